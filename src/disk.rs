@@ -1,0 +1,153 @@
+//! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
+
+use crate::formats::{limits, text};
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+fn own_folder(system: Option<PathBuf>, inside_home: &str) -> PathBuf {
+    match std::env::var_os("SIEGESCOPE_HOME") {
+        Some(home) => Path::new(&home).join(inside_home),
+        None => system.unwrap_or_else(std::env::temp_dir).join("siegescope"),
+    }
+}
+
+pub fn config_folder() -> PathBuf {
+    own_folder(dirs::config_dir(), "config")
+}
+
+pub fn cache_folder() -> PathBuf {
+    own_folder(dirs::cache_dir(), "cache")
+}
+
+/// The folder that holds `path`; `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Opens an ordinary file for reading. A pipe or a device could block for ever.
+pub fn open(path: &Path) -> Result<File> {
+    ensure!(path.metadata()?.is_file(), "not an ordinary file");
+    Ok(File::open(path)?)
+}
+
+pub fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
+    let mut file = open(path)?;
+    let size = file.metadata()?.len();
+    ensure!(size <= limits::ASSET_BYTES, "{size} bytes; the limit is {}", limits::ASSET_BYTES);
+    let mut bytes = Vec::new();
+    io::Read::read_to_end(&mut file, &mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_unnamed(path).with_context(|| path.display().to_string())
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(text::decode(&read(path)?))
+}
+
+/// Fills a temporary file and renames it over `path`, so a failure leaves the old file whole.
+pub fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.prefix(".siegescope-").tempfile_in(folder_of(path))?;
+    fill(file.as_file_mut())?;
+    file.as_file().sync_all()?;
+    file.persist(path).map_err(|failed| failed.error)?;
+    Ok(())
+}
+
+/// Saves a file that the user named, making its folder and following a link to it.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        std::fs::create_dir_all(folder_of(path))?;
+        match path.metadata() {
+            Ok(old) if old.is_dir() => bail!("it is a folder"),
+            Ok(old) if old.permissions().readonly() => bail!("it is read-only"),
+            // Such as /dev/stdout, which must be written to and never replaced.
+            Ok(old) if !old.is_file() => Ok(std::fs::write(path, bytes)?),
+            Ok(_) => replace_with(&path.canonicalize()?, |file| Ok(file.write_all(bytes)?)),
+            Err(_) => replace_with(path, |file| Ok(file.write_all(bytes)?)),
+        }
+    };
+    write().with_context(|| format!("cannot save {}", path.display()))
+}
+
+/// The line, from 1, that holds a byte offset.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// An error that quotes the line at `offset`.
+pub fn error_at(text: &str, offset: usize, cause: &str) -> anyhow::Error {
+    let line = line_at(text, offset);
+    let quoted: String = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(100).collect();
+    anyhow::anyhow!("line {line}: {} (in: {quoted})", cause.trim())
+}
+
+/// Parses one of our TOML formats, after checking that its `version` is one we know.
+pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+    #[derive(serde::Deserialize)]
+    struct Head {
+        version: Option<u32>,
+    }
+    let located = |error: toml::de::Error| error_at(text, error.span().map_or(0, |s| s.start), error.message());
+    match toml::from_str::<Head>(text).map_err(located)?.version {
+        None | Some(0) => bail!("it needs a line \"version = {newest}\" at the top"),
+        Some(version) if version > newest => {
+            bail!("it has version {version}, and this Siegescope reads up to {newest}; update Siegescope")
+        }
+        Some(_) => toml::from_str(text).map_err(located),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disk_that_fills_up_leaves_the_old_file_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("view.toml");
+        save(&path, b"old").unwrap();
+        let result = replace_with(&path, |file| {
+            file.write_all(b"half of the n")?;
+            Err(io::Error::from(io::ErrorKind::StorageFull).into())
+        });
+        assert!(result.is_err());
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_read_only_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("view.toml");
+        save(&path, b"old").unwrap();
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(&path, permissions).unwrap();
+        let error = format!("{:#}", save(&path, b"new").unwrap_err());
+        assert!(error.contains("view.toml: it is read-only"), "{error}");
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
+    }
+
+    #[test]
+    fn a_newer_version_is_named_as_the_cause() {
+        let error = parse_versioned::<toml::Table>("version = 7", 1).unwrap_err();
+        assert!(error.to_string().contains("version 7"));
+    }
+}

@@ -1,0 +1,92 @@
+//! ASP meshes: texture names, a skeleton, triangles and skin weights.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+use super::{Transform, Version};
+use crate::units::Uv;
+use glam::Vec3;
+use std::ops::Range;
+
+/// A mesh with its sub-meshes joined. Every index in it has been checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub version: Version,
+    pub textures: Vec<String>,
+    /// Never empty, and free of loops.
+    pub bones: Vec<Bone>,
+    pub corners: Vec<Corner>,
+    pub triangles: Vec<[u32; 3]>,
+    /// In file order, which is the authored drawing order.
+    pub subsets: Vec<Subset>,
+    pub info: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bone {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub inverse_bind: Transform,
+    /// Relative to the parent.
+    pub rest: Transform,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Corner {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Uv,
+    /// Heaviest first and summing to 1. Unused slots weigh 0; real files have negative weights.
+    pub weights: [Weight; 4],
+    /// Stored in its bone's space rather than the model's.
+    pub rigid: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Weight {
+    pub bone: u16,
+    pub share: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Subset {
+    /// Index into the texture names, and the key that templates and the swap table use.
+    pub slot: usize,
+    pub triangles: Range<usize>,
+}
+
+impl Weight {
+    pub fn whole(bone: usize) -> [Self; 4] {
+        let none = Self::default();
+        [Self { bone: bone as u16, share: 1.0 }, none, none, none]
+    }
+}
+
+impl Corner {
+    pub fn main_bone(&self) -> usize {
+        self.weights[0].bone.into()
+    }
+
+    pub fn influences(&self) -> impl Iterator<Item = (usize, f32)> + '_ {
+        self.weights.iter().filter(|w| w.share != 0.0).map(|w| (w.bone.into(), w.share))
+    }
+}
+
+impl Mesh {
+    pub fn subset_triangles(&self, subset: usize) -> &[[u32; 3]] {
+        self.subsets.get(subset).map_or(&[], |s| &self.triangles[s.triangles.clone()])
+    }
+
+    /// The texture name in the file; empty where the mesh has none.
+    pub fn authored_texture(&self, subset: usize) -> &str {
+        self.subsets.get(subset).and_then(|s| self.textures.get(s.slot)).map_or("", String::as_str)
+    }
+
+    pub fn bone_named(&self, name: &str) -> Option<usize> {
+        self.bones.iter().position(|bone| bone.name.eq_ignore_ascii_case(name))
+    }
+}

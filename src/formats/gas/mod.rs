@@ -1,0 +1,121 @@
+//! GAS text: a tree of named blocks that hold `key = value;` attributes.
+
+mod parse;
+
+use super::{Result, fail, limits, text};
+use serde::Serialize;
+
+/// The game loads malformed files, so parsing gives warnings and fails only past a limit.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    /// Nameless; holds the top-level blocks.
+    pub root: Block,
+    pub warnings: Vec<String>,
+}
+
+/// Blocks and attributes are each in file order, repeats included.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Block {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub flags: Vec<String>,
+    pub line: usize,
+    pub attributes: Vec<Attribute>,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Attribute {
+    /// May be a path, such as `aspect:textures:0`.
+    pub key: String,
+    #[serde(rename = "type")]
+    pub kind: Option<char>,
+    /// As written, quotes included.
+    pub value: String,
+    pub line: usize,
+}
+
+pub fn read(bytes: &[u8]) -> Result<Document> {
+    if bytes.len() > limits::GAS_BYTES {
+        return fail(format!("{} bytes of GAS; the limit is {}", bytes.len(), limits::GAS_BYTES));
+    }
+    parse::parse(&text::decode(bytes))
+}
+
+impl Attribute {
+    /// The value without its enclosing quotes or brackets.
+    pub fn text(&self) -> &str {
+        let inside = |open, close| self.value.strip_prefix(open)?.strip_suffix(close);
+        inside("\"", "\"").or_else(|| inside("[[", "]]")).unwrap_or(&self.value)
+    }
+}
+
+impl Block {
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.blocks.iter().find(|block| block.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The key and text of every attribute in the block at `path`, whether it is spelt with
+    /// nested blocks or with colons.
+    pub fn entries(&self, path: &[&str]) -> Vec<(&str, &str)> {
+        let mut found = Vec::new();
+        for attribute in &self.attributes {
+            let mut parts = attribute.key.split(':');
+            let inside = path.iter().all(|step| parts.next().is_some_and(|p| p.eq_ignore_ascii_case(step)));
+            if let (true, Some(key), None) = (inside, parts.next(), parts.next()) {
+                found.push((key, attribute.text()));
+            }
+        }
+        if let [first, rest @ ..] = path {
+            let named = self.blocks.iter().filter(|block| block.name.eq_ignore_ascii_case(first));
+            found.extend(named.flat_map(|block| block.entries(rest)));
+        }
+        found
+    }
+
+    /// The first value at a path such as `aspect:model`.
+    pub fn get(&self, path: &str) -> Option<&str> {
+        let steps: Vec<_> = path.split(':').collect();
+        let (key, blocks) = steps.split_last()?;
+        self.entries(blocks).into_iter().find(|(k, _)| k.eq_ignore_ascii_case(key)).map(|(_, text)| text)
+    }
+
+    pub fn flag(&self, path: &str) -> bool {
+        self.get(path).is_some_and(|text| text.eq_ignore_ascii_case("true") || text == "1")
+    }
+
+    pub fn number(&self, path: &str) -> Option<f32> {
+        self.numbers(path).map(|[value]| value)
+    }
+
+    /// Exactly `N` comma-separated numbers, decimal or hexadecimal.
+    pub fn numbers<const N: usize>(&self, path: &str) -> Option<[f32; N]> {
+        let number = |text: &str| match hexadecimal(text.trim()) {
+            Some(value) => Some(value as f32),
+            None => text.trim().trim_end_matches('f').parse().ok().filter(|v: &f32| v.abs() <= limits::COORDINATE),
+        };
+        self.get(path)?.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+
+    /// The red, green and blue of `0xAARRGGBB`, each 0 to 1.
+    pub fn colour(&self, path: &str) -> Option<glam::Vec3> {
+        let [_, red, green, blue] = hexadecimal(self.get(path)?)?.to_be_bytes();
+        Some(glam::Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
+    }
+
+    /// Every block below this one, parents first.
+    pub fn descendants(&self) -> Vec<&Self> {
+        self.blocks.iter().flat_map(|block| std::iter::once(block).chain(block.descendants())).collect()
+    }
+
+    /// Blocks and attributes at any depth.
+    pub fn counts(&self) -> (usize, usize) {
+        let own = (self.blocks.len(), self.attributes.len());
+        self.blocks.iter().map(Self::counts).fold(own, |sum, (b, a)| (sum.0 + b, sum.1 + a))
+    }
+}
+
+fn hexadecimal(text: &str) -> Option<u32> {
+    u32::from_str_radix(text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))?, 16).ok()
+}

@@ -1,0 +1,278 @@
+//! The forgiving GAS parser. Every delimiter is ASCII, so it scans bytes.
+
+use super::{Attribute, Block, Document};
+use crate::formats::{Result, fail, limits};
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    /// An offset and its line, so that counting lines stays linear.
+    counted: (usize, usize),
+    /// Closers known to be absent from the rest of the text, so that searching stays linear.
+    absent: Vec<&'static str>,
+    warnings: Vec<String>,
+}
+
+pub fn parse(text: &str) -> Result<Document> {
+    let mut p = Parser { text, at: 0, counted: (0, 1), absent: Vec::new(), warnings: Vec::new() };
+    let mut current = Block::default();
+    let mut outer: Vec<Block> = Vec::new();
+    // A header whose `{` has not come yet.
+    let mut header: Option<Block> = None;
+    loop {
+        p.skip_trivia();
+        let next = p.peek();
+        if matches!(next, None | Some(b'[' | b'}'))
+            && let Some(empty) = header.take()
+        {
+            p.warn(&format!("[{}] has no body", empty.name));
+            current.blocks.push(empty);
+        }
+        match next {
+            Some(b';') => p.at += 1,
+            Some(b'[') => header = Some(p.header()),
+            Some(b'{') => {
+                let opened = header.take().unwrap_or_else(|| {
+                    p.warn("a { has no header");
+                    Block { line: p.line(), ..Block::default() }
+                });
+                if outer.len() == limits::GAS_DEPTH {
+                    return fail(format!("line {}: blocks nest deeper than the limit of {}", p.line(), outer.len()));
+                }
+                outer.push(std::mem::replace(&mut current, opened));
+                p.at += 1;
+            }
+            None | Some(b'}') => {
+                match (outer.pop(), next) {
+                    (None, None) => return Ok(Document { root: current, warnings: p.warnings }),
+                    (None, _) => p.warn("a } closes nothing"),
+                    (Some(parent), _) => {
+                        let closed = std::mem::replace(&mut current, parent);
+                        if next.is_none() {
+                            p.warn(&format!("[{}] from line {} is never closed", closed.name, closed.line));
+                        }
+                        current.blocks.push(closed);
+                    }
+                }
+                p.at += usize::from(next.is_some());
+            }
+            Some(_) => match (p.attribute(), &header) {
+                (Some(_), Some(_)) => p.warn("an attribute between a header and its { is dropped"),
+                (attribute, _) => current.attributes.extend(attribute),
+            },
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn sees(&self, prefix: &str) -> bool {
+        self.text.as_bytes()[self.at..].starts_with(prefix.as_bytes())
+    }
+
+    fn line(&mut self) -> usize {
+        let (from, line) = self.counted;
+        let passed = self.text.as_bytes()[from..self.at.max(from)].iter().filter(|&&b| b == b'\n');
+        self.counted = (self.at.max(from), line + passed.count());
+        self.counted.1
+    }
+
+    fn warn(&mut self, what: &str) {
+        if self.warnings.len() < limits::WARNINGS {
+            let line = self.line();
+            self.warnings.push(format!("line {line}: {what}"));
+        }
+    }
+
+    fn until(&mut self, stop: impl Fn(&Self, u8) -> bool) -> &'a str {
+        let start = self.at;
+        while self.peek().is_some_and(|byte| !stop(self, byte)) {
+            self.at += 1;
+        }
+        &self.text[start..self.at]
+    }
+
+    /// If `open` comes next and `close` later, the offset just past `close`.
+    fn enclosed(&mut self, open: &str, close: &'static str) -> Option<usize> {
+        if !self.sees(open) || self.absent.contains(&close) {
+            return None;
+        }
+        let inside = self.at + open.len();
+        let found = self.text[inside..].find(close);
+        if found.is_none() {
+            self.absent.push(close);
+        }
+        found.map(|length| inside + length + close.len())
+    }
+
+    fn skip_trivia(&mut self) {
+        loop {
+            self.until(|_, byte| byte > b' ');
+            if self.sees("//") {
+                self.until(|_, byte| byte == b'\n');
+            } else if self.sees("/*") {
+                self.at = self.enclosed("/*", "*/").unwrap_or(self.text.len());
+            } else if self.sees("\u{a0}") {
+                // Text pasted from a web page is indented with no-break spaces.
+                self.at += 2;
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn header(&mut self) -> Block {
+        let mut block = Block { line: self.line(), ..Block::default() };
+        self.at += 1;
+        let inside = self.until(|_, byte| matches!(byte, b']' | b'\n' | b'{' | b'}'));
+        if self.sees("]") {
+            self.at += 1;
+        } else {
+            self.warn("a header has no ]");
+        }
+        let mut name = None;
+        for part in inside.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()) {
+            match part.split_once(':').map(|(tag, text)| (tag.trim(), text.trim().to_owned())) {
+                Some(("t" | "T", text)) => block.kind = Some(text),
+                Some(("n" | "N", text)) => name = Some(text),
+                _ => block.flags.push(part.to_owned()),
+            }
+        }
+        block.name = name.or_else(|| block.flags.pop()).unwrap_or_default();
+        block
+    }
+
+    fn attribute(&mut self) -> Option<Attribute> {
+        let line = self.line();
+        let ends_key = |p: &Self, byte| matches!(byte, b'=' | b';' | b'[' | b'{' | b'}' | b'\n') || p.sees("//") || p.sees("/*");
+        let key = self.until(ends_key).trim();
+        let key_end = self.at;
+        self.skip_trivia();
+        if !self.sees("=") {
+            self.at = key_end;
+            self.warn(&format!("stray text \"{}\" is dropped", key.chars().take(40).collect::<String>()));
+            return None;
+        }
+        self.at += 1;
+        let (kind, key) = match key.as_bytes() {
+            [letter, b' ' | b'\t', ..] if letter.is_ascii_alphabetic() => (Some(char::from(*letter)), &key[2..]),
+            _ => (None, key),
+        };
+        let key = key.split(':').map(str::trim).collect::<Vec<_>>().join(":");
+        Some(Attribute { key, kind, value: self.value(), line })
+    }
+
+    fn value(&mut self) -> String {
+        self.skip_trivia();
+        let start = self.at;
+        let Some(end) = self.enclosed("\"", "\"").or_else(|| self.enclosed("[[", "]]")) else {
+            if self.sees("\"") || self.sees("[[") {
+                self.warn("a quote or [[ is never closed");
+            }
+            return self.bare_value();
+        };
+        self.at = end;
+        self.skip_trivia();
+        if self.sees(";") {
+            self.at += 1;
+        } else if matches!(self.peek(), None | Some(b'}')) || self.text[end..self.at].contains('\n') {
+            self.at = end;
+            self.warn("a ; is missing after a quoted value");
+        } else {
+            self.warn("more text follows a quoted value");
+            self.until(|_, byte| matches!(byte, b';' | b'\n'));
+            return self.text[start..self.at].trim().to_owned();
+        }
+        self.text[start..end].to_owned()
+    }
+
+    fn bare_value(&mut self) -> String {
+        let mut value = String::new();
+        loop {
+            value.push_str(self.until(|_, byte| matches!(byte, b';' | b'"' | b'[' | b'/')));
+            let start = self.at;
+            match self.peek() {
+                None => {
+                    self.warn("the file ends inside a value");
+                    break;
+                }
+                Some(b';') => {
+                    self.at += 1;
+                    break;
+                }
+                Some(b'"') => {
+                    self.at += 1;
+                    self.until(|_, byte| matches!(byte, b'"' | b'\n'));
+                    self.at = if self.sees("\"") { self.at + 1 } else { start + 1 };
+                }
+                // After a colon it is a web address, not a comment.
+                Some(_) if self.sees("//") && value.ends_with(':') => self.at += 2,
+                Some(_) if self.sees("//") => {
+                    self.until(|_, byte| byte == b'\n');
+                    continue;
+                }
+                Some(_) => {
+                    if let Some(end) = self.enclosed("/*", "*/") {
+                        self.at = end;
+                        continue;
+                    }
+                    self.at = self.enclosed("[[", "]]").unwrap_or(start + 1);
+                }
+            }
+            value.push_str(&self.text[start..self.at]);
+        }
+        value.trim().to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_well_formed_file_has_no_warnings() {
+        let text = r#"// note
+            [dev,t:template;n:crate] { doc = "big; heavy\"; f scale = 1.5; x = 2; empty = ;
+              aspect: textures :0 = b_oak; [aspect] { [textures] { 1 = b_iron; } }
+              run = go("a;b") /* why */ & http://x // gone
+              ; odd = [["<>;]]; }"#;
+        let document = parse(text).unwrap();
+        assert_eq!(document.warnings, [""; 0]);
+        let block = document.root.child("CRATE").unwrap();
+        assert_eq!((block.kind.as_deref(), &block.flags[..]), (Some("template"), &["dev".to_owned()][..]));
+        assert_eq!(block.get("doc"), Some(r"big; heavy\"));
+        assert_eq!((block.number("scale"), block.number("x"), block.get("empty")), (Some(1.5), Some(2.0), Some("")));
+        assert_eq!(block.entries(&["aspect", "textures"]), [("0", "b_oak"), ("1", "b_iron")]);
+        assert_eq!(block.get("run"), Some(r#"go("a;b")  & http://x"#));
+        assert_eq!(block.get("odd"), Some("\"<>;"));
+    }
+
+    #[test]
+    fn each_fault_warns_and_keeps_the_rest() {
+        for (text, counts, warning) in [
+            ("[a]d { k = 1; }", (1, 1), "stray text"),
+            ("[a] k = 1; { j = 2; }", (1, 1), "between a header"),
+            ("[a] { k = \"x\"\n j = 2; }", (1, 2), "; is missing"),
+            ("[a] { k = \"x\"s y\"; j = 2; }", (1, 2), "more text"),
+            ("[a] { } } [b] { }", (2, 0), "closes nothing"),
+            ("[a] { [b] { }", (2, 0), "never closed"),
+            ("[a\n{ k = 1; }", (1, 1), "no ]"),
+            ("[a] [b] { }", (2, 0), "no body"),
+            ("{ k = 1; }", (1, 1), "no header"),
+            ("[a] { k = \"x; }", (1, 1), "never closed"),
+            ("\n\nk = 1", (0, 1), "line 3: the file ends"),
+        ] {
+            let document = parse(text).unwrap();
+            assert_eq!(document.root.counts(), counts, "{text}");
+            assert!(document.warnings[0].contains(warning), "{text}: {:?}", document.warnings);
+        }
+    }
+
+    #[test]
+    fn nesting_has_a_limit() {
+        assert!(parse(&"[a]{".repeat(100_000)).unwrap_err().to_string().contains("limit of 128"));
+    }
+}

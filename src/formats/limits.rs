@@ -1,0 +1,22 @@
+//! Bounds on what is read, each far above any real file. `docs/formats.md` lists them.
+
+/// One asset held in memory. Extraction streams and has no such bound.
+pub const ASSET_BYTES: u64 = 256 << 20;
+pub const TANK_INDEX_BYTES: u64 = 256 << 20;
+pub const TANK_PATH_BYTES: usize = 1024;
+/// Deflate cannot pass 1032:1, and LZO stays far below that.
+pub const EXPANSION: u64 = 1040;
+pub const BONES: usize = 4096;
+pub const SUBSETS: usize = 4096;
+pub const NAME_BYTES: usize = 1024;
+pub const IMAGE_SIDE: u32 = 16_384;
+pub const IMAGE_PIXELS: u64 = 64 << 20;
+pub const GAS_BYTES: usize = 64 << 20;
+pub const GAS_DEPTH: usize = 128;
+/// Past this, warnings about one file only repeat themselves.
+pub const WARNINGS: usize = 200;
+/// About 25 minutes of 44.1 kHz stereo.
+pub const SOUND_SAMPLES: usize = 128 << 20;
+pub const CLIP_SECS: f32 = 3600.0;
+/// Larger coordinates would overflow when transforms are chained.
+pub const COORDINATE: f32 = 1e9;

@@ -1,0 +1,109 @@
+//! Pictures as people see them: RGBA, top row first. Screenshots come in and PNGs go out.
+
+use super::{FormatError, Result, fail, limits};
+use std::io::Cursor;
+
+pub type Rgba = [u8; 4];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<Rgba>,
+}
+
+/// Refuses sides that no picture or texture has, before anything is allocated.
+pub fn check_size(width: u32, height: u32) -> Result<usize> {
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels == 0 {
+        return fail(format!("its size is {width}×{height}"));
+    }
+    if width.max(height) > limits::IMAGE_SIDE || pixels > limits::IMAGE_PIXELS {
+        let (side, area) = (limits::IMAGE_SIDE, limits::IMAGE_PIXELS >> 20);
+        return fail(format!("its size is {width}×{height}; the limit is {side} a side and {area} megapixels"));
+    }
+    Ok(pixels as usize)
+}
+
+pub(super) fn flip_rows(pixels: &[Rgba], width: u32) -> Vec<Rgba> {
+    pixels.rchunks(width.max(1) as usize).flatten().copied().collect()
+}
+
+fn cause(error: impl std::fmt::Display) -> FormatError {
+    FormatError(error.to_string())
+}
+
+impl Picture {
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> Rgba) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self { width, height, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+    }
+
+    pub fn from_bottom_up(width: u32, height: u32, pixels: &[Rgba]) -> Self {
+        Self { width, height, pixels: flip_rows(pixels, width) }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    pub fn at(&self, x: u32, y: u32) -> Rgba {
+        self.pixels[(y * self.width + x) as usize]
+    }
+
+    /// Reads a PNG, JPEG or BMP, whatever its file is called.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let Ok(format) = image::guess_format(bytes) else {
+            return fail("not a PNG, JPEG or BMP picture");
+        };
+        let reader = || image::ImageReader::with_format(Cursor::new(bytes), format);
+        let (width, height) = reader().into_dimensions().map_err(cause)?;
+        // One bit a pixel, deflated as far as deflate goes, is the least any format needs.
+        if check_size(width, height)? as u64 / 8 > bytes.len() as u64 * limits::EXPANSION {
+            return fail(format!("cut short: {} bytes cannot hold {width}×{height}", bytes.len()));
+        }
+        let image = reader().decode().map_err(cause)?.into_rgba8();
+        Ok(Self { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() })
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut writer = encoder(&mut bytes, self.size()).write_header().map_err(cause)?;
+        writer.write_image_data(self.pixels.as_flattened()).map_err(cause)?;
+        writer.finish().map_err(cause)?;
+        Ok(bytes)
+    }
+}
+
+fn encoder(bytes: &mut Vec<u8>, [width, height]: [u32; 2]) -> png::Encoder<'_, &mut Vec<u8>> {
+    let mut encoder = png::Encoder::new(bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder
+}
+
+/// A looping animated PNG of `count` frames, asked for one at a time.
+pub fn animated_png<E: From<FormatError>>(
+    size: [u32; 2],
+    count: u32,
+    frames_per_second: u16,
+    mut frame: impl FnMut(u32) -> std::result::Result<Picture, E>,
+) -> std::result::Result<Vec<u8>, E> {
+    let mut bytes = Vec::new();
+    let mut encoder = encoder(&mut bytes, size);
+    encoder.set_compression(png::Compression::Balanced);
+    encoder.set_animated(count, 0).map_err(cause)?;
+    encoder.set_frame_delay(1, frames_per_second).map_err(cause)?;
+    encoder.set_blend_op(png::BlendOp::Over).map_err(cause)?;
+    let mut writer = encoder.write_header().map_err(cause)?;
+    let mut shown: Vec<Rgba> = Vec::new();
+    for index in 0..count {
+        let next = frame(index)?.pixels;
+        // Most of the machine stands still, and clear pixels cost almost nothing.
+        let changed = next.iter().enumerate().map(|(i, p)| if shown.get(i) == Some(p) { [0; 4] } else { *p });
+        writer.write_image_data(changed.collect::<Vec<_>>().as_flattened()).map_err(cause)?;
+        shown = next;
+    }
+    writer.finish().map_err(cause)?;
+    Ok(bytes)
+}

@@ -1,0 +1,94 @@
+//! WAV and MP3, decoded whole: seeking inside ADPCM does not work, and waveforms need it all.
+
+use super::bytes::Writer;
+use super::{FormatError, Result, fail, limits};
+use crate::units::Secs;
+use rodio::Source;
+use std::io::Cursor;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    /// Such as "WAV, 16-bit PCM".
+    pub format: String,
+    pub rate: u32,
+    pub channels: u16,
+    /// Interleaved, −1 to 1.
+    pub samples: Vec<f32>,
+    pub warnings: Vec<String>,
+}
+
+impl Sound {
+    pub fn frames(&self) -> usize {
+        self.samples.len() / usize::from(self.channels)
+    }
+
+    pub fn length(&self) -> Secs {
+        Secs((self.frames() as f64 / f64::from(self.rate)) as f32)
+    }
+}
+
+/// The declared length and the available bytes of a RIFF chunk.
+fn riff_chunk<'a>(bytes: &'a [u8], tag: &[u8; 4]) -> Option<(usize, &'a [u8])> {
+    let mut rest = bytes.get(12..)?;
+    loop {
+        let length = u32::from_le_bytes(rest.get(4..8)?.try_into().ok()?) as usize;
+        if rest.starts_with(tag) {
+            return Some((length, &rest[8..rest.len().min(length.saturating_add(8))]));
+        }
+        rest = rest.get(length.checked_add(8 + length % 2)?..)?;
+    }
+}
+
+/// Names the encoding, and refuses the headers that the decoder would divide by.
+fn describe_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<String> {
+    let Some((_, header)) = riff_chunk(bytes, b"fmt ").filter(|(_, body)| body.len() >= 16) else {
+        return fail("WAV header: there is no whole fmt chunk");
+    };
+    let word = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
+    let (channels, rate) = (word(2), u32::from(word(4)) | u32::from(word(6)) << 16);
+    if !(1..=8).contains(&channels) || !(1000..=384_000).contains(&rate) {
+        return fail(format!("WAV header: {channels} channels at {rate} Hz"));
+    }
+    match riff_chunk(bytes, b"data") {
+        None => return fail("WAV header: there is no data chunk"),
+        Some((declared, data)) if data.len() < declared => {
+            warnings.push(format!("cut short: {} of {declared} bytes of samples", data.len()));
+        }
+        Some(_) => {}
+    }
+    Ok(match word(0) {
+        1 | 0xfffe => format!("WAV, {}-bit PCM", word(14)),
+        2 => "WAV, Microsoft ADPCM".into(),
+        3 => format!("WAV, {}-bit float", word(14)),
+        0x11 => "WAV, IMA ADPCM".into(),
+        other => format!("WAV, encoding {other:#x}"),
+    })
+}
+
+pub fn read(bytes: &[u8]) -> Result<Sound> {
+    let mut warnings = Vec::new();
+    let format = if bytes.starts_with(b"RIFF") { describe_wav(bytes, &mut warnings)? } else { "MP3".into() };
+    let data = Cursor::new(bytes.to_vec());
+    let decoder = rodio::Decoder::builder().with_data(data).with_byte_len(bytes.len() as u64).build();
+    let decoder = decoder.map_err(|error| FormatError(format!("not a readable WAV or MP3 sound: {error}")))?;
+    let (rate, channels) = (decoder.sample_rate().get(), decoder.channels().get());
+    let mut samples = Vec::new();
+    for sample in decoder {
+        if samples.len() == limits::SOUND_SAMPLES {
+            return fail(format!("longer than the limit of {} samples", limits::SOUND_SAMPLES));
+        }
+        samples.push(if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 });
+    }
+    samples.truncate(samples.len() - samples.len() % usize::from(channels));
+    Ok(Sound { format, rate, channels, samples, warnings })
+}
+
+/// A 16-bit PCM WAV file.
+pub fn write(rate: u32, channels: u16, samples: &[f32]) -> Vec<u8> {
+    let mut w = Writer::default();
+    w.bytes(b"RIFF").indices([36 + samples.len() * 2]).bytes(b"WAVEfmt ").u32(16).u16(1).u16(channels);
+    w.u32(rate).u32(rate * u32::from(channels) * 2).u16(channels * 2).u16(16);
+    w.bytes(b"data").indices([samples.len() * 2]);
+    w.0.extend(samples.iter().flat_map(|sample| ((sample * 32767.0).round() as i16).to_le_bytes()));
+    w.0
+}

@@ -1,0 +1,66 @@
+//! Text as people really save it, and text that is safe to print.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+pub fn windows_1252(bytes: &[u8]) -> String {
+    WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+pub fn utf_16le(bytes: &[u8]) -> String {
+    UTF_16LE.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark and ends every line with LF.
+pub fn decode(bytes: &[u8]) -> String {
+    let marked = Encoding::for_bom(bytes).or(match bytes {
+        // Our files and the game's start with ASCII, so NULs give unmarked UTF-16 away.
+        [1..=255, 0, 1..=255, 0, ..] => Some((UTF_16LE, 0)),
+        [0, 1..=255, 0, 1..=255, ..] => Some((UTF_16BE, 0)),
+        _ => None,
+    });
+    let text = match marked {
+        Some((encoding, skip)) => encoding.decode_without_bom_handling(&bytes[skip..]).0.into(),
+        None => std::str::from_utf8(bytes).map_or_else(|_| windows_1252(bytes), str::to_owned),
+    };
+    // DOS editors end a file with Ctrl+Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Escapes control and direction characters, so that a name cannot drive a terminal.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            out.extend(c.escape_default());
+        } else {
+            out.push(c);
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_reads_alike() {
+        let utf16 = |order: fn(u16) -> [u8; 2], text: &str| -> Vec<u8> { text.encode_utf16().flat_map(order).collect() };
+        for saved in [
+            b"a = \xa9;\r\nb".to_vec(),
+            "\u{feff}a = ©;\nb".into(),
+            "a = ©;\rb\u{1a}".into(),
+            utf16(u16::to_le_bytes, "\u{feff}a = ©;\r\nb"),
+            utf16(u16::to_be_bytes, "\u{feff}a = ©;\r\nb"),
+            utf16(u16::to_le_bytes, "a = ©;\nb"),
+        ] {
+            assert_eq!(decode(&saved), "a = ©;\nb", "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(printable("a\u{1b}[2J\né"), "a\\u{1b}[2J\\né");
+    }
+}

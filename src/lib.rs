@@ -1,0 +1,6 @@
+mod disk;
+mod formats;
+mod machine;
+mod rig;
+mod sources;
+mod units;

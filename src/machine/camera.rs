@@ -1,0 +1,153 @@
+//! The maps between mesh space, the 800×600 interface frame and a picture's pixels.
+
+use super::view::Look;
+use crate::rig::Bounds;
+use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
+use anyhow::{Result, ensure};
+use glam::{Affine3A, UVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+pub const SCALES: RangeInclusive<f32> = 1.0..=100_000.0;
+pub const SIDES: RangeInclusive<u32> = 1..=8192;
+
+impl Look {
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.size.iter().all(|side| SIDES.contains(side)), "each side of the picture must be from 1 to 8192");
+        ensure!(self.scale.is_none_or(|s| SCALES.contains(&s)), "the scale must be from 1 to 100000 pixels per unit");
+        Ok(())
+    }
+}
+
+/// The retail camera: orthographic and head-on, in pixels per unit at 800×600.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale(pub f32);
+
+impl Scale {
+    pub fn ui_from_world(self, point: Vec3) -> UiPx {
+        UiPx(UI_SIZE / 2.0 + Vec2::new(point.x, -point.y) * self.0)
+    }
+
+    pub fn world_from_ui(self, point: UiPx) -> Vec3 {
+        let offset = (point.0 - UI_SIZE / 2.0) / self.0;
+        Vec3::new(offset.x, -offset.y, 0.0)
+    }
+
+    pub fn rect(self, bounds: Bounds) -> UiRect {
+        UiRect::spanning(self.ui_from_world(bounds.min), self.ui_from_world(bounds.max))
+    }
+}
+
+/// Where the interface frame lies in a picture. By default it is letterboxed in the middle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Placement {
+    /// Times the letterboxed size.
+    pub zoom: f32,
+    /// From the picture's centre, in its pixels.
+    pub offset: Vec2,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { zoom: 1.0, offset: Vec2::ZERO }
+    }
+}
+
+/// A [`Placement`] worked out for one picture size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Letterbox {
+    /// Picture pixels per interface pixel.
+    pub factor: f32,
+    pub centre: PicturePx,
+}
+
+impl Placement {
+    pub fn in_picture(self, size: [u32; 2]) -> Letterbox {
+        let size = UVec2::from(size).as_vec2();
+        // A hand-edited file may hold anything.
+        let zoom = if self.zoom > 0.0 { self.zoom.clamp(0.05, 20.0) } else { 1.0 };
+        let offset = if self.offset.is_finite() { self.offset } else { Vec2::ZERO };
+        Letterbox { factor: (size / UI_SIZE).min_element() * zoom, centre: PicturePx(size / 2.0 + offset) }
+    }
+}
+
+impl Letterbox {
+    pub fn centred(size: [u32; 2]) -> Self {
+        Placement::default().in_picture(size)
+    }
+
+    pub fn picture_from_ui(self, point: UiPx) -> PicturePx {
+        PicturePx(self.centre.0 + (point.0 - UI_SIZE / 2.0) * self.factor)
+    }
+
+    pub fn ui_from_picture(self, point: PicturePx) -> UiPx {
+        UiPx((point.0 - self.centre.0) / self.factor + UI_SIZE / 2.0)
+    }
+}
+
+/// An orthographic camera that circles the subject. Angles are degrees.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Orbit {
+    pub yaw: f32,
+    pub pitch: f32,
+    pub zoom: f32,
+    /// In picture heights.
+    pub pan: Vec2,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { yaw: -30.0, pitch: 12.0, zoom: 1.0, pan: Vec2::ZERO }
+    }
+}
+
+impl Orbit {
+    pub fn view_from_world(self) -> glam::Quat {
+        glam::Quat::from_rotation_x(self.pitch.to_radians()) * glam::Quat::from_rotation_y(self.yaw.to_radians())
+    }
+}
+
+/// All that a rasteriser needs to know besides the draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lens {
+    pub size: [u32; 2],
+    /// X and Y are pixels, Y down. Z grows toward the viewer.
+    pub picture_from_world: Affine3A,
+    /// Left, top, right, bottom. Outside it the picture stays black.
+    pub clip: [u32; 4],
+    pub background: [u8; 3],
+    pub cull: bool,
+    pub depth: bool,
+    pub wireframe: bool,
+}
+
+impl Lens {
+    /// Head-on, with the origin at `centre` and no clipping.
+    pub fn flat(size: [u32; 2], centre: PicturePx, px_per_unit: f32) -> Self {
+        let picture_from_world = Affine3A::from_translation(centre.0.extend(0.0))
+            * Affine3A::from_scale(Vec3::new(px_per_unit, -px_per_unit, 1.0));
+        let clip = [0, 0, size[0], size[1]];
+        Self { size, picture_from_world, clip, background: [0; 3], cull: true, depth: false, wireframe: false }
+    }
+
+    /// Clipped to 4:3, since pillar ends and parked parts lie just outside.
+    pub fn retail(size: [u32; 2], letterbox: Letterbox, scale: Scale) -> Self {
+        let corner = |ui| letterbox.picture_from_ui(UiPx(ui)).0.round().as_uvec2().min(size.into());
+        let (min, max) = (corner(Vec2::ZERO), corner(UI_SIZE));
+        Self { clip: [min.x, min.y, max.x, max.y], ..Self::flat(size, letterbox.centre, scale.0 * letterbox.factor) }
+    }
+
+    pub fn orbiting(size: [u32; 2], orbit: Orbit, subject: Bounds) -> Self {
+        let picture = UVec2::from(size).as_vec2();
+        let px_per_unit = picture.min_element() * 1.1 * orbit.zoom / subject.size().length().max(1e-3);
+        let mut lens = Self::flat(size, PicturePx(picture / 2.0 + orbit.pan * picture.y), px_per_unit);
+        lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world()) * Affine3A::from_translation(-subject.centre());
+        Self { background: [38, 41, 47], ..lens }
+    }
+
+    pub fn project(&self, point: Vec3) -> PicturePx {
+        PicturePx(self.picture_from_world.transform_point3(point).truncate())
+    }
+}

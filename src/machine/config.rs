@@ -1,0 +1,182 @@
+//! What the opened game's own GAS files say: templates, widgets, swaps, lights and settings.
+
+use super::file::{MachineFile, Row};
+use super::lights::{self, Rig};
+use crate::formats::gas::{Block, Document};
+use crate::sources::{FileId, Library, Loaded, Severity, stem};
+use crate::units::{UI_SIZE, UiRect};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub struct Config {
+    templates: Option<Loaded<Document>>,
+    pub templates_file: Option<FileId>,
+    pub swaps: Vec<Swap>,
+    /// By interface name.
+    interfaces: BTreeMap<String, Vec<Widget>>,
+    /// By lower-case template name.
+    pub lights: BTreeMap<String, Rig>,
+    pub music: Option<String>,
+    pub px_per_unit: Option<f32>,
+    /// Paths that the machine file names and no source has.
+    pub missing: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Template {
+    pub model: Option<String>,
+    pub textures: Vec<(usize, String)>,
+    pub clips: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mouse {
+    Out,
+    Over,
+    Down,
+}
+
+impl Mouse {
+    pub const ALL: [Self; 3] = [Self::Out, Self::Over, Self::Down];
+
+    /// The name of its block in the swap table.
+    pub fn block(self) -> &'static str {
+        ["mouseout", "mouseover", "mousedown"][self as usize]
+    }
+}
+
+/// One widget's entry in the swap table. It lists what swaps, not all that draws.
+#[derive(Clone, Debug)]
+pub struct Swap {
+    pub widget: String,
+    /// By [`Mouse`]: slots and their textures, prefix added.
+    states: [Vec<(usize, String)>; 3],
+}
+
+impl Swap {
+    pub fn slots(&self, mouse: Mouse) -> &[(usize, String)] {
+        &self.states[mouse as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Widget {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub rect: UiRect,
+    /// Says which part it swaps textures on.
+    pub index: Option<u32>,
+    /// What a press notifies.
+    pub notifies: Vec<String>,
+    /// What a press plays.
+    pub sounds: Vec<String>,
+}
+
+impl Widget {
+    pub fn takes_the_mouse(&self) -> bool {
+        self.index.is_some() || !self.notifies.is_empty()
+    }
+
+    fn read(block: &Block) -> Option<Self> {
+        let [mut left, mut top, right, bottom] = block.numbers("rect")?;
+        let (width, height) = (right - left, bottom - top);
+        // An anchor is taken as the distance from the frame's edge to the rect's left or top.
+        let anchor = |side: &str| block.number(&format!("{side}_anchor")).filter(|_| block.flag(&format!("is_{side}_anchor")));
+        left = anchor("right").map(|gap| UI_SIZE.x - gap).or(anchor("left")).unwrap_or(left);
+        top = anchor("bottom").map(|gap| UI_SIZE.y - gap).or(anchor("top")).unwrap_or(top);
+        let calls = |function: &str| {
+            let actions = block.get("messages:onbuttonpress").unwrap_or_default().split('&');
+            let called = actions.filter_map(|a| a.split_once('(')).filter(|a| a.0.trim().eq_ignore_ascii_case(function));
+            called.map(|(_, argument)| argument.trim().trim_end_matches(')').trim().to_owned()).collect()
+        };
+        Some(Self {
+            name: block.name.clone(),
+            kind: block.kind.clone()?,
+            rect: [left, top, left + width, top + height].into(),
+            index: block.number("index").map(|index| index as u32),
+            notifies: calls("notify"),
+            sounds: calls("playsound"),
+        })
+    }
+}
+
+/// `slot = name;` lines. Of repeats, the first counts.
+fn numbered(entries: Vec<(&str, &str)>, prefix: &str) -> Vec<(usize, String)> {
+    let mut list: Vec<_> = entries.iter().filter_map(|(key, name)| Some((key.parse().ok()?, format!("{prefix}{name}")))).collect();
+    list.sort_by_key(|entry| entry.0);
+    list.dedup_by_key(|entry| entry.0);
+    list
+}
+
+impl Config {
+    pub(super) fn read(library: &Library, file: &MachineFile) -> Self {
+        let mut missing = Vec::new();
+        let mut open = |path: &str| {
+            let id = library.sources.by_path(path);
+            missing.extend((id.is_none() && !path.is_empty()).then(|| path.to_owned()));
+            library.load_or_report::<Document>(id?)
+        };
+        let paths = &file.config;
+        let first_value = |document: Option<Loaded<Document>>, key| {
+            document?.root.blocks.iter().find_map(|block| block.get(key).map(str::to_owned))
+        };
+        let swap = |block: &Block| Swap {
+            widget: block.name.clone(),
+            states: Mouse::ALL.map(|mouse| numbered(block.entries(&[mouse.block()]), &file.prefixes.texture)),
+        };
+        let mut interfaces = BTreeMap::new();
+        for name in file.screens.iter().filter_map(|screen| screen.interface.as_ref()) {
+            if let Some(document) = open(&format!("{}/{name}/{name}.gas", paths.interfaces)) {
+                interfaces.insert(name.clone(), document.root.descendants().into_iter().filter_map(Widget::read).collect());
+            }
+        }
+        let templates = open(&paths.templates);
+        let metres_per_pixel = first_value(open(&paths.settings), "ortho_meter_per_pixel");
+        Self {
+            templates_file: templates.as_ref().map(|document| document.id),
+            templates,
+            swaps: open(&paths.swaps).iter().flat_map(|document| &document.root.blocks).map(swap).collect(),
+            interfaces,
+            lights: open(&paths.lights).map(|document| lights::read(&document, library)).unwrap_or_default(),
+            music: first_value(open(&paths.music), "sample").map(|name| stem(&name).to_owned()),
+            px_per_unit: metres_per_pixel.and_then(|text| text.parse().ok()).map(|metres: f32| 1.0 / metres),
+            missing,
+        }
+    }
+
+    pub(super) fn report_missing(&self, library: &Library) {
+        for path in &self.missing {
+            library.report(Severity::Warning, None, format!("{path} is in no source; is Logic.dsres open?"));
+        }
+    }
+
+    /// A template, with what it inherits from others in the same file.
+    pub(super) fn template(&self, name: &str) -> Option<Template> {
+        let root = &self.templates.as_ref()?.root;
+        let lineage = std::iter::successors(root.child(name), |block| root.child(block.get("specializes")?));
+        let lineage: Vec<_> = lineage.take(16).collect();
+        let gather = |path: &[&str]| numbered(lineage.iter().flat_map(|block| block.entries(path)).collect(), "");
+        let clips = gather(&["body", "chore_dictionary", "chore_misc", "anim_files"]);
+        Some(Template {
+            model: lineage.iter().find_map(|block| block.get("aspect:model")).map(Into::into),
+            textures: gather(&["aspect", "textures"]),
+            clips: clips.into_iter().map(|(_, clip)| clip).collect(),
+        })
+    }
+
+    pub fn widgets<'a>(&'a self, screen: &'a Row) -> impl Iterator<Item = &'a Widget> + Clone {
+        let all = screen.interface.as_ref().and_then(|name| self.interfaces.get(name)).into_iter().flatten();
+        all.filter(|widget| screen.widgets.as_ref().is_none_or(|kept| kept.contains(&widget.name)))
+    }
+
+    pub fn widget<'a>(&'a self, screen: &'a Row, name: &str) -> Option<&'a Widget> {
+        self.widgets(screen).find(|widget| widget.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn swap(&self, widget: &str) -> Option<&Swap> {
+        self.swaps.iter().find(|swap| swap.widget.eq_ignore_ascii_case(widget))
+    }
+}

@@ -1,0 +1,368 @@
+//! The machine file: what `layouts/machine.toml` may say, and the checks on it.
+
+use super::syntax::{Choices, ClipAt, Condition, Subsets, Test};
+use super::view::Edits;
+use crate::disk;
+use crate::sources::did_you_mean;
+use crate::units::{Secs, UiRect};
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+use toml::Spanned;
+
+pub const BUILT_IN: &str = include_str!("../../layouts/machine.toml");
+const VERSION: u32 = 1;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MachineFile {
+    #[serde(rename = "version")]
+    _version: u32,
+    pub start: Spanned<String>,
+    #[serde(default)]
+    pub base: Vec<Spanned<Pass>>,
+    #[serde(default)]
+    pub prefixes: Prefixes,
+    #[serde(default)]
+    pub config: ConfigPaths,
+    #[serde(default)]
+    pub projection: Projection,
+    #[serde(default)]
+    pub input: Input,
+    #[serde(default, rename = "variant")]
+    pub variants: Vec<Variant>,
+    #[serde(rename = "part")]
+    pub parts: Vec<PartSpec>,
+    #[serde(default)]
+    pub crops: Vec<Crops>,
+    #[serde(rename = "screen")]
+    pub screens: Vec<Row>,
+    #[serde(default, rename = "transition")]
+    pub transitions: Vec<Row>,
+    /// What it was parsed from, kept so that edits preserve comments.
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Prefixes {
+    pub mesh: String,
+    pub clip: String,
+    pub texture: String,
+    pub sound: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ConfigPaths {
+    pub templates: String,
+    pub swaps: String,
+    pub lights: String,
+    pub music: String,
+    pub settings: String,
+    pub interfaces: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Projection {
+    pub scale: f32,
+    pub configured: Option<f32>,
+    pub fit_part: String,
+    pub overscan: f32,
+}
+
+impl Default for Projection {
+    fn default() -> Self {
+        Self { scale: 237.7, configured: None, fit_part: String::new(), overscan: 1.0 }
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Input {
+    pub boot: Option<Spanned<String>>,
+    pub skip_to: Option<Spanned<String>>,
+    pub escape_when: Condition,
+    pub click_sound: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Variant {
+    pub name: String,
+    /// The first is the default.
+    pub choices: Vec<String>,
+    #[serde(default)]
+    pub about: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PartSpec {
+    pub name: String,
+    pub template: String,
+    pub clip_prefix: Option<String>,
+    /// Its clips keep input locked.
+    pub panel: bool,
+    /// Drawn at its stored positions when it has no clip.
+    pub as_stored: bool,
+    pub shadows: Vec<usize>,
+    /// The `index` of the widgets that swap its textures.
+    pub widget_index: Option<u32>,
+    pub click_sound: Option<String>,
+    /// By subset.
+    pub roles: Vec<String>,
+    /// What is written on the plate that a bone carries.
+    pub plates: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Crops {
+    pub name: String,
+    pub part: Spanned<String>,
+    pub texture: String,
+    pub settled: Option<ClipAt>,
+    pub quads: Vec<Quad>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Quad {
+    pub rect: UiRect,
+    pub u: Option<[f32; 2]>,
+    /// Top-down.
+    pub v: [f32; 2],
+    pub swap: Option<usize>,
+    pub follow: Option<usize>,
+    /// 0xRRGGBB.
+    pub tint: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Measured,
+    Siegefx,
+    #[default]
+    Guess,
+}
+
+impl Basis {
+    pub fn label(self) -> &'static str {
+        ["measured", "SiegeFX's choice", "our guess"][self as usize]
+    }
+}
+
+/// A screen, which has a `code`, or a transition, which has `from` and `to`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Row {
+    code: Option<Spanned<String>>,
+    from: Option<Spanned<String>>,
+    to: Option<Spanned<String>>,
+    next: Option<Spanned<String>>,
+    pub name: String,
+    pub basis: Basis,
+    pub note: String,
+    pub wait: Secs,
+    pub interface: Option<String>,
+    /// Keeps only these widgets of the interface.
+    pub widgets: Option<Vec<String>>,
+    /// The widget whose rect shows the hero.
+    pub preview: Option<String>,
+    pub on: Vec<String>,
+    pub on_when: Condition,
+    pub back: bool,
+    pub sound: Option<String>,
+    pub sound_shift: Secs,
+    pub lock: Vec<Spanned<String>>,
+    /// Light notifications: fired by a transition, taken as long past by a screen shown alone.
+    pub lights: Vec<String>,
+    /// Poses for parts that the base passes draw.
+    pub poses: Vec<Spanned<Pass>>,
+    pub passes: Vec<Spanned<Pass>>,
+    pub edits: Edits,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pass {
+    pub part: String,
+    pub crops: Option<String>,
+    pub play: Option<String>,
+    pub hold: Option<ClipAt>,
+    pub tail: Option<ClipAt>,
+    /// All of them, in authored order, if absent.
+    pub subsets: Option<Subsets>,
+    /// Stands in for the swap table when that is missing.
+    pub texture: Option<String>,
+    pub when: Condition,
+    pub basis: Option<Basis>,
+}
+
+impl Pass {
+    pub fn clip(&self) -> Option<&str> {
+        self.play.as_deref().or_else(|| self.hold.as_ref().or(self.tail.as_ref())?.clip.as_deref())
+    }
+}
+
+fn text(field: Option<&Spanned<String>>) -> Option<&str> {
+    field.map(|spanned| spanned.get_ref().as_str())
+}
+
+impl Row {
+    /// The screen that this row is, or leads to.
+    pub fn code(&self) -> &str {
+        text(self.code.as_ref().or(self.to.as_ref())).unwrap_or_default()
+    }
+
+    pub fn from(&self) -> Option<&str> {
+        text(self.from.as_ref())
+    }
+
+    pub fn next(&self) -> Option<&str> {
+        text(self.next.as_ref())
+    }
+
+    /// `sp` or `mm>sp`.
+    pub fn id(&self) -> String {
+        self.from().map_or_else(|| self.code().into(), |from| format!("{from}>{}", self.code()))
+    }
+
+    pub fn title(&self) -> String {
+        match self.from() {
+            Some(from) => format!("{from} to {}", self.code()),
+            None if self.name.is_empty() => self.code().into(),
+            None => format!("{} ({})", self.name, self.code()),
+        }
+    }
+
+    pub fn all_passes(&self) -> impl Iterator<Item = &Pass> {
+        self.poses.iter().chain(&self.passes).map(Spanned::get_ref)
+    }
+}
+
+impl MachineFile {
+    /// The built-in machine, or a user's.
+    pub fn load(path: Option<&Path>) -> Result<Self> {
+        match path {
+            None => Self::parse(BUILT_IN),
+            Some(path) => Self::parse(&disk::read_text(path)?).with_context(|| path.display().to_string()),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let file = Self { text: text.into(), ..disk::parse_versioned(text, VERSION)? };
+        file.check().map_err(|(offset, cause)| disk::error_at(text, offset, &cause))?;
+        Ok(file)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.screens.iter().chain(&self.transitions)
+    }
+
+    pub fn screen_index(&self, code: &str) -> Result<usize> {
+        self.screens.iter().position(|screen| screen.code().eq_ignore_ascii_case(code)).ok_or_else(|| {
+            let codes: Vec<_> = self.screens.iter().map(Row::code).collect();
+            anyhow!("the machine has no state {code}; it has {}", codes.join(", "))
+        })
+    }
+
+    pub fn screen(&self, code: &str) -> Result<&Row> {
+        Ok(&self.screens[self.screen_index(code)?])
+    }
+
+    pub fn leaving<'a>(&'a self, code: &'a str) -> impl Iterator<Item = &'a Row> {
+        self.transitions.iter().filter(move |row| row.from() == Some(code))
+    }
+
+    /// Every variant's choice: the one in `picked` if it exists, else the first.
+    pub fn choices(&self, picked: &Choices) -> Choices {
+        let choice = |v: &Variant| {
+            let choice = picked.get(&v.name).filter(|choice| v.choices.contains(choice)).or(v.choices.first())?;
+            Some((v.name.clone(), choice.clone()))
+        };
+        self.variants.iter().filter_map(choice).collect()
+    }
+
+    /// The byte offset and cause of the first fault.
+    fn check(&self) -> Result<(), (usize, String)> {
+        let codes: Vec<_> = self.screens.iter().map(Row::code).collect();
+        let parts: Vec<_> = self.parts.iter().map(|part| part.name.as_str()).collect();
+        let states = self.rows().flat_map(|row| [&row.from, &row.to, &row.next]);
+        for code in states.chain([&self.input.boot, &self.input.skip_to]).flatten().chain([&self.start]) {
+            known("screen", code.get_ref(), &codes).map_err(|cause| (code.span().start, cause))?;
+        }
+        for part in self.rows().flat_map(|row| &row.lock).chain(self.crops.iter().map(|crops| &crops.part)) {
+            known("part", part.get_ref(), &parts).map_err(|cause| (part.span().start, cause))?;
+        }
+        for pass in self.rows().flat_map(|row| row.poses.iter().chain(&row.passes)).chain(&self.base) {
+            self.check_pass(pass.get_ref(), &parts).map_err(|cause| (pass.span().start, cause))?;
+        }
+        for (index, row) in self.rows().enumerate() {
+            let offset = [&row.code, &row.from, &row.to].into_iter().flatten().map(|f| f.span().start).min();
+            self.check_row(row, index).map_err(|cause| (offset.unwrap_or(0), cause))?;
+        }
+        let near = |word: &str| self.text.find(word).unwrap_or(0);
+        self.check_condition(&self.input.escape_when).map_err(|cause| (near("escape_when"), cause))?;
+        if !super::camera::SCALES.contains(&self.projection.scale) {
+            return Err((near("[projection]"), "scale must be from 1 to 100000 pixels per unit".into()));
+        }
+        Ok(())
+    }
+
+    fn check_row(&self, row: &Row, index: usize) -> Result<(), String> {
+        let shape = [&row.code, &row.from, &row.to].map(Option::is_some);
+        let is_screen = index < self.screens.len();
+        if shape != [is_screen, !is_screen, !is_screen] {
+            return Err("a screen needs a code, and a transition needs from and to".into());
+        }
+        if self.rows().take(index).any(|earlier| earlier.id() == row.id()) {
+            return Err(format!("{} is defined twice", row.id()));
+        }
+        if let Some(next) = row.next().filter(|&next| !self.leaving(row.code()).any(|edge| edge.code() == next)) {
+            return Err(format!("there is no transition from {} to its next screen, {next}", row.code()));
+        }
+        if is_screen && row.all_passes().any(|pass| pass.play.is_some()) {
+            return Err("only a transition can play a clip; a screen uses hold or tail".into());
+        }
+        if !(0.0..=3600.0).contains(&row.wait.0) || !(-3600.0..=3600.0).contains(&row.sound_shift.0) {
+            return Err("wait and sound_shift are seconds, within an hour".into());
+        }
+        self.check_condition(&row.on_when)
+    }
+
+    fn check_pass(&self, pass: &Pass, parts: &[&str]) -> Result<(), String> {
+        match &pass.crops {
+            Some(name) => known("crops", name, &self.crops.iter().map(|c| c.name.as_str()).collect::<Vec<_>>())?,
+            None => known("part", &pass.part, parts)?,
+        }
+        if [pass.play.is_some(), pass.hold.is_some(), pass.tail.is_some()].into_iter().filter(|&set| set).count() > 1 {
+            return Err("a pass takes only one of play, hold and tail".into());
+        }
+        self.check_condition(&pass.when)
+    }
+
+    fn check_condition(&self, condition: &Condition) -> Result<(), String> {
+        for test in &condition.0 {
+            let allowed: Vec<_> = match self.variants.iter().find(|variant| variant.name == test.name) {
+                Some(variant) => variant.choices.iter().map(String::as_str).collect(),
+                None if test.name == Test::ARRIVAL => self.screens.iter().map(Row::code).collect(),
+                None => return Err(format!("there is no variant \"{}\"", test.name)),
+            };
+            test.values.iter().try_for_each(|value| known("choice", value, &allowed))?;
+        }
+        Ok(())
+    }
+}
+
+fn known(what: &str, name: &str, names: &[&str]) -> Result<(), String> {
+    if names.contains(&name) {
+        return Ok(());
+    }
+    Err(format!("there is no {what} \"{name}\"{}", did_you_mean(name, names.iter().copied())))
+}

@@ -1,0 +1,209 @@
+//! Lays a route out in time: which clip each part plays from when, and which sounds start.
+//!
+//! Each part has its own clock, so a tail runs on through any transition that leaves it alone.
+
+use super::file::{Pass, Row};
+use super::lights::Event;
+use super::syntax::{Choices, ClipAt};
+use super::view::{Overrides, Route, Step};
+use super::{Machine, Part};
+use crate::formats::prs::Clip;
+use crate::sources::Loaded;
+use crate::units::{Fraction, Secs};
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+const LONG_AGO: Secs = Secs(-1e6);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Playing {
+    /// The bind pose, if none.
+    pub clip: Option<Loaded<Clip>>,
+    /// When the clip began; with none it stands at `held`.
+    pub since: Option<Secs>,
+    held: Fraction,
+}
+
+impl Playing {
+    /// Once, at its own speed, and then parked on its last frame.
+    pub fn fraction(&self, time: Secs) -> Fraction {
+        match (&self.clip, self.since) {
+            (Some(clip), Some(_)) if clip.length > Secs::ZERO && time >= self.end() => Fraction::END,
+            (Some(clip), Some(since)) => (time - since).fraction_of(clip.length),
+            _ => self.held,
+        }
+    }
+
+    pub fn end(&self) -> Secs {
+        self.clip.as_ref().zip(self.since).map_or(Secs::ZERO, |(clip, since)| since + clip.length)
+    }
+}
+
+/// A transition and the screen it settles into. The first leg has no transition.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    /// Indexes the machine file's transitions.
+    pub transition: Option<usize>,
+    pub screen: usize,
+    pub start: Secs,
+    pub unlock: Secs,
+    /// By part, before and after the unlock.
+    pub moving: Vec<Playing>,
+    pub settled: Vec<Playing>,
+}
+
+impl Leg {
+    /// When its last tail ends.
+    pub fn rest(&self) -> Secs {
+        self.settled.iter().map(Playing::end).fold(self.unlock, Secs::max)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cue {
+    pub name: String,
+    /// Seconds since the route began.
+    pub at: Secs,
+    /// The leg whose own sound this is; none for a click.
+    #[serde(skip)]
+    pub leg: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub legs: Vec<Leg>,
+    pub cues: Vec<Cue>,
+    pub light_events: Vec<Event>,
+    pub choices: Choices,
+}
+
+/// One clip on one part's lane of the timeline.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub clip: Loaded<Clip>,
+    pub start: Secs,
+    /// What comes after this is its tail.
+    pub unlock: Secs,
+    /// Its end, or where another clip cut in.
+    pub stop: Secs,
+}
+
+impl Schedule {
+    pub fn leg_index(&self, time: Secs) -> usize {
+        self.legs.iter().rposition(|leg| leg.start <= time).unwrap_or(0)
+    }
+
+    /// When the last clip ends.
+    pub fn rest(&self) -> Secs {
+        self.legs.last().map_or(Secs::ZERO, Leg::rest)
+    }
+
+    pub fn runs(&self, part: usize) -> Vec<Run> {
+        let mut runs: Vec<Run> = Vec::new();
+        for leg in self.legs.iter().filter(|leg| leg.transition.is_some()) {
+            let playing = &leg.moving[part];
+            if let Some(clip) = playing.clip.clone().filter(|_| playing.since == Some(leg.start)) {
+                if let Some(earlier) = runs.last_mut() {
+                    earlier.stop = earlier.stop.min(leg.start);
+                }
+                runs.push(Run { clip, start: leg.start, unlock: leg.unlock, stop: playing.end() });
+            }
+        }
+        runs
+    }
+}
+
+impl Machine {
+    /// The screen that a leg came from.
+    pub fn origin(&self, leg: &Leg) -> Option<&str> {
+        self.file.transitions[leg.transition?].from()
+    }
+
+    fn held(&self, part: &Part, pose: &ClipAt) -> Playing {
+        Playing { clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip)), since: None, held: pose.at }
+    }
+
+    /// What each part does in a row. `last` is what each did before, and is brought up to date.
+    fn enter(&self, row: &Row, start: Secs, applies: impl Fn(&Pass) -> bool, last: &mut [Option<Playing>]) -> Vec<Playing> {
+        let passes = || row.all_passes().chain(self.file.base.iter().map(|pass| pass.get_ref())).filter(|pass| applies(pass));
+        for (part, last) in self.parts.iter().zip(last.iter_mut()) {
+            let own = passes().filter(|pass| pass.part == part.spec.name);
+            let posed = own.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
+                (Some(clip), ..) => Some(Playing { clip: self.clip(part, clip), since: Some(start), held: Fraction::START }),
+                (_, Some(pose), _) => Some(self.held(part, pose)),
+                (_, _, Some(pose)) => Some(last.clone().unwrap_or_else(|| self.held(part, pose))),
+                _ => None,
+            });
+            *last = posed.or(last.take());
+        }
+        last.iter().map(|playing| playing.clone().unwrap_or_default()).collect()
+    }
+
+    fn transition_index(&self, from: &str, to: &str) -> Result<usize> {
+        let to = self.file.screen(to)?.code();
+        self.file.transitions.iter().position(|row| row.from() == Some(from) && row.code() == to).ok_or_else(|| {
+            let origins = self.file.transitions.iter().filter(|row| row.code() == to).filter_map(Row::from);
+            match origins.collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => anyhow!("no transition leads to {to}"),
+                some => anyhow!("no transition leads from {from} to {to}, which is reached from {some}"),
+            }
+        })
+    }
+
+    pub fn schedule(&self, route: &Route, overrides: &Overrides) -> Result<Schedule> {
+        let choices = self.file.choices(&overrides.variants);
+        let screen = self.file.screen_index(if route.start.is_empty() { self.file.start.get_ref() } else { &route.start })?;
+        let first = &self.file.screens[screen];
+        let mut last = vec![None; self.parts.len()];
+        let settled = self.enter(first, Secs::ZERO, |pass| pass.when.holds(&choices, None), &mut last);
+        let mut leg = Leg { transition: None, screen, start: Secs::ZERO, unlock: Secs::ZERO, moving: Vec::new(), settled };
+        let light_events = first.lights.iter().map(|name| (name.clone(), LONG_AGO)).collect();
+        let mut schedule = Schedule { legs: Vec::new(), cues: Vec::new(), light_events, choices };
+        for step in &route.steps {
+            let next = self.take_step(&leg, step, overrides, &mut last, &mut schedule)?;
+            schedule.legs.push(std::mem::replace(&mut leg, next));
+        }
+        schedule.legs.push(leg);
+        Ok(schedule)
+    }
+
+    fn take_step(
+        &self,
+        before: &Leg,
+        step: &Step,
+        overrides: &Overrides,
+        last: &mut [Option<Playing>],
+        schedule: &mut Schedule,
+    ) -> Result<Leg> {
+        let origin = &self.file.screens[before.screen];
+        let transition = self.transition_index(origin.code(), &step.to)?;
+        let (row, screen) = (&self.file.transitions[transition], self.file.screen_index(&step.to)?);
+        let unhurried = if origin.next().is_some() { before.unlock + origin.wait } else { before.rest() };
+        let start = step.at.filter(|at| at.0.is_finite()).map_or(unhurried, |at| at.max(before.unlock));
+
+        let applies = |pass: &Pass| pass.when.holds(&schedule.choices, row.from());
+        let moving = self.enter(row, start, applies, last);
+        let locks = |part: &Part| {
+            if row.lock.is_empty() { part.spec.panel } else { row.lock.iter().any(|name| *name.get_ref() == part.spec.name) }
+        };
+        let locking = self.parts.iter().zip(&moving).filter(|(part, _)| locks(part));
+        let unlock = locking.map(|(_, playing)| playing.end()).fold(start, Secs::max);
+        let settled = self.enter(&self.file.screens[screen], unlock, applies, last);
+
+        let clicked = step.click.as_ref().and_then(|name| self.config.widget(origin, name));
+        let clicks = clicked.into_iter().flat_map(|widget| self.click_sounds(widget));
+        schedule.cues.extend(clicks.map(|name| Cue { name, at: start, leg: None }));
+        let picked = overrides.sounds.get(&row.id()).map(|pick| (&pick.name, pick.shift));
+        if let Some((name, shift)) = picked.or(row.sound.as_ref().map(|name| (name, row.sound_shift))) {
+            schedule.cues.push(Cue { name: self.sound_name(name), at: start + shift, leg: Some(schedule.legs.len() + 1) });
+        }
+        schedule.light_events.extend(row.on.first().into_iter().chain(&row.lights).map(|name| (name.clone(), start)));
+        Ok(Leg { transition: Some(transition), screen, start, unlock, moving, settled })
+    }
+
+    /// When the last light ramp ends.
+    pub fn lights_rest(&self, schedule: &Schedule) -> Secs {
+        let ramps = self.config.lights.values().flat_map(|rig| rig.ramps(&schedule.light_events));
+        ramps.map(|(_, start, ramp)| start + ramp.length).fold(Secs::ZERO, Secs::max)
+    }
+}

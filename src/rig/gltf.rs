@@ -1,0 +1,199 @@
+//! Writes a mesh, its whole skeleton, its textures and some clips as binary glTF.
+
+use super::{Bounds, Pose, motion};
+use crate::formats::asp::{Corner, Mesh};
+use crate::formats::prs::Clip;
+use crate::formats::texture::Texture;
+use crate::sources::Loaded;
+use crate::units::Fraction;
+use anyhow::Result;
+use glam::{Mat4, Vec3};
+use serde_json::{Value, json};
+
+const U16: u32 = 5123;
+const U32: u32 = 5125;
+const F32: u32 = 5126;
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+
+#[derive(Default)]
+struct Buffer {
+    bytes: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+}
+
+fn push(list: &mut Vec<Value>, item: Value) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+impl Buffer {
+    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.bytes.extend(bytes);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        push(&mut self.views, view)
+    }
+
+    fn accessor(&mut self, bytes: Vec<u8>, component: u32, width: usize, target: Option<u32>) -> usize {
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4");
+        let count = bytes.len() / width / if component == U16 { 2 } else { 4 };
+        let view = self.view(&bytes, target);
+        push(&mut self.accessors, json!({ "bufferView": view, "componentType": component, "count": count, "type": shape }))
+    }
+
+    fn floats<const N: usize>(&mut self, rows: impl Iterator<Item = [f32; N]>, target: Option<u32>) -> usize {
+        self.accessor(rows.flatten().flat_map(f32::to_le_bytes).collect(), F32, N, target)
+    }
+
+    fn bound(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
+        self.accessors[accessor]["min"] = min.into();
+        self.accessors[accessor]["max"] = max.into();
+    }
+
+    /// glTF wants times that rise strictly.
+    fn sampler<const N: usize>(&mut self, keys: impl Iterator<Item = (f32, [f32; N])>) -> Value {
+        let mut keys: Vec<_> = keys.collect();
+        keys.dedup_by(|later, earlier| later.0 <= earlier.0);
+        let input = self.floats(keys.iter().map(|key| [key.0]), None);
+        self.bound(input, &[keys[0].0], &[keys[keys.len() - 1].0]);
+        json!({ "input": input, "output": self.floats(keys.iter().map(|key| key.1), None) })
+    }
+}
+
+/// glTF has no negative weights and no repeated joints, so those are dropped and merged.
+fn joints_and_weights(corner: &Corner) -> ([u16; 4], [f32; 4]) {
+    let (mut joints, mut weights) = ([0; 4], [0.0; 4]);
+    for w in corner.weights.iter().filter(|w| w.share > 0.0) {
+        let slot = (0..4).find(|&i| weights[i] == 0.0 || joints[i] == w.bone).unwrap_or(0);
+        (joints[slot], weights[slot]) = (w.bone, weights[slot] + w.share);
+    }
+    let sum: f32 = weights.iter().sum();
+    (joints, weights.map(|weight| weight / sum))
+}
+
+fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
+    // In the rest pose, rigid corners are in model space like all the others.
+    let positions = rest.positions(mesh);
+    let position = buffer.floats(positions.iter().map(Vec3::to_array), Some(VERTICES));
+    if let Some(bounds) = Bounds::around(positions) {
+        buffer.bound(position, &bounds.min.to_array(), &bounds.max.to_array());
+    }
+    let normals = rest.normals(mesh).into_iter().map(|normal| normal.normalize_or(Vec3::Z).to_array());
+    let (joints, weights): (Vec<_>, Vec<_>) = mesh.corners.iter().map(joints_and_weights).unzip();
+    json!({
+        "POSITION": position,
+        "NORMAL": buffer.floats(normals, Some(VERTICES)),
+        "TEXCOORD_0": buffer.floats(mesh.corners.iter().map(|c| c.uv.top_down().0.to_array()), Some(VERTICES)),
+        "JOINTS_0": buffer.accessor(joints.into_iter().flatten().flat_map(u16::to_le_bytes).collect(), U16, 4, Some(VERTICES)),
+        "WEIGHTS_0": buffer.floats(weights.into_iter(), Some(VERTICES)),
+    })
+}
+
+/// Every bone is keyed, so that playing one clip after another leaves nothing behind.
+fn animation(buffer: &mut Buffer, mesh: &Mesh, clip: &Loaded<Clip>) -> Value {
+    fn held_to_the_end<T: Copy>(keys: Option<&Vec<(Fraction, T)>>, rest: T) -> Vec<(Fraction, T)> {
+        let mut keys = keys.filter(|keys| !keys.is_empty()).cloned().unwrap_or_else(|| vec![(Fraction::START, rest)]);
+        keys.push((Fraction::END, keys[keys.len() - 1].1));
+        keys
+    }
+    let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+    for (node, (bone, track)) in mesh.bones.iter().zip(motion::tracks_of(mesh, clip)).enumerate() {
+        let mut rotations = held_to_the_end(track.map(|t| &t.rotations), bone.rest.rotation);
+        for index in 1..rotations.len() {
+            if rotations[index].1.dot(rotations[index - 1].1) < 0.0 {
+                rotations[index].1 = -rotations[index].1;
+            }
+        }
+        let positions = held_to_the_end(track.map(|t| &t.positions), bone.rest.position);
+        let rotation = buffer.sampler(rotations.iter().map(|(at, q)| (at.of(clip.length).0, q.to_array())));
+        let translation = buffer.sampler(positions.iter().map(|(at, p)| (at.of(clip.length).0, p.to_array())));
+        for (path, sampler) in [("rotation", rotation), ("translation", translation)] {
+            channels.push(json!({ "sampler": push(&mut samplers, sampler), "target": { "node": node, "path": path } }));
+        }
+    }
+    json!({ "name": clip.name, "samplers": samplers, "channels": channels })
+}
+
+/// The bones are nodes 0 onward; the next node holds the roots together.
+fn skeleton(mesh: &Mesh) -> Vec<Value> {
+    let node = |bone: &crate::formats::asp::Bone| {
+        json!({ "name": bone.name, "rotation": bone.rest.rotation, "translation": bone.rest.position })
+    };
+    let mut nodes: Vec<_> = mesh.bones.iter().map(node).chain([json!({ "name": "skeleton" })]).collect();
+    for (index, bone) in mesh.bones.iter().enumerate() {
+        match &mut nodes[bone.parent.unwrap_or(mesh.bones.len())]["children"] {
+            Value::Array(children) => children.push(index.into()),
+            none => *none = json!([index]),
+        }
+    }
+    nodes
+}
+
+fn material(name: &str, texture: Option<(usize, &Texture)>) -> Value {
+    let mut material = json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0.0 } });
+    if let Some((index, texture)) = texture {
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
+        let alphas = || texture.levels[0].texels.iter().map(|texel| texel[3]);
+        let soft = alphas().filter(|alpha| (16..240).contains(alpha)).count();
+        if alphas().any(|alpha| alpha < 240) {
+            material["alphaMode"] = if soft * 10 > alphas().len() { "BLEND" } else { "MASK" }.into();
+        }
+    }
+    material
+}
+
+/// `textures` is by subset.
+pub fn export(mesh: &Loaded<Mesh>, textures: &[Option<Loaded<Texture>>], clips: &[Loaded<Clip>]) -> Result<Vec<u8>> {
+    let mut buffer = Buffer::default();
+    let (mut nodes, root) = (skeleton(mesh), mesh.bones.len());
+    let mut scene = vec![root];
+    let [mut meshes, mut skins, mut materials, mut images, mut primitives] = [const { Vec::new() }; 5];
+    if !mesh.triangles.is_empty() {
+        let rest = Pose::new(mesh, None, Fraction::START);
+        let attributes = attributes(&mut buffer, mesh, &rest);
+        for (subset, texture) in textures.iter().enumerate().filter(|(s, _)| !mesh.subset_triangles(*s).is_empty()) {
+            let mut image = None;
+            if let Some(texture) = texture {
+                let known = images.iter().position(|image: &Value| image["name"] == *texture.name);
+                if known.is_none() {
+                    let view = buffer.view(&texture.levels[0].upright().png()?, None);
+                    images.push(json!({ "name": texture.name, "mimeType": "image/png", "bufferView": view }));
+                }
+                image = Some((known.unwrap_or(images.len() - 1), &**texture));
+            }
+            let material = push(&mut materials, material(&format!("{}:{subset}", mesh.name), image));
+            let indices = mesh.subset_triangles(subset).iter().flatten().flat_map(|i| i.to_le_bytes()).collect();
+            let indices = buffer.accessor(indices, U32, 1, Some(INDICES));
+            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material }));
+        }
+        let inverse_binds = rest.world.iter().map(|world| Mat4::from(world.inverse().affine()).to_cols_array());
+        let joints: Vec<_> = (0..root).collect();
+        skins.push(json!({ "joints": joints, "skeleton": root, "inverseBindMatrices": buffer.floats(inverse_binds, None) }));
+        meshes.push(json!({ "name": mesh.name, "primitives": primitives }));
+        scene.push(push(&mut nodes, json!({ "name": mesh.name, "mesh": 0, "skin": 0 })));
+    }
+    let animations = clips.iter().map(|clip| animation(&mut buffer, mesh, clip)).collect();
+    let textures = (0..images.len()).map(|source| json!({ "source": source })).collect();
+    let buffers = (!buffer.bytes.is_empty()).then(|| json!({ "byteLength": buffer.bytes.len() })).into_iter().collect();
+
+    let generator = concat!("Siegescope ", env!("CARGO_PKG_VERSION"));
+    let mut document = json!({ "asset": { "version": "2.0", "generator": generator }, "scene": 0, "scenes": [{ "nodes": scene }] });
+    let names = ["nodes", "meshes", "skins", "materials", "textures", "images", "animations", "accessors", "bufferViews", "buffers"];
+    let lists = [nodes, meshes, skins, materials, textures, images, animations, buffer.accessors, buffer.views, buffers];
+    // An empty list is an error in glTF.
+    for (name, list) in names.into_iter().zip(lists).filter(|(_, list)| !list.is_empty()) {
+        document[name] = list.into();
+    }
+    let mut text = serde_json::to_vec(&document)?;
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let mut chunks = Vec::new();
+    for (tag, body) in [(b"JSON", text), (b"BIN\0", buffer.bytes)].iter().filter(|chunk| !chunk.1.is_empty()) {
+        chunks.extend([u32::try_from(body.len())?.to_le_bytes(), **tag].concat().iter().chain(body));
+    }
+    Ok([&b"glTF"[..], &2u32.to_le_bytes(), &u32::try_from(chunks.len() + 12)?.to_le_bytes(), &chunks].concat())
+}

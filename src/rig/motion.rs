@@ -1,0 +1,137 @@
+//! How bones move within a clip, and how two clips differ.
+
+use super::{Pose, pair_tracks, sample};
+use crate::formats::Transform;
+use crate::formats::asp::Mesh;
+use crate::formats::prs::{Clip, Track};
+use crate::units::Fraction;
+use glam::{EulerRot, Quat, Vec3};
+use serde::Serialize;
+
+const STILL_UNITS: f32 = 1e-4;
+const STILL_DEGREES: f32 = 0.02;
+
+/// Exact for small angles, where the arc cosine of a dot product is not.
+pub fn degrees_between(a: Quat, b: Quat) -> f32 {
+    let turn = a.conjugate() * b;
+    (2.0 * turn.xyz().length().atan2(turn.w.abs())).to_degrees()
+}
+
+pub fn moves(track: &Track) -> bool {
+    track.positions.iter().any(|key| key.1.distance(track.positions[0].1) > STILL_UNITS)
+        || track.rotations.iter().any(|key| degrees_between(key.1, track.rotations[0].1) > STILL_DEGREES)
+}
+
+pub fn is_still(clip: &Clip) -> bool {
+    !clip.tracks.iter().any(moves)
+}
+
+pub fn tracks_of<'a>(mesh: &Mesh, clip: &'a Clip) -> Vec<Option<&'a Track>> {
+    pair_tracks(mesh.bones.iter().map(|bone| bone.name.as_str()), clip)
+}
+
+/// Shared bones over the larger of the two skeletons: 1 is a perfect fit.
+pub fn fit(mesh: &Mesh, clip: &Clip) -> f32 {
+    tracks_of(mesh, clip).iter().flatten().count() as f32 / mesh.bones.len().max(clip.tracks.len()) as f32
+}
+
+/// Every time at which one of these tracks has a key, in order.
+pub fn key_times<'a>(tracks: impl IntoIterator<Item = &'a Track>) -> Vec<Fraction> {
+    let times = |t: &'a Track| t.rotations.iter().map(|key| key.0).chain(t.positions.iter().map(|key| key.0));
+    let mut times: Vec<_> = tracks.into_iter().flat_map(times).collect();
+    times.sort_by(|a, b| a.get().total_cmp(&b.get()));
+    times.dedup();
+    times
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BoneDifference {
+    pub name: String,
+    pub position: f32,
+    pub rotation_degrees: f32,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ClipDifference {
+    pub bones: Vec<BoneDifference>,
+    pub same: usize,
+    pub only_in_a: Vec<String>,
+    pub only_in_b: Vec<String>,
+}
+
+/// Compares local transforms at one fraction or, with none, at every key of either clip.
+/// `limit` is in units for positions and in radians for rotations.
+pub fn compare(a: &Clip, b: &Clip, at: Option<Fraction>, limit: f32) -> ClipDifference {
+    fn partners<'a>(of: &'a Clip, among: &'a Clip) -> impl Iterator<Item = (&'a Track, Option<&'a Track>)> {
+        of.tracks.iter().zip(pair_tracks(of.tracks.iter().map(|track| track.bone.as_str()), among))
+    }
+    let lonely = |of, among| partners(of, among).filter(|p| p.1.is_none()).map(|p| p.0.bone.clone()).collect();
+    let mut result = ClipDifference { only_in_a: lonely(a, b), only_in_b: lonely(b, a), ..Default::default() };
+    for (ours, theirs) in partners(a, b).filter_map(|(ours, theirs)| Some((ours, theirs?))) {
+        let mut worst = BoneDifference { name: ours.bone.clone(), position: 0.0, rotation_degrees: 0.0 };
+        for at in at.map_or_else(|| key_times([ours, theirs]), |at| vec![at]) {
+            let [x, y] = [ours, theirs].map(|track| sample(track, at, Transform::default()));
+            worst.position = worst.position.max(x.position.distance(y.position));
+            worst.rotation_degrees = worst.rotation_degrees.max(degrees_between(x.rotation, y.rotation));
+        }
+        if worst.position > limit || worst.rotation_degrees.to_radians() > limit {
+            result.bones.push(worst);
+        } else {
+            result.same += 1;
+        }
+    }
+    result
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Channel {
+    #[default]
+    Position,
+    Euler,
+    Quaternion,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CurvePoint {
+    pub at: Fraction,
+    /// X, Y, Z and, for a quaternion, W. Euler angles are degrees.
+    pub values: [f32; 4],
+    pub is_key: bool,
+}
+
+/// XYZ angles nearest to the previous ones, so that a spinning gear draws a line and not a saw.
+fn continuous_euler(rotation: Quat, previous: Option<Vec3>) -> Vec3 {
+    let angles = Vec3::from(rotation.to_euler(EulerRot::XYZ)).map(f32::to_degrees);
+    let Some(previous) = previous else { return angles };
+    let twin = Vec3::new(angles.x + 180.0, 180.0 - angles.y, angles.z + 180.0);
+    let [a, b] = [angles, twin].map(|v| v - ((v - previous) / 360.0).round() * 360.0);
+    if a.distance(previous) <= b.distance(previous) { a } else { b }
+}
+
+/// One bone over a clip, sampled evenly and at each of its keys. With no mesh, `bone` is a track.
+pub fn curve(mesh: Option<&Mesh>, clip: &Clip, bone: usize, channel: Channel, world: bool) -> Vec<CurvePoint> {
+    let track = mesh.map_or(clip.tracks.get(bone), |mesh| tracks_of(mesh, clip)[bone]);
+    let mut times: Vec<_> = match (track, channel) {
+        (None, _) => Vec::new(),
+        (Some(track), Channel::Position) => track.positions.iter().map(|key| (key.0, true)).collect(),
+        (Some(track), _) => track.rotations.iter().map(|key| (key.0, true)).collect(),
+    };
+    times.extend(Fraction::sweep(120).map(|at| (at, false)));
+    times.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
+    let rest = mesh.map_or_else(Transform::default, |mesh| mesh.bones[bone].rest);
+    let (mut euler, mut last) = (None, Quat::IDENTITY);
+    let point = |(at, is_key)| {
+        let transform = match mesh {
+            Some(mesh) if world => Pose::new(mesh, Some(clip), at).world[bone],
+            _ => track.map_or(rest, |track| sample(track, at, rest)),
+        };
+        last = if transform.rotation.dot(last) < 0.0 { -transform.rotation } else { transform.rotation };
+        let values = match channel {
+            Channel::Position => transform.position.extend(0.0).to_array(),
+            Channel::Quaternion => last.to_array(),
+            Channel::Euler => euler.insert(continuous_euler(last, euler)).extend(0.0).to_array(),
+        };
+        CurvePoint { at, values, is_key }
+    };
+    times.into_iter().map(point).collect()
+}

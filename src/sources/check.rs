@@ -1,0 +1,109 @@
+//! Parses every file of the sources, in parallel, and says how each one fared.
+
+use super::{Asset, FileId, Layer, Progress, Sources};
+use crate::formats::tank::Unpacker;
+use crate::formats::{Kind, asp::Mesh, gas::Document, prs::Clip, sound::Sound, texture::Texture};
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Error,
+    Warning,
+    Ok,
+    /// Not a kind that we parse. In a tank its CRC was still checked.
+    Skipped,
+}
+
+impl Status {
+    pub const ALL: [Self; 4] = [Self::Ok, Self::Warning, Self::Error, Self::Skipped];
+
+    pub fn name(self) -> &'static str {
+        ["error", "warning", "ok", "skipped"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Checked {
+    pub path: String,
+    pub source: String,
+    pub status: Status,
+    pub messages: Vec<String>,
+    /// It failed to parse, or its bytes are not those that were packed.
+    pub damaged: bool,
+    #[serde(skip)]
+    pub file: Option<FileId>,
+}
+
+fn warnings_of<T: Asset>(bytes: &[u8]) -> Result<Vec<String>> {
+    Ok(T::read(bytes)?.warnings().to_vec())
+}
+
+fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
+    let parse = match sources.kind(id) {
+        Kind::Mesh => warnings_of::<Mesh>,
+        Kind::Clip => warnings_of::<Clip>,
+        Kind::Texture => warnings_of::<Texture>,
+        Kind::Sound => warnings_of::<Sound>,
+        Kind::Gas => warnings_of::<Document>,
+        _ => {
+            row.status = Status::Skipped;
+            if sources.entry(id).is_some() {
+                row.messages.extend(sources.copy(id, &mut Unpacker::default(), &mut std::io::sink())?.complaint());
+                row.damaged = !row.messages.is_empty();
+            }
+            return Ok(());
+        }
+    };
+    let (bytes, checksum) = sources.read_unnamed(id)?;
+    row.messages.extend(checksum.complaint());
+    row.damaged = !row.messages.is_empty();
+    row.messages.extend(parse(&bytes)?);
+    Ok(())
+}
+
+fn check_file(sources: &Sources, id: FileId) -> Checked {
+    let (path, source) = (sources.path(id).to_owned(), sources.source(id).name.clone());
+    let mut row = Checked { path, source, status: Status::Ok, messages: Vec::new(), damaged: false, file: Some(id) };
+    if sources.is_invalid(id) {
+        row.messages.push("the tank marks it invalid, and it has no data".into());
+    } else if let Err(error) = examine(sources, id, &mut row) {
+        row.messages.push(format!("{error:#}"));
+        return Checked { status: Status::Error, damaged: true, ..row };
+    }
+    if row.messages.is_empty() { row } else { Checked { status: Status::Warning, ..row } }
+}
+
+/// A row per file, after a row for each source that has faults of its own.
+pub fn check(sources: &Sources, progress: &Progress) -> Result<Vec<Checked>> {
+    let whole = |name: &str, status, messages| {
+        let damaged = status == Status::Error;
+        Checked { path: name.into(), source: name.into(), status, messages, damaged, file: None }
+    };
+    let unopened = |failure: &String| {
+        let (name, cause) = failure.split_once(": ").unwrap_or((failure, ""));
+        whole(name, Status::Error, vec![cause.to_owned()])
+    };
+    let mut rows: Vec<_> = sources.failures.iter().map(unopened).collect();
+    for source in &sources.list {
+        let warnings = source.tank().map(|tank| tank.warnings.clone()).filter(|list| !list.is_empty());
+        rows.extend(warnings.map(|list| whole(&source.name, Status::Warning, list)));
+    }
+    let files: Vec<_> = sources.files().filter(|&id| sources.source(id).layer != Layer::Beside).collect();
+    progress.begin(files.iter().map(|&id| sources.size(id) + 1).sum());
+    rows.par_extend(files.par_iter().with_max_len(16).filter(|_| !progress.is_cancelled()).map(|&id| {
+        let row = check_file(sources, id);
+        progress.advance(sources.size(id) + 1);
+        row
+    }));
+    anyhow::ensure!(!progress.is_cancelled(), "the check was cancelled");
+    Ok(rows)
+}
+
+/// Such as "70 ok, 2 warning, 0 error, 1 skipped".
+pub fn summary(rows: &[Checked]) -> String {
+    let count = |status: Status| format!("{} {}", rows.iter().filter(|row| row.status == status).count(), status.name());
+    Status::ALL.map(count).join(", ")
+}

@@ -1,0 +1,170 @@
+//! Tanks, folders and single files merged into one tree, and the assets read from it.
+
+pub mod check;
+pub mod extract;
+pub mod installs;
+mod library;
+mod lookup;
+mod progress;
+mod scan;
+mod source;
+pub mod tree;
+pub mod watch;
+
+pub use library::{Asset, Library, Loaded, Problem, Severity};
+pub use lookup::{did_you_mean, without_map_suffix};
+pub use progress::Progress;
+pub use source::{Layer, Source};
+
+use crate::formats::Kind;
+use crate::formats::tank::{Checksum, Unpacker};
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+/// What to open. Views and settings store this.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Opening {
+    /// Puts the demo beneath everything else.
+    pub demo: bool,
+    #[serde(rename = "open")]
+    pub paths: Vec<PathBuf>,
+    /// Names of sources that are switched off, such as `Bits`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without: Vec<String>,
+}
+
+/// One file of one source. A lower id beats a higher one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId {
+    source: u32,
+    index: u32,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    /// Strongest first.
+    pub list: Vec<Source>,
+    /// Names of the sources that were found but are switched off.
+    pub left_out: Vec<String>,
+    /// What could not be opened; the rest still works.
+    pub failures: Vec<String>,
+    /// By lower-case name without folder or extension, strongest first.
+    by_stem: HashMap<String, Vec<FileId>>,
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+impl Sources {
+    /// `demo` is a game folder like any other, but beneath the rest. Only indexes are read.
+    pub fn open(opening: &Opening, demo: Option<PathBuf>, progress: &Progress) -> Self {
+        let mut sources = Self::default();
+        let mut found = Vec::new();
+        progress.begin(opening.paths.len() as u64);
+        for path in &opening.paths {
+            found.extend(scan::sources_at(path, None, progress));
+            progress.advance(1);
+        }
+        found.extend(demo.iter().flat_map(|path| scan::sources_at(path, Some(Layer::Demo), progress)));
+        // Reversed, so that among equals the one opened last wins.
+        for source in found.into_iter().rev() {
+            match source {
+                Err(error) => sources.failures.push(format!("{error:#}")),
+                Ok(source) if sources.list.iter().any(|s| s.path == source.path && s.layer == source.layer) => {}
+                Ok(source) if opening.without.iter().any(|name| name.eq_ignore_ascii_case(&source.name)) => {
+                    sources.left_out.push(source.name);
+                }
+                Ok(source) => sources.list.push(source),
+            }
+        }
+        sources.list.sort_by_cached_key(|source| std::cmp::Reverse(source.rank()));
+        let mut by_stem = HashMap::<_, Vec<_>>::with_capacity(sources.list.iter().map(Source::len).sum());
+        for id in sources.files().filter(|&id| !sources.is_invalid(id)) {
+            by_stem.entry(stem(sources.path(id)).to_ascii_lowercase()).or_default().push(id);
+        }
+        Self { by_stem, ..sources }
+    }
+
+    /// For commands, where a source that cannot be opened is the end of the matter.
+    pub fn open_one(path: &std::path::Path, progress: &Progress) -> Result<Self> {
+        let mut sources = Self::open(&Opening { paths: vec![path.into()], ..Opening::default() }, None, progress);
+        if sources.list.is_empty() {
+            anyhow::bail!(sources.failures.pop().unwrap_or_else(|| format!("{}: nothing to read", path.display())));
+        }
+        Ok(sources)
+    }
+
+    /// Every file of every source, covered ones too, strongest first.
+    pub fn files(&self) -> impl Iterator<Item = FileId> + '_ {
+        let ids = |(source, s): (usize, &Source)| {
+            (0..s.len() as u32).map(move |index| FileId { source: source as u32, index })
+        };
+        self.list.iter().enumerate().flat_map(ids)
+    }
+
+    pub fn source(&self, id: FileId) -> &Source {
+        &self.list[id.source as usize]
+    }
+
+    /// From `/`.
+    pub fn path(&self, id: FileId) -> &str {
+        self.source(id).path_of(id.index as usize)
+    }
+
+    pub fn stem(&self, id: FileId) -> &str {
+        stem(self.path(id))
+    }
+
+    pub fn kind(&self, id: FileId) -> Kind {
+        Kind::of(self.path(id))
+    }
+
+    pub fn size(&self, id: FileId) -> u64 {
+        self.source(id).size_of(id.index as usize)
+    }
+
+    pub fn entry(&self, id: FileId) -> Option<&crate::formats::tank::Entry> {
+        self.source(id).tank().map(|tank| &tank.entries[id.index as usize])
+    }
+
+    pub fn storage(&self, id: FileId) -> &'static str {
+        self.entry(id).map_or("loose", |entry| if entry.invalid { "invalid" } else { entry.storage.name() })
+    }
+
+    pub fn is_invalid(&self, id: FileId) -> bool {
+        self.entry(id).is_some_and(|entry| entry.invalid)
+    }
+
+    /// How errors name a file: its source, then the file.
+    pub fn describe(&self, id: FileId) -> String {
+        match self.source(id).disk_path(id.index as usize) {
+            Some(path) => path.display().to_string(),
+            None => format!("{}: {}", self.source(id).name, self.path(id)),
+        }
+    }
+
+    pub fn copy(&self, id: FileId, unpacker: &mut Unpacker, sink: &mut impl std::io::Write) -> Result<Checksum> {
+        self.source(id).copy(id.index as usize, unpacker, sink)
+    }
+
+    fn read_unnamed(&self, id: FileId) -> Result<(Vec<u8>, Checksum)> {
+        let (size, limit) = (self.size(id), crate::formats::limits::ASSET_BYTES);
+        anyhow::ensure!(size <= limit, "{size} bytes; the limit is {limit}");
+        let mut bytes = Vec::new();
+        let checksum = self.copy(id, &mut Unpacker::default(), &mut bytes)?;
+        Ok((bytes, checksum))
+    }
+
+    pub fn read(&self, id: FileId) -> Result<Vec<u8>> {
+        Ok(self.read_unnamed(id).with_context(|| self.describe(id))?.0)
+    }
+}

@@ -1,0 +1,146 @@
+//! One tank or one set of loose files, opened read-only.
+
+use crate::disk;
+use crate::formats::tank::{Checksum, ReadAt, Tank, Unpacker};
+use anyhow::{Context, Result, bail};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Weakest first. A tank's priority counts only within its layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    /// Files next to one that was opened alone: its likely textures and clips.
+    Beside,
+    Demo,
+    Tank,
+    Loose,
+}
+
+pub struct Source {
+    pub name: String,
+    pub path: PathBuf,
+    pub layer: Layer,
+    backing: Backing,
+}
+
+enum Backing {
+    Tank { file: File, tank: Box<Tank>, stamp: Stamp },
+    Loose(Vec<LooseFile>),
+}
+
+pub(super) struct LooseFile {
+    pub path: String,
+    pub on_disk: PathBuf,
+    pub size: u64,
+}
+
+type Stamp = Option<(u64, SystemTime)>;
+
+fn stamp(file: &File) -> Stamp {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+impl ReadAt for File {
+    #[cfg(unix)]
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        std::os::unix::fs::FileExt::read_exact_at(self, buffer, offset)
+    }
+
+    #[cfg(windows)]
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut done = 0;
+        while done < buffer.len() {
+            match std::os::windows::fs::FileExt::seek_read(self, &mut buffer[done..], offset + done as u64)? {
+                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+                read => done += read,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Source {
+    pub(super) fn open_tank(path: &Path, layer: Layer) -> Result<Self> {
+        let open = || -> Result<Backing> {
+            let file = disk::open(path)?;
+            let tank = Box::new(Tank::open(&file, file.metadata()?.len())?);
+            Ok(Backing::Tank { stamp: stamp(&file), file, tank })
+        };
+        let backing = open().with_context(|| path.display().to_string())?;
+        let suffix = if layer == Layer::Demo { " (demo)" } else { "" };
+        Ok(Self { name: disk::file_name(path) + suffix, path: disk::absolute(path), layer, backing })
+    }
+
+    pub(super) fn loose(path: &Path, layer: Layer, files: Vec<LooseFile>) -> Self {
+        let path = disk::absolute(path);
+        let suffix = if layer == Layer::Beside { " (beside the file)" } else { "" };
+        Self { name: disk::file_name(&path) + suffix, path, layer, backing: Backing::Loose(files) }
+    }
+
+    pub fn tank(&self) -> Option<&Tank> {
+        match &self.backing {
+            Backing::Tank { tank, .. } => Some(tank),
+            Backing::Loose(_) => None,
+        }
+    }
+
+    /// Higher wins. On equal priority what the game does is unknown; the later build is our choice.
+    pub(super) fn rank(&self) -> (Layer, Option<(u32, String, String)>) {
+        let header = self.tank().map(|tank| &tank.header);
+        (self.layer, header.map(|h| (h.priority, h.built.clone(), self.name.to_lowercase())))
+    }
+
+    /// Built by the game's makers, and neither an expansion, a patch nor a mod.
+    pub fn is_original_game(&self) -> bool {
+        self.tank().is_some_and(|tank| tank.header.creator == "!GPG" && tank.header.priority < 0x2000)
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.backing {
+            Backing::Tank { tank, .. } => tank.entries.len(),
+            Backing::Loose(files) => files.len(),
+        }
+    }
+
+    pub(super) fn path_of(&self, index: usize) -> &str {
+        match &self.backing {
+            Backing::Tank { tank, .. } => &tank.entries[index].path,
+            Backing::Loose(files) => &files[index].path,
+        }
+    }
+
+    pub(super) fn size_of(&self, index: usize) -> u64 {
+        match &self.backing {
+            Backing::Tank { tank, .. } => tank.entries[index].size.into(),
+            Backing::Loose(files) => files[index].size,
+        }
+    }
+
+    pub(super) fn disk_path(&self, index: usize) -> Option<&Path> {
+        match &self.backing {
+            Backing::Tank { .. } => None,
+            Backing::Loose(files) => Some(&files[index].on_disk),
+        }
+    }
+
+    pub(super) fn copy(&self, index: usize, unpacker: &mut Unpacker, sink: &mut impl Write) -> Result<Checksum> {
+        match &self.backing {
+            Backing::Loose(files) => {
+                io::copy(&mut disk::open(&files[index].on_disk)?, sink)?;
+                Ok(Checksum::Good)
+            }
+            Backing::Tank { file, tank, stamp: opened } => {
+                let entry = &tank.entries[index];
+                let result = unpacker.unpack(file, tank, entry, sink);
+                let is_proven = result == Ok(Checksum::Good) && entry.crc != 0;
+                if !is_proven && stamp(file) != *opened {
+                    bail!("the tank has changed since it was opened; open it again");
+                }
+                Ok(result?)
+            }
+        }
+    }
+}
