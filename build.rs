@@ -8,7 +8,8 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
         std::fs::read(path)?.hash(hasher);
         return Ok(());
     }
-    let mut children = path.read_dir()?.map(|e| Ok(e?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let mut children =
+        path.read_dir()?.map(|e| Ok(e?.path())).collect::<std::io::Result<Vec<_>>>()?;
     children.sort();
     children.iter().try_for_each(|child| hash_tree(child, hasher))
 }

@@ -94,7 +94,8 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 /// An error that quotes the line at `offset`.
 pub fn error_at(text: &str, offset: usize, cause: &str) -> anyhow::Error {
     let line = line_at(text, offset);
-    let quoted: String = text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(100).collect();
+    let quoted: String =
+        text.lines().nth(line - 1).unwrap_or_default().trim().chars().take(100).collect();
     anyhow::anyhow!("line {line}: {} (in: {quoted})", cause.trim())
 }
 
@@ -104,11 +105,15 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T
     struct Head {
         version: Option<u32>,
     }
-    let located = |error: toml::de::Error| error_at(text, error.span().map_or(0, |s| s.start), error.message());
+    let located = |error: toml::de::Error| {
+        error_at(text, error.span().map_or(0, |s| s.start), error.message())
+    };
     match toml::from_str::<Head>(text).map_err(located)?.version {
         None | Some(0) => bail!("it needs a line \"version = {newest}\" at the top"),
         Some(version) if version > newest => {
-            bail!("it has version {version}, and this Siegescope reads up to {newest}; update Siegescope")
+            bail!(
+                "it has version {version}, and this Siegescope reads up to {newest}; update Siegescope"
+            )
         }
         Some(_) => toml::from_str(text).map_err(located),
     }

@@ -1,6 +1,22 @@
+//! Siegescope inspects Dungeon Siege's archives, rigs and 3D main menu.
+//!
+//! The stable interface is the command line and its JSON. `docs/architecture.md` maps the modules.
+
+mod audio;
+mod cli;
+mod demo;
 mod disk;
 mod formats;
 mod machine;
+mod probe;
+mod render;
 mod rig;
+mod session;
 mod sources;
 mod units;
+mod workbench;
+
+/// Runs the program on the process's arguments. Call it from the main thread.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

@@ -45,7 +45,9 @@ impl<'a> Reader<'a> {
     pub fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         let rest = self.rest();
         let Some(taken) = rest.get(..length) else {
-            return Err(self.error(format!("cut short: {length} bytes needed, {} remain", rest.len())));
+            return Err(
+                self.error(format!("cut short: {length} bytes needed, {} remain", rest.len()))
+            );
         };
         self.at += length;
         Ok(taken)
@@ -95,7 +97,11 @@ impl<'a> Reader<'a> {
     /// Normalised; one of no length is the identity.
     pub fn quat(&mut self) -> Result<Quat> {
         let stored = Vec4::new(self.f32()?, self.f32()?, self.f32()?, self.f32()?);
-        Ok(if stored.length() > 1e-6 { Quat::from_vec4(stored.normalize()) } else { Quat::IDENTITY })
+        Ok(if stored.length() > 1e-6 {
+            Quat::from_vec4(stored.normalize())
+        } else {
+            Quat::IDENTITY
+        })
     }
 
     pub fn transform(&mut self) -> Result<Transform> {
@@ -143,7 +149,12 @@ impl<'a> Reader<'a> {
     }
 
     /// A count, then that many records.
-    pub fn list<T>(&mut self, each: usize, what: &str, read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(
+        &mut self,
+        each: usize,
+        what: &str,
+        read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let count = self.index()?;
         self.records(count, each, what, read)
     }

@@ -20,7 +20,9 @@ pub fn check_size(width: u32, height: u32) -> Result<usize> {
     }
     if width.max(height) > limits::IMAGE_SIDE || pixels > limits::IMAGE_PIXELS {
         let (side, area) = (limits::IMAGE_SIDE, limits::IMAGE_PIXELS >> 20);
-        return fail(format!("its size is {width}×{height}; the limit is {side} a side and {area} megapixels"));
+        return fail(format!(
+            "its size is {width}×{height}; the limit is {side} a side and {area} megapixels"
+        ));
     }
     Ok(pixels as usize)
 }
@@ -63,7 +65,11 @@ impl Picture {
             return fail(format!("cut short: {} bytes cannot hold {width}×{height}", bytes.len()));
         }
         let image = reader().decode().map_err(cause)?.into_rgba8();
-        Ok(Self { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() })
+        Ok(Self {
+            width: image.width(),
+            height: image.height(),
+            pixels: image.as_chunks().0.to_vec(),
+        })
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
@@ -100,7 +106,8 @@ pub fn animated_png<E: From<FormatError>>(
     for index in 0..count {
         let next = frame(index)?.pixels;
         // Most of the machine stands still, and clear pixels cost almost nothing.
-        let changed = next.iter().enumerate().map(|(i, p)| if shown.get(i) == Some(p) { [0; 4] } else { *p });
+        let changed =
+            next.iter().enumerate().map(|(i, p)| if shown.get(i) == Some(p) { [0; 4] } else { *p });
         writer.write_image_data(changed.collect::<Vec<_>>().as_flattened()).map_err(cause)?;
         shown = next;
     }

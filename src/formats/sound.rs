@@ -22,6 +22,16 @@ impl Sound {
         self.samples.len() / usize::from(self.channels)
     }
 
+    /// Such as "WAV, 16-bit PCM, 22050 Hz, stereo".
+    pub fn describe(&self) -> String {
+        let layout = match self.channels {
+            1 => "mono".into(),
+            2 => "stereo".into(),
+            count => format!("{count} channels"),
+        };
+        format!("{}, {} Hz, {layout}", self.format, self.rate)
+    }
+
     pub fn length(&self) -> Secs {
         Secs((self.frames() as f64 / f64::from(self.rate)) as f32)
     }
@@ -67,10 +77,13 @@ fn describe_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<String> {
 
 pub fn read(bytes: &[u8]) -> Result<Sound> {
     let mut warnings = Vec::new();
-    let format = if bytes.starts_with(b"RIFF") { describe_wav(bytes, &mut warnings)? } else { "MP3".into() };
+    let format =
+        if bytes.starts_with(b"RIFF") { describe_wav(bytes, &mut warnings)? } else { "MP3".into() };
     let data = Cursor::new(bytes.to_vec());
-    let decoder = rodio::Decoder::builder().with_data(data).with_byte_len(bytes.len() as u64).build();
-    let decoder = decoder.map_err(|error| FormatError(format!("not a readable WAV or MP3 sound: {error}")))?;
+    let decoder =
+        rodio::Decoder::builder().with_data(data).with_byte_len(bytes.len() as u64).build();
+    let decoder = decoder
+        .map_err(|error| FormatError(format!("not a readable WAV or MP3 sound: {error}")))?;
     let (rate, channels) = (decoder.sample_rate().get(), decoder.channels().get());
     let mut samples = Vec::new();
     for sample in decoder {
@@ -86,7 +99,12 @@ pub fn read(bytes: &[u8]) -> Result<Sound> {
 /// A 16-bit PCM WAV file.
 pub fn write(rate: u32, channels: u16, samples: &[f32]) -> Vec<u8> {
     let mut w = Writer::default();
-    w.bytes(b"RIFF").indices([36 + samples.len() * 2]).bytes(b"WAVEfmt ").u32(16).u16(1).u16(channels);
+    w.bytes(b"RIFF")
+        .indices([36 + samples.len() * 2])
+        .bytes(b"WAVEfmt ")
+        .u32(16)
+        .u16(1)
+        .u16(channels);
     w.u32(rate).u32(rate * u32::from(channels) * 2).u16(channels * 2).u16(16);
     w.bytes(b"data").indices([samples.len() * 2]);
     w.0.extend(samples.iter().flat_map(|sample| ((sample * 32767.0).round() as i16).to_le_bytes()));

@@ -46,7 +46,9 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_reads_alike() {
-        let utf16 = |order: fn(u16) -> [u8; 2], text: &str| -> Vec<u8> { text.encode_utf16().flat_map(order).collect() };
+        let utf16 = |order: fn(u16) -> [u8; 2], text: &str| -> Vec<u8> {
+            text.encode_utf16().flat_map(order).collect()
+        };
         for saved in [
             b"a = \xa9;\r\nb".to_vec(),
             "\u{feff}a = ©;\nb".into(),

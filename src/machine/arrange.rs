@@ -8,13 +8,15 @@ use super::view::{Edits, Overrides, Shadows};
 pub(super) fn insert_in_place(draws: &mut Vec<Draw>, draw: Draw) {
     let own = |other: &Draw| other.key.part == draw.key.part;
     let after = draws.iter().rposition(|other| own(other) && other.key.subset < draw.key.subset);
-    let at = after.map(|index| index + 1).or_else(|| draws.iter().position(own)).unwrap_or(draws.len());
+    let at =
+        after.map(|index| index + 1).or_else(|| draws.iter().position(own)).unwrap_or(draws.len());
     draws.insert(at, draw);
 }
 
 /// The draws that `rank` gives a number trade places, to paint in that order.
 fn sort_within(draws: &mut [Draw], by_user: bool, rank: impl Fn(&DrawKey) -> Option<usize>) {
-    let places: Vec<_> = (0..draws.len()).filter(|&index| rank(&draws[index].key).is_some()).collect();
+    let places: Vec<_> =
+        (0..draws.len()).filter(|&index| rank(&draws[index].key).is_some()).collect();
     let mut sorted: Vec<_> = places.iter().map(|&index| draws[index].clone()).collect();
     sorted.sort_by_key(|draw| rank(&draw.key));
     for (index, mut draw) in places.into_iter().zip(sorted) {
@@ -33,7 +35,8 @@ fn shift(draws: &mut Vec<Draw>, key: &DrawKey, beside: &DrawKey, past: usize, by
 }
 
 fn place_shadows(draws: &mut Vec<Draw>, mode: Shadows) {
-    let keys: Vec<_> = draws.iter().filter(|draw| draw.is_shadow).map(|draw| draw.key.clone()).collect();
+    let keys: Vec<_> =
+        draws.iter().filter(|draw| draw.is_shadow).map(|draw| draw.key.clone()).collect();
     for key in keys {
         let Some(index) = draws.iter().position(|draw| draw.key == key) else { continue };
         let mut shadow = draws.remove(index);
@@ -72,7 +75,9 @@ pub(super) fn apply_edits(draws: &mut Vec<Draw>, edits: &Edits, by_user: bool) {
     for reorder in &edits.order {
         match reorder {
             Reorder::Within(part, order) => {
-                sort_within(draws, by_user, |key| order.0.iter().position(|&s| s == key.subset && key.part == *part));
+                sort_within(draws, by_user, |key| {
+                    order.0.iter().position(|&s| s == key.subset && key.part == *part)
+                });
             }
             Reorder::Before(key, other) => shift(draws, key, other, 0, by_user),
             Reorder::After(key, other) => shift(draws, key, other, 1, by_user),
@@ -94,10 +99,18 @@ pub(super) fn apply_overrides(draws: &mut Vec<Draw>, overrides: &Overrides) {
     apply_edits(draws, &overrides.edits, true);
     if draws.iter().any(|draw| overrides.solo.contains(&draw.key)) {
         for draw in draws.iter_mut() {
-            draw.hidden = if overrides.solo.contains(&draw.key) { None } else { draw.hidden.or(Some(Hidden::NotSolo)) };
+            draw.hidden = if overrides.solo.contains(&draw.key) {
+                None
+            } else {
+                draw.hidden.or(Some(Hidden::NotSolo))
+            };
         }
     }
-    for draw in draws.iter_mut().filter(|draw| draw.shows()).skip(overrides.paint_up_to.unwrap_or(usize::MAX)) {
+    for draw in draws
+        .iter_mut()
+        .filter(|draw| draw.shows())
+        .skip(overrides.paint_up_to.unwrap_or(usize::MAX))
+    {
         draw.hidden = Some(Hidden::NotYetPainted);
     }
 }

@@ -13,8 +13,14 @@ pub const SIDES: RangeInclusive<u32> = 1..=8192;
 
 impl Look {
     pub fn check(&self) -> Result<()> {
-        ensure!(self.size.iter().all(|side| SIDES.contains(side)), "each side of the picture must be from 1 to 8192");
-        ensure!(self.scale.is_none_or(|s| SCALES.contains(&s)), "the scale must be from 1 to 100000 pixels per unit");
+        ensure!(
+            self.size.iter().all(|side| SIDES.contains(side)),
+            "each side of the picture must be from 1 to 8192"
+        );
+        ensure!(
+            self.scale.is_none_or(|s| SCALES.contains(&s)),
+            "the scale must be from 1 to 100000 pixels per unit"
+        );
         Ok(())
     }
 }
@@ -68,7 +74,10 @@ impl Placement {
         // A hand-edited file may hold anything.
         let zoom = if self.zoom > 0.0 { self.zoom.clamp(0.05, 20.0) } else { 1.0 };
         let offset = if self.offset.is_finite() { self.offset } else { Vec2::ZERO };
-        Letterbox { factor: (size / UI_SIZE).min_element() * zoom, centre: PicturePx(size / 2.0 + offset) }
+        Letterbox {
+            factor: (size / UI_SIZE).min_element() * zoom,
+            centre: PicturePx(size / 2.0 + offset),
+        }
     }
 }
 
@@ -105,7 +114,8 @@ impl Default for Orbit {
 
 impl Orbit {
     pub fn view_from_world(self) -> glam::Quat {
-        glam::Quat::from_rotation_x(self.pitch.to_radians()) * glam::Quat::from_rotation_y(self.yaw.to_radians())
+        glam::Quat::from_rotation_x(self.pitch.to_radians())
+            * glam::Quat::from_rotation_y(self.yaw.to_radians())
     }
 }
 
@@ -129,21 +139,35 @@ impl Lens {
         let picture_from_world = Affine3A::from_translation(centre.0.extend(0.0))
             * Affine3A::from_scale(Vec3::new(px_per_unit, -px_per_unit, 1.0));
         let clip = [0, 0, size[0], size[1]];
-        Self { size, picture_from_world, clip, background: [0; 3], cull: true, depth: false, wireframe: false }
+        Self {
+            size,
+            picture_from_world,
+            clip,
+            background: [0; 3],
+            cull: true,
+            depth: false,
+            wireframe: false,
+        }
     }
 
     /// Clipped to 4:3, since pillar ends and parked parts lie just outside.
     pub fn retail(size: [u32; 2], letterbox: Letterbox, scale: Scale) -> Self {
         let corner = |ui| letterbox.picture_from_ui(UiPx(ui)).0.round().as_uvec2().min(size.into());
         let (min, max) = (corner(Vec2::ZERO), corner(UI_SIZE));
-        Self { clip: [min.x, min.y, max.x, max.y], ..Self::flat(size, letterbox.centre, scale.0 * letterbox.factor) }
+        Self {
+            clip: [min.x, min.y, max.x, max.y],
+            ..Self::flat(size, letterbox.centre, scale.0 * letterbox.factor)
+        }
     }
 
     pub fn orbiting(size: [u32; 2], orbit: Orbit, subject: Bounds) -> Self {
         let picture = UVec2::from(size).as_vec2();
-        let px_per_unit = picture.min_element() * 1.1 * orbit.zoom / subject.size().length().max(1e-3);
-        let mut lens = Self::flat(size, PicturePx(picture / 2.0 + orbit.pan * picture.y), px_per_unit);
-        lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world()) * Affine3A::from_translation(-subject.centre());
+        let px_per_unit =
+            picture.min_element() * 1.1 * orbit.zoom / subject.size().length().max(1e-3);
+        let mut lens =
+            Self::flat(size, PicturePx(picture / 2.0 + orbit.pan * picture.y), px_per_unit);
+        lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())
+            * Affine3A::from_translation(-subject.centre());
         Self { background: [38, 41, 47], ..lens }
     }
 

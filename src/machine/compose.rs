@@ -38,19 +38,22 @@ impl Composer<'_> {
             return Some(known.clone());
         }
         let mesh = self.machine.mesh_of(part)?;
-        let playing = &self.playing[self.machine.parts.iter().position(|other| std::ptr::eq(other, part))?];
+        let playing =
+            &self.playing[self.machine.parts.iter().position(|other| std::ptr::eq(other, part))?];
         let (clip, fraction) = match &self.scrubbed {
-            Some((scrubbed, clip, fraction)) if std::ptr::eq(*scrubbed, part) => (Some(clip.clone()), *fraction),
+            Some((scrubbed, clip, fraction)) if std::ptr::eq(*scrubbed, part) => {
+                (Some(clip.clone()), *fraction)
+            }
             _ => (playing.clip.clone(), playing.fraction(self.time)),
         };
         let mut posed = Posed::new(&part.spec.name, mesh, clip, fraction);
-        if part.spec.as_stored && posed.clip.is_none() {
-            posed.positions = mesh.corners.iter().map(|corner| corner.position).collect();
-        }
+        part.keep_as_stored(&mut posed);
         if self.view.look.lit
-            && let Some(rig) = self.machine.config.lights.get(&part.spec.template.to_ascii_lowercase())
+            && let Some(rig) =
+                self.machine.config.lights.get(&part.spec.template.to_ascii_lowercase())
         {
-            posed.shade = rig.shade(&posed.pose.normals(mesh), &self.schedule.light_events, self.time);
+            posed.shade =
+                rig.shade(&posed.pose.normals(mesh), &self.schedule.light_events, self.time);
         }
         self.posed.push(Arc::new(posed));
         self.posed.last().cloned()
@@ -59,10 +62,15 @@ impl Composer<'_> {
     fn draw(&self, part: &Part, posed: &Arc<Posed>, subset: usize, basis: Basis) -> Draw {
         let mut texture = TextureChain::of_subset(Some(part), &posed.mesh, subset);
         texture.swap = self.swaps.get(part, posed.mesh.subsets[subset].slot);
-        let notes = posed.clip.iter().flat_map(|clip| &clip.notes).filter(|note| note.at <= posed.fraction);
-        let last_word = notes.map(|note| &note.token).rfind(|token| matches!(*token, b"HIDE" | b"SHOW"));
-        let hidden = (last_word == Some(b"HIDE")).then_some(Hidden::ClipNote).or(part.junk[subset].then_some(Hidden::JunkUvs));
-        let (key, is_shadow) = (DrawKey::new(&part.spec.name, subset), part.spec.shadows.contains(&subset));
+        let notes =
+            posed.clip.iter().flat_map(|clip| &clip.notes).filter(|note| note.at <= posed.fraction);
+        let last_word =
+            notes.map(|note| &note.token).rfind(|token| matches!(*token, b"HIDE" | b"SHOW"));
+        let hidden = (last_word == Some(b"HIDE"))
+            .then_some(Hidden::ClipNote)
+            .or(part.junk[subset].then_some(Hidden::JunkUvs));
+        let (key, is_shadow) =
+            (DrawKey::new(&part.spec.name, subset), part.spec.shadows.contains(&subset));
         Draw { key, posed: posed.clone(), texture, basis, is_shadow, hidden, moved: false }
     }
 
@@ -73,10 +81,12 @@ impl Composer<'_> {
         for subset in pass.subsets.as_ref().map_or_else(all, |listed| listed.0.clone()) {
             if subset < count {
                 let mut draw = self.draw(part, &posed, subset, basis);
-                draw.texture.fallback = pass.texture.as_ref().map(|name| self.machine.texture_name(name));
+                draw.texture.fallback =
+                    pass.texture.as_ref().map(|name| self.machine.texture_name(name));
                 self.draws.push(draw);
             } else if let Some(file) = &posed.file {
-                let complaint = format!("the machine file draws subset {subset}, but it has only {count}");
+                let complaint =
+                    format!("the machine file draws subset {subset}, but it has only {count}");
                 self.machine.library.warn_about(file.id, &complaint);
             }
         }
@@ -87,8 +97,15 @@ impl Composer<'_> {
         for posed in self.posed.clone() {
             let Some(part) = self.machine.part(&posed.name) else { continue };
             for subset in 0..posed.mesh.subsets.len() {
-                if !self.draws.iter().any(|draw| draw.key.subset == subset && draw.key.part == posed.name) {
-                    let draw = Draw { hidden: Some(Hidden::Masked), ..self.draw(part, &posed, subset, basis) };
+                if !self
+                    .draws
+                    .iter()
+                    .any(|draw| draw.key.subset == subset && draw.key.part == posed.name)
+                {
+                    let draw = Draw {
+                        hidden: Some(Hidden::Masked),
+                        ..self.draw(part, &posed, subset, basis)
+                    };
                     insert_in_place(&mut self.draws, draw);
                 }
             }
@@ -103,9 +120,13 @@ impl Composer<'_> {
             }
             // A pass is no surer than the pose that the row gives its part.
             let mut poses = row.poses.iter().map(|pose| pose.get_ref());
-            let pose = poses.find(|pose| pose.part == pass.part && pose.when.holds(&self.schedule.choices, from));
+            let pose = poses.find(|pose| {
+                pose.part == pass.part && pose.when.holds(&self.schedule.choices, from)
+            });
             let basis = pose.and_then(|pose| pose.basis).or(pass.basis).unwrap_or(row.basis);
-            if let Some(crops) = machine.file.crops.iter().find(|crops| Some(&crops.name) == pass.crops.as_ref()) {
+            if let Some(crops) =
+                machine.file.crops.iter().find(|crops| Some(&crops.name) == pass.crops.as_ref())
+            {
                 self.add_crops(crops, basis);
             } else if let Some(part) = machine.part(&pass.part) {
                 self.add_pass(part, pass, basis);
@@ -129,7 +150,9 @@ impl Machine {
     /// The clip that the view scrubs, if any.
     pub fn scrubbed_clip(&self, view: &View) -> Result<Option<Loaded<Clip>>> {
         let Some(scrub) = &view.scrub else { return Ok(None) };
-        self.library.load(self.library.sources.find(Kind::Clip, &scrub.clip, Some(&scrub.part))?).map(Some)
+        self.library
+            .load(self.library.sources.find(Kind::Clip, &scrub.clip, Some(&scrub.part))?)
+            .map(Some)
     }
 
     pub fn frame(&self, view: &View) -> Result<Frame> {
@@ -139,7 +162,10 @@ impl Machine {
     /// As [`Self::frame`], for callers that draw many times along one route.
     pub fn frame_on(&self, schedule: &Schedule, view: &View) -> Result<Frame> {
         let clip = self.scrubbed_clip(view)?;
-        let fraction = clip.as_ref().zip(view.time).map_or(Fraction::END, |(clip, time)| time.fraction_of(clip.length));
+        let fraction = clip
+            .as_ref()
+            .zip(view.time)
+            .map_or(Fraction::END, |(clip, time)| time.fraction_of(clip.length));
         if let Some(model) = &view.model {
             return self.model_frame(model, clip, fraction, view);
         }
@@ -147,12 +173,19 @@ impl Machine {
             Some((scrub, clip)) => Some((self.need_part(&scrub.part)?, clip, fraction)),
             None => None,
         };
-        let rest = || if view.look.lit { schedule.rest().max(self.lights_rest(schedule)) } else { schedule.rest() };
+        let rest = || {
+            if view.look.lit {
+                schedule.rest().max(self.lights_rest(schedule))
+            } else {
+                schedule.rest()
+            }
+        };
         let time = view.time.filter(|_| scrubbed.is_none()).unwrap_or_else(rest).max(Secs::ZERO);
         let leg_index = schedule.leg_index(time);
         let leg = &schedule.legs[leg_index];
         let screen = &self.file.screens[leg.screen];
-        let transition = leg.transition.filter(|_| time < leg.unlock).map(|index| &self.file.transitions[index]);
+        let transition =
+            leg.transition.filter(|_| time < leg.unlock).map(|index| &self.file.transitions[index]);
         let (row, playing, swaps) = match transition {
             Some(row) => {
                 let origin = &self.file.screens[schedule.legs[leg_index - 1].screen];
@@ -162,7 +195,18 @@ impl Machine {
         };
         let scale = self.scale(view);
         let (posed, draws) = Default::default();
-        let mut composer = Composer { machine: self, scale, swaps, posed, draws, view, schedule, playing, time, scrubbed };
+        let mut composer = Composer {
+            machine: self,
+            scale,
+            swaps,
+            posed,
+            draws,
+            view,
+            schedule,
+            playing,
+            time,
+            scrubbed,
+        };
         composer.add_row(row, self.origin(leg));
         let Composer { mut posed, mut draws, .. } = composer;
 
@@ -174,7 +218,12 @@ impl Machine {
         apply_edits(&mut draws, &row.edits, false);
         self.finish(&mut draws, view);
         let input_locked = transition.is_some() || screen.next().is_some();
-        let sounds = schedule.cues.iter().filter(|cue| cue.at <= time || cue.leg == Some(leg_index)).cloned().collect();
+        let sounds = schedule
+            .cues
+            .iter()
+            .filter(|cue| cue.at <= time || cue.leg == Some(leg_index))
+            .cloned()
+            .collect();
         let half = (crate::units::UI_SIZE / 2.0 / scale.0).extend(0.0) * 0.8;
         Ok(Frame {
             posed,
@@ -196,7 +245,11 @@ impl Machine {
     pub(super) fn finish(&self, draws: &mut Vec<Draw>, view: &View) {
         apply_overrides(draws, &view.overrides);
         for draw in draws {
-            self.resolve(&mut draw.texture, draw.hidden.is_none(), draw.posed.file.as_ref().map(|file| file.id));
+            self.resolve(
+                &mut draw.texture,
+                draw.hidden.is_none(),
+                draw.posed.file.as_ref().map(|file| file.id),
+            );
         }
     }
 }

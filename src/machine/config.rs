@@ -84,13 +84,21 @@ impl Widget {
         let [mut left, mut top, right, bottom] = block.numbers("rect")?;
         let (width, height) = (right - left, bottom - top);
         // An anchor is taken as the distance from the frame's edge to the rect's left or top.
-        let anchor = |side: &str| block.number(&format!("{side}_anchor")).filter(|_| block.flag(&format!("is_{side}_anchor")));
+        let anchor = |side: &str| {
+            block
+                .number(&format!("{side}_anchor"))
+                .filter(|_| block.flag(&format!("is_{side}_anchor")))
+        };
         left = anchor("right").map(|gap| UI_SIZE.x - gap).or(anchor("left")).unwrap_or(left);
         top = anchor("bottom").map(|gap| UI_SIZE.y - gap).or(anchor("top")).unwrap_or(top);
         let calls = |function: &str| {
             let actions = block.get("messages:onbuttonpress").unwrap_or_default().split('&');
-            let called = actions.filter_map(|a| a.split_once('(')).filter(|a| a.0.trim().eq_ignore_ascii_case(function));
-            called.map(|(_, argument)| argument.trim().trim_end_matches(')').trim().to_owned()).collect()
+            let called = actions
+                .filter_map(|a| a.split_once('('))
+                .filter(|a| a.0.trim().eq_ignore_ascii_case(function));
+            called
+                .map(|(_, argument)| argument.trim().trim_end_matches(')').trim().to_owned())
+                .collect()
         };
         Some(Self {
             name: block.name.clone(),
@@ -105,7 +113,10 @@ impl Widget {
 
 /// `slot = name;` lines. Of repeats, the first counts.
 fn numbered(entries: Vec<(&str, &str)>, prefix: &str) -> Vec<(usize, String)> {
-    let mut list: Vec<_> = entries.iter().filter_map(|(key, name)| Some((key.parse().ok()?, format!("{prefix}{name}")))).collect();
+    let mut list: Vec<_> = entries
+        .iter()
+        .filter_map(|(key, name)| Some((key.parse().ok()?, format!("{prefix}{name}"))))
+        .collect();
     list.sort_by_key(|entry| entry.0);
     list.dedup_by_key(|entry| entry.0);
     list
@@ -125,12 +136,16 @@ impl Config {
         };
         let swap = |block: &Block| Swap {
             widget: block.name.clone(),
-            states: Mouse::ALL.map(|mouse| numbered(block.entries(&[mouse.block()]), &file.prefixes.texture)),
+            states: Mouse::ALL
+                .map(|mouse| numbered(block.entries(&[mouse.block()]), &file.prefixes.texture)),
         };
         let mut interfaces = BTreeMap::new();
         for name in file.screens.iter().filter_map(|screen| screen.interface.as_ref()) {
             if let Some(document) = open(&format!("{}/{name}/{name}.gas", paths.interfaces)) {
-                interfaces.insert(name.clone(), document.root.descendants().into_iter().filter_map(Widget::read).collect());
+                interfaces.insert(
+                    name.clone(),
+                    document.root.descendants().into_iter().filter_map(Widget::read).collect(),
+                );
             }
         }
         let templates = open(&paths.templates);
@@ -138,27 +153,42 @@ impl Config {
         Self {
             templates_file: templates.as_ref().map(|document| document.id),
             templates,
-            swaps: open(&paths.swaps).iter().flat_map(|document| &document.root.blocks).map(swap).collect(),
+            swaps: open(&paths.swaps)
+                .iter()
+                .flat_map(|document| &document.root.blocks)
+                .map(swap)
+                .collect(),
             interfaces,
-            lights: open(&paths.lights).map(|document| lights::read(&document, library)).unwrap_or_default(),
+            lights: open(&paths.lights)
+                .map(|document| lights::read(&document, library))
+                .unwrap_or_default(),
             music: first_value(open(&paths.music), "sample").map(|name| stem(&name).to_owned()),
-            px_per_unit: metres_per_pixel.and_then(|text| text.parse().ok()).map(|metres: f32| 1.0 / metres),
+            px_per_unit: metres_per_pixel
+                .and_then(|text| text.parse().ok())
+                .map(|metres: f32| 1.0 / metres),
             missing,
         }
     }
 
     pub(super) fn report_missing(&self, library: &Library) {
         for path in &self.missing {
-            library.report(Severity::Warning, None, format!("{path} is in no source; is Logic.dsres open?"));
+            library.report(
+                Severity::Warning,
+                None,
+                format!("{path} is in no source; is Logic.dsres open?"),
+            );
         }
     }
 
     /// A template, with what it inherits from others in the same file.
     pub(super) fn template(&self, name: &str) -> Option<Template> {
         let root = &self.templates.as_ref()?.root;
-        let lineage = std::iter::successors(root.child(name), |block| root.child(block.get("specializes")?));
+        let lineage =
+            std::iter::successors(root.child(name), |block| root.child(block.get("specializes")?));
         let lineage: Vec<_> = lineage.take(16).collect();
-        let gather = |path: &[&str]| numbered(lineage.iter().flat_map(|block| block.entries(path)).collect(), "");
+        let gather = |path: &[&str]| {
+            numbered(lineage.iter().flat_map(|block| block.entries(path)).collect(), "")
+        };
         let clips = gather(&["body", "chore_dictionary", "chore_misc", "anim_files"]);
         Some(Template {
             model: lineage.iter().find_map(|block| block.get("aspect:model")).map(Into::into),
@@ -168,7 +198,12 @@ impl Config {
     }
 
     pub fn widgets<'a>(&'a self, screen: &'a Row) -> impl Iterator<Item = &'a Widget> + Clone {
-        let all = screen.interface.as_ref().and_then(|name| self.interfaces.get(name)).into_iter().flatten();
+        let all = screen
+            .interface
+            .as_ref()
+            .and_then(|name| self.interfaces.get(name))
+            .into_iter()
+            .flatten();
         all.filter(|widget| screen.widgets.as_ref().is_none_or(|kept| kept.contains(&widget.name)))
     }
 

@@ -9,7 +9,8 @@ use toml_edit::{DocumentMut, Item, Table, value};
 
 fn merged(old: &Edits, new: &Edits) -> Edits {
     let mut edits = old.clone();
-    let changes = new.hide.iter().map(|key| (key, false)).chain(new.show.iter().map(|key| (key, true)));
+    let changes =
+        new.hide.iter().map(|key| (key, false)).chain(new.show.iter().map(|key| (key, true)));
     changes.for_each(|(key, visible): (&DrawKey, bool)| edits.set_visible(key.clone(), visible));
     if new.authored_order {
         (edits.authored_order, edits.order) = (true, Vec::new());
@@ -22,8 +23,15 @@ fn merged(old: &Edits, new: &Edits) -> Edits {
     edits
 }
 
-fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> impl Iterator<Item = &'a mut Table> + use<'a> {
-    document.get_mut(key).and_then(Item::as_array_of_tables_mut).into_iter().flat_map(|list| list.iter_mut())
+fn tables<'a>(
+    document: &'a mut DocumentMut,
+    key: &str,
+) -> impl Iterator<Item = &'a mut Table> + use<'a> {
+    document
+        .get_mut(key)
+        .and_then(Item::as_array_of_tables_mut)
+        .into_iter()
+        .flat_map(|list| list.iter_mut())
 }
 
 /// The file's text with the masks and order applied to the row `row_id`, and the sounds, state
@@ -31,7 +39,10 @@ fn tables<'a>(document: &'a mut DocumentMut, key: &str) -> impl Iterator<Item = 
 pub fn with_overrides(file: &MachineFile, row_id: &str, overrides: &Overrides) -> Result<String> {
     let mut document: DocumentMut = file.text.parse()?;
     for (key, rows) in [("screen", &file.screens), ("transition", &file.transitions)] {
-        anyhow::ensure!(tables(&mut document, key).count() == rows.len(), "write each {key} as a [[{key}]] table");
+        anyhow::ensure!(
+            tables(&mut document, key).count() == rows.len(),
+            "write each {key} as a [[{key}]] table"
+        );
         for (table, row) in tables(&mut document, key).zip(rows) {
             let id = row.id();
             if id == row_id && overrides.edits != Edits::default() {
@@ -42,7 +53,8 @@ pub fn with_overrides(file: &MachineFile, row_id: &str, overrides: &Overrides) -
                 table["name"] = value(name);
             }
             if let Some(pick) = overrides.sounds.get(&id) {
-                table["sound"] = value(pick.name.strip_prefix(&file.prefixes.sound).unwrap_or(&pick.name));
+                table["sound"] =
+                    value(pick.name.strip_prefix(&file.prefixes.sound).unwrap_or(&pick.name));
                 table["sound_shift"] = value((f64::from(pick.shift.0) * 1000.0).round() / 1000.0);
             }
         }

@@ -251,7 +251,9 @@ impl MachineFile {
     pub fn load(path: Option<&Path>) -> Result<Self> {
         match path {
             None => Self::parse(BUILT_IN),
-            Some(path) => Self::parse(&disk::read_text(path)?).with_context(|| path.display().to_string()),
+            Some(path) => {
+                Self::parse(&disk::read_text(path)?).with_context(|| path.display().to_string())
+            }
         }
     }
 
@@ -266,10 +268,12 @@ impl MachineFile {
     }
 
     pub fn screen_index(&self, code: &str) -> Result<usize> {
-        self.screens.iter().position(|screen| screen.code().eq_ignore_ascii_case(code)).ok_or_else(|| {
-            let codes: Vec<_> = self.screens.iter().map(Row::code).collect();
-            anyhow!("the machine has no state {code}; it has {}", codes.join(", "))
-        })
+        self.screens.iter().position(|screen| screen.code().eq_ignore_ascii_case(code)).ok_or_else(
+            || {
+                let codes: Vec<_> = self.screens.iter().map(Row::code).collect();
+                anyhow!("the machine has no state {code}; it has {}", codes.join(", "))
+            },
+        )
     }
 
     pub fn screen(&self, code: &str) -> Result<&Row> {
@@ -283,7 +287,10 @@ impl MachineFile {
     /// Every variant's choice: the one in `picked` if it exists, else the first.
     pub fn choices(&self, picked: &Choices) -> Choices {
         let choice = |v: &Variant| {
-            let choice = picked.get(&v.name).filter(|choice| v.choices.contains(choice)).or(v.choices.first())?;
+            let choice = picked
+                .get(&v.name)
+                .filter(|choice| v.choices.contains(choice))
+                .or(v.choices.first())?;
             Some((v.name.clone(), choice.clone()))
         };
         self.variants.iter().filter_map(choice).collect()
@@ -294,23 +301,34 @@ impl MachineFile {
         let codes: Vec<_> = self.screens.iter().map(Row::code).collect();
         let parts: Vec<_> = self.parts.iter().map(|part| part.name.as_str()).collect();
         let states = self.rows().flat_map(|row| [&row.from, &row.to, &row.next]);
-        for code in states.chain([&self.input.boot, &self.input.skip_to]).flatten().chain([&self.start]) {
+        for code in
+            states.chain([&self.input.boot, &self.input.skip_to]).flatten().chain([&self.start])
+        {
             known("screen", code.get_ref(), &codes).map_err(|cause| (code.span().start, cause))?;
         }
-        for part in self.rows().flat_map(|row| &row.lock).chain(self.crops.iter().map(|crops| &crops.part)) {
+        for part in
+            self.rows().flat_map(|row| &row.lock).chain(self.crops.iter().map(|crops| &crops.part))
+        {
             known("part", part.get_ref(), &parts).map_err(|cause| (part.span().start, cause))?;
         }
-        for pass in self.rows().flat_map(|row| row.poses.iter().chain(&row.passes)).chain(&self.base) {
+        for pass in
+            self.rows().flat_map(|row| row.poses.iter().chain(&row.passes)).chain(&self.base)
+        {
             self.check_pass(pass.get_ref(), &parts).map_err(|cause| (pass.span().start, cause))?;
         }
         for (index, row) in self.rows().enumerate() {
-            let offset = [&row.code, &row.from, &row.to].into_iter().flatten().map(|f| f.span().start).min();
+            let offset =
+                [&row.code, &row.from, &row.to].into_iter().flatten().map(|f| f.span().start).min();
             self.check_row(row, index).map_err(|cause| (offset.unwrap_or(0), cause))?;
         }
         let near = |word: &str| self.text.find(word).unwrap_or(0);
-        self.check_condition(&self.input.escape_when).map_err(|cause| (near("escape_when"), cause))?;
+        self.check_condition(&self.input.escape_when)
+            .map_err(|cause| (near("escape_when"), cause))?;
         if !super::camera::SCALES.contains(&self.projection.scale) {
-            return Err((near("[projection]"), "scale must be from 1 to 100000 pixels per unit".into()));
+            return Err((
+                near("[projection]"),
+                "scale must be from 1 to 100000 pixels per unit".into(),
+            ));
         }
         Ok(())
     }
@@ -324,13 +342,19 @@ impl MachineFile {
         if self.rows().take(index).any(|earlier| earlier.id() == row.id()) {
             return Err(format!("{} is defined twice", row.id()));
         }
-        if let Some(next) = row.next().filter(|&next| !self.leaving(row.code()).any(|edge| edge.code() == next)) {
-            return Err(format!("there is no transition from {} to its next screen, {next}", row.code()));
+        if let Some(next) =
+            row.next().filter(|&next| !self.leaving(row.code()).any(|edge| edge.code() == next))
+        {
+            return Err(format!(
+                "there is no transition from {} to its next screen, {next}",
+                row.code()
+            ));
         }
         if is_screen && row.all_passes().any(|pass| pass.play.is_some()) {
             return Err("only a transition can play a clip; a screen uses hold or tail".into());
         }
-        if !(0.0..=3600.0).contains(&row.wait.0) || !(-3600.0..=3600.0).contains(&row.sound_shift.0) {
+        if !(0.0..=3600.0).contains(&row.wait.0) || !(-3600.0..=3600.0).contains(&row.sound_shift.0)
+        {
             return Err("wait and sound_shift are seconds, within an hour".into());
         }
         self.check_condition(&row.on_when)
@@ -338,10 +362,19 @@ impl MachineFile {
 
     fn check_pass(&self, pass: &Pass, parts: &[&str]) -> Result<(), String> {
         match &pass.crops {
-            Some(name) => known("crops", name, &self.crops.iter().map(|c| c.name.as_str()).collect::<Vec<_>>())?,
+            Some(name) => known(
+                "crops",
+                name,
+                &self.crops.iter().map(|c| c.name.as_str()).collect::<Vec<_>>(),
+            )?,
             None => known("part", &pass.part, parts)?,
         }
-        if [pass.play.is_some(), pass.hold.is_some(), pass.tail.is_some()].into_iter().filter(|&set| set).count() > 1 {
+        if [pass.play.is_some(), pass.hold.is_some(), pass.tail.is_some()]
+            .into_iter()
+            .filter(|&set| set)
+            .count()
+            > 1
+        {
             return Err("a pass takes only one of play, hold and tail".into());
         }
         self.check_condition(&pass.when)
@@ -349,11 +382,14 @@ impl MachineFile {
 
     fn check_condition(&self, condition: &Condition) -> Result<(), String> {
         for test in &condition.0 {
-            let allowed: Vec<_> = match self.variants.iter().find(|variant| variant.name == test.name) {
-                Some(variant) => variant.choices.iter().map(String::as_str).collect(),
-                None if test.name == Test::ARRIVAL => self.screens.iter().map(Row::code).collect(),
-                None => return Err(format!("there is no variant \"{}\"", test.name)),
-            };
+            let allowed: Vec<_> =
+                match self.variants.iter().find(|variant| variant.name == test.name) {
+                    Some(variant) => variant.choices.iter().map(String::as_str).collect(),
+                    None if test.name == Test::ARRIVAL => {
+                        self.screens.iter().map(Row::code).collect()
+                    }
+                    None => return Err(format!("there is no variant \"{}\"", test.name)),
+                };
             test.values.iter().try_for_each(|value| known("choice", value, &allowed))?;
         }
         Ok(())

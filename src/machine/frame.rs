@@ -17,9 +17,11 @@ use std::sync::{Arc, LazyLock};
 /// Below this alpha a texel is discarded.
 pub const ALPHA_TEST: f32 = 0.02;
 
-pub static MAGENTA: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Texture::plain([255, 0, 255, 255])));
+pub static MAGENTA: LazyLock<Arc<Texture>> =
+    LazyLock::new(|| Arc::new(Texture::plain([255, 0, 255, 255])));
 /// For ordinary models, whose textures are often elsewhere and whose shape is the point.
-pub static CLAY: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Texture::plain([205, 200, 190, 255])));
+pub static CLAY: LazyLock<Arc<Texture>> =
+    LazyLock::new(|| Arc::new(Texture::plain([205, 200, 190, 255])));
 
 #[derive(Clone)]
 pub struct Frame {
@@ -124,7 +126,12 @@ impl TextureChain {
     /// The name that won.
     pub fn wanted(&self) -> &str {
         let swap = self.swap.as_ref().map(|swap| &swap.texture);
-        self.tried.as_ref().or(swap).or(self.fallback.as_ref()).or(self.template.as_ref()).unwrap_or(&self.authored)
+        self.tried
+            .as_ref()
+            .or(swap)
+            .or(self.fallback.as_ref())
+            .or(self.template.as_ref())
+            .unwrap_or(&self.authored)
     }
 
     /// The bare name of the file, or of the one that is missing.
@@ -134,10 +141,25 @@ impl TextureChain {
 }
 
 impl Posed {
-    pub fn new(name: &str, mesh: &Loaded<Mesh>, clip: Option<Loaded<Clip>>, fraction: Fraction) -> Self {
+    pub fn new(
+        name: &str,
+        mesh: &Loaded<Mesh>,
+        clip: Option<Loaded<Clip>>,
+        fraction: Fraction,
+    ) -> Self {
         let pose = Pose::new(mesh, clip.as_deref(), fraction);
         let (positions, file) = (pose.positions(mesh), Some(mesh.clone()));
-        Self { name: name.into(), file, mesh: mesh.data.clone(), clip, fraction, pose, positions, shade: Vec::new(), solid: false }
+        Self {
+            name: name.into(),
+            file,
+            mesh: mesh.data.clone(),
+            clip,
+            fraction,
+            pose,
+            positions,
+            shade: Vec::new(),
+            solid: false,
+        }
     }
 
     pub fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
@@ -150,7 +172,11 @@ impl Posed {
 
     /// The box of those of a subset's triangles that face the retail camera.
     pub fn facing_bounds(&self, subset: usize) -> Option<Bounds> {
-        let facing = self.mesh.subset_triangles(subset).iter().filter(|t| crate::rig::facing_area(self.corners(t)) > 1e-7);
+        let facing = self
+            .mesh
+            .subset_triangles(subset)
+            .iter()
+            .filter(|t| crate::rig::facing_area(self.corners(t)) > 1e-7);
         Bounds::of_triangles(facing, &self.positions)
     }
 }
@@ -171,7 +197,13 @@ impl Draw {
     /// The files that it is made from.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
         let Posed { file, clip, .. } = &*self.posed;
-        [file.as_ref().map(|f| f.id), clip.as_ref().map(|f| f.id), self.texture.file.as_ref().map(|f| f.id)].into_iter().flatten()
+        [
+            file.as_ref().map(|f| f.id),
+            clip.as_ref().map(|f| f.id),
+            self.texture.file.as_ref().map(|f| f.id),
+        ]
+        .into_iter()
+        .flatten()
     }
 }
 
@@ -185,7 +217,9 @@ impl Frame {
     }
 
     pub fn draw_index(&self, key: &DrawKey) -> Option<usize> {
-        let of_key = |shown: bool| self.draws.iter().rposition(|draw| draw.key == *key && draw.shows() == shown);
+        let of_key = |shown: bool| {
+            self.draws.iter().rposition(|draw| draw.key == *key && draw.shows() == shown)
+        };
         of_key(true).or_else(|| of_key(false))
     }
 
@@ -198,7 +232,12 @@ impl Frame {
     }
 
     fn with_switches(&self, lens: Lens) -> Lens {
-        Lens { cull: self.look.cull, depth: self.look.depth, wireframe: self.look.wireframe, ..lens }
+        Lens {
+            cull: self.look.cull,
+            depth: self.look.depth,
+            wireframe: self.look.wireframe,
+            ..lens
+        }
     }
 
     /// The retail camera, placed in a picture of any size.
@@ -218,18 +257,21 @@ impl Frame {
     pub fn departures(&self) -> Vec<bool> {
         let mut departs = vec![false; self.draws.len()];
         for posed in &self.posed {
-            let own = (0..self.draws.len()).filter(|&i| self.draws[i].shows() && self.draws[i].key.part == posed.name);
+            let own = (0..self.draws.len())
+                .filter(|&i| self.draws[i].shows() && self.draws[i].key.part == posed.name);
             let own: Vec<_> = own.collect();
             let subset = |place: usize| self.draws[own[place]].key.subset;
             // The longest rising run that ends at each place, and the place before it.
             let mut runs: Vec<(usize, Option<usize>)> = Vec::new();
             for place in 0..own.len() {
-                let before = (0..place).filter(|&p| subset(p) < subset(place)).max_by_key(|&p| runs[p].0);
+                let before =
+                    (0..place).filter(|&p| subset(p) < subset(place)).max_by_key(|&p| runs[p].0);
                 runs.push((before.map_or(1, |p| runs[p].0 + 1), before));
             }
             own.iter().for_each(|&index| departs[index] = true);
             let end = (0..own.len()).max_by_key(|&place| runs[place].0);
-            std::iter::successors(end, |&place| runs[place].1).for_each(|place| departs[own[place]] = false);
+            std::iter::successors(end, |&place| runs[place].1)
+                .for_each(|place| departs[own[place]] = false);
         }
         departs
     }

@@ -9,13 +9,16 @@ use crate::units::{Secs, UiPx};
 
 /// The smallest widget under the point that takes the mouse.
 pub fn widget_at(widgets: &[Widget], point: UiPx) -> Option<&Widget> {
-    let under = widgets.iter().filter(|widget| widget.takes_the_mouse() && widget.rect.contains(point));
+    let under =
+        widgets.iter().filter(|widget| widget.takes_the_mouse() && widget.rect.contains(point));
     under.min_by(|a, b| a.rect.size().element_product().total_cmp(&b.rect.size().element_product()))
 }
 
 impl Machine {
     pub fn part_of_widget(&self, widget: &Widget) -> Option<&super::Part> {
-        self.parts.iter().find(|part| widget.index.is_some() && part.spec.widget_index == widget.index)
+        self.parts
+            .iter()
+            .find(|part| widget.index.is_some() && part.spec.widget_index == widget.index)
     }
 
     /// The machine file's click for this widget, and any sound that its GAS plays.
@@ -46,12 +49,20 @@ impl Machine {
     }
 
     /// Takes the first open transition that `wanted` accepts, dropping what the route had planned.
-    fn branch(&self, route: &Route, schedule: &Schedule, step: Step, wanted: impl Fn(&Row) -> bool) -> Option<Route> {
+    fn branch(
+        &self,
+        route: &Route,
+        schedule: &Schedule,
+        step: Step,
+        wanted: impl Fn(&Row) -> bool,
+    ) -> Option<Route> {
         let time = step.at?;
         let index = schedule.leg_index(time);
         let leg = &schedule.legs[index];
         let here = self.file.screens[leg.screen].code();
-        let is_open = |row: &&Row| time >= leg.unlock && row.on_when.holds(&schedule.choices, self.origin(leg));
+        let is_open = |row: &&Row| {
+            time >= leg.unlock && row.on_when.holds(&schedule.choices, self.origin(leg))
+        };
         let row = self.file.leaving(here).filter(is_open).find(|row| wanted(row))?;
         let mut steps = route.steps[..index].to_vec();
         steps.push(Step { to: row.code().into(), ..step });
@@ -59,9 +70,17 @@ impl Machine {
     }
 
     /// The route after a click, if the widget leads anywhere and input is not locked.
-    pub fn click(&self, route: &Route, schedule: &Schedule, time: Secs, widget: &Widget) -> Option<Route> {
+    pub fn click(
+        &self,
+        route: &Route,
+        schedule: &Schedule,
+        time: Secs,
+        widget: &Widget,
+    ) -> Option<Route> {
         let step = Step { at: Some(time), click: Some(widget.name.clone()), ..Step::default() };
-        let listens = |row: &Row| row.on.iter().any(|on| widget.notifies.iter().any(|n| n.eq_ignore_ascii_case(on)));
+        let listens = |row: &Row| {
+            row.on.iter().any(|on| widget.notifies.iter().any(|n| n.eq_ignore_ascii_case(on)))
+        };
         self.branch(route, schedule, step, listens)
     }
 

@@ -40,14 +40,23 @@ impl Level {
             let to = value(note, "")?;
             let length = note.number("ramp_duration").filter(|_| note.flag("ramp")).unwrap_or(0.0);
             let from = value(note, "start_").unwrap_or(initial);
-            Some(Ramp { notify: note.name.clone(), length: Secs(length.clamp(0.0, 3600.0)), from, to })
+            Some(Ramp {
+                notify: note.name.clone(),
+                length: Secs(length.clamp(0.0, 3600.0)),
+                from,
+                to,
+            })
         };
         let notes = block.child("notifications").into_iter().flat_map(|list| &list.blocks);
         Self { initial, ramps: notes.filter_map(ramp).collect() }
     }
 
-    fn fired<'a>(&'a self, events: &'a [Event]) -> impl DoubleEndedIterator<Item = (Secs, &'a Ramp)> {
-        let ramp = |name: &str| self.ramps.iter().find(|ramp| ramp.notify.eq_ignore_ascii_case(name));
+    fn fired<'a>(
+        &'a self,
+        events: &'a [Event],
+    ) -> impl DoubleEndedIterator<Item = (Secs, &'a Ramp)> {
+        let ramp =
+            |name: &str| self.ramps.iter().find(|ramp| ramp.notify.eq_ignore_ascii_case(name));
         events.iter().filter_map(move |(name, at)| Some((*at, ramp(name)?)))
     }
 
@@ -55,22 +64,32 @@ impl Level {
         match self.fired(events).rfind(|(start, _)| *start <= time) {
             None => self.initial,
             Some((start, ramp)) if time - start >= ramp.length => ramp.to,
-            Some((start, ramp)) => ramp.from.lerp(ramp.to, (time - start).fraction_of(ramp.length).get()),
+            Some((start, ramp)) => {
+                ramp.from.lerp(ramp.to, (time - start).fraction_of(ramp.length).get())
+            }
         }
     }
 }
 
 impl Rig {
     /// The ramps that these events start, each with its start and what it changes.
-    pub fn ramps<'a>(&'a self, events: &'a [Event]) -> impl Iterator<Item = (&'static str, Secs, &'a Ramp)> {
-        let levels = [("ambience", &self.ambience)].into_iter().chain(self.lights.iter().map(|(_, level)| ("light", level)));
-        levels.flat_map(|(what, level)| level.fired(events).map(move |(start, ramp)| (what, start, ramp)))
+    pub fn ramps<'a>(
+        &'a self,
+        events: &'a [Event],
+    ) -> impl Iterator<Item = (&'static str, Secs, &'a Ramp)> {
+        let levels = [("ambience", &self.ambience)]
+            .into_iter()
+            .chain(self.lights.iter().map(|(_, level)| ("light", level)));
+        levels.flat_map(|(what, level)| {
+            level.fired(events).map(move |(start, ramp)| (what, start, ramp))
+        })
     }
 
     /// What each normal's texel is multiplied by.
     pub fn shade(&self, normals: &[Vec3], events: &[Event], time: Secs) -> Vec<Vec3> {
         let ambience = self.ambience.at(events, time);
-        let lights: Vec<_> = self.lights.iter().map(|(toward, level)| (*toward, level.at(events, time))).collect();
+        let lights: Vec<_> =
+            self.lights.iter().map(|(toward, level)| (*toward, level.at(events, time))).collect();
         let shade = |normal: &Vec3| {
             let normal = normal.normalize_or_zero();
             let lit = lights.iter().map(|(toward, colour)| *colour * normal.dot(*toward).max(0.0));
@@ -85,12 +104,19 @@ pub(super) fn read(document: &Loaded<Document>, library: &Library) -> BTreeMap<S
     let light = |block: &Block| {
         let kind = block.get("lightsource_type").unwrap_or("infinite");
         if !kind.eq_ignore_ascii_case("infinite") {
-            library.warn_about(document.id, &format!("line {}: a {kind} light is not applied", block.line));
+            library.warn_about(
+                document.id,
+                &format!("line {}: a {kind} light is not applied", block.line),
+            );
             return None;
         }
-        let (colour, intensity) = (block.colour("color").unwrap_or(Vec3::ONE), block.number("intensity").unwrap_or(1.0));
+        let (colour, intensity) =
+            (block.colour("color").unwrap_or(Vec3::ONE), block.number("intensity").unwrap_or(1.0));
         let level = Level::read(block, colour * intensity, |note, prefix| {
-            match (note.colour(&format!("{prefix}color")), note.number(&format!("{prefix}intensity"))) {
+            match (
+                note.colour(&format!("{prefix}color")),
+                note.number(&format!("{prefix}intensity")),
+            ) {
                 (None, None) => None,
                 (c, i) => Some(c.unwrap_or(colour) * i.unwrap_or(intensity)),
             }
@@ -98,9 +124,17 @@ pub(super) fn read(document: &Loaded<Document>, library: &Library) -> BTreeMap<S
         Some((Vec3::from(block.numbers::<3>("direction")?).normalize_or_zero(), level))
     };
     let rig = |block: &Block| {
-        let ambience = Level::read(block, block.colour("ambience")?, |note, prefix| note.colour(&format!("{prefix}ambience")));
-        let lights = block.blocks.iter().filter(|child| child.name.to_ascii_lowercase().starts_with("light"));
-        Some((block.name.to_ascii_lowercase(), Rig { ambience, lights: lights.filter_map(light).collect() }))
+        let ambience = Level::read(block, block.colour("ambience")?, |note, prefix| {
+            note.colour(&format!("{prefix}ambience"))
+        });
+        let lights = block
+            .blocks
+            .iter()
+            .filter(|child| child.name.to_ascii_lowercase().starts_with("light"));
+        Some((
+            block.name.to_ascii_lowercase(),
+            Rig { ambience, lights: lights.filter_map(light).collect() },
+        ))
     };
     document.root.descendants().into_iter().rev().filter_map(rig).collect()
 }

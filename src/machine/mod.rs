@@ -63,12 +63,31 @@ pub struct ScalePreset {
 impl Part {
     fn new(spec: &PartSpec, file: &MachineFile, config: &Config, library: &Library) -> Self {
         let template = config.template(&spec.template).unwrap_or_default();
-        let mesh_name = template.model.unwrap_or_else(|| format!("{}{}", file.prefixes.mesh, spec.name));
+        let mesh_name =
+            template.model.unwrap_or_else(|| format!("{}{}", file.prefixes.mesh, spec.name));
         let mesh = library.get::<Mesh>(&mesh_name);
-        let junk = mesh.iter().flat_map(|m| (0..m.subsets.len()).map(|s| ownership::has_junk_uvs(m, s))).collect();
+        let junk = mesh
+            .iter()
+            .flat_map(|m| (0..m.subsets.len()).map(|s| ownership::has_junk_uvs(m, s)))
+            .collect();
         let own_prefix = spec.clip_prefix.clone().unwrap_or_else(|| format!("{}_", spec.name));
         let clip_prefix = format!("{}{own_prefix}", file.prefixes.clip);
-        Self { spec: spec.clone(), mesh_name, mesh, roster: template.clips, slots: template.textures, junk, clip_prefix }
+        Self {
+            spec: spec.clone(),
+            mesh_name,
+            mesh,
+            roster: template.clips,
+            slots: template.textures,
+            junk,
+            clip_prefix,
+        }
+    }
+
+    /// Undoes the rest pose of a part that the machine file wants at its stored positions.
+    pub fn keep_as_stored(&self, posed: &mut frame::Posed) {
+        if self.spec.as_stored && posed.clip.is_none() {
+            posed.positions = posed.mesh.corners.iter().map(|corner| corner.position).collect();
+        }
     }
 
     /// The full name of a clip that a machine file names briefly. The template's roster has the
@@ -90,7 +109,8 @@ impl Machine {
     /// Reads the configuration and the meshes. Clips, textures and sounds are read on first use.
     pub fn new(library: Arc<Library>, file: Arc<MachineFile>) -> Self {
         let config = Config::read(&library, &file);
-        let parts = file.parts.iter().map(|spec| Part::new(spec, &file, &config, &library)).collect();
+        let parts =
+            file.parts.iter().map(|spec| Part::new(spec, &file, &config, &library)).collect();
         Self { library, file, config, parts }
     }
 
@@ -101,12 +121,15 @@ impl Machine {
 
     /// By its name in the machine file or its mesh's full name.
     pub fn part(&self, name: &str) -> Option<&Part> {
-        self.parts.iter().find(|p| p.spec.name.eq_ignore_ascii_case(name) || p.mesh_name.eq_ignore_ascii_case(name))
+        self.parts.iter().find(|p| {
+            p.spec.name.eq_ignore_ascii_case(name) || p.mesh_name.eq_ignore_ascii_case(name)
+        })
     }
 
     pub fn need_part(&self, name: &str) -> Result<&Part> {
         let names = self.parts.iter().map(|part| part.spec.name.as_str());
-        self.part(name).ok_or_else(|| anyhow!("the machine has no part {name}{}", did_you_mean(name, names)))
+        self.part(name)
+            .ok_or_else(|| anyhow!("the machine has no part {name}{}", did_you_mean(name, names)))
     }
 
     /// A part's mesh, with a report if it is missing.
@@ -154,7 +177,11 @@ impl Machine {
     pub fn sound_name(&self, name: &str) -> String {
         let full = format!("{}{name}", self.file.prefixes.sound);
         let exists = |name| self.library.sources.by_name(Kind::Sound, name).is_some();
-        if !exists(&full) && (exists(name) || name.starts_with(&self.file.prefixes.sound)) { name.into() } else { full }
+        if !exists(&full) && (exists(name) || name.starts_with(&self.file.prefixes.sound)) {
+            name.into()
+        } else {
+            full
+        }
     }
 
     /// Every sound that bears the machine's prefix.
@@ -180,14 +207,21 @@ impl Machine {
     pub fn scale_presets(&self) -> Vec<ScalePreset> {
         let projection = &self.file.projection;
         let fitted = self.part(&projection.fit_part).and_then(|part| {
-            let size = Bounds::around(part.mesh.as_ref()?.corners.iter().map(|c| c.position))?.size();
+            let size =
+                Bounds::around(part.mesh.as_ref()?.corners.iter().map(|c| c.position))?.size();
             Some((crate::units::UI_SIZE / size.truncate()).min_element() * projection.overscan)
         });
         let configured = self.config.px_per_unit.or(projection.configured);
-        [("default", Some(projection.scale)), ("backdrop-derived", fitted), ("configured", configured)]
-            .into_iter()
-            .filter_map(|(name, scale)| Some(ScalePreset { name, px_per_unit: scale.filter(|s| camera::SCALES.contains(s))? }))
-            .collect()
+        [
+            ("default", Some(projection.scale)),
+            ("backdrop-derived", fitted),
+            ("configured", configured),
+        ]
+        .into_iter()
+        .filter_map(|(name, scale)| {
+            Some(ScalePreset { name, px_per_unit: scale.filter(|s| camera::SCALES.contains(s))? })
+        })
+        .collect()
     }
 
     /// Reads everything the machine can show or play, so that nothing stalls or surprises later.

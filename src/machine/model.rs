@@ -40,7 +40,8 @@ impl Machine {
         let family: Vec<_> = mesh.name.split('_').skip(1).take(3).collect();
         let sources = &self.library.sources;
         let kin = sources.named(Kind::Texture, &format!("b_{}", family.join("_")));
-        let nearest = kin.into_iter().rev().max_by_key(|&id| shared_start(sources.stem(id), &mesh.name));
+        let nearest =
+            kin.into_iter().rev().max_by_key(|&id| shared_start(sources.stem(id), &mesh.name));
         nearest.filter(|_| family.len() == 3).map(|id| sources.stem(id).to_owned())
     }
 
@@ -57,7 +58,15 @@ impl Machine {
             }
             let basis = if texture.fallback.is_some() { Basis::Guess } else { Basis::Measured };
             let is_shadow = part.is_some_and(|part| part.spec.shadows.contains(&subset));
-            Draw { key: DrawKey::new(&posed.name, subset), posed: posed.clone(), texture, basis, is_shadow, hidden: None, moved: false }
+            Draw {
+                key: DrawKey::new(&posed.name, subset),
+                posed: posed.clone(),
+                texture,
+                basis,
+                is_shadow,
+                hidden: None,
+                moved: false,
+            }
         };
         (0..mesh.subsets.len()).map(draw).collect()
     }
@@ -70,9 +79,12 @@ impl Machine {
         };
         let is_bare = self.part(&mesh.name).is_none() && !(0..mesh.subsets.len()).any(has_texture);
         if view.look.lit || (is_bare && self.guess_texture(mesh).is_none()) {
-            let turn = view.look.orbit.map_or(glam::Quat::IDENTITY, |orbit| orbit.view_from_world());
+            let turn =
+                view.look.orbit.map_or(glam::Quat::IDENTITY, |orbit| orbit.view_from_world());
             let toward = turn.conjugate() * Vec3::new(-0.35, 0.5, 0.79);
-            let shade = |normal: Vec3| Vec3::splat(0.3 + 0.7 * normal.normalize_or_zero().dot(toward).max(0.0));
+            let shade = |normal: Vec3| {
+                Vec3::splat(0.3 + 0.7 * normal.normalize_or_zero().dot(toward).max(0.0))
+            };
             posed.shade = posed.pose.normals(mesh).into_iter().map(shade).collect();
         }
     }
@@ -82,11 +94,19 @@ impl Machine {
         self.library.load(self.library.sources.find(Kind::Mesh, name, None)?)
     }
 
-    pub(super) fn model_frame(&self, name: &str, clip: Option<Loaded<Clip>>, fraction: Fraction, view: &View) -> Result<Frame> {
+    pub(super) fn model_frame(
+        &self,
+        name: &str,
+        clip: Option<Loaded<Clip>>,
+        fraction: Fraction,
+        view: &View,
+    ) -> Result<Frame> {
         let mesh = self.find_mesh(name)?;
         // Framed on a few poses rather than this one, so that the camera holds still.
-        let poses = Fraction::sweep(2).flat_map(|at| Pose::new(&mesh, clip.as_deref(), at).positions(&mesh));
-        let subject = Bounds::around(poses).unwrap_or(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE });
+        let poses = Fraction::sweep(2)
+            .flat_map(|at| Pose::new(&mesh, clip.as_deref(), at).positions(&mesh));
+        let subject =
+            Bounds::around(poses).unwrap_or(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE });
         let time = fraction.of(clip.as_ref().map(|clip| clip.length).unwrap_or_default());
         let mut posed = Posed::new(&self.name_of(&mesh), &mesh, clip, fraction);
         self.shade_clay(&mesh, &mut posed, view);
@@ -95,17 +115,36 @@ impl Machine {
         self.finish(&mut draws, view);
         let (row, screen, sounds, widgets) = Default::default();
         let (look, scale, basis) = (view.look.clone(), self.scale(view), Basis::Measured);
-        Ok(Frame { posed: vec![posed], draws, look, scale, subject, row, screen, basis, time, input_locked: false, sounds, widgets })
+        Ok(Frame {
+            posed: vec![posed],
+            draws,
+            look,
+            scale,
+            subject,
+            row,
+            screen,
+            basis,
+            time,
+            input_locked: false,
+            sounds,
+            widgets,
+        })
     }
 
     /// The view's hero, standing in `window`.
     pub(super) fn hero(&self, view: &View, window: UiRect) -> Option<(Arc<Posed>, Vec<Draw>)> {
-        let report = |error| self.library.report(Severity::Warning, None, format!("the hero window: {error:#}"));
+        let report = |error| {
+            self.library.report(Severity::Warning, None, format!("the hero window: {error:#}"))
+        };
         let mesh = self.find_mesh(view.overrides.hero.as_ref()?).map_err(report).ok()?;
-        let mut posed = Posed::new(&format!("hero {}", self.short(&mesh.name)), &mesh, None, Fraction::START);
+        let mut posed =
+            Posed::new(&format!("hero {}", self.short(&mesh.name)), &mesh, None, Fraction::START);
         self.shade_clay(&mesh, &mut posed, view);
         let (bounds, scale) = (Bounds::around(posed.positions.iter().copied())?, self.scale(view));
-        let factor = (window.size() * 0.85 / scale.0 / bounds.size().truncate().max(glam::Vec2::splat(1e-3))).min_element();
+        let factor = (window.size() * 0.85
+            / scale.0
+            / bounds.size().truncate().max(glam::Vec2::splat(1e-3)))
+        .min_element();
         let bones = posed.pose.world.iter_mut().map(|bone| &mut bone.position);
         for point in posed.positions.iter_mut().chain(bones) {
             *point = (*point - bounds.centre()) * factor + scale.world_from_ui(window.centre());
@@ -124,8 +163,13 @@ impl Machine {
         let measure = |&file: &FileId| {
             progress.advance(1);
             // Not through the cache: an install has thousands, and few will be wanted.
-            let clip = Clip::read(&sources.read(file).ok().filter(|_| !progress.is_cancelled())?).ok()?;
-            Some(Fitting { file, share: motion::fit(mesh, &clip), is_still: motion::is_still(&clip) })
+            let clip =
+                Clip::read(&sources.read(file).ok().filter(|_| !progress.is_cancelled())?).ok()?;
+            Some(Fitting {
+                file,
+                share: motion::fit(mesh, &clip),
+                is_still: motion::is_still(&clip),
+            })
         };
         let mut found: Vec<_> = files.par_iter().filter_map(measure).collect();
         if own.is_none() {
@@ -138,7 +182,8 @@ impl Machine {
 
     /// The mesh that a clip fits best, among those named most like it.
     pub fn mesh_for(&self, clip: &Loaded<Clip>) -> Option<Loaded<Mesh>> {
-        if let Some(part) = self.parts.iter().find(|part| self.clip_files(part).contains(&clip.id)) {
+        if let Some(part) = self.parts.iter().find(|part| self.clip_files(part).contains(&clip.id))
+        {
             return part.mesh.clone();
         }
         let sources = &self.library.sources;

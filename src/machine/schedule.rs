@@ -28,7 +28,9 @@ impl Playing {
     /// Once, at its own speed, and then parked on its last frame.
     pub fn fraction(&self, time: Secs) -> Fraction {
         match (&self.clip, self.since) {
-            (Some(clip), Some(_)) if clip.length > Secs::ZERO && time >= self.end() => Fraction::END,
+            (Some(clip), Some(_)) if clip.length > Secs::ZERO && time >= self.end() => {
+                Fraction::END
+            }
             (Some(clip), Some(since)) => (time - since).fraction_of(clip.length),
             _ => self.held,
         }
@@ -120,20 +122,41 @@ impl Machine {
     }
 
     fn held(&self, part: &Part, pose: &ClipAt) -> Playing {
-        Playing { clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip)), since: None, held: pose.at }
+        Playing {
+            clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip)),
+            since: None,
+            held: pose.at,
+        }
     }
 
     /// What each part does in a row. `last` is what each did before, and is brought up to date.
-    fn enter(&self, row: &Row, start: Secs, applies: impl Fn(&Pass) -> bool, last: &mut [Option<Playing>]) -> Vec<Playing> {
-        let passes = || row.all_passes().chain(self.file.base.iter().map(|pass| pass.get_ref())).filter(|pass| applies(pass));
+    fn enter(
+        &self,
+        row: &Row,
+        start: Secs,
+        applies: impl Fn(&Pass) -> bool,
+        last: &mut [Option<Playing>],
+    ) -> Vec<Playing> {
+        let passes = || {
+            row.all_passes()
+                .chain(self.file.base.iter().map(|pass| pass.get_ref()))
+                .filter(|pass| applies(pass))
+        };
         for (part, last) in self.parts.iter().zip(last.iter_mut()) {
             let own = passes().filter(|pass| pass.part == part.spec.name);
-            let posed = own.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
-                (Some(clip), ..) => Some(Playing { clip: self.clip(part, clip), since: Some(start), held: Fraction::START }),
-                (_, Some(pose), _) => Some(self.held(part, pose)),
-                (_, _, Some(pose)) => Some(last.clone().unwrap_or_else(|| self.held(part, pose))),
-                _ => None,
-            });
+            let posed =
+                own.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
+                    (Some(clip), ..) => Some(Playing {
+                        clip: self.clip(part, clip),
+                        since: Some(start),
+                        held: Fraction::START,
+                    }),
+                    (_, Some(pose), _) => Some(self.held(part, pose)),
+                    (_, _, Some(pose)) => {
+                        Some(last.clone().unwrap_or_else(|| self.held(part, pose)))
+                    }
+                    _ => None,
+                });
             *last = posed.or(last.take());
         }
         last.iter().map(|playing| playing.clone().unwrap_or_default()).collect()
@@ -141,22 +164,45 @@ impl Machine {
 
     fn transition_index(&self, from: &str, to: &str) -> Result<usize> {
         let to = self.file.screen(to)?.code();
-        self.file.transitions.iter().position(|row| row.from() == Some(from) && row.code() == to).ok_or_else(|| {
-            let origins = self.file.transitions.iter().filter(|row| row.code() == to).filter_map(Row::from);
-            match origins.collect::<Vec<_>>().join(", ") {
-                none if none.is_empty() => anyhow!("no transition leads to {to}"),
-                some => anyhow!("no transition leads from {from} to {to}, which is reached from {some}"),
-            }
-        })
+        self.file
+            .transitions
+            .iter()
+            .position(|row| row.from() == Some(from) && row.code() == to)
+            .ok_or_else(|| {
+                let origins = self
+                    .file
+                    .transitions
+                    .iter()
+                    .filter(|row| row.code() == to)
+                    .filter_map(Row::from);
+                match origins.collect::<Vec<_>>().join(", ") {
+                    none if none.is_empty() => anyhow!("no transition leads to {to}"),
+                    some => anyhow!(
+                        "no transition leads from {from} to {to}, which is reached from {some}"
+                    ),
+                }
+            })
     }
 
     pub fn schedule(&self, route: &Route, overrides: &Overrides) -> Result<Schedule> {
         let choices = self.file.choices(&overrides.variants);
-        let screen = self.file.screen_index(if route.start.is_empty() { self.file.start.get_ref() } else { &route.start })?;
+        let screen = self.file.screen_index(if route.start.is_empty() {
+            self.file.start.get_ref()
+        } else {
+            &route.start
+        })?;
         let first = &self.file.screens[screen];
         let mut last = vec![None; self.parts.len()];
-        let settled = self.enter(first, Secs::ZERO, |pass| pass.when.holds(&choices, None), &mut last);
-        let mut leg = Leg { transition: None, screen, start: Secs::ZERO, unlock: Secs::ZERO, moving: Vec::new(), settled };
+        let settled =
+            self.enter(first, Secs::ZERO, |pass| pass.when.holds(&choices, None), &mut last);
+        let mut leg = Leg {
+            transition: None,
+            screen,
+            start: Secs::ZERO,
+            unlock: Secs::ZERO,
+            moving: Vec::new(),
+            settled,
+        };
         let light_events = first.lights.iter().map(|name| (name.clone(), LONG_AGO)).collect();
         let mut schedule = Schedule { legs: Vec::new(), cues: Vec::new(), light_events, choices };
         for step in &route.steps {
@@ -178,13 +224,19 @@ impl Machine {
         let origin = &self.file.screens[before.screen];
         let transition = self.transition_index(origin.code(), &step.to)?;
         let (row, screen) = (&self.file.transitions[transition], self.file.screen_index(&step.to)?);
-        let unhurried = if origin.next().is_some() { before.unlock + origin.wait } else { before.rest() };
-        let start = step.at.filter(|at| at.0.is_finite()).map_or(unhurried, |at| at.max(before.unlock));
+        let unhurried =
+            if origin.next().is_some() { before.unlock + origin.wait } else { before.rest() };
+        let start =
+            step.at.filter(|at| at.0.is_finite()).map_or(unhurried, |at| at.max(before.unlock));
 
         let applies = |pass: &Pass| pass.when.holds(&schedule.choices, row.from());
         let moving = self.enter(row, start, applies, last);
         let locks = |part: &Part| {
-            if row.lock.is_empty() { part.spec.panel } else { row.lock.iter().any(|name| *name.get_ref() == part.spec.name) }
+            if row.lock.is_empty() {
+                part.spec.panel
+            } else {
+                row.lock.iter().any(|name| *name.get_ref() == part.spec.name)
+            }
         };
         let locking = self.parts.iter().zip(&moving).filter(|(part, _)| locks(part));
         let unlock = locking.map(|(_, playing)| playing.end()).fold(start, Secs::max);
@@ -194,10 +246,18 @@ impl Machine {
         let clicks = clicked.into_iter().flat_map(|widget| self.click_sounds(widget));
         schedule.cues.extend(clicks.map(|name| Cue { name, at: start, leg: None }));
         let picked = overrides.sounds.get(&row.id()).map(|pick| (&pick.name, pick.shift));
-        if let Some((name, shift)) = picked.or(row.sound.as_ref().map(|name| (name, row.sound_shift))) {
-            schedule.cues.push(Cue { name: self.sound_name(name), at: start + shift, leg: Some(schedule.legs.len() + 1) });
+        if let Some((name, shift)) =
+            picked.or(row.sound.as_ref().map(|name| (name, row.sound_shift)))
+        {
+            schedule.cues.push(Cue {
+                name: self.sound_name(name),
+                at: start + shift,
+                leg: Some(schedule.legs.len() + 1),
+            });
         }
-        schedule.light_events.extend(row.on.first().into_iter().chain(&row.lights).map(|name| (name.clone(), start)));
+        schedule.light_events.extend(
+            row.on.first().into_iter().chain(&row.lights).map(|name| (name.clone(), start)),
+        );
         Ok(Leg { transition: Some(transition), screen, start, unlock, moving, settled })
     }
 

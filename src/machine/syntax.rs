@@ -73,7 +73,8 @@ impl DrawKey {
 impl FromStr for DrawKey {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
-        let (part, subset) = text.rsplit_once(':').ok_or_else(|| format!("\"{text}\" is not MESH:SUBSET"))?;
+        let (part, subset) =
+            text.rsplit_once(':').ok_or_else(|| format!("\"{text}\" is not MESH:SUBSET"))?;
         Ok(Self::new(part.trim(), index(subset)?))
     }
 }
@@ -103,7 +104,9 @@ impl FromStr for Reorder {
         } else if let Some((draw, other)) = text.split_once(" after ") {
             Ok(Self::After(draw.parse()?, other.parse()?))
         } else {
-            let (part, subsets) = text.rsplit_once(':').ok_or_else(|| format!("\"{text}\" is not like MESH:2,1,0"))?;
+            let (part, subsets) = text
+                .rsplit_once(':')
+                .ok_or_else(|| format!("\"{text}\" is not like MESH:2,1,0"))?;
             Ok(Self::Within(part.trim().into(), subsets.parse()?))
         }
     }
@@ -128,14 +131,19 @@ pub struct ClipAt {
 
 pub fn parse_fraction(text: &str) -> Result<Fraction, String> {
     let value = text.trim().parse().ok().filter(|value| (0.0..=1.0).contains(value));
-    value.map(Fraction::new).ok_or_else(|| format!("\"{text}\" is not a fraction of the clip, from 0 to 1"))
+    value
+        .map(Fraction::new)
+        .ok_or_else(|| format!("\"{text}\" is not a fraction of the clip, from 0 to 1"))
 }
 
 impl FromStr for ClipAt {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
         let (clip, at) = text.split_once('@').unwrap_or((text, "1"));
-        Ok(Self { clip: Some(clip.trim().to_owned()).filter(|clip| clip != "bind"), at: parse_fraction(at)? })
+        Ok(Self {
+            clip: Some(clip.trim().to_owned()).filter(|clip| clip != "bind"),
+            at: parse_fraction(at)?,
+        })
     }
 }
 
@@ -170,7 +178,11 @@ impl Test {
 impl Condition {
     pub fn holds(&self, choices: &Choices, from: Option<&str>) -> bool {
         self.0.iter().all(|test| {
-            let actual = if test.name == Test::ARRIVAL { from } else { choices.get(&test.name).map(String::as_str) };
+            let actual = if test.name == Test::ARRIVAL {
+                from
+            } else {
+                choices.get(&test.name).map(String::as_str)
+            };
             test.values.iter().any(|value| Some(value.as_str()) == actual) != test.negated
         })
     }
@@ -180,9 +192,15 @@ impl FromStr for Condition {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
         let test = |word: &str| {
-            let (name, values) = word.split_once('=').ok_or_else(|| format!("\"{word}\" is not like name=choice"))?;
+            let (name, values) = word
+                .split_once('=')
+                .ok_or_else(|| format!("\"{word}\" is not like name=choice"))?;
             let values = values.split('|').map(Into::into).collect();
-            Ok(Test { name: name.trim_end_matches('!').into(), values, negated: name.ends_with('!') })
+            Ok(Test {
+                name: name.trim_end_matches('!').into(),
+                values,
+                negated: name.ends_with('!'),
+            })
         };
         text.split_whitespace().map(test).collect::<Result<_, String>>().map(Self)
     }
@@ -190,7 +208,9 @@ impl FromStr for Condition {
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |t: &Test| format!("{}{}={}", t.name, if t.negated { "!" } else { "" }, t.values.join("|"));
+        let word = |t: &Test| {
+            format!("{}{}={}", t.name, if t.negated { "!" } else { "" }, t.values.join("|"))
+        };
         f.write_str(&self.0.iter().map(word).collect::<Vec<_>>().join(" "))
     }
 }

@@ -13,7 +13,8 @@ pub(super) struct Swaps(Vec<(u32, usize, SwapStep)>);
 
 impl Swaps {
     pub fn get(&self, part: &Part, slot: usize) -> Option<SwapStep> {
-        let found = self.0.iter().rfind(|swap| Some(swap.0) == part.spec.widget_index && swap.1 == slot);
+        let found =
+            self.0.iter().rfind(|swap| Some(swap.0) == part.spec.widget_index && swap.1 == slot);
         found.map(|swap| swap.2.clone())
     }
 }
@@ -21,13 +22,25 @@ impl Swaps {
 impl TextureChain {
     pub(super) fn new(authored: &str) -> Self {
         let (authored, pixels) = (authored.into(), MAGENTA.clone());
-        Self { authored, template: None, fallback: None, swap: None, tried: None, file: None, pixels }
+        Self {
+            authored,
+            template: None,
+            fallback: None,
+            swap: None,
+            tried: None,
+            file: None,
+            pixels,
+        }
     }
 
     /// Authored name and template slot.
     pub(super) fn of_subset(part: Option<&Part>, mesh: &Mesh, subset: usize) -> Self {
-        let slot = part.and_then(|part| part.slots.iter().find(|slot| slot.0 == mesh.subsets[subset].slot));
-        Self { template: slot.map(|slot| slot.1.clone()), ..Self::new(mesh.authored_texture(subset)) }
+        let slot = part
+            .and_then(|part| part.slots.iter().find(|slot| slot.0 == mesh.subsets[subset].slot));
+        Self {
+            template: slot.map(|slot| slot.1.clone()),
+            ..Self::new(mesh.authored_texture(subset))
+        }
     }
 }
 
@@ -40,9 +53,17 @@ impl Machine {
         let down = mouse.and_then(|view| named(&view.press)).map(|widget| (widget, Mouse::Down));
         let mut swaps = Vec::new();
         for (widget, mouse) in widgets.map(|widget| (widget, Mouse::Out)).chain(over).chain(down) {
-            let Some((index, entry)) = widget.index.zip(self.config.swap(&widget.name)) else { continue };
-            let step = |texture: &String| SwapStep { widget: widget.name.clone(), mouse, texture: texture.clone() };
-            swaps.extend(entry.slots(mouse).iter().map(|(slot, texture)| (index, *slot, step(texture))));
+            let Some((index, entry)) = widget.index.zip(self.config.swap(&widget.name)) else {
+                continue;
+            };
+            let step = |texture: &String| SwapStep {
+                widget: widget.name.clone(),
+                mouse,
+                texture: texture.clone(),
+            };
+            swaps.extend(
+                entry.slots(mouse).iter().map(|(slot, texture)| (index, *slot, step(texture))),
+            );
         }
         Swaps(swaps)
     }
@@ -54,7 +75,11 @@ impl Machine {
     /// Loads the name that won. Only a draw that shows is worth a warning.
     pub(super) fn resolve(&self, chain: &mut TextureChain, shows: bool, wanted_by: Option<FileId>) {
         let (library, name) = (&self.library, chain.wanted());
-        let file: Option<Loaded<Texture>> = if shows && !name.is_empty() { library.need(name, wanted_by) } else { library.get(name) };
+        let file: Option<Loaded<Texture>> = if shows && !name.is_empty() {
+            library.need(name, wanted_by)
+        } else {
+            library.get(name)
+        };
         if let Some(file) = file {
             (chain.pixels, chain.file) = (file.data.clone(), Some(file));
         }

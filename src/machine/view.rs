@@ -74,7 +74,15 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { size: [800, 600], scale: None, orbit: None, cull: true, depth: false, wireframe: false, lit: false }
+        Self {
+            size: [800, 600],
+            scale: None,
+            orbit: None,
+            cull: true,
+            depth: false,
+            wireframe: false,
+            lit: false,
+        }
     }
 }
 
@@ -143,7 +151,11 @@ pub struct SoundPick {
 
 impl Edits {
     pub fn set_visible(&mut self, key: DrawKey, visible: bool) {
-        let (add, remove) = if visible { (&mut self.show, &mut self.hide) } else { (&mut self.hide, &mut self.show) };
+        let (add, remove) = if visible {
+            (&mut self.show, &mut self.hide)
+        } else {
+            (&mut self.hide, &mut self.show)
+        };
         // Undoing one's own edit leaves no trace.
         if !remove.remove(&key) {
             add.insert(key);
@@ -162,7 +174,8 @@ impl Route {
     }
 
     pub fn of_row(row: &Row) -> Self {
-        row.from().map_or_else(|| Self::settled(row.code()), |from| Self::settled(from).then(row.code()))
+        row.from()
+            .map_or_else(|| Self::settled(row.code()), |from| Self::settled(from).then(row.code()))
     }
 }
 
@@ -193,8 +206,25 @@ impl View {
         Self { route: Route::of_row(row), time: row.from().map(|_| Secs::ZERO), ..Self::default() }
     }
 
+    /// The same instant as the machine file alone would paint it.
+    pub fn unedited(&self) -> Self {
+        let overrides = Overrides {
+            edits: Edits::default(),
+            solo: BTreeSet::new(),
+            paint_up_to: None,
+            ..self.overrides.clone()
+        };
+        Self { overrides, ..self.clone() }
+    }
+
     /// This view's look and overrides on another route.
     pub fn elsewhere(&self, route: Route, time: Option<Secs>) -> Self {
-        Self { route, time, look: self.look.clone(), overrides: self.overrides.clone(), ..Self::default() }
+        Self {
+            route,
+            time,
+            look: self.look.clone(),
+            overrides: self.overrides.clone(),
+            ..Self::default()
+        }
     }
 }

@@ -103,7 +103,9 @@ impl ViewFile {
     /// Relative paths in the file count from its folder.
     pub fn load(path: &Path) -> Result<Self> {
         let parsed = disk::parse_versioned::<Self>(&disk::read_text(path)?, VERSION);
-        let mut file = parsed.and_then(|file| file.view.look.check().map(|()| file)).with_context(|| path.display().to_string())?;
+        let mut file = parsed
+            .and_then(|file| file.view.look.check().map(|()| file))
+            .with_context(|| path.display().to_string())?;
         let folder = disk::absolute(disk::folder_of(path));
         file.paths().for_each(|inside| *inside = folder.join(&*inside));
         Ok(file)
@@ -114,7 +116,9 @@ impl ViewFile {
         let folder = disk::absolute(disk::folder_of(path));
         for inside in self.paths() {
             let full = disk::absolute(inside);
-            *inside = full.strip_prefix(&folder).map_or_else(|_| full.clone(), |rest| Path::new(".").join(rest));
+            *inside = full
+                .strip_prefix(&folder)
+                .map_or_else(|_| full.clone(), |rest| Path::new(".").join(rest));
         }
         disk::save(path, format!("# A Siegescope view.\n{}", to_toml(&self)?).as_bytes())
     }

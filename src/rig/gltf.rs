@@ -30,7 +30,8 @@ fn push(list: &mut Vec<Value>, item: Value) -> usize {
 
 impl Buffer {
     fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
+        let mut view =
+            json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
             view["target"] = target.into();
         }
@@ -39,14 +40,27 @@ impl Buffer {
         push(&mut self.views, view)
     }
 
-    fn accessor(&mut self, bytes: Vec<u8>, component: u32, width: usize, target: Option<u32>) -> usize {
+    fn accessor(
+        &mut self,
+        bytes: Vec<u8>,
+        component: u32,
+        width: usize,
+        target: Option<u32>,
+    ) -> usize {
         let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4");
         let count = bytes.len() / width / if component == U16 { 2 } else { 4 };
         let view = self.view(&bytes, target);
-        push(&mut self.accessors, json!({ "bufferView": view, "componentType": component, "count": count, "type": shape }))
+        push(
+            &mut self.accessors,
+            json!({ "bufferView": view, "componentType": component, "count": count, "type": shape }),
+        )
     }
 
-    fn floats<const N: usize>(&mut self, rows: impl Iterator<Item = [f32; N]>, target: Option<u32>) -> usize {
+    fn floats<const N: usize>(
+        &mut self,
+        rows: impl Iterator<Item = [f32; N]>,
+        target: Option<u32>,
+    ) -> usize {
         self.accessor(rows.flatten().flat_map(f32::to_le_bytes).collect(), F32, N, target)
     }
 
@@ -83,7 +97,8 @@ fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
     if let Some(bounds) = Bounds::around(positions) {
         buffer.bound(position, &bounds.min.to_array(), &bounds.max.to_array());
     }
-    let normals = rest.normals(mesh).into_iter().map(|normal| normal.normalize_or(Vec3::Z).to_array());
+    let normals =
+        rest.normals(mesh).into_iter().map(|normal| normal.normalize_or(Vec3::Z).to_array());
     let (joints, weights): (Vec<_>, Vec<_>) = mesh.corners.iter().map(joints_and_weights).unzip();
     json!({
         "POSITION": position,
@@ -97,7 +112,10 @@ fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
 /// Every bone is keyed, so that playing one clip after another leaves nothing behind.
 fn animation(buffer: &mut Buffer, mesh: &Mesh, clip: &Loaded<Clip>) -> Value {
     fn held_to_the_end<T: Copy>(keys: Option<&Vec<(Fraction, T)>>, rest: T) -> Vec<(Fraction, T)> {
-        let mut keys = keys.filter(|keys| !keys.is_empty()).cloned().unwrap_or_else(|| vec![(Fraction::START, rest)]);
+        let mut keys = keys
+            .filter(|keys| !keys.is_empty())
+            .cloned()
+            .unwrap_or_else(|| vec![(Fraction::START, rest)]);
         keys.push((Fraction::END, keys[keys.len() - 1].1));
         keys
     }
@@ -110,8 +128,10 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, clip: &Loaded<Clip>) -> Value {
             }
         }
         let positions = held_to_the_end(track.map(|t| &t.positions), bone.rest.position);
-        let rotation = buffer.sampler(rotations.iter().map(|(at, q)| (at.of(clip.length).0, q.to_array())));
-        let translation = buffer.sampler(positions.iter().map(|(at, p)| (at.of(clip.length).0, p.to_array())));
+        let rotation =
+            buffer.sampler(rotations.iter().map(|(at, q)| (at.of(clip.length).0, q.to_array())));
+        let translation =
+            buffer.sampler(positions.iter().map(|(at, p)| (at.of(clip.length).0, p.to_array())));
         for (path, sampler) in [("rotation", rotation), ("translation", translation)] {
             channels.push(json!({ "sampler": push(&mut samplers, sampler), "target": { "node": node, "path": path } }));
         }
@@ -121,10 +141,9 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, clip: &Loaded<Clip>) -> Value {
 
 /// The bones are nodes 0 onward; the next node holds the roots together.
 fn skeleton(mesh: &Mesh) -> Vec<Value> {
-    let node = |bone: &crate::formats::asp::Bone| {
-        json!({ "name": bone.name, "rotation": bone.rest.rotation, "translation": bone.rest.position })
-    };
-    let mut nodes: Vec<_> = mesh.bones.iter().map(node).chain([json!({ "name": "skeleton" })]).collect();
+    let node = |bone: &crate::formats::asp::Bone| json!({ "name": bone.name, "rotation": bone.rest.rotation, "translation": bone.rest.position });
+    let mut nodes: Vec<_> =
+        mesh.bones.iter().map(node).chain([json!({ "name": "skeleton" })]).collect();
     for (index, bone) in mesh.bones.iter().enumerate() {
         match &mut nodes[bone.parent.unwrap_or(mesh.bones.len())]["children"] {
             Value::Array(children) => children.push(index.into()),
@@ -141,22 +160,30 @@ fn material(name: &str, texture: Option<(usize, &Texture)>) -> Value {
         let alphas = || texture.levels[0].texels.iter().map(|texel| texel[3]);
         let soft = alphas().filter(|alpha| (16..240).contains(alpha)).count();
         if alphas().any(|alpha| alpha < 240) {
-            material["alphaMode"] = if soft * 10 > alphas().len() { "BLEND" } else { "MASK" }.into();
+            material["alphaMode"] =
+                if soft * 10 > alphas().len() { "BLEND" } else { "MASK" }.into();
         }
     }
     material
 }
 
 /// `textures` is by subset.
-pub fn export(mesh: &Loaded<Mesh>, textures: &[Option<Loaded<Texture>>], clips: &[Loaded<Clip>]) -> Result<Vec<u8>> {
+pub fn export(
+    mesh: &Loaded<Mesh>,
+    textures: &[Option<Loaded<Texture>>],
+    clips: &[Loaded<Clip>],
+) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
     let (mut nodes, root) = (skeleton(mesh), mesh.bones.len());
     let mut scene = vec![root];
-    let [mut meshes, mut skins, mut materials, mut images, mut primitives] = [const { Vec::new() }; 5];
+    let [mut meshes, mut skins, mut materials, mut images, mut primitives] =
+        [const { Vec::new() }; 5];
     if !mesh.triangles.is_empty() {
         let rest = Pose::new(mesh, None, Fraction::START);
         let attributes = attributes(&mut buffer, mesh, &rest);
-        for (subset, texture) in textures.iter().enumerate().filter(|(s, _)| !mesh.subset_triangles(*s).is_empty()) {
+        for (subset, texture) in
+            textures.iter().enumerate().filter(|(s, _)| !mesh.subset_triangles(*s).is_empty())
+        {
             let mut image = None;
             if let Some(texture) = texture {
                 let known = images.iter().position(|image: &Value| image["name"] == *texture.name);
@@ -166,12 +193,21 @@ pub fn export(mesh: &Loaded<Mesh>, textures: &[Option<Loaded<Texture>>], clips: 
                 }
                 image = Some((known.unwrap_or(images.len() - 1), &**texture));
             }
-            let material = push(&mut materials, material(&format!("{}:{subset}", mesh.name), image));
-            let indices = mesh.subset_triangles(subset).iter().flatten().flat_map(|i| i.to_le_bytes()).collect();
+            let material =
+                push(&mut materials, material(&format!("{}:{subset}", mesh.name), image));
+            let indices = mesh
+                .subset_triangles(subset)
+                .iter()
+                .flatten()
+                .flat_map(|i| i.to_le_bytes())
+                .collect();
             let indices = buffer.accessor(indices, U32, 1, Some(INDICES));
-            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material }));
+            primitives.push(
+                json!({ "attributes": attributes, "indices": indices, "material": material }),
+            );
         }
-        let inverse_binds = rest.world.iter().map(|world| Mat4::from(world.inverse().affine()).to_cols_array());
+        let inverse_binds =
+            rest.world.iter().map(|world| Mat4::from(world.inverse().affine()).to_cols_array());
         let joints: Vec<_> = (0..root).collect();
         skins.push(json!({ "joints": joints, "skeleton": root, "inverseBindMatrices": buffer.floats(inverse_binds, None) }));
         meshes.push(json!({ "name": mesh.name, "primitives": primitives }));
@@ -179,12 +215,37 @@ pub fn export(mesh: &Loaded<Mesh>, textures: &[Option<Loaded<Texture>>], clips: 
     }
     let animations = clips.iter().map(|clip| animation(&mut buffer, mesh, clip)).collect();
     let textures = (0..images.len()).map(|source| json!({ "source": source })).collect();
-    let buffers = (!buffer.bytes.is_empty()).then(|| json!({ "byteLength": buffer.bytes.len() })).into_iter().collect();
+    let buffers = (!buffer.bytes.is_empty())
+        .then(|| json!({ "byteLength": buffer.bytes.len() }))
+        .into_iter()
+        .collect();
 
     let generator = concat!("Siegescope ", env!("CARGO_PKG_VERSION"));
     let mut document = json!({ "asset": { "version": "2.0", "generator": generator }, "scene": 0, "scenes": [{ "nodes": scene }] });
-    let names = ["nodes", "meshes", "skins", "materials", "textures", "images", "animations", "accessors", "bufferViews", "buffers"];
-    let lists = [nodes, meshes, skins, materials, textures, images, animations, buffer.accessors, buffer.views, buffers];
+    let names = [
+        "nodes",
+        "meshes",
+        "skins",
+        "materials",
+        "textures",
+        "images",
+        "animations",
+        "accessors",
+        "bufferViews",
+        "buffers",
+    ];
+    let lists = [
+        nodes,
+        meshes,
+        skins,
+        materials,
+        textures,
+        images,
+        animations,
+        buffer.accessors,
+        buffer.views,
+        buffers,
+    ];
     // An empty list is an error in glTF.
     for (name, list) in names.into_iter().zip(lists).filter(|(_, list)| !list.is_empty()) {
         document[name] = list.into();
@@ -192,8 +253,17 @@ pub fn export(mesh: &Loaded<Mesh>, textures: &[Option<Loaded<Texture>>], clips: 
     let mut text = serde_json::to_vec(&document)?;
     text.resize(text.len().next_multiple_of(4), b' ');
     let mut chunks = Vec::new();
-    for (tag, body) in [(b"JSON", text), (b"BIN\0", buffer.bytes)].iter().filter(|chunk| !chunk.1.is_empty()) {
-        chunks.extend([u32::try_from(body.len())?.to_le_bytes(), **tag].concat().iter().chain(body));
+    for (tag, body) in
+        [(b"JSON", text), (b"BIN\0", buffer.bytes)].iter().filter(|chunk| !chunk.1.is_empty())
+    {
+        chunks
+            .extend([u32::try_from(body.len())?.to_le_bytes(), **tag].concat().iter().chain(body));
     }
-    Ok([&b"glTF"[..], &2u32.to_le_bytes(), &u32::try_from(chunks.len() + 12)?.to_le_bytes(), &chunks].concat())
+    Ok([
+        &b"glTF"[..],
+        &2u32.to_le_bytes(),
+        &u32::try_from(chunks.len() + 12)?.to_le_bytes(),
+        &chunks,
+    ]
+    .concat())
 }

@@ -23,7 +23,10 @@ impl Bounds {
         each.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
     }
 
-    pub fn of_triangles<'a>(triangles: impl IntoIterator<Item = &'a [u32; 3]>, positions: &[Vec3]) -> Option<Self> {
+    pub fn of_triangles<'a>(
+        triangles: impl IntoIterator<Item = &'a [u32; 3]>,
+        positions: &[Vec3],
+    ) -> Option<Self> {
         Self::around(triangles.into_iter().flatten().map(|&corner| positions[corner as usize]))
     }
 

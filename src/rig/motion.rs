@@ -19,7 +19,10 @@ pub fn degrees_between(a: Quat, b: Quat) -> f32 {
 
 pub fn moves(track: &Track) -> bool {
     track.positions.iter().any(|key| key.1.distance(track.positions[0].1) > STILL_UNITS)
-        || track.rotations.iter().any(|key| degrees_between(key.1, track.rotations[0].1) > STILL_DEGREES)
+        || track
+            .rotations
+            .iter()
+            .any(|key| degrees_between(key.1, track.rotations[0].1) > STILL_DEGREES)
 }
 
 pub fn is_still(clip: &Clip) -> bool {
@@ -32,12 +35,15 @@ pub fn tracks_of<'a>(mesh: &Mesh, clip: &'a Clip) -> Vec<Option<&'a Track>> {
 
 /// Shared bones over the larger of the two skeletons: 1 is a perfect fit.
 pub fn fit(mesh: &Mesh, clip: &Clip) -> f32 {
-    tracks_of(mesh, clip).iter().flatten().count() as f32 / mesh.bones.len().max(clip.tracks.len()) as f32
+    tracks_of(mesh, clip).iter().flatten().count() as f32
+        / mesh.bones.len().max(clip.tracks.len()) as f32
 }
 
 /// Every time at which one of these tracks has a key, in order.
 pub fn key_times<'a>(tracks: impl IntoIterator<Item = &'a Track>) -> Vec<Fraction> {
-    let times = |t: &'a Track| t.rotations.iter().map(|key| key.0).chain(t.positions.iter().map(|key| key.0));
+    let times = |t: &'a Track| {
+        t.rotations.iter().map(|key| key.0).chain(t.positions.iter().map(|key| key.0))
+    };
     let mut times: Vec<_> = tracks.into_iter().flat_map(times).collect();
     times.sort_by(|a, b| a.get().total_cmp(&b.get()));
     times.dedup();
@@ -62,17 +68,25 @@ pub struct ClipDifference {
 /// Compares local transforms at one fraction or, with none, at every key of either clip.
 /// `limit` is in units for positions and in radians for rotations.
 pub fn compare(a: &Clip, b: &Clip, at: Option<Fraction>, limit: f32) -> ClipDifference {
-    fn partners<'a>(of: &'a Clip, among: &'a Clip) -> impl Iterator<Item = (&'a Track, Option<&'a Track>)> {
+    fn partners<'a>(
+        of: &'a Clip,
+        among: &'a Clip,
+    ) -> impl Iterator<Item = (&'a Track, Option<&'a Track>)> {
         of.tracks.iter().zip(pair_tracks(of.tracks.iter().map(|track| track.bone.as_str()), among))
     }
-    let lonely = |of, among| partners(of, among).filter(|p| p.1.is_none()).map(|p| p.0.bone.clone()).collect();
-    let mut result = ClipDifference { only_in_a: lonely(a, b), only_in_b: lonely(b, a), ..Default::default() };
+    let lonely = |of, among| {
+        partners(of, among).filter(|p| p.1.is_none()).map(|p| p.0.bone.clone()).collect()
+    };
+    let mut result =
+        ClipDifference { only_in_a: lonely(a, b), only_in_b: lonely(b, a), ..Default::default() };
     for (ours, theirs) in partners(a, b).filter_map(|(ours, theirs)| Some((ours, theirs?))) {
-        let mut worst = BoneDifference { name: ours.bone.clone(), position: 0.0, rotation_degrees: 0.0 };
+        let mut worst =
+            BoneDifference { name: ours.bone.clone(), position: 0.0, rotation_degrees: 0.0 };
         for at in at.map_or_else(|| key_times([ours, theirs]), |at| vec![at]) {
             let [x, y] = [ours, theirs].map(|track| sample(track, at, Transform::default()));
             worst.position = worst.position.max(x.position.distance(y.position));
-            worst.rotation_degrees = worst.rotation_degrees.max(degrees_between(x.rotation, y.rotation));
+            worst.rotation_degrees =
+                worst.rotation_degrees.max(degrees_between(x.rotation, y.rotation));
         }
         if worst.position > limit || worst.rotation_degrees.to_radians() > limit {
             result.bones.push(worst);
@@ -109,11 +123,19 @@ fn continuous_euler(rotation: Quat, previous: Option<Vec3>) -> Vec3 {
 }
 
 /// One bone over a clip, sampled evenly and at each of its keys. With no mesh, `bone` is a track.
-pub fn curve(mesh: Option<&Mesh>, clip: &Clip, bone: usize, channel: Channel, world: bool) -> Vec<CurvePoint> {
+pub fn curve(
+    mesh: Option<&Mesh>,
+    clip: &Clip,
+    bone: usize,
+    channel: Channel,
+    world: bool,
+) -> Vec<CurvePoint> {
     let track = mesh.map_or(clip.tracks.get(bone), |mesh| tracks_of(mesh, clip)[bone]);
     let mut times: Vec<_> = match (track, channel) {
         (None, _) => Vec::new(),
-        (Some(track), Channel::Position) => track.positions.iter().map(|key| (key.0, true)).collect(),
+        (Some(track), Channel::Position) => {
+            track.positions.iter().map(|key| (key.0, true)).collect()
+        }
         (Some(track), _) => track.rotations.iter().map(|key| (key.0, true)).collect(),
     };
     times.extend(Fraction::sweep(120).map(|at| (at, false)));
@@ -125,7 +147,11 @@ pub fn curve(mesh: Option<&Mesh>, clip: &Clip, bone: usize, channel: Channel, wo
             Some(mesh) if world => Pose::new(mesh, Some(clip), at).world[bone],
             _ => track.map_or(rest, |track| sample(track, at, rest)),
         };
-        last = if transform.rotation.dot(last) < 0.0 { -transform.rotation } else { transform.rotation };
+        last = if transform.rotation.dot(last) < 0.0 {
+            -transform.rotation
+        } else {
+            transform.rotation
+        };
         let values = match channel {
             Channel::Position => transform.position.extend(0.0).to_array(),
             Channel::Quaternion => last.to_array(),

@@ -41,7 +41,8 @@ impl UvBox {
 }
 
 fn corners_of(mesh: &Mesh, subset: usize) -> Vec<usize> {
-    let mut corners: Vec<_> = mesh.subset_triangles(subset).iter().flatten().map(|&c| c as usize).collect();
+    let mut corners: Vec<_> =
+        mesh.subset_triangles(subset).iter().flatten().map(|&c| c as usize).collect();
     corners.sort_unstable();
     corners.dedup();
     corners
@@ -56,12 +57,20 @@ pub fn triangle_bone(mesh: &Mesh, triangle: &[u32; 3]) -> usize {
 }
 
 pub fn touches(mesh: &Mesh, triangle: &[u32; 3], bone: usize) -> bool {
-    triangle.iter().any(|&corner| mesh.corners[corner as usize].influences().any(|w| w.0 == bone && w.1 > 0.0))
+    triangle
+        .iter()
+        .any(|&corner| mesh.corners[corner as usize].influences().any(|w| w.0 == bone && w.1 > 0.0))
 }
 
 /// A subset's triangles or, given a bone, the plate of it that the bone carries.
-pub fn plate(mesh: &Mesh, subset: usize, bone: Option<usize>) -> impl Iterator<Item = &[u32; 3]> + Clone {
-    mesh.subset_triangles(subset).iter().filter(move |t| bone.is_none_or(|bone| touches(mesh, t, bone)))
+pub fn plate(
+    mesh: &Mesh,
+    subset: usize,
+    bone: Option<usize>,
+) -> impl Iterator<Item = &[u32; 3]> + Clone {
+    mesh.subset_triangles(subset)
+        .iter()
+        .filter(move |t| bone.is_none_or(|bone| touches(mesh, t, bone)))
 }
 
 /// Every bone with a weight above 0 in the subset, in file order.
@@ -69,7 +78,13 @@ pub fn owners(mesh: &Mesh, subset: usize) -> Vec<Owner> {
     let mut owners = BTreeMap::new();
     for corner in corners_of(mesh, subset) {
         for (bone, share) in mesh.corners[corner].influences().filter(|w| w.1 > 0.0) {
-            let fresh = || Owner { bone, name: mesh.bones[bone].name.clone(), share: 0.0, corners: 0, triangles: 0 };
+            let fresh = || Owner {
+                bone,
+                name: mesh.bones[bone].name.clone(),
+                share: 0.0,
+                corners: 0,
+                triangles: 0,
+            };
             let owner = owners.entry(bone).or_insert_with(fresh);
             owner.share += share;
             owner.corners += 1;
@@ -89,7 +104,11 @@ pub fn uv_by_bone(mesh: &Mesh, subset: usize) -> Vec<Carried> {
         groups.entry(corner.main_bone()).or_default().push(corner.uv);
     }
     let carried = |(bone, uvs): (usize, Vec<Uv>)| {
-        Some(Carried { name: mesh.bones[bone].name.clone(), corners: uvs.len(), uv: UvBox::around(uvs)? })
+        Some(Carried {
+            name: mesh.bones[bone].name.clone(),
+            corners: uvs.len(),
+            uv: UvBox::around(uvs)?,
+        })
     };
     groups.into_iter().filter_map(carried).collect()
 }
@@ -99,7 +118,8 @@ pub fn uv_box<'a>(mesh: &Mesh, triangles: impl IntoIterator<Item = &'a [u32; 3]>
 }
 
 pub fn has_junk_uvs(mesh: &Mesh, subset: usize) -> bool {
-    uv_box(mesh, mesh.subset_triangles(subset)).is_some_and(|b| (b.max.0 - b.min.0).max_element() > JUNK_UV_SPAN)
+    uv_box(mesh, mesh.subset_triangles(subset))
+        .is_some_and(|b| (b.max.0 - b.min.0).max_element() > JUNK_UV_SPAN)
 }
 
 /// Bones with parents before children, each with its depth.
@@ -124,7 +144,8 @@ pub fn hierarchy(mesh: &Mesh) -> Vec<(usize, usize)> {
 /// only child.
 pub fn tip_of(mesh: &Mesh, base: usize) -> Option<usize> {
     let name = mesh.bones[base].name.to_ascii_lowercase();
-    let named = name.contains("base").then(|| mesh.bone_named(&name.replace("base", "tip"))).flatten();
+    let named =
+        name.contains("base").then(|| mesh.bone_named(&name.replace("base", "tip"))).flatten();
     let mut children = (0..mesh.bones.len()).filter(|&bone| mesh.bones[bone].parent == Some(base));
     named.or(children.next().filter(|_| children.next().is_none()))
 }

@@ -18,7 +18,10 @@ pub struct Pose {
 }
 
 /// Each bone's track. Names match without case, and repeated names pair up in order.
-pub fn pair_tracks<'a, 'b>(bones: impl Iterator<Item = &'b str> + Clone, clip: &'a Clip) -> Vec<Option<&'a Track>> {
+pub fn pair_tracks<'a, 'b>(
+    bones: impl Iterator<Item = &'b str> + Clone,
+    clip: &'a Clip,
+) -> Vec<Option<&'a Track>> {
     if bones.clone().eq(clip.tracks.iter().map(|track| track.bone.as_str())) {
         return clip.tracks.iter().map(Some).collect();
     }
@@ -29,7 +32,11 @@ pub fn pair_tracks<'a, 'b>(bones: impl Iterator<Item = &'b str> + Clone, clip: &
     bones.map(|name| by_name.get_mut(&name.to_ascii_lowercase())?.pop()).collect()
 }
 
-fn between<T: Copy>(keys: &[(Fraction, T)], at: Fraction, mix: impl Fn(T, T, f32) -> T) -> Option<T> {
+fn between<T: Copy>(
+    keys: &[(Fraction, T)],
+    at: Fraction,
+    mix: impl Fn(T, T, f32) -> T,
+) -> Option<T> {
     let next = keys.partition_point(|key| key.0 <= at);
     match (keys.get(next.wrapping_sub(1)), keys.get(next)) {
         (Some(a), Some(b)) => Some(mix(a.1, b.1, (at.get() - a.0.get()) / (b.0.get() - a.0.get()))),
@@ -48,7 +55,8 @@ pub fn sample(track: &Track, at: Fraction, rest: Transform) -> Transform {
 impl Pose {
     pub fn new(mesh: &Mesh, clip: Option<&Clip>, at: Fraction) -> Self {
         let mut local: Vec<_> = mesh.bones.iter().map(|bone| bone.rest).collect();
-        let tracks = clip.map(|clip| pair_tracks(mesh.bones.iter().map(|bone| bone.name.as_str()), clip));
+        let tracks =
+            clip.map(|clip| pair_tracks(mesh.bones.iter().map(|bone| bone.name.as_str()), clip));
         for (transform, track) in local.iter_mut().zip(tracks.into_iter().flatten()) {
             if let Some(track) = track {
                 *transform = sample(track, at, *transform);
@@ -72,7 +80,9 @@ impl Pose {
 
     fn apply(&self, mesh: &Mesh, moved: impl Fn(&Affine3A, &Corner) -> Vec3A) -> Vec<Vec3> {
         let matrices = mesh.bones.iter().zip(&self.world);
-        let matrices: Vec<_> = matrices.map(|(bone, world)| [world.after(bone.inverse_bind).affine(), world.affine()]).collect();
+        let matrices: Vec<_> = matrices
+            .map(|(bone, world)| [world.after(bone.inverse_bind).affine(), world.affine()])
+            .collect();
         let skinned = |corner: &Corner| {
             let by = |bone: usize| moved(&matrices[bone][usize::from(corner.rigid)], corner);
             if corner.weights[1].share == 0.0 {

@@ -51,7 +51,9 @@ fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
         _ => {
             row.status = Status::Skipped;
             if sources.entry(id).is_some() {
-                row.messages.extend(sources.copy(id, &mut Unpacker::default(), &mut std::io::sink())?.complaint());
+                row.messages.extend(
+                    sources.copy(id, &mut Unpacker::default(), &mut std::io::sink())?.complaint(),
+                );
                 row.damaged = !row.messages.is_empty();
             }
             return Ok(());
@@ -66,7 +68,14 @@ fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
 
 fn check_file(sources: &Sources, id: FileId) -> Checked {
     let (path, source) = (sources.path(id).to_owned(), sources.source(id).name.clone());
-    let mut row = Checked { path, source, status: Status::Ok, messages: Vec::new(), damaged: false, file: Some(id) };
+    let mut row = Checked {
+        path,
+        source,
+        status: Status::Ok,
+        messages: Vec::new(),
+        damaged: false,
+        file: Some(id),
+    };
     if sources.is_invalid(id) {
         row.messages.push("the tank marks it invalid, and it has no data".into());
     } else if let Err(error) = examine(sources, id, &mut row) {
@@ -88,22 +97,28 @@ pub fn check(sources: &Sources, progress: &Progress) -> Result<Vec<Checked>> {
     };
     let mut rows: Vec<_> = sources.failures.iter().map(unopened).collect();
     for source in &sources.list {
-        let warnings = source.tank().map(|tank| tank.warnings.clone()).filter(|list| !list.is_empty());
+        let warnings =
+            source.tank().map(|tank| tank.warnings.clone()).filter(|list| !list.is_empty());
         rows.extend(warnings.map(|list| whole(&source.name, Status::Warning, list)));
     }
-    let files: Vec<_> = sources.files().filter(|&id| sources.source(id).layer != Layer::Beside).collect();
+    let files: Vec<_> =
+        sources.files().filter(|&id| sources.source(id).layer != Layer::Beside).collect();
     progress.begin(files.iter().map(|&id| sources.size(id) + 1).sum());
-    rows.par_extend(files.par_iter().with_max_len(16).filter(|_| !progress.is_cancelled()).map(|&id| {
-        let row = check_file(sources, id);
-        progress.advance(sources.size(id) + 1);
-        row
-    }));
+    rows.par_extend(files.par_iter().with_max_len(16).filter(|_| !progress.is_cancelled()).map(
+        |&id| {
+            let row = check_file(sources, id);
+            progress.advance(sources.size(id) + 1);
+            row
+        },
+    ));
     anyhow::ensure!(!progress.is_cancelled(), "the check was cancelled");
     Ok(rows)
 }
 
 /// Such as "70 ok, 2 warning, 0 error, 1 skipped".
 pub fn summary(rows: &[Checked]) -> String {
-    let count = |status: Status| format!("{} {}", rows.iter().filter(|row| row.status == status).count(), status.name());
+    let count = |status: Status| {
+        format!("{} {}", rows.iter().filter(|row| row.status == status).count(), status.name())
+    };
     Status::ALL.map(count).join(", ")
 }

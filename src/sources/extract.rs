@@ -26,7 +26,12 @@ fn is_safe(part: &str) -> bool {
     let device = part.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     let is_device = matches!(
         device.as_bytes(),
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+        b"CON"
+            | b"PRN"
+            | b"AUX"
+            | b"NUL"
+            | [b'C', b'O', b'M', b'1'..=b'9']
+            | [b'L', b'P', b'T', b'1'..=b'9']
     );
     // Windows drops trailing dots and spaces, which turns ".. " into "..".
     let is_dots = part.trim_end_matches(['.', ' ']).is_empty();
@@ -41,7 +46,11 @@ fn make_folder(root: &Path, inside: &str) -> Result<PathBuf> {
         folder.push(part);
         match fs::create_dir(&folder) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                ensure!(folder.symlink_metadata()?.is_dir(), "{} is a link or a file", folder.display());
+                ensure!(
+                    folder.symlink_metadata()?.is_dir(),
+                    "{} is a link or a file",
+                    folder.display()
+                );
             }
             other => other?,
         }
@@ -50,7 +59,13 @@ fn make_folder(root: &Path, inside: &str) -> Result<PathBuf> {
 }
 
 /// `None` if the file exists and may not be replaced.
-fn write(sources: &Sources, id: FileId, to: &Path, overwrite: bool, unpacker: &mut Unpacker) -> Result<Option<Checksum>> {
+fn write(
+    sources: &Sources,
+    id: FileId,
+    to: &Path,
+    overwrite: bool,
+    unpacker: &mut Unpacker,
+) -> Result<Option<Checksum>> {
     match File::create_new(to) {
         Ok(mut file) => {
             let copied = sources.copy(id, unpacker, &mut file);
@@ -64,13 +79,21 @@ fn write(sources: &Sources, id: FileId, to: &Path, overwrite: bool, unpacker: &m
         Err(_) if !overwrite => Ok(None),
         Err(_) => {
             let mut checksum = None;
-            disk::replace_with(to, |file| sources.copy(id, unpacker, file).map(|found| checksum = Some(found)))?;
+            disk::replace_with(to, |file| {
+                sources.copy(id, unpacker, file).map(|found| checksum = Some(found))
+            })?;
             Ok(checksum)
         }
     }
 }
 
-pub fn extract(sources: &Sources, files: &[FileId], root: &Path, overwrite: bool, progress: &Progress) -> Result<Extraction> {
+pub fn extract(
+    sources: &Sources,
+    files: &[FileId],
+    root: &Path,
+    overwrite: bool,
+    progress: &Progress,
+) -> Result<Extraction> {
     fs::create_dir_all(root).with_context(|| format!("cannot make {}", root.display()))?;
     progress.begin(files.iter().map(|&id| sources.size(id) + 1).sum());
     let split = |id| sources.path(id).rsplit_once('/').unwrap_or_default();
@@ -82,13 +105,17 @@ pub fn extract(sources: &Sources, files: &[FileId], root: &Path, overwrite: bool
         ensure!(!progress.is_cancelled(), "cancelled");
         progress.advance(sources.size(id) + 1);
         let (inside, name) = split(id);
-        ensure!(is_safe(name) && !sources.entry(id).is_some_and(|e| e.odd_name), "its name is not safe to write");
+        ensure!(
+            is_safe(name) && !sources.entry(id).is_some_and(|e| e.odd_name),
+            "its name is not safe to write"
+        );
         match &folders[inside] {
             Ok(folder) => write(sources, id, &folder.join(name), overwrite, unpacker),
             Err(error) => bail!("{error:#}"),
         }
     };
-    let outcomes: Vec<_> = files.par_iter().with_max_len(64).map_init(Unpacker::default, one).collect();
+    let outcomes: Vec<_> =
+        files.par_iter().with_max_len(64).map_init(Unpacker::default, one).collect();
     ensure!(!progress.is_cancelled(), "extraction was cancelled");
     let mut report = Extraction::default();
     for (&id, outcome) in files.iter().zip(outcomes) {
@@ -97,7 +124,9 @@ pub fn extract(sources: &Sources, files: &[FileId], root: &Path, overwrite: bool
             Ok(Some(checksum)) => {
                 report.written += 1;
                 report.bytes += sources.size(id);
-                report.damaged.extend(checksum.complaint().map(|why| format!("{}: {why}", sources.describe(id))));
+                report.damaged.extend(
+                    checksum.complaint().map(|why| format!("{}: {why}", sources.describe(id))),
+                );
             }
             Err(error) => report.damaged.push(format!("{}: {error:#}", sources.describe(id))),
         }

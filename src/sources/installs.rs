@@ -25,10 +25,18 @@ fn descend(root: &Path, path: &str) -> Option<PathBuf> {
 }
 
 fn in_steam(steam: &steamlocate::SteamDir) -> Vec<PathBuf> {
-    let installed = steam.find_app(STEAM_APP).ok().flatten().map(|(app, library)| library.resolve_app_dir(&app));
+    let installed = steam
+        .find_app(STEAM_APP)
+        .ok()
+        .flatten()
+        .map(|(app, library)| library.resolve_app_dir(&app));
     // A copied library may have no manifest, so look in the usual folder of each one too.
-    let libraries = steam.library_paths().unwrap_or_default().into_iter().chain([steam.path().to_owned()]);
-    installed.into_iter().chain(libraries.filter_map(|library| descend(&library, STEAM_FOLDER))).collect()
+    let libraries =
+        steam.library_paths().unwrap_or_default().into_iter().chain([steam.path().to_owned()]);
+    installed
+        .into_iter()
+        .chain(libraries.filter_map(|library| descend(&library, STEAM_FOLDER)))
+        .collect()
 }
 
 #[cfg(windows)]
@@ -43,7 +51,10 @@ fn in_registry() -> Vec<PathBuf> {
         windows_registry::LOCAL_MACHINE.open(format!(r"{view}\{key}")).ok()?.get_string(value).ok()
     };
     let views = [r"SOFTWARE\WOW6432Node", "SOFTWARE"].into_iter();
-    views.flat_map(|view| keys.into_iter().filter_map(move |key| read(view, key))).map(PathBuf::from).collect()
+    views
+        .flat_map(|view| keys.into_iter().filter_map(move |key| read(view, key)))
+        .map(PathBuf::from)
+        .collect()
 }
 
 #[cfg(not(windows))]
@@ -55,17 +66,31 @@ fn in_registry() -> Vec<PathBuf> {
 pub fn find() -> Vec<PathBuf> {
     let home = dirs::home_dir().unwrap_or_default();
     let mut steams = steamlocate::locate_all().unwrap_or_default();
-    steams.extend(STEAM_ROOTS.iter().filter_map(|root| steamlocate::SteamDir::from_dir(&home.join(root)).ok()));
+    steams.extend(
+        STEAM_ROOTS
+            .iter()
+            .filter_map(|root| steamlocate::SteamDir::from_dir(&home.join(root)).ok()),
+    );
 
-    let mut prefixes: Vec<PathBuf> = std::env::var_os("WINEPREFIX").map(Into::into).into_iter().collect();
+    let mut prefixes: Vec<PathBuf> =
+        std::env::var_os("WINEPREFIX").map(Into::into).into_iter().collect();
     prefixes.push(home.join(".wine"));
-    prefixes.extend(home.join("Games").read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
-    let drives = prefixes.iter().map(|prefix| prefix.join("drive_c")).chain(cfg!(windows).then(|| r"C:\".into()));
+    prefixes.extend(
+        home.join("Games").read_dir().into_iter().flatten().flatten().map(|entry| entry.path()),
+    );
+    let drives = prefixes
+        .iter()
+        .map(|prefix| prefix.join("drive_c"))
+        .chain(cfg!(windows).then(|| r"C:\".into()));
 
     let mut candidates: Vec<_> = steams.iter().flat_map(in_steam).chain(in_registry()).collect();
-    candidates.extend(drives.flat_map(|drive| WINDOWS_FOLDERS.iter().filter_map(move |f| descend(&drive, f))));
+    candidates.extend(
+        drives.flat_map(|drive| WINDOWS_FOLDERS.iter().filter_map(move |f| descend(&drive, f))),
+    );
     let mut found: Vec<PathBuf> = Vec::new();
-    for game in candidates.into_iter().filter(|game| descend(game, "Resources/Objects.dsres").is_some()) {
+    for game in
+        candidates.into_iter().filter(|game| descend(game, "Resources/Objects.dsres").is_some())
+    {
         if !found.iter().any(|other| other.canonicalize().ok() == game.canonicalize().ok()) {
             found.push(game);
         }

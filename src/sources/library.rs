@@ -1,7 +1,9 @@
 //! Parsed assets, read on first use and kept, and everything that went wrong on the way.
 
 use super::{FileId, Sources, without_map_suffix};
-use crate::formats::{self, Kind, asp::Mesh, gas::Document, prs::Clip, sound::Sound, texture::Texture};
+use crate::formats::{
+    self, Kind, asp::Mesh, gas::Document, prs::Clip, sound::Sound, texture::Texture,
+};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use std::any::Any;
@@ -39,7 +41,14 @@ asset!(Mesh, Mesh, asp);
 asset!(Clip, Clip, prs);
 asset!(Texture, Texture, texture);
 asset!(Document, Gas, gas);
-asset!(Sound, Sound, sound, fn weight(&self, _: usize) -> usize { self.samples.len() * 4 });
+asset!(
+    Sound,
+    Sound,
+    sound,
+    fn weight(&self, _: usize) -> usize {
+        self.samples.len() * 4
+    }
+);
 
 /// An asset and where it came from. Cheap to clone.
 #[derive(Debug)]
@@ -122,7 +131,11 @@ impl Library {
     }
 
     pub fn warn_about(&self, file: FileId, what: &str) {
-        self.report(Severity::Warning, Some(file), format!("{}: {what}", self.sources.describe(file)));
+        self.report(
+            Severity::Warning,
+            Some(file),
+            format!("{}: {what}", self.sources.describe(file)),
+        );
     }
 
     pub fn problems(&self) -> Vec<Problem> {
@@ -152,24 +165,35 @@ impl Library {
             };
             let mut cache = lock(&self.cache);
             if cache.bytes > CACHE_BYTES {
-                cache.assets.retain(|_, (asset, _)| asset.as_ref().is_ok_and(|a| Arc::strong_count(a) > 1));
+                cache
+                    .assets
+                    .retain(|_, (asset, _)| asset.as_ref().is_ok_and(|a| Arc::strong_count(a) > 1));
                 cache.bytes = cache.assets.values().map(|(_, weight)| weight).sum();
             }
             cache.bytes += entry.1;
             cache.assets.entry((id, T::KIND)).or_insert(entry).0.clone()
         });
-        let data = asset.map_err(|message| anyhow!(message))?.downcast().map_err(|_| anyhow!("wrong kind of asset"))?;
+        let data = asset
+            .map_err(|message| anyhow!(message))?
+            .downcast()
+            .map_err(|_| anyhow!("wrong kind of asset"))?;
         Ok(Loaded { id, name: self.sources.stem(id).into(), data })
     }
 
     /// Loads a file, reporting a failure instead of returning it.
     pub fn load_or_report<T: Asset>(&self, id: FileId) -> Option<Loaded<T>> {
-        self.load(id).map_err(|error| self.report(Severity::Error, Some(id), error.to_string())).ok()
+        self.load(id)
+            .map_err(|error| self.report(Severity::Error, Some(id), error.to_string()))
+            .ok()
     }
 
     /// An asset by bare name, for when its absence is no fault.
     pub fn get<T: Asset>(&self, name: &str) -> Option<Loaded<T>> {
-        let id = if T::KIND == Kind::Texture { self.texture_file(name) } else { self.sources.by_name(T::KIND, name) };
+        let id = if T::KIND == Kind::Texture {
+            self.texture_file(name)
+        } else {
+            self.sources.by_name(T::KIND, name)
+        };
         self.load_or_report(id?)
     }
 
@@ -177,8 +201,13 @@ impl Library {
     pub fn need<T: Asset>(&self, name: &str, wanted_by: Option<FileId>) -> Option<Loaded<T>> {
         let found = self.get(name);
         if found.is_none() && self.sources.by_name(T::KIND, name).is_none() {
-            let by = wanted_by.map_or(String::new(), |id| format!(", which {} needs,", self.sources.stem(id)));
-            self.report(Severity::Warning, wanted_by, format!("the {} {name}{by} is in no source", T::KIND.noun()));
+            let by = wanted_by
+                .map_or(String::new(), |id| format!(", which {} needs,", self.sources.stem(id)));
+            self.report(
+                Severity::Warning,
+                wanted_by,
+                format!("the {} {name}{by} is in no source", T::KIND.noun()),
+            );
         }
         found
     }
@@ -196,8 +225,13 @@ impl Library {
     pub fn provenance(&self, id: FileId) -> String {
         let rivals = self.sources.rivals(id);
         let covered: Vec<_> = rivals.iter().skip_while(|&&other| other != id).skip(1).collect();
-        let covered: Vec<_> = covered.iter().map(|&&other| self.sources.source(other).name.as_str()).collect();
+        let covered: Vec<_> =
+            covered.iter().map(|&&other| self.sources.source(other).name.as_str()).collect();
         let name = &self.sources.source(id).name;
-        if covered.is_empty() { name.clone() } else { format!("{name}, covering {}", covered.join(", ")) }
+        if covered.is_empty() {
+            name.clone()
+        } else {
+            format!("{name}, covering {}", covered.join(", "))
+        }
     }
 }

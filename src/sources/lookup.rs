@@ -8,7 +8,9 @@ use anyhow::{Result, bail};
 pub fn without_map_suffix(name: &str) -> &str {
     let head = name.trim_end_matches(|c: char| c.is_ascii_digit());
     match head.len().checked_sub(4).and_then(|at| head.split_at_checked(at)) {
-        Some((base, suffix)) if head.len() < name.len() && suffix.eq_ignore_ascii_case("-map") => base,
+        Some((base, suffix)) if head.len() < name.len() && suffix.eq_ignore_ascii_case("-map") => {
+            base
+        }
         _ => name,
     }
 }
@@ -18,11 +20,15 @@ pub fn did_you_mean<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) 
     let wanted: String = wanted.to_lowercase().chars().take(200).collect();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        let tails = name.match_indices(['_', '-']).map(|(at, _)| &name[at + 1..]).chain([&name[..]]);
-        let best = tails.map(|tail| strsim::normalized_damerau_levenshtein(&wanted, tail)).fold(0.0, f64::max);
+        let tails =
+            name.match_indices(['_', '-']).map(|(at, _)| &name[at + 1..]).chain([&name[..]]);
+        let best = tails
+            .map(|tail| strsim::normalized_damerau_levenshtein(&wanted, tail))
+            .fold(0.0, f64::max);
         if name.contains(&wanted) { best.max(0.7) } else { best }
     };
-    let mut near: Vec<_> = names.into_iter().map(|name| (likeness(name), name)).filter(|n| n.0 >= 0.5).collect();
+    let mut near: Vec<_> =
+        names.into_iter().map(|name| (likeness(name), name)).filter(|n| n.0 >= 0.5).collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     near.dedup();
     let near: Vec<_> = near.iter().take(3).map(|(_, name)| *name).collect();
@@ -46,7 +52,10 @@ impl Sources {
             let extension = self.path(id).rsplit('.').next()?;
             kind.extensions().iter().position(|known| known.eq_ignore_ascii_case(extension))
         };
-        self.with_stem(name).filter_map(|id| Some((id.source, preference(id)?, id))).min().map(|best| best.2)
+        self.with_stem(name)
+            .filter_map(|id| Some((id.source, preference(id)?, id)))
+            .min()
+            .map(|best| best.2)
     }
 
     /// The files that compete with this one, itself included, the winner first. The game finds
@@ -55,7 +64,11 @@ impl Sources {
         let kind = self.kind(id);
         let by_name = matches!(kind, Kind::Mesh | Kind::Clip | Kind::Texture | Kind::Sound);
         let competes = |&other: &FileId| {
-            if by_name { self.kind(other) == kind } else { self.path(other).eq_ignore_ascii_case(self.path(id)) }
+            if by_name {
+                self.kind(other) == kind
+            } else {
+                self.path(other).eq_ignore_ascii_case(self.path(id))
+            }
         };
         let mut rivals: Vec<_> = self.with_stem(self.stem(id)).filter(competes).collect();
         let winner = self.by_name(kind, self.stem(id)).filter(|_| by_name);
@@ -66,7 +79,8 @@ impl Sources {
     /// The winning files of a kind whose names start with `prefix`, by name.
     pub fn named(&self, kind: Kind, prefix: &str) -> Vec<FileId> {
         let prefix = prefix.to_ascii_lowercase();
-        let mut stems: Vec<_> = self.by_stem.keys().filter(|stem| stem.starts_with(&prefix)).collect();
+        let mut stems: Vec<_> =
+            self.by_stem.keys().filter(|stem| stem.starts_with(&prefix)).collect();
         stems.sort();
         stems.into_iter().filter_map(|stem| self.by_name(kind, stem)).collect()
     }
@@ -82,13 +96,25 @@ impl Sources {
         let all = self.named(kind, "");
         let ending = |suffix: String| -> Vec<FileId> {
             let suffix = suffix.to_ascii_lowercase();
-            all.iter().copied().filter(|&id| self.stem(id).to_ascii_lowercase().ends_with(&suffix)).collect()
+            all.iter()
+                .copied()
+                .filter(|&id| self.stem(id).to_ascii_lowercase().ends_with(&suffix))
+                .collect()
         };
         let owner = beside.and_then(|other| other.rsplit('_').next()).unwrap_or_default();
-        let tries = [format!("_{owner}_{name}"), format!("_{owner}-{name}"), format!("_{name}"), format!("-{name}")];
+        let tries = [
+            format!("_{owner}_{name}"),
+            format!("_{owner}-{name}"),
+            format!("_{name}"),
+            format!("-{name}"),
+        ];
         match &tries.into_iter().map(ending).find(|ids| !ids.is_empty()).unwrap_or_default()[..] {
             [id] => Ok(*id),
-            [] => bail!("no {} named {typed}{}", kind.noun(), did_you_mean(name, all.iter().map(|&id| self.stem(id)))),
+            [] => bail!(
+                "no {} named {typed}{}",
+                kind.noun(),
+                did_you_mean(name, all.iter().map(|&id| self.stem(id)))
+            ),
             several => {
                 let names: Vec<_> = several.iter().take(8).map(|&id| self.stem(id)).collect();
                 bail!("{typed} could be any of {}", names.join(", "))
@@ -111,7 +137,10 @@ mod tests {
 
     #[test]
     fn a_slip_of_the_finger_finds_the_long_name() {
-        assert_eq!(did_you_mean("mainmneu", ["m_gui_mainmenu", "m_gui_logo"]), "; did you mean m_gui_mainmenu?");
+        assert_eq!(
+            did_you_mean("mainmneu", ["m_gui_mainmenu", "m_gui_logo"]),
+            "; did you mean m_gui_mainmenu?"
+        );
         assert_eq!(did_you_mean("zzz", ["m_gui_logo"]), "");
     }
 }

@@ -74,20 +74,32 @@ impl Sources {
             found.extend(scan::sources_at(path, None, progress));
             progress.advance(1);
         }
-        found.extend(demo.iter().flat_map(|path| scan::sources_at(path, Some(Layer::Demo), progress)));
+        found.extend(
+            demo.iter().flat_map(|path| scan::sources_at(path, Some(Layer::Demo), progress)),
+        );
         // Reversed, so that among equals the one opened last wins.
         for source in found.into_iter().rev() {
             match source {
                 Err(error) => sources.failures.push(format!("{error:#}")),
-                Ok(source) if sources.list.iter().any(|s| s.path == source.path && s.layer == source.layer) => {}
-                Ok(source) if opening.without.iter().any(|name| name.eq_ignore_ascii_case(&source.name)) => {
+                Ok(source)
+                    if sources
+                        .list
+                        .iter()
+                        .any(|s| s.path == source.path && s.layer == source.layer) => {}
+                Ok(source)
+                    if opening
+                        .without
+                        .iter()
+                        .any(|name| name.eq_ignore_ascii_case(&source.name)) =>
+                {
                     sources.left_out.push(source.name);
                 }
                 Ok(source) => sources.list.push(source),
             }
         }
         sources.list.sort_by_cached_key(|source| std::cmp::Reverse(source.rank()));
-        let mut by_stem = HashMap::<_, Vec<_>>::with_capacity(sources.list.iter().map(Source::len).sum());
+        let mut by_stem =
+            HashMap::<_, Vec<_>>::with_capacity(sources.list.iter().map(Source::len).sum());
         for id in sources.files().filter(|&id| !sources.is_invalid(id)) {
             by_stem.entry(stem(sources.path(id)).to_ascii_lowercase()).or_default().push(id);
         }
@@ -96,11 +108,22 @@ impl Sources {
 
     /// For commands, where a source that cannot be opened is the end of the matter.
     pub fn open_one(path: &std::path::Path, progress: &Progress) -> Result<Self> {
-        let mut sources = Self::open(&Opening { paths: vec![path.into()], ..Opening::default() }, None, progress);
+        let mut sources =
+            Self::open(&Opening { paths: vec![path.into()], ..Opening::default() }, None, progress);
         if sources.list.is_empty() {
-            anyhow::bail!(sources.failures.pop().unwrap_or_else(|| format!("{}: nothing to read", path.display())));
+            anyhow::bail!(
+                sources
+                    .failures
+                    .pop()
+                    .unwrap_or_else(|| format!("{}: nothing to read", path.display()))
+            );
         }
         Ok(sources)
+    }
+
+    /// One tank for listing or extracting. Lookup by name is left unbuilt, and finds nothing.
+    pub fn of_tank(path: &std::path::Path) -> Result<Self> {
+        Ok(Self { list: vec![Source::open_tank(path, Layer::Tank)?], ..Self::default() })
     }
 
     /// Every file of every source, covered ones too, strongest first.
@@ -137,7 +160,8 @@ impl Sources {
     }
 
     pub fn storage(&self, id: FileId) -> &'static str {
-        self.entry(id).map_or("loose", |entry| if entry.invalid { "invalid" } else { entry.storage.name() })
+        self.entry(id)
+            .map_or("loose", |entry| if entry.invalid { "invalid" } else { entry.storage.name() })
     }
 
     pub fn is_invalid(&self, id: FileId) -> bool {
@@ -152,7 +176,12 @@ impl Sources {
         }
     }
 
-    pub fn copy(&self, id: FileId, unpacker: &mut Unpacker, sink: &mut impl std::io::Write) -> Result<Checksum> {
+    pub fn copy(
+        &self,
+        id: FileId,
+        unpacker: &mut Unpacker,
+        sink: &mut impl std::io::Write,
+    ) -> Result<Checksum> {
         self.source(id).copy(id.index as usize, unpacker, sink)
     }
 

@@ -22,24 +22,36 @@ pub(super) fn child(folder: &Path, name: &str) -> Option<PathBuf> {
 
 fn starts_like_a_tank(path: &Path) -> bool {
     let mut first = [0; 8];
-    disk::open(path).is_ok_and(|mut file| file.read_exact(&mut first).is_ok()) && tank::is_tank(&first)
+    disk::open(path).is_ok_and(|mut file| file.read_exact(&mut first).is_ok())
+        && tank::is_tank(&first)
 }
 
 /// The files under `root`, down to `depth`. What cannot be read goes into `errors`.
-fn walk(root: &Path, depth: usize, errors: &mut Vec<Result<Source>>, progress: &Progress) -> Vec<LooseFile> {
-    let walker = WalkDir::new(root).max_depth(depth).follow_links(true).sort_by_file_name().into_iter();
-    let visible = walker.filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."));
+fn walk(
+    root: &Path,
+    depth: usize,
+    errors: &mut Vec<Result<Source>>,
+    progress: &Progress,
+) -> Vec<LooseFile> {
+    let walker =
+        WalkDir::new(root).max_depth(depth).follow_links(true).sort_by_file_name().into_iter();
+    let visible = walker
+        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."));
     let mut files = Vec::new();
     for entry in visible.take_while(|_| !progress.is_cancelled()) {
         match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
             Err(error) => errors.push(Err(anyhow!("{error}"))),
             Ok(_) if files.len() == MAX_LOOSE_FILES => {
-                errors.push(Err(anyhow!("{}: only its first {MAX_LOOSE_FILES} files are read", root.display())));
+                errors.push(Err(anyhow!(
+                    "{}: only its first {MAX_LOOSE_FILES} files are read",
+                    root.display()
+                )));
                 break;
             }
             Ok((metadata, entry)) if metadata.is_file() => {
                 let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                let path = inside.iter().map(|part| format!("/{}", part.to_string_lossy())).collect();
+                let path =
+                    inside.iter().map(|part| format!("/{}", part.to_string_lossy())).collect();
                 files.push(LooseFile { path, size: metadata.len(), on_disk: entry.into_path() });
             }
             Ok(_) => {}
@@ -49,22 +61,32 @@ fn walk(root: &Path, depth: usize, errors: &mut Vec<Result<Source>>, progress: &
 }
 
 fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Result<Source>> {
-    let file = LooseFile { path: format!("/{}", disk::file_name(path)), on_disk: path.into(), size };
+    let file =
+        LooseFile { path: format!("/{}", disk::file_name(path)), on_disk: path.into(), size };
     let folder = disk::folder_of(path);
     let mut beside = walk(folder, 1, &mut Vec::new(), progress);
-    beside.retain(|f| f.path != file.path && matches!(Kind::of(&f.path), Kind::Clip | Kind::Texture));
+    beside
+        .retain(|f| f.path != file.path && matches!(Kind::of(&f.path), Kind::Clip | Kind::Texture));
     let wants_company = Kind::of(&file.path) == Kind::Mesh && !beside.is_empty();
     let mut found = vec![Ok(Source::loose(path, Layer::Loose, vec![file]))];
     found.extend(wants_company.then(|| Ok(Source::loose(folder, Layer::Beside, beside))));
     found
 }
 
-pub(super) fn sources_at(path: &Path, layer: Option<Layer>, progress: &Progress) -> Vec<Result<Source>> {
+pub(super) fn sources_at(
+    path: &Path,
+    layer: Option<Layer>,
+    progress: &Progress,
+) -> Vec<Result<Source>> {
     let tank_layer = layer.unwrap_or(Layer::Tank);
     match path.metadata().with_context(|| path.display().to_string()) {
         Err(error) => return vec![Err(error)],
         Ok(metadata) if metadata.is_dir() => {}
-        Ok(metadata) if !metadata.is_file() || Kind::of(&disk::file_name(path)) == Kind::Tank || starts_like_a_tank(path) => {
+        Ok(metadata)
+            if !metadata.is_file()
+                || Kind::of(&disk::file_name(path)) == Kind::Tank
+                || starts_like_a_tank(path) =>
+        {
             return vec![Source::open_tank(path, tank_layer)];
         }
         Ok(metadata) => return single_file(path, metadata.len(), progress),
@@ -72,10 +94,12 @@ pub(super) fn sources_at(path: &Path, layer: Option<Layer>, progress: &Progress)
     let mut found = Vec::new();
     let is_tank = |file: &LooseFile| Kind::of(&file.path) == Kind::Tank;
     let tank_folders = TANK_FOLDERS.iter().filter_map(|name| child(path, name));
-    let mut tanks: Vec<_> = tank_folders.flat_map(|f| walk(&f, 8, &mut found, progress)).filter(is_tank).collect();
+    let mut tanks: Vec<_> =
+        tank_folders.flat_map(|f| walk(&f, 8, &mut found, progress)).filter(is_tank).collect();
     let is_game = !tanks.is_empty();
     if let Some(root) = if is_game { child(path, "Bits") } else { Some(path.into()) } {
-        let (more_tanks, files): (Vec<_>, _) = walk(&root, 64, &mut found, progress).into_iter().partition(is_tank);
+        let (more_tanks, files): (Vec<_>, _) =
+            walk(&root, 64, &mut found, progress).into_iter().partition(is_tank);
         if !files.is_empty() || more_tanks.is_empty() {
             found.push(Ok(Source::loose(&root, Layer::Loose, files)));
         }

@@ -53,7 +53,11 @@ impl ReadAt for File {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let mut done = 0;
         while done < buffer.len() {
-            match std::os::windows::fs::FileExt::seek_read(self, &mut buffer[done..], offset + done as u64)? {
+            match std::os::windows::fs::FileExt::seek_read(
+                self,
+                &mut buffer[done..],
+                offset + done as u64,
+            )? {
                 0 => return Err(io::ErrorKind::UnexpectedEof.into()),
                 read => done += read,
             }
@@ -71,7 +75,12 @@ impl Source {
         };
         let backing = open().with_context(|| path.display().to_string())?;
         let suffix = if layer == Layer::Demo { " (demo)" } else { "" };
-        Ok(Self { name: disk::file_name(path) + suffix, path: disk::absolute(path), layer, backing })
+        Ok(Self {
+            name: disk::file_name(path) + suffix,
+            path: disk::absolute(path),
+            layer,
+            backing,
+        })
     }
 
     pub(super) fn loose(path: &Path, layer: Layer, files: Vec<LooseFile>) -> Self {
@@ -95,7 +104,8 @@ impl Source {
 
     /// Built by the game's makers, and neither an expansion, a patch nor a mod.
     pub fn is_original_game(&self) -> bool {
-        self.tank().is_some_and(|tank| tank.header.creator == "!GPG" && tank.header.priority < 0x2000)
+        self.tank()
+            .is_some_and(|tank| tank.header.creator == "!GPG" && tank.header.priority < 0x2000)
     }
 
     pub fn len(&self) -> usize {
@@ -126,7 +136,12 @@ impl Source {
         }
     }
 
-    pub(super) fn copy(&self, index: usize, unpacker: &mut Unpacker, sink: &mut impl Write) -> Result<Checksum> {
+    pub(super) fn copy(
+        &self,
+        index: usize,
+        unpacker: &mut Unpacker,
+        sink: &mut impl Write,
+    ) -> Result<Checksum> {
         match &self.backing {
             Backing::Loose(files) => {
                 io::copy(&mut disk::open(&files[index].on_disk)?, sink)?;

@@ -14,8 +14,15 @@ pub struct Tree {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Row {
     /// `files` indexes [`Tree::files`].
-    Folder { depth: usize, path: String, files: Range<usize> },
-    File { depth: usize, id: FileId },
+    Folder {
+        depth: usize,
+        path: String,
+        files: Range<usize>,
+    },
+    File {
+        depth: usize,
+        id: FileId,
+    },
 }
 
 impl Tree {
@@ -35,7 +42,14 @@ impl Tree {
         rows
     }
 
-    fn add_rows(&self, range: Range<usize>, skip: usize, depth: usize, open: &HashSet<String>, rows: &mut Vec<Row>) {
+    fn add_rows(
+        &self,
+        range: Range<usize>,
+        skip: usize,
+        depth: usize,
+        open: &HashSet<String>,
+        rows: &mut Vec<Row>,
+    ) {
         let mut own_files = Vec::new();
         let mut at = range.start;
         while at < range.end {
@@ -45,10 +59,16 @@ impl Tree {
                 at += 1;
                 continue;
             };
-            let end = at + self.paths[at..range.end].partition_point(|p| p.starts_with(&first[..=skip + length]));
+            let end = at
+                + self.paths[at..range.end]
+                    .partition_point(|p| p.starts_with(&first[..=skip + length]));
             // A chain of folders with one child each is one row.
-            let shared = first.bytes().zip(self.paths[end - 1].bytes()).take_while(|(a, b)| a == b).count();
-            let cut = first.as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').unwrap_or(skip + length);
+            let shared =
+                first.bytes().zip(self.paths[end - 1].bytes()).take_while(|(a, b)| a == b).count();
+            let cut = first.as_bytes()[..shared]
+                .iter()
+                .rposition(|&byte| byte == b'/')
+                .unwrap_or(skip + length);
             rows.push(Row::Folder { depth, path: first[..cut].to_owned(), files: at..end });
             if open.contains(&first[..cut]) {
                 self.add_rows(at..end, cut + 1, depth + 1, open, rows);
@@ -61,8 +81,11 @@ impl Tree {
     /// Fuzzy matches, best first. Words narrow the search, and `!word` excludes.
     pub fn search(&self, query: &str) -> Vec<Row> {
         let query: String = query.to_lowercase().chars().take(200).collect();
-        let mut found = frizbee::Matcher::from_query(&query, &frizbee::Config::default()).match_list(&self.paths);
-        found.sort_by_key(|hit| (std::cmp::Reverse(hit.score), self.paths[hit.index as usize].len()));
+        let mut found = frizbee::Matcher::from_query(&query, &frizbee::Config::default())
+            .match_list(&self.paths);
+        found.sort_by_key(|hit| {
+            (std::cmp::Reverse(hit.score), self.paths[hit.index as usize].len())
+        });
         found.iter().map(|hit| Row::File { depth: 0, id: self.files[hit.index as usize] }).collect()
     }
 }

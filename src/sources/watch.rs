@@ -16,13 +16,18 @@ pub struct Watch {
 }
 
 pub fn watch(paths: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Watch> {
-    let paths: Vec<_> = paths.iter().map(|path| path.canonicalize().unwrap_or_else(|_| disk::absolute(path))).collect();
+    let paths: Vec<_> = paths
+        .iter()
+        .map(|path| path.canonicalize().unwrap_or_else(|_| disk::absolute(path)))
+        .collect();
     let (sender, events) = mpsc::channel();
     let ours = paths.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Our own reads show up as accesses, and hidden files are not sources.
         let matters = |path: &PathBuf| {
-            let hidden = |inside: &std::path::Path| inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            let hidden = |inside: &std::path::Path| {
+                inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
+            };
             ours.iter().any(|root| path.strip_prefix(root).is_ok_and(|inside| !hidden(inside)))
         };
         if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {

@@ -6,10 +6,24 @@ use crate::formats::{Result, Version, fail, limits};
 use crate::units::Uv;
 use glam::Vec3;
 
-const KNOWN: [(u8, u8); 12] =
-    [(1, 2), (1, 3), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4), (2, 5), (4, 0), (4, 1), (5, 0), (5, 1)];
-const CHUNKS: [&str; 13] =
-    ["BONH", "BSUB", "BSMM", "BVTX", "BCRN", "WCRN", "BVMP", "BTRI", "BVWL", "STCH", "RPOS", "BBOX", "BEND"];
+const KNOWN: [(u8, u8); 12] = [
+    (1, 2),
+    (1, 3),
+    (2, 0),
+    (2, 1),
+    (2, 2),
+    (2, 3),
+    (2, 4),
+    (2, 5),
+    (4, 0),
+    (4, 1),
+    (5, 0),
+    (5, 1),
+];
+const CHUNKS: [&str; 13] = [
+    "BONH", "BSUB", "BSMM", "BVTX", "BCRN", "WCRN", "BVMP", "BTRI", "BVWL", "STCH", "RPOS", "BBOX",
+    "BEND",
+];
 const RIGID_MARKER: u32 = u32::MAX;
 
 /// One sub-mesh as its chunks give it, before they are checked against each other.
@@ -68,7 +82,9 @@ pub fn read(bytes: &[u8]) -> Result<Mesh> {
                 has_rest_pose = true;
             }
             "BBOX" => _ = r.u32()?,
-            _ => sub.as_mut().ok_or_else(|| r.error("comes before any BSUB"))?.read(tag, r, &mesh)?,
+            _ => {
+                sub.as_mut().ok_or_else(|| r.error("comes before any BSUB"))?.read(tag, r, &mesh)?
+            }
         }
     }
     if !has_rest_pose {
@@ -85,7 +101,8 @@ pub fn read(bytes: &[u8]) -> Result<Mesh> {
 fn read_header(r: &mut Reader) -> Result<Mesh> {
     let mut mesh = Mesh { version: r.version()?, ..Mesh::default() };
     if !KNOWN.contains(&(mesh.version.0, mesh.version.1)) {
-        mesh.warnings.push(format!("unknown version {}; read like the nearest lower one", mesh.version));
+        mesh.warnings
+            .push(format!("unknown version {}; read like the nearest lower one", mesh.version));
     }
     let (table_bytes, bones, textures) = (r.index()?, r.index()?, r.index()?);
     r.take(12)?;
@@ -96,7 +113,8 @@ fn read_header(r: &mut Reader) -> Result<Mesh> {
     }
     let mut table = Reader::new(r.take(table_bytes)?, "BMSH name table");
     mesh.textures = table.names(textures)?;
-    mesh.bones = table.names(bones)?.into_iter().map(|name| Bone { name, ..Bone::default() }).collect();
+    mesh.bones =
+        table.names(bones)?.into_iter().map(|name| Bone { name, ..Bone::default() }).collect();
     Ok(mesh)
 }
 
@@ -112,7 +130,9 @@ fn read_skeleton(r: &mut Reader, mesh: &mut Mesh) -> Result<()> {
     }
     for start in 0..count {
         if std::iter::successors(Some(start), |&b| mesh.bones[b].parent).nth(count).is_some() {
-            return Err(r.error(format!("the parents of bone {} form a loop", mesh.bones[start].name)));
+            return Err(
+                r.error(format!("the parents of bone {} form a loop", mesh.bones[start].name))
+            );
         }
     }
     Ok(())
@@ -185,7 +205,8 @@ impl SubMesh {
         } else {
             r.records(rows, 8, "materials", |r| Ok((r.index()?, r.u32()?).0))?
         };
-        self.triangles = r.records(count, 12, "triangles", |r| Ok([r.index()?, r.index()?, r.index()?]))?;
+        self.triangles =
+            r.records(count, 12, "triangles", |r| Ok([r.index()?, r.index()?, r.index()?]))?;
         // Other readers take the 2.2 word for a count. A file that agrees with them does not
         // start at 0, and its starts can be derived.
         if version == Version(2, 2) && self.first_corners.first().is_some_and(|&first| first != 0) {
@@ -212,7 +233,8 @@ impl SubMesh {
                 let Some(slots) = self.vertex_weights.get_mut(vertex) else {
                     return Err(r.error(format!("vertex {vertex} of {}", self.positions.len())));
                 };
-                let lightest = slots.iter_mut().min_by(|a, b| a.share.abs().total_cmp(&b.share.abs()));
+                let lightest =
+                    slots.iter_mut().min_by(|a, b| a.share.abs().total_cmp(&b.share.abs()));
                 if let Some(slot) = lightest.filter(|slot| slot.share.abs() < share.abs()) {
                     *slot = Weight { bone: bone as u16, share };
                 }
@@ -236,15 +258,27 @@ impl SubMesh {
             };
             let weights = normalise(weights);
             if let Some(stray) = weights.iter().find(|w| usize::from(w.bone) >= mesh.bones.len()) {
-                return fail(format!("WCRN: corner {index} names bone {} of {}", stray.bone, mesh.bones.len()));
+                return fail(format!(
+                    "WCRN: corner {index} names bone {} of {}",
+                    stray.bone,
+                    mesh.bones.len()
+                ));
             }
-            mesh.corners.push(Corner { position, weights, rigid: self.rigid_bone.is_some(), ..*corner });
+            mesh.corners.push(Corner {
+                position,
+                weights,
+                rigid: self.rigid_bone.is_some(),
+                ..*corner
+            });
         }
         let mut left = &self.triangles[..];
         for (material, &(slot, count)) in self.materials.iter().enumerate() {
             let subset = mesh.subsets.len();
             let Some((own, rest)) = left.split_at_checked(count) else {
-                return fail(format!("BSMM: subset {subset} claims {count} triangles, {} remain", left.len()));
+                return fail(format!(
+                    "BSMM: subset {subset} claims {count} triangles, {} remain",
+                    left.len()
+                ));
             };
             left = rest;
             let first = self.first_corners.get(material).copied().unwrap_or(0);
@@ -252,7 +286,10 @@ impl SubMesh {
             for triangle in own {
                 let corners = triangle.map(|index| first.saturating_add(index));
                 if let Some(stray) = corners.iter().find(|&&c| c >= self.corners.len()) {
-                    return fail(format!("BTRI: subset {subset} uses corner {stray} of {}", self.corners.len()));
+                    return fail(format!(
+                        "BTRI: subset {subset} uses corner {stray} of {}",
+                        self.corners.len()
+                    ));
                 }
                 mesh.triangles.push(corners.map(|corner| (base + corner) as u32));
             }

@@ -32,7 +32,11 @@ pub fn write(mesh: &Mesh) -> Vec<u8> {
     if !counts_from_zero {
         w.chunk(b"BCRN", version).indices([corners]);
         for (vertex, c) in mesh.corners.iter().enumerate() {
-            w.indices([vertex]).floats(c.normal.to_array()).bytes(&WHITE).u32(0).floats(c.uv.0.to_array());
+            w.indices([vertex])
+                .floats(c.normal.to_array())
+                .bytes(&WHITE)
+                .u32(0)
+                .floats(c.uv.0.to_array());
         }
     }
     if version >= Version(1, 3) {
@@ -57,7 +61,9 @@ pub fn write(mesh: &Mesh) -> Vec<u8> {
 }
 
 fn write_weighted_corner(w: &mut Writer, c: &Corner, counts_from_zero: bool) {
-    let bones = c.weights.map(|x| if x.share == 0.0 { 0 } else { (x.bone + u16::from(!counts_from_zero)) as u8 });
+    let bones = c
+        .weights
+        .map(|x| if x.share == 0.0 { 0 } else { (x.bone + u16::from(!counts_from_zero)) as u8 });
     w.floats(c.position.to_array()).floats(c.weights.map(|x| x.share)).bytes(&bones);
     w.floats(c.normal.to_array()).bytes(&WHITE).floats(c.uv.0.to_array());
 }

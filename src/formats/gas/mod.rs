@@ -62,7 +62,8 @@ impl Block {
         let mut found = Vec::new();
         for attribute in &self.attributes {
             let mut parts = attribute.key.split(':');
-            let inside = path.iter().all(|step| parts.next().is_some_and(|p| p.eq_ignore_ascii_case(step)));
+            let inside =
+                path.iter().all(|step| parts.next().is_some_and(|p| p.eq_ignore_ascii_case(step)));
             if let (true, Some(key), None) = (inside, parts.next(), parts.next()) {
                 found.push((key, attribute.text()));
             }
@@ -78,7 +79,10 @@ impl Block {
     pub fn get(&self, path: &str) -> Option<&str> {
         let steps: Vec<_> = path.split(':').collect();
         let (key, blocks) = steps.split_last()?;
-        self.entries(blocks).into_iter().find(|(k, _)| k.eq_ignore_ascii_case(key)).map(|(_, text)| text)
+        self.entries(blocks)
+            .into_iter()
+            .find(|(k, _)| k.eq_ignore_ascii_case(key))
+            .map(|(_, text)| text)
     }
 
     pub fn flag(&self, path: &str) -> bool {
@@ -93,7 +97,12 @@ impl Block {
     pub fn numbers<const N: usize>(&self, path: &str) -> Option<[f32; N]> {
         let number = |text: &str| match hexadecimal(text.trim()) {
             Some(value) => Some(value as f32),
-            None => text.trim().trim_end_matches('f').parse().ok().filter(|v: &f32| v.abs() <= limits::COORDINATE),
+            None => text
+                .trim()
+                .trim_end_matches('f')
+                .parse()
+                .ok()
+                .filter(|v: &f32| v.abs() <= limits::COORDINATE),
         };
         self.get(path)?.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
@@ -106,7 +115,10 @@ impl Block {
 
     /// Every block below this one, parents first.
     pub fn descendants(&self) -> Vec<&Self> {
-        self.blocks.iter().flat_map(|block| std::iter::once(block).chain(block.descendants())).collect()
+        self.blocks
+            .iter()
+            .flat_map(|block| std::iter::once(block).chain(block.descendants()))
+            .collect()
     }
 
     /// Blocks and attributes at any depth.

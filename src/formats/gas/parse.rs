@@ -37,7 +37,11 @@ pub fn parse(text: &str) -> Result<Document> {
                     Block { line: p.line(), ..Block::default() }
                 });
                 if outer.len() == limits::GAS_DEPTH {
-                    return fail(format!("line {}: blocks nest deeper than the limit of {}", p.line(), outer.len()));
+                    return fail(format!(
+                        "line {}: blocks nest deeper than the limit of {}",
+                        p.line(),
+                        outer.len()
+                    ));
                 }
                 outer.push(std::mem::replace(&mut current, opened));
                 p.at += 1;
@@ -49,7 +53,10 @@ pub fn parse(text: &str) -> Result<Document> {
                     (Some(parent), _) => {
                         let closed = std::mem::replace(&mut current, parent);
                         if next.is_none() {
-                            p.warn(&format!("[{}] from line {} is never closed", closed.name, closed.line));
+                            p.warn(&format!(
+                                "[{}] from line {} is never closed",
+                                closed.name, closed.line
+                            ));
                         }
                         current.blocks.push(closed);
                     }
@@ -147,18 +154,25 @@ impl<'a> Parser<'a> {
 
     fn attribute(&mut self) -> Option<Attribute> {
         let line = self.line();
-        let ends_key = |p: &Self, byte| matches!(byte, b'=' | b';' | b'[' | b'{' | b'}' | b'\n') || p.sees("//") || p.sees("/*");
+        let ends_key = |p: &Self, byte| {
+            matches!(byte, b'=' | b';' | b'[' | b'{' | b'}' | b'\n') || p.sees("//") || p.sees("/*")
+        };
         let key = self.until(ends_key).trim();
         let key_end = self.at;
         self.skip_trivia();
         if !self.sees("=") {
             self.at = key_end;
-            self.warn(&format!("stray text \"{}\" is dropped", key.chars().take(40).collect::<String>()));
+            self.warn(&format!(
+                "stray text \"{}\" is dropped",
+                key.chars().take(40).collect::<String>()
+            ));
             return None;
         }
         self.at += 1;
         let (kind, key) = match key.as_bytes() {
-            [letter, b' ' | b'\t', ..] if letter.is_ascii_alphabetic() => (Some(char::from(*letter)), &key[2..]),
+            [letter, b' ' | b'\t', ..] if letter.is_ascii_alphabetic() => {
+                (Some(char::from(*letter)), &key[2..])
+            }
             _ => (None, key),
         };
         let key = key.split(':').map(str::trim).collect::<Vec<_>>().join(":");
@@ -178,7 +192,8 @@ impl<'a> Parser<'a> {
         self.skip_trivia();
         if self.sees(";") {
             self.at += 1;
-        } else if matches!(self.peek(), None | Some(b'}')) || self.text[end..self.at].contains('\n') {
+        } else if matches!(self.peek(), None | Some(b'}')) || self.text[end..self.at].contains('\n')
+        {
             self.at = end;
             self.warn("a ; is missing after a quoted value");
         } else {
@@ -242,9 +257,15 @@ mod tests {
         let document = parse(text).unwrap();
         assert_eq!(document.warnings, [""; 0]);
         let block = document.root.child("CRATE").unwrap();
-        assert_eq!((block.kind.as_deref(), &block.flags[..]), (Some("template"), &["dev".to_owned()][..]));
+        assert_eq!(
+            (block.kind.as_deref(), &block.flags[..]),
+            (Some("template"), &["dev".to_owned()][..])
+        );
         assert_eq!(block.get("doc"), Some(r"big; heavy\"));
-        assert_eq!((block.number("scale"), block.number("x"), block.get("empty")), (Some(1.5), Some(2.0), Some("")));
+        assert_eq!(
+            (block.number("scale"), block.number("x"), block.get("empty")),
+            (Some(1.5), Some(2.0), Some(""))
+        );
         assert_eq!(block.entries(&["aspect", "textures"]), [("0", "b_oak"), ("1", "b_iron")]);
         assert_eq!(block.get("run"), Some(r#"go("a;b")  & http://x"#));
         assert_eq!(block.get("odd"), Some("\"<>;"));

@@ -33,7 +33,9 @@ pub fn read(bytes: &[u8]) -> Result<Clip> {
         r.version()?;
         match tag {
             "NOTE" => {
-                clip.notes = r.list(8, "notes", |r| Ok(Note { at: Fraction::new(r.f32()?), token: r.array()? }))?;
+                clip.notes = r.list(8, "notes", |r| {
+                    Ok(Note { at: Fraction::new(r.f32()?), token: r.array()? })
+                })?;
                 clip.notes.sort_by(|a, b| a.at.get().total_cmp(&b.at.get()));
             }
             "TRCR" => skip_trails(r, clip.version)?,
@@ -81,8 +83,12 @@ fn read_keys(r: &mut Reader, clip: &Clip) -> Result<Track> {
         (track.rotations, track.positions) = keys.into_iter().unzip();
     } else {
         let (rotations, positions) = (r.index()?, r.index()?);
-        track.rotations = r.records(rotations, 20, "rotation keys", |r| Ok((Fraction::new(r.f32()?), r.quat()?)))?;
-        track.positions = r.records(positions, 16, "position keys", |r| Ok((Fraction::new(r.f32()?), r.vec3()?)))?;
+        track.rotations = r.records(rotations, 20, "rotation keys", |r| {
+            Ok((Fraction::new(r.f32()?), r.quat()?))
+        })?;
+        track.positions = r.records(positions, 16, "position keys", |r| {
+            Ok((Fraction::new(r.f32()?), r.vec3()?))
+        })?;
     }
     track.rotations.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
     track.positions.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
@@ -107,9 +113,8 @@ fn skip_trails(r: &mut Reader, version: Version) -> Result<()> {
     };
     let (start, body) = (r.offset(), r.rest());
     let starts_chunk = |&skip: &usize| match body.get(skip..).unwrap_or_default() {
-        [b'R', b'K', b'E', b'Y', major, minor, 0, 0, ..] | [b'K', b'L', b'S', b'T', major, minor, 0, 0, ..] => {
-            Version(*major, *minor) == version
-        }
+        [b'R', b'K', b'E', b'Y', major, minor, 0, 0, ..]
+        | [b'K', b'L', b'S', b'T', major, minor, 0, 0, ..] => Version(*major, *minor) == version,
         rest => rest.starts_with(b"AENDINFO"),
     };
     let expected = known_layout(r.clone()).ok().map(|end| end - start);

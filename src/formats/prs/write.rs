@@ -12,7 +12,10 @@ pub fn write(clip: &Clip) -> Vec<u8> {
     let mut w = Writer::default();
     w.chunk(b"ANIM", clip.version).indices([table.0.len(), clip.tracks.len()]);
     w.floats([clip.length.0]).floats(clip.travel.to_array());
-    w.floats(Quat::IDENTITY.to_array()).floats(Quat::IDENTITY.to_array()).floats([0.0]).bytes(&table.0);
+    w.floats(Quat::IDENTITY.to_array())
+        .floats(Quat::IDENTITY.to_array())
+        .floats([0.0])
+        .bytes(&table.0);
     w.chunk(b"NOTE", clip.version).indices([clip.notes.len()]);
     for note in &clip.notes {
         w.floats([note.at.get()]).bytes(&note.token);
@@ -21,7 +24,11 @@ pub fn write(clip: &Clip) -> Vec<u8> {
         write_keys(w.chunk(b"RKEY", clip.version), clip, &Track::default());
     }
     for (index, track) in clip.tracks.iter().enumerate() {
-        write_keys(w.chunk(b"KLST", clip.version).indices([index, name_offsets[index]]), clip, track);
+        write_keys(
+            w.chunk(b"KLST", clip.version).indices([index, name_offsets[index]]),
+            clip,
+            track,
+        );
     }
     w.bytes(b"AEND").info(&clip.info);
     w.0
@@ -31,7 +38,9 @@ fn write_keys(w: &mut Writer, clip: &Clip, track: &Track) {
     if clip.version.has_combined_keys() {
         w.indices([track.rotations.len().min(track.positions.len())]);
         for ((at, rotation), (_, position)) in track.rotations.iter().zip(&track.positions) {
-            w.floats([at.of(clip.length).0]).floats(rotation.to_array()).floats(position.to_array());
+            w.floats([at.of(clip.length).0])
+                .floats(rotation.to_array())
+                .floats(position.to_array());
         }
         return;
     }

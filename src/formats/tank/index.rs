@@ -16,7 +16,10 @@ struct Folder {
 
 impl Folder {
     fn join(&self, name: &str) -> Self {
-        Self { path: [&self.path, "/", name].concat(), odd_name: self.odd_name || name.contains(['/', '\\']) }
+        Self {
+            path: [&self.path, "/", name].concat(),
+            odd_name: self.odd_name || name.contains(['/', '\\']),
+        }
     }
 }
 
@@ -24,7 +27,9 @@ impl Tank {
     pub fn open(file: &(impl ReadAt + ?Sized), length: u64) -> Result<Self> {
         let fetch = |from: u64, to: u64| {
             let mut bytes = vec![0; (to - from) as usize];
-            file.read_at(from, &mut bytes).map(|()| bytes).map_err(|error| FormatError(error.to_string()))
+            file.read_at(from, &mut bytes)
+                .map(|()| bytes)
+                .map_err(|error| FormatError(error.to_string()))
         };
         let head = fetch(0, length.min(HEADER_BYTES as u64))?;
         if !is_tank(&head) {
@@ -33,23 +38,32 @@ impl Tank {
         let r = &mut Reader::new(&head, "tank header");
         let header = read_header(r)?;
         r.seek(12)?;
-        let [folders_at, files_at, index_size, data_offset] = [r.u32()?, r.u32()?, r.u32()?, r.u32()?].map(u64::from);
+        let [folders_at, files_at, index_size, data_offset] =
+            [r.u32()?, r.u32()?, r.u32()?, r.u32()?].map(u64::from);
         r.seek(80)?;
         let index_crc = r.u32()?;
 
         let (start, last) = (folders_at.min(files_at), folders_at.max(files_at));
         if last >= length {
-            return fail(format!("cut short: its index is at {last:#x}, but it has only {length} bytes"));
+            return fail(format!(
+                "cut short: its index is at {last:#x}, but it has only {length} bytes"
+            ));
         }
         // The stated size is not trusted: the index runs up to the data or to the end.
         let end = if data_offset > last { data_offset.min(length) } else { length };
         if end - start > limits::TANK_INDEX_BYTES {
-            return fail(format!("an index of {} bytes; the limit is {}", end - start, limits::TANK_INDEX_BYTES));
+            return fail(format!(
+                "an index of {} bytes; the limit is {}",
+                end - start,
+                limits::TANK_INDEX_BYTES
+            ));
         }
         let mut index = fetch(start, end)?;
         let folder_set = &index[(folders_at - start) as usize..];
         let mut warnings = Vec::new();
-        if index_crc != 0 && folder_set.get(..index_size as usize).map(crc32fast::hash) != Some(index_crc) {
+        if index_crc != 0
+            && folder_set.get(..index_size as usize).map(crc32fast::hash) != Some(index_crc)
+        {
             warnings.push("the index does not match its checksum".to_owned());
         }
         let folders = read_folders(folder_set, &mut warnings)?;
@@ -81,7 +95,16 @@ fn read_header(r: &mut Reader) -> Result<Header> {
     };
     let (copyright, _build_note, title, author) = (wide(200)?, wide(200)?, wide(200)?, wide(80)?);
     let built = format!("{:04}-{:02}-{:02} {:02}:{:02}:{:02}", t[0], t[1], t[3], t[4], t[5], t[6]);
-    Ok(Header { product, version: format!("{major}.{minor}.{patch}"), priority, creator, built, title, author, copyright })
+    Ok(Header {
+        product,
+        version: format!("{major}.{minor}.{patch}"),
+        priority,
+        creator,
+        built,
+        title,
+        author,
+        copyright,
+    })
 }
 
 fn read_name(r: &mut Reader) -> Result<String> {
@@ -105,7 +128,8 @@ fn read_folders(set: &[u8], warnings: &mut Vec<String>) -> Result<HashMap<usize,
     let mut reached = vec![(0, Folder::default())];
     while let Some((parent, above)) = reached.pop() {
         for (offset, name) in children.remove(&parent).unwrap_or_default() {
-            let folder = if parent == 0 && name.is_empty() { Folder::default() } else { above.join(&name) };
+            let folder =
+                if parent == 0 && name.is_empty() { Folder::default() } else { above.join(&name) };
             if folder.path.len() <= limits::TANK_PATH_BYTES {
                 folders.insert(offset, folder.clone());
                 reached.push((offset, folder));
@@ -115,7 +139,11 @@ fn read_folders(set: &[u8], warnings: &mut Vec<String>) -> Result<HashMap<usize,
     Ok(folders)
 }
 
-fn read_files(set: &[u8], folders: &HashMap<usize, Folder>, warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
+fn read_files(
+    set: &[u8],
+    folders: &HashMap<usize, Folder>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Entry>> {
     let r = &mut Reader::new(set, "file set");
     let orphans = Folder { path: ORPHANS.into(), odd_name: false };
     let offsets = r.list(36, "files", Reader::index)?;
@@ -125,7 +153,10 @@ fn read_files(set: &[u8], folders: &HashMap<usize, Folder>, warnings: &mut Vec<S
             Err(error) => warn(warnings, error.to_string()),
             Ok((parent, mut entry)) => {
                 let folder = folders.get(&parent).unwrap_or_else(|| {
-                    warn(warnings, format!("{} has lost its folder; listed under {ORPHANS}", entry.path));
+                    warn(
+                        warnings,
+                        format!("{} has lost its folder; listed under {ORPHANS}", entry.path),
+                    );
                     &orphans
                 });
                 Folder { path: entry.path, odd_name: entry.odd_name } = folder.join(&entry.path);
@@ -148,5 +179,19 @@ fn read_file(r: &mut Reader) -> Result<(usize, Entry)> {
     let is_packed = storage != Storage::RAW && size > 0 && !invalid;
     let (stored_size, chunk_size) = if is_packed { (r.u32()?, r.u32()?) } else { (size, 0) };
     let chunk_table = r.offset();
-    Ok((parent, Entry { path, size, crc, storage, stored_size, invalid, odd_name: false, offset, chunk_size, chunk_table }))
+    Ok((
+        parent,
+        Entry {
+            path,
+            size,
+            crc,
+            storage,
+            stored_size,
+            invalid,
+            odd_name: false,
+            offset,
+            chunk_size,
+            chunk_table,
+        },
+    ))
 }

@@ -13,7 +13,10 @@ const WINDOW_BYTES: u64 = 256 << 10;
 pub enum Checksum {
     /// It matches, or the tank stores none.
     Good,
-    Bad { stored: u32, found: u32 },
+    Bad {
+        stored: u32,
+        found: u32,
+    },
 }
 
 impl Checksum {
@@ -74,8 +77,14 @@ fn checked_chunks(tank: &Tank, entry: &Entry, base: u64) -> Result<Vec<Chunk>> {
             return fail(format!("cut short: its data runs past the tank's {} bytes", tank.length));
         }
         let too_large = chunk.size.max(chunk.packed) > limits::ASSET_BYTES;
-        if too_large || chunk.extra > chunk.size || chunk.size - chunk.extra > chunk.packed * limits::EXPANSION {
-            return fail(format!("a chunk of {} bytes claims to unpack to {}", chunk.packed, chunk.size));
+        if too_large
+            || chunk.extra > chunk.size
+            || chunk.size - chunk.extra > chunk.packed * limits::EXPANSION
+        {
+            return fail(format!(
+                "a chunk of {} bytes claims to unpack to {}",
+                chunk.packed, chunk.size
+            ));
         }
     }
     if total != u64::from(entry.size) {
@@ -122,7 +131,10 @@ impl Unpacker {
             if chunk.size == chunk.packed {
                 body.copy_from_slice(stream);
             } else if let Err(cause) = expand(&mut self.inflate, entry.storage, stream, body) {
-                return fail(format!("damaged {} chunk at {start:#x}: {cause}", entry.storage.name()));
+                return fail(format!(
+                    "damaged {} chunk at {start:#x}: {cause}",
+                    entry.storage.name()
+                ));
             }
             filled += chunk.size as usize;
             if filled as u64 >= WINDOW_BYTES {
@@ -131,7 +143,11 @@ impl Unpacker {
         }
         flush(&self.output[..filled])?;
         let found = crc.finalize();
-        Ok(if entry.crc == 0 || entry.crc == found { Checksum::Good } else { Checksum::Bad { stored: entry.crc, found } })
+        Ok(if entry.crc == 0 || entry.crc == found {
+            Checksum::Good
+        } else {
+            Checksum::Bad { stored: entry.crc, found }
+        })
     }
 }
 
@@ -140,15 +156,28 @@ fn grown(buffer: &mut Vec<u8>, length: usize) -> &mut [u8] {
     &mut buffer[..length]
 }
 
-fn expand(inflate: &mut Decompress, storage: Storage, stream: &[u8], out: &mut [u8]) -> std::result::Result<(), String> {
+fn expand(
+    inflate: &mut Decompress,
+    storage: Storage,
+    stream: &[u8],
+    out: &mut [u8],
+) -> std::result::Result<(), String> {
     let produced = match storage {
         Storage::ZLIB => {
             inflate.reset(true);
-            inflate.decompress(stream, out, FlushDecompress::Finish).map_err(|error| error.to_string())?;
+            inflate
+                .decompress(stream, out, FlushDecompress::Finish)
+                .map_err(|error| error.to_string())?;
             inflate.total_out() as usize
         }
-        Storage::LZO => lzokay::decompress::decompress(stream, out).map_err(|error| error.to_string())?,
+        Storage::LZO => {
+            lzokay::decompress::decompress(stream, out).map_err(|error| error.to_string())?
+        }
         Storage(other) => return Err(format!("storage method {other} is not known")),
     };
-    if produced == out.len() { Ok(()) } else { Err(format!("it gives {produced} of {} bytes", out.len())) }
+    if produced == out.len() {
+        Ok(())
+    } else {
+        Err(format!("it gives {produced} of {} bytes", out.len()))
+    }
 }

@@ -81,7 +81,13 @@ impl<W: Write + Seek> TankWriter<W> {
         let mut stored = Writer(stored.concat());
         self.out.write_all(&stored.pad_to(8).0)?;
         self.data_crc.update(bytes);
-        let packed = Packed { size: bytes.len(), offset: self.written, crc: crc32fast::hash(bytes), storage, chunks };
+        let packed = Packed {
+            size: bytes.len(),
+            offset: self.written,
+            crc: crc32fast::hash(bytes),
+            storage,
+            chunks,
+        };
         self.written += stored.0.len();
         if self.written.max(bytes.len()) > i32::MAX as usize {
             return Err(io::Error::other("a tank cannot hold more than 2 GB"));

@@ -17,7 +17,8 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     };
     // Layers and depth are fixed here, so that the header's claims cost nothing.
     let mipmaps = dds.get_num_mipmap_levels().clamp(1, width.min(height).ilog2() + 1);
-    let surface = Surface { width, height, depth: 1, layers: 1, mipmaps, image_format, data: &dds.data[..] };
+    let surface =
+        Surface { width, height, depth: 1, layers: 1, mipmaps, image_format, data: &dds.data[..] };
     let mut texture = Texture::new("DDS", Vec::new());
     for level in 0..mipmaps {
         match surface.decode_layers_mipmaps_rgba8(0..1, level..level + 1) {

@@ -27,7 +27,11 @@ pub struct Level {
 
 impl Level {
     pub fn from_upright(picture: &Picture) -> Self {
-        Self { width: picture.width, height: picture.height, texels: flip_rows(&picture.pixels, picture.width) }
+        Self {
+            width: picture.width,
+            height: picture.height,
+            texels: flip_rows(&picture.pixels, picture.width),
+        }
     }
 
     pub fn upright(&self) -> Picture {

@@ -46,7 +46,12 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     };
     let picture = Picture::from_fn(width, height, |x, y| {
         let plane = |index: usize| planes[index * area + (y * width + x) as usize];
-        [plane(0), plane(1 % colours), plane(2 % colours), if used > colours { plane(colours) } else { 255 }]
+        [
+            plane(0),
+            plane(1 % colours),
+            plane(2 % colours),
+            if used > colours { plane(colours) } else { 255 },
+        ]
     });
     Ok(Texture::new("PSD", vec![Level::from_upright(&picture)]))
 }

@@ -27,7 +27,9 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     // Real files declare more surfaces than halving allows; those have no pixels.
     while texture.levels.len() < declared.max(1) && width > 0 && height > 0 {
         let Ok(surface) = r.take(width as usize * height as usize * 4) else {
-            texture.warnings.push(format!("cut short after {} of {declared} surfaces", texture.levels.len()));
+            texture
+                .warnings
+                .push(format!("cut short after {} of {declared} surfaces", texture.levels.len()));
             break;
         };
         let texels = surface.as_chunks().0.iter().map(swap_red_and_blue).collect();

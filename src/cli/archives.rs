@@ -1,0 +1,164 @@
+//! Commands on whole tanks and folders.
+
+use super::output::{say, with_progress};
+use super::{Context, Outcome};
+use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::sources::check::{self, Status};
+use crate::sources::{Sources, extract, file_name};
+use crate::{demo, disk};
+use anyhow::{Context as _, Result, ensure};
+use serde_json::json;
+use std::path::Path;
+
+pub fn demo(c: &mut Context, folder: &Path) -> Result<Outcome> {
+    let mut files = demo::write(folder)?;
+    files.push(demo::write_reference(folder)?);
+    c.out.either(&json!({ "files": files }), |out| {
+        files.iter().for_each(|path| out.line(format!("wrote {}", path.display())))
+    })
+}
+
+fn open_tank(path: &Path) -> Result<Sources> {
+    let sources = Sources::of_tank(path)?;
+    for warning in
+        sources.list.iter().filter_map(|source| source.tank()).flat_map(|tank| &tank.warnings)
+    {
+        say(&format!("warning: {}: {warning}", path.display()));
+    }
+    Ok(sources)
+}
+
+pub fn list(c: &mut Context, path: &Path) -> Result<Outcome> {
+    let sources = open_tank(path)?;
+    let tank = sources.list[0].tank().context("not a tank")?;
+    let files = || sources.files().map(|id| sources.storage(id)).zip(&tank.entries);
+    let describe = |(storage, e): (_, &crate::formats::tank::Entry)| json!({ "path": e.path, "size": e.size, "stored_size": e.stored_size, "storage": storage, "crc32": format!("{:08x}", e.crc) });
+    let described: Vec<_> = files().filter(|_| c.out.json).map(describe).collect();
+    c.out.either(
+        &json!({ "header": tank.header, "warnings": tank.warnings, "files": described }),
+        |out| {
+            let h = &tank.header;
+            out.line(format!(
+                "{} {}, priority {:#06x}, made by {}, built {}",
+                h.product, h.version, h.priority, h.creator, h.built
+            ));
+            [&h.title, &h.author, &h.copyright]
+                .into_iter()
+                .filter(|text| !text.is_empty())
+                .for_each(|text| out.line(text));
+            let rows = files().map(|(storage, e)| {
+                [e.size.to_string(), e.stored_size.to_string(), storage.into(), e.path.clone()]
+            });
+            out.table([">size", ">stored", "storage", "path"], rows);
+            out.line(format!(
+                "{} files, {} bytes",
+                tank.entries.len(),
+                tank.entries.iter().map(|e| u64::from(e.size)).sum::<u64>()
+            ));
+        },
+    )
+}
+
+pub fn extract(
+    c: &mut Context,
+    path: &Path,
+    to: &Path,
+    globs: &[String],
+    force: bool,
+) -> Result<Outcome> {
+    let sources = open_tank(path)?;
+    let mut patterns = globset::GlobSet::builder();
+    for glob in globs.iter().map(|glob| glob.replace('\\', "/").trim_matches('/').to_owned()) {
+        // A folder's name means all that is in it.
+        for pattern in [format!("{glob}/**"), glob] {
+            patterns.add(globset::GlobBuilder::new(&pattern).case_insensitive(true).build()?);
+        }
+    }
+    let patterns = patterns.build()?;
+    let matches = |path: &str| {
+        globs.is_empty() || patterns.is_match(&path[1..]) || patterns.is_match(file_name(path))
+    };
+    let files: Vec<_> = sources
+        .files()
+        .filter(|&id| !sources.is_invalid(id) && matches(sources.path(id)))
+        .collect();
+    ensure!(
+        globs.is_empty() || !files.is_empty(),
+        "{}: no file matches {}",
+        path.display(),
+        globs.join(" or ")
+    );
+    let report = with_progress("extracting", |progress| {
+        extract::extract(&sources, &files, to, force, progress)
+    })?;
+    report.damaged.iter().for_each(|complaint| say(&format!("warning: {complaint}")));
+    if let Some(first) = report.kept.first() {
+        say(&format!(
+            "warning: {} files already exist and were kept, such as {first}; --force replaces them",
+            report.kept.len()
+        ));
+    }
+    c.out.either(&report, |out| {
+        out.line(format!(
+            "wrote {} files, {} bytes, into {}",
+            report.written,
+            report.bytes,
+            to.display()
+        ))
+    })?;
+    Outcome::found_if(!report.damaged.is_empty() || !report.kept.is_empty())
+}
+
+pub fn pack(
+    c: &mut Context,
+    folder: &Path,
+    to: &Path,
+    priority: u32,
+    force: bool,
+) -> Result<Outcome> {
+    ensure!(folder.is_dir(), "{}: not a folder", folder.display());
+    ensure!(force || !to.exists(), "{} exists; --force replaces it", to.display());
+    let sources = Sources::open_one(folder, &Default::default())?;
+    let files: Vec<_> = sources.files().filter(|&id| sources.entry(id).is_none()).collect();
+    let write = |progress: &crate::sources::Progress| {
+        progress.begin(files.len() as u64);
+        disk::replace_with(to, |file| {
+            let mut tank = TankWriter::new(std::io::BufWriter::new(file))?;
+            for &id in &files {
+                let added =
+                    tank.add(&sources.path(id).to_lowercase(), &sources.read(id)?, Storage::ZLIB);
+                added.with_context(|| sources.describe(id))?;
+                progress.advance(1);
+            }
+            Ok(tank.finish(&Label { title: &disk::file_name(folder), priority }).map(drop)?)
+        })
+    };
+    with_progress("packing", write).with_context(|| format!("cannot write {}", to.display()))?;
+    c.out.either(&json!({ "written": files.len() }), |out| {
+        out.line(format!("packed {} files into {}", files.len(), to.display()))
+    })
+}
+
+pub fn check(c: &mut Context, path: &Path) -> Result<Outcome> {
+    path.metadata().with_context(|| path.display().to_string())?;
+    let opening = crate::sources::Opening { paths: vec![path.into()], ..Default::default() };
+    let rows = with_progress("checking", |progress| {
+        check::check(&Sources::open(&opening, None, progress), progress)
+    })?;
+    c.out.either(&json!({ "files": rows }), |out| {
+        let noted = |row: &check::Checked| {
+            [
+                row.status.name().into(),
+                row.source.clone(),
+                row.path.clone(),
+                row.messages.join("; "),
+            ]
+        };
+        let mut listed: Vec<_> = rows.iter().collect();
+        // Faults go last, where they are still on the screen.
+        listed.sort_by_key(|row| std::cmp::Reverse(row.status.min(Status::Ok)));
+        out.table(["status", "source", "file", "notes"], listed.into_iter().map(noted));
+        out.line(check::summary(&rows));
+    })?;
+    Outcome::found_if(rows.iter().any(|row| row.damaged))
+}

@@ -1,0 +1,428 @@
+//! The commands and their flags. The doc comments here are the `--help` text.
+
+use crate::machine::syntax::{DrawKey, Reorder, parse_fraction};
+use crate::machine::view::{Route, Shadows, parse_secs};
+use crate::units::{Fraction, Secs, UiRect};
+use clap::{Parser, Subcommand};
+use std::path::PathBuf;
+
+/// Inspects Dungeon Siege's archives, rigs and 3D main menu. With no command, opens the workbench.
+#[derive(Parser)]
+#[command(
+    name = "siegescope",
+    version,
+    after_help = "Exit codes: 0 done; 1 a check found a difference or a damaged file; 2 it could not run."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArgs,
+    #[command(flatten)]
+    pub sources: SourceArgs,
+    /// Print JSON instead of tables
+    #[arg(long, global = true, help_heading = "Output")]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sources")]
+pub struct SourceArgs {
+    /// Add a tank, a loose folder or a game folder (repeatable)
+    #[arg(long, global = true, value_name = "PATH")]
+    pub open: Vec<PathBuf>,
+    /// Add the demo machine beneath the other sources
+    #[arg(long, global = true)]
+    pub demo: bool,
+    /// Leave out the source of this name, such as Bits (repeatable)
+    #[arg(long, global = true, value_name = "NAME")]
+    pub without: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct WindowArgs {
+    /// Tanks, folders, files, screenshots, views or machine files to open in the workbench
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Open a saved view
+    #[arg(long, value_name = "FILE")]
+    pub view: Option<PathBuf>,
+    /// Use your own machine file
+    #[arg(long, value_name = "FILE")]
+    pub machine: Option<PathBuf>,
+    /// Start in this layout: a preset, one that you saved, or a file
+    #[arg(long, value_name = "NAME")]
+    pub layout: Option<String>,
+    /// Play the menu from its boot
+    #[arg(long)]
+    pub boot: bool,
+    /// Play the menu from its fly-in
+    #[arg(long)]
+    pub no_intro: bool,
+    /// The window's size
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub window: Option<[u32; 2]>,
+    /// For the benchmark: loop the view's route for this many frames, and print the frame rate
+    #[arg(long, hide = true)]
+    pub profile_frames: Option<u32>,
+}
+
+#[derive(clap::Args)]
+pub struct MachineArg {
+    /// Use your own machine file
+    #[arg(long, value_name = "FILE")]
+    pub machine: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewArgs {
+    /// A state code, such as mm or sp; settled when alone
+    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model"])]
+    pub state: Option<String>,
+    /// The state that the transition starts from
+    #[arg(long, value_name = "STATE")]
+    pub from: Option<String>,
+    /// Seconds since the transition or route began
+    #[arg(long, value_name = "SECONDS", value_parser = parse_secs)]
+    pub t: Option<Secs>,
+    /// Several states, each with an optional start in seconds: mm,sp,lg@2,sp
+    #[arg(long, conflicts_with_all = ["state", "from"])]
+    pub route: Option<Route>,
+    /// With --from boot: start at the fly-in
+    #[arg(long)]
+    pub no_intro: bool,
+    /// Show this mesh alone instead of the machine
+    #[arg(long, value_name = "MESH")]
+    pub model: Option<String>,
+    /// Put one clip on the clock instead of the route
+    #[arg(long)]
+    pub clip: Option<String>,
+    /// The picture's size [default: 800x600]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Pixels per unit at 800x600 [default: 237.7]
+    #[arg(long, value_name = "N")]
+    pub scale: Option<f32>,
+    /// Hide a subset (repeatable)
+    #[arg(long, value_name = "MESH:SUBSET")]
+    pub hide: Vec<DrawKey>,
+    /// Show a subset that the screen masks (repeatable)
+    #[arg(long, value_name = "MESH:SUBSET")]
+    pub show: Vec<DrawKey>,
+    /// Paint these subsets in this order (repeatable)
+    #[arg(long, value_name = "MESH:2,1,0")]
+    pub order: Vec<Reorder>,
+    /// Where the shadow subsets are painted
+    #[arg(long, value_name = "MODE")]
+    pub shadows: Option<Shadows>,
+    /// Put the mouse over a widget
+    #[arg(long, value_name = "WIDGET")]
+    pub hover: Option<String>,
+    /// Hold a widget down
+    #[arg(long, value_name = "WIDGET")]
+    pub press: Option<String>,
+    /// Apply the game's lights
+    #[arg(long)]
+    pub lit: bool,
+    /// Draw back faces too
+    #[arg(long)]
+    pub no_cull: bool,
+    /// Turn the depth test on
+    #[arg(long)]
+    pub depth: bool,
+    /// Choose a variant of the machine file, such as labels=subsets (repeatable)
+    #[arg(long, value_name = "NAME=CHOICE")]
+    pub variant: Vec<String>,
+    /// Show this mesh in the hero window
+    #[arg(long, value_name = "MESH")]
+    pub hero: Option<String>,
+    #[command(flatten)]
+    pub machine: MachineArg,
+    /// Start from a saved view; other options change it
+    #[arg(long, value_name = "FILE")]
+    pub view: Option<PathBuf>,
+    /// Save the view that these options make
+    #[arg(long, value_name = "FILE")]
+    pub save_view: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct CompareArgs {
+    #[command(flatten)]
+    pub view: ViewArgs,
+    /// A PNG, JPEG or BMP screenshot; the view's own if left out
+    #[arg(help_heading = "Arguments")]
+    pub image: Option<PathBuf>,
+    /// Recover scale, offset and brightness from the screenshot first
+    #[arg(long, help_heading = "Options")]
+    pub fit: bool,
+    /// The game's height in screenshot pixels, for a picture cropped on every side
+    #[arg(long, value_name = "PIXELS", requires = "fit", help_heading = "Options", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frame_height: Option<u32>,
+    /// Also say which screen and time the screenshot shows
+    #[arg(long, help_heading = "Options")]
+    pub identify: bool,
+    /// Leave a rect of the 800x600 frame out (repeatable)
+    #[arg(long, value_name = "L,T,R,B", value_parser = rect, help_heading = "Options")]
+    pub ignore: Vec<UiRect>,
+    /// Write the difference map
+    #[arg(short, long, value_name = "PNG", help_heading = "Options")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write the demo machine as a game folder, with a reference picture
+    Demo {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// List, unpack or build a tank
+    #[command(subcommand)]
+    Tank(TankCommand),
+    /// Look into a mesh
+    #[command(subcommand)]
+    Asp(AspCommand),
+    /// Look into a clip
+    #[command(subcommand)]
+    Prs(PrsCommand),
+    /// Convert a texture
+    #[command(subcommand)]
+    Raw(RawCommand),
+    /// Look into a GAS file
+    #[command(subcommand)]
+    Gas(GasCommand),
+    /// Look into a sound
+    #[command(subcommand)]
+    Sound(SoundCommand),
+    /// Render the workbench's picture, with no window
+    Shot {
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// List the draws, in painting order
+    Frame {
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Say what is under a pixel, or why a part does or does not show
+    #[command(group = clap::ArgGroup::new("subject").required(true))]
+    Why {
+        /// A pixel of the picture
+        #[arg(long, value_name = "X,Y", group = "subject", value_parser = numbers::<u32, 2>)]
+        pixel: Option<[u32; 2]>,
+        /// A subset, or one bone's plate of it
+        #[arg(long, value_name = "MESH:SUBSET[:BONE]", group = "subject")]
+        part: Option<String>,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Say what --hide, --show, --order and --shadows bury or uncover
+    Advise {
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Measure the difference from a screenshot, and name the subsets to blame
+    Compare(CompareArgs),
+    /// Read a rect or a posed box in every space; with neither, each widget against its art
+    Ruler {
+        /// A rect of the 800x600 frame
+        #[arg(long, value_name = "L,T,R,B", value_parser = rect)]
+        rect: Option<UiRect>,
+        /// The part whose box to read, or on which to read the rect's UVs
+        #[arg(long, value_name = "MESH:SUBSET[:BONE]")]
+        part: Option<String>,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+    /// Decode the state graph from clip names alone
+    States {
+        /// Write a crop of each state's plates into this folder
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        machine: MachineArg,
+    },
+    /// Rank the sounds for each transition
+    Sounds {
+        #[command(flatten)]
+        machine: MachineArg,
+    },
+    /// List the machine's clips by length
+    Clips {
+        #[command(flatten)]
+        machine: MachineArg,
+    },
+    /// List what is unused, missing or never visible
+    Audit {
+        #[command(flatten)]
+        machine: MachineArg,
+    },
+    /// Recheck receipts: yours, or the published retail figures
+    Verify {
+        file: Option<PathBuf>,
+        /// Write a Markdown report with pictures
+        #[arg(short, long, visible_alias = "report", value_name = "MD")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        machine: MachineArg,
+    },
+    /// Parse every file in a tank or folder
+    Check { path: PathBuf },
+    /// Write files for other tools
+    #[command(subcommand)]
+    Export(ExportCommand),
+    /// Print the built-in machine file, to start your own from
+    Machine {
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Print a completion script for your shell
+    Completions { shell: clap_complete::Shell },
+    /// For the benchmark: time building a frame against drawing it
+    #[command(hide = true)]
+    Profile {
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum TankCommand {
+    /// Print the header and entries
+    List { tank: PathBuf },
+    /// Unpack, checking CRCs
+    Extract {
+        tank: PathBuf,
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        /// Only paths or names that match, such as '*.asp' or '/ui/**'
+        #[arg(value_name = "GLOB")]
+        globs: Vec<String>,
+        /// Replace files that are already there
+        #[arg(long, visible_alias = "overwrite")]
+        force: bool,
+    },
+    /// Build a tank from a folder
+    Pack {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[arg(short, long, value_name = "TANK")]
+        output: PathBuf,
+        /// The higher wins; mods use 16384
+        #[arg(long, default_value_t = 0x4000)]
+        priority: u32,
+        /// Replace the tank if it exists
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum AspCommand {
+    /// Which bones own which subset
+    Subsets { mesh: String },
+    /// Which atlas region each bone carries
+    UvByBone { mesh: String },
+    /// Posed bones and boxes, in units and pixels
+    TracePose {
+        mesh: String,
+        /// The rest pose if left out
+        clip: Option<String>,
+        /// 0 to 1 of the clip, not seconds
+        #[arg(default_value = "1", value_parser = parse_fraction)]
+        fraction: Fraction,
+        /// Pixels per unit at 800x600 [default: 237.7]
+        #[arg(long, value_name = "N")]
+        scale: Option<f32>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum PrsCommand {
+    /// Length, keys, notes, and which bones move
+    Info { clip: String },
+    /// Bones that differ, in position or rotation
+    Compare {
+        a: String,
+        b: String,
+        /// Smaller differences are ignored, in units and in radians
+        #[arg(default_value_t = 0.001)]
+        limit: f32,
+        /// Compare only at this fraction, such as 1 for the end poses
+        #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
+        at: Option<Fraction>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum RawCommand {
+    /// Write a RAW, PSD or DDS texture as an upright RGBA PNG
+    Export {
+        texture: String,
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+        /// Keep the file's row order, which for RAW is upside down
+        #[arg(long)]
+        stored: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum GasCommand {
+    /// Print the tree and its warnings
+    Dump { file: String },
+}
+
+#[derive(Subcommand)]
+pub enum SoundCommand {
+    /// Length and format
+    Info { sound: String },
+}
+
+#[derive(Subcommand)]
+pub enum ExportCommand {
+    /// A mesh with its skeleton, textures and clips, as binary glTF
+    Gltf {
+        mesh: String,
+        #[arg(value_name = "CLIP")]
+        clips: Vec<String>,
+        #[arg(short, long, value_name = "GLB")]
+        output: PathBuf,
+    },
+    /// A transition or route, as an animated PNG
+    Anim {
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+        /// Frames per second
+        #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u16).range(1..=100))]
+        fps: u16,
+        #[command(flatten)]
+        view: ViewArgs,
+    },
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let parsed: Option<Vec<T>> =
+        text.split([',', 'x', 'X', '×']).map(|item| item.trim().parse().ok()).collect();
+    parsed.and_then(|list| list.try_into().ok()).ok_or_else(|| format!("it needs {N} numbers"))
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let size = numbers(text).ok().filter(|size: &[u32; 2]| {
+        size.iter().all(|side| crate::machine::camera::SIDES.contains(side))
+    });
+    size.ok_or_else(|| "it should be like 800x600, each side from 1 to 8192".into())
+}
+
+fn rect(text: &str) -> Result<UiRect, String> {
+    let edges = numbers::<f32, 4>(text)?;
+    if edges.iter().all(|edge| edge.is_finite()) {
+        Ok(edges.into())
+    } else {
+        Err("its edges must be finite".into())
+    }
+}

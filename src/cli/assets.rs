@@ -1,0 +1,265 @@
+//! Commands on one mesh, clip, texture, GAS file or sound.
+
+use super::context::load;
+use super::output::Output;
+use super::{Context, Outcome};
+use crate::audio::analysis::Outline;
+use crate::formats::gas::{Block, Document};
+use crate::formats::{asp::Mesh, prs::Clip, sound::Sound, texture::Texture};
+use crate::machine::View;
+use crate::machine::frame::Posed;
+use crate::probe::tables;
+use crate::rig::{motion, ownership};
+use crate::units::Fraction;
+use crate::{disk, session};
+use anyhow::Result;
+use serde_json::json;
+use std::path::Path;
+
+pub fn subsets(c: &mut Context, name: &str) -> Result<Outcome> {
+    let mesh = c.asset::<Mesh>(name)?;
+    c.out.either(&tables::subsets(&mesh), |out| {
+        out.line(format!(
+            "{}: ASP {}, {} bones, {} subsets",
+            mesh.name,
+            mesh.version,
+            mesh.bones.len(),
+            mesh.subsets.len()
+        ));
+        let row = |subset: usize| {
+            let mut owners = ownership::owners(&mesh, subset);
+            owners.sort_by(|a, b| b.share.total_cmp(&a.share));
+            let owners: Vec<_> = owners
+                .iter()
+                .map(|owner| format!("{} {:.0}%", owner.name, owner.share * 100.0))
+                .collect();
+            [
+                subset.to_string(),
+                mesh.subset_triangles(subset).len().to_string(),
+                mesh.authored_texture(subset).into(),
+                owners.join(", "),
+            ]
+        };
+        out.table(
+            [">subset", ">triangles", "texture", "bones, by share of weight"],
+            (0..mesh.subsets.len()).map(row),
+        );
+    })
+}
+
+pub fn uv_by_bone(c: &mut Context, name: &str) -> Result<Outcome> {
+    let mesh = c.asset::<Mesh>(name)?;
+    let carried: Vec<_> =
+        (0..mesh.subsets.len()).map(|subset| ownership::uv_by_bone(&mesh, subset)).collect();
+    let subsets = carried.iter().enumerate().map(|(index, bones)| json!({ "index": index, "texture": mesh.authored_texture(index), "bones": bones }));
+    c.out.either(&json!({ "name": mesh.name, "subsets": subsets.collect::<Vec<_>>() }), |out| {
+        let span = |from: f32, to: f32| format!("{from:.3} to {to:.3}");
+        let rows = carried
+            .iter()
+            .enumerate()
+            .flat_map(|(subset, bones)| bones.iter().map(move |bone| (subset, bone)))
+            .map(|(subset, bone)| {
+                let (min, max) = (bone.uv.min, bone.uv.max);
+                let top_down = span(max.top_down().0.y, min.top_down().0.y);
+                [
+                    subset.to_string(),
+                    bone.name.clone(),
+                    bone.corners.to_string(),
+                    span(min.0.x, max.0.x),
+                    span(min.0.y, max.0.y),
+                    top_down,
+                ]
+            });
+        out.table([">subset", "bone", ">corners", "U", "V as stored", "V top-down"], rows);
+    })
+}
+
+pub fn trace_pose(
+    c: &mut Context,
+    mesh: &str,
+    clip: Option<String>,
+    fraction: Fraction,
+    scale: Option<f32>,
+) -> Result<Outcome> {
+    let machine = c.open(&[mesh].into_iter().chain(clip.as_deref()).collect::<Vec<_>>())?;
+    let mesh = load::<Mesh>(&machine, mesh, None)?;
+    let clip = clip.map(|clip| load::<Clip>(&machine, &clip, Some(&mesh.name))).transpose()?;
+    if let Some(clip) = clip.as_ref().filter(|clip| motion::fit(&mesh, clip) == 0.0) {
+        machine
+            .library
+            .warn_about(clip.id, &format!("it names none of the bones of {}", mesh.name));
+    }
+    let mut view = View::default();
+    view.look.scale = scale;
+    view.look.check()?;
+    let (posed, scale) = (Posed::new("", &mesh, clip, fraction), machine.scale(&view));
+    c.out.either(&tables::pose(&posed, scale), |out| {
+        let pose = posed.clip.as_ref().map_or("in its rest pose".into(), |clip| {
+            format!(
+                "with {} at fraction {fraction} ({} of {})",
+                clip.name,
+                fraction.of(clip.length),
+                clip.length
+            )
+        });
+        out.line(format!("{} {pose}; pixels at {} per unit", mesh.name, scale.0));
+        let bones = mesh.bones.iter().zip(&posed.pose.world).map(|(bone, world)| {
+            let [x, y, z] = world.position.to_array().map(|value| format!("{value:.3}"));
+            let [across, down] =
+                scale.ui_from_world(world.position).0.to_array().map(|value| format!("{value:.1}"));
+            [bone.name.clone(), x, y, z, across, down]
+        });
+        out.table(["bone", ">X", ">Y", ">Z", ">px", ">py"], bones);
+        out.line("");
+        let boxes = (0..mesh.subsets.len()).filter_map(|subset| {
+            let bounds = posed.bounds(subset)?;
+            let [x, y, z] =
+                [0, 1, 2].map(|axis| format!("{:.3} to {:.3}", bounds.min[axis], bounds.max[axis]));
+            Some([subset.to_string(), x, y, z, scale.rect(bounds).to_string()])
+        });
+        out.table([">subset", ">X", ">Y", ">Z", "rect, px"], boxes);
+    })
+}
+
+pub fn clip_info(c: &mut Context, name: &str) -> Result<Outcome> {
+    let clip = c.asset::<Clip>(name)?;
+    c.out.either(&tables::clip(&clip), |out| {
+        let moving = clip.tracks.iter().filter(|track| motion::moves(track)).count();
+        out.line(format!(
+            "{}: PRS {}, {}, {moving} of {} bones move",
+            clip.name,
+            clip.version,
+            clip.length,
+            clip.tracks.len()
+        ));
+        clip.notes
+            .iter()
+            .for_each(|note| out.line(format!("note {} at fraction {}", note.name(), note.at)));
+        let rows = clip.tracks.iter().map(|track| {
+            let moves = if motion::moves(track) { "moves" } else { "still" };
+            [
+                track.bone.clone(),
+                track.rotations.len().to_string(),
+                track.positions.len().to_string(),
+                moves.into(),
+            ]
+        });
+        out.table(["bone", ">rotation keys", ">position keys", ""], rows);
+    })
+}
+
+pub fn compare_clips(
+    c: &mut Context,
+    a: &str,
+    b: &str,
+    limit: f32,
+    at: Option<Fraction>,
+) -> Result<Outcome> {
+    let machine = c.open(&[a, b])?;
+    let a = load::<Clip>(&machine, a, None)?;
+    let b = load::<Clip>(&machine, b, a.name.rsplit_once('_').map(|(family, _)| family))?;
+    let found = motion::compare(&a, &b, at, limit);
+    let mut value = serde_json::to_value(&found)?;
+    (value["lengths"], value["fraction"]) = (json!([a.length, b.length]), json!(at));
+    c.out.either(&value, |out| {
+        let when =
+            at.map_or("the largest gap at any fraction".into(), |at| format!("at fraction {at}"));
+        out.line(format!("{} ({}) against {} ({}), {when}", a.name, a.length, b.name, b.length));
+        let rows = found.bones.iter().map(|bone| {
+            [
+                bone.name.clone(),
+                format!("{:.4}", bone.position),
+                format!("{:.2}", bone.rotation_degrees),
+            ]
+        });
+        out.table(["bone", ">units", ">degrees"], rows);
+        for (clip, bones) in [(&a, &found.only_in_a), (&b, &found.only_in_b)]
+            .into_iter()
+            .filter(|(_, bones)| !bones.is_empty())
+        {
+            out.line(format!("only in {}: {}", clip.name, bones.join(", ")));
+        }
+        out.line(format!("{} bones differ, {} are the same", found.bones.len(), found.same));
+    })?;
+    let lengths_differ = at.is_none() && (a.length - b.length).0.abs() > 0.001;
+    Outcome::found_if(
+        lengths_differ || found.bones.len() + found.only_in_a.len() + found.only_in_b.len() > 0,
+    )
+}
+
+pub fn export_texture(c: &mut Context, name: &str, to: &Path, stored: bool) -> Result<Outcome> {
+    let texture = c.asset::<Texture>(name)?;
+    let level = &texture.levels[0];
+    // PSD and DDS files are stored upright already.
+    let is_upright = !stored || texture.format != "RAW";
+    disk::save(to, &if is_upright { level.upright() } else { level.as_stored() }.png()?)?;
+    let value = json!({ "format": texture.format, "width": level.width, "height": level.height, "surfaces": texture.levels.len(), "upright": is_upright });
+    let way = if is_upright { "upright" } else { "bottom row first" };
+    c.out.either(&value, |out| {
+        out.line(format!("wrote {}: {}×{}, {way}", to.display(), level.width, level.height))
+    })
+}
+
+fn print_block(out: &mut Output, block: &Block, depth: usize) {
+    let indent = "  ".repeat(depth);
+    for attribute in &block.attributes {
+        let kind = attribute.kind.map(|letter| format!("{letter} ")).unwrap_or_default();
+        out.line(format!("{indent}{kind}{} = {};", attribute.key, attribute.value));
+    }
+    for child in &block.blocks {
+        let kind = child.kind.as_ref().map(|kind| format!("t:{kind},n:")).unwrap_or_default();
+        out.line(format!(
+            "{indent}[{}{kind}{}]",
+            child.flags.iter().map(|flag| format!("{flag},")).collect::<String>(),
+            child.name
+        ));
+        print_block(out, child, depth + 1);
+    }
+}
+
+pub fn dump_gas(c: &mut Context, name: &str) -> Result<Outcome> {
+    let document = c.asset::<Document>(name)?;
+    let (blocks, attributes) = document.root.counts();
+    c.out.either(&json!({ "blocks": blocks, "attributes": attributes, "warnings": document.warnings, "tree": document.root }), |out| {
+        print_block(out, &document.root, 0);
+        out.line(format!("{blocks} blocks, {attributes} attributes, {} warnings", document.warnings.len()));
+    })
+}
+
+pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
+    let sound = c.asset::<Sound>(name)?;
+    let outline = Outline::of(&sound);
+    let value = json!({
+        "name": sound.name, "seconds": sound.length(), "format": sound.format, "rate": sound.rate, "channels": sound.channels,
+        "audible_seconds": outline.audible_length(), "onsets": outline.onsets(), "peak": outline.peak,
+    });
+    c.out.either(&value, |out| {
+        out.line(format!(
+            "{}: {}, audible for {}; {}",
+            sound.name,
+            sound.length(),
+            outline.audible_length(),
+            sound.describe()
+        ))
+    })
+}
+
+pub fn export_gltf(c: &mut Context, mesh: &str, clips: &[String], to: &Path) -> Result<Outcome> {
+    let machine =
+        c.open(&[mesh].into_iter().chain(clips.iter().map(String::as_str)).collect::<Vec<_>>())?;
+    let mesh = load::<Mesh>(&machine, mesh, None)?;
+    let clips = clips
+        .iter()
+        .map(|clip| load::<Clip>(&machine, clip, Some(&mesh.name)))
+        .collect::<Result<Vec<_>>>()?;
+    session::export_gltf(&machine, &View::default(), &mesh, &clips, to)?;
+    let value = json!({ "file": to, "bones": mesh.bones.len(), "clips": clips.len() });
+    c.out.either(&value, |out| {
+        out.line(format!(
+            "wrote {}: {} bones, {} clips",
+            to.display(),
+            mesh.bones.len(),
+            clips.len()
+        ))
+    })
+}

@@ -1,0 +1,115 @@
+//! The command line. Arguments are checked first, then resolved, and one place sets the exit code.
+
+mod archives;
+mod args;
+mod assets;
+mod context;
+mod output;
+mod pictures;
+mod questions;
+mod surveys;
+
+use crate::formats::text::printable;
+use anyhow::Result;
+use args::{
+    Args, AspCommand, Command, ExportCommand, GasCommand, PrsCommand, RawCommand, SoundCommand,
+    TankCommand,
+};
+use clap::{CommandFactory, Parser};
+use context::Context;
+use std::process::ExitCode;
+
+/// How a command that ran came out.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Done,
+    /// A check found a difference or a damaged file.
+    Found,
+}
+
+impl Outcome {
+    fn found_if(found: bool) -> Result<Self> {
+        Ok(if found { Self::Found } else { Self::Done })
+    }
+}
+
+fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
+    match command {
+        Command::Demo { folder } => archives::demo(c, &folder),
+        Command::Tank(TankCommand::List { tank }) => archives::list(c, &tank),
+        Command::Tank(TankCommand::Extract { tank, output, globs, force }) => {
+            archives::extract(c, &tank, &output, &globs, force)
+        }
+        Command::Tank(TankCommand::Pack { folder, output, priority, force }) => {
+            archives::pack(c, &folder, &output, priority, force)
+        }
+        Command::Check { path } => archives::check(c, &path),
+        Command::Asp(AspCommand::Subsets { mesh }) => assets::subsets(c, &mesh),
+        Command::Asp(AspCommand::UvByBone { mesh }) => assets::uv_by_bone(c, &mesh),
+        Command::Asp(AspCommand::TracePose { mesh, clip, fraction, scale }) => {
+            assets::trace_pose(c, &mesh, clip, fraction, scale)
+        }
+        Command::Prs(PrsCommand::Info { clip }) => assets::clip_info(c, &clip),
+        Command::Prs(PrsCommand::Compare { a, b, limit, at }) => {
+            assets::compare_clips(c, &a, &b, limit, at)
+        }
+        Command::Raw(RawCommand::Export { texture, output, stored }) => {
+            assets::export_texture(c, &texture, &output, stored)
+        }
+        Command::Gas(GasCommand::Dump { file }) => assets::dump_gas(c, &file),
+        Command::Sound(SoundCommand::Info { sound }) => assets::sound_info(c, &sound),
+        Command::Export(ExportCommand::Gltf { mesh, clips, output }) => {
+            assets::export_gltf(c, &mesh, &clips, &output)
+        }
+        Command::Export(ExportCommand::Anim { view, output, fps }) => {
+            pictures::animation(c, &view, fps, &output)
+        }
+        Command::Shot { view, output } => pictures::shot(c, &view, &output),
+        Command::Frame { view } => pictures::frame(c, &view),
+        Command::Profile { view } => pictures::profile(c, &view),
+        Command::Why { view, pixel, part } => questions::why(c, &view, pixel, part),
+        Command::Advise { view } => questions::advise(c, &view),
+        Command::Compare(compare) => questions::compare(c, compare),
+        Command::Ruler { view, rect, part } => questions::ruler(c, &view, rect, part),
+        Command::States { output, machine } => surveys::states(c, &machine, output),
+        Command::Sounds { machine } => surveys::sounds(c, &machine),
+        Command::Clips { machine } => surveys::clips(c, &machine),
+        Command::Audit { machine } => surveys::audit(c, &machine),
+        Command::Verify { file, output, machine } => surveys::verify(c, &machine, file, output),
+        Command::Machine { output } => surveys::write_machine_file(c, output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "siegescope", &mut script);
+            c.out.raw(&script)
+        }
+    }
+}
+
+/// A windowed program has no console of its own, so it borrows that of whoever started it.
+#[cfg(windows)]
+fn attach_console() {
+    use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+    // SAFETY: it takes no pointers, and fails harmlessly when there is no console.
+    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
+}
+
+pub fn run() -> ExitCode {
+    #[cfg(windows)]
+    attach_console();
+    let args = Args::parse();
+    let mut context = Context::new(&args.sources, args.json);
+    let result = match args.command {
+        Some(command) => dispatch(command, &mut context),
+        None => context.workbench(args.window).map(|()| Outcome::Done),
+    };
+    let result = context.out.finish().and(result);
+    context.print_warnings(result.as_ref().err());
+    match result {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Found) => ExitCode::from(1),
+        Err(error) => {
+            output::say(&format!("error: {}", printable(&format!("{error:#}"))));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Commands that ask about one frame: why, what changed, how it differs, how far.
+
+use super::args::{CompareArgs, ViewArgs};
+use super::context::checked_key;
+use super::output::with_progress;
+use super::{Context, Outcome};
+use crate::formats::picture::Rgba;
+use crate::machine::syntax::DrawKey;
+use crate::machine::view_file::Reference;
+use crate::machine::{Machine, View};
+use crate::probe::compare::{self, Screenshot};
+use crate::probe::{advice, fit, identify, pixel, ruler, verdict};
+use crate::units::UiRect;
+use crate::{disk, session};
+use anyhow::{Context as _, Result, anyhow};
+use serde_json::json;
+
+/// `MESH:SUBSET[:BONE]`.
+fn plate(machine: &Machine, view: &View, text: &str) -> Result<(DrawKey, Option<usize>)> {
+    let (key, bone) = text
+        .match_indices(':')
+        .nth(1)
+        .map_or((text, None), |(at, _)| (&text[..at], Some(&text[at + 1..])));
+    let key = checked_key(machine, view, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
+    let bone = bone
+        .map(|name| verdict::find_bone(machine, &key.part, &*machine.find_mesh(&key.part)?, name))
+        .transpose()?;
+    Ok((key, bone))
+}
+
+fn screenshot(reference: Option<&Reference>) -> Result<Option<Screenshot>> {
+    let read = |reference: &Reference| {
+        Ok(Screenshot {
+            picture: session::read_picture(&reference.path)?.into(),
+            reference: reference.clone(),
+        })
+    };
+    reference.map(read).transpose()
+}
+
+fn hex(colour: Rgba) -> String {
+    format!("{:08x}", u32::from_be_bytes(colour))
+}
+
+pub fn why(
+    c: &mut Context,
+    args: &ViewArgs,
+    at: Option<[u32; 2]>,
+    part: Option<String>,
+) -> Result<Outcome> {
+    let (machine, file) = c.view(args)?;
+    let frame = machine.frame(&file.view)?;
+    if let Some(at) = at {
+        let history = pixel::history(&frame, at)?;
+        return c.out.either(&history, |out| {
+            out.line(format!(
+                "pixel {},{} is {} (RGBA); bottom layer first",
+                at[0],
+                at[1],
+                hex(history.colour)
+            ));
+            let rows = history.layers.iter().map(|l| {
+                let (uv, fate) = (
+                    format!("{:.3},{:.3}", l.uv.0.x, l.uv.0.y),
+                    format!("{}  {}", l.verdict.words(), l.reason),
+                );
+                [
+                    l.draw.to_string(),
+                    l.bone.clone(),
+                    uv,
+                    hex(l.texel),
+                    hex(l.before),
+                    hex(l.after),
+                    fate,
+                ]
+            });
+            out.table(["draw", "bone", "UV", "texel", "before", "after", "fate"], rows);
+        });
+    }
+    let part = part.unwrap_or_default();
+    let (key, bone) = plate(&machine, &file.view, &part)?;
+    let (finding, showings) =
+        (verdict::judge(&frame, &key, bone)?, verdict::showings(&machine, &key, bone, frame.scale));
+    let mut value = serde_json::to_value(&finding)?;
+    value["shows_in"] = json!(showings);
+    c.out.either(&value, |out| {
+        out.line(format!("{part} on {}: {}", frame.row, finding.sentence));
+        if showings.is_empty() {
+            return out.line("No clip of the machine turns it toward the viewer inside the frame.");
+        }
+        out.line("It faces the viewer, inside the frame, at these fractions:");
+        let rows = showings.iter().map(|s| {
+            [
+                machine.short(&s.clip).into(),
+                s.from.to_string(),
+                s.to.to_string(),
+                s.fraction.to_string(),
+            ]
+        });
+        out.table(["clip", ">from", ">to", ">most"], rows);
+    })
+}
+
+pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
+    let (machine, file) = c.view(args)?;
+    let (before, after) = (machine.frame(&file.view.unedited())?, machine.frame(&file.view)?);
+    let advice = advice::advise(&before, &after, screenshot(file.reference.as_ref())?.as_ref());
+    c.out.either(&advice, |out| {
+        out.line(format!("{} pixels change", advice.changed_pixels));
+        advice
+            .buried
+            .iter()
+            .chain(&advice.uncovered)
+            .for_each(|change| out.line(change.sentence()));
+        advice.verdict_on_reference().iter().for_each(|line| out.line(line));
+    })
+}
+
+pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
+    // With a saved view or a route there is no STATE, and a lone argument is the image.
+    if args.image.is_none() && args.view.view.is_some() {
+        args.image =
+            args.view.state.take_if(|state| std::path::Path::new(state).is_file()).map(Into::into);
+    }
+    let (machine, mut file) = c.view(&args.view)?;
+    let reference =
+        args.image.map(|path| Reference { path, ..Reference::default() }).or(file.reference);
+    let mut shot = screenshot(reference.as_ref())?
+        .context("name a screenshot: siegescope compare STATE IMAGE")?;
+    shot.reference.ignore.extend(args.ignore);
+    let mut value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [] });
+    let mut lines = Vec::new();
+    if args.fit {
+        let (frame, height) =
+            (machine.frame(&file.view)?, args.frame_height.map(|height| height as f32));
+        let found = fit::fit(
+            &frame,
+            &shot.picture,
+            &shot.reference.ignore,
+            &machine.scale_presets(),
+            height,
+        );
+        value["fit"] = json!(found);
+        let Some(found) = found else {
+            c.out
+                .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
+            return Ok(Outcome::Found);
+        };
+        file.view.look.scale = Some(found.px_per_unit);
+        shot.reference.placement = found.placement(shot.picture.size(), machine.scale(&file.view));
+        shot.reference.match_tone = true;
+        lines.push(format!("fit: {}", found.sentence()));
+    }
+    let frame = machine.frame(&file.view)?;
+    let (found, offset) = (compare::compare(&frame, &shot), shot.reference.placement.offset);
+    args.output.iter().try_for_each(|path| disk::save(path, &found.map.png()?))?;
+    (value["px_per_unit"], value["offset"]) = (json!(frame.scale.0), json!(offset));
+    (value["score"], value["blame"]) = (json!(found.score), json!(found.blame));
+    lines.push(format!(
+        "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
+        found.score, frame.scale.0, offset.x, offset.y
+    ));
+    if args.identify {
+        let guesses = with_progress("identifying", |progress| {
+            identify::identify(&machine, &file.view, &shot, progress)
+        });
+        lines.extend(
+            guesses
+                .iter()
+                .zip(["it shows", "or else", "or else"])
+                .map(|(g, lead)| format!("{lead} {} (distance {:.3})", g.title(), g.distance)),
+        );
+        value["shows"] = json!(guesses);
+    }
+    c.out.either(&value, |out| {
+        lines.iter().for_each(|line| out.line(line));
+        if found.blame.is_empty() {
+            return out.line("no subset stands out");
+        }
+        out.table(
+            ["to blame", ">pixels", ""],
+            found
+                .blame
+                .iter()
+                .map(|b| [b.draw.to_string(), b.pixels.to_string(), b.advice().into()]),
+        );
+    })?;
+    Outcome::found_if(!found.blame.is_empty())
+}
+
+pub fn ruler(
+    c: &mut Context,
+    args: &ViewArgs,
+    rect: Option<UiRect>,
+    part: Option<String>,
+) -> Result<Outcome> {
+    let (machine, file) = c.view(args)?;
+    let frame = machine.frame(&file.view)?;
+    let part = part.map(|text| plate(&machine, &file.view, &text)).transpose()?;
+    let posed = part.as_ref().map(|(key, bone)| {
+        frame
+            .draw(key)
+            .and_then(|draw| ruler::posed_box(&frame, draw, *bone))
+            .with_context(|| format!("{key} is not on this screen"))
+    });
+    let Some(rect) = rect.or(posed.transpose()?) else {
+        let gaps = ruler::widget_gaps(&machine, &frame);
+        return c.out.either(&json!({ "widgets": gaps }), |out| {
+            let row = |g: &ruler::WidgetGap| {
+                [
+                    g.widget.clone(),
+                    g.rect.to_string(),
+                    g.art.to_string(),
+                    format!("{:+.1}", g.centre.x),
+                    format!("{:+.1}", g.centre.y),
+                ]
+            };
+            out.table(["widget", "rect", "art", ">across", ">down"], gaps.iter().map(row));
+        });
+    };
+    let placed = screenshot(file.reference.as_ref())?.map(|shot| shot.letterbox());
+    let reading =
+        ruler::read(&frame, [rect.min, rect.max], part.as_ref().map(|part| &part.0), placed);
+    c.out.either(&reading, |out| {
+        out.table(["", "from", "to", "size"], reading.rows());
+        [&reading.gas_rect]
+            .into_iter()
+            .chain(&reading.gas_uvcoords)
+            .for_each(|line| out.line(line));
+    })
+}

@@ -1,0 +1,162 @@
+//! Commands that go over the whole machine.
+
+use super::args::MachineArg;
+use super::{Context, Outcome};
+use crate::disk;
+use crate::machine::file::BUILT_IN;
+use crate::probe::audit::{self, Topic};
+use crate::probe::receipts::{self, Receipts, Status, number};
+use crate::probe::{catalogue, decoder, matcher};
+use anyhow::{Result, ensure};
+use serde_json::json;
+use std::path::PathBuf;
+
+pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) -> Result<Outcome> {
+    let machine = c.machine(argument)?;
+    let families = decoder::decode(&machine);
+    for (family, state) in
+        families.iter().flat_map(|family| family.states.iter().map(move |state| (family, state)))
+    {
+        if let Some((folder, crop)) = crops.as_ref().zip(state.crop.as_ref()) {
+            let name = machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
+            disk::save(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
+        }
+    }
+    c.out.either(&json!({ "families": families }), |out| {
+        for family in &families {
+            out.line(format!(
+                "{}: {} states, {} clips",
+                machine.short(&family.name),
+                family.states.len(),
+                family.edges.len()
+            ));
+            let rows = family.states.iter().map(|state| {
+                let onward: Vec<_> = family
+                    .edges
+                    .iter()
+                    .filter(|edge| edge.from == state.code)
+                    .map(|edge| edge.to.as_str())
+                    .collect();
+                [state.code.clone(), onward.join(" "), state.plate_names()]
+            });
+            out.table(["state", "leads to", "plates that face the viewer"], rows);
+            for seam in &family.seams {
+                let (ends, starts) = (machine.short(&seam.ends), machine.short(&seam.starts));
+                out.line(format!(
+                    "{ends} ends {:.3} units from where {starts} starts, at {}",
+                    seam.gap, seam.bone
+                ));
+            }
+            out.line("");
+        }
+        out.line(format!("{} meshes have clips named <from>2<to>", families.len()));
+    })
+}
+
+pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
+    let machine = c.machine(argument)?;
+    let rankings = matcher::rank(&machine, &Default::default());
+    c.out.either(&json!({ "transitions": rankings }), |out| {
+        let best = rankings.iter().flat_map(|ranking| {
+            ranking.candidates.iter().filter(|c| c.rank <= 3).map(move |c| (ranking, c))
+        });
+        let rows = best.map(|(ranking, c)| {
+            let rank = format!("{}{}", if c.tied { "tied " } else { "" }, c.rank);
+            let name = format!(
+                "{}{}",
+                machine.short(&c.name),
+                if ranking.current.as_ref() == Some(&c.name) { " (now)" } else { "" }
+            );
+            let onsets = format!("{} of {}", c.onsets_met, c.onsets.len());
+            [
+                ranking.id(),
+                ranking.motion.to_string(),
+                rank,
+                name,
+                format!("{:.2}", c.score),
+                c.seconds.to_string(),
+                c.audible.to_string(),
+                onsets,
+            ]
+        });
+        out.table(
+            [
+                "transition",
+                ">motion",
+                ">rank",
+                "sound",
+                ">score",
+                ">length",
+                ">audible",
+                ">onsets met",
+            ],
+            rows,
+        );
+    })
+}
+
+pub fn clips(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
+    let machine = c.machine(argument)?;
+    let entries = catalogue::catalogue(&machine);
+    c.out.either(&json!({ "clips": entries }), |out| {
+        let rows = entries.iter().map(|entry| {
+            let used =
+                if entry.used_by.is_empty() { "unused".into() } else { entry.used_by.join(" ") };
+            [
+                entry.seconds.to_string(),
+                machine.short(&entry.name).into(),
+                if entry.still { "still" } else { "moving" }.into(),
+                used,
+            ]
+        });
+        out.table([">length", "clip", "", "used by"], rows);
+    })
+}
+
+pub fn audit(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
+    let items = audit::audit(&c.machine(argument)?);
+    c.out.either(&json!({ "findings": items }), |out| {
+        for topic in Topic::ALL {
+            let own: Vec<_> = items.iter().filter(|item| item.topic == topic).collect();
+            out.table(
+                [&format!("{}: {}", topic.title(), own.len()), ""],
+                own.iter().map(|item| [format!("  {}", item.name), item.detail.clone()]),
+            );
+        }
+    })
+}
+
+pub fn verify(
+    c: &mut Context,
+    argument: &MachineArg,
+    file: Option<PathBuf>,
+    report: Option<PathBuf>,
+) -> Result<Outcome> {
+    let receipts = Receipts::load(file.as_deref())?;
+    let machine = c.machine(argument)?;
+    let outcomes = receipts.verify(&machine);
+    report
+        .iter()
+        .try_for_each(|path| receipts::report::write(&machine, &receipts, &outcomes, path))?;
+    c.out.either(&json!({ "receipts": outcomes }), |out| {
+        let rows = outcomes.iter().map(|o| {
+            [
+                o.status.name().into(),
+                o.name.clone(),
+                number(o.expect),
+                o.found.map(number).unwrap_or_default(),
+                o.note.clone(),
+            ]
+        });
+        out.table(["status", "receipt", ">expected", ">found", ""], rows);
+        out.line(receipts::summary(&outcomes));
+    })?;
+    Outcome::found_if(outcomes.iter().any(|outcome| outcome.status == Status::Fail))
+}
+
+pub fn write_machine_file(c: &mut Context, to: Option<PathBuf>) -> Result<Outcome> {
+    let Some(to) = to else { return c.out.raw(BUILT_IN.as_bytes()) };
+    ensure!(!to.exists(), "{} exists, and may hold your edits; choose another name", to.display());
+    disk::save(&to, BUILT_IN.as_bytes())?;
+    c.out.either(&json!({ "file": to }), |out| out.line(format!("wrote {}", to.display())))
+}

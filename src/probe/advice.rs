@@ -1,0 +1,102 @@
+//! What a change of mask or order buries and uncovers, in pixels.
+
+use super::compare::{self, Screenshot};
+use super::raster;
+use super::verdict::VISIBLE;
+use crate::machine::Frame;
+use crate::machine::frame::Draw;
+use crate::machine::syntax::DrawKey;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub draw: DrawKey,
+    pub before: usize,
+    pub after: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Advice {
+    pub changed_pixels: usize,
+    /// Draws that show less, worst first.
+    pub buried: Vec<Change>,
+    pub uncovered: Vec<Change>,
+    /// The difference from the reference, before and after.
+    pub scores: Option<[f32; 2]>,
+}
+
+/// How many pixels each draw shows in.
+pub fn coverage(frame: &Frame) -> BTreeMap<DrawKey, usize> {
+    let bands = raster::in_bands(frame, &frame.lens(), Draw::shows, |band| {
+        let mut fragments = Vec::new();
+        band.scan(1, |f| {
+            fragments.extend(f.lands.then_some((f.pixel, f.triangle.draw, f.sample.alpha())))
+        });
+        // From the top down: how much light still gets through, and the last draw counted.
+        let mut pixels = vec![(1f32, usize::MAX); band.len()];
+        let mut counts = vec![0; frame.draws.len()];
+        for (pixel, draw, alpha) in fragments.into_iter().rev() {
+            let (clear, counted) = &mut pixels[pixel];
+            if *clear * alpha >= VISIBLE && std::mem::replace(counted, draw) != draw {
+                counts[draw] += 1;
+            }
+            *clear *= 1.0 - alpha;
+        }
+        counts
+    });
+    let mut totals = BTreeMap::new();
+    for (index, draw) in frame.draws.iter().enumerate() {
+        *totals.entry(draw.key.clone()).or_default() +=
+            bands.iter().map(|counts| counts[index]).sum::<usize>();
+    }
+    totals
+}
+
+pub fn advise(before: &Frame, after: &Frame, screenshot: Option<&Screenshot>) -> Advice {
+    let [old, new] = [before, after].map(|frame| raster::paint(frame, &frame.lens()));
+    let changed_pixels = old.pixels.iter().zip(&new.pixels).filter(|(a, b)| a != b).count();
+    let [old, new] = [before, after].map(coverage);
+    let change = |(draw, &after): (&DrawKey, &usize)| Change {
+        draw: draw.clone(),
+        before: old.get(draw).copied().unwrap_or(0),
+        after,
+    };
+    let mut changes: Vec<_> =
+        new.iter().map(change).filter(|change| change.before != change.after).collect();
+    // Whatever vanishes or appears whole comes first.
+    changes.sort_by_key(|c| {
+        (c.before.min(c.after) > 0, std::cmp::Reverse(c.before.abs_diff(c.after)))
+    });
+    let (buried, uncovered) = changes.into_iter().partition(|change| change.after < change.before);
+    let scores = screenshot.map(|shot| [before, after].map(|frame| compare::score(frame, shot)));
+    Advice { changed_pixels, buried, uncovered, scores }
+}
+
+impl Change {
+    pub fn sentence(&self) -> String {
+        let (verb, whole) = if self.after < self.before {
+            ("buries", self.after == 0)
+        } else {
+            ("uncovers", self.before == 0)
+        };
+        format!(
+            "{verb} {}{} px of {}",
+            if whole { "all " } else { "" },
+            self.before.abs_diff(self.after),
+            self.draw
+        )
+    }
+}
+
+impl Advice {
+    pub fn verdict_on_reference(&self) -> Option<String> {
+        let [before, after] = self.scores?;
+        let way = match after - before {
+            gap if gap.abs() < 1e-5 => "no nearer to",
+            gap if gap < 0.0 => "nearer to",
+            _ => "farther from",
+        };
+        Some(format!("{way} the reference: score {before:.4} before, {after:.4} now"))
+    }
+}

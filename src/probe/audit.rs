@@ -1,0 +1,243 @@
+//! What the machine has and never uses, and what it uses and does not have.
+
+use super::catalogue;
+use super::verdict::area_in_frame;
+use crate::formats::Kind;
+use crate::machine::config::Mouse;
+use crate::machine::syntax::{Choices, DrawKey};
+use crate::machine::view::{Overrides, Route};
+use crate::machine::{Frame, Machine, View};
+use crate::rig::ownership;
+use crate::sources::FileId;
+use crate::units::Fraction;
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    MissingAsset,
+    JunkUvs,
+    NeverVisible,
+    OneWayEdge,
+    UnusedClip,
+    UnusedTexture,
+    UnusedSound,
+}
+
+impl Topic {
+    pub const ALL: [Self; 7] = [
+        Self::MissingAsset,
+        Self::JunkUvs,
+        Self::NeverVisible,
+        Self::OneWayEdge,
+        Self::UnusedClip,
+        Self::UnusedTexture,
+        Self::UnusedSound,
+    ];
+
+    pub fn title(self) -> &'static str {
+        [
+            "Missing assets",
+            "Junk UVs",
+            "Plates never visible",
+            "One-way edges",
+            "Unused clips",
+            "Unused textures",
+            "Unused sounds",
+        ][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Item {
+    pub topic: Topic,
+    pub name: String,
+    pub detail: String,
+    #[serde(skip)]
+    pub lead: Lead,
+}
+
+/// What to look at to see an item.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lead {
+    Nowhere,
+    File(FileId),
+    Plate(DrawKey, Option<String>),
+    Row(String),
+}
+
+/// What was met while playing every row.
+#[derive(Default)]
+struct Seen {
+    drawn: BTreeSet<DrawKey>,
+    plates: BTreeSet<(DrawKey, usize)>,
+    textures: BTreeSet<String>,
+    sounds: BTreeSet<String>,
+}
+
+impl Seen {
+    fn note(&mut self, frame: &Frame) {
+        for draw in &frame.draws {
+            self.textures.insert(draw.texture.wanted().to_ascii_lowercase());
+        }
+        for draw in frame.shown() {
+            self.drawn.insert(draw.key.clone());
+            let facing = draw
+                .triangles()
+                .iter()
+                .filter(|t| area_in_frame(&draw.posed, t, frame.scale) > 0.5);
+            let bones: BTreeSet<_> =
+                facing.map(|t| ownership::triangle_bone(&draw.posed.mesh, t)).collect();
+            self.plates.extend(bones.into_iter().map(|bone| (draw.key.clone(), bone)));
+        }
+        self.sounds.extend(frame.sounds.iter().map(|cue| cue.name.to_ascii_lowercase()));
+    }
+
+    /// Plays every row with the default variants, and again with each other choice.
+    fn everything(machine: &Machine) -> Self {
+        let mut seen = Self::default();
+        let others = machine.file.variants.iter().flat_map(|v| {
+            v.choices.iter().skip(1).map(|c| Choices::from([(v.name.clone(), c.clone())]))
+        });
+        for variants in others.chain([Choices::new()]) {
+            let overrides = Overrides { variants, ..Overrides::default() };
+            for row in machine.file.rows() {
+                let mut view = View {
+                    route: Route::of_row(row),
+                    overrides: overrides.clone(),
+                    ..View::default()
+                };
+                let Ok(schedule) = machine.schedule(&view.route, &overrides) else { continue };
+                for at in Fraction::sweep(8).take(if row.from().is_some() { usize::MAX } else { 1 })
+                {
+                    view.time = Some(at.of(schedule.rest()));
+                    machine.frame_on(&schedule, &view).iter().for_each(|frame| seen.note(frame));
+                }
+            }
+        }
+        for widget in machine.file.screens.iter().flat_map(|screen| machine.config.widgets(screen))
+        {
+            let swaps = machine
+                .config
+                .swap(&widget.name)
+                .into_iter()
+                .flat_map(|swap| Mouse::ALL.map(|mouse| swap.slots(mouse)))
+                .flatten();
+            seen.textures.extend(swaps.map(|(_, texture)| texture.to_ascii_lowercase()));
+            let clicks =
+                machine.click_sounds(widget).into_iter().filter(|_| widget.takes_the_mouse());
+            seen.sounds.extend(clicks.map(|name| name.to_ascii_lowercase()));
+        }
+        seen.textures.remove("");
+        seen
+    }
+}
+
+fn item(topic: Topic, name: impl ToString, detail: &str, lead: Lead) -> Item {
+    Item { topic, name: name.to_string(), detail: detail.into(), lead }
+}
+
+fn audit_plates(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
+    for (part, mesh) in machine.parts.iter().filter_map(|part| Some((part, part.mesh.as_ref()?))) {
+        for subset in 0..mesh.subsets.len() {
+            let key = DrawKey::new(&part.spec.name, subset);
+            if ownership::has_junk_uvs(mesh, subset) {
+                items.push(item(
+                    Topic::JunkUvs,
+                    &key,
+                    "its UVs span more than 4 atlases, so it is never drawn",
+                    Lead::Plate(key.clone(), None),
+                ));
+            } else if !seen.drawn.contains(&key) {
+                items.push(item(
+                    Topic::NeverVisible,
+                    &key,
+                    "every row masks it",
+                    Lead::Plate(key.clone(), None),
+                ));
+            } else {
+                let unseen = |owner: &ownership::Owner| {
+                    owner.triangles > 0 && !seen.plates.contains(&(key.clone(), owner.bone))
+                };
+                items.extend(ownership::owners(mesh, subset).into_iter().filter(unseen).map(
+                    |owner| {
+                        let detail = "it never faces the viewer inside the frame";
+                        item(
+                            Topic::NeverVisible,
+                            format!("{key}:{}", owner.name),
+                            detail,
+                            Lead::Plate(key.clone(), Some(owner.name)),
+                        )
+                    },
+                ));
+            }
+        }
+    }
+}
+
+fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
+    let (library, prefixes) = (&machine.library, &machine.file.prefixes);
+    let sources = &library.sources;
+    let mut missing = |name: &str, what: &str| {
+        items.push(item(Topic::MissingAsset, name.to_ascii_lowercase(), what, Lead::Nowhere))
+    };
+    machine.config.missing.iter().for_each(|path| missing(path, "configuration"));
+    let mut used = BTreeSet::new();
+    let mut want = |name: &str, kind: Kind| match if kind == Kind::Texture {
+        library.texture_file(name)
+    } else {
+        sources.by_name(kind, name)
+    } {
+        Some(id) => _ = used.insert(id),
+        None => missing(name, kind.noun()),
+    };
+    seen.textures.iter().for_each(|name| want(name, Kind::Texture));
+    seen.sounds.iter().for_each(|name| want(name, Kind::Sound));
+    for part in &machine.parts {
+        want(&part.mesh_name, Kind::Mesh);
+        catalogue::clip_uses(machine, part).iter().for_each(|(_, clip)| want(clip, Kind::Clip));
+    }
+    let absent = machine
+        .parts
+        .iter()
+        .flat_map(|part| &part.roster)
+        .filter(|name| sources.by_name(Kind::Clip, name).is_none());
+    absent.for_each(|name| missing(name, Kind::Clip.noun()));
+    for (topic, kind, prefix) in [
+        (Topic::UnusedClip, Kind::Clip, &prefixes.clip),
+        (Topic::UnusedTexture, Kind::Texture, &prefixes.texture),
+        (Topic::UnusedSound, Kind::Sound, &prefixes.sound),
+    ] {
+        let unused = sources.named(kind, prefix).into_iter().filter(|id| !used.contains(id));
+        items.extend(unused.map(|id| {
+            item(
+                topic,
+                sources.stem(id),
+                &format!("in {}", sources.source(id).name),
+                Lead::File(id),
+            )
+        }));
+    }
+}
+
+pub fn audit(machine: &Machine) -> Vec<Item> {
+    let (seen, mut items) = (Seen::everything(machine), Vec::new());
+    audit_plates(machine, &seen, &mut items);
+    audit_files(machine, &seen, &mut items);
+    for row in
+        machine.file.transitions.iter().filter(|row| {
+            !machine.file.leaving(row.code()).any(|back| Some(back.code()) == row.from())
+        })
+    {
+        items.push(item(
+            Topic::OneWayEdge,
+            row.id(),
+            "no transition leads back",
+            Lead::Row(row.id()),
+        ));
+    }
+    items.sort();
+    items.dedup();
+    items
+}

@@ -1,0 +1,207 @@
+//! Decodes the state codes from `<from>2<to>` clip names alone. No screen of the machine file is used.
+
+use super::raster;
+use super::verdict::area_in_frame;
+use crate::formats::picture::Picture;
+use crate::formats::{Kind, asp::Mesh, prs::Clip};
+use crate::machine::camera::Lens;
+use crate::machine::frame::Posed;
+use crate::machine::view::Scrub;
+use crate::machine::{Frame, Machine, View};
+use crate::rig::{Bounds, facing_area, ownership};
+use crate::sources::Loaded;
+use crate::units::{Fraction, PicturePx, Secs};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// In units; about two pixels.
+const SEAM: f32 = 0.01;
+
+/// The clips of one mesh.
+#[derive(Clone, Serialize)]
+pub struct Family {
+    pub name: String,
+    pub mesh: Option<String>,
+    pub edges: Vec<Edge>,
+    pub states: Vec<State>,
+    pub seams: Vec<Seam>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Edge {
+    pub from: String,
+    pub to: String,
+    pub clip: String,
+    #[serde(skip)]
+    data: Loaded<Clip>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct State {
+    pub code: String,
+    /// The pose that stands for it.
+    pub clip: String,
+    pub fraction: Fraction,
+    /// What faces the viewer here and not in every state.
+    pub plates: Vec<Plate>,
+    #[serde(skip)]
+    pub crop: Option<Picture>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Plate {
+    pub subset: usize,
+    pub bone: String,
+}
+
+/// One clip ends where the next does not start.
+#[derive(Clone, Serialize)]
+pub struct Seam {
+    pub ends: String,
+    pub starts: String,
+    /// The farthest that a vertex jumps, in units, and its bone.
+    pub gap: f32,
+    pub bone: String,
+}
+
+impl State {
+    pub fn plate_names(&self) -> String {
+        let bones: BTreeSet<_> = self.plates.iter().map(|plate| plate.bone.as_str()).collect();
+        bones.into_iter().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// `a_menu_mm2sp` gives `a_menu`, `mm` and `sp`.
+fn split(name: &str) -> Option<(&str, &str, &str)> {
+    let (family, tail) = name.rsplit_once('_')?;
+    let (from, to) = tail.split_once('2')?;
+    [from, to]
+        .iter()
+        .all(|code| !code.is_empty() && code.bytes().all(|b| b.is_ascii_alphabetic()))
+        .then_some((family, from, to))
+}
+
+fn seams(mesh: &Loaded<Mesh>, edges: &[Edge]) -> Vec<Seam> {
+    let at = |fraction| -> Vec<_> {
+        edges
+            .iter()
+            .map(|edge| Posed::new("", mesh, Some(edge.data.clone()), fraction).positions)
+            .collect()
+    };
+    let (starts, ends) = (at(Fraction::START), at(Fraction::END));
+    let mut seams = Vec::new();
+    for (first, end) in edges.iter().zip(&ends) {
+        for (next, start) in edges.iter().zip(&starts).filter(|(next, _)| next.from == first.to) {
+            let jumps = end.iter().zip(start).map(|(a, b)| a.distance(*b)).enumerate();
+            if let Some((corner, gap)) =
+                jumps.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|jump| jump.1 > SEAM)
+            {
+                let bone = mesh.bones[mesh.corners[corner].main_bone()].name.clone();
+                seams.push(Seam { ends: first.clip.clone(), starts: next.clip.clone(), gap, bone });
+            }
+        }
+    }
+    seams
+}
+
+/// The telling plates of one state, and a picture of them.
+fn plates(mut frame: Frame, always_facing: &[bool]) -> (Vec<Plate>, Option<Picture>) {
+    let posed = frame.posed[0].clone();
+    let (mesh, mut plates, mut points) = (&posed.mesh, BTreeSet::new(), Vec::new());
+    for draw in frame
+        .draws
+        .iter()
+        .filter(|draw| !draw.is_shadow && !ownership::has_junk_uvs(mesh, draw.key.subset))
+    {
+        let telling =
+            mesh.subsets[draw.key.subset].triangles.clone().filter(|&index| !always_facing[index]);
+        for triangle in telling
+            .map(|index| &mesh.triangles[index])
+            .filter(|t| area_in_frame(&posed, t, frame.scale) > 4.0)
+        {
+            plates.insert(Plate {
+                subset: draw.key.subset,
+                bone: mesh.bones[ownership::triangle_bone(mesh, triangle)].name.clone(),
+            });
+            points.extend(posed.corners(triangle));
+        }
+    }
+    frame.draws.retain(|draw| plates.iter().any(|plate| plate.subset == draw.key.subset));
+    let crop = Bounds::around(points).map(|bounds| {
+        let scale = frame.scale.0.min(800.0 / bounds.size().truncate().max_element());
+        let size = (bounds.size().truncate() * scale).ceil().as_uvec2().max(glam::UVec2::ONE);
+        let origin = PicturePx(glam::Vec2::new(-bounds.min.x, bounds.max.y) * scale);
+        raster::paint(
+            &frame,
+            &Lens { background: [46, 38, 32], ..Lens::flat(size.into(), origin, scale) },
+        )
+    });
+    (plates.into_iter().collect(), crop)
+}
+
+fn states(machine: &Machine, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<State> {
+    // A state is where a clip ends or, if none ends there, where one starts.
+    let mut poses = BTreeMap::new();
+    for (code, edge, at) in edges
+        .iter()
+        .map(|e| (&e.to, e, Fraction::END))
+        .chain(edges.iter().map(|e| (&e.from, e, Fraction::START)))
+    {
+        poses.entry(code).or_insert((edge, at));
+    }
+    let frame = |&(edge, at): &(&Edge, Fraction)| {
+        let model = mesh?.name.to_string();
+        let (scrub, time) = (
+            Some(Scrub { part: model.clone(), clip: edge.clip.clone() }),
+            (at < Fraction::END).then_some(Secs::ZERO),
+        );
+        machine.frame(&View { model: Some(model), scrub, time, ..View::default() }).ok()
+    };
+    let frames: Vec<_> = poses.values().map(frame).collect();
+    let faces_in_all = |t: &[u32; 3]| {
+        frames.iter().flatten().all(|frame| facing_area(frame.posed[0].corners(t)) > 1e-7)
+    };
+    let always_facing: Vec<_> =
+        mesh.iter().flat_map(|mesh| &mesh.triangles).map(faces_in_all).collect();
+    let state =
+        |((code, (edge, fraction)), frame): ((&String, (&Edge, Fraction)), Option<Frame>)| {
+            let (plates, crop) =
+                frame.map(|frame| plates(frame, &always_facing)).unwrap_or_default();
+            State { code: code.clone(), clip: edge.clip.clone(), fraction, plates, crop }
+        };
+    poses.into_iter().zip(frames).map(state).collect()
+}
+
+/// The family with the most clips comes first.
+pub fn decode(machine: &Machine) -> Vec<Family> {
+    let library = &machine.library;
+    let mut groups: BTreeMap<String, Vec<Edge>> = BTreeMap::new();
+    for id in library.sources.named(Kind::Clip, "") {
+        let name = library.sources.stem(id).to_ascii_lowercase();
+        if let Some((family, from, to)) = split(&name)
+            && let Some(data) = library.load_or_report(id)
+        {
+            groups.entry(family.into()).or_default().push(Edge {
+                from: from.into(),
+                to: to.into(),
+                clip: name.clone(),
+                data,
+            });
+        }
+    }
+    let family = |(name, edges): (String, Vec<Edge>)| {
+        let namesake =
+            name.strip_prefix('a').and_then(|rest| library.get::<Mesh>(&format!("m{rest}")));
+        let mesh = namesake.or_else(|| machine.mesh_for(&edges[0].data));
+        let (states, seams) = (
+            states(machine, mesh.as_ref(), &edges),
+            mesh.iter().flat_map(|mesh| seams(mesh, &edges)).collect(),
+        );
+        Family { name, mesh: mesh.map(|mesh| mesh.name.to_string()), edges, states, seams }
+    };
+    // One such name alone is chance.
+    let mut families: Vec<_> =
+        groups.into_iter().filter(|(_, edges)| edges.len() > 1).map(family).collect();
+    families.sort_by_key(|family| std::cmp::Reverse(family.edges.len()));
+    families
+}

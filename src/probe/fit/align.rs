@@ -1,0 +1,165 @@
+//! Finds our picture in a screenshot: a coarse search over every scale and place, then
+//! Gauss-Newton steps on ever finer grids.
+
+use super::plane::{Integral, Plane};
+use crate::machine::camera::Letterbox;
+use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
+use glam::{Mat3, Vec2, Vec3};
+use rayon::prelude::*;
+
+/// The part of the frame that is matched. Its rim is left out, where borders and bars begin.
+const INNER: Vec2 = Vec2::new(768.0, 576.0);
+const COARSE: [usize; 2] = [48, 36];
+const SCALE_STEP: f32 = 1.04;
+/// How small and how large the frame may be, against one that just fits the screenshot.
+const ZOOMS: [f32; 2] = [0.4, 2.5];
+const CANDIDATES: usize = 6;
+const RADIUS: usize = 3;
+
+fn cell_size(columns: usize) -> f32 {
+    INNER.x / columns as f32
+}
+
+fn model_grid(model: &Integral, columns: usize) -> Plane {
+    model
+        .grid(
+            (model.size - INNER) / 2.0,
+            Vec2::splat(cell_size(columns)),
+            [columns, columns * 3 / 4],
+        )
+        .detail(RADIUS)
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    // Eight sums at once, which the compiler turns into vector instructions.
+    let ((whole_a, rest_a), (whole_b, rest_b)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in whole_a.iter().zip(whole_b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f32>() + rest_a.iter().zip(rest_b).map(|(a, b)| a * b).sum::<f32>()
+}
+
+/// The best place for the template at one scale, and how far it stands out from chance.
+fn search(template: &Plane, screenshot: &Integral, factor: f32) -> Option<(f32, Letterbox)> {
+    let cell = cell_size(COARSE[0]) * factor;
+    let size = (screenshot.size / cell).as_uvec2().to_array().map(|side| side as usize);
+    if size[0].min(size[1]) < 12 || size[0] * size[1] > 100_000 {
+        return None;
+    }
+    let image = screenshot.grid(Vec2::ZERO, Vec2::splat(cell), size).detail(RADIUS);
+    // Each shift, with the template's first overlapping cell, the image's, and the overlap.
+    let shifts = |axis: usize| {
+        let (ours, theirs) = (COARSE[axis] as i32, size[axis] as i32);
+        let least = ours.min(theirs) * 3 / 5;
+        (least - ours..=theirs - least).map(move |shift| {
+            (
+                shift,
+                (-shift).max(0) as usize,
+                shift.max(0) as usize,
+                ((shift + ours).min(theirs) - shift.max(0)) as usize,
+            )
+        })
+    };
+    let mut best = None;
+    for (down, our_top, their_top, rows) in shifts(1) {
+        for (across, our_left, their_left, columns) in shifts(0) {
+            let row = |y: usize| {
+                let ours = &template.values[(our_top + y) * template.width + our_left..][..columns];
+                dot(ours, &image.values[(their_top + y) * image.width + their_left..][..columns])
+            };
+            let score = (0..rows).map(row).sum::<f32>() / ((rows * columns) as f32).sqrt();
+            if best.is_none_or(|(known, _)| score > known) {
+                let centre =
+                    PicturePx(Vec2::new(across as f32, down as f32) * cell + INNER / 2.0 * factor);
+                best = Some((score, Letterbox { factor, centre }));
+            }
+        }
+    }
+    best
+}
+
+/// Improves a placement on one grid, and says how well the two then correlate.
+fn refine(
+    ours: &Plane,
+    screenshot: &Integral,
+    mut placed: Letterbox,
+    ignore: &[UiRect],
+) -> Option<(Letterbox, f32)> {
+    let (width, height, cell) = (ours.width, ours.height(), cell_size(ours.width));
+    let mut likeness = 0.0;
+    for _ in 0..10 {
+        let step = cell * placed.factor;
+        let theirs = screenshot
+            .grid(placed.centre.0 - INNER / 2.0 * placed.factor, Vec2::splat(step), [width, height])
+            .detail(RADIUS);
+        let (mut normal, mut pull, mut products, mut used) =
+            (Mat3::ZERO, Vec3::ZERO, Vec3::ZERO, 0);
+        for (x, y) in (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| (x, y))) {
+            let from_centre =
+                Vec2::new(x as f32, y as f32) + 0.5 - Vec2::new(width as f32, height as f32) / 2.0;
+            let (point, margin) =
+                (placed.centre.0 + from_centre * step, step * (RADIUS + 1) as f32);
+            let is_inside =
+                point.min_element() > margin && (screenshot.size - point).min_element() > margin;
+            if !is_inside
+                || ignore.iter().any(|rect| rect.contains(UiPx(UI_SIZE / 2.0 + from_centre * cell)))
+            {
+                continue;
+            }
+            let at = y * width + x;
+            let both = |index: usize| ours.values[index] + theirs.values[index];
+            let slope =
+                Vec2::new(both(at + 1) - both(at - 1), both(at + width) - both(at - width)) / 4.0;
+            let (a, b) = (ours.values[at], theirs.values[at]);
+            // A cursor, text or a different panel disagrees a lot, and so counts for little.
+            let weight = 1.0 / (1.0 + 2.0 * (a - b) * (a - b));
+            let change = slope.extend(slope.dot(from_centre) / width as f32);
+            normal +=
+                Mat3::from_cols(change * change.x, change * change.y, change * change.z) * weight;
+            pull += change * (a - b) * weight;
+            products += Vec3::new(a * b, a * a, b * b);
+            used += 1;
+        }
+        let update = (normal.inverse() * pull).clamp(Vec3::splat(-1.5), Vec3::splat(1.5));
+        if used * 10 < width * height || !update.is_finite() || normal.determinant() <= 0.0 {
+            return None;
+        }
+        likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
+        placed.centre.0 += update.truncate() * step;
+        placed.factor *= 1.0 + update.z / width as f32;
+        if update.abs().max_element() < 0.005 {
+            break;
+        }
+    }
+    Some((placed, likeness))
+}
+
+/// Where the interface frame of `model` lies in `screenshot`, and the correlation there.
+pub fn align(
+    model: &Integral,
+    screenshot: &Integral,
+    ignore: &[UiRect],
+) -> Option<(Letterbox, f32)> {
+    let fitting = (screenshot.size / UI_SIZE).min_element();
+    let zooms = std::iter::successors(Some(ZOOMS[0]), |zoom| Some(zoom * SCALE_STEP))
+        .take_while(|&zoom| zoom < ZOOMS[1]);
+    let [coarse, rough, middling, fine] =
+        [COARSE[0], 96, 192, 384].map(|columns| model_grid(model, columns));
+    let factors: Vec<_> = zooms.map(|zoom| zoom * fitting).collect();
+    let mut candidates: Vec<_> = factors
+        .par_iter()
+        .with_max_len(1)
+        .filter_map(|&factor| search(&coarse, screenshot, factor))
+        .collect();
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+    candidates.truncate(CANDIDATES);
+    let improve = |start, grids: [&Plane; 2]| {
+        grids
+            .into_iter()
+            .try_fold((start, 0.0), |found, grid| refine(grid, screenshot, found.0, ignore))
+    };
+    let improved: Vec<_> =
+        candidates.par_iter().filter_map(|&(_, start)| improve(start, [&coarse, &rough])).collect();
+    improve(improved.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0, [&middling, &fine])
+}

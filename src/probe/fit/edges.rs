@@ -1,0 +1,153 @@
+//! Finds how tall the game's 4:3 frame is in a screenshot. The frame is centred on the machine, so
+//! one edge of it is enough.
+
+use super::plane::Integral;
+use crate::machine::camera::Letterbox;
+use crate::units::UI_SIZE;
+use glam::Vec2;
+use serde::Serialize;
+
+/// Heights that games are run at.
+const USUAL: [f32; 14] = [
+    480.0, 600.0, 720.0, 768.0, 800.0, 864.0, 900.0, 960.0, 1024.0, 1050.0, 1080.0, 1200.0, 1440.0,
+    2160.0,
+];
+/// An edge is looked for this far inside and outside of where our own scale would put it.
+const REACH: [f32; 2] = [0.82, 1.22];
+const SAMPLES: usize = 96;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FrameBasis {
+    /// The frame meets a bar or a border inside the picture.
+    Edges,
+    /// The picture ends where a frame would.
+    WholePicture,
+    Assumed,
+    Given,
+}
+
+/// What one side of the picture implies for the frame's height.
+#[derive(Clone, Copy, Debug)]
+pub struct Side {
+    height: f32,
+    is_vertical: bool,
+    /// The machine stops short of the picture's edge. If not, the side may be cropped.
+    has_border: bool,
+}
+
+fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
+    let count = values.len().max(1) as f32;
+    values.sum::<f32>() / count
+}
+
+/// Walks out line by line, and puts the edge where the lines stop looking like our picture.
+fn side(
+    model: &Integral,
+    screenshot: &Integral,
+    placed: Letterbox,
+    axis: usize,
+    outward: f32,
+) -> Option<Side> {
+    let (centre, half, other) = (placed.centre.0, UI_SIZE / 2.0 * placed.factor, 1 - axis);
+    let from = (centre[other] - half[other] * 0.75).max(0.0);
+    let to = (centre[other] + half[other] * 0.75).min(screenshot.size[other]);
+    let line = |at: f32| {
+        let (mut corner, mut cell, mut count) =
+            (Vec2::splat(from), Vec2::splat((to - from) / SAMPLES as f32), [SAMPLES; 2]);
+        (corner[axis], cell[axis], count[axis]) = (at, 1.0, 1);
+        let ours = model.grid(
+            (corner - centre) / placed.factor + model.size / 2.0,
+            cell / placed.factor,
+            count,
+        );
+        (ours.values, screenshot.grid(corner, cell, count).values)
+    };
+    let place = |step: usize| {
+        (centre[axis] + outward * half[axis] * REACH[0]).floor() + outward * step as f32
+    };
+    let steps = (half[axis] * (REACH[1] - REACH[0])) as usize;
+    let lines: Vec<_> = (0..steps)
+        .map(place)
+        .take_while(|&at| at >= 0.0 && at < screenshot.size[axis])
+        .map(line)
+        .collect();
+
+    // Brightness and the usual mismatch are learnt on the innermost lines.
+    let inner = || lines.iter().take(steps / 8 + 1);
+    let pairs: Vec<_> = inner()
+        .flat_map(|(ours, theirs)| ours.iter().zip(theirs).map(|(&a, &b)| Vec2::new(a, b)))
+        .collect();
+    let middle = pairs.iter().sum::<Vec2>() / pairs.len().max(1) as f32;
+    let spread = pairs.iter().map(|pair| (*pair - middle) * (pair.x - middle.x)).sum::<Vec2>();
+    let gain = spread.y / spread.x.max(1e-3);
+    let mismatch = |(ours, theirs): &(Vec<f32>, Vec<f32>)| {
+        mean(ours.iter().zip(theirs).map(|(a, b)| (middle.y + (a - middle.x) * gain - b).abs()))
+    };
+    let usual = median(inner().map(mismatch).collect());
+    let (mut sum, mut best, mut inside) = (0.0, 0.0, 0);
+    for (index, line) in lines.iter().enumerate() {
+        let level = median(line.1.clone());
+        let as_border =
+            mean(line.1.iter().map(|value| (value - level).abs())).min(3.0 * usual + 6.0);
+        sum += as_border + usual + 0.5 - mismatch(line);
+        if sum >= best {
+            (best, inside) = (sum, index + 1);
+        }
+    }
+    let has_border = inside < lines.len();
+    let end = if outward < 0.0 { 0.0 } else { screenshot.size[axis] };
+    let edge = if has_border { place(inside) + f32::from(outward < 0.0) } else { end };
+    // A wide-screen patch shows the machine past any frame; such a side says nothing.
+    let height = (edge - centre[axis]) * outward * 2.0 * UI_SIZE.y / UI_SIZE[axis];
+    (inside < steps && (inside > 0 || !has_border)).then_some(Side {
+        height,
+        is_vertical: axis == 1,
+        has_border,
+    })
+}
+
+pub fn sides(model: &Integral, screenshot: &Integral, placed: Letterbox) -> Vec<Side> {
+    [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)]
+        .iter()
+        .filter_map(|&(axis, way)| side(model, screenshot, placed, axis, way))
+        .collect()
+}
+
+/// `by` is how much the screenshot was shrunk. `is_preset` says whether a height gives a known scale.
+pub fn frame_height(sides: &[Side], by: f32, is_preset: impl Fn(f32) -> bool) -> (f32, FrameBasis) {
+    let heights = |wanted: fn(&Side) -> bool| {
+        sides.iter().filter(move |side| wanted(side)).map(|side| side.height * by)
+    };
+    let usual_near =
+        |height: f32| USUAL.into_iter().find(|usual| (usual / height - 1.0).abs() < 0.004);
+    // Cropping only shortens a side, so the tallest is the truest. Those that agree with it are averaged.
+    let tallest = |wanted| {
+        let most = heights(wanted).reduce(f32::max)?;
+        let agreeing: Vec<_> =
+            heights(|_| true).filter(|height| (height / most - 1.0).abs() < 0.006).collect();
+        let height = mean(agreeing.iter().copied());
+        Some((usual_near(height).unwrap_or(height), agreeing.len()))
+    };
+    if let Some((height, _)) = tallest(|side| side.has_border) {
+        return (height, FrameBasis::Edges);
+    }
+    let (height, agreeing) = tallest(|side| side.is_vertical)
+        .filter(|&(height, agreeing)| agreeing > 1 && USUAL.contains(&height))
+        .or_else(|| tallest(|_| true))
+        .unwrap_or((UI_SIZE.y, 0));
+    if agreeing > 0 && (USUAL.contains(&height) || (agreeing > 1 && is_preset(height))) {
+        return (height, FrameBasis::WholePicture);
+    }
+    match USUAL.into_iter().find(|&usual| usual > height && is_preset(usual)) {
+        Some(usual) => (usual, FrameBasis::Assumed),
+        None => {
+            (height, if agreeing == 4 { FrameBasis::WholePicture } else { FrameBasis::Assumed })
+        }
+    }
+}

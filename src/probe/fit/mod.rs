@@ -1,0 +1,126 @@
+//! Recovers scale and offset from a screenshot as people really have them.
+//!
+//! First the machine is found in the picture ([`align`]). That gives screenshot pixels per unit;
+//! to state it at 800×600 the game's frame must be found too ([`edges`]).
+
+mod align;
+mod edges;
+mod plane;
+
+pub use edges::FrameBasis;
+pub(super) use plane::Integral;
+
+use super::raster;
+use crate::formats::picture::Picture;
+use crate::machine::camera::{Lens, Letterbox, Placement, Scale};
+use crate::machine::{Frame, ScalePreset};
+use crate::units::{PicturePx, UI_SIZE, UiRect};
+use glam::{UVec2, Vec2};
+use serde::Serialize;
+
+/// Our picture is wider than the frame, since a screenshot at a smaller scale shows more.
+const MODEL_SIZE: [u32; 2] = [1000, 750];
+/// Below this correlation the screenshot shows something else.
+const LEAST_MATCH: f32 = 0.25;
+/// A scale this near a preset supports it.
+const NEAR: f32 = 0.003;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fit {
+    /// At 800×600.
+    pub px_per_unit: f32,
+    /// Of the machine's origin from the middle of the screenshot, in its pixels.
+    pub offset: Vec2,
+    pub screenshot_px_per_unit: f32,
+    /// Of the game's 4:3 frame, in screenshot pixels.
+    pub frame_height: f32,
+    pub frame_basis: FrameBasis,
+    /// The correlation of fine detail, up to 1.
+    pub likeness: f32,
+    /// The presets within 0.3%.
+    pub supports: Vec<ScalePreset>,
+}
+
+impl Fit {
+    /// Lines a screenshot of this size up with a frame drawn at `scale`.
+    pub fn placement(&self, size: [u32; 2], scale: Scale) -> Placement {
+        Placement {
+            zoom: self.screenshot_px_per_unit / scale.0 / Letterbox::centred(size).factor,
+            offset: self.offset,
+        }
+    }
+
+    pub fn sentence(&self) -> String {
+        let names: Vec<_> =
+            self.supports.iter().map(|p| format!("{} ({:.2})", p.name, p.px_per_unit)).collect();
+        let support = if names.is_empty() {
+            "no preset".into()
+        } else {
+            format!("the {} scale", names.join(" and the "))
+        };
+        let caveat = match self.frame_basis {
+            FrameBasis::Assumed => format!(
+                ". No edge of the game's frame is in the picture, so its height of {:.0} px is a guess, and the scale with it",
+                self.frame_height
+            ),
+            _ => String::new(),
+        };
+        format!("{:.2} px per unit at 800×600, which supports {support}{caveat}", self.px_per_unit)
+    }
+}
+
+/// None if the screenshot does not show this machine. `ignore` is in the interface frame.
+pub fn fit(
+    frame: &Frame,
+    screenshot: &Picture,
+    ignore: &[UiRect],
+    presets: &[ScalePreset],
+    frame_height: Option<f32>,
+) -> Option<Fit> {
+    let by = (screenshot.width.max(screenshot.height)).div_ceil(4096);
+    let paint = || {
+        let lens = Lens::flat(
+            MODEL_SIZE,
+            PicturePx(UVec2::from(MODEL_SIZE).as_vec2() / 2.0),
+            frame.scale.0,
+        );
+        Integral::of(&raster::paint(
+            frame,
+            &Lens { cull: frame.look.cull, depth: frame.look.depth, ..lens },
+        ))
+    };
+    let (model, theirs) = rayon::join(paint, || {
+        if by > 1 {
+            Integral::of(&raster::shrink(screenshot, by))
+        } else {
+            Integral::of(screenshot)
+        }
+    });
+    let (found, likeness) =
+        align::align(&model, &theirs, ignore).filter(|found| found.1 >= LEAST_MATCH)?;
+
+    let screenshot_px_per_unit = found.factor * by as f32 * frame.scale.0;
+    let scale_for = |height: f32| screenshot_px_per_unit * UI_SIZE.y / height;
+    let supported = |height| {
+        presets
+            .iter()
+            .filter(move |preset| (scale_for(height) / preset.px_per_unit - 1.0).abs() < NEAR)
+    };
+    let (frame_height, frame_basis) = frame_height.map_or_else(
+        || {
+            edges::frame_height(&edges::sides(&model, &theirs, found), by as f32, |height| {
+                supported(height).next().is_some()
+            })
+        },
+        |height| (height, FrameBasis::Given),
+    );
+    Some(Fit {
+        px_per_unit: scale_for(frame_height),
+        offset: found.centre.0 * by as f32 - UVec2::from(screenshot.size()).as_vec2() / 2.0,
+        screenshot_px_per_unit,
+        frame_height,
+        frame_basis,
+        likeness,
+        supports: supported(frame_height).cloned().collect(),
+    })
+}

@@ -1,0 +1,132 @@
+//! Which screen, or which moment of which transition, a screenshot shows.
+
+use super::compare::Screenshot;
+use super::fit::Integral;
+use super::raster;
+use crate::machine::camera::Letterbox;
+use crate::machine::file::Row;
+use crate::machine::view::{Overrides, Route};
+use crate::machine::{Machine, View};
+use crate::sources::Progress;
+use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
+use glam::Vec2;
+use rayon::prelude::*;
+use serde::Serialize;
+
+const GRID: [usize; 2] = [160, 120];
+const PAINTED: [u32; 2] = [320, 240];
+const COARSE_STEP: f32 = 0.28;
+const REFINED: usize = 5;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Guess {
+    pub state: String,
+    pub from: Option<String>,
+    /// Seconds since the transition began.
+    pub t: Option<Secs>,
+    /// 0 is equal.
+    pub distance: f32,
+}
+
+impl Guess {
+    pub fn route(&self) -> Route {
+        self.from.as_ref().map_or_else(
+            || Route::settled(&self.state),
+            |from| Route::settled(from).then(&self.state),
+        )
+    }
+
+    pub fn title(&self) -> String {
+        match self.from.as_ref().zip(self.t) {
+            Some((from, t)) => format!("{from} to {}, at {:.2} s", self.state, t.0),
+            None => format!("{}, settled", self.state),
+        }
+    }
+}
+
+/// The mean gap between two lists of greys, after matching their brightness and contrast.
+fn distance(pairs: &[Vec2]) -> f32 {
+    let middle = pairs.iter().sum::<Vec2>() / pairs.len().max(1) as f32;
+    let spread =
+        pairs.iter().map(|pair| (*pair - middle).abs()).sum::<Vec2>().max(Vec2::splat(1e-3));
+    pairs.iter().map(|pair| (*pair - middle) / spread).map(|pair| (pair.x - pair.y).abs()).sum()
+}
+
+/// The nearest few, best first. The screenshot must already be placed.
+pub fn identify(
+    machine: &Machine,
+    view: &View,
+    screenshot: &Screenshot,
+    progress: &Progress,
+) -> Vec<Guess> {
+    let (placed, whole) = (screenshot.letterbox(), Integral::of(&screenshot.picture));
+    let cell = UI_SIZE.x / GRID[0] as f32;
+    let theirs = whole
+        .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, Vec2::splat(cell * placed.factor), GRID)
+        .values;
+    let counts = |&index: &usize| {
+        let point =
+            UiPx((Vec2::new((index % GRID[0]) as f32, (index / GRID[0]) as f32) + 0.5) * cell);
+        let PicturePx(at) = placed.picture_from_ui(point);
+        let is_inside = at.min(whole.size - at).min_element() > cell * placed.factor;
+        is_inside && !screenshot.reference.ignore.iter().any(|rect| rect.contains(point))
+    };
+    let cells: Vec<_> = (0..theirs.len()).filter(counts).collect();
+    let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
+    let view = View { overrides, ..view.clone() };
+    let measure = |row: &Row, t: Option<Secs>| {
+        let frame = machine
+            .frame(&view.elsewhere(Route::of_row(row), t))
+            .ok()
+            .filter(|_| !progress.is_cancelled())?;
+        let painted = Integral::of(&raster::paint(
+            &frame,
+            &frame.retail_lens(PAINTED, Letterbox::centred(PAINTED)),
+        ));
+        let ours = painted.grid(Vec2::ZERO, Vec2::splat(2.0), GRID).values;
+        let pairs: Vec<_> =
+            cells.iter().map(|&index| Vec2::new(ours[index], theirs[index])).collect();
+        Some(Guess {
+            state: row.code().into(),
+            from: row.from().map(Into::into),
+            t,
+            distance: distance(&pairs),
+        })
+    };
+    let nearest = |a: &Guess, b: &Guess| a.distance.total_cmp(&b.distance);
+    let rows: Vec<_> = machine.file.rows().collect();
+    progress.begin(rows.len() as u64);
+    let roughly = |&row: &&'_ Row| {
+        progress.advance(1);
+        if row.from().is_none() {
+            return measure(row, None);
+        }
+        let length = machine.schedule(&Route::of_row(row), &view.overrides).ok()?.rest().0;
+        let steps = (length / COARSE_STEP).ceil().clamp(1.0, 40.0);
+        (0..=steps as u32)
+            .filter_map(|step| measure(row, Some(Secs(length * step as f32 / steps))))
+            .min_by(nearest)
+    };
+    let mut guesses: Vec<_> =
+        rows.par_iter().filter_map(|row| Some((*row, roughly(row)?))).collect();
+    guesses.sort_by(|a, b| nearest(&a.1, &b.1));
+    guesses.par_iter_mut().take(REFINED).for_each(|(row, best)| {
+        for step in [2.0, 4.0, 8.0, 16.0, 32.0].map(|part| COARSE_STEP / part) {
+            let around =
+                best.t.into_iter().flat_map(|t| [t.0 - step, t.0 + step]).filter(|&t| t >= 0.0);
+            let better = around
+                .filter_map(|t| measure(row, Some(Secs(t))))
+                .filter(|g| g.distance < best.distance)
+                .min_by(nearest);
+            *best = better.unwrap_or_else(|| best.clone());
+        }
+    });
+    let mut guesses: Vec<_> = guesses.into_iter().map(|(_, guess)| guess).collect();
+    // Every transition starts and ends on a screen, so a settled screen wins a near tie.
+    let handicapped = |guess: &Guess| {
+        if guess.from.is_some() { guess.distance * 1.02 + 0.001 } else { guess.distance }
+    };
+    guesses.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
+    guesses.truncate(3);
+    guesses
+}

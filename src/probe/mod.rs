@@ -1,0 +1,17 @@
+//! Questions about a Frame or a machine. Every answer is plain data, shared by panes and the CLI.
+
+pub mod advice;
+pub mod audit;
+mod blame;
+pub mod catalogue;
+pub mod compare;
+pub mod decoder;
+pub mod fit;
+pub mod identify;
+pub mod matcher;
+pub mod pixel;
+pub mod raster;
+pub mod receipts;
+pub mod ruler;
+pub mod tables;
+pub mod verdict;

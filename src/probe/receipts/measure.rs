@@ -1,0 +1,374 @@
+//! Every kind of number that a receipt can hold, and how each is taken.
+
+use super::Basis;
+use crate::disk;
+use crate::formats::picture::Picture;
+use crate::formats::{Kind, asp::Mesh, gas::Document, prs::Clip, sound::Sound};
+use crate::machine::camera::Scale;
+use crate::machine::frame::Posed;
+use crate::machine::syntax::DrawKey;
+use crate::machine::view_file::Reference;
+use crate::machine::{Frame, Machine, View};
+use crate::probe::compare::{self, Screenshot};
+use crate::probe::{fit, ruler, verdict};
+use crate::rig::{Bounds, motion, ownership};
+use crate::sources::{Asset, FileId, Loaded, stem};
+use crate::units::Fraction;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is in no source")]
+pub struct Absent(String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edge {
+    Min,
+    Centre,
+    Max,
+}
+
+/// Assets are named as the machine file names them: in full, or without its prefix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PoseOf {
+    pub mesh: String,
+    pub clip: Option<String>,
+    #[serde(default)]
+    pub fraction: Fraction,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Measure {
+    FileSize {
+        file: String,
+    },
+    MeshVersion {
+        mesh: String,
+    },
+    Subsets {
+        mesh: String,
+    },
+    Bones {
+        mesh: String,
+    },
+    Triangles {
+        mesh: String,
+        subset: usize,
+    },
+    WeightShare {
+        mesh: String,
+        subset: usize,
+        bone: String,
+    },
+    ClipCount {
+        prefix: String,
+    },
+    ClipLength {
+        clip: String,
+    },
+    MovingBones {
+        clip: String,
+    },
+    RotationKeys {
+        clip: String,
+        bone: String,
+    },
+    PositionKeys {
+        clip: String,
+        bone: String,
+    },
+    SoundLength {
+        sound: String,
+    },
+    SoundRate {
+        sound: String,
+    },
+    TopLevelBlocks {
+        file: String,
+    },
+    /// One of the comma-separated numbers at a path such as `main_menu:button_exit:rect`.
+    GasNumber {
+        file: String,
+        path: String,
+        item: usize,
+    },
+    /// In interface pixels if `px_per_unit` is given, else in units.
+    BonePosition {
+        pose: PoseOf,
+        bone: String,
+        axis: Axis,
+        #[serde(default)]
+        local: bool,
+        px_per_unit: Option<f32>,
+    },
+    /// Of a subset's posed box, or the whole mesh's.
+    BoxEdge {
+        pose: PoseOf,
+        subset: Option<usize>,
+        axis: Axis,
+        edge: Edge,
+        px_per_unit: Option<f32>,
+    },
+    VisiblePixels {
+        view: Box<View>,
+        draw: DrawKey,
+        bone: Option<String>,
+    },
+    WidgetGap {
+        view: Box<View>,
+        widget: String,
+        axis: Axis,
+    },
+    FittedScale {
+        view: Box<View>,
+        reference: Reference,
+    },
+    Score {
+        view: Box<View>,
+        reference: Reference,
+    },
+}
+
+/// Finds assets, and remembers which it found.
+struct Finder<'a> {
+    machine: &'a Machine,
+    files: &'a mut Vec<FileId>,
+}
+
+impl Finder<'_> {
+    fn file(&mut self, kind: Kind, name: &str) -> Result<FileId> {
+        let (sources, p) = (&self.machine.library.sources, &self.machine.file.prefixes);
+        let by_name = [&p.mesh, &p.clip, &p.sound, &String::new()]
+            .iter()
+            .find_map(|prefix| sources.by_name(kind, &format!("{prefix}{name}")));
+        let id = sources.by_path(name).or(by_name).ok_or_else(|| Absent(name.into()))?;
+        self.files.push(id);
+        Ok(id)
+    }
+
+    fn load<T: Asset>(&mut self, name: &str) -> Result<Loaded<T>> {
+        self.machine.library.load(self.file(T::KIND, name)?)
+    }
+
+    fn pose(&mut self, pose: &PoseOf) -> Result<Posed> {
+        let (mesh, clip) =
+            (self.load(&pose.mesh), pose.clip.as_ref().map(|clip| self.load(clip)).transpose());
+        let mut posed = Posed::new("", &mesh?, clip?, pose.fraction);
+        self.machine.part(&pose.mesh).iter().for_each(|part| part.keep_as_stored(&mut posed));
+        Ok(posed)
+    }
+
+    fn frame(&mut self, view: &View) -> Result<Frame> {
+        view.look.check()?;
+        let frame = self.machine.frame(view)?;
+        self.files.extend(frame.shown().flat_map(|draw| draw.files()));
+        self.files.sort();
+        self.files.dedup();
+        Ok(frame)
+    }
+
+    fn track<T>(
+        &mut self,
+        clip: &str,
+        bone: &str,
+        read: impl Fn(&crate::formats::prs::Track) -> T,
+    ) -> Result<T> {
+        let clip = self.load::<Clip>(clip)?;
+        let track = clip.tracks.iter().find(|track| track.bone.eq_ignore_ascii_case(bone));
+        track.map(read).with_context(|| format!("{} has no bone {bone}", clip.name))
+    }
+}
+
+fn coordinate(point: glam::Vec3, axis: Axis, px_per_unit: Option<f32>) -> f32 {
+    px_per_unit.map_or(point, |scale| Scale(scale).ui_from_world(point).0.extend(point.z * scale))
+        [axis as usize]
+}
+
+fn screenshot(reference: &Reference) -> Result<Screenshot> {
+    let bytes =
+        disk::read(&reference.path).map_err(|_| Absent(reference.path.display().to_string()))?;
+    Ok(Screenshot { picture: Picture::read(&bytes)?.into(), reference: reference.clone() })
+}
+
+impl Measure {
+    pub(super) fn screenshot_path(&self) -> Option<&Path> {
+        match self {
+            Self::FittedScale { reference, .. } | Self::Score { reference, .. } => {
+                Some(&reference.path)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn basis_and_tolerance(&self) -> (Basis, f64) {
+        match self {
+            Self::BonePosition { px_per_unit: Some(_), .. }
+            | Self::BoxEdge { px_per_unit: Some(_), .. }
+            | Self::WidgetGap { .. } => (Basis::Arithmetic, 0.1),
+            Self::BonePosition { .. } | Self::BoxEdge { .. } | Self::WeightShare { .. } => {
+                (Basis::Arithmetic, 0.001)
+            }
+            Self::VisiblePixels { .. } => (Basis::Observation, 2.0),
+            Self::FittedScale { .. } => (Basis::Observation, 0.1),
+            Self::Score { .. } => (Basis::Observation, 0.0001),
+            _ => (Basis::Bytes, 0.0001),
+        }
+    }
+
+    /// `files` gets the assets that it rests on, even when it fails.
+    pub(super) fn take(&self, machine: &Machine, files: &mut Vec<FileId>) -> Result<f64> {
+        let (sources, find) = (&machine.library.sources, &mut Finder { machine, files });
+        let count = |count: usize| Ok(count as f64);
+        let real = |value: f32| Ok(value.to_string().parse()?);
+        match self {
+            Self::FileSize { file } => {
+                let id = find
+                    .file(Kind::Other, file)
+                    .or_else(|_| find.file(Kind::of(file), stem(file)))?;
+                Ok(sources.size(id) as f64)
+            }
+            Self::MeshVersion { mesh } => {
+                Ok(find.load::<Mesh>(mesh)?.version.to_string().parse()?)
+            }
+            Self::Subsets { mesh } => count(find.load::<Mesh>(mesh)?.subsets.len()),
+            Self::Bones { mesh } => count(find.load::<Mesh>(mesh)?.bones.len()),
+            Self::Triangles { mesh, subset } => {
+                count(find.load::<Mesh>(mesh)?.subset_triangles(*subset).len())
+            }
+            Self::WeightShare { mesh, subset, bone } => {
+                let owners = ownership::owners(&*find.load::<Mesh>(mesh)?, *subset);
+                real(
+                    owners
+                        .iter()
+                        .find(|owner| owner.name.eq_ignore_ascii_case(bone))
+                        .map_or(0.0, |owner| owner.share),
+                )
+            }
+            Self::ClipCount { prefix } => {
+                find.files.extend(sources.named(Kind::Clip, prefix));
+                if find.files.is_empty() {
+                    Err(Absent(format!("{prefix}*")).into())
+                } else {
+                    count(find.files.len())
+                }
+            }
+            Self::ClipLength { clip } => real(find.load::<Clip>(clip)?.length.0),
+            Self::MovingBones { clip } => count(
+                find.load::<Clip>(clip)?.tracks.iter().filter(|track| motion::moves(track)).count(),
+            ),
+            Self::RotationKeys { clip, bone } => {
+                count(find.track(clip, bone, |track| track.rotations.len())?)
+            }
+            Self::PositionKeys { clip, bone } => {
+                count(find.track(clip, bone, |track| track.positions.len())?)
+            }
+            Self::SoundLength { sound } => real(find.load::<Sound>(sound)?.length().0),
+            Self::SoundRate { sound } => Ok(find.load::<Sound>(sound)?.rate.into()),
+            Self::TopLevelBlocks { file } => count(find.load::<Document>(file)?.root.blocks.len()),
+            Self::GasNumber { file, path, item } => {
+                let document = find.load::<Document>(file)?;
+                let text = document
+                    .root
+                    .get(path)
+                    .and_then(|text| text.split(',').nth(*item)?.trim().parse().ok());
+                text.with_context(|| format!("{file} has no number at {path}"))
+            }
+            Self::BonePosition { pose, bone, axis, local, px_per_unit } => {
+                let posed = find.pose(pose)?;
+                let bone = verdict::find_bone(machine, &pose.mesh, &posed.mesh, bone)?;
+                real(coordinate(
+                    if *local { &posed.pose.local } else { &posed.pose.world }[bone].position,
+                    *axis,
+                    *px_per_unit,
+                ))
+            }
+            Self::BoxEdge { pose, subset, axis, edge, px_per_unit } => {
+                let posed = find.pose(pose)?;
+                let bounds = subset.map_or_else(
+                    || Bounds::around(posed.positions.iter().copied()),
+                    |subset| posed.bounds(subset),
+                );
+                let bounds = bounds.context("the subset is empty or absent")?;
+                let [a, b] =
+                    [bounds.min, bounds.max].map(|point| coordinate(point, *axis, *px_per_unit));
+                real([a.min(b), (a + b) / 2.0, a.max(b)][*edge as usize])
+            }
+            Self::VisiblePixels { view, draw, bone } => {
+                let frame = find.frame(view)?;
+                let named = bone.as_ref().zip(frame.draw(draw));
+                let bone = named
+                    .map(|(name, found)| {
+                        verdict::find_bone(machine, &draw.part, &found.posed.mesh, name)
+                    })
+                    .transpose()?;
+                count(verdict::judge(&frame, draw, bone)?.visible_pixels)
+            }
+            Self::WidgetGap { view, widget, axis } => {
+                let gap = ruler::widget_gaps(machine, &find.frame(view)?)
+                    .into_iter()
+                    .find(|gap| gap.widget == *widget);
+                real(
+                    gap.with_context(|| format!("{widget} swaps nothing that shows"))?
+                        .centre
+                        .extend(0.0)[*axis as usize],
+                )
+            }
+            Self::FittedScale { view, reference } => {
+                let (frame, shot) = (find.frame(view)?, screenshot(reference)?);
+                real(
+                    fit::fit(
+                        &frame,
+                        &shot.picture,
+                        &reference.ignore,
+                        &machine.scale_presets(),
+                        None,
+                    )
+                    .context("no fit")?
+                    .px_per_unit,
+                )
+            }
+            Self::Score { view, reference } => {
+                real(compare::score(&find.frame(view)?, &screenshot(reference)?))
+            }
+        }
+    }
+
+    /// The view that shows what was measured, if it is something that can be seen.
+    pub(super) fn view(&self, machine: &Machine) -> Option<View> {
+        match self {
+            Self::VisiblePixels { view, .. }
+            | Self::WidgetGap { view, .. }
+            | Self::FittedScale { view, .. }
+            | Self::Score { view, .. } => Some(*view.clone()),
+            Self::BonePosition { pose, .. } | Self::BoxEdge { pose, .. } => {
+                let posed = Finder { machine, files: &mut Vec::new() }.pose(pose).ok()?;
+                let model = posed.file?.name.to_string();
+                let scrub = posed.clip.as_ref().map(|clip| crate::machine::view::Scrub {
+                    part: model.clone(),
+                    clip: clip.name.to_string(),
+                });
+                let mut view = View {
+                    time: posed.clip.map(|clip| pose.fraction.of(clip.length)),
+                    scrub,
+                    ..View::default()
+                };
+                view.look.orbit = machine.part(&model).is_none().then(Default::default);
+                (view.look.depth, view.model) = (view.look.orbit.is_some(), Some(model));
+                Some(view)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Receipts: measured numbers pinned with their basis and their assets, so anyone can recheck them.
+
+mod measure;
+pub mod report;
+
+pub use measure::{Axis, Edge, Measure, PoseOf};
+
+use crate::disk;
+use crate::machine::Machine;
+use crate::sources::{FileId, Sources, file_name};
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const RETAIL: &str = include_str!("../../../layouts/retail-receipts.toml");
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Receipts {
+    version: u32,
+    /// Published figures have no hashes. They apply to files from the makers' own tanks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retail: bool,
+    #[serde(default, rename = "receipt")]
+    pub list: Vec<Receipt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Receipt {
+    pub name: String,
+    pub expect: f64,
+    #[serde(default)]
+    pub tolerance: f64,
+    pub basis: Basis,
+    pub measure: Measure,
+    /// SHA-256 by file name.
+    #[serde(default)]
+    pub assets: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// Read straight from a file.
+    Bytes,
+    /// Seen in a picture.
+    Observation,
+    /// Worked out from the others.
+    Arithmetic,
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        ["bytes", "observation", "arithmetic"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Pass,
+    Fail,
+    NotApplicable,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        ["pass", "fail", "not_applicable"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    pub name: String,
+    pub status: Status,
+    pub expect: f64,
+    pub tolerance: f64,
+    pub found: Option<f64>,
+    pub basis: Basis,
+    pub note: String,
+    pub assets: BTreeMap<String, String>,
+}
+
+fn hashes(sources: &Sources, files: &[FileId], measure: &Measure) -> BTreeMap<String, String> {
+    let inside = files.iter().filter_map(|&id| {
+        Some((file_name(sources.path(id)).to_ascii_lowercase(), sources.read(id).ok()?))
+    });
+    let picture = measure
+        .screenshot_path()
+        .and_then(|path| Some((disk::file_name(path), disk::read(path).ok()?)));
+    inside
+        .chain(picture)
+        .map(|(name, bytes)| (name, format!("{:x}", Sha256::digest(bytes))))
+        .collect()
+}
+
+impl Receipt {
+    /// Measures now, and keeps the result.
+    pub fn pin(machine: &Machine, name: String, measure: Measure) -> Result<Self> {
+        let mut files = Vec::new();
+        let expect = measure.take(machine, &mut files)?;
+        let (basis, tolerance) = measure.basis_and_tolerance();
+        Ok(Self {
+            name,
+            expect,
+            tolerance,
+            basis,
+            assets: hashes(&machine.library.sources, &files, &measure),
+            measure,
+        })
+    }
+
+    fn verify(&self, machine: &Machine, retail: bool) -> Outcome {
+        let (sources, mut files) = (&machine.library.sources, Vec::new());
+        let found = self.measure.take(machine, &mut files);
+        let assets = hashes(sources, &files, &self.measure);
+        let foreign = files.iter().find(|&&id| retail && !sources.source(id).is_original_game());
+        let changed = self.assets.iter().find(|&(name, hash)| assets.get(name) != Some(hash));
+        let (status, note) = match (&found, foreign, changed) {
+            (_, Some(&id), _) => (
+                Status::NotApplicable,
+                format!("{} is not the original game", sources.source(id).name),
+            ),
+            (Err(error), ..) if error.is::<measure::Absent>() => {
+                (Status::NotApplicable, error.to_string())
+            }
+            (_, _, Some((name, _))) => {
+                (Status::NotApplicable, format!("{name} is not the file that was measured"))
+            }
+            (Err(error), ..) => (Status::Fail, format!("{error:#}")),
+            (Ok(value), ..) if (value - self.expect).abs() <= self.tolerance + 1e-6 => {
+                (Status::Pass, String::new())
+            }
+            (Ok(value), ..) => (Status::Fail, format!("off by {}", number(value - self.expect))),
+        };
+        let Self { expect, tolerance, basis, .. } = *self;
+        Outcome {
+            name: self.name.clone(),
+            status,
+            expect,
+            tolerance,
+            found: found.ok(),
+            basis,
+            note,
+            assets,
+        }
+    }
+}
+
+impl Default for Receipts {
+    fn default() -> Self {
+        Self { version: VERSION, retail: false, list: Vec::new() }
+    }
+}
+
+impl Receipts {
+    /// A user's receipts, or the published retail figures.
+    pub fn load(path: Option<&Path>) -> Result<Self> {
+        match path {
+            None => disk::parse_versioned(RETAIL, VERSION),
+            Some(path) => disk::parse_versioned(&disk::read_text(path)?, VERSION)
+                .with_context(|| path.display().to_string()),
+        }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        disk::save(
+            path,
+            format!(
+                "# Siegescope receipts. Recheck them with `siegescope verify`.\n{}",
+                toml::to_string(self)?
+            )
+            .as_bytes(),
+        )
+    }
+
+    pub fn verify(&self, machine: &Machine) -> Vec<Outcome> {
+        self.list.iter().map(|receipt| receipt.verify(machine, self.retail)).collect()
+    }
+}
+
+/// To four places, without trailing zeros.
+pub fn number(value: f64) -> String {
+    format!("{value:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub fn summary(outcomes: &[Outcome]) -> String {
+    let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
+    format!(
+        "{} pass, {} fail, {} not applicable",
+        count(Status::Pass),
+        count(Status::Fail),
+        count(Status::NotApplicable)
+    )
+}

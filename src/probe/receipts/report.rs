@@ -1,0 +1,111 @@
+//! A verification as Markdown, with a picture of each pose that was measured.
+
+use super::{Outcome, Receipts, Status, number, summary};
+use crate::disk;
+use crate::formats::text::printable;
+use crate::machine::{Machine, View};
+use crate::probe::raster;
+use anyhow::Result;
+use std::fmt::Write;
+use std::path::Path;
+
+/// Names come from files, and must never turn into links, pictures, HTML or table cells.
+fn as_text(text: &str) -> String {
+    let mut out = String::new();
+    let chars: Vec<_> = printable(text).chars().collect();
+    for (index, &c) in chars.iter().enumerate() {
+        let is_inside_word = index > 0
+            && chars[index - 1].is_alphanumeric()
+            && chars.get(index + 1).is_some_and(|next| next.is_alphanumeric());
+        let follows_www = chars[..index].ends_with(&['w'; 3]);
+        match c {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            // These mean nothing to Markdown here, and leaving them keeps names searchable.
+            '_' | '.' if is_inside_word && !follows_www => out.push(c),
+            '-' | ',' => out.push(c),
+            _ if c.is_ascii_punctuation() => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// The pictures go in a folder named after the report.
+pub fn write(
+    machine: &Machine,
+    receipts: &Receipts,
+    outcomes: &[Outcome],
+    path: &Path,
+) -> Result<()> {
+    let stem = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(|c: char| !c.is_alphanumeric(), "-");
+    let sources: Vec<_> =
+        machine.library.sources.list.iter().map(|source| as_text(&source.name)).collect();
+    let mut text = format!(
+        "# Siegescope receipts\n\n{}.\n\nSources: {}.\n\n",
+        summary(outcomes),
+        sources.join(", ")
+    );
+    text.push_str(
+        "| Receipt | Status | Expected | Found | Basis | Note |\n|---|---|---|---|---|---|\n",
+    );
+    let mut pictured: Vec<(View, Vec<String>)> = Vec::new();
+    for (receipt, o) in receipts.list.iter().zip(outcomes) {
+        let (name, found) = (as_text(&o.name), o.found.map(number).unwrap_or_default());
+        let expected = format!("{} ± {}", number(o.expect), number(o.tolerance));
+        writeln!(
+            text,
+            "| {name} | {} | {expected} | {found} | {} | {} |",
+            o.status.name(),
+            o.basis.name(),
+            as_text(&o.note)
+        )?;
+        if let Some(view) = receipt.measure.view(machine) {
+            let caption = if o.status == Status::Pass {
+                name
+            } else {
+                format!("{name} ({})", o.status.name())
+            };
+            match pictured.iter_mut().find(|(known, _)| *known == view) {
+                Some((_, captions)) => captions.push(caption),
+                None => pictured.push((view, vec![caption])),
+            }
+        }
+    }
+    for (index, (view, captions)) in pictured.iter().enumerate() {
+        let Ok(frame) = view.look.check().and_then(|()| machine.frame(view)) else { continue };
+        let file = format!("{stem}-pictures/{}.png", index + 1);
+        disk::save(
+            &disk::folder_of(path).join(&file),
+            &raster::paint(&frame, &frame.lens()).png()?,
+        )?;
+        write!(
+            text,
+            "\n## Picture {0}\n\nFor {1}.\n\n![Picture {0}]({file})\n",
+            index + 1,
+            captions.join("; ")
+        )?;
+    }
+    text.push_str("\n## Assets\n\n| File | SHA-256 |\n|---|---|\n");
+    for (name, hash) in outcomes
+        .iter()
+        .flat_map(|outcome| &outcome.assets)
+        .collect::<std::collections::BTreeSet<_>>()
+    {
+        writeln!(text, "| {} | {hash} |", as_text(name))?;
+    }
+    disk::save(path, text.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_hostile_name_stays_text() {
+        assert_eq!(super::as_text("![x](u)|<b>_a_b.asp"), r"\!\[x\]\(u\)\|&lt;b&gt;\_a_b.asp");
+    }
+}

@@ -1,0 +1,116 @@
+//! The tables that the command line prints and the window exports, as JSON.
+
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
+use crate::machine::Frame;
+use crate::machine::camera::Scale;
+use crate::machine::frame::{Draw, Posed};
+use crate::rig::{motion, ownership};
+use crate::sources::Loaded;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub fn subsets(mesh: &Loaded<Mesh>) -> Value {
+    let subset = |index| {
+        json!({
+            "index": index,
+            "texture": mesh.authored_texture(index),
+            "slot": mesh.subsets[index].slot,
+            "triangles": mesh.subset_triangles(index).len(),
+            "bones": ownership::owners(mesh, index),
+        })
+    };
+    let subsets: Vec<_> = (0..mesh.subsets.len()).map(subset).collect();
+    json!({ "name": mesh.name, "version": mesh.version.to_string(), "bone_count": mesh.bones.len(), "subsets": subsets })
+}
+
+pub fn pose(posed: &Posed, scale: Scale) -> Value {
+    let bone = |(index, bone): (usize, &crate::formats::asp::Bone)| {
+        let (world, local) = (posed.pose.world[index], posed.pose.local[index]);
+        json!({
+            "name": bone.name,
+            "parent": bone.parent,
+            "position": world.position,
+            "rotation": world.rotation,
+            "local_position": local.position,
+            "pixel": scale.ui_from_world(world.position),
+        })
+    };
+    let subset = |index| json!({ "index": index, "bbox": posed.bounds(index), "rect": posed.bounds(index).map(|b| scale.rect(b)) });
+    json!({
+        "mesh": posed.file.as_ref().map(|file| &file.name),
+        "clip": posed.clip.as_ref().map(|clip| &clip.name),
+        "fraction": posed.fraction,
+        "seconds": posed.clip.as_ref().map(|clip| posed.fraction.of(clip.length)),
+        "px_per_unit": scale.0,
+        "bones": posed.mesh.bones.iter().enumerate().map(bone).collect::<Vec<_>>(),
+        "subsets": (0..posed.mesh.subsets.len()).map(subset).collect::<Vec<_>>(),
+    })
+}
+
+pub fn clip(clip: &Loaded<Clip>) -> Value {
+    let bone = |track: &crate::formats::prs::Track| json!({ "name": track.bone, "rotation_keys": track.rotations.len(), "position_keys": track.positions.len(), "moves": motion::moves(track) });
+    json!({
+        "name": clip.name,
+        "version": clip.version.to_string(),
+        "length": clip.length,
+        "still": motion::is_still(clip),
+        "travel": clip.travel,
+        "notes": clip.notes.iter().map(|note| json!({ "token": note.name(), "fraction": note.at })).collect::<Vec<_>>(),
+        "bones": clip.tracks.iter().map(bone).collect::<Vec<_>>(),
+        "info": clip.info,
+    })
+}
+
+pub fn frame(frame: &Frame) -> Value {
+    let draw = |draw: &Draw| {
+        json!({
+            "mesh": draw.mesh_name(),
+            "subset": draw.key.subset,
+            "clip": draw.posed.clip.as_ref().map(|clip| &clip.name),
+            "fraction": draw.posed.fraction,
+            "texture": draw.texture.name(),
+            "draw": draw.key,
+            "shadow": draw.is_shadow,
+            "basis": draw.basis,
+        })
+    };
+    json!({
+        "state": frame.screen,
+        "row": frame.row,
+        "basis": frame.basis,
+        "seconds": frame.time,
+        "px_per_unit": frame.scale.0,
+        "input_locked": frame.input_locked,
+        "sounds": frame.sounds,
+        "draws": frame.shown().map(draw).collect::<Vec<_>>(),
+        "widgets": frame.widgets,
+    })
+}
+
+/// Indented JSON with numbers as short as their precision allows, and no raw control characters.
+pub fn to_json(value: &impl Serialize) -> anyhow::Result<String> {
+    fn narrow(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(narrow),
+            Value::Object(fields) => fields.values_mut().for_each(narrow),
+            Value::Number(number) if number.is_f64() => {
+                let short =
+                    number.as_f64().and_then(|wide| (wide as f32).to_string().parse::<f64>().ok());
+                *value = short.into();
+            }
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(value)?;
+    narrow(&mut value);
+    let mut text = String::new();
+    for c in serde_json::to_string_pretty(&value)?.chars() {
+        if c.is_control() && c != '\n' {
+            text.push_str(&format!("\\u{:04x}", u32::from(c)))
+        } else {
+            text.push(c)
+        }
+    }
+    Ok(text + "\n")
+}

@@ -1,0 +1,270 @@
+//! Why a part does or does not show, in a sentence, and the clips in which it does.
+
+use super::raster;
+use crate::machine::camera::Scale;
+use crate::machine::frame::{Draw, Hidden, Posed};
+use crate::machine::syntax::DrawKey;
+use crate::machine::{Frame, Machine};
+use crate::rig::{Bounds, facing_area, ownership};
+use crate::sources::did_you_mean;
+use crate::units::{Fraction, UI_SIZE};
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// A pixel counts as a part's if the part gives this much of its colour.
+pub(super) const VISIBLE: f32 = 0.05;
+const SWEEP_STEPS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Shown,
+    FacesAway,
+    Covered,
+    Hidden,
+    OffScreen,
+    Collapsed,
+    Transparent,
+    NoTexture,
+}
+
+impl Verdict {
+    pub fn words(self) -> &'static str {
+        [
+            "shown",
+            "faces away",
+            "covered",
+            "hidden",
+            "off screen",
+            "collapsed",
+            "transparent",
+            "no texture",
+        ][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub sentence: String,
+    pub visible_pixels: usize,
+    pub covered_by: Vec<DrawKey>,
+}
+
+/// A stretch of a clip in which a part faces the viewer inside the frame.
+#[derive(Clone, Debug, Serialize)]
+pub struct Showing {
+    pub clip: String,
+    /// Where in the stretch it shows most.
+    pub fraction: Fraction,
+    pub from: Fraction,
+    pub to: Fraction,
+}
+
+fn finding(verdict: Verdict, detail: &str) -> Finding {
+    let joint = if verdict == Verdict::Covered { " " } else { ": " };
+    Finding {
+        verdict,
+        sentence: format!("{}{joint}{detail}", verdict.words()),
+        visible_pixels: 0,
+        covered_by: Vec::new(),
+    }
+}
+
+/// A bone by its name, or by what the machine file says is written on its plate.
+pub fn find_bone(
+    machine: &Machine,
+    part: &str,
+    mesh: &crate::formats::asp::Mesh,
+    name: &str,
+) -> Result<usize> {
+    let plates = machine.part(part).into_iter().flat_map(|part| &part.spec.plates);
+    let labelled = plates
+        .filter(|(_, words)| words.eq_ignore_ascii_case(name))
+        .find_map(|(bone, _)| mesh.bone_named(bone));
+    let names = mesh.bones.iter().map(|bone| bone.name.as_str());
+    mesh.bone_named(name)
+        .or(labelled)
+        .with_context(|| format!("{part} has no bone {name}{}", did_you_mean(name, names)))
+}
+
+fn why_it_faces_away(posed: &Posed, bone: Option<usize>) -> String {
+    let rise = bone.and_then(|base| {
+        let tip = ownership::tip_of(&posed.mesh, base)?;
+        Some(posed.pose.world[tip].position.y - posed.pose.world[base].position.y)
+    });
+    match rise {
+        Some(rise) if rise > 0.005 => format!("its tip is {rise:.2} above its base"),
+        _ => "every triangle has its back to the viewer, so culling drops it".into(),
+    }
+}
+
+/// Fragments made, fragments not clear, pixels that show, and pixels lost to each draw.
+#[derive(Default)]
+struct Tally {
+    made: usize,
+    inked: usize,
+    visible: usize,
+    lost_to: BTreeMap<usize, usize>,
+}
+
+fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
+    let mesh = &frame.draws[index].posed.mesh;
+    let bands = raster::in_bands(frame, &frame.lens(), Draw::shows, |band| {
+        let mut tally = Tally::default();
+        // Per pixel: the part's share, the last draw to paint solidly, and whether the part has been here.
+        let mut pixels = vec![(0f32, index, false); band.len()];
+        band.scan(1, |f| {
+            let is_own = f.triangle.draw == index
+                && bone.is_none_or(|bone| ownership::touches(mesh, f.triangle.corners, bone));
+            let (share, cover, reached) = &mut pixels[f.pixel];
+            if is_own {
+                tally.made += 1;
+                *reached |= f.sample.alpha() >= VISIBLE;
+            }
+            if f.lands {
+                let was_visible = *share >= VISIBLE;
+                *share += (f32::from(is_own) - *share) * f.sample.alpha();
+                if !is_own && (was_visible || !*reached) {
+                    *cover = f.triangle.draw;
+                }
+            }
+        });
+        for (share, cover, _) in pixels.into_iter().filter(|pixel| pixel.2) {
+            tally.inked += 1;
+            if share >= VISIBLE {
+                tally.visible += 1
+            } else {
+                *tally.lost_to.entry(cover).or_default() += 1
+            }
+        }
+        tally
+    });
+    bands.into_iter().fold(Tally::default(), |mut sum, band| {
+        (sum.made, sum.inked, sum.visible) =
+            (sum.made + band.made, sum.inked + band.inked, sum.visible + band.visible);
+        band.lost_to
+            .into_iter()
+            .for_each(|(draw, count)| *sum.lost_to.entry(draw).or_default() += count);
+        sum
+    })
+}
+
+fn judge_pixels(frame: &Frame, index: usize, bone: Option<usize>, bounds: Bounds) -> Finding {
+    let (draw, tally) = (&frame.draws[index], tally(frame, index, bone));
+    let mut covers: Vec<_> = tally.lost_to.into_iter().collect();
+    covers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let covered_by: Vec<_> =
+        covers.iter().map(|&(cover, _)| frame.draws[cover].key.clone()).collect();
+    let names = covered_by
+        .iter()
+        .take(3)
+        .map(|key| format!("{} {}", key.part, key.subset))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let found = if tally.made == 0 {
+        finding(Verdict::OffScreen, &format!("its box is at {} px", frame.scale.rect(bounds)))
+    } else if tally.inked == 0 {
+        finding(Verdict::Transparent, &format!("its part of {} is clear", draw.texture.name()))
+    } else if tally.visible == 0 {
+        finding(Verdict::Covered, &format!("by {names}"))
+    } else if draw.texture.file.is_none() {
+        finding(
+            Verdict::NoTexture,
+            &format!("\"{}\" is in no source, or cannot be read", draw.texture.name()),
+        )
+    } else if covered_by.is_empty() {
+        finding(Verdict::Shown, &format!("{} pixels", tally.visible))
+    } else {
+        finding(
+            Verdict::Shown,
+            &format!("{} of its {} pixels; the rest are under {names}", tally.visible, tally.inked),
+        )
+    };
+    Finding { visible_pixels: tally.visible, covered_by, ..found }
+}
+
+/// The fate of a subset or, given a bone, of that bone's plate of it.
+pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Finding> {
+    let Some(index) = frame.draw_index(key) else {
+        return Ok(finding(Verdict::Hidden, &format!("this screen does not draw {}", key.part)));
+    };
+    let (draw, lens) = (&frame.draws[index], frame.lens());
+    let plate = ownership::plate(&draw.posed.mesh, key.subset, bone);
+    if let Some(bone) = bone {
+        ensure!(
+            plate.clone().next().is_some(),
+            "{} carries no part of {key}",
+            draw.posed.mesh.bones[bone].name
+        );
+    }
+    let faces: Vec<_> = plate
+        .clone()
+        .filter_map(|corners| raster::Triangle::new(index, draw, corners, &lens))
+        .collect();
+    let is_culled = lens.cull && !faces.is_empty() && !faces.iter().any(|face| face.faces_viewer);
+    Ok(match (draw.hidden, Bounds::of_triangles(plate, &draw.posed.positions)) {
+        // Unmasking a plate that is turned away would not help, so the turn is the better answer.
+        (Some(Hidden::Masked), _) if is_culled && bone.is_some() => finding(
+            Verdict::FacesAway,
+            &format!("{}; this screen also masks it", why_it_faces_away(&draw.posed, bone)),
+        ),
+        (Some(hidden), _) => finding(Verdict::Hidden, hidden.reason()),
+        (None, None) => finding(Verdict::Collapsed, "it has no triangles"),
+        _ if faces.is_empty() => finding(Verdict::Collapsed, "it is edge-on, or has no area"),
+        _ if is_culled => finding(Verdict::FacesAway, &why_it_faces_away(&draw.posed, bone)),
+        (None, Some(bounds)) => judge_pixels(frame, index, bone, bounds),
+    })
+}
+
+/// The pixels that a triangle would show the retail camera, if it reaches into the frame.
+pub(super) fn area_in_frame(posed: &Posed, triangle: &[u32; 3], scale: Scale) -> f32 {
+    let corners = posed.corners(triangle);
+    let reaches = Bounds::around(corners).map(|bounds| scale.rect(bounds)).is_some_and(|rect| {
+        rect.max.0.cmpgt(glam::Vec2::ZERO).all() && rect.min.0.cmplt(UI_SIZE).all()
+    });
+    if reaches { (facing_area(corners) * scale.0 * scale.0).max(0.0) } else { 0.0 }
+}
+
+/// Every stretch of the part's clips in which the plate faces the viewer inside the frame. What a
+/// screen masks, or paints over it, is not considered.
+pub fn showings(
+    machine: &Machine,
+    key: &DrawKey,
+    bone: Option<usize>,
+    scale: Scale,
+) -> Vec<Showing> {
+    let Some((part, mesh)) =
+        machine.part(&key.part).and_then(|part| Some((part, part.mesh.as_ref()?)))
+    else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for clip in machine.clips(part) {
+        let area = |at| {
+            let posed = Posed::new("", mesh, Some(clip.clone()), at);
+            (
+                at,
+                ownership::plate(mesh, key.subset, bone)
+                    .map(|t| area_in_frame(&posed, t, scale))
+                    .sum::<f32>(),
+            )
+        };
+        let areas: Vec<_> = Fraction::sweep(SWEEP_STEPS).map(area).collect();
+        for stretch in areas.split(|&(_, area)| area < 1.0).filter(|stretch| !stretch.is_empty()) {
+            let most = stretch.iter().map(|sample| sample.1).fold(0.0, f32::max);
+            let fraction =
+                stretch.iter().rfind(|sample| sample.1 >= most * 0.98).unwrap_or(&stretch[0]).0;
+            found.push(Showing {
+                clip: clip.name.to_string(),
+                fraction,
+                from: stretch[0].0,
+                to: stretch[stretch.len() - 1].0,
+            });
+        }
+    }
+    // Clips that end with it showing are the likeliest answers.
+    found.sort_by_key(|showing| showing.to < Fraction::END);
+    found
+}
