@@ -49,7 +49,7 @@ pub fn export_gltf(
     clips: &[Loaded<Clip>],
     to: &Path,
 ) -> Result<()> {
-    let model = Some(machine.library.sources.path(mesh.id).to_owned());
+    let model = Some(machine.library.sources.address(mesh.id));
     let frame =
         machine.frame(&View { model, overrides: view.overrides.clone(), ..View::default() })?;
     let texture =

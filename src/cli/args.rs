@@ -401,7 +401,7 @@ pub enum ExportCommand {
         #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u16).range(1..=100))]
         fps: u16,
         #[command(flatten)]
-        view: ViewArgs,
+        view: Box<ViewArgs>,
     },
 }
 

@@ -28,11 +28,8 @@ pub fn load<T: Asset>(
     argument: &str,
     beside: Option<&str>,
 ) -> Result<Loaded<T>> {
-    let (sources, on_disk) = (&machine.library.sources, disk::absolute(Path::new(argument)));
-    let opened = sources
-        .files()
-        .find(|&id| sources.source(id).path == on_disk && sources.source(id).tank().is_none());
-    let opened = opened.filter(|_| on_disk.is_file());
+    let sources = &machine.library.sources;
+    let opened = sources.opened_alone(&disk::absolute(Path::new(argument)));
     machine.library.load(opened.map_or_else(|| sources.find(T::KIND, argument, beside), Ok)?)
 }
 
@@ -142,13 +139,13 @@ fn apply(machine: &Machine, args: &ViewArgs, view: &mut View) -> Result<()> {
         *view = view.elsewhere(route, None);
     }
     view.time = args.t.or(view.time);
-    let path_of = |id| machine.library.sources.path(id).to_owned();
+    let path_of = |id| machine.library.sources.address(id);
     let mesh_path = |name: &str| {
         load::<crate::formats::asp::Mesh>(machine, name, None).map(|mesh| path_of(mesh.id))
     };
     if let Some(model) = &args.model {
         view.model = Some(mesh_path(model)?);
-        (view.look.orbit, view.look.depth) = (Some(Default::default()), true);
+        view.look = view.look.for_model();
     }
     if let Some(name) = &args.clip {
         let clip = load(machine, name, args.model.as_deref())?;

@@ -40,13 +40,7 @@ pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) ->
                 [state.code.clone(), onward.join(" "), state.plate_names()]
             });
             out.table(["state", "leads to", "plates that face the viewer"], rows);
-            for seam in &family.seams {
-                let (ends, starts) = (machine.short(&seam.ends), machine.short(&seam.starts));
-                out.line(format!(
-                    "{ends} ends {:.3} units from where {starts} starts, at {}",
-                    seam.gap, seam.bone
-                ));
-            }
+            family.seams.iter().for_each(|seam| out.line(seam.sentence(&machine)));
             out.line("");
         }
         out.line(format!("{} meshes have clips named <from>2<to>", families.len()));

@@ -8,6 +8,7 @@ mod reference;
 mod rigging;
 mod sounds;
 
+pub use parts::icon;
 pub use reference::write_reference;
 
 use crate::disk;

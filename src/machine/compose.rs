@@ -147,6 +147,15 @@ impl Machine {
         Scale(view.look.scale.unwrap_or(self.file.projection.scale))
     }
 
+    /// When the picture stops changing.
+    pub fn rest(&self, schedule: &Schedule, view: &View) -> Secs {
+        if view.look.lit {
+            schedule.rest().max(self.lights_rest(schedule))
+        } else {
+            schedule.rest()
+        }
+    }
+
     /// The clip that the view scrubs, if any.
     pub fn scrubbed_clip(&self, view: &View) -> Result<Option<Loaded<Clip>>> {
         let Some(scrub) = &view.scrub else { return Ok(None) };
@@ -173,14 +182,11 @@ impl Machine {
             Some((scrub, clip)) => Some((self.need_part(&scrub.part)?, clip, fraction)),
             None => None,
         };
-        let rest = || {
-            if view.look.lit {
-                schedule.rest().max(self.lights_rest(schedule))
-            } else {
-                schedule.rest()
-            }
-        };
-        let time = view.time.filter(|_| scrubbed.is_none()).unwrap_or_else(rest).max(Secs::ZERO);
+        let time = view
+            .time
+            .filter(|_| scrubbed.is_none())
+            .unwrap_or_else(|| self.rest(schedule, view))
+            .max(Secs::ZERO);
         let leg_index = schedule.leg_index(time);
         let leg = &schedule.legs[leg_index];
         let screen = &self.file.screens[leg.screen];

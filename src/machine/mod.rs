@@ -119,6 +119,14 @@ impl Machine {
         self.parts.iter().any(|part| part.mesh.is_some())
     }
 
+    /// Whether any part's mesh is the demo's.
+    pub fn shows_demo(&self) -> bool {
+        let meshes = self.parts.iter().filter_map(|part| part.mesh.as_ref());
+        meshes
+            .into_iter()
+            .any(|mesh| self.library.sources.source(mesh.id).layer == crate::sources::Layer::Demo)
+    }
+
     /// By its name in the machine file or its mesh's full name.
     pub fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|p| {

@@ -24,6 +24,10 @@ pub struct Fitting {
     pub is_still: bool,
 }
 
+pub fn fits(mesh: &Mesh, clip: &Clip) -> bool {
+    motion::fit(mesh, clip) >= FITS
+}
+
 fn shared_start(a: &str, b: &str) -> usize {
     a.bytes().zip(b.bytes()).skip(1).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
 }

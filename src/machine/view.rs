@@ -86,6 +86,17 @@ impl Default for Look {
     }
 }
 
+impl Look {
+    /// Ordinary models need the orbit camera and the depth test.
+    pub fn for_model(&self) -> Self {
+        Self { orbit: Some(Orbit::default()), depth: true, ..self.clone() }
+    }
+
+    pub fn for_machine(&self) -> Self {
+        Self { orbit: None, depth: false, ..self.clone() }
+    }
+}
+
 /// The user's experiments: what undo undoes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

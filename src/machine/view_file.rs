@@ -2,6 +2,7 @@
 
 use super::View;
 use super::camera::Placement;
+use super::syntax::DrawKey;
 use super::view::is_default;
 use crate::disk;
 use crate::sources::Opening;
@@ -62,6 +63,45 @@ pub struct Selection {
     pub bones: Vec<String>,
     /// The pixel of the picture that was picked.
     pub pixel: Option<[u32; 2]>,
+}
+
+impl Selection {
+    pub fn of(key: &DrawKey, bone: Option<&str>) -> Self {
+        Self {
+            part: key.part.clone(),
+            subset: Some(key.subset),
+            bones: bone.map(Into::into).into_iter().collect(),
+            pixel: None,
+        }
+    }
+
+    pub fn key(&self) -> Option<DrawKey> {
+        Some(DrawKey::new(&self.part, self.subset?))
+    }
+
+    pub fn has_bone(&self, part: &str, bone: &str) -> bool {
+        self.part == part && self.bones.iter().any(|name| name == bone)
+    }
+
+    /// The selected bones, as this mesh numbers them.
+    pub fn bones_in(&self, mesh: &crate::formats::asp::Mesh) -> Vec<usize> {
+        self.bones.iter().filter_map(|name| mesh.bone_named(name)).collect()
+    }
+
+    /// The triangles of a draw that are selected.
+    pub fn triangles<'a>(&self, draw: &'a super::frame::Draw) -> Vec<&'a [u32; 3]> {
+        let is_named =
+            self.subset.map_or(!self.bones.is_empty(), |subset| subset == draw.key.subset);
+        if self.part != draw.key.part || !is_named {
+            return Vec::new();
+        }
+        let (mesh, bones) = (&draw.posed.mesh, self.bones_in(&draw.posed.mesh));
+        let carried = |triangle: &&[u32; 3]| {
+            bones.is_empty()
+                || bones.iter().any(|&bone| crate::rig::ownership::touches(mesh, triangle, bone))
+        };
+        draw.triangles().iter().filter(carried).collect()
+    }
 }
 
 impl Default for Reference {

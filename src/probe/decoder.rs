@@ -64,6 +64,13 @@ pub struct Seam {
     pub bone: String,
 }
 
+impl Seam {
+    pub fn sentence(&self, machine: &Machine) -> String {
+        let (ends, starts) = (machine.short(&self.ends), machine.short(&self.starts));
+        format!("{ends} ends {:.3} units from where {starts} starts, at {}", self.gap, self.bone)
+    }
+}
+
 impl State {
     pub fn plate_names(&self) -> String {
         let bones: BTreeSet<_> = self.plates.iter().map(|plate| plate.bone.as_str()).collect();

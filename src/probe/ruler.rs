@@ -39,7 +39,7 @@ pub struct WidgetGap {
     pub edges: [f32; 4],
 }
 
-fn facing<'a>(draw: &'a Draw, bone: Option<usize>) -> impl Iterator<Item = &'a [u32; 3]> {
+fn facing(draw: &Draw, bone: Option<usize>) -> impl Iterator<Item = &[u32; 3]> {
     ownership::plate(&draw.posed.mesh, draw.key.subset, bone)
         .filter(|t| facing_area(draw.posed.corners(t)) > 1e-7)
 }

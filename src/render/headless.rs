@@ -46,8 +46,11 @@ impl Headless {
                 .make_current_surfaceless()?;
             Self::on(&display, Box::new(context))
         };
-        Device::query_devices()?
-            .fold(Err(anyhow!("no EGL device")), |found, device| found.or_else(|_| open(device)))
+        let mut found = Err(anyhow!("no EGL device"));
+        for device in Device::query_devices()? {
+            found = found.or_else(|_| open(device));
+        }
+        found
     }
 
     #[cfg(target_os = "macos")]

@@ -40,6 +40,30 @@ impl Sources {
         self.by_stem.get(&stem.to_ascii_lowercase()).into_iter().flatten().copied()
     }
 
+    /// The file that was opened by itself from this absolute path.
+    pub fn opened_alone(&self, path: &std::path::Path) -> Option<FileId> {
+        let source =
+            self.list.iter().position(|source| source.path == path && source.tank().is_none())?;
+        path.is_file().then_some(FileId { source: source as u32, index: 0 })
+    }
+
+    /// Text that [`Self::find`] takes back to this very file, even if another covers it.
+    pub fn address(&self, id: FileId) -> String {
+        let path = self.path(id);
+        if self.by_path(path) == Some(id) {
+            path.into()
+        } else {
+            format!("{}:{path}", self.source(id).name)
+        }
+    }
+
+    fn by_address(&self, address: &str) -> Option<FileId> {
+        let (source, _) = address.split_once(":/")?;
+        let path = &address[source.len() + 1..];
+        self.with_stem(stem(path))
+            .find(|&id| self.source(id).name == source && self.path(id) == path)
+    }
+
     pub fn by_path(&self, path: &str) -> Option<FileId> {
         let path = path.replace('\\', "/");
         let wanted = path.trim_start_matches('/');
@@ -89,7 +113,10 @@ impl Sources {
     /// related asset; it settles a short name such as `sp2mm`, which two meshes have.
     pub fn find(&self, kind: Kind, typed: &str, beside: Option<&str>) -> Result<FileId> {
         let name = if Kind::of(typed) == kind { stem(typed) } else { file_name(typed) };
-        let exact = self.by_path(typed).or_else(|| self.by_name(kind, name));
+        let exact = self
+            .by_address(typed)
+            .or_else(|| self.by_path(typed))
+            .or_else(|| self.by_name(kind, name));
         if let Some(id) = exact.or_else(|| self.by_name(kind, without_map_suffix(name))) {
             return Ok(id);
         }

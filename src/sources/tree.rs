@@ -13,10 +13,11 @@ pub struct Tree {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Row {
-    /// `files` indexes [`Tree::files`].
+    /// Its own name starts at `skip` in `path`, and `files` indexes [`Tree::files`].
     Folder {
         depth: usize,
         path: String,
+        skip: usize,
         files: Range<usize>,
     },
     File {
@@ -69,7 +70,7 @@ impl Tree {
                 .iter()
                 .rposition(|&byte| byte == b'/')
                 .unwrap_or(skip + length);
-            rows.push(Row::Folder { depth, path: first[..cut].to_owned(), files: at..end });
+            rows.push(Row::Folder { depth, path: first[..cut].to_owned(), skip, files: at..end });
             if open.contains(&first[..cut]) {
                 self.add_rows(at..end, cut + 1, depth + 1, open, rows);
             }
@@ -78,14 +79,20 @@ impl Tree {
         rows.append(&mut own_files);
     }
 
-    /// Fuzzy matches, best first. Words narrow the search, and `!word` excludes.
     pub fn search(&self, query: &str) -> Vec<Row> {
-        let query: String = query.to_lowercase().chars().take(200).collect();
-        let mut found = frizbee::Matcher::from_query(&query, &frizbee::Config::default())
-            .match_list(&self.paths);
-        found.sort_by_key(|hit| {
-            (std::cmp::Reverse(hit.score), self.paths[hit.index as usize].len())
-        });
-        found.iter().map(|hit| Row::File { depth: 0, id: self.files[hit.index as usize] }).collect()
+        let found = fuzzy(query, &self.paths).into_iter();
+        found.map(|index| Row::File { depth: 0, id: self.files[index] }).collect()
     }
+}
+
+/// The places of the matches, best first. Words narrow the search, and `!word` excludes.
+pub fn fuzzy(query: &str, texts: &[String]) -> Vec<usize> {
+    let query: String = query.trim().to_lowercase().chars().take(200).collect();
+    if query.is_empty() {
+        return (0..texts.len()).collect();
+    }
+    let mut found =
+        frizbee::Matcher::from_query(&query, &frizbee::Config::default()).match_list(texts);
+    found.sort_by_key(|hit| (std::cmp::Reverse(hit.score), texts[hit.index as usize].len()));
+    found.iter().map(|hit| hit.index as usize).collect()
 }

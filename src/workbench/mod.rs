@@ -1,14 +1,141 @@
+//! The window. Panes read [`state::State`] and send [`command::Command`]s; only `state` changes it.
+
+mod actions;
+mod app;
+mod axis;
+mod bars;
+mod command;
+mod dialogs;
+mod jobs;
+mod layout;
+mod panes;
+mod screen;
+mod settings;
+mod state;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod widgets;
+
+use crate::render::Renderer;
+use crate::sources::Opening;
+use anyhow::{Result, anyhow};
+use app::Workbench;
+use screen::Gpu;
+use std::path::PathBuf;
+use std::time::Instant;
+
+const WITHOUT_A_WINDOW: &str =
+    "Every command still works without one, `shot` included: see `siegescope --help`";
+
+#[derive(Clone, Copy)]
 pub struct Boot {
     pub skip_intro: bool,
 }
+
+/// What the command line asked the window to begin with.
+#[derive(Default)]
 pub struct Start {
-    pub opening: crate::sources::Opening,
-    pub paths: Vec<std::path::PathBuf>,
+    pub opening: Opening,
+    /// Anything that can be dropped on the window.
+    pub paths: Vec<PathBuf>,
     pub layout: Option<String>,
     pub boot: Option<Boot>,
     pub window: Option<[u32; 2]>,
     pub profile_frames: Option<u32>,
 }
-pub fn run(_: Start) -> anyhow::Result<()> {
-    anyhow::bail!("no window yet")
+
+struct Window {
+    workbench: Workbench,
+    gpu: Option<Gpu>,
+    profile: Option<Profile>,
+}
+
+/// For the benchmark: plays the route round and round, and times a number of frames.
+struct Profile {
+    frames: u32,
+    drawn: u32,
+    began: Instant,
+}
+
+impl Profile {
+    const WARM_UP: u32 = 20;
+
+    fn step(&mut self, workbench: &mut Workbench, ctx: &egui::Context) {
+        ctx.request_repaint();
+        if self.drawn == 0 && !workbench.state.is_idle() {
+            return;
+        }
+        // Set by frame rather than by the wall, so that every layout draws the same pictures.
+        workbench.state.run_at(crate::units::Secs(0.05 + (self.drawn % 50) as f32 * 0.03));
+        self.drawn += 1;
+        if self.drawn == Self::WARM_UP {
+            self.began = Instant::now();
+        } else if self.drawn == Self::WARM_UP + self.frames {
+            println!("{:.1}", f64::from(self.frames) / self.began.elapsed().as_secs_f64());
+            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+    }
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        if let Some(gpu) = &mut self.gpu {
+            gpu.register(|texture| frame.register_native_glow_texture(texture));
+        }
+        self.workbench.show(ui, self.gpu.as_mut());
+        if let Some(profile) = &mut self.profile {
+            profile.step(&mut self.workbench, ui.ctx());
+        }
+    }
+
+    /// The panes paint no background of their own, which software rasterisers would feel.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.workbench.close();
+        self.gpu = None;
+    }
+}
+
+pub fn run(start: Start) -> Result<()> {
+    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
+    anyhow::ensure!(
+        has_display || !cfg!(target_os = "linux"),
+        "there is no display to open a window on. {WITHOUT_A_WINDOW}"
+    );
+    let home = crate::disk::config_folder();
+    let layout = start.layout.as_ref().map(|name| layout::Layout::find(name, &home)).transpose()?;
+    let [width, height] = start.window.unwrap_or([1280, 720]);
+    let icon = crate::demo::icon();
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("siegescope")
+        .with_inner_size([width as f32, height as f32])
+        .with_min_inner_size([900.0, 560.0])
+        .with_icon(egui::IconData {
+            width: icon.width,
+            height: icon.height,
+            rgba: icon.pixels.into_flattened(),
+        });
+    // Dithering would change the picture's colours on their way to the screen.
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let create = Box::new(move |context: &eframe::CreationContext| {
+        let profile =
+            start.profile_frames.map(|frames| Profile { frames, drawn: 0, began: Instant::now() });
+        let mut workbench = Workbench::new(&context.egui_ctx, home, start, layout);
+        let renderer =
+            context.gl.clone().ok_or_else(|| anyhow!("there is no OpenGL")).and_then(Renderer::new);
+        let complain = |error: anyhow::Error| {
+            workbench.state.fail(&error.context("drawing in software, slowly; all else works"))
+        };
+        let gpu = renderer.map_err(complain).ok().map(Gpu::new);
+        Ok(Box::new(Window { workbench, gpu, profile }) as Box<dyn eframe::App>)
+    });
+    eframe::run_native("Siegescope", options, create).map_err(|error| {
+        anyhow!("cannot open a window with OpenGL 3.3 ({error}). {WITHOUT_A_WINDOW}")
+    })
 }

@@ -1,0 +1,193 @@
+//! Every action with its label and key. The menus, the palette and the list of keys all come from here.
+
+use super::command::{Command, Dialog, Purpose};
+use super::layout::Layout;
+use super::panes::Pane;
+use super::state::{LAST_VIEW, State, Tool};
+use crate::machine::view::{Look, Route};
+use crate::units::Secs;
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+/// One frame at the rate that clips are authored at.
+pub const STEP: Secs = Secs(1.0 / 12.0);
+const FINE_STEP: Secs = Secs(1.0 / 120.0);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    File,
+    Edit,
+    Play,
+    Panes,
+    Layout,
+    Help,
+    /// In the palette and the list of keys, but in no menu.
+    View,
+}
+
+pub struct Action<'a> {
+    pub group: Group,
+    pub label: String,
+    pub keys: Option<KeyboardShortcut>,
+    pub enabled: bool,
+    pub command: Box<dyn Fn() -> Command + 'a>,
+}
+
+struct List<'a>(Vec<Action<'a>>, Group);
+
+impl<'a> List<'a> {
+    fn add(
+        &mut self,
+        label: impl Into<String>,
+        command: impl Fn() -> Command + 'a,
+    ) -> &mut Action<'a> {
+        self.0.push_mut(Action {
+            group: self.1,
+            label: label.into(),
+            keys: None,
+            enabled: true,
+            command: Box::new(command),
+        })
+    }
+}
+
+impl Action<'_> {
+    fn key(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.keys = Some(KeyboardShortcut::new(modifiers, key));
+        self
+    }
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
+    list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
+    list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
+    list.add("Reopen the view I last quit on", || Command::Open(state.home.join(LAST_VIEW)));
+    list.add("Save the view…", || Command::Ask(Purpose::View)).key(CTRL, Key::S);
+    list.add("Save edits to a machine file…", || Command::Ask(Purpose::Machine))
+        .key(CTRL_SHIFT, Key::S);
+    list.add("Save the picture…", || Command::Ask(Purpose::Picture)).key(CTRL, Key::P);
+    list.add("Export an animated PNG…", || Command::Ask(Purpose::Animation)).enabled =
+        state.length() > Secs::ZERO;
+}
+
+fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
+    let step = move |by: f32, size: Secs| {
+        move || {
+            Command::Many(vec![
+                Command::SetPlaying(false),
+                Command::Seek(state.time() + Secs(by * size.0)),
+            ])
+        }
+    };
+    list.add("Play or pause", || Command::SetPlaying(!state.clock.playing)).key(NONE, Key::Space);
+    list.add("To the start", || Command::Seek(Secs::ZERO)).key(NONE, Key::Home);
+    list.add("To the end", || Command::Seek(state.length())).key(NONE, Key::End);
+    list.add("Back one frame", step(-1.0, STEP)).key(NONE, Key::ArrowLeft);
+    list.add("On one frame", step(1.0, STEP)).key(NONE, Key::ArrowRight);
+    list.add("Back a tenth of a frame", step(-1.0, FINE_STEP))
+        .key(Modifiers::SHIFT, Key::ArrowLeft);
+    list.add("On a tenth of a frame", step(1.0, FINE_STEP)).key(Modifiers::SHIFT, Key::ArrowRight);
+    list.add("Loop on or off", || Command::SetLooping(!state.clock.looping)).key(NONE, Key::L);
+    list.add("Boot the menu", || Command::Boot { skip_intro: false }).key(NONE, Key::B);
+    list.add("Boot without the intro", || Command::Boot { skip_intro: true })
+        .key(Modifiers::SHIFT, Key::B);
+    list.add("Back, skip the intro, or deselect", || Command::Escape).key(NONE, Key::Escape);
+}
+
+fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
+    for (label, tool, key) in [
+        ("Inspect tool", Tool::Inspect, Key::I),
+        ("Play tool", Tool::Play, Key::P),
+        ("Ruler tool", Tool::Ruler, Key::R),
+    ] {
+        list.add(label, move || Command::SetTool(tool)).key(NONE, key);
+    }
+    type Switch = fn(&mut Look) -> &mut bool;
+    let switches: [(&str, Key, Switch); 4] = [
+        ("Culling", Key::C, |look| &mut look.cull),
+        ("Depth test", Key::D, |look| &mut look.depth),
+        ("Wireframe", Key::W, |look| &mut look.wireframe),
+        ("Lights", Key::G, |look| &mut look.lit),
+    ];
+    for (name, key, switch) in switches {
+        let toggled = move || {
+            let mut look = state.view.look.clone();
+            *switch(&mut look) ^= true;
+            Command::SetLook(look)
+        };
+        list.add(format!("{name} on or off"), toggled).key(NONE, key);
+    }
+    for row in state.scene.iter().flat_map(|scene| scene.machine.file.rows()) {
+        match row.from() {
+            None => {
+                list.add(format!("Go to {}", row.title()), || Command::Go(Route::of_row(row), None))
+            }
+            Some(_) => {
+                list.add(format!("Run {}", row.title()), || Command::Run(Route::of_row(row)))
+            }
+        };
+    }
+}
+
+pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
+    let mut list = List(Vec::new(), Group::File);
+    add_file_actions(&mut list, state);
+    list.1 = Group::Edit;
+    list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled = !state.undo.is_empty();
+    list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled = !state.redo.is_empty();
+    list.add("Drop all my edits", || Command::Edit(Default::default())).enabled =
+        state.view.overrides != Default::default();
+    list.1 = Group::Play;
+    add_play_actions(&mut list, state);
+    list.1 = Group::Panes;
+    for pane in Pane::ALL {
+        list.add(pane.title(), move || Command::Reveal(pane));
+    }
+    list.1 = Group::Layout;
+    for (preset, key) in
+        presets.iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6])
+    {
+        list.add(&preset.name, || Command::UseLayout(preset.clone())).key(CTRL, key);
+    }
+    list.add("Save this layout…", || Command::Dialog(Some(Dialog::LayoutName)));
+    list.1 = Group::Help;
+    list.add("Command palette…", || Command::Dialog(Some(Dialog::Palette))).key(CTRL, Key::K);
+    list.add("Keys and mouse…", || Command::Dialog(Some(Dialog::Keys))).key(NONE, Key::F1);
+    list.1 = Group::View;
+    add_view_actions(&mut list, state);
+    list.0
+}
+
+pub fn take_shortcuts(
+    ctx: &egui::Context,
+    state: &State,
+    actions: &[Action],
+    out: &mut Vec<Command>,
+) {
+    if state.dialog.is_some() || egui::Popup::is_any_open(ctx) {
+        return;
+    }
+    // A focused widget keeps the plain keys, and a text field its own undo.
+    let (has_focus, is_typing) =
+        (ctx.memory(|memory| memory.focused().is_some()), ctx.text_edit_focused());
+    let is_ours = |keys: &KeyboardShortcut| match keys.logical_key {
+        Key::F1 | Key::F5 => true,
+        Key::Z => !is_typing,
+        _ => keys.modifiers.command || !has_focus,
+    };
+    let mut bound: Vec<_> =
+        actions.iter().filter_map(|action| Some((action.keys.filter(is_ours)?, action))).collect();
+    // egui lets Shift+Left match Left, so the longer chord must be asked for first.
+    bound.sort_by_key(|(keys, _)| !keys.modifiers.shift);
+    for (keys, action) in bound {
+        if ctx.input_mut(|input| input.consume_shortcut(&keys)) && action.enabled {
+            out.push((action.command)());
+        }
+    }
+    if !is_typing && ctx.input_mut(|input| input.consume_key(CTRL, Key::Y)) {
+        out.push(Command::Redo);
+    }
+}

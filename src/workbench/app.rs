@@ -1,0 +1,204 @@
+//! One frame of the window: input, bars, docked panes, dialogs, then the commands they sent.
+
+use super::command::{Command, Purpose};
+use super::dialogs::Dialogs;
+use super::layout::{self, Layout};
+use super::panes::{Env, Pane, Panes, Shared};
+use super::screen::Gpu;
+use super::settings::Settings;
+use super::state::{LAST_VIEW, State};
+use super::{Start, actions, bars, transport, widgets};
+use crate::disk;
+use crate::formats::picture::Picture;
+use crate::probe::raster;
+use anyhow::{Context, Result};
+use egui::{Event, Ui};
+use egui_tiles::{SimplificationOptions, TileId, Tiles, Tree};
+use std::path::PathBuf;
+
+pub struct Workbench {
+    pub state: State,
+    pub tree: Tree<Pane>,
+    pub layout_name: String,
+    pub panes: Panes,
+    shared: Shared,
+    presets: Vec<Layout>,
+    dialogs: Dialogs,
+    /// What is on disk, so that settings are written only when they change.
+    saved: Settings,
+}
+
+struct Dock<'a, 'b> {
+    panes: &'a mut Panes,
+    env: &'a mut Env<'b>,
+}
+
+impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> egui_tiles::UiResponse {
+        let inside = egui::UiBuilder::new().max_rect(ui.max_rect().shrink(5.0)).id_salt(*pane);
+        self.panes.show(*pane, &mut ui.new_child(inside), self.env);
+        egui_tiles::UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
+        pane.title().into()
+    }
+
+    fn is_tab_closable(&self, _: &Tiles<Pane>, _: TileId) -> bool {
+        true
+    }
+
+    fn tab_title_spacing(&self, _: &egui::Visuals) -> f32 {
+        6.0
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        2.0
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+}
+
+/// Dropped files, and pasted pictures or paths.
+fn arrivals(ctx: &egui::Context, out: &mut Vec<Command>) {
+    let is_typing = ctx.text_edit_focused();
+    ctx.input(|input| {
+        out.extend(input.raw.dropped_files.iter().map(|file| Command::Open(file.path().into())));
+        for event in &input.events {
+            match event {
+                Event::PasteImage(image) => {
+                    let pixels =
+                        image.pixels.iter().map(egui::Color32::to_srgba_unmultiplied).collect();
+                    out.push(Command::PasteReference(Picture {
+                        width: image.width() as u32,
+                        height: image.height() as u32,
+                        pixels,
+                    }));
+                }
+                Event::Paste(text) if !is_typing => {
+                    out.push(Command::Open(super::dialogs::typed_path(text)))
+                }
+                _ => {}
+            }
+        }
+    });
+}
+
+impl Workbench {
+    pub fn new(ctx: &egui::Context, home: PathBuf, start: Start, layout: Option<Layout>) -> Self {
+        widgets::install_theme(ctx);
+        let mut state = State::new(ctx, home);
+        let (saved, presets) = (state.settings.clone(), Layout::presets());
+        let layout = layout.or(state.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
+        state.start(start);
+        let (panes, shared, dialogs) = Default::default();
+        Self {
+            state,
+            tree: layout.tree(),
+            layout_name: layout.name,
+            panes,
+            shared,
+            presets,
+            dialogs,
+            saved,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut gpu: Option<&mut Gpu>) {
+        let ctx = ui.ctx().clone();
+        self.state.begin_frame(ctx.input(|input| input.time));
+        let mut out = Vec::new();
+        arrivals(&ctx, &mut out);
+        let actions = actions::all(&self.state, &self.presets);
+        actions::take_shortcuts(&ctx, &self.state, &actions, &mut out);
+        let bar = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 3));
+        egui::Panel::top("menus")
+            .frame(bar)
+            .show(ui, |ui| bars::menus_ui(ui, &self.state, &actions, &self.layout_name, &mut out));
+        egui::Panel::bottom("status")
+            .frame(bar)
+            .show(ui, |ui| bars::status_ui(ui, &self.state, &mut out));
+        if let Some(scene) = &self.state.scene {
+            let mut env =
+                Env::new(&self.state, scene, &mut self.shared, gpu.as_deref_mut(), &mut out);
+            egui::Panel::top("transport")
+                .frame(bar)
+                .show(ui, |ui| transport::transport_ui(ui, &mut env));
+            egui::CentralPanel::no_frame().show(ui, |ui| {
+                if self.tree.is_empty() {
+                    widgets::hint(ui, "Every pane is closed. Choose a layout above, or a pane from the Panes menu.");
+                }
+                self.tree.ui(&mut Dock { panes: &mut self.panes, env: &mut env }, ui);
+            });
+        } else {
+            let words = if self.state.jobs.is_idle() {
+                "Nothing is open. Press Ctrl+O."
+            } else {
+                "Opening…"
+            };
+            egui::CentralPanel::no_frame()
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.heading(words)));
+        }
+        self.dialogs.show(&ctx, &self.state, &actions, &mut out);
+        drop(actions);
+
+        if !out.is_empty() || !self.state.for_window.is_empty() {
+            ctx.request_repaint();
+        }
+        out.into_iter().for_each(|command| self.state.apply(command));
+        for command in std::mem::take(&mut self.state.for_window) {
+            self.carry_out(command, gpu.as_deref_mut())
+                .unwrap_or_else(|error| self.state.fail(&error));
+        }
+        let is_dragging = ctx.input(|input| input.pointer.any_down());
+        self.state.end_frame(is_dragging);
+        if !is_dragging && !self.state.clock.playing {
+            self.keep_settings();
+        }
+    }
+
+    fn carry_out(&mut self, command: Command, gpu: Option<&mut Gpu>) -> Result<()> {
+        match command {
+            Command::Reveal(pane) => layout::reveal(&mut self.tree, pane),
+            Command::UseLayout(layout) => {
+                (self.tree, self.layout_name) = (layout.tree(), layout.name)
+            }
+            Command::SaveLayout(name) => {
+                Layout::of(&name, &self.tree).save(&self.state.home)?;
+                self.state.say(format!("Saved the layout \"{name}\". It is in the Layout menu."));
+                self.layout_name = name;
+            }
+            Command::Write(Purpose::Picture, path) => {
+                let frame = &self.state.scene.as_ref().context("nothing is open")?.frame;
+                let picture = gpu.map_or_else(
+                    || Ok(raster::paint(frame, &frame.lens())),
+                    |gpu| gpu.picture(frame),
+                )?;
+                disk::save(&path, &picture.png()?)?;
+                self.state.say(format!("Saved {}", path.display()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn keep_settings(&mut self) {
+        self.state.settings.layout = Some(Layout::of(&self.layout_name, &self.tree));
+        if self.state.settings != self.saved {
+            self.saved = self.state.settings.clone();
+            self.saved.save(&self.state.home).unwrap_or_else(|error| self.state.fail(&error));
+        }
+    }
+
+    pub fn close(&mut self) {
+        self.keep_settings();
+        // An untouched view is not worth replacing the one that was kept before.
+        if self.state.view != Default::default()
+            && let Err(error) = self.state.view_file().save(&self.state.home.join(LAST_VIEW))
+        {
+            eprintln!("warning: {error:#}");
+        }
+    }
+}

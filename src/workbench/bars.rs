@@ -1,0 +1,132 @@
+//! The menu bar and the status bar.
+
+use super::actions::{Action, Group};
+use super::command::{Command, Purpose};
+use super::layout::Layout;
+use super::panes::Pane;
+use super::state::State;
+use super::widgets::{self, BAD, BRASS, WARN};
+use crate::disk;
+use egui::{Align, Button, RichText, Ui};
+use std::path::PathBuf;
+
+fn files_ui(ui: &mut Ui, files: &[PathBuf], out: &mut Vec<Command>) {
+    for path in files {
+        if ui
+            .button(widgets::legible(ui, &disk::file_name(path)))
+            .on_hover_text(widgets::legible(ui, &path.display().to_string()))
+            .clicked()
+        {
+            out.push(Command::Open(path.clone()));
+        }
+    }
+}
+
+fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
+    for action in actions.iter().filter(|action| action.group == group) {
+        let keys = action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
+        if ui.add_enabled(action.enabled, Button::new(&action.label).shortcut_text(keys)).clicked()
+        {
+            out.push((action.command)());
+        }
+    }
+    match group {
+        Group::Layout => files_ui(ui, &Layout::saved(&state.home), out),
+        Group::File => {
+            ui.add_enabled_ui(!state.settings.recent.is_empty(), |ui| {
+                ui.menu_button("Recent", |ui| files_ui(ui, &state.settings.recent, out))
+            });
+            if ui.button("Quit").clicked() {
+                ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+        _ => {}
+    }
+}
+
+pub fn menus_ui(
+    ui: &mut Ui,
+    state: &State,
+    actions: &[Action],
+    layout: &str,
+    out: &mut Vec<Command>,
+) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        for group in
+            [Group::File, Group::Edit, Group::Play, Group::Panes, Group::Layout, Group::Help]
+        {
+            ui.menu_button(format!("{group:?}"), |ui| menu_ui(ui, group, state, actions, out));
+        }
+        ui.separator();
+        for preset in
+            actions.iter().filter(|action| action.group == Group::Layout && action.keys.is_some())
+        {
+            let button = ui
+                .selectable_label(preset.label == layout, &preset.label)
+                .accessible_name(format!("{} layout", preset.label));
+            if button.on_hover_text("Arrange the panes for this job").clicked() {
+                out.push((preset.command)());
+            }
+        }
+        if state.scene.as_ref().is_some_and(|scene| scene.machine.shows_demo()) {
+            ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+                if ui
+                    .add(
+                        Button::new(
+                            RichText::new("Open the real game…").color(egui::Color32::BLACK),
+                        )
+                        .fill(BRASS),
+                    )
+                    .clicked()
+                {
+                    out.push(Command::Ask(Purpose::Open));
+                }
+                ui.add(
+                    egui::Label::new(
+                        RichText::new("Demo machine: our own art, not the game's").color(BRASS),
+                    )
+                    .truncate(),
+                );
+            });
+        }
+    });
+}
+
+pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    if let Some(error) = &state.machine_error {
+        ui.colored_label(
+            BAD,
+            widgets::legible(
+                ui,
+                &format!("The machine file does not load, so the last good one is in use. {error}"),
+            ),
+        );
+    }
+    ui.horizontal(|ui| {
+        ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+            let problems = state.scene.as_ref().map_or(0, |scene| scene.machine.library.problem_count());
+            let words = if problems == 0 { RichText::new("No problems") } else { RichText::new(format!("⚠ Problems: {problems}")).color(WARN) };
+            if ui.add(Button::new(words).frame(false)).clicked() {
+                out.push(Command::Reveal(Pane::Problems));
+            }
+            if let Some(why) = state.audio.trouble() {
+                ui.colored_label(WARN, "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
+            }
+            for (label, share) in state.jobs.running() {
+                if state.scene.is_some() && ui.small_button("Cancel").clicked() {
+                    out.push(Command::CancelJob(label));
+                }
+                ui.add(egui::ProgressBar::new(share).desired_width(190.0).desired_height(16.0).text(label));
+                ui.ctx().request_repaint_after_secs(0.1);
+            }
+            ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
+                let text = match &state.notice {
+                    Some(notice) if notice.is_error => RichText::new(widgets::legible(ui, &notice.text)).color(BAD),
+                    Some(notice) => RichText::new(widgets::legible(ui, &notice.text)),
+                    None => RichText::new("Click the picture to pick a part. Ctrl+K finds any command, and F1 lists the keys.").weak(),
+                };
+                ui.add(egui::Label::new(text).truncate());
+            });
+        });
+    });
+}

@@ -1,0 +1,262 @@
+//! The modal dialogs: asking for a path or a name, the command palette, and the list of keys.
+
+use super::actions::{Action, Group};
+use super::command::{Command, Dialog, Purpose};
+use super::jobs::Query;
+use super::state::State;
+use super::widgets::{self, WARN};
+use crate::sources::installs;
+use egui::{Key, Modifiers, TextEdit, Ui};
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Dialogs {
+    was_open: bool,
+    typed: String,
+    /// The palette's highlighted row.
+    cursor: usize,
+    installs: Query<(), Vec<PathBuf>>,
+    /// Counts the system dialogs asked for, and says whether this one picks a folder.
+    browsing: Option<(u32, bool)>,
+    browsed: Query<(u32, bool), Option<PathBuf>>,
+    browses: u32,
+}
+
+/// A path as people paste one: perhaps quoted, a file URL, or starting with `~`.
+pub fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    match (text.strip_prefix("~/"), dirs::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.strip_prefix("file://").unwrap_or(text).into(),
+    }
+}
+
+impl Dialogs {
+    /// True when Enter is pressed in it.
+    fn field_ui(&mut self, ui: &mut Ui, name: &str, hint: &str) -> bool {
+        let field = ui
+            .add(TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY))
+            .accessible_name(name);
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if !self.was_open {
+            field.request_focus();
+            let mut memory = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            let ends = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
+            memory.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+            memory.store(ui.ctx(), field.id);
+        }
+        entered && !self.typed.trim().is_empty()
+    }
+
+    /// The system's dialog runs on a thread of its own, so that the window keeps painting.
+    fn browse_ui(&mut self, ui: &mut Ui, state: &State, purpose: &Purpose) -> Option<PathBuf> {
+        let (opens, extracts) =
+            (matches!(purpose, Purpose::Open), matches!(purpose, Purpose::Extract(_)));
+        for (label, folder) in [("Browse for a file…", false), ("Browse for a folder…", true)] {
+            if (opens || folder == extracts) && ui.button(label).clicked() {
+                self.browses += 1;
+                self.browsing = Some((self.browses, folder));
+            }
+        }
+        let (key, name) = (self.browsing?, purpose.words().1);
+        let ask = move |_: &_| match rfd::FileDialog::new() {
+            dialog if key.1 => dialog.pick_folder(),
+            dialog if opens => dialog.pick_file(),
+            dialog => dialog.set_file_name(name).save_file(),
+        };
+        let picked = (*self.browsed.exact(state, key, ask)?).clone();
+        if picked.is_none() {
+            // A missing dialog looks just like Cancel.
+            ui.weak("No dialog? Type the path.");
+        }
+        picked
+    }
+
+    fn places_ui(&mut self, ui: &mut Ui, state: &State) -> Option<PathBuf> {
+        let mut picked = None;
+        let installs = self.installs.get(state, (), |_| installs::find());
+        for (title, paths) in [
+            ("Games found on this machine", installs.as_deref()),
+            ("Recent", Some(&state.settings.recent)),
+        ] {
+            ui.add_space(4.0);
+            ui.strong(title);
+            for path in paths.into_iter().flatten() {
+                if ui
+                    .add(
+                        egui::Button::new(widgets::legible(ui, &path.display().to_string()))
+                            .frame(false)
+                            .truncate(),
+                    )
+                    .clicked()
+                {
+                    picked = Some(path.clone());
+                }
+            }
+            if paths.is_none_or(Vec::is_empty) {
+                ui.weak(if paths.is_none() { "Looking…" } else { "None." });
+            }
+        }
+        picked
+    }
+
+    fn path_ui(&mut self, ui: &mut Ui, state: &State, purpose: &Purpose) -> Option<Command> {
+        let opens = matches!(purpose, Purpose::Open);
+        ui.heading(purpose.words().0);
+        if opens {
+            ui.label("The game's folder, a tank, a loose folder, any single asset, a screenshot, a view or a machine file. You can also drop these on the window.");
+        }
+        let entered = self.field_ui(ui, "Path", "Type or paste a path");
+        let path = typed_path(&self.typed);
+        let (is_blank, replaces) = (self.typed.trim().is_empty(), !opens && path.is_file());
+        let is_ready = !is_blank && (!opens || path.exists());
+        if replaces || (!is_blank && !is_ready) {
+            ui.colored_label(
+                WARN,
+                if replaces {
+                    "That file exists, and will be replaced."
+                } else {
+                    "There is nothing at that path."
+                },
+            );
+        }
+        let mut picked = ui
+            .horizontal(|ui| {
+                let verb = if opens {
+                    "Open it"
+                } else if replaces {
+                    "Replace"
+                } else {
+                    "Save"
+                };
+                let clicked = ui.add_enabled(is_ready, egui::Button::new(verb)).clicked();
+                self.browse_ui(ui, state, purpose)
+                    .or((clicked || (entered && is_ready)).then_some(path))
+            })
+            .inner;
+        if opens {
+            picked = self.places_ui(ui, state).or(picked);
+        }
+        Some(Command::Write(purpose.clone(), picked?))
+    }
+
+    fn palette_ui(&mut self, ui: &mut Ui, actions: &[Action]) -> Option<Command> {
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let before = self.typed.clone();
+        self.field_ui(ui, "Command", "Type a command, a pane or a screen");
+        let usable: Vec<_> = actions.iter().filter(|action| action.enabled).collect();
+        let label = |action: &&Action| match action.group {
+            Group::Panes => format!("Pane: {}", action.label),
+            Group::Layout if action.keys.is_some() => format!("Layout: {}", action.label),
+            _ => action.label.clone(),
+        };
+        let labels: Vec<_> = usable.iter().map(label).collect();
+        let found: Vec<_> =
+            crate::sources::tree::fuzzy(&self.typed, &labels).into_iter().take(14).collect();
+        let moved = (self.cursor + usize::from(down)).saturating_sub(usize::from(up));
+        self.cursor =
+            if before == self.typed { moved.min(found.len().saturating_sub(1)) } else { 0 };
+        let mut picked = found.get(self.cursor).filter(|_| enter);
+        for (row, index) in found.iter().enumerate() {
+            let keys = usable[*index]
+                .keys
+                .map(|keys| widgets::keys_text(ui.ctx(), keys))
+                .unwrap_or_default();
+            let button =
+                egui::Button::selectable(row == self.cursor, &labels[*index]).shortcut_text(keys);
+            if ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
+                picked = Some(index);
+            }
+        }
+        if found.is_empty() {
+            ui.weak("Nothing matches.");
+        }
+        Some((usable[*picked?].command)())
+    }
+
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        state: &State,
+        actions: &[Action],
+        out: &mut Vec<Command>,
+    ) {
+        let Some(dialog) = &state.dialog else {
+            self.was_open = false;
+            return;
+        };
+        if !self.was_open {
+            let suggestion = match dialog {
+                Dialog::Path(Purpose::Machine) if state.machine_path.is_some() => {
+                    state.machine_path.clone()
+                }
+                Dialog::Path(Purpose::Open) => None,
+                Dialog::Path(purpose) => Some(crate::disk::absolute(purpose.words().1.as_ref())),
+                _ => None,
+            };
+            (self.typed, self.cursor, self.browsing) =
+                (suggestion.unwrap_or_default().display().to_string(), 0, None);
+        }
+        let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
+            ui.set_width(if matches!(dialog, Dialog::Keys) { 720.0 } else { 520.0 });
+            let command = match dialog {
+                Dialog::Path(purpose) => self.path_ui(ui, state, purpose),
+                Dialog::Palette => self.palette_ui(ui, actions),
+                Dialog::Keys => keys_ui(ui, actions),
+                Dialog::LayoutName => {
+                    ui.heading("Save this layout");
+                    let entered = self.field_ui(ui, "Layout name", "A name");
+                    let clicked = ui
+                        .add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Save"))
+                        .clicked();
+                    (entered || clicked).then(|| Command::SaveLayout(self.typed.trim().into()))
+                }
+            };
+            ui.separator();
+            (command, ui.button("Close").clicked())
+        });
+        let closes = modal.should_close();
+        let (command, closed) = modal.inner;
+        self.was_open = !(closes || closed || command.is_some());
+        if !self.was_open {
+            out.extend([Command::Dialog(None)].into_iter().chain(command));
+        }
+    }
+}
+
+fn keys_ui(ui: &mut Ui, actions: &[Action]) -> Option<Command> {
+    ui.heading("Keys and mouse");
+    let mut rows: Vec<_> = actions
+        .iter()
+        .filter_map(|a| Some((widgets::keys_text(ui.ctx(), a.keys?), a.label.as_str())))
+        .collect();
+    let others = [
+        ("Ctrl+V", "Paste a screenshot or a path"),
+        ("Click", "Pick the part under the pointer"),
+        ("Ctrl+click", "Add a bone to the selection"),
+        ("Wheel", "Zoom a picture"),
+        ("Drag", "Pan, orbit or measure"),
+        ("Right drag", "Pan"),
+        ("Shift+drag", "Nudge the reference"),
+        ("Right click", "Pin a number as a receipt"),
+        ("Ctrl+wheel", "Zoom a time axis"),
+    ];
+    rows.extend(others.map(|(keys, what)| (keys.into(), what)));
+    let (left, right) = rows.split_at(rows.len().div_ceil(2));
+    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 120.0).show(
+        ui,
+        |ui| {
+            egui::Grid::new("keys").striped(true).spacing([18.0, 2.0]).show(ui, |ui| {
+                for (index, first) in left.iter().enumerate() {
+                    for (keys, what) in [first].into_iter().chain(right.get(index)) {
+                        ui.colored_label(widgets::BRASS, keys);
+                        ui.label(*what);
+                    }
+                    ui.end_row();
+                }
+            });
+        },
+    );
+    None
+}

@@ -1,0 +1,207 @@
+//! Pane layouts. The stored form is our own, so that it outlives any version of the docking crate.
+
+use super::panes::Pane;
+use crate::disk;
+use anyhow::{Context, Result, ensure};
+use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+const PRESETS: [&str; 6] = [
+    include_str!("../../layouts/bones.json"),
+    include_str!("../../layouts/draw-order.json"),
+    include_str!("../../layouts/overlay.json"),
+    include_str!("../../layouts/sounds.json"),
+    include_str!("../../layouts/run.json"),
+    include_str!("../../layouts/survey.json"),
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    version: u32,
+    pub name: String,
+    root: Node,
+}
+
+/// Has one of `row`, `column` and `tabs`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Node {
+    share: f32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    row: Vec<Node>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    column: Vec<Node>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tabs: Vec<Pane>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    active: Option<Pane>,
+}
+
+impl Node {
+    fn insert(&self, tiles: &mut Tiles<Pane>) -> TileId {
+        let (direction, nodes) = if self.row.is_empty() {
+            (LinearDir::Vertical, &self.column)
+        } else {
+            (LinearDir::Horizontal, &self.row)
+        };
+        if nodes.is_empty() {
+            let mut tabs = Tabs::new(Vec::new());
+            for &pane in &self.tabs {
+                if tiles.find_pane(&pane).is_none() {
+                    tabs.add_child(tiles.insert_pane(pane));
+                }
+            }
+            tabs.active = self
+                .active
+                .and_then(|pane| tiles.find_pane(&pane))
+                .or(tabs.children.first().copied());
+            return tiles.insert_container(tabs);
+        }
+        let mut linear = Linear::new(direction, Vec::new());
+        for node in nodes {
+            let child = node.insert(tiles);
+            linear.add_child(child);
+            linear.shares.set_share(child, if node.share > 0.0 { node.share } else { 1.0 });
+        }
+        tiles.insert_container(linear)
+    }
+
+    fn of(tiles: &Tiles<Pane>, id: TileId, share: f32) -> Self {
+        let mut node = Self { share, ..Self::default() };
+        match tiles.get(id) {
+            None => {}
+            Some(Tile::Pane(pane)) => node.tabs.push(*pane),
+            Some(Tile::Container(Container::Linear(linear))) => {
+                let children = linear
+                    .children
+                    .iter()
+                    .map(|&child| Self::of(tiles, child, linear.shares[child]))
+                    .collect();
+                *if linear.dir == LinearDir::Horizontal {
+                    &mut node.row
+                } else {
+                    &mut node.column
+                } = children;
+            }
+            Some(Tile::Container(container)) => {
+                node.tabs = container
+                    .children()
+                    .flat_map(|&child| Self::of(tiles, child, 1.0).panes())
+                    .collect();
+                if let Container::Tabs(tabs) = container {
+                    node.active = tabs.active.and_then(|id| tiles.get_pane(&id)).copied();
+                }
+            }
+        }
+        node
+    }
+
+    fn panes(&self) -> Vec<Pane> {
+        self.row
+            .iter()
+            .chain(&self.column)
+            .flat_map(Self::panes)
+            .chain(self.tabs.iter().copied())
+            .collect()
+    }
+}
+
+impl Layout {
+    pub fn presets() -> Vec<Self> {
+        PRESETS
+            .iter()
+            .map(|text| serde_json::from_str(text).expect("a test parses every preset"))
+            .collect()
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let layout: Self = serde_json::from_str(&disk::read_text(path)?)
+            .with_context(|| format!("{}: not a layout", path.display()))?;
+        ensure!(layout.version <= VERSION, "{}: a layout from a newer Siegescope", path.display());
+        Ok(layout)
+    }
+
+    /// The files of the layouts that the user saved.
+    pub fn saved(home: &Path) -> Vec<PathBuf> {
+        let mut files: Vec<_> = home
+            .join("layouts")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        files.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        files.sort();
+        files
+    }
+
+    fn file(name: &str, home: &Path) -> PathBuf {
+        home.join("layouts")
+            .join(format!("{}.json", name.replace(|c: char| !c.is_alphanumeric() && c != ' ', "-")))
+    }
+
+    /// A file, a saved layout or a preset.
+    pub fn find(name: &str, home: &Path) -> Result<Self> {
+        if let Some(path) =
+            [name.into(), Self::file(name, home)].iter().find(|path: &&PathBuf| path.is_file())
+        {
+            return Self::load(path);
+        }
+        let names: Vec<_> = Self::presets()
+            .iter()
+            .map(|preset| preset.name.to_lowercase().replace(' ', "-"))
+            .collect();
+        let index = names.iter().position(|known| *known == name.to_lowercase().replace(' ', "-"));
+        Ok(Self::presets().swap_remove(index.with_context(|| {
+            format!("there is no layout {name}; the presets are {}", names.join(", "))
+        })?))
+    }
+
+    pub fn save(&self, home: &Path) -> Result<()> {
+        disk::save(&Self::file(&self.name, home), serde_json::to_string_pretty(self)?.as_bytes())
+    }
+
+    pub fn of(name: &str, tree: &Tree<Pane>) -> Self {
+        Self {
+            version: VERSION,
+            name: name.into(),
+            root: tree.root.map(|root| Node::of(&tree.tiles, root, 1.0)).unwrap_or_default(),
+        }
+    }
+
+    pub fn tree(&self) -> Tree<Pane> {
+        let mut tiles = Tiles::default();
+        let root = self.root.insert(&mut tiles);
+        Tree::new(egui::Id::unique("panes"), root, tiles)
+    }
+}
+
+/// Brings a pane to the front, adding it if need be where it will not hide the viewport.
+pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
+    if tree.tiles.find_pane(&pane).is_none() {
+        let viewport =
+            tree.tiles.find_pane(&Pane::Viewport).and_then(|id| tree.tiles.parent_of(id));
+        let area = |id: &TileId| tree.tiles.rect(*id).map_or(0, |rect| rect.area() as u32);
+        let groups = tree
+            .tiles
+            .iter()
+            .filter(|(_, tile)| matches!(tile, Tile::Container(Container::Tabs(_))));
+        let host = groups
+            .map(|(id, _)| *id)
+            .filter(|&id| Some(id) != viewport)
+            .max_by_key(|id| (area(id), id.0));
+        let id = tree.tiles.insert_pane(pane);
+        match host.filter(|_| pane != Pane::Viewport).and_then(|host| tree.tiles.get_mut(host)) {
+            Some(Tile::Container(group)) => group.add_child(id),
+            _ => {
+                let children =
+                    tree.root.into_iter().chain([tree.tiles.insert_tab_tile(vec![id])]).collect();
+                tree.root = Some(tree.tiles.insert_horizontal_tile(children));
+            }
+        }
+    }
+    tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
+}

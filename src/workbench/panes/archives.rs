@@ -1,0 +1,196 @@
+//! The sources, and every file in them.
+
+use super::Env;
+use crate::formats::Kind;
+use crate::sources::tree::{Row, Tree};
+use crate::sources::{FileId, Layer, file_name};
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, BRASS, Columns, DIM, WARN, picked};
+use egui::{Sense, Ui};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+const COLUMNS: Columns<2> = Columns([("File", 0.0), ("Size", -58.0)]);
+
+#[derive(Default)]
+pub struct Archives {
+    filter: String,
+    open: HashSet<String>,
+    tree: Query<(), Tree>,
+    /// For this generation and filter; dropped when a folder opens or closes.
+    rows: Option<(u64, String, Arc<Vec<Row>>)>,
+}
+
+fn size_text(bytes: u64) -> String {
+    match bytes {
+        ..1000 => format!("{bytes} B"),
+        1000..1_000_000 => format!("{:.0} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+fn sources_ui(ui: &mut Ui, env: &mut Env) {
+    let (sources, mut opening) = (&env.machine.library.sources, env.state.opening.clone());
+    ui.weak("Strongest first. Untick one to leave it out.");
+    let on = sources.list.iter().filter(|source| source.layer != Layer::Demo).map(|source| {
+        let priority = source
+            .tank()
+            .map_or("loose".into(), |tank| format!("priority {:#06x}", tank.header.priority));
+        (&source.name, true, format!("{priority}, {} files", source.len()))
+    });
+    for (name, mut ticked, about) in
+        on.chain(sources.left_out.iter().map(|name| (name, false, "left out".into())))
+    {
+        if ui.checkbox(&mut ticked, widgets::legible(ui, &format!("{name}: {about}"))).changed() {
+            opening.without.retain(|other| !other.eq_ignore_ascii_case(name));
+            opening.without.extend((!ticked).then(|| name.clone()));
+        }
+    }
+    ui.checkbox(&mut opening.demo, "The demo machine, beneath the rest");
+    opening.paths.retain(|path| {
+        !ui.button(widgets::legible(ui, &format!("Close {}", crate::disk::file_name(path))))
+            .clicked()
+    });
+    if opening != env.state.opening {
+        env.send(Command::SetSources(opening));
+    }
+}
+
+/// Where the chosen file comes from, and which files it covers or is covered by.
+fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
+    let sources = &env.machine.library.sources;
+    ui.add(egui::Label::new(widgets::legible(ui, file_name(sources.path(id)))).truncate())
+        .on_hover_text(widgets::legible(ui, sources.path(id)));
+    let stored = sources.entry(id).map_or(String::new(), |entry| {
+        format!(", stored in {}", size_text(entry.stored_size.into()))
+    });
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(format!("{} bytes, {}{stored}", sources.size(id), sources.storage(id)));
+        if ui.small_button("Extract…").clicked() {
+            env.send(Command::Ask(Purpose::Extract(vec![id])));
+        }
+    });
+    let columns = Columns([("", 58.0), ("", 0.0)]);
+    for (rank, rival) in sources.rivals(id).into_iter().enumerate().take(6) {
+        let cells = [if rank == 0 { "Wins:" } else { "Covers:" }, &sources.source(rival).name];
+        if columns.row(ui, picked(false).colour((rival != id).then_some(DIM)), cells).clicked() {
+            env.send(Command::ShowFile(rival));
+        }
+    }
+}
+
+impl Archives {
+    fn row_ui(&mut self, ui: &mut Ui, env: &mut Env, tree: &Tree, row: &Row) {
+        let sources = &env.machine.library.sources;
+        let (response, files) = match row {
+            Row::Folder { depth, path, skip, files } => {
+                let name = format!(
+                    "{} {}",
+                    if self.open.contains(path) { "⏷" } else { "⏵" },
+                    &path[*skip..]
+                );
+                let response = COLUMNS.row(
+                    ui,
+                    picked(false).indent(*depth).colour(BRASS),
+                    [&name, &files.len().to_string()],
+                );
+                if response.clicked() {
+                    self.rows = None;
+                    if !self.open.remove(path) {
+                        self.open.insert(path.clone());
+                    }
+                }
+                (response, &tree.files[files.clone()])
+            }
+            Row::File { depth, id } => {
+                let covers = sources.rivals(*id).len() > 1;
+                let style = picked(env.state.last_file == Some(*id))
+                    .indent(*depth)
+                    .colour((covers || sources.is_invalid(*id)).then_some(WARN));
+                // The menu's long prefix would leave no room for the part that differs.
+                let (name, short) =
+                    (file_name(sources.path(*id)), env.machine.short(file_name(sources.path(*id))));
+                let name = if short.len() < name.len() && ui.available_width() < 400.0 {
+                    format!("…{short}")
+                } else {
+                    name.into()
+                };
+                let response = COLUMNS.row(ui, style, [&name, &size_text(sources.size(*id))]);
+                if response.clicked() {
+                    env.send(Command::ShowFile(*id));
+                }
+                if sources.kind(*id) == Kind::Sound {
+                    response.interact(Sense::DRAG).dnd_set_drag_payload(
+                        super::timeline::DraggedSound(sources.stem(*id).into()),
+                    );
+                }
+                (response, std::slice::from_ref(id))
+            }
+        };
+        response.context_menu(|ui| {
+            if ui.button(format!("Extract {} file(s)…", files.len())).clicked() {
+                env.send(Command::Ask(Purpose::Extract(files.to_vec())));
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let library = env.machine.library.clone();
+        let count = library.sources.list.len();
+        let tree = self.tree.get(env.state, (), move |_| Tree::new(&library.sources));
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Open…").clicked() {
+                env.send(Command::Ask(Purpose::Open));
+            }
+            ui.menu_button(format!("Sources: {count}"), |ui| sources_ui(ui, env));
+            if let Some(tree) = tree.as_ref().filter(|_| {
+                ui.button("Extract all…")
+                    .on_hover_text("Everything that the filter lets through")
+                    .clicked()
+            }) {
+                let files = tree
+                    .search(&self.filter)
+                    .into_iter()
+                    .filter_map(|row| if let Row::File { id, .. } = row { Some(id) } else { None });
+                env.send(Command::Ask(Purpose::Extract(files.collect())));
+            }
+        });
+        widgets::filter_field(ui, &mut self.filter, "Filter files");
+        let Some(tree) = tree else { return widgets::busy(ui, "Listing", None) };
+        if let Some(id) = env.state.last_file {
+            egui::Panel::bottom("file")
+                .frame(egui::Frame::new())
+                .resizable(false)
+                .show(ui, |ui| details_ui(ui, env, id));
+        }
+        self.rows.take_if(|(generation, filter, _)| {
+            *generation != env.state.generation || *filter != self.filter
+        });
+        let list = || {
+            if self.filter.trim().is_empty() {
+                tree.rows(&self.open)
+            } else {
+                tree.search(&self.filter)
+            }
+        };
+        let rows = self
+            .rows
+            .get_or_insert_with(|| (env.state.generation, self.filter.clone(), list().into()))
+            .2
+            .clone();
+        if rows.is_empty() {
+            widgets::hint(
+                ui,
+                if tree.files.is_empty() {
+                    "No files. Open a tank or a folder, or drop one here."
+                } else {
+                    "No file matches."
+                },
+            );
+        }
+        widgets::rows(ui, "files", rows.len(), None, |ui, index| {
+            self.row_ui(ui, env, &tree, &rows[index])
+        });
+    }
+}

@@ -1,0 +1,275 @@
+//! A texture, with the UVs of whatever uses it.
+
+use super::Env;
+use crate::formats::texture::Texture;
+use crate::machine::frame::Draw;
+use crate::machine::view_file::Selection;
+use crate::rig::{facing_area, ownership};
+use crate::sources::Loaded;
+use crate::units::{TopDownUv, Uv};
+use crate::workbench::widgets::{self, Changed, DIM, PICKED, PanZoom, WHOLE};
+use egui::{Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, vec2};
+use glam::Vec2;
+
+const CHANNELS: [&str; 6] = ["RGBA", "RGB", "Red", "Green", "Blue", "Alpha"];
+const WIRES: [&str; 3] = ["UVs by subset", "UVs by bone", "No UVs"];
+
+#[derive(Default)]
+pub struct Atlas {
+    /// Bottom row first, as a RAW file has it.
+    pub flipped: bool,
+    channel: usize,
+    mip: usize,
+    wires: usize,
+    plain: bool,
+    pan_zoom: PanZoom,
+    seen: Changed<Option<Loaded<Texture>>>,
+    /// Where the texture was last drawn.
+    pub rect: Option<Rect>,
+}
+
+fn checkerboard(painter: &Painter, area: Rect) {
+    let mut mesh = egui::Mesh::default();
+    mesh.add_colored_rect(area, Color32::from_gray(58));
+    let cells = (area.size() / 12.0).ceil();
+    for (x, y) in
+        (0..cells.y as u32).flat_map(|y| (y % 2..cells.x as u32).step_by(2).map(move |x| (x, y)))
+    {
+        mesh.add_colored_rect(
+            Rect::from_min_size(area.min + vec2(x as f32, y as f32) * 12.0, vec2(12.0, 12.0))
+                .intersect(area),
+            Color32::from_gray(84),
+        );
+    }
+    painter.add(mesh);
+}
+
+/// The last of the draws' triangles that holds this point of the atlas.
+fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
+    draws.iter().rev().find_map(|draw| {
+        let mesh = &draw.posed.mesh;
+        let holds = |triangle: &&[u32; 3]| {
+            let ([a, b, c], p) = (
+                triangle.map(|corner| mesh.corners[corner as usize].uv.0.extend(0.0)),
+                uv.0.extend(0.0),
+            );
+            let sides = [[p, b, c], [a, p, c], [a, b, p]].map(facing_area);
+            sides.iter().all(|&side| side * facing_area([a, b, c]) >= 0.0)
+                && facing_area([a, b, c]) != 0.0
+        };
+        let triangle = draw.triangles().iter().find(holds)?;
+        Some(Selection::of(
+            &draw.key,
+            Some(&mesh.bones[ownership::triangle_bone(mesh, triangle)].name),
+        ))
+    })
+}
+
+impl Atlas {
+    fn screen(&self, rect: Rect, uv: Uv) -> Pos2 {
+        let place = if self.flipped { uv.0 } else { uv.top_down().0 }
+            .clamp(Vec2::splat(-50.0), Vec2::splat(50.0));
+        rect.lerp_inside(vec2(place.x, place.y))
+    }
+
+    fn uv(&self, rect: Rect, point: Pos2) -> Uv {
+        let place = Vec2::from(<[f32; 2]>::from((point - rect.min) / rect.size()));
+        if self.flipped { Uv(place) } else { TopDownUv(place).bottom_up() }
+    }
+
+    fn toolbar_ui(&mut self, ui: &mut Ui, texture: &Texture) {
+        ui.horizontal_wrapped(|ui| {
+            let way = if self.flipped {
+                "V-flip on: as stored, V=0 at top"
+            } else {
+                "V-flip off: upright, V=0 at bottom"
+            };
+            ui.toggle_value(&mut self.flipped, way).on_hover_text(
+                "A RAW file stores its bottom row first, and mesh UVs count from that row.",
+            );
+            if ui
+                .selectable_label(self.pan_zoom.zoom.is_none(), "Fit")
+                .accessible_name("Fit the texture")
+                .clicked()
+            {
+                self.pan_zoom = PanZoom::default();
+            }
+            for (name, width, names, chosen) in [
+                ("Channels", 58.0, &CHANNELS[..], &mut self.channel),
+                ("UV wireframe", 106.0, &WIRES, &mut self.wires),
+            ] {
+                widgets::choice(ui, name, width, names[*chosen], |ui| {
+                    names
+                        .iter()
+                        .enumerate()
+                        .for_each(|(i, name)| _ = ui.selectable_value(chosen, i, *name))
+                });
+            }
+            ui.menu_button("More", |ui| {
+                if ui.checkbox(&mut !self.plain, "Checkerboard").clicked() {
+                    self.plain ^= true;
+                }
+                for (index, level) in texture.levels.iter().enumerate() {
+                    ui.radio_value(
+                        &mut self.mip,
+                        index,
+                        format!("Mip {index}: {}×{}", level.width, level.height),
+                    );
+                }
+            });
+        });
+    }
+
+    fn wires_ui(&self, painter: &Painter, env: &Env, rect: Rect, draws: &[&Draw]) {
+        let outline = |draw: &Draw, triangle: &[u32; 3], stroke: Stroke| {
+            let points = triangle
+                .map(|corner| self.screen(rect, draw.posed.mesh.corners[corner as usize].uv));
+            (0..3).for_each(|side| {
+                _ = painter.line_segment([points[side], points[(side + 1) % 3]], stroke)
+            });
+        };
+        for (draw, triangle) in draws
+            .iter()
+            .filter(|_| self.wires < 2)
+            .flat_map(|draw| draw.triangles().iter().map(move |t| (draw, t)))
+        {
+            let index = if self.wires == 0 {
+                draw.key.subset
+            } else {
+                ownership::triangle_bone(&draw.posed.mesh, triangle)
+            };
+            outline(draw, triangle, Stroke::new(1.0, widgets::hue(index).gamma_multiply(0.6)));
+        }
+        for draw in draws {
+            env.state
+                .selection
+                .triangles(draw)
+                .into_iter()
+                .for_each(|triangle| outline(draw, triangle, Stroke::new(1.6, PICKED)));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (frame, selection) = (env.frame, &env.state.selection);
+        let of_selection = frame
+            .draws
+            .iter()
+            .find(|draw| !selection.triangles(draw).is_empty())
+            .or(frame.draws.first().filter(|_| frame.is_model()));
+        let texture = env.state.texture.clone().or_else(|| of_selection?.texture.file.clone());
+        if self.seen.to(&texture) {
+            (self.mip, self.pan_zoom) = (0, PanZoom::default());
+        }
+        let Some(texture) = texture else {
+            return match of_selection {
+                Some(draw) => widgets::hint(
+                    ui,
+                    &widgets::legible(
+                        ui,
+                        &format!("The texture \"{}\" is in no source.", draw.texture.name()),
+                    ),
+                ),
+                None => {
+                    widgets::hint(ui, "Pick a subset, or click a texture in the Archives pane.")
+                }
+            };
+        };
+        self.toolbar_ui(ui, &texture);
+        let level = &texture.levels[self.mip];
+        let space = (ui.available_size() - vec2(0.0, 2.0 * widgets::ROW)).max(vec2(16.0, 16.0));
+        let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
+        let rect = self.pan_zoom.place(
+            ui,
+            &response,
+            vec2(texture.levels[0].width as f32, texture.levels[0].height as f32),
+            true,
+            true,
+        );
+        self.rect = Some(rect);
+        let painter = ui.painter_at(area);
+        if !self.plain && rect.intersects(area) {
+            checkerboard(&painter, rect.intersect(area));
+        }
+        let id = env.shared.textures.get(
+            ui.ctx(),
+            &texture.data,
+            self.mip * CHANNELS.len() + self.channel,
+            true,
+            |_| {
+                let mut picture = level.upright();
+                for pixel in picture.pixels.iter_mut().filter(|_| self.channel > 0) {
+                    let grey = self.channel.checked_sub(2).map(|channel| pixel[channel]);
+                    *pixel = [
+                        grey.unwrap_or(pixel[0]),
+                        grey.unwrap_or(pixel[1]),
+                        grey.unwrap_or(pixel[2]),
+                        255,
+                    ];
+                }
+                picture
+            },
+        );
+        painter.image(
+            id,
+            rect,
+            if self.flipped {
+                Rect::from_min_max(WHOLE.left_bottom(), WHOLE.right_top())
+            } else {
+                WHOLE
+            },
+            Color32::WHITE,
+        );
+        let is_junk = |draw: &Draw| draw.hidden == Some(crate::machine::frame::Hidden::JunkUvs);
+        let mut draws: Vec<_> = frame
+            .draws
+            .iter()
+            .filter(|draw| draw.texture.file.as_ref() == Some(&texture) && !is_junk(draw))
+            .collect();
+        draws.sort_by_key(|draw| draw.shows());
+        self.wires_ui(&painter, env, rect, &draws);
+
+        let uv = response
+            .hover_pos()
+            .filter(|pointer| rect.contains(*pointer))
+            .map(|pointer| self.uv(rect, pointer));
+        if let Some(region) = uv.filter(|_| response.clicked()).and_then(|uv| region_at(&draws, uv))
+        {
+            env.select(region);
+        }
+        let source = &env.machine.library.sources.source(texture.id).name;
+        let lines = uv.map_or_else(
+            || {
+                [
+                    env.machine.short(&texture.name).into(),
+                    format!("{} {}×{}, from {source}", texture.format, level.width, level.height),
+                ]
+            },
+            |uv| {
+                let [x, row] = (uv.0 * Vec2::new(level.width as f32, level.height as f32))
+                    .as_uvec2()
+                    .min(glam::UVec2::new(level.width, level.height) - 1)
+                    .into();
+                [
+                    format!(
+                        "U {:.3}  V {:.3} stored, {:.3} top-down",
+                        uv.0.x,
+                        uv.0.y,
+                        uv.top_down().0.y
+                    ),
+                    format!(
+                        "x {x}, row {row} / {}  {:?}",
+                        level.height - 1 - row,
+                        level.texels[(row * level.width + x) as usize]
+                    ),
+                ]
+            },
+        );
+        for line in lines {
+            let (rect, _) = ui.allocate_exact_size(
+                vec2(ui.available_width(), widgets::ROW - 4.0),
+                Sense::hover(),
+            );
+            widgets::text_in(ui, ui.painter(), rect, &line, DIM, false);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What is unused, missing or never visible.
+
+use super::Env;
+use crate::machine::view::Route;
+use crate::machine::view_file::Selection;
+use crate::probe::audit::{self, Item, Lead, Topic};
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, BRASS, Columns, picked};
+use egui::Ui;
+
+const COLUMNS: Columns<2> = Columns([("", 0.0), ("", 0.0)]);
+
+#[derive(Default)]
+pub struct Audit {
+    items: Query<(), Vec<Item>>,
+}
+
+impl Audit {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let machine = env.machine.clone();
+        let Some(items) = self.items.get(env.state, (), move |_| audit::audit(&machine)) else {
+            return widgets::busy(ui, "Playing every row", None);
+        };
+        ui.horizontal(|ui| {
+            env.json_button(ui, "audit.json", || serde_json::json!({ "findings": *items }));
+            widgets::hint(ui, "Over every screen, transition and variant. Click a line to see it.");
+        });
+        let own = |topic| items.iter().filter(move |item| item.topic == topic);
+        let lines: Vec<_> = Topic::ALL
+            .into_iter()
+            .flat_map(|topic| {
+                [(topic, None)].into_iter().chain(own(topic).map(move |item| (topic, Some(item))))
+            })
+            .collect();
+        widgets::rows(ui, "audit", lines.len(), None, |ui, index| {
+            let (topic, Some(item)) = lines[index] else {
+                COLUMNS.row(
+                    ui,
+                    picked(false).colour(BRASS),
+                    [&format!("{}: {}", lines[index].0.title(), own(lines[index].0).count()), ""],
+                );
+                return;
+            };
+            let name = if topic == Topic::MissingAsset {
+                &item.name
+            } else {
+                env.machine.short(&item.name)
+            };
+            if COLUMNS.row(ui, picked(false).indent(1), [name, &item.detail]).clicked() {
+                match &item.lead {
+                    Lead::Nowhere => {}
+                    Lead::File(id) => env.send(Command::ShowFile(*id)),
+                    Lead::Plate(key, bone) => env.send(Command::Many(vec![
+                        Command::Select(Selection::of(key, bone.as_deref())),
+                        Command::Reveal(super::Pane::Why),
+                    ])),
+                    Lead::Row(id) => env
+                        .machine
+                        .file
+                        .rows()
+                        .filter(|row| row.id() == *id)
+                        .for_each(|row| env.send(Command::Run(Route::of_row(row)))),
+                }
+            }
+        });
+    }
+}

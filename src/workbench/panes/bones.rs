@@ -1,0 +1,160 @@
+//! The selected mesh's skeleton: what each bone owns, how it is keyed, and where it stands.
+
+use super::Env;
+use crate::machine::frame::Posed;
+use crate::machine::syntax::Subsets;
+use crate::machine::view_file::Selection;
+use crate::probe::receipts::{Axis, Measure, PoseOf};
+use crate::probe::tables;
+use crate::rig::{motion, ownership};
+use crate::workbench::command::Command;
+use crate::workbench::widgets::{self, Changed, Columns, DIM, picked};
+use egui::Ui;
+
+const COLUMNS: Columns<5> = Columns([
+    ("Bone", 0.0),
+    ("Owns", 46.0),
+    ("Keys", -46.0),
+    ("Units x, y", -92.0),
+    ("Pixels", -70.0),
+]);
+
+#[derive(Default)]
+pub struct Bones {
+    filter: String,
+    seen: Changed<Vec<String>>,
+}
+
+pub fn pose_of(posed: &Posed) -> Option<(String, PoseOf)> {
+    let clip = posed.clip.as_ref().map(|clip| clip.name.to_string());
+    let title = clip.as_ref().map_or_else(
+        || format!("{} at rest", posed.name),
+        |clip| format!("{clip}@{}", posed.fraction),
+    );
+    Some((
+        title,
+        PoseOf { mesh: posed.file.as_ref()?.name.to_string(), clip, fraction: posed.fraction },
+    ))
+}
+
+fn offers(posed: &Posed, bone: &str, scale: f32) -> Vec<(String, Measure)> {
+    let Some((title, pose)) = pose_of(posed) else { return Vec::new() };
+    let places = [
+        (Axis::X, None),
+        (Axis::Y, None),
+        (Axis::Z, None),
+        (Axis::X, Some(scale)),
+        (Axis::Y, Some(scale)),
+    ];
+    let mut offers: Vec<_> = places
+        .map(|(axis, px_per_unit)| {
+            let name = format!(
+                "{title}: {bone} {axis:?}{}",
+                if px_per_unit.is_some() { ", px" } else { "" }
+            );
+            (
+                name,
+                Measure::BonePosition {
+                    pose: pose.clone(),
+                    bone: bone.into(),
+                    axis,
+                    local: false,
+                    px_per_unit,
+                },
+            )
+        })
+        .into();
+    if let Some(clip) = pose.clip {
+        offers.push((
+            format!("{clip}: rotation keys of {bone}"),
+            Measure::RotationKeys { clip: clip.clone(), bone: bone.into() },
+        ));
+        offers.push((
+            format!("{clip}: position keys of {bone}"),
+            Measure::PositionKeys { clip, bone: bone.into() },
+        ));
+    }
+    offers
+}
+
+/// A click picks the bone alone; with Ctrl it is added or taken away.
+pub fn clicked(ui: &Ui, old: &Selection, part: &str, bone: &str) -> Selection {
+    let adds = ui.input(|input| input.modifiers.command) && old.part == part;
+    let mut bones: Vec<_> =
+        old.bones.iter().filter(|other| adds && *other != bone).cloned().collect();
+    bones.extend((!adds || !old.has_bone(part, bone)).then(|| bone.to_owned()));
+    Selection { part: part.into(), bones, ..Selection::default() }
+}
+
+impl Bones {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let Some((posed, file)) =
+            env.selected_mesh().and_then(|posed| posed.file.clone().map(|file| (posed, file)))
+        else {
+            return widgets::hint(
+                ui,
+                "Click a part of the picture, or a mesh in the Subsets pane, to list its bones.",
+            );
+        };
+        let (scale, selection) = (env.frame.scale, &env.state.selection);
+        ui.horizontal(|ui| {
+            let mut skeleton = env.state.shows_skeleton;
+            if ui.checkbox(&mut skeleton, "Draw skeleton").changed() {
+                env.send(Command::ShowSkeleton(skeleton));
+            }
+            env.json_button(ui, "pose.json", || tables::pose(&posed, scale));
+            widgets::filter_field(ui, &mut self.filter, "Filter bones");
+        });
+        let (owners, filter) = (env.owners(&file), self.filter.trim().to_lowercase());
+        let tracks = posed.clip.as_ref().map(|clip| motion::tracks_of(&file, clip));
+        let mut lines = ownership::hierarchy(&file);
+        lines.retain(|&(bone, _)| file.bones[bone].name.to_lowercase().contains(&filter));
+        if lines.is_empty() {
+            return widgets::hint(ui, "No bone matches.");
+        }
+        let first_picked = || {
+            lines
+                .iter()
+                .position(|&(bone, _)| selection.has_bone(&posed.name, &file.bones[bone].name))
+        };
+        let reveal = self.seen.to(&selection.bones).then(first_picked).flatten();
+        COLUMNS.header(ui);
+        widgets::rows(ui, "bones", lines.len(), reveal, |ui, index| {
+            let (bone, depth) = lines[index];
+            let (name, at) = (&file.bones[bone].name, posed.pose.world[bone].position);
+            let owns = Subsets(
+                (0..owners.len())
+                    .filter(|&subset| owners[subset].iter().any(|owner| owner.bone == bone))
+                    .collect(),
+            );
+            let keys = tracks
+                .as_ref()
+                .and_then(|tracks| tracks[bone])
+                .map_or(String::new(), |t| format!("{}+{}", t.rotations.len(), t.positions.len()));
+            let pixel = scale.ui_from_world(at).0;
+            let cells = [
+                name,
+                &owns.to_string(),
+                &keys,
+                &format!("{:.3}, {:.3}", at.x, at.y),
+                &format!("{:.0}, {:.0}", pixel.x, pixel.y),
+            ];
+            let owns_picked =
+                selection.subset.filter(|subset| owns.0.contains(subset)).map(|_| widgets::PICKED);
+            let style = picked(selection.has_bone(&posed.name, name))
+                .indent(depth)
+                .colour(owns_picked.or(owns.0.is_empty().then_some(DIM)));
+            let response = COLUMNS.row(ui, style, cells.map(String::as_str));
+            let response = response.on_hover_ui(|ui| {
+                _ = ui.label(format!(
+                    "Z {:.3}. Keys are rotation + position. Right-click to pin a number.",
+                    at.z
+                ))
+            });
+            if response.clicked() {
+                env.select(clicked(ui, selection, &posed.name, name));
+            }
+            env.pins(&response, || offers(&posed, name, scale.0));
+        });
+    }
+}

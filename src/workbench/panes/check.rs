@@ -1,0 +1,62 @@
+//! Parses every file of the open sources and lists the faults.
+
+use super::Env;
+use crate::sources::check::{self, Checked, Status};
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, BAD, Columns, WARN, picked};
+use egui::Ui;
+
+const COLUMNS: Columns<3> = Columns([("Status", 62.0), ("File", 0.0), ("Notes", 0.0)]);
+
+#[derive(Default)]
+pub struct Check {
+    /// The generation of the sources that a check was asked for.
+    asked: Option<u64>,
+    rows: Query<(), Vec<Checked>>,
+    all: bool,
+}
+
+impl Check {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        if self.asked != Some(env.state.generation) {
+            widgets::hint(ui, "Unpack and parse every file in the open sources, checking CRCs.");
+            self.asked = ui.button("Check everything").clicked().then_some(env.state.generation);
+            return;
+        }
+        let library = env.machine.library.clone();
+        let Some(rows) = self.rows.get(env.state, (), move |progress| {
+            check::check(&library.sources, progress).unwrap_or_default()
+        }) else {
+            widgets::busy(ui, "Checking", self.rows.progress());
+            if ui.button("Stop").clicked() {
+                *self = Self::default();
+            }
+            return;
+        };
+        ui.horizontal_wrapped(|ui| {
+            ui.strong(check::summary(&rows));
+            ui.checkbox(&mut self.all, "List the good files too");
+            env.json_button(ui, "check.json", || serde_json::json!({ "files": *rows }));
+        });
+        let listed: Vec<_> =
+            rows.iter().filter(|row| self.all || row.status <= Status::Warning).collect();
+        if listed.is_empty() {
+            return widgets::hint(ui, "No faults.");
+        }
+        COLUMNS.header(ui);
+        widgets::rows(ui, "checked", listed.len(), None, |ui, index| {
+            let row = listed[index];
+            let style = picked(false).colour([BAD, WARN].get(row.status as usize).copied());
+            let response = COLUMNS.row(
+                ui,
+                style,
+                [row.status.name(), crate::sources::file_name(&row.path), &row.messages.join("; ")],
+            );
+            row.file
+                .filter(|_| response.clicked())
+                .into_iter()
+                .for_each(|id| env.send(Command::ShowFile(id)));
+        });
+    }
+}

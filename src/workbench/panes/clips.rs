@@ -1,0 +1,88 @@
+//! The clip catalogue: every clip of the machine, grouped by length.
+
+use super::Env;
+use crate::machine::view::Scrub;
+use crate::probe::catalogue;
+use crate::probe::receipts::Measure;
+use crate::units::Secs;
+use crate::workbench::command::Command;
+use crate::workbench::widgets::{self, BRASS, Columns, DIM, picked};
+use egui::Ui;
+
+const COLUMNS: Columns<3> = Columns([("Click to play", 0.0), ("", 56.0), ("Used by", 0.0)]);
+
+#[derive(Default)]
+pub struct Clips {
+    only_unused: bool,
+}
+
+impl Clips {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let Some(entries) = env.catalogue() else {
+            return widgets::busy(ui, "Reading clips", None);
+        };
+        if entries.is_empty() {
+            return widgets::hint(ui, "The sources hold none of the menu's clips.");
+        }
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.only_unused, "Unused only");
+            env.json_button(ui, "clips.json", || serde_json::json!({ "clips": *entries }));
+        });
+        // Each group's heading is its first entry, with the group's size.
+        let mut lines = Vec::new();
+        for group in catalogue::by_length(&entries) {
+            let listed: Vec<_> = group
+                .iter()
+                .filter(|entry| !self.only_unused || entry.used_by.is_empty())
+                .collect();
+            lines.extend(listed.first().map(|first| (*first, Some(listed.len()))));
+            lines.extend(listed.into_iter().map(|entry| (entry, None)));
+        }
+        COLUMNS.header(ui);
+        widgets::rows(ui, "clips", lines.len(), None, |ui, index| {
+            let (entry, heading) = lines[index];
+            if let Some(count) = heading {
+                COLUMNS.row(
+                    ui,
+                    picked(false).colour(BRASS),
+                    [&format!("{:.4} s × {count}", entry.seconds.0), "", ""],
+                );
+                return;
+            }
+            let is_shown = env
+                .frame
+                .posed
+                .iter()
+                .any(|posed| posed.clip.as_ref().is_some_and(|clip| *clip.name == entry.name));
+            let used =
+                if entry.used_by.is_empty() { "unused".into() } else { entry.used_by.join(", ") };
+            let style = picked(is_shown).indent(1).colour(entry.used_by.is_empty().then_some(DIM));
+            let response = COLUMNS.row(
+                ui,
+                style,
+                [
+                    env.machine.short(&entry.name),
+                    if entry.still { "still" } else { "moving" },
+                    &used,
+                ],
+            );
+            if response.clicked() {
+                let scrub = Command::Scrub(
+                    Some(Scrub { part: entry.part.clone(), clip: entry.name.clone() }),
+                    Some(Secs::ZERO),
+                );
+                env.send(Command::Many(vec![
+                    Command::CloseModel,
+                    scrub,
+                    Command::SetPlaying(true),
+                ]));
+            }
+            env.pins(&response, || {
+                vec![(
+                    format!("{}: seconds", entry.name),
+                    Measure::ClipLength { clip: entry.name.clone() },
+                )]
+            });
+        });
+    }
+}

@@ -1,0 +1,132 @@
+//! What each state code means, read off the plates that face the viewer there.
+
+use super::Env;
+use crate::machine::view::Scrub;
+use crate::probe::decoder::{self, Family};
+use crate::units::{Fraction, Secs};
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, BRASS, GOOD, WARN, WHOLE};
+use egui::{Color32, RichText, Sense, Ui, vec2};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Decoder {
+    families: Query<(), Vec<Family>>,
+    chosen: usize,
+}
+
+fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usize, index: usize) {
+    let (family, state) = (&families[chosen], &families[chosen].states[index]);
+    ui.add_sized(
+        [48.0, 50.0],
+        egui::Label::new(RichText::new(&state.code).size(19.0).color(BRASS)),
+    );
+    let size = state
+        .crop
+        .as_ref()
+        .map_or(vec2(292.0, 50.0), |crop| vec2(crop.width as f32, crop.height as f32));
+    let (rect, response) = ui.allocate_exact_size(
+        size * (vec2(ui.available_width() * 0.55, 150.0) / size).min_elem().min(1.0),
+        Sense::CLICK,
+    );
+    match &state.crop {
+        Some(crop) => {
+            _ = ui.painter().image(
+                env.shared
+                    .textures
+                    .get(ui.ctx(), families, chosen << 16 | index, false, |_| crop.clone()),
+                rect,
+                WHOLE,
+                Color32::WHITE,
+            )
+        }
+        None => {
+            _ = widgets::text_in(
+                ui,
+                ui.painter(),
+                rect,
+                "Nothing telling is in the frame.",
+                widgets::DIM,
+                false,
+            )
+        }
+    }
+    if widgets::named(response, &format!("Plates of {}", state.code))
+        .on_hover_text("Click to pose the mesh like this")
+        .clicked()
+        && let Some(part) = family.mesh.as_ref().and_then(|mesh| env.machine.part(mesh))
+    {
+        // A screen of that code has the right masks; without one, the clip is scrubbed where we are.
+        let scrub = Some(Scrub { part: part.spec.name.clone(), clip: state.clip.clone() });
+        let route = env
+            .machine
+            .file
+            .screen(&state.code)
+            .map_or(env.state.view.route.clone(), crate::machine::view::Route::of_row);
+        env.send(Command::Many(vec![
+            Command::Go(route, None),
+            Command::Scrub(scrub, (state.fraction < Fraction::END).then_some(Secs::ZERO)),
+        ]));
+    }
+    ui.vertical(|ui| {
+        let onward: Vec<_> = family
+            .edges
+            .iter()
+            .filter(|edge| edge.from == state.code)
+            .map(|edge| edge.to.as_str())
+            .collect();
+        ui.label(if onward.is_empty() {
+            "Leads nowhere".into()
+        } else {
+            format!("Leads to {}", onward.join(", "))
+        });
+        widgets::hint(ui, &widgets::legible(ui, &state.plate_names()));
+    });
+}
+
+impl Decoder {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let machine = env.machine.clone();
+        let Some(families) = self.families.get(env.state, (), move |_| decoder::decode(&machine))
+        else {
+            return widgets::busy(ui, "Decoding", None);
+        };
+        if families.is_empty() {
+            return widgets::hint(ui, "No clips in the sources are named <from>2<to>.");
+        }
+        self.chosen = self.chosen.min(families.len() - 1);
+        ui.horizontal_wrapped(|ui| {
+            for (index, family) in families.iter().enumerate() {
+                ui.selectable_value(
+                    &mut self.chosen,
+                    index,
+                    widgets::legible(ui, env.machine.short(&family.name)),
+                );
+            }
+            env.json_button(ui, "states.json", || serde_json::json!({ "families": *families }));
+        });
+        widgets::hint(
+            ui,
+            "From clip names alone: each code, with the plates that face the viewer there and not everywhere.",
+        );
+        let family = &families[self.chosen];
+        widgets::scrolling(ui, |ui| {
+            (0..family.states.len()).for_each(|index| {
+                _ = ui.horizontal(|ui| state_ui(ui, env, &families, self.chosen, index))
+            });
+            ui.separator();
+            if family.mesh.is_none() {
+                widgets::hint(
+                    ui,
+                    "No mesh in the sources fits these clips, so there are no pictures.",
+                );
+            } else if family.seams.is_empty() {
+                ui.colored_label(GOOD, "Every clip ends where the next ones start.");
+            }
+            family.seams.iter().for_each(|seam| {
+                _ = ui.colored_label(WARN, widgets::legible(ui, &seam.sentence(env.machine)))
+            });
+        });
+    }
+}

@@ -1,0 +1,221 @@
+//! Every draw in painting order, and what changing that order or its masks does.
+
+use super::Env;
+use crate::machine::View;
+use crate::machine::frame::{Draw, Hidden};
+use crate::machine::syntax::{DrawKey, Reorder};
+use crate::machine::view::Shadows;
+use crate::machine::view_file::Selection;
+use crate::probe::advice::{self, Advice};
+use crate::probe::tables;
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, ROW, WARN, picked};
+use egui::{Button, Sense, Ui};
+
+const COLUMNS: Columns<2> = Columns([("", 0.0), ("", -92.0)]);
+
+#[derive(Default)]
+pub struct Draws {
+    omits_masked: bool,
+    advice: Query<u64, Option<Advice>>,
+    seen: Changed<Option<DrawKey>>,
+}
+
+fn controls_ui(ui: &mut Ui, env: &mut Env) {
+    let (state, overrides) = (env.state, &env.state.view.overrides);
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Shadows");
+        let modes = [
+            (Shadows::AsScreen, "As screen"),
+            (Shadows::Under, "Under"),
+            (Shadows::Authored, "In place"),
+            (Shadows::Off, "Off"),
+        ];
+        for (mode, name) in modes {
+            if ui.selectable_label(overrides.edits.shadows == mode, name).clicked() {
+                env.edit(|o| o.edits.shadows = mode);
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        let count = env
+            .frame
+            .draws
+            .iter()
+            .filter(|draw| matches!(draw.hidden, None | Some(Hidden::NotYetPainted)))
+            .count();
+        let mut up_to = overrides.paint_up_to.unwrap_or(count).min(count);
+        ui.label("Paint up to");
+        ui.spacing_mut().slider_width = (ui.available_width() - 56.0).max(40.0);
+        if ui.add(egui::Slider::new(&mut up_to, 0..=count)).accessible_name("Paint up to").changed()
+        {
+            env.edit(|o| o.paint_up_to = (up_to < count).then_some(up_to));
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (name, stack, command) in
+            [("Undo", &state.undo, Command::Undo), ("Redo", &state.redo, Command::Redo)]
+        {
+            if ui.add_enabled(!stack.is_empty(), Button::new(name)).clicked() {
+                env.send(command);
+            }
+        }
+        if ui.button("Reset").on_hover_text("Back to the machine file's masks and order").clicked()
+        {
+            env.send(Command::Edit(state.view.unedited().overrides));
+        }
+        if ui
+            .button("Authored order")
+            .on_hover_text("Paint each mesh's subsets in the order of its file")
+            .clicked()
+        {
+            env.edit(|o| (o.edits.authored_order, o.edits.order) = (true, Vec::new()));
+        }
+        env.json_button(ui, "frame.json", || tables::frame(env.frame));
+    });
+}
+
+fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
+    let (key, overrides) = (&draw.key, &env.state.view.overrides);
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let mut shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
+    if ui
+        .add(egui::Checkbox::without_text(&mut shown))
+        .accessible_name(format!("Show {key}"))
+        .on_hover_text("Show")
+        .changed()
+    {
+        env.edit(|o| o.edits.set_visible(key.clone(), shown));
+    }
+    let is_solo = overrides.solo.contains(key);
+    if ui
+        .add(Button::selectable(is_solo, "Solo").small())
+        .accessible_name(format!("Solo {key}"))
+        .clicked()
+    {
+        env.edit(|o| _ = if is_solo { o.solo.remove(key) } else { o.solo.insert(key.clone()) });
+    }
+    let role = env
+        .machine
+        .part(&key.part)
+        .and_then(|part| part.spec.roles.get(key.subset))
+        .map_or(env.machine.short(draw.texture.name()), String::as_str);
+    let (badge, colour) = match draw.hidden {
+        Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
+        None if draw.moved => ("moved by you", Some(WARN)),
+        None if departs => ("out of order", Some(BRASS)),
+        None => (["measured", "SiegeFX", "our guess"][draw.basis as usize], None),
+    };
+    let style = picked(!env.state.selection.triangles(draw).is_empty()).colour(colour);
+    let response = COLUMNS
+        .row(ui, style, [&format!("{key}  {role}"), badge])
+        .interact(Sense::DRAG)
+        .accessible_name(format!("Draw {key}"));
+    let response = response.on_hover_ui(|ui| {
+        let why = draw
+            .hidden
+            .map(Hidden::reason)
+            .or(departs.then_some("painted out of its mesh's authored order"));
+        ui.label(format!(
+            "Basis: {}. {}",
+            draw.basis.label(),
+            why.map_or("Drag to reorder.".into(), |why| format!("Note: {why}."))
+        ));
+    });
+    if response.clicked() {
+        env.select(Selection::of(key, None));
+    }
+    response.dnd_set_drag_payload(key.clone());
+    if let Some(pointer) =
+        response.dnd_hover_payload::<DrawKey>().and_then(|_| ui.ctx().pointer_interact_pos())
+    {
+        let is_above = pointer.y < response.rect.center().y;
+        ui.painter().hline(
+            response.rect.x_range(),
+            if is_above { response.rect.top() } else { response.rect.bottom() },
+            (2.0, BRASS),
+        );
+        if let Some(moved) =
+            response.dnd_release_payload::<DrawKey>().filter(|moved| **moved != *key)
+        {
+            env.edit(|o| {
+                o.edits.order.push(if is_above { Reorder::Before } else { Reorder::After }(
+                    (*moved).clone(),
+                    key.clone(),
+                ))
+            });
+        }
+    }
+}
+
+impl Draws {
+    fn advice_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        let Some(earlier) = env.state.undo.last() else {
+            return widgets::hint(
+                ui,
+                "Untick a draw or drag it elsewhere, and this says what that buries or uncovers.",
+            );
+        };
+        let (machine, after, shot) =
+            (env.machine.clone(), env.frame.clone(), env.state.screenshot());
+        let before = View { overrides: earlier.clone(), ..env.state.view.clone() };
+        let work = move |_: &_| {
+            machine.frame(&before).ok().map(|before| advice::advise(&before, &after, shot.as_ref()))
+        };
+        let advice = self.advice.get(env.state, env.state.calm, work);
+        let Some(advice) = advice.as_deref().and_then(Option::as_ref) else {
+            return widgets::busy(ui, "Measuring", None);
+        };
+        ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
+        advice
+            .verdict_on_reference()
+            .iter()
+            .for_each(|line| _ = ui.colored_label(BRASS, format!("It is {line}")));
+        let changes: Vec<_> = advice.buried.iter().chain(&advice.uncovered).collect();
+        widgets::rows(ui, "advice", changes.len(), None, |ui, index| {
+            let change = changes[index];
+            if Columns([("", 0.0)])
+                .row(
+                    ui,
+                    picked(false).colour((change.after == 0).then_some(WARN)),
+                    [&change.sentence()],
+                )
+                .clicked()
+            {
+                env.select(Selection::of(&change.draw, None));
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        controls_ui(ui, env);
+        ui.horizontal(|ui| {
+            ui.weak("First painted at the top.");
+            ui.checkbox(&mut self.omits_masked, "Leave out masked");
+        });
+        egui::Panel::bottom("advice")
+            .frame(egui::Frame::new().inner_margin(2))
+            .exact_size(98.0)
+            .show(ui, |ui| self.advice_ui(ui, env));
+        let (frame, key) = (env.frame, env.state.selection.key());
+        if frame.draws.is_empty() {
+            return widgets::hint(ui, "Nothing is drawn.");
+        }
+        let mut rows: Vec<_> = frame.draws.iter().zip(frame.departures()).collect();
+        rows.retain(|(draw, _)| !self.omits_masked || draw.hidden != Some(Hidden::Masked));
+        let reveal = self
+            .seen
+            .to(&key)
+            .then(|| rows.iter().position(|(draw, _)| Some(&draw.key) == key.as_ref()))
+            .flatten();
+        widgets::rows(ui, "draws", rows.len(), reveal, |ui, index| {
+            let size = egui::vec2(ui.available_width(), ROW);
+            ui.allocate_ui_with_layout(
+                size,
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| row_ui(ui, env, rows[index].0, rows[index].1),
+            );
+        });
+    }
+}

@@ -1,0 +1,169 @@
+//! The screens as thumbnails and the transitions as arrows.
+
+use super::Env;
+use crate::formats::picture::Picture;
+use crate::machine::View;
+use crate::machine::file::{Basis, MachineFile, Row};
+use crate::machine::syntax::Choices;
+use crate::machine::view::Route;
+use crate::probe::raster;
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, BRASS, PICKED, WARN, WHOLE};
+use egui::{Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+
+#[derive(Default)]
+pub struct Graph {
+    thumbnails: Query<Choices, Vec<Picture>>,
+}
+
+/// Screens by their distance from the start. Those that cannot be reached from it go on top.
+fn tiers(file: &MachineFile) -> Vec<Vec<&str>> {
+    let mut tiers = vec![vec![file.start.get_ref().as_str()]];
+    loop {
+        let mut next = Vec::new();
+        for code in tiers[tiers.len() - 1].iter().flat_map(|code| file.leaving(code)).map(Row::code)
+        {
+            if !tiers.iter().chain([&next]).any(|tier| tier.contains(&code)) {
+                next.push(code);
+            }
+        }
+        if next.is_empty() {
+            break;
+        }
+        tiers.push(next);
+    }
+    let rest: Vec<_> = file
+        .screens
+        .iter()
+        .map(Row::code)
+        .filter(|code| !tiers.iter().any(|tier| tier.contains(code)))
+        .collect();
+    tiers.splice(..0, (!rest.is_empty()).then_some(rest));
+    tiers
+}
+
+/// The line between two boxes of one size, set a little to its right so that its twin has room.
+fn between(from: Pos2, to: Pos2, size: Vec2) -> [Pos2; 2] {
+    let way = (to - from).normalized();
+    let (inset, aside) =
+        (way * ((size / 2.0) / way.abs().max(Vec2::splat(1e-3))).min_elem(), way.rot90() * 8.0);
+    [from + inset + aside, to - inset + aside]
+}
+
+fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, [from, to]: [Pos2; 2], colour: Color32) {
+    // A long edge has its arrow near its start, clear of the screens that it passes.
+    let (way, reach) = ((to - from).normalized(), (from.distance(to) / 2.0).min(26.0));
+    let at = from + way * reach;
+    let response = ui.interact(
+        Rect::from_center_size(at, Vec2::splat(15.0)),
+        ui.scope_id().with(row.id()),
+        Sense::CLICK,
+    );
+    let colour = if response.hovered() { Color32::WHITE } else { colour };
+    let corners = vec![
+        at + way * 7.0,
+        at - way * 5.0 + way.rot90() * 6.0,
+        at - way * 5.0 - way.rot90() * 6.0,
+    ];
+    ui.painter().add(egui::Shape::convex_polygon(corners, colour, (1.0, Color32::BLACK)));
+    let response = widgets::named(response, &format!("Run {}", row.title())).on_hover_ui(|ui| {
+        ui.strong(format!("Run {} ({})", row.title(), row.basis.label()));
+        let passes = row
+            .all_passes()
+            .filter(|pass| pass.when.holds(&env.scene.schedule.choices, row.from()));
+        passes
+            .filter_map(|pass| Some((&pass.part, pass.play.as_ref()?)))
+            .for_each(|(part, clip)| _ = ui.label(format!("{part}: {clip}")));
+    });
+    if response.clicked() {
+        env.send(Command::Run(env.machine.run_on(Route::of_row(row), None)));
+    }
+}
+
+impl Graph {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (file, machine, mut view) = (&env.machine.file, env.machine.clone(), View::default());
+        view.overrides.variants = env.state.view.overrides.variants.clone();
+        let thumbnails =
+            self.thumbnails.get(env.state, view.overrides.variants.clone(), move |_| {
+                let paint = |screen| {
+                    machine
+                        .frame(&view.elsewhere(Route::of_row(screen), None))
+                        .map(|frame| raster::thumbnail(&frame, 160))
+                };
+                machine.file.screens.iter().filter_map(|screen| paint(screen).ok()).collect()
+            });
+        widgets::hint(ui, "Click a screen to show it, or an arrow to run it. Orange is our guess.");
+        let (area, tiers) = (ui.available_rect_before_wrap(), tiers(file));
+        let widest = tiers.iter().map(Vec::len).max().unwrap_or(1) as f32;
+        let width = (area.width() / widest * 0.68)
+            .min(area.height() / tiers.len() as f32 * 0.9)
+            .clamp(24.0, 160.0);
+        let size = vec2(width, width * 0.75);
+        let place = |code: &str| {
+            let (row, tier) = tiers.iter().enumerate().find(|(_, tier)| tier.contains(&code))?;
+            let column = tier.iter().position(|other| *other == code)? as f32;
+            let y = egui::lerp(
+                area.top() + size.y / 2.0..=area.bottom() - size.y / 2.0,
+                row as f32 / (tiers.len() as f32 - 1.0).max(1.0),
+            );
+            Some(pos2(area.left() + area.width() * (column + 0.5) / tier.len() as f32, y))
+        };
+        let colour = |row: &Row| {
+            if row.id() == env.frame.row {
+                PICKED
+            } else if row.basis == Basis::Guess {
+                WARN
+            } else {
+                Color32::from_gray(190)
+            }
+        };
+        let edges: Vec<_> = file
+            .transitions
+            .iter()
+            .filter_map(|row| {
+                Some((row, between(place(row.from()?)?, place(row.code())?, size), colour(row)))
+            })
+            .collect();
+        let colours: Vec<_> = file.screens.iter().map(colour).collect();
+        edges.iter().for_each(|(_, ends, colour)| {
+            _ = ui.painter().line_segment(*ends, (1.0, colour.gamma_multiply(0.5)))
+        });
+        for (index, screen) in file.screens.iter().enumerate() {
+            let rect = Rect::from_center_size(place(screen.code()).unwrap_or_default(), size);
+            if let Some(all) = thumbnails.as_ref().filter(|all| index < all.len()) {
+                ui.painter().image(
+                    env.shared.textures.get(ui.ctx(), all, index, false, |all| all[index].clone()),
+                    rect,
+                    WHOLE,
+                    Color32::WHITE,
+                );
+            }
+            let stroke =
+                Stroke::new(if colours[index] == PICKED { 2.5 } else { 1.0 }, colours[index]);
+            ui.painter().rect_stroke(rect, 1.0, stroke, egui::StrokeKind::Outside);
+            widgets::tag(
+                ui,
+                ui.painter(),
+                rect.left_bottom() + vec2(2.0, -13.0),
+                screen.code(),
+                BRASS,
+            );
+            let response = widgets::named(
+                ui.interact(rect, ui.scope_id().with(index), Sense::CLICK),
+                &format!("Screen {}", screen.code()),
+            );
+            if response
+                .on_hover_text(widgets::legible(
+                    ui,
+                    &format!("{}: {}", env.title(screen), screen.basis.label()),
+                ))
+                .clicked()
+            {
+                env.send(Command::Go(Route::of_row(screen), None));
+            }
+        }
+        edges.into_iter().for_each(|(row, ends, colour)| arrow_ui(ui, env, row, ends, colour));
+    }
+}

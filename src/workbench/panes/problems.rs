@@ -1,0 +1,47 @@
+//! Every warning, each leading to its asset.
+
+use super::{Env, Pane};
+use crate::sources::{Problem, Severity};
+use crate::workbench::command::Command;
+use crate::workbench::widgets::{self, BAD, WARN};
+use egui::{RichText, Sense, Ui};
+
+/// Wrapped text is slow to lay out, and the filter reaches the rest.
+const MOST_LISTED: usize = 200;
+
+#[derive(Default)]
+pub struct Problems {
+    filter: String,
+}
+
+impl Problems {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let mut problems = env.machine.library.problems();
+        if problems.is_empty() {
+            return widgets::hint(
+                ui,
+                "Nothing is wrong with what has been read so far. The Check pane reads everything.",
+            );
+        }
+        widgets::filter_field(ui, &mut self.filter, "Filter problems");
+        problems
+            .retain(|problem| problem.message.to_lowercase().contains(&self.filter.to_lowercase()));
+        widgets::scrolling(ui, |ui| {
+            for Problem { severity, message, file } in problems.iter().take(MOST_LISTED) {
+                let text = RichText::new(widgets::legible(ui, message))
+                    .color(if *severity == Severity::Error { BAD } else { WARN });
+                if ui
+                    .add(egui::Label::new(text).wrap().sense(Sense::CLICK))
+                    .on_hover_cursor(egui::CursorIcon::PointingHand)
+                    .clicked()
+                {
+                    env.send(file.map_or(Command::Reveal(Pane::Archives), Command::ShowFile));
+                }
+                ui.separator();
+            }
+            if problems.len() > MOST_LISTED {
+                ui.weak(format!("And {} more; filter to see them.", problems.len() - MOST_LISTED));
+            }
+        });
+    }
+}

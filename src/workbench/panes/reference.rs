@@ -1,0 +1,255 @@
+//! A screenshot over the picture: placing it, fitting it, and seeing what differs.
+
+use super::Env;
+use crate::machine::camera::{Placement, Scale};
+use crate::machine::view::Look;
+use crate::machine::view_file::{Blend, Selection};
+use crate::probe::compare::Screenshot;
+use crate::probe::fit::{self, Fit};
+use crate::probe::identify::{self, Guess};
+use crate::probe::receipts::Measure;
+use crate::units::UiRect;
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::jobs::Query;
+use crate::workbench::state::Tool;
+use crate::workbench::widgets::{self, BAD, Columns, GOOD, WARN, picked};
+use egui::{DragValue, Sense, Ui};
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Reference {
+    /// Counts the times each was asked for, and says of which picture.
+    fits_asked: (u32, PathBuf),
+    fit: Query<u32, Option<Fit>>,
+    fit_applied: u32,
+    guesses_asked: (u32, PathBuf),
+    guesses: Query<u32, Vec<Guess>>,
+}
+
+fn source_ui(ui: &mut Ui, env: &mut Env) {
+    ui.horizontal_wrapped(|ui| {
+        if ui.button("Open a screenshot…").clicked() {
+            env.send(Command::Ask(Purpose::Open));
+        }
+        if ui.button("Paste").clicked() {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
+        if env.state.reference().is_some() {
+            if ui.button("Remove").clicked() {
+                env.send(Command::SetReference { screen: env.state.screen(), reference: None });
+            }
+        } else if env.machine.shows_demo() && ui.button("Use the demo's picture").clicked() {
+            env.send(Command::DemoReference);
+        }
+    });
+}
+
+fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
+    let mut new = shot.reference.clone();
+    ui.horizontal_wrapped(|ui| {
+        let blends = [
+            (Blend::Opacity, "Opacity"),
+            (Blend::Wipe, "Wipe"),
+            (Blend::Blink, "Blink"),
+            (Blend::Difference, "Difference"),
+            (Blend::Hidden, "Hidden"),
+        ];
+        blends
+            .into_iter()
+            .for_each(|(blend, name)| _ = ui.selectable_value(&mut new.blend, blend, name));
+    });
+    ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(40.0);
+    let slider = egui::Slider::new(&mut new.amount, 0.0..=1.0).text(if new.blend == Blend::Wipe {
+        "wipe at"
+    } else {
+        "opacity"
+    });
+    ui.add_enabled(matches!(new.blend, Blend::Opacity | Blend::Wipe), slider);
+    ui.horizontal_wrapped(|ui| {
+        let Placement { zoom, offset } = &mut new.placement;
+        for (value, name, speed) in [(&mut offset.x, "x ", 0.1), (&mut offset.y, "y ", 0.1)] {
+            ui.add(DragValue::new(value).speed(speed).prefix(name).suffix(" px").max_decimals(2))
+                .accessible_name(format!("Offset {name}"));
+        }
+        ui.add(
+            DragValue::new(zoom).speed(0.0002).range(0.05..=20.0).prefix("scale ").min_decimals(4),
+        )
+        .accessible_name("Scale of the reference");
+        if ui.button("Reset").accessible_name("Reset the placement").clicked() {
+            new.placement = Placement::default();
+        }
+    });
+    widgets::hint(ui, "Drag a number to nudge it, or Shift+drag the picture.");
+    ui.horizontal_wrapped(|ui| {
+        ui.checkbox(&mut new.match_tone, "Even out brightness");
+        match env.state.ruler {
+            Some([from, to]) if ui.button("Ignore the ruler's rect").clicked() => {
+                new.ignore.push(UiRect::spanning(from, to));
+                env.send(Command::SetRuler(None));
+            }
+            None if ui.button("Ignore a region…").clicked() => {
+                env.send(Command::Many(vec![
+                    Command::SetTool(Tool::Ruler),
+                    Command::Say(
+                        "Drag a rect on the picture, then press \"Ignore the ruler's rect\"."
+                            .into(),
+                    ),
+                ]));
+            }
+            _ => {}
+        }
+        new.ignore.retain(|rect| !ui.button(format!("Stop ignoring {rect}")).clicked());
+    });
+    env.edit_reference(|reference| *reference = new);
+}
+
+fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
+    let Some(found) = env.comparison() else { return widgets::busy(ui, "Comparing", None) };
+    ui.horizontal_wrapped(|ui| {
+        let response = ui.add(
+            egui::Label::new(
+                egui::RichText::new(format!("Score {:.4} (0 is equal)", found.score)).strong(),
+            )
+            .sense(Sense::CLICK),
+        );
+        let (view, reference, screen) =
+            (env.state.view.clone().into(), shot.reference.clone(), env.state.screen());
+        env.pins(&response, || {
+            vec![(
+                format!("{screen}: difference from the screenshot"),
+                Measure::Score { view, reference },
+            )]
+        });
+        env.json_button(
+            ui,
+            "comparison.json",
+            || serde_json::json!({ "score": found.score, "blame": found.blame }),
+        );
+    });
+    if found.blame.is_empty() {
+        return widgets::hint(ui, "No subset stands out.");
+    }
+    let columns = Columns([("To blame", 100.0), ("Pixels", -50.0), ("", 0.0)]);
+    columns.header(ui);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for blame in &found.blame {
+        let style = picked(env.state.selection.key().as_ref() == Some(&blame.draw));
+        if columns
+            .row(ui, style, [&blame.draw.to_string(), &blame.pixels.to_string(), blame.advice()])
+            .clicked()
+        {
+            env.select(Selection::of(&blame.draw, None));
+        }
+    }
+}
+
+impl Reference {
+    fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
+        let (frame, own, presets) = (env.frame.clone(), shot.clone(), env.machine.scale_presets());
+        let work =
+            move |_: &_| fit::fit(&frame, &own.picture, &own.reference.ignore, &presets, None);
+        let Some(found) = self.fit.exact(env.state, self.fits_asked.0, work) else {
+            return widgets::busy(ui, "Fitting", None);
+        };
+        let Some(found) = &*found else {
+            ui.colored_label(BAD, "No fit: the picture does not show this machine.");
+            return;
+        };
+        let place = |env: &mut Env, scale: Scale| {
+            env.edit_reference(|reference| {
+                (reference.placement, reference.match_tone) =
+                    (found.placement(shot.picture.size(), scale), true)
+            });
+        };
+        if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
+            place(env, env.frame.scale);
+        }
+        let text = egui::RichText::new(format!("Fit: {}.", found.sentence()))
+            .color(if found.frame_basis == fit::FrameBasis::Assumed { WARN } else { GOOD });
+        let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
+        let (view, reference) = (env.state.view.clone().into(), shot.reference.clone());
+        env.pins(&response, || {
+            vec![("fitted pixels per unit".into(), Measure::FittedScale { view, reference })]
+        });
+        if (env.frame.scale.0 - found.px_per_unit).abs() > 0.005
+            && ui.button(format!("Draw at {:.2} px per unit", found.px_per_unit)).clicked()
+        {
+            env.send(Command::SetLook(Look {
+                scale: Some(found.px_per_unit),
+                ..env.state.view.look.clone()
+            }));
+            place(env, Scale(found.px_per_unit));
+        }
+    }
+
+    fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
+        let (machine, view, own) = (env.machine.clone(), env.state.view.clone(), shot.clone());
+        let guesses = self.guesses.exact(env.state, self.guesses_asked.0, move |progress| {
+            identify::identify(&machine, &view, &own, progress)
+        });
+        let Some(guesses) = guesses else {
+            return widgets::busy(ui, "Trying every screen", self.guesses.progress());
+        };
+        let columns = Columns([("It shows, likeliest first", 0.0), ("Distance", -64.0)]);
+        columns.header(ui);
+        for guess in guesses.iter() {
+            if columns
+                .row(ui, picked(false), [&guess.title(), &format!("{:.3}", guess.distance)])
+                .clicked()
+            {
+                env.send(Command::SetReference {
+                    screen: guess.state.clone(),
+                    reference: Some(shot.reference.clone()),
+                });
+                env.send(Command::Go(guess.route(), guess.t));
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        widgets::scrolling(ui, |ui| {
+            source_ui(ui, env);
+            let Some(shot) = env.state.screenshot() else {
+                return match env.state.reference_error() {
+                    Some(error) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),
+                    None => widgets::hint(
+                        ui,
+                        "Open, drop or paste a PNG, JPEG or BMP screenshot of any size to lay it over this screen. Each screen remembers its own.",
+                    ),
+                };
+            };
+            let (path, [width, height]) = (&shot.reference.path, shot.picture.size());
+            widgets::hint(
+                ui,
+                &widgets::legible(
+                    ui,
+                    &format!(
+                        "{}, {width}×{height}, over {}",
+                        crate::disk::file_name(path),
+                        env.frame.screen
+                    ),
+                ),
+            );
+            placing_ui(ui, env, &shot);
+            ui.separator();
+            ui.horizontal_wrapped(|ui| {
+                for (label, asked) in [
+                    ("Fit scale and offset", &mut self.fits_asked),
+                    ("Which screen is it?", &mut self.guesses_asked),
+                ] {
+                    if ui.button(label).clicked() {
+                        *asked = (asked.0 + 1, path.clone());
+                    }
+                }
+            });
+            if self.fits_asked.1 == *path {
+                self.fit_ui(ui, env, &shot);
+            }
+            if self.guesses_asked.1 == *path {
+                self.guesses_ui(ui, env, &shot);
+            }
+            ui.separator();
+            blame_ui(ui, env, &shot);
+        });
+    }
+}

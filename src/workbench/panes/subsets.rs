@@ -1,0 +1,285 @@
+//! Which bones own which subset: as a tree, and as a matrix.
+
+use super::Env;
+use crate::formats::asp::Mesh;
+use crate::machine::syntax::DrawKey;
+use crate::machine::view_file::Selection;
+use crate::probe::receipts::Measure;
+use crate::probe::tables;
+use crate::sources::Loaded;
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW, picked};
+use egui::{Color32, Rect, Sense, Ui, vec2};
+
+const COLUMNS: Columns<4> =
+    Columns([("Mesh, subset, bone", 0.0), ("Tris", -42.0), ("Weight", -52.0), ("Texture", 112.0)]);
+const NAMES_WIDTH: f32 = 128.0;
+
+#[derive(Default)]
+pub struct Subsets {
+    matrix: bool,
+    seen: Changed<Selection>,
+}
+
+/// A mesh, then optionally its subset and that subset's owner.
+type Line = (usize, Option<usize>, Option<usize>);
+
+fn meshes(env: &Env) -> Vec<(String, Loaded<Mesh>)> {
+    let parts = env
+        .machine
+        .parts
+        .iter()
+        .filter(|_| !env.frame.is_model())
+        .filter_map(|part| Some((part.spec.name.clone(), part.mesh.clone()?)));
+    let others = env
+        .frame
+        .posed
+        .iter()
+        .filter(|posed| env.frame.is_model() || env.machine.part(&posed.name).is_none());
+    parts
+        .chain(others.filter_map(|posed| Some((posed.name.clone(), posed.file.clone()?))))
+        .collect()
+}
+
+fn line_ui(
+    ui: &mut Ui,
+    env: &mut Env,
+    (name, mesh): &(String, Loaded<Mesh>),
+    subset: Option<usize>,
+    owner: Option<usize>,
+) {
+    let (selection, part, file) =
+        (&env.state.selection, env.machine.part(name), mesh.name.to_string());
+    let Some(subset) = subset else {
+        let is_open = selection.part == *name;
+        let (title, colour) = (
+            format!("{} {name}", if is_open { "⏷" } else { "⏵" }),
+            if env.frame.posed(name).is_some() { BRASS } else { DIM },
+        );
+        let about = format!("ASP {}, {} bones", mesh.version, mesh.bones.len());
+        if COLUMNS
+            .row(
+                ui,
+                picked(is_open && selection.subset.is_none()).colour(colour),
+                [&title, &mesh.triangles.len().to_string(), "", &about],
+            )
+            .clicked()
+        {
+            let closes = is_open && selection.subset.is_none() && selection.bones.is_empty();
+            env.select(Selection {
+                part: if closes { String::new() } else { name.clone() },
+                ..Selection::default()
+            });
+        }
+        return;
+    };
+    let (key, owners) = (DrawKey::new(name, subset), env.owners(mesh));
+    if let Some(owner) = owner.map(|index| &owners[subset][index]) {
+        let plate =
+            part.and_then(|part| part.spec.plates.get(&owner.name)).map_or("", String::as_str);
+        let cells = [
+            &owner.name,
+            &owner.triangles.to_string(),
+            &format!("{:.0}%", owner.share * 100.0),
+            plate,
+        ];
+        let response =
+            COLUMNS.row(ui, picked(selection.has_bone(name, &owner.name)).indent(3), cells);
+        if response.clicked() {
+            env.select(Selection::of(&key, Some(&owner.name)));
+        }
+        let bone = owner.name.clone();
+        return env.pins(&response, || {
+            vec![(
+                format!("{key}: weight share of {bone}"),
+                Measure::WeightShare { mesh: file, subset, bone },
+            )]
+        });
+    }
+    let draw = env.frame.draw(&key);
+    let texture =
+        env.machine.short(draw.map_or(mesh.authored_texture(subset), |draw| draw.texture.name()));
+    let is_guess = draw.is_some_and(|draw| part.is_none() && draw.texture.fallback.is_some());
+    let role = part.and_then(|part| part.spec.roles.get(subset)).map_or("", String::as_str);
+    let style = picked(selection.key().as_ref() == Some(&key))
+        .indent(1)
+        .colour(draw.is_none_or(|draw| !draw.shows()).then_some(DIM));
+    let texture = format!("{}{texture}", if is_guess { "guess: " } else { "" });
+    let response = COLUMNS.row(
+        ui,
+        style,
+        [
+            &format!("{subset}  {role}"),
+            &mesh.subset_triangles(subset).len().to_string(),
+            "",
+            &texture,
+        ],
+    );
+    if response.clicked() {
+        env.select(Selection::of(&key, None));
+    }
+    env.pins(&response, || {
+        vec![(format!("{key}: triangles"), Measure::Triangles { mesh: file, subset })]
+    });
+}
+
+fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &str, mesh: &Loaded<Mesh>) {
+    let (owners, selection) = (env.owners(mesh), &env.state.selection);
+    let bones: Vec<_> = (0..mesh.bones.len())
+        .filter(|&bone| owners.iter().flatten().any(|owner| owner.bone == bone))
+        .collect();
+    let width = ((ui.available_width() - NAMES_WIDTH - 12.0) / owners.len().max(1) as f32)
+        .clamp(12.0, 40.0);
+    let cell = |row: Rect, subset: usize| {
+        Rect::from_min_size(
+            row.min + vec2(NAMES_WIDTH + width * subset as f32, 0.0),
+            vec2(width - 1.0, ROW - 1.0),
+        )
+    };
+    let number = |ui: &Ui, rect: Rect, text: String, colour| {
+        ui.painter().text(
+            rect.center(),
+            egui::Align2::CENTER_CENTER,
+            text,
+            egui::FontId::proportional(10.0),
+            colour,
+        );
+    };
+    egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+        let size = vec2(NAMES_WIDTH + width * owners.len() as f32, ROW);
+        let (head, _) = ui.allocate_exact_size(size, Sense::hover());
+        widgets::text_in(
+            ui,
+            ui.painter(),
+            head.with_max_x(head.left() + NAMES_WIDTH),
+            "Weight %, by subset",
+            DIM,
+            false,
+        );
+        (0..owners.len()).for_each(|subset| {
+            number(
+                ui,
+                cell(head, subset),
+                subset.to_string(),
+                if selection.subset == Some(subset) { PICKED } else { DIM },
+            )
+        });
+        widgets::rows(ui, "matrix", bones.len(), None, |ui, index| {
+            let (row, bone) =
+                (ui.allocate_exact_size(size, Sense::hover()).0, &mesh.bones[bones[index]].name);
+            let is_picked = selection.has_bone(name, bone);
+            widgets::text_in(
+                ui,
+                ui.painter(),
+                row.with_max_x(row.left() + NAMES_WIDTH - 4.0),
+                bone,
+                if is_picked { PICKED } else { ui.visuals().text_color() },
+                false,
+            );
+            for (subset, owners) in owners.iter().enumerate() {
+                let rect = cell(row, subset);
+                ui.painter().rect_filled(rect, 1.0, ui.visuals().extreme_bg_color);
+                let Some(owner) = owners.iter().find(|owner| owner.bone == bones[index]) else {
+                    continue;
+                };
+                let lit = selection.subset.map_or(is_picked, |s| {
+                    s == subset && (is_picked || selection.bones.is_empty())
+                });
+                ui.painter().rect_filled(
+                    rect,
+                    1.0,
+                    if lit { PICKED } else { BRASS }.gamma_multiply(0.4 + 0.6 * owner.share),
+                );
+                if width >= 19.0 {
+                    number(ui, rect, format!("{:.0}", owner.share * 100.0), Color32::BLACK);
+                }
+                let about = format!("{bone} has {:.1}% of subset {subset}", owner.share * 100.0);
+                if widgets::named(
+                    ui.interact(rect, ui.scope_id().with(subset), Sense::CLICK),
+                    &about,
+                )
+                .on_hover_text(widgets::legible(ui, &about))
+                .clicked()
+                {
+                    env.select(Selection::of(&DrawKey::new(name, subset), Some(bone)));
+                }
+            }
+        });
+    });
+}
+
+impl Subsets {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (meshes, selection) = (meshes(env), &env.state.selection);
+        let chosen = meshes
+            .iter()
+            .position(|(name, _)| *name == selection.part)
+            .or(env.frame.is_model().then_some(0));
+        ui.horizontal_wrapped(|ui| {
+            ui.selectable_value(&mut self.matrix, false, "Tree");
+            ui.selectable_value(&mut self.matrix, true, "Matrix");
+            let Some((_, mesh)) = chosen.and_then(|index| meshes.get(index)) else { return };
+            env.json_button(ui, "subsets.json", || tables::subsets(mesh));
+            ui.menu_button("glTF…", |ui| {
+                let Some(clips) = env.clips_for(mesh) else {
+                    return widgets::busy(ui, "Finding clips", None);
+                };
+                let shown =
+                    env.selected_mesh().and_then(|posed| Some(vec![posed.clip.as_ref()?.id]));
+                let all = Some(clips.iter().map(|fitting| fitting.file).collect());
+                for (label, clips) in [
+                    ("With no clip", Some(Vec::new())),
+                    ("With the clip that is shown", shown),
+                    ("With every clip that fits", all),
+                ] {
+                    if ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked() {
+                        env.send(Command::Ask(Purpose::Gltf(
+                            env.machine.library.sources.address(mesh.id),
+                            clips.unwrap_or_default(),
+                        )));
+                    }
+                }
+            });
+        });
+        if meshes.is_empty() {
+            return widgets::hint(ui, "No mesh is shown. Click one in the Archives pane.");
+        }
+        if self.matrix {
+            return match chosen {
+                Some(index) => matrix_ui(ui, env, &meshes[index].0, &meshes[index].1),
+                None => {
+                    widgets::hint(ui, "Pick a mesh in the tree or the picture to see its matrix.")
+                }
+            };
+        }
+        let mut lines: Vec<Line> = Vec::new();
+        for (index, (name, mesh)) in meshes.iter().enumerate() {
+            lines.push((index, None, None));
+            for (subset, owners) in
+                env.owners(mesh).iter().enumerate().filter(|_| chosen == Some(index))
+            {
+                lines.push((index, Some(subset), None));
+                let is_open = selection.subset.map_or(
+                    owners.iter().any(|owner| selection.has_bone(name, &owner.name)),
+                    |s| s == subset,
+                );
+                lines.extend(
+                    (0..owners.len())
+                        .filter(|_| is_open)
+                        .map(|owner| (index, Some(subset), Some(owner))),
+                );
+            }
+        }
+        let reveal = self
+            .seen
+            .to(selection)
+            .then(|| {
+                lines.iter().position(|line| Some(line.0) == chosen && line.1 == selection.subset)
+            })
+            .flatten();
+        COLUMNS.header(ui);
+        widgets::rows(ui, "tree", lines.len(), reveal, |ui, index| {
+            line_ui(ui, env, &meshes[lines[index].0], lines[index].1, lines[index].2)
+        });
+    }
+}

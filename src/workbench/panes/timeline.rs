@@ -1,0 +1,329 @@
+//! The whole route on one clock: a lane for each mesh, for the lights and for the sound.
+
+use super::Env;
+use crate::machine::schedule::Run;
+use crate::machine::view::{Route, SoundPick};
+use crate::machine::view_file::Selection;
+use crate::rig::motion;
+use crate::units::Secs;
+use crate::workbench::axis::{Axis, Zoom};
+use crate::workbench::command::Command;
+use crate::workbench::transport;
+use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
+use egui::{Color32, Key, Rect, Sense, Ui, pos2};
+
+const LANE: f32 = 17.0;
+
+/// A sound's name, on its way from a list to a transition.
+pub struct DraggedSound(pub String);
+
+#[derive(Default)]
+pub struct Timeline {
+    zoom: Zoom,
+    /// The route being typed.
+    typed: Option<String>,
+}
+
+fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, name: &str, runs: &[Run], colour: Color32) {
+    let (lane, painter) = axis.lane(ui, name, LANE);
+    for run in runs {
+        let bar = axis.bar(lane, run.start, run.stop);
+        painter.rect_filled(
+            bar.with_max_x(axis.x(run.unlock.min(run.stop)).max(bar.left() + 2.0)),
+            2.0,
+            colour.gamma_multiply(0.5),
+        );
+        if run.stop > run.unlock {
+            painter.rect_filled(
+                axis.bar(lane, run.unlock, run.stop),
+                2.0,
+                colour.gamma_multiply(0.2),
+            );
+        }
+        let x = |at: crate::units::Fraction| axis.x(run.start + at.of(run.clip.length));
+        let (mut ticks, mut last) = (egui::Mesh::default(), f32::MIN);
+        for x in
+            motion::key_times(&run.clip.tracks).into_iter().map(x).filter(|&x| x <= bar.right())
+        {
+            if x - last >= 3.0 {
+                ticks.add_colored_rect(
+                    Rect::from_min_max(pos2(x, lane.max - 2.0), pos2(x + 1.0, lane.max)),
+                    colour,
+                );
+                last = x;
+            }
+        }
+        painter.add(ticks);
+        let tail = if run.stop > run.unlock { ", tail shaded" } else { "" };
+        axis.caption(
+            ui,
+            &painter,
+            bar,
+            &format!("{}, {}{tail}", env.machine.short(&run.clip.name), run.clip.length),
+        );
+        for (index, note) in run.clip.notes.iter().enumerate() {
+            let at = pos2(x(note.at), lane.min + 3.0);
+            painter.circle(at, 3.0, WARN, (1.0, Color32::BLACK));
+            ui.interact(
+                Rect::from_center_size(at, egui::vec2(8.0, 12.0)),
+                ui.scope_id().with((name, index, run.start.0.to_bits())),
+                Sense::hover(),
+            )
+            .on_hover_text(format!("Note {} at fraction {}", note.name(), note.at));
+        }
+    }
+    let label = Rect::from_x_y_ranges(ui.max_rect().left()..=painter.clip_rect().left(), lane);
+    if widgets::named(
+        ui.interact(label, ui.scope_id().with(name), Sense::CLICK),
+        &format!("Lane of {name}"),
+    )
+    .clicked()
+    {
+        env.select(Selection { part: name.into(), ..Selection::default() });
+    }
+}
+
+/// The clips that are on the clock.
+pub fn clip_lanes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
+    let scene = env.scene;
+    if let Some((clip, scrub)) = scene.scrubbed.as_ref().zip(env.state.view.scrub.as_ref()) {
+        let run =
+            Run { clip: clip.clone(), start: Secs::ZERO, unlock: clip.length, stop: clip.length };
+        return runs_ui(ui, env, axis, &scrub.part, &[run], BRASS);
+    }
+    for (index, part) in scene.machine.parts.iter().enumerate().filter(|_| !scene.frame.is_model())
+    {
+        let runs = scene.schedule.runs(index);
+        if !runs.is_empty() {
+            runs_ui(ui, env, axis, &part.spec.name, &runs, widgets::hue(index));
+        }
+    }
+}
+
+fn light_lanes_ui(ui: &mut Ui, env: &Env, axis: &Axis) {
+    for part in &env.machine.parts {
+        let rig = env.machine.config.lights.get(&part.spec.template.to_ascii_lowercase());
+        let ramps: Vec<_> = rig
+            .iter()
+            .flat_map(|rig| rig.ramps(&env.scene.schedule.light_events))
+            .filter(|ramp| ramp.1 >= Secs::ZERO)
+            .collect();
+        if ramps.is_empty() {
+            continue;
+        }
+        let (lane, painter) = axis.lane(ui, &format!("{} light", part.spec.name), LANE - 3.0);
+        for (what, start, ramp) in ramps {
+            let bar = axis.bar(lane, start, start + ramp.length);
+            let height = |colour: glam::Vec3| {
+                egui::lerp(lane.max..=lane.min, colour.max_element().clamp(0.0, 1.0))
+            };
+            painter.rect_filled(bar, 2.0, Color32::from_white_alpha(8));
+            painter.line_segment(
+                [pos2(bar.left(), height(ramp.from)), pos2(bar.right(), height(ramp.to))],
+                (1.5, if what == "light" { BRASS } else { Color32::GRAY }),
+            );
+        }
+    }
+}
+
+/// The id of the transition under way at `time`, or of the first one.
+fn transition_at(env: &Env, time: Secs) -> Option<(usize, String)> {
+    let index = env.scene.schedule.leg_index(time).max(1);
+    Some((
+        index,
+        env.machine.file.transitions[env.scene.schedule.legs.get(index)?.transition?].id(),
+    ))
+}
+
+fn pick_sound(env: &mut Env, id: String, name: String, shift: Secs) {
+    env.edit(|o| _ = o.sounds.insert(id, SoundPick { name, shift }));
+    env.send(Command::HearOriginal(false));
+}
+
+fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
+    let (scene, (lane, painter)) = (env.scene, axis.lane(ui, "sound", 30.0));
+    for cue in &scene.cues {
+        let bar = axis.waveform(
+            &painter,
+            lane,
+            cue,
+            &env.outline(&cue.sound),
+            PICKED.gamma_multiply(0.75),
+        );
+        let planned = scene.schedule.cues.iter().find(|planned| {
+            planned.at == cue.at && planned.name.eq_ignore_ascii_case(&cue.sound.name)
+        });
+        let Some(leg) =
+            planned.and_then(|planned| planned.leg).filter(|_| bar.intersects(painter.clip_rect()))
+        else {
+            continue;
+        };
+        widgets::tag(ui, &painter, bar.min, env.machine.short(&cue.sound.name), PICKED);
+        let grip = widgets::named(
+            ui.interact(bar.intersect(painter.clip_rect()), ui.scope_id().with(leg), Sense::DRAG),
+            &format!("Sound of leg {leg}"),
+        );
+        let grip = grip
+            .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)
+            .on_hover_text("Drag to shift it");
+        if grip.drag_delta().x != 0.0 {
+            let start = scene.schedule.legs[leg].start;
+            let shift = cue.at - start + axis.time(grip.drag_delta().x) - axis.time(0.0);
+            transition_at(env, start)
+                .into_iter()
+                .for_each(|(_, id)| pick_sound(env, id, cue.sound.name.to_string(), shift));
+        }
+    }
+}
+
+fn sound_controls_ui(ui: &mut Ui, env: &mut Env) {
+    let Some((leg, id)) = transition_at(env, env.state.time()) else { return };
+    let (machine, schedule) = (env.machine, &env.scene.schedule);
+    let cue = schedule.cues.iter().find(|cue| cue.leg == Some(leg));
+    let mut shift = cue.map_or(Secs::ZERO, |cue| cue.at - schedule.legs[leg].start);
+    ui.separator();
+    widgets::choice(
+        ui,
+        "Sound of this transition",
+        160.0,
+        format!("{id}: {}", cue.map_or("silent", |cue| machine.short(&cue.name))),
+        |ui| {
+            for sound in machine
+                .sounds()
+                .iter()
+                .filter(|sound| ui.button(format!("Use {}", machine.short(&sound.name))).clicked())
+                .collect::<Vec<_>>()
+            {
+                pick_sound(env, id.clone(), sound.name.to_string(), shift);
+            }
+        },
+    );
+    if let Some(cue) = cue
+        && ui
+            .add(
+                egui::DragValue::new(&mut shift.0)
+                    .speed(0.005)
+                    .range(-60.0..=60.0)
+                    .prefix("shift ")
+                    .suffix(" s")
+                    .max_decimals(3),
+            )
+            .accessible_name("Shift")
+            .changed()
+    {
+        pick_sound(env, id.clone(), cue.name.clone(), shift);
+    }
+    for (label, original) in [("A: the file's", true), ("B: yours", false)]
+        .into_iter()
+        .filter(|_| !env.state.view.overrides.sounds.is_empty())
+        .collect::<Vec<_>>()
+    {
+        if ui.selectable_label(env.state.hears_original == original, label).clicked() {
+            env.send(Command::Many(vec![
+                Command::HearOriginal(original),
+                Command::Seek(schedule.legs[leg].start),
+                Command::SetPlaying(true),
+            ]));
+        }
+    }
+}
+
+impl Timeline {
+    fn route_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (machine, route, legs) = (env.machine, &env.state.view.route, &env.scene.schedule.legs);
+        let codes: Vec<_> =
+            legs.iter().map(|leg| machine.file.screens[leg.screen].code()).collect();
+        let mut text = self.typed.take().unwrap_or_else(|| codes.join(" > "));
+        ui.label("Route");
+        let field = ui
+            .add(egui::TextEdit::singleline(&mut text).desired_width(170.0))
+            .accessible_name("Route");
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            env.send(
+                text.parse::<Route>()
+                    .map_or_else(Command::Say, |route| Command::Go(route, Some(Secs::ZERO))),
+            );
+        }
+        self.typed = field
+            .on_hover_text(
+                "State codes, such as mm sp lg sp, then Enter. lg@2 starts that step at 2 s.",
+            )
+            .has_focus()
+            .then_some(text);
+        widgets::choice(ui, "Add to the route", 70.0, "Add…", |ui| {
+            for row in machine
+                .file
+                .leaving(codes[codes.len() - 1])
+                .filter(|row| ui.button(format!("then {}", row.code())).clicked())
+                .collect::<Vec<_>>()
+            {
+                env.send(Command::Go(
+                    route.clone().then(row.code()),
+                    Some(env.scene.schedule.rest()),
+                ));
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (state, scene) = (env.state, env.scene);
+        let on_route = scene.scrubbed.is_none() && !scene.frame.is_model();
+        ui.horizontal_wrapped(|ui| {
+            self.route_ui(ui, env);
+            transport::buttons_ui(ui, env, "timeline");
+            ui.add(
+                egui::DragValue::new(&mut self.zoom.factor)
+                    .speed(0.05)
+                    .range(1.0..=100.0)
+                    .prefix("zoom ")
+                    .max_decimals(1),
+            )
+            .accessible_name("Zoom");
+            if on_route {
+                sound_controls_ui(ui, env);
+            }
+        });
+        if state.length() == Secs::ZERO {
+            return widgets::hint(
+                ui,
+                "A settled screen stands still. Add a step to the route, click an edge of the state graph, or use the menu with the Play tool.",
+            );
+        }
+        let area = ui.available_rect_before_wrap();
+        let axis = Axis::new(ui, env, "Timeline axis", state.length(), &mut self.zoom);
+        widgets::scrolling(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            sound_lane_ui(ui, env, &axis);
+            clip_lanes_ui(ui, env, &axis);
+            if on_route {
+                light_lanes_ui(ui, env, &axis);
+            }
+        });
+        for leg in scene.schedule.legs.iter().skip(1).filter(|_| on_route) {
+            axis.mark(
+                ui,
+                leg.unlock,
+                &format!("{} unlocks", scene.machine.file.screens[leg.screen].code()),
+                GOOD,
+            );
+        }
+        axis.playhead(state.time());
+        let pointer =
+            ui.ctx().pointer_interact_pos().filter(|pointer| area.contains(*pointer) && on_route);
+        if let Some((sound, pointer)) =
+            egui::DragAndDrop::payload::<DraggedSound>(ui.ctx()).zip(pointer)
+            && let Some((_, id)) = transition_at(env, axis.time(pointer.x))
+        {
+            widgets::tag(
+                ui,
+                ui.painter(),
+                pointer + egui::vec2(12.0, 0.0),
+                &format!("Drop on {id}"),
+                BRASS,
+            );
+            if ui.input(|input| input.pointer.any_released()) {
+                pick_sound(env, id, sound.0.clone(), Secs::ZERO);
+            }
+        }
+    }
+}

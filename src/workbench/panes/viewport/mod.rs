@@ -1,0 +1,260 @@
+//! The picture, and what the mouse does on it.
+
+mod overlays;
+mod toolbar;
+mod tools;
+
+use super::Env;
+use crate::machine::camera::Letterbox;
+use crate::machine::view_file::Blend;
+use crate::probe::raster;
+use crate::sources::Opening;
+use crate::units::{PicturePx, UiPx, UiRect};
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::state::Tool;
+use crate::workbench::widgets::{self, BAD, PanZoom, WHOLE};
+use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
+
+const BLINKS_PER_SECOND: f64 = 2.0;
+
+#[derive(Default)]
+pub struct Viewport {
+    pan_zoom: PanZoom,
+    pub boxes: bool,
+
+    pub rects: bool,
+    /// Where the picture was last drawn.
+    pub map: Option<Map>,
+}
+
+/// Between the screen, the picture's pixels and the interface frame.
+#[derive(Clone, Copy)]
+pub struct Map {
+    pub rect: Rect,
+    size: [u32; 2],
+}
+
+impl Map {
+    /// Screen points for each pixel of the picture.
+    fn zoom(self) -> f32 {
+        self.rect.width() / self.size[0] as f32
+    }
+
+    pub fn screen(self, point: PicturePx) -> Pos2 {
+        self.rect.min + vec2(point.0.x, point.0.y) * self.zoom()
+    }
+
+    fn picture(self, point: Pos2) -> PicturePx {
+        PicturePx(<[f32; 2]>::from((point - self.rect.min) / self.zoom()).into())
+    }
+
+    fn pixel(self, point: Pos2) -> Option<[u32; 2]> {
+        let PicturePx(at) = self.picture(point);
+        (at.min_element() >= 0.0 && at.as_uvec2().cmplt(self.size.into()).all())
+            .then(|| at.as_uvec2().into())
+    }
+
+    pub fn screen_from_ui(self, point: UiPx) -> Pos2 {
+        self.screen(Letterbox::centred(self.size).picture_from_ui(point))
+    }
+
+    fn ui(self, point: Pos2) -> UiPx {
+        Letterbox::centred(self.size).ui_from_picture(self.picture(point))
+    }
+
+    fn screen_rect(self, rect: UiRect) -> Rect {
+        Rect::from_min_max(self.screen_from_ui(rect.min), self.screen_from_ui(rect.max))
+    }
+}
+
+fn picture_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) {
+    let Some(gpu) = &mut env.gpu else {
+        let id = env
+            .shared
+            .textures
+            .get(ui.ctx(), env.frame, 0, crisp, |frame| raster::paint(frame, &frame.lens()));
+        painter.image(id, map.rect, WHOLE, Color32::WHITE);
+        return;
+    };
+    match gpu.texture(env.frame, crisp) {
+        Ok(id) => {
+            _ = painter.image(
+                id,
+                map.rect,
+                Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)),
+                Color32::WHITE,
+            )
+        }
+        Err(error) => widgets::tag(ui, painter, map.rect.min, &format!("{error:#}"), BAD),
+    }
+}
+
+fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) {
+    let Some(shot) = env.state.screenshot() else { return };
+    let corner =
+        |at: glam::Vec2| map.screen_from_ui(shot.letterbox().ui_from_picture(PicturePx(at)));
+    let rect = Rect::from_min_max(
+        corner(glam::Vec2::ZERO),
+        corner(glam::UVec2::from(shot.picture.size()).as_vec2()),
+    );
+    let amount = shot.reference.amount.clamp(0.0, 1.0);
+    let id = env.shared.textures.get(ui.ctx(), &shot.picture, 0, crisp, Clone::clone);
+    let painter = painter.with_clip_rect(map.rect);
+    let name = |at, text| widgets::tag(ui, &painter, at, text, Color32::WHITE);
+    match shot.reference.blend {
+        Blend::Hidden => return,
+        Blend::Opacity => _ = painter.image(id, rect, WHOLE, Color32::WHITE.gamma_multiply(amount)),
+        Blend::Wipe => {
+            let x = egui::lerp(map.rect.x_range(), amount);
+            painter.with_clip_rect(Rect::everything_right_of(x)).image(
+                id,
+                rect,
+                WHOLE,
+                Color32::WHITE,
+            );
+            painter.vline(x, map.rect.y_range(), (1.0, Color32::WHITE));
+            name(pos2(x + 5.0, map.rect.bottom()), "reference");
+        }
+        Blend::Blink => {
+            let phase = ui.input(|input| input.time) * BLINKS_PER_SECOND;
+            let is_up = phase as u64 % 2 == 1;
+            if is_up {
+                painter.image(id, rect, WHOLE, Color32::WHITE);
+            }
+            name(map.rect.left_bottom(), if is_up { "reference" } else { "ours" });
+            ui.ctx().request_repaint_after_secs(((1.0 - phase.fract()) / BLINKS_PER_SECOND) as f32);
+        }
+        Blend::Difference => {
+            if let Some(comparison) = env.comparison() {
+                painter.image(
+                    env.shared.textures.get(ui.ctx(), &comparison, 0, crisp, |c| c.map.clone()),
+                    rect,
+                    WHOLE,
+                    Color32::WHITE,
+                );
+            }
+            name(
+                map.rect.left_bottom(),
+                if env.state.clock.playing {
+                    "difference: pause to update"
+                } else {
+                    "difference: black is equal"
+                },
+            );
+        }
+    }
+    for ignored in &shot.reference.ignore {
+        painter.rect_filled(
+            map.screen_rect(*ignored),
+            0.0,
+            Color32::from_rgba_unmultiplied(60, 70, 120, 130),
+        );
+        name(map.screen_rect(*ignored).min, "ignored");
+    }
+}
+
+fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
+    widgets::hint(
+        ui,
+        "These sources hold none of the menu's meshes, which are in Objects.dsres. Click any mesh in the Archives pane to see it here.",
+    );
+    if ui.button("Open the game…").clicked() {
+        env.send(Command::Ask(Purpose::Open));
+    }
+    if ui.button("Put the demo machine beneath them").clicked() {
+        env.send(Command::SetSources(Opening { demo: true, ..env.state.opening.clone() }));
+    }
+}
+
+impl Viewport {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (frame, tool) = (env.frame, env.state.tool);
+        if !frame.is_model() && !env.machine.has_menu() {
+            return no_menu_ui(ui, env);
+        }
+        self.toolbar_ui(ui, env);
+        let space = (ui.available_size() - vec2(0.0, widgets::ROW)).max(vec2(16.0, 16.0));
+        let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
+        let response = widgets::named(response, "The picture");
+        let (size, is_flat) = (frame.look.size, frame.look.orbit.is_none());
+        let nudges = ui.input(|input| input.modifiers.shift) && env.state.reference().is_some();
+        let pans = is_flat
+            && (!response.dragged_by(PointerButton::Primary) || (tool == Tool::Inspect && !nudges));
+        if !is_flat {
+            self.pan_zoom = PanZoom::default();
+        }
+        let map = Map {
+            rect: self.pan_zoom.place(
+                ui,
+                &response,
+                vec2(size[0] as f32, size[1] as f32),
+                is_flat,
+                pans,
+            ),
+            size,
+        };
+        self.map = Some(map);
+
+        let (painter, crisp) = (ui.painter_at(area), map.zoom() * ui.pixels_per_point() >= 2.0);
+        picture_ui(ui, &painter, env, map, crisp);
+        if is_flat {
+            reference_ui(ui, &painter, env, map, crisp);
+        }
+        self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
+        match tool {
+            _ if !is_flat => tools::orbit(ui, env, &response, map),
+            Tool::Inspect if nudges => tools::nudge(env, &response, map),
+            Tool::Inspect => {}
+            Tool::Play => tools::play(ui, env, &response, map),
+            Tool::Ruler => tools::measure(ui, env, &response, map),
+        }
+        if tool != Tool::Play || !is_flat {
+            tools::pick(ui, env, &response, map);
+        }
+        let line = response.hover_pos().and_then(|pointer| readout(env, map, pointer));
+        let (rect, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), widgets::ROW - 4.0), Sense::hover());
+        widgets::text_in(
+            ui,
+            ui.painter(),
+            rect,
+            line.as_deref().unwrap_or_else(|| usage(env)),
+            widgets::DIM,
+            false,
+        );
+    }
+}
+
+fn readout(env: &Env, map: Map, pointer: Pos2) -> Option<String> {
+    let [x, y] = map.pixel(pointer)?;
+    let mut line = format!("pixel {x}, {y}");
+    if env.frame.look.orbit.is_none() {
+        let (ui, units) = (map.ui(pointer), env.frame.scale.world_from_ui(map.ui(pointer)));
+        line += &format!(
+            "  ·  interface {:.1}, {:.1}  ·  units {:.3}, {:.3}",
+            ui.0.x, ui.0.y, units.x, units.y
+        );
+    }
+    let history = (!env.state.clock.playing)
+        .then(|| crate::probe::pixel::history(env.frame, [x, y]).ok())
+        .flatten();
+    if let Some(layer) = history.as_ref().and_then(|history| history.picked()) {
+        line += &format!("  ·  {} {}", layer.draw, layer.bone);
+    }
+    Some(line)
+}
+
+fn usage(env: &Env) -> &'static str {
+    match env.state.tool {
+        _ if env.frame.look.orbit.is_some() => {
+            "Drag to orbit, right-drag to pan, wheel to zoom, click to pick."
+        }
+        Tool::Inspect => "Click to pick, wheel to zoom, drag to pan.",
+        Tool::Ruler => "Drag to measure; hold Alt not to snap. Click a part for its box.",
+        Tool::Play if env.frame.input_locked => "Input is locked until the panels land.",
+        Tool::Play if env.frame.widgets.is_empty() => {
+            "This screen has no widgets. Use \"Go to…\" above, or press B to boot."
+        }
+        Tool::Play => "Use the menu as in the game. B boots it.",
+    }
+}

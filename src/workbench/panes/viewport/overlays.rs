@@ -1,0 +1,190 @@
+//! What is drawn over the picture: the selection, boxes, the skeleton, widget rects and the ruler.
+
+use super::{Env, Map, Viewport};
+use crate::rig::{Bounds, facing_area};
+use crate::sources::Severity;
+use crate::units::PicturePx;
+use crate::workbench::state::Tool;
+use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
+use egui::{Color32, Painter, Pos2, Rect, Stroke, Ui, vec2};
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+type Project<'a> = &'a dyn Fn(Vec3) -> Pos2;
+
+fn selection(painter: &Painter, env: &Env, project: Project) {
+    let (lens, mut tint) = (env.frame.lens(), egui::Mesh::default());
+    // Edges by their ends on screen. One that two triangles share is inside the shape.
+    let mut edges: BTreeMap<_, (usize, [Pos2; 2], bool)> = BTreeMap::new();
+    for draw in &env.frame.draws {
+        let all = env
+            .state
+            .selection
+            .triangles(draw)
+            .into_iter()
+            .map(|triangle| draw.posed.corners(triangle));
+        let (front, back): (Vec<_>, Vec<_>) = all.partition(|c| {
+            facing_area(c.map(|p| lens.picture_from_world.transform_point3(p))) < 0.0
+        });
+        // What does not show is outlined in another colour, and not tinted.
+        let shows = draw.shows() && !front.is_empty();
+        for corners in if front.is_empty() { back } else { front }
+            .into_iter()
+            .map(|corners| corners.map(project))
+        {
+            if shows {
+                let first = tint.vertices.len() as u32;
+                corners
+                    .iter()
+                    .for_each(|&corner| tint.colored_vertex(corner, PICKED.gamma_multiply(0.16)));
+                tint.add_triangle(first, first + 1, first + 2);
+            }
+            for ends in (0..3).map(|side| [corners[side], corners[(side + 1) % 3]]) {
+                let mut key = ends.map(|end| [(end.x * 8.0) as i32, (end.y * 8.0) as i32]);
+                key.sort_unstable();
+                edges.entry(key).or_insert((0, ends, shows)).0 += 1;
+            }
+        }
+    }
+    painter.add(tint);
+    for (_, ends, shows) in edges.into_values().filter(|edge| edge.0 % 2 == 1) {
+        painter.line_segment(ends, Stroke::new(1.5, if shows { PICKED } else { WARN }));
+    }
+}
+
+fn boxes(ui: &Ui, painter: &Painter, env: &Env, project: Project) {
+    let part = &env.state.selection.part;
+    for draw in env.frame.shown().filter(|draw| part.is_empty() || draw.key.part == *part) {
+        let Some(Bounds { min, max }) = draw.posed.bounds(draw.key.subset) else { continue };
+        let corner = |index: usize| {
+            project(Vec3::select(
+                glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0),
+                max,
+                min,
+            ))
+        };
+        let colour = widgets::hue(draw.key.subset);
+        for (from, axis) in (0..8)
+            .flat_map(|from| [1, 2, 4].map(|axis| (from, axis)))
+            .filter(|(from, axis)| from & axis == 0)
+        {
+            painter.line_segment([corner(from), corner(from | axis)], (1.0, colour));
+        }
+        if !part.is_empty() && painter.clip_rect().contains(corner(2)) {
+            widgets::tag(ui, painter, corner(2), &draw.key.subset.to_string(), colour);
+        }
+    }
+}
+
+/// The selected bones and, if `whole`, the rest of the selected mesh's skeleton or of every mesh's.
+fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool) {
+    let selection = &env.state.selection;
+    for posed in env
+        .frame
+        .posed
+        .iter()
+        .filter(|posed| selection.part.is_empty() || posed.name == selection.part)
+    {
+        for (bone, world) in posed.mesh.bones.iter().zip(&posed.pose.world) {
+            let (at, is_picked) =
+                (project(world.position), selection.has_bone(&posed.name, &bone.name));
+            if let Some(parent) = bone.parent.filter(|_| whole) {
+                painter.line_segment(
+                    [project(posed.pose.world[parent].position), at],
+                    (1.2, Color32::from_white_alpha(170)),
+                );
+            }
+            if whole || is_picked {
+                painter.circle(
+                    at,
+                    if is_picked { 4.5 } else { 2.5 },
+                    if is_picked { PICKED } else { Color32::WHITE },
+                    (1.0, Color32::BLACK),
+                );
+            }
+            if is_picked && painter.clip_rect().contains(at) {
+                widgets::tag(ui, painter, at + vec2(8.0, -16.0), &bone.name, PICKED);
+            }
+        }
+    }
+}
+
+/// With `all` off, only the 2D content that the machine does not draw.
+fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map, all: bool) {
+    for widget in env.frame.widgets.iter().filter(|widget| all || widget.index.is_none()) {
+        let (rect, colour) = (
+            map.screen_rect(widget.rect),
+            if widget.index.is_some() { GOOD } else { Color32::from_gray(215) },
+        );
+        widgets::outline(painter, rect, colour.gamma_multiply(0.7));
+        if all || rect.width() > 30.0 {
+            widgets::tag(ui, painter, rect.min + vec2(3.0, 1.0), &widget.name, colour);
+        }
+    }
+}
+
+/// Says on the picture itself when a clip that should move it cannot, and whose clip that is.
+fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
+    let library = &env.machine.library;
+    if library.problem_count() == 0 {
+        return;
+    }
+    let files: Vec<_> = env.frame.shown().flat_map(|draw| draw.files()).collect();
+    let problems =
+        library.problems().into_iter().filter(|problem| problem.severity == Severity::Warning);
+    let is_clip =
+        |id: &_| files.contains(id) && library.sources.kind(*id) == crate::formats::Kind::Clip;
+    if let Some(id) = problems.filter_map(|problem| problem.file).find(is_clip) {
+        let text = format!(
+            "⚠ Clips from {} are at fault here. See Problems.",
+            library.sources.source(id).name
+        );
+        widgets::tag(ui, painter, painter.clip_rect().min + vec2(6.0, 4.0), &text, WARN);
+    }
+}
+
+impl Viewport {
+    pub(super) fn overlays_ui(&self, ui: &Ui, painter: &Painter, env: &Env, map: Map) {
+        let (lens, state) = (env.frame.lens(), env.state);
+        let project = &|point| {
+            map.screen(lens.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
+        };
+        if state.tool != Tool::Play {
+            selection(painter, env, project);
+        }
+        if self.boxes {
+            boxes(ui, painter, env, project);
+        }
+        if state.shows_skeleton || state.tool != Tool::Play {
+            skeleton(ui, painter, env, project, state.shows_skeleton);
+        }
+        if let Some([x, y]) = state.selection.pixel.filter(|_| state.tool == Tool::Inspect) {
+            let corner = map.screen(PicturePx(glam::Vec2::new(x as f32, y as f32)));
+            widgets::outline(
+                painter,
+                Rect::from_min_size(corner, vec2(map.zoom(), map.zoom())).expand(1.5),
+                Color32::WHITE,
+            );
+        }
+        broken_clips(ui, painter, env);
+        if env.frame.look.orbit.is_some() {
+            return;
+        }
+        if self.rects || state.tool == Tool::Play {
+            widget_rects(ui, painter, env, map, self.rects);
+        }
+        if let Some(ends @ [from, to]) = state.ruler {
+            let points = ends.map(|end| map.screen_from_ui(end));
+            widgets::outline(painter, Rect::from_two_pos(points[0], points[1]), BRASS);
+            painter.line_segment(points, (1.0, BRASS));
+            let size = (to.0 - from.0).abs();
+            widgets::tag(
+                ui,
+                painter,
+                points[1] + vec2(6.0, 4.0),
+                &format!("{:.1} × {:.1} px", size.x, size.y),
+                BRASS,
+            );
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The viewport's tools, camera and switches.
+
+use super::{Env, Viewport};
+use crate::machine::camera::SCALES;
+use crate::machine::view::Look;
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::panes::Pane;
+use crate::workbench::state::Tool;
+use crate::workbench::widgets::PanZoom;
+use egui::Ui;
+use egui::containers::menu::{MenuButton, MenuConfig};
+
+/// A menu that stays open while its switches are clicked.
+fn panel(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    MenuButton::new(title)
+        .config(MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside))
+        .ui(ui, contents);
+}
+
+fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
+    if ui.radio(look.orbit.is_none(), "Retail: orthographic, head-on").clicked() {
+        look.orbit = None;
+    }
+    if ui.radio(look.orbit.is_some(), "Orbit").on_hover_text("Click again to reset it").clicked() {
+        look.orbit = Some(Default::default());
+    }
+    ui.separator();
+    ui.weak("Pixels per unit at 800×600");
+    let mut scale = env.frame.scale.0;
+    for preset in env.machine.scale_presets() {
+        ui.radio_value(
+            &mut scale,
+            preset.px_per_unit,
+            format!("{:.2}, {}", preset.px_per_unit, preset.name),
+        );
+    }
+    ui.add(egui::DragValue::new(&mut scale).range(SCALES).speed(0.05).prefix("Any value: "))
+        .accessible_name("Pixels per unit");
+    if scale != env.frame.scale.0 {
+        look.scale = Some(scale);
+    }
+    ui.separator();
+    ui.weak("Picture size");
+    for size in [[800, 600], [1024, 768], [1280, 1024], [1600, 1200], [1920, 1080]] {
+        ui.radio_value(&mut look.size, size, format!("{}×{}", size[0], size[1]));
+    }
+}
+
+impl Viewport {
+    pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        let mut look = env.state.view.look.clone();
+        ui.horizontal_wrapped(|ui| {
+            let tools = [
+                (Tool::Inspect, "Inspect", "Click to pick a part (I)"),
+                (Tool::Play, "Play", "Use the menu's own buttons (P)"),
+                (Tool::Ruler, "Ruler", "Drag to measure (R)"),
+            ];
+            for (tool, name, about) in tools.into_iter().filter(|_| look.orbit.is_none()) {
+                if ui
+                    .selectable_label(env.state.tool == tool, name)
+                    .accessible_name(format!("{name} tool"))
+                    .on_hover_text(about)
+                    .clicked()
+                {
+                    env.send(Command::SetTool(tool));
+                    if tool == Tool::Ruler {
+                        env.send(Command::Reveal(Pane::Ruler));
+                    }
+                }
+            }
+            let camera = if look.orbit.is_some() {
+                "Camera: orbit".into()
+            } else {
+                format!("Camera: {:.1}", env.frame.scale.0)
+            };
+            panel(ui, &camera, |ui| camera_ui(ui, env, &mut look));
+            panel(ui, "Show", |ui| {
+                ui.checkbox(&mut look.cull, "Cull back faces");
+                ui.checkbox(&mut look.depth, "Depth test");
+                ui.checkbox(&mut look.wireframe, "Wireframe");
+                ui.checkbox(&mut look.lit, "Lit (our guess at the game's lighting)");
+                ui.separator();
+                ui.checkbox(&mut self.boxes, "Subset boxes");
+                if ui.checkbox(&mut { env.state.shows_skeleton }, "Skeleton").clicked() {
+                    env.send(Command::ShowSkeleton(!env.state.shows_skeleton));
+                }
+                ui.checkbox(&mut self.rects, "Widget rects");
+            });
+            if look.orbit.is_none() {
+                if ui
+                    .selectable_label(self.pan_zoom.zoom.is_none(), "Fit")
+                    .on_hover_text("Show the whole picture")
+                    .clicked()
+                {
+                    self.pan_zoom = PanZoom::default();
+                }
+                let exact = 1.0 / ui.pixels_per_point();
+                if ui
+                    .selectable_label(self.pan_zoom.zoom == Some(exact), "1:1")
+                    .on_hover_text("One pixel of the picture to one of the screen")
+                    .clicked()
+                {
+                    self.pan_zoom = PanZoom::at(exact);
+                }
+            }
+            if ui.button("Save PNG…").clicked() {
+                env.send(Command::Ask(Purpose::Picture));
+            }
+        });
+        if look != env.state.view.look {
+            env.send(Command::SetLook(look));
+        }
+    }
+}

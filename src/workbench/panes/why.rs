@@ -1,0 +1,233 @@
+//! Why the selected part does or does not show, and everything over the picked pixel.
+
+use super::Env;
+use crate::formats::picture::Rgba;
+use crate::machine::syntax::DrawKey;
+use crate::machine::view::Scrub;
+use crate::machine::view_file::Selection;
+use crate::probe::pixel::{self, Layer};
+use crate::probe::receipts::Measure;
+use crate::probe::verdict::{self, Finding, Showing, Verdict};
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, Columns, DIM, GOOD, WARN, picked};
+use egui::{Color32, RichText, Sense, Ui, vec2};
+
+type Plate = (DrawKey, Option<usize>);
+
+#[derive(Default)]
+pub struct Why {
+    finding: Query<(u64, Plate), Result<Finding, String>>,
+    showings: Query<Plate, Vec<Showing>>,
+}
+
+fn colour_of(verdict: Verdict) -> Color32 {
+    if verdict == Verdict::Shown { GOOD } else { WARN }
+}
+
+fn swatch(ui: &mut Ui, name: &str, [red, green, blue, alpha]: Rgba) {
+    ui.weak(name);
+    let (rect, response) = ui.allocate_exact_size(vec2(20.0, 12.0), Sense::hover());
+    egui::color_picker::show_color_at(
+        ui.painter(),
+        Color32::from_rgba_unmultiplied(red, green, blue, alpha),
+        rect,
+    );
+    response.on_hover_text(format!("R {red}, G {green}, B {blue}, A {alpha}"));
+}
+
+fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
+    let selection = &env.state.selection;
+    let is_picked = selection.key().as_ref() == Some(&layer.draw)
+        && selection.has_bone(&layer.draw.part, &layer.bone);
+    let style = picked(is_picked).colour(if layer.verdict == Verdict::Shown { GOOD } else { DIM });
+    if Columns([("", 0.0), ("", -78.0)])
+        .row(ui, style, [&format!("{}  {}", layer.draw, layer.bone), layer.verdict.words()])
+        .clicked()
+    {
+        env.select(Selection {
+            pixel: selection.pixel,
+            ..Selection::of(&layer.draw, Some(&layer.bone))
+        });
+    }
+    if is_picked {
+        ui.indent("layer", |ui| {
+            ui.horizontal_wrapped(|ui| {
+                [("texel", layer.texel), ("before", layer.before), ("after", layer.after)]
+                    .map(|(name, colour)| swatch(ui, name, colour))
+            });
+            let place = format!(
+                "{} at UV {:.3}, {:.3}",
+                env.machine.short(&layer.texture),
+                layer.uv.0.x,
+                layer.uv.0.y
+            );
+            widgets::hint(
+                ui,
+                &widgets::legible(
+                    ui,
+                    format!("{place}; {}", layer.reason).trim_end_matches([';', ' ']),
+                ),
+            );
+        });
+    }
+}
+
+/// Lets a part be chosen that cannot be clicked because it does not show.
+fn chooser_ui(ui: &mut Ui, env: &mut Env) {
+    widgets::choice(
+        ui,
+        "Ask about a part",
+        ui.available_width(),
+        "Ask about a part that you cannot see…",
+        |ui| {
+            for part in &env.machine.parts {
+                let Some(mesh) = &part.mesh else { continue };
+                ui.menu_button(&part.spec.name, |ui| {
+                    for (subset, owners) in env.owners(mesh).iter().enumerate() {
+                        let key = DrawKey::new(&part.spec.name, subset);
+                        if ui
+                            .button(format!(
+                                "{subset}  {}",
+                                part.spec.roles.get(subset).map_or("", String::as_str)
+                            ))
+                            .clicked()
+                        {
+                            env.select(Selection::of(&key, None));
+                        }
+                        for (bone, words) in owners
+                            .iter()
+                            .filter_map(|owner| part.spec.plates.get_key_value(&owner.name))
+                        {
+                            if ui.button(format!("       {words}")).clicked() {
+                                env.select(Selection::of(&key, Some(bone)));
+                            }
+                        }
+                    }
+                });
+            }
+        },
+    );
+}
+
+impl Why {
+    fn plate(env: &mut Env) -> Option<(Plate, Option<String>)> {
+        let (selection, posed) = (&env.state.selection, env.selected_mesh()?);
+        let bone = selection.bones_in(&posed.mesh).first().copied();
+        let carries = |&subset: &usize| {
+            bone.is_some()
+                && crate::rig::ownership::plate(&posed.mesh, subset, bone).next().is_some()
+        };
+        let subset = selection.subset.or_else(|| (0..posed.mesh.subsets.len()).find(carries))?;
+        Some((
+            (DrawKey::new(&posed.name, subset), bone),
+            bone.map(|bone| posed.mesh.bones[bone].name.clone()),
+        ))
+    }
+
+    fn verdict_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate, bone: Option<String>) {
+        let words =
+            bone.as_ref().and_then(|bone| env.machine.part(&plate.0.part)?.spec.plates.get(bone));
+        let title = format!(
+            "{} {}{}",
+            plate.0,
+            bone.as_deref().unwrap_or(""),
+            words.map_or(String::new(), |words| format!(" ({words})"))
+        );
+        ui.strong(widgets::legible(ui, &title));
+        let (frame, (key, index)) = (env.frame.clone(), plate.clone());
+        let judge =
+            move |_: &_| verdict::judge(&frame, &key, index).map_err(|error| error.to_string());
+        match self.finding.get(env.state, (env.state.calm, plate.clone()), judge).as_deref() {
+            _ if env.state.clock.playing => widgets::hint(ui, "Pause for a verdict."),
+            None => widgets::busy(ui, "Judging", None),
+            Some(Err(cause)) => widgets::hint(ui, &widgets::legible(ui, cause)),
+            Some(Ok(finding)) => {
+                let text = RichText::new(widgets::legible(ui, &finding.sentence))
+                    .color(colour_of(finding.verdict))
+                    .size(15.0);
+                let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
+                let view = env.state.view.clone().into();
+                env.pins(&response, || {
+                    vec![(
+                        format!("{title}: visible pixels"),
+                        Measure::VisiblePixels { view, draw: plate.0.clone(), bone },
+                    )]
+                });
+            }
+        }
+    }
+
+    fn showings_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate) {
+        let (machine, (key, bone), scale) = (env.machine.clone(), plate.clone(), env.frame.scale);
+        let showings = self.showings.exact(env.state, plate.clone(), move |_| {
+            verdict::showings(&machine, &key, bone, scale)
+        });
+        let Some(showings) = showings.filter(|_| env.machine.part(&plate.0.part).is_some()) else {
+            return;
+        };
+        ui.separator();
+        if showings.is_empty() {
+            return widgets::hint(ui, "No clip turns it toward the viewer inside the frame.");
+        }
+        let columns = Columns([("Faces the viewer in", 0.0), ("Fractions", -92.0)]);
+        columns.header(ui);
+        for showing in showings.iter() {
+            let cells = [
+                env.machine.short(&showing.clip),
+                &format!("{:.2} to {:.2}", showing.from.get(), showing.to.get()),
+            ];
+            if columns.row(ui, picked(false), cells).clicked() {
+                let length = env
+                    .machine
+                    .library
+                    .get::<crate::formats::prs::Clip>(&showing.clip)
+                    .map(|clip| clip.length)
+                    .unwrap_or_default();
+                env.send(Command::Scrub(
+                    Some(Scrub { part: plate.0.part.clone(), clip: showing.clip.clone() }),
+                    Some(showing.fraction.of(length)),
+                ));
+                // The screen may mask it too, which would spoil the demonstration.
+                if env.frame.draw(&plate.0).is_some_and(|draw| !draw.shows()) {
+                    env.edit(|o| o.edits.set_visible(plate.0.clone(), true));
+                }
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        if !env.frame.is_model() {
+            chooser_ui(ui, env);
+        }
+        let (plate, history) = (
+            Self::plate(env),
+            env.state.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok()),
+        );
+        if plate.is_none() && history.is_none() {
+            return widgets::hint(
+                ui,
+                "Click a pixel of the picture to see every triangle over it, or pick a subset to hear why it does or does not show.",
+            );
+        }
+        widgets::scrolling(ui, |ui| {
+            plate.iter().for_each(|(plate, bone)| self.verdict_ui(ui, env, plate, bone.clone()));
+            ui.spacing_mut().item_spacing.y = 1.0;
+            if let Some(history) = &history {
+                ui.separator();
+                ui.horizontal(|ui| {
+                    swatch(
+                        ui,
+                        &format!("Pixel {}, {}, bottom first", history.pixel[0], history.pixel[1]),
+                        history.colour,
+                    );
+                    env.json_button(ui, "pixel.json", || serde_json::json!(history));
+                });
+                history.layers.iter().enumerate().for_each(|(index, layer)| {
+                    _ = ui.push_id(index, |ui| layer_ui(ui, env, layer))
+                });
+            }
+            plate.iter().for_each(|(plate, _)| self.showings_ui(ui, env, plate));
+        });
+    }
+}

@@ -1,0 +1,82 @@
+//! What the workbench remembers between runs.
+
+use super::layout::Layout;
+use crate::disk;
+use crate::machine::view_file::Reference;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub recent: Vec<PathBuf>,
+    pub layout: Option<Layout>,
+    /// By screen.
+    pub references: BTreeMap<String, Reference>,
+    pub volume: f32,
+    pub music: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            recent: Vec::new(),
+            layout: None,
+            references: BTreeMap::new(),
+            volume: 0.8,
+            music: true,
+        }
+    }
+}
+
+/// Reads one of our own files. One that cannot be read is set aside rather than overwritten, and
+/// the error says where it went.
+pub fn read_or_set_aside<T: Default>(
+    path: &Path,
+    read: impl FnOnce(&Path) -> Result<T>,
+) -> Result<T> {
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    read(path).map_err(|error| {
+        let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
+        match names
+            .find(|name| !name.exists())
+            .map(|name| std::fs::rename(path, &name).map(|()| name))
+        {
+            Some(Ok(name)) => error.context(format!("set aside as {}", name.display())),
+            _ => error,
+        }
+    })
+}
+
+impl Settings {
+    pub fn path(home: &Path) -> PathBuf {
+        home.join("settings.json")
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let settings: Self =
+            serde_json::from_str(&disk::read_text(path)?).context("the settings are damaged")?;
+        ensure!(settings.version <= VERSION, "the settings are from a newer Siegescope");
+        Ok(Self { volume: settings.volume.clamp(0.0, 1.0), ..settings })
+    }
+
+    pub fn save(&self, home: &Path) -> Result<()> {
+        disk::save(&Self::path(home), serde_json::to_string_pretty(self)?.as_bytes())
+    }
+
+    pub fn remember(&mut self, path: &Path) {
+        self.recent.retain(|known| known != path);
+        // JSON cannot hold a path that is not Unicode.
+        self.recent.splice(..0, path.to_str().map(PathBuf::from));
+        self.recent.truncate(MOST_RECENT);
+    }
+}

@@ -1,0 +1,366 @@
+//! The look, and the small pieces that panes are built from.
+
+use crate::machine::Machine;
+use crate::machine::file::Basis;
+use crate::machine::model::Fitting;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Color32, Painter, Pos2, Rect, Response, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo, pos2,
+    vec2,
+};
+
+pub const BRASS: Color32 = Color32::from_rgb(226, 180, 92);
+pub const PICKED: Color32 = Color32::from_rgb(90, 220, 255);
+pub const GOOD: Color32 = Color32::from_rgb(128, 206, 140);
+pub const WARN: Color32 = Color32::from_rgb(244, 168, 72);
+pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
+pub const DIM: Color32 = Color32::from_gray(140);
+pub const ROW: f32 = 19.0;
+pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+pub fn install_theme(ctx: &egui::Context) {
+    ctx.set_theme(egui::Theme::Dark);
+    ctx.all_styles_mut(|style| {
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill) =
+            (Color32::from_rgb(29, 30, 34), Color32::from_rgb(36, 37, 42));
+        visuals.extreme_bg_color = Color32::from_rgb(17, 18, 21);
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
+        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
+        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(DIM), BRASS);
+        visuals.selection.bg_fill = Color32::from_rgb(30, 84, 108);
+        visuals.selection.stroke.color = Color32::from_rgb(215, 244, 255);
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+    });
+}
+
+/// A colour for each number, far from its neighbours'.
+pub fn hue(index: usize) -> Color32 {
+    egui::ecolor::Hsva::new((index as f32 * 0.618 + 0.08).fract(), 0.72, 0.95, 1.0).into()
+}
+
+pub fn basis_colour(basis: Basis) -> Color32 {
+    [GOOD, DIM, WARN][basis as usize]
+}
+
+/// Text from files, with whatever the fonts lack spelt as a code instead of drawn as a box.
+pub fn legible(ui: &Ui, text: &str) -> String {
+    let text = crate::formats::text::printable(text);
+    if text.is_ascii() {
+        return text;
+    }
+    let font = TextStyle::Body.resolve(ui.style());
+    let shown = |c: char| {
+        if c.is_ascii() || ui.fonts_mut(|fonts| fonts.has_glyph(&font, c)) {
+            c.into()
+        } else {
+            c.escape_unicode().to_string()
+        }
+    };
+    text.chars().map(shown).collect()
+}
+
+pub fn keys_text(ctx: &egui::Context, keys: egui::KeyboardShortcut) -> String {
+    keys.format(&egui::ModifierNames::NAMES, ctx.os().is_mac())
+}
+
+/// What an empty pane says.
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(text).weak()).wrap());
+}
+
+pub fn busy(ui: &mut Ui, what: &str, share: Option<f32>) {
+    match share {
+        Some(share) if share > 0.0 => {
+            ui.add(egui::ProgressBar::new(share).desired_height(16.0).text(what))
+        }
+        _ => ui.weak(format!("{what}…")),
+    };
+    ui.ctx().request_repaint_after_secs(0.1);
+}
+
+pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
+    ui.add(egui::TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY))
+        .accessible_name(name)
+}
+
+/// A drop-down list of fixed width.
+pub fn choice(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    current: impl AsRef<str>,
+    list: impl FnOnce(&mut Ui),
+) {
+    let text = legible(ui, current.as_ref());
+    ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| {
+        let combo = egui::ComboBox::from_id_salt(name)
+            .selected_text(text)
+            .width(width)
+            .height(460.0)
+            .truncate();
+        let shown = combo.show_ui(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            list(ui);
+        });
+        shown.response.accessible_name(name).on_hover_text(name);
+    });
+}
+
+pub fn clip_label(machine: &Machine, fitting: &Fitting) -> String {
+    let name = machine.short(machine.library.sources.stem(fitting.file));
+    let share = if fitting.share < 1.0 {
+        format!(", {:.0}% of bones", fitting.share * 100.0)
+    } else {
+        String::new()
+    };
+    format!("{name}  ({}{share})", if fitting.is_still { "still" } else { "moves" })
+}
+
+/// One line of text, cut with an ellipsis if it must be. Returns whether it was.
+pub fn text_in(
+    ui: &Ui,
+    painter: &Painter,
+    rect: Rect,
+    text: &str,
+    colour: Color32,
+    right: bool,
+) -> bool {
+    if text.is_empty() || rect.width() < 8.0 {
+        return !text.is_empty();
+    }
+    let mut job = LayoutJob::simple_singleline(
+        legible(ui, text),
+        TextStyle::Body.resolve(ui.style()),
+        colour,
+    );
+    job.wrap = TextWrapping::truncate_at_width(rect.width());
+    let galley = painter.layout_job(job);
+    let (left, elided) =
+        (if right { rect.right() - galley.size().x } else { rect.left() }, galley.elided);
+    painter.galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, colour);
+    elided
+}
+
+/// A label on a dark chip, legible over any picture.
+pub fn tag(ui: &Ui, painter: &Painter, at: Pos2, text: &str, colour: Color32) {
+    let galley =
+        painter.layout_no_wrap(legible(ui, text), egui::FontId::proportional(11.0), colour);
+    let area = painter.clip_rect().shrink(2.0);
+    let at = at.min(area.max - galley.size()).max(area.min);
+    painter.rect_filled(
+        Rect::from_min_size(at, galley.size()).expand2(vec2(2.0, 0.0)),
+        2.0,
+        Color32::from_black_alpha(200),
+    );
+    painter.galley(at, galley, colour);
+}
+
+pub fn outline(painter: &Painter, rect: Rect, colour: Color32) {
+    painter.rect_stroke(rect, 0.0, Stroke::new(1.0, colour), egui::StrokeKind::Middle);
+}
+
+/// Gives a painted thing a name, for screen readers and tests.
+pub fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, name));
+    response
+}
+
+/// The headings and widths of a table. A width of 0 shares what is left; a negative one aligns right.
+pub struct Columns<const N: usize>(pub [(&'static str, f32); N]);
+
+#[derive(Clone, Copy, Default)]
+pub struct RowStyle {
+    pub selected: bool,
+    pub indent: usize,
+    pub colour: Option<Color32>,
+}
+
+pub fn picked(selected: bool) -> RowStyle {
+    RowStyle { selected, ..RowStyle::default() }
+}
+
+impl RowStyle {
+    pub fn indent(self, indent: usize) -> Self {
+        Self { indent, ..self }
+    }
+
+    pub fn colour(self, colour: impl Into<Option<Color32>>) -> Self {
+        Self { colour: colour.into(), ..self }
+    }
+}
+
+impl<const N: usize> Columns<N> {
+    /// Returns whether anything was cut.
+    fn paint(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        indent: f32,
+        cells: [&str; N],
+        colours: [Color32; 2],
+    ) -> bool {
+        let fixed: f32 = self.0.iter().map(|column| column.1.abs()).sum();
+        let flexible = self.0.iter().filter(|column| column.1 == 0.0).count().max(1) as f32;
+        let (mut left, mut elided) = (rect.left() + 3.0, false);
+        for (index, (&(_, width), cell)) in self.0.iter().zip(cells).enumerate() {
+            let span = if width == 0.0 {
+                ((rect.width() - fixed) / flexible).max(50.0)
+            } else {
+                width.abs()
+            };
+            let area = Rect::from_x_y_ranges(
+                left + if index == 0 { indent.min(span / 2.0) } else { 0.0 }
+                    ..=(left + span - 7.0).min(rect.right()),
+                rect.y_range(),
+            );
+            elided |= text_in(ui, ui.painter(), area, cell, colours[index.min(1)], width < 0.0);
+            left += span;
+        }
+        elided
+    }
+
+    pub fn header(&self, ui: &mut Ui) {
+        let (rect, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW - 3.0), Sense::hover());
+        self.paint(ui, rect, 0.0, self.0.map(|column| column.0), [DIM; 2]);
+        ui.painter().hline(
+            rect.x_range(),
+            rect.bottom() + 1.0,
+            ui.visuals().widgets.noninteractive.bg_stroke,
+        );
+    }
+
+    pub fn row(&self, ui: &mut Ui, style: RowStyle, cells: [&str; N]) -> Response {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+        if !ui.is_rect_visible(rect) {
+            return response;
+        }
+        let visuals = ui.visuals();
+        if style.selected || response.hovered() {
+            ui.painter().rect_filled(
+                rect,
+                2.0,
+                if style.selected {
+                    visuals.selection.bg_fill
+                } else {
+                    visuals.widgets.hovered.weak_bg_fill
+                },
+            );
+        }
+        let colours = [
+            style.colour.unwrap_or(visuals.text_color()),
+            style.colour.unwrap_or(Color32::from_gray(175)),
+        ];
+        let elided = self.paint(ui, rect, style.indent as f32 * 11.0, cells, colours);
+        let whole = || {
+            legible(
+                ui,
+                &cells
+                    .iter()
+                    .copied()
+                    .filter(|cell| !cell.is_empty())
+                    .collect::<Vec<_>>()
+                    .join(" · "),
+            )
+        };
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, whole()));
+        if elided && response.hovered() { response.on_hover_text(whole()) } else { response }
+    }
+}
+
+/// A scrolling list that draws only the rows in sight, after bringing `reveal` into it.
+pub fn rows(
+    ui: &mut Ui,
+    id: &str,
+    count: usize,
+    reveal: Option<usize>,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show_rows(
+            ui,
+            ROW,
+            count,
+            |ui, range| {
+                if let Some(index) = reveal {
+                    let top = ui.max_rect().top() + (index as f32 - range.start as f32) * ROW;
+                    let target =
+                        Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 3.0 * ROW);
+                    ui.scroll_to_rect_animation(target, None, egui::style::ScrollAnimation::none());
+                }
+                range.for_each(|index| _ = ui.push_id(index, |ui| row(ui, index)));
+            },
+        );
+    });
+}
+
+pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
+}
+
+/// Tells when a value differs from last time.
+#[derive(Default)]
+pub struct Changed<T>(T);
+
+impl<T: PartialEq + Clone> Changed<T> {
+    pub fn to(&mut self, value: &T) -> bool {
+        let differs = self.0 != *value;
+        if differs {
+            self.0 = value.clone();
+        }
+        differs
+    }
+}
+
+/// Where a picture lies in its pane.
+#[derive(Clone, Copy, Default)]
+pub struct PanZoom {
+    /// Screen points for each of the picture's pixels. It fits the pane, if none.
+    pub zoom: Option<f32>,
+    pan: Vec2,
+}
+
+impl PanZoom {
+    pub fn at(zoom: f32) -> Self {
+        Self { zoom: Some(zoom), pan: Vec2::ZERO }
+    }
+
+    /// Zooms about the pointer with the wheel, pans if `pans`, and gives the picture's rect.
+    pub fn place(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        size: Vec2,
+        wheel: bool,
+        pans: bool,
+    ) -> Rect {
+        let fitting = (response.rect.size() / size).min_elem().max(1e-3);
+        let mut zoom = self.zoom.unwrap_or(fitting);
+        if let Some(pointer) = response.hover_pos().filter(|_| wheel) {
+            let wanted = (zoom * wheel_factor(ui)).clamp(fitting.min(1.0) / 2.0, fitting.max(64.0));
+            if wanted != zoom {
+                let anchor = pointer - response.rect.center();
+                self.pan = anchor + (self.pan - anchor) * wanted / zoom;
+                (zoom, self.zoom) = (wanted, Some(wanted));
+            }
+        }
+        if pans && response.drag_delta() != Vec2::ZERO {
+            (self.pan, self.zoom) = (self.pan + response.drag_delta(), Some(zoom));
+        }
+        // Whole screen pixels, so that at 100% no filtering blurs it.
+        let corner = egui::emath::GuiRounding::round_to_pixels(
+            response.rect.center() + self.pan - size * zoom / 2.0,
+            ui.pixels_per_point(),
+        );
+        Rect::from_min_size(corner, size * zoom)
+    }
+}
+
+pub fn wheel_factor(ui: &Ui) -> f32 {
+    ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.005).exp())
+}
