@@ -8,7 +8,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 fn own_folder(system: Option<PathBuf>, inside_home: &str) -> PathBuf {
-    match std::env::var_os("SIEGESCOPE_HOME") {
+    // Tests keep out of the user's own folders.
+    let for_tests =
+        cfg!(test).then(|| concat!(env!("CARGO_MANIFEST_DIR"), "/target/tmp/home").into());
+    match for_tests.or_else(|| std::env::var_os("SIEGESCOPE_HOME")) {
         Some(home) => Path::new(&home).join(inside_home),
         None => system.unwrap_or_else(std::env::temp_dir).join("siegescope"),
     }

@@ -13,6 +13,8 @@ mod render;
 mod rig;
 mod session;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod units;
 mod workbench;
 

@@ -95,8 +95,8 @@ impl Atlas {
                 self.pan_zoom = PanZoom::default();
             }
             for (name, width, names, chosen) in [
-                ("Channels", 58.0, &CHANNELS[..], &mut self.channel),
-                ("UV wireframe", 106.0, &WIRES, &mut self.wires),
+                ("Channels", 68.0, &CHANNELS[..], &mut self.channel),
+                ("UV wireframe", 120.0, &WIRES, &mut self.wires),
             ] {
                 widgets::choice(ui, name, width, names[*chosen], |ui| {
                     names

@@ -121,7 +121,10 @@ impl Bones {
         COLUMNS.header(ui);
         widgets::rows(ui, "bones", lines.len(), reveal, |ui, index| {
             let (bone, depth) = lines[index];
-            let (name, at) = (&file.bones[bone].name, posed.pose.world[bone].position);
+            let (name, at) = (
+                &file.bones[bone].name,
+                (posed.pose.world[bone].position * 1e3).round() / 1e3 + 0.0,
+            );
             let owns = Subsets(
                 (0..owners.len())
                     .filter(|&subset| owners[subset].iter().any(|owner| owner.bone == bone))
@@ -131,7 +134,7 @@ impl Bones {
                 .as_ref()
                 .and_then(|tracks| tracks[bone])
                 .map_or(String::new(), |t| format!("{}+{}", t.rotations.len(), t.positions.len()));
-            let pixel = scale.ui_from_world(at).0;
+            let pixel = scale.ui_from_world(posed.pose.world[bone].position).0;
             let cells = [
                 name,
                 &owns.to_string(),

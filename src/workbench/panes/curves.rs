@@ -134,8 +134,8 @@ fn plot_ui(
 
 impl Curves {
     fn options_ui(&mut self, ui: &mut Ui) {
-        let names = ["Position", "Rotation, Euler", "Rotation, quaternion"];
-        widgets::choice(ui, "Channel", 112.0, names[self.channel as usize], |ui| {
+        let names = ["Position", "Rotation, Euler", "Quaternion"];
+        widgets::choice(ui, "Channel", 128.0, names[self.channel as usize], |ui| {
             for channel in [Channel::Position, Channel::Euler, Channel::Quaternion] {
                 ui.selectable_value(&mut self.channel, channel, names[channel as usize]);
             }

@@ -12,7 +12,7 @@ use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW,
 use egui::{Color32, Rect, Sense, Ui, vec2};
 
 const COLUMNS: Columns<4> =
-    Columns([("Mesh, subset, bone", 0.0), ("Tris", -42.0), ("Weight", -52.0), ("Texture", 112.0)]);
+    Columns([("Mesh, subset, bone", 0.0), ("Tris", -42.0), ("Weight", -52.0), ("Texture", 122.0)]);
 const NAMES_WIDTH: f32 = 128.0;
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ fn line_ui(
             format!("{} {name}", if is_open { "⏷" } else { "⏵" }),
             if env.frame.posed(name).is_some() { BRASS } else { DIM },
         );
-        let about = format!("ASP {}, {} bones", mesh.version, mesh.bones.len());
+        let about = format!("ASP {}, bones: {}", mesh.version, mesh.bones.len());
         if COLUMNS
             .row(
                 ui,

@@ -1,1 +1,194 @@
+//! The workbench, driven by clicks and keys with no display.
 
+mod panes;
+mod window;
+
+use super::Start;
+use super::app::Workbench;
+use super::command::Command;
+use super::layout::Layout;
+use super::panes::Pane;
+use super::state::State;
+use crate::audio::Audio;
+use crate::sources::Opening;
+use crate::units::UiPx;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, Node};
+use std::num::NonZero;
+use std::path::Path;
+
+const RATE: u32 = 22_050;
+const STEP_SECS: f32 = 0.1;
+
+struct Desk {
+    harness: Harness<'static, Option<Workbench>>,
+    /// Everything that is played comes out here.
+    speaker: rodio::mixer::MixerSource,
+    home: tempfile::TempDir,
+}
+
+impl Desk {
+    /// The demo, with the viewport beside one other pane.
+    fn with(pane: Pane) -> Self {
+        let json = serde_json::json!({ "version": 1, "name": "test", "root": { "row": [{ "tabs": ["viewport"] }, { "tabs": [pane] }] } });
+        Self::at(tempfile::tempdir().unwrap(), Some(serde_json::from_value(json).unwrap()), 1.0)
+    }
+
+    fn at(home: tempfile::TempDir, mut layout: Option<Layout>, pixels_per_point: f32) -> Self {
+        std::sync::LazyLock::force(&crate::tests::DEMO);
+        let (mixer, speaker) =
+            rodio::mixer::mixer(NonZero::new(2).unwrap(), NonZero::new(RATE).unwrap());
+        let path = home.path().to_owned();
+        let show = move |ui: &mut egui::Ui, bench: &mut Option<Workbench>| {
+            let make = || {
+                let start = Start {
+                    opening: Opening { demo: true, ..Opening::default() },
+                    ..Start::default()
+                };
+                let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
+                bench.state.audio = Audio::into_mixer(mixer.clone());
+                bench
+            };
+            bench.get_or_insert_with(make).show(ui, None);
+        };
+        let builder = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_pixels_per_point(pixels_per_point)
+            .with_step_dt(STEP_SECS);
+        let mut desk = Self { harness: builder.build_ui_state(show, None), speaker, home };
+        desk.settle();
+        desk
+    }
+
+    fn bench(&self) -> &Workbench {
+        self.harness.state().as_ref().unwrap()
+    }
+
+    fn state(&self) -> &State {
+        &self.bench().state
+    }
+
+    fn frame(&self) -> &crate::machine::Frame {
+        &self.state().scene.as_ref().unwrap().frame
+    }
+
+    /// Steps until `done`, however slow the machine is.
+    fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        for _ in 0..6000 {
+            self.harness.step();
+            if done(self) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        panic!(
+            "it never happened; the notice is {:?}",
+            self.state().notice.as_ref().map(|notice| &notice.text)
+        );
+    }
+
+    fn settle(&mut self) {
+        (0..4).for_each(|_| self.until(|desk| desk.state().is_idle()));
+    }
+
+    fn send(&mut self, command: Command) {
+        self.harness.state_mut().as_mut().unwrap().state.apply(command);
+        self.settle();
+    }
+
+    fn go(&mut self, route: &str) {
+        self.send(Command::Go(route.parse().unwrap(), None));
+    }
+
+    /// The widget with exactly this label or, failing that, the first that has it inside.
+    fn node<'a>(&'a self, label: &'a str) -> Node<'a> {
+        let found = self
+            .harness
+            .query_all_by_label(label)
+            .last()
+            .or_else(|| self.harness.query_all_by_label_contains(label).next());
+        found.unwrap_or_else(|| panic!("nothing is labelled {label}"))
+    }
+
+    fn shows(&self, label: &str) -> bool {
+        self.harness.query_all_by_label_contains(label).next().is_some()
+    }
+
+    fn click(&mut self, label: &str) {
+        self.node(label).click();
+        self.settle();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn type_into(&mut self, label: &str, text: &str) {
+        self.node(label).focus();
+        self.harness.step();
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.node(label).type_text(text);
+        self.settle();
+    }
+
+    /// Answers the dialog that asks for a path.
+    fn give_path(&mut self, path: &Path) {
+        self.type_into("Path", path.to_str().unwrap());
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.harness.step();
+        self.harness.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+        self.harness.step();
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.button(from, true);
+        self.harness.event(Event::PointerMoved(from.lerp(to, 0.5)));
+        self.harness.step();
+        self.button(to, false);
+        self.settle();
+    }
+
+    /// Where a point of the 800×600 frame is on the screen.
+    fn point(&self, x: f32, y: f32) -> Pos2 {
+        self.bench().panes.viewport.map.unwrap().screen_from_ui(UiPx(glam::vec2(x, y)))
+    }
+
+    fn click_picture(&mut self, x: f32, y: f32) {
+        self.drag(self.point(x, y), self.point(x, y));
+    }
+
+    fn selected(&self) -> String {
+        let selection = &self.state().selection;
+        format!(
+            "{} {}",
+            selection.key().map_or(selection.part.clone(), |key| key.to_string()),
+            selection.bones.join(" ")
+        )
+        .trim()
+        .into()
+    }
+
+    /// Runs the clock for some steps, and gives what was heard meanwhile.
+    fn listen(&mut self, steps: usize) -> Vec<f32> {
+        let mut heard = Vec::new();
+        for _ in 0..steps {
+            heard.extend(
+                (0..(RATE as f32 * STEP_SECS) as usize * 2)
+                    .map(|_| self.speaker.next().unwrap_or(0.0)),
+            );
+            self.harness.step();
+        }
+        heard
+    }
+}

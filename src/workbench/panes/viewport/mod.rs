@@ -24,6 +24,7 @@ pub struct Viewport {
 
     pub rects: bool,
     /// Where the picture was last drawn.
+    #[cfg(test)]
     pub map: Option<Map>,
 }
 
@@ -193,7 +194,8 @@ impl Viewport {
             ),
             size,
         };
-        self.map = Some(map);
+        #[cfg(test)]
+        self.map.replace(map);
 
         let (painter, crisp) = (ui.painter_at(area), map.zoom() * ui.pixels_per_point() >= 2.0);
         picture_ui(ui, &painter, env, map, crisp);

@@ -1,0 +1,275 @@
+//! Round trips, every truncation and seeded mutations, for each parser and on through drawing.
+
+use super::targets::feed;
+use super::*;
+use crate::formats::tank::{Checksum, Tank, Unpacker};
+use crate::formats::texture::{Level, Texture};
+use crate::formats::{asp, prs, sound, texture};
+
+const MESH_VERSIONS: [(u8, u8); 12] = [
+    (1, 2),
+    (1, 3),
+    (2, 0),
+    (2, 1),
+    (2, 2),
+    (2, 3),
+    (2, 4),
+    (2, 5),
+    (4, 0),
+    (4, 1),
+    (5, 0),
+    (5, 1),
+];
+const CLIP_VERSIONS: [(u8, u8); 6] = [(2, 2), (2, 3), (3, 0), (4, 0), (4, 1), (5, 0)];
+
+fn mutated(seed: &[u8], dice: &mut Dice) -> Vec<u8> {
+    let mut bytes = seed.to_vec();
+    for _ in 0..=dice.below(3) {
+        let nasty = [
+            0,
+            1,
+            2,
+            0x7fff_ffff,
+            u32::MAX,
+            f32::NAN.to_bits(),
+            f32::INFINITY.to_bits(),
+            1e8f32.to_bits(),
+            0x10000,
+        ];
+        let at = dice.below(bytes.len() - 4);
+        match dice.below(3) {
+            0 => bytes[at] = dice.below(256) as u8,
+            1 => bytes[at] ^= 1 << dice.below(8),
+            _ => {
+                bytes[at & !3..][..4].copy_from_slice(&nasty[dice.below(nasty.len())].to_le_bytes())
+            }
+        }
+    }
+    bytes
+}
+
+fn psd(packed: bool) -> Vec<u8> {
+    let header =
+        [b"8BPS\0\x01\0\0\0\0\0\0\0\x03\0\0\0\x02\0\0\0\x02\0\x08\0\x03".as_slice(), &[0; 13]]
+            .concat();
+    let body: &[u8] = if packed {
+        &[1, 0, 2, 0, 2, 0, 2, 0, 3, 0, 2, 0, 2, 255, 9, 255, 0, 255, 0, 1, 1, 2, 255, 0, 255, 7]
+    } else {
+        &[0, 9, 9, 0, 0, 0, 0, 1, 2, 0, 0, 7, 7]
+    };
+    [&header, body].concat()
+}
+
+/// One 4×4 DXT1 block of pure red.
+fn dds() -> Vec<u8> {
+    let mut words = [0u32; 34];
+    words[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, 4, 4]);
+    (words[19], words[20], words[21], words[27], words[32]) =
+        (32, 4, u32::from_le_bytes(*b"DXT1"), 0x1000, 0xf800);
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn raw() -> Texture {
+    let level = |width, height| Level {
+        width,
+        height,
+        texels: (0..width * height).map(|i| [i as u8, 2, 3, 4]).collect(),
+    };
+    Texture::new("RAW", vec![level(4, 2), level(2, 1)])
+}
+
+fn three_storages() -> (Vec<u8>, Vec<u8>) {
+    let long: Vec<u8> = (0..40_000u32).map(|i| (i / 700) as u8).collect();
+    (
+        tank(
+            0x4000,
+            &[
+                ("/a/raw.bin", b"plain", Storage::RAW),
+                ("/a/b/zlib.bin", &long, Storage::ZLIB),
+                ("/lzo.bin", &long, Storage::LZO),
+            ],
+        ),
+        long,
+    )
+}
+
+#[test]
+fn meshes_and_clips_round_trip_in_every_version() {
+    for (major, minor) in MESH_VERSIONS {
+        let mesh = two_plates(Version(major, minor));
+        assert_eq!(asp::read(&asp::write(&mesh)).unwrap(), mesh);
+    }
+    for (major, minor) in CLIP_VERSIONS {
+        let clip = flip(Version(major, minor));
+        let read = prs::read(&prs::write(&clip)).unwrap();
+        assert_eq!(
+            (read.length, &read.notes, &read.tracks[0].positions),
+            (clip.length, &clip.notes, &clip.tracks[0].positions)
+        );
+        assert!(crate::rig::motion::compare(&read, &clip, None, 1e-5).bones.is_empty());
+    }
+}
+
+#[test]
+fn a_2_2_table_of_counts_is_read_like_one_of_starts() {
+    let mesh = two_plates(Version(2, 2));
+    let mut bytes = asp::write(&mesh);
+    let table = bytes.windows(4).position(|tag| tag == b"BTRI").unwrap() + 12;
+    assert_eq!(bytes[table..table + 8], [0, 0, 0, 0, 4, 0, 0, 0]);
+    bytes[table] = 4;
+    assert_eq!(asp::read(&bytes).unwrap().triangles, mesh.triangles);
+}
+
+#[test]
+fn textures_and_sounds_read_back() {
+    assert_eq!(texture::read(&texture::write(&raw())).unwrap(), raw());
+    for packed in [false, true] {
+        let upright = texture::read(&psd(packed)).unwrap().levels[0].upright();
+        assert_eq!(
+            upright.pixels,
+            [[9, 0, 0, 255], [9, 0, 0, 255], [0, 1, 7, 255], [0, 2, 7, 255]]
+        );
+    }
+    assert_eq!(texture::read(&dds()).unwrap().levels[0].texels, [[255, 0, 0, 255]; 16]);
+    let sound = sound::read(&sound::write(8000, 2, &[0.5; 4000])).unwrap();
+    assert_eq!((sound.length(), sound.channels), (Secs(0.25), 2));
+    assert!(sound.samples.iter().all(|sample| (sample - 0.5).abs() < 1e-3));
+}
+
+#[test]
+fn mp3_frames_decode() {
+    let silent_frame = [[0xff, 0xfb, 0x90, 0xc0].as_slice(), &[0; 413]].concat();
+    let sound = sound::read(&silent_frame.repeat(20)).unwrap();
+    assert_eq!((sound.format.as_str(), sound.rate, sound.channels), ("MP3", 44_100, 1));
+    assert!((sound.length().0 - 20.0 * 1152.0 / 44_100.0).abs() < 0.06, "{}", sound.length());
+}
+
+#[test]
+fn tanks_round_trip_in_every_storage_and_for_both_games() {
+    let (mut bytes, long) = three_storages();
+    for product in [b"DSig", b"DSg2"] {
+        bytes[..4].copy_from_slice(product);
+        let tank = Tank::open(&bytes[..], bytes.len() as u64).unwrap();
+        assert_eq!(tank.warnings, [""; 0]);
+        assert_eq!(
+            tank.entries.iter().map(|e| e.path.as_str()).collect::<Vec<_>>(),
+            ["/a/b/zlib.bin", "/a/raw.bin", "/lzo.bin"]
+        );
+        for (entry, expected) in tank.entries.iter().zip([&long[..], b"plain", &long]) {
+            let mut unpacked = Vec::new();
+            assert_eq!(
+                Unpacker::default().unpack(&bytes[..], &tank, entry, &mut unpacked),
+                Ok(Checksum::Good)
+            );
+            assert_eq!(unpacked, expected);
+        }
+        assert!(tank.entries[2].stored_size < 4000);
+    }
+}
+
+#[test]
+fn every_parser_survives_truncation_and_mutation() {
+    let mut seeds = vec![
+        ("tank", three_storages().0),
+        ("texture", texture::write(&raw())),
+        ("texture", psd(true)),
+        ("texture", dds()),
+        ("sound", sound::write(8000, 1, &[0.25; 64])),
+        (
+            "gas",
+            b"[t:a,n:b] { f x = 1; /* c */ y = \"q\"; [c*] { z = [[ ; ]]; w = a//b\n; } }".to_vec(),
+        ),
+        ("toml", PLATES_MACHINE.into()),
+        ("picture", raw().levels[0].upright().png().unwrap()),
+    ];
+    seeds.extend(
+        [(1, 2), (2, 2), (2, 3), (4, 1)]
+            .map(|(a, b)| ("asp", asp::write(&two_plates(Version(a, b))))),
+    );
+    seeds.extend([(2, 2), (3, 0), (5, 0)].map(|(a, b)| ("prs", prs::write(&flip(Version(a, b))))));
+    let dice = &mut Dice(2002);
+    for (target, seed) in seeds {
+        assert!(feed(target, &seed), "{target}");
+        let refused = (0..seed.len()).filter(|&length| !feed(target, &seed[..length])).count();
+        assert!(refused > 0 || target == "gas", "{target} took every truncation");
+        assert!(
+            (0..1500).filter(|_| feed(target, &mutated(&seed, dice))).count() > 0,
+            "{target} took no mutation"
+        );
+    }
+}
+
+#[test]
+fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
+    let (mesh, clip, dice) =
+        (asp::write(&two_plates(Version(2, 3))), prs::write(&flip(Version(3, 0))), &mut Dice(7));
+    let mut drawn = 0;
+    for _ in 0..400 {
+        let (machine, _folder) = plates_machine(&mutated(&mesh, dice), &mutated(&clip, dice));
+        let mut view = view("a b", Some(0.4));
+        view.look.size = [80, 60];
+        let frame = machine.frame(&view).unwrap();
+        assert_eq!(
+            crate::probe::pixel::history(&frame, [52, 24]).unwrap().colour,
+            paint(&frame).at(52, 24)
+        );
+        for draw in &frame.draws {
+            crate::probe::verdict::judge(&frame, &draw.key, None).unwrap();
+            crate::rig::gltf::export(
+                draw.posed.file.as_ref().unwrap(),
+                &[None],
+                draw.posed.clip.as_slice(),
+            )
+            .unwrap();
+            drawn += 1;
+        }
+    }
+    assert!(drawn > 100, "{drawn}");
+}
+
+#[test]
+fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
+    let refusal = |change: fn(&mut Mesh)| {
+        let mut mesh = two_plates(Version(4, 1));
+        change(&mut mesh);
+        asp::read(&asp::write(&mesh)).unwrap_err().to_string()
+    };
+    assert!(refusal(|mesh| mesh.bones[0].parent = Some(1)).contains("loop"));
+    assert!(refusal(|mesh| mesh.bones[1].parent = Some(9)).contains("parent 9"));
+    assert!(refusal(|mesh| mesh.triangles[3][2] = 99).contains("corner 99 of 8"));
+    assert!(refusal(|mesh| mesh.bones.resize(5000, Bone::default())).contains("limit is 4096"));
+
+    let mut clip = flip(Version(3, 0));
+    (clip.length, clip.tracks[0].positions[0].1.x) = (Secs::ZERO, f32::NAN);
+    let mut mesh = two_plates(Version(4, 1));
+    mesh.bones.resize(1000, Bone { name: "extra".into(), parent: Some(0), ..Bone::default() });
+    mesh.corners[..4].iter_mut().for_each(|corner| corner.weights = Weight::whole(999));
+    let (machine, _folder) = plates_machine(&asp::write(&mesh), &prs::write(&clip));
+    assert_eq!(paint(&machine.frame(&view("a b", None)).unwrap()).at(519, 230), [255, 0, 0, 255]);
+    let said = format!("{:?}", machine.library.problems());
+    assert!(said.contains("NaN") && said.contains("its length is 0"), "{said}");
+}
+
+#[test]
+fn a_small_file_that_claims_gigabytes_is_refused() {
+    let mut mesh = asp::write(&two_plates(Version(2, 3)));
+    let count = mesh.windows(4).position(|tag| tag == b"BVTX").unwrap() + 8;
+    mesh[count..count + 4].fill(0xff);
+    assert!(asp::read(&mesh).unwrap_err().to_string().contains("4294967295 vertices need"));
+    assert!(
+        texture::read(b"ipaR8888\0\0\x01\0\0\x20\0\x20")
+            .unwrap_err()
+            .to_string()
+            .contains("pixels need")
+    );
+
+    let mut bytes = tank(0, &[("/bomb.bin", &[0; 1000], Storage::ZLIB)]);
+    let name = bytes.windows(8).position(|name| name == b"bomb.bin").unwrap();
+    bytes[name - 26..name - 22].fill(0xff);
+    bytes[name + 14..name + 18].fill(0);
+    let tank = Tank::open(&bytes[..], bytes.len() as u64).unwrap();
+    let error = Unpacker::default()
+        .unpack(&bytes[..], &tank, &tank.entries[0], &mut Vec::new())
+        .unwrap_err();
+    assert!(error.to_string().contains("claims to unpack to 4294967295"), "{error}");
+}

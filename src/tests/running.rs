@@ -1,0 +1,351 @@
+//! The machine in time: tails, input, swaps, lights, and machine files.
+
+use super::*;
+use crate::machine::view::{Overrides, Route, SoundPick};
+use crate::machine::view_file::ViewFile;
+use crate::machine::{edit, file, input};
+use crate::units::UiPx;
+
+fn playing(frame: &Frame, part: &str) -> (String, f32) {
+    let posed = frame.posed(part).unwrap();
+    (
+        DEMO.short(&posed.clip.as_ref().unwrap().name).into(),
+        (posed.fraction.get() * 1000.0).round() / 1000.0,
+    )
+}
+
+fn texture_of(machine: &Machine, view: &View, key: &str) -> String {
+    machine
+        .short(machine.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().texture.name())
+        .into()
+}
+
+/// Clicks each point in turn, as soon as input unlocks, and gives the screens reached.
+fn click_through(machine: &Machine, points: &[[f32; 2]]) -> String {
+    let (mut view, mut screens) = (view("mm", Some(0.0)), Vec::new());
+    for &point in points {
+        let (frame, schedule) = (
+            machine.frame(&view).unwrap(),
+            machine.schedule(&view.route, &view.overrides).unwrap(),
+        );
+        let widget = input::widget_at(&frame.widgets, UiPx(point.into())).unwrap();
+        view.route = machine.click(&view.route, &schedule, frame.time, widget).unwrap();
+        view.time = machine
+            .schedule(&view.route, &view.overrides)
+            .unwrap()
+            .legs
+            .last()
+            .map(|leg| leg.unlock);
+        screens.push(machine.frame(&view).unwrap().row);
+    }
+    screens.join(" ")
+}
+
+fn navigates_and_swaps(machine: &Machine) {
+    let (back, previous, next) = ([400.0, 580.0], [280.0, 585.0], [510.0, 585.0]);
+    let points = [
+        [400.0, 229.0],
+        back,
+        [400.0, 155.0],
+        [400.0, 340.0],
+        previous,
+        [400.0, 265.0],
+        next,
+        back,
+        next,
+        [400.0, 216.0],
+    ];
+    assert_eq!(click_through(machine, &points), "mp mm sp lg sp sng cd sng cd launch");
+    let mut view = view("mm", None);
+    assert_eq!(texture_of(machine, &view, "menubars:7"), "text-menubars2");
+    view.hover = Some("button_options".into());
+    assert_eq!(
+        ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(machine, &view, key)),
+        ["menubars-up", "text-menubars1-up", "menubars"]
+    );
+    view.press = Some("button_exit".into());
+    assert_eq!(texture_of(machine, &view, "backbutton:3"), "exitback-down");
+    assert_eq!(texture_of(machine, &super::view("cd", None), "menubars:11"), "text-menubars3");
+    let credits = machine
+        .frame(&view)
+        .unwrap()
+        .widgets
+        .into_iter()
+        .find(|widget| widget.name == "button_credits");
+    assert_eq!(credits.unwrap().rect.edges(), [784.0, 584.0, 800.0, 600.0]);
+}
+
+fn is_lit_as_configured(machine: &Machine) {
+    let shade = |route, time, part| {
+        let mut view = view(route, time);
+        view.look.lit = true;
+        (machine.frame(&view).unwrap().posed(part).unwrap().shade[0].x * 100.0).round()
+    };
+    assert_eq!(
+        [
+            shade("mm", None, "backdrop"),
+            shade("mm", None, "leftside"),
+            shade("mm", None, "mainmenu")
+        ],
+        [60.0, 67.0, 100.0]
+    );
+    assert_eq!(
+        [0.0, 0.5, 2.0].map(|time| shade("sp sng", Some(time), "leftside")),
+        [67.0, 79.0, 92.0]
+    );
+    assert_eq!(shade("intro mm", Some(0.0), "leftside"), 0.0);
+}
+
+#[test]
+fn the_demo_navigates_swaps_and_is_lit() {
+    navigates_and_swaps(&DEMO);
+    is_lit_as_configured(&DEMO);
+    let fresh = open(&[], true, None);
+    fresh.preload(&Default::default());
+    assert_eq!(fresh.library.problems(), []);
+    assert_eq!(
+        fresh
+            .parts
+            .iter()
+            .map(|part| part.mesh.as_ref().unwrap().subsets.len())
+            .collect::<Vec<_>>(),
+        [9, 6, 6, 6, 17, 11, 15, 3, 8]
+    );
+    assert_eq!(
+        fresh
+            .scale_presets()
+            .iter()
+            .map(|preset| format!("{:.1}", preset.px_per_unit))
+            .collect::<Vec<_>>(),
+        ["237.7", "237.7", "242.4"]
+    );
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn the_real_configuration_over_the_demo_navigates_swaps_and_is_lit() {
+    let machine = open(&[&corpus("menu-config")], true, None);
+    assert_eq!(
+        machine.library.sources.source(machine.config.templates_file.unwrap()).name,
+        "menu-config"
+    );
+    navigates_and_swaps(&machine);
+    is_lit_as_configured(&machine);
+    assert_eq!(machine.config.swaps.len(), 33);
+    assert_eq!(paint(&machine.frame(&view("sng", None)).unwrap()), paint(&frame("sng", None)));
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_mod_of_stub_clips_still_runs_and_is_named() {
+    let machine = open(&[&corpus("tanks/dsmmorpg.dsres")], true, None);
+    for row in machine.file.rows() {
+        let frame = machine.frame(&View { route: Route::of_row(row), ..View::default() }).unwrap();
+        assert!(frame.screen == row.code() && frame.shown().count() >= 21);
+    }
+    let said = format!("{:?}", machine.library.problems());
+    assert!(said.contains("mainmenu_mm2sp moves none of the bones of mainmenu"));
+    assert!(said.contains("It comes from dsmmorpg.dsres, covering Objects.dsres (demo)"));
+}
+
+#[test]
+fn no_edge_jumps_when_input_unlocks() {
+    let others = ["labels=subsets", "hero=moving", "exit=flyin"]
+        .map(|pick| pick.split_once('=').unwrap())
+        .map(|(a, b)| (a.into(), b.into()));
+    for variants in [Default::default(), others.into()] {
+        for row in &DEMO.file.transitions {
+            let mut view = View {
+                overrides: Overrides { variants: Clone::clone(&variants), ..Overrides::default() },
+                ..View::of_row(row)
+            };
+            view.look.size = [400, 300];
+            let unlock = DEMO.schedule(&view.route, &view.overrides).unwrap().legs[1].unlock;
+            let [before, after] = [unlock - Secs(1e-4), unlock]
+                .map(|time| DEMO.frame(&View { time: Some(time), ..view.clone() }).unwrap());
+            assert_eq!(
+                (before.row.as_str(), before.input_locked, after.row.as_str()),
+                (row.id().as_str(), true, row.code())
+            );
+            let jumped = differing(&paint(&before), &paint(&after), 16);
+            assert!(
+                jumped.len() <= 8,
+                "{} with {variants:?}: {} pixels, from {:?}",
+                row.id(),
+                jumped.len(),
+                jumped[0]
+            );
+        }
+    }
+}
+
+#[test]
+fn every_arrival_keeps_its_own_tails() {
+    let mut tails = 0;
+    for row in &DEMO.file.transitions {
+        let schedule = DEMO.schedule(&Route::of_row(row), &Overrides::default()).unwrap();
+        let later = schedule.legs[1].unlock + Secs(0.5);
+        let frame = DEMO.frame(&View { time: Some(later), ..View::of_row(row) }).unwrap();
+        for (part, run) in
+            DEMO.parts.iter().enumerate().flat_map(|(index, part)| {
+                schedule.runs(index).into_iter().map(move |run| (part, run))
+            })
+        {
+            if run.stop > later && !crate::rig::motion::is_still(&run.clip) {
+                let posed = frame.posed(&part.spec.name).unwrap();
+                assert_eq!(
+                    (posed.clip.as_ref(), posed.fraction),
+                    (Some(&run.clip), later.fraction_of(run.clip.length)),
+                    "{}",
+                    row.id()
+                );
+                tails += 1;
+            }
+        }
+    }
+    assert!(tails >= 20, "{tails}");
+    assert_eq!(playing(&frame("mm sp", Some(2.5)), "backbutton"), ("backbutton_e2b".into(), 0.75));
+    assert_eq!(playing(&frame("lg sp", Some(2.5)), "backbutton"), ("backbutton_pn2b".into(), 0.75));
+}
+
+#[test]
+fn a_tail_runs_on_through_a_click_that_leaves_its_mesh_alone() {
+    let hurried = frame("sng sp mm@2", Some(2.5));
+    assert_eq!(playing(&hurried, "rightside"), ("rightside_close".into(), 0.75));
+    assert_eq!(playing(&hurried, "backbutton"), ("backbutton_b2e".into(), 0.15));
+    assert_eq!(playing(&hurried, "menubars"), ("menubars_sp2mm".into(), 0.375));
+    assert!(frame("mm sp", Some(1.66)).input_locked && !frame("mm sp", Some(1.67)).input_locked);
+    assert_eq!(paint(&frame("mm sp", Some(3.4))), paint(&frame("mm sp", Some(500.0))));
+}
+
+#[test]
+fn escape_lands_on_the_fly_in_and_never_past_it() {
+    let escape = |route: &Route, time, overrides: &Overrides| {
+        DEMO.escape(route, &DEMO.schedule(route, overrides).unwrap(), Secs(time))
+    };
+    let (boot, mut overrides) = (DEMO.boot(false).unwrap(), Overrides::default());
+    let rows = [1.0, 2.5, 3.5, 4.0, 7.2].map(|time| {
+        DEMO.frame(&View { route: boot.clone(), time: Some(Secs(time)), ..View::default() })
+            .unwrap()
+    });
+    assert_eq!(
+        rows.each_ref().map(|frame| frame.row.as_str()),
+        ["boot>logo", "logo", "logo>intro", "intro>mm", "mm"]
+    );
+    assert_eq!(rows.each_ref().map(|frame| frame.input_locked), [true, true, true, true, false]);
+    for time in [0.5, 2.5, 3.5] {
+        assert_eq!(
+            escape(&boot, time, &overrides),
+            Some(("intro mm".parse().unwrap(), Secs::ZERO))
+        );
+    }
+    assert_eq!(escape(&boot, 4.0, &overrides), None);
+    assert_eq!(escape(&Route::settled("lg"), 0.0, &overrides).unwrap().0.steps[0].to, "sp");
+    overrides.variants.insert("escape".into(), "nothing".into());
+    assert_eq!(escape(&Route::settled("lg"), 0.0, &overrides), None);
+}
+
+#[test]
+fn without_logic_the_authored_names_serve() {
+    let objects = crate::demo::installed().unwrap().join("Resources/Objects.dsres");
+    let machine = open(&[&objects], false, None);
+    for screen in ["mm", "cd", "sng"] {
+        assert_eq!(
+            paint(&machine.frame(&view(screen, None)).unwrap()),
+            paint(&frame(screen, None)),
+            "{screen}"
+        );
+    }
+}
+
+#[test]
+fn a_damaged_part_is_reported_and_the_rest_is_drawn() {
+    let folder = folder(&[
+        ("m_gui_fe_m_mn_3d_menubars.asp", b"BMSH"),
+        ("b_gui_fe_m_mn_3d_exitback.raw", b"junk"),
+    ]);
+    let machine = open(&[folder.path()], true, None);
+    let frame = machine.frame(&view("mm", None)).unwrap();
+    assert!(frame.posed("menubars").is_none() && frame.posed("mainmenu").is_some());
+    assert_eq!(paint(&frame).at(352, 590), [255, 0, 255, 255]);
+    let said = format!("{:?}", machine.library.problems());
+    assert!(
+        said.contains("menubars.asp: BMSH at 0x4: cut short")
+            && said.contains("exitback.raw: not a texture"),
+        "{said}"
+    );
+}
+
+#[test]
+fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
+    let mut edited = view("sp", None);
+    edited.overrides.edits.hide.insert("backbutton:1".parse().unwrap());
+    edited.overrides.edits.order.push("leftside:1 after leftside:4".parse().unwrap());
+    edited.overrides.names.insert("sp".into(), "Solo".into());
+    edited.overrides.variants.insert("labels".into(), "subsets".into());
+    edited.overrides.sounds.insert(
+        "mm>sp".into(),
+        SoundPick { name: "s_e_frontend_menu_roll".into(), shift: Secs(0.25) },
+    );
+    let text = edit::with_overrides(&DEMO.file, "sp", &edited.overrides).unwrap();
+    assert!(text.contains("# Do not reorder the pillars"));
+    let saved = open(&[], true, Some(&text));
+    assert_eq!(
+        paint(&saved.frame(&view("sp", None)).unwrap()),
+        paint(&DEMO.frame(&edited).unwrap())
+    );
+    assert_eq!(paint(&saved.frame(&view("mm", None)).unwrap()), paint(&frame("mm", None)));
+    assert_eq!(
+        (
+            saved.file.screen("sp").unwrap().name.as_str(),
+            saved.file.variants[0].choices[0].as_str()
+        ),
+        ("Solo", "subsets")
+    );
+    let cue = &saved.frame(&view("mm sp", Some(0.0))).unwrap().sounds[0];
+    assert_eq!((cue.name.as_str(), cue.at), ("s_e_frontend_menu_roll", Secs(0.25)));
+}
+
+#[test]
+fn a_broken_machine_file_names_its_line() {
+    for (good, bad, cause) in [
+        ("part = \"loadmap\", hold", "part = \"lodemap\", hold", "did you mean loadmap?"),
+        ("subsets = \"2,1,0\"", "subsets = \"2,x\"", "not a subset number"),
+        ("to = \"dsm\"", "to = \"dms\"", "no screen \"dms\""),
+        ("wait = 1.0", "wiat = 1.0", "unknown field"),
+        ("when = \"hero=still\"", "when = \"hero=stil\"", "no choice"),
+    ] {
+        let line = crate::disk::line_at(file::BUILT_IN, file::BUILT_IN.find(good).unwrap());
+        let error =
+            MachineFile::parse(&file::BUILT_IN.replacen(good, bad, 1)).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("line {line}:")) && error.contains(cause), "{error}");
+    }
+}
+
+/// The files in `tests/released` are as version 1 wrote them, and must always open.
+#[test]
+fn released_formats_still_open() {
+    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
+    let file = ViewFile::load(&released.join("view-1.toml")).unwrap();
+    assert_eq!(
+        (file.view.time, file.view.look.scale, file.selection.subset),
+        (Some(Secs(2.5)), Some(242.42), Some(4))
+    );
+    assert_eq!(file.reference.as_ref().unwrap().path, released.join("shot.png"));
+    assert!(
+        !DEMO.frame(&file.view).unwrap().draw(&"backbutton:1".parse().unwrap()).unwrap().shows()
+    );
+    let folder = tempfile::tempdir().unwrap();
+    file.clone().save(&folder.path().join("again.toml")).unwrap();
+    assert_eq!(ViewFile::load(&folder.path().join("again.toml")).unwrap(), file);
+    let receipts =
+        crate::probe::receipts::Receipts::load(Some(&released.join("receipts-1.toml"))).unwrap();
+    assert_eq!(
+        crate::probe::receipts::summary(&receipts.verify(&DEMO)),
+        "2 pass, 0 fail, 0 not applicable"
+    );
+    assert_eq!(
+        MachineFile::load(Some(&released.join("machine-1.toml"))).unwrap().transitions.len(),
+        22
+    );
+}

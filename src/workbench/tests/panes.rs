@@ -1,0 +1,326 @@
+//! One test for each pane.
+
+use super::*;
+use crate::machine::view::Shadows;
+use crate::rig::motion::Channel;
+use crate::tests::folder;
+use crate::units::Secs;
+use crate::workbench::state::Tool;
+
+#[test]
+fn viewport_switches_change_the_look() {
+    let mut desk = Desk::with(Pane::Problems);
+    desk.click("Camera: 237.7");
+    desk.click("242.42, configured");
+    assert!((desk.frame().scale.0 - 242.42).abs() < 0.01);
+    desk.click("Orbit");
+    desk.press(Modifiers::NONE, Key::Escape);
+    desk.drag(desk.point(400.0, 300.0), desk.point(500.0, 300.0));
+    assert!(desk.frame().look.orbit.unwrap().yaw > -20.0);
+    desk.click("Show");
+    for switch in ["Cull back faces", "Subset boxes", "Skeleton", "Widget rects"] {
+        desk.click(switch);
+    }
+    assert!(!desk.frame().look.cull && desk.state().shows_skeleton);
+}
+
+#[test]
+fn archives_filter_open_and_extract() {
+    let mut desk = Desk::with(Pane::Archives);
+    desk.click("⏵ sound");
+    assert!(desk.shows("⏵ effects"));
+    desk.type_into("Filter files", "rghtside.asp");
+    desk.click("m_gui_fe_m_mn_3d_rightside.asp");
+    assert!(
+        desk.frame().is_model()
+            && desk.frame().look.depth
+            && desk.shows("Wins: · Objects.dsres (demo)")
+    );
+    desk.click("Extract…");
+    let out = desk.home.path().join("выход 出");
+    desk.send(Command::Write(
+        match desk.state().dialog.clone() {
+            Some(super::super::command::Dialog::Path(purpose)) => purpose,
+            _ => panic!(),
+        },
+        out.clone(),
+    ));
+    assert!(
+        out.join("art/meshes/gui/front_end/menus/main/m_gui_fe_m_mn_3d_rightside.asp").is_file()
+    );
+}
+
+#[test]
+fn subsets_tree_and_matrix_select() {
+    let mut desk = Desk::with(Pane::Subsets);
+    desk.click("⏵ mainmenu");
+    desk.click("titles 1-5, left");
+    desk.click("CHOOSE HERO");
+    assert_eq!(desk.selected(), "mainmenu:1 PanelBASE3");
+    desk.click("Matrix");
+    desk.click("PanelBASE7 has 20.0% of subset 4");
+    assert_eq!(desk.selected(), "mainmenu:4 PanelBASE7");
+}
+
+#[test]
+fn bones_filter_select_and_pin() {
+    let mut desk = Desk::with(Pane::Bones);
+    desk.click_picture(20.0, 296.0);
+    desk.type_into("Filter bones", "top");
+    assert!(!desk.shows("DoorBase"));
+    desk.click("TOPGear · 3 · 1+1 · -1.540, 0.530 · 34, 174");
+    assert_eq!(desk.selected(), "leftside TOPGear");
+    desk.node("TOPGear · 3").click_secondary();
+    desk.settle();
+    desk.click("TOPGear X, px");
+    assert_eq!(desk.state().receipts.list[0].expect.round(), 34.0);
+    assert!(desk.home.path().join("receipts.toml").is_file());
+}
+
+#[test]
+fn curves_playhead_scrubs_the_clip() {
+    let mut desk = Desk::with(Pane::Curves);
+    desk.click_picture(350.0, 50.0);
+    desk.click("Curve of InnerPanel");
+    desk.click("Channel");
+    desk.click("Rotation, Euler");
+    assert_eq!(
+        (desk.selected().as_str(), desk.bench().panes.curves.channel),
+        ("mainmenu InnerPanel", Channel::Euler)
+    );
+    desk.click("Curve plot");
+    assert!((desk.frame().posed("mainmenu").unwrap().fraction.get() - 0.5).abs() < 0.05);
+}
+
+#[test]
+fn atlas_regions_select_either_way_up() {
+    let mut desk = Desk::with(Pane::Atlas);
+    desk.click_picture(350.0, 50.0);
+    let near_top = desk.bench().panes.atlas.rect.unwrap().lerp_inside(egui::vec2(0.4, 0.1));
+    desk.drag(near_top, near_top);
+    assert_eq!(desk.selected(), "mainmenu:1 PanelBASE5");
+    desk.click("V-flip off: upright");
+    desk.drag(near_top, near_top);
+    assert!(desk.selected() == "mainmenu:1 PanelBASE1" && desk.shows("V-flip on: as stored"));
+}
+
+#[test]
+fn problems_lead_to_the_text_and_its_line() {
+    let (mut desk, files) = (
+        Desk::with(Pane::Problems),
+        folder(&[("ui/config/art_mapping/art_mapping.gas", b"[a]\n{\n}\n}")]),
+    );
+    desk.send(Command::Open(files.path().into()));
+    desk.click("art_mapping.gas: line 4: a } closes nothing");
+    desk.click("line 4: a } closes nothing");
+    assert_eq!(
+        (desk.state().text.as_ref().unwrap().lines.len(), desk.bench().panes.text.marked),
+        (4, Some(4))
+    );
+}
+
+#[test]
+fn draws_reorder_advise_and_undo() {
+    let mut desk = Desk::with(Pane::Draws);
+    let order = |desk: &Desk| {
+        desk.frame()
+            .shown()
+            .filter(|draw| draw.key.part == "leftside")
+            .map(|draw| draw.key.subset)
+            .collect::<Vec<_>>()
+    };
+    desk.drag(
+        desk.node("Draw leftside:1").rect().center(),
+        desk.node("Draw leftside:4").rect().center() + egui::vec2(0.0, 5.0),
+    );
+    assert_eq!(order(&desk), [5, 0, 2, 3, 4, 1]);
+    assert!(desk.shows("buries all") && desk.shows("px of leftside:4"));
+    desk.press(Modifiers::COMMAND, Key::Z);
+    desk.click("Show leftside:2");
+    desk.click("In place");
+    assert_eq!(
+        (order(&desk), desk.state().view.overrides.edits.shadows),
+        (vec![0, 1, 3, 4, 5], Shadows::Authored)
+    );
+    desk.click("Solo leftside:3");
+    assert_eq!(desk.frame().shown().count(), 1);
+    desk.click("Reset");
+    assert_eq!(desk.frame().departures().iter().filter(|&&departs| departs).count(), 2);
+    desk.click("Authored order");
+    assert!(order(&desk) == [0, 1, 2, 3, 4, 5] && !desk.frame().departures().contains(&true));
+}
+
+#[test]
+fn why_explains_a_culled_layer_and_shows_it() {
+    let mut desk = Desk::with(Pane::Why);
+    desk.click_picture(350.0, 10.0);
+    desk.click("mainmenu:1  PanelBASE3 · faces away");
+    assert!(desk.shows("faces away: its tip is 0.21 above its base"));
+    desk.click("mainmenu_sp2sng");
+    assert!(desk.shows("shown: "));
+}
+
+#[test]
+fn swaps_apply_live_and_any_atlas_can_be_tried() {
+    let mut desk = Desk::with(Pane::Swaps);
+    let texture = |desk: &Desk| {
+        desk.frame().draw(&"backbutton:3".parse().unwrap()).unwrap().texture.name().to_owned()
+    };
+    desk.click("⏵ button_exit");
+    desk.click("mouseover");
+    assert!(texture(&desk).ends_with("exitback-up"));
+    desk.click("backbutton:3 · exitback-up");
+    assert!(
+        desk.shows("Swap · exitback-up (mouseover)") && desk.shows("Source · Objects.dsres (demo)")
+    );
+    desk.type_into("Try any atlas: type its name", "loadmap");
+    desk.click("Try loadmap");
+    assert!(texture(&desk).ends_with("loadmap"));
+}
+
+#[test]
+fn reference_is_fitted_and_remembered_by_its_screen() {
+    let mut desk = Desk::with(Pane::Reference);
+    desk.click("Use the demo's picture");
+    for blend in ["Wipe", "Blink", "Difference"] {
+        desk.click(blend);
+    }
+    desk.click("Fit scale and offset");
+    assert!(desk.shows("supports the configured (242.42) scale"));
+    desk.click("Draw at 242.4");
+    assert!(
+        desk.shows("No subset stands out.")
+            && (desk.state().reference().unwrap().placement.zoom - 1.0).abs() < 1e-3
+    );
+    desk.go("sp");
+    assert!(desk.state().reference().is_none());
+    desk.harness
+        .event(Event::PasteImage(egui::ColorImage::filled([64, 48], egui::Color32::RED).into()));
+    desk.settle();
+    desk.click("Fit scale and offset");
+    assert!(desk.shows("No fit") && desk.state().settings.references.len() == 2);
+}
+
+#[test]
+fn ruler_snaps_and_copies() {
+    let mut desk = Desk::with(Pane::Ruler);
+    desk.click("Take the ruler");
+    desk.drag(desk.point(356.0, 565.0), desk.point(444.0, 597.0));
+    desk.click("Copy as rect");
+    assert!(desk.shows("Copied rect = 359,568,441,598;") && desk.selected() == "backbutton:3");
+}
+
+#[test]
+fn sounds_play_against_a_clip_and_pause() {
+    let mut desk = Desk::with(Pane::Sounds);
+    desk.click("menu_close · 4.89 s");
+    desk.click("Clips of 2.167 s");
+    let (time, fraction) = (desk.state().time(), desk.frame().posed("logo").unwrap().fraction);
+    assert!(
+        desk.state().clock.playing
+            && fraction == time.fraction_of(Secs(26.0 / 12.0))
+            && (desk.state().length().0 - 4.89).abs() < 0.01
+    );
+    assert!(desk.listen(2).iter().any(|sample| sample.abs() > 0.05));
+    desk.click("Pause (sounds)");
+    assert!(desk.listen(2)[2000..].iter().all(|&sample| sample == 0.0));
+}
+
+#[test]
+fn matcher_auditions_and_keeps() {
+    let mut desk = Desk::with(Pane::Matcher);
+    desk.click("menu_roll");
+    assert!(desk.state().clock.playing && desk.frame().screen == "sp");
+    desk.click("Keep this sound for it");
+    assert_eq!(desk.frame().sounds[0].name, "s_e_frontend_menu_roll");
+}
+
+#[test]
+fn timeline_chains_scrubs_and_swaps_a_sound() {
+    let mut desk = Desk::with(Pane::Timeline);
+    desk.type_into("Route", "mm sp lg sp");
+    desk.press(Modifiers::NONE, Key::Enter);
+    let middle = desk.node("Timeline axis").rect().center();
+    desk.drag(middle, middle);
+    assert_eq!(desk.frame().screen, "lg");
+    desk.click("Sound of this transition");
+    desk.click("Use logo_flyout");
+    let grip = desk.node("Sound of leg 2").rect().center();
+    desk.drag(grip, grip + egui::vec2(30.0, 0.0));
+    let cue = |desk: &Desk| desk.state().scene.as_ref().unwrap().schedule.cues[1].clone();
+    assert!(
+        cue(&desk).name.ends_with("logo_flyout") && cue(&desk).at > Secs(3.5),
+        "{:?}",
+        cue(&desk)
+    );
+    desk.click("A: the file's");
+    assert!(cue(&desk).name.ends_with("menu_roll"));
+}
+
+#[test]
+fn graph_goes_and_runs() {
+    let mut desk = Desk::with(Pane::Graph);
+    desk.click("Screen lg");
+    assert_eq!(desk.frame().row, "lg");
+    desk.click("Run sng to cd");
+    assert!(desk.frame().row == "sng>cd" && desk.state().clock.playing);
+}
+
+#[test]
+fn clips_list_the_unused_and_play() {
+    let mut desk = Desk::with(Pane::Clips);
+    desk.click("Unused only");
+    assert!(!desk.shows("mainmenu_mm2sp"));
+    desk.click("loadmap_down2 · moving · unused");
+    assert!(desk.frame().posed("loadmap").unwrap().clip.as_ref().unwrap().name.ends_with("down2"));
+}
+
+#[test]
+fn machine_switches_variants_and_fills_the_hero_window() {
+    let mut desk = Desk::with(Pane::Machine);
+    desk.go("cd");
+    desk.click("subsets");
+    assert!(
+        desk.frame().posed("difficulty").is_none()
+            && desk.frame().draw(&"menubars:11".parse().unwrap()).unwrap().shows()
+    );
+    desk.type_into("Show a mesh: type its name", "logo");
+    desk.click("m_gui_fe_m_mn_3d_logo");
+    let hero = desk.frame().posed("hero logo").unwrap();
+    assert!(
+        hero.positions
+            .iter()
+            .all(|point| (408.0..649.0).contains(&desk.frame().scale.ui_from_world(*point).0.x))
+    );
+    desk.click("Boot, no intro");
+    assert!(desk.frame().row == "intro>mm" && desk.state().tool == Tool::Play);
+}
+
+#[test]
+fn decoder_poses_a_state() {
+    let mut desk = Desk::with(Pane::Decoder);
+    desk.click("Plates of cd");
+    assert!(desk.frame().row == "cd" && desk.shows("PanelBASE7"));
+}
+
+#[test]
+fn audit_leads_to_the_verdict() {
+    let mut desk = Desk::with(Pane::Audit);
+    desk.click("menubars:7");
+    assert!(desk.shows("hidden: this screen masks it") && desk.selected() == "menubars:7");
+}
+
+#[test]
+fn receipts_never_pass_on_the_demo() {
+    let mut desk = Desk::with(Pane::Receipts);
+    desk.click("Published retail figures");
+    assert!(desk.shows("0 pass, 0 fail, "));
+}
+
+#[test]
+fn check_lists_a_bad_file() {
+    let (mut desk, files) = (Desk::with(Pane::Check), folder(&[("m_bad.asp", b"nonsense")]));
+    desk.send(Command::Open(files.path().into()));
+    desk.click("Check everything");
+    assert!(desk.shows("1 error") && desk.shows("error · m_bad.asp · not an ASP mesh"));
+}

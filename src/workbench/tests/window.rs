@@ -1,0 +1,212 @@
+//! What crosses panes: picking, sound, saving, reloading and settings.
+
+use super::*;
+use crate::machine::file::BUILT_IN;
+use crate::probe::pixel;
+use crate::tests::{DEMO, folder};
+use crate::units::Secs;
+use crate::workbench::actions;
+
+fn sound(name: &str) -> Vec<f32> {
+    DEMO.library
+        .get::<crate::formats::sound::Sound>(&DEMO.sound_name(name))
+        .unwrap()
+        .samples
+        .clone()
+}
+
+#[test]
+fn picking_agrees_with_the_picture_at_any_zoom_and_display_scale() {
+    for scale in [1.0, 1.5, 2.0] {
+        let mut desk =
+            Desk::at(tempfile::tempdir().unwrap(), Some(Layout::presets().remove(2)), scale);
+        for zoom in [1.0, 9.0] {
+            desk.harness.event(Event::PointerMoved(desk.point(400.0, 24.0)));
+            desk.harness.event(Event::Zoom(zoom));
+            desk.settle();
+            // The title's two halves meet between these two pixels.
+            for (x, plate) in [(399, "mainmenu:1 PanelBASE1"), (400, "mainmenu:2 PanelBASE1")] {
+                desk.click_picture(x as f32 + 0.5, 30.5);
+                assert_eq!(
+                    (desk.state().selection.pixel, desk.selected().as_str()),
+                    (Some([x, 30]), plate),
+                    "{scale} {zoom}"
+                );
+                assert_eq!(
+                    pixel::history(desk.frame(), [x, 30]).unwrap().colour,
+                    crate::tests::paint(desk.frame()).at(x, 30)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_click_hovers_presses_and_sounds_exactly_once() {
+    let mut desk = Desk::with(Pane::Timeline);
+    desk.send(Command::Many(vec![Command::SetMusic(false), Command::SetVolume(1.0)]));
+    desk.click("Play tool");
+    let (at, plank) = (desk.point(400.0, 155.0), "menubars:1".parse().unwrap());
+    desk.button(at, true);
+    assert!(desk.frame().draw(&plank).unwrap().texture.name().ends_with("menubars-down"));
+    desk.button(at, false);
+    assert_eq!(desk.frame().row, "mm>sp");
+    let heard = desk.listen(70);
+    let (open, click) = (sound("menu_open"), sound("big_button"));
+    let expected =
+        |index: usize| open.get(index).unwrap_or(&0.0) + click.get(index).unwrap_or(&0.0);
+    assert!(
+        heard.iter().enumerate().all(|(index, sample)| (sample - expected(index)).abs() < 1e-4)
+    );
+    assert_eq!((desk.frame().row.as_str(), desk.state().clock.playing), ("sp", false));
+    desk.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(desk.frame().row, "sp>mm");
+}
+
+#[test]
+fn seeking_and_speed_keep_the_sound_in_step() {
+    let mut desk = Desk::with(Pane::Problems);
+    desk.go("mm sp");
+    let state = &mut desk.harness.state_mut().as_mut().unwrap().state;
+    state.apply(Command::Many(vec![
+        Command::SetVolume(1.0),
+        Command::Seek(Secs(1.5)),
+        Command::SetSpeed(0.5),
+        Command::SetPlaying(true),
+    ]));
+    desk.harness.step();
+    let (heard, open) = (desk.listen(4), sound("menu_open"));
+    assert!((desk.state().time().0 - 1.7).abs() < 1e-3);
+    // At half speed, every other frame of output is the next frame of the sound.
+    let from = (1.5 * RATE as f32) as usize;
+    let error =
+        (0..4000).map(|frame| (heard[frame * 4] - open[(from + frame) * 2]).abs()).sum::<f32>()
+            / 4000.0;
+    assert!(error < 0.01 && heard.iter().any(|sample| sample.abs() > 0.2), "{error}");
+}
+
+#[test]
+fn a_settled_window_asks_for_no_repaint() {
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
+    for preset in Layout::presets() {
+        desk.click(&format!("{} layout", preset.name));
+        desk.harness.remove_cursor();
+        desk.harness.run_steps(12);
+        assert_eq!((desk.harness.run(), &desk.bench().layout_name), (1, &preset.name));
+    }
+}
+
+#[test]
+fn opening_a_source_or_quitting_while_a_sound_plays_stops_it() {
+    let (mut desk, files) = (Desk::with(Pane::Sounds), folder(&[("note.txt", b"")]));
+    desk.click("menu_enter · 5.71 s");
+    desk.send(Command::Open(files.path().into()));
+    assert!(
+        desk.state().audition.is_none()
+            && desk.listen(2)[2000..].iter().all(|&sample| sample == 0.0)
+    );
+    desk.click("menu_enter · 5.71 s");
+    let Desk { mut harness, speaker, home } = desk;
+    harness.state_mut().take().unwrap().close();
+    assert!(
+        speaker.skip(2000).take(4000).all(|sample| sample == 0.0)
+            && home.path().join("last-view.toml").is_file()
+    );
+}
+
+#[test]
+fn a_view_saved_by_keys_reopens_from_the_recent_list() {
+    let mut desk = Desk::with(Pane::Problems);
+    desk.press(Modifiers::COMMAND, Key::K);
+    desk.type_into("Command", "run sp to lg");
+    desk.press(Modifiers::NONE, Key::Enter);
+    for key in [Key::Home, Key::ArrowRight, Key::Home, Key::ArrowRight, Key::ArrowRight] {
+        desk.press(Modifiers::NONE, key);
+    }
+    desk.click_picture(322.0, 499.0);
+    let (view, path) = (desk.state().view.clone(), desk.home.path().join("мой вид.toml"));
+    assert!(desk.frame().row == "sp>lg" && (desk.state().time().0 - 2.0 / 12.0).abs() < 1e-4);
+    desk.press(Modifiers::COMMAND, Key::S);
+    desk.give_path(&path);
+    desk.press(Modifiers::COMMAND, Key::P);
+    desk.give_path(&path.with_extension("png"));
+    assert_eq!(
+        crate::session::read_picture(&path.with_extension("png")).unwrap(),
+        crate::tests::paint(desk.frame())
+    );
+
+    let mut again = Desk::at(desk.home, None, 1.0);
+    again.press(Modifiers::COMMAND, Key::O);
+    again.click("мой вид.toml");
+    assert_eq!((&again.state().view, again.selected().as_str()), (&view, "leftside:4 DoorGear"));
+}
+
+#[test]
+fn changed_files_reload_and_a_broken_edit_keeps_the_last_good_machine() {
+    let (mut desk, art) = (Desk::with(Pane::Draws), folder(&[("keep.txt", b"")]));
+    let path = desk.home.path().join("mine.toml");
+    desk.go("sp");
+    desk.click("Show leftside:2");
+    desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    desk.give_path(&path);
+    let pillar_shows =
+        |desk: &Desk| desk.frame().draw(&"leftside:2".parse().unwrap()).unwrap().shows();
+    assert!(!pillar_shows(&desk) && desk.state().view.overrides == Default::default());
+    std::fs::write(&path, BUILT_IN.replace("start = \"mm\"", "start = mm")).unwrap();
+    desk.until(|desk| desk.shows("line 18:"));
+    assert!(!pillar_shows(&desk));
+    std::fs::write(&path, BUILT_IN).unwrap();
+    desk.until(pillar_shows);
+    assert!(desk.state().machine_error.is_none() && desk.frame().row == "sp");
+
+    desk.send(Command::Open(art.path().into()));
+    std::fs::write(art.path().join("m_gui_fe_m_mn_3d_menubars.asp"), b"broken").unwrap();
+    desk.until(|desk| desk.frame().posed("menubars").is_none());
+    assert_eq!(desk.frame().row, "sp");
+}
+
+#[test]
+fn layouts_are_saved_and_the_last_is_restored() {
+    let mut desk = Desk::with(Pane::Audit);
+    desk.click("Layout");
+    desk.click("Save this layout…");
+    desk.type_into("Layout name", "Mine");
+    desk.click("Save");
+    let again = Desk::at(desk.home, None, 1.0);
+    assert!(
+        again.bench().layout_name == "Mine"
+            && again.bench().tree.tiles.find_pane(&Pane::Audit).is_some()
+    );
+    assert_eq!(
+        Layout::find("Mine", again.home.path()).unwrap(),
+        Layout::of("Mine", &again.bench().tree)
+    );
+    let released =
+        Layout::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/layout-1.json"))
+            .unwrap();
+    assert!(released.tree().tiles.find_pane(&Pane::Timeline).is_some());
+}
+
+#[test]
+fn damaged_settings_are_set_aside() {
+    let desk = Desk::at(folder(&[("settings.json", b"{ \"recent\": [")]), None, 1.0);
+    assert!(desk.shows("set aside as"));
+    assert_eq!(
+        std::fs::read(desk.home.path().join("settings.json.damaged-1")).unwrap(),
+        b"{ \"recent\": ["
+    );
+}
+
+#[test]
+fn no_two_actions_share_a_key_and_all_are_listed() {
+    let (mut desk, presets) = (Desk::with(Pane::Problems), Layout::presets());
+    desk.press(Modifiers::NONE, Key::F1);
+    let all = actions::all(desk.state(), &presets);
+    for (index, action) in all.iter().enumerate().filter(|(_, action)| action.keys.is_some()) {
+        assert!(
+            all[..index].iter().all(|other| other.keys != action.keys) && desk.shows(&action.label),
+            "{}",
+            action.label
+        );
+    }
+}

@@ -1,0 +1,314 @@
+//! The command line, run as a user runs it.
+
+mod common;
+
+use common::{command, json, run};
+use glam::{Affine3A, Mat4, Quat, Vec3};
+use serde_json::Value;
+use std::fs;
+use std::path::Path;
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+fn demo(folder: &Path, line: &str) -> Value {
+    json(folder, 0, &words(&format!("{line} --demo")))
+}
+
+fn stderr(folder: &Path, code: i32, line: &str) -> String {
+    String::from_utf8(run(folder, code, &words(line)).stderr).unwrap()
+}
+
+#[test]
+fn the_demo_is_deterministic_and_opens_like_an_install() {
+    let dir = &tempfile::tempdir().unwrap().keep();
+    for name in ["один dir", "two"] {
+        run(dir, 0, &["demo", name]);
+    }
+    for file in [
+        "Resources/Objects.dsres",
+        "Resources/Logic.dsres",
+        "Resources/Sound.dsres",
+        "reference.png",
+    ] {
+        assert!(
+            fs::read(dir.join("один dir").join(file)).unwrap()
+                == fs::read(dir.join("two").join(file)).unwrap(),
+            "{file}"
+        );
+    }
+    run(dir, 0, &["shot", "sng", "--open", "один dir", "-o", "картинка 図.png"]);
+    demo(dir, "shot sng -o b.png");
+    assert!(fs::read(dir.join("картинка 図.png")).unwrap() == fs::read(dir.join("b.png")).unwrap());
+    assert!(
+        json(dir, 0, &["check", "two/Resources"])["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|file| file["status"] == "ok")
+    );
+    let fitted = demo(dir, "compare mm two/reference.png --fit -o map.png");
+    assert!(
+        (fitted["px_per_unit"].as_f64().unwrap() - 242.42).abs() < 0.1
+            && dir.join("map.png").is_file()
+    );
+
+    fs::write(dir.join("two/Resources/Logic.dsres"), b"the real game").unwrap();
+    assert!(stderr(dir, 2, "demo two").contains("is not the demo"));
+    fs::remove_dir_all(dir).unwrap();
+}
+
+#[test]
+fn commands_give_their_documented_keys() {
+    let home = tempfile::tempdir().unwrap();
+    let dir = home.path();
+    for (line, pointer, wanted) in [
+        ("asp subsets rightside", "/version", "\"2.2\""),
+        ("asp subsets heromenu", "/subsets/1/texture", "\"b_gui_fe_m_mn_3d_heromenu-map2\""),
+        ("asp uv-by-bone mainmenu", "/subsets/1/bones/2/name", "\"PanelBASE3\""),
+        ("asp trace-pose menubars sp2mm 0.5", "/clip", "\"a_gui_fe_m_mn_3d_menubars_sp2mm\""),
+        ("prs info menubars_flyin", "/length", "1.5"),
+        ("prs compare mainmenu_flyin sp2mm --at 1", "/bones", "[]"),
+        ("gas dump frontend_music", "/attributes", "1"),
+        ("sound info tiny_button", "/seconds", "0.1"),
+        ("raw export text-01L-map3 -o t.png", "/height", "512"),
+        ("frame mm", "/draws/0/clip", "null"),
+        ("frame cd", "/draws/32/mesh", "null"),
+        ("frame sp --from mm --t 1", "/input_locked", "true"),
+        ("frame sp --from mm --t 1", "/sounds", r#"[{"name":"s_e_frontend_menu_open","at":0.0}]"#),
+        ("frame mm --from boot --no-intro --t 0", "/row", "\"intro>mm\""),
+        ("frame --route mm,sp,lg@2 --t 2.5", "/row", "\"sp>lg\""),
+        ("frame mm --hide backdrop:0 --order backdrop:2,1", "/draws/0/subset", "2"),
+        (
+            "frame mm --press exit --shadows off",
+            "/draws/38/texture",
+            "\"b_gui_fe_m_mn_3d_exitback-down\"",
+        ),
+        ("why cd --part mainmenu:1:PanelBASE3", "/verdict", "\"faces_away\""),
+        ("why mm --pixel 322,499", "/layers/0/verdict", "\"covered\""),
+        ("advise sp --order leftside:2,3,4,0,1", "/buried/0/draw", "\"leftside:4\""),
+        ("ruler mm --part backbutton:3", "/gas_rect", "\"rect = 359,568,441,598;\""),
+        ("states", "/families/0/states/0/code", "\"cd\""),
+        ("sounds", "/transitions/0/candidates/0/rank", "1"),
+        ("clips", "/clips/0/still", "true"),
+        ("audit", "/findings/0/name", "\"menubars:7\""),
+        ("verify", "/receipts/0/status", "\"not_applicable\""),
+    ] {
+        assert_eq!(
+            demo(dir, line).pointer(pointer).map(Value::to_string).as_deref(),
+            Some(wanted),
+            "{line}"
+        );
+        assert!(!run(dir, 0, &words(&format!("{line} --demo"))).stdout.is_empty());
+    }
+    assert_eq!(
+        json(dir, 1, &words("prs compare sp2sng sp2lg --demo"))["bones"][0]["name"],
+        "InnerPanel"
+    );
+    assert!(
+        String::from_utf8(run(dir, 0, &["completions", "bash"]).stdout)
+            .unwrap()
+            .contains("trace-pose")
+    );
+}
+
+#[test]
+fn mistakes_name_their_cause() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("bad.asp"), b"BMSH\x02\x03\0\0").unwrap();
+    for (line, cause) in [
+        ("asp subsets mainmneu --demo", "did you mean m_gui_fe_m_mn_3d_mainmenu"),
+        ("prs info sp2mm --demo", "could be any of"),
+        ("asp subsets bad.asp", "bad.asp: BMSH at 0x8: cut short"),
+        ("frame xx --demo", "no state xx; it has mm, sp"),
+        ("frame cd --from mm --demo", "reached from sng, lm"),
+        ("frame mm --hide leftside:9 --demo", "leftside has no subset 9"),
+        ("frame mm --hover button_exti --demo", "did you mean button_exit"),
+        ("frame mm --scale 0 --demo", "the scale must be"),
+        ("frame mm --open nowhere", "nowhere: "),
+        ("frame mm --open .", "add --demo"),
+        ("tank list bad.asp", "not a tank"),
+        ("shto", "did you mean shot"),
+    ] {
+        let said = stderr(home.path(), 2, line);
+        assert!(said.contains(cause), "{line}: {said}");
+    }
+    assert!(stderr(home.path(), 1, "check bad.asp").is_empty());
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "depends on Linux's folders and displays")]
+fn a_game_is_found_in_wine_or_a_second_steam_library() {
+    let home = tempfile::tempdir().unwrap();
+    let dir = home.path();
+    assert!(stderr(dir, 0, "frame mm").starts_with("using the demo"));
+    assert!(stderr(dir, 2, "--demo").contains("no display"));
+    let wine = ".wine/drive_c/gog games/Dungeon Siege";
+    run(dir, 0, &["demo", wine]);
+    assert!(stderr(dir, 0, "frame mm").contains(wine));
+    let (steam, library) = (dir.join(".local/share/Steam"), dir.join("big disk"));
+    fs::create_dir_all(steam.join("steamapps")).unwrap();
+    fs::create_dir_all(library.join("steamapps/common")).unwrap();
+    fs::rename(dir.join(wine), library.join("steamapps/common/Dungeon Siege 1")).unwrap();
+    let list = format!(
+        "\"libraryfolders\"\n{{\n\"0\" {{ \"path\" \"{}\" }}\n\"1\" {{ \"path\" \"{}\" }}\n}}\n",
+        steam.display(),
+        library.display()
+    );
+    fs::write(steam.join("steamapps/libraryfolders.vdf"), list).unwrap();
+    assert!(stderr(dir, 0, "frame mm").contains("big disk/steamapps/common/Dungeon Siege 1"));
+}
+
+#[test]
+fn tanks_pack_list_and_extract_with_names_escaped() {
+    let home = tempfile::tempdir().unwrap();
+    let dir = home.path();
+    fs::create_dir_all(dir.join("in/Art")).unwrap();
+    fs::write(dir.join("in/Art/A.GAS"), "[a] { k = \"\u{1b}[2J\"; }").unwrap();
+    fs::write(dir.join("in/bxb.txt"), "b").unwrap();
+    run(dir, 0, &words("tank pack in -o t.dsres"));
+    run(dir, 0, &words("tank extract t.dsres -o out *.GAS"));
+    assert!(dir.join("out/art/a.gas").is_file() && !dir.join("out/bxb.txt").exists());
+    assert!(stderr(dir, 1, "tank extract t.dsres -o out").contains("--force"));
+    let mut bytes = fs::read(dir.join("t.dsres")).unwrap();
+    let at = bytes.windows(3).position(|name| name == b"bxb").unwrap();
+    bytes[at + 1] = 0x1b;
+    fs::write(dir.join("t.dsres"), bytes).unwrap();
+    for line in ["tank list t.dsres", "check t.dsres", "gas dump a --open t.dsres"] {
+        let printed = String::from_utf8(run(dir, 0, &words(line)).stdout).unwrap();
+        assert!(!printed.contains('\u{1b}') && printed.contains("\\u{1b}"), "{printed}");
+    }
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(
+        command(dir, &words("tank list t.dsres")).stdout(writer).output().unwrap().status.success()
+    );
+}
+
+#[test]
+fn views_and_machine_files_read_however_they_were_saved() {
+    let home = tempfile::tempdir().unwrap();
+    let dir = home.path();
+    run(dir, 0, &words("machine -o m.toml"));
+    demo(
+        dir,
+        "shot lg --from sp --t 0.9 --lit --size 400x300 --hide leftside:3 --machine m.toml --save-view v.toml -o a.png",
+    );
+    let (wanted, originals) = (
+        json(dir, 0, &words("frame --view v.toml")),
+        ["m.toml", "v.toml"].map(|name| fs::read_to_string(dir.join(name)).unwrap()),
+    );
+    let savers: [fn(String) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| [b"# caf\xe9\n", text.as_bytes()].concat(),
+    ];
+    for save in savers {
+        ["m.toml", "v.toml"]
+            .iter()
+            .zip(&originals)
+            .for_each(|(name, text)| fs::write(dir.join(name), save(text.clone())).unwrap());
+        assert_eq!(json(dir, 0, &words("frame --view v.toml")), wanted);
+    }
+    run(dir, 0, &words("shot --view v.toml -o b.png"));
+    assert!(fs::read(dir.join("a.png")).unwrap() == fs::read(dir.join("b.png")).unwrap());
+    assert_eq!(json(dir, 0, &words("compare --view v.toml a.png"))["score"], 0.0);
+}
+
+#[test]
+fn an_animation_starts_and_ends_like_the_shots() {
+    use image::AnimationDecoder;
+    let home = tempfile::tempdir().unwrap();
+    demo(home.path(), "export anim sp --from mm --size 200x150 --fps 6 -o a.png");
+    let file = std::io::BufReader::new(fs::File::open(home.path().join("a.png")).unwrap());
+    let frames = image::codecs::png::PngDecoder::new(file)
+        .unwrap()
+        .apng()
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    assert_eq!(frames.len(), 21);
+    for (index, time) in [(0, "0"), (6, "1"), (20, "9")] {
+        demo(home.path(), &format!("shot sp --from mm --t {time} --size 200x150 -o s.png"));
+        assert!(
+            *frames[index].buffer() == image::open(home.path().join("s.png")).unwrap().into_rgba8(),
+            "{index}"
+        );
+    }
+}
+
+/// Skins the exported file as a glTF viewer would, at the end of its clip.
+#[test]
+fn gltf_poses_as_we_do() {
+    let home = tempfile::tempdir().unwrap();
+    demo(home.path(), "export gltf backbutton b2pn -o b.glb");
+    let bytes = fs::read(home.path().join("b.glb")).unwrap();
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    let (gltf, buffer): (Value, _) =
+        (serde_json::from_slice(&bytes[20..20 + length]).unwrap(), &bytes[28 + length..]);
+    let index = |value: &Value| value.as_u64().unwrap() as usize;
+    let data = |accessor: &Value| {
+        let view = &gltf["bufferViews"][index(&gltf["accessors"][index(accessor)]["bufferView"])];
+        &buffer[index(&view["byteOffset"])..][..index(&view["byteLength"])]
+    };
+    let floats = |accessor: &Value| -> Vec<f32> {
+        data(accessor).as_chunks().0.iter().map(|word| f32::from_le_bytes(*word)).collect()
+    };
+    let last = |sampler: usize, width: usize| {
+        floats(&gltf["animations"][0]["samplers"][sampler]["output"])
+            .rchunks(width)
+            .next()
+            .unwrap()
+            .to_vec()
+    };
+    let bones = gltf["skins"][0]["joints"].as_array().unwrap().len();
+    let local = |bone: usize| {
+        Affine3A::from_rotation_translation(
+            Quat::from_slice(&last(2 * bone, 4)),
+            Vec3::from_slice(&last(2 * bone + 1, 3)),
+        )
+    };
+    let mut world: Vec<_> = (0..bones).map(local).collect();
+    for (parent, child) in (0..bones).flat_map(|bone| {
+        gltf["nodes"][bone]["children"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(move |child| (bone, child))
+    }) {
+        world[index(child)] = world[parent] * local(index(child));
+    }
+    let (ours, binds) = (
+        demo(home.path(), "asp trace-pose backbutton b2pn"),
+        floats(&gltf["skins"][0]["inverseBindMatrices"]),
+    );
+    let vector = |value: &Value| serde_json::from_value::<Vec3>(value.clone()).unwrap();
+    assert_eq!(bones, 13);
+    for (subset, primitive) in
+        gltf["meshes"][0]["primitives"].as_array().unwrap().iter().enumerate()
+    {
+        let (positions, joints) = (
+            floats(&primitive["attributes"]["POSITION"]),
+            data(&primitive["attributes"]["JOINTS_0"]),
+        );
+        let skinned = data(&primitive["indices"])
+            .as_chunks()
+            .0
+            .iter()
+            .map(|word| u32::from_le_bytes(*word) as usize)
+            .map(|corner| {
+                let bone = usize::from(joints[corner * 8]);
+                (world[bone] * Mat4::from_cols_slice(&binds[bone * 16..]))
+                    .transform_point3(Vec3::from_slice(&positions[corner * 3..]))
+            });
+        assert!(
+            skinned
+                .reduce(Vec3::max)
+                .unwrap()
+                .abs_diff_eq(vector(&ours["subsets"][subset]["bbox"]["max"]), 1e-4),
+            "{subset}"
+        );
+    }
+}

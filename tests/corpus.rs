@@ -1,0 +1,114 @@
+//! Real files against what a separate reader found in them. SIEGESCOPE_CORPUS names a folder that
+//! holds `files/` and `expected/`; it is game data, so it is not in this repository.
+
+mod common;
+
+use common::{json, run};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+fn corpus() -> PathBuf {
+    std::path::absolute(
+        std::env::var_os("SIEGESCOPE_CORPUS").expect("SIEGESCOPE_CORPUS names the corpus"),
+    )
+    .unwrap()
+}
+
+fn expected(name: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(corpus().join("expected").join(name)).unwrap()).unwrap()
+}
+
+fn each(name: &str, check: impl Fn(&Path, &str, &Value)) {
+    let all = expected(name);
+    assert!(!all.as_object().unwrap().is_empty());
+    all.as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(file, wanted)| check(&corpus().join("files"), file, wanted));
+}
+
+/// Ours may hold more keys, but no more items.
+fn assert_holds(ours: &Value, wanted: &Value, place: &str) {
+    match wanted {
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, value)| assert_holds(&ours[key], value, &format!("{place}.{key}"))),
+        Value::Array(items) => {
+            assert_eq!(ours.as_array().map(Vec::len), Some(items.len()), "{place}");
+            items.iter().enumerate().for_each(|(index, item)| {
+                assert_holds(&ours[index], item, &format!("{place}[{index}]"))
+            });
+        }
+        Value::Number(number) => assert!(
+            (ours.as_f64().unwrap() - number.as_f64().unwrap()).abs() <= 0.001,
+            "{place}: {ours} is not {number}"
+        ),
+        _ => assert_eq!(ours, wanted, "{place}"),
+    }
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn meshes_clips_and_gas() {
+    for (name, command) in [
+        ("asp.json", ["asp", "subsets"]),
+        ("prs.json", ["prs", "info"]),
+        ("gas.json", ["gas", "dump"]),
+    ] {
+        each(name, |files, file, wanted| {
+            assert_holds(&json(files, 0, &[command[0], command[1], file]), wanted, file)
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn poses() {
+    for wanted in expected("pose.json").as_array().unwrap() {
+        let fraction = wanted["fraction"].to_string();
+        let mut args = vec!["asp", "trace-pose", wanted["mesh"].as_str().unwrap()];
+        args.extend(wanted["clip"].as_str().into_iter().flat_map(|clip| [clip, &fraction]));
+        let ours = json(&corpus().join("files"), 0, &args);
+        ["bones", "subsets"]
+            .iter()
+            .for_each(|key| assert_holds(&ours[key], &wanted[key], &format!("{args:?} {key}")));
+    }
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn textures() {
+    let out = tempfile::tempdir().unwrap();
+    each("raw.json", |files, file, wanted| {
+        let png = out.path().join("out.png");
+        run(files, 0, &["raw", "export", file, "-o", png.to_str().unwrap()]);
+        let image = image::open(png).unwrap().into_rgba8();
+        let ours = serde_json::json!({ "width": image.width(), "height": image.height(), "rgba_crc32": format!("{:08x}", crc32fast::hash(&image)) });
+        assert_holds(&ours, wanted, file);
+    });
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn tanks() {
+    each("tank.json", |files, file, wanted| {
+        let out = tempfile::tempdir().unwrap();
+        assert_holds(&json(files, 0, &["tank", "list", file]), wanted, file);
+        run(files, 0, &["tank", "extract", file, "-o", out.path().to_str().unwrap()]);
+        for entry in wanted["files"].as_array().unwrap() {
+            let bytes =
+                std::fs::read(out.path().join(&entry["path"].as_str().unwrap()[1..])).unwrap();
+            assert_eq!(entry["crc32"], format!("{:08x}", crc32fast::hash(&bytes)), "{entry}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn every_file_parses() {
+    let checked = json(&corpus(), 0, &["check", "files"]);
+    assert!(
+        checked["files"].as_array().unwrap().iter().filter(|file| file["status"] == "ok").count()
+            > 300
+    );
+}
