@@ -20,4 +20,6 @@ mod units;
 
 static TARGET: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET"));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = targets::feed(&TARGET, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    targets::feed(&TARGET, bytes);
+});

@@ -162,8 +162,7 @@ impl Lens {
 
     pub fn orbiting(size: [u32; 2], orbit: Orbit, subject: Bounds) -> Self {
         let picture = UVec2::from(size).as_vec2();
-        let px_per_unit =
-            picture.min_element() * 1.1 * orbit.zoom / subject.size().length().max(1e-3);
+        let px_per_unit = picture.min_element() * orbit.zoom / subject.size().length().max(1e-3);
         let mut lens =
             Self::flat(size, PicturePx(picture / 2.0 + orbit.pan * picture.y), px_per_unit);
         lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())

@@ -148,8 +148,29 @@ impl Stacks {
             .collect()
     }
 
-    /// By draw, what toggling it alone would do.
-    fn toggles(&self, target: &Target) -> Sums {
+    /// Takes a shadow off the pixels that are better without it, as painting it earlier would.
+    fn lift(&mut self, shadow: usize, target: &Target) {
+        let shown = &self.shown;
+        self.bands.par_iter_mut().for_each(|(layers, colours)| {
+            for (stack, &wanted) in layers.chunk_by_mut(|a, b| a.pixel == b.pixel).zip(&*colours) {
+                let error = |keeps: bool| {
+                    target.error(
+                        composite(stack, |draw| shown[draw] && (keeps || draw != shadow)),
+                        wanted,
+                    )
+                };
+                if error(false) < error(true) {
+                    stack
+                        .iter_mut()
+                        .filter(|layer| layer.draw as usize == shadow)
+                        .for_each(|layer| layer.colour[3] = 0);
+                }
+            }
+        });
+    }
+
+    /// By draw, what toggling it alone would do. A shadow may be right in places, so it is tried by the pixel.
+    fn toggles(&self, frame: &Frame, target: &Target) -> Sums {
         self.sum(self.shown.len(), |stack, wanted, sums| {
             let now = composite(stack, |draw| self.shown[draw]);
             let floor = stack
@@ -161,8 +182,10 @@ impl Stacks {
                 if then != now {
                     let [pixels, before, after] = &mut sums[toggled];
                     *pixels += 1.0;
-                    *before += f32::from(target.error(now, wanted));
-                    *after += f32::from(target.error(then, wanted));
+                    let (old, new) = (target.error(now, wanted), target.error(then, wanted));
+                    let is_veil = frame.draws[toggled].is_shadow && self.shown[toggled];
+                    *before += f32::from(old);
+                    *after += f32::from(if is_veil { new.min(old) } else { new });
                 }
             }
         })
@@ -211,13 +234,14 @@ impl Stacks {
         let mut blamed: Vec<Blame> = Vec::new();
         // One at a time, since two toggles may cure the same pixels.
         while blamed.len() < MOST_BLAMED {
-            let is_new =
-                |&(index, _): &(usize, [f32; 3])| self.shown[index] == frame.draws[index].shows();
+            let is_new = |&(index, _): &(usize, [f32; 3])| {
+                blamed.iter().all(|earlier| earlier.draw != frame.draws[index].key)
+            };
             let cures = |&(_, [_, before, after]): &(usize, [f32; 3])| {
                 before - after >= LEAST_GAIN.max(before * CURES)
             };
             let candidates =
-                self.toggles(target).into_iter().enumerate().filter(is_new).filter(cures);
+                self.toggles(frame, target).into_iter().enumerate().filter(is_new).filter(cures);
             let Some((index, [pixels, before, after])) =
                 candidates.max_by(|a, b| (a.1[1] - a.1[2]).total_cmp(&(b.1[1] - b.1[2])))
             else {
@@ -229,7 +253,11 @@ impl Stacks {
                 pixels,
                 before - after,
             ));
-            self.shown[index] ^= true;
+            if self.shown[index] && frame.draws[index].is_shadow {
+                self.lift(index, target);
+            } else {
+                self.shown[index] ^= true;
+            }
         }
         let count = self.shown.len();
         for (slot, [wrong, weight, all]) in self.leftovers(target).into_iter().enumerate() {

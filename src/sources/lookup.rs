@@ -117,7 +117,8 @@ impl Sources {
             .by_address(typed)
             .or_else(|| self.by_path(typed))
             .or_else(|| self.by_name(kind, name));
-        if let Some(id) = exact.or_else(|| self.by_name(kind, without_map_suffix(name))) {
+        let name = without_map_suffix(name);
+        if let Some(id) = exact.or_else(|| self.by_name(kind, name)) {
             return Ok(id);
         }
         let all = self.named(kind, "");

@@ -159,7 +159,8 @@ fn no_edge_jumps_when_input_unlocks() {
                 overrides: Overrides { variants: Clone::clone(&variants), ..Overrides::default() },
                 ..View::of_row(row)
             };
-            view.look.size = [400, 300];
+            // At this size no edge lies on a pixel centre, where a hair of motion would flip a row.
+            view.look.size = [412, 309];
             let unlock = DEMO.schedule(&view.route, &view.overrides).unwrap().legs[1].unlock;
             let [before, after] = [unlock - Secs(1e-4), unlock]
                 .map(|time| DEMO.frame(&View { time: Some(time), ..view.clone() }).unwrap());

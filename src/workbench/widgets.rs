@@ -257,18 +257,15 @@ impl<const N: usize> Columns<N> {
         ];
         let elided = self.paint(ui, rect, style.indent as f32 * 11.0, cells, colours);
         let whole = || {
-            legible(
-                ui,
-                &cells
-                    .iter()
-                    .copied()
-                    .filter(|cell| !cell.is_empty())
-                    .collect::<Vec<_>>()
-                    .join(" · "),
-            )
+            cells.iter().copied().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" · ")
         };
+        // egui is locked while it asks for this, so it must not touch `ui`.
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, whole()));
-        if elided && response.hovered() { response.on_hover_text(whole()) } else { response }
+        if elided && response.hovered() {
+            response.on_hover_text(legible(ui, &whole()))
+        } else {
+            response
+        }
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Scene {
     pub cues: Vec<Timed>,
     /// When the last clip, sound and light has finished.
     pub length: Secs,
+    /// When the picture stops changing.
+    motion: Secs,
     /// What it was worked out from.
     view: View,
 }
@@ -203,7 +205,16 @@ impl State {
         };
         if let Some(old) = self.scene.as_ref().filter(|old| !self.is_stale && same_plan(&old.view))
         {
-            let frame = Arc::new(machine.frame_on(&old.schedule, &view)?);
+            // Once only sound is left to run, the picture is not drawn again.
+            let is_at_rest = |view: &View| view.time.is_none_or(|time| time >= old.motion);
+            let is_same = is_at_rest(&old.view)
+                && is_at_rest(&view)
+                && View { time: view.time, ..old.view.clone() } == view;
+            let frame = if is_same {
+                old.frame.clone()
+            } else {
+                Arc::new(machine.frame_on(&old.schedule, &view)?)
+            };
             return self
                 .scene
                 .take()
@@ -236,7 +247,16 @@ impl State {
             scrubbed.as_ref().map_or(Secs::ZERO, |clip| clip.length)
         };
         let length = cues.iter().map(Timed::end).fold(motion, Secs::max);
-        Ok(Scene { machine: machine.clone(), schedule, frame, scrubbed, cues, length, view })
+        Ok(Scene {
+            machine: machine.clone(),
+            schedule,
+            frame,
+            scrubbed,
+            cues,
+            length,
+            motion,
+            view,
+        })
     }
 
     /// Works the view out again if it has changed.

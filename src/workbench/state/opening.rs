@@ -156,6 +156,8 @@ impl State {
     /// With `real_game_replaces_demo`, the demo is dropped if the other sources hold the whole menu.
     pub(super) fn load(&mut self, mut opening: Opening, real_game_replaces_demo: bool) {
         self.opening = opening.clone();
+        // What was said of the old sources no longer holds.
+        self.notice.take_if(|_| self.machine.is_some());
         let (path, last_good) =
             (self.machine_path.clone(), self.machine.as_ref().map(|machine| machine.file.clone()));
         self.jobs.replace(OPENING, move |progress| {
@@ -204,7 +206,16 @@ impl State {
         if let Err(error) = self.watch_files(&machine) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
         }
-        if let Some(failure) = machine.library.sources.failures.first() {
+        let sources = &machine.library.sources;
+        if self.machine.is_some() && self.notice.is_none() {
+            let menu = if machine.shows_demo() { " The menu's meshes are the demo's." } else { "" };
+            self.say(format!(
+                "{} files are open, from {} source(s).{menu}",
+                sources.files().count(),
+                sources.list.len()
+            ));
+        }
+        if let Some(failure) = sources.failures.first() {
             self.fail(&anyhow::anyhow!("{failure}"));
         }
         // File ids mean nothing to the new machine, so what is open is found again by name.

@@ -1,0 +1,47 @@
+# NOT YET RUN. Builds the program for the three systems when a version is tagged.
+name: release
+on:
+  push:
+    tags: ["v*"]
+permissions:
+  contents: write
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-22.04, name: linux-x86_64 }
+          - { os: windows-latest, name: windows-x86_64, suffix: .exe }
+          - { os: macos-latest, name: macos-arm64 }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libasound2-dev
+      - run: rustup toolchain install stable && cargo +stable build --release --locked
+      - name: Pack
+        run: |
+          folder=siegescope-${{ matrix.name }}
+          mkdir -p "$folder/completions"
+          cp -r "target/release/siegescope${{ matrix.suffix }}" README.md LICENSE-* docs screenshots "$folder"
+          for shell in bash zsh fish powershell; do
+            "$folder/siegescope" completions $shell > "$folder/completions/siegescope.$shell"
+          done
+          tar czf "$folder.tar.gz" "$folder"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: siegescope-*.tar.gz
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" siegescope-*.tar.gz --repo "$GITHUB_REPOSITORY" --draft
+        env:
+          GH_TOKEN: ${{ github.token }}

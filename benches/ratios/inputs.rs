@@ -1,0 +1,123 @@
+//! The benchmark's inputs: an install of retail size, and assets at two sizes.
+
+use crate::formats::Version;
+use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
+use crate::formats::prs::{self, Clip, Track};
+use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::units::{Fraction, Secs};
+use crate::{output, remove};
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+use std::path::Path;
+
+/// Each tank's name, its files, and their mean size in kB. Packed, they come to the retail sizes.
+pub const TANKS: [(&str, usize, usize); 5] = [
+    ("Logic", 1400, 5),
+    ("Objects", 7000, 74),
+    ("Sound", 900, 350),
+    ("Terrain", 13_000, 54),
+    ("Voices", 700, 112),
+];
+
+/// Like texels or samples: small random steps, and stretches that repeat. It packs to about 58%.
+fn content(seed: u64, length: usize) -> Vec<u8> {
+    let (mut state, mut bytes) = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1, vec![128u8; 1024]);
+    while bytes.len() < length {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        if state % 8 < 2 {
+            let from = bytes.len() - 32 - (state >> 20) as usize % 240 * 4;
+            bytes.extend_from_within(from..from + 4 + (state >> 40) as usize % 7 * 4);
+        } else {
+            for step in state.to_le_bytes() {
+                let before = bytes[bytes.len() - 4];
+                bytes.push((before / 2 + 56).wrapping_add(step >> 2));
+            }
+        }
+    }
+    bytes.truncate(length);
+    bytes
+}
+
+/// `menu` holds only the menu; `full` has the same files among the filler, and each tank has a zip twin.
+pub fn write_installs() {
+    if Path::new("ready").exists() {
+        return;
+    }
+    ["loose", "menu", "full"].into_iter().for_each(remove);
+    ["menu/Resources", "full/Resources"]
+        .iter()
+        .for_each(|folder| std::fs::create_dir_all(folder).unwrap());
+    output("siegescope demo demo");
+    for name in ["Objects", "Logic", "Sound"] {
+        output(&format!("siegescope tank extract demo/Resources/{name}.dsres -o loose/{name}"));
+        output(&format!(
+            "siegescope tank pack loose/{name} -o menu/Resources/{name}.dsres --priority 0"
+        ));
+    }
+    TANKS.into_par_iter().for_each(|(name, count, kilobytes)| {
+        for index in 0..count {
+            let folder =
+                format!("loose/{name}/filler/{name}/group_{}/set_{}", index / 600, index / 40);
+            // Mostly small files and a few large ones, as in the game.
+            let length = kilobytes * [100, 200, 300, 400, 600, 900, 1500, 4000][index % 8];
+            std::fs::create_dir_all(&folder).unwrap();
+            std::fs::write(
+                format!("{folder}/b_{name}_item_{index:05}.raw"),
+                content(index as u64, length),
+            )
+            .unwrap();
+        }
+        output(&format!(
+            "siegescope tank pack loose/{name} -o full/Resources/{name}.dsres --priority 0"
+        ));
+        output(&format!("env -C loose/{name} zip -q -r -D -3 -FS ../../{name}.zip ."));
+    });
+    remove("loose");
+    std::fs::write("ready", "").unwrap();
+}
+
+pub fn write_scaled(scale: usize) {
+    let mut tank = TankWriter::new(std::io::BufWriter::new(
+        std::fs::File::create(format!("entries-{scale}.dsres")).unwrap(),
+    ))
+    .unwrap();
+    for index in 0..20_000 * scale {
+        tank.add(&format!("/set_{}/item_{index}.gas", index / 50), b"[a] { k = 1; }", Storage::RAW)
+            .unwrap();
+    }
+    tank.finish(&Label { title: "", priority: 0 }).unwrap();
+
+    let count = 50_000 * scale;
+    let mesh = Mesh {
+        version: Version(4, 1),
+        bones: vec![Bone::default(); 32],
+        corners: (0..count + 2)
+            .map(|i| Corner {
+                position: Vec3::splat(i as f32),
+                weights: Weight::whole(i % 32),
+                ..Corner::default()
+            })
+            .collect(),
+        triangles: (0..count as u32).map(|i| [i, i + 1, i + 2]).collect(),
+        subsets: vec![Subset { slot: 0, triangles: 0..count }],
+        ..Mesh::default()
+    };
+    std::fs::write(format!("triangles-{scale}.asp"), asp::write(&mesh)).unwrap();
+
+    let track = |bone: usize| Track {
+        bone: bone.to_string(),
+        rotations: Fraction::sweep(2000 * scale)
+            .map(|at| (at, Quat::from_rotation_z(at.get())))
+            .collect(),
+        positions: Fraction::sweep(2000 * scale).map(|at| (at, Vec3::splat(at.get()))).collect(),
+    };
+    let clip = Clip {
+        version: Version(4, 0),
+        length: Secs(10.0),
+        tracks: (0..32).map(track).collect(),
+        ..Clip::default()
+    };
+    std::fs::write(format!("keys-{scale}.prs"), prs::write(&clip)).unwrap();
+}

@@ -1,0 +1,218 @@
+//! Measures each pair in `docs/performance.md` in one run, by starting the real program.
+//!
+//! Needs Linux with zip, unzip, GNU time and xvfb-run, and about 7 GB under `target/`.
+//! `cargo bench -- WORD` runs only the groups whose name holds WORD.
+
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/formats/mod.rs"]
+mod formats;
+mod inputs;
+#[allow(dead_code)]
+#[path = "../../src/units.rs"]
+mod units;
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_siegescope");
+
+/// Words separated by spaces; `siegescope` stands for the program just built.
+fn command(line: &str) -> Command {
+    let mut words = line.split(' ').map(|word| if word == "siegescope" { PROGRAM } else { word });
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).env("SIEGESCOPE_HOME", "home").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn output(line: &str) -> String {
+    let output = command(line).output().unwrap_or_else(|error| panic!("{line}: {error}"));
+    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+fn seconds(line: &str) -> f64 {
+    let start = Instant::now();
+    let status = command(line).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+    // 1 only says that a comparison found a difference.
+    assert!(matches!(status.code(), Some(0 | 1)), "{line}: {status}");
+    start.elapsed().as_secs_f64()
+}
+
+fn megabytes(line: &str) -> f64 {
+    output(&format!("time -f %M -o memory.txt {line}"));
+    std::fs::read_to_string("memory.txt").unwrap().trim().parse::<f64>().unwrap() / 1024.0
+}
+
+fn remove(path: &str) {
+    _ = std::fs::remove_dir_all(path);
+}
+
+/// The medians of two things measured turn about, so that both meet the same conditions.
+fn medians(
+    rounds: usize,
+    mut ours: impl FnMut() -> f64,
+    mut theirs: impl FnMut() -> f64,
+) -> [f64; 2] {
+    let samples: Vec<_> = (0..rounds).map(|_| [ours(), theirs()]).collect();
+    [0, 1].map(|side| {
+        let mut own: Vec<_> = samples.iter().map(|pair| pair[side]).collect();
+        own.sort_by(f64::total_cmp);
+        own[rounds / 2]
+    })
+}
+
+fn timed(ours: &str, theirs: &str) -> [f64; 2] {
+    medians(11, || seconds(ours), || seconds(theirs))
+}
+
+/// A negative target is a least ratio.
+fn report(work: &str, [ours, theirs]: [f64; 2], unit: &str, target: f64) {
+    let (ratio, sign) = (ours / theirs, if target < 0.0 { "≥" } else { "≤" });
+    let verdict = if ratio * target.signum() <= target { "" } else { ", **missed**" };
+    let figure =
+        |value: f64| format!("{value:.*}", (2 - value.log10().floor() as i32).max(0) as usize);
+    println!(
+        "| {work} | {} {unit} | {} {unit} | {ratio:.2} | {sign} {}{verdict} |",
+        figure(ours),
+        figure(theirs),
+        target.abs()
+    );
+}
+
+fn archives() {
+    let extract_all = |line: fn(&str) -> String| {
+        let each = inputs::TANKS.map(|(name, ..)| {
+            remove("out");
+            seconds("sync");
+            seconds(&line(name))
+        });
+        each.iter().sum()
+    };
+    let ours = || {
+        extract_all(|name| format!("siegescope tank extract full/Resources/{name}.dsres -o out"))
+    };
+    report(
+        "`tank extract` of everything, against `unzip`",
+        medians(3, ours, || extract_all(|name| format!("unzip -q {name}.zip -d out"))),
+        "s",
+        0.3,
+    );
+    remove("out");
+    report(
+        "its peak memory, against the limit",
+        [megabytes("siegescope tank extract full/Resources/Terrain.dsres -o out"), 64.0],
+        "MB",
+        1.0,
+    );
+    remove("out");
+    report(
+        "`tank list`, against `unzip -l`",
+        timed("siegescope tank list full/Resources/Terrain.dsres", "unzip -l Terrain.zip"),
+        "s",
+        1.0,
+    );
+}
+
+fn pictures() {
+    let (menu_only, demo) =
+        ("siegescope shot mm --open menu -o a.png", "siegescope shot mm --demo -o a.png");
+    report(
+        "`shot mm` on the full install, against menu-only",
+        timed("siegescope shot mm --open full -o a.png", menu_only),
+        "s",
+        1.5,
+    );
+    report("`shot mm --demo`, against menu-only", timed(demo, menu_only), "s", 3.0);
+    let first_run = || {
+        remove("home");
+        seconds(demo)
+    };
+    report(
+        "the same on its very first run, which generates the demo",
+        medians(5, first_run, || seconds(menu_only)),
+        "s",
+        3.0,
+    );
+    let profile: serde_json::Value =
+        serde_json::from_str(&output("siegescope profile sng --from sp --t 0.8 --demo --json"))
+            .unwrap();
+    report(
+        "posing and building a Frame, against drawing it",
+        ["build_seconds", "draw_seconds"].map(|key| profile[key].as_f64().unwrap() * 1e3),
+        "ms",
+        0.1,
+    );
+    let large = "siegescope shot mm --demo --size 1920x1080 --scale 242.42 -o large.png";
+    output(large);
+    report(
+        "`compare --fit` at 1920×1080, against `shot`",
+        timed("siegescope compare mm large.png --fit --demo", large),
+        "s",
+        10.0,
+    );
+}
+
+fn window() {
+    std::fs::write(
+        "alone.json",
+        r#"{ "version": 1, "name": "alone", "root": { "tabs": ["viewport"] } }"#,
+    )
+    .unwrap();
+    let view = "version = 1\nsources = { demo = true }\nview.route = { start = \"sp\", steps = [{ to = \"sng\" }] }\n\
+        selection = { part = \"mainmenu\", subset = 1, bones = [\"PanelBASE3\"] }";
+    std::fs::write("view.toml", view).unwrap();
+    let rate = |layout: &str| {
+        let line = format!(
+            "xvfb-run -a --server-args=-screen\t0\t1280x720x24 siegescope --view view.toml --layout {layout} --profile-frames 150"
+        );
+        output(&line).lines().last().unwrap().parse::<f64>().unwrap()
+    };
+    for preset in ["bones", "draw-order", "overlay", "sounds", "run", "survey"] {
+        report(
+            &format!("the window in `{preset}`, against the viewport alone"),
+            medians(1, || rate(preset), || rate("alone.json")),
+            "fps",
+            -0.7,
+        );
+    }
+}
+
+fn scaling() {
+    inputs::write_scaled(1);
+    inputs::write_scaled(10);
+    for (what, line) in [
+        ("entries", "siegescope check entries-N.dsres"),
+        ("triangles", "siegescope asp subsets triangles-N.asp"),
+        ("keys", "siegescope prs compare keys-N.prs keys-N.prs"),
+    ] {
+        let [large, small] = ["10", "1"].map(|scale| line.replace('N', scale));
+        report(
+            &format!("ten times the {what}: time"),
+            medians(5, || seconds(&large), || seconds(&small)),
+            "s",
+            12.0,
+        );
+        report(
+            &format!("ten times the {what}: memory"),
+            [megabytes(&large), megabytes(&small)],
+            "MB",
+            12.0,
+        );
+    }
+}
+
+fn main() {
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return;
+    }
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
+    std::fs::create_dir_all(&folder).and_then(|()| std::env::set_current_dir(&folder)).unwrap();
+    inputs::write_installs();
+    let wanted =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
+    let groups: [(&str, fn()); 4] =
+        [("archives", archives), ("pictures", pictures), ("window", window), ("scaling", scaling)];
+    groups.into_iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, group)| group());
+}
