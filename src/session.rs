@@ -52,8 +52,13 @@ pub fn export_gltf(
     let model = Some(machine.library.sources.address(mesh.id));
     let frame =
         machine.frame(&View { model, overrides: view.overrides.clone(), ..View::default() })?;
-    let texture =
-        |subset| frame.draws.iter().find(|draw| draw.key.subset == subset)?.texture.file.clone();
+    let texture = |subset| {
+        frame
+            .draws
+            .iter()
+            .find(|draw| draw.key.subset == subset)
+            .and_then(|draw| Some((draw.texture.file.clone()?, draw.opaque)))
+    };
     let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();
     disk::save(to, &gltf::export(mesh, &textures, clips)?)
 }

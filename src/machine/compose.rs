@@ -71,7 +71,16 @@ impl Composer<'_> {
             .or(part.junk[subset].then_some(Hidden::JunkUvs));
         let (key, is_shadow) =
             (DrawKey::new(&part.spec.name, subset), part.spec.shadows.contains(&subset));
-        Draw { key, posed: posed.clone(), texture, basis, is_shadow, hidden, moved: false }
+        Draw {
+            key,
+            posed: posed.clone(),
+            texture,
+            basis,
+            is_shadow,
+            hidden,
+            opaque: false,
+            moved: false,
+        }
     }
 
     fn add_pass(&mut self, part: &Part, pass: &Pass, basis: Basis) {
@@ -256,6 +265,14 @@ impl Machine {
                 draw.hidden.is_none(),
                 draw.posed.file.as_ref().map(|file| file.id),
             );
+            // Some characters keep other data in their skin's alpha, and would look like ghosts.
+            let is_ordinary = || {
+                draw.posed
+                    .file
+                    .as_ref()
+                    .is_some_and(|file| !file.asks_for_alpha && self.part(&file.name).is_none())
+            };
+            draw.opaque = is_ordinary() && draw.texture.pixels.is_nowhere_opaque();
         }
     }
 }

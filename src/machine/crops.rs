@@ -95,6 +95,7 @@ impl Composer<'_> {
                 basis,
                 is_shadow: false,
                 hidden: None,
+                opaque: false,
                 moved: false,
             });
         }

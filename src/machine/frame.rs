@@ -71,6 +71,8 @@ pub struct Draw {
     pub basis: Basis,
     pub is_shadow: bool,
     pub hidden: Option<Hidden>,
+    /// Its texture's alpha is taken as 1.
+    pub opaque: bool,
     /// The user moved it.
     pub moved: bool,
 }

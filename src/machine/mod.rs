@@ -114,7 +114,7 @@ impl Machine {
         Self { library, file, config, parts }
     }
 
-    /// Whether the sources hold any of the menu at all.
+    /// Whether the sources hold any mesh of the menu that can be read.
     pub fn has_menu(&self) -> bool {
         self.parts.iter().any(|part| part.mesh.is_some())
     }
@@ -142,7 +142,8 @@ impl Machine {
 
     /// A part's mesh, with a report if it is missing.
     fn mesh_of<'a>(&self, part: &'a Part) -> Option<&'a Loaded<Mesh>> {
-        if part.mesh.is_none() {
+        // Sources with none of the menu are not missing it.
+        if part.mesh.is_none() && self.has_menu() {
             self.library.need::<Mesh>(&part.mesh_name, self.config.templates_file);
         }
         part.mesh.as_ref()

@@ -69,6 +69,7 @@ impl Machine {
                 basis,
                 is_shadow,
                 hidden: None,
+                opaque: false,
                 moved: false,
             }
         };

@@ -2,7 +2,7 @@
 
 use super::compare::Target;
 use super::raster::{self, blend, narrow, widen};
-use crate::formats::picture::Rgba;
+use crate::formats::picture::{Picture, Rgba};
 use crate::machine::Frame;
 use crate::machine::frame::Hidden;
 use crate::machine::syntax::DrawKey;
@@ -90,12 +90,11 @@ impl Stacks {
             &target.lens,
             |draw| draw.hidden != Some(Hidden::JunkUvs),
             |band| {
-                let wanted =
-                    |pixel: u32| target.wanted(pixel % width, band.rows.start + pixel / width);
+                let wanted = |pixel: u32| target.wanted(pixel % width, pixel / width);
                 let mut layers = Vec::new();
                 band.scan(stride, |f| {
                     let layer = Layer {
-                        pixel: f.pixel as u32,
+                        pixel: band.rows.start * width + f.pixel as u32,
                         draw: f.triangle.draw as u32,
                         colour: narrow(f.sample.colour),
                     };
@@ -193,7 +192,7 @@ impl Stacks {
 
     /// For what no toggle cures: by draw, the wrong pixels on top of which it lies; then by draw, the
     /// wrong pixels that it would put right if it were not covered. The third sum counts all its pixels.
-    fn leftovers(&self, target: &Target) -> Sums {
+    fn leftovers(&self, target: &Target, ours: &Picture) -> Sums {
         let count = self.shown.len();
         self.sum(2 * count, |stack, wanted, sums| {
             let error = target.error(composite(stack, |draw| self.shown[draw]), wanted);
@@ -211,7 +210,9 @@ impl Stacks {
                     culprit = Some(slot);
                 }
             }
-            if let Some(slot) = culprit.filter(|_| error > WRONG) {
+            if let Some(slot) = culprit
+                .filter(|_| error > WRONG && !target.could_be_blur(ours, stack[0].pixel, wanted))
+            {
                 sums[slot][0] += 1.0;
                 sums[slot][1] += f32::from(error);
             }
@@ -219,7 +220,7 @@ impl Stacks {
     }
 
     /// Worst first.
-    pub fn blame(mut self, frame: &Frame, target: &Target) -> Vec<Blame> {
+    pub fn blame(mut self, frame: &Frame, target: &Target, ours: &Picture) -> Vec<Blame> {
         let accuse = |index: usize, remedy, pixels: f32, weight| {
             let draw = &frame.draws[index];
             Blame {
@@ -260,7 +261,7 @@ impl Stacks {
             }
         }
         let count = self.shown.len();
-        for (slot, [wrong, weight, all]) in self.leftovers(target).into_iter().enumerate() {
+        for (slot, [wrong, weight, all]) in self.leftovers(target, ours).into_iter().enumerate() {
             let blame = accuse(
                 slot % count,
                 if slot < count { Remedy::Differs } else { Remedy::Uncover },

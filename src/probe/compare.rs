@@ -85,6 +85,24 @@ impl<'a> Target<'a> {
         gap(0).max(gap(1)).max(gap(2)).saturating_sub(SLACK)
     }
 
+    /// Whether `wanted` lies among our colours around a pixel, as it does where a resized screenshot
+    /// has softened an edge.
+    pub fn could_be_blur(&self, ours: &Picture, pixel: u32, wanted: Rgba) -> bool {
+        let near = |at: u32, size: u32| at.saturating_sub(1)..size.min(at + 2);
+        let (columns, rows) =
+            (near(pixel % ours.width, ours.width), near(pixel / ours.width, ours.height));
+        let around = rows.flat_map(|y| columns.clone().map(move |x| raster::widen(ours.at(x, y))));
+        let (low, high) = around
+            .fold((glam::Vec4::MAX, glam::Vec4::ZERO), |(low, high), colour| {
+                (low.min(colour), high.max(colour))
+            });
+        let toned = |colour| raster::narrow(colour).map(|level| self.tone[usize::from(level)]);
+        (0..3).all(|i| {
+            (toned(low)[i].saturating_sub(2 * SLACK)..=toned(high)[i].saturating_add(2 * SLACK))
+                .contains(&wanted[i])
+        })
+    }
+
     /// Learns the screenshot's brightness curve from pairs of our pixel and its pixel. Medians keep
     /// real differences from bending it.
     fn learn_tone(&mut self, pairs: impl Iterator<Item = (Rgba, Rgba)>) {
@@ -112,8 +130,8 @@ impl<'a> Target<'a> {
     }
 
     /// Each pixel's error; none where it does not count.
-    fn errors(&self, frame: &Frame) -> Vec<Option<u8>> {
-        let (ours, width) = (raster::paint(frame, &self.lens), self.picture.width);
+    fn errors(&self, ours: &Picture) -> Vec<Option<u8>> {
+        let width = ours.width;
         let error = |(index, pixel): (usize, &Rgba)| {
             Some(self.error(*pixel, self.wanted(index as u32 % width, index as u32 / width)?))
         };
@@ -145,12 +163,13 @@ pub fn score(frame: &Frame, screenshot: &Screenshot) -> f32 {
     } else {
         Target::new(frame, screenshot)
     };
-    mean(&target.errors(frame))
+    mean(&target.errors(&raster::paint(frame, &target.lens)))
 }
 
 pub fn compare(frame: &Frame, screenshot: &Screenshot) -> Comparison {
     let (target, stacks) = prepare(frame, screenshot);
-    let errors = target.errors(frame);
+    let ours = raster::paint(frame, &target.lens);
+    let errors = target.errors(&ours);
     let heat = |error: &Option<u8>| match error {
         None => [24, 28, 44, 255],
         Some(e) => [
@@ -165,5 +184,5 @@ pub fn compare(frame: &Frame, screenshot: &Screenshot) -> Comparison {
         height: target.picture.height,
         pixels: errors.iter().map(heat).collect(),
     };
-    Comparison { score: mean(&errors), map, blame: stacks.blame(frame, &target) }
+    Comparison { score: mean(&errors), map, blame: stacks.blame(frame, &target, &ours) }
 }

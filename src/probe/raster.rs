@@ -32,6 +32,7 @@ pub struct Triangle<'a> {
     texture: &'a Texture,
     mip: f32,
     solid: bool,
+    opaque: bool,
 }
 
 pub struct Sample {
@@ -141,6 +142,7 @@ impl<'a> Triangle<'a> {
                 .log2()
                 .min(texture.levels.len() as f32 - 1.0),
             solid: lens.depth || posed.solid,
+            opaque: draw.opaque,
         })
     }
 
@@ -176,11 +178,12 @@ impl<'a> Triangle<'a> {
                 self.mip - level as f32,
             );
         }
+        let colour = texel * at(&self.shade).extend(1.0);
         Sample {
             uv: Uv(place.truncate()),
             depth: place.z,
             texel,
-            colour: texel * at(&self.shade).extend(1.0),
+            colour: if self.opaque { colour.with_w(255.0) } else { colour },
         }
     }
 

@@ -27,11 +27,12 @@ const VERTEX: &str = "
     out vec2 v_uv; out vec3 v_shade;
     void main() { v_uv = uv; v_shade = shade; gl_Position = vec4(position, 1.0); }";
 const FRAGMENT: &str = "
-    uniform sampler2D atlas; uniform float alpha_test;
+    uniform sampler2D atlas; uniform float alpha_test; uniform float least_alpha;
     in vec2 v_uv; in vec3 v_shade;
     layout (location = 0) out vec4 colour;
     void main() {
         vec4 texel = texture(atlas, v_uv);
+        texel.a = max(texel.a, least_alpha);
         if (texel.a < alpha_test) discard;
         colour = vec4(texel.rgb * v_shade, texel.a);
     }";
@@ -184,6 +185,7 @@ impl Renderer {
                 reason = "the only way to bind a texture that three-d did not make"
             )]
             self.program.use_raw_texture("atlas", gl::TEXTURE_2D, name);
+            self.program.use_uniform("least_alpha", f32::from(draw.opaque));
             self.program.use_vertex_attribute("position", &self.positions);
             self.program.use_vertex_attribute("uv", &self.uvs);
             self.program.use_vertex_attribute("shade", &self.shades);

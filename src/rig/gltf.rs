@@ -153,13 +153,13 @@ fn skeleton(mesh: &Mesh) -> Vec<Value> {
     nodes
 }
 
-fn material(name: &str, texture: Option<(usize, &Texture)>) -> Value {
+fn material(name: &str, texture: Option<(usize, &Texture)>, opaque: bool) -> Value {
     let mut material = json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0.0 } });
     if let Some((index, texture)) = texture {
         material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
         let alphas = || texture.levels[0].texels.iter().map(|texel| texel[3]);
         let soft = alphas().filter(|alpha| (16..240).contains(alpha)).count();
-        if alphas().any(|alpha| alpha < 240) {
+        if !opaque && alphas().any(|alpha| alpha < 240) {
             material["alphaMode"] =
                 if soft * 10 > alphas().len() { "BLEND" } else { "MASK" }.into();
         }
@@ -167,10 +167,10 @@ fn material(name: &str, texture: Option<(usize, &Texture)>) -> Value {
     material
 }
 
-/// `textures` is by subset.
+/// By subset, `textures` has the texture and whether its alpha is to be ignored.
 pub fn export(
     mesh: &Loaded<Mesh>,
-    textures: &[Option<Loaded<Texture>>],
+    textures: &[Option<(Loaded<Texture>, bool)>],
     clips: &[Loaded<Clip>],
 ) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
@@ -185,7 +185,7 @@ pub fn export(
             textures.iter().enumerate().filter(|(s, _)| !mesh.subset_triangles(*s).is_empty())
         {
             let mut image = None;
-            if let Some(texture) = texture {
+            if let Some((texture, _)) = texture {
                 let known = images.iter().position(|image: &Value| image["name"] == *texture.name);
                 if known.is_none() {
                     let view = buffer.view(&texture.levels[0].upright().png()?, None);
@@ -193,8 +193,14 @@ pub fn export(
                 }
                 image = Some((known.unwrap_or(images.len() - 1), &**texture));
             }
-            let material =
-                push(&mut materials, material(&format!("{}:{subset}", mesh.name), image));
+            let material = push(
+                &mut materials,
+                material(
+                    &format!("{}:{subset}", mesh.name),
+                    image,
+                    matches!(texture, Some((_, true))),
+                ),
+            );
             let indices = mesh
                 .subset_triangles(subset)
                 .iter()

@@ -130,6 +130,12 @@ fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
 }
 
 #[test]
+fn a_softened_screenshot_blames_nobody() {
+    let large = paint(&edited("mm", |view| view.look.size = [1600, 1200]));
+    assert_eq!(blamed(&frame("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
+}
+
+#[test]
 fn screenshots_as_people_have_them_are_fitted() {
     let game = |size, scale| {
         paint(&edited("mm", |view| {

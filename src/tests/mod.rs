@@ -75,6 +75,7 @@ pub fn two_plates(version: Version) -> Mesh {
     };
     Mesh {
         version,
+        asks_for_alpha: true,
         textures: vec!["b_card".into(), "b_card-map2".into()],
         bones,
         corners: [(0, 0.5), (1, -0.5)].map(square).concat(),

@@ -149,6 +149,18 @@ fn a_mod_of_stub_clips_still_runs_and_is_named() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_real_rig_finds_its_texture_and_clips_and_is_solid() {
+    let machine = open(&[&corpus("rigs/fire-king/m_c_ebb_fk_pos_1.asp")], false, None);
+    let frame = machine.frame(&View { model: Some("pos_1".into()), ..View::default() }).unwrap();
+    assert!(frame.draws[0].opaque && frame.draws[0].texture.file.is_some());
+    assert_eq!(
+        machine.fitting_clips(frame.posed[0].file.as_ref().unwrap(), &Default::default()).len(),
+        4
+    );
+}
+
+#[test]
 fn no_edge_jumps_when_input_unlocks() {
     let others = ["labels=subsets", "hero=moving", "exit=flyin"]
         .map(|pick| pick.split_once('=').unwrap())

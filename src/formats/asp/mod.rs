@@ -15,6 +15,8 @@ use std::ops::Range;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     pub version: Version,
+    /// Whether its render flags ask for cut-out or vertex alpha.
+    pub asks_for_alpha: bool,
     pub textures: Vec<String>,
     /// Never empty, and free of loops.
     pub bones: Vec<Bone>,

@@ -105,7 +105,8 @@ fn read_header(r: &mut Reader) -> Result<Mesh> {
             .push(format!("unknown version {}; read like the nearest lower one", mesh.version));
     }
     let (table_bytes, bones, textures) = (r.index()?, r.index()?, r.index()?);
-    r.take(12)?;
+    r.take(8)?;
+    mesh.asks_for_alpha = r.u32()? & 0x11 != 0;
     r.at_most(bones, limits::BONES, "bones")?;
     r.at_most(textures, limits::SUBSETS, "textures")?;
     if bones == 0 {

@@ -17,7 +17,14 @@ pub fn write(mesh: &Mesh) -> Vec<u8> {
     let name_offsets: Vec<_> = mesh.bones.iter().map(|bone| table.name(&bone.name)).collect();
 
     let mut w = Writer::default();
-    w.chunk(b"BMSH", version).indices([table.0.len(), bones, mesh.textures.len(), corners, 1, 0]);
+    w.chunk(b"BMSH", version).indices([
+        table.0.len(),
+        bones,
+        mesh.textures.len(),
+        corners,
+        1,
+        mesh.asks_for_alpha.into(),
+    ]);
     w.bytes(&table.0).chunk(b"BONH", version);
     for (index, bone) in mesh.bones.iter().enumerate() {
         let root = if counts_from_zero { u32::MAX as usize } else { index };

@@ -49,6 +49,13 @@ impl Texture {
         Self { format, levels, warnings: Vec::new() }
     }
 
+    /// Going by a sample of the texels.
+    pub fn is_nowhere_opaque(&self) -> bool {
+        let texels = &self.levels[0].texels;
+        let sample = texels.iter().step_by((texels.len() / 500) | 1);
+        sample.clone().filter(|texel| texel[3] >= 250).count() * 50 < sample.len()
+    }
+
     pub fn plain(colour: Rgba) -> Self {
         Self::new("RAW", vec![Level { width: 1, height: 1, texels: vec![colour] }])
     }

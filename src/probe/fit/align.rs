@@ -13,7 +13,7 @@ const COARSE: [usize; 2] = [48, 36];
 const SCALE_STEP: f32 = 1.04;
 /// How small and how large the frame may be, against one that just fits the screenshot.
 const ZOOMS: [f32; 2] = [0.4, 2.5];
-const CANDIDATES: usize = 6;
+const CANDIDATES: usize = 12;
 const RADIUS: usize = 3;
 
 fn cell_size(columns: usize) -> f32 {

@@ -126,15 +126,18 @@ pub fn frame_height(sides: &[Side], by: f32, is_preset: impl Fn(f32) -> bool) ->
     };
     let usual_near =
         |height: f32| USUAL.into_iter().find(|usual| (usual / height - 1.0).abs() < 0.004);
-    // Cropping only shortens a side, so the tallest is the truest. Those that agree with it are averaged.
-    let tallest = |wanted| {
-        let most = heights(wanted).reduce(f32::max)?;
+    // The mean of the sides that agree with a height, and how many they are.
+    let agreed = |with: f32| {
         let agreeing: Vec<_> =
-            heights(|_| true).filter(|height| (height / most - 1.0).abs() < 0.006).collect();
+            heights(|_| true).filter(|height| (height / with - 1.0).abs() < 0.006).collect();
         let height = mean(agreeing.iter().copied());
-        Some((usual_near(height).unwrap_or(height), agreeing.len()))
+        (usual_near(height).unwrap_or(height), agreeing.len())
     };
-    if let Some((height, _)) = tallest(|side| side.has_border) {
+    // Cropping only shortens a side, so the tallest is the truest.
+    let tallest = |wanted| heights(wanted).reduce(f32::max).map(agreed);
+    // Clutter beside the frame can mislead one side, so borders vote.
+    let bordered = heights(|side| side.has_border).map(agreed);
+    if let Some((height, _)) = bordered.max_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0))) {
         return (height, FrameBasis::Edges);
     }
     let (height, agreeing) = tallest(|side| side.is_vertical)

@@ -138,7 +138,7 @@ impl Atlas {
             } else {
                 ownership::triangle_bone(&draw.posed.mesh, triangle)
             };
-            outline(draw, triangle, Stroke::new(1.0, widgets::hue(index).gamma_multiply(0.6)));
+            outline(draw, triangle, Stroke::new(1.0, widgets::hue(index).gamma_multiply(0.45)));
         }
         for draw in draws {
             env.state

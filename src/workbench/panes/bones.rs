@@ -142,8 +142,10 @@ impl Bones {
                 &format!("{:.3}, {:.3}", at.x, at.y),
                 &format!("{:.0}, {:.0}", pixel.x, pixel.y),
             ];
-            let owns_picked =
-                selection.subset.filter(|subset| owns.0.contains(subset)).map(|_| widgets::PICKED);
+            let owns_picked = selection
+                .subset
+                .filter(|subset| owners.len() > 1 && owns.0.contains(subset))
+                .map(|_| widgets::PICKED);
             let style = picked(selection.has_bone(&posed.name, name))
                 .indent(depth)
                 .colour(owns_picked.or(owns.0.is_empty().then_some(DIM)));
