@@ -68,13 +68,13 @@ pub fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> 
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut file = builder.prefix(".siegescope-").tempfile_in(folder_of(path))?;
     fill(file.as_file_mut())?;
-    file.as_file().sync_all()?;
     file.persist(path).map_err(|failed| failed.error)?;
     Ok(())
 }
 
 /// Saves a file that the user named, making its folder and following a link to it.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let fill = |file: &mut File| Ok(file.write_all(bytes).and_then(|()| file.sync_all())?);
     let write = || {
         std::fs::create_dir_all(folder_of(path))?;
         match path.metadata() {
@@ -82,8 +82,8 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
             Ok(old) if old.permissions().readonly() => bail!("it is read-only"),
             // Such as /dev/stdout, which must be written to and never replaced.
             Ok(old) if !old.is_file() => Ok(std::fs::write(path, bytes)?),
-            Ok(_) => replace_with(&path.canonicalize()?, |file| Ok(file.write_all(bytes)?)),
-            Err(_) => replace_with(path, |file| Ok(file.write_all(bytes)?)),
+            Ok(_) => replace_with(&path.canonicalize()?, fill),
+            Err(_) => replace_with(path, fill),
         }
     };
     write().with_context(|| format!("cannot save {}", path.display()))

@@ -93,6 +93,20 @@ fn attach_console() {
     unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
 }
 
+/// Started from Explorer there is no console, and a window that never opened must still say why.
+fn alert(error: &anyhow::Error) {
+    #[cfg(windows)]
+let is_unheard = std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null();
+#[cfg(not(windows))]
+let is_unheard = false;
+if is_unheard {
+        rfd::MessageDialog::new()
+            .set_title("Siegescope")
+            .set_description(format!("{error:#}"))
+            .show();
+    }
+}
+
 pub fn run() -> ExitCode {
     #[cfg(windows)]
     attach_console();
@@ -100,7 +114,7 @@ pub fn run() -> ExitCode {
     let mut context = Context::new(&args.sources, args.json);
     let result = match args.command {
         Some(command) => dispatch(command, &mut context),
-        None => context.workbench(args.window).map(|()| Outcome::Done),
+        None => context.workbench(args.window).inspect_err(alert).map(|()| Outcome::Done),
     };
     let result = context.out.finish().and(result);
     context.print_warnings(result.as_ref().err());

@@ -31,12 +31,7 @@ pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) ->
                 family.edges.len()
             ));
             let rows = family.states.iter().map(|state| {
-                let onward: Vec<_> = family
-                    .edges
-                    .iter()
-                    .filter(|edge| edge.from == state.code)
-                    .map(|edge| edge.to.as_str())
-                    .collect();
+                let onward = family.onward(&state.code);
                 [state.code.clone(), onward.join(" "), state.plate_names()]
             });
             out.table(["state", "leads to", "plates that face the viewer"], rows);

@@ -56,7 +56,9 @@ fn describe_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<String> {
     };
     let word = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
     let (channels, rate) = (word(2), u32::from(word(4)) | u32::from(word(6)) << 16);
-    if !(1..=8).contains(&channels) || !(1000..=384_000).contains(&rate) {
+    // The decoder panics on ADPCM with more than two channels.
+    let most_channels = if matches!(word(0), 2 | 0x11) { 2 } else { 8 };
+    if !(1..=most_channels).contains(&channels) || !(1000..=384_000).contains(&rate) {
         return fail(format!("WAV header: {channels} channels at {rate} Hz"));
     }
     match riff_chunk(bytes, b"data") {
@@ -76,6 +78,12 @@ fn describe_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<String> {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Sound> {
+    // The decoder is not ours, and is known to panic on some headers.
+    std::panic::catch_unwind(|| decode(bytes))
+        .unwrap_or_else(|_| fail("the sound decoder gave up on it"))
+}
+
+fn decode(bytes: &[u8]) -> Result<Sound> {
     let mut warnings = Vec::new();
     let format =
         if bytes.starts_with(b"RIFF") { describe_wav(bytes, &mut warnings)? } else { "MP3".into() };

@@ -12,7 +12,7 @@ use serde::Serialize;
 const MOST_BLAMED: usize = 12;
 /// A toggle must take away this much of the error in the pixels that it changes.
 const CURES: f32 = 0.35;
-/// In interface pixels times levels; less is noise.
+/// In interface pixels times levels. Less than this, or than one level a pixel, is noise.
 const LEAST_GAIN: f32 = 500.0;
 /// Levels past which a pixel is plainly wrong, JPEG or not.
 const WRONG: u8 = 24;
@@ -238,8 +238,8 @@ impl Stacks {
             let is_new = |&(index, _): &(usize, [f32; 3])| {
                 blamed.iter().all(|earlier| earlier.draw != frame.draws[index].key)
             };
-            let cures = |&(_, [_, before, after]): &(usize, [f32; 3])| {
-                before - after >= LEAST_GAIN.max(before * CURES)
+            let cures = |&(_, [pixels, before, after]): &(usize, [f32; 3])| {
+                before - after >= LEAST_GAIN.max(before * CURES).max(pixels)
             };
             let candidates =
                 self.toggles(frame, target).into_iter().enumerate().filter(is_new).filter(cures);

@@ -64,6 +64,13 @@ pub struct Seam {
     pub bone: String,
 }
 
+impl Family {
+    /// The codes that a clip leads to from this one.
+    pub fn onward(&self, code: &str) -> Vec<&str> {
+        self.edges.iter().filter(|edge| edge.from == code).map(|edge| edge.to.as_str()).collect()
+    }
+}
+
 impl Seam {
     pub fn sentence(&self, machine: &Machine) -> String {
         let (ends, starts) = (machine.short(&self.ends), machine.short(&self.starts));

@@ -191,6 +191,7 @@ fn a_picture_of_something_else_gets_no_fit() {
         Picture::from_fn(800, 600, |_, _| [0, 0, 0, 255]),
         Picture::from_fn(1024, 768, |x, y| [((x / 40 + y / 30) % 2 * 200) as u8; 4]),
         Picture::from_fn(600, 800, |x, y| real.at(y, x)),
+        Picture::from_fn(800, 600, |x, y| real.at(x, 599 - y)),
         Picture::from_fn(3, 2, |x, _| [x as u8 * 90; 4]),
     ] {
         let found = fit::fit(&frame("mm", None), &other, &[], &[], None);

@@ -137,6 +137,20 @@ fn textures_and_sounds_read_back() {
 }
 
 #[test]
+fn adpcm_decodes_and_too_many_channels_are_refused() {
+    let wav = |channels: u8| {
+        let format = [0x11, 0, channels, 0, 0x40, 0x1f, 0, 0, 0, 0, 0, 0, 36, 0, 4, 0, 2, 0, 65, 0];
+        sound::read(
+            &[b"RIFF\x70\0\0\0WAVEfmt \x14\0\0\0".as_slice(), &format, b"data\x48\0\0\0", &[0; 72]]
+                .concat(),
+        )
+    };
+    let mono = wav(1).unwrap();
+    assert_eq!((mono.format.as_str(), mono.frames()), ("WAV, IMA ADPCM", 130));
+    assert_eq!(wav(3).unwrap_err().to_string(), "WAV header: 3 channels at 8000 Hz");
+}
+
+#[test]
 fn mp3_frames_decode() {
     let silent_frame = [[0xff, 0xfb, 0x90, 0xc0].as_slice(), &[0; 413]].concat();
     let sound = sound::read(&silent_frame.repeat(20)).unwrap();

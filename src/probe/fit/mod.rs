@@ -21,7 +21,7 @@ use serde::Serialize;
 /// Our picture is wider than the frame, since a screenshot at a smaller scale shows more.
 const MODEL_SIZE: [u32; 2] = [1000, 750];
 /// Below this correlation the screenshot shows something else.
-const LEAST_MATCH: f32 = 0.25;
+const LEAST_MATCH: f32 = 0.4;
 /// A scale this near a preset supports it.
 const NEAR: f32 = 0.003;
 

@@ -70,12 +70,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usi
         ]));
     }
     ui.vertical(|ui| {
-        let onward: Vec<_> = family
-            .edges
-            .iter()
-            .filter(|edge| edge.from == state.code)
-            .map(|edge| edge.to.as_str())
-            .collect();
+        let onward = family.onward(&state.code);
         ui.label(if onward.is_empty() {
             "Leads nowhere".into()
         } else {
