@@ -72,9 +72,10 @@ fn report(work: &str, [ours, theirs]: [f64; 2], unit: &str, target: f64) {
     let figure =
         |value: f64| format!("{value:.*}", (2 - value.log10().floor() as i32).max(0) as usize);
     println!(
-        "| {work} | {} {unit} | {} {unit} | {ratio:.2} | {sign} {}{verdict} |",
+        "| {work} | {} {unit} | {} {unit} | {} | {sign} {}{verdict} |",
         figure(ours),
         figure(theirs),
+        figure(ratio),
         target.abs()
     );
 }

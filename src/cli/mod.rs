@@ -96,10 +96,10 @@ fn attach_console() {
 /// Started from Explorer there is no console, and a window that never opened must still say why.
 fn alert(error: &anyhow::Error) {
     #[cfg(windows)]
-let is_unheard = std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null();
-#[cfg(not(windows))]
-let is_unheard = false;
-if is_unheard {
+    let is_unheard = std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null();
+    #[cfg(not(windows))]
+    let is_unheard = false;
+    if is_unheard {
         rfd::MessageDialog::new()
             .set_title("Siegescope")
             .set_description(format!("{error:#}"))

@@ -35,16 +35,12 @@ struct Chunk {
 }
 
 /// Buffers that are worth keeping from one file to the next.
+#[derive(Default)]
 pub struct Unpacker {
-    inflate: Decompress,
+    /// Made on first use, since it is large and plain files do without.
+    inflate: Option<Decompress>,
     window: Vec<u8>,
     output: Vec<u8>,
-}
-
-impl Default for Unpacker {
-    fn default() -> Self {
-        Self { inflate: Decompress::new(true), window: Vec::new(), output: Vec::new() }
-    }
 }
 
 fn chunks(tank: &Tank, entry: &Entry) -> Result<Vec<Chunk>> {
@@ -157,13 +153,14 @@ fn grown(buffer: &mut Vec<u8>, length: usize) -> &mut [u8] {
 }
 
 fn expand(
-    inflate: &mut Decompress,
+    inflate: &mut Option<Decompress>,
     storage: Storage,
     stream: &[u8],
     out: &mut [u8],
 ) -> std::result::Result<(), String> {
     let produced = match storage {
         Storage::ZLIB => {
+            let inflate = inflate.get_or_insert_with(|| Decompress::new(true));
             inflate.reset(true);
             inflate
                 .decompress(stream, out, FlushDecompress::Finish)
