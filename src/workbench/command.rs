@@ -68,6 +68,7 @@ pub enum Command {
         screen: String,
         reference: Option<Reference>,
     },
+    ReadClipboard,
     PasteReference(Picture),
     DemoReference,
     Pin(String, Measure),

@@ -153,7 +153,7 @@ pub fn tag(ui: &Ui, painter: &Painter, at: Pos2, text: &str, colour: Color32) {
     painter.rect_filled(
         Rect::from_min_size(at, galley.size()).expand2(vec2(2.0, 0.0)),
         2.0,
-        Color32::from_black_alpha(200),
+        Color32::from_black_alpha(240),
     );
     painter.galley(at, galley, colour);
 }

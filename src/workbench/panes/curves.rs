@@ -77,6 +77,14 @@ fn clip_list(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) -> Option<FileId> 
         .map(|fitting| fitting.file)
 }
 
+/// Steps of 1, 2 or 5. With powers of ten alone, a short pane has room for no labels.
+fn round_steps(grid: egui_plot::GridInput) -> [f64; 3] {
+    let least = grid.base_step_size * 3.0;
+    let decade = 10f64.powf(least.log10().floor());
+    let step = decade * [1.0, 2.0, 5.0].into_iter().find(|n| n * decade >= least).unwrap_or(10.0);
+    [step, step * 10.0, step * 100.0]
+}
+
 /// Returns where the playhead was dragged to.
 fn plot_ui(
     ui: &mut Ui,
@@ -86,6 +94,7 @@ fn plot_ui(
 ) -> Option<Fraction> {
     let plot = Plot::new("curves")
         .legend(Legend::default())
+        .y_grid_spacer(egui_plot::uniform_grid_spacer(round_steps))
         .allow_drag(false)
         .allow_scroll(false)
         .include_x(0.0)

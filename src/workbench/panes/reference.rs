@@ -32,7 +32,7 @@ fn source_ui(ui: &mut Ui, env: &mut Env) {
             env.send(Command::Ask(Purpose::Open));
         }
         if ui.button("Paste").clicked() {
-            ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            env.send(Command::ReadClipboard);
         }
         if env.state.reference().is_some() {
             if ui.button("Remove").clicked() {

@@ -80,6 +80,7 @@ impl State {
             }
 
             Command::SetReference { screen, reference } => self.set_reference(screen, reference),
+            Command::ReadClipboard => self.read_clipboard(),
             Command::PasteReference(picture) => self.paste_reference(picture),
             Command::DemoReference => self.jobs.start("Making the demo's reference", |_| {
                 Ok(Command::Open(crate::demo::write_reference(&crate::demo::installed()?)?))

@@ -1,12 +1,14 @@
 //! The screenshot that each screen remembers.
 
 use super::State;
-use crate::formats::picture::Picture;
+use crate::formats::picture::{self, Picture};
 use crate::machine::view_file::Reference;
 use crate::probe::compare::Screenshot;
 use crate::workbench::command::Command;
+use crate::workbench::dialogs::typed_path;
 use crate::workbench::panes::Pane;
 use crate::{disk, session};
+use anyhow::Context;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -56,6 +58,24 @@ impl State {
                 Command::Reveal(Pane::Reference),
             ];
             Ok(Command::Many(steps.into()))
+        });
+    }
+
+    /// egui's own paste waits on the window's thread, and says nothing when it finds nothing.
+    pub(super) fn read_clipboard(&mut self) {
+        self.jobs.replace("Reading the clipboard", |_| {
+            let mut clipboard = arboard::Clipboard::new().context("cannot reach the clipboard")?;
+            if let Ok(image) = clipboard.get_image() {
+                let (width, height) = (image.width as u32, image.height as u32);
+                picture::check_size(width, height).context("the clipboard's picture")?;
+                let pixels = image.bytes.as_chunks().0.to_vec();
+                return Ok(Command::PasteReference(Picture { width, height, pixels }));
+            }
+            let copied_file = clipboard.get().file_list().ok().and_then(|mut files| files.pop());
+            let path = copied_file.or_else(|| Some(typed_path(&clipboard.get_text().ok()?)));
+            path.filter(|path| path.is_file())
+                .map(Command::Open)
+                .context("the clipboard holds no picture; copy a screenshot or its file first")
         });
     }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::machine::view::Shadows;
+use crate::machine::view_file::Blend;
 use crate::rig::motion::Channel;
 use crate::tests::folder;
 use crate::units::Secs;
@@ -184,6 +185,10 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
     desk.click("Use the demo's picture");
     for blend in ["Wipe", "Blink", "Difference"] {
         desk.click(blend);
+    }
+    for blend in [Blend::Hidden, Blend::Difference] {
+        desk.click("Show the reference");
+        assert_eq!(desk.state().reference().unwrap().blend, blend);
     }
     desk.click("Fit scale and offset");
     assert!(desk.shows("supports the configured (242.42) scale"));

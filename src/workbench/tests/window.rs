@@ -210,3 +210,32 @@ fn no_two_actions_share_a_key_and_all_are_listed() {
         );
     }
 }
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
+    let mesh = crate::formats::asp::write(&crate::tests::two_plates(crate::formats::Version(2, 3)));
+    let (mut desk, files) = (Desk::with(Pane::Archives), folder(&[("Две плиты.ASP", &mesh)]));
+    let drop_on = |desk: &mut Desk, path| {
+        desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+        desk.settle();
+    };
+    drop_on(&mut desk, files.path().join("Две плиты.ASP"));
+    assert!(desk.frame().is_model() && desk.frame().draws.len() == 2 && desk.state().opening.demo);
+    crate::demo::write(&files.path().join("Game")).unwrap();
+    drop_on(&mut desk, files.path().join("Game"));
+    desk.go("mm");
+    assert!(!desk.state().opening.demo && desk.frame().posed("mainmenu").is_some());
+}

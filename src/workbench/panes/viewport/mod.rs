@@ -21,8 +21,9 @@ const BLINKS_PER_SECOND: f64 = 2.0;
 pub struct Viewport {
     pan_zoom: PanZoom,
     pub boxes: bool,
-
     pub rects: bool,
+    /// What the Overlay switch brings back.
+    last_blend: Blend,
     /// Where the picture was last drawn.
     #[cfg(test)]
     pub map: Option<Map>,
@@ -104,7 +105,10 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
     let name = |at, text| widgets::tag(ui, &painter, at, text, Color32::WHITE);
     match shot.reference.blend {
         Blend::Hidden => return,
-        Blend::Opacity => _ = painter.image(id, rect, WHOLE, Color32::WHITE.gamma_multiply(amount)),
+        Blend::Opacity => {
+            painter.image(id, rect, WHOLE, Color32::WHITE.gamma_multiply(amount));
+            name(map.rect.left_bottom(), "with the reference over it");
+        }
         Blend::Wipe => {
             let x = egui::lerp(map.rect.x_range(), amount);
             painter.with_clip_rect(Rect::everything_right_of(x)).image(

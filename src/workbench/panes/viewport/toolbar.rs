@@ -3,6 +3,7 @@
 use super::{Env, Viewport};
 use crate::machine::camera::SCALES;
 use crate::machine::view::Look;
+use crate::machine::view_file::Blend;
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::panes::Pane;
 use crate::workbench::state::Tool;
@@ -47,6 +48,21 @@ fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
 }
 
 impl Viewport {
+    /// A reference follows its screen into layouts that have no Reference pane.
+    fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        let Some(blend) = env.state.reference().map(|reference| reference.blend) else { return };
+        let is_shown = blend != Blend::Hidden;
+        if is_shown {
+            self.last_blend = blend;
+        }
+        let switch = ui.selectable_label(is_shown, "Overlay").accessible_name("Show the reference");
+        if switch.on_hover_text("Show or hide this screen's reference").clicked() {
+            env.edit_reference(|reference| {
+                reference.blend = if is_shown { Blend::Hidden } else { self.last_blend }
+            });
+        }
+    }
+
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let mut look = env.state.view.look.clone();
         ui.horizontal_wrapped(|ui| {
@@ -102,6 +118,7 @@ impl Viewport {
                 {
                     self.pan_zoom = PanZoom::at(exact);
                 }
+                self.overlay_switch_ui(ui, env);
             }
             if ui.button("Save PNG…").clicked() {
                 env.send(Command::Ask(Purpose::Picture));
