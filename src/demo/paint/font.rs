@@ -1,7 +1,7 @@
 //! Roman capitals drawn with a broad pen, so that the demo's lettering owes nothing to a font.
 
-use super::shape::{Shape, to_segment};
-use glam::{Vec2, vec2};
+use super::shape::Shape;
+use glam::{Vec2, Vec4, vec2};
 
 const THICK: f32 = 0.86;
 const THIN: f32 = 0.4;
@@ -56,8 +56,11 @@ fn points(stroke: &str) -> Vec<Vec2> {
     stroke.split_whitespace().flat_map(item).collect()
 }
 
-/// Segments with their half widths, serifs included.
-fn segments(strokes: &str) -> Vec<(Vec2, Vec2, f32)> {
+/// Two ends and a half width.
+type Segment = (Vec2, Vec2, f32);
+
+/// Serifs included.
+fn segments(strokes: &str) -> Vec<Segment> {
     let mut all = Vec::new();
     for line in strokes.split(';').map(points).filter(|line| line.len() > 1) {
         let stress =
@@ -76,6 +79,37 @@ fn segments(strokes: &str) -> Vec<(Vec2, Vec2, f32)> {
     all
 }
 
+/// Four segments side by side, to be measured at once.
+struct Strokes {
+    start: [Vec4; 2],
+    run: [Vec4; 2],
+    per_length_squared: Vec4,
+    half_width: Vec4,
+}
+
+impl Strokes {
+    /// Fewer than four are repeated.
+    fn new(segments: &[Segment]) -> Self {
+        let lanes = |of: fn(Segment) -> f32| {
+            Vec4::from([0, 1, 2, 3].map(|lane| of(segments[lane % segments.len()])))
+        };
+        Self {
+            start: [lanes(|(a, ..)| a.x), lanes(|(a, ..)| a.y)],
+            run: [lanes(|(a, b, _)| b.x - a.x), lanes(|(a, b, _)| b.y - a.y)],
+            per_length_squared: lanes(|(a, b, _)| a.distance_squared(b).max(1e-6).recip()),
+            half_width: lanes(|segment| segment.2),
+        }
+    }
+
+    fn distances(&self, point: Vec2) -> Vec4 {
+        let (x, y, [across, down]) = (point.x - self.start[0], point.y - self.start[1], self.run);
+        let along =
+            ((x * across + y * down) * self.per_length_squared).clamp(Vec4::ZERO, Vec4::ONE);
+        let (x, y) = (x - across * along, y - down * along);
+        (x * x + y * y).map(f32::sqrt) - self.half_width
+    }
+}
+
 pub fn lay_out(text: &str, centre: Vec2, height: f32, width: f32) -> Vec<Shape> {
     let natural = text.chars().map(|letter| glyph(letter).0 + SPACING).sum::<f32>() - SPACING;
     let scale = vec2((height / 11.0).min(width / (natural + 3.0)), height / 11.0);
@@ -88,11 +122,12 @@ pub fn lay_out(text: &str, centre: Vec2, height: f32, width: f32) -> Vec<Shape> 
             .iter()
             .map(|&(a, b, w)| (at + a * scale, at + b * scale, w * weight))
             .collect();
+        let strokes: Vec<_> = placed.chunks(4).map(Strokes::new).collect();
         let (top, bottom) = (at.y - 0.5 * scale.y, at.y + 10.5 * scale.y);
         Shape::new(at - 2.0 * scale, at + vec2(advance + 2.0, 12.0) * scale, move |p| {
             let ink =
-                placed.iter().map(|&(a, b, width)| to_segment(p, a, b) - width).fold(1e3, f32::min);
-            ink.max(top - p.y).max(p.y - bottom)
+                strokes.iter().map(|four| four.distances(p)).fold(Vec4::splat(1e3), Vec4::min);
+            ink.min_element().max(top - p.y).max(p.y - bottom)
         })
     };
     text.chars().map(shape).collect()

@@ -1,11 +1,12 @@
 //! Brass, wood and stone: a ramp of three colours, and a grain that moves along it.
 
-use glam::{Vec2, Vec3, vec2};
+use super::ROUNDER;
+use glam::{Mat4, Vec2, Vec4, vec2, vec4};
 
 #[derive(Clone, Copy)]
 pub struct Material {
-    /// Shadow, body and highlight, as 0xRRGGBB.
-    colours: [u32; 3],
+    /// Shadow, body and highlight.
+    colours: [Vec4; 3],
     /// How strongly a slope catches the light.
     shine: f32,
     grain: fn(Vec2) -> f32,
@@ -14,7 +15,13 @@ pub struct Material {
     tone: f32,
 }
 
-const fn material(colours: [u32; 3], shine: f32, grain: fn(Vec2) -> f32) -> Material {
+const fn opaque(rgb: u32) -> Vec4 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    vec4(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0, 1.0)
+}
+
+const fn material(rgb: [u32; 3], shine: f32, grain: fn(Vec2) -> f32) -> Material {
+    let colours = [opaque(rgb[0]), opaque(rgb[1]), opaque(rgb[2])];
     Material { colours, shine, grain, seed: 0.0, tone: 0.0 }
 }
 
@@ -45,51 +52,81 @@ impl Material {
         Self { tone: self.tone + by, ..self }
     }
 
+    /// For what shows only through cracks.
+    pub fn without_grain(self) -> Self {
+        Self { grain: |_| 0.0, ..self }
+    }
+
     /// `light` is 0 on a flat face.
-    pub fn colour(&self, point: Vec2, light: f32) -> Vec3 {
-        let rgb = |index: usize| {
-            let [_, red, green, blue] = self.colours[index].to_be_bytes();
-            Vec3::new(red.into(), green.into(), blue.into()) / 255.0
-        };
+    pub fn colour(&self, point: Vec2, light: f32) -> Vec4 {
         let slope = if light > 0.0 { light * 1.25 } else { light * 0.6 } * self.shine;
         let value = (slope + self.tone + (self.grain)(point + self.seed)).clamp(-1.0, 1.0);
-        rgb(1).lerp(rgb(if value < 0.0 { 0 } else { 2 }), value.abs())
+        let [shadow, body, highlight] = self.colours;
+        body + (body - shadow) * value.min(0.0) + (highlight - body) * value.max(0.0)
     }
 }
 
 /// From −1 to 1.
-pub fn hash(x: i32, y: i32) -> f32 {
+pub const fn hash(x: i32, y: i32) -> f32 {
     let mut n = (x as u32).wrapping_mul(0x9e37_79b1) ^ (y as u32).wrapping_mul(0x85eb_ca77);
     n = (n ^ n >> 15).wrapping_mul(0x2c1b_3c6d);
     n = (n ^ n >> 12).wrapping_mul(0x297a_2d39);
     (n >> 8) as f32 / (1 << 23) as f32 - 1.0
 }
 
-fn noise(point: Vec2) -> f32 {
-    // Shifted to be positive, where truncating is flooring and much quicker.
-    let point = point + 4096.0;
-    let cell = point.as_ivec2();
-    let t = point - cell.as_vec2();
-    let t = t * t * (3.0 - 2.0 * t);
-    let row = |y| hash(cell.x, y) * (1.0 - t.x) + hash(cell.x + 1, y) * t.x;
-    row(cell.y) * (1.0 - t.y) + row(cell.y + 1) * t.y
+const CELLS: usize = 64;
+
+/// The random heights at the four corners of each cell of a lattice that repeats.
+static LATTICE: [Vec4; CELLS * CELLS] = {
+    const fn height(x: usize, y: usize) -> f32 {
+        hash((x % CELLS) as i32, (y % CELLS) as i32)
+    }
+    let (mut cells, mut index) = ([Vec4::ZERO; CELLS * CELLS], 0);
+    while index < cells.len() {
+        let (x, y) = (index % CELLS, index / CELLS);
+        cells[index] = vec4(height(x, y), height(x + 1, y), height(x, y + 1), height(x + 1, y + 1));
+        index += 1;
+    }
+    cells
+};
+
+/// Smooth noise at four points at once, which takes about as long as one.
+fn noise(x: Vec4, y: Vec4) -> Vec4 {
+    let split = |value: Vec4| {
+        let whole = value + ROUNDER;
+        let t = value - (whole - ROUNDER) + 0.5;
+        (whole.to_array().map(|n| n.to_bits() as usize % CELLS), t * t * (3.0 - 2.0 * t))
+    };
+    let ((columns, across), (rows, down)) = (split(x), split(y));
+    let cell = |lane: usize| LATTICE[rows[lane] * CELLS + columns[lane]];
+    let corners = Mat4::from_cols(cell(0), cell(1), cell(2), cell(3)).transpose();
+    let mix = |from: Vec4, to: Vec4, t: Vec4| from + (to - from) * t;
+    let top = mix(corners.x_axis, corners.y_axis, across);
+    mix(top, mix(corners.z_axis, corners.w_axis, across), down)
 }
 
-pub fn clouds(point: Vec2) -> f32 {
-    0.6 * noise(point) + 0.3 * noise(point.perp() * 2.3) + 0.15 * noise(point * 5.1)
+/// Four octaves, with the second turned to hide the lattice.
+fn octaves(p: Vec2, scales: Vec4, weights: Vec4) -> f32 {
+    noise(vec4(p.x, -p.y, p.x, p.x) * scales, vec4(p.y, p.x, p.y, p.y) * scales).dot(weights)
+}
+
+pub fn clouds(p: Vec2) -> f32 {
+    octaves(p, vec4(1.0, 2.3, 5.1, 0.0), vec4(0.6, 0.3, 0.15, 0.0))
 }
 
 fn brushed(p: Vec2) -> f32 {
-    0.2 * noise(p * vec2(0.03, 0.05)) + 0.07 * noise(p * vec2(0.15, 1.1))
+    let streaks = noise(p.x * vec4(0.03, 0.15, 0.0, 0.0), p.y * vec4(0.05, 1.1, 0.0, 0.0));
+    0.2 * streaks.x + 0.07 * streaks.y
 }
 
 fn timber(p: Vec2) -> f32 {
-    let bent = vec2(p.x, p.y + 5.0 * noise(p * vec2(0.012, 0.05)));
-    0.26 * noise(bent * vec2(0.008, 0.3)) + 0.17 * noise(bent * vec2(0.04, 1.2))
+    let bent = p.y + 5.0 * noise(Vec4::splat(p.x * 0.012), Vec4::splat(p.y * 0.05)).x;
+    let rings = noise(p.x * vec4(0.008, 0.04, 0.0, 0.0), bent * vec4(0.3, 1.2, 0.0, 0.0));
+    0.26 * rings.x + 0.17 * rings.y
 }
 
 fn rock(p: Vec2) -> f32 {
-    0.24 * clouds(p * 0.06) + 0.08 * noise(p * 0.9)
+    octaves(p, vec4(0.06, 0.138, 0.306, 0.9), vec4(0.144, 0.072, 0.036, 0.08))
 }
 
 fn veined(p: Vec2) -> f32 {

@@ -4,7 +4,6 @@ mod font;
 pub mod material;
 pub mod shape;
 
-use crate::formats::picture::Picture;
 use crate::formats::texture::{Level, Texture};
 use crate::units::{TopDownUv, Uv};
 use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
@@ -13,6 +12,10 @@ use shape::Shape;
 
 /// Toward the light: up, left and at the viewer.
 const LIGHT: Vec3 = Vec3::new(-0.42, -0.66, 0.62);
+
+/// Adding this leaves no room for a fraction, so the sum's low bits are the nearest whole number.
+/// Unlike a cast, that works on four numbers at once.
+const ROUNDER: f32 = (3 << 22) as f32;
 
 /// A piece of an atlas, and the area that it stands for.
 #[derive(Clone, Copy)]
@@ -46,7 +49,6 @@ impl Sprite {
 }
 
 /// Premultiplied, top row first.
-#[derive(Clone)]
 pub struct Atlas {
     size: [u32; 2],
     texels: Vec<Vec4>,
@@ -69,13 +71,6 @@ impl Atlas {
         self
     }
 
-    pub fn toned(&self, gain: Vec3) -> Self {
-        Self {
-            size: self.size,
-            texels: self.texels.iter().map(|texel| *texel * gain.extend(1.0)).collect(),
-        }
-    }
-
     fn halved(&self) -> Self {
         let [width, height] = self.size.map(|side| side as usize / 2);
         let average = |index: usize| {
@@ -92,19 +87,29 @@ impl Atlas {
         }
     }
 
-    pub fn texture(&self, mips: bool) -> Texture {
+    fn level(&self, gain: Vec3) -> Level {
+        let gain = gain.extend(1.0) * 255.0;
         let straight = |texel: &Vec4| {
-            let colour = (texel.truncate() / texel.w.max(1e-4)).extend(texel.w);
-            (colour * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+            if texel.w == 0.0 {
+                return [0; 4];
+            }
+            let colour = (*texel / texel.w.max(1e-4)).with_w(texel.w) * gain;
+            let rounded = colour.clamp(Vec4::ZERO, Vec4::splat(255.0)) + ROUNDER;
+            rounded.to_array().map(|channel| channel.to_bits() as u8)
         };
         let [width, height] = self.size;
-        let mut levels = vec![Level::from_upright(&Picture {
-            width,
-            height,
-            pixels: self.texels.iter().map(straight).collect(),
-        })];
-        if mips && width.min(height) > 1 {
-            levels.extend(self.halved().texture(true).levels);
+        let mut texels = Vec::with_capacity(self.texels.len());
+        for row in self.texels.chunks(width as usize).rev() {
+            texels.extend(row.iter().map(straight));
+        }
+        Level { width, height, texels }
+    }
+
+    /// With its colours scaled by `gain`.
+    pub fn texture(&self, gain: Vec3, mips: bool) -> Texture {
+        let mut levels = vec![self.level(gain)];
+        if mips && self.size[0].min(self.size[1]) > 1 {
+            levels.extend(self.halved().texture(gain, true).levels);
         }
         Texture::new("RAW", levels)
     }
@@ -140,10 +145,13 @@ impl Canvas<'_> {
     pub fn solid(&mut self, shape: &Shape, material: Material, bevel: f32) -> &mut Self {
         self.each(shape, 1.0, |texel, point, size| {
             let distance = shape.distance(point);
-            let cover = (0.5 - distance / size).min(1.0);
-            if cover <= 0.0 {
+            if distance >= 0.5 * size {
                 return;
             }
+            if distance <= -bevel.abs() && distance <= -0.5 * size {
+                return *texel = material.colour(point, 0.0);
+            }
+            let cover = (0.5 - distance / size).min(1.0);
             let tilt = (1.0 + distance / bevel.abs().max(1e-3)).min(0.97);
             let mut light = 0.0;
             if tilt > 0.0 && bevel != 0.0 {
@@ -152,7 +160,7 @@ impl Canvas<'_> {
                     vec2(slope(Vec2::X), slope(Vec2::Y)).normalize_or_zero() * bevel.signum();
                 light = (outward * tilt).extend((1.0 - tilt * tilt).sqrt()).dot(LIGHT) - LIGHT.z;
             }
-            over(texel, material.colour(point, light), cover);
+            *texel = texel.lerp(material.colour(point, light), cover);
         });
         self
     }
@@ -171,7 +179,10 @@ impl Canvas<'_> {
         alpha: f32,
     ) -> &mut Self {
         self.each(shape, blur + shift.length(), |texel, point, _| {
-            over(texel, colour, alpha * ramp(0.5 - shape.distance(point - shift) / (2.0 * blur)));
+            let distance = shape.distance(point - shift);
+            if distance < blur {
+                over(texel, colour, alpha * ramp(0.5 - distance / (2.0 * blur)));
+            }
         });
         self
     }

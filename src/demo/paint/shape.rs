@@ -49,9 +49,11 @@ impl Shape {
 pub fn rect(left: f32, top: f32, right: f32, bottom: f32, radius: f32) -> Shape {
     let (min, max) =
         (vec2(left, top).min(vec2(right, bottom)), vec2(left, top).max(vec2(right, bottom)));
+    let (centre, straight) = ((min + max) / 2.0, (max - min) / 2.0 - radius);
     Shape::new(min, max, move |p| {
-        let past = (p - (min + max) / 2.0).abs() - (max - min) / 2.0 + radius;
-        past.max(Vec2::ZERO).length() + past.max_element().min(0.0) - radius
+        let past = (p - centre).abs() - straight;
+        let is_by_a_corner = past.x > 0.0 && past.y > 0.0;
+        (if is_by_a_corner { past.length() } else { past.max_element() }) - radius
     })
 }
 
@@ -65,7 +67,7 @@ pub fn circle(x: f32, y: f32, radius: f32) -> Shape {
     Shape::new(centre - radius, centre + radius, move |p| p.distance(centre) - radius)
 }
 
-pub fn to_segment(point: Vec2, a: Vec2, b: Vec2) -> f32 {
+fn to_segment(point: Vec2, a: Vec2, b: Vec2) -> f32 {
     let along = ((point - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0);
     point.distance(a.lerp(b, along))
 }

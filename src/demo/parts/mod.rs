@@ -59,7 +59,11 @@ fn wheel(c: &mut Canvas, at: Vec2, radius: f32, teeth: u32, spokes: u32, metal: 
 
 /// Courses of dressed blocks over an area, on a grid shared by every tile.
 fn masonry(c: &mut Canvas, [left, top, right, bottom]: [f32; 4], block: Vec2, stone: Material) {
-    c.solid(&rect(left - 4.0, top - 4.0, right + 4.0, bottom + 4.0, 0.0), stone.toned(-0.85), 0.0);
+    c.solid(
+        &rect(left - 4.0, top - 4.0, right + 4.0, bottom + 4.0, 0.0),
+        stone.toned(-0.85).without_grain(),
+        0.0,
+    );
     for row in (top / block.y).floor() as i32..=(bottom / block.y) as i32 {
         for column in (left / block.x).floor() as i32 - 1..=(right / block.x) as i32 {
             let corner = Vec2::new(column as f32 + 0.5 * (row & 1) as f32, row as f32) * block;
@@ -82,7 +86,7 @@ pub fn icon() -> crate::formats::picture::Picture {
         c.solid(&circle(0.0, 0.0, 15.0), super::paint::material::ENAMEL.toned(0.35), 15.0);
         c.solid(&circle(0.0, 0.0, 15.0).outline(2.5), IRON, 1.2);
     });
-    atlas.texture(false).levels[0].upright()
+    atlas.texture(Vec3::ONE, false).levels[0].upright()
 }
 
 pub fn all() -> Vec<Part> {
@@ -110,18 +114,16 @@ pub fn textures() -> Vec<File> {
     let painters: Vec<_> =
         makers.flat_map(|make| make()).chain([painter("shadows", shadows)]).collect();
     let files = |(name, paint): &Painter| {
-        // Like the retail menu's, most have no smaller surfaces.
-        let file = |name: &str, atlas: &Atlas| {
-            (
-                art_path("bitmaps", 'b', name, "raw"),
-                texture::write(&atlas.texture(name.starts_with("background"))),
-            )
-        };
         let atlas = paint();
-        let mut files = vec![file(name, &atlas)];
+        let file = |suffix: &str, gain: Vec3| {
+            // Like the retail menu's, most have no smaller surfaces.
+            let texture = atlas.texture(gain, name.starts_with("background"));
+            (art_path("bitmaps", 'b', &format!("{name}{suffix}"), "raw"), texture::write(&texture))
+        };
+        let mut files = vec![file("", Vec3::ONE)];
         if SWAPPED.contains(&name.as_str()) {
-            files.push(file(&format!("{name}-up"), &atlas.toned(Vec3::new(1.5, 1.42, 1.3))));
-            files.push(file(&format!("{name}-down"), &atlas.toned(Vec3::new(0.8, 0.62, 0.5))));
+            files.push(file("-up", Vec3::new(1.5, 1.42, 1.3)));
+            files.push(file("-down", Vec3::new(0.8, 0.62, 0.5)));
         }
         files
     };

@@ -84,7 +84,7 @@ fn door(c: &mut Canvas, side: f32, area: [f32; 4]) {
 }
 
 fn shutter(c: &mut Canvas) {
-    c.solid(&rect(400.0, 65.0, 657.0, 462.0, 0.0), UPRIGHT_OAK.toned(-0.9), 0.0);
+    c.solid(&rect(400.0, 65.0, 657.0, 462.0, 0.0), UPRIGHT_OAK.toned(-0.9).without_grain(), 0.0);
     for board in 0..8 {
         let left = 400.5 + board as f32 * 32.0;
         c.solid(
@@ -103,7 +103,7 @@ fn shutter(c: &mut Canvas) {
 }
 
 fn column(c: &mut Canvas) {
-    c.raised(&rect(-40.0, -30.0, 92.0, 630.0, 0.0), STONE.toned(-0.7), 0.0, 10.0);
+    c.raised(&rect(-40.0, -30.0, 92.0, 630.0, 0.0), STONE.toned(-0.7).without_grain(), 0.0, 10.0);
     for drum in 0..8 {
         let top = -12.0 + drum as f32 * 78.0;
         c.solid(&rect(-40.0, top, 92.0, top + 77.0, 3.0), STONE.toned(0.1).piece(drum + 40), 4.5);

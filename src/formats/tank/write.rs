@@ -3,6 +3,7 @@
 use super::{HEADER_BYTES, Storage};
 use crate::formats::bytes::Writer;
 use rayon::prelude::*;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Seek, SeekFrom, Write};
 
@@ -33,7 +34,7 @@ pub struct TankWriter<W> {
     folders: BTreeMap<String, BTreeMap<String, Packed>>,
 }
 
-fn pack_chunk(chunk: &[u8], storage: Storage) -> io::Result<(Vec<u8>, [usize; 3])> {
+fn pack_chunk(chunk: &[u8], storage: Storage) -> io::Result<(Cow<'_, [u8]>, [usize; 3])> {
     let extra = if chunk.len() == CHUNK_BYTES { EXTRA_BYTES } else { 0 };
     let (body, tail) = chunk.split_at(chunk.len() - extra);
     let stream = if storage == Storage::LZO {
@@ -44,9 +45,9 @@ fn pack_chunk(chunk: &[u8], storage: Storage) -> io::Result<(Vec<u8>, [usize; 3]
         encoder.finish()?
     };
     if stream.len() + extra >= chunk.len() {
-        return Ok((chunk.to_vec(), [chunk.len(), chunk.len(), 0]));
+        return Ok((chunk.into(), [chunk.len(), chunk.len(), 0]));
     }
-    Ok(([&stream, tail].concat(), [chunk.len(), stream.len(), extra]))
+    Ok(([&stream, tail].concat().into(), [chunk.len(), stream.len(), extra]))
 }
 
 fn name_bytes(name: &str) -> Vec<u8> {
@@ -72,14 +73,15 @@ impl<W: Write + Seek> TankWriter<W> {
         if encoding_rs::WINDOWS_1252.encode(path).2 {
             return Err(io::Error::other("a tank's names must be in the Windows-1252 alphabet"));
         }
-        let (stored, chunks): (Vec<_>, _) = if storage == Storage::RAW {
-            (vec![bytes.to_vec()], Vec::new())
+        let (pieces, chunks): (Vec<Cow<[u8]>>, _) = if storage == Storage::RAW {
+            (vec![bytes.into()], Vec::new())
         } else {
             let packed = bytes.par_chunks(CHUNK_BYTES).map(|chunk| pack_chunk(chunk, storage));
             packed.collect::<io::Result<Vec<_>>>()?.into_iter().unzip()
         };
-        let mut stored = Writer(stored.concat());
-        self.out.write_all(&stored.pad_to(8).0)?;
+        let length: usize = pieces.iter().map(|piece| piece.len()).sum();
+        pieces.iter().try_for_each(|piece| self.out.write_all(piece))?;
+        self.out.write_all(&[0; 8][..length.next_multiple_of(8) - length])?;
         self.data_crc.update(bytes);
         let packed = Packed {
             size: bytes.len(),
@@ -88,7 +90,7 @@ impl<W: Write + Seek> TankWriter<W> {
             storage,
             chunks,
         };
-        self.written += stored.0.len();
+        self.written += length.next_multiple_of(8);
         if self.written.max(bytes.len()) > i32::MAX as usize {
             return Err(io::Error::other("a tank cannot hold more than 2 GB"));
         }
