@@ -17,12 +17,21 @@ pub fn degrees_between(a: Quat, b: Quat) -> f32 {
     (2.0 * turn.xyz().length().atan2(turn.w.abs())).to_degrees()
 }
 
-pub fn moves(track: &Track) -> bool {
+fn slides(track: &Track) -> bool {
     track.positions.iter().any(|key| key.1.distance(track.positions[0].1) > STILL_UNITS)
-        || track
-            .rotations
-            .iter()
-            .any(|key| degrees_between(key.1, track.rotations[0].1) > STILL_DEGREES)
+}
+
+fn turns(track: &Track) -> bool {
+    track.rotations.iter().any(|key| degrees_between(key.1, track.rotations[0].1) > STILL_DEGREES)
+}
+
+pub fn moves(track: &Track) -> bool {
+    slides(track) || turns(track)
+}
+
+/// The channel in which a track's motion shows.
+pub fn telling_channel(track: &Track) -> Channel {
+    if turns(track) && !slides(track) { Channel::Euler } else { Channel::Position }
 }
 
 pub fn is_still(clip: &Clip) -> bool {

@@ -1,7 +1,10 @@
 //! How the selected bones move through a clip.
 
 use super::{Env, bones};
-use crate::formats::{asp::Mesh, prs::Clip};
+use crate::formats::{
+    asp::Mesh,
+    prs::{Clip, Track},
+};
 use crate::machine::view::Scrub;
 use crate::probe::tables;
 use crate::rig::motion::{self, Channel, CurvePoint};
@@ -24,6 +27,8 @@ const MOST_BONES: usize = 6;
 #[derive(Default)]
 pub struct Curves {
     pub channel: Channel,
+    /// Until the user chooses a channel, it follows the selected bone's motion.
+    is_channel_chosen: bool,
     world: bool,
     /// The name of a second clip.
     other: Option<String>,
@@ -146,9 +151,17 @@ impl Curves {
         let names = ["Position", "Rotation, Euler", "Quaternion"];
         widgets::choice(ui, "Channel", 128.0, names[self.channel as usize], |ui| {
             for channel in [Channel::Position, Channel::Euler, Channel::Quaternion] {
-                ui.selectable_value(&mut self.channel, channel, names[channel as usize]);
+                self.is_channel_chosen |= ui
+                    .selectable_value(&mut self.channel, channel, names[channel as usize])
+                    .clicked();
             }
         });
+    }
+
+    fn follow(&mut self, track: Option<&Track>) {
+        if let Some(track) = track.filter(|_| !self.is_channel_chosen) {
+            self.channel = motion::telling_channel(track);
+        }
     }
 
     /// Lists the bones that move, and returns the name of one that was clicked.
@@ -165,7 +178,9 @@ impl Curves {
             .map(|(index, track)| (!motion::moves(track), index))
             .collect();
         tracks.sort_unstable();
-        egui::Panel::left("movers").frame(egui::Frame::new()).default_size(124.0).show(ui, |ui| {
+        let frame =
+            egui::Frame::new().outer_margin(egui::Margin { right: 6, ..Default::default() });
+        egui::Panel::left("movers").frame(frame).default_size(130.0).show(ui, |ui| {
             let moving = tracks.iter().filter(|track| !track.0).count();
             ui.weak(if moving == 0 {
                 "A still clip".into()
@@ -199,6 +214,7 @@ impl Curves {
         });
         self.track = Self::movers_ui(ui, clip, |index, _| index == self.track)
             .map_or(self.track, |found| found.0);
+        self.follow(clip.tracks.get(self.track));
         let bones = (self.track < clip.tracks.len()).then_some(self.track).into_iter().collect();
         let request = Request {
             mesh: None,
@@ -272,8 +288,9 @@ impl Curves {
         }
         let bones: Vec<_> = selection.bones_in(&mesh).into_iter().take(MOST_BONES).collect();
         if bones.is_empty() {
-            return widgets::hint(ui, "  Click a bone to plot it; Ctrl+click adds another.");
+            return widgets::hint(ui, "Click a bone to plot it; Ctrl+click adds another.");
         }
+        self.follow(motion::tracks_of(&mesh, clip)[bones[0]]);
         let clips = [clip.clone()]
             .into_iter()
             .chain(self.other.as_ref().and_then(|name| machine.library.get(name)))

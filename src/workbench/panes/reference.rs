@@ -68,11 +68,18 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     ui.horizontal_wrapped(|ui| {
         let Placement { zoom, offset } = &mut new.placement;
         for (value, name, speed) in [(&mut offset.x, "x ", 0.1), (&mut offset.y, "y ", 0.1)] {
-            ui.add(DragValue::new(value).speed(speed).prefix(name).suffix(" px").max_decimals(2))
-                .accessible_name(format!("Offset {name}"));
+            // Adding zero turns -0.00 into 0.00.
+            let hundredths =
+                |value: f64, _| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0);
+            let number = DragValue::new(value).speed(speed).custom_formatter(hundredths);
+            ui.add(number.prefix(name).suffix(" px")).accessible_name(format!("Offset {name}"));
         }
         ui.add(
-            DragValue::new(zoom).speed(0.0002).range(0.05..=20.0).prefix("scale ").min_decimals(4),
+            DragValue::new(zoom)
+                .speed(0.0002)
+                .range(0.05..=20.0)
+                .prefix("scale ")
+                .fixed_decimals(4),
         )
         .accessible_name("Scale of the reference");
         if ui.button("Reset").accessible_name("Reset the placement").clicked() {

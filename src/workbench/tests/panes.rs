@@ -82,7 +82,10 @@ fn bones_filter_select_and_pin() {
 fn curves_playhead_scrubs_the_clip() {
     let mut desk = Desk::with(Pane::Curves);
     desk.click_picture(350.0, 50.0);
+    desk.click("Curve of PanelBASE1");
+    assert_eq!(desk.bench().panes.curves.channel, Channel::Euler, "a plate only turns");
     desk.click("Curve of InnerPanel");
+    assert_eq!(desk.bench().panes.curves.channel, Channel::Position);
     desk.click("Channel");
     desk.click("Rotation, Euler");
     assert_eq!(
