@@ -89,6 +89,22 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot save {}", path.display()))
 }
 
+/// As [`save`], but refuses a name that promises another format than `extension`.
+pub fn save_as(path: &Path, extension: &str, bytes: &[u8]) -> Result<()> {
+    const FORMATS: [&str; 13] = [
+        "png", "jpg", "jpeg", "gif", "bmp", "webp", "tga", "dds", "raw", "glb", "gltf", "obj",
+        "fbx",
+    ];
+    let named = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(
+        named == extension || !FORMATS.iter().any(|format| named == *format),
+        "cannot save {}: only {} is written here, so end the name in .{extension}",
+        path.display(),
+        extension.to_uppercase()
+    );
+    save(path, bytes)
+}
+
 /// The line, from 1, that holds a byte offset.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()

@@ -3,8 +3,8 @@
 use crate::formats::picture::{self, Picture};
 use crate::formats::{asp::Mesh, prs::Clip};
 use crate::machine::file::MachineFile;
-use crate::machine::{Frame, Machine, View};
-use crate::rig::gltf;
+use crate::machine::{Frame, Machine, View, model};
+use crate::rig::{gltf, motion};
 use crate::sources::{Library, Loaded, Opening, Progress, Sources, installs};
 use crate::units::Secs;
 use crate::{demo, disk};
@@ -60,7 +60,13 @@ pub fn export_gltf(
             .and_then(|draw| Some((draw.texture.file.clone()?, draw.opaque)))
     };
     let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();
-    disk::save(to, &gltf::export(mesh, &textures, clips)?)
+    for clip in clips.iter().filter(|clip| !model::fits(mesh, clip)) {
+        let share = motion::fit(mesh, clip) * 100.0;
+        machine
+            .library
+            .warn_about(clip.id, &format!("it fits {share:.0}% of the bones of {}", mesh.name));
+    }
+    disk::save_as(to, "glb", &gltf::export(mesh, &textures, clips)?)
 }
 
 /// Writes the view's whole route, or its scrubbed clip, as an animated PNG. Returns the frame count.
@@ -84,5 +90,5 @@ pub fn export_animation(
         let time = Some(Secs(index as f32 / f32::from(frames_per_second)));
         paint(&machine.frame_on(&schedule, &View { time, ..view.clone() })?)
     })?;
-    disk::save(to, &bytes).map(|()| count)
+    disk::save_as(to, "png", &bytes).map(|()| count)
 }

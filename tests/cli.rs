@@ -117,6 +117,8 @@ fn commands_give_their_documented_keys() {
 fn mistakes_name_their_cause() {
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("bad.asp"), b"BMSH\x02\x03\0\0").unwrap();
+    fs::write(home.path().join("packed.gas"), Vec::from_iter((0..=255).cycle().take(4000)))
+        .unwrap();
     for (line, cause) in [
         ("asp subsets mainmneu --demo", "did you mean m_gui_fe_m_mn_3d_mainmenu"),
         ("prs info sp2mm --demo", "could be any of"),
@@ -130,11 +132,22 @@ fn mistakes_name_their_cause() {
         ("frame mm --open .", "add --demo"),
         ("tank list bad.asp", "not a tank"),
         ("shto", "did you mean shot"),
+        ("shot mm --demo -o a.JPG", "end the name in .png"),
+        ("export gltf logo --demo -o a.gltf", "end the name in .glb"),
+        ("gas dump packed.gas", "packed.gas: it is binary data"),
+        ("asp subsets no/such.asp --demo", "no/such.asp, on disk or in the sources"),
     ] {
         let said = stderr(home.path(), 2, line);
         assert!(said.contains(cause), "{line}: {said}");
     }
     assert!(stderr(home.path(), 1, "check bad.asp").is_empty());
+    for (line, warning) in [
+        ("frame mm --demo --without Foo", "no source Foo to leave out"),
+        ("export gltf heromenu mainmenu_sp2sng --demo -o a.glb", "% of the bones of"),
+    ] {
+        let said = stderr(home.path(), 0, line);
+        assert!(said.contains(warning), "{line}: {said}");
+    }
 }
 
 #[test]

@@ -281,7 +281,10 @@ pub enum Command {
         output: Option<PathBuf>,
     },
     /// Print a completion script for your shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// For the benchmark: time building a frame against drawing it
     #[command(hide = true)]
     Profile {

@@ -192,7 +192,7 @@ pub fn export_texture(c: &mut Context, name: &str, to: &Path, stored: bool) -> R
     let level = &texture.levels[0];
     // PSD and DDS files are stored upright already.
     let is_upright = !stored || texture.format != "RAW";
-    disk::save(to, &if is_upright { level.upright() } else { level.as_stored() }.png()?)?;
+    disk::save_as(to, "png", &if is_upright { level.upright() } else { level.as_stored() }.png()?)?;
     let value = json!({ "format": texture.format, "width": level.width, "height": level.height, "surfaces": texture.levels.len(), "upright": is_upright });
     let way = if is_upright { "upright" } else { "bottom row first" };
     c.out.either(&value, |out| {

@@ -8,9 +8,9 @@ use crate::machine::syntax::{DrawKey, Reorder};
 use crate::machine::view::{Route, Scrub};
 use crate::machine::view_file::ViewFile;
 use crate::machine::{Machine, View};
-use crate::sources::{Asset, Library, Loaded, Opening, Progress, did_you_mean};
+use crate::sources::{Asset, Library, Loaded, Opening, Progress, Severity, did_you_mean};
 use crate::{disk, session, workbench};
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use clap::CommandFactory;
 use std::path::Path;
 use std::sync::Arc;
@@ -31,30 +31,6 @@ pub fn load<T: Asset>(
     let sources = &machine.library.sources;
     let opened = sources.opened_alone(&disk::absolute(Path::new(argument)));
     machine.library.load(opened.map_or_else(|| sources.find(T::KIND, argument, beside), Ok)?)
-}
-
-/// Checks a `MESH:SUBSET` against the machine, and spells it as frames do.
-pub fn checked_key(machine: &Machine, view: &View, key: &DrawKey) -> Result<DrawKey> {
-    let (name, count) = if let Some(model) = &view.model {
-        let mesh = machine.find_mesh(model)?;
-        ensure!(
-            machine.find_mesh(&key.part)? == mesh,
-            "{key} is not part of the model {}",
-            mesh.name
-        );
-        (machine.name_of(&mesh), mesh.subsets.len())
-    } else if let Some(crops) = machine.file.crops.iter().find(|crops| crops.name == key.part) {
-        (crops.name.clone(), crops.quads.len())
-    } else {
-        let part = machine.need_part(&key.part)?;
-        (part.spec.name.clone(), part.mesh.as_ref().map_or(usize::MAX, |mesh| mesh.subsets.len()))
-    };
-    ensure!(
-        key.subset < count,
-        "{name} has no subset {}; it has {count}, counted from 0",
-        key.subset
-    );
-    Ok(DrawKey::new(&name, key.subset))
 }
 
 fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Route>> {
@@ -81,7 +57,7 @@ fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Rou
 
 fn apply_edits(machine: &Machine, args: &ViewArgs, view: &mut View) -> Result<()> {
     let mut edits = view.overrides.edits.clone();
-    let check = |key: &DrawKey| checked_key(machine, view, key);
+    let check = |key: &DrawKey| machine.checked_key(view, key);
     for (keys, visible) in [(&args.show, true), (&args.hide, false)] {
         keys.iter().try_for_each(|key| check(key).map(|key| edits.set_visible(key, visible)))?;
     }
@@ -198,6 +174,15 @@ impl Context {
         self.opening.paths.extend(on_disk.into_iter().map(Into::into));
         let machine = session::open(&self.opening, file, &Progress::default())?;
         self.library = Some(machine.library.clone());
+        let left_out = &machine.library.sources.left_out;
+        for name in &self.opening.without {
+            if !left_out.iter().any(|source| source.eq_ignore_ascii_case(name)) {
+                let names = machine.library.sources.list.iter().map(|source| source.name.as_str());
+                let hint = did_you_mean(name, names);
+                let message = format!("there is no source {name} to leave out{hint}");
+                machine.library.report(Severity::Warning, None, message);
+            }
+        }
         // A bad tank inside a game folder is a warning; one asked for by name is not.
         let asked_for = |failure: &&String| {
             self.opening

@@ -52,7 +52,7 @@ pub fn shot(c: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
         (opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), paint)
     });
     let frame = frame?;
-    disk::save(to, &paint(&frame)?.png()?)?;
+    disk::save_as(to, "png", &paint(&frame)?.png()?)?;
     let value =
         json!({ "file": to, "size": frame.look.size, "row": frame.row, "seconds": frame.time });
     c.out.either(&value, |out| out.line(format!("wrote {}: {}", to.display(), caption(&frame))))

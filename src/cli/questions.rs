@@ -1,7 +1,6 @@
 //! Commands that ask about one frame: why, what changed, how it differs, how far.
 
 use super::args::{CompareArgs, ViewArgs};
-use super::context::checked_key;
 use super::output::with_progress;
 use super::{Context, Outcome};
 use crate::formats::picture::Rgba;
@@ -21,7 +20,7 @@ fn plate(machine: &Machine, view: &View, text: &str) -> Result<(DrawKey, Option<
         .match_indices(':')
         .nth(1)
         .map_or((text, None), |(at, _)| (&text[..at], Some(&text[at + 1..])));
-    let key = checked_key(machine, view, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
+    let key = machine.checked_key(view, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
     let bone = bone
         .map(|name| verdict::find_bone(machine, &key.part, &*machine.find_mesh(&key.part)?, name))
         .transpose()?;
@@ -153,9 +152,11 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     }
     let frame = machine.frame(&file.view)?;
     let (found, offset) = (compare::compare(&frame, &shot), shot.reference.placement.offset);
-    args.output.iter().try_for_each(|path| disk::save(path, &found.map.png()?))?;
+    args.output.iter().try_for_each(|path| disk::save_as(path, "png", &found.map.png()?))?;
     (value["px_per_unit"], value["offset"]) = (json!(frame.scale.0), json!(offset));
     (value["score"], value["blame"]) = (json!(found.score), json!(found.blame));
+    // Adding zero turns -0.00 into 0.00.
+    let offset = (offset * 100.0).round() / 100.0 + 0.0;
     lines.push(format!(
         "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
         found.score, frame.scale.0, offset.x, offset.y
@@ -170,6 +171,7 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
                 .zip(["it shows", "or else", "or else"])
                 .map(|(g, lead)| format!("{lead} {} (distance {:.3})", g.title(), g.distance)),
         );
+        lines.extend(guesses.is_empty().then(|| "it shows no screen of this machine".into()));
         value["shows"] = json!(guesses);
     }
     c.out.either(&value, |out| {
@@ -219,10 +221,10 @@ pub fn ruler(
         });
     };
     let placed = screenshot(file.reference.as_ref())?.map(|shot| shot.letterbox());
-    let reading =
-        ruler::read(&frame, [rect.min, rect.max], part.as_ref().map(|part| &part.0), placed);
+    let reading = ruler::read(&frame, [rect.min, rect.max], part.as_ref(), placed);
     c.out.either(&reading, |out| {
         out.table(["", "from", "to", "size"], reading.rows());
+        reading.uv_note().iter().for_each(|line| out.line(line));
         [&reading.gas_rect]
             .into_iter()
             .chain(&reading.gas_uvcoords)

@@ -228,6 +228,12 @@ impl Row {
         text(self.next.as_ref())
     }
 
+    /// Where it starts in the file's text.
+    pub fn offset(&self) -> usize {
+        let names = [&self.code, &self.from, &self.to].into_iter().flatten();
+        names.map(|name| name.span().start).min().unwrap_or(0)
+    }
+
     /// `sp` or `mm>sp`.
     pub fn id(&self) -> String {
         self.from().map_or_else(|| self.code().into(), |from| format!("{from}>{}", self.code()))
@@ -317,9 +323,7 @@ impl MachineFile {
             self.check_pass(pass.get_ref(), &parts).map_err(|cause| (pass.span().start, cause))?;
         }
         for (index, row) in self.rows().enumerate() {
-            let offset =
-                [&row.code, &row.from, &row.to].into_iter().flatten().map(|f| f.span().start).min();
-            self.check_row(row, index).map_err(|cause| (offset.unwrap_or(0), cause))?;
+            self.check_row(row, index).map_err(|cause| (row.offset(), cause))?;
         }
         let near = |word: &str| self.text.find(word).unwrap_or(0);
         self.check_condition(&self.input.escape_when)

@@ -10,6 +10,7 @@ pub mod edit;
 pub mod file;
 pub mod frame;
 pub mod input;
+mod keys;
 pub mod lights;
 pub mod model;
 pub mod schedule;
@@ -111,7 +112,9 @@ impl Machine {
         let config = Config::read(&library, &file);
         let parts =
             file.parts.iter().map(|spec| Part::new(spec, &file, &config, &library)).collect();
-        Self { library, file, config, parts }
+        let machine = Self { library, file, config, parts };
+        machine.report_idle_edits();
+        machine
     }
 
     /// Whether the sources hold any mesh of the menu that can be read.

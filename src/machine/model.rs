@@ -16,6 +16,8 @@ use std::sync::Arc;
 
 /// A clip fits a mesh when it shares at least this much of its skeleton.
 const FITS: f32 = 0.5;
+/// Starts the hero's name in draw keys.
+pub(super) const HERO_PREFIX: &str = "hero ";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fitting {
@@ -142,8 +144,12 @@ impl Machine {
             self.library.report(Severity::Warning, None, format!("the hero window: {error:#}"))
         };
         let mesh = self.find_mesh(view.overrides.hero.as_ref()?).map_err(report).ok()?;
-        let mut posed =
-            Posed::new(&format!("hero {}", self.short(&mesh.name)), &mesh, None, Fraction::START);
+        let mut posed = Posed::new(
+            &format!("{HERO_PREFIX}{}", self.short(&mesh.name)),
+            &mesh,
+            None,
+            Fraction::START,
+        );
         self.shade_clay(&mesh, &mut posed, view);
         let (bounds, scale) = (Bounds::around(posed.positions.iter().copied())?, self.scale(view));
         let factor = (window.size() * 0.85

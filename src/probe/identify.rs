@@ -1,7 +1,7 @@
 //! Which screen, or which moment of which transition, a screenshot shows.
 
 use super::compare::Screenshot;
-use super::fit::Integral;
+use super::fit::{self, Integral};
 use super::raster;
 use crate::machine::camera::Letterbox;
 use crate::machine::file::Row;
@@ -17,6 +17,8 @@ const GRID: [usize; 2] = [160, 120];
 const PAINTED: [u32; 2] = [320, 240];
 const COARSE_STEP: f32 = 0.28;
 const REFINED: usize = 5;
+/// A blank picture is at 1 from any screen, and an unrelated one farther.
+const FARTHEST: f32 = 0.9;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Guess {
@@ -52,14 +54,25 @@ fn distance(pairs: &[Vec2]) -> f32 {
     pairs.iter().map(|pair| (*pair - middle) / spread).map(|pair| (pair.x - pair.y).abs()).sum()
 }
 
-/// The nearest few, best first. The screenshot must already be placed.
+/// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
+fn placed(machine: &Machine, view: &View, screenshot: &Screenshot) -> Letterbox {
+    let mut own = screenshot.clone();
+    if let Ok(frame) = machine.frame(view)
+        && let Some(found) = fit::fit(&frame, &own.picture, &own.reference.ignore, &[], None)
+    {
+        own.reference.placement = found.placement(own.picture.size(), frame.scale);
+    }
+    own.letterbox()
+}
+
+/// The nearest few, best first; none if the screenshot shows something else.
 pub fn identify(
     machine: &Machine,
     view: &View,
     screenshot: &Screenshot,
     progress: &Progress,
 ) -> Vec<Guess> {
-    let (placed, whole) = (screenshot.letterbox(), Integral::of(&screenshot.picture));
+    let (placed, whole) = (placed(machine, view, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
     let theirs = whole
         .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, Vec2::splat(cell * placed.factor), GRID)
@@ -78,7 +91,7 @@ pub fn identify(
         let frame = machine
             .frame(&view.elsewhere(Route::of_row(row), t))
             .ok()
-            .filter(|_| !progress.is_cancelled())?;
+            .filter(|_| !progress.is_cancelled() && !cells.is_empty())?;
         let painted = Integral::of(&raster::paint(
             &frame,
             &frame.retail_lens(PAINTED, Letterbox::centred(PAINTED)),
@@ -127,6 +140,7 @@ pub fn identify(
         if guess.from.is_some() { guess.distance * 1.02 + 0.001 } else { guess.distance }
     };
     guesses.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
+    guesses.retain(|guess| guess.distance < FARTHEST);
     guesses.truncate(3);
     guesses
 }

@@ -8,7 +8,7 @@ use crate::machine::{Frame, Machine};
 use crate::rig::ownership::{self, UvBox};
 use crate::rig::{Bounds, facing_area};
 use crate::units::{PicturePx, UiPx, UiRect, Uv};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use serde::Serialize;
 
 /// A line from one point to another, and the rect that it spans.
@@ -19,7 +19,7 @@ pub struct Reading {
     pub units: Bounds,
     pub length_units: f32,
     pub screenshot: Option<[PicturePx; 2]>,
-    /// On the draw named in `on`, bottom-up.
+    /// Of what the draw named in `on` puts inside the rect, bottom-up.
     pub uv: Option<UvBox>,
     pub on: Option<DrawKey>,
     pub gas_rect: String,
@@ -70,41 +70,56 @@ pub fn snap(frame: &Frame, rect: UiRect, reach: f32) -> Option<(DrawKey, UiRect)
     boxes.filter(|(_, other)| gap(*other) <= reach).min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))
 }
 
-/// The UVs of the rect's corners, on the plane of the draw's triangle under its middle.
-fn uv_of(frame: &Frame, draw: &Draw, rect: UiRect) -> Option<UvBox> {
-    let weights = |triangle: &[u32; 3], point: UiPx| {
-        let ([a, b, c], p) = (draw.posed.corners(triangle), frame.scale.world_from_ui(point));
-        Vec3::new(facing_area([p, b, c]), facing_area([a, p, c]), facing_area([a, b, p]))
-            / facing_area([a, b, c])
-    };
-    let triangle =
-        facing(draw, None).filter(|t| weights(t, rect.centre()).min_element() >= -1e-4).last()?;
-    let uv = |point| {
-        let shares = weights(triangle, point).to_array();
-        Uv(triangle
-            .iter()
-            .zip(shares)
-            .map(|(&corner, share)| draw.posed.mesh.corners[corner as usize].uv.0 * share)
-            .sum())
-    };
-    UvBox::around([rect.min, rect.max].map(uv))
+/// What lies inside the rect of a polygon whose corners are x and y in pixels, then U and V.
+fn clipped(mut polygon: Vec<Vec4>, rect: UiRect) -> Vec<Vec4> {
+    for (axis, (edge, inward)) in
+        [0, 1].into_iter().flat_map(|axis| [(axis, (rect.min, 1.0)), (axis, (rect.max, -1.0))])
+    {
+        let depth = |corner: Vec4| (corner[axis] - edge.0[axis]) * inward;
+        let kept = |(&a, &b): (&Vec4, &Vec4)| {
+            let (is_inside, crosses) = (depth(a) >= 0.0, (depth(a) >= 0.0) != (depth(b) >= 0.0));
+            [is_inside.then_some(a), crosses.then(|| a.lerp(b, depth(a) / (depth(a) - depth(b))))]
+        };
+        let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
+        polygon = sides.flat_map(kept).flatten().collect();
+    }
+    polygon
 }
 
-/// UVs are read on `on`, or else on the top draw under the middle.
+/// The box of the UVs that the draw, or one bone's plate of it, puts inside the rect.
+fn uv_of(frame: &Frame, draw: &Draw, bone: Option<usize>, rect: UiRect) -> Option<UvBox> {
+    let corner = |&index: &u32| {
+        let at = frame.scale.ui_from_world(draw.posed.positions[index as usize]).0;
+        Vec4::from((at, draw.posed.mesh.corners[index as usize].uv.0))
+    };
+    // A neighbour that only touches the rect is left out, and a rect of no size is given some.
+    let half = (rect.size() / 2.0 - 0.01).max(Vec2::splat(0.001));
+    let core = UiRect::spanning(UiPx(rect.centre().0 - half), UiPx(rect.centre().0 + half));
+    let whole =
+        UiRect::spanning(UiPx(rect.min.0.min(core.min.0)), UiPx(rect.max.0.max(core.max.0)));
+    let triangles = facing(draw, bone).map(|triangle| triangle.iter().map(corner).collect());
+    let inside = triangles.filter(|corners: &Vec<_>| !clipped(corners.clone(), core).is_empty());
+    UvBox::around(inside.flat_map(|corners| clipped(corners, whole)).map(|at| Uv(at.zw())))
+}
+
+/// UVs are read on `on`, a draw and perhaps a bone, or else on the top draw under the middle.
 pub fn read(
     frame: &Frame,
     [from, to]: [UiPx; 2],
-    on: Option<&DrawKey>,
+    on: Option<&(DrawKey, Option<usize>)>,
     screenshot: Option<Letterbox>,
 ) -> Reading {
     let rect = UiRect::spanning(from, to);
-    let candidates = on
-        .and_then(|key| frame.draw(key))
+    let middle = UiRect::spanning(rect.centre(), rect.centre());
+    let is_under = |draw: &&Draw| {
+        draw.shows() && !draw.is_shadow && uv_of(frame, draw, None, middle).is_some()
+    };
+    let under = frame.draws.iter().rev().filter(is_under).map(|draw| (draw, None));
+    let textured = on
+        .and_then(|(key, bone)| Some((frame.draw(key)?, *bone)))
         .into_iter()
-        .chain(frame.draws.iter().rev().filter(|draw| draw.shows()));
-    let textured = candidates
-        .filter(|draw| !draw.is_shadow)
-        .find_map(|draw| Some((draw.key.clone(), uv_of(frame, draw, rect)?)));
+        .chain(under)
+        .find_map(|(draw, bone)| Some((draw.key.clone(), uv_of(frame, draw, bone, rect)?)));
     let (on, uv) = textured.unzip();
     let [a, b] = [from, to].map(|point| frame.scale.world_from_ui(point));
     Reading {
@@ -124,6 +139,10 @@ pub fn read(
 }
 
 impl Reading {
+    pub fn uv_note(&self) -> Option<String> {
+        self.on.as_ref().map(|key| format!("The UVs bound what {key} puts inside the rect."))
+    }
+
     /// The space, the two corners and the size, as text.
     pub fn rows(&self) -> Vec<[String; 4]> {
         let row = |space: &str, min: Vec2, max: Vec2, places: usize| {

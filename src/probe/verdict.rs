@@ -1,13 +1,15 @@
 //! Why a part does or does not show, in a sentence, and the clips in which it does.
 
 use super::raster;
+use crate::formats::prs::Clip;
 use crate::machine::camera::Scale;
 use crate::machine::frame::{Draw, Hidden, Posed};
 use crate::machine::syntax::DrawKey;
-use crate::machine::{Frame, Machine};
+use crate::machine::view::Route;
+use crate::machine::{Frame, Machine, View};
 use crate::rig::{Bounds, facing_area, ownership};
 use crate::sources::did_you_mean;
-use crate::units::{Fraction, UI_SIZE};
+use crate::units::{Fraction, Secs, UI_SIZE};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -60,6 +62,29 @@ pub struct Showing {
     pub fraction: Fraction,
     pub from: Fraction,
     pub to: Fraction,
+}
+
+impl Showing {
+    /// Into the clip.
+    pub fn time(&self, machine: &Machine) -> Secs {
+        self.fraction.of(machine
+            .library
+            .get::<Clip>(&self.clip)
+            .map(|c| c.length)
+            .unwrap_or_default())
+    }
+
+    /// A transition that, at [`Self::time`], has the draw in this pose and does not mask it.
+    pub fn route(&self, machine: &Machine, view: &View, key: &DrawKey) -> Option<Route> {
+        let is_it = |draw: &Draw| {
+            let plays = draw.posed.clip.as_ref().is_some_and(|clip| *clip.name == *self.clip);
+            draw.shows() && plays && (draw.posed.fraction.get() - self.fraction.get()).abs() < 0.01
+        };
+        machine.file.transitions.iter().map(Route::of_row).find(|route| {
+            let frame = machine.frame(&view.elsewhere(route.clone(), Some(self.time(machine))));
+            frame.is_ok_and(|frame| frame.draw(key).is_some_and(is_it))
+        })
+    }
 }
 
 fn finding(verdict: Verdict, detail: &str) -> Finding {

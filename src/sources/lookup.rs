@@ -139,8 +139,9 @@ impl Sources {
         match &tries.into_iter().map(ending).find(|ids| !ids.is_empty()).unwrap_or_default()[..] {
             [id] => Ok(*id),
             [] => bail!(
-                "no {} named {typed}{}",
+                "no {} named {typed}{}{}",
                 kind.noun(),
+                if Kind::of(typed) == kind { ", on disk or in the sources" } else { "" },
                 did_you_mean(name, all.iter().map(|&id| self.stem(id)))
             ),
             several => {

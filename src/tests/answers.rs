@@ -184,6 +184,15 @@ fn screenshots_as_people_have_them_are_fitted() {
 }
 
 #[test]
+fn art_that_differs_along_an_edge_is_not_taken_for_a_border() {
+    for (route, time) in [("sng", None), ("launch", None), ("logo", None), ("sp sng", Some(0.8))] {
+        let shot = paint(&frame(route, time));
+        let found = fit::fit(&frame("mm", None), &shot, &[], &DEMO.scale_presets(), None).unwrap();
+        assert!((found.px_per_unit / 237.7 - 1.0).abs() < 0.002, "{route}: {found:?}");
+    }
+}
+
+#[test]
 fn a_picture_of_something_else_gets_no_fit() {
     let (dice, real) = (&mut Dice(1), paint(&frame("mm", None)));
     for other in [
@@ -201,15 +210,15 @@ fn a_picture_of_something_else_gets_no_fit() {
 
 #[test]
 fn the_screen_and_time_of_a_picture_are_found() {
-    let shows = |route, time| {
-        let shot = Screenshot {
-            picture: as_jpeg(&paint(&frame(route, time)), 80).into(),
-            reference: Reference::default(),
-        };
-        identify::identify(&DEMO, &View::default(), &shot, &Default::default()).remove(0)
+    let shows = |picture: Picture| {
+        let shot =
+            Screenshot { picture: as_jpeg(&picture, 80).into(), reference: Reference::default() };
+        identify::identify(&DEMO, &view("mm", None), &shot, &Default::default())
     };
-    assert_eq!(shows("cd", None).title(), "cd, settled");
-    let moving = shows("sp lg", Some(0.9));
+    let larger = edited("cd", |view| view.look.scale = Some(242.42));
+    assert_eq!(shows(paint(&larger))[0].title(), "cd, settled");
+    assert!(shows(Picture::from_fn(800, 600, |x, y| [((x + y) / 6) as u8; 4])).is_empty());
+    let moving = shows(paint(&frame("sp lg", Some(0.9)))).remove(0);
     assert!(
         moving.title().starts_with("sp to lg") && (moving.t.unwrap().0 - 0.9).abs() < 0.03,
         "{moving:?}"
@@ -224,7 +233,7 @@ fn the_ruler_snaps_and_reads_every_space() {
     let reading = ruler::read(
         &plates,
         [rect.min, rect.centre()],
-        Some(&key),
+        Some(&(key, None)),
         Some(crate::machine::camera::Letterbox::centred([1600, 1200])),
     );
     assert_eq!(reading.gas_rect, "rect = 495,217,519,241;");
@@ -237,6 +246,15 @@ fn the_ruler_snaps_and_reads_every_space() {
         reading.units.min.abs_diff_eq(Vec3::new(0.4, 0.25, 0.0), 1e-4)
             && (reading.screenshot.unwrap()[0].0.x - 990.16).abs() < 0.01
     );
+    let uv_in = |rect: [f32; 4]| {
+        let rect = crate::units::UiRect::from(rect);
+        ruler::read(&plates, [rect.min, rect.max], None, None).uv.map(|uv| (uv.min.0, uv.max.0))
+    };
+    let (min, max) = uv_in([470.0, 190.0, 570.0, 290.0]).unwrap();
+    assert!(min.length() < 1e-4 && max.distance(vec2(1.0, 1.0)) < 1e-4, "not past the plate");
+    let (min, max) = uv_in([518.85, 240.575, 518.85, 240.575]).unwrap();
+    assert!(min.distance(vec2(0.5, 0.5)) < 1e-3 && min.distance(max) < 1e-3, "a point");
+    assert_eq!(uv_in([0.0, 0.0, 10.0, 10.0]), None);
     let gaps = ruler::widget_gaps(&DEMO, &frame("mm", None));
     assert!(
         gaps[4].widget == "button_about" && gaps[4].centre.abs_diff_eq(vec2(-1.5, 4.0), 0.01),

@@ -320,6 +320,20 @@ fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
 }
 
 #[test]
+fn an_edit_that_names_no_draw_is_reported_with_its_line() {
+    let edits = r#"edits = { hide = ["leftside:99", "leftside:1"], order = ["leftsid:1 after LeftSide:4"] }"#;
+    let text = file::BUILT_IN.replacen("code = \"sp\"\n", &format!("code = \"sp\"\n{edits}\n"), 1);
+    let line = 1 + text.lines().position(|line| line == edits).unwrap();
+    let problems = open(&[], true, Some(&text)).library.problems();
+    let said: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
+    assert_eq!(said.len(), 3, "{said:?}");
+    for cause in ["has no subset 99", "did you mean leftside", "write it as leftside:4"] {
+        let names = |said: &&str| said.contains(cause) && said.contains(&format!("line {line}:"));
+        assert!(said.iter().any(names), "{cause}: {said:?}");
+    }
+}
+
+#[test]
 fn a_broken_machine_file_names_its_line() {
     for (good, bad, cause) in [
         ("part = \"loadmap\", hold", "part = \"lodemap\", hold", "did you mean loadmap?"),

@@ -176,7 +176,7 @@ impl Workbench {
                     || Ok(raster::paint(frame, &frame.lens())),
                     |gpu| gpu.picture(frame),
                 )?;
-                disk::save(&path, &picture.png()?)?;
+                disk::save_as(&path, "png", &picture.png()?)?;
                 self.state.say(format!("Saved {}", path.display()));
             }
             _ => {}

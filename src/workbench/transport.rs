@@ -61,7 +61,7 @@ fn clips_ui(ui: &mut Ui, env: &mut Env) {
         }
         for mesh in &meshes {
             let Some(clips) = env.clips_for(mesh) else {
-                return widgets::busy(ui, "Finding the clips that fit", None);
+                return widgets::list_to_come(ui, "Finding the clips that fit");
             };
             for fitting in clips.iter().take(500) {
                 let sources = &machine.library.sources;

@@ -16,6 +16,7 @@ pub const WARN: Color32 = Color32::from_rgb(244, 168, 72);
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
 pub const DIM: Color32 = Color32::from_gray(140);
 pub const ROW: f32 = 19.0;
+const LIST_HEIGHT: f32 = 460.0;
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 pub fn install_theme(ctx: &egui::Context) {
@@ -99,7 +100,7 @@ pub fn choice(
         let combo = egui::ComboBox::from_id_salt(name)
             .selected_text(text)
             .width(width)
-            .height(460.0)
+            .height(LIST_HEIGHT)
             .truncate();
         let shown = combo.show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -107,6 +108,12 @@ pub fn choice(
         });
         shown.response.accessible_name(name).on_hover_text(name);
     });
+}
+
+/// Stands in for a [`choice`]'s list. An open list can shrink but not grow, so it takes full height.
+pub fn list_to_come(ui: &mut Ui, what: &str) {
+    ui.set_min_height(LIST_HEIGHT);
+    busy(ui, what, None);
 }
 
 pub fn clip_label(machine: &Machine, fitting: &Fitting) -> String {
@@ -212,7 +219,7 @@ impl<const N: usize> Columns<N> {
                 width.abs()
             };
             let area = Rect::from_x_y_ranges(
-                left + if index == 0 { indent.min(span / 2.0) } else { 0.0 }
+                left + if index == 0 { indent.min(span / 3.0) } else { 0.0 }
                     ..=(left + span - 7.0).min(rect.right()),
                 rect.y_range(),
             );
@@ -279,20 +286,16 @@ pub fn rows(
 ) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show_rows(
-            ui,
-            ROW,
-            count,
-            |ui, range| {
-                if let Some(index) = reveal {
-                    let top = ui.max_rect().top() + (index as f32 - range.start as f32) * ROW;
-                    let target =
-                        Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 3.0 * ROW);
-                    ui.scroll_to_rect_animation(target, None, egui::style::ScrollAnimation::none());
-                }
-                range.for_each(|index| _ = ui.push_id(index, |ui| row(ui, index)));
-            },
-        );
+        let area = egui::ScrollArea::vertical().id_salt(id).min_scrolled_height(ROW);
+        area.auto_shrink(false).show_rows(ui, ROW, count, |ui, range| {
+            if let Some(index) = reveal {
+                let top = ui.max_rect().top() + (index as f32 - range.start as f32) * ROW;
+                let target =
+                    Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 3.0 * ROW);
+                ui.scroll_to_rect_animation(target, None, egui::style::ScrollAnimation::none());
+            }
+            range.for_each(|index| _ = ui.push_id(index, |ui| row(ui, index)));
+        });
     });
 }
 

@@ -40,7 +40,13 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     if bytes.len() > limits::GAS_BYTES {
         return fail(format!("{} bytes of GAS; the limit is {}", bytes.len(), limits::GAS_BYTES));
     }
-    parse::parse(&text::decode(bytes))
+    let text = text::decode(bytes);
+    // One byte in nine of packed data is a control code. NULs are left out: damage writes those.
+    let odd = text.bytes().filter(|byte| (1..32).contains(byte) && !byte.is_ascii_whitespace());
+    if odd.count() > 16 + text.len() / 25 {
+        return fail("it is binary data, not GAS text");
+    }
+    parse::parse(&text)
 }
 
 impl Attribute {

@@ -135,8 +135,13 @@ pub fn frame_height(sides: &[Side], by: f32, is_preset: impl Fn(f32) -> bool) ->
     };
     // Cropping only shortens a side, so the tallest is the truest.
     let tallest = |wanted| heights(wanted).reduce(f32::max).map(agreed);
+    // Art that differs from ours along one side looks like a border, but the other sides see past it.
+    let is_outvoted = |(height, votes): (f32, usize)| {
+        let mut others = heights(|_| true).map(agreed);
+        !USUAL.contains(&height) && others.any(|other| other.0 > height && other.1 > votes)
+    };
     // Clutter beside the frame can mislead one side, so borders vote.
-    let bordered = heights(|side| side.has_border).map(agreed);
+    let bordered = heights(|side| side.has_border).map(agreed).filter(|&vote| !is_outvoted(vote));
     if let Some((height, _)) = bordered.max_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0))) {
         return (height, FrameBasis::Edges);
     }

@@ -6,7 +6,7 @@ use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Layer, file_name};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::Query;
-use crate::workbench::widgets::{self, BRASS, Columns, DIM, WARN, picked};
+use crate::workbench::widgets::{self, Columns, DIM, WARN, picked};
 use egui::{Sense, Ui};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -92,7 +92,7 @@ impl Archives {
                 );
                 let response = COLUMNS.row(
                     ui,
-                    picked(false).indent(*depth).colour(BRASS),
+                    picked(false).indent(*depth).colour(egui::Color32::WHITE),
                     [&name, &files.len().to_string()],
                 );
                 if response.clicked() {

@@ -19,6 +19,10 @@ const COLUMNS: Columns<5> = Columns([
     ("Pixels", -70.0),
 ]);
 
+/// A model is seen through the orbit camera, where the menu's pixels mean nothing.
+const MODEL_COLUMNS: Columns<5> =
+    Columns([COLUMNS.0[0], COLUMNS.0[1], COLUMNS.0[2], COLUMNS.0[3], ("z", -48.0)]);
+
 #[derive(Default)]
 pub struct Bones {
     filter: String,
@@ -118,7 +122,9 @@ impl Bones {
                 .position(|&(bone, _)| selection.has_bone(&posed.name, &file.bones[bone].name))
         };
         let reveal = self.seen.to(&selection.bones).then(first_picked).flatten();
-        COLUMNS.header(ui);
+        let is_model = env.frame.is_model();
+        let columns = if is_model { MODEL_COLUMNS } else { COLUMNS };
+        columns.header(ui);
         widgets::rows(ui, "bones", lines.len(), reveal, |ui, index| {
             let (bone, depth) = lines[index];
             let (name, at) = (
@@ -140,7 +146,11 @@ impl Bones {
                 &owns.to_string(),
                 &keys,
                 &format!("{:.3}, {:.3}", at.x, at.y),
-                &format!("{:.0}, {:.0}", pixel.x, pixel.y),
+                &if is_model {
+                    format!("{:.3}", at.z)
+                } else {
+                    format!("{:.0}, {:.0}", pixel.x, pixel.y)
+                },
             ];
             let owns_picked = selection
                 .subset
@@ -149,7 +159,7 @@ impl Bones {
             let style = picked(selection.has_bone(&posed.name, name))
                 .indent(depth)
                 .colour(owns_picked.or(owns.0.is_empty().then_some(DIM)));
-            let response = COLUMNS.row(ui, style, cells.map(String::as_str));
+            let response = columns.row(ui, style, cells.map(String::as_str));
             let response = response.on_hover_ui(|ui| {
                 _ = ui.label(format!(
                     "Z {:.3}. Keys are rotation + position. Right-click to pin a number.",

@@ -73,7 +73,10 @@ impl Request {
 }
 
 fn clip_list(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) -> Option<FileId> {
-    let clips = env.clips_for(mesh).unwrap_or_default();
+    let Some(clips) = env.clips_for(mesh) else {
+        widgets::list_to_come(ui, "Finding the clips that fit");
+        return None;
+    };
     clips
         .iter()
         .take(500)

@@ -197,6 +197,10 @@ impl Reference {
         let Some(guesses) = guesses else {
             return widgets::busy(ui, "Trying every screen", self.guesses.progress());
         };
+        if guesses.is_empty() {
+            ui.colored_label(BAD, "It shows no screen of this machine.");
+            return;
+        }
         let columns = Columns([("It shows, likeliest first", 0.0), ("Distance", -64.0)]);
         columns.header(ui);
         for guess in guesses.iter() {
@@ -221,7 +225,7 @@ impl Reference {
                     Some(error) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),
                     None => widgets::hint(
                         ui,
-                        "Open, drop or paste a PNG, JPEG or BMP screenshot of any size to lay it over this screen. Each screen remembers its own.",
+                        "Paste a screenshot of any size, or open or drop a PNG, JPEG or BMP, to lay it over this screen. Each screen remembers its own.",
                     ),
                 };
             };

@@ -14,10 +14,15 @@ use egui::Ui;
 pub struct Ruler;
 
 fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
+    let selection = &env.state.selection;
+    let plate = selection.key().and_then(|key| {
+        let bone = selection.bones_in(&env.frame.draw(&key)?.posed.mesh).first().copied();
+        Some((key, bone))
+    });
     let reading = ruler::read(
         env.frame,
         ends,
-        env.state.selection.key().as_ref(),
+        plate.as_ref(),
         env.state.screenshot().map(|shot| shot.letterbox()),
     );
     ui.strong(format!("Length {:.1} px, {:.3} units", reading.length_px, reading.length_units));
@@ -27,9 +32,7 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
         .rows()
         .iter()
         .for_each(|row| _ = columns.row(ui, picked(false), row.each_ref().map(String::as_str)));
-    reading.on.iter().for_each(|key| {
-        widgets::hint(ui, &widgets::legible(ui, &format!("UVs are read on {key}.")))
-    });
+    reading.uv_note().iter().for_each(|note| widgets::hint(ui, &widgets::legible(ui, note)));
     ui.horizontal_wrapped(|ui| {
         for (label, text) in [
             ("Copy as rect", Some(&reading.gas_rect)),

@@ -11,8 +11,12 @@ use crate::workbench::command::{Command, Purpose};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW, picked};
 use egui::{Color32, Rect, Sense, Ui, vec2};
 
-const COLUMNS: Columns<4> =
-    Columns([("Mesh, subset, bone", 0.0), ("Tris", -42.0), ("Weight", -52.0), ("Texture", 122.0)]);
+const COLUMNS: Columns<4> = Columns([
+    ("Mesh, subset, bone", 0.0),
+    ("Tris", -42.0),
+    ("Weight", -52.0),
+    ("Texture or note", 122.0),
+]);
 const NAMES_WIDTH: f32 = 128.0;
 
 #[derive(Default)]
@@ -226,11 +230,15 @@ impl Subsets {
                 };
                 let shown =
                     env.selected_mesh().and_then(|posed| Some(vec![posed.clip.as_ref()?.id]));
+                let best = clips.iter().map(|fitting| fitting.share).fold(0.0, f32::max);
+                let nearest = clips.iter().filter(|fitting| fitting.share == best);
+                let nearest = Some(nearest.map(|fitting| fitting.file).collect());
                 let all = Some(clips.iter().map(|fitting| fitting.file).collect());
                 for (label, clips) in [
                     ("With no clip", Some(Vec::new())),
                     ("With the clip that is shown", shown),
-                    ("With every clip that fits", all),
+                    ("With the clips that fit best", nearest),
+                    ("With every clip that fits, even in part", all),
                 ] {
                     if ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked() {
                         env.send(Command::Ask(Purpose::Gltf(

@@ -110,6 +110,22 @@ fn chooser_ui(ui: &mut Ui, env: &mut Env) {
     );
 }
 
+/// On a transition that plays the clip if there is one, so that the rest of the picture belongs.
+fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
+    let time = Some(showing.time(env.machine));
+    if let Some(route) = showing.route(env.machine, &env.state.view, key) {
+        return env.send(Command::Go(route, time));
+    }
+    let scrub = Scrub { part: key.part.clone(), clip: showing.clip.clone() };
+    env.send(Command::Scrub(Some(scrub), time));
+    if env.frame.draw(key).is_some_and(|draw| !draw.shows()) {
+        env.edit(|o| o.edits.set_visible(key.clone(), true));
+        env.send(Command::Say(format!(
+            "{key} was masked here and is now shown. Undo masks it again."
+        )));
+    }
+}
+
 impl Why {
     fn plate(env: &mut Env) -> Option<(Plate, Option<String>)> {
         let (selection, posed) = (&env.state.selection, env.selected_mesh()?);
@@ -178,20 +194,7 @@ impl Why {
                 &format!("{:.2} to {:.2}", showing.from.get(), showing.to.get()),
             ];
             if columns.row(ui, picked(false), cells).clicked() {
-                let length = env
-                    .machine
-                    .library
-                    .get::<crate::formats::prs::Clip>(&showing.clip)
-                    .map(|clip| clip.length)
-                    .unwrap_or_default();
-                env.send(Command::Scrub(
-                    Some(Scrub { part: plate.0.part.clone(), clip: showing.clip.clone() }),
-                    Some(showing.fraction.of(length)),
-                ));
-                // The screen may mask it too, which would spoil the demonstration.
-                if env.frame.draw(&plate.0).is_some_and(|draw| !draw.shows()) {
-                    env.edit(|o| o.edits.set_visible(plate.0.clone(), true));
-                }
+                go_to(env, &plate.0, showing);
             }
         }
     }

@@ -53,6 +53,7 @@ impl State {
             let picture = Arc::new(session::read_picture(&path)?);
             let reference = Some(Reference { path: path.clone(), ..Reference::default() });
             let steps = [
+                Command::Say(format!("{} is the reference for {screen}", disk::file_name(&path))),
                 Command::SetReference { screen, reference },
                 Command::PictureRead(path, Ok(picture)),
                 Command::Reveal(Pane::Reference),
@@ -73,9 +74,9 @@ impl State {
             }
             let copied_file = clipboard.get().file_list().ok().and_then(|mut files| files.pop());
             let path = copied_file.or_else(|| Some(typed_path(&clipboard.get_text().ok()?)));
-            path.filter(|path| path.is_file())
-                .map(Command::Open)
-                .context("the clipboard holds no picture; copy a screenshot or its file first")
+            path.filter(|path| path.is_file()).map(Command::Open).context(
+                "the clipboard holds no PNG, bitmap or file; copy a screenshot or its file first",
+            )
         });
     }
 

@@ -161,7 +161,8 @@ fn why_explains_a_culled_layer_and_shows_it() {
     desk.click("mainmenu:1  PanelBASE3 · faces away");
     assert!(desk.shows("faces away: its tip is 0.21 above its base"));
     desk.click("mainmenu_sp2sng");
-    assert!(desk.shows("shown: "));
+    assert!(desk.shows("shown: ") && desk.frame().screen == "sng");
+    assert!(desk.state().undo.is_empty(), "looking is no edit");
 }
 
 #[test]
