@@ -49,8 +49,9 @@ fn riff_chunk<'a>(bytes: &'a [u8], tag: &[u8; 4]) -> Option<(usize, &'a [u8])> {
     }
 }
 
-/// Names the encoding, and refuses the headers that the decoder would divide by.
-fn describe_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<String> {
+/// Names the encoding, and refuses the headers that the decoder would divide by. The decoder gets
+/// a file of the two checked chunks alone, since it would also believe a second header.
+fn checked_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<(String, Vec<u8>)> {
     let Some((_, header)) = riff_chunk(bytes, b"fmt ").filter(|(_, body)| body.len() >= 16) else {
         return fail("WAV header: there is no whole fmt chunk");
     };
@@ -61,20 +62,24 @@ fn describe_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<String> {
     if !(1..=most_channels).contains(&channels) || !(1000..=384_000).contains(&rate) {
         return fail(format!("WAV header: {channels} channels at {rate} Hz"));
     }
-    match riff_chunk(bytes, b"data") {
-        None => return fail("WAV header: there is no data chunk"),
-        Some((declared, data)) if data.len() < declared => {
-            warnings.push(format!("cut short: {} of {declared} bytes of samples", data.len()));
-        }
-        Some(_) => {}
+    let Some((declared, data)) = riff_chunk(bytes, b"data") else {
+        return fail("WAV header: there is no data chunk");
+    };
+    if data.len() < declared {
+        warnings.push(format!("cut short: {} of {declared} bytes of samples", data.len()));
     }
-    Ok(match word(0) {
+    let (mut w, padding) = (Writer::default(), &[0][..header.len() % 2]);
+    w.bytes(b"RIFF").indices([20 + header.len() + padding.len() + data.len()]).bytes(b"WAVE");
+    w.bytes(b"fmt ").indices([header.len()]).bytes(header).bytes(padding);
+    w.bytes(b"data").indices([data.len()]).bytes(data);
+    let format = match word(0) {
         1 | 0xfffe => format!("WAV, {}-bit PCM", word(14)),
         2 => "WAV, Microsoft ADPCM".into(),
         3 => format!("WAV, {}-bit float", word(14)),
         0x11 => "WAV, IMA ADPCM".into(),
         other => format!("WAV, encoding {other:#x}"),
-    })
+    };
+    Ok((format, w.0))
 }
 
 pub fn read(bytes: &[u8]) -> Result<Sound> {
@@ -85,11 +90,14 @@ pub fn read(bytes: &[u8]) -> Result<Sound> {
 
 fn decode(bytes: &[u8]) -> Result<Sound> {
     let mut warnings = Vec::new();
-    let format =
-        if bytes.starts_with(b"RIFF") { describe_wav(bytes, &mut warnings)? } else { "MP3".into() };
-    let data = Cursor::new(bytes.to_vec());
-    let decoder =
-        rodio::Decoder::builder().with_data(data).with_byte_len(bytes.len() as u64).build();
+    // The decoder looks for a WAV header past whatever comes first, so the checks must too.
+    let wav = bytes.windows(12).position(|at| at.starts_with(b"RIFF") && at.ends_with(b"WAVE"));
+    let (format, data) = match wav {
+        Some(start) => checked_wav(&bytes[start..], &mut warnings)?,
+        None => ("MP3".into(), bytes.to_vec()),
+    };
+    let builder = rodio::Decoder::builder().with_byte_len(data.len() as u64);
+    let decoder = builder.with_data(Cursor::new(data)).build();
     let decoder = decoder
         .map_err(|error| FormatError(format!("not a readable WAV or MP3 sound: {error}")))?;
     let (rate, channels) = (decoder.sample_rate().get(), decoder.channels().get());

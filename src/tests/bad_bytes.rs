@@ -151,6 +151,16 @@ fn adpcm_decodes_and_too_many_channels_are_refused() {
 }
 
 #[test]
+fn no_wav_header_reaches_the_decoder_unchecked() {
+    let [good, bad] = [8000, 0].map(|rate| sound::write(rate, 1, &[0.5; 10]));
+    let after_junk = |wav: &[u8]| sound::read(&[b"junk", wav].concat());
+    assert_eq!(after_junk(&bad).unwrap_err().to_string(), "WAV header: 1 channels at 0 Hz");
+    assert_eq!(after_junk(&good), sound::read(&good));
+    let two_headers = [&good[..36], &bad[12..]].concat();
+    assert_eq!(sound::read(&two_headers).unwrap(), sound::read(&good).unwrap());
+}
+
+#[test]
 fn mp3_frames_decode() {
     let silent_frame = [[0xff, 0xfb, 0x90, 0xc0].as_slice(), &[0; 413]].concat();
     let sound = sound::read(&silent_frame.repeat(20)).unwrap();
