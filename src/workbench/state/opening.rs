@@ -261,7 +261,8 @@ impl State {
                     .for_each(|id| self.show_file(id));
             }
             Later::View(file) => {
-                self.undo.push(std::mem::replace(&mut self.view, file.view).overrides);
+                let old = std::mem::replace(&mut self.view, file.view).overrides;
+                self.undo.extend((old != self.view.overrides).then_some(old));
                 (self.selection, self.clock.playing) = (file.selection, false);
                 self.refresh();
                 if let Some(reference) = file.reference {
