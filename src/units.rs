@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::{Add, Sub};
 
+/// For display. Adding zero keeps a tiny negative number from printing as -0.
+pub fn rounded(value: impl Into<f64>, places: i32) -> f64 {
+    let factor = 10f64.powi(places);
+    (value.into() * factor).round() / factor + 0.0
+}
+
 /// A time or a length in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(transparent)]

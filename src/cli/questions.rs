@@ -9,7 +9,7 @@ use crate::machine::view_file::Reference;
 use crate::machine::{Machine, View};
 use crate::probe::compare::{self, Screenshot};
 use crate::probe::{advice, fit, identify, pixel, ruler, verdict};
-use crate::units::UiRect;
+use crate::units::{UiRect, rounded};
 use crate::{disk, session};
 use anyhow::{Context as _, Result, anyhow};
 use serde_json::json;
@@ -155,11 +155,12 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     args.output.iter().try_for_each(|path| disk::save_as(path, "png", &found.map.png()?))?;
     (value["px_per_unit"], value["offset"]) = (json!(frame.scale.0), json!(offset));
     (value["score"], value["blame"]) = (json!(found.score), json!(found.blame));
-    // Adding zero turns -0.00 into 0.00.
-    let offset = (offset * 100.0).round() / 100.0 + 0.0;
     lines.push(format!(
         "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
-        found.score, frame.scale.0, offset.x, offset.y
+        found.score,
+        frame.scale.0,
+        rounded(offset.x, 2),
+        rounded(offset.y, 2)
     ));
     if args.identify {
         let guesses = with_progress("identifying", |progress| {

@@ -88,6 +88,11 @@ impl Selection {
         self.bones.iter().filter_map(|name| mesh.bone_named(name)).collect()
     }
 
+    /// The bone whose plate is meant, where only one can be.
+    pub fn first_bone_in(&self, mesh: &crate::formats::asp::Mesh) -> Option<usize> {
+        self.bones.iter().find_map(|name| mesh.bone_named(name))
+    }
+
     /// The triangles of a draw that are selected.
     pub fn triangles<'a>(&self, draw: &'a super::frame::Draw) -> Vec<&'a [u32; 3]> {
         let is_named =

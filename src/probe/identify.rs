@@ -85,13 +85,16 @@ pub fn identify(
         is_inside && !screenshot.reference.ignore.iter().any(|rect| rect.contains(point))
     };
     let cells: Vec<_> = (0..theirs.len()).filter(counts).collect();
+    if cells.is_empty() {
+        return Vec::new();
+    }
     let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
     let view = View { overrides, ..view.clone() };
     let measure = |row: &Row, t: Option<Secs>| {
         let frame = machine
             .frame(&view.elsewhere(Route::of_row(row), t))
             .ok()
-            .filter(|_| !progress.is_cancelled() && !cells.is_empty())?;
+            .filter(|_| !progress.is_cancelled())?;
         let painted = Integral::of(&raster::paint(
             &frame,
             &frame.retail_lens(PAINTED, Letterbox::centred(PAINTED)),

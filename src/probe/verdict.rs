@@ -80,8 +80,9 @@ impl Showing {
             let plays = draw.posed.clip.as_ref().is_some_and(|clip| *clip.name == *self.clip);
             draw.shows() && plays && (draw.posed.fraction.get() - self.fraction.get()).abs() < 0.01
         };
+        let time = Some(self.time(machine));
         machine.file.transitions.iter().map(Route::of_row).find(|route| {
-            let frame = machine.frame(&view.elsewhere(route.clone(), Some(self.time(machine))));
+            let frame = machine.frame(&view.elsewhere(route.clone(), time));
             frame.is_ok_and(|frame| frame.draw(key).is_some_and(is_it))
         })
     }

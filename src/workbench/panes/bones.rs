@@ -7,6 +7,7 @@ use crate::machine::view_file::Selection;
 use crate::probe::receipts::{Axis, Measure, PoseOf};
 use crate::probe::tables;
 use crate::rig::{motion, ownership};
+use crate::units::rounded;
 use crate::workbench::command::Command;
 use crate::workbench::widgets::{self, Changed, Columns, DIM, picked};
 use egui::Ui;
@@ -127,10 +128,8 @@ impl Bones {
         columns.header(ui);
         widgets::rows(ui, "bones", lines.len(), reveal, |ui, index| {
             let (bone, depth) = lines[index];
-            let (name, at) = (
-                &file.bones[bone].name,
-                (posed.pose.world[bone].position * 1e3).round() / 1e3 + 0.0,
-            );
+            let (name, at) = (&file.bones[bone].name, posed.pose.world[bone].position);
+            let [x, y, z] = at.to_array().map(|value| format!("{:.3}", rounded(value, 3)));
             let owns = Subsets(
                 (0..owners.len())
                     .filter(|&subset| owners[subset].iter().any(|owner| owner.bone == bone))
@@ -140,17 +139,13 @@ impl Bones {
                 .as_ref()
                 .and_then(|tracks| tracks[bone])
                 .map_or(String::new(), |t| format!("{}+{}", t.rotations.len(), t.positions.len()));
-            let pixel = scale.ui_from_world(posed.pose.world[bone].position).0;
+            let pixel = scale.ui_from_world(at).0;
             let cells = [
                 name,
                 &owns.to_string(),
                 &keys,
-                &format!("{:.3}, {:.3}", at.x, at.y),
-                &if is_model {
-                    format!("{:.3}", at.z)
-                } else {
-                    format!("{:.0}, {:.0}", pixel.x, pixel.y)
-                },
+                &format!("{x}, {y}"),
+                &if is_model { z.clone() } else { format!("{:.0}, {:.0}", pixel.x, pixel.y) },
             ];
             let owns_picked = selection
                 .subset
@@ -162,8 +157,7 @@ impl Bones {
             let response = columns.row(ui, style, cells.map(String::as_str));
             let response = response.on_hover_ui(|ui| {
                 _ = ui.label(format!(
-                    "Z {:.3}. Keys are rotation + position. Right-click to pin a number.",
-                    at.z
+                    "Z {z}. Keys are rotation + position. Right-click to pin a number."
                 ))
             });
             if response.clicked() {

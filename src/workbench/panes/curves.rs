@@ -104,7 +104,7 @@ fn plot_ui(
         .legend(Legend::default())
         .y_grid_spacer(egui_plot::uniform_grid_spacer(round_steps))
         // The default gives a step of 0.05 one decimal, so neighbouring marks read alike.
-        .y_axis_formatter(|mark, _| ((mark.value * 1e6).round() / 1e6 + 0.0).to_string())
+        .y_axis_formatter(|mark, _| crate::units::rounded(mark.value, 6).to_string())
         .allow_drag(false)
         .allow_scroll(false)
         .include_x(0.0)

@@ -8,7 +8,7 @@ use crate::probe::compare::Screenshot;
 use crate::probe::fit::{self, Fit};
 use crate::probe::identify::{self, Guess};
 use crate::probe::receipts::Measure;
-use crate::units::UiRect;
+use crate::units::{UiRect, rounded};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::Query;
 use crate::workbench::state::Tool;
@@ -68,9 +68,7 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     ui.horizontal_wrapped(|ui| {
         let Placement { zoom, offset } = &mut new.placement;
         for (value, name, speed) in [(&mut offset.x, "x ", 0.1), (&mut offset.y, "y ", 0.1)] {
-            // Adding zero turns -0.00 into 0.00.
-            let hundredths =
-                |value: f64, _| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0);
+            let hundredths = |value: f64, _| format!("{:.2}", rounded(value, 2));
             let number = DragValue::new(value).speed(speed).custom_formatter(hundredths);
             ui.add(number.prefix(name).suffix(" px")).accessible_name(format!("Offset {name}"));
         }

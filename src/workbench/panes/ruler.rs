@@ -16,7 +16,7 @@ pub struct Ruler;
 fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
     let selection = &env.state.selection;
     let plate = selection.key().and_then(|key| {
-        let bone = selection.bones_in(&env.frame.draw(&key)?.posed.mesh).first().copied();
+        let bone = selection.first_bone_in(&env.frame.draw(&key)?.posed.mesh);
         Some((key, bone))
     });
     let reading = ruler::read(
@@ -55,8 +55,7 @@ fn box_ui(ui: &mut Ui, env: &mut Env) {
         .button(widgets::legible(ui, &format!("Measure the box of {}", draw.key)))
         .on_hover_text("Right-click to pin an edge");
     if response.clicked() {
-        let rect =
-            ruler::posed_box(frame, draw, selection.bones_in(&draw.posed.mesh).first().copied());
+        let rect = ruler::posed_box(frame, draw, selection.first_bone_in(&draw.posed.mesh));
         env.send(Command::SetRuler(rect.map(|rect| [rect.min, rect.max])));
     }
     let edges = [

@@ -129,7 +129,7 @@ fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
 impl Why {
     fn plate(env: &mut Env) -> Option<(Plate, Option<String>)> {
         let (selection, posed) = (&env.state.selection, env.selected_mesh()?);
-        let bone = selection.bones_in(&posed.mesh).first().copied();
+        let bone = selection.first_bone_in(&posed.mesh);
         let carries = |&subset: &usize| {
             bone.is_some()
                 && crate::rig::ownership::plate(&posed.mesh, subset, bone).next().is_some()
