@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{json, run};
+use common::{assert_holds, json, run};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -25,26 +25,6 @@ fn each(name: &str, check: impl Fn(&Path, &str, &Value)) {
         .unwrap()
         .iter()
         .for_each(|(file, wanted)| check(&corpus().join("files"), file, wanted));
-}
-
-/// Ours may hold more keys, but no more items.
-fn assert_holds(ours: &Value, wanted: &Value, place: &str) {
-    match wanted {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(key, value)| assert_holds(&ours[key], value, &format!("{place}.{key}"))),
-        Value::Array(items) => {
-            assert_eq!(ours.as_array().map(Vec::len), Some(items.len()), "{place}");
-            items.iter().enumerate().for_each(|(index, item)| {
-                assert_holds(&ours[index], item, &format!("{place}[{index}]"))
-            });
-        }
-        Value::Number(number) => assert!(
-            (ours.as_f64().unwrap() - number.as_f64().unwrap()).abs() <= 0.001,
-            "{place}: {ours} is not {number}"
-        ),
-        _ => assert_eq!(ours, wanted, "{place}"),
-    }
 }
 
 #[test]
