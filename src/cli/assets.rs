@@ -70,7 +70,7 @@ pub fn uv_by_bone(c: &mut Context, name: &str) -> Result<Outcome> {
                     top_down,
                 ]
             });
-        out.table([">subset", "bone", ">corners", "U", "V as stored", "V top-down"], rows);
+        out.table([">subset", "bone", ">corners", "U", "V bottom-up", "V top-down"], rows);
     })
 }
 

@@ -108,3 +108,18 @@ fn the_probes_see_what_the_renderer_paints() {
         );
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs EGL")]
+fn from_version_5_a_stored_v_counts_from_the_top() {
+    // Versions 4.1 and 5.0 have one layout, so relabelling the file changes only what V means.
+    let mut bytes = asp::write(&two_plates(Version(4, 1)));
+    let colours = |bytes: &[u8]| {
+        let picture = render(&plates_machine(bytes, &[]).0, &view("a", None));
+        [picture.at(519, 228), picture.at(519, 253)]
+    };
+    assert_eq!(colours(&bytes), [RED, BLUE]);
+    bytes[4..6].copy_from_slice(&[5, 0]);
+    assert_eq!(colours(&bytes), [BLUE, RED]);
+    assert_eq!(colours(&asp::write(&two_plates(Version(5, 1)))), [RED, BLUE]);
+}

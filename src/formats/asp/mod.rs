@@ -41,6 +41,7 @@ pub struct Bone {
 pub struct Corner {
     pub position: Vec3,
     pub normal: Vec3,
+    /// V counts from the bottom, whichever way the file had it.
     pub uv: Uv,
     /// Heaviest first and summing to 1. Unused slots weigh 0; real files have negative weights.
     pub weights: [Weight; 4],
@@ -59,6 +60,18 @@ pub struct Subset {
     /// Index into the texture names, and the key that templates and the swap table use.
     pub slot: usize,
     pub triangles: Range<usize>,
+}
+
+impl Version {
+    /// Whether a mesh of this version stores V from the top of the picture. Checked on real files.
+    pub fn counts_v_from_the_top(self) -> bool {
+        self >= Self(5, 0)
+    }
+
+    /// From the file's way of counting to ours, or back.
+    fn swap_v_if_top_down(self, uv: Uv) -> Uv {
+        if self.counts_v_from_the_top() { Uv(uv.top_down().0) } else { uv }
+    }
 }
 
 impl Weight {

@@ -93,6 +93,9 @@ pub fn read(bytes: &[u8]) -> Result<Mesh> {
     if let Some(done) = sub {
         done.join(r, &mut mesh)?;
     }
+    for corner in &mut mesh.corners {
+        corner.uv = mesh.version.swap_v_if_top_down(corner.uv);
+    }
     mesh.warnings.extend(r.repair_warning());
     mesh.warnings.truncate(limits::WARNINGS);
     Ok(mesh)

@@ -43,12 +43,15 @@ pub fn write(mesh: &Mesh) -> Vec<u8> {
                 .floats(c.normal.to_array())
                 .bytes(&WHITE)
                 .u32(0)
-                .floats(c.uv.0.to_array());
+                .floats(version.swap_v_if_top_down(c.uv).0.to_array());
         }
     }
     if version >= Version(1, 3) {
         w.chunk(b"WCRN", version).indices([corners]);
-        mesh.corners.iter().for_each(|c| write_weighted_corner(&mut w, c, counts_from_zero));
+        for &corner in &mesh.corners {
+            let stored = Corner { uv: version.swap_v_if_top_down(corner.uv), ..corner };
+            write_weighted_corner(&mut w, &stored, counts_from_zero);
+        }
     }
     w.chunk(b"BVMP", version).indices((0..corners).flat_map(|corner| [1, corner]));
     write_triangles(&mut w, mesh);

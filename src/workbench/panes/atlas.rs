@@ -251,7 +251,7 @@ impl Atlas {
                     .into();
                 [
                     format!(
-                        "U {:.3}  V {:.3} stored, {:.3} top-down",
+                        "U {:.3}  V {:.3} bottom-up, {:.3} top-down",
                         uv.0.x,
                         uv.0.y,
                         uv.top_down().0.y
