@@ -63,15 +63,7 @@ pub fn why(
                     format!("{:.3},{:.3}", l.uv.0.x, l.uv.0.y),
                     format!("{}  {}", l.verdict.words(), l.reason),
                 );
-                [
-                    l.draw.to_string(),
-                    l.bone.clone(),
-                    uv,
-                    hex(l.texel),
-                    hex(l.before),
-                    hex(l.after),
-                    fate,
-                ]
+                [l.draw.to_string(), l.owner(), uv, hex(l.texel), hex(l.before), hex(l.after), fate]
             });
             out.table(["draw", "bone", "UV", "texel", "before", "after", "fate"], rows);
         });

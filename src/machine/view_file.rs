@@ -103,7 +103,7 @@ impl Selection {
         let (mesh, bones) = (&draw.posed.mesh, self.bones_in(&draw.posed.mesh));
         let carried = |triangle: &&[u32; 3]| {
             bones.is_empty()
-                || bones.iter().any(|&bone| crate::rig::ownership::touches(mesh, triangle, bone))
+                || bones.iter().any(|&bone| crate::rig::ownership::owner(mesh, triangle).0 == bone)
         };
         draw.triangles().iter().filter(carried).collect()
     }

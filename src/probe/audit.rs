@@ -88,7 +88,7 @@ impl Seen {
                 .iter()
                 .filter(|t| area_in_frame(&draw.posed, t, frame.scale) > 0.5);
             let bones: BTreeSet<_> =
-                facing.map(|t| ownership::triangle_bone(&draw.posed.mesh, t)).collect();
+                facing.map(|t| ownership::owner(&draw.posed.mesh, t).0).collect();
             self.plates.extend(bones.into_iter().map(|bone| (draw.key.clone(), bone)));
         }
         self.sounds.extend(frame.sounds.iter().map(|cue| cue.name.to_ascii_lowercase()));

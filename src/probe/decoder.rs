@@ -135,7 +135,7 @@ fn plates(mut frame: Frame, always_facing: &[bool]) -> (Vec<Plate>, Option<Pictu
         {
             plates.insert(Plate {
                 subset: draw.key.subset,
-                bone: mesh.bones[ownership::triangle_bone(mesh, triangle)].name.clone(),
+                bone: mesh.bones[ownership::owner(mesh, triangle).0].name.clone(),
             });
             points.extend(posed.corners(triangle));
         }

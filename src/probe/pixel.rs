@@ -5,7 +5,7 @@ use super::verdict::Verdict;
 use crate::formats::picture::Rgba;
 use crate::machine::Frame;
 use crate::machine::syntax::DrawKey;
-use crate::rig::ownership::triangle_bone;
+use crate::rig::ownership;
 use crate::units::Uv;
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -19,7 +19,9 @@ const PICKABLE: f32 = 0.3;
 pub struct Layer {
     pub mesh: Option<String>,
     pub subset: usize,
+    /// The triangle's owner, and its share of the triangle's weight.
     pub bone: String,
+    pub bone_share: f32,
     pub verdict: Verdict,
     pub reason: String,
     pub draw: DrawKey,
@@ -37,6 +39,17 @@ pub struct History {
     pub pixel: [u32; 2],
     pub colour: Rgba,
     pub layers: Vec<Layer>,
+}
+
+impl Layer {
+    /// With the bone's share where others have some too.
+    pub fn owner(&self) -> String {
+        if self.bone_share < 0.995 {
+            format!("{} {:.0}%", self.bone, self.bone_share * 100.0)
+        } else {
+            self.bone.clone()
+        }
+    }
 }
 
 impl History {
@@ -89,10 +102,12 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
             }
         }
         let mesh = &draw.posed.mesh;
+        let (bone, bone_share) = ownership::owner(mesh, triangle.corners);
         layers.push(Layer {
             mesh: draw.mesh_name(),
             subset: draw.key.subset,
-            bone: mesh.bones[triangle_bone(mesh, triangle.corners)].name.clone(),
+            bone: mesh.bones[bone].name.clone(),
+            bone_share,
             verdict,
             reason: reason.into(),
             draw: draw.key.clone(),

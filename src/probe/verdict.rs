@@ -1,6 +1,7 @@
 //! Why a part does or does not show, in a sentence, and the clips in which it does.
 
 use super::raster;
+use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::machine::camera::Scale;
 use crate::machine::frame::{Draw, Hidden, Posed};
@@ -10,7 +11,7 @@ use crate::machine::{Frame, Machine, View};
 use crate::rig::{Bounds, facing_area, ownership};
 use crate::sources::did_you_mean;
 use crate::units::{Fraction, Secs, UI_SIZE};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -143,7 +144,7 @@ fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
         let mut pixels = vec![(0f32, index, false); band.len()];
         band.scan(1, |f| {
             let is_own = f.triangle.draw == index
-                && bone.is_none_or(|bone| ownership::touches(mesh, f.triangle.corners, bone));
+                && bone.is_none_or(|bone| ownership::owner(mesh, f.triangle.corners).0 == bone);
             let (share, cover, reached) = &mut pixels[f.pixel];
             if is_own {
                 tally.made += 1;
@@ -211,6 +212,19 @@ fn judge_pixels(frame: &Frame, index: usize, bone: Option<usize>, bounds: Bounds
     Finding { visible_pixels: tally.visible, covered_by, ..found }
 }
 
+/// For a bone that only shares in triangles which others own, and so has no plate.
+fn judge_by_subset(frame: &Frame, key: &DrawKey, mesh: &Mesh, bone: usize) -> Result<Finding> {
+    let name = &mesh.bones[bone].name;
+    let owner = ownership::owners(mesh, key.subset).into_iter().find(|owner| owner.bone == bone);
+    let percent = 100.0 * owner.with_context(|| format!("{name} carries no part of {key}"))?.share;
+    let whole = judge(frame, key, None)?;
+    let sentence = format!(
+        "{}. That is all of {key}: {name} has {percent:.0}% of its weight, but owns no triangle",
+        whole.sentence
+    );
+    Ok(Finding { sentence, ..whole })
+}
+
 /// The fate of a subset or, given a bone, of that bone's plate of it.
 pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Finding> {
     let Some(index) = frame.draw_index(key) else {
@@ -218,12 +232,8 @@ pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Findin
     };
     let (draw, lens) = (&frame.draws[index], frame.lens());
     let plate = ownership::plate(&draw.posed.mesh, key.subset, bone);
-    if let Some(bone) = bone {
-        ensure!(
-            plate.clone().next().is_some(),
-            "{} carries no part of {key}",
-            draw.posed.mesh.bones[bone].name
-        );
+    if let Some(bone) = bone.filter(|_| plate.clone().next().is_none()) {
+        return judge_by_subset(frame, key, &draw.posed.mesh, bone);
     }
     let faces: Vec<_> = plate
         .clone()

@@ -1,4 +1,7 @@
 //! Which bones own which subset, and which part of the atlas each one carries.
+//!
+//! A triangle is owned by the bone with the most weight on it. Picking, plates and tables all go
+//! by [`owner`].
 
 use crate::formats::asp::Mesh;
 use crate::units::Uv;
@@ -16,7 +19,7 @@ pub struct Owner {
     /// Its part of the subset's total weight.
     pub share: f32,
     pub corners: usize,
-    /// Triangles on which it is the heaviest bone.
+    /// Those that it owns.
     pub triangles: usize,
 }
 
@@ -40,29 +43,22 @@ impl UvBox {
     }
 }
 
-fn corners_of(mesh: &Mesh, subset: usize) -> Vec<usize> {
-    let mut corners: Vec<_> =
-        mesh.subset_triangles(subset).iter().flatten().map(|&c| c as usize).collect();
+fn corners_of<'a>(triangles: impl IntoIterator<Item = &'a [u32; 3]>) -> Vec<usize> {
+    let mut corners: Vec<_> = triangles.into_iter().flatten().map(|&c| c as usize).collect();
     corners.sort_unstable();
     corners.dedup();
     corners
 }
 
-/// The bone with the most weight on a triangle; the lowest of equals.
-pub fn triangle_bone(mesh: &Mesh, triangle: &[u32; 3]) -> usize {
+/// The bone with the most weight on a triangle, the lowest of equals, and its share of the weight.
+pub fn owner(mesh: &Mesh, triangle: &[u32; 3]) -> (usize, f32) {
     let weights = || triangle.iter().flat_map(|&corner| mesh.corners[corner as usize].influences());
-    let total = |bone| weights().filter(|w| w.0 == bone).map(|w| w.1).sum::<f32>();
-    let bones = triangle.iter().map(|&corner| mesh.corners[corner as usize].main_bone());
-    bones.max_by(|&a, &b| total(a).total_cmp(&total(b)).then(b.cmp(&a))).unwrap_or(0)
+    let share = |bone| weights().filter(|w| w.0 == bone).map(|w| w.1).sum::<f32>() / 3.0;
+    let shares = weights().map(|(bone, _)| (bone, share(bone)));
+    shares.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).unwrap_or_default()
 }
 
-pub fn touches(mesh: &Mesh, triangle: &[u32; 3], bone: usize) -> bool {
-    triangle
-        .iter()
-        .any(|&corner| mesh.corners[corner as usize].influences().any(|w| w.0 == bone && w.1 > 0.0))
-}
-
-/// A subset's triangles or, given a bone, the plate of it that the bone carries.
+/// A subset's triangles or, given a bone, the plate of it that the bone owns.
 pub fn plate(
     mesh: &Mesh,
     subset: usize,
@@ -70,13 +66,13 @@ pub fn plate(
 ) -> impl Iterator<Item = &[u32; 3]> + Clone {
     mesh.subset_triangles(subset)
         .iter()
-        .filter(move |t| bone.is_none_or(|bone| touches(mesh, t, bone)))
+        .filter(move |t| bone.is_none_or(|bone| owner(mesh, t).0 == bone))
 }
 
 /// Every bone with a weight above 0 in the subset, in file order.
 pub fn owners(mesh: &Mesh, subset: usize) -> Vec<Owner> {
     let mut owners = BTreeMap::new();
-    for corner in corners_of(mesh, subset) {
+    for corner in corners_of(mesh.subset_triangles(subset)) {
         for (bone, share) in mesh.corners[corner].influences().filter(|w| w.1 > 0.0) {
             let fresh = || Owner {
                 bone,
@@ -91,26 +87,26 @@ pub fn owners(mesh: &Mesh, subset: usize) -> Vec<Owner> {
         }
     }
     for triangle in mesh.subset_triangles(subset) {
-        owners.entry(triangle_bone(mesh, triangle)).and_modify(|owner| owner.triangles += 1);
+        owners.entry(owner(mesh, triangle).0).and_modify(|owner| owner.triangles += 1);
     }
     let total: f32 = owners.values().map(|owner| owner.share).sum();
     owners.into_values().map(|owner| Owner { share: owner.share / total, ..owner }).collect()
 }
 
-/// The subset's corners grouped by their heaviest bone.
+/// The atlas region of each bone's plate.
 pub fn uv_by_bone(mesh: &Mesh, subset: usize) -> Vec<Carried> {
-    let mut groups: BTreeMap<usize, Vec<Uv>> = BTreeMap::new();
-    for corner in corners_of(mesh, subset).into_iter().map(|index| &mesh.corners[index]) {
-        groups.entry(corner.main_bone()).or_default().push(corner.uv);
+    let mut plates: BTreeMap<usize, Vec<&[u32; 3]>> = BTreeMap::new();
+    for triangle in mesh.subset_triangles(subset) {
+        plates.entry(owner(mesh, triangle).0).or_default().push(triangle);
     }
-    let carried = |(bone, uvs): (usize, Vec<Uv>)| {
+    let carried = |(bone, plate): (usize, Vec<&[u32; 3]>)| {
         Some(Carried {
             name: mesh.bones[bone].name.clone(),
-            corners: uvs.len(),
-            uv: UvBox::around(uvs)?,
+            uv: uv_box(mesh, plate.iter().copied())?,
+            corners: corners_of(plate).len(),
         })
     };
-    groups.into_iter().filter_map(carried).collect()
+    plates.into_iter().filter_map(carried).collect()
 }
 
 pub fn uv_box<'a>(mesh: &Mesh, triangles: impl IntoIterator<Item = &'a [u32; 3]>) -> Option<UvBox> {

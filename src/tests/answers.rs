@@ -8,6 +8,7 @@ use crate::probe::compare::{self, Screenshot};
 use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
 use crate::probe::verdict::{self, Verdict};
 use crate::probe::{advice, audit, decoder, fit, identify, matcher, pixel, ruler};
+use crate::rig::ownership;
 
 fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
     let mut view = view(route, None);
@@ -409,4 +410,20 @@ fn retail_receipts_apply_only_to_the_makers_tanks() {
         ["rightside: version", "rightside: subsets", "logo: bones"].map(status),
         [Status::Pass, Status::Fail, Status::NotApplicable]
     );
+}
+
+#[test]
+fn picking_plates_and_tables_agree_on_who_owns_a_blend() {
+    let mut mesh = two_plates(Version(2, 3));
+    // The hinge has a quarter of one triangle of the root's plate.
+    mesh.corners[1].weights[..2]
+        .copy_from_slice(&[Weight { bone: 1, share: 0.75 }, Weight { bone: 0, share: 0.25 }]);
+    let (machine, _folder) = plates_machine(&asp::write(&mesh), &[]);
+    let (frame, key) = (machine.frame(&view("a", None)).unwrap(), "plates:0".parse().unwrap());
+    assert_eq!(pixel::history(&frame, [540, 260]).unwrap().picked().unwrap().owner(), "root 75%");
+    let owned: Vec<_> = ownership::owners(&mesh, 0).iter().map(|owner| owner.triangles).collect();
+    assert_eq!((&owned[..], ownership::plate(&mesh, 0, Some(1)).count()), (&[2, 0][..], 0));
+    assert_eq!(ownership::uv_by_bone(&mesh, 0).len(), 1);
+    let sentence = verdict::judge(&frame, &key, Some(1)).unwrap().sentence;
+    assert!(sentence.ends_with("hinge has 19% of its weight, but owns no triangle"), "{sentence}");
 }

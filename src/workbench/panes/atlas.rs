@@ -58,10 +58,7 @@ fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
                 && facing_area([a, b, c]) != 0.0
         };
         let triangle = draw.triangles().iter().find(holds)?;
-        Some(Selection::of(
-            &draw.key,
-            Some(&mesh.bones[ownership::triangle_bone(mesh, triangle)].name),
-        ))
+        Some(Selection::of(&draw.key, Some(&mesh.bones[ownership::owner(mesh, triangle).0].name)))
     })
 }
 
@@ -136,7 +133,7 @@ impl Atlas {
             let index = if self.wires == 0 {
                 draw.key.subset
             } else {
-                ownership::triangle_bone(&draw.posed.mesh, triangle)
+                ownership::owner(&draw.posed.mesh, triangle).0
             };
             outline(draw, triangle, Stroke::new(1.0, widgets::hue(index).gamma_multiply(0.45)));
         }

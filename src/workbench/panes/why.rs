@@ -42,7 +42,7 @@ fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
         && selection.has_bone(&layer.draw.part, &layer.bone);
     let style = picked(is_picked).colour(if layer.verdict == Verdict::Shown { GOOD } else { DIM });
     if Columns([("", 0.0), ("", -78.0)])
-        .row(ui, style, [&format!("{}  {}", layer.draw, layer.bone), layer.verdict.words()])
+        .row(ui, style, [&format!("{}  {}", layer.draw, layer.owner()), layer.verdict.words()])
         .clicked()
     {
         env.select(Selection {

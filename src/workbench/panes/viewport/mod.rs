@@ -245,7 +245,7 @@ fn readout(env: &Env, map: Map, pointer: Pos2) -> Option<String> {
         .then(|| crate::probe::pixel::history(env.frame, [x, y]).ok())
         .flatten();
     if let Some(layer) = history.as_ref().and_then(|history| history.picked()) {
-        line += &format!("  ·  {} {}", layer.draw, layer.bone);
+        line += &format!("  ·  {} {}", layer.draw, layer.owner());
     }
     Some(line)
 }
