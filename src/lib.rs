@@ -4,6 +4,7 @@
 
 mod audio;
 mod cli;
+mod content;
 mod demo;
 mod disk;
 mod formats;

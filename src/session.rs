@@ -1,11 +1,13 @@
 //! The jobs that the window and the command line do alike: choosing sources, opening them, exporting.
 
+use crate::content::Content;
+use crate::formats::asp::Mesh;
 use crate::formats::picture::{self, Picture};
-use crate::formats::{asp::Mesh, prs::Clip};
+use crate::formats::prs::Clip;
 use crate::machine::file::MachineFile;
 use crate::machine::{Frame, Machine, View, model};
 use crate::rig::{gltf, motion};
-use crate::sources::{Library, Loaded, Opening, Progress, Sources, installs};
+use crate::sources::{Loaded, Opening, Problems, Progress, Sources, installs};
 use crate::units::Secs;
 use crate::{demo, disk};
 use anyhow::{Context, Result, ensure};
@@ -32,9 +34,14 @@ pub fn default_sources() -> (Opening, String) {
         })
 }
 
+/// The sources, with no templates read yet.
+pub fn open_content(opening: &Opening, progress: &Progress) -> Result<Content> {
+    let demo = opening.demo.then(demo::installed).transpose()?;
+    Ok(Content::new(Sources::open(opening, demo, progress)))
+}
+
 pub fn open(opening: &Opening, file: Arc<MachineFile>, progress: &Progress) -> Result<Machine> {
-    let sources = Sources::open(opening, opening.demo.then(demo::installed).transpose()?, progress);
-    Ok(Machine::new(Arc::new(Library::new(sources)), file))
+    Ok(Machine::new(open_content(opening, progress)?.with_all_templates().into(), file))
 }
 
 pub fn read_picture(path: &Path) -> Result<Picture> {
@@ -48,8 +55,9 @@ pub fn export_gltf(
     mesh: &Loaded<Mesh>,
     clips: &[Loaded<Clip>],
     to: &Path,
+    problems: &mut Problems,
 ) -> Result<()> {
-    let model = Some(machine.library.sources.address(mesh.id));
+    let model = Some(machine.content.sources().address(mesh.id));
     let frame =
         machine.frame(&View { model, overrides: view.overrides.clone(), ..View::default() })?;
     let texture = |subset| {
@@ -62,10 +70,13 @@ pub fn export_gltf(
     let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();
     for clip in clips.iter().filter(|clip| !model::fits(mesh, clip)) {
         let share = motion::fit(mesh, clip) * 100.0;
-        machine
-            .library
-            .warn_about(clip.id, &format!("it fits {share:.0}% of the bones of {}", mesh.name));
+        problems.warn_at(
+            machine.content.sources(),
+            clip.id,
+            &format!("it fits {share:.0}% of the bones of {}", mesh.name),
+        );
     }
+    problems.include(&frame.problems);
     disk::save_as(to, "glb", &gltf::export(mesh, &textures, clips)?)
 }
 

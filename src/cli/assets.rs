@@ -82,12 +82,16 @@ pub fn trace_pose(
     scale: Option<f32>,
 ) -> Result<Outcome> {
     let machine = c.open(&[mesh].into_iter().chain(clip.as_deref()).collect::<Vec<_>>())?;
-    let mesh = load::<Mesh>(&machine, mesh, None)?;
-    let clip = clip.map(|clip| load::<Clip>(&machine, &clip, Some(&mesh.name))).transpose()?;
+    let mesh = load::<Mesh>(&machine.content, mesh, None, &mut c.problems)?;
+    let clip = clip
+        .map(|clip| load::<Clip>(&machine.content, &clip, Some(&mesh.name), &mut c.problems))
+        .transpose()?;
     if let Some(clip) = clip.as_ref().filter(|clip| motion::fit(&mesh, clip) == 0.0) {
-        machine
-            .library
-            .warn_about(clip.id, &format!("it names none of the bones of {}", mesh.name));
+        c.problems.warn_at(
+            machine.content.sources(),
+            clip.id,
+            &format!("it names none of the bones of {}", mesh.name),
+        );
     }
     let mut view = View::default();
     view.look.scale = scale;
@@ -156,8 +160,13 @@ pub fn compare_clips(
     at: Option<Fraction>,
 ) -> Result<Outcome> {
     let machine = c.open(&[a, b])?;
-    let a = load::<Clip>(&machine, a, None)?;
-    let b = load::<Clip>(&machine, b, a.name.rsplit_once('_').map(|(family, _)| family))?;
+    let a = load::<Clip>(&machine.content, a, None, &mut c.problems)?;
+    let b = load::<Clip>(
+        &machine.content,
+        b,
+        a.name.rsplit_once('_').map(|(family, _)| family),
+        &mut c.problems,
+    )?;
     let found = motion::compare(&a, &b, at, limit);
     let mut value = serde_json::to_value(&found)?;
     (value["lengths"], value["fraction"]) = (json!([a.length, b.length]), json!(at));
@@ -247,12 +256,12 @@ pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
 pub fn export_gltf(c: &mut Context, mesh: &str, clips: &[String], to: &Path) -> Result<Outcome> {
     let machine =
         c.open(&[mesh].into_iter().chain(clips.iter().map(String::as_str)).collect::<Vec<_>>())?;
-    let mesh = load::<Mesh>(&machine, mesh, None)?;
+    let mesh = load::<Mesh>(&machine.content, mesh, None, &mut c.problems)?;
     let clips = clips
         .iter()
-        .map(|clip| load::<Clip>(&machine, clip, Some(&mesh.name)))
+        .map(|clip| load::<Clip>(&machine.content, clip, Some(&mesh.name), &mut c.problems))
         .collect::<Result<Vec<_>>>()?;
-    session::export_gltf(&machine, &View::default(), &mesh, &clips, to)?;
+    session::export_gltf(&machine, &View::default(), &mesh, &clips, to, &mut c.problems)?;
     let value = json!({ "file": to, "bones": mesh.bones.len(), "clips": clips.len() });
     c.out.either(&value, |out| {
         out.line(format!(

@@ -2,13 +2,15 @@
 
 use super::args::{MachineArg, SourceArgs, ViewArgs, WindowArgs};
 use super::output::{Output, say};
+use crate::content::Content;
 use crate::formats::Kind;
+use crate::formats::asp::Mesh;
 use crate::machine::file::MachineFile;
 use crate::machine::syntax::{DrawKey, Reorder};
 use crate::machine::view::{Route, Scrub};
 use crate::machine::view_file::ViewFile;
-use crate::machine::{Machine, View};
-use crate::sources::{Asset, Library, Loaded, Opening, Progress, Severity, did_you_mean};
+use crate::machine::{Frame, Machine, View};
+use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
 use crate::{disk, session, workbench};
 use anyhow::{Context as _, Result, bail};
 use clap::CommandFactory;
@@ -18,19 +20,21 @@ use std::sync::Arc;
 pub struct Context {
     pub out: Output,
     opening: Opening,
-    /// Kept so that its warnings are printed whatever happens.
-    library: Option<Arc<Library>>,
+    /// Printed at the end, whatever happens.
+    pub problems: Problems,
 }
 
 /// An asset argument, which may be a file on disk.
 pub fn load<T: Asset>(
-    machine: &Machine,
+    content: &Content,
     argument: &str,
     beside: Option<&str>,
+    problems: &mut Problems,
 ) -> Result<Loaded<T>> {
-    let sources = &machine.library.sources;
-    let opened = sources.opened_alone(&disk::absolute(Path::new(argument)));
-    machine.library.load(opened.map_or_else(|| sources.find(T::KIND, argument, beside), Ok)?)
+    let sources = content.sources();
+    let on_disk =
+        sources.opened_alone(&disk::absolute(Path::new(argument))).map(|id| sources.address(id));
+    content.open(on_disk.as_deref().unwrap_or(argument), beside, problems)
 }
 
 fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Route>> {
@@ -110,21 +114,26 @@ fn widget_name(machine: &Machine, view: &View, typed: &str) -> Result<String> {
         .clone())
 }
 
-fn apply(machine: &Machine, args: &ViewArgs, view: &mut View) -> Result<()> {
+fn apply(
+    machine: &Machine,
+    args: &ViewArgs,
+    view: &mut View,
+    problems: &mut Problems,
+) -> Result<()> {
     if let Some(route) = route(machine, args, &view.route)? {
         *view = view.elsewhere(route, None);
     }
     view.time = args.t.or(view.time);
-    let path_of = |id| machine.library.sources.address(id);
-    let mesh_path = |name: &str| {
-        load::<crate::formats::asp::Mesh>(machine, name, None).map(|mesh| path_of(mesh.id))
+    let path_of = |id| machine.content.sources().address(id);
+    let mesh_path = |name: &str, problems: &mut Problems| {
+        load::<Mesh>(&machine.content, name, None, problems).map(|mesh| path_of(mesh.id))
     };
     if let Some(model) = &args.model {
-        view.model = Some(mesh_path(model)?);
+        view.model = Some(mesh_path(model, problems)?);
         view.look = view.look.for_model();
     }
     if let Some(name) = &args.clip {
-        let clip = load(machine, name, args.model.as_deref())?;
+        let clip = load(&machine.content, name, args.model.as_deref(), problems)?;
         let mesh = view
             .model
             .as_ref()
@@ -132,8 +141,12 @@ fn apply(machine: &Machine, args: &ViewArgs, view: &mut View) -> Result<()> {
         let part = machine.name_of(&mesh.with_context(|| format!("no mesh fits {}", clip.name))?);
         view.scrub = Some(Scrub { part, clip: path_of(clip.id) });
     }
-    view.overrides.hero =
-        args.hero.as_deref().map(mesh_path).transpose()?.or(view.overrides.hero.take());
+    view.overrides.hero = args
+        .hero
+        .as_deref()
+        .map(|name| mesh_path(name, problems))
+        .transpose()?
+        .or(view.overrides.hero.take());
     let look = &mut view.look;
     (look.size, look.scale) = (args.size.unwrap_or(look.size), args.scale.or(look.scale));
     (look.lit, look.depth, look.cull) =
@@ -155,12 +168,11 @@ impl Context {
             paths: sources.open.clone(),
             without: sources.without.clone(),
         };
-        Self { out: Output::new(json), opening, library: None }
+        Self { out: Output::new(json), opening, problems: Problems::default() }
     }
 
     /// Opens the sources. Those of `assets` that are files on disk become sources too.
-    fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Machine> {
-        let file = Arc::new(MachineFile::load(machine_file)?);
+    pub fn content(&mut self, assets: &[&str]) -> Result<Content> {
         let (on_disk, named): (Vec<&str>, Vec<&str>) =
             assets.iter().partition(|name| Path::new(name).is_file());
         if !self.opening.demo
@@ -172,27 +184,36 @@ impl Context {
             (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
         }
         self.opening.paths.extend(on_disk.into_iter().map(Into::into));
-        let machine = session::open(&self.opening, file, &Progress::default())?;
-        self.library = Some(machine.library.clone());
-        let left_out = &machine.library.sources.left_out;
+        let content = session::open_content(&self.opening, &Progress::default())?;
+        let sources = content.sources();
+        self.problems.include(&content.problems);
         for name in &self.opening.without {
-            if !left_out.iter().any(|source| source.eq_ignore_ascii_case(name)) {
-                let names = machine.library.sources.list.iter().map(|source| source.name.as_str());
-                let hint = did_you_mean(name, names);
-                let message = format!("there is no source {name} to leave out{hint}");
-                machine.library.report(Severity::Warning, None, message);
+            if !sources.left_out.iter().any(|source| source.eq_ignore_ascii_case(name)) {
+                let hint =
+                    did_you_mean(name, sources.list.iter().map(|source| source.name.as_str()));
+                self.problems.warn(format!("there is no source {name} to leave out{hint}"));
             }
         }
         // A bad tank inside a game folder is a warning; one asked for by name is not.
-        let asked_for = |failure: &&String| {
-            self.opening
-                .paths
-                .iter()
-                .any(|path| failure.starts_with(&format!("{}: ", path.display())))
-        };
-        if let Some(failure) = machine.library.sources.failures.iter().find(asked_for) {
+        if let Some(failure) =
+            sources.failures.iter().find(|failure| self.opening.paths.contains(&failure.path))
+        {
             bail!("{failure}");
         }
+        Ok(content)
+    }
+
+    /// As [`Self::content`], with every template read.
+    pub fn indexed_content(&mut self, assets: &[&str]) -> Result<Content> {
+        let content = self.content(assets)?.with_all_templates();
+        self.problems.include(&content.problems);
+        Ok(content)
+    }
+
+    fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Machine> {
+        let file = Arc::new(MachineFile::load(machine_file)?);
+        let machine = Machine::new(self.indexed_content(assets)?.into(), file);
+        self.problems.include(&machine.problems);
         Ok(machine)
     }
 
@@ -200,12 +221,19 @@ impl Context {
         self.open_with(None, assets)
     }
 
+    /// A frame, whose problems are printed at the end.
+    pub fn frame(&mut self, machine: &Machine, view: &View) -> Result<Frame> {
+        machine.frame(view).inspect(|frame| self.problems.include(&frame.problems))
+    }
+
     pub fn asset<T: Asset>(&mut self, argument: &str) -> Result<Loaded<T>> {
-        load(&self.open(&[argument])?, argument, None)
+        load(&self.content(&[argument])?, argument, None, &mut self.problems)
     }
 
     pub fn machine(&mut self, argument: &MachineArg) -> Result<Machine> {
-        self.open_with(argument.machine.as_deref(), &[])
+        let machine = self.open_with(argument.machine.as_deref(), &[])?;
+        self.problems.include(&machine.read_everything(&Progress::default()));
+        Ok(machine)
     }
 
     pub fn view(&mut self, args: &ViewArgs) -> Result<(Machine, ViewFile)> {
@@ -225,7 +253,7 @@ impl Context {
         // The machine itself needs sources, even when the hero is a file on disk.
         assets.extend(args.model.is_none().then_some(""));
         let machine = self.open_with(file.machine.as_deref(), &assets)?;
-        apply(&machine, args, &mut file.view)?;
+        apply(&machine, args, &mut file.view, &mut self.problems)?;
         if file.view.model.is_none() && !machine.has_menu() {
             let first = machine.parts.first().map_or("", |part| &part.mesh_name);
             bail!(
@@ -266,12 +294,7 @@ impl Context {
     /// Those that the final error already says are left out.
     pub fn print_warnings(&self, error: Option<&anyhow::Error>) {
         let said = error.map(|error| format!("{error:#}")).unwrap_or_default();
-        for problem in self
-            .library
-            .iter()
-            .flat_map(|library| library.problems())
-            .filter(|p| !said.contains(&p.message))
-        {
+        for problem in self.problems.iter().filter(|p| !said.contains(&p.message)) {
             say(&format!("warning: {}", problem.message));
         }
     }

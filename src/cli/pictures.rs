@@ -47,7 +47,7 @@ pub fn shot(c: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
     // Starting OpenGL takes as long as opening an install, so the two are done side by side.
     let (frame, mut paint) = std::thread::scope(|scope| {
         let opening =
-            scope.spawn(|| c.view(args).and_then(|(machine, file)| machine.frame(&file.view)));
+            scope.spawn(|| c.view(args).and_then(|(machine, file)| c.frame(&machine, &file.view)));
         let paint = painter();
         (opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), paint)
     });
@@ -70,7 +70,7 @@ pub fn animation(c: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Resul
 
 pub fn frame(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     let (machine, file) = c.view(args)?;
-    let frame = machine.frame(&file.view)?;
+    let frame = c.frame(&machine, &file.view)?;
     c.out.either(&tables::frame(&frame), |out| {
         out.line(caption(&frame));
         frame.sounds.iter().for_each(|cue| out.line(format!("sound {} at {}", cue.name, cue.at)));
@@ -102,7 +102,7 @@ pub fn profile(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
         times.sort();
         Ok(times[times.len() / 2].as_secs_f64())
     };
-    let frame = machine.frame(&file.view)?;
+    let frame = c.frame(&machine, &file.view)?;
     let build = median(&mut || machine.frame(&file.view).map(drop))?;
     let draw =
         median(&mut || gpu.renderer.draw(&frame, &frame.lens()).map(|()| gpu.renderer.finish()))?;

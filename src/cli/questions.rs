@@ -48,7 +48,7 @@ pub fn why(
     part: Option<String>,
 ) -> Result<Outcome> {
     let (machine, file) = c.view(args)?;
-    let frame = machine.frame(&file.view)?;
+    let frame = c.frame(&machine, &file.view)?;
     if let Some(at) = at {
         let history = pixel::history(&frame, at)?;
         return c.out.either(&history, |out| {
@@ -94,7 +94,7 @@ pub fn why(
 
 pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     let (machine, file) = c.view(args)?;
-    let (before, after) = (machine.frame(&file.view.unedited())?, machine.frame(&file.view)?);
+    let (before, after) = (machine.frame(&file.view.unedited())?, c.frame(&machine, &file.view)?);
     let advice = advice::advise(&before, &after, screenshot(file.reference.as_ref())?.as_ref());
     c.out.either(&advice, |out| {
         out.line(format!("{} pixels change", advice.changed_pixels));
@@ -123,7 +123,7 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     let mut lines = Vec::new();
     if args.fit {
         let (frame, height) =
-            (machine.frame(&file.view)?, args.frame_height.map(|height| height as f32));
+            (c.frame(&machine, &file.view)?, args.frame_height.map(|height| height as f32));
         let found = fit::fit(
             &frame,
             &shot.picture,
@@ -142,7 +142,7 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
         shot.reference.match_tone = true;
         lines.push(format!("fit: {}", found.sentence()));
     }
-    let frame = machine.frame(&file.view)?;
+    let frame = c.frame(&machine, &file.view)?;
     let (found, offset) = (compare::compare(&frame, &shot), shot.reference.placement.offset);
     args.output.iter().try_for_each(|path| disk::save_as(path, "png", &found.map.png()?))?;
     (value["px_per_unit"], value["offset"]) = (json!(frame.scale.0), json!(offset));
@@ -190,7 +190,7 @@ pub fn ruler(
     part: Option<String>,
 ) -> Result<Outcome> {
     let (machine, file) = c.view(args)?;
-    let frame = machine.frame(&file.view)?;
+    let frame = c.frame(&machine, &file.view)?;
     let part = part.map(|text| plate(&machine, &file.view, &text)).transpose()?;
     let posed = part.as_ref().map(|(key, bone)| {
         frame

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) -> Result<Outcome> {
     let machine = c.machine(argument)?;
-    let families = decoder::decode(&machine);
+    let families = decoder::decode(&machine, &mut c.problems);
     for (family, state) in
         families.iter().flat_map(|family| family.states.iter().map(move |state| (family, state)))
     {

@@ -4,6 +4,7 @@ pub mod asp;
 mod bytes;
 pub mod gas;
 pub mod limits;
+pub mod nnk;
 pub mod picture;
 pub mod prs;
 pub mod sound;
@@ -100,6 +101,11 @@ impl Kind {
             .into_iter()
             .find(|kind| kind.extensions().iter().any(|e| e.eq_ignore_ascii_case(extension)))
             .unwrap_or(Other)
+    }
+
+    /// Whether the game asks for such a file by bare name, and not by path.
+    pub fn is_found_by_name(self) -> bool {
+        matches!(self, Self::Mesh | Self::Clip | Self::Texture | Self::Sound)
     }
 
     pub fn noun(self) -> &'static str {

@@ -11,7 +11,7 @@ use super::{Frame, Machine, Part, View};
 use crate::formats::Kind;
 use crate::formats::prs::Clip;
 use crate::rig::Bounds;
-use crate::sources::Loaded;
+use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::Result;
 use glam::Vec3;
@@ -24,6 +24,7 @@ pub(super) struct Composer<'a> {
     pub swaps: Swaps,
     pub posed: Vec<Arc<Posed>>,
     pub draws: Vec<Draw>,
+    pub problems: Problems,
     view: &'a View,
     schedule: &'a Schedule,
     playing: &'a [Playing],
@@ -37,7 +38,7 @@ impl Composer<'_> {
         if let Some(known) = self.posed.iter().find(|posed| posed.name == part.spec.name) {
             return Some(known.clone());
         }
-        let mesh = self.machine.mesh_of(part)?;
+        let mesh = self.machine.mesh_of(part, &mut self.problems)?;
         let playing =
             &self.playing[self.machine.parts.iter().position(|other| std::ptr::eq(other, part))?];
         let (clip, fraction) = match &self.scrubbed {
@@ -96,7 +97,7 @@ impl Composer<'_> {
             } else if let Some(file) = &posed.file {
                 let complaint =
                     format!("the machine file draws subset {subset}, but it has only {count}");
-                self.machine.library.warn_about(file.id, &complaint);
+                self.problems.warn_at(self.machine.content.sources(), file.id, &complaint);
             }
         }
     }
@@ -168,8 +169,9 @@ impl Machine {
     /// The clip that the view scrubs, if any.
     pub fn scrubbed_clip(&self, view: &View) -> Result<Option<Loaded<Clip>>> {
         let Some(scrub) = &view.scrub else { return Ok(None) };
-        self.library
-            .load(self.library.sources.find(Kind::Clip, &scrub.clip, Some(&scrub.part))?)
+        self.content
+            .library
+            .load(self.content.find(Kind::Clip, &scrub.clip, Some(&scrub.part))?)
             .map(Some)
     }
 
@@ -209,13 +211,14 @@ impl Machine {
             None => (screen, &leg.settled, self.swaps(&[screen], Some(view))),
         };
         let scale = self.scale(view);
-        let (posed, draws) = Default::default();
+
         let mut composer = Composer {
             machine: self,
             scale,
             swaps,
-            posed,
-            draws,
+            posed: Vec::new(),
+            draws: Vec::new(),
+            problems: schedule.problems.clone(),
             view,
             schedule,
             playing,
@@ -223,15 +226,17 @@ impl Machine {
             scrubbed,
         };
         composer.add_row(row, self.origin(leg));
-        let Composer { mut posed, mut draws, .. } = composer;
+        let Composer { mut posed, mut draws, mut problems, .. } = composer;
 
         let window = row.preview.as_ref().and_then(|name| self.config.widget(row, name));
-        if let Some((hero, mut own)) = window.and_then(|widget| self.hero(view, widget.rect)) {
+        if let Some((hero, mut own)) =
+            window.and_then(|widget| self.hero(view, widget.rect, &mut problems))
+        {
             posed.push(hero);
             draws.append(&mut own);
         }
         apply_edits(&mut draws, &row.edits, false);
-        self.finish(&mut draws, view);
+        self.finish(&mut draws, view, &mut problems);
         let input_locked = transition.is_some() || screen.next().is_some();
         let sounds = schedule
             .cues
@@ -253,17 +258,19 @@ impl Machine {
             input_locked,
             sounds,
             widgets: self.config.widgets(screen).filter(|_| !input_locked).cloned().collect(),
+            problems,
         })
     }
 
     /// The user's overrides, then the textures.
-    pub(super) fn finish(&self, draws: &mut Vec<Draw>, view: &View) {
+    pub(super) fn finish(&self, draws: &mut Vec<Draw>, view: &View, problems: &mut Problems) {
         apply_overrides(draws, &view.overrides);
         for draw in draws {
             self.resolve(
                 &mut draw.texture,
                 draw.hidden.is_none(),
                 draw.posed.file.as_ref().map(|file| file.id),
+                problems,
             );
             // Some characters keep other data in their skin's alpha, and would look like ghosts.
             let is_ordinary = || {

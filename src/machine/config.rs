@@ -1,17 +1,15 @@
-//! What the opened game's own GAS files say: templates, widgets, swaps, lights and settings.
+//! What the opened game's own GAS files say: widgets, swaps, lights and settings.
 
 use super::file::{MachineFile, Row};
 use super::lights::{self, Rig};
 use crate::formats::gas::{Block, Document};
-use crate::sources::{FileId, Library, Loaded, Severity, stem};
+use crate::sources::{Library, Loaded, Problems, stem};
 use crate::units::{UI_SIZE, UiRect};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Config {
-    templates: Option<Loaded<Document>>,
-    pub templates_file: Option<FileId>,
     pub swaps: Vec<Swap>,
     /// By interface name.
     interfaces: BTreeMap<String, Vec<Widget>>,
@@ -21,13 +19,6 @@ pub struct Config {
     pub px_per_unit: Option<f32>,
     /// Paths that the machine file names and no source has.
     pub missing: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct Template {
-    pub model: Option<String>,
-    pub textures: Vec<(usize, String)>,
-    pub clips: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -43,7 +34,11 @@ impl Mouse {
 
     /// The name of its block in the swap table.
     pub fn block(self) -> &'static str {
-        ["mouseout", "mouseover", "mousedown"][self as usize]
+        match self {
+            Self::Out => "mouseout",
+            Self::Over => "mouseover",
+            Self::Down => "mousedown",
+        }
     }
 }
 
@@ -123,12 +118,14 @@ fn numbered(entries: Vec<(&str, &str)>, prefix: &str) -> Vec<(usize, String)> {
 }
 
 impl Config {
-    pub(super) fn read(library: &Library, file: &MachineFile) -> Self {
+    pub(super) fn read(library: &Library, file: &MachineFile, problems: &mut Problems) -> Self {
         let mut missing = Vec::new();
         let mut open = |path: &str| {
             let id = library.sources.by_path(path);
-            missing.extend((id.is_none() && !path.is_empty()).then(|| path.to_owned()));
-            library.load_or_report::<Document>(id?)
+            if id.is_none() && !path.is_empty() {
+                missing.push(path.to_owned());
+            }
+            library.load_noting::<Document>(id?, problems)
         };
         let paths = &file.config;
         let first_value = |document: Option<Loaded<Document>>, key| {
@@ -148,53 +145,23 @@ impl Config {
                 );
             }
         }
-        let templates = open(&paths.templates);
+        open(&paths.templates);
         let metres_per_pixel = first_value(open(&paths.settings), "ortho_meter_per_pixel");
+        let swaps = open(&paths.swaps);
+        let lights = open(&paths.lights);
+        let music = first_value(open(&paths.music), "sample").map(|name| stem(&name).to_owned());
         Self {
-            templates_file: templates.as_ref().map(|document| document.id),
-            templates,
-            swaps: open(&paths.swaps)
-                .iter()
-                .flat_map(|document| &document.root.blocks)
-                .map(swap)
-                .collect(),
+            swaps: swaps.iter().flat_map(|document| &document.root.blocks).map(swap).collect(),
             interfaces,
-            lights: open(&paths.lights)
-                .map(|document| lights::read(&document, library))
+            lights: lights
+                .map(|document| lights::read(&document, &library.sources, problems))
                 .unwrap_or_default(),
-            music: first_value(open(&paths.music), "sample").map(|name| stem(&name).to_owned()),
+            music,
             px_per_unit: metres_per_pixel
                 .and_then(|text| text.parse().ok())
                 .map(|metres: f32| 1.0 / metres),
             missing,
         }
-    }
-
-    pub(super) fn report_missing(&self, library: &Library) {
-        for path in &self.missing {
-            library.report(
-                Severity::Warning,
-                None,
-                format!("{path} is in no source; is Logic.dsres open?"),
-            );
-        }
-    }
-
-    /// A template, with what it inherits from others in the same file.
-    pub(super) fn template(&self, name: &str) -> Option<Template> {
-        let root = &self.templates.as_ref()?.root;
-        let lineage =
-            std::iter::successors(root.child(name), |block| root.child(block.get("specializes")?));
-        let lineage: Vec<_> = lineage.take(16).collect();
-        let gather = |path: &[&str]| {
-            numbered(lineage.iter().flat_map(|block| block.entries(path)).collect(), "")
-        };
-        let clips = gather(&["body", "chore_dictionary", "chore_misc", "anim_files"]);
-        Some(Template {
-            model: lineage.iter().find_map(|block| block.get("aspect:model")).map(Into::into),
-            textures: gather(&["aspect", "textures"]),
-            clips: clips.into_iter().map(|(_, clip)| clip).collect(),
-        })
     }
 
     pub fn widgets<'a>(&'a self, screen: &'a Row) -> impl Iterator<Item = &'a Widget> + Clone {

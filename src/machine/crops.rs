@@ -33,7 +33,7 @@ impl Composer<'_> {
             Posed::new(
                 "",
                 file,
-                pose.clip.as_ref().and_then(|clip| machine.clip(part, clip)),
+                pose.clip.as_ref().and_then(|clip| machine.clip(part, clip, &mut self.problems)),
                 pose.at,
             )
         });

@@ -6,9 +6,11 @@ use super::file::Basis;
 use super::schedule::Cue;
 use super::syntax::DrawKey;
 use super::view::Look;
-use crate::formats::{asp::Mesh, prs::Clip, texture::Texture};
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
+use crate::formats::texture::Texture;
 use crate::rig::{Bounds, Pose};
-use crate::sources::{FileId, Loaded};
+use crate::sources::{FileId, Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use glam::Vec3;
 use serde::Serialize;
@@ -43,6 +45,8 @@ pub struct Frame {
     pub sounds: Vec<Cue>,
     /// Empty while input is locked.
     pub widgets: Vec<Widget>,
+    /// What went wrong in making it.
+    pub problems: Problems,
 }
 
 /// One mesh in one pose.

@@ -5,7 +5,7 @@ use super::syntax::{DrawKey, Reorder};
 use super::view::Edits;
 use super::{Machine, View};
 use crate::disk;
-use crate::sources::Severity;
+use crate::sources::Problems;
 use anyhow::{Result, ensure};
 
 fn keys_of(edits: &Edits) -> Vec<DrawKey> {
@@ -56,7 +56,7 @@ impl Machine {
     }
 
     /// A warning and no error, since which subsets exist depends on the sources.
-    pub(super) fn report_idle_edits(&self) {
+    pub(super) fn note_idle_edits(&self, problems: &mut Problems) {
         for row in self.file.rows() {
             for key in keys_of(&row.edits).iter().filter(|key| !key.part.starts_with(HERO_PREFIX)) {
                 let cause = match self.checked_key(&View::default(), key) {
@@ -71,7 +71,7 @@ impl Machine {
                     disk::line_at(text, start + within),
                     row.id()
                 );
-                self.library.report(Severity::Warning, None, message);
+                problems.warn(message);
             }
         }
     }

@@ -3,7 +3,7 @@
 //! How the game applies them is unknown. This is the natural fixed-function reading, and a guess.
 
 use crate::formats::gas::{Block, Document};
-use crate::sources::{Library, Loaded};
+use crate::sources::{Loaded, Place, Problems, Sources};
 use crate::units::Secs;
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -100,14 +100,16 @@ impl Rig {
 }
 
 /// Looks at every depth, because the game's file closes its outer block early.
-pub(super) fn read(document: &Loaded<Document>, library: &Library) -> BTreeMap<String, Rig> {
-    let light = |block: &Block| {
+pub(super) fn read(
+    document: &Loaded<Document>,
+    sources: &Sources,
+    problems: &mut Problems,
+) -> BTreeMap<String, Rig> {
+    let mut light = |block: &Block| {
         let kind = block.get("lightsource_type").unwrap_or("infinite");
         if !kind.eq_ignore_ascii_case("infinite") {
-            library.warn_about(
-                document.id,
-                &format!("line {}: a {kind} light is not applied", block.line),
-            );
+            let place = Place { file: document.id, line: Some(block.line) };
+            problems.warn_at(sources, place, &format!("a {kind} light is not applied"));
             return None;
         }
         let (colour, intensity) =
@@ -133,7 +135,7 @@ pub(super) fn read(document: &Loaded<Document>, library: &Library) -> BTreeMap<S
             .filter(|child| child.name.to_ascii_lowercase().starts_with("light"));
         Some((
             block.name.to_ascii_lowercase(),
-            Rig { ambience, lights: lights.filter_map(light).collect() },
+            Rig { ambience, lights: lights.filter_map(&mut light).collect() },
         ))
     };
     document.root.descendants().into_iter().rev().filter_map(rig).collect()

@@ -22,10 +22,15 @@ pub mod view_file;
 pub use frame::Frame;
 pub use view::View;
 
+use crate::content::Content;
+use crate::content::template::Template;
 use crate::formats::Kind;
-use crate::formats::{asp::Mesh, prs::Clip, sound::Sound, texture::Texture};
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
+use crate::formats::texture::Texture;
 use crate::rig::{Bounds, motion, ownership};
-use crate::sources::{FileId, Library, Loaded, Progress, Severity, did_you_mean};
+use crate::sources::{FileId, Layer, Loaded, Problems, Progress, Severity, did_you_mean};
 use anyhow::{Result, anyhow};
 use config::Config;
 use file::{MachineFile, PartSpec};
@@ -33,11 +38,13 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 pub struct Machine {
-    pub library: Arc<Library>,
+    pub content: Arc<Content>,
     pub file: Arc<MachineFile>,
     pub config: Config,
     /// In the order of the machine file.
     pub parts: Vec<Part>,
+    /// What was wrong with the configuration, the templates and the meshes.
+    pub problems: Problems,
 }
 
 /// One mesh of the machine, with what the game's template says about it.
@@ -47,8 +54,7 @@ pub struct Part {
     pub mesh: Option<Loaded<Mesh>>,
     /// The template's clips, in slot order.
     pub roster: Vec<String>,
-    /// The template's texture for each slot.
-    slots: Vec<(usize, String)>,
+    template: Option<Template>,
     /// By subset.
     junk: Vec<bool>,
     /// What the full names of its clips start with.
@@ -62,11 +68,20 @@ pub struct ScalePreset {
 }
 
 impl Part {
-    fn new(spec: &PartSpec, file: &MachineFile, config: &Config, library: &Library) -> Self {
-        let template = config.template(&spec.template).unwrap_or_default();
-        let mesh_name =
-            template.model.unwrap_or_else(|| format!("{}{}", file.prefixes.mesh, spec.name));
-        let mesh = library.get::<Mesh>(&mesh_name);
+    fn new(
+        spec: &PartSpec,
+        file: &MachineFile,
+        content: &Content,
+        problems: &mut Problems,
+    ) -> Self {
+        // A part needs only its own template, so the game's base class for them may be absent.
+        let template =
+            content.templates.resolve(&spec.template, content.sources(), &mut Problems::default());
+        let model = template.as_ref().and_then(Template::model).map(|model| model.text.clone());
+        let mesh_name = model.unwrap_or_else(|| format!("{}{}", file.prefixes.mesh, spec.name));
+        let mesh = content.get::<Mesh>(&mesh_name, problems);
+        let mut roster: Vec<_> = template.iter().flat_map(Template::clips).collect();
+        roster.sort_by_key(|clip| clip.entry.key.parse().unwrap_or(usize::MAX));
         let junk = mesh
             .iter()
             .flat_map(|m| (0..m.subsets.len()).map(|s| ownership::has_junk_uvs(m, s)))
@@ -77,8 +92,8 @@ impl Part {
             spec: spec.clone(),
             mesh_name,
             mesh,
-            roster: template.clips,
-            slots: template.textures,
+            roster: roster.into_iter().map(|clip| clip.name).collect(),
+            template,
             junk,
             clip_prefix,
         }
@@ -108,13 +123,14 @@ impl Part {
 
 impl Machine {
     /// Reads the configuration and the meshes. Clips, textures and sounds are read on first use.
-    pub fn new(library: Arc<Library>, file: Arc<MachineFile>) -> Self {
-        let config = Config::read(&library, &file);
+    pub fn new(content: Arc<Content>, file: Arc<MachineFile>) -> Self {
+        let mut problems = Problems::default();
+        let config = Config::read(&content.library, &file, &mut problems);
         let parts =
-            file.parts.iter().map(|spec| Part::new(spec, &file, &config, &library)).collect();
-        let machine = Self { library, file, config, parts };
-        machine.report_idle_edits();
-        machine
+            file.parts.iter().map(|spec| Part::new(spec, &file, &content, &mut problems)).collect();
+        let machine = Self { content, file, config, parts, problems: Problems::default() };
+        machine.note_idle_edits(&mut problems);
+        Self { problems, ..machine }
     }
 
     /// Whether the sources hold any mesh of the menu that can be read.
@@ -124,10 +140,8 @@ impl Machine {
 
     /// Whether any part's mesh is the demo's.
     pub fn shows_demo(&self) -> bool {
-        let meshes = self.parts.iter().filter_map(|part| part.mesh.as_ref());
-        meshes
-            .into_iter()
-            .any(|mesh| self.library.sources.source(mesh.id).layer == crate::sources::Layer::Demo)
+        let mut meshes = self.parts.iter().filter_map(|part| part.mesh.as_ref());
+        meshes.any(|mesh| self.content.sources().source(mesh.id).layer == Layer::Demo)
     }
 
     /// By its name in the machine file or its mesh's full name.
@@ -143,37 +157,38 @@ impl Machine {
             .ok_or_else(|| anyhow!("the machine has no part {name}{}", did_you_mean(name, names)))
     }
 
-    /// A part's mesh, with a report if it is missing.
-    fn mesh_of<'a>(&self, part: &'a Part) -> Option<&'a Loaded<Mesh>> {
+    /// A part's mesh, with a warning if it is missing.
+    fn mesh_of<'a>(&self, part: &'a Part, problems: &mut Problems) -> Option<&'a Loaded<Mesh>> {
         // Sources with none of the menu are not missing it.
         if part.mesh.is_none() && self.has_menu() {
-            self.library.need::<Mesh>(&part.mesh_name, self.config.templates_file);
+            let asked_at =
+                part.template.as_ref().and_then(Template::model).map(|model| model.place);
+            self.content.need::<Mesh>(&part.mesh_name, asked_at, problems);
         }
         part.mesh.as_ref()
     }
 
-    /// A part's clip, with a report if it is missing or does nothing for the part.
-    pub fn clip(&self, part: &Part, short: &str) -> Option<Loaded<Clip>> {
+    /// A part's clip, with a warning if it is missing or does nothing for the part.
+    pub fn clip(&self, part: &Part, short: &str, problems: &mut Problems) -> Option<Loaded<Clip>> {
         let mesh = part.mesh.as_ref()?;
-        let clip = self.library.need::<Clip>(&part.clip_name(short), Some(mesh.id))?;
+        let clip = self.content.need::<Clip>(&part.clip_name(short), None, problems)?;
         if motion::fit(mesh, &clip) == 0.0 {
             let message = format!(
                 "{} moves none of the bones of {}, which stays in its bind pose. It comes from {}",
                 clip.name,
                 part.spec.name,
-                self.library.provenance(clip.id)
+                self.content.provenance(clip.id)
             );
-            self.library.report(Severity::Warning, Some(clip.id), message);
+            problems.add(Severity::Warning, Some(clip.id.into()), message);
         }
         Some(clip)
     }
 
     /// The template's clips, then any others that bear the part's prefix.
     pub fn clip_files(&self, part: &Part) -> Vec<FileId> {
-        let sources = &self.library.sources;
-        let listed = part.roster.iter().filter_map(|name| sources.by_name(Kind::Clip, name));
+        let listed = part.roster.iter().filter_map(|name| self.content.locate(Kind::Clip, name));
         let mut files = Vec::new();
-        for id in listed.chain(sources.named(Kind::Clip, &part.clip_prefix)) {
+        for id in listed.chain(self.content.named(Kind::Clip, &part.clip_prefix)) {
             if !files.contains(&id) {
                 files.push(id);
             }
@@ -181,14 +196,15 @@ impl Machine {
         files
     }
 
+    /// Those that can be read; [`Self::read_everything`] names the others.
     pub fn clips(&self, part: &Part) -> Vec<Loaded<Clip>> {
-        self.clip_files(part).into_iter().filter_map(|id| self.library.load_or_report(id)).collect()
+        self.clip_files(part).into_iter().flat_map(|id| self.content.library.load(id)).collect()
     }
 
     /// Adds the prefix, unless the name is already that of a sound in the sources.
     pub fn sound_name(&self, name: &str) -> String {
         let full = format!("{}{name}", self.file.prefixes.sound);
-        let exists = |name| self.library.sources.by_name(Kind::Sound, name).is_some();
+        let exists = |name| self.content.locate(Kind::Sound, name).is_some();
         if !exists(&full) && (exists(name) || name.starts_with(&self.file.prefixes.sound)) {
             name.into()
         } else {
@@ -196,14 +212,14 @@ impl Machine {
         }
     }
 
-    /// Every sound that bears the machine's prefix.
+    /// Every sound that bears the machine's prefix and can be read.
     pub fn sounds(&self) -> Vec<Loaded<Sound>> {
-        let files = self.library.sources.named(Kind::Sound, &self.file.prefixes.sound);
-        files.into_iter().filter_map(|id| self.library.load_or_report(id)).collect()
+        let files = self.content.named(Kind::Sound, &self.file.prefixes.sound);
+        files.into_iter().flat_map(|id| self.content.library.load(id)).collect()
     }
 
-    pub fn music(&self) -> Option<Loaded<Sound>> {
-        self.library.get(self.config.music.as_ref()?)
+    pub fn music(&self, problems: &mut Problems) -> Option<Loaded<Sound>> {
+        self.content.get(self.config.music.as_ref()?, problems)
     }
 
     /// A name without the prefix that all of the machine's assets share.
@@ -237,27 +253,41 @@ impl Machine {
     }
 
     /// Reads everything the machine can show or play, so that nothing stalls or surprises later.
-    pub fn preload(&self, progress: &Progress) {
+    pub fn read_everything(&self, progress: &Progress) -> Problems {
         if !self.has_menu() {
-            return;
+            return Problems::default();
         }
-        self.config.report_missing(&self.library);
-        let textures = self.library.sources.named(Kind::Texture, &self.file.prefixes.texture);
-        progress.begin((textures.len() + self.parts.len()) as u64);
-        textures.par_iter().for_each(|&id| {
-            self.library.load_or_report::<Texture>(id);
+        let (content, prefixes) = (&self.content, &self.file.prefixes);
+        let clips = self.parts.iter().flat_map(|part| self.clip_files(part)).collect();
+        let files = [
+            content.named(Kind::Texture, &prefixes.texture),
+            content.named(Kind::Sound, &prefixes.sound),
+            clips,
+        ]
+        .concat();
+        progress.begin(files.len() as u64);
+        let read = |&id: &FileId| {
+            let mut problems = Problems::default();
+            match content.sources().kind(id) {
+                Kind::Texture => _ = content.library.load_noting::<Texture>(id, &mut problems),
+                Kind::Sound => _ = content.library.load_noting::<Sound>(id, &mut problems),
+                _ => _ = content.library.load_noting::<Clip>(id, &mut problems),
+            }
             progress.advance(1);
-        });
-        self.parts.par_iter().for_each(|part| {
-            self.clips(part);
-            progress.advance(1);
-        });
-        rayon::join(|| self.sounds(), || self.music());
-        for row in self.file.rows() {
-            let view = View::of_row(row);
-            if let Ok(frame) = self.frame(&view) {
-                frame.sounds.iter().for_each(|cue| _ = self.library.need::<Sound>(&cue.name, None));
+            problems
+        };
+        let mut problems: Problems =
+            files.par_iter().map(read).collect::<Vec<_>>().into_iter().collect();
+        for path in &self.config.missing {
+            problems.warn(format!("{path} is in no source; is Logic.dsres open?"));
+        }
+        self.music(&mut problems);
+        for frame in self.file.rows().flat_map(|row| self.frame(&View::of_row(row))) {
+            problems.include(&frame.problems);
+            for cue in &frame.sounds {
+                content.need::<Sound>(&cue.name, None, &mut problems);
             }
         }
+        problems
     }
 }

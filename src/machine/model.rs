@@ -5,9 +5,10 @@ use super::frame::{CLAY, Draw, Posed, TextureChain};
 use super::syntax::DrawKey;
 use super::{Frame, Machine, View};
 use crate::formats::Kind;
-use crate::formats::{asp::Mesh, prs::Clip};
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
 use crate::rig::{Bounds, Pose, motion};
-use crate::sources::{Asset, FileId, Loaded, Progress, Severity};
+use crate::sources::{Asset, FileId, Loaded, Problems, Progress};
 use crate::units::{Fraction, UiRect};
 use anyhow::Result;
 use glam::Vec3;
@@ -44,8 +45,8 @@ impl Machine {
     /// after their mesh, so the nearest name is a fair guess.
     fn guess_texture(&self, mesh: &Loaded<Mesh>) -> Option<String> {
         let family: Vec<_> = mesh.name.split('_').skip(1).take(3).collect();
-        let sources = &self.library.sources;
-        let kin = sources.named(Kind::Texture, &format!("b_{}", family.join("_")));
+        let sources = self.content.sources();
+        let kin = self.content.named(Kind::Texture, &format!("b_{}", family.join("_")));
         let nearest =
             kin.into_iter().rev().max_by_key(|&id| shared_start(sources.stem(id), &mesh.name));
         nearest.filter(|_| family.len() == 3).map(|id| sources.stem(id).to_owned())
@@ -58,7 +59,7 @@ impl Machine {
             let mut texture = TextureChain::of_subset(part, mesh, subset);
             if part.is_none() {
                 texture.pixels = CLAY.clone();
-                if self.library.texture_file(&texture.authored).is_none() {
+                if self.content.file(Kind::Texture, &texture.authored).is_none() {
                     texture.fallback.clone_from(&guess);
                 }
             }
@@ -81,7 +82,7 @@ impl Machine {
     /// Lit from the viewer's upper left, where there is no texture to show the shape.
     fn shade_clay(&self, mesh: &Loaded<Mesh>, posed: &mut Posed, view: &View) {
         let has_texture = |subset| {
-            self.library.texture_file(mesh.authored_texture(subset)).is_some()
+            self.content.file(Kind::Texture, mesh.authored_texture(subset)).is_some()
                 || view.overrides.edits.textures.contains_key(&DrawKey::new(&posed.name, subset))
         };
         let is_bare = self.part(&mesh.name).is_none() && !(0..mesh.subsets.len()).any(has_texture);
@@ -98,7 +99,7 @@ impl Machine {
 
     pub fn find_mesh(&self, name: &str) -> Result<Loaded<Mesh>> {
         let name = self.part(name).map_or(name, |part| &part.mesh_name);
-        self.library.load(self.library.sources.find(Kind::Mesh, name, None)?)
+        self.content.library.load(self.content.find(Kind::Mesh, name, None)?)
     }
 
     pub(super) fn model_frame(
@@ -119,7 +120,9 @@ impl Machine {
         self.shade_clay(&mesh, &mut posed, view);
         let posed = Arc::new(posed);
         let mut draws = self.model_draws(&mesh, &posed);
-        self.finish(&mut draws, view);
+        let mut problems = Problems::default();
+        self.content.library.note_faults(&mesh, &mut problems);
+        self.finish(&mut draws, view, &mut problems);
         let (row, screen, sounds, widgets) = Default::default();
         let (look, scale, basis) = (view.look.clone(), self.scale(view), Basis::Measured);
         Ok(Frame {
@@ -135,14 +138,18 @@ impl Machine {
             input_locked: false,
             sounds,
             widgets,
+            problems,
         })
     }
 
     /// The view's hero, standing in `window`.
-    pub(super) fn hero(&self, view: &View, window: UiRect) -> Option<(Arc<Posed>, Vec<Draw>)> {
-        let report = |error| {
-            self.library.report(Severity::Warning, None, format!("the hero window: {error:#}"))
-        };
+    pub(super) fn hero(
+        &self,
+        view: &View,
+        window: UiRect,
+        problems: &mut Problems,
+    ) -> Option<(Arc<Posed>, Vec<Draw>)> {
+        let report = |error| problems.warn(format!("the hero window: {error:#}"));
         let mesh = self.find_mesh(view.overrides.hero.as_ref()?).map_err(report).ok()?;
         let mut posed = Posed::new(
             &format!("{HERO_PREFIX}{}", self.short(&mesh.name)),
@@ -167,9 +174,9 @@ impl Machine {
 
     /// The clips that suit a mesh: a part's own, or else all whose bones fit, likeliest first.
     pub fn fitting_clips(&self, mesh: &Loaded<Mesh>, progress: &Progress) -> Vec<Fitting> {
-        let sources = &self.library.sources;
+        let sources = self.content.sources();
         let own = self.part(&mesh.name).map(|part| self.clip_files(part));
-        let files = own.clone().unwrap_or_else(|| sources.named(Kind::Clip, ""));
+        let files = own.clone().unwrap_or_else(|| self.content.named(Kind::Clip, ""));
         progress.begin(files.len() as u64);
         let measure = |&file: &FileId| {
             progress.advance(1);
@@ -197,11 +204,11 @@ impl Machine {
         {
             return part.mesh.clone();
         }
-        let sources = &self.library.sources;
-        let mut files = sources.named(Kind::Mesh, "");
+        let sources = self.content.sources();
+        let mut files = self.content.named(Kind::Mesh, "");
         files.sort_by_key(|&id| std::cmp::Reverse(shared_start(sources.stem(id), &clip.name)));
         let fits = files.into_iter().take(64).filter_map(|id| {
-            let mesh = self.library.load::<Mesh>(id).ok()?;
+            let mesh = self.content.library.load::<Mesh>(id).ok()?;
             Some((motion::fit(&mesh, clip), mesh)).filter(|fit| fit.0 >= FITS)
         });
         fits.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)

@@ -8,7 +8,7 @@ use super::syntax::{Choices, ClipAt};
 use super::view::{Overrides, Route, Step};
 use super::{Machine, Part};
 use crate::formats::prs::Clip;
-use crate::sources::Loaded;
+use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
@@ -77,6 +77,8 @@ pub struct Schedule {
     pub cues: Vec<Cue>,
     pub light_events: Vec<Event>,
     pub choices: Choices,
+    /// What is wrong with its clips.
+    pub problems: Problems,
 }
 
 /// One clip on one part's lane of the timeline.
@@ -121,9 +123,9 @@ impl Machine {
         self.file.transitions[leg.transition?].from()
     }
 
-    fn held(&self, part: &Part, pose: &ClipAt) -> Playing {
+    fn held(&self, part: &Part, pose: &ClipAt, problems: &mut Problems) -> Playing {
         Playing {
-            clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip)),
+            clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip, problems)),
             since: None,
             held: pose.at,
         }
@@ -136,6 +138,7 @@ impl Machine {
         start: Secs,
         applies: impl Fn(&Pass) -> bool,
         last: &mut [Option<Playing>],
+        problems: &mut Problems,
     ) -> Vec<Playing> {
         let passes = || {
             row.all_passes()
@@ -147,13 +150,13 @@ impl Machine {
             let posed =
                 own.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
                     (Some(clip), ..) => Some(Playing {
-                        clip: self.clip(part, clip),
+                        clip: self.clip(part, clip, problems),
                         since: Some(start),
                         held: Fraction::START,
                     }),
-                    (_, Some(pose), _) => Some(self.held(part, pose)),
+                    (_, Some(pose), _) => Some(self.held(part, pose, problems)),
                     (_, _, Some(pose)) => {
-                        Some(last.clone().unwrap_or_else(|| self.held(part, pose)))
+                        Some(last.clone().unwrap_or_else(|| self.held(part, pose, problems)))
                     }
                     _ => None,
                 });
@@ -193,8 +196,9 @@ impl Machine {
         })?;
         let first = &self.file.screens[screen];
         let mut last = vec![None; self.parts.len()];
-        let settled =
-            self.enter(first, Secs::ZERO, |pass| pass.when.holds(&choices, None), &mut last);
+        let mut problems = Problems::default();
+        let applies = |pass: &Pass| pass.when.holds(&choices, None);
+        let settled = self.enter(first, Secs::ZERO, applies, &mut last, &mut problems);
         let mut leg = Leg {
             transition: None,
             screen,
@@ -204,7 +208,8 @@ impl Machine {
             settled,
         };
         let light_events = first.lights.iter().map(|name| (name.clone(), LONG_AGO)).collect();
-        let mut schedule = Schedule { legs: Vec::new(), cues: Vec::new(), light_events, choices };
+        let mut schedule =
+            Schedule { legs: Vec::new(), cues: Vec::new(), light_events, choices, problems };
         for step in &route.steps {
             let next = self.take_step(&leg, step, overrides, &mut last, &mut schedule)?;
             schedule.legs.push(std::mem::replace(&mut leg, next));
@@ -230,7 +235,7 @@ impl Machine {
             step.at.filter(|at| at.0.is_finite()).map_or(unhurried, |at| at.max(before.unlock));
 
         let applies = |pass: &Pass| pass.when.holds(&schedule.choices, row.from());
-        let moving = self.enter(row, start, applies, last);
+        let moving = self.enter(row, start, applies, last, &mut schedule.problems);
         let locks = |part: &Part| {
             if row.lock.is_empty() {
                 part.spec.panel
@@ -240,7 +245,8 @@ impl Machine {
         };
         let locking = self.parts.iter().zip(&moving).filter(|(part, _)| locks(part));
         let unlock = locking.map(|(_, playing)| playing.end()).fold(start, Secs::max);
-        let settled = self.enter(&self.file.screens[screen], unlock, applies, last);
+        let settled =
+            self.enter(&self.file.screens[screen], unlock, applies, last, &mut schedule.problems);
 
         let clicked = step.click.as_ref().and_then(|name| self.config.widget(origin, name));
         let clicks = clicked.into_iter().flat_map(|widget| self.click_sounds(widget));

@@ -4,9 +4,10 @@ use super::config::Mouse;
 use super::file::Row;
 use super::frame::{MAGENTA, SwapStep, TextureChain};
 use super::{Machine, Part, View};
+use crate::content::template::Template;
 use crate::formats::asp::Mesh;
 use crate::formats::texture::Texture;
-use crate::sources::{FileId, Loaded};
+use crate::sources::{FileId, Loaded, Problems};
 
 /// The swaps in force, weakest first: a widget index, a slot and what it takes.
 pub(super) struct Swaps(Vec<(u32, usize, SwapStep)>);
@@ -35,10 +36,10 @@ impl TextureChain {
 
     /// Authored name and template slot.
     pub(super) fn of_subset(part: Option<&Part>, mesh: &Mesh, subset: usize) -> Self {
-        let slot = part
-            .and_then(|part| part.slots.iter().find(|slot| slot.0 == mesh.subsets[subset].slot));
+        let slots = part.and_then(|part| part.template.as_ref()).map(Template::textures);
         Self {
-            template: slot.map(|slot| slot.1.clone()),
+            template: slots
+                .and_then(|slots| Some(slots.get(&mesh.subsets[subset].slot)?.text.clone())),
             ..Self::new(mesh.authored_texture(subset))
         }
     }
@@ -73,12 +74,18 @@ impl Machine {
     }
 
     /// Loads the name that won. Only a draw that shows is worth a warning.
-    pub(super) fn resolve(&self, chain: &mut TextureChain, shows: bool, wanted_by: Option<FileId>) {
-        let (library, name) = (&self.library, chain.wanted());
+    pub(super) fn resolve(
+        &self,
+        chain: &mut TextureChain,
+        shows: bool,
+        wanted_by: Option<FileId>,
+        problems: &mut Problems,
+    ) {
+        let name = chain.wanted();
         let file: Option<Loaded<Texture>> = if shows && !name.is_empty() {
-            library.need(name, wanted_by)
+            self.content.need(name, wanted_by.map(Into::into), problems)
         } else {
-            library.get(name)
+            self.content.get(name, &mut Problems::default())
         };
         if let Some(file) = file {
             (chain.pixels, chain.file) = (file.data.clone(), Some(file));

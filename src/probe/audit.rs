@@ -177,18 +177,14 @@ fn audit_plates(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
 }
 
 fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
-    let (library, prefixes) = (&machine.library, &machine.file.prefixes);
-    let sources = &library.sources;
+    let (content, prefixes) = (&machine.content, &machine.file.prefixes);
+    let sources = content.sources();
     let mut missing = |name: &str, what: &str| {
         items.push(item(Topic::MissingAsset, name.to_ascii_lowercase(), what, Lead::Nowhere))
     };
     machine.config.missing.iter().for_each(|path| missing(path, "configuration"));
     let mut used = BTreeSet::new();
-    let mut want = |name: &str, kind: Kind| match if kind == Kind::Texture {
-        library.texture_file(name)
-    } else {
-        sources.by_name(kind, name)
-    } {
+    let mut want = |name: &str, kind: Kind| match content.file(kind, name) {
         Some(id) => _ = used.insert(id),
         None => missing(name, kind.noun()),
     };
@@ -202,14 +198,14 @@ fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
         .parts
         .iter()
         .flat_map(|part| &part.roster)
-        .filter(|name| sources.by_name(Kind::Clip, name).is_none());
+        .filter(|name| content.locate(Kind::Clip, name).is_none());
     absent.for_each(|name| missing(name, Kind::Clip.noun()));
     for (topic, kind, prefix) in [
         (Topic::UnusedClip, Kind::Clip, &prefixes.clip),
         (Topic::UnusedTexture, Kind::Texture, &prefixes.texture),
         (Topic::UnusedSound, Kind::Sound, &prefixes.sound),
     ] {
-        let unused = sources.named(kind, prefix).into_iter().filter(|id| !used.contains(id));
+        let unused = content.named(kind, prefix).into_iter().filter(|id| !used.contains(id));
         items.extend(unused.map(|id| {
             item(
                 topic,

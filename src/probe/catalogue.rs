@@ -56,7 +56,7 @@ pub fn catalogue(machine: &Machine) -> Vec<Entry> {
                     .filter(|(_, name)| name.eq_ignore_ascii_case(&clip.name))
                     .map(|(row, _)| row.clone())
                     .collect(),
-                source: machine.library.sources.source(clip.id).name.clone(),
+                source: machine.content.sources().source(clip.id).name.clone(),
             }
         }));
     }

@@ -2,14 +2,16 @@
 
 use super::raster;
 use super::verdict::area_in_frame;
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
-use crate::formats::{Kind, asp::Mesh, prs::Clip};
+use crate::formats::prs::Clip;
 use crate::machine::camera::Lens;
 use crate::machine::frame::Posed;
 use crate::machine::view::Scrub;
 use crate::machine::{Frame, Machine, View};
 use crate::rig::{Bounds, facing_area, ownership};
-use crate::sources::Loaded;
+use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, PicturePx, Secs};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -187,13 +189,13 @@ fn states(machine: &Machine, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec
 }
 
 /// The family with the most clips comes first.
-pub fn decode(machine: &Machine) -> Vec<Family> {
-    let library = &machine.library;
+pub fn decode(machine: &Machine, problems: &mut Problems) -> Vec<Family> {
+    let content = &machine.content;
     let mut groups: BTreeMap<String, Vec<Edge>> = BTreeMap::new();
-    for id in library.sources.named(Kind::Clip, "") {
-        let name = library.sources.stem(id).to_ascii_lowercase();
+    for id in content.named(Kind::Clip, "") {
+        let name = content.sources().stem(id).to_ascii_lowercase();
         if let Some((family, from, to)) = split(&name)
-            && let Some(data) = library.load_or_report(id)
+            && let Some(data) = content.library.load_noting(id, problems)
         {
             groups.entry(family.into()).or_default().push(Edge {
                 from: from.into(),
@@ -204,8 +206,9 @@ pub fn decode(machine: &Machine) -> Vec<Family> {
         }
     }
     let family = |(name, edges): (String, Vec<Edge>)| {
-        let namesake =
-            name.strip_prefix('a').and_then(|rest| library.get::<Mesh>(&format!("m{rest}")));
+        let namesake = name
+            .strip_prefix('a')
+            .and_then(|rest| content.get::<Mesh>(&format!("m{rest}"), problems));
         let mesh = namesake.or_else(|| machine.mesh_for(&edges[0].data));
         let (states, seams) = (
             states(machine, mesh.as_ref(), &edges),

@@ -2,7 +2,6 @@
 
 use super::raster;
 use crate::formats::asp::Mesh;
-use crate::formats::prs::Clip;
 use crate::machine::camera::Scale;
 use crate::machine::frame::{Draw, Hidden, Posed};
 use crate::machine::syntax::DrawKey;
@@ -63,25 +62,19 @@ pub struct Showing {
     pub fraction: Fraction,
     pub from: Fraction,
     pub to: Fraction,
+    /// Into the clip, of `fraction`.
+    #[serde(skip)]
+    pub time: Secs,
 }
 
 impl Showing {
-    /// Into the clip.
-    pub fn time(&self, machine: &Machine) -> Secs {
-        self.fraction.of(machine
-            .library
-            .get::<Clip>(&self.clip)
-            .map(|c| c.length)
-            .unwrap_or_default())
-    }
-
     /// A transition that, at [`Self::time`], has the draw in this pose and does not mask it.
     pub fn route(&self, machine: &Machine, view: &View, key: &DrawKey) -> Option<Route> {
         let is_it = |draw: &Draw| {
             let plays = draw.posed.clip.as_ref().is_some_and(|clip| *clip.name == *self.clip);
             draw.shows() && plays && (draw.posed.fraction.get() - self.fraction.get()).abs() < 0.01
         };
-        let time = Some(self.time(machine));
+        let time = Some(self.time);
         machine.file.transitions.iter().map(Route::of_row).find(|route| {
             let frame = machine.frame(&view.elsewhere(route.clone(), time));
             frame.is_ok_and(|frame| frame.draw(key).is_some_and(is_it))
@@ -295,6 +288,7 @@ pub fn showings(
             found.push(Showing {
                 clip: clip.name.to_string(),
                 fraction,
+                time: fraction.of(clip.length),
                 from: stretch[0].0,
                 to: stretch[stretch.len() - 1].0,
             });

@@ -1,8 +1,13 @@
 //! Parses every file of the sources, in parallel, and says how each one fared.
 
-use super::{Asset, FileId, Layer, Progress, Sources};
+use super::{Asset, Failure, FileId, Layer, Progress, Sources};
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
+use crate::formats::gas::Document;
+use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
 use crate::formats::tank::Unpacker;
-use crate::formats::{Kind, asp::Mesh, gas::Document, prs::Clip, sound::Sound, texture::Texture};
+use crate::formats::texture::Texture;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -91,9 +96,8 @@ pub fn check(sources: &Sources, progress: &Progress) -> Result<Vec<Checked>> {
         let damaged = status == Status::Error;
         Checked { path: name.into(), source: name.into(), status, messages, damaged, file: None }
     };
-    let unopened = |failure: &String| {
-        let (name, cause) = failure.split_once(": ").unwrap_or((failure, ""));
-        whole(name, Status::Error, vec![cause.to_owned()])
+    let unopened = |failure: &Failure| {
+        whole(&failure.path.display().to_string(), Status::Error, vec![failure.cause.clone()])
     };
     let mut rows: Vec<_> = sources.failures.iter().map(unopened).collect();
     for source in &sources.list {

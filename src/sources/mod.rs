@@ -5,14 +5,16 @@ pub mod extract;
 pub mod installs;
 mod library;
 mod lookup;
+mod problems;
 mod progress;
 mod scan;
 mod source;
 pub mod tree;
 pub mod watch;
 
-pub use library::{Asset, Library, Loaded, Problem, Severity};
-pub use lookup::{did_you_mean, without_map_suffix};
+pub use library::{Asset, Library, Loaded};
+pub use lookup::did_you_mean;
+pub use problems::{Place, Problem, Problems, Severity};
 pub use progress::Progress;
 pub use source::{Layer, Source};
 
@@ -43,20 +45,51 @@ pub struct FileId {
     index: u32,
 }
 
+impl FileId {
+    /// Its source's place in the list, 0 being the strongest.
+    pub fn rank(self) -> u32 {
+        self.source
+    }
+}
+
+/// What could not be opened.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl Failure {
+    fn new(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
+        Self { path: path.into(), cause: format!("{cause:#}") }
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.cause)
+    }
+}
+
 #[derive(Default)]
 pub struct Sources {
     /// Strongest first.
     pub list: Vec<Source>,
     /// Names of the sources that were found but are switched off.
     pub left_out: Vec<String>,
-    /// What could not be opened; the rest still works.
-    pub failures: Vec<String>,
+    /// The rest still works.
+    pub failures: Vec<Failure>,
     /// By lower-case name without folder or extension, strongest first.
     by_stem: HashMap<String, Vec<FileId>>,
 }
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Without the slash at its end.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 pub fn stem(path: &str) -> &str {
@@ -80,7 +113,7 @@ impl Sources {
         // Reversed, so that among equals the one opened last wins.
         for source in found.into_iter().rev() {
             match source {
-                Err(error) => sources.failures.push(format!("{error:#}")),
+                Err(failure) => sources.failures.push(failure),
                 Ok(source)
                     if sources
                         .list
@@ -112,10 +145,7 @@ impl Sources {
             Self::open(&Opening { paths: vec![path.into()], ..Opening::default() }, None, progress);
         if sources.list.is_empty() {
             anyhow::bail!(
-                sources
-                    .failures
-                    .pop()
-                    .unwrap_or_else(|| format!("{}: nothing to read", path.display()))
+                sources.failures.pop().unwrap_or_else(|| Failure::new(path, "nothing to read"))
             );
         }
         Ok(sources)
@@ -123,7 +153,22 @@ impl Sources {
 
     /// One tank for listing or extracting. Lookup by name is left unbuilt, and finds nothing.
     pub fn of_tank(path: &std::path::Path) -> Result<Self> {
-        Ok(Self { list: vec![Source::open_tank(path, Layer::Tank)?], ..Self::default() })
+        let tank = Source::open_tank(path, Layer::Tank).map_err(anyhow::Error::msg)?;
+        Ok(Self { list: vec![tank], ..Self::default() })
+    }
+
+    /// What could not be opened, and the faults in each tank's index.
+    pub fn problems(&self) -> Problems {
+        let mut problems = Problems::default();
+        for failure in &self.failures {
+            problems.add(Severity::Error, None, failure.to_string());
+        }
+        for source in &self.list {
+            for warning in source.tank().iter().flat_map(|tank| &tank.warnings) {
+                problems.warn(format!("{}: {warning}", source.name));
+            }
+        }
+        problems
     }
 
     /// Every file of every source, covered ones too, strongest first.

@@ -1,14 +1,15 @@
 //! Works out what a path is (a tank, a game, a loose folder, a single file) and opens it.
 
-use super::Progress;
 use super::source::{Layer, LooseFile, Source};
+use super::{Failure, Progress};
 use crate::disk;
 use crate::formats::{Kind, tank};
-use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
+
+type Found = Result<Source, Failure>;
 
 const TANK_FOLDERS: [&str; 4] = ["Resources", "Maps", "DSLOA", "Mods"];
 /// Far above an unpacked install; stops a slip such as opening the whole disk.
@@ -27,12 +28,7 @@ fn starts_like_a_tank(path: &Path) -> bool {
 }
 
 /// The files under `root`, down to `depth`. What cannot be read goes into `errors`.
-fn walk(
-    root: &Path,
-    depth: usize,
-    errors: &mut Vec<Result<Source>>,
-    progress: &Progress,
-) -> Vec<LooseFile> {
+fn walk(root: &Path, depth: usize, errors: &mut Vec<Found>, progress: &Progress) -> Vec<LooseFile> {
     let walker =
         WalkDir::new(root).max_depth(depth).follow_links(true).sort_by_file_name().into_iter();
     let visible = walker
@@ -40,12 +36,13 @@ fn walk(
     let mut files = Vec::new();
     for entry in visible.take_while(|_| !progress.is_cancelled()) {
         match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
-            Err(error) => errors.push(Err(anyhow!("{error}"))),
+            Err(error) => {
+                let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+                errors.push(Err(Failure::new(error.path().unwrap_or(root), cause)));
+            }
             Ok(_) if files.len() == MAX_LOOSE_FILES => {
-                errors.push(Err(anyhow!(
-                    "{}: only its first {MAX_LOOSE_FILES} files are read",
-                    root.display()
-                )));
+                let cause = format!("only its first {MAX_LOOSE_FILES} files are read");
+                errors.push(Err(Failure::new(root, cause)));
                 break;
             }
             Ok((metadata, entry)) if metadata.is_file() => {
@@ -60,27 +57,25 @@ fn walk(
     files
 }
 
-fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Result<Source>> {
+fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Found> {
     let file =
         LooseFile { path: format!("/{}", disk::file_name(path)), on_disk: path.into(), size };
     let folder = disk::folder_of(path);
     let mut beside = walk(folder, 1, &mut Vec::new(), progress);
-    beside
-        .retain(|f| f.path != file.path && matches!(Kind::of(&f.path), Kind::Clip | Kind::Texture));
+    // GAS files come along for the textures' side files.
+    let may_belong =
+        |f: &LooseFile| matches!(Kind::of(&f.path), Kind::Clip | Kind::Texture | Kind::Gas);
+    beside.retain(|f| f.path != file.path && may_belong(f));
     let wants_company = Kind::of(&file.path) == Kind::Mesh && !beside.is_empty();
-    let mut found = vec![Ok(Source::loose(path, Layer::Loose, vec![file]))];
+    let mut found = vec![Ok(Source::loose(path, Layer::Lone, vec![file]))];
     found.extend(wants_company.then(|| Ok(Source::loose(folder, Layer::Beside, beside))));
     found
 }
 
-pub(super) fn sources_at(
-    path: &Path,
-    layer: Option<Layer>,
-    progress: &Progress,
-) -> Vec<Result<Source>> {
+pub(super) fn sources_at(path: &Path, layer: Option<Layer>, progress: &Progress) -> Vec<Found> {
     let tank_layer = layer.unwrap_or(Layer::Tank);
-    match path.metadata().with_context(|| path.display().to_string()) {
-        Err(error) => return vec![Err(error)],
+    match path.metadata() {
+        Err(error) => return vec![Err(Failure::new(path, error))],
         Ok(metadata) if metadata.is_dir() => {}
         Ok(metadata)
             if !metadata.is_file()

@@ -1,8 +1,9 @@
 //! One tank or one set of loose files, opened read-only.
 
+use super::Failure;
 use crate::disk;
 use crate::formats::tank::{Checksum, ReadAt, Tank, Unpacker};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ pub enum Layer {
     Demo,
     Tank,
     Loose,
+    /// One file that was opened by itself, and so has no folder in the game's tree.
+    Lone,
 }
 
 pub struct Source {
@@ -67,13 +70,13 @@ impl ReadAt for File {
 }
 
 impl Source {
-    pub(super) fn open_tank(path: &Path, layer: Layer) -> Result<Self> {
+    pub(super) fn open_tank(path: &Path, layer: Layer) -> Result<Self, Failure> {
         let open = || -> Result<Backing> {
             let file = disk::open(path)?;
             let tank = Box::new(Tank::open(&file, file.metadata()?.len())?);
             Ok(Backing::Tank { stamp: stamp(&file), file, tank })
         };
-        let backing = open().with_context(|| path.display().to_string())?;
+        let backing = open().map_err(|cause| Failure::new(path, cause))?;
         let suffix = if layer == Layer::Demo { " (demo)" } else { "" };
         Ok(Self {
             name: disk::file_name(path) + suffix,

@@ -9,6 +9,7 @@ use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Sta
 use crate::probe::verdict::{self, Verdict};
 use crate::probe::{advice, audit, decoder, fit, identify, matcher, pixel, ruler};
 use crate::rig::ownership;
+use crate::sources::Problems;
 
 fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
     let mut view = view(route, None);
@@ -266,7 +267,8 @@ fn the_ruler_snaps_and_reads_every_space() {
 
 #[test]
 fn the_decoder_needs_no_screens_and_flags_a_seam() {
-    let families = decoder::decode(&open(&[], true, Some(PLATES_MACHINE)));
+    let families =
+        decoder::decode(&open(&[], true, Some(PLATES_MACHINE)), &mut Problems::default());
     let cd = families[0].states.iter().find(|state| state.code == "cd").unwrap();
     assert_eq!(
         (families[0].states.len(), cd.plate_names().as_str(), cd.crop.as_ref().unwrap().width / 10),
@@ -276,7 +278,9 @@ fn the_decoder_needs_no_screens_and_flags_a_seam() {
     let (mesh, clip) = (asp::write(&two_plates(Version(2, 3))), prs::write(&flip(Version(3, 0))));
     let folder =
         folder(&[("m_x.asp", &mesh), ("a_x_up2down.prs", &clip), ("a_x_down2on.prs", &clip)]);
-    let seams = decoder::decode(&open(&[folder.path()], false, None)).remove(0).seams;
+    let seams = decoder::decode(&open(&[folder.path()], false, None), &mut Problems::default())
+        .remove(0)
+        .seams;
     assert!(
         seams.len() == 1
             && seams[0].ends == "a_x_up2down"
@@ -288,8 +292,8 @@ fn the_decoder_needs_no_screens_and_flags_a_seam() {
 #[test]
 fn the_matcher_prefers_the_right_sound_and_admits_ties() {
     let twin = DEMO
-        .library
-        .sources
+        .content
+        .sources()
         .read(DEMO.sounds().iter().find(|sound| sound.name.ends_with("logo_flyin")).unwrap().id)
         .unwrap();
     let folder = folder(&[("s_e_frontend_twin.wav", &twin)]);

@@ -270,7 +270,7 @@ fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
     mesh.corners[..4].iter_mut().for_each(|corner| corner.weights = Weight::whole(999));
     let (machine, _folder) = plates_machine(&asp::write(&mesh), &prs::write(&clip));
     assert_eq!(paint(&machine.frame(&view("a b", None)).unwrap()).at(519, 230), [255, 0, 0, 255]);
-    let said = format!("{:?}", machine.library.problems());
+    let said = complaints(&machine);
     assert!(said.contains("NaN") && said.contains("its length is 0"), "{said}");
 }
 

@@ -2,6 +2,7 @@
 
 mod answers;
 mod bad_bytes;
+mod content;
 mod drawing;
 mod running;
 mod sources;
@@ -15,7 +16,7 @@ use crate::formats::{Transform, Version};
 use crate::machine::file::MachineFile;
 use crate::machine::{Frame, Machine, View};
 use crate::probe::raster;
-use crate::sources::Opening;
+use crate::sources::{Opening, Problems};
 use crate::units::{Fraction, Secs, Uv};
 use glam::{Quat, Vec3, vec2};
 use std::path::{Path, PathBuf};
@@ -158,4 +159,18 @@ impl Dice {
             self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
+}
+
+/// All that is wrong with a machine and its files, as one text.
+pub fn complaints(machine: &Machine) -> String {
+    let lists = [
+        machine.content.problems.clone(),
+        machine.problems.clone(),
+        machine.read_everything(&Default::default()),
+    ];
+    sentences(&lists.into_iter().collect())
+}
+
+pub fn sentences(problems: &Problems) -> String {
+    problems.iter().map(|problem| format!("{}\n", problem.message)).collect()
 }

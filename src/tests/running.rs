@@ -4,6 +4,7 @@ use super::*;
 use crate::machine::view::{Overrides, Route, SoundPick};
 use crate::machine::view_file::ViewFile;
 use crate::machine::{edit, file, input};
+use crate::sources::Problems;
 use crate::units::UiPx;
 
 fn playing(frame: &Frame, part: &str) -> (String, f32) {
@@ -101,8 +102,7 @@ fn the_demo_navigates_swaps_and_is_lit() {
     navigates_and_swaps(&DEMO);
     is_lit_as_configured(&DEMO);
     let fresh = open(&[], true, None);
-    fresh.preload(&Default::default());
-    assert_eq!(fresh.library.problems(), []);
+    assert_eq!(complaints(&fresh), "");
     assert_eq!(
         fresh
             .parts
@@ -126,7 +126,16 @@ fn the_demo_navigates_swaps_and_is_lit() {
 fn the_real_configuration_over_the_demo_navigates_swaps_and_is_lit() {
     let machine = open(&[&corpus("menu-config")], true, None);
     assert_eq!(
-        machine.library.sources.source(machine.config.templates_file.unwrap()).name,
+        machine
+            .content
+            .sources()
+            .source(
+                machine.content.template("ui_mainmenu", &mut Problems::default()).unwrap().lineage
+                    [0]
+                .place
+                .file
+            )
+            .name,
         "menu-config"
     );
     navigates_and_swaps(&machine);
@@ -143,7 +152,7 @@ fn a_mod_of_stub_clips_still_runs_and_is_named() {
         let frame = machine.frame(&View { route: Route::of_row(row), ..View::default() }).unwrap();
         assert!(frame.screen == row.code() && frame.shown().count() >= 21);
     }
-    let said = format!("{:?}", machine.library.problems());
+    let said = complaints(&machine);
     assert!(said.contains("mainmenu_mm2sp moves none of the bones of mainmenu"));
     assert!(said.contains("It comes from dsmmorpg.dsres, covering Objects.dsres (demo)"));
 }
@@ -281,7 +290,7 @@ fn a_damaged_part_is_reported_and_the_rest_is_drawn() {
     let frame = machine.frame(&view("mm", None)).unwrap();
     assert!(frame.posed("menubars").is_none() && frame.posed("mainmenu").is_some());
     assert_eq!(paint(&frame).at(352, 590), [255, 0, 255, 255]);
-    let said = format!("{:?}", machine.library.problems());
+    let said = complaints(&machine);
     assert!(
         said.contains("menubars.asp: BMSH at 0x4: cut short")
             && said.contains("exitback.raw: not a texture"),
@@ -324,7 +333,7 @@ fn an_edit_that_names_no_draw_is_reported_with_its_line() {
     let edits = r#"edits = { hide = ["leftside:99", "leftside:1"], order = ["leftsid:1 after LeftSide:4"] }"#;
     let text = file::BUILT_IN.replacen("code = \"sp\"\n", &format!("code = \"sp\"\n{edits}\n"), 1);
     let line = 1 + text.lines().position(|line| line == edits).unwrap();
-    let problems = open(&[], true, Some(&text)).library.problems();
+    let problems = open(&[], true, Some(&text)).problems;
     let said: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
     assert_eq!(said.len(), 3, "{said:?}");
     for cause in ["has no subset 99", "did you mean leftside", "write it as leftside:4"] {

@@ -1,6 +1,7 @@
 //! Merging, odd tanks and extraction.
 
 use super::*;
+use crate::content::Content;
 use crate::formats::Kind;
 use crate::sources::Sources;
 use crate::sources::check::{Status, check};
@@ -31,13 +32,14 @@ fn a_game_folder_merges_by_priority_without_regard_to_case() {
         |sources: &Sources| sources.read(sources.by_path("ui\\thing.gas").unwrap()).unwrap();
     assert_eq!(winner(&sources(game.path())), b"unlisted");
     crate::disk::save(&game.path().join("bits/ui/thing.gas"), b"loose").unwrap();
-    let all = sources(game.path());
-    let rivals = all.rivals(all.find(Kind::Gas, "THING", None).unwrap());
+    let content = Content::new(sources(game.path()));
+    let all = content.sources();
+    let rivals = content.rivals(content.find(Kind::Gas, "THING", None).unwrap());
     assert_eq!(
         rivals.iter().map(|&id| all.source(id).name.as_str()).collect::<Vec<_>>(),
         ["bits", "b.dsres", "a.DSRES", "z.dsmap"]
     );
-    assert_eq!(all.find(Kind::Gas, &all.address(rivals[3]), None).unwrap(), rivals[3]);
+    assert_eq!(content.find(Kind::Gas, &all.address(rivals[3]), None).unwrap(), rivals[3]);
     let opening =
         Opening { paths: vec![game.path().into()], without: vec!["Bits".into()], demo: false };
     assert_eq!(winner(&Sources::open(&opening, None, &Default::default())), b"unlisted");
@@ -165,6 +167,6 @@ fn the_tree_folds_chains_and_filters_fifty_thousand_files() {
     );
     assert_eq!(
         tree.search("itm_49123")[0],
-        Row::File { depth: 0, id: sources.by_name(Kind::Texture, "b_item_49123").unwrap() }
+        Row::File { depth: 0, id: sources.with_stem("b_item_49123").next().unwrap() }
     );
 }

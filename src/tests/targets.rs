@@ -1,8 +1,10 @@
 //! What the property tests and the fuzzer do with some bytes: parse them, then use what came out.
 
+use crate::formats::picture::Picture;
 use crate::formats::tank::{Tank, Unpacker};
-use crate::formats::{Transform, asp, gas, picture::Picture, prs, sound, texture};
-use crate::machine::{file::MachineFile, view_file::ViewFile};
+use crate::formats::{Transform, asp, gas, nnk, prs, sound, texture};
+use crate::machine::file::MachineFile;
+use crate::machine::view_file::ViewFile;
 use crate::rig::{Pose, motion, ownership, sample};
 use crate::units::Fraction;
 
@@ -47,6 +49,7 @@ pub fn feed(target: &str, bytes: &[u8]) -> bool {
         "tank" => tank(bytes).is_some(),
         "gas" => gas::read(bytes)
             .is_ok_and(|document| document.root.counts().0 == document.root.descendants().len()),
+        "nnk" => nnk::read(bytes).faults.is_empty(),
         "sound" => sound::read(bytes).is_ok_and(|sound| sound.length().0.is_finite()),
         "picture" => Picture::read(bytes).is_ok(),
         "texture" => texture::read(bytes).is_ok_and(|texture| {

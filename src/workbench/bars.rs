@@ -104,7 +104,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     }
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-            let problems = state.scene.as_ref().map_or(0, |scene| scene.machine.library.problem_count());
+            let problems = state.problems.len();
             let words = if problems == 0 { RichText::new("No problems") } else { RichText::new(format!("⚠ Problems: {problems}")).color(WARN) };
             if ui.add(Button::new(words).frame(false)).clicked() {
                 out.push(Command::Reveal(Pane::Problems));

@@ -9,7 +9,7 @@ use crate::machine::config::Widget;
 use crate::machine::view::{Look, Overrides, Route, Scrub};
 use crate::machine::view_file::{Reference, Selection};
 use crate::probe::receipts::{Measure, Receipt, Receipts};
-use crate::sources::{FileId, Opening};
+use crate::sources::{FileId, Opening, Problems};
 use crate::units::{Secs, UiPx};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -93,6 +93,7 @@ pub enum Command {
 pub struct Load {
     pub opening: Opening,
     pub machine: Machine,
+    pub problems: Problems,
     /// Why the machine file was not taken; the last good one was used instead.
     pub file_error: Option<String>,
 }

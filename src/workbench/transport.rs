@@ -64,7 +64,7 @@ fn clips_ui(ui: &mut Ui, env: &mut Env) {
                 return widgets::list_to_come(ui, "Finding the clips that fit");
             };
             for fitting in clips.iter().take(500) {
-                let sources = &machine.library.sources;
+                let sources = machine.content.sources();
                 let label = widgets::clip_label(machine, fitting);
                 if ui
                     .selectable_label(current.is_some_and(|clip| clip.id == fitting.file), label)

@@ -117,7 +117,7 @@ pub fn list_to_come(ui: &mut Ui, what: &str) {
 }
 
 pub fn clip_label(machine: &Machine, fitting: &Fitting) -> String {
-    let name = machine.short(machine.library.sources.stem(fitting.file));
+    let name = machine.short(machine.content.sources().stem(fitting.file));
     let share = if fitting.share < 1.0 {
         format!(", {:.0}% of bones", fitting.share * 100.0)
     } else {

@@ -149,17 +149,17 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn file(&mut self, kind: Kind, name: &str) -> Result<FileId> {
-        let (sources, p) = (&self.machine.library.sources, &self.machine.file.prefixes);
+        let (sources, p) = (self.machine.content.sources(), &self.machine.file.prefixes);
         let by_name = [&p.mesh, &p.clip, &p.sound, &String::new()]
             .iter()
-            .find_map(|prefix| sources.by_name(kind, &format!("{prefix}{name}")));
+            .find_map(|prefix| self.machine.content.locate(kind, &format!("{prefix}{name}")));
         let id = sources.by_path(name).or(by_name).ok_or_else(|| Absent(name.into()))?;
         self.files.push(id);
         Ok(id)
     }
 
     fn load<T: Asset>(&mut self, name: &str) -> Result<Loaded<T>> {
-        self.machine.library.load(self.file(T::KIND, name)?)
+        self.machine.content.library.load(self.file(T::KIND, name)?)
     }
 
     fn pose(&mut self, pose: &PoseOf) -> Result<Posed> {
@@ -229,7 +229,7 @@ impl Measure {
 
     /// `files` gets the assets that it rests on, even when it fails.
     pub(super) fn take(&self, machine: &Machine, files: &mut Vec<FileId>) -> Result<f64> {
-        let (sources, find) = (&machine.library.sources, &mut Finder { machine, files });
+        let (sources, find) = (machine.content.sources(), &mut Finder { machine, files });
         let count = |count: usize| Ok(count as f64);
         let real = |value: f32| Ok(value.to_string().parse()?);
         match self {
@@ -257,7 +257,7 @@ impl Measure {
                 )
             }
             Self::ClipCount { prefix } => {
-                find.files.extend(sources.named(Kind::Clip, prefix));
+                find.files.extend(machine.content.named(Kind::Clip, prefix));
                 if find.files.is_empty() {
                     Err(Absent(format!("{prefix}*")).into())
                 } else {

@@ -109,13 +109,13 @@ impl Receipt {
             expect,
             tolerance,
             basis,
-            assets: hashes(&machine.library.sources, &files, &measure),
+            assets: hashes(machine.content.sources(), &files, &measure),
             measure,
         })
     }
 
     fn verify(&self, machine: &Machine, retail: bool) -> Outcome {
-        let (sources, mut files) = (&machine.library.sources, Vec::new());
+        let (sources, mut files) = (machine.content.sources(), Vec::new());
         let found = self.measure.take(machine, &mut files);
         let assets = hashes(sources, &files, &self.measure);
         let foreign = files.iter().find(|&&id| retail && !sources.source(id).is_original_game());

@@ -45,7 +45,7 @@ pub fn write(
         .to_string_lossy()
         .replace(|c: char| !c.is_alphanumeric(), "-");
     let sources: Vec<_> =
-        machine.library.sources.list.iter().map(|source| as_text(&source.name)).collect();
+        machine.content.sources().list.iter().map(|source| as_text(&source.name)).collect();
     let mut text = format!(
         "# Siegescope receipts\n\n{}.\n\nSources: {}.\n\n",
         summary(outcomes),

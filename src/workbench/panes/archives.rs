@@ -31,7 +31,7 @@ fn size_text(bytes: u64) -> String {
 }
 
 fn sources_ui(ui: &mut Ui, env: &mut Env) {
-    let (sources, mut opening) = (&env.machine.library.sources, env.state.opening.clone());
+    let (sources, mut opening) = (env.machine.content.sources(), env.state.opening.clone());
     ui.weak("Strongest first. Untick one to leave it out.");
     let on = sources.list.iter().filter(|source| source.layer != Layer::Demo).map(|source| {
         let priority = source
@@ -59,7 +59,7 @@ fn sources_ui(ui: &mut Ui, env: &mut Env) {
 
 /// Where the chosen file comes from, and which files it covers or is covered by.
 fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
-    let sources = &env.machine.library.sources;
+    let sources = env.machine.content.sources();
     ui.add(egui::Label::new(widgets::legible(ui, file_name(sources.path(id)))).truncate())
         .on_hover_text(widgets::legible(ui, sources.path(id)));
     let stored = sources.entry(id).map_or(String::new(), |entry| {
@@ -72,7 +72,7 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
         }
     });
     let columns = Columns([("", 58.0), ("", 0.0)]);
-    for (rank, rival) in sources.rivals(id).into_iter().enumerate().take(6) {
+    for (rank, rival) in env.machine.content.rivals(id).into_iter().enumerate().take(6) {
         let cells = [if rank == 0 { "Wins:" } else { "Covers:" }, &sources.source(rival).name];
         if columns.row(ui, picked(false).colour((rival != id).then_some(DIM)), cells).clicked() {
             env.send(Command::ShowFile(rival));
@@ -82,7 +82,7 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
 
 impl Archives {
     fn row_ui(&mut self, ui: &mut Ui, env: &mut Env, tree: &Tree, row: &Row) {
-        let sources = &env.machine.library.sources;
+        let sources = env.machine.content.sources();
         let (response, files) = match row {
             Row::Folder { depth, path, skip, files } => {
                 let name = format!(
@@ -104,7 +104,7 @@ impl Archives {
                 (response, &tree.files[files.clone()])
             }
             Row::File { depth, id } => {
-                let covers = sources.rivals(*id).len() > 1;
+                let covers = env.machine.content.rivals(*id).len() > 1;
                 let style = picked(env.state.last_file == Some(*id))
                     .indent(*depth)
                     .colour((covers || sources.is_invalid(*id)).then_some(WARN));
@@ -136,7 +136,7 @@ impl Archives {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let library = env.machine.library.clone();
+        let library = env.machine.content.library.clone();
         let count = library.sources.list.len();
         let tree = self.tree.get(env.state, (), move |_| Tree::new(&library.sources));
         ui.horizontal_wrapped(|ui| {

@@ -233,7 +233,7 @@ impl Atlas {
         {
             env.select(region);
         }
-        let source = &env.machine.library.sources.source(texture.id).name;
+        let source = &env.machine.content.sources().source(texture.id).name;
         let lines = uv.map_or_else(
             || {
                 [

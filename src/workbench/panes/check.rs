@@ -24,7 +24,7 @@ impl Check {
             self.asked = ui.button("Check everything").clicked().then_some(env.state.generation);
             return;
         }
-        let library = env.machine.library.clone();
+        let library = env.machine.content.library.clone();
         let Some(rows) = self.rows.get(env.state, (), move |progress| {
             check::check(&library.sources, progress).unwrap_or_default()
         }) else {

@@ -1,14 +1,12 @@
 //! How the selected bones move through a clip.
 
 use super::{Env, bones};
-use crate::formats::{
-    asp::Mesh,
-    prs::{Clip, Track},
-};
+use crate::formats::asp::Mesh;
+use crate::formats::prs::{Clip, Track};
 use crate::machine::view::Scrub;
 use crate::probe::tables;
 use crate::rig::motion::{self, Channel, CurvePoint};
-use crate::sources::{FileId, Loaded};
+use crate::sources::{FileId, Loaded, Problems};
 use crate::units::Fraction;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
@@ -249,7 +247,7 @@ impl Curves {
         };
         let (machine, selection) = (env.machine, &env.state.selection);
         let scrub = |id| {
-            Some(Scrub { part: posed.name.clone(), clip: machine.library.sources.address(id) })
+            Some(Scrub { part: posed.name.clone(), clip: machine.content.sources().address(id) })
         };
         ui.horizontal_wrapped(|ui| {
             widgets::choice(
@@ -270,7 +268,7 @@ impl Curves {
             widgets::choice(ui, "Clip to compare, dashed", 110.0, other, |ui| {
                 self.other.take_if(|_| ui.button("No second clip").clicked());
                 self.other = clip_list(ui, env, &mesh)
-                    .map(|id| machine.library.sources.stem(id).into())
+                    .map(|id| machine.content.sources().stem(id).into())
                     .or(self.other.take());
             });
             posed
@@ -298,7 +296,11 @@ impl Curves {
         self.follow(motion::tracks_of(&mesh, clip)[bones[0]]);
         let clips = [clip.clone()]
             .into_iter()
-            .chain(self.other.as_ref().and_then(|name| machine.library.get(name)))
+            .chain(
+                self.other
+                    .as_ref()
+                    .and_then(|name| machine.content.get(name, &mut Problems::default())),
+            )
             .collect();
         let request =
             Request { mesh: Some(mesh), clips, bones, channel: self.channel, world: self.world };

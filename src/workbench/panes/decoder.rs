@@ -3,6 +3,7 @@
 use super::Env;
 use crate::machine::view::Scrub;
 use crate::probe::decoder::{self, Family};
+use crate::sources::Problems;
 use crate::units::{Fraction, Secs};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
@@ -83,7 +84,9 @@ fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usi
 impl Decoder {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let machine = env.machine.clone();
-        let Some(families) = self.families.get(env.state, (), move |_| decoder::decode(&machine))
+        let Some(families) = self
+            .families
+            .get(env.state, (), move |_| decoder::decode(&machine, &mut Problems::default()))
         else {
             return widgets::busy(ui, "Decoding", None);
         };

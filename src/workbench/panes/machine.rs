@@ -84,8 +84,9 @@ impl Machine {
         if self.hero.trim().is_empty() {
             return;
         }
-        let (machine, sources) = (env.machine, &env.machine.library.sources);
-        let names: Vec<_> = sources
+        let (machine, sources) = (env.machine, env.machine.content.sources());
+        let names: Vec<_> = machine
+            .content
             .named(Kind::Mesh, "")
             .into_iter()
             .map(|id| sources.stem(id).to_owned())

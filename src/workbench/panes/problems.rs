@@ -16,7 +16,7 @@ pub struct Problems {
 
 impl Problems {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let mut problems = env.machine.library.problems();
+        let mut problems: Vec<_> = env.state.problems.iter().collect();
         if problems.is_empty() {
             return widgets::hint(
                 ui,
@@ -27,7 +27,7 @@ impl Problems {
         problems
             .retain(|problem| problem.message.to_lowercase().contains(&self.filter.to_lowercase()));
         widgets::scrolling(ui, |ui| {
-            for Problem { severity, message, file } in problems.iter().take(MOST_LISTED) {
+            for Problem { severity, message, place } in problems.iter().take(MOST_LISTED) {
                 let text = RichText::new(widgets::legible(ui, message))
                     .color(if *severity == Severity::Error { BAD } else { WARN });
                 if ui
@@ -35,7 +35,9 @@ impl Problems {
                     .on_hover_cursor(egui::CursorIcon::PointingHand)
                     .clicked()
                 {
-                    env.send(file.map_or(Command::Reveal(Pane::Archives), Command::ShowFile));
+                    env.send(place.map_or(Command::Reveal(Pane::Archives), |place| {
+                        Command::ShowFile(place.file)
+                    }));
                 }
                 ui.separator();
             }

@@ -242,7 +242,7 @@ impl Subsets {
                 ] {
                     if ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked() {
                         env.send(Command::Ask(Purpose::Gltf(
-                            env.machine.library.sources.address(mesh.id),
+                            env.machine.content.sources().address(mesh.id),
                             clips.unwrap_or_default(),
                         )));
                     }

@@ -40,10 +40,10 @@ impl Swaps {
             Some((
                 "File",
                 chain.file.as_ref().map_or("missing".into(), |file| {
-                    short(crate::sources::file_name(machine.library.sources.path(file.id)))
+                    short(crate::sources::file_name(machine.content.sources().path(file.id)))
                 }),
             )),
-            chain.file.as_ref().map(|file| ("Source", machine.library.provenance(file.id))),
+            chain.file.as_ref().map(|file| ("Source", machine.content.provenance(file.id))),
         ];
         for (step, value) in steps.into_iter().flatten() {
             let colour =
@@ -66,8 +66,9 @@ impl Swaps {
             widgets::filter_field(ui, &mut self.filter, "Try any atlas: type its name");
         });
         if !self.filter.trim().is_empty() {
-            let sources = &machine.library.sources;
-            let names: Vec<_> = sources
+            let sources = machine.content.sources();
+            let names: Vec<_> = machine
+                .content
                 .named(Kind::Texture, "")
                 .into_iter()
                 .map(|id| sources.stem(id).to_owned())

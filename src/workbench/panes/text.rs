@@ -22,7 +22,7 @@ impl Text {
             egui::Label::new(
                 RichText::new(widgets::legible(
                     ui,
-                    &env.machine.library.sources.describe(text.file),
+                    &env.machine.content.sources().describe(text.file),
                 ))
                 .weak(),
             )

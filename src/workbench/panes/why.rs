@@ -112,7 +112,7 @@ fn chooser_ui(ui: &mut Ui, env: &mut Env) {
 
 /// On a transition that plays the clip if there is one, so that the rest of the picture belongs.
 fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
-    let time = Some(showing.time(env.machine));
+    let time = Some(showing.time);
     if let Some(route) = showing.route(env.machine, &env.state.view, key) {
         return env.send(Command::Go(route, time));
     }

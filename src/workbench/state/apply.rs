@@ -72,8 +72,9 @@ impl State {
             Command::SetVolume(volume) => self.settings.volume = volume,
             Command::SetMusic(music) => self.settings.music = music,
             Command::Audition(name) => {
-                let library = self.scene.as_ref().map(|scene| &scene.machine.library);
-                self.audition(name.and_then(|name| library?.need(&name, None)));
+                let content = self.scene.as_ref().map(|scene| &scene.machine.content);
+                let sound = name.and_then(|name| content?.need(&name, None, &mut self.problems));
+                self.audition(sound);
             }
             Command::HearOriginal(original) => {
                 (self.hears_original, self.is_stale) = (original, true)
@@ -181,7 +182,7 @@ impl State {
             .machine
             .click_sounds(widget)
             .iter()
-            .filter_map(|name| scene.machine.library.need(name, None))
+            .filter_map(|name| scene.machine.content.need(name, None, &mut self.problems))
         {
             self.audio.play_once(&sound);
         }

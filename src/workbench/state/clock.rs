@@ -74,6 +74,8 @@ impl State {
         self.audio.follow(&scene.cues, head);
         let wants_music =
             self.tool == Tool::Play && self.settings.music && self.view.model.is_none();
-        self.audio.keep_music(wants_music.then(|| scene.machine.music()).flatten().as_ref());
+        self.audio.keep_music(
+            wants_music.then(|| scene.machine.music(&mut self.problems)).flatten().as_ref(),
+        );
     }
 }

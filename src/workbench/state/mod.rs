@@ -14,20 +14,23 @@ use super::jobs::Jobs;
 use super::settings::{Settings, read_or_set_aside};
 use crate::audio::{Audio, Timed};
 use crate::formats::picture::Picture;
-use crate::formats::{prs::Clip, sound::Sound, texture::Texture};
+use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
+use crate::formats::texture::Texture;
 use crate::machine::schedule::Schedule;
 use crate::machine::view::Overrides;
 use crate::machine::view_file::Selection;
 use crate::machine::{Frame, Machine, View};
 use crate::probe::receipts::Receipts;
 use crate::sources::watch::Watch;
-use crate::sources::{FileId, Loaded, Opening};
+use crate::sources::{FileId, Loaded, Opening, Problems};
 use crate::units::{Secs, UiPx};
 use anyhow::Result;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// What the mouse does in the viewport.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,6 +74,7 @@ pub struct State {
     pub opening: Opening,
     pub machine_path: Option<PathBuf>,
     pub machine_error: Option<String>,
+    pub problems: Problems,
     machine: Option<Arc<Machine>>,
     /// Counts the machines that have been loaded.
     pub generation: u64,
@@ -131,6 +135,7 @@ impl State {
             opening: Opening::default(),
             machine_path: None,
             machine_error: None,
+            problems: Problems::default(),
             machine: None,
             generation: 0,
             after_load: Vec::new(),
@@ -236,7 +241,10 @@ impl State {
                 .cues
                 .iter()
                 .filter_map(|cue| {
-                    Some(Timed { sound: machine.library.need(&cue.name, None)?, at: cue.at })
+                    Some(Timed {
+                        sound: machine.content.need(&cue.name, None, &mut self.problems)?,
+                        at: cue.at,
+                    })
                 })
                 .collect(),
             None => Vec::new(),
@@ -275,6 +283,9 @@ impl State {
                 self.is_stale = true;
                 self.build(&machine)
             });
+            if let Ok(scene) = &scene {
+                self.problems.include(&scene.frame.problems);
+            }
             (self.scene, self.is_stale, self.is_calm_due) = (scene.ok(), false, true);
         }
         if !self.clock.playing && std::mem::take(&mut self.is_calm_due) {

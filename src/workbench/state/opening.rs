@@ -49,7 +49,7 @@ pub(super) enum Later {
 }
 
 fn read_file(machine: &Machine, id: FileId, model: Option<&str>) -> Result<Command> {
-    let (library, sources) = (&machine.library, &machine.library.sources);
+    let (library, sources) = (&machine.content.library, machine.content.sources());
     Ok(Command::Show(match sources.kind(id) {
         Kind::Mesh => Opened::Mesh(library.load(id)?),
         Kind::Texture => Opened::Texture(library.load(id)?),
@@ -173,14 +173,20 @@ impl State {
                 opening.demo = false;
                 machine = session::open(&opening, file, progress)?;
             }
-            machine.preload(progress);
-            Ok(Command::Loaded(Load { opening, machine, file_error }.into()))
+            let problems = [
+                machine.content.problems.clone(),
+                machine.problems.clone(),
+                machine.read_everything(progress),
+            ]
+            .into_iter()
+            .collect();
+            Ok(Command::Loaded(Load { opening, machine, problems, file_error }.into()))
         });
     }
 
     fn watch_files(&mut self, machine: &Machine) -> Result<()> {
         let sources =
-            machine.library.sources.list.iter().filter(|source| source.layer > Layer::Demo);
+            machine.content.sources().list.iter().filter(|source| source.layer > Layer::Demo);
         // A tank that is being rebuilt may fail to open, and must still be watched.
         let named =
             self.opening.paths.iter().filter(|path| !path.is_dir()).chain(&self.machine_path);
@@ -200,13 +206,14 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn take_load(&mut self, Load { opening, machine, file_error }: Load) {
+    pub(super) fn take_load(&mut self, Load { opening, machine, problems, file_error }: Load) {
+        self.problems = problems;
         self.jobs.cancel(READING);
         (self.opening, self.machine_error) = (opening, file_error);
         if let Err(error) = self.watch_files(&machine) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
         }
-        let sources = &machine.library.sources;
+        let sources = machine.content.sources();
         if self.machine.is_some() && self.notice.is_none() {
             let menu = if machine.shows_demo() { " The menu's meshes are the demo's." } else { "" };
             self.say(format!(
@@ -219,9 +226,9 @@ impl State {
             self.fail(&anyhow::anyhow!("{failure}"));
         }
         // File ids mean nothing to the new machine, so what is open is found again by name.
-        let (library, old) = (&machine.library, self.machine.take());
+        let (library, old) = (&machine.content.library, self.machine.take());
         let find_again =
-            |id: FileId| library.sources.by_path(old.as_ref()?.library.sources.path(id));
+            |id: FileId| library.sources.by_path(old.as_ref()?.content.sources().path(id));
         let reopened = self
             .text
             .take()
@@ -230,7 +237,10 @@ impl State {
             self.text = Some(text.into());
         }
         self.last_file = self.last_file.and_then(find_again);
-        self.texture = self.texture.take().and_then(|texture| library.get(&texture.name));
+        self.texture = self
+            .texture
+            .take()
+            .and_then(|texture| machine.content.get(&texture.name, &mut self.problems));
         (self.lone_clip, self.audition, self.dialog) =
             (None, None, self.dialog.take().filter(|dialog| !dialog.holds_files()));
         (self.machine, self.is_stale) = (Some(Arc::new(machine)), true);
@@ -254,7 +264,7 @@ impl State {
             Later::Boot { skip_intro } => self.boot(skip_intro),
             Later::Reference(path) => self.use_reference(path),
             Later::ShowFile(path) => {
-                let sources = self.machine.as_ref().map(|machine| &machine.library.sources);
+                let sources = self.machine.as_ref().map(|machine| machine.content.sources());
                 sources
                     .and_then(|sources| sources.opened_alone(&path))
                     .into_iter()
@@ -276,22 +286,11 @@ impl State {
         let Some(machine) = self.machine.clone() else { return };
         let model = self.view.model.clone();
         self.last_file = Some(id);
-        self.jobs.replace(READING, move |_| {
-            let is_asset = machine.library.sources.kind(id) != Kind::Other;
-            read_file(&machine, id, model.as_deref()).inspect_err(|error| {
-                if is_asset {
-                    machine.library.report(
-                        crate::sources::Severity::Error,
-                        Some(id),
-                        format!("{error:#}"),
-                    );
-                }
-            })
-        });
+        self.jobs.replace(READING, move |_| read_file(&machine, id, model.as_deref()));
     }
 
     fn show_model(&mut self, machine: &Machine, mesh: &Loaded<Mesh>) {
-        let path = machine.library.sources.address(mesh.id);
+        let path = machine.content.sources().address(mesh.id);
         if self.view.model.as_ref() != Some(&path) {
             (self.view.model, self.view.scrub, self.view.look) =
                 (Some(path), None, self.view.look.for_model());
@@ -314,7 +313,7 @@ impl State {
                 } else if self.selection.part != part {
                     self.selection = Selection { part: part.clone(), ..Selection::default() };
                 }
-                let scrub = Scrub { part, clip: machine.library.sources.address(clip.id) };
+                let scrub = Scrub { part, clip: machine.content.sources().address(clip.id) };
                 self.apply(Command::Many(vec![
                     Command::Scrub(Some(scrub), Some(Secs::ZERO)),
                     Command::SetPlaying(true),

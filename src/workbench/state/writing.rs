@@ -6,7 +6,7 @@ use crate::machine::view::Overrides;
 use crate::machine::view_file::ViewFile;
 use crate::probe::receipts::{Measure, Receipt, report};
 use crate::probe::{raster, tables};
-use crate::sources::extract;
+use crate::sources::{Problems, extract};
 use crate::workbench::command::{Command, Purpose};
 use crate::{disk, session};
 use anyhow::{Context, Result, bail};
@@ -90,10 +90,17 @@ impl State {
             Purpose::Gltf(mesh, clips) => self.jobs.start("Exporting", move |_| {
                 let clips = clips
                     .into_iter()
-                    .map(|id| machine.library.load(id))
+                    .map(|id| machine.content.library.load(id))
                     .collect::<Result<Vec<_>>>()?;
-                session::export_gltf(&machine, &view, &machine.find_mesh(&mesh)?, &clips, &path)
-                    .map(|()| Command::Say(saved))
+                session::export_gltf(
+                    &machine,
+                    &view,
+                    &machine.find_mesh(&mesh)?,
+                    &clips,
+                    &path,
+                    &mut Problems::default(),
+                )
+                .map(|()| Command::Say(saved))
             }),
             Purpose::Animation => self.jobs.start("Exporting", move |progress| {
                 // OpenGL belongs to the window's thread, which must not wait.
@@ -103,7 +110,7 @@ impl State {
             }),
             Purpose::Extract(files) => self.jobs.start("Extracting", move |progress| {
                 let report =
-                    extract::extract(&machine.library.sources, &files, &path, false, progress)?;
+                    extract::extract(machine.content.sources(), &files, &path, false, progress)?;
                 let kept = if report.kept.is_empty() {
                     String::new()
                 } else {

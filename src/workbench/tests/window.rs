@@ -1,15 +1,17 @@
 //! What crosses panes: picking, sound, saving, reloading and settings.
 
 use super::*;
+use crate::formats::sound::Sound;
 use crate::machine::file::BUILT_IN;
 use crate::probe::pixel;
+use crate::sources::Problems;
 use crate::tests::{DEMO, folder};
 use crate::units::Secs;
 use crate::workbench::actions;
 
 fn sound(name: &str) -> Vec<f32> {
-    DEMO.library
-        .get::<crate::formats::sound::Sound>(&DEMO.sound_name(name))
+    DEMO.content
+        .get::<Sound>(&DEMO.sound_name(name), &mut Problems::default())
         .unwrap()
         .samples
         .clone()

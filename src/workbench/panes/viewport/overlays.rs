@@ -125,16 +125,16 @@ fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map, all: bool) {
 
 /// Says on the picture itself when a clip that should move it cannot, and whose clip that is.
 fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
-    let library = &env.machine.library;
-    if library.problem_count() == 0 {
+    let library = &env.machine.content.library;
+    if env.frame.problems.is_empty() {
         return;
     }
     let files: Vec<_> = env.frame.shown().flat_map(|draw| draw.files()).collect();
     let problems =
-        library.problems().into_iter().filter(|problem| problem.severity == Severity::Warning);
+        env.frame.problems.iter().filter(|problem| problem.severity == Severity::Warning);
     let is_clip =
         |id: &_| files.contains(id) && library.sources.kind(*id) == crate::formats::Kind::Clip;
-    if let Some(id) = problems.filter_map(|problem| problem.file).find(is_clip) {
+    if let Some(id) = problems.filter_map(|problem| Some(problem.place?.file)).find(is_clip) {
         let text = format!(
             "⚠ Clips from {} are at fault here. See Problems.",
             library.sources.source(id).name

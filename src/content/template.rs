@@ -1,0 +1,272 @@
+//! One template with all that it inherits, and what that says about its mesh, clips and voice.
+
+use crate::formats::gas::Block;
+use crate::sources::{FileId, Place};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// No real colon path has half as many steps.
+const LONGEST_PATH: usize = 16;
+/// The game has nine. Every stance multiplies a chore's clips.
+const MOST_STANCES: usize = 32;
+
+/// One `key = text` of a template.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value {
+    /// In lower case, without the blocks that hold it.
+    pub key: String,
+    pub text: String,
+    /// The template of the lineage that gave it.
+    pub from: Arc<str>,
+    pub place: Place,
+}
+
+/// A block whose colon paths are expanded, and whose blocks of one name are joined.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Node {
+    /// In file order, repeats included.
+    values: Vec<Value>,
+    /// By lower-case name.
+    blocks: BTreeMap<String, Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ancestor {
+    pub name: Arc<str>,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Template {
+    /// Itself, then its parent, and so on. Never empty.
+    pub lineage: Vec<Ancestor>,
+    root: Node,
+}
+
+/// One clip of one chore, in one stance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChoreClip {
+    /// Such as `chore_walk`.
+    pub chore: String,
+    pub stance: Option<u32>,
+    /// The clip's bare name.
+    pub name: String,
+    pub loops: bool,
+    /// Its line of `anim_files`.
+    pub entry: Value,
+}
+
+impl ChoreClip {
+    /// Such as "attack, staff".
+    pub fn words(&self) -> String {
+        let chore = chore_word(&self.chore);
+        self.stance.map_or(chore.into(), |stance| format!("{chore}, {}", stance_words(stance)))
+    }
+}
+
+/// `walk` for `chore_walk`.
+pub fn chore_word(chore: &str) -> &str {
+    chore.strip_prefix("chore_").unwrap_or(chore)
+}
+
+/// What a creature holds in a stance, as the game's naming key lists them.
+pub fn stance_words(stance: u32) -> String {
+    const HELD: [&str; 9] = [
+        "unarmed",
+        "one-handed weapon",
+        "weapon and shield",
+        "two-handed axe",
+        "two-handed sword",
+        "staff",
+        "bow",
+        "gun",
+        "shield alone",
+    ];
+    HELD.get(stance as usize).map_or_else(|| format!("stance {stance}"), |&words| words.into())
+}
+
+impl Node {
+    fn descend<'a>(&mut self, steps: impl Iterator<Item = &'a str>) -> &mut Self {
+        steps.fold(self, |node, step| {
+            node.blocks.entry(step.trim().to_ascii_lowercase()).or_default()
+        })
+    }
+
+    fn absorb(&mut self, block: &Block, from: &Arc<str>, file: FileId) {
+        for attribute in &block.attributes {
+            let (path, key) = attribute.key.rsplit_once(':').unwrap_or(("", &attribute.key));
+            let steps = path.splitn(LONGEST_PATH, ':').filter(|step| !step.is_empty());
+            self.descend(steps).values.push(Value {
+                key: key.to_ascii_lowercase(),
+                text: attribute.text().trim().to_owned(),
+                from: from.clone(),
+                place: Place { file, line: Some(attribute.line) },
+            });
+        }
+        for child in &block.blocks {
+            self.descend(child.name.splitn(LONGEST_PATH, ':')).absorb(child, from, file);
+        }
+    }
+
+    fn put_in_file_order(&mut self) {
+        self.values.sort_by_key(|value| value.place.line);
+        self.blocks.values_mut().for_each(Self::put_in_file_order);
+    }
+
+    /// Takes the values whose keys it lacks.
+    fn inherit_values(&mut self, values: Vec<Value>) {
+        let own: BTreeSet<_> = self.values.iter().map(|value| value.key.clone()).collect();
+        self.values.extend(values.into_iter().filter(|value| !own.contains(&value.key)));
+    }
+
+    /// Merging goes two levels deep: each member of a component comes whole from one template.
+    fn inherit(&mut self, parent: Self) {
+        self.inherit_values(parent.values);
+        for (name, theirs) in parent.blocks {
+            let component = self.blocks.entry(name).or_default();
+            component.inherit_values(theirs.values);
+            for (name, member) in theirs.blocks {
+                component.blocks.entry(name).or_insert(member);
+            }
+        }
+    }
+
+    fn block(&self, path: &str) -> Option<&Self> {
+        path.split(':').try_fold(self, |node, step| node.blocks.get(step))
+    }
+
+    /// Of a repeated key, the first.
+    fn value(&self, path: &str) -> Option<&Value> {
+        let (node, key) = match path.rsplit_once(':') {
+            Some((blocks, key)) => (self.block(blocks)?, key),
+            None => (self, path),
+        };
+        node.values.iter().find(|value| value.key == key)
+    }
+
+    fn list<'a>(&'a self, path: &str, into: &mut Vec<(String, &'a Value)>) {
+        into.extend(self.values.iter().map(|value| (format!("{path}{}", value.key), value)));
+        for (name, block) in &self.blocks {
+            block.list(&format!("{path}{name}:"), into);
+        }
+    }
+}
+
+/// Whether the script that plays a chore starts it again. For a script that we do not know, it does.
+fn loops(script: &str) -> bool {
+    let script = script.split('?').next().unwrap_or_default().trim().to_ascii_lowercase();
+    let plays_once = matches!(script.as_str(), "select_attack" | "select_fidget")
+        || script.contains("transition");
+    script.contains("loop") || script.contains("walk") || !plays_once
+}
+
+/// Each stance of a chore, with what its clips' names start with.
+fn stances(chore: &Node, prefix: &str) -> Vec<(Option<u32>, String)> {
+    let listed = chore.value("chore_stances").map_or("", |value| &value.text);
+    let numbers: BTreeSet<u32> = listed.split(',').filter_map(|n| n.trim().parse().ok()).collect();
+    if !numbers.is_empty() {
+        let numbers = numbers.into_iter().take(MOST_STANCES);
+        numbers.map(|stance| (Some(stance), format!("{prefix}{stance}_"))).collect()
+    } else if prefix.is_empty() || listed.eq_ignore_ascii_case("ignore") {
+        vec![(None, String::new())]
+    } else {
+        vec![(None, format!("{prefix}_"))]
+    }
+}
+
+/// Whether a value names a mesh, and is not one of the ways of saying that there is none.
+pub(super) fn names_a_mesh(text: &str) -> bool {
+    !text.is_empty() && !text.eq_ignore_ascii_case("<none>")
+}
+
+impl Template {
+    /// `lineage` is nearest first, and not empty.
+    pub(super) fn merge<'a>(lineage: impl Iterator<Item = (&'a Block, FileId)>) -> Self {
+        let mut template = Self { lineage: Vec::new(), root: Node::default() };
+        for (block, file) in lineage {
+            let name: Arc<str> = block.name.to_ascii_lowercase().into();
+            let mut own = Node::default();
+            own.absorb(block, &name, file);
+            own.put_in_file_order();
+            template.root.inherit(own);
+            template.lineage.push(Ancestor { name, place: Place { file, line: Some(block.line) } });
+        }
+        template
+    }
+
+    /// In lower case.
+    pub fn name(&self) -> &Arc<str> {
+        &self.lineage[0].name
+    }
+
+    /// At a lower-case path such as `aspect:material`.
+    pub fn value(&self, path: &str) -> Option<&Value> {
+        self.root.value(path)
+    }
+
+    /// Every value, with its path.
+    pub fn values(&self) -> Vec<(String, &Value)> {
+        let mut all = Vec::new();
+        self.root.list("", &mut all);
+        all
+    }
+
+    pub fn model(&self) -> Option<&Value> {
+        self.value("aspect:model").filter(|value| names_a_mesh(&value.text))
+    }
+
+    /// By entry of the mesh's texture names, which is not a subset number.
+    pub fn textures(&self) -> BTreeMap<usize, &Value> {
+        let values = self.root.block("aspect:textures").into_iter().flat_map(|node| &node.values);
+        let mut slots = BTreeMap::new();
+        for value in values.filter(|value| !value.text.is_empty()) {
+            if let Ok(slot) = value.key.parse() {
+                slots.entry(slot).or_insert(value);
+            }
+        }
+        slots
+    }
+
+    /// A factor that is no positive number counts as 1.
+    pub fn scale(&self) -> f32 {
+        let factors =
+            self.scale_factors().filter_map(|value| value.text.trim_end_matches('f').parse().ok());
+        factors.filter(|factor: &f32| (1e-3..=1e3).contains(factor)).product()
+    }
+
+    /// The two factors of its size, as far as it has them.
+    pub fn scale_factors(&self) -> impl Iterator<Item = &Value> {
+        let paths = ["aspect:scale_base", "aspect:scale_multiplier"];
+        paths.into_iter().filter_map(|path| self.value(path))
+    }
+
+    /// By chore, stance and then file order. Not every one is a file.
+    pub fn clips(&self) -> Vec<ChoreClip> {
+        let Some(dictionary) = self.root.block("body:chore_dictionary") else { return Vec::new() };
+        let prefix = dictionary.value("chore_prefix").map_or("", |value| &value.text);
+        let mut clips = Vec::new();
+        for (name, chore) in &dictionary.blocks {
+            let Some(files) = chore.block("anim_files") else { continue };
+            let loops = loops(chore.value("skrit").map_or("", |value| &value.text));
+            for (stance, start) in stances(chore, prefix) {
+                let entries = files.values.iter().filter(|entry| !entry.text.is_empty());
+                clips.extend(entries.map(|entry| ChoreClip {
+                    chore: name.clone(),
+                    stance,
+                    name: format!("{start}{}", entry.text),
+                    loops,
+                    entry: entry.clone(),
+                }));
+            }
+        }
+        clips
+    }
+
+    /// Each event of its voice with each name that it may play, a wave or a descriptor.
+    pub fn voice(&self) -> Vec<(&str, &Value)> {
+        let events = self.root.block("aspect:voice").into_iter().flat_map(|node| &node.blocks);
+        let named = events
+            .flat_map(|(event, node)| node.values.iter().map(move |value| (event.as_str(), value)));
+        named.filter(|(_, value)| value.key == "*" && !value.text.is_empty()).collect()
+    }
+}

@@ -1,0 +1,235 @@
+//! The index of templates and sound descriptors, across all sources.
+
+use super::template::{Template, names_a_mesh};
+use crate::formats::Kind;
+use crate::formats::gas::{self, Block};
+use crate::sources::{FileId, Place, Problems, Severity, Sources, did_you_mean};
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+const TEMPLATES_FOLDER: &str = "/world/contentdb/templates/";
+const SOUNDS_FOLDER: &str = "/sound/";
+/// The game's longest has 8.
+const LONGEST_LINEAGE: usize = 64;
+
+struct Definition {
+    block: Block,
+    file: FileId,
+}
+
+/// What a list shows of a template. Names are in lower case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listed {
+    pub name: String,
+    /// What the game calls it.
+    pub screen_name: Option<String>,
+    pub model: Option<String>,
+    pub place: Place,
+}
+
+/// What a voice's name stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wave {
+    /// The bare name of a sound file.
+    pub name: String,
+    /// The middle of the range from which the game picks its speed.
+    pub rate: f32,
+    /// It names a descriptor that is in no source, so the wave's name is a guess.
+    pub is_guess: bool,
+}
+
+#[derive(Default)]
+pub struct Templates {
+    /// Both by lower-case name.
+    templates: HashMap<String, Definition>,
+    descriptors: HashMap<String, Definition>,
+    /// What the parser said of each file. It matters only to the templates that are in it.
+    warnings: HashMap<FileId, Vec<String>>,
+    listing: OnceLock<Vec<Listed>>,
+}
+
+impl Definition {
+    fn place_of(&self, key: &str) -> Place {
+        let found = self.block.attributes.iter().find(|a| a.key.eq_ignore_ascii_case(key));
+        Place { file: self.file, line: Some(found.map_or(self.block.line, |a| a.line)) }
+    }
+}
+
+fn is_of_kind(block: &Block, kind: &str) -> bool {
+    block.kind.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(kind))
+}
+
+/// Takes out the templates and descriptors at any depth: a missing `}` puts one inside another.
+fn lift_definitions(block: &mut Block, into: &mut Vec<Block>) {
+    for child in &mut block.blocks {
+        lift_definitions(child, into);
+    }
+    let is_definition = |b: &mut Block| is_of_kind(b, "template") || is_of_kind(b, "sed");
+    into.extend(block.blocks.extract_if(.., is_definition));
+}
+
+/// In file order, with the parser's warnings.
+fn read_definitions(sources: &Sources, file: FileId) -> Result<(Vec<Block>, Vec<String>)> {
+    let bytes = sources.read(file)?;
+    let mut document =
+        gas::read(&bytes).map_err(|cause| anyhow!("{}: {cause}", sources.describe(file)))?;
+    let mut blocks = Vec::new();
+    lift_definitions(&mut document.root, &mut blocks);
+    blocks.sort_by_key(|block| block.line);
+    Ok((blocks, document.warnings))
+}
+
+impl Templates {
+    /// The files that define templates and descriptors, those whose definitions win first.
+    pub fn files(sources: &Sources) -> Vec<FileId> {
+        let in_folders = [TEMPLATES_FOLDER, SOUNDS_FOLDER].map(|f| sources.winners_under(f));
+        let mut files: Vec<_> =
+            in_folders.into_iter().flatten().chain(sources.lone_files()).collect();
+        files.retain(|&id| sources.kind(id) == Kind::Gas);
+        files.sort_by_cached_key(|&id| (id.rank(), sources.path(id).to_ascii_lowercase()));
+        files
+    }
+
+    /// Of two definitions of one name, that in the earlier file wins.
+    pub fn read(sources: &Sources, files: &[FileId], problems: &mut Problems) -> Self {
+        let read = |&file: &FileId| (file, read_definitions(sources, file));
+        let mut index = Self::default();
+        for (file, found) in files.par_iter().with_max_len(1).map(read).collect::<Vec<_>>() {
+            match found {
+                Err(error) => {
+                    problems.add(Severity::Error, Some(file.into()), format!("{error:#}"))
+                }
+                Ok((blocks, warnings)) => index.add(file, blocks, warnings),
+            }
+        }
+        index
+    }
+
+    fn add(&mut self, file: FileId, blocks: Vec<Block>, warnings: Vec<String>) {
+        for block in blocks {
+            let is_template = is_of_kind(&block, "template");
+            let list = if is_template { &mut self.templates } else { &mut self.descriptors };
+            list.entry(block.name.to_ascii_lowercase()).or_insert(Definition { block, file });
+        }
+        self.warnings.insert(file, warnings);
+    }
+
+    fn definition(&self, name: &str) -> Option<&Definition> {
+        self.templates.get(&name.trim().to_ascii_lowercase())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.definition(name).is_some()
+    }
+
+    /// The lineage, nearest first, and why it ends early if it does.
+    fn lineage<'a>(&'a self, first: &'a Definition) -> (Vec<&'a Definition>, Option<String>) {
+        let mut lineage = vec![first];
+        loop {
+            let child = &lineage[lineage.len() - 1].block;
+            let Some(name) = child.get("specializes").filter(|name| !name.is_empty()) else {
+                return (lineage, None);
+            };
+            let fault = match self.definition(name) {
+                None => "which is in no source",
+                Some(parent) if lineage.iter().any(|&known| std::ptr::eq(known, parent)) => {
+                    "which makes a loop"
+                }
+                Some(_) if lineage.len() == LONGEST_LINEAGE => "past the limit of 64 ancestors",
+                Some(parent) => {
+                    lineage.push(parent);
+                    continue;
+                }
+            };
+            return (lineage, Some(format!("{} specializes {name}, {fault}", child.name)));
+        }
+    }
+
+    /// None if there is no such template. A broken lineage ends early, with a warning.
+    pub fn resolve(
+        &self,
+        name: &str,
+        sources: &Sources,
+        problems: &mut Problems,
+    ) -> Option<Template> {
+        let (lineage, fault) = self.lineage(self.definition(name)?);
+        if let Some(fault) = fault {
+            problems.warn_at(sources, lineage[lineage.len() - 1].place_of("specializes"), &fault);
+        }
+        Some(Template::merge(lineage.into_iter().map(|own| (&own.block, own.file))))
+    }
+
+    /// Notes what the parser said of the file that defines a template.
+    pub fn note_warnings(&self, file: FileId, sources: &Sources, problems: &mut Problems) {
+        for warning in self.warnings.get(&file).into_iter().flatten() {
+            problems.warn_at(sources, file, warning);
+        }
+    }
+
+    /// The error for a name that is no template's.
+    pub fn no_such(&self, name: &str) -> anyhow::Error {
+        if self.templates.is_empty() {
+            return anyhow!(
+                "no template named {name}: the sources hold none; is Logic.dsres open?"
+            );
+        }
+        let hint = did_you_mean(name, self.templates.keys().map(String::as_str));
+        anyhow!("no template named {name}{hint}")
+    }
+
+    /// Every template, by name.
+    pub fn list(&self) -> &[Listed] {
+        let listed = |(name, definition): (&String, &Definition)| {
+            let (lineage, _) = self.lineage(definition);
+            let inherited =
+                |path| lineage.iter().find_map(|own| own.block.get(path)).map(str::trim);
+            Listed {
+                name: name.clone(),
+                screen_name: inherited("common:screen_name").map(Into::into),
+                model: inherited("aspect:model")
+                    .filter(|text| names_a_mesh(text))
+                    .map(str::to_ascii_lowercase),
+                place: Place { file: definition.file, line: Some(definition.block.line) },
+            }
+        };
+        self.listing.get_or_init(|| {
+            let mut all: Vec<_> = self.templates.iter().map(listed).collect();
+            all.sort_by(|a, b| a.name.cmp(&b.name));
+            all
+        })
+    }
+
+    /// Those whose name or screen name holds every word, by name.
+    pub fn search(&self, words: &str) -> Vec<&Listed> {
+        let words = words.to_lowercase();
+        let matches = |listed: &&Listed| {
+            let screen_name = listed.screen_name.as_deref().unwrap_or_default().to_lowercase();
+            words.split_whitespace().all(|w| listed.name.contains(w) || screen_name.contains(w))
+        };
+        self.list().iter().filter(matches).collect()
+    }
+
+    pub fn users_of(&self, mesh: &str) -> Vec<&Listed> {
+        let uses = |model: &String| model.eq_ignore_ascii_case(mesh);
+        self.list().iter().filter(|listed| listed.model.as_ref().is_some_and(uses)).collect()
+    }
+
+    /// Follows a descriptor once. With none of that name, it is taken for a wave's.
+    pub fn wave(&self, name: &str) -> Wave {
+        let name = name.to_ascii_lowercase();
+        let described = self.descriptors.get(&name).and_then(|Definition { block, .. }| {
+            let bound = |key| block.number(key).unwrap_or(1.0).clamp(0.1, 4.0);
+            Some(Wave {
+                name: block.get("sound_effect_file")?.trim().to_ascii_lowercase(),
+                rate: bound("min_playback_rate").midpoint(bound("max_playback_rate")),
+                is_guess: false,
+            })
+        });
+        described.unwrap_or_else(|| {
+            let bare = name.strip_suffix("_sed");
+            Wave { name: bare.unwrap_or(&name).into(), rate: 1.0, is_guess: bare.is_some() }
+        })
+    }
+}
