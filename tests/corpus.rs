@@ -92,3 +92,35 @@ fn every_file_parses() {
             > 300
     );
 }
+
+/// `command` on each name that is expected of a source, opened over the game's text files.
+fn over_the_stock_files(name: &str, command: &[&str]) {
+    each(name, |files, source, all| {
+        for wanted in all.as_array().unwrap() {
+            let name = wanted["name"].as_str().unwrap();
+            let sources = [name, "--open", "tanks/logic-text.dsres", "--open", source];
+            let ours = json(files, 0, &[command, &sources].concat());
+            assert_holds(&ours, wanted, name);
+            assert_eq!(ours["textures"], wanted["textures"], "{name}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn templates() {
+    over_the_stock_files("templates.json", &["template", "show"]);
+    let listed =
+        json(&corpus(), 0, &["template", "list", "--open", "files/tanks/logic-text.dsres"]);
+    assert_eq!(listed["templates"].as_array().unwrap().len(), 7343);
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn naming() {
+    over_the_stock_files("naming.json", &["locate"]);
+    let stray = ["locate", "a_c_eam_ggt_fs5_mg-02", "--open", "files/mods/utrae"];
+    let found = json(&corpus(), 0, &stray);
+    assert!(found["path"].as_str().unwrap().starts_with(found["folder"].as_str().unwrap()));
+    assert_eq!(found["files"][1]["misplaced"], true);
+}

@@ -196,6 +196,11 @@ pub enum Command {
     /// Look into a sound
     #[command(subcommand)]
     Sound(SoundCommand),
+    /// List or resolve the templates that define objects
+    #[command(subcommand)]
+    Template(TemplateCommand),
+    /// Say which file the game would take for a name, and which it covers
+    Locate { name: String },
     /// Render the workbench's picture, with no window
     Shot {
         #[arg(short, long, value_name = "PNG")]
@@ -384,6 +389,23 @@ pub enum GasCommand {
 pub enum SoundCommand {
     /// Length and format
     Info { sound: String },
+}
+
+#[derive(Subcommand)]
+pub enum TemplateCommand {
+    /// Templates, with where each is defined
+    List {
+        /// Only those whose name or screen name holds these words
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
+    },
+    /// One template with all that it inherits: who gave each value, and which files are missing
+    Show {
+        name: String,
+        /// List every value, not only mesh, textures, scale, voice and clips
+        #[arg(long)]
+        all: bool,
+    },
 }
 
 #[derive(Subcommand)]

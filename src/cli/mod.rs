@@ -3,6 +3,7 @@
 mod archives;
 mod args;
 mod assets;
+mod content;
 mod context;
 mod output;
 mod pictures;
@@ -13,7 +14,7 @@ use crate::formats::text::printable;
 use anyhow::Result;
 use args::{
     Args, AspCommand, Command, ExportCommand, GasCommand, PrsCommand, RawCommand, SoundCommand,
-    TankCommand,
+    TankCommand, TemplateCommand,
 };
 use clap::{CommandFactory, Parser};
 use context::Context;
@@ -64,6 +65,11 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Export(ExportCommand::Anim { view, output, fps }) => {
             pictures::animation(c, &view, fps, &output)
         }
+        Command::Template(TemplateCommand::List { words }) => content::list_templates(c, &words),
+        Command::Template(TemplateCommand::Show { name, all }) => {
+            content::show_template(c, &name, all)
+        }
+        Command::Locate { name } => content::locate(c, &name),
         Command::Shot { view, output } => pictures::shot(c, &view, &output),
         Command::Frame { view } => pictures::frame(c, &view),
         Command::Profile { view } => pictures::profile(c, &view),

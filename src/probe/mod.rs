@@ -6,6 +6,7 @@ mod blame;
 pub mod catalogue;
 pub mod compare;
 pub mod decoder;
+pub mod definition;
 pub mod fit;
 pub mod identify;
 pub mod matcher;
