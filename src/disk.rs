@@ -1,7 +1,9 @@
 //! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
 
+use crate::formats::picture::Picture;
 use crate::formats::{limits, text};
 use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::io::{self, Write};
@@ -135,6 +137,57 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T
             )
         }
         Some(_) => toml::from_str(text).map_err(located),
+    }
+}
+
+/// Stores a type as the text that people type.
+macro_rules! stored_as_text {
+    ($($type:ty),*) => {$(
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    )*};
+}
+pub(crate) use stored_as_text;
+
+/// For leaving a field out of a stored file.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Writes `0.1` where a widened `f32` would give `0.10000000149011612`.
+pub fn to_toml(value: &impl Serialize) -> Result<String> {
+    struct Narrow;
+    impl toml_edit::visit_mut::VisitMut for Narrow {
+        fn visit_float_mut(&mut self, node: &mut toml_edit::Formatted<f64>) {
+            let short = (*node.value() as f32).to_string().parse().unwrap_or(*node.value());
+            let decor = node.decor().clone();
+            *node = toml_edit::Formatted::new(short);
+            *node.decor_mut() = decor;
+        }
+    }
+    let mut document: toml_edit::DocumentMut = toml::to_string(value)?.parse()?;
+    toml_edit::visit_mut::VisitMut::visit_document_mut(&mut Narrow, &mut document);
+    Ok(document.to_string())
+}
+
+pub fn read_picture(path: &Path) -> Result<Picture> {
+    Picture::read(&read(path)?).with_context(|| path.display().to_string())
+}
+
+/// A path as people paste one: perhaps quoted, a file URL, or starting with `~`.
+pub fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    match (text.strip_prefix("~/"), dirs::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.strip_prefix("file://").unwrap_or(text).into(),
     }
 }
 

@@ -8,10 +8,14 @@ mod content;
 mod demo;
 mod disk;
 mod formats;
+mod interface;
 mod machine;
+mod object;
 mod probe;
+mod project;
 mod render;
 mod rig;
+mod scene;
 mod session;
 mod sources;
 #[cfg(test)]

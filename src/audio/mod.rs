@@ -17,11 +17,18 @@ const GRACE: Secs = Secs(0.06);
 pub struct Timed {
     pub sound: Loaded<Sound>,
     pub at: Secs,
+    /// Its speed, 1 being its own.
+    pub rate: f32,
 }
 
 impl Timed {
     pub fn end(&self) -> Secs {
-        self.at + self.sound.length()
+        self.at + Secs(self.sound.length().0 / self.rate)
+    }
+
+    /// Where in the sound a time on the clock falls.
+    pub fn offset_at(&self, time: Secs) -> Secs {
+        Secs((time - self.at).0 * self.rate)
     }
 }
 
@@ -102,11 +109,11 @@ impl Audio {
         let Some(head) = playhead else { return };
         for cue in cues.iter().filter(|cue| cue.at <= head.time && head.time < cue.end()) {
             if !self.started.iter().any(|(started, _)| started == cue) {
-                let late = head.time - cue.at;
+                let late = cue.offset_at(head.time);
                 let handle = self.start(
                     &cue.sound,
                     if late < GRACE { Secs::ZERO } else { late },
-                    head.speed,
+                    head.speed * cue.rate,
                     false,
                 );
                 self.started.push((cue.clone(), handle));

@@ -5,14 +5,14 @@ use super::{Context, Outcome};
 use crate::formats::tank::{Label, Storage, TankWriter};
 use crate::sources::check::{self, Status};
 use crate::sources::{Sources, extract, file_name};
-use crate::{demo, disk};
+use crate::{demo, disk, session};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 use std::path::Path;
 
 pub fn demo(c: &mut Context, folder: &Path) -> Result<Outcome> {
     let mut files = demo::write(folder)?;
-    files.push(demo::write_reference(folder)?);
+    files.push(session::write_demo_reference(folder)?);
     c.out.either(&json!({ "files": files }), |out| {
         files.iter().for_each(|path| out.line(format!("wrote {}", path.display())))
     })

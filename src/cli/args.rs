@@ -1,7 +1,9 @@
 //! The commands and their flags. The doc comments here are the `--help` text.
 
-use crate::machine::syntax::{DrawKey, Reorder, parse_fraction};
-use crate::machine::view::{Route, Shadows, parse_secs};
+use crate::machine::route::{Route, parse_secs};
+use crate::scene::DrawKey;
+use crate::scene::edits::Shadows;
+use crate::scene::notation::{Reorder, parse_fraction};
 use crate::units::{Fraction, Secs, UiRect};
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
@@ -78,7 +80,7 @@ pub struct MachineArg {
 #[command(next_help_heading = "View")]
 pub struct ViewArgs {
     /// A state code, such as mm or sp; settled when alone
-    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model"])]
+    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model", "template"])]
     pub state: Option<String>,
     /// The state that the transition starts from
     #[arg(long, value_name = "STATE")]
@@ -95,6 +97,18 @@ pub struct ViewArgs {
     /// Show this mesh alone instead of the machine
     #[arg(long, value_name = "MESH")]
     pub model: Option<String>,
+    /// Show this object as the game would; with --model, only lend the mesh its textures
+    #[arg(long, value_name = "NAME")]
+    pub template: Option<String>,
+    /// With --model: keep the mesh's own textures, whatever templates use it
+    #[arg(long, requires = "model", conflicts_with = "template")]
+    pub own_textures: bool,
+    /// What the object does, such as walk or die [default: its first chore]
+    #[arg(long, value_name = "NAME")]
+    pub chore: Option<String>,
+    /// What it holds: 0 unarmed, 1 one-handed weapon, 5 staff, 6 bow, and so on
+    #[arg(long, value_name = "N")]
+    pub stance: Option<u32>,
     /// Put one clip on the clock instead of the route
     #[arg(long)]
     pub clip: Option<String>,
@@ -113,9 +127,12 @@ pub struct ViewArgs {
     /// Paint these subsets in this order (repeatable)
     #[arg(long, value_name = "MESH:2,1,0")]
     pub order: Vec<Reorder>,
+    /// Hold a mesh at a fraction of a clip, or in its bind pose (repeatable)
+    #[arg(long, value_name = "MESH=CLIP@FRACTION")]
+    pub pose: Vec<String>,
     /// Where the shadow subsets are painted
     #[arg(long, value_name = "MODE")]
-    pub shadows: Option<Shadows>,
+    pub shadows: Option<ShadowMode>,
     /// Put the mouse over a widget
     #[arg(long, value_name = "WIDGET")]
     pub hover: Option<String>,
@@ -125,6 +142,9 @@ pub struct ViewArgs {
     /// Apply the game's lights
     #[arg(long)]
     pub lit: bool,
+    /// Draw a grid under an object
+    #[arg(long)]
+    pub ground: bool,
     /// Draw back faces too
     #[arg(long)]
     pub no_cull: bool,
@@ -134,8 +154,8 @@ pub struct ViewArgs {
     /// Choose a variant of the machine file, such as labels=subsets (repeatable)
     #[arg(long, value_name = "NAME=CHOICE")]
     pub variant: Vec<String>,
-    /// Show this mesh in the hero window
-    #[arg(long, value_name = "MESH")]
+    /// Show this mesh or template in the hero window
+    #[arg(long, value_name = "NAME")]
     pub hero: Option<String>,
     #[command(flatten)]
     pub machine: MachineArg,
@@ -145,6 +165,29 @@ pub struct ViewArgs {
     /// Save the view that these options make
     #[arg(long, value_name = "FILE")]
     pub save_view: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ShadowMode {
+    /// As the machine file has them on this screen
+    AsScreen,
+    /// Each mesh's shadow before the rest of it
+    Under,
+    /// In place, where the mesh has them
+    Authored,
+    /// Not at all
+    Off,
+}
+
+impl From<ShadowMode> for Shadows {
+    fn from(mode: ShadowMode) -> Self {
+        match mode {
+            ShadowMode::AsScreen => Self::AsScreen,
+            ShadowMode::Under => Self::Under,
+            ShadowMode::Authored => Self::Authored,
+            ShadowMode::Off => Self::Off,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -205,6 +248,9 @@ pub enum Command {
     Shot {
         #[arg(short, long, value_name = "PNG")]
         output: PathBuf,
+        /// Paint this bone's weights as a heat map, blue for little and red for all (repeatable)
+        #[arg(long, value_name = "BONE")]
+        weights: Vec<String>,
         #[command(flatten)]
         view: ViewArgs,
     },
@@ -408,16 +454,29 @@ pub enum TemplateCommand {
     },
 }
 
+#[derive(clap::Args)]
+pub struct GltfArgs {
+    #[arg(required_unless_present = "template")]
+    pub mesh: Option<String>,
+    #[arg(value_name = "CLIP")]
+    pub clips: Vec<String>,
+    /// An object, with its textures, its scale, and its clips named by chore
+    #[arg(long, value_name = "NAME")]
+    pub template: Option<String>,
+    /// Only the clips of this chore
+    #[arg(long, value_name = "NAME", requires = "template")]
+    pub chore: Option<String>,
+    /// Only the clips of this stance
+    #[arg(long, value_name = "N", requires = "template")]
+    pub stance: Option<u32>,
+    #[arg(short, long, value_name = "GLB")]
+    pub output: PathBuf,
+}
+
 #[derive(Subcommand)]
 pub enum ExportCommand {
     /// A mesh with its skeleton, textures and clips, as binary glTF
-    Gltf {
-        mesh: String,
-        #[arg(value_name = "CLIP")]
-        clips: Vec<String>,
-        #[arg(short, long, value_name = "GLB")]
-        output: PathBuf,
-    },
+    Gltf(GltfArgs),
     /// A transition or route, as an animated PNG
     Anim {
         #[arg(short, long, value_name = "PNG")]
@@ -438,7 +497,7 @@ fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], S
 
 fn size(text: &str) -> Result<[u32; 2], String> {
     let size = numbers(text).ok().filter(|size: &[u32; 2]| {
-        size.iter().all(|side| crate::machine::camera::SIDES.contains(side))
+        size.iter().all(|side| crate::scene::camera::SIDES.contains(side))
     });
     size.ok_or_else(|| "it should be like 800x600, each side from 1 to 8192".into())
 }

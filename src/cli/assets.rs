@@ -1,17 +1,26 @@
 //! Commands on one mesh, clip, texture, GAS file or sound.
 
-use super::context::load;
+use super::args::GltfArgs;
 use super::output::Output;
-use super::{Context, Outcome};
+use super::{Context, Outcome, view_options};
 use crate::audio::analysis::Outline;
+use crate::disk;
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
 use crate::formats::gas::{Block, Document};
-use crate::formats::{asp::Mesh, prs::Clip, sound::Sound, texture::Texture};
-use crate::machine::View;
-use crate::machine::frame::Posed;
+use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
+use crate::formats::texture::Texture;
+use crate::machine::file::MachineFile;
+use crate::object::{Act, ChoreChoice};
 use crate::probe::tables;
-use crate::rig::{motion, ownership};
+use crate::project::View;
+use crate::rig::{Posed, motion, ownership};
+use crate::scene::Look;
+use crate::scene::camera::Scale;
+use crate::session::export::{self, Clips};
+use crate::sources::stem;
 use crate::units::Fraction;
-use crate::{disk, session};
 use anyhow::Result;
 use serde_json::json;
 use std::path::Path;
@@ -81,22 +90,19 @@ pub fn trace_pose(
     fraction: Fraction,
     scale: Option<f32>,
 ) -> Result<Outcome> {
-    let machine = c.open(&[mesh].into_iter().chain(clip.as_deref()).collect::<Vec<_>>())?;
-    let mesh = load::<Mesh>(&machine.content, mesh, None, &mut c.problems)?;
-    let clip = clip
-        .map(|clip| load::<Clip>(&machine.content, &clip, Some(&mesh.name), &mut c.problems))
-        .transpose()?;
+    let content = c.content(&[mesh].into_iter().chain(clip.as_deref()).collect::<Vec<_>>())?;
+    let mesh = c.load::<Mesh>(&content, mesh, None)?;
+    let clip = clip.map(|clip| c.load::<Clip>(&content, &clip, Some(&mesh.name))).transpose()?;
     if let Some(clip) = clip.as_ref().filter(|clip| motion::fit(&mesh, clip) == 0.0) {
         c.problems.warn_at(
-            machine.content.sources(),
+            content.sources(),
             clip.id,
             &format!("it names none of the bones of {}", mesh.name),
         );
     }
-    let mut view = View::default();
-    view.look.scale = scale;
-    view.look.check()?;
-    let (posed, scale) = (Posed::new("", &mesh, clip, fraction), machine.scale(&view));
+    Look { scale, ..Look::default() }.check()?;
+    let scale = Scale(scale.unwrap_or(MachineFile::load(None)?.projection.scale));
+    let posed = Posed::new(&mesh, clip, fraction);
     c.out.either(&tables::pose(&posed, scale), |out| {
         let pose = posed.clip.as_ref().map_or("in its rest pose".into(), |clip| {
             format!(
@@ -159,14 +165,9 @@ pub fn compare_clips(
     limit: f32,
     at: Option<Fraction>,
 ) -> Result<Outcome> {
-    let machine = c.open(&[a, b])?;
-    let a = load::<Clip>(&machine.content, a, None, &mut c.problems)?;
-    let b = load::<Clip>(
-        &machine.content,
-        b,
-        a.name.rsplit_once('_').map(|(family, _)| family),
-        &mut c.problems,
-    )?;
+    let content = c.content(&[a, b])?;
+    let a = c.load::<Clip>(&content, a, None)?;
+    let b = c.load::<Clip>(&content, b, a.name.rsplit_once('_').map(|(family, _)| family))?;
     let found = motion::compare(&a, &b, at, limit);
     let mut value = serde_json::to_value(&found)?;
     (value["lengths"], value["fraction"]) = (json!([a.length, b.length]), json!(at));
@@ -253,22 +254,39 @@ pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
     })
 }
 
-pub fn export_gltf(c: &mut Context, mesh: &str, clips: &[String], to: &Path) -> Result<Outcome> {
-    let machine =
-        c.open(&[mesh].into_iter().chain(clips.iter().map(String::as_str)).collect::<Vec<_>>())?;
-    let mesh = load::<Mesh>(&machine.content, mesh, None, &mut c.problems)?;
-    let clips = clips
+pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
+    // A template needs sources, even when the mesh is a file on disk.
+    let assets = args
+        .mesh
         .iter()
-        .map(|clip| load::<Clip>(&machine.content, clip, Some(&mesh.name), &mut c.problems))
-        .collect::<Result<Vec<_>>>()?;
-    session::export_gltf(&machine, &View::default(), &mesh, &clips, to, &mut c.problems)?;
-    let value = json!({ "file": to, "bones": mesh.bones.len(), "clips": clips.len() });
-    c.out.either(&value, |out| {
+        .chain(&args.clips)
+        .map(String::as_str)
+        .chain(args.template.as_ref().map(|_| ""));
+    let stage = c.open(&assets.collect::<Vec<_>>())?;
+    let mut shown =
+        view_options::object(&stage.content, args.mesh.as_deref(), args.template.as_deref())?
+            .unwrap_or_default();
+    let clips = if args.template.is_some() && args.clips.is_empty() {
+        let choice = ChoreChoice { name: args.chore, stance: args.stance, clip: None };
+        // So that a chore which it lacks is refused, and not exported as nothing.
+        if let Some(act) = shown.act_mut() {
+            *act = Act::Chore(choice.clone());
+        }
+        Clips::Chores(choice)
+    } else {
+        let beside = args.mesh.as_deref().map(stem);
+        let address =
+            |clip: &String| view_options::address(&stage.content, Kind::Clip, clip, beside);
+        Clips::Files(args.clips.iter().map(address).collect::<Result<_>>()?)
+    };
+    let done = export::gltf(&stage, &View { shown, ..View::default() }, &clips, &args.output)?;
+    c.problems.include(&done.problems);
+    c.out.either(&done, |out| {
         out.line(format!(
             "wrote {}: {} bones, {} clips",
-            to.display(),
-            mesh.bones.len(),
-            clips.len()
+            done.file.display(),
+            done.bones,
+            done.clips
         ))
     })
 }

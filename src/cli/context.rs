@@ -2,17 +2,15 @@
 
 use super::args::{MachineArg, SourceArgs, ViewArgs, WindowArgs};
 use super::output::{Output, say};
+use super::view_options;
 use crate::content::Content;
 use crate::formats::Kind;
-use crate::formats::asp::Mesh;
 use crate::machine::file::MachineFile;
-use crate::machine::syntax::{DrawKey, Reorder};
-use crate::machine::view::{Route, Scrub};
-use crate::machine::view_file::ViewFile;
-use crate::machine::{Frame, Machine, View};
+use crate::project::{Stage, View, ViewFile};
+use crate::scene::Frame;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
-use crate::{disk, session, workbench};
-use anyhow::{Context as _, Result, bail};
+use crate::{session, workbench};
+use anyhow::{Result, bail};
 use clap::CommandFactory;
 use std::path::Path;
 use std::sync::Arc;
@@ -22,143 +20,6 @@ pub struct Context {
     opening: Opening,
     /// Printed at the end, whatever happens.
     pub problems: Problems,
-}
-
-/// An asset argument, which may be a file on disk.
-pub fn load<T: Asset>(
-    content: &Content,
-    argument: &str,
-    beside: Option<&str>,
-    problems: &mut Problems,
-) -> Result<Loaded<T>> {
-    let sources = content.sources();
-    let on_disk =
-        sources.opened_alone(&disk::absolute(Path::new(argument))).map(|id| sources.address(id));
-    content.open(on_disk.as_deref().unwrap_or(argument), beside, problems)
-}
-
-fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Route>> {
-    let Some(from) = &args.from else {
-        return Ok(args.route.clone().or(args.state.as_deref().map(Route::settled)));
-    };
-    let to =
-        args.state.as_ref().unwrap_or(saved.steps.last().map_or(&saved.start, |step| &step.to));
-    let origin = machine.file.screen(from)?;
-    if origin.next().is_none() {
-        return Ok(Some(Route::settled(from).then(to)));
-    }
-    let start = machine
-        .boot(true)
-        .filter(|_| args.no_intro)
-        .map_or_else(|| from.clone(), |route| route.start);
-    let route = machine.run_on(Route::settled(&start), Some(to));
-    Ok(Some(if route.steps.last().is_some_and(|step| step.to.eq_ignore_ascii_case(to)) {
-        route
-    } else {
-        route.then(to)
-    }))
-}
-
-fn apply_edits(machine: &Machine, args: &ViewArgs, view: &mut View) -> Result<()> {
-    let mut edits = view.overrides.edits.clone();
-    let check = |key: &DrawKey| machine.checked_key(view, key);
-    for (keys, visible) in [(&args.show, true), (&args.hide, false)] {
-        keys.iter().try_for_each(|key| check(key).map(|key| edits.set_visible(key, visible)))?;
-    }
-    for reorder in &args.order {
-        edits.order.push(match reorder {
-            Reorder::Within(part, subsets) => {
-                let highest = subsets
-                    .0
-                    .iter()
-                    .max()
-                    .with_context(|| format!("--order {part}: needs subset numbers"))?;
-                Reorder::Within(check(&DrawKey::new(part, *highest))?.part, subsets.clone())
-            }
-            Reorder::Before(key, other) => Reorder::Before(check(key)?, check(other)?),
-            Reorder::After(key, other) => Reorder::After(check(key)?, check(other)?),
-        });
-    }
-    edits.shadows = args.shadows.unwrap_or(edits.shadows);
-    view.overrides.edits = edits;
-    for pick in &args.variant {
-        let offers = machine
-            .file
-            .variants
-            .iter()
-            .flat_map(|v| v.choices.iter().map(|choice| format!("{}={choice}", v.name)));
-        let offers: Vec<_> = offers.collect();
-        let chosen = pick.split_once('=').filter(|_| offers.contains(pick));
-        let (name, choice) = chosen.with_context(|| {
-            format!("there is no variant {pick}; there are {}", offers.join(", "))
-        })?;
-        view.overrides.variants.insert(name.into(), choice.into());
-    }
-    Ok(())
-}
-
-/// Takes a widget's name with or without its type in front.
-fn widget_name(machine: &Machine, view: &View, typed: &str) -> Result<String> {
-    let screen = machine.file.screen(&machine.frame(view)?.screen)?;
-    let widgets = machine.config.widgets(screen);
-    let is_short_for =
-        |name: &str| name.split_once('_').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(typed));
-    let found = machine
-        .config
-        .widget(screen, typed)
-        .or_else(|| widgets.clone().find(|widget| is_short_for(&widget.name)));
-    let hint = || did_you_mean(typed, widgets.map(|widget| widget.name.as_str()));
-    Ok(found
-        .with_context(|| format!("{} has no widget {typed}{}", screen.code(), hint()))?
-        .name
-        .clone())
-}
-
-fn apply(
-    machine: &Machine,
-    args: &ViewArgs,
-    view: &mut View,
-    problems: &mut Problems,
-) -> Result<()> {
-    if let Some(route) = route(machine, args, &view.route)? {
-        *view = view.elsewhere(route, None);
-    }
-    view.time = args.t.or(view.time);
-    let path_of = |id| machine.content.sources().address(id);
-    let mesh_path = |name: &str, problems: &mut Problems| {
-        load::<Mesh>(&machine.content, name, None, problems).map(|mesh| path_of(mesh.id))
-    };
-    if let Some(model) = &args.model {
-        view.model = Some(mesh_path(model, problems)?);
-        view.look = view.look.for_model();
-    }
-    if let Some(name) = &args.clip {
-        let clip = load(&machine.content, name, args.model.as_deref(), problems)?;
-        let mesh = view
-            .model
-            .as_ref()
-            .map_or_else(|| machine.mesh_for(&clip), |model| machine.find_mesh(model).ok());
-        let part = machine.name_of(&mesh.with_context(|| format!("no mesh fits {}", clip.name))?);
-        view.scrub = Some(Scrub { part, clip: path_of(clip.id) });
-    }
-    view.overrides.hero = args
-        .hero
-        .as_deref()
-        .map(|name| mesh_path(name, problems))
-        .transpose()?
-        .or(view.overrides.hero.take());
-    let look = &mut view.look;
-    (look.size, look.scale) = (args.size.unwrap_or(look.size), args.scale.or(look.scale));
-    (look.lit, look.depth, look.cull) =
-        (look.lit || args.lit, look.depth || args.depth, look.cull && !args.no_cull);
-    look.check()?;
-    apply_edits(machine, args, view)?;
-    let widget = |typed: &Option<String>| {
-        typed.as_ref().map(|typed| widget_name(machine, view, typed)).transpose()
-    };
-    let (hover, press) = (widget(&args.hover)?, widget(&args.press)?);
-    (view.hover, view.press) = (hover.or(view.hover.take()), press.or(view.press.take()));
-    Ok(())
 }
 
 impl Context {
@@ -210,33 +71,49 @@ impl Context {
         Ok(content)
     }
 
-    fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Machine> {
+    fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Stage> {
         let file = Arc::new(MachineFile::load(machine_file)?);
-        let machine = Machine::new(self.indexed_content(assets)?.into(), file);
-        self.problems.include(&machine.problems);
-        Ok(machine)
+        let stage = Stage::new(self.indexed_content(assets)?, file);
+        self.problems.include(&stage.problems());
+        Ok(stage)
     }
 
-    pub fn open(&mut self, assets: &[&str]) -> Result<Machine> {
+    pub fn open(&mut self, assets: &[&str]) -> Result<Stage> {
         self.open_with(None, assets)
     }
 
     /// A frame, whose problems are printed at the end.
-    pub fn frame(&mut self, machine: &Machine, view: &View) -> Result<Frame> {
-        machine.frame(view).inspect(|frame| self.problems.include(&frame.problems))
+    pub fn frame(&mut self, stage: &Stage, view: &View) -> Result<Frame> {
+        stage.frame(view).inspect(|frame| self.problems.include(&frame.problems))
+    }
+
+    /// An asset argument, which may be a file on disk.
+    pub fn load<T: Asset>(
+        &mut self,
+        content: &Content,
+        argument: &str,
+        beside: Option<&str>,
+    ) -> Result<Loaded<T>> {
+        content.open(
+            &view_options::address(content, T::KIND, argument, beside)?,
+            None,
+            &mut self.problems,
+        )
     }
 
     pub fn asset<T: Asset>(&mut self, argument: &str) -> Result<Loaded<T>> {
-        load(&self.content(&[argument])?, argument, None, &mut self.problems)
+        let content = self.content(&[argument])?;
+        self.load(&content, argument, None)
     }
 
-    pub fn machine(&mut self, argument: &MachineArg) -> Result<Machine> {
-        let machine = self.open_with(argument.machine.as_deref(), &[])?;
-        self.problems.include(&machine.read_everything(&Progress::default()));
-        Ok(machine)
+    /// For commands that go over the whole machine.
+    pub fn machine(&mut self, argument: &MachineArg) -> Result<Stage> {
+        let stage = self.open_with(argument.machine.as_deref(), &[])?;
+        self.problems.include(&stage.machine.read_everything(&Progress::default()));
+        Ok(stage)
     }
 
-    pub fn view(&mut self, args: &ViewArgs) -> Result<(Machine, ViewFile)> {
+    pub fn view(&mut self, args: &ViewArgs) -> Result<(Stage, ViewFile)> {
         let mut file = args.view.as_deref().map(ViewFile::load).transpose()?.unwrap_or_default();
         if !self.opening.demo && self.opening.paths.is_empty() {
             self.opening = Opening {
@@ -251,11 +128,11 @@ impl Context {
             .map(String::as_str)
             .collect();
         // The machine itself needs sources, even when the hero is a file on disk.
-        assets.extend(args.model.is_none().then_some(""));
-        let machine = self.open_with(file.machine.as_deref(), &assets)?;
-        apply(&machine, args, &mut file.view, &mut self.problems)?;
-        if file.view.model.is_none() && !machine.has_menu() {
-            let first = machine.parts.first().map_or("", |part| &part.mesh_name);
+        assets.extend((args.model.is_none() || args.template.is_some()).then_some(""));
+        let stage = self.open_with(file.machine.as_deref(), &assets)?;
+        view_options::apply(&stage, args, &mut file.view)?;
+        if file.view.visit().is_some() && !stage.machine.has_menu() {
+            let first = stage.machine.parts.first().map_or("", |part| &part.mesh_name);
             bail!(
                 "the sources hold no {} of the menu, such as {first}; open the game's folder, or add --demo",
                 Kind::Mesh.noun()
@@ -263,7 +140,7 @@ impl Context {
         }
         file.sources = self.opening.clone();
         args.save_view.iter().try_for_each(|path| file.clone().save(path))?;
-        Ok((machine, file))
+        Ok((stage, file))
     }
 
     pub fn workbench(&mut self, args: WindowArgs) -> Result<()> {

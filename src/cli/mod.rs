@@ -9,6 +9,7 @@ mod output;
 mod pictures;
 mod questions;
 mod surveys;
+mod view_options;
 
 use crate::formats::text::printable;
 use anyhow::Result;
@@ -59,9 +60,7 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         }
         Command::Gas(GasCommand::Dump { file }) => assets::dump_gas(c, &file),
         Command::Sound(SoundCommand::Info { sound }) => assets::sound_info(c, &sound),
-        Command::Export(ExportCommand::Gltf { mesh, clips, output }) => {
-            assets::export_gltf(c, &mesh, &clips, &output)
-        }
+        Command::Export(ExportCommand::Gltf(args)) => assets::export_gltf(c, args),
         Command::Export(ExportCommand::Anim { view, output, fps }) => {
             pictures::animation(c, &view, fps, &output)
         }
@@ -70,7 +69,7 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
             content::show_template(c, &name, all)
         }
         Command::Locate { name } => content::locate(c, &name),
-        Command::Shot { view, output } => pictures::shot(c, &view, &output),
+        Command::Shot { view, output, weights } => pictures::shot(c, &view, &weights, &output),
         Command::Frame { view } => pictures::frame(c, &view),
         Command::Profile { view } => pictures::profile(c, &view),
         Command::Why { view, pixel, part } => questions::why(c, &view, pixel, part),

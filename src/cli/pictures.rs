@@ -1,67 +1,108 @@
 //! Commands that show the Frame: as a picture, as an animation or as a list.
 
 use super::args::ViewArgs;
-use super::output::{say, with_progress};
+use super::output::with_progress;
 use super::{Context, Outcome};
-use crate::formats::picture::Picture;
-use crate::machine::Frame;
-use crate::probe::{raster, tables};
-use crate::render::Headless;
-use crate::{disk, session};
-use anyhow::Result;
+use crate::object::Nature;
+use crate::probe::{tables, verdict};
+use crate::project::{Plan, Stage, View};
+use crate::render::Painter;
+use crate::scene::{Frame, aids};
+use crate::session::export;
+use anyhow::{Context as _, Result};
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
 
-/// The viewport's renderer or, where OpenGL cannot be had, the probes' rasteriser.
-fn painter() -> impl FnMut(&Frame) -> Result<Picture> {
-    let warn = |error| {
-        say(&format!(
-            "warning: no OpenGL 3.3 ({error:#}); drawing in software, which may differ by a level or two"
+/// A view with all that follows from it.
+struct Made {
+    stage: Stage,
+    view: View,
+    plan: Plan,
+    frame: Frame,
+}
+
+impl Made {
+    fn new(c: &mut Context, args: &ViewArgs) -> Result<Self> {
+        let (stage, file) = c.view(args)?;
+        let plan = stage.plan(&file.view)?;
+        let frame = stage.frame_on(&plan, &file.view);
+        c.problems.include(&frame.problems);
+        Ok(Self { stage, view: file.view, plan, frame })
+    }
+
+    /// What it shows, then whatever explains how an object looks.
+    fn caption(&self) -> Vec<String> {
+        let (time, frame) = (self.stage.seconds(&self.plan, &self.view), &self.frame);
+        let mut lines = Vec::new();
+        if let Some(moment) = self.stage.moment(&self.plan, &self.view) {
+            let input = if moment.input_locked { "locked" } else { "unlocked" };
+            lines.push(format!(
+                "{} at {time}, input {input}, {} px per unit; basis: {}",
+                moment.row,
+                frame.scale.0,
+                moment.basis.label()
+            ));
+        }
+        if let Some(object) = self.plan.object() {
+            let chore = object
+                .chore
+                .as_ref()
+                .map_or(String::new(), |chore| format!(" ({})", chore.words()));
+            lines.push(format!("{}{chore} at {time}", object.name));
+            if object.nature == Nature::Mesh {
+                lines.push(object.dress_sentence());
+            }
+            lines.extend(object.remarks(frame));
+        }
+        lines
+    }
+
+    /// The frame with these bones' weights over whichever mesh has the first of them.
+    fn heat_mapped(&self, names: &[String]) -> Result<Frame> {
+        let Some(first) = names.first() else { return Ok(self.frame.clone()) };
+        let meshes = &self.frame.posed;
+        let found = meshes.iter().find(|(_, posed)| posed.mesh.bone_named(first).is_some());
+        let (part, _) = found.or(meshes.first()).context("no mesh is shown")?;
+        let bone = |name: &String| verdict::bone_of(&self.stage, &self.frame, part, name);
+        Ok(aids::with_heat_map(
+            &self.frame,
+            part,
+            &names.iter().map(bone).collect::<Result<Vec<_>>>()?,
         ))
-    };
-    let mut gpu = Headless::new().map_err(warn).ok();
-    move |frame| {
-        gpu.as_mut().map_or_else(
-            || Ok(raster::paint(frame, &frame.lens())),
-            |gpu| gpu.renderer.picture(frame),
-        )
     }
 }
 
-fn caption(frame: &Frame) -> String {
-    if frame.is_model() {
-        return format!("a model at {}", frame.time);
-    }
-    let input = if frame.input_locked { "locked" } else { "unlocked" };
-    format!(
-        "{} at {}, input {input}, {} px per unit; basis: {}",
-        frame.row,
-        frame.time,
-        frame.scale.0,
-        frame.basis.label()
-    )
-}
-
-pub fn shot(c: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
+pub fn shot(c: &mut Context, args: &ViewArgs, weights: &[String], to: &Path) -> Result<Outcome> {
     // Starting OpenGL takes as long as opening an install, so the two are done side by side.
-    let (frame, mut paint) = std::thread::scope(|scope| {
-        let opening =
-            scope.spawn(|| c.view(args).and_then(|(machine, file)| c.frame(&machine, &file.view)));
-        let paint = painter();
-        (opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), paint)
+    let (made, mut painter) = std::thread::scope(|scope| {
+        let opening = scope.spawn(|| Made::new(c, args));
+        let painter = Painter::headless();
+        (opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), painter)
     });
-    let frame = frame?;
-    disk::save_as(to, "png", &paint(&frame)?.png()?)?;
-    let value =
-        json!({ "file": to, "size": frame.look.size, "row": frame.row, "seconds": frame.time });
-    c.out.either(&value, |out| out.line(format!("wrote {}: {}", to.display(), caption(&frame))))
+    let made = made?;
+    if let Some(trouble) = painter.trouble.take() {
+        c.problems.warn(trouble);
+    }
+    export::picture(&mut painter, &made.heat_mapped(weights)?, to)?;
+    let table = tables::frame(&made.stage, &made.plan, &made.view, &made.frame);
+    let value = json!({ "file": to, "size": made.frame.look.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
+    c.out.either(&value, |out| {
+        let mut lines = made.caption();
+        lines[0].insert_str(0, &format!("wrote {}: ", to.display()));
+        for line in lines {
+            out.line(line);
+        }
+    })
 }
 
 pub fn animation(c: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Result<Outcome> {
-    let (machine, file) = c.view(args)?;
+    let (made, mut painter) = (Made::new(c, args)?, Painter::headless());
+    if let Some(trouble) = painter.trouble.take() {
+        c.problems.warn(trouble);
+    }
     let count = with_progress("drawing", |progress| {
-        session::export_animation(&machine, &file.view, fps, to, progress, painter())
+        export::animation(&made.stage, &made.view, fps, to, &mut painter, progress)
     })?;
     c.out.either(&json!({ "file": to, "frames": count, "fps": fps }), |out| {
         out.line(format!("wrote {}: {count} frames", to.display()))
@@ -69,19 +110,28 @@ pub fn animation(c: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Resul
 }
 
 pub fn frame(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (machine, file) = c.view(args)?;
-    let frame = c.frame(&machine, &file.view)?;
-    c.out.either(&tables::frame(&frame), |out| {
-        out.line(caption(&frame));
-        frame.sounds.iter().for_each(|cue| out.line(format!("sound {} at {}", cue.name, cue.at)));
+    let made = Made::new(c, args)?;
+    let Made { stage, view, plan, frame } = &made;
+    c.out.either(&tables::frame(stage, plan, view, frame), |out| {
+        for line in made.caption() {
+            out.line(line);
+        }
+        for cue in
+            stage.moment(plan, view).map_or_else(|| stage.cues(plan, view), |moment| moment.sounds)
+        {
+            out.line(format!("sound {} at {}", cue.name, cue.at));
+        }
         let rows = frame.shown().enumerate().map(|(index, draw)| {
-            let clip = draw.posed.clip.as_ref().map(|clip| machine.short(&clip.name));
-            let fraction = clip.map(|_| draw.posed.fraction.to_string()).unwrap_or_default();
-            let texture = machine.short(draw.texture.name()).into();
+            let playing =
+                draw.posed().and_then(|posed| Some((posed.clip.as_ref()?, posed.fraction)));
+            let (clip, fraction) = playing.map_or(("rest pose", String::new()), |(clip, at)| {
+                (stage.machine.short(&clip.name), at.to_string())
+            });
+            let texture = stage.machine.short(draw.skin.name()).into();
             [
                 index.to_string(),
                 draw.key.to_string(),
-                clip.unwrap_or("rest pose").into(),
+                clip.into(),
                 fraction,
                 texture,
                 draw.basis.label().into(),
@@ -92,8 +142,9 @@ pub fn frame(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
 }
 
 pub fn profile(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (machine, file) = c.view(args)?;
-    let mut gpu = Headless::new()?;
+    let (Made { stage, view, plan, frame }, mut painter) =
+        (Made::new(c, args)?, Painter::headless());
+    let renderer = painter.renderer().context("there is no OpenGL to time")?;
     let median = |work: &mut dyn FnMut() -> Result<()>| -> Result<f64> {
         let timed = (0..101)
             .map(|_| (Instant::now(), work()))
@@ -102,10 +153,11 @@ pub fn profile(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
         times.sort();
         Ok(times[times.len() / 2].as_secs_f64())
     };
-    let frame = c.frame(&machine, &file.view)?;
-    let build = median(&mut || machine.frame(&file.view).map(drop))?;
-    let draw =
-        median(&mut || gpu.renderer.draw(&frame, &frame.lens()).map(|()| gpu.renderer.finish()))?;
+    let build = median(&mut || {
+        std::hint::black_box(stage.frame_on(&plan, &view));
+        Ok(())
+    })?;
+    let draw = median(&mut || renderer.draw(&frame, &frame.lens()).map(|()| renderer.finish()))?;
     c.out.either(&json!({ "build_seconds": build, "draw_seconds": draw }), |out| {
         out.line(format!("build {build:.6} s, draw {draw:.6} s"))
     })

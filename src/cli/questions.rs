@@ -3,38 +3,37 @@
 use super::args::{CompareArgs, ViewArgs};
 use super::output::with_progress;
 use super::{Context, Outcome};
+use crate::disk;
 use crate::formats::picture::Rgba;
-use crate::machine::syntax::DrawKey;
-use crate::machine::view_file::Reference;
-use crate::machine::{Machine, View};
-use crate::probe::compare::{self, Screenshot};
-use crate::probe::{advice, fit, identify, pixel, ruler, verdict};
+use crate::probe::screenshot::Screenshot;
+use crate::probe::{advice, identify, pixel, ruler, verdict};
+use crate::project::{Reference, Stage, View};
+use crate::scene::camera::Scale;
+use crate::scene::{DrawKey, Frame};
+use crate::session::comparing;
 use crate::units::{UiRect, rounded};
-use crate::{disk, session};
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::json;
 
 /// `MESH:SUBSET[:BONE]`.
-fn plate(machine: &Machine, view: &View, text: &str) -> Result<(DrawKey, Option<usize>)> {
+fn plate(
+    stage: &Stage,
+    view: &View,
+    frame: &Frame,
+    text: &str,
+) -> Result<(DrawKey, Option<usize>)> {
     let (key, bone) = text
         .match_indices(':')
         .nth(1)
         .map_or((text, None), |(at, _)| (&text[..at], Some(&text[at + 1..])));
-    let key = machine.checked_key(view, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
-    let bone = bone
-        .map(|name| verdict::find_bone(machine, &key.part, &*machine.find_mesh(&key.part)?, name))
-        .transpose()?;
+    let key = stage
+        .checked_key(&stage.plan(view)?, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
+    let bone = bone.map(|name| verdict::bone_of(stage, frame, &key.part, name)).transpose()?;
     Ok((key, bone))
 }
 
 fn screenshot(reference: Option<&Reference>) -> Result<Option<Screenshot>> {
-    let read = |reference: &Reference| {
-        Ok(Screenshot {
-            picture: session::read_picture(&reference.path)?.into(),
-            reference: reference.clone(),
-        })
-    };
-    reference.map(read).transpose()
+    reference.map(Screenshot::load).transpose()
 }
 
 fn hex(colour: Rgba) -> String {
@@ -47,8 +46,8 @@ pub fn why(
     at: Option<[u32; 2]>,
     part: Option<String>,
 ) -> Result<Outcome> {
-    let (machine, file) = c.view(args)?;
-    let frame = c.frame(&machine, &file.view)?;
+    let (stage, file) = c.view(args)?;
+    let frame = c.frame(&stage, &file.view)?;
     if let Some(at) = at {
         let history = pixel::history(&frame, at)?;
         return c.out.either(&history, |out| {
@@ -66,23 +65,30 @@ pub fn why(
                 [l.draw.to_string(), l.owner(), uv, hex(l.texel), hex(l.before), hex(l.after), fate]
             });
             out.table(["draw", "bone", "UV", "texel", "before", "after", "fate"], rows);
+            if let Some(vertex) = history.picked().and_then(|layer| layer.vertex.as_ref()) {
+                out.line(format!("nearest vertex: {}", vertex.words()));
+            }
         });
     }
     let part = part.unwrap_or_default();
-    let (key, bone) = plate(&machine, &file.view, &part)?;
-    let (finding, showings) =
-        (verdict::judge(&frame, &key, bone)?, verdict::showings(&machine, &key, bone, frame.scale));
+    let (key, bone) = plate(&stage, &file.view, &frame, &part)?;
+    let (finding, showings) = (
+        verdict::judge(&frame, &key, bone)?,
+        verdict::showings(&stage.machine, &key, bone, frame.scale),
+    );
+    let moment = stage.moment(&stage.plan(&file.view)?, &file.view);
     let mut value = serde_json::to_value(&finding)?;
     value["shows_in"] = json!(showings);
     c.out.either(&value, |out| {
-        out.line(format!("{part} on {}: {}", frame.row, finding.sentence));
+        let Some(moment) = moment else { return out.line(format!("{part}: {}", finding.sentence)) };
+        out.line(format!("{part} on {}: {}", moment.row, finding.sentence));
         if showings.is_empty() {
             return out.line("No clip of the machine turns it toward the viewer inside the frame.");
         }
         out.line("It faces the viewer, inside the frame, at these fractions:");
         let rows = showings.iter().map(|s| {
             [
-                machine.short(&s.clip).into(),
+                stage.machine.short(&s.clip).into(),
                 s.from.to_string(),
                 s.to.to_string(),
                 s.fraction.to_string(),
@@ -93,8 +99,8 @@ pub fn why(
 }
 
 pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (machine, file) = c.view(args)?;
-    let (before, after) = (machine.frame(&file.view.unedited())?, c.frame(&machine, &file.view)?);
+    let (stage, file) = c.view(args)?;
+    let (before, after) = (stage.frame(&file.view.unedited())?, c.frame(&stage, &file.view)?);
     let advice = advice::advise(&before, &after, screenshot(file.reference.as_ref())?.as_ref());
     c.out.either(&advice, |out| {
         out.line(format!("{} pixels change", advice.changed_pixels));
@@ -113,50 +119,48 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
         args.image =
             args.view.state.take_if(|state| std::path::Path::new(state).is_file()).map(Into::into);
     }
-    let (machine, mut file) = c.view(&args.view)?;
-    let reference =
-        args.image.map(|path| Reference { path, ..Reference::default() }).or(file.reference);
+    let (stage, mut file) = c.view(&args.view)?;
+    let reference = args.image.map(Reference::of).or(file.reference);
     let mut shot = screenshot(reference.as_ref())?
         .context("name a screenshot: siegescope compare STATE IMAGE")?;
     shot.reference.ignore.extend(args.ignore);
-    let mut value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [] });
-    let mut lines = Vec::new();
+    let (mut fit, mut lines) = (None, Vec::new());
     if args.fit {
-        let (frame, height) =
-            (c.frame(&machine, &file.view)?, args.frame_height.map(|height| height as f32));
-        let found = fit::fit(
-            &frame,
-            &shot.picture,
-            &shot.reference.ignore,
-            &machine.scale_presets(),
-            height,
+        ensure!(
+            file.view.look.orbit.is_none(),
+            "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
         );
-        value["fit"] = json!(found);
-        let Some(found) = found else {
+        let height = args.frame_height.map(|height| height as f32);
+        let Some(found) = comparing::fit(&stage, &c.frame(&stage, &file.view)?, &shot, height)
+        else {
+            let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "fit": null });
             c.out
                 .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
             return Ok(Outcome::Found);
         };
         file.view.look.scale = Some(found.px_per_unit);
-        shot.reference.placement = found.placement(shot.picture.size(), machine.scale(&file.view));
-        shot.reference.match_tone = true;
+        shot.reference = found.applied_to(&shot, Scale(found.px_per_unit));
         lines.push(format!("fit: {}", found.sentence()));
+        fit = Some(found);
     }
-    let frame = c.frame(&machine, &file.view)?;
-    let (found, offset) = (compare::compare(&frame, &shot), shot.reference.placement.offset);
-    args.output.iter().try_for_each(|path| disk::save_as(path, "png", &found.map.png()?))?;
-    (value["px_per_unit"], value["offset"]) = (json!(frame.scale.0), json!(offset));
-    (value["score"], value["blame"]) = (json!(found.score), json!(found.blame));
+    let found = comparing::difference(&c.frame(&stage, &file.view)?, &shot);
+    if let Some(path) = &args.output {
+        disk::save_as(path, "png", &found.map.png()?)?;
+    }
+    let mut value = serde_json::to_value(&found)?;
+    if let Some(fit) = fit {
+        value["fit"] = json!(fit);
+    }
     lines.push(format!(
         "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
         found.score,
-        frame.scale.0,
-        rounded(offset.x, 2),
-        rounded(offset.y, 2)
+        found.px_per_unit,
+        rounded(found.offset.x, 2),
+        rounded(found.offset.y, 2)
     ));
     if args.identify {
         let guesses = with_progress("identifying", |progress| {
-            identify::identify(&machine, &file.view, &shot, progress)
+            identify::identify(&stage, &file.view, &shot, progress)
         });
         lines.extend(
             guesses
@@ -189,9 +193,9 @@ pub fn ruler(
     rect: Option<UiRect>,
     part: Option<String>,
 ) -> Result<Outcome> {
-    let (machine, file) = c.view(args)?;
-    let frame = c.frame(&machine, &file.view)?;
-    let part = part.map(|text| plate(&machine, &file.view, &text)).transpose()?;
+    let (stage, file) = c.view(args)?;
+    let frame = c.frame(&stage, &file.view)?;
+    let part = part.map(|text| plate(&stage, &file.view, &frame, &text)).transpose()?;
     let posed = part.as_ref().map(|(key, bone)| {
         frame
             .draw(key)
@@ -199,7 +203,8 @@ pub fn ruler(
             .with_context(|| format!("{key} is not on this screen"))
     });
     let Some(rect) = rect.or(posed.transpose()?) else {
-        let gaps = ruler::widget_gaps(&machine, &frame);
+        let moment = stage.moment(&stage.plan(&file.view)?, &file.view);
+        let gaps = ruler::widget_gaps(&stage.machine, &frame, moment.as_ref());
         return c.out.either(&json!({ "widgets": gaps }), |out| {
             let row = |g: &ruler::WidgetGap| {
                 [

@@ -12,13 +12,14 @@ use serde_json::json;
 use std::path::PathBuf;
 
 pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) -> Result<Outcome> {
-    let machine = c.machine(argument)?;
-    let families = decoder::decode(&machine, &mut c.problems);
+    let stage = c.machine(argument)?;
+    let families = decoder::decode(&stage, &mut c.problems);
     for (family, state) in
         families.iter().flat_map(|family| family.states.iter().map(move |state| (family, state)))
     {
         if let Some((folder, crop)) = crops.as_ref().zip(state.crop.as_ref()) {
-            let name = machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
+            let name =
+                stage.machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
             disk::save(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
         }
     }
@@ -26,7 +27,7 @@ pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) ->
         for family in &families {
             out.line(format!(
                 "{}: {} states, {} clips",
-                machine.short(&family.name),
+                stage.machine.short(&family.name),
                 family.states.len(),
                 family.edges.len()
             ));
@@ -35,7 +36,7 @@ pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) ->
                 [state.code.clone(), onward.join(" "), state.plate_names()]
             });
             out.table(["state", "leads to", "plates that face the viewer"], rows);
-            family.seams.iter().for_each(|seam| out.line(seam.sentence(&machine)));
+            family.seams.iter().for_each(|seam| out.line(seam.sentence(&stage.machine)));
             out.line("");
         }
         out.line(format!("{} meshes have clips named <from>2<to>", families.len()));
@@ -43,8 +44,8 @@ pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) ->
 }
 
 pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let machine = c.machine(argument)?;
-    let rankings = matcher::rank(&machine, &Default::default());
+    let stage = c.machine(argument)?;
+    let rankings = matcher::rank(&stage.machine, &Default::default());
     c.out.either(&json!({ "transitions": rankings }), |out| {
         let best = rankings.iter().flat_map(|ranking| {
             ranking.candidates.iter().filter(|c| c.rank <= 3).map(move |c| (ranking, c))
@@ -53,7 +54,7 @@ pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
             let rank = format!("{}{}", if c.tied { "tied " } else { "" }, c.rank);
             let name = format!(
                 "{}{}",
-                machine.short(&c.name),
+                stage.machine.short(&c.name),
                 if ranking.current.as_ref() == Some(&c.name) { " (now)" } else { "" }
             );
             let onsets = format!("{} of {}", c.onsets_met, c.onsets.len());
@@ -85,15 +86,15 @@ pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
 }
 
 pub fn clips(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let machine = c.machine(argument)?;
-    let entries = catalogue::catalogue(&machine);
+    let stage = c.machine(argument)?;
+    let entries = catalogue::catalogue(&stage.machine);
     c.out.either(&json!({ "clips": entries }), |out| {
         let rows = entries.iter().map(|entry| {
             let used =
                 if entry.used_by.is_empty() { "unused".into() } else { entry.used_by.join(" ") };
             [
                 entry.seconds.to_string(),
-                machine.short(&entry.name).into(),
+                stage.machine.short(&entry.name).into(),
                 if entry.still { "still" } else { "moving" }.into(),
                 used,
             ]
@@ -122,11 +123,11 @@ pub fn verify(
     report: Option<PathBuf>,
 ) -> Result<Outcome> {
     let receipts = Receipts::load(file.as_deref())?;
-    let machine = c.machine(argument)?;
-    let outcomes = receipts.verify(&machine);
+    let stage = c.machine(argument)?;
+    let outcomes = receipts.verify(&stage);
     report
         .iter()
-        .try_for_each(|path| receipts::report::write(&machine, &receipts, &outcomes, path))?;
+        .try_for_each(|path| receipts::report::write(&stage, &receipts, &outcomes, path))?;
     c.out.either(&json!({ "receipts": outcomes }), |out| {
         let rows = outcomes.iter().map(|o| {
             [

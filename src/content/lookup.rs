@@ -3,6 +3,7 @@
 use super::Content;
 use crate::formats::Kind;
 use crate::formats::gas::Document;
+use crate::sources::tree::fuzzy;
 use crate::sources::{
     Asset, FileId, Layer, Loaded, Place, Problems, did_you_mean, file_name, folder_of, stem,
 };
@@ -175,6 +176,13 @@ impl Content {
             self.sources().stems().filter(|stem| stem.starts_with(&prefix)).collect();
         stems.sort_unstable();
         stems.into_iter().filter_map(|stem| self.locate(kind, stem)).collect()
+    }
+
+    /// The names that best match a few typed letters, best first. It reads every name.
+    pub fn names_like(&self, kind: Kind, typed: &str, most: usize) -> Vec<String> {
+        let names: Vec<_> =
+            self.named(kind, "").into_iter().map(|id| self.sources().stem(id).to_owned()).collect();
+        fuzzy(typed, &names).into_iter().take(most).map(|index| names[index].clone()).collect()
     }
 
     /// What a person typed: a path, a bare name, or the end of one. `beside` is the name of a

@@ -2,9 +2,13 @@
 
 mod lookup;
 mod naming;
+mod skin;
 
 pub mod template;
 pub mod templates;
+mod voice;
+
+pub use skin::{NamedBy, Skin};
 
 use crate::formats::Kind;
 use crate::sources::{FileId, Library, Problems, Sources};

@@ -227,6 +227,10 @@ impl Template {
         slots
     }
 
+    pub fn texture(&self, slot: usize) -> Option<&Value> {
+        self.textures().remove(&slot)
+    }
+
     /// A factor that is no positive number counts as 1.
     pub fn scale(&self) -> f32 {
         let factors =

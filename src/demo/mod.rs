@@ -4,12 +4,11 @@
 mod config;
 mod paint;
 mod parts;
-mod reference;
+
 mod rigging;
 mod sounds;
 
 pub use parts::icon;
-pub use reference::write_reference;
 
 use crate::disk;
 use crate::formats::tank::{Label, Storage, TankWriter};

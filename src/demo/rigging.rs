@@ -8,8 +8,8 @@ use super::{File, NAME, art_path};
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::prs::{self, Clip, Note, Track};
 use crate::formats::{Transform, Version};
-use crate::machine::camera::Scale;
 use crate::rig::Pose;
+use crate::scene::camera::Scale;
 use crate::units::{Fraction, Secs, UiPx};
 use glam::{Quat, Vec2, Vec3, vec2};
 

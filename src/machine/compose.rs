@@ -1,86 +1,141 @@
-//! Builds the Frame for a view. It is a pure function of the route and the time.
+//! Builds the menu's Frame. It is a pure function of the schedule, the time and the setting.
 
-use super::arrange::{apply_edits, apply_overrides, insert_in_place};
-use super::camera::Scale;
-use super::file::{Basis, Pass, Row};
-use super::frame::{Draw, Hidden, Posed, TextureChain};
+use super::file::{Pass, Row};
+use super::moment::Moment;
 use super::schedule::{Playing, Schedule};
-use super::syntax::DrawKey;
-use super::textures::Swaps;
-use super::{Frame, Machine, Part, View};
-use crate::formats::Kind;
+use super::swaps::{Pointer, Swaps};
+use super::{Machine, Part};
+use crate::content::{NamedBy, Skin};
 use crate::formats::prs::Clip;
-use crate::rig::Bounds;
+use crate::object::Object;
+use crate::rig::{Bounds, Posed};
+use crate::scene::camera::Scale;
+use crate::scene::draw::MAGENTA;
+use crate::scene::edits::{self, Author, Edits, Layers, insert_in_place};
+use crate::scene::{Basis, Draw, Frame, Geometry, Hidden, Look, Material, PartKey};
 use crate::sources::{Loaded, Problems};
-use crate::units::{Fraction, Secs};
-use anyhow::Result;
+use crate::units::{Fraction, Secs, UI_SIZE};
 use glam::Vec3;
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// All that decides the menu's picture besides the route and the time.
+pub struct Setting<'a> {
+    pub look: &'a Look,
+    pub pointer: Pointer<'a>,
+    /// A part whose clip stands at this fraction, whatever the route says.
+    pub scrubbed: Option<(&'a Part, Loaded<Clip>, Fraction)>,
+    pub hero: Option<&'a Object>,
+    /// The user's, applied in order after the machine file's.
+    pub edits: &'a [&'a Edits],
+}
+
+impl<'a> Setting<'a> {
+    pub fn plain(look: &'a Look) -> Self {
+        Self { look, pointer: Pointer::default(), scrubbed: None, hero: None, edits: &[] }
+    }
+}
 
 /// The machine at one instant, and the draws gathered so far.
 pub(super) struct Composer<'a> {
     pub machine: &'a Machine,
+    pub setting: &'a Setting<'a>,
+    pub layers: &'a Layers<'a>,
     pub scale: Scale,
     pub swaps: Swaps,
-    pub posed: Vec<Arc<Posed>>,
+    pub posed: Vec<(PartKey, Arc<Posed>)>,
     pub draws: Vec<Draw>,
     pub problems: Problems,
-    view: &'a View,
+    /// The light on each corner of the parts that are lit.
+    shades: BTreeMap<PartKey, Arc<[Vec3]>>,
     schedule: &'a Schedule,
     playing: &'a [Playing],
     time: Secs,
-    /// The part whose clip is on the clock instead of the route.
-    scrubbed: Option<(&'a Part, Loaded<Clip>, Fraction)>,
 }
 
 impl Composer<'_> {
+    fn clip_of(&mut self, part: &Part) -> Option<(Option<Loaded<Clip>>, Fraction)> {
+        if let Some((scrubbed, clip, fraction)) = &self.setting.scrubbed
+            && std::ptr::eq(*scrubbed, part)
+        {
+            return Some((Some(clip.clone()), *fraction));
+        }
+        if let Some(held) = edits::held_pose(self.layers, &part.key()) {
+            let clip = held
+                .clip
+                .as_ref()
+                .and_then(|clip| self.machine.clip(part, clip, &mut self.problems));
+            return Some((clip, held.at));
+        }
+        let playing =
+            &self.playing[self.machine.parts.iter().position(|other| std::ptr::eq(other, part))?];
+        Some((playing.clip.clone(), playing.fraction(self.time)))
+    }
+
+    fn already_posed(&self, part: &Part) -> Option<&Arc<Posed>> {
+        self.posed
+            .iter()
+            .find(|(key, _)| key.piece_name() == Some(&part.spec.name))
+            .map(|found| &found.1)
+    }
+
     pub fn pose(&mut self, part: &Part) -> Option<Arc<Posed>> {
-        if let Some(known) = self.posed.iter().find(|posed| posed.name == part.spec.name) {
+        if let Some(known) = self.already_posed(part) {
             return Some(known.clone());
         }
         let mesh = self.machine.mesh_of(part, &mut self.problems)?;
-        let playing =
-            &self.playing[self.machine.parts.iter().position(|other| std::ptr::eq(other, part))?];
-        let (clip, fraction) = match &self.scrubbed {
-            Some((scrubbed, clip, fraction)) if std::ptr::eq(*scrubbed, part) => {
-                (Some(clip.clone()), *fraction)
-            }
-            _ => (playing.clip.clone(), playing.fraction(self.time)),
-        };
-        let mut posed = Posed::new(&part.spec.name, mesh, clip, fraction);
+        let (clip, fraction) = self.clip_of(part)?;
+        let mut posed = Posed::new(mesh, clip, fraction);
         part.keep_as_stored(&mut posed);
-        if self.view.look.lit
+        if self.setting.look.lit
             && let Some(rig) =
                 self.machine.config.lights.get(&part.spec.template.to_ascii_lowercase())
         {
-            posed.shade =
+            let shade =
                 rig.shade(&posed.pose.normals(mesh), &self.schedule.light_events, self.time);
+            self.shades.insert(part.key(), shade.into());
         }
-        self.posed.push(Arc::new(posed));
-        self.posed.last().cloned()
+        Some(self.posed.push_mut((part.key(), Arc::new(posed))).1.clone())
     }
 
-    fn draw(&self, part: &Part, posed: &Arc<Posed>, subset: usize, basis: Basis) -> Draw {
-        let mut texture = TextureChain::of_subset(Some(part), &posed.mesh, subset);
-        texture.swap = self.swaps.get(part, posed.mesh.subsets[subset].slot);
-        let notes =
-            posed.clip.iter().flat_map(|clip| &clip.notes).filter(|note| note.at <= posed.fraction);
-        let last_word =
-            notes.map(|note| &note.token).rfind(|token| matches!(*token, b"HIDE" | b"SHOW"));
-        let hidden = (last_word == Some(b"HIDE"))
+    /// By corner. None if the part is unlit.
+    pub fn shade(&self, part: &Part) -> Option<&Arc<[Vec3]>> {
+        self.shades.get(&part.key())
+    }
+
+    pub fn material(&self) -> Material {
+        Material {
+            cull: self.setting.look.cull,
+            depth: self.setting.look.depth,
+            ..Material::of(&MAGENTA)
+        }
+    }
+
+    /// `texture` is the machine file's, which stands in for a missing swap table.
+    fn draw(
+        &self,
+        part: &Part,
+        posed: &Arc<Posed>,
+        subset: usize,
+        texture: Option<&str>,
+        basis: Basis,
+    ) -> Draw {
+        let mut skin = Skin::of_subset(&posed.mesh, subset, part.template.as_ref());
+        if let Some(name) = texture {
+            skin.rename(NamedBy::MachineFile, &self.machine.texture_name(name), None);
+        }
+        self.swaps.apply(part, posed.mesh.subsets[subset].slot, &mut skin);
+        let hidden = posed
+            .is_hidden_by_note()
             .then_some(Hidden::ClipNote)
             .or(part.junk[subset].then_some(Hidden::JunkUvs));
-        let (key, is_shadow) =
-            (DrawKey::new(&part.spec.name, subset), part.spec.shadows.contains(&subset));
+        let geometry =
+            Geometry::Posed { posed: posed.clone(), subset, shade: self.shade(part).cloned() };
         Draw {
-            key,
-            posed: posed.clone(),
-            texture,
-            basis,
-            is_shadow,
+            skin,
+            is_shadow: part.spec.shadows.contains(&subset),
             hidden,
-            opaque: false,
-            moved: false,
+            ..Draw::new(part.key().draw(subset), geometry, self.material(), basis)
         }
     }
 
@@ -90,31 +145,25 @@ impl Composer<'_> {
         let all = || (0..count).collect();
         for subset in pass.subsets.as_ref().map_or_else(all, |listed| listed.0.clone()) {
             if subset < count {
-                let mut draw = self.draw(part, &posed, subset, basis);
-                draw.texture.fallback =
-                    pass.texture.as_ref().map(|name| self.machine.texture_name(name));
-                self.draws.push(draw);
-            } else if let Some(file) = &posed.file {
+                self.draws.push(self.draw(part, &posed, subset, pass.texture.as_deref(), basis));
+            } else {
                 let complaint =
                     format!("the machine file draws subset {subset}, but it has only {count}");
-                self.problems.warn_at(self.machine.content.sources(), file.id, &complaint);
+                self.problems.warn_at(self.machine.content.sources(), posed.mesh.id, &complaint);
             }
         }
     }
 
-    /// Adds what the row leaves out of each part that it draws, as hidden draws.
+    /// Adds what the row leaves out of each part that is posed, as hidden draws.
     fn add_masked(&mut self, basis: Basis) {
-        for posed in self.posed.clone() {
-            let Some(part) = self.machine.part(&posed.name) else { continue };
+        for (key, posed) in self.posed.clone() {
+            let Some(part) = self.machine.part_of(&key) else { continue };
             for subset in 0..posed.mesh.subsets.len() {
-                if !self
-                    .draws
-                    .iter()
-                    .any(|draw| draw.key.subset == subset && draw.key.part == posed.name)
+                if !self.draws.iter().any(|draw| draw.key.subset == subset && draw.key.part == key)
                 {
                     let draw = Draw {
                         hidden: Some(Hidden::Masked),
-                        ..self.draw(part, &posed, subset, basis)
+                        ..self.draw(part, &posed, subset, None, basis)
                     };
                     insert_in_place(&mut self.draws, draw);
                 }
@@ -143,143 +192,76 @@ impl Composer<'_> {
             }
         }
         // A scrubbed clip must be seen, even on a screen that does not draw its part.
-        if let Some((part, ..)) = self.scrubbed
-            && !self.posed.iter().any(|posed| posed.name == part.spec.name)
+        if let Some((part, ..)) = self.setting.scrubbed
+            && self.already_posed(part).is_none()
         {
             self.add_pass(part, &Pass::default(), Basis::Guess);
+        }
+        // An edit can pose a part that the row leaves out, and then show any of it.
+        for key in self.layers.iter().flat_map(|(_, edits)| edits.poses.keys()) {
+            if let Some(part) = machine.part_of(key) {
+                self.pose(part);
+            }
         }
         self.add_masked(row.basis);
     }
 }
 
 impl Machine {
-    pub fn scale(&self, view: &View) -> Scale {
-        Scale(view.look.scale.unwrap_or(self.file.projection.scale))
+    pub fn scale(&self, look: &Look) -> Scale {
+        Scale(look.scale.unwrap_or(self.file.projection.scale))
     }
 
     /// When the picture stops changing.
-    pub fn rest(&self, schedule: &Schedule, view: &View) -> Secs {
-        if view.look.lit {
-            schedule.rest().max(self.lights_rest(schedule))
-        } else {
-            schedule.rest()
-        }
+    pub fn rest(&self, schedule: &Schedule, look: &Look) -> Secs {
+        if look.lit { schedule.rest().max(self.lights_rest(schedule)) } else { schedule.rest() }
     }
 
-    /// The clip that the view scrubs, if any.
-    pub fn scrubbed_clip(&self, view: &View) -> Result<Option<Loaded<Clip>>> {
-        let Some(scrub) = &view.scrub else { return Ok(None) };
-        self.content
-            .library
-            .load(self.content.find(Kind::Clip, &scrub.clip, Some(&scrub.part))?)
-            .map(Some)
-    }
-
-    pub fn frame(&self, view: &View) -> Result<Frame> {
-        self.frame_on(&self.schedule(&view.route, &view.overrides)?, view)
-    }
-
-    /// As [`Self::frame`], for callers that draw many times along one route.
-    pub fn frame_on(&self, schedule: &Schedule, view: &View) -> Result<Frame> {
-        let clip = self.scrubbed_clip(view)?;
-        let fraction = clip
-            .as_ref()
-            .zip(view.time)
-            .map_or(Fraction::END, |(clip, time)| time.fraction_of(clip.length));
-        if let Some(model) = &view.model {
-            return self.model_frame(model, clip, fraction, view);
-        }
-        let scrubbed = match view.scrub.as_ref().zip(clip) {
-            Some((scrub, clip)) => Some((self.need_part(&scrub.part)?, clip, fraction)),
-            None => None,
-        };
-        let time = view
-            .time
-            .filter(|_| scrubbed.is_none())
-            .unwrap_or_else(|| self.rest(schedule, view))
-            .max(Secs::ZERO);
-        let leg_index = schedule.leg_index(time);
+    pub fn frame(&self, schedule: &Schedule, moment: &Moment, setting: &Setting) -> Frame {
+        let leg_index = schedule.leg_index(moment.time);
         let leg = &schedule.legs[leg_index];
-        let screen = &self.file.screens[leg.screen];
-        let transition =
-            leg.transition.filter(|_| time < leg.unlock).map(|index| &self.file.transitions[index]);
+        let (transition, screen) = self.rows_at(schedule, moment.time);
         let (row, playing, swaps) = match transition {
             Some(row) => {
                 let origin = &self.file.screens[schedule.legs[leg_index - 1].screen];
-                (row, &leg.moving, self.swaps(&[origin, screen], None))
+                (row, &leg.moving, self.swaps(&[origin, screen], Pointer::default()))
             }
-            None => (screen, &leg.settled, self.swaps(&[screen], Some(view))),
+            None => (screen, &leg.settled, self.swaps(&[screen], setting.pointer)),
         };
-        let scale = self.scale(view);
-
+        let users = setting.edits.iter().map(|&edits| (Author::User, edits));
+        let layers: Vec<_> = [(Author::MachineFile, &row.edits)].into_iter().chain(users).collect();
+        let scale = self.scale(setting.look);
         let mut composer = Composer {
             machine: self,
+            setting,
+            layers: &layers,
             scale,
             swaps,
             posed: Vec::new(),
             draws: Vec::new(),
             problems: schedule.problems.clone(),
-            view,
+            shades: BTreeMap::new(),
             schedule,
             playing,
-            time,
-            scrubbed,
+            time: moment.time,
         };
         composer.add_row(row, self.origin(leg));
-        let Composer { mut posed, mut draws, mut problems, .. } = composer;
-
         let window = row.preview.as_ref().and_then(|name| self.config.widget(row, name));
-        if let Some((hero, mut own)) =
-            window.and_then(|widget| self.hero(view, widget.rect, &mut problems))
-        {
-            posed.push(hero);
-            draws.append(&mut own);
-        }
-        apply_edits(&mut draws, &row.edits, false);
-        self.finish(&mut draws, view, &mut problems);
-        let input_locked = transition.is_some() || screen.next().is_some();
-        let sounds = schedule
-            .cues
-            .iter()
-            .filter(|cue| cue.at <= time || cue.leg == Some(leg_index))
-            .cloned()
-            .collect();
-        let half = (crate::units::UI_SIZE / 2.0 / scale.0).extend(0.0) * 0.8;
-        Ok(Frame {
-            posed,
-            draws,
-            look: view.look.clone(),
-            scale,
-            subject: Bounds { min: Vec3::ZERO - half, max: half },
-            row: row.id(),
-            screen: screen.code().into(),
-            basis: row.basis,
-            time: view.time.unwrap_or(time),
-            input_locked,
-            sounds,
-            widgets: self.config.widgets(screen).filter(|_| !input_locked).cloned().collect(),
-            problems,
-        })
-    }
+        let hero = setting.hero.zip(window).and_then(|(hero, window)| {
+            Some((hero, composer.add_hero(hero, window.rect, moment.time - leg.start)?))
+        });
 
-    /// The user's overrides, then the textures.
-    pub(super) fn finish(&self, draws: &mut Vec<Draw>, view: &View, problems: &mut Problems) {
-        apply_overrides(draws, &view.overrides);
-        for draw in draws {
-            self.resolve(
-                &mut draw.texture,
-                draw.hidden.is_none(),
-                draw.posed.file.as_ref().map(|file| file.id),
-                problems,
-            );
-            // Some characters keep other data in their skin's alpha, and would look like ghosts.
-            let is_ordinary = || {
-                draw.posed
-                    .file
-                    .as_ref()
-                    .is_some_and(|file| !file.asks_for_alpha && self.part(&file.name).is_none())
-            };
-            draw.opaque = is_ordinary() && draw.texture.pixels.is_nowhere_opaque();
+        let Composer { posed, mut draws, mut problems, .. } = composer;
+        edits::apply(&mut draws, &layers);
+        for draw in draws.iter_mut().filter(|draw| matches!(draw.key.part, PartKey::Piece(_))) {
+            draw.skin.load(&self.content, draw.shows(), &mut problems);
+            draw.wear_skin(&MAGENTA);
         }
+        if let Some((hero, posed)) = hero {
+            hero.dress(&self.content, &mut draws, &posed, setting.look, &mut problems);
+        }
+        let half = (UI_SIZE / 2.0 / scale.0).extend(0.0) * 0.8;
+        let subject = Bounds { min: Vec3::ZERO - half, max: half };
+        Frame { posed, draws, look: setting.look.clone(), scale, subject, problems }
     }
 }

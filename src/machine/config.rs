@@ -3,8 +3,8 @@
 use super::file::{MachineFile, Row};
 use super::lights::{self, Rig};
 use crate::formats::gas::{Block, Document};
+use crate::interface::Widget;
 use crate::sources::{Library, Loaded, Problems, stem};
-use crate::units::{UI_SIZE, UiRect};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -53,56 +53,6 @@ pub struct Swap {
 impl Swap {
     pub fn slots(&self, mouse: Mouse) -> &[(usize, String)] {
         &self.states[mouse as usize]
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Widget {
-    pub name: String,
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub rect: UiRect,
-    /// Says which part it swaps textures on.
-    pub index: Option<u32>,
-    /// What a press notifies.
-    pub notifies: Vec<String>,
-    /// What a press plays.
-    pub sounds: Vec<String>,
-}
-
-impl Widget {
-    pub fn takes_the_mouse(&self) -> bool {
-        self.index.is_some() || !self.notifies.is_empty()
-    }
-
-    fn read(block: &Block) -> Option<Self> {
-        let [mut left, mut top, right, bottom] = block.numbers("rect")?;
-        let (width, height) = (right - left, bottom - top);
-        // An anchor is taken as the distance from the frame's edge to the rect's left or top.
-        let anchor = |side: &str| {
-            block
-                .number(&format!("{side}_anchor"))
-                .filter(|_| block.flag(&format!("is_{side}_anchor")))
-        };
-        left = anchor("right").map(|gap| UI_SIZE.x - gap).or(anchor("left")).unwrap_or(left);
-        top = anchor("bottom").map(|gap| UI_SIZE.y - gap).or(anchor("top")).unwrap_or(top);
-        let calls = |function: &str| {
-            let actions = block.get("messages:onbuttonpress").unwrap_or_default().split('&');
-            let called = actions
-                .filter_map(|a| a.split_once('('))
-                .filter(|a| a.0.trim().eq_ignore_ascii_case(function));
-            called
-                .map(|(_, argument)| argument.trim().trim_end_matches(')').trim().to_owned())
-                .collect()
-        };
-        Some(Self {
-            name: block.name.clone(),
-            kind: block.kind.clone()?,
-            rect: [left, top, left + width, top + height].into(),
-            index: block.number("index").map(|index| index as u32),
-            notifies: calls("notify"),
-            sounds: calls("playsound"),
-        })
     }
 }
 

@@ -1,14 +1,14 @@
 //! Label crops: quads cut from an atlas and pasted at interface rects, riding a part's planks.
 
 use super::compose::Composer;
-use super::file::{Basis, Crops, Quad};
-use super::frame::{Draw, Posed, TextureChain};
-use super::syntax::DrawKey;
-use crate::formats::asp::{Bone, Corner, Mesh, Subset, Weight};
-use crate::rig::Pose;
-use crate::units::{Fraction, TopDownUv, UiPx};
+use super::file::{Crops, Quad};
+use crate::content::NamedBy;
+use crate::rig::Posed;
+use crate::scene::draw::Vertex;
+use crate::scene::fragment::widen;
+use crate::scene::{Basis, Draw, Geometry, Material, PartKey};
+use crate::units::{TopDownUv, UiPx};
 use glam::{Vec2, Vec3};
-use std::sync::Arc;
 
 /// Where a height on the settled subset has got to now, and the depth of its face.
 fn ride(quad: &Quad, now: &Posed, settled: Option<&Posed>, point: Vec3) -> Vec3 {
@@ -28,77 +28,36 @@ impl Composer<'_> {
     pub fn add_crops(&mut self, crops: &Crops, basis: Basis) {
         let machine = self.machine;
         let Some(part) = machine.part(crops.part.get_ref()) else { return };
-        let Some((now, file)) = self.pose(part).zip(part.mesh.as_ref()) else { return };
+        let Some(now) = self.pose(part) else { return };
         let settled = crops.settled.as_ref().map(|pose| {
-            Posed::new(
-                "",
-                file,
-                pose.clip.as_ref().and_then(|clip| machine.clip(part, clip, &mut self.problems)),
-                pose.at,
-            )
+            let clip =
+                pose.clip.as_ref().and_then(|clip| machine.clip(part, clip, &mut self.problems));
+            Posed::new(&now.mesh, clip, pose.at)
         });
-        let mut mesh = Mesh {
-            bones: vec![Bone { name: crops.name.clone(), ..Bone::default() }],
-            ..Mesh::default()
-        };
-        let mut shade = Vec::new();
-        for quad in &crops.quads {
-            let (first, u) = (mesh.corners.len() as u32, quad.u.unwrap_or([0.0, 1.0]));
-            for (across, down) in [(0, 1), (1, 1), (1, 0), (0, 0)] {
+        // Lit like the part it rides: its brightest corner stands for a face toward the viewer.
+        let brightest = self.shade(part).and_then(|shade| shade.iter().copied().reduce(Vec3::max));
+        for (index, quad) in crops.quads.iter().enumerate() {
+            let u = quad.u.unwrap_or([0.0, 1.0]);
+            let corners = [(0, 1), (1, 1), (1, 0), (0, 0)].map(|(across, down)| {
                 let point = UiPx(
                     quad.rect.min.0 + quad.rect.size() * Vec2::new(across as f32, down as f32),
                 );
-                let position = ride(quad, &now, settled.as_ref(), self.scale.world_from_ui(point));
-                let uv = TopDownUv(Vec2::new(u[across], quad.v[down])).bottom_up();
-                mesh.corners.push(Corner {
-                    position,
-                    normal: Vec3::Z,
-                    uv,
-                    weights: Weight::whole(0),
-                    rigid: false,
-                });
-            }
+                Vertex {
+                    position: ride(quad, &now, settled.as_ref(), self.scale.world_from_ui(point)),
+                    uv: TopDownUv(Vec2::new(u[across], quad.v[down])).bottom_up(),
+                    shade: brightest.unwrap_or(Vec3::ONE),
+                }
+            });
             let [_, red, green, blue] = quad.tint.unwrap_or(u32::MAX).to_be_bytes();
-            // Lit like the part it rides: its brightest corner stands for a face toward the viewer.
-            let light = now.shade.iter().copied().reduce(Vec3::max).unwrap_or(Vec3::ONE);
-            shade.extend([Vec3::new(red.into(), green.into(), blue.into()) / 255.0 * light; 4]);
-            mesh.subsets.push(Subset {
-                slot: 0,
-                triangles: mesh.triangles.len()..mesh.triangles.len() + 2,
-            });
-            mesh.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+            let material =
+                Material { tint: widen([red, green, blue, 255]) / 255.0, ..self.material() };
+            let key = PartKey::piece(&crops.name).draw(index);
+            let mut draw = Draw::new(key, Geometry::of_quads([corners]), material, basis);
+            draw.skin.rename(NamedBy::MachineFile, &machine.texture_name(&crops.texture), None);
+            if let Some(slot) = quad.swap {
+                self.swaps.apply(part, slot, &mut draw.skin);
+            }
+            self.draws.push(draw);
         }
-        let pose = Pose::new(&mesh, None, Fraction::START);
-        let positions = pose.positions(&mesh);
-        let (name, mesh) = (crops.name.clone(), Arc::new(mesh));
-        let posed = Posed {
-            name,
-            file: None,
-            mesh,
-            clip: None,
-            fraction: Fraction::START,
-            pose,
-            positions,
-            shade,
-            solid: false,
-        };
-        let posed = Arc::new(posed);
-        for (index, quad) in crops.quads.iter().enumerate() {
-            let fallback = Some(machine.texture_name(&crops.texture));
-            let swap = quad.swap.and_then(|slot| self.swaps.get(part, slot));
-            let texture = TextureChain { fallback, swap, ..TextureChain::new("") };
-            let key = DrawKey::new(&crops.name, index);
-            self.draws.push(Draw {
-                key,
-                posed: posed.clone(),
-                texture,
-                basis,
-                is_shadow: false,
-                hidden: None,
-                opaque: false,
-                moved: false,
-            });
-        }
-        self.posed.push(posed);
     }
 }

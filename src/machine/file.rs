@@ -1,18 +1,22 @@
 //! The machine file: what `layouts/machine.toml` may say, and the checks on it.
 
-use super::syntax::{Choices, ClipAt, Condition, Subsets, Test};
-use super::view::Edits;
+use super::condition::{Choices, Condition, Test};
 use crate::disk;
+use crate::scene::Basis;
+use crate::scene::camera::SCALES;
+use crate::scene::edits::Edits;
+use crate::scene::key::Subsets;
+use crate::scene::notation::ClipAt;
 use crate::sources::did_you_mean;
 use crate::units::{Secs, UiRect};
 use anyhow::{Context, Result, anyhow};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Spanned;
 
 pub const BUILT_IN: &str = include_str!("../../layouts/machine.toml");
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -140,21 +144,6 @@ pub struct Quad {
     pub follow: Option<usize>,
     /// 0xRRGGBB.
     pub tint: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Basis {
-    Measured,
-    Siegefx,
-    #[default]
-    Guess,
-}
-
-impl Basis {
-    pub fn label(self) -> &'static str {
-        ["measured", "SiegeFX's choice", "our guess"][self as usize]
-    }
 }
 
 /// A screen, which has a `code`, or a transition, which has `from` and `to`.
@@ -328,7 +317,7 @@ impl MachineFile {
         let near = |word: &str| self.text.find(word).unwrap_or(0);
         self.check_condition(&self.input.escape_when)
             .map_err(|cause| (near("escape_when"), cause))?;
-        if !super::camera::SCALES.contains(&self.projection.scale) {
+        if !SCALES.contains(&self.projection.scale) {
             return Err((
                 near("[projection]"),
                 "scale must be from 1 to 100000 pixels per unit".into(),

@@ -1,18 +1,11 @@
 //! What a click or Esc does to the route.
 
 use super::Machine;
-use super::config::Widget;
 use super::file::Row;
+use super::route::{Route, Step};
 use super::schedule::Schedule;
-use super::view::{Route, Step};
-use crate::units::{Secs, UiPx};
-
-/// The smallest widget under the point that takes the mouse.
-pub fn widget_at(widgets: &[Widget], point: UiPx) -> Option<&Widget> {
-    let under =
-        widgets.iter().filter(|widget| widget.takes_the_mouse() && widget.rect.contains(point));
-    under.min_by(|a, b| a.rect.size().element_product().total_cmp(&b.rect.size().element_product()))
-}
+use crate::interface::Widget;
+use crate::units::Secs;
 
 impl Machine {
     pub fn part_of_widget(&self, widget: &Widget) -> Option<&super::Part> {

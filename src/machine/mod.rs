@@ -1,26 +1,22 @@
 //! The menu as a machine: a machine file and the game's GAS say what to draw, and a route and a
 //! time say when. The answer is a [`Frame`]. Nothing here knows any screen by name.
 
-mod arrange;
-pub mod camera;
 mod compose;
+pub mod condition;
 pub mod config;
 mod crops;
-pub mod edit;
 pub mod file;
-pub mod frame;
-pub mod input;
+mod hero;
+mod input;
 mod keys;
 pub mod lights;
-pub mod model;
+pub mod moment;
+pub mod route;
 pub mod schedule;
-pub mod syntax;
-mod textures;
-pub mod view;
-pub mod view_file;
+mod swaps;
 
-pub use frame::Frame;
-pub use view::View;
+pub use compose::Setting;
+pub use swaps::Pointer;
 
 use crate::content::Content;
 use crate::content::template::Template;
@@ -29,12 +25,16 @@ use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::texture::Texture;
-use crate::rig::{Bounds, motion, ownership};
+use crate::rig::{Bounds, Posed, motion, ownership};
+use crate::scene::camera::SCALES;
+use crate::scene::{Look, PartKey};
 use crate::sources::{FileId, Layer, Loaded, Problems, Progress, Severity, did_you_mean};
+use crate::units::Secs;
 use anyhow::{Result, anyhow};
 use config::Config;
 use file::{MachineFile, PartSpec};
 use rayon::prelude::*;
+use route::{Picks, Route};
 use std::sync::Arc;
 
 pub struct Machine {
@@ -99,11 +99,21 @@ impl Part {
         }
     }
 
+    pub fn key(&self) -> PartKey {
+        PartKey::piece(&self.spec.name)
+    }
+
     /// Undoes the rest pose of a part that the machine file wants at its stored positions.
-    pub fn keep_as_stored(&self, posed: &mut frame::Posed) {
+    pub fn keep_as_stored(&self, posed: &mut Posed) {
         if self.spec.as_stored && posed.clip.is_none() {
             posed.positions = posed.mesh.corners.iter().map(|corner| corner.position).collect();
         }
+    }
+
+    /// What a machine file would call a clip; none if it has no way to name it.
+    pub fn short_clip_name(&self, full: &str) -> Option<String> {
+        let tails = full.match_indices(['_', '-']).map(|(at, _)| &full[at + 1..]);
+        tails.rev().find(|short| self.clip_name(short).eq_ignore_ascii_case(full)).map(Into::into)
     }
 
     /// The full name of a clip that a machine file names briefly. The template's roster has the
@@ -149,6 +159,16 @@ impl Machine {
         self.parts.iter().find(|p| {
             p.spec.name.eq_ignore_ascii_case(name) || p.mesh_name.eq_ignore_ascii_case(name)
         })
+    }
+
+    /// The part that a key names, if it names one.
+    pub fn part_of(&self, key: &PartKey) -> Option<&Part> {
+        self.part(key.piece_name()?)
+    }
+
+    /// The part that plays a clip.
+    pub fn part_for(&self, clip: FileId) -> Option<&Part> {
+        self.parts.iter().find(|part| self.clip_files(part).contains(&clip))
     }
 
     pub fn need_part(&self, name: &str) -> Result<&Part> {
@@ -247,7 +267,7 @@ impl Machine {
         ]
         .into_iter()
         .filter_map(|(name, scale)| {
-            Some(ScalePreset { name, px_per_unit: scale.filter(|s| camera::SCALES.contains(s))? })
+            Some(ScalePreset { name, px_per_unit: scale.filter(|s| SCALES.contains(s))? })
         })
         .collect()
     }
@@ -282,9 +302,15 @@ impl Machine {
             problems.warn(format!("{path} is in no source; is Logic.dsres open?"));
         }
         self.music(&mut problems);
-        for frame in self.file.rows().flat_map(|row| self.frame(&View::of_row(row))) {
-            problems.include(&frame.problems);
-            for cue in &frame.sounds {
+        for row in self.file.rows() {
+            let Ok(schedule) = self.schedule(&Route::of_row(row), &Picks::default()) else {
+                continue;
+            };
+            let moment = self.moment(&schedule, Secs::ZERO);
+            problems.include(
+                &self.frame(&schedule, &moment, &Setting::plain(&Look::default())).problems,
+            );
+            for cue in &schedule.cues {
                 content.need::<Sound>(&cue.name, None, &mut problems);
             }
         }

@@ -2,12 +2,13 @@
 //!
 //! Each part has its own clock, so a tail runs on through any transition that leaves it alone.
 
+use super::condition::Choices;
 use super::file::{Pass, Row};
 use super::lights::Event;
-use super::syntax::{Choices, ClipAt};
-use super::view::{Overrides, Route, Step};
+use super::route::{Picks, Route, Step};
 use super::{Machine, Part};
 use crate::formats::prs::Clip;
+use crate::scene::notation::ClipAt;
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::{Result, anyhow};
@@ -69,6 +70,9 @@ pub struct Cue {
     /// The leg whose own sound this is; none for a click.
     #[serde(skip)]
     pub leg: Option<usize>,
+    /// Its speed, 1 being its own.
+    #[serde(skip)]
+    pub rate: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -187,8 +191,8 @@ impl Machine {
             })
     }
 
-    pub fn schedule(&self, route: &Route, overrides: &Overrides) -> Result<Schedule> {
-        let choices = self.file.choices(&overrides.variants);
+    pub fn schedule(&self, route: &Route, picks: &Picks) -> Result<Schedule> {
+        let choices = self.file.choices(&picks.variants);
         let screen = self.file.screen_index(if route.start.is_empty() {
             self.file.start.get_ref()
         } else {
@@ -211,7 +215,7 @@ impl Machine {
         let mut schedule =
             Schedule { legs: Vec::new(), cues: Vec::new(), light_events, choices, problems };
         for step in &route.steps {
-            let next = self.take_step(&leg, step, overrides, &mut last, &mut schedule)?;
+            let next = self.take_step(&leg, step, picks, &mut last, &mut schedule)?;
             schedule.legs.push(std::mem::replace(&mut leg, next));
         }
         schedule.legs.push(leg);
@@ -222,7 +226,7 @@ impl Machine {
         &self,
         before: &Leg,
         step: &Step,
-        overrides: &Overrides,
+        picks: &Picks,
         last: &mut [Option<Playing>],
         schedule: &mut Schedule,
     ) -> Result<Leg> {
@@ -250,8 +254,8 @@ impl Machine {
 
         let clicked = step.click.as_ref().and_then(|name| self.config.widget(origin, name));
         let clicks = clicked.into_iter().flat_map(|widget| self.click_sounds(widget));
-        schedule.cues.extend(clicks.map(|name| Cue { name, at: start, leg: None }));
-        let picked = overrides.sounds.get(&row.id()).map(|pick| (&pick.name, pick.shift));
+        schedule.cues.extend(clicks.map(|name| Cue { name, at: start, leg: None, rate: 1.0 }));
+        let picked = picks.sounds.get(&row.id()).map(|pick| (&pick.name, pick.shift));
         if let Some((name, shift)) =
             picked.or(row.sound.as_ref().map(|name| (name, row.sound_shift)))
         {
@@ -259,6 +263,7 @@ impl Machine {
                 name: self.sound_name(name),
                 at: start + shift,
                 leg: Some(schedule.legs.len() + 1),
+                rate: 1.0,
             });
         }
         schedule.light_events.extend(

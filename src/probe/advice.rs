@@ -1,11 +1,9 @@
 //! What a change of mask or order buries and uncovers, in pixels.
 
-use super::compare::{self, Screenshot};
-use super::raster;
+use super::compare;
+use super::screenshot::Screenshot;
 use super::verdict::VISIBLE;
-use crate::machine::Frame;
-use crate::machine::frame::Draw;
-use crate::machine::syntax::DrawKey;
+use crate::scene::{Draw, DrawKey, Frame, raster};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -3,11 +3,13 @@
 use super::catalogue;
 use super::verdict::area_in_frame;
 use crate::formats::Kind;
+use crate::machine::Machine;
+use crate::machine::condition::Choices;
 use crate::machine::config::Mouse;
-use crate::machine::syntax::{Choices, DrawKey};
-use crate::machine::view::{Overrides, Route};
-use crate::machine::{Frame, Machine, View};
+use crate::project::{Overrides, Stage, View};
 use crate::rig::ownership;
+use crate::scene::draw::positions;
+use crate::scene::{DrawKey, Frame};
 use crate::sources::FileId;
 use crate::units::Fraction;
 use serde::Serialize;
@@ -37,15 +39,15 @@ impl Topic {
     ];
 
     pub fn title(self) -> &'static str {
-        [
-            "Missing assets",
-            "Junk UVs",
-            "Plates never visible",
-            "One-way edges",
-            "Unused clips",
-            "Unused textures",
-            "Unused sounds",
-        ][self as usize]
+        match self {
+            Self::MissingAsset => "Missing assets",
+            Self::JunkUvs => "Junk UVs",
+            Self::NeverVisible => "Plates never visible",
+            Self::OneWayEdge => "One-way edges",
+            Self::UnusedClip => "Unused clips",
+            Self::UnusedTexture => "Unused textures",
+            Self::UnusedSound => "Unused sounds",
+        }
     }
 }
 
@@ -79,23 +81,20 @@ struct Seen {
 impl Seen {
     fn note(&mut self, frame: &Frame) {
         for draw in &frame.draws {
-            self.textures.insert(draw.texture.wanted().to_ascii_lowercase());
+            self.textures.insert(draw.skin.wanted().to_ascii_lowercase());
         }
         for draw in frame.shown() {
             self.drawn.insert(draw.key.clone());
-            let facing = draw
-                .triangles()
-                .iter()
-                .filter(|t| area_in_frame(&draw.posed, t, frame.scale) > 0.5);
-            let bones: BTreeSet<_> =
-                facing.map(|t| ownership::owner(&draw.posed.mesh, t).0).collect();
+            let facing = (0..draw.face_count())
+                .filter(|&face| area_in_frame(positions(&draw.face(face)), frame.scale) > 0.5);
+            let bones: BTreeSet<_> = facing.filter_map(|face| Some(draw.owner(face)?.0)).collect();
             self.plates.extend(bones.into_iter().map(|bone| (draw.key.clone(), bone)));
         }
-        self.sounds.extend(frame.sounds.iter().map(|cue| cue.name.to_ascii_lowercase()));
     }
 
     /// Plays every row with the default variants, and again with each other choice.
-    fn everything(machine: &Machine) -> Self {
+    fn everything(stage: &Stage) -> Self {
+        let machine = &stage.machine;
         let mut seen = Self::default();
         let others = machine.file.variants.iter().flat_map(|v| {
             v.choices.iter().skip(1).map(|c| Choices::from([(v.name.clone(), c.clone())]))
@@ -103,16 +102,15 @@ impl Seen {
         for variants in others.chain([Choices::new()]) {
             let overrides = Overrides { variants, ..Overrides::default() };
             for row in machine.file.rows() {
-                let mut view = View {
-                    route: Route::of_row(row),
-                    overrides: overrides.clone(),
-                    ..View::default()
-                };
-                let Ok(schedule) = machine.schedule(&view.route, &overrides) else { continue };
+                let mut view = View { overrides: overrides.clone(), ..View::of_row(row) };
+                let Ok(plan) = stage.plan(&view) else { continue };
+                seen.sounds.extend(
+                    stage.cues(&plan, &view).iter().map(|cue| cue.name.to_ascii_lowercase()),
+                );
                 for at in Fraction::sweep(8).take(if row.from().is_some() { usize::MAX } else { 1 })
                 {
-                    view.time = Some(at.of(schedule.rest()));
-                    machine.frame_on(&schedule, &view).iter().for_each(|frame| seen.note(frame));
+                    view.time = Some(at.of(stage.rest(&plan, &view)));
+                    seen.note(&stage.frame_on(&plan, &view));
                 }
             }
         }
@@ -141,7 +139,7 @@ fn item(topic: Topic, name: impl ToString, detail: &str, lead: Lead) -> Item {
 fn audit_plates(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
     for (part, mesh) in machine.parts.iter().filter_map(|part| Some((part, part.mesh.as_ref()?))) {
         for subset in 0..mesh.subsets.len() {
-            let key = DrawKey::new(&part.spec.name, subset);
+            let key = part.key().draw(subset);
             if ownership::has_junk_uvs(mesh, subset) {
                 items.push(item(
                     Topic::JunkUvs,
@@ -217,8 +215,9 @@ fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
     }
 }
 
-pub fn audit(machine: &Machine) -> Vec<Item> {
-    let (seen, mut items) = (Seen::everything(machine), Vec::new());
+pub fn audit(stage: &Stage) -> Vec<Item> {
+    let machine = &stage.machine;
+    let (seen, mut items) = (Seen::everything(stage), Vec::new());
     audit_plates(machine, &seen, &mut items);
     audit_files(machine, &seen, &mut items);
     for row in

@@ -1,11 +1,9 @@
 //! Finds the subsets behind a difference, by trying each one shown and hidden on every pixel.
 
-use super::compare::Target;
-use super::raster::{self, blend, narrow, widen};
+use super::screenshot::Target;
 use crate::formats::picture::{Picture, Rgba};
-use crate::machine::Frame;
-use crate::machine::frame::Hidden;
-use crate::machine::syntax::DrawKey;
+use crate::scene::fragment::{self, narrow};
+use crate::scene::{DrawKey, Frame, Hidden, raster};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -63,22 +61,68 @@ pub(super) struct Stacks {
     /// By band: layers sorted by pixel and then by painting order, and a wanted colour for each stack.
     bands: Vec<(Vec<Layer>, Vec<Rgba>)>,
     shown: Vec<bool>,
+    background: Rgba,
     /// Interface pixels that one sample stands for.
     area: f32,
 }
 
-/// Pixels affected, their error, and their error after a remedy.
-type Sums = Vec<[f32; 3]>;
+/// What one remedy for one draw would do, summed over pixels.
+#[derive(Clone, Copy, Default)]
+struct Effect {
+    pixels: f32,
+    error_before: f32,
+    error_after: f32,
+}
 
-fn composite(stack: &[Layer], shows: impl Fn(usize) -> bool) -> Rgba {
-    let floor = stack
-        .iter()
-        .rposition(|layer| layer.colour[3] == 255 && shows(layer.draw as usize))
-        .unwrap_or(0);
-    let painted = stack[floor..].iter().filter(|layer| shows(layer.draw as usize));
-    painted.fold([0, 0, 0, 255], |under, layer| {
-        if layer.colour[3] == 255 { layer.colour } else { blend(under, widen(layer.colour)) }
-    })
+impl Effect {
+    fn gain(self) -> f32 {
+        self.error_before - self.error_after
+    }
+}
+
+/// Of the pixels in which a draw is solid, those that are plainly wrong.
+#[derive(Clone, Copy, Default)]
+struct Fault {
+    solid_pixels: f32,
+    wrong_pixels: f32,
+    error: f32,
+}
+
+/// What is left wrong with one draw when no toggle helps.
+#[derive(Clone, Copy, Default)]
+struct Leftover {
+    /// Where it lies on top.
+    on_top: Fault,
+    /// Where it is covered, and would put the pixel right if it were not.
+    covered: Fault,
+}
+
+/// Sums that can be added up band by band.
+trait Tally: Copy + Default + Send {
+    fn add(&mut self, other: Self, area: f32);
+}
+
+impl Tally for Effect {
+    fn add(&mut self, other: Self, area: f32) {
+        self.pixels += other.pixels * area;
+        self.error_before += other.error_before * area;
+        self.error_after += other.error_after * area;
+    }
+}
+
+impl Tally for Leftover {
+    fn add(&mut self, other: Self, area: f32) {
+        for (own, other) in [(&mut self.on_top, other.on_top), (&mut self.covered, other.covered)] {
+            own.solid_pixels += other.solid_pixels * area;
+            own.wrong_pixels += other.wrong_pixels * area;
+            own.error += other.error * area;
+        }
+    }
+}
+
+fn composite(background: Rgba, stack: &[Layer], shows: impl Fn(usize) -> bool) -> Rgba {
+    let painted = stack.iter().filter(|layer| shows(layer.draw as usize));
+    fragment::composite(background, painted.map(|layer| layer.colour))
 }
 
 impl Stacks {
@@ -111,6 +155,7 @@ impl Stacks {
         Self {
             bands,
             shown: frame.draws.iter().map(|draw| draw.shows()).collect(),
+            background: target.lens.background,
             area: stride as f32 / (factor * factor),
         }
     }
@@ -132,29 +177,35 @@ impl Stacks {
             .map(|(top, wanted)| (top.colour, wanted))
     }
 
-    fn sum(&self, slots: usize, add: impl Fn(&[Layer], Rgba, &mut Sums) + Sync) -> Sums {
+    /// By draw.
+    fn sum<T: Tally>(&self, add: impl Fn(&[Layer], Rgba, &mut [T]) + Sync) -> Vec<T> {
         let of_band = |band| {
-            let mut sums = vec![[0.0; 3]; slots];
-            Self::pixels(band).for_each(|(stack, wanted)| add(stack, wanted, &mut sums));
+            let mut sums = vec![T::default(); self.shown.len()];
+            for (stack, wanted) in Self::pixels(band) {
+                add(stack, wanted, &mut sums);
+            }
             sums
         };
         // Added in order, so that the answer does not depend on the threads.
-        let bands: Vec<Sums> = self.bands.par_iter().map(of_band).collect();
-        (0..slots)
-            .map(|slot| {
-                [0, 1, 2].map(|i| bands.iter().map(|sums| sums[slot][i]).sum::<f32>() * self.area)
-            })
-            .collect()
+        let mut totals = vec![T::default(); self.shown.len()];
+        for band in self.bands.par_iter().map(of_band).collect::<Vec<_>>() {
+            for (total, sum) in totals.iter_mut().zip(band) {
+                total.add(sum, self.area);
+            }
+        }
+        totals
     }
 
     /// Takes a shadow off the pixels that are better without it, as painting it earlier would.
     fn lift(&mut self, shadow: usize, target: &Target) {
-        let shown = &self.shown;
+        let (shown, background) = (&self.shown, self.background);
         self.bands.par_iter_mut().for_each(|(layers, colours)| {
             for (stack, &wanted) in layers.chunk_by_mut(|a, b| a.pixel == b.pixel).zip(&*colours) {
                 let error = |keeps: bool| {
                     target.error(
-                        composite(stack, |draw| shown[draw] && (keeps || draw != shadow)),
+                        composite(background, stack, |draw| {
+                            shown[draw] && (keeps || draw != shadow)
+                        }),
                         wanted,
                     )
                 };
@@ -169,52 +220,50 @@ impl Stacks {
     }
 
     /// By draw, what toggling it alone would do. A shadow may be right in places, so it is tried by the pixel.
-    fn toggles(&self, frame: &Frame, target: &Target) -> Sums {
-        self.sum(self.shown.len(), |stack, wanted, sums| {
-            let now = composite(stack, |draw| self.shown[draw]);
+    fn toggles(&self, frame: &Frame, target: &Target) -> Vec<Effect> {
+        self.sum(|stack, wanted, sums: &mut [Effect]| {
+            let now = composite(self.background, stack, |draw| self.shown[draw]);
             let floor = stack
                 .iter()
                 .rposition(|layer| layer.colour[3] == 255 && self.shown[layer.draw as usize]);
             for own in stack[floor.unwrap_or(0)..].chunk_by(|a, b| a.draw == b.draw) {
                 let toggled = own[0].draw as usize;
-                let then = composite(stack, |draw| self.shown[draw] != (draw == toggled));
+                let then =
+                    composite(self.background, stack, |draw| self.shown[draw] != (draw == toggled));
                 if then != now {
-                    let [pixels, before, after] = &mut sums[toggled];
-                    *pixels += 1.0;
+                    let effect = &mut sums[toggled];
+                    effect.pixels += 1.0;
                     let (old, new) = (target.error(now, wanted), target.error(then, wanted));
                     let is_veil = frame.draws[toggled].is_shadow && self.shown[toggled];
-                    *before += f32::from(old);
-                    *after += f32::from(if is_veil { new.min(old) } else { new });
+                    effect.error_before += f32::from(old);
+                    effect.error_after += f32::from(if is_veil { new.min(old) } else { new });
                 }
             }
         })
     }
 
-    /// For what no toggle cures: by draw, the wrong pixels on top of which it lies; then by draw, the
-    /// wrong pixels that it would put right if it were not covered. The third sum counts all its pixels.
-    fn leftovers(&self, target: &Target, ours: &Picture) -> Sums {
-        let count = self.shown.len();
-        self.sum(2 * count, |stack, wanted, sums| {
-            let error = target.error(composite(stack, |draw| self.shown[draw]), wanted);
-            let solid = stack
+    /// By draw.
+    fn leftovers(&self, target: &Target, ours: &Picture) -> Vec<Leftover> {
+        self.sum(|stack, wanted, sums: &mut [Leftover]| {
+            let error =
+                target.error(composite(self.background, stack, |draw| self.shown[draw]), wanted);
+            let mut solid = stack
                 .iter()
                 .rev()
                 .filter(|layer| layer.colour[3] >= 128 && self.shown[layer.draw as usize]);
-            let mut culprit = None;
-            for (depth, layer) in solid.enumerate() {
-                let slot = layer.draw as usize + if depth == 0 { 0 } else { count };
-                sums[slot][2] += 1.0;
-                if depth == 0
-                    || (culprit < Some(count) && target.error(layer.colour, wanted) < error / 4)
-                {
-                    culprit = Some(slot);
-                }
+            let Some(top) = solid.next() else { return };
+            sums[top.draw as usize].on_top.solid_pixels += 1.0;
+            for layer in solid.clone() {
+                sums[layer.draw as usize].covered.solid_pixels += 1.0;
             }
-            if let Some(slot) = culprit
-                .filter(|_| error > WRONG && !target.could_be_blur(ours, stack[0].pixel, wanted))
-            {
-                sums[slot][0] += 1.0;
-                sums[slot][1] += f32::from(error);
+            if error > WRONG && !target.could_be_blur(ours, stack[0].pixel, wanted) {
+                let fault = match solid.find(|layer| target.error(layer.colour, wanted) < error / 4)
+                {
+                    Some(buried) => &mut sums[buried.draw as usize].covered,
+                    None => &mut sums[top.draw as usize].on_top,
+                };
+                fault.wrong_pixels += 1.0;
+                fault.error += f32::from(error);
             }
         })
     }
@@ -235,24 +284,23 @@ impl Stacks {
         let mut blamed: Vec<Blame> = Vec::new();
         // One at a time, since two toggles may cure the same pixels.
         while blamed.len() < MOST_BLAMED {
-            let is_new = |&(index, _): &(usize, [f32; 3])| {
+            let is_new = |&(index, _): &(usize, Effect)| {
                 blamed.iter().all(|earlier| earlier.draw != frame.draws[index].key)
             };
-            let cures = |&(_, [pixels, before, after]): &(usize, [f32; 3])| {
-                before - after >= LEAST_GAIN.max(before * CURES).max(pixels)
+            let cures = |&(_, effect): &(usize, Effect)| {
+                effect.gain() >= LEAST_GAIN.max(effect.error_before * CURES).max(effect.pixels)
             };
             let candidates =
                 self.toggles(frame, target).into_iter().enumerate().filter(is_new).filter(cures);
-            let Some((index, [pixels, before, after])) =
-                candidates.max_by(|a, b| (a.1[1] - a.1[2]).total_cmp(&(b.1[1] - b.1[2])))
+            let Some((index, effect)) = candidates.max_by(|a, b| a.1.gain().total_cmp(&b.1.gain()))
             else {
                 break;
             };
             blamed.push(accuse(
                 index,
                 if self.shown[index] { Remedy::Hide } else { Remedy::Show },
-                pixels,
-                before - after,
+                effect.pixels,
+                effect.gain(),
             ));
             if self.shown[index] && frame.draws[index].is_shadow {
                 self.lift(index, target);
@@ -260,19 +308,13 @@ impl Stacks {
                 self.shown[index] ^= true;
             }
         }
-        let count = self.shown.len();
-        for (slot, [wrong, weight, all]) in self.leftovers(target, ours).into_iter().enumerate() {
-            let blame = accuse(
-                slot % count,
-                if slot < count { Remedy::Differs } else { Remedy::Uncover },
-                wrong,
-                weight,
-            );
-            if wrong >= 40.0
-                && wrong >= all * 0.3
-                && !blamed.iter().any(|earlier| earlier.draw == blame.draw)
-            {
-                blamed.push(blame);
+        let leftovers = self.leftovers(target, ours);
+        let on_top = leftovers.iter().map(|left| (left.on_top, Remedy::Differs)).enumerate();
+        let covered = leftovers.iter().map(|left| (left.covered, Remedy::Uncover)).enumerate();
+        for (index, (fault, remedy)) in on_top.chain(covered) {
+            let is_new = blamed.iter().all(|earlier| earlier.draw != frame.draws[index].key);
+            if is_new && fault.wrong_pixels >= f32::max(40.0, fault.solid_pixels * 0.3) {
+                blamed.push(accuse(index, remedy, fault.wrong_pixels, fault.error));
             }
         }
         blamed.sort_by(|a, b| b.weight.total_cmp(&a.weight));

@@ -3,25 +3,9 @@
 pub use super::blame::Blame;
 
 use super::blame::Stacks;
-use super::raster;
-use crate::formats::picture::{Picture, Rgba};
-use crate::machine::Frame;
-use crate::machine::camera::{Lens, Letterbox};
-use crate::machine::view_file::Reference;
-use crate::units::{PicturePx, UiRect};
-use glam::Vec2;
-use rayon::prelude::*;
-use std::borrow::Cow;
-use std::sync::Arc;
-
-/// Levels that rounding alone can account for.
-const SLACK: u8 = 4;
-
-#[derive(Clone)]
-pub struct Screenshot {
-    pub picture: Arc<Picture>,
-    pub reference: Reference,
-}
+use super::screenshot::{Screenshot, Target};
+use crate::formats::picture::Picture;
+use crate::scene::{Frame, raster};
 
 pub struct Comparison {
     /// The mean difference, from 0 for equal to 1.
@@ -29,114 +13,6 @@ pub struct Comparison {
     /// Bright where they differ. It covers the whole screenshot.
     pub map: Picture,
     pub blame: Vec<Blame>,
-}
-
-/// A screenshot made ready to be measured against.
-pub(super) struct Target<'a> {
-    pub picture: Cow<'a, Picture>,
-    pub lens: Lens,
-    pub letterbox: Letterbox,
-    ignore: &'a [UiRect],
-    /// What each of our levels looks like in the screenshot.
-    tone: [u8; 256],
-}
-
-impl Screenshot {
-    pub fn letterbox(&self) -> Letterbox {
-        self.reference.placement.in_picture(self.picture.size())
-    }
-}
-
-impl<'a> Target<'a> {
-    fn new(frame: &Frame, screenshot: &'a Screenshot) -> Self {
-        let placed = screenshot.letterbox();
-        // Past twice the interface size there is no more detail to compare.
-        let by = (placed.factor / 2.0).ceil().max(1.0);
-        let picture = if by > 1.0 {
-            Cow::Owned(raster::shrink(&screenshot.picture, by as u32))
-        } else {
-            Cow::Borrowed(&*screenshot.picture)
-        };
-        let letterbox =
-            Letterbox { factor: placed.factor / by, centre: PicturePx(placed.centre.0 / by) };
-        let lens = frame.retail_lens(picture.size(), letterbox);
-        Self {
-            picture,
-            lens,
-            letterbox,
-            ignore: &screenshot.reference.ignore,
-            tone: std::array::from_fn(|level| level as u8),
-        }
-    }
-
-    /// The screenshot's pixel, unless it is ignored or outside the frame.
-    pub fn wanted(&self, x: u32, y: u32) -> Option<Rgba> {
-        let [left, top, right, bottom] = self.lens.clip;
-        let point =
-            || self.letterbox.ui_from_picture(PicturePx(Vec2::new(x as f32, y as f32) + 0.5));
-        let counts = (left..right).contains(&x)
-            && (top..bottom).contains(&y)
-            && !self.ignore.iter().any(|rect| rect.contains(point()));
-        counts.then(|| self.picture.at(x, y))
-    }
-
-    pub fn error(&self, ours: Rgba, wanted: Rgba) -> u8 {
-        let gap = |channel: usize| self.tone[usize::from(ours[channel])].abs_diff(wanted[channel]);
-        gap(0).max(gap(1)).max(gap(2)).saturating_sub(SLACK)
-    }
-
-    /// Whether `wanted` lies among our colours around a pixel, as it does where a resized screenshot
-    /// has softened an edge.
-    pub fn could_be_blur(&self, ours: &Picture, pixel: u32, wanted: Rgba) -> bool {
-        let near = |at: u32, size: u32| at.saturating_sub(1)..size.min(at + 2);
-        let (columns, rows) =
-            (near(pixel % ours.width, ours.width), near(pixel / ours.width, ours.height));
-        let around = rows.flat_map(|y| columns.clone().map(move |x| raster::widen(ours.at(x, y))));
-        let (low, high) = around
-            .fold((glam::Vec4::MAX, glam::Vec4::ZERO), |(low, high), colour| {
-                (low.min(colour), high.max(colour))
-            });
-        let toned = |colour| raster::narrow(colour).map(|level| self.tone[usize::from(level)]);
-        (0..3).all(|i| {
-            (toned(low)[i].saturating_sub(2 * SLACK)..=toned(high)[i].saturating_add(2 * SLACK))
-                .contains(&wanted[i])
-        })
-    }
-
-    /// Learns the screenshot's brightness curve from pairs of our pixel and its pixel. Medians keep
-    /// real differences from bending it.
-    fn learn_tone(&mut self, pairs: impl Iterator<Item = (Rgba, Rgba)>) {
-        let mut bins = vec![Vec::new(); 16];
-        for (ours, theirs) in pairs.flat_map(|(ours, theirs)| ours.into_iter().zip(theirs).take(3))
-        {
-            bins[usize::from(ours / 16)].push([ours, theirs]);
-        }
-        let median = |bin: &mut Vec<[u8; 2]>, side: usize| {
-            let middle = bin.len() / 2;
-            f32::from(bin.select_nth_unstable_by_key(middle, |pair| pair[side]).1[side])
-        };
-        let known = bins.iter_mut().filter(|bin| bin.len() >= 100);
-        let points: Vec<_> = known.map(|bin| Vec2::new(median(bin, 0), median(bin, 1))).collect();
-        // Blur and JPEG pull the rare bright levels down, so only the common ones say whether to correct.
-        if points.len() < 2 || points.iter().take(6).all(|point| (point.x - point.y).abs() <= 3.0) {
-            return;
-        }
-        self.tone = std::array::from_fn(|level| {
-            let next =
-                points.partition_point(|point| point.x < level as f32).clamp(1, points.len() - 1);
-            let (a, b) = (points[next - 1], points[next]);
-            (a.y + (level as f32 - a.x) * (b.y - a.y) / (b.x - a.x) + 0.5) as u8
-        });
-    }
-
-    /// Each pixel's error; none where it does not count.
-    fn errors(&self, ours: &Picture) -> Vec<Option<u8>> {
-        let width = ours.width;
-        let error = |(index, pixel): (usize, &Rgba)| {
-            Some(self.error(*pixel, self.wanted(index as u32 % width, index as u32 / width)?))
-        };
-        ours.pixels.par_iter().enumerate().map(error).collect()
-    }
 }
 
 fn mean(errors: &[Option<u8>]) -> f32 {

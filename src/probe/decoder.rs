@@ -1,16 +1,16 @@
 //! Decodes the state codes from `<from>2<to>` clip names alone. No screen of the machine file is used.
 
-use super::raster;
 use super::verdict::area_in_frame;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
-use crate::machine::camera::Lens;
-use crate::machine::frame::Posed;
-use crate::machine::view::Scrub;
-use crate::machine::{Frame, Machine, View};
-use crate::rig::{Bounds, facing_area, ownership};
+use crate::machine::Machine;
+use crate::object::{Act, Dress};
+use crate::project::{Shown, Stage, View};
+use crate::rig::{Bounds, Posed, facing_area, ownership};
+use crate::scene::camera::Lens;
+use crate::scene::{Frame, raster};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, PicturePx, Secs};
 use serde::Serialize;
@@ -101,7 +101,7 @@ fn seams(mesh: &Loaded<Mesh>, edges: &[Edge]) -> Vec<Seam> {
     let at = |fraction| -> Vec<_> {
         edges
             .iter()
-            .map(|edge| Posed::new("", mesh, Some(edge.data.clone()), fraction).positions)
+            .map(|edge| Posed::new(mesh, Some(edge.data.clone()), fraction).positions)
             .collect()
     };
     let (starts, ends) = (at(Fraction::START), at(Fraction::END));
@@ -122,7 +122,7 @@ fn seams(mesh: &Loaded<Mesh>, edges: &[Edge]) -> Vec<Seam> {
 
 /// The telling plates of one state, and a picture of them.
 fn plates(mut frame: Frame, always_facing: &[bool]) -> (Vec<Plate>, Option<Picture>) {
-    let posed = frame.posed[0].clone();
+    let posed = frame.posed[0].1.clone();
     let (mesh, mut plates, mut points) = (&posed.mesh, BTreeSet::new(), Vec::new());
     for draw in frame
         .draws
@@ -133,7 +133,7 @@ fn plates(mut frame: Frame, always_facing: &[bool]) -> (Vec<Plate>, Option<Pictu
             mesh.subsets[draw.key.subset].triangles.clone().filter(|&index| !always_facing[index]);
         for triangle in telling
             .map(|index| &mesh.triangles[index])
-            .filter(|t| area_in_frame(&posed, t, frame.scale) > 4.0)
+            .filter(|t| area_in_frame(posed.corners(t), frame.scale) > 4.0)
         {
             plates.insert(Plate {
                 subset: draw.key.subset,
@@ -149,13 +149,13 @@ fn plates(mut frame: Frame, always_facing: &[bool]) -> (Vec<Plate>, Option<Pictu
         let origin = PicturePx(glam::Vec2::new(-bounds.min.x, bounds.max.y) * scale);
         raster::paint(
             &frame,
-            &Lens { background: [46, 38, 32], ..Lens::flat(size.into(), origin, scale) },
+            &Lens { background: [46, 38, 32, 255], ..Lens::flat(size.into(), origin, scale) },
         )
     });
     (plates.into_iter().collect(), crop)
 }
 
-fn states(machine: &Machine, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<State> {
+fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<State> {
     // A state is where a clip ends or, if none ends there, where one starts.
     let mut poses = BTreeMap::new();
     for (code, edge, at) in edges
@@ -166,16 +166,17 @@ fn states(machine: &Machine, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec
         poses.entry(code).or_insert((edge, at));
     }
     let frame = |&(edge, at): &(&Edge, Fraction)| {
-        let model = mesh?.name.to_string();
-        let (scrub, time) = (
-            Some(Scrub { part: model.clone(), clip: edge.clip.clone() }),
-            (at < Fraction::END).then_some(Secs::ZERO),
-        );
-        machine.frame(&View { model: Some(model), scrub, time, ..View::default() }).ok()
+        let shown = Shown::Mesh {
+            mesh: mesh?.name.to_string(),
+            dress: Dress::default(),
+            act: Act::Clip(edge.clip.clone()),
+        };
+        let time = (at < Fraction::END).then_some(Secs::ZERO);
+        stage.frame(&View { shown, time, ..View::default() }).ok()
     };
     let frames: Vec<_> = poses.values().map(frame).collect();
     let faces_in_all = |t: &[u32; 3]| {
-        frames.iter().flatten().all(|frame| facing_area(frame.posed[0].corners(t)) > 1e-7)
+        frames.iter().flatten().all(|frame| facing_area(frame.posed[0].1.corners(t)) > 1e-7)
     };
     let always_facing: Vec<_> =
         mesh.iter().flat_map(|mesh| &mesh.triangles).map(faces_in_all).collect();
@@ -189,8 +190,8 @@ fn states(machine: &Machine, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec
 }
 
 /// The family with the most clips comes first.
-pub fn decode(machine: &Machine, problems: &mut Problems) -> Vec<Family> {
-    let content = &machine.content;
+pub fn decode(stage: &Stage, problems: &mut Problems) -> Vec<Family> {
+    let content = &stage.content;
     let mut groups: BTreeMap<String, Vec<Edge>> = BTreeMap::new();
     for id in content.named(Kind::Clip, "") {
         let name = content.sources().stem(id).to_ascii_lowercase();
@@ -209,9 +210,9 @@ pub fn decode(machine: &Machine, problems: &mut Problems) -> Vec<Family> {
         let namesake = name
             .strip_prefix('a')
             .and_then(|rest| content.get::<Mesh>(&format!("m{rest}"), problems));
-        let mesh = namesake.or_else(|| machine.mesh_for(&edges[0].data));
+        let mesh = namesake.or_else(|| stage.mesh_for(&edges[0].data));
         let (states, seams) = (
-            states(machine, mesh.as_ref(), &edges),
+            states(stage, mesh.as_ref(), &edges),
             mesh.iter().flat_map(|mesh| seams(mesh, &edges)).collect(),
         );
         Family { name, mesh: mesh.map(|mesh| mesh.name.to_string()), edges, states, seams }

@@ -177,6 +177,7 @@ pub fn define(content: &Content, name: &str) -> Result<Definition> {
     };
     let mut sounds: Vec<_> = template.voice().into_iter().map(sound).collect();
     sounds.sort();
+    sounds.dedup();
     Ok(Definition {
         name: template.name().to_string(),
         screen_name: template.value("common:screen_name").map(|value| value.text.clone()),

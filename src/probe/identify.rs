@@ -1,12 +1,12 @@
 //! Which screen, or which moment of which transition, a screenshot shows.
 
-use super::compare::Screenshot;
 use super::fit::{self, Integral};
-use super::raster;
-use crate::machine::camera::Letterbox;
+use super::screenshot::Screenshot;
 use crate::machine::file::Row;
-use crate::machine::view::{Overrides, Route};
-use crate::machine::{Machine, View};
+use crate::machine::route::Route;
+use crate::project::{Overrides, Stage, View};
+use crate::scene::camera::Letterbox;
+use crate::scene::{Look, raster};
 use crate::sources::Progress;
 use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
 use glam::Vec2;
@@ -55,24 +55,25 @@ fn distance(pairs: &[Vec2]) -> f32 {
 }
 
 /// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
-fn placed(machine: &Machine, view: &View, screenshot: &Screenshot) -> Letterbox {
+fn placed(stage: &Stage, view: &View, screenshot: &Screenshot) -> Letterbox {
     let mut own = screenshot.clone();
-    if let Ok(frame) = machine.frame(view)
+    if let Ok(frame) = stage.frame(view)
         && let Some(found) = fit::fit(&frame, &own.picture, &own.reference.ignore, &[], None)
     {
-        own.reference.placement = found.placement(own.picture.size(), frame.scale);
+        own.reference = found.applied_to(screenshot, frame.scale);
     }
     own.letterbox()
 }
 
 /// The nearest few, best first; none if the screenshot shows something else.
 pub fn identify(
-    machine: &Machine,
+    stage: &Stage,
     view: &View,
     screenshot: &Screenshot,
     progress: &Progress,
 ) -> Vec<Guess> {
-    let (placed, whole) = (placed(machine, view, screenshot), Integral::of(&screenshot.picture));
+    let machine = &stage.machine;
+    let (placed, whole) = (placed(stage, view, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
     let theirs = whole
         .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, Vec2::splat(cell * placed.factor), GRID)
@@ -89,15 +90,15 @@ pub fn identify(
         return Vec::new();
     }
     let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
-    let view = View { overrides, ..view.clone() };
+    let view = View { overrides, look: Look { orbit: None, ..view.look.clone() }, ..view.clone() };
     let measure = |row: &Row, t: Option<Secs>| {
-        let frame = machine
+        let frame = stage
             .frame(&view.elsewhere(Route::of_row(row), t))
             .ok()
             .filter(|_| !progress.is_cancelled())?;
         let painted = Integral::of(&raster::paint(
             &frame,
-            &frame.retail_lens(PAINTED, Letterbox::centred(PAINTED)),
+            &frame.lens_in(PAINTED, Letterbox::centred(PAINTED)),
         ));
         let ours = painted.grid(Vec2::ZERO, Vec2::splat(2.0), GRID).values;
         let pairs: Vec<_> =
@@ -117,7 +118,7 @@ pub fn identify(
         if row.from().is_none() {
             return measure(row, None);
         }
-        let length = machine.schedule(&Route::of_row(row), &view.overrides).ok()?.rest().0;
+        let length = machine.schedule(&Route::of_row(row), &view.overrides.picks()).ok()?.rest().0;
         let steps = (length / COARSE_STEP).ceil().clamp(1.0, 40.0);
         (0..=steps as u32)
             .filter_map(|step| measure(row, Some(Secs(length * step as f32 / steps))))

@@ -2,10 +2,11 @@
 //! It is evidence and not proof: which sound the game plays is decided inside its program.
 
 use crate::audio::analysis::Outline;
-use crate::formats::{asp::Mesh, prs::Clip};
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
 use crate::machine::Machine;
 use crate::machine::file::Row;
-use crate::machine::view::{Overrides, Route};
+use crate::machine::route::{Picks, Route};
 use crate::rig::Pose;
 use crate::rig::motion::degrees_between;
 use crate::units::{Fraction, Secs};
@@ -90,13 +91,8 @@ fn score(candidate: &Candidate, motion: Secs, events: &[Secs]) -> Candidate {
     Candidate { score, onsets_met, ..candidate.clone() }
 }
 
-fn rank_for(
-    machine: &Machine,
-    row: &Row,
-    overrides: &Overrides,
-    sounds: &[Candidate],
-) -> Option<Ranking> {
-    let schedule = machine.schedule(&Route::of_row(row), overrides).ok()?;
+fn rank_for(machine: &Machine, row: &Row, picks: &Picks, sounds: &[Candidate]) -> Option<Ranking> {
+    let schedule = machine.schedule(&Route::of_row(row), picks).ok()?;
     let mut events = Vec::new();
     for (index, part) in machine.parts.iter().enumerate() {
         let mesh_and_clips = part
@@ -134,7 +130,7 @@ fn rank_for(
     })
 }
 
-pub fn rank(machine: &Machine, overrides: &Overrides) -> Vec<Ranking> {
+pub fn rank(machine: &Machine, picks: &Picks) -> Vec<Ranking> {
     let describe = |sound: crate::sources::Loaded<crate::formats::sound::Sound>| {
         let outline = Outline::of(&sound);
         let (seconds, audible, onsets) =
@@ -155,6 +151,6 @@ pub fn rank(machine: &Machine, overrides: &Overrides) -> Vec<Ranking> {
         .file
         .transitions
         .iter()
-        .filter_map(|row| rank_for(machine, row, overrides, &sounds))
+        .filter_map(|row| rank_for(machine, row, picks, &sounds))
         .collect()
 }

@@ -11,8 +11,9 @@ pub mod fit;
 pub mod identify;
 pub mod matcher;
 pub mod pixel;
-pub mod raster;
+
 pub mod receipts;
 pub mod ruler;
+pub mod screenshot;
 pub mod tables;
 pub mod verdict;

@@ -1,13 +1,13 @@
 //! A pixel's history: every triangle over it, bottom to top, and what became of each.
 
-use super::raster::{self, blend, narrow};
 use super::verdict::Verdict;
 use crate::formats::picture::Rgba;
-use crate::machine::Frame;
-use crate::machine::syntax::DrawKey;
-use crate::rig::ownership;
+use crate::scene::camera::Lens;
+use crate::scene::fragment::{Fate, blend, narrow};
+use crate::scene::{Draw, DrawKey, Frame, PartKey, raster};
 use crate::units::Uv;
 use anyhow::{Result, ensure};
+use glam::{UVec2, Vec3};
 use serde::Serialize;
 
 /// A layer that gives less of the final colour than this is covered.
@@ -32,6 +32,21 @@ pub struct Layer {
     pub after: Rgba,
     /// How much of the final colour is this layer's.
     pub share: f32,
+    /// The triangle's corner that is nearest the pixel, if it is of a mesh.
+    pub vertex: Option<NearestVertex>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NearestVertex {
+    pub position: Vec3,
+    /// Heaviest first.
+    pub weights: Vec<BoneWeight>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BoneWeight {
+    pub bone: String,
+    pub weight: f32,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -55,9 +70,34 @@ impl Layer {
 impl History {
     /// What a click on the pixel means: the top layer that one can really see.
     pub fn picked(&self) -> Option<&Layer> {
-        let top = |least: f32| self.layers.iter().rfind(|layer| layer.share >= least);
+        let layers = self.layers.iter().filter(|layer| layer.draw.part != PartKey::Ground);
+        let top = |least: f32| layers.clone().rfind(|layer| layer.share >= least);
         top(PICKABLE).or_else(|| top(COVERED))
     }
+}
+
+impl NearestVertex {
+    /// Such as "Spine 70%, Neck 30%".
+    pub fn words(&self) -> String {
+        let each =
+            self.weights.iter().map(|own| format!("{} {:.0}%", own.bone, own.weight * 100.0));
+        each.collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn nearest_vertex(draw: &Draw, face: usize, lens: &Lens, pixel: [u32; 2]) -> Option<NearestVertex> {
+    let (posed, centre) = (draw.posed()?, UVec2::from(pixel).as_vec2() + 0.5);
+    let distance = |corner: &usize| lens.project(posed.positions[*corner]).0.distance(centre);
+    let corners = posed.mesh.subset_triangles(draw.key.subset)[face].map(|corner| corner as usize);
+    let corner = corners.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    let weight = |(bone, weight): (usize, f32)| BoneWeight {
+        bone: posed.mesh.bones[bone].name.clone(),
+        weight,
+    };
+    Some(NearestVertex {
+        position: posed.positions[corner],
+        weights: posed.mesh.corners[corner].influences().map(weight).collect(),
+    })
 }
 
 pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
@@ -68,27 +108,21 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
         lens.size[0],
         lens.size[1]
     );
-    let is_clipped =
-        !(lens.clip[0]..lens.clip[2]).contains(&x) || !(lens.clip[1]..lens.clip[3]).contains(&y);
-    let [red, green, blue] = lens.background;
-    let (mut colour, mut nearest) = ([red, green, blue, 255], f32::MIN);
+    let (mut colour, mut nearest) = (lens.background, f32::MIN);
     let mut layers: Vec<Layer> = Vec::new();
-    for triangle in
-        raster::triangles(frame, &lens, |_| true).iter().filter(|t| !t.span(y, x..x + 1).is_empty())
-    {
+    for triangle in raster::triangles_over(frame, &lens, [x, y]) {
         let (draw, sample) = (&frame.draws[triangle.draw], triangle.sample(x, y));
-        let (verdict, reason) = match draw.hidden {
-            Some(hidden) => (Verdict::Hidden, hidden.reason()),
-            None if lens.cull && !triangle.faces_viewer => {
-                (Verdict::FacesAway, "culled: its back is toward the viewer")
+        let fate = triangle.fate([x, y], &sample, &mut nearest, draw.shows());
+        let (verdict, reason) = match (draw.hidden, fate) {
+            (Some(hidden), _) => (Verdict::Hidden, hidden.reason()),
+            (_, Fate::Culled) => (Verdict::FacesAway, "culled: its back is toward the viewer"),
+            (_, Fate::Clipped) => (Verdict::OffScreen, "outside the 4:3 frame, or its window"),
+            (_, Fate::Clear) => (Verdict::Transparent, "its texel is clear"),
+            (_, Fate::Behind) => (Verdict::Covered, "behind an earlier draw"),
+            (_, Fate::Lands) if draw.lacks_texture() => {
+                (Verdict::NoTexture, "its texture is missing")
             }
-            None if is_clipped => (Verdict::OffScreen, "outside the 4:3 frame"),
-            None if sample.is_discarded() => (Verdict::Transparent, "its texel is clear"),
-            None if !triangle.is_in_front(&sample, &mut nearest, true) => {
-                (Verdict::Covered, "behind an earlier draw")
-            }
-            None if draw.texture.file.is_none() => (Verdict::NoTexture, "its texture is missing"),
-            None => (Verdict::Shown, ""),
+            (_, Fate::Lands) => (Verdict::Shown, ""),
         };
         let (before, paints) = (colour, matches!(verdict, Verdict::Shown | Verdict::NoTexture));
         if paints {
@@ -101,22 +135,25 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
                 }
             }
         }
-        let mesh = &draw.posed.mesh;
-        let (bone, bone_share) = ownership::owner(mesh, triangle.corners);
+        let (bone, bone_share) = match draw.posed().zip(draw.owner(triangle.face)) {
+            Some((posed, (bone, share))) => (posed.mesh.bones[bone].name.clone(), share),
+            None => (draw.key.part.to_string(), 1.0),
+        };
         layers.push(Layer {
             mesh: draw.mesh_name(),
             subset: draw.key.subset,
-            bone: mesh.bones[bone].name.clone(),
+            bone,
             bone_share,
             verdict,
             reason: reason.into(),
             draw: draw.key.clone(),
-            texture: draw.texture.name().into(),
+            texture: draw.skin.name().into(),
             uv: sample.uv,
             texel: narrow(sample.texel),
             before,
             after: colour,
             share: if paints { sample.alpha() } else { 0.0 },
+            vertex: nearest_vertex(draw, triangle.face, &lens, [x, y]),
         });
     }
     Ok(History { pixel: [x, y], colour, layers })

@@ -1,12 +1,14 @@
 //! Distances and rects in every space, and how far each widget is from the art it swaps.
 
-use crate::machine::camera::Letterbox;
+use crate::interface::Widget;
+use crate::machine::Machine;
 use crate::machine::config::Mouse;
-use crate::machine::frame::Draw;
-use crate::machine::syntax::DrawKey;
-use crate::machine::{Frame, Machine};
-use crate::rig::ownership::{self, UvBox};
-use crate::rig::{Bounds, facing_area};
+use crate::machine::moment::Moment;
+use crate::rig::Bounds;
+use crate::rig::ownership::UvBox;
+use crate::scene::camera::Letterbox;
+use crate::scene::draw::{Vertex, bounds_of};
+use crate::scene::{Draw, DrawKey, Frame};
 use crate::units::{PicturePx, UiPx, UiRect, Uv};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use serde::Serialize;
@@ -39,24 +41,9 @@ pub struct WidgetGap {
     pub edges: [f32; 4],
 }
 
-fn facing(draw: &Draw, bone: Option<usize>) -> impl Iterator<Item = &[u32; 3]> {
-    ownership::plate(&draw.posed.mesh, draw.key.subset, bone)
-        .filter(|t| facing_area(draw.posed.corners(t)) > 1e-7)
-}
-
 /// The posed box of what faces the viewer or, if nothing does, of it all.
 pub fn posed_box(frame: &Frame, draw: &Draw, bone: Option<usize>) -> Option<UiRect> {
-    let whole = || {
-        Bounds::of_triangles(
-            ownership::plate(&draw.posed.mesh, draw.key.subset, bone),
-            &draw.posed.positions,
-        )
-    };
-    Some(
-        frame
-            .scale
-            .rect(Bounds::of_triangles(facing(draw, bone), &draw.posed.positions).or_else(whole)?),
-    )
+    Some(frame.scale.rect(bounds_of(draw.facing(bone)).or_else(|| bounds_of(draw.plate(bone)))?))
 }
 
 /// The shown subset whose box has every edge within `reach` of the rect's.
@@ -65,7 +52,7 @@ pub fn snap(frame: &Frame, rect: UiRect, reach: f32) -> Option<(DrawKey, UiRect)
         (other.min.0 - rect.min.0).abs().max((other.max.0 - rect.max.0).abs()).max_element()
     };
     let boxes = frame.shown().filter_map(|draw| {
-        Some((draw.key.clone(), frame.scale.rect(draw.posed.facing_bounds(draw.key.subset)?)))
+        Some((draw.key.clone(), frame.scale.rect(bounds_of(draw.facing(None))?)))
     });
     boxes.filter(|(_, other)| gap(*other) <= reach).min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))
 }
@@ -88,16 +75,14 @@ fn clipped(mut polygon: Vec<Vec4>, rect: UiRect) -> Vec<Vec4> {
 
 /// The box of the UVs that the draw, or one bone's plate of it, puts inside the rect.
 fn uv_of(frame: &Frame, draw: &Draw, bone: Option<usize>, rect: UiRect) -> Option<UvBox> {
-    let corner = |&index: &u32| {
-        let at = frame.scale.ui_from_world(draw.posed.positions[index as usize]).0;
-        Vec4::from((at, draw.posed.mesh.corners[index as usize].uv.0))
-    };
+    let corner =
+        |vertex: &Vertex| Vec4::from((frame.scale.ui_from_world(vertex.position).0, vertex.uv.0));
     // A neighbour that only touches the rect is left out, and a rect of no size is given some.
     let half = (rect.size() / 2.0 - 0.01).max(Vec2::splat(0.001));
     let core = UiRect::spanning(UiPx(rect.centre().0 - half), UiPx(rect.centre().0 + half));
     let whole =
         UiRect::spanning(UiPx(rect.min.0.min(core.min.0)), UiPx(rect.max.0.max(core.max.0)));
-    let triangles = facing(draw, bone).map(|triangle| triangle.iter().map(corner).collect());
+    let triangles = draw.facing(bone).map(|triangle| triangle.iter().map(corner).collect());
     let inside = triangles.filter(|corners: &Vec<_>| !clipped(corners.clone(), core).is_empty());
     UvBox::around(inside.flat_map(|corners| clipped(corners, whole)).map(|at| Uv(at.zw())))
 }
@@ -159,18 +144,18 @@ impl Reading {
     }
 }
 
-pub fn widget_gaps(machine: &Machine, frame: &Frame) -> Vec<WidgetGap> {
-    let gap = |widget: &crate::machine::config::Widget| {
+pub fn widget_gaps(machine: &Machine, frame: &Frame, moment: Option<&Moment>) -> Vec<WidgetGap> {
+    let gap = |widget: &Widget| {
         let (part, swap) = (machine.part_of_widget(widget)?, machine.config.swap(&widget.name)?);
         let swaps = |slot| {
             Mouse::ALL.iter().flat_map(|&mouse| swap.slots(mouse)).any(|entry| entry.0 == slot)
         };
         let own = frame.shown().filter(|draw| {
-            draw.key.part == part.spec.name && swaps(draw.posed.mesh.subsets[draw.key.subset].slot)
+            draw.key.part == part.key()
+                && draw.posed().is_some_and(|posed| swaps(posed.mesh.subsets[draw.key.subset].slot))
         });
-        let (draws, boxes): (Vec<_>, Vec<_>) = own
-            .filter_map(|draw| Some((draw.key.clone(), draw.posed.facing_bounds(draw.key.subset)?)))
-            .unzip();
+        let (draws, boxes): (Vec<_>, Vec<_>) =
+            own.filter_map(|draw| Some((draw.key.clone(), bounds_of(draw.facing(None))?))).unzip();
         let art = frame
             .scale
             .rect(Bounds::around(boxes.iter().flat_map(|bounds| [bounds.min, bounds.max]))?);
@@ -184,5 +169,5 @@ pub fn widget_gaps(machine: &Machine, frame: &Frame) -> Vec<WidgetGap> {
             edges,
         })
     };
-    frame.widgets.iter().filter_map(gap).collect()
+    moment.iter().flat_map(|moment| &moment.widgets).filter_map(gap).collect()
 }

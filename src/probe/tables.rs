@@ -2,11 +2,13 @@
 
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
-use crate::machine::Frame;
-use crate::machine::camera::Scale;
-use crate::machine::frame::{Draw, Posed};
-use crate::rig::{motion, ownership};
+use crate::project::{Plan, Stage, View};
+use crate::rig::{Posed, motion, ownership};
+use crate::scene::camera::Scale;
+use crate::scene::draw::Blend;
+use crate::scene::{Basis, Draw, Frame};
 use crate::sources::Loaded;
+use crate::units::Fraction;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -38,7 +40,7 @@ pub fn pose(posed: &Posed, scale: Scale) -> Value {
     };
     let subset = |index| json!({ "index": index, "bbox": posed.bounds(index), "rect": posed.bounds(index).map(|b| scale.rect(b)) });
     json!({
-        "mesh": posed.file.as_ref().map(|file| &file.name),
+        "mesh": posed.mesh.name,
         "clip": posed.clip.as_ref().map(|clip| &clip.name),
         "fraction": posed.fraction,
         "seconds": posed.clip.as_ref().map(|clip| posed.fraction.of(clip.length)),
@@ -62,29 +64,46 @@ pub fn clip(clip: &Loaded<Clip>) -> Value {
     })
 }
 
-pub fn frame(frame: &Frame) -> Value {
+/// `frame` is the view's, made on `plan`.
+pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
     let draw = |draw: &Draw| {
         json!({
             "mesh": draw.mesh_name(),
             "subset": draw.key.subset,
-            "clip": draw.posed.clip.as_ref().map(|clip| &clip.name),
-            "fraction": draw.posed.fraction,
-            "texture": draw.texture.name(),
+            "clip": draw.posed().and_then(|posed| Some(&posed.clip.as_ref()?.name)),
+            "fraction": draw.posed().map_or(Fraction::START, |posed| posed.fraction),
+            "texture": draw.skin.name(),
             "draw": draw.key,
             "shadow": draw.is_shadow,
+            "solid": draw.material.blend == Blend::Solid,
             "basis": draw.basis,
         })
     };
+    let moment = stage.moment(plan, view);
+    let moment = moment.as_ref();
+    let object = plan.object().map(|object| {
+        json!({
+            "name": object.name,
+            "textures_from": object.template.as_ref().map(|template| template.name()),
+            "templates": object.wearers,
+            "scale": object.scale,
+            "chore": object.chore.as_ref().map(|chore| &chore.chore),
+            "stance": object.chore.as_ref().and_then(|chore| chore.stance),
+            "loops": object.loops(),
+            "remarks": object.remarks(frame),
+        })
+    });
     json!({
-        "state": frame.screen,
-        "row": frame.row,
-        "basis": frame.basis,
-        "seconds": frame.time,
+        "state": moment.map_or("", |moment| &moment.screen),
+        "row": moment.map_or("", |moment| &moment.row),
+        "basis": moment.map_or(Basis::Measured, |moment| moment.basis),
+        "seconds": stage.seconds(plan, view),
         "px_per_unit": frame.scale.0,
-        "input_locked": frame.input_locked,
-        "sounds": frame.sounds,
+        "input_locked": moment.is_some_and(|moment| moment.input_locked),
+        "sounds": moment.map_or_else(|| stage.cues(plan, view), |moment| moment.sounds.clone()),
         "draws": frame.shown().map(draw).collect::<Vec<_>>(),
-        "widgets": frame.widgets,
+        "widgets": moment.map_or(&[][..], |moment| &moment.widgets),
+        "object": object,
     })
 }
 

@@ -1,16 +1,17 @@
 //! Why a part does or does not show, in a sentence, and the clips in which it does.
 
-use super::raster;
 use crate::formats::asp::Mesh;
-use crate::machine::camera::Scale;
-use crate::machine::frame::{Draw, Hidden, Posed};
-use crate::machine::syntax::DrawKey;
-use crate::machine::view::Route;
-use crate::machine::{Frame, Machine, View};
-use crate::rig::{Bounds, facing_area, ownership};
+use crate::machine::Machine;
+use crate::machine::route::Route;
+use crate::project::{Stage, View};
+use crate::rig::{Bounds, Posed, facing_area, ownership};
+use crate::scene::camera::Scale;
+use crate::scene::draw::bounds_of;
+use crate::scene::{Draw, DrawKey, Frame, Hidden, PartKey, raster};
 use crate::sources::did_you_mean;
 use crate::units::{Fraction, Secs, UI_SIZE};
 use anyhow::{Context, Result};
+use glam::Vec3;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -33,16 +34,16 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn words(self) -> &'static str {
-        [
-            "shown",
-            "faces away",
-            "covered",
-            "hidden",
-            "off screen",
-            "collapsed",
-            "transparent",
-            "no texture",
-        ][self as usize]
+        match self {
+            Self::Shown => "shown",
+            Self::FacesAway => "faces away",
+            Self::Covered => "covered",
+            Self::Hidden => "hidden",
+            Self::OffScreen => "off screen",
+            Self::Collapsed => "collapsed",
+            Self::Transparent => "transparent",
+            Self::NoTexture => "no texture",
+        }
     }
 }
 
@@ -69,14 +70,16 @@ pub struct Showing {
 
 impl Showing {
     /// A transition that, at [`Self::time`], has the draw in this pose and does not mask it.
-    pub fn route(&self, machine: &Machine, view: &View, key: &DrawKey) -> Option<Route> {
+    pub fn route(&self, stage: &Stage, view: &View, key: &DrawKey) -> Option<Route> {
+        let machine = &stage.machine;
         let is_it = |draw: &Draw| {
-            let plays = draw.posed.clip.as_ref().is_some_and(|clip| *clip.name == *self.clip);
-            draw.shows() && plays && (draw.posed.fraction.get() - self.fraction.get()).abs() < 0.01
+            let Some(posed) = draw.posed() else { return false };
+            let plays = posed.clip.as_ref().is_some_and(|clip| *clip.name == *self.clip);
+            draw.shows() && plays && (posed.fraction.get() - self.fraction.get()).abs() < 0.01
         };
         let time = Some(self.time);
         machine.file.transitions.iter().map(Route::of_row).find(|route| {
-            let frame = machine.frame(&view.elsewhere(route.clone(), time));
+            let frame = stage.frame(&view.elsewhere(route.clone(), time));
             frame.is_ok_and(|frame| frame.draw(key).is_some_and(is_it))
         })
     }
@@ -90,6 +93,15 @@ fn finding(verdict: Verdict, detail: &str) -> Finding {
         visible_pixels: 0,
         covered_by: Vec::new(),
     }
+}
+
+/// The bone that a name means in a draw of this frame, or of a part that it leaves out.
+pub fn bone_of(stage: &Stage, frame: &Frame, part: &PartKey, name: &str) -> Result<usize> {
+    let mesh = match frame.posed(part) {
+        Some(posed) => posed.mesh.clone(),
+        None => stage.find_mesh(&part.to_string())?,
+    };
+    find_bone(&stage.machine, &part.to_string(), &mesh, name)
 }
 
 /// A bone by its name, or by what the machine file says is written on its plate.
@@ -109,8 +121,8 @@ pub fn find_bone(
         .with_context(|| format!("{part} has no bone {name}{}", did_you_mean(name, names)))
 }
 
-fn why_it_faces_away(posed: &Posed, bone: Option<usize>) -> String {
-    let rise = bone.and_then(|base| {
+fn why_it_faces_away(draw: &Draw, bone: Option<usize>) -> String {
+    let rise = draw.posed().zip(bone).and_then(|(posed, base)| {
         let tip = ownership::tip_of(&posed.mesh, base)?;
         Some(posed.pose.world[tip].position.y - posed.pose.world[base].position.y)
     });
@@ -130,14 +142,13 @@ struct Tally {
 }
 
 fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
-    let mesh = &frame.draws[index].posed.mesh;
     let bands = raster::in_bands(frame, &frame.lens(), Draw::shows, |band| {
         let mut tally = Tally::default();
         // Per pixel: the part's share, the last draw to paint solidly, and whether the part has been here.
         let mut pixels = vec![(0f32, index, false); band.len()];
         band.scan(1, |f| {
-            let is_own = f.triangle.draw == index
-                && bone.is_none_or(|bone| ownership::owner(mesh, f.triangle.corners).0 == bone);
+            let is_own =
+                f.triangle.draw == index && frame.draws[index].is_in_plate(f.triangle.face, bone);
             let (share, cover, reached) = &mut pixels[f.pixel];
             if is_own {
                 tally.made += 1;
@@ -186,13 +197,13 @@ fn judge_pixels(frame: &Frame, index: usize, bone: Option<usize>, bounds: Bounds
     let found = if tally.made == 0 {
         finding(Verdict::OffScreen, &format!("its box is at {} px", frame.scale.rect(bounds)))
     } else if tally.inked == 0 {
-        finding(Verdict::Transparent, &format!("its part of {} is clear", draw.texture.name()))
+        finding(Verdict::Transparent, &format!("its part of {} is clear", draw.skin.name()))
     } else if tally.visible == 0 {
         finding(Verdict::Covered, &format!("by {names}"))
-    } else if draw.texture.file.is_none() {
+    } else if draw.lacks_texture() {
         finding(
             Verdict::NoTexture,
-            &format!("\"{}\" is in no source, or cannot be read", draw.texture.name()),
+            &format!("\"{}\" is in no source, or cannot be read", draw.skin.name()),
         )
     } else if covered_by.is_empty() {
         finding(Verdict::Shown, &format!("{} pixels", tally.visible))
@@ -224,32 +235,30 @@ pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Findin
         return Ok(finding(Verdict::Hidden, &format!("this screen does not draw {}", key.part)));
     };
     let (draw, lens) = (&frame.draws[index], frame.lens());
-    let plate = ownership::plate(&draw.posed.mesh, key.subset, bone);
-    if let Some(bone) = bone.filter(|_| plate.clone().next().is_none()) {
-        return judge_by_subset(frame, key, &draw.posed.mesh, bone);
+    let plate: Vec<_> =
+        (0..draw.face_count()).filter(|&face| draw.is_in_plate(face, bone)).collect();
+    if let Some((posed, bone)) = draw.posed().zip(bone).filter(|_| plate.is_empty()) {
+        return judge_by_subset(frame, key, &posed.mesh, bone);
     }
-    let faces: Vec<_> = plate
-        .clone()
-        .filter_map(|corners| raster::Triangle::new(index, draw, corners, &lens))
-        .collect();
-    let is_culled = lens.cull && !faces.is_empty() && !faces.iter().any(|face| face.faces_viewer);
-    Ok(match (draw.hidden, Bounds::of_triangles(plate, &draw.posed.positions)) {
+    let faces: Vec<_> =
+        plate.iter().filter_map(|&face| raster::Triangle::new(index, draw, face, &lens)).collect();
+    let is_culled = !faces.is_empty() && faces.iter().all(raster::Triangle::is_culled);
+    Ok(match (draw.hidden, bounds_of(draw.plate(bone))) {
         // Unmasking a plate that is turned away would not help, so the turn is the better answer.
         (Some(Hidden::Masked), _) if is_culled && bone.is_some() => finding(
             Verdict::FacesAway,
-            &format!("{}; this screen also masks it", why_it_faces_away(&draw.posed, bone)),
+            &format!("{}; this screen also masks it", why_it_faces_away(draw, bone)),
         ),
         (Some(hidden), _) => finding(Verdict::Hidden, hidden.reason()),
         (None, None) => finding(Verdict::Collapsed, "it has no triangles"),
         _ if faces.is_empty() => finding(Verdict::Collapsed, "it is edge-on, or has no area"),
-        _ if is_culled => finding(Verdict::FacesAway, &why_it_faces_away(&draw.posed, bone)),
+        _ if is_culled => finding(Verdict::FacesAway, &why_it_faces_away(draw, bone)),
         (None, Some(bounds)) => judge_pixels(frame, index, bone, bounds),
     })
 }
 
 /// The pixels that a triangle would show the retail camera, if it reaches into the frame.
-pub(super) fn area_in_frame(posed: &Posed, triangle: &[u32; 3], scale: Scale) -> f32 {
-    let corners = posed.corners(triangle);
+pub(super) fn area_in_frame(corners: [Vec3; 3], scale: Scale) -> f32 {
     let reaches = Bounds::around(corners).map(|bounds| scale.rect(bounds)).is_some_and(|rect| {
         rect.max.0.cmpgt(glam::Vec2::ZERO).all() && rect.min.0.cmplt(UI_SIZE).all()
     });
@@ -265,18 +274,18 @@ pub fn showings(
     scale: Scale,
 ) -> Vec<Showing> {
     let Some((part, mesh)) =
-        machine.part(&key.part).and_then(|part| Some((part, part.mesh.as_ref()?)))
+        machine.part_of(&key.part).and_then(|part| Some((part, part.mesh.as_ref()?)))
     else {
         return Vec::new();
     };
     let mut found = Vec::new();
     for clip in machine.clips(part) {
         let area = |at| {
-            let posed = Posed::new("", mesh, Some(clip.clone()), at);
+            let posed = Posed::new(mesh, Some(clip.clone()), at);
             (
                 at,
                 ownership::plate(mesh, key.subset, bone)
-                    .map(|t| area_in_frame(&posed, t, scale))
+                    .map(|t| area_in_frame(posed.corners(t), scale))
                     .sum::<f32>(),
             )
         };

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub struct Headless {
     // Declared first so that it is dropped while the context still lives.
     pub renderer: Renderer,
-    _context: Box<dyn Any>,
+    pub context: Box<dyn Any>,
 }
 
 fn attributes() -> ContextAttributesBuilder {
@@ -27,7 +27,7 @@ impl Headless {
                 display.get_proc_address(name)
             })
         };
-        Ok(Self { renderer: Renderer::new(Arc::new(gl))?, _context: context })
+        Ok(Self { renderer: Renderer::new(Arc::new(gl))?, context })
     }
 
     /// Needs no display at all.

@@ -2,39 +2,40 @@
 //! reads it back, so they share every pixel.
 
 mod headless;
+mod painter;
 mod target;
 
-pub use headless::Headless;
+pub use painter::Painter;
 
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
-use crate::machine::Frame;
-use crate::machine::camera::Lens;
-use crate::machine::frame::{ALPHA_TEST, Draw, Posed};
+use crate::scene::camera::Lens;
+use crate::scene::draw::{Blend, Wrap};
+use crate::scene::fragment::ALPHA_TEST;
+use crate::scene::{Draw, Frame, Material, aids};
 use anyhow::{Context as _, Result, anyhow, ensure};
-use glam::Vec3;
 use std::sync::{Arc, Weak};
 use target::Target;
 use three_d::context::{self as gl, HasContext};
 use three_d::core::{
-    Blend, Context, Cull, DepthTest, Program, RenderStates, ScissorBox, VertexBuffer, Viewport,
-    WriteMask,
+    Context, Cull, DepthTest, Program, RenderStates, ScissorBox, VertexBuffer, Viewport, WriteMask,
 };
 
 // Our own shaders, because three-d's materials change colours and we need the texel alone.
+// They follow the rules of `scene::fragment`.
 const VERTEX: &str = "
     in vec3 position; in vec2 uv; in vec3 shade;
     out vec2 v_uv; out vec3 v_shade;
     void main() { v_uv = uv; v_shade = shade; gl_Position = vec4(position, 1.0); }";
 const FRAGMENT: &str = "
-    uniform sampler2D atlas; uniform float alpha_test; uniform float least_alpha;
+    uniform sampler2D atlas; uniform float alpha_test; uniform float least_alpha; uniform vec4 tint;
     in vec2 v_uv; in vec3 v_shade;
     layout (location = 0) out vec4 colour;
     void main() {
         vec4 texel = texture(atlas, v_uv);
         texel.a = max(texel.a, least_alpha);
-        if (texel.a < alpha_test) discard;
-        colour = vec4(texel.rgb * v_shade, texel.a);
+        colour = texel * vec4(v_shade, 1.0) * tint;
+        if (colour.a < alpha_test) discard;
     }";
 
 pub struct Renderer {
@@ -42,7 +43,7 @@ pub struct Renderer {
     program: Program,
     target: Target,
     textures: Vec<(Weak<Texture>, gl::Texture)>,
-    white: Arc<Texture>,
+
     positions: VertexBuffer<three_d::Vec3>,
     uvs: VertexBuffer<three_d::Vec2>,
     shades: VertexBuffer<three_d::Vec3>,
@@ -57,15 +58,13 @@ struct Vertices {
 }
 
 impl Vertices {
-    fn add(&mut self, draw: &Draw, lens: &Lens, colour: Option<Vec3>) {
-        let Posed { mesh, positions, shade, .. } = &*draw.posed;
+    fn add(&mut self, draw: &Draw, lens: &Lens) {
         let half = glam::UVec2::from(lens.size).as_vec2() / 2.0;
-        for corner in draw.triangles().iter().flatten().map(|&corner| corner as usize) {
-            let point = lens.picture_from_world.transform_point3(positions[corner]);
+        for vertex in draw.faces().flatten() {
+            let point = lens.picture_from_world.transform_point3(vertex.position);
             self.positions.push([point.x / half.x - 1.0, 1.0 - point.y / half.y, -point.z].into());
-            self.uvs.push(mesh.corners[corner].uv.0.to_array().into());
-            self.shades
-                .push(colour.or(shade.get(corner).copied()).unwrap_or(Vec3::ONE).to_array().into());
+            self.uvs.push(vertex.uv.0.to_array().into());
+            self.shades.push(vertex.shade.to_array().into());
         }
     }
 
@@ -92,7 +91,7 @@ impl Renderer {
                 .context("cannot compile the shaders")?,
             target: Target::new(&context)?,
             textures: Vec::new(),
-            white: Arc::new(Texture::plain([255; 4])),
+
             positions: VertexBuffer::new(&context),
             uvs: VertexBuffer::new(&context),
             shades: VertexBuffer::new(&context),
@@ -146,18 +145,56 @@ impl Renderer {
         }
     }
 
+    /// Paints `count` vertices of the buffers, from `first`.
+    fn paint(
+        &self,
+        material: &Material,
+        texture: gl::Texture,
+        lens: &Lens,
+        first: i32,
+        count: i32,
+    ) {
+        let ([width, height], [left, top, right, bottom]) =
+            (lens.size, lens.clip_within(material.scissor));
+        if right <= left || bottom <= top {
+            return;
+        }
+        let (x, y) = (left as i32, (height - bottom) as i32);
+        self.context.set_scissor(ScissorBox { x, y, width: right - left, height: bottom - top });
+        let states = RenderStates {
+            depth_test: if material.depth { DepthTest::LessOrEqual } else { DepthTest::Always },
+            write_mask: if material.depth { WriteMask::COLOR_AND_DEPTH } else { WriteMask::COLOR },
+            cull: if material.cull { Cull::Back } else { Cull::None },
+            blend: three_d::core::Blend::TRANSPARENCY,
+        };
+        let wrap = match material.wrap {
+            Wrap::Repeat => gl::REPEAT,
+            Wrap::Clamp => gl::CLAMP_TO_EDGE,
+        };
+        #[expect(deprecated, reason = "the only way to bind a texture that three-d did not make")]
+        self.program.use_raw_texture("atlas", gl::TEXTURE_2D, texture);
+        self.program.use_uniform("least_alpha", f32::from(material.blend == Blend::Solid));
+        self.program.use_uniform("tint", three_d::Vec4::from(material.tint.to_array()));
+        self.program.use_vertex_attribute("position", &self.positions);
+        self.program.use_vertex_attribute("uv", &self.uvs);
+        self.program.use_vertex_attribute("shade", &self.shades);
+        let c = &self.context;
+        // SAFETY: the texture was just bound, and the three buffers hold these vertices.
+        self.program.draw_with(states, Viewport::new_at_origo(width, height), || unsafe {
+            for axis in [gl::TEXTURE_WRAP_S, gl::TEXTURE_WRAP_T] {
+                c.tex_parameter_i32(gl::TEXTURE_2D, axis, wrap as i32);
+            }
+            c.draw_arrays(gl::TRIANGLES, first, count);
+        });
+    }
+
     pub fn draw(&mut self, frame: &Frame, lens: &Lens) -> Result<()> {
         self.forget_textures(false);
-        let fills = frame.shown().map(|draw| (draw, false));
-        let passes: Vec<_> = fills
-            .chain(frame.shown().filter(|_| lens.wireframe).map(|draw| (draw, true)))
-            .collect();
-        let (mut vertices, mut names) = (Vertices::default(), Vec::new());
-        for &(draw, is_wire) in &passes {
-            vertices.add(draw, lens, is_wire.then_some(Vec3::new(0.45, 1.0, 0.6)));
-            names.push(
-                self.upload(&if is_wire { &self.white } else { &draw.texture.pixels }.clone())?,
-            );
+        let frame = &*aids::with_wireframe(frame, lens);
+        let (mut vertices, mut textures) = (Vertices::default(), Vec::new());
+        for draw in frame.shown() {
+            vertices.add(draw, lens);
+            textures.push(self.upload(&draw.material.texture)?);
         }
         vertices.fit_depth();
         self.positions.fill(&vertices.positions);
@@ -165,36 +202,11 @@ impl Renderer {
         self.shades.fill(&vertices.shades);
 
         self.target.begin(lens.size, lens.background)?;
-        let ([width, height], [left, top, right, bottom]) = (lens.size, lens.clip);
-        let (x, y) = (left as i32, (height - bottom) as i32);
-        self.context.set_scissor(ScissorBox { x, y, width: right - left, height: bottom - top });
         self.program.use_uniform("alpha_test", ALPHA_TEST);
         let mut first = 0;
-        for (&(draw, is_wire), name) in
-            passes.iter().zip(names).filter(|_| right > left && bottom > top)
-        {
-            let is_solid = (lens.depth || draw.posed.solid) && !is_wire;
-            let states = RenderStates {
-                depth_test: if is_solid { DepthTest::LessOrEqual } else { DepthTest::Always },
-                write_mask: if is_solid { WriteMask::COLOR_AND_DEPTH } else { WriteMask::COLOR },
-                cull: if lens.cull { Cull::Back } else { Cull::None },
-                blend: Blend::TRANSPARENCY,
-            };
-            #[expect(
-                deprecated,
-                reason = "the only way to bind a texture that three-d did not make"
-            )]
-            self.program.use_raw_texture("atlas", gl::TEXTURE_2D, name);
-            self.program.use_uniform("least_alpha", f32::from(draw.opaque));
-            self.program.use_vertex_attribute("position", &self.positions);
-            self.program.use_vertex_attribute("uv", &self.uvs);
-            self.program.use_vertex_attribute("shade", &self.shades);
-            let (c, count) = (&self.context, draw.triangles().len() as i32 * 3);
-            // SAFETY: the three buffers hold every pass's vertices, in this order.
-            self.program.draw_with(states, Viewport::new_at_origo(width, height), || unsafe {
-                c.polygon_mode(gl::FRONT_AND_BACK, if is_wire { gl::LINE } else { gl::FILL });
-                c.draw_arrays(gl::TRIANGLES, first, count);
-            });
+        for (draw, texture) in frame.shown().zip(textures) {
+            let count = draw.face_count() as i32 * 3;
+            self.paint(&draw.material, texture, lens, first, count);
             first += count;
         }
         self.target.end();

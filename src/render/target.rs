@@ -1,6 +1,6 @@
 //! The offscreen picture. Raw OpenGL, because egui needs the texture's name and three-d hides it.
 
-use crate::formats::picture::Picture;
+use crate::formats::picture::{Picture, Rgba};
 use anyhow::{Result, anyhow, ensure};
 use three_d::context::{self as gl, HasContext};
 use three_d::core::Context;
@@ -72,7 +72,7 @@ impl Target {
     }
 
     /// Binds it at this size, cleared to an opaque colour.
-    pub fn begin(&mut self, size: [u32; 2], background: [u8; 3]) -> Result<()> {
+    pub fn begin(&mut self, size: [u32; 2], background: Rgba) -> Result<()> {
         let c = &self.context;
         unsafe {
             c.bind_framebuffer(gl::FRAMEBUFFER, Some(self.framebuffer));
@@ -112,7 +112,7 @@ impl Target {
                     size[1]
                 );
             }
-            let [red, green, blue] = background.map(|channel| f32::from(channel) / 255.0);
+            let [red, green, blue, _] = background.map(|channel| f32::from(channel) / 255.0);
             c.disable(gl::SCISSOR_TEST);
             c.color_mask(true, true, true, true);
             c.depth_mask(true);
@@ -127,7 +127,6 @@ impl Target {
         unsafe {
             self.context.bind_framebuffer(gl::FRAMEBUFFER, None);
             self.context.disable(gl::SCISSOR_TEST);
-            self.context.polygon_mode(gl::FRONT_AND_BACK, gl::FILL);
         }
     }
 

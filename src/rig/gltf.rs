@@ -110,7 +110,7 @@ fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
 }
 
 /// Every bone is keyed, so that playing one clip after another leaves nothing behind.
-fn animation(buffer: &mut Buffer, mesh: &Mesh, clip: &Loaded<Clip>) -> Value {
+fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Clip) -> Value {
     fn held_to_the_end<T: Copy>(keys: Option<&Vec<(Fraction, T)>>, rest: T) -> Vec<(Fraction, T)> {
         let mut keys = keys
             .filter(|keys| !keys.is_empty())
@@ -136,7 +136,7 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, clip: &Loaded<Clip>) -> Value {
             channels.push(json!({ "sampler": push(&mut samplers, sampler), "target": { "node": node, "path": path } }));
         }
     }
-    json!({ "name": clip.name, "samplers": samplers, "channels": channels })
+    json!({ "name": name, "samplers": samplers, "channels": channels })
 }
 
 /// The bones are nodes 0 onward; the next node holds the roots together.
@@ -168,13 +168,18 @@ fn material(name: &str, texture: Option<(usize, &Texture)>, opaque: bool) -> Val
 }
 
 /// By subset, `textures` has the texture and whether its alpha is to be ignored.
+/// Each clip comes with the name that it is to have.
 pub fn export(
     mesh: &Loaded<Mesh>,
     textures: &[Option<(Loaded<Texture>, bool)>],
-    clips: &[Loaded<Clip>],
+    clips: &[(String, Loaded<Clip>)],
+    scale: f32,
 ) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
     let (mut nodes, root) = (skeleton(mesh), mesh.bones.len());
+    if scale != 1.0 {
+        nodes[root]["scale"] = json!([scale, scale, scale]);
+    }
     let mut scene = vec![root];
     let [mut meshes, mut skins, mut materials, mut images, mut primitives] =
         [const { Vec::new() }; 5];
@@ -219,7 +224,8 @@ pub fn export(
         meshes.push(json!({ "name": mesh.name, "primitives": primitives }));
         scene.push(push(&mut nodes, json!({ "name": mesh.name, "mesh": 0, "skin": 0 })));
     }
-    let animations = clips.iter().map(|clip| animation(&mut buffer, mesh, clip)).collect();
+    let animations =
+        clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, name, clip)).collect();
     let textures = (0..images.len()).map(|source| json!({ "source": source })).collect();
     let buffers = (!buffer.bytes.is_empty())
         .then(|| json!({ "byteLength": buffer.bytes.len() }))

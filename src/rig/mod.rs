@@ -4,8 +4,10 @@ pub mod gltf;
 pub mod motion;
 pub mod ownership;
 mod pose;
+mod posed;
 
 pub use pose::{Pose, pair_tracks, sample};
+pub use posed::Posed;
 
 use glam::{Vec2, Vec3};
 use serde::Serialize;

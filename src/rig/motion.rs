@@ -1,6 +1,6 @@
 //! How bones move within a clip, and how two clips differ.
 
-use super::{Pose, pair_tracks, sample};
+use super::{Bounds, Pose, pair_tracks, sample};
 use crate::formats::Transform;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::{Clip, Track};
@@ -8,6 +8,8 @@ use crate::units::Fraction;
 use glam::{EulerRot, Quat, Vec3};
 use serde::Serialize;
 
+/// A clip fits a mesh when it shares at least this much of its skeleton.
+pub const FITS: f32 = 0.5;
 const STILL_UNITS: f32 = 1e-4;
 const STILL_DEGREES: f32 = 0.02;
 
@@ -46,6 +48,13 @@ pub fn tracks_of<'a>(mesh: &Mesh, clip: &'a Clip) -> Vec<Option<&'a Track>> {
 pub fn fit(mesh: &Mesh, clip: &Clip) -> f32 {
     tracks_of(mesh, clip).iter().flatten().count() as f32
         / mesh.bones.len().max(clip.tracks.len()) as f32
+}
+
+/// The box that a mesh stays in all through a clip. None if it has no corners.
+pub fn travel(mesh: &Mesh, clip: Option<&Clip>) -> Option<Bounds> {
+    // A huge mesh is tried at fewer times.
+    let steps = if clip.is_some() { (200_000 / mesh.corners.len().max(1)).clamp(2, 48) } else { 1 };
+    Bounds::around(Fraction::sweep(steps).flat_map(|at| Pose::new(mesh, clip, at).positions(mesh)))
 }
 
 /// Every time at which one of these tracks has a key, in order.

@@ -26,7 +26,12 @@ impl Status {
     pub const ALL: [Self; 4] = [Self::Ok, Self::Warning, Self::Error, Self::Skipped];
 
     pub fn name(self) -> &'static str {
-        ["error", "warning", "ok", "skipped"][self as usize]
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Ok => "ok",
+            Self::Skipped => "skipped",
+        }
     }
 }
 

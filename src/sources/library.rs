@@ -101,6 +101,13 @@ struct Cache {
     bytes: usize,
 }
 
+/// Some files, which keep open the sources that their ids belong to.
+#[derive(Clone)]
+pub struct Files {
+    pub library: Arc<Library>,
+    pub ids: Vec<FileId>,
+}
+
 pub struct Library {
     pub sources: Sources,
     cache: Mutex<Cache>,

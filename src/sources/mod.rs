@@ -12,7 +12,7 @@ mod source;
 pub mod tree;
 pub mod watch;
 
-pub use library::{Asset, Library, Loaded};
+pub use library::{Asset, Files, Library, Loaded};
 pub use lookup::did_you_mean;
 pub use problems::{Place, Problem, Problems, Severity};
 pub use progress::Progress;

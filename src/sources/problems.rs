@@ -62,6 +62,10 @@ impl Problems {
         self.0.iter()
     }
 
+    pub fn contains(&self, problem: &Problem) -> bool {
+        self.0.contains(problem)
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::formats::{asp, prs};
-use crate::machine::view::Shadows;
-use crate::machine::view_file::Reference;
-use crate::probe::compare::{self, Screenshot};
 use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
+use crate::probe::screenshot::Screenshot;
 use crate::probe::verdict::{self, Verdict};
-use crate::probe::{advice, audit, decoder, fit, identify, matcher, pixel, ruler};
+use crate::probe::{advice, audit, compare, decoder, fit, identify, matcher, pixel, ruler};
+use crate::project::Reference;
 use crate::rig::ownership;
+use crate::scene::edits::Shadows;
 use crate::sources::Problems;
 
 fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
@@ -39,9 +39,13 @@ fn blamed(ours: &Frame, theirs: &Picture, match_tone: bool) -> Vec<String> {
 #[test]
 fn choose_hero_faces_away_on_cd_and_shows_on_sng() {
     let key = "mainmenu:1".parse().unwrap();
-    let bone =
-        verdict::find_bone(&DEMO, "mainmenu", &DEMO.find_mesh("mainmenu").unwrap(), "choose hero")
-            .ok();
+    let bone = verdict::find_bone(
+        &DEMO.machine,
+        "mainmenu",
+        &DEMO.find_mesh("mainmenu").unwrap(),
+        "choose hero",
+    )
+    .ok();
     let away = verdict::judge(&frame("sng cd", None), &key, bone).unwrap();
     assert!(
         away.sentence.starts_with("faces away: its tip is 0.21 above its base"),
@@ -49,12 +53,12 @@ fn choose_hero_faces_away_on_cd_and_shows_on_sng() {
         away.sentence
     );
     assert_eq!(verdict::judge(&frame("sp sng", None), &key, bone).unwrap().verdict, Verdict::Shown);
-    let ends: Vec<_> = verdict::showings(&DEMO, &key, bone, frame("mm", None).scale)
+    let ends: Vec<_> = verdict::showings(&DEMO.machine, &key, bone, frame("mm", None).scale)
         .into_iter()
         .filter(|s| s.fraction == Fraction::END)
         .collect();
     assert_eq!(
-        ends.iter().map(|s| DEMO.short(&s.clip)).collect::<Vec<_>>(),
+        ends.iter().map(|s| DEMO.machine.short(&s.clip)).collect::<Vec<_>>(),
         ["mainmenu_sp2sng", "mainmenu_lm2sng", "mainmenu_cd2sng"]
     );
 }
@@ -81,7 +85,7 @@ fn every_verdict_is_reached() {
     assert_eq!(verdict(&tried("b_absent"), "menubars:1"), Verdict::NoTexture);
     let mut clear = mm.clone();
     clear.draws.iter_mut().for_each(|draw| {
-        draw.texture.pixels = crate::formats::texture::Texture::plain([9, 9, 9, 0]).into()
+        draw.material.texture = crate::formats::texture::Texture::plain([9, 9, 9, 0]).into()
     });
     assert_eq!(verdict(&clear, "menubars:1"), Verdict::Transparent);
     let history = pixel::history(&mm, [400, 302]).unwrap();
@@ -169,7 +173,8 @@ fn screenshots_as_people_have_them_are_fitted() {
             }),
             75,
         );
-        let found = fit::fit(&frame("mm", None), &shot, &[], &DEMO.scale_presets(), None).unwrap();
+        let found =
+            fit::fit(&frame("mm", None), &shot, &[], &DEMO.machine.scale_presets(), None).unwrap();
         let offset = glam::Vec2::from(
             [0, 1].map(|axis| corner[axis] as f32 + (size[axis] as f32 - outer[axis] as f32) / 2.0),
         );
@@ -189,7 +194,8 @@ fn screenshots_as_people_have_them_are_fitted() {
 fn art_that_differs_along_an_edge_is_not_taken_for_a_border() {
     for (route, time) in [("sng", None), ("launch", None), ("logo", None), ("sp sng", Some(0.8))] {
         let shot = paint(&frame(route, time));
-        let found = fit::fit(&frame("mm", None), &shot, &[], &DEMO.scale_presets(), None).unwrap();
+        let found =
+            fit::fit(&frame("mm", None), &shot, &[], &DEMO.machine.scale_presets(), None).unwrap();
         assert!((found.px_per_unit / 237.7 - 1.0).abs() < 0.002, "{route}: {found:?}");
     }
 }
@@ -229,14 +235,14 @@ fn the_screen_and_time_of_a_picture_are_found() {
 
 #[test]
 fn the_ruler_snaps_and_reads_every_space() {
-    let (machine, _folder) = plates_machine(&asp::write(&two_plates(Version(2, 3))), &[]);
-    let plates = machine.frame(&view("a", None)).unwrap();
+    let (stage, _folder) = plates_machine(&asp::write(&two_plates(Version(2, 3))), &[]);
+    let plates = stage.frame(&view("a", None)).unwrap();
     let (key, rect) = ruler::snap(&plates, [492.0, 219.0, 545.0, 262.0].into(), 5.0).unwrap();
     let reading = ruler::read(
         &plates,
         [rect.min, rect.centre()],
         Some(&(key, None)),
-        Some(crate::machine::camera::Letterbox::centred([1600, 1200])),
+        Some(crate::scene::camera::Letterbox::centred([1600, 1200])),
     );
     assert_eq!(reading.gas_rect, "rect = 495,217,519,241;");
     let uv = reading.uv.unwrap();
@@ -257,7 +263,7 @@ fn the_ruler_snaps_and_reads_every_space() {
     let (min, max) = uv_in([518.85, 240.575, 518.85, 240.575]).unwrap();
     assert!(min.distance(vec2(0.5, 0.5)) < 1e-3 && min.distance(max) < 1e-3, "a point");
     assert_eq!(uv_in([0.0, 0.0, 10.0, 10.0]), None);
-    let gaps = ruler::widget_gaps(&DEMO, &frame("mm", None));
+    let gaps = ruler::widget_gaps(&DEMO.machine, &frame("mm", None), Some(&moment("mm", None)));
     assert!(
         gaps[4].widget == "button_about" && gaps[4].centre.abs_diff_eq(vec2(-1.5, 4.0), 0.01),
         "{:?}",
@@ -294,15 +300,22 @@ fn the_matcher_prefers_the_right_sound_and_admits_ties() {
     let twin = DEMO
         .content
         .sources()
-        .read(DEMO.sounds().iter().find(|sound| sound.name.ends_with("logo_flyin")).unwrap().id)
+        .read(
+            DEMO.machine
+                .sounds()
+                .iter()
+                .find(|sound| sound.name.ends_with("logo_flyin"))
+                .unwrap()
+                .id,
+        )
         .unwrap();
     let folder = folder(&[("s_e_frontend_twin.wav", &twin)]);
-    let rankings = matcher::rank(&open(&[folder.path()], true, None), &Default::default());
+    let rankings = matcher::rank(&open(&[folder.path()], true, None).machine, &Default::default());
     let best: Vec<_> = rankings[0]
         .candidates
         .iter()
         .filter(|c| c.rank == 1)
-        .map(|c| (DEMO.short(&c.name), c.tied))
+        .map(|c| (DEMO.machine.short(&c.name), c.tied))
         .collect();
     assert_eq!(
         (rankings[0].id().as_str(), &best[..]),
@@ -314,7 +327,7 @@ fn the_matcher_prefers_the_right_sound_and_admits_ties() {
 fn the_audit_finds_what_the_demo_plants() {
     let found: Vec<_> = audit::audit(&DEMO)
         .iter()
-        .map(|item| format!("{:?} {}", item.topic, DEMO.short(&item.name)))
+        .map(|item| format!("{:?} {}", item.topic, DEMO.machine.short(&item.name)))
         .collect();
     for wanted in [
         "JunkUvs menubars:7",
@@ -370,7 +383,7 @@ fn a_receipt_passes_fails_or_does_not_apply() {
     receipts.save(&folder.path().join("r.toml")).unwrap();
     let receipts = Receipts::load(Some(&folder.path().join("r.toml"))).unwrap();
     let statuses =
-        |machine| receipts.verify(machine).iter().map(|outcome| outcome.status).collect::<Vec<_>>();
+        |stage| receipts.verify(stage).iter().map(|outcome| outcome.status).collect::<Vec<_>>();
     assert_eq!(statuses(&DEMO), [Status::Pass, Status::Fail, Status::Pass]);
     assert_eq!(
         statuses(&open(&[folder.path()], true, None)),
@@ -422,8 +435,8 @@ fn picking_plates_and_tables_agree_on_who_owns_a_blend() {
     // The hinge has a quarter of one triangle of the root's plate.
     mesh.corners[1].weights[..2]
         .copy_from_slice(&[Weight { bone: 1, share: 0.75 }, Weight { bone: 0, share: 0.25 }]);
-    let (machine, _folder) = plates_machine(&asp::write(&mesh), &[]);
-    let (frame, key) = (machine.frame(&view("a", None)).unwrap(), "plates:0".parse().unwrap());
+    let (stage, _folder) = plates_machine(&asp::write(&mesh), &[]);
+    let (frame, key) = (stage.frame(&view("a", None)).unwrap(), "plates:0".parse().unwrap());
     assert_eq!(pixel::history(&frame, [540, 260]).unwrap().picked().unwrap().owner(), "root 75%");
     let owned: Vec<_> = ownership::owners(&mesh, 0).iter().map(|owner| owner.triangles).collect();
     assert_eq!((&owned[..], ownership::plate(&mesh, 0, Some(1)).count()), (&[2, 0][..], 0));

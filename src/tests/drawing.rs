@@ -1,19 +1,29 @@
 //! Pixels from the real renderer. Off Linux, OpenGL needs the main thread, which tests do not have.
 
 use super::*;
+use crate::formats::texture::{Level, Texture};
 use crate::formats::{asp, prs};
-use crate::machine::view::Shadows;
-use crate::render::Headless;
+use crate::project::Shown;
+use crate::render::Painter;
+use crate::rig::Bounds;
+use crate::scene::draw::{Blend, Vertex, WHITE, Wrap};
+use crate::scene::edits::{Edits, Shadows};
+use crate::scene::{Basis, Draw, Geometry, Look, Material, PartKey, aids};
+use glam::Vec4;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
-fn render(machine: &Machine, view: &View) -> Picture {
-    Headless::new()
+fn render(stage: &Stage, view: &View) -> Picture {
+    with_opengl(&stage.frame(view).unwrap())
+}
+
+fn with_opengl(frame: &Frame) -> Picture {
+    Painter::headless()
+        .renderer()
         .expect("Mesa's EGL, which scripts/test installs")
-        .renderer
-        .picture(&machine.frame(view).unwrap())
+        .picture(frame)
         .unwrap()
 }
 
@@ -65,7 +75,7 @@ fn versions_2_2_and_2_3_draw_alike() {
 #[cfg_attr(not(target_os = "linux"), ignore = "needs EGL")]
 fn order_and_shadows_change_the_right_pixels() {
     let plain = render(&DEMO, &view("sp", None));
-    let edited = |change: fn(&mut crate::machine::view::Edits)| {
+    let edited = |change: fn(&mut Edits)| {
         let mut view = view("sp", None);
         change(&mut view.overrides.edits);
         differing(&plain, &render(&DEMO, &view), 0)
@@ -92,20 +102,92 @@ fn the_probes_see_what_the_renderer_paints() {
     ];
     (views[3].look.lit, views[4].look.size) = (true, [1280, 720]);
     views.push(View {
-        look: views[0].look.for_model(),
-        model: Some("menubars".into()),
-        ..view("mm", None)
+        look: Look::default().for_model(),
+        shown: Shown::mesh("menubars"),
+        ..View::default()
     });
     for view in views {
-        let (ours, theirs) = (paint(&DEMO.frame(&view).unwrap()), render(&DEMO, &view));
-        let strays = differing(&ours, &theirs, 4);
-        assert!(
-            strays.len() <= 60,
-            "{:?}: {} pixels, from {:?}",
-            view.route,
-            strays.len(),
-            &strays[..20]
-        );
+        assert_painters_agree(&DEMO.frame(&view).unwrap(), &format!("{:?}", view.shown));
+    }
+}
+
+fn assert_painters_agree(frame: &Frame, what: &str) {
+    let strays = differing(&paint(frame), &with_opengl(frame), 4);
+    assert!(strays.len() <= 60, "{what}: {} pixels, from {:?}", strays.len(), &strays[..20]);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs EGL")]
+fn both_painters_follow_every_switch_of_a_material() {
+    let corner = |x: f32, y: f32, z: f32| Vertex {
+        position: Vec3::new(x, y, z),
+        uv: Uv(vec2(x, y) * 1.3),
+        shade: Vec3::new(1.0, 0.9, 0.6 + x * 0.3),
+    };
+    // A square at one depth on its left and another on its right.
+    let square = |left: f32, right: f32| {
+        [
+            corner(-1.0, -1.0, left),
+            corner(1.0, -1.0, right),
+            corner(1.0, 1.0, right),
+            corner(-1.0, 1.0, left),
+        ]
+    };
+    let texels = vec![[255, 40, 0, 255], [0, 255, 90, 120], [0, 60, 255, 0], [250, 250, 250, 200]];
+    let texture = Arc::new(Texture::new("RAW", vec![Level { width: 2, height: 2, texels }]));
+    let draw = |quad, material| {
+        Draw::new(
+            PartKey::piece("test").draw(0),
+            Geometry::of_quads([quad]),
+            material,
+            Basis::Guess,
+        )
+    };
+    let under = draw(
+        square(0.0, 0.0),
+        Material { depth: true, tint: Vec4::new(0.3, 0.3, 0.5, 1.0), ..Material::of(&WHITE) },
+    );
+    let with = |over| Frame { draws: vec![under.clone(), over], ..frame("mm", None) };
+    let plain = Material::of(&texture);
+    let mut backward = square(-0.5, 0.7);
+    backward.reverse();
+    let unswitched = paint(&with(draw(backward, plain.clone())));
+    let scissor = Some(Bounds { min: Vec3::new(-0.3, -0.2, 0.0), max: Vec3::new(0.6, 0.5, 0.0) });
+    for (switch, material) in [
+        ("tint", Material { tint: Vec4::new(0.5, 1.0, 0.8, 0.6), ..plain.clone() }),
+        ("wrap", Material { wrap: Wrap::Clamp, ..plain.clone() }),
+        ("blend", Material { blend: Blend::Solid, ..plain.clone() }),
+        ("cull", Material { cull: true, ..plain.clone() }),
+        ("depth", Material { depth: true, ..plain.clone() }),
+        ("scissor", Material { scissor, ..plain.clone() }),
+    ] {
+        let frame = with(draw(backward, material));
+        assert!(differing(&paint(&frame), &unswitched, 4).len() > 1000, "{switch} does nothing");
+        assert_painters_agree(&frame, switch);
+    }
+
+    let mut tie = with(draw(square(0.0, 0.0), Material { depth: true, ..plain }));
+    assert!(differing(&paint(&tie), &unswitched, 4).is_empty(), "the later draw wins a tie");
+    assert_painters_agree(&tie, "a depth tie");
+    tie.look.wireframe = true;
+    assert!(differing(&paint(&tie), &unswitched, 4).len() > 1000);
+    assert_painters_agree(&tie, "the wireframe");
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn both_painters_agree_on_real_meshes() {
+    for (rig, mesh) in [
+        ("snake", "m_c_gs_sn_pos_a1"),
+        ("fire-king", "m_c_ebb_fk_pos_1"),
+        ("gargoyle", "m_c_edm_ga_pos_a7"),
+    ] {
+        let stage = open(&[&corpus("rigs").join(rig)], false, None);
+        let look = Look { lit: true, ground: true, ..Look::default().for_model() };
+        let frame =
+            stage.frame(&View { shown: Shown::mesh(mesh), look, ..View::default() }).unwrap();
+        assert_painters_agree(&frame, rig);
+        assert_painters_agree(&aids::with_heat_map(&frame, &frame.posed[0].0, &[2, 3]), rig);
     }
 }
 

@@ -14,17 +14,18 @@ use crate::formats::prs::{Clip, Note, Track};
 use crate::formats::tank::{Label, Storage, TankWriter};
 use crate::formats::{Transform, Version};
 use crate::machine::file::MachineFile;
-use crate::machine::{Frame, Machine, View};
-use crate::probe::raster;
+use crate::machine::moment::Moment;
+use crate::project::{Shown, Stage, View};
+use crate::scene::{Frame, raster};
 use crate::sources::{Opening, Problems};
 use crate::units::{Fraction, Secs, Uv};
 use glam::{Quat, Vec3, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-pub static DEMO: LazyLock<Machine> = LazyLock::new(|| open(&[], true, None));
+pub static DEMO: LazyLock<Stage> = LazyLock::new(|| open(&[], true, None));
 
-pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> Machine {
+pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> Stage {
     static INSTALLED: LazyLock<PathBuf> = LazyLock::new(|| crate::demo::installed().unwrap());
     LazyLock::force(&INSTALLED);
     let file = machine_file.map_or_else(|| MachineFile::load(None), MachineFile::parse).unwrap();
@@ -40,11 +41,19 @@ pub fn corpus(inside: &str) -> PathBuf {
 }
 
 pub fn view(route: &str, time: Option<f32>) -> View {
-    View { route: route.parse().unwrap(), time: time.map(Secs), ..View::default() }
+    View { shown: Shown::route(route.parse().unwrap()), time: time.map(Secs), ..View::default() }
 }
 
 pub fn frame(route: &str, time: Option<f32>) -> Frame {
     DEMO.frame(&view(route, time)).unwrap()
+}
+
+pub fn moment_of(stage: &Stage, view: &View) -> Moment {
+    stage.moment(&stage.plan(view).unwrap(), view).unwrap()
+}
+
+pub fn moment(route: &str, time: Option<f32>) -> Moment {
+    moment_of(&DEMO, &view(route, time))
 }
 
 pub fn paint(frame: &Frame) -> Picture {
@@ -139,7 +148,7 @@ passes = [{ part = "plates", play = "a2b" }]
 "#;
 
 /// A machine that shares nothing with the demo. Its card is red above and blue below.
-pub fn plates_machine(mesh: &[u8], clip: &[u8]) -> (Machine, tempfile::TempDir) {
+pub fn plates_machine(mesh: &[u8], clip: &[u8]) -> (Stage, tempfile::TempDir) {
     let mut card = b"ipaR8888\0\0\x01\0\x01\0\x08\0".to_vec();
     card.extend([[255, 0, 0, 255]; 4].iter().chain(&[[0, 0, 255, 255]; 4]).flatten());
     let folder = tempfile::tempdir().unwrap();
@@ -162,13 +171,12 @@ impl Dice {
 }
 
 /// All that is wrong with a machine and its files, as one text.
-pub fn complaints(machine: &Machine) -> String {
-    let lists = [
-        machine.content.problems.clone(),
-        machine.problems.clone(),
-        machine.read_everything(&Default::default()),
-    ];
-    sentences(&lists.into_iter().collect())
+pub fn complaints(stage: &Stage) -> String {
+    sentences(
+        &[stage.problems(), stage.machine.read_everything(&Default::default())]
+            .into_iter()
+            .collect(),
+    )
 }
 
 pub fn sentences(problems: &Problems) -> String {

@@ -1,48 +1,47 @@
 //! The machine in time: tails, input, swaps, lights, and machine files.
 
 use super::*;
-use crate::machine::view::{Overrides, Route, SoundPick};
-use crate::machine::view_file::ViewFile;
-use crate::machine::{edit, file, input};
+use crate::interface::widget_at;
+use crate::machine::file;
+use crate::machine::route::{Picks, Route, SoundPick};
+use crate::project::{Overrides, Scope, Shown, ViewFile, machine_edits};
+use crate::scene::PartKey;
+use crate::scene::draw::Blend;
 use crate::sources::Problems;
 use crate::units::UiPx;
 
 fn playing(frame: &Frame, part: &str) -> (String, f32) {
-    let posed = frame.posed(part).unwrap();
+    let posed = frame.posed(&PartKey::piece(part)).unwrap();
     (
-        DEMO.short(&posed.clip.as_ref().unwrap().name).into(),
+        DEMO.machine.short(&posed.clip.as_ref().unwrap().name).into(),
         (posed.fraction.get() * 1000.0).round() / 1000.0,
     )
 }
 
-fn texture_of(machine: &Machine, view: &View, key: &str) -> String {
-    machine
-        .short(machine.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().texture.name())
+fn texture_of(stage: &Stage, view: &View, key: &str) -> String {
+    stage
+        .machine
+        .short(stage.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().skin.name())
         .into()
 }
 
 /// Clicks each point in turn, as soon as input unlocks, and gives the screens reached.
-fn click_through(machine: &Machine, points: &[[f32; 2]]) -> String {
+fn click_through(stage: &Stage, points: &[[f32; 2]]) -> String {
     let (mut view, mut screens) = (view("mm", Some(0.0)), Vec::new());
     for &point in points {
-        let (frame, schedule) = (
-            machine.frame(&view).unwrap(),
-            machine.schedule(&view.route, &view.overrides).unwrap(),
-        );
-        let widget = input::widget_at(&frame.widgets, UiPx(point.into())).unwrap();
-        view.route = machine.click(&view.route, &schedule, frame.time, widget).unwrap();
-        view.time = machine
-            .schedule(&view.route, &view.overrides)
-            .unwrap()
-            .legs
-            .last()
-            .map(|leg| leg.unlock);
-        screens.push(machine.frame(&view).unwrap().row);
+        let (now, picks) = (moment_of(stage, &view), Picks::default());
+        let schedule = stage.machine.schedule(view.route(), &picks).unwrap();
+        let widget = widget_at(&now.widgets, UiPx(point.into())).unwrap();
+        let route = stage.machine.click(view.route(), &schedule, now.time, widget).unwrap();
+        let unlock =
+            stage.machine.schedule(&route, &picks).unwrap().legs.last().map(|leg| leg.unlock);
+        view = view.elsewhere(route, unlock);
+        screens.push(moment_of(stage, &view).row);
     }
     screens.join(" ")
 }
 
-fn navigates_and_swaps(machine: &Machine) {
+fn navigates_and_swaps(stage: &Stage) {
     let (back, previous, next) = ([400.0, 580.0], [280.0, 585.0], [510.0, 585.0]);
     let points = [
         [400.0, 229.0],
@@ -56,31 +55,28 @@ fn navigates_and_swaps(machine: &Machine) {
         next,
         [400.0, 216.0],
     ];
-    assert_eq!(click_through(machine, &points), "mp mm sp lg sp sng cd sng cd launch");
+    assert_eq!(click_through(stage, &points), "mp mm sp lg sp sng cd sng cd launch");
     let mut view = view("mm", None);
-    assert_eq!(texture_of(machine, &view, "menubars:7"), "text-menubars2");
-    view.hover = Some("button_options".into());
+    assert_eq!(texture_of(stage, &view, "menubars:7"), "text-menubars2");
+    view.visit_mut().unwrap().hover = Some("button_options".into());
     assert_eq!(
-        ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(machine, &view, key)),
+        ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(stage, &view, key)),
         ["menubars-up", "text-menubars1-up", "menubars"]
     );
-    view.press = Some("button_exit".into());
-    assert_eq!(texture_of(machine, &view, "backbutton:3"), "exitback-down");
-    assert_eq!(texture_of(machine, &super::view("cd", None), "menubars:11"), "text-menubars3");
-    let credits = machine
-        .frame(&view)
-        .unwrap()
-        .widgets
-        .into_iter()
-        .find(|widget| widget.name == "button_credits");
+    view.visit_mut().unwrap().press = Some("button_exit".into());
+    assert_eq!(texture_of(stage, &view, "backbutton:3"), "exitback-down");
+    assert_eq!(texture_of(stage, &super::view("cd", None), "menubars:11"), "text-menubars3");
+    let credits =
+        moment_of(stage, &view).widgets.into_iter().find(|widget| widget.name == "button_credits");
     assert_eq!(credits.unwrap().rect.edges(), [784.0, 584.0, 800.0, 600.0]);
 }
 
-fn is_lit_as_configured(machine: &Machine) {
+fn is_lit_as_configured(stage: &Stage) {
     let shade = |route, time, part| {
         let mut view = view(route, time);
         view.look.lit = true;
-        (machine.frame(&view).unwrap().posed(part).unwrap().shade[0].x * 100.0).round()
+        let frame = stage.frame(&view).unwrap();
+        (frame.draw(&PartKey::piece(part).draw(0)).unwrap().face(0)[0].shade.x * 100.0).round()
     };
     assert_eq!(
         [
@@ -105,6 +101,7 @@ fn the_demo_navigates_swaps_and_is_lit() {
     assert_eq!(complaints(&fresh), "");
     assert_eq!(
         fresh
+            .machine
             .parts
             .iter()
             .map(|part| part.mesh.as_ref().unwrap().subsets.len())
@@ -113,6 +110,7 @@ fn the_demo_navigates_swaps_and_is_lit() {
     );
     assert_eq!(
         fresh
+            .machine
             .scale_presets()
             .iter()
             .map(|preset| format!("{:.1}", preset.px_per_unit))
@@ -124,35 +122,37 @@ fn the_demo_navigates_swaps_and_is_lit() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn the_real_configuration_over_the_demo_navigates_swaps_and_is_lit() {
-    let machine = open(&[&corpus("menu-config")], true, None);
+    let stage = open(&[&corpus("menu-config")], true, None);
     assert_eq!(
-        machine
+        stage
             .content
             .sources()
             .source(
-                machine.content.template("ui_mainmenu", &mut Problems::default()).unwrap().lineage
-                    [0]
-                .place
-                .file
+                stage.content.template("ui_mainmenu", &mut Problems::default()).unwrap().lineage[0]
+                    .place
+                    .file
             )
             .name,
         "menu-config"
     );
-    navigates_and_swaps(&machine);
-    is_lit_as_configured(&machine);
-    assert_eq!(machine.config.swaps.len(), 33);
-    assert_eq!(paint(&machine.frame(&view("sng", None)).unwrap()), paint(&frame("sng", None)));
+    navigates_and_swaps(&stage);
+    is_lit_as_configured(&stage);
+    assert_eq!(stage.machine.config.swaps.len(), 33);
+    assert_eq!(paint(&stage.frame(&view("sng", None)).unwrap()), paint(&frame("sng", None)));
 }
 
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn a_mod_of_stub_clips_still_runs_and_is_named() {
-    let machine = open(&[&corpus("tanks/dsmmorpg.dsres")], true, None);
-    for row in machine.file.rows() {
-        let frame = machine.frame(&View { route: Route::of_row(row), ..View::default() }).unwrap();
-        assert!(frame.screen == row.code() && frame.shown().count() >= 21);
+    let stage = open(&[&corpus("tanks/dsmmorpg.dsres")], true, None);
+    for row in stage.machine.file.rows() {
+        let view = View::default().elsewhere(Route::of_row(row), None);
+        assert!(
+            moment_of(&stage, &view).screen == row.code()
+                && stage.frame(&view).unwrap().shown().count() >= 21
+        );
     }
-    let said = complaints(&machine);
+    let said = complaints(&stage);
     assert!(said.contains("mainmenu_mm2sp moves none of the bones of mainmenu"));
     assert!(said.contains("It comes from dsmmorpg.dsres, covering Objects.dsres (demo)"));
 }
@@ -160,13 +160,10 @@ fn a_mod_of_stub_clips_still_runs_and_is_named() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn a_real_rig_finds_its_texture_and_clips_and_is_solid() {
-    let machine = open(&[&corpus("rigs/fire-king/m_c_ebb_fk_pos_1.asp")], false, None);
-    let frame = machine.frame(&View { model: Some("pos_1".into()), ..View::default() }).unwrap();
-    assert!(frame.draws[0].opaque && frame.draws[0].texture.file.is_some());
-    assert_eq!(
-        machine.fitting_clips(frame.posed[0].file.as_ref().unwrap(), &Default::default()).len(),
-        4
-    );
+    let stage = open(&[&corpus("rigs/fire-king/m_c_ebb_fk_pos_1.asp")], false, None);
+    let frame = stage.frame(&View { shown: Shown::mesh("pos_1"), ..View::default() }).unwrap();
+    assert!(frame.draws[0].material.blend == Blend::Solid && frame.draws[0].skin.file.is_some());
+    assert_eq!(stage.clips_for(&frame.posed[0].1.mesh, &Default::default()).len(), 4);
 }
 
 #[test]
@@ -175,18 +172,22 @@ fn no_edge_jumps_when_input_unlocks() {
         .map(|pick| pick.split_once('=').unwrap())
         .map(|(a, b)| (a.into(), b.into()));
     for variants in [Default::default(), others.into()] {
-        for row in &DEMO.file.transitions {
+        for row in &DEMO.machine.file.transitions {
             let mut view = View {
                 overrides: Overrides { variants: Clone::clone(&variants), ..Overrides::default() },
                 ..View::of_row(row)
             };
             // At this size no edge lies on a pixel centre, where a hair of motion would flip a row.
             view.look.size = [412, 309];
-            let unlock = DEMO.schedule(&view.route, &view.overrides).unwrap().legs[1].unlock;
-            let [before, after] = [unlock - Secs(1e-4), unlock]
-                .map(|time| DEMO.frame(&View { time: Some(time), ..view.clone() }).unwrap());
+            let unlock = DEMO.machine.schedule(view.route(), &view.overrides.picks()).unwrap().legs
+                [1]
+            .unlock;
+            let [before, after] =
+                [unlock - Secs(1e-4), unlock].map(|time| View { time: Some(time), ..view.clone() });
+            let [moving, settled] = [&before, &after].map(|view| moment_of(&DEMO, view));
+            let [before, after] = [before, after].map(|view| DEMO.frame(&view).unwrap());
             assert_eq!(
-                (before.row.as_str(), before.input_locked, after.row.as_str()),
+                (moving.row.as_str(), moving.input_locked, settled.row.as_str()),
                 (row.id().as_str(), true, row.code())
             );
             let jumped = differing(&paint(&before), &paint(&after), 16);
@@ -204,17 +205,17 @@ fn no_edge_jumps_when_input_unlocks() {
 #[test]
 fn every_arrival_keeps_its_own_tails() {
     let mut tails = 0;
-    for row in &DEMO.file.transitions {
-        let schedule = DEMO.schedule(&Route::of_row(row), &Overrides::default()).unwrap();
+    for row in &DEMO.machine.file.transitions {
+        let schedule = DEMO.machine.schedule(&Route::of_row(row), &Picks::default()).unwrap();
         let later = schedule.legs[1].unlock + Secs(0.5);
         let frame = DEMO.frame(&View { time: Some(later), ..View::of_row(row) }).unwrap();
         for (part, run) in
-            DEMO.parts.iter().enumerate().flat_map(|(index, part)| {
+            DEMO.machine.parts.iter().enumerate().flat_map(|(index, part)| {
                 schedule.runs(index).into_iter().map(move |run| (part, run))
             })
         {
             if run.stop > later && !crate::rig::motion::is_still(&run.clip) {
-                let posed = frame.posed(&part.spec.name).unwrap();
+                let posed = frame.posed(&part.key()).unwrap();
                 assert_eq!(
                     (posed.clip.as_ref(), posed.fraction),
                     (Some(&run.clip), later.fraction_of(run.clip.length)),
@@ -236,20 +237,22 @@ fn a_tail_runs_on_through_a_click_that_leaves_its_mesh_alone() {
     assert_eq!(playing(&hurried, "rightside"), ("rightside_close".into(), 0.75));
     assert_eq!(playing(&hurried, "backbutton"), ("backbutton_b2e".into(), 0.15));
     assert_eq!(playing(&hurried, "menubars"), ("menubars_sp2mm".into(), 0.375));
-    assert!(frame("mm sp", Some(1.66)).input_locked && !frame("mm sp", Some(1.67)).input_locked);
+    assert!(moment("mm sp", Some(1.66)).input_locked && !moment("mm sp", Some(1.67)).input_locked);
     assert_eq!(paint(&frame("mm sp", Some(3.4))), paint(&frame("mm sp", Some(500.0))));
 }
 
 #[test]
 fn escape_lands_on_the_fly_in_and_never_past_it() {
     let escape = |route: &Route, time, overrides: &Overrides| {
-        DEMO.escape(route, &DEMO.schedule(route, overrides).unwrap(), Secs(time))
+        DEMO.machine.escape(
+            route,
+            &DEMO.machine.schedule(route, &overrides.picks()).unwrap(),
+            Secs(time),
+        )
     };
-    let (boot, mut overrides) = (DEMO.boot(false).unwrap(), Overrides::default());
-    let rows = [1.0, 2.5, 3.5, 4.0, 7.2].map(|time| {
-        DEMO.frame(&View { route: boot.clone(), time: Some(Secs(time)), ..View::default() })
-            .unwrap()
-    });
+    let (boot, mut overrides) = (DEMO.machine.boot(false).unwrap(), Overrides::default());
+    let rows = [1.0, 2.5, 3.5, 4.0, 7.2]
+        .map(|time| moment_of(&DEMO, &View::default().elsewhere(boot.clone(), Some(Secs(time)))));
     assert_eq!(
         rows.each_ref().map(|frame| frame.row.as_str()),
         ["boot>logo", "logo", "logo>intro", "intro>mm", "mm"]
@@ -270,10 +273,10 @@ fn escape_lands_on_the_fly_in_and_never_past_it() {
 #[test]
 fn without_logic_the_authored_names_serve() {
     let objects = crate::demo::installed().unwrap().join("Resources/Objects.dsres");
-    let machine = open(&[&objects], false, None);
+    let stage = open(&[&objects], false, None);
     for screen in ["mm", "cd", "sng"] {
         assert_eq!(
-            paint(&machine.frame(&view(screen, None)).unwrap()),
+            paint(&stage.frame(&view(screen, None)).unwrap()),
             paint(&frame(screen, None)),
             "{screen}"
         );
@@ -286,11 +289,14 @@ fn a_damaged_part_is_reported_and_the_rest_is_drawn() {
         ("m_gui_fe_m_mn_3d_menubars.asp", b"BMSH"),
         ("b_gui_fe_m_mn_3d_exitback.raw", b"junk"),
     ]);
-    let machine = open(&[folder.path()], true, None);
-    let frame = machine.frame(&view("mm", None)).unwrap();
-    assert!(frame.posed("menubars").is_none() && frame.posed("mainmenu").is_some());
+    let stage = open(&[folder.path()], true, None);
+    let frame = stage.frame(&view("mm", None)).unwrap();
+    assert!(
+        frame.posed(&"menubars".parse().unwrap()).is_none()
+            && frame.posed(&"mainmenu".parse().unwrap()).is_some()
+    );
     assert_eq!(paint(&frame).at(352, 590), [255, 0, 255, 255]);
-    let said = complaints(&machine);
+    let said = complaints(&stage);
     assert!(
         said.contains("menubars.asp: BMSH at 0x4: cut short")
             && said.contains("exitback.raw: not a texture"),
@@ -301,15 +307,19 @@ fn a_damaged_part_is_reported_and_the_rest_is_drawn() {
 #[test]
 fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
     let mut edited = view("sp", None);
-    edited.overrides.edits.hide.insert("backbutton:1".parse().unwrap());
-    edited.overrides.edits.order.push("leftside:1 after leftside:4".parse().unwrap());
+    edited.overrides.edit(&Scope::Row("sp".into()), |edits| {
+        edits.hide.insert("backbutton:1".parse().unwrap());
+        edits.order.push("leftside:1 after leftside:4".parse().unwrap());
+        edits.poses.insert(PartKey::piece("rightside"), "open@0.5".parse().unwrap());
+    });
+    assert_eq!(playing(&DEMO.frame(&edited).unwrap(), "rightside"), ("rightside_open".into(), 0.5));
     edited.overrides.names.insert("sp".into(), "Solo".into());
     edited.overrides.variants.insert("labels".into(), "subsets".into());
     edited.overrides.sounds.insert(
         "mm>sp".into(),
         SoundPick { name: "s_e_frontend_menu_roll".into(), shift: Secs(0.25) },
     );
-    let text = edit::with_overrides(&DEMO.file, "sp", &edited.overrides).unwrap();
+    let text = machine_edits::with_overrides(&DEMO.machine.file, &edited.overrides).unwrap();
     assert!(text.contains("# Do not reorder the pillars"));
     let saved = open(&[], true, Some(&text));
     assert_eq!(
@@ -319,12 +329,12 @@ fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
     assert_eq!(paint(&saved.frame(&view("mm", None)).unwrap()), paint(&frame("mm", None)));
     assert_eq!(
         (
-            saved.file.screen("sp").unwrap().name.as_str(),
-            saved.file.variants[0].choices[0].as_str()
+            saved.machine.file.screen("sp").unwrap().name.as_str(),
+            saved.machine.file.variants[0].choices[0].as_str()
         ),
         ("Solo", "subsets")
     );
-    let cue = &saved.frame(&view("mm sp", Some(0.0))).unwrap().sounds[0];
+    let cue = &moment_of(&saved, &view("mm sp", Some(0.0))).sounds[0];
     assert_eq!((cue.name.as_str(), cue.at), ("s_e_frontend_menu_roll", Secs(0.25)));
 }
 
@@ -333,7 +343,7 @@ fn an_edit_that_names_no_draw_is_reported_with_its_line() {
     let edits = r#"edits = { hide = ["leftside:99", "leftside:1"], order = ["leftsid:1 after LeftSide:4"] }"#;
     let text = file::BUILT_IN.replacen("code = \"sp\"\n", &format!("code = \"sp\"\n{edits}\n"), 1);
     let line = 1 + text.lines().position(|line| line == edits).unwrap();
-    let problems = open(&[], true, Some(&text)).problems;
+    let problems = open(&[], true, Some(&text)).problems();
     let said: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
     assert_eq!(said.len(), 3, "{said:?}");
     for cause in ["has no subset 99", "did you mean leftside", "write it as leftside:4"] {

@@ -4,7 +4,7 @@ use crate::formats::picture::Picture;
 use crate::formats::tank::{Tank, Unpacker};
 use crate::formats::{Transform, asp, gas, nnk, prs, sound, texture};
 use crate::machine::file::MachineFile;
-use crate::machine::view_file::ViewFile;
+use crate::project::ViewFile;
 use crate::rig::{Pose, motion, ownership, sample};
 use crate::units::Fraction;
 

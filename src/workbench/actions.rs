@@ -1,10 +1,11 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
-use super::command::{Command, Dialog, Purpose};
+use super::command::{Command, Dialog, Purpose, Tool};
 use super::layout::Layout;
-use super::panes::Pane;
-use super::state::{LAST_VIEW, State, Tool};
-use crate::machine::view::{Look, Route};
+use super::pane::Pane;
+use super::state::{LAST_VIEW, State};
+use crate::machine::route::Route;
+use crate::scene::Look;
 use crate::units::Secs;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -64,7 +65,9 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
-    list.add("Reopen the view I last quit on", || Command::Open(state.home.join(LAST_VIEW)));
+    list.add("Reopen the view I last quit on", || {
+        Command::Open(state.project.home.join(LAST_VIEW))
+    });
     list.add("Save the view…", || Command::Ask(Purpose::View)).key(CTRL, Key::S);
     list.add("Save edits to a machine file…", || Command::Ask(Purpose::Machine))
         .key(CTRL_SHIFT, Key::S);
@@ -82,7 +85,8 @@ fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
             ])
         }
     };
-    list.add("Play or pause", || Command::SetPlaying(!state.clock.playing)).key(NONE, Key::Space);
+    list.add("Play or pause", || Command::SetPlaying(!state.playback.playing))
+        .key(NONE, Key::Space);
     list.add("To the start", || Command::Seek(Secs::ZERO)).key(NONE, Key::Home);
     list.add("To the end", || Command::Seek(state.length())).key(NONE, Key::End);
     list.add("Back one frame", step(-1.0, STEP)).key(NONE, Key::ArrowLeft);
@@ -90,7 +94,7 @@ fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Back a tenth of a frame", step(-1.0, FINE_STEP))
         .key(Modifiers::SHIFT, Key::ArrowLeft);
     list.add("On a tenth of a frame", step(1.0, FINE_STEP)).key(Modifiers::SHIFT, Key::ArrowRight);
-    list.add("Loop on or off", || Command::SetLooping(!state.clock.looping)).key(NONE, Key::L);
+    list.add("Loop on or off", || Command::SetLooping(!state.playback.looping)).key(NONE, Key::L);
     list.add("Boot the menu", || Command::Boot { skip_intro: false }).key(NONE, Key::B);
     list.add("Boot without the intro", || Command::Boot { skip_intro: true })
         .key(Modifiers::SHIFT, Key::B);
@@ -114,13 +118,13 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
     ];
     for (name, key, switch) in switches {
         let toggled = move || {
-            let mut look = state.view.look.clone();
+            let mut look = state.project.view.look.clone();
             *switch(&mut look) ^= true;
             Command::SetLook(look)
         };
         list.add(format!("{name} on or off"), toggled).key(NONE, key);
     }
-    for row in state.scene.iter().flat_map(|scene| scene.machine.file.rows()) {
+    for row in state.stage().into_iter().flat_map(|stage| stage.machine.file.rows()) {
         match row.from() {
             None => {
                 list.add(format!("Go to {}", row.title()), || Command::Go(Route::of_row(row), None))
@@ -136,14 +140,15 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     let mut list = List(Vec::new(), Group::File);
     add_file_actions(&mut list, state);
     list.1 = Group::Edit;
-    list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled = !state.undo.is_empty();
-    list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled = !state.redo.is_empty();
+    list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled = !state.project.undo.is_empty();
+    list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled =
+        !state.project.redo.is_empty();
     list.add("Drop all my edits", || Command::Edit(Default::default())).enabled =
-        state.view.overrides != Default::default();
+        state.project.view.overrides != Default::default();
     list.1 = Group::Play;
     add_play_actions(&mut list, state);
     list.1 = Group::Panes;
-    for pane in Pane::ALL {
+    for &pane in Pane::ALL {
         list.add(pane.title(), move || Command::Reveal(pane));
     }
     list.1 = Group::Layout;

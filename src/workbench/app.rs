@@ -2,15 +2,17 @@
 
 use super::command::{Command, Purpose};
 use super::dialogs::Dialogs;
+use super::env::{Env, Shared};
 use super::layout::{self, Layout};
-use super::panes::{Env, Pane, Panes, Shared};
-use super::screen::Gpu;
+use super::pane::Pane;
+use super::panes::Panes;
+use super::screen::Screen;
 use super::settings::Settings;
 use super::state::{LAST_VIEW, State};
 use super::{Start, actions, bars, transport, widgets};
 use crate::disk;
 use crate::formats::picture::Picture;
-use crate::probe::raster;
+use crate::session::export;
 use anyhow::{Context, Result};
 use egui::{Event, Ui};
 use egui_tiles::{SimplificationOptions, TileId, Tiles, Tree};
@@ -21,6 +23,7 @@ pub struct Workbench {
     pub tree: Tree<Pane>,
     pub layout_name: String,
     pub panes: Panes,
+    pub screen: Screen,
     shared: Shared,
     presets: Vec<Layout>,
     dialogs: Dialogs,
@@ -77,9 +80,7 @@ fn arrivals(ctx: &egui::Context, out: &mut Vec<Command>) {
                         pixels,
                     }));
                 }
-                Event::Paste(text) if !is_typing => {
-                    out.push(Command::Open(super::dialogs::typed_path(text)))
-                }
+                Event::Paste(text) if !is_typing => out.push(Command::Open(disk::typed_path(text))),
                 _ => {}
             }
         }
@@ -90,23 +91,25 @@ impl Workbench {
     pub fn new(ctx: &egui::Context, home: PathBuf, start: Start, layout: Option<Layout>) -> Self {
         widgets::install_theme(ctx);
         let mut state = State::new(ctx, home);
-        let (saved, presets) = (state.settings.clone(), Layout::presets());
-        let layout = layout.or(state.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
+        let (saved, presets) = (state.project.settings.clone(), Layout::presets());
+        let layout =
+            layout.or(state.project.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
         state.start(start);
-        let (panes, shared, dialogs) = Default::default();
+
         Self {
             state,
             tree: layout.tree(),
             layout_name: layout.name,
-            panes,
-            shared,
+            panes: Panes::default(),
+            screen: Screen::default(),
+            shared: Shared::default(),
             presets,
-            dialogs,
+            dialogs: Dialogs::default(),
             saved,
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, mut gpu: Option<&mut Gpu>) {
+    pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.state.begin_frame(ctx.input(|input| input.time));
         let mut out = Vec::new();
@@ -120,9 +123,7 @@ impl Workbench {
         egui::Panel::bottom("status")
             .frame(bar)
             .show(ui, |ui| bars::status_ui(ui, &self.state, &mut out));
-        if let Some(scene) = &self.state.scene {
-            let mut env =
-                Env::new(&self.state, scene, &mut self.shared, gpu.as_deref_mut(), &mut out);
+        if let Some(mut env) = Env::new(&self.state, &mut self.shared, &mut self.screen, &mut out) {
             egui::Panel::top("transport")
                 .frame(bar)
                 .show(ui, |ui| transport::transport_ui(ui, &mut env));
@@ -149,34 +150,29 @@ impl Workbench {
         }
         out.into_iter().for_each(|command| self.state.apply(command));
         for command in std::mem::take(&mut self.state.for_window) {
-            self.carry_out(command, gpu.as_deref_mut())
-                .unwrap_or_else(|error| self.state.fail(&error));
+            self.carry_out(command).unwrap_or_else(|error| self.state.fail(&error));
         }
         let is_dragging = ctx.input(|input| input.pointer.any_down());
         self.state.end_frame(is_dragging);
-        if !is_dragging && !self.state.clock.playing {
+        if !is_dragging && !self.state.playback.playing {
             self.keep_settings();
         }
     }
 
-    fn carry_out(&mut self, command: Command, gpu: Option<&mut Gpu>) -> Result<()> {
+    fn carry_out(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Reveal(pane) => layout::reveal(&mut self.tree, pane),
             Command::UseLayout(layout) => {
                 (self.tree, self.layout_name) = (layout.tree(), layout.name)
             }
             Command::SaveLayout(name) => {
-                Layout::of(&name, &self.tree).save(&self.state.home)?;
+                Layout::of(&name, &self.tree).save(&self.state.project.home)?;
                 self.state.say(format!("Saved the layout \"{name}\". It is in the Layout menu."));
                 self.layout_name = name;
             }
             Command::Write(Purpose::Picture, path) => {
-                let frame = &self.state.scene.as_ref().context("nothing is open")?.frame;
-                let picture = gpu.map_or_else(
-                    || Ok(raster::paint(frame, &frame.lens())),
-                    |gpu| gpu.picture(frame),
-                )?;
-                disk::save_as(&path, "png", &picture.png()?)?;
+                let frame = &self.state.present.as_ref().context("nothing is open")?.painted;
+                export::picture(self.screen.painter(), frame, &path)?;
                 self.state.say(format!("Saved {}", path.display()));
             }
             _ => {}
@@ -185,18 +181,21 @@ impl Workbench {
     }
 
     fn keep_settings(&mut self) {
-        self.state.settings.layout = Some(Layout::of(&self.layout_name, &self.tree));
-        if self.state.settings != self.saved {
-            self.saved = self.state.settings.clone();
-            self.saved.save(&self.state.home).unwrap_or_else(|error| self.state.fail(&error));
+        self.state.project.settings.layout = Some(Layout::of(&self.layout_name, &self.tree));
+        if self.state.project.settings != self.saved {
+            self.saved = self.state.project.settings.clone();
+            self.saved
+                .save(&self.state.project.home)
+                .unwrap_or_else(|error| self.state.fail(&error));
         }
     }
 
     pub fn close(&mut self) {
         self.keep_settings();
         // An untouched view is not worth replacing the one that was kept before.
-        if self.state.view != Default::default()
-            && let Err(error) = self.state.view_file().save(&self.state.home.join(LAST_VIEW))
+        if self.state.project.view != Default::default()
+            && let Err(error) =
+                self.state.view_file().save(&self.state.project.home.join(LAST_VIEW))
         {
             eprintln!("warning: {error:#}");
         }

@@ -1,7 +1,7 @@
 //! A time axis with lanes, shared by the timeline and the sounds pane.
 
 use super::command::Command;
-use super::panes::Env;
+use super::env::Env;
 use super::widgets::{self, BRASS, DIM};
 use crate::audio::Timed;
 use crate::audio::analysis::Outline;
@@ -50,7 +50,7 @@ impl Axis {
                 - ui.input(|input| input.smooth_scroll_delta.x) / width * old;
         }
         let (span, now) = (whole / zoom.factor, env.state.time().0);
-        if env.state.clock.playing && !(zoom.start..zoom.start + span).contains(&now) {
+        if env.state.playback.playing && !(zoom.start..zoom.start + span).contains(&now) {
             zoom.start = now;
         }
         zoom.start = zoom.start.min(whole - span).max(0.0);
@@ -129,7 +129,8 @@ impl Axis {
             .step_by(2)
             .map(|x| x as f32)
         {
-            let peak = outline.between(self.time(x) - cue.at, self.time(x + 2.0) - cue.at)
+            let peak = outline
+                .between(cue.offset_at(self.time(x)), cue.offset_at(self.time(x + 2.0)))
                 / outline.peak.max(1e-3);
             mesh.add_colored_rect(
                 Rect::from_center_size(

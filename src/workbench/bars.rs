@@ -3,7 +3,7 @@
 use super::actions::{Action, Group};
 use super::command::{Command, Purpose};
 use super::layout::Layout;
-use super::panes::Pane;
+use super::pane::Pane;
 use super::state::State;
 use super::widgets::{self, BAD, BRASS, WARN};
 use crate::disk;
@@ -31,10 +31,10 @@ fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &m
         }
     }
     match group {
-        Group::Layout => files_ui(ui, &Layout::saved(&state.home), out),
+        Group::Layout => files_ui(ui, &Layout::saved(&state.project.home), out),
         Group::File => {
-            ui.add_enabled_ui(!state.settings.recent.is_empty(), |ui| {
-                ui.menu_button("Recent", |ui| files_ui(ui, &state.settings.recent, out))
+            ui.add_enabled_ui(!state.project.settings.recent.is_empty(), |ui| {
+                ui.menu_button("Recent", |ui| files_ui(ui, &state.project.settings.recent, out))
             });
             if ui.button("Quit").clicked() {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
@@ -68,7 +68,7 @@ pub fn menus_ui(
                 out.push((preset.command)());
             }
         }
-        if state.scene.as_ref().is_some_and(|scene| scene.machine.shows_demo()) {
+        if state.stage().is_some_and(|stage| stage.machine.shows_demo()) {
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
                 if ui
                     .add(
@@ -93,7 +93,7 @@ pub fn menus_ui(
 }
 
 pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    if let Some(error) = &state.machine_error {
+    if let Some(error) = &state.sources.machine_error {
         ui.colored_label(
             BAD,
             widgets::legible(
@@ -104,16 +104,16 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     }
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
-            let problems = state.problems.len();
+            let problems = state.problem_count();
             let words = if problems == 0 { RichText::new("No problems") } else { RichText::new(format!("⚠ Problems: {problems}")).color(WARN) };
             if ui.add(Button::new(words).frame(false)).clicked() {
                 out.push(Command::Reveal(Pane::Problems));
             }
-            if let Some(why) = state.audio.trouble() {
+            if let Some(why) = state.playback.audio.trouble() {
                 ui.colored_label(WARN, "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
             }
             for (label, share) in state.jobs.running() {
-                if state.scene.is_some() && ui.small_button("Cancel").clicked() {
+                if state.present.is_some() && ui.small_button("Cancel").clicked() {
                     out.push(Command::CancelJob(label));
                 }
                 ui.add(egui::ProgressBar::new(share).desired_width(190.0).desired_height(16.0).text(label));

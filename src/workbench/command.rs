@@ -1,15 +1,20 @@
 //! Everything that can be asked of the workbench.
 
 use super::layout::Layout;
-use super::panes::Pane;
-use super::state::{Opened, Tool};
+use super::pane::Pane;
+use super::settings::Subject;
+use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
-use crate::machine::Machine;
-use crate::machine::config::Widget;
-use crate::machine::view::{Look, Overrides, Route, Scrub};
-use crate::machine::view_file::{Reference, Selection};
+use crate::formats::prs::Clip;
+use crate::formats::texture::Texture;
+use crate::interface::Widget;
+use crate::machine::route::Route;
+use crate::object::Act;
 use crate::probe::receipts::{Measure, Receipt, Receipts};
-use crate::sources::{FileId, Opening, Problems};
+use crate::project::{Overrides, Reference, Scrub, Selection, Shown, Stage, View};
+use crate::scene::Look;
+use crate::session::export::Clips;
+use crate::sources::{FileId, Files, Library, Loaded, Opening, Place, Problems};
 use crate::units::{Secs, UiPx};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,6 +26,8 @@ pub enum Command {
     UseMachineFile(Option<PathBuf>),
     Reload,
     ShowFile(FileId),
+    /// As `ShowFile`, at a line if it has one.
+    ShowPlace(Place),
     /// Asks for a path, then does it.
     Ask(Purpose),
     Write(Purpose, PathBuf),
@@ -32,9 +39,13 @@ pub enum Command {
     Boot {
         skip_intro: bool,
     },
-    /// A clip on the clock at a time, or none.
+    /// An object or a mesh, which starts on its act.
+    Show(Shown),
+    /// Has the object that is shown do something else.
+    Act(Act),
+    /// Puts a part's clip on the clock at a time, or none. While an object is shown, it is the object's.
     Scrub(Option<Scrub>, Option<Secs>),
-    CloseModel,
+    BackToMenu,
     SetLook(Look),
     Edit(Overrides),
     Undo,
@@ -42,6 +53,7 @@ pub enum Command {
     Select(Selection),
     SetTool(Tool),
     ShowSkeleton(bool),
+    ShowWeights(bool),
     SetRuler(Option<[UiPx; 2]>),
 
     // The menu's own input.
@@ -64,10 +76,7 @@ pub enum Command {
     HearOriginal(bool),
 
     // The reference and receipts.
-    SetReference {
-        screen: String,
-        reference: Option<Reference>,
-    },
+    SetReference(Subject, Option<Reference>),
     ReadClipboard,
     PasteReference(Picture),
     DemoReference,
@@ -81,18 +90,53 @@ pub enum Command {
     Dialog(Option<Dialog>),
     CancelJob(&'static str),
     Say(String),
+    Fail(anyhow::Error),
 
     // From jobs.
     Loaded(Box<Load>),
-    Show(Opened),
+    /// The same sources, now with every template read.
+    Indexed(Arc<Stage>),
+    /// Holds file ids, and so is dropped if other sources are open by now.
+    About(Arc<Library>, Box<Command>),
+    FileRead(Opened),
+    Noted(Problems),
     PictureRead(PathBuf, Result<Arc<Picture>, String>),
     Pinned(Box<Receipt>),
     Many(Vec<Command>),
 }
 
+/// What the mouse does in the viewport.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Inspect,
+    Play,
+    Ruler,
+}
+
+pub struct Text {
+    pub file: FileId,
+    /// The line to go to, from 1.
+    pub line: Option<usize>,
+    pub lines: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// A file that has been read, ready to show.
+pub enum Opened {
+    Mesh(FileId),
+    /// With the mesh that it fits, if any does.
+    Clip(Loaded<Clip>, Option<Loaded<Mesh>>),
+    Texture(Loaded<Texture>),
+    Sound(FileId),
+    Text(Text),
+}
+
 pub struct Load {
     pub opening: Opening,
-    pub machine: Machine,
+    pub stage: Arc<Stage>,
+    /// False if only the menu's own templates have been read.
+    pub is_indexed: bool,
     pub problems: Problems,
     /// Why the machine file was not taken; the last good one was used instead.
     pub file_error: Option<String>,
@@ -105,10 +149,10 @@ pub enum Purpose {
     View,
     Machine,
     Animation,
-    Gltf(String, Vec<FileId>),
+    Gltf(Box<View>, Clips),
     /// A file name to suggest, and the table.
     Table(&'static str, serde_json::Value),
-    Extract(Vec<FileId>),
+    Extract(Files),
     Receipts(Receipts),
     Report(Receipts),
 }
@@ -136,12 +180,5 @@ impl Purpose {
             Self::Receipts(_) => ("Save receipts", "receipts.toml"),
             Self::Report(_) => ("Write a report", "report.md"),
         }
-    }
-}
-
-impl Dialog {
-    /// Whether it names files of the present sources, and so cannot outlive them.
-    pub fn holds_files(&self) -> bool {
-        matches!(self, Self::Path(Purpose::Extract(_) | Purpose::Gltf(..)))
     }
 }

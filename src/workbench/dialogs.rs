@@ -5,6 +5,7 @@ use super::command::{Command, Dialog, Purpose};
 use super::jobs::Query;
 use super::state::State;
 use super::widgets::{self, WARN};
+use crate::disk::typed_path;
 use crate::sources::installs;
 use egui::{Key, Modifiers, TextEdit, Ui};
 use std::path::PathBuf;
@@ -20,15 +21,6 @@ pub struct Dialogs {
     browsing: Option<(u32, bool)>,
     browsed: Query<(u32, bool), Option<PathBuf>>,
     browses: u32,
-}
-
-/// A path as people paste one: perhaps quoted, a file URL, or starting with `~`.
-pub fn typed_path(text: &str) -> PathBuf {
-    let text = text.trim().trim_matches(['"', '\'']);
-    match (text.strip_prefix("~/"), dirs::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => text.strip_prefix("file://").unwrap_or(text).into(),
-    }
 }
 
 impl Dialogs {
@@ -64,7 +56,7 @@ impl Dialogs {
             dialog if opens => dialog.pick_file(),
             dialog => dialog.set_file_name(name).save_file(),
         };
-        let picked = (*self.browsed.exact(state, key, ask)?).clone();
+        let picked = (*self.browsed.exact(&state.jobs.asker(), key, ask).ready()?).clone();
         if picked.is_none() {
             // A missing dialog looks just like Cancel.
             ui.weak("No dialog? Type the path.");
@@ -74,10 +66,10 @@ impl Dialogs {
 
     fn places_ui(&mut self, ui: &mut Ui, state: &State) -> Option<PathBuf> {
         let mut picked = None;
-        let installs = self.installs.get(state, (), |_| installs::find());
+        let installs = self.installs.get(&state.jobs.asker(), (), |_| installs::find()).ready();
         for (title, paths) in [
             ("Games found on this machine", installs.as_deref()),
-            ("Recent", Some(&state.settings.recent)),
+            ("Recent", Some(&state.project.settings.recent)),
         ] {
             ui.add_space(4.0);
             ui.strong(title);
@@ -188,8 +180,8 @@ impl Dialogs {
         };
         if !self.was_open {
             let suggestion = match dialog {
-                Dialog::Path(Purpose::Machine) if state.machine_path.is_some() => {
-                    state.machine_path.clone()
+                Dialog::Path(Purpose::Machine) if state.sources.machine_path.is_some() => {
+                    state.sources.machine_path.clone()
                 }
                 Dialog::Path(Purpose::Open) => None,
                 Dialog::Path(purpose) => Some(crate::disk::absolute(purpose.words().1.as_ref())),

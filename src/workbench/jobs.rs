@@ -1,10 +1,37 @@
 //! Work that runs off the window's thread.
 
-use super::command::Command;
+use crate::project::Stage;
 use crate::sources::Progress;
 use anyhow::{Result, anyhow};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Arc, Weak};
+
+/// A key that is equal only for the very same shared value. It does not keep that value alive.
+pub struct Same<T>(Weak<T>);
+
+impl<T> Same<T> {
+    pub fn of(value: &Arc<T>) -> Self {
+        Self(Arc::downgrade(value))
+    }
+}
+
+impl<T> Default for Same<T> {
+    fn default() -> Self {
+        Self(Weak::new())
+    }
+}
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
 
 struct Task<T> {
     result: Receiver<T>,
@@ -34,7 +61,10 @@ impl Spawner {
         let progress = Arc::<Progress>::default();
         let (spawner, shared) = (self.clone(), progress.clone());
         std::thread::spawn(move || {
-            _ = sender.send(work(&shared));
+            // A panic drops the sender, which is how whoever waits learns of it.
+            _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
+                sender.send(work(&shared))
+            }));
             spawner.ctx.request_repaint();
             drop(spawner);
         });
@@ -42,13 +72,13 @@ impl Spawner {
     }
 }
 
-/// Things the user asked for. Each ends by giving a command.
-pub struct Jobs {
+/// Things the user asked for. Each ends by giving a `T`.
+pub struct Jobs<T> {
     pub spawner: Spawner,
-    list: Vec<(&'static str, Task<Result<Command>>)>,
+    list: Vec<(&'static str, Task<Result<T>>)>,
 }
 
-impl Jobs {
+impl<T: Send + 'static> Jobs<T> {
     pub fn new(ctx: &egui::Context) -> Self {
         Self { spawner: Spawner { ctx: ctx.clone(), running: Arc::default() }, list: Vec::new() }
     }
@@ -56,7 +86,7 @@ impl Jobs {
     pub fn start(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&Progress) -> Result<Command> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
         self.list.push((label, self.spawner.start(work)));
     }
@@ -65,7 +95,7 @@ impl Jobs {
     pub fn replace(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&Progress) -> Result<Command> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
         self.cancel(label);
         self.start(label, work);
@@ -75,7 +105,7 @@ impl Jobs {
         self.list.retain(|job| job.0 != label);
     }
 
-    pub fn finished(&mut self) -> Vec<Result<Command>> {
+    pub fn finished(&mut self) -> Vec<Result<T>> {
         let mut done = Vec::new();
         self.list.retain(|(label, task)| {
             match task.result.try_recv() {
@@ -95,16 +125,50 @@ impl Jobs {
         self.list.iter().map(|(label, task)| (*label, task.progress.share()))
     }
 
+    /// For questions that are not about the sources, and so are not asked again after a reload.
+    pub fn asker(&self) -> Asker<'_> {
+        Asker { spawner: &self.spawner, stage: Same::default() }
+    }
+
     pub fn is_idle(&self) -> bool {
         self.list.is_empty() && Arc::strong_count(&self.spawner.running) == 1
+    }
+}
+
+/// Who asks a [`Query`], and of which sources. Answers hold file ids, which mean nothing to others.
+pub struct Asker<'a> {
+    pub spawner: &'a Spawner,
+    pub stage: Same<Stage>,
+}
+
+pub enum Answer<V> {
+    /// With how far it has come, from 0 to 1.
+    Working(f32),
+    Ready(Arc<V>),
+    /// The work panicked.
+    Failed,
+}
+
+impl<V> Clone for Answer<V> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Working(share) => Self::Working(*share),
+            Self::Ready(value) => Self::Ready(value.clone()),
+            Self::Failed => Self::Failed,
+        }
+    }
+}
+
+impl<V> Answer<V> {
+    pub fn ready(self) -> Option<Arc<V>> {
+        if let Self::Ready(value) = self { Some(value) } else { None }
     }
 }
 
 /// An answer that is worked out again whenever its key changes. While one is being worked out,
 /// newer keys wait, and only the newest is then taken up.
 pub struct Query<K, V> {
-    /// Answers hold file ids, which mean nothing to another machine.
-    generation: u64,
+    stage: Same<Stage>,
     asked: Option<K>,
     task: Option<Task<V>>,
     answer: Option<Arc<V>>,
@@ -112,47 +176,78 @@ pub struct Query<K, V> {
 
 impl<K, V> Default for Query<K, V> {
     fn default() -> Self {
-        Self { generation: 0, asked: None, task: None, answer: None }
+        Self { stage: Same::default(), asked: None, task: None, answer: None }
     }
 }
 
 impl<K: PartialEq, V: Send + 'static> Query<K, V> {
+    /// The latest answer, to whichever key, without asking anything new.
+    pub fn latest(&mut self, asker: &Asker) -> Answer<V> {
+        if self.stage != asker.stage {
+            *self = Self { stage: asker.stage.clone(), ..Self::default() };
+        }
+        match self.task.as_ref().map(|task| task.result.try_recv()) {
+            None | Some(Err(TryRecvError::Empty)) => {}
+            Some(result) => (self.task, self.answer) = (None, result.ok().map(Arc::new)),
+        }
+        match (&self.answer, &self.task) {
+            (Some(answer), _) => Answer::Ready(answer.clone()),
+            (None, Some(task)) => Answer::Working(task.progress.share()),
+            (None, None) if self.asked.is_some() => Answer::Failed,
+            (None, None) => Answer::Working(0.0),
+        }
+    }
+
     /// The latest answer, which may be to an older key.
     pub fn get(
         &mut self,
-        state: &super::state::State,
+        asker: &Asker,
         key: K,
         work: impl FnOnce(&Progress) -> V + Send + 'static,
-    ) -> Option<Arc<V>> {
-        if self.generation != state.generation {
-            *self = Self { generation: state.generation, ..Self::default() };
+    ) -> Answer<V> {
+        let latest = self.latest(asker);
+        if self.task.is_some() || self.asked.as_ref() == Some(&key) {
+            return latest;
         }
-        match self.task.as_ref().map(|task| task.result.try_recv()) {
-            Some(Err(TryRecvError::Empty)) => return self.answer.clone(),
-            Some(result) => (self.task, self.answer) = (None, result.ok().map(Arc::new)),
-            None => {}
-        }
-        if self.asked.as_ref() != Some(&key) {
-            (self.asked, self.task) = (Some(key), Some(state.jobs.spawner.start(work)));
-        }
-        self.answer.clone()
+        (self.asked, self.task) = (Some(key), Some(asker.spawner.start(work)));
+        latest.ready().map_or(Answer::Working(0.0), Answer::Ready)
     }
 
     /// Only the answer to this very key.
     pub fn exact(
         &mut self,
-        state: &super::state::State,
+        asker: &Asker,
         key: K,
         work: impl FnOnce(&Progress) -> V + Send + 'static,
-    ) -> Option<Arc<V>> {
+    ) -> Answer<V> {
         if self.asked.as_ref() != Some(&key) {
             (self.task, self.answer) = (None, None);
         }
-        self.get(state, key, work)
+        self.get(asker, key, work)
     }
+}
 
-    /// How far the work has come, while it runs.
-    pub fn progress(&self) -> Option<f32> {
-        self.task.as_ref().map(|task| task.progress.share())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worker_that_panics_gives_an_error_and_the_next_key_is_still_tried() {
+        let mut jobs = Jobs::<()>::new(&egui::Context::default());
+        let (mut query, spawner) = (Query::<u8, u8>::default(), jobs.spawner.clone());
+        let asker = Asker { spawner: &spawner, stage: Same::default() };
+        let mut ask = |key: u8| loop {
+            match query.get(&asker, key, move |_| 8 / key) {
+                Answer::Working(_) => std::thread::yield_now(),
+                done => break done,
+            }
+        };
+        assert!(matches!(ask(0), Answer::Failed));
+        assert_eq!(ask(2).ready().as_deref(), Some(&4));
+
+        jobs.start("Dividing", |_| panic!("on purpose"));
+        let error =
+            std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap().unwrap_err();
+        assert_eq!(error.to_string(), "Dividing stopped on a bug in Siegescope");
     }
 }

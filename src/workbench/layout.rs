@@ -1,6 +1,6 @@
 //! Pane layouts. The stored form is our own, so that it outlives any version of the docking crate.
 
-use super::panes::Pane;
+use super::pane::Pane;
 use crate::disk;
 use anyhow::{Context, Result, ensure};
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};

@@ -6,8 +6,10 @@ mod axis;
 mod bars;
 mod command;
 mod dialogs;
+mod env;
 mod jobs;
 mod layout;
+mod pane;
 mod panes;
 mod screen;
 mod settings;
@@ -17,11 +19,11 @@ mod tests;
 mod transport;
 mod widgets;
 
-use crate::render::Renderer;
+use crate::render::Painter;
 use crate::sources::Opening;
 use anyhow::{Result, anyhow};
 use app::Workbench;
-use screen::Gpu;
+use screen::Screen;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -47,7 +49,7 @@ pub struct Start {
 
 struct Window {
     workbench: Workbench,
-    gpu: Option<Gpu>,
+
     profile: Option<Profile>,
 }
 
@@ -80,10 +82,8 @@ impl Profile {
 
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        if let Some(gpu) = &mut self.gpu {
-            gpu.register(|texture| frame.register_native_glow_texture(texture));
-        }
-        self.workbench.show(ui, self.gpu.as_mut());
+        self.workbench.screen.register(|texture| frame.register_native_glow_texture(texture));
+        self.workbench.show(ui);
         if let Some(profile) = &mut self.profile {
             profile.step(&mut self.workbench, ui.ctx());
         }
@@ -96,7 +96,8 @@ impl eframe::App for Window {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.workbench.close();
-        self.gpu = None;
+        // OpenGL objects must go while their context is still there.
+        self.workbench.screen = Screen::default();
     }
 }
 
@@ -127,13 +128,12 @@ pub fn run(start: Start) -> Result<()> {
         let profile =
             start.profile_frames.map(|frames| Profile { frames, drawn: 0, began: Instant::now() });
         let mut workbench = Workbench::new(&context.egui_ctx, home, start, layout);
-        let renderer =
-            context.gl.clone().ok_or_else(|| anyhow!("there is no OpenGL")).and_then(Renderer::new);
-        let complain = |error: anyhow::Error| {
-            workbench.state.fail(&error.context("drawing in software, slowly; all else works"))
-        };
-        let gpu = renderer.map_err(complain).ok().map(Gpu::new);
-        Ok(Box::new(Window { workbench, gpu, profile }) as Box<dyn eframe::App>)
+        let mut painter = Painter::sharing(context.gl.clone());
+        if let Some(trouble) = painter.trouble.take() {
+            workbench.state.fail(&anyhow!(trouble));
+        }
+        workbench.screen = Screen::new(painter);
+        Ok(Box::new(Window { workbench, profile }) as Box<dyn eframe::App>)
     });
     eframe::run_native("Siegescope", options, create).map_err(|error| {
         anyhow!("cannot open a window with OpenGL 3.3 ({error}). {WITHOUT_A_WINDOW}")

@@ -1,42 +1,63 @@
 //! Gets pictures onto the screen: the renderer's own texture, and pictures made on the CPU.
 
+use super::jobs::Same;
+use super::widgets::WHOLE;
 use crate::formats::picture::Picture;
-use crate::machine::Frame;
-use crate::probe::raster;
-use crate::render::Renderer;
+use crate::render::Painter;
+use crate::scene::{Frame, raster};
 use anyhow::Result;
-use egui::{ColorImage, TextureFilter, TextureHandle, TextureId, TextureOptions};
+use egui::{ColorImage, Rect, TextureFilter, TextureHandle, TextureId, TextureOptions};
 use std::sync::{Arc, Weak};
 
-pub struct Gpu {
-    pub renderer: Renderer,
+/// The viewport's painter, and the texture that egui shows its work by.
+#[derive(Default)]
+pub struct Screen {
+    painter: Painter,
     id: Option<TextureId>,
-    /// What its texture holds now; it is drawn again only when this changes.
-    holds: Weak<Frame>,
+    /// What the renderer's texture holds now; it is drawn again only when this changes.
+    holds: Same<Frame>,
 }
 
-impl Gpu {
-    pub fn new(renderer: Renderer) -> Self {
-        Self { renderer, id: None, holds: Weak::new() }
+impl Screen {
+    pub fn new(painter: Painter) -> Self {
+        Self { painter, ..Self::default() }
     }
 
     pub fn register(&mut self, register: impl FnOnce(eframe::glow::Texture) -> TextureId) {
-        self.id.get_or_insert_with(|| register(self.renderer.texture()));
-    }
-
-    /// The texture holding this frame, bottom row first.
-    pub fn texture(&mut self, frame: &Arc<Frame>, crisp: bool) -> Result<TextureId> {
-        if self.holds.as_ptr() != Arc::as_ptr(frame) {
-            self.renderer.draw(frame, &frame.lens())?;
-            self.holds = Arc::downgrade(frame);
+        if let Some(renderer) = self.painter.renderer() {
+            self.id.get_or_insert_with(|| register(renderer.texture()));
         }
-        self.renderer.show_pixels(crisp);
-        Ok(self.id.unwrap_or_default())
     }
 
-    pub fn picture(&mut self, frame: &Frame) -> Result<Picture> {
-        self.holds = Weak::new();
-        self.renderer.picture(frame)
+    /// A texture that holds this frame, and the UVs that show it upright.
+    pub fn texture(
+        &mut self,
+        ctx: &egui::Context,
+        textures: &mut Textures,
+        frame: &Arc<Frame>,
+        crisp: bool,
+    ) -> Result<(TextureId, Rect)> {
+        let Some(renderer) = self.painter.renderer() else {
+            return Ok((
+                textures.get(ctx, frame, 0, crisp, |frame| raster::paint(frame, &frame.lens())),
+                WHOLE,
+            ));
+        };
+        if self.holds != Same::of(frame) {
+            renderer.draw(frame, &frame.lens())?;
+            self.holds = Same::of(frame);
+        }
+        renderer.show_pixels(crisp);
+        Ok((
+            self.id.unwrap_or_default(),
+            Rect::from_min_max(WHOLE.left_bottom(), WHOLE.right_top()),
+        ))
+    }
+
+    /// For painting something else.
+    pub fn painter(&mut self) -> &mut Painter {
+        self.holds = Same::default();
+        &mut self.painter
     }
 }
 

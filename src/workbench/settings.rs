@@ -2,13 +2,13 @@
 
 use super::layout::Layout;
 use crate::disk;
-use crate::machine::view_file::Reference;
+use crate::project::Reference;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,8 +19,25 @@ pub struct Settings {
     pub layout: Option<Layout>,
     /// By screen.
     pub references: BTreeMap<String, Reference>,
+    /// By template or mesh.
+    pub object_references: BTreeMap<String, Reference>,
     pub volume: f32,
     pub music: bool,
+}
+
+/// What a screenshot is of.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Screen(String),
+    Object(String),
+}
+
+impl Subject {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Screen(name) | Self::Object(name) => name,
+        }
+    }
 }
 
 impl Default for Settings {
@@ -30,6 +47,7 @@ impl Default for Settings {
             recent: Vec::new(),
             layout: None,
             references: BTreeMap::new(),
+            object_references: BTreeMap::new(),
             volume: 0.8,
             music: true,
         }
@@ -66,11 +84,29 @@ impl Settings {
         let settings: Self =
             serde_json::from_str(&disk::read_text(path)?).context("the settings are damaged")?;
         ensure!(settings.version <= VERSION, "the settings are from a newer Siegescope");
-        Ok(Self { volume: settings.volume.clamp(0.0, 1.0), ..settings })
+        Ok(Self { version: VERSION, volume: settings.volume.clamp(0.0, 1.0), ..settings })
     }
 
     pub fn save(&self, home: &Path) -> Result<()> {
         disk::save(&Self::path(home), serde_json::to_string_pretty(self)?.as_bytes())
+    }
+
+    pub fn reference(&self, subject: &Subject) -> Option<&Reference> {
+        match subject {
+            Subject::Screen(code) => self.references.get(code),
+            Subject::Object(name) => self.object_references.get(name),
+        }
+    }
+
+    pub fn set_reference(&mut self, subject: Subject, reference: Option<Reference>) {
+        let (list, name) = match subject {
+            Subject::Screen(code) => (&mut self.references, code),
+            Subject::Object(name) => (&mut self.object_references, name),
+        };
+        match reference {
+            Some(reference) => list.insert(name, reference),
+            None => list.remove(&name),
+        };
     }
 
     pub fn remember(&mut self, path: &Path) {

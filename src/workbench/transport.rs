@@ -2,30 +2,35 @@
 
 use super::actions::STEP;
 use super::command::Command;
-use super::panes::Env;
+use super::env::Env;
 use super::widgets::{self, basis_colour};
-use crate::machine::view::{Route, Scrub};
-use crate::units::Secs;
+use crate::content::template::{chore_word, stance_words};
+use crate::machine::route::Route;
+use crate::object::{Act, ChoreChoice};
+use crate::project::Scrub;
+use crate::scene::PartKey;
+use crate::scene::notation::ClipAt;
+use crate::units::{Fraction, Secs};
 use egui::{Button, RichText, Ui};
 
 fn screens_ui(ui: &mut Ui, env: &mut Env) {
-    let (file, frame) = (&env.machine.file, env.frame);
-    if frame.is_model() {
+    let file = &env.machine.file;
+    let Some(code) = env.screen_code() else {
         if ui.button("Back to the menu").clicked() {
-            env.send(Command::CloseModel);
+            env.send(Command::BackToMenu);
         }
-        return;
-    }
-    let current = file.screen(&frame.screen).map(|screen| env.title(screen)).unwrap_or_default();
+        return chores_ui(ui, env);
+    };
+    let current = file.screen(code).map(|screen| env.title(screen)).unwrap_or_default();
     widgets::choice(ui, "Screen", 164.0, current, |ui| {
         for screen in &file.screens {
-            if ui.selectable_label(screen.code() == frame.screen, env.title(screen)).clicked() {
+            if ui.selectable_label(screen.code() == code, env.title(screen)).clicked() {
                 env.send(Command::Go(Route::of_row(screen), None));
             }
         }
     });
     widgets::choice(ui, "Transition", 84.0, "Go to…", |ui| {
-        for row in file.leaving(&frame.screen) {
+        for row in file.leaving(code) {
             if ui
                 .button(file.screen(row.code()).map(|screen| env.title(screen)).unwrap_or_default())
                 .clicked()
@@ -33,56 +38,128 @@ fn screens_ui(ui: &mut Ui, env: &mut Env) {
                 env.send(Command::Run(Route::of_row(row)));
             }
         }
-        if file.leaving(&frame.screen).next().is_none() {
+        if file.leaving(code).next().is_none() {
             ui.weak("No transition leaves this screen.");
         }
     });
 }
 
-/// The clips of the selected part first, or those that fit the model.
-fn clips_ui(ui: &mut Ui, env: &mut Env) {
-    let machine = env.machine;
-    let current = env.scene.scrubbed.as_ref();
-    let words = current.map_or("Scrub a clip…", |clip| machine.short(&clip.name));
-    let mut meshes: Vec<_> = match env.frame.is_model() {
-        true => env.frame.posed.iter().filter_map(|posed| posed.file.clone()).collect(),
-        false => machine.parts.iter().filter_map(|part| part.mesh.clone()).collect(),
-    };
-    meshes.sort_by_key(|mesh| machine.name_of(mesh) != env.state.selection.part);
-    widgets::choice(ui, "Clip", 170.0, words, |ui| {
+/// The chores and stances that have a clip in the sources.
+fn chores_ui(ui: &mut Ui, env: &mut Env) {
+    let clips = &env.present.programme.chores;
+    let Some(object) = env.object().filter(|_| !clips.is_empty()) else { return };
+    let now = object.chore.as_ref();
+    widgets::choice(ui, "Chore", 84.0, now.map_or("Chore…", |now| chore_word(&now.chore)), |ui| {
+        for of_chore in clips.chunk_by(|a, b| a.chore == b.chore) {
+            let in_stance =
+                of_chore.iter().find(|clip| now.is_some_and(|now| now.stance == clip.stance));
+            let clip = in_stance.unwrap_or(&of_chore[0]);
+            let words = format!(
+                "{} ({})",
+                chore_word(&clip.chore),
+                if clip.loops { "loops" } else { "once" }
+            );
+            if ui
+                .selectable_label(
+                    now.is_some_and(|now| now.chore == clip.chore),
+                    widgets::legible(ui, &words),
+                )
+                .clicked()
+            {
+                env.send(Command::Act(Act::Chore(ChoreChoice::of(clip))));
+            }
+        }
+    });
+    let Some((now, stance)) = now.and_then(|now| Some((now, now.stance?))) else { return };
+    widgets::choice(ui, "Stance", 130.0, stance_words(stance), |ui| {
+        let of_chore: Vec<_> = clips.iter().filter(|clip| clip.chore == now.chore).collect();
+        for clip in of_chore.chunk_by(|a, b| a.stance == b.stance).map(|same| same[0]) {
+            if ui
+                .selectable_label(clip.stance == now.stance, stance_words(clip.stance.unwrap_or(0)))
+                .clicked()
+            {
+                env.send(Command::Act(Act::Chore(ChoreChoice::of(clip))));
+            }
+        }
+    });
+}
+
+/// The other clips of the chore and stance that the object is in.
+fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
+    let Some(now) = env.object().and_then(|object| object.chore.as_ref()) else { return };
+    ui.weak(widgets::legible(ui, &now.words()));
+    for clip in env.present.programme.chores.iter().filter(|clip| clip.words() == now.words()) {
         if ui
             .selectable_label(
-                current.is_none(),
-                if env.frame.is_model() { "Rest pose" } else { "None: follow the route" },
+                clip == now,
+                widgets::legible(ui, &format!("{}: {}", clip.entry.key, clip.name)),
             )
             .clicked()
         {
+            env.send(Command::Act(Act::Chore(ChoreChoice::of(clip))));
+        }
+    }
+    ui.weak("Any clip that fits its bones");
+}
+
+/// The clips of the selected part first, or those that fit the object.
+fn clips_ui(ui: &mut Ui, env: &mut Env) {
+    let (stage, current) = (env.stage, env.plan.clip());
+    let (mut meshes, no_clip): (Vec<_>, _) = match env.object() {
+        Some(object) => (object.mesh.iter().collect(), "Rest pose"),
+        None => (
+            stage.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
+            "None: follow the route",
+        ),
+    };
+    meshes.sort_by_key(|mesh| !env.state.focus.selection.is_in(&stage.key_of(mesh)));
+    let words = current.map_or("Scrub a clip…", |clip| stage.machine.short(&clip.name));
+    widgets::choice(ui, "Clip", 190.0, words, |ui| {
+        if ui.selectable_label(current.is_none(), no_clip).clicked() {
             env.send(Command::Scrub(None, None));
         }
-        for mesh in &meshes {
-            let Some(clips) = env.clips_for(mesh) else {
-                return widgets::list_to_come(ui, "Finding the clips that fit");
+        alternatives_ui(ui, env);
+        for mesh in meshes {
+            let Some(clips) = env.clips_for(mesh).or_hold_list(ui, "Finding the clips that fit")
+            else {
+                return;
             };
             for fitting in clips.iter().take(500) {
-                let sources = machine.content.sources();
-                let label = widgets::clip_label(machine, fitting);
+                let label = widgets::legible(ui, &widgets::clip_label(&stage.machine, fitting));
                 if ui
                     .selectable_label(current.is_some_and(|clip| clip.id == fitting.file), label)
                     .clicked()
                 {
-                    let scrub =
-                        Scrub { part: machine.name_of(mesh), clip: sources.address(fitting.file) };
+                    let scrub = Scrub {
+                        part: stage.key_of(mesh).to_string(),
+                        clip: stage.content.sources().address(fitting.file),
+                    };
                     env.send(Command::Many(vec![
                         Command::Scrub(Some(scrub), Some(Secs::ZERO)),
                         Command::SetPlaying(true),
                     ]));
                 }
             }
-            if clips.is_empty() && env.frame.is_model() {
+            if clips.is_empty() && env.object().is_some() {
                 ui.weak("No clip in the sources fits its bones.");
             }
         }
     });
+}
+
+/// Makes the scrubbed pose an edit of the screen.
+fn hold_ui(ui: &mut Ui, env: &mut Env, at: Fraction) {
+    let Some((part, clip)) = env.plan.menu().and_then(|menu| menu.scrubbed.as_ref()) else {
+        return;
+    };
+    let short = env.machine.part(part).and_then(|part| part.short_clip_name(&clip.name));
+    let button = ui.add_enabled(short.is_some(), Button::new("Hold"));
+    if button.on_hover_text("Keep this pose on this screen, as an edit").clicked() {
+        env.edit_draws(|edits| {
+            _ = edits.poses.insert(PartKey::piece(part), ClipAt { clip: short, at })
+        });
+        env.send(Command::Many(vec![Command::SetPlaying(false), Command::Scrub(None, None)]));
+    }
 }
 
 /// Play, step, loop and speed. Panes with a time axis show these too.
@@ -94,7 +171,7 @@ pub fn buttons_ui(ui: &mut Ui, env: &mut Env, owner: &str) {
             Command::Seek(state.time() + Secs(by * STEP.0)),
         ])
     };
-    let playing = state.clock.playing;
+    let playing = state.playback.playing;
     for (icon, name, command) in [
         ("⏮", "To the start", Command::Seek(Secs::ZERO)),
         ("⏪", "Back one frame", step(-1.0)),
@@ -120,20 +197,21 @@ pub fn buttons_ui(ui: &mut Ui, env: &mut Env, owner: &str) {
         }
     }
     if ui
-        .selectable_label(state.clock.looping, "Loop")
+        .selectable_label(state.playback.looping, "Loop")
         .accessible_name(format!("Loop ({owner})"))
         .clicked()
     {
-        env.send(Command::SetLooping(!state.clock.looping));
+        env.send(Command::SetLooping(!state.playback.looping));
     }
     widgets::choice(
         ui,
         &format!("Speed ({owner})"),
         54.0,
-        format!("{}×", state.clock.speed),
+        format!("{}×", state.playback.speed),
         |ui| {
             for speed in [0.1, 0.25, 0.5, 1.0, 2.0] {
-                if ui.selectable_label(state.clock.speed == speed, format!("{speed}×")).clicked() {
+                if ui.selectable_label(state.playback.speed == speed, format!("{speed}×")).clicked()
+                {
                     env.send(Command::SetSpeed(speed));
                 }
             }
@@ -157,12 +235,15 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
             env.send(Command::Seek(time));
         }
         ui.monospace(format!("{:.3} / {length}", env.state.time().0));
-        let frame = env.frame;
-        if let Some(clip) = &env.scene.scrubbed {
-            ui.weak(format!("fraction {}", env.state.time().fraction_of(clip.length)));
-        } else if !frame.is_model() {
-            let words = RichText::new(format!("{}: {}", frame.row, frame.basis.label()))
-                .color(basis_colour(frame.basis));
+        if let Some(clip) = env.plan.clip() {
+            let at = env
+                .object()
+                .map_or(time.fraction_of(clip.length), |object| object.fraction(Some(time)));
+            ui.weak(format!("fraction {at}"));
+            hold_ui(ui, env, at);
+        } else if let Some(moment) = env.moment {
+            let words = RichText::new(format!("{}: {}", moment.row, moment.basis.label()))
+                .color(basis_colour(moment.basis));
             ui.add(egui::Label::new(words).truncate()).on_hover_text(
                 "How we know what this row draws. None of it was checked by us on the retail menu.",
             );

@@ -1,13 +1,15 @@
 //! The look, and the small pieces that panes are built from.
 
+use super::jobs::Answer;
 use crate::machine::Machine;
-use crate::machine::file::Basis;
-use crate::machine::model::Fitting;
+use crate::object::fitting::Fitting;
+use crate::scene::Basis;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Color32, Painter, Pos2, Rect, Response, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo, pos2,
     vec2,
 };
+use std::sync::Arc;
 
 pub const BRASS: Color32 = Color32::from_rgb(226, 180, 92);
 pub const PICKED: Color32 = Color32::from_rgb(90, 220, 255);
@@ -43,7 +45,11 @@ pub fn hue(index: usize) -> Color32 {
 }
 
 pub fn basis_colour(basis: Basis) -> Color32 {
-    [GOOD, DIM, WARN][basis as usize]
+    match basis {
+        Basis::Measured => GOOD,
+        Basis::Siegefx => DIM,
+        Basis::Guess => WARN,
+    }
 }
 
 /// Text from files, with whatever the fonts lack spelt as a code instead of drawn as a box.
@@ -72,14 +78,33 @@ pub fn hint(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(egui::RichText::new(text).weak()).wrap());
 }
 
-pub fn busy(ui: &mut Ui, what: &str, share: Option<f32>) {
-    match share {
-        Some(share) if share > 0.0 => {
-            ui.add(egui::ProgressBar::new(share).desired_height(16.0).text(what))
+impl<V> Answer<V> {
+    /// The value; or else says that `what` is under way, or has failed.
+    pub fn or_say(self, ui: &mut Ui, what: &str) -> Option<Arc<V>> {
+        match self {
+            Self::Ready(value) => return Some(value),
+            Self::Failed => {
+                _ = ui.colored_label(BAD, format!("{what} stopped on a bug in Siegescope."))
+            }
+            Self::Working(share) => {
+                if share > 0.0 {
+                    ui.add(egui::ProgressBar::new(share).desired_height(16.0).text(what));
+                } else {
+                    ui.weak(format!("{what}…"));
+                }
+                ui.ctx().request_repaint_after_secs(0.1);
+            }
         }
-        _ => ui.weak(format!("{what}…")),
-    };
-    ui.ctx().request_repaint_after_secs(0.1);
+        None
+    }
+
+    /// As [`Self::or_say`], in a [`choice`]'s list. That can shrink but not grow, so it takes full height.
+    pub fn or_hold_list(self, ui: &mut Ui, what: &str) -> Option<Arc<V>> {
+        if matches!(self, Self::Working(_)) {
+            ui.set_min_height(LIST_HEIGHT);
+        }
+        self.or_say(ui, what)
+    }
 }
 
 pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
@@ -108,12 +133,6 @@ pub fn choice(
         });
         shown.response.accessible_name(name).on_hover_text(name);
     });
-}
-
-/// Stands in for a [`choice`]'s list. An open list can shrink but not grow, so it takes full height.
-pub fn list_to_come(ui: &mut Ui, what: &str) {
-    ui.set_min_height(LIST_HEIGHT);
-    busy(ui, what, None);
 }
 
 pub fn clip_label(machine: &Machine, fitting: &Fitting) -> String {
@@ -175,8 +194,26 @@ pub fn named(response: Response, name: &str) -> Response {
     response
 }
 
-/// The headings and widths of a table. A width of 0 shares what is left; a negative one aligns right.
-pub struct Columns<const N: usize>(pub [(&'static str, f32); N]);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Width {
+    /// Shares what the others leave.
+    Fill,
+    /// So many points, with the text at their left.
+    Left(f32),
+    Right(f32),
+}
+
+impl Width {
+    fn fixed(self) -> Option<f32> {
+        match self {
+            Self::Fill => None,
+            Self::Left(points) | Self::Right(points) => Some(points),
+        }
+    }
+}
+
+/// The headings and widths of a table.
+pub struct Columns<const N: usize>(pub [(&'static str, Width); N]);
 
 #[derive(Clone, Copy, Default)]
 pub struct RowStyle {
@@ -209,21 +246,24 @@ impl<const N: usize> Columns<N> {
         cells: [&str; N],
         colours: [Color32; 2],
     ) -> bool {
-        let fixed: f32 = self.0.iter().map(|column| column.1.abs()).sum();
-        let flexible = self.0.iter().filter(|column| column.1 == 0.0).count().max(1) as f32;
+        let fixed: f32 = self.0.iter().filter_map(|column| column.1.fixed()).sum();
+        let flexible = self.0.iter().filter(|column| column.1 == Width::Fill).count().max(1) as f32;
         let (mut left, mut elided) = (rect.left() + 3.0, false);
         for (index, (&(_, width), cell)) in self.0.iter().zip(cells).enumerate() {
-            let span = if width == 0.0 {
-                ((rect.width() - fixed) / flexible).max(50.0)
-            } else {
-                width.abs()
-            };
+            let span = width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
             let area = Rect::from_x_y_ranges(
                 left + if index == 0 { indent.min(span / 3.0) } else { 0.0 }
                     ..=(left + span - 7.0).min(rect.right()),
                 rect.y_range(),
             );
-            elided |= text_in(ui, ui.painter(), area, cell, colours[index.min(1)], width < 0.0);
+            elided |= text_in(
+                ui,
+                ui.painter(),
+                area,
+                cell,
+                colours[index.min(1)],
+                matches!(width, Width::Right(_)),
+            );
             left += span;
         }
         elided

@@ -2,7 +2,7 @@
 //! Gauss-Newton steps on ever finer grids.
 
 use super::plane::{Integral, Plane};
-use crate::machine::camera::Letterbox;
+use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
 use glam::{Mat3, Vec2, Vec3};
 use rayon::prelude::*;

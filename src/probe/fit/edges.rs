@@ -2,7 +2,7 @@
 //! one edge of it is enough.
 
 use super::plane::Integral;
-use crate::machine::camera::Letterbox;
+use crate::scene::camera::Letterbox;
 use crate::units::UI_SIZE;
 use glam::Vec2;
 use serde::Serialize;

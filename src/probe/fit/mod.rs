@@ -10,10 +10,12 @@ mod plane;
 pub use edges::FrameBasis;
 pub(super) use plane::Integral;
 
-use super::raster;
+use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
-use crate::machine::camera::{Lens, Letterbox, Placement, Scale};
-use crate::machine::{Frame, ScalePreset};
+use crate::machine::ScalePreset;
+use crate::project::Reference;
+use crate::scene::camera::{Lens, Letterbox, Placement, Scale};
+use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
@@ -42,12 +44,14 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Lines a screenshot of this size up with a frame drawn at `scale`.
-    pub fn placement(&self, size: [u32; 2], scale: Scale) -> Placement {
-        Placement {
-            zoom: self.screenshot_px_per_unit / scale.0 / Letterbox::centred(size).factor,
+    /// The screenshot's reference, lined up with a frame that is drawn at `scale`.
+    pub fn applied_to(&self, screenshot: &Screenshot, scale: Scale) -> Reference {
+        let letterboxed = Letterbox::centred(screenshot.picture.size()).factor;
+        let placement = Placement {
+            zoom: self.screenshot_px_per_unit / scale.0 / letterboxed,
             offset: self.offset,
-        }
+        };
+        Reference { placement, match_tone: true, ..screenshot.reference.clone() }
     }
 
     pub fn sentence(&self) -> String {
@@ -84,10 +88,7 @@ pub fn fit(
             PicturePx(UVec2::from(MODEL_SIZE).as_vec2() / 2.0),
             frame.scale.0,
         );
-        Integral::of(&raster::paint(
-            frame,
-            &Lens { cull: frame.look.cull, depth: frame.look.depth, ..lens },
-        ))
+        Integral::of(&raster::paint(frame, &lens))
     };
     let (model, theirs) = rayon::join(paint, || {
         if by > 1 {

@@ -1,20 +1,21 @@
 //! Every kind of number that a receipt can hold, and how each is taken.
 
-use super::Basis;
-use crate::disk;
-use crate::formats::picture::Picture;
-use crate::formats::{Kind, asp::Mesh, gas::Document, prs::Clip, sound::Sound};
-use crate::machine::camera::Scale;
-use crate::machine::frame::Posed;
-use crate::machine::syntax::DrawKey;
-use crate::machine::view_file::Reference;
-use crate::machine::{Frame, Machine, View};
-use crate::probe::compare::{self, Screenshot};
-use crate::probe::{fit, ruler, verdict};
-use crate::rig::{Bounds, motion, ownership};
+use super::Grounds;
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
+use crate::formats::gas::Document;
+use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
+use crate::object::{Act, Dress};
+use crate::probe::screenshot::Screenshot;
+use crate::probe::{compare, fit, ruler, verdict};
+use crate::project::{Reference, Shown, Stage, View};
+use crate::rig::{Bounds, Posed, motion, ownership};
+use crate::scene::camera::Scale;
+use crate::scene::{DrawKey, Frame, Look};
 use crate::sources::{Asset, FileId, Loaded, stem};
 use crate::units::Fraction;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -143,37 +144,45 @@ pub enum Measure {
 
 /// Finds assets, and remembers which it found.
 struct Finder<'a> {
-    machine: &'a Machine,
+    stage: &'a Stage,
     files: &'a mut Vec<FileId>,
 }
 
 impl Finder<'_> {
     fn file(&mut self, kind: Kind, name: &str) -> Result<FileId> {
-        let (sources, p) = (self.machine.content.sources(), &self.machine.file.prefixes);
+        let (sources, p) = (self.stage.content.sources(), &self.stage.machine.file.prefixes);
         let by_name = [&p.mesh, &p.clip, &p.sound, &String::new()]
             .iter()
-            .find_map(|prefix| self.machine.content.locate(kind, &format!("{prefix}{name}")));
+            .find_map(|prefix| self.stage.content.locate(kind, &format!("{prefix}{name}")));
         let id = sources.by_path(name).or(by_name).ok_or_else(|| Absent(name.into()))?;
         self.files.push(id);
         Ok(id)
     }
 
     fn load<T: Asset>(&mut self, name: &str) -> Result<Loaded<T>> {
-        self.machine.content.library.load(self.file(T::KIND, name)?)
+        self.stage.content.library.load(self.file(T::KIND, name)?)
     }
 
     fn pose(&mut self, pose: &PoseOf) -> Result<Posed> {
         let (mesh, clip) =
             (self.load(&pose.mesh), pose.clip.as_ref().map(|clip| self.load(clip)).transpose());
-        let mut posed = Posed::new("", &mesh?, clip?, pose.fraction);
-        self.machine.part(&pose.mesh).iter().for_each(|part| part.keep_as_stored(&mut posed));
+        let mut posed = Posed::new(&mesh?, clip?, pose.fraction);
+        self.stage.machine.part(&pose.mesh).iter().for_each(|part| part.keep_as_stored(&mut posed));
         Ok(posed)
     }
 
     fn frame(&mut self, view: &View) -> Result<Frame> {
         view.look.check()?;
-        let frame = self.machine.frame(view)?;
-        self.files.extend(frame.shown().flat_map(|draw| draw.files()));
+        let frame = self.stage.frame(view)?;
+        for draw in frame.shown() {
+            let clip = draw.posed().and_then(|posed| Some(posed.clip.as_ref()?.id));
+            let files = [
+                draw.posed().map(|posed| posed.mesh.id),
+                clip,
+                draw.skin.file.as_ref().map(|file| file.id),
+            ];
+            self.files.extend(files.into_iter().flatten());
+        }
         self.files.sort();
         self.files.dedup();
         Ok(frame)
@@ -197,9 +206,8 @@ fn coordinate(point: glam::Vec3, axis: Axis, px_per_unit: Option<f32>) -> f32 {
 }
 
 fn screenshot(reference: &Reference) -> Result<Screenshot> {
-    let bytes =
-        disk::read(&reference.path).map_err(|_| Absent(reference.path.display().to_string()))?;
-    Ok(Screenshot { picture: Picture::read(&bytes)?.into(), reference: reference.clone() })
+    ensure!(reference.path.is_file(), Absent(reference.path.display().to_string()));
+    Screenshot::load(reference)
 }
 
 impl Measure {
@@ -212,24 +220,24 @@ impl Measure {
         }
     }
 
-    pub(super) fn basis_and_tolerance(&self) -> (Basis, f64) {
+    pub(super) fn basis_and_tolerance(&self) -> (Grounds, f64) {
         match self {
             Self::BonePosition { px_per_unit: Some(_), .. }
             | Self::BoxEdge { px_per_unit: Some(_), .. }
-            | Self::WidgetGap { .. } => (Basis::Arithmetic, 0.1),
+            | Self::WidgetGap { .. } => (Grounds::Arithmetic, 0.1),
             Self::BonePosition { .. } | Self::BoxEdge { .. } | Self::WeightShare { .. } => {
-                (Basis::Arithmetic, 0.001)
+                (Grounds::Arithmetic, 0.001)
             }
-            Self::VisiblePixels { .. } => (Basis::Observation, 2.0),
-            Self::FittedScale { .. } => (Basis::Observation, 0.1),
-            Self::Score { .. } => (Basis::Observation, 0.0001),
-            _ => (Basis::Bytes, 0.0001),
+            Self::VisiblePixels { .. } => (Grounds::Observation, 2.0),
+            Self::FittedScale { .. } => (Grounds::Observation, 0.1),
+            Self::Score { .. } => (Grounds::Observation, 0.0001),
+            _ => (Grounds::Bytes, 0.0001),
         }
     }
 
     /// `files` gets the assets that it rests on, even when it fails.
-    pub(super) fn take(&self, machine: &Machine, files: &mut Vec<FileId>) -> Result<f64> {
-        let (sources, find) = (machine.content.sources(), &mut Finder { machine, files });
+    pub(super) fn take(&self, stage: &Stage, files: &mut Vec<FileId>) -> Result<f64> {
+        let (sources, find) = (stage.content.sources(), &mut Finder { stage, files });
         let count = |count: usize| Ok(count as f64);
         let real = |value: f32| Ok(value.to_string().parse()?);
         match self {
@@ -257,7 +265,7 @@ impl Measure {
                 )
             }
             Self::ClipCount { prefix } => {
-                find.files.extend(machine.content.named(Kind::Clip, prefix));
+                find.files.extend(stage.content.named(Kind::Clip, prefix));
                 if find.files.is_empty() {
                     Err(Absent(format!("{prefix}*")).into())
                 } else {
@@ -287,7 +295,7 @@ impl Measure {
             }
             Self::BonePosition { pose, bone, axis, local, px_per_unit } => {
                 let posed = find.pose(pose)?;
-                let bone = verdict::find_bone(machine, &pose.mesh, &posed.mesh, bone)?;
+                let bone = verdict::find_bone(&stage.machine, &pose.mesh, &posed.mesh, bone)?;
                 real(coordinate(
                     if *local { &posed.pose.local } else { &posed.pose.world }[bone].position,
                     *axis,
@@ -307,16 +315,15 @@ impl Measure {
             }
             Self::VisiblePixels { view, draw, bone } => {
                 let frame = find.frame(view)?;
-                let named = bone.as_ref().zip(frame.draw(draw));
-                let bone = named
-                    .map(|(name, found)| {
-                        verdict::find_bone(machine, &draw.part, &found.posed.mesh, name)
-                    })
+                let bone = bone
+                    .as_ref()
+                    .map(|name| verdict::bone_of(stage, &frame, &draw.part, name))
                     .transpose()?;
                 count(verdict::judge(&frame, draw, bone)?.visible_pixels)
             }
             Self::WidgetGap { view, widget, axis } => {
-                let gap = ruler::widget_gaps(machine, &find.frame(view)?)
+                let moment = stage.moment(&stage.plan(view)?, view);
+                let gap = ruler::widget_gaps(&stage.machine, &find.frame(view)?, moment.as_ref())
                     .into_iter()
                     .find(|gap| gap.widget == *widget);
                 real(
@@ -332,7 +339,7 @@ impl Measure {
                         &frame,
                         &shot.picture,
                         &reference.ignore,
-                        &machine.scale_presets(),
+                        &stage.machine.scale_presets(),
                         None,
                     )
                     .context("no fit")?
@@ -346,27 +353,27 @@ impl Measure {
     }
 
     /// The view that shows what was measured, if it is something that can be seen.
-    pub(super) fn view(&self, machine: &Machine) -> Option<View> {
+    pub(super) fn view(&self, stage: &Stage) -> Option<View> {
         match self {
             Self::VisiblePixels { view, .. }
             | Self::WidgetGap { view, .. }
             | Self::FittedScale { view, .. }
             | Self::Score { view, .. } => Some(*view.clone()),
             Self::BonePosition { pose, .. } | Self::BoxEdge { pose, .. } => {
-                let posed = Finder { machine, files: &mut Vec::new() }.pose(pose).ok()?;
-                let model = posed.file?.name.to_string();
-                let scrub = posed.clip.as_ref().map(|clip| crate::machine::view::Scrub {
-                    part: model.clone(),
-                    clip: clip.name.to_string(),
-                });
-                let mut view = View {
+                let posed = Finder { stage, files: &mut Vec::new() }.pose(pose).ok()?;
+                let act =
+                    posed.clip.as_ref().map_or(Act::Rest, |clip| Act::Clip(clip.name.to_string()));
+                let is_part = stage.machine.part(&posed.mesh.name).is_some();
+                Some(View {
+                    shown: Shown::Mesh {
+                        mesh: posed.mesh.name.to_string(),
+                        dress: Dress::default(),
+                        act,
+                    },
                     time: posed.clip.map(|clip| pose.fraction.of(clip.length)),
-                    scrub,
+                    look: if is_part { Look::default() } else { Look::default().for_model() },
                     ..View::default()
-                };
-                view.look.orbit = machine.part(&model).is_none().then(Default::default);
-                (view.look.depth, view.model) = (view.look.orbit.is_some(), Some(model));
-                Some(view)
+                })
             }
             _ => None,
         }

@@ -6,7 +6,7 @@ pub mod report;
 pub use measure::{Axis, Edge, Measure, PoseOf};
 
 use crate::disk;
-use crate::machine::Machine;
+use crate::project::Stage;
 use crate::sources::{FileId, Sources, file_name};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 const RETAIL: &str = include_str!("../../../layouts/retail-receipts.toml");
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,7 +35,7 @@ pub struct Receipt {
     pub expect: f64,
     #[serde(default)]
     pub tolerance: f64,
-    pub basis: Basis,
+    pub basis: Grounds,
     pub measure: Measure,
     /// SHA-256 by file name.
     #[serde(default)]
@@ -44,7 +44,7 @@ pub struct Receipt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Basis {
+pub enum Grounds {
     /// Read straight from a file.
     Bytes,
     /// Seen in a picture.
@@ -53,9 +53,13 @@ pub enum Basis {
     Arithmetic,
 }
 
-impl Basis {
+impl Grounds {
     pub fn name(self) -> &'static str {
-        ["bytes", "observation", "arithmetic"][self as usize]
+        match self {
+            Self::Bytes => "bytes",
+            Self::Observation => "observation",
+            Self::Arithmetic => "arithmetic",
+        }
     }
 }
 
@@ -69,7 +73,11 @@ pub enum Status {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        ["pass", "fail", "not_applicable"][self as usize]
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::NotApplicable => "not_applicable",
+        }
     }
 }
 
@@ -80,7 +88,7 @@ pub struct Outcome {
     pub expect: f64,
     pub tolerance: f64,
     pub found: Option<f64>,
-    pub basis: Basis,
+    pub basis: Grounds,
     pub note: String,
     pub assets: BTreeMap<String, String>,
 }
@@ -100,23 +108,23 @@ fn hashes(sources: &Sources, files: &[FileId], measure: &Measure) -> BTreeMap<St
 
 impl Receipt {
     /// Measures now, and keeps the result.
-    pub fn pin(machine: &Machine, name: String, measure: Measure) -> Result<Self> {
+    pub fn pin(stage: &Stage, name: String, measure: Measure) -> Result<Self> {
         let mut files = Vec::new();
-        let expect = measure.take(machine, &mut files)?;
+        let expect = measure.take(stage, &mut files)?;
         let (basis, tolerance) = measure.basis_and_tolerance();
         Ok(Self {
             name,
             expect,
             tolerance,
             basis,
-            assets: hashes(machine.content.sources(), &files, &measure),
+            assets: hashes(stage.content.sources(), &files, &measure),
             measure,
         })
     }
 
-    fn verify(&self, machine: &Machine, retail: bool) -> Outcome {
-        let (sources, mut files) = (machine.content.sources(), Vec::new());
-        let found = self.measure.take(machine, &mut files);
+    fn verify(&self, stage: &Stage, retail: bool) -> Outcome {
+        let (sources, mut files) = (stage.content.sources(), Vec::new());
+        let found = self.measure.take(stage, &mut files);
         let assets = hashes(sources, &files, &self.measure);
         let foreign = files.iter().find(|&&id| retail && !sources.source(id).is_original_game());
         let changed = self.assets.iter().find(|&(name, hash)| assets.get(name) != Some(hash));
@@ -172,14 +180,14 @@ impl Receipts {
             path,
             format!(
                 "# Siegescope receipts. Recheck them with `siegescope verify`.\n{}",
-                toml::to_string(self)?
+                toml::to_string(&Self { version: VERSION, ..self.clone() })?
             )
             .as_bytes(),
         )
     }
 
-    pub fn verify(&self, machine: &Machine) -> Vec<Outcome> {
-        self.list.iter().map(|receipt| receipt.verify(machine, self.retail)).collect()
+    pub fn verify(&self, stage: &Stage) -> Vec<Outcome> {
+        self.list.iter().map(|receipt| receipt.verify(stage, self.retail)).collect()
     }
 }
 

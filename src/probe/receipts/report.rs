@@ -3,8 +3,8 @@
 use super::{Outcome, Receipts, Status, number, summary};
 use crate::disk;
 use crate::formats::text::printable;
-use crate::machine::{Machine, View};
-use crate::probe::raster;
+use crate::project::{Stage, View};
+use crate::scene::raster;
 use anyhow::Result;
 use std::fmt::Write;
 use std::path::Path;
@@ -33,26 +33,21 @@ fn as_text(text: &str) -> String {
 }
 
 /// The pictures go in a folder named after the report.
-pub fn write(
-    machine: &Machine,
-    receipts: &Receipts,
-    outcomes: &[Outcome],
-    path: &Path,
-) -> Result<()> {
+pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Path) -> Result<()> {
     let stem = path
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy()
         .replace(|c: char| !c.is_alphanumeric(), "-");
     let sources: Vec<_> =
-        machine.content.sources().list.iter().map(|source| as_text(&source.name)).collect();
+        stage.content.sources().list.iter().map(|source| as_text(&source.name)).collect();
     let mut text = format!(
         "# Siegescope receipts\n\n{}.\n\nSources: {}.\n\n",
         summary(outcomes),
         sources.join(", ")
     );
     text.push_str(
-        "| Receipt | Status | Expected | Found | Basis | Note |\n|---|---|---|---|---|---|\n",
+        "| Receipt | Status | Expected | Found | Grounds | Note |\n|---|---|---|---|---|---|\n",
     );
     let mut pictured: Vec<(View, Vec<String>)> = Vec::new();
     for (receipt, o) in receipts.list.iter().zip(outcomes) {
@@ -65,7 +60,7 @@ pub fn write(
             o.basis.name(),
             as_text(&o.note)
         )?;
-        if let Some(view) = receipt.measure.view(machine) {
+        if let Some(view) = receipt.measure.view(stage) {
             let caption = if o.status == Status::Pass {
                 name
             } else {
@@ -78,7 +73,7 @@ pub fn write(
         }
     }
     for (index, (view, captions)) in pictured.iter().enumerate() {
-        let Ok(frame) = view.look.check().and_then(|()| machine.frame(view)) else { continue };
+        let Ok(frame) = view.look.check().and_then(|()| stage.frame(view)) else { continue };
         let file = format!("{stem}-pictures/{}.png", index + 1);
         disk::save(
             &disk::folder_of(path).join(&file),

@@ -5,21 +5,22 @@ use crate::formats::Kind;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Layer, file_name};
 use crate::workbench::command::{Command, Purpose};
-use crate::workbench::jobs::Query;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, Columns, DIM, WARN, picked};
 use egui::{Sense, Ui};
 use std::collections::HashSet;
 use std::sync::Arc;
 
-const COLUMNS: Columns<2> = Columns([("File", 0.0), ("Size", -58.0)]);
+const COLUMNS: Columns<2> = Columns([("File", Fill), ("Size", Right(58.0))]);
 
 #[derive(Default)]
 pub struct Archives {
     filter: String,
     open: HashSet<String>,
     tree: Query<(), Tree>,
-    /// For this generation and filter; dropped when a folder opens or closes.
-    rows: Option<(u64, String, Arc<Vec<Row>>)>,
+    /// For this tree and filter; dropped when a folder opens or closes.
+    rows: Option<(Same<Tree>, String, Arc<Vec<Row>>)>,
 }
 
 fn size_text(bytes: u64) -> String {
@@ -31,7 +32,7 @@ fn size_text(bytes: u64) -> String {
 }
 
 fn sources_ui(ui: &mut Ui, env: &mut Env) {
-    let (sources, mut opening) = (env.machine.content.sources(), env.state.opening.clone());
+    let (sources, mut opening) = (env.content.sources(), env.state.sources.opening.clone());
     ui.weak("Strongest first. Untick one to leave it out.");
     let on = sources.list.iter().filter(|source| source.layer != Layer::Demo).map(|source| {
         let priority = source
@@ -52,14 +53,14 @@ fn sources_ui(ui: &mut Ui, env: &mut Env) {
         !ui.button(widgets::legible(ui, &format!("Close {}", crate::disk::file_name(path))))
             .clicked()
     });
-    if opening != env.state.opening {
+    if opening != env.state.sources.opening {
         env.send(Command::SetSources(opening));
     }
 }
 
 /// Where the chosen file comes from, and which files it covers or is covered by.
 fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
-    let sources = env.machine.content.sources();
+    let sources = env.content.sources();
     ui.add(egui::Label::new(widgets::legible(ui, file_name(sources.path(id)))).truncate())
         .on_hover_text(widgets::legible(ui, sources.path(id)));
     let stored = sources.entry(id).map_or(String::new(), |entry| {
@@ -68,11 +69,11 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
     ui.horizontal_wrapped(|ui| {
         ui.weak(format!("{} bytes, {}{stored}", sources.size(id), sources.storage(id)));
         if ui.small_button("Extract…").clicked() {
-            env.send(Command::Ask(Purpose::Extract(vec![id])));
+            env.send(Command::Ask(Purpose::Extract(env.files(vec![id]))));
         }
     });
-    let columns = Columns([("", 58.0), ("", 0.0)]);
-    for (rank, rival) in env.machine.content.rivals(id).into_iter().enumerate().take(6) {
+    let columns = Columns([("", Left(58.0)), ("", Fill)]);
+    for (rank, rival) in env.content.rivals(id).into_iter().enumerate().take(6) {
         let cells = [if rank == 0 { "Wins:" } else { "Covers:" }, &sources.source(rival).name];
         if columns.row(ui, picked(false).colour((rival != id).then_some(DIM)), cells).clicked() {
             env.send(Command::ShowFile(rival));
@@ -82,7 +83,7 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
 
 impl Archives {
     fn row_ui(&mut self, ui: &mut Ui, env: &mut Env, tree: &Tree, row: &Row) {
-        let sources = env.machine.content.sources();
+        let sources = env.content.sources();
         let (response, files) = match row {
             Row::Folder { depth, path, skip, files } => {
                 let name = format!(
@@ -104,8 +105,8 @@ impl Archives {
                 (response, &tree.files[files.clone()])
             }
             Row::File { depth, id } => {
-                let covers = env.machine.content.rivals(*id).len() > 1;
-                let style = picked(env.state.last_file == Some(*id))
+                let covers = env.content.rivals(*id).len() > 1;
+                let style = picked(env.preview.last_file == Some(*id))
                     .indent(*depth)
                     .colour((covers || sources.is_invalid(*id)).then_some(WARN));
                 // The menu's long prefix would leave no room for the part that differs.
@@ -130,21 +131,22 @@ impl Archives {
         };
         response.context_menu(|ui| {
             if ui.button(format!("Extract {} file(s)…", files.len())).clicked() {
-                env.send(Command::Ask(Purpose::Extract(files.to_vec())));
+                env.send(Command::Ask(Purpose::Extract(env.files(files.to_vec()))));
             }
         });
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let library = env.machine.content.library.clone();
+        let library = env.content.library.clone();
         let count = library.sources.list.len();
-        let tree = self.tree.get(env.state, (), move |_| Tree::new(&library.sources));
+        let tree = self.tree.get(&env.asker, (), move |_| Tree::new(&library.sources));
+        let listed = tree.clone().ready();
         ui.horizontal_wrapped(|ui| {
             if ui.button("Open…").clicked() {
                 env.send(Command::Ask(Purpose::Open));
             }
             ui.menu_button(format!("Sources: {count}"), |ui| sources_ui(ui, env));
-            if let Some(tree) = tree.as_ref().filter(|_| {
+            if let Some(tree) = listed.filter(|_| {
                 ui.button("Extract all…")
                     .on_hover_text("Everything that the filter lets through")
                     .clicked()
@@ -153,20 +155,18 @@ impl Archives {
                     .search(&self.filter)
                     .into_iter()
                     .filter_map(|row| if let Row::File { id, .. } = row { Some(id) } else { None });
-                env.send(Command::Ask(Purpose::Extract(files.collect())));
+                env.send(Command::Ask(Purpose::Extract(env.files(files.collect()))));
             }
         });
         widgets::filter_field(ui, &mut self.filter, "Filter files");
-        let Some(tree) = tree else { return widgets::busy(ui, "Listing", None) };
-        if let Some(id) = env.state.last_file {
+        let Some(tree) = tree.or_say(ui, "Listing") else { return };
+        if let Some(id) = env.preview.last_file {
             egui::Panel::bottom("file")
                 .frame(egui::Frame::new())
                 .resizable(false)
                 .show(ui, |ui| details_ui(ui, env, id));
         }
-        self.rows.take_if(|(generation, filter, _)| {
-            *generation != env.state.generation || *filter != self.filter
-        });
+        self.rows.take_if(|(of, filter, _)| *of != Same::of(&tree) || *filter != self.filter);
         let list = || {
             if self.filter.trim().is_empty() {
                 tree.rows(&self.open)
@@ -176,7 +176,7 @@ impl Archives {
         };
         let rows = self
             .rows
-            .get_or_insert_with(|| (env.state.generation, self.filter.clone(), list().into()))
+            .get_or_insert_with(|| (Same::of(&tree), self.filter.clone(), list().into()))
             .2
             .clone();
         if rows.is_empty() {

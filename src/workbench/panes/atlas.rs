@@ -2,9 +2,10 @@
 
 use super::Env;
 use crate::formats::texture::Texture;
-use crate::machine::frame::Draw;
-use crate::machine::view_file::Selection;
-use crate::rig::{facing_area, ownership};
+use crate::project::Selection;
+use crate::rig::facing_area;
+use crate::scene::draw::Face;
+use crate::scene::{Draw, Hidden};
 use crate::sources::Loaded;
 use crate::units::{TopDownUv, Uv};
 use crate::workbench::widgets::{self, Changed, DIM, PICKED, PanZoom, WHOLE};
@@ -47,18 +48,18 @@ fn checkerboard(painter: &Painter, area: Rect) {
 /// The last of the draws' triangles that holds this point of the atlas.
 fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
     draws.iter().rev().find_map(|draw| {
-        let mesh = &draw.posed.mesh;
-        let holds = |triangle: &&[u32; 3]| {
-            let ([a, b, c], p) = (
-                triangle.map(|corner| mesh.corners[corner as usize].uv.0.extend(0.0)),
-                uv.0.extend(0.0),
-            );
+        let holds = |&face: &usize| {
+            let ([a, b, c], p) =
+                (draw.face(face).map(|vertex| vertex.uv.0.extend(0.0)), uv.0.extend(0.0));
             let sides = [[p, b, c], [a, p, c], [a, b, p]].map(facing_area);
             sides.iter().all(|&side| side * facing_area([a, b, c]) >= 0.0)
                 && facing_area([a, b, c]) != 0.0
         };
-        let triangle = draw.triangles().iter().find(holds)?;
-        Some(Selection::of(&draw.key, Some(&mesh.bones[ownership::owner(mesh, triangle).0].name)))
+        let owner = draw.posed().zip(draw.owner((0..draw.face_count()).find(holds)?));
+        Some(Selection::of(
+            &draw.key,
+            owner.map(|(posed, (bone, _))| &posed.mesh.bones[bone].name[..]),
+        ))
     })
 }
 
@@ -118,42 +119,30 @@ impl Atlas {
     }
 
     fn wires_ui(&self, painter: &Painter, env: &Env, rect: Rect, draws: &[&Draw]) {
-        let outline = |draw: &Draw, triangle: &[u32; 3], stroke: Stroke| {
-            let points = triangle
-                .map(|corner| self.screen(rect, draw.posed.mesh.corners[corner as usize].uv));
-            (0..3).for_each(|side| {
-                _ = painter.line_segment([points[side], points[(side + 1) % 3]], stroke)
-            });
+        let outline = |face: Face, stroke: Stroke| {
+            let [a, b, c] = face.map(|vertex| self.screen(rect, vertex.uv));
+            for ends in [[a, b], [b, c], [c, a]] {
+                painter.line_segment(ends, stroke);
+            }
         };
-        for (draw, triangle) in draws
-            .iter()
-            .filter(|_| self.wires < 2)
-            .flat_map(|draw| draw.triangles().iter().map(move |t| (draw, t)))
-        {
-            let index = if self.wires == 0 {
-                draw.key.subset
-            } else {
-                ownership::owner(&draw.posed.mesh, triangle).0
-            };
-            outline(draw, triangle, Stroke::new(1.0, widgets::hue(index).gamma_multiply(0.45)));
+        for draw in draws.iter().filter(|_| self.wires < 2) {
+            for face in 0..draw.face_count() {
+                let owner = (self.wires == 1).then(|| draw.owner(face)).flatten();
+                let colour = widgets::hue(owner.map_or(draw.key.subset, |(bone, _)| bone));
+                outline(draw.face(face), Stroke::new(1.0, colour.gamma_multiply(0.45)));
+            }
         }
-        for draw in draws {
-            env.state
-                .selection
-                .triangles(draw)
-                .into_iter()
-                .for_each(|triangle| outline(draw, triangle, Stroke::new(1.6, PICKED)));
+        for face in draws.iter().flat_map(|draw| env.state.focus.selection.faces(draw)) {
+            outline(face, Stroke::new(1.6, PICKED));
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (frame, selection) = (env.frame, &env.state.selection);
-        let of_selection = frame
-            .draws
-            .iter()
-            .find(|draw| !selection.triangles(draw).is_empty())
-            .or(frame.draws.first().filter(|_| frame.is_model()));
-        let texture = env.state.texture.clone().or_else(|| of_selection?.texture.file.clone());
+        let (frame, selection) = (env.frame, &env.state.focus.selection);
+        let of_selection = frame.draws.iter().find(|draw| selection.touches(draw)).or_else(|| {
+            frame.draws.iter().find(|draw| env.object().is_some() && draw.posed().is_some())
+        });
+        let texture = env.preview.texture.clone().or_else(|| of_selection?.skin.file.clone());
         if self.seen.to(&texture) {
             (self.mip, self.pan_zoom) = (0, PanZoom::default());
         }
@@ -163,7 +152,7 @@ impl Atlas {
                     ui,
                     &widgets::legible(
                         ui,
-                        &format!("The texture \"{}\" is in no source.", draw.texture.name()),
+                        &format!("The texture \"{}\" is in no source.", draw.skin.name()),
                     ),
                 ),
                 None => {
@@ -216,11 +205,11 @@ impl Atlas {
             },
             Color32::WHITE,
         );
-        let is_junk = |draw: &Draw| draw.hidden == Some(crate::machine::frame::Hidden::JunkUvs);
+        let is_junk = |draw: &Draw| draw.hidden == Some(Hidden::JunkUvs);
         let mut draws: Vec<_> = frame
             .draws
             .iter()
-            .filter(|draw| draw.texture.file.as_ref() == Some(&texture) && !is_junk(draw))
+            .filter(|draw| draw.skin.file.as_ref() == Some(&texture) && !is_junk(draw))
             .collect();
         draws.sort_by_key(|draw| draw.shows());
         self.wires_ui(&painter, env, rect, &draws);
@@ -233,7 +222,7 @@ impl Atlas {
         {
             env.select(region);
         }
-        let source = &env.machine.content.sources().source(texture.id).name;
+        let source = &env.content.sources().source(texture.id).name;
         let lines = uv.map_or_else(
             || {
                 [

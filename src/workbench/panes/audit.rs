@@ -1,15 +1,17 @@
 //! What is unused, missing or never visible.
 
 use super::Env;
-use crate::machine::view::Route;
-use crate::machine::view_file::Selection;
+use crate::machine::route::Route;
 use crate::probe::audit::{self, Item, Lead, Topic};
+use crate::project::Selection;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
+use crate::workbench::pane::Pane;
+use crate::workbench::widgets::Width::Fill;
 use crate::workbench::widgets::{self, BRASS, Columns, picked};
 use egui::Ui;
 
-const COLUMNS: Columns<2> = Columns([("", 0.0), ("", 0.0)]);
+const COLUMNS: Columns<2> = Columns([("", Fill), ("", Fill)]);
 
 #[derive(Default)]
 pub struct Audit {
@@ -18,9 +20,13 @@ pub struct Audit {
 
 impl Audit {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let machine = env.machine.clone();
-        let Some(items) = self.items.get(env.state, (), move |_| audit::audit(&machine)) else {
-            return widgets::busy(ui, "Playing every row", None);
+        let stage = env.stage.clone();
+        let Some(items) = self
+            .items
+            .get(&env.asker, (), move |_| audit::audit(&stage))
+            .or_say(ui, "Playing every row")
+        else {
+            return;
         };
         ui.horizontal(|ui| {
             env.json_button(ui, "audit.json", || serde_json::json!({ "findings": *items }));
@@ -53,7 +59,7 @@ impl Audit {
                     Lead::File(id) => env.send(Command::ShowFile(*id)),
                     Lead::Plate(key, bone) => env.send(Command::Many(vec![
                         Command::Select(Selection::of(key, bone.as_deref())),
-                        Command::Reveal(super::Pane::Why),
+                        Command::Reveal(Pane::Why),
                     ])),
                     Lead::Row(id) => env
                         .machine

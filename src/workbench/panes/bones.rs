@@ -1,28 +1,29 @@
 //! The selected mesh's skeleton: what each bone owns, how it is keyed, and where it stands.
 
 use super::Env;
-use crate::machine::frame::Posed;
-use crate::machine::syntax::Subsets;
-use crate::machine::view_file::Selection;
 use crate::probe::receipts::{Axis, Measure, PoseOf};
 use crate::probe::tables;
-use crate::rig::{motion, ownership};
+use crate::project::Selection;
+use crate::rig::{Posed, motion, ownership};
+use crate::scene::PartKey;
+use crate::scene::key::Subsets;
 use crate::units::rounded;
 use crate::workbench::command::Command;
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, Changed, Columns, DIM, picked};
 use egui::Ui;
 
 const COLUMNS: Columns<5> = Columns([
-    ("Bone", 0.0),
-    ("Owns", 46.0),
-    ("Keys", -46.0),
-    ("Units x, y", -92.0),
-    ("Pixels", -70.0),
+    ("Bone", Fill),
+    ("Owns", Left(46.0)),
+    ("Keys", Right(46.0)),
+    ("Units x, y", Right(92.0)),
+    ("Pixels", Right(70.0)),
 ]);
 
 /// A model is seen through the orbit camera, where the menu's pixels mean nothing.
 const MODEL_COLUMNS: Columns<5> =
-    Columns([COLUMNS.0[0], COLUMNS.0[1], COLUMNS.0[2], COLUMNS.0[3], ("z", -48.0)]);
+    Columns([COLUMNS.0[0], COLUMNS.0[1], COLUMNS.0[2], COLUMNS.0[3], ("z", Right(48.0))]);
 
 #[derive(Default)]
 pub struct Bones {
@@ -30,20 +31,17 @@ pub struct Bones {
     seen: Changed<Vec<String>>,
 }
 
-pub fn pose_of(posed: &Posed) -> Option<(String, PoseOf)> {
+pub fn pose_of(posed: &Posed) -> (String, PoseOf) {
     let clip = posed.clip.as_ref().map(|clip| clip.name.to_string());
     let title = clip.as_ref().map_or_else(
-        || format!("{} at rest", posed.name),
+        || format!("{} at rest", posed.mesh.name),
         |clip| format!("{clip}@{}", posed.fraction),
     );
-    Some((
-        title,
-        PoseOf { mesh: posed.file.as_ref()?.name.to_string(), clip, fraction: posed.fraction },
-    ))
+    (title, PoseOf { mesh: posed.mesh.name.to_string(), clip, fraction: posed.fraction })
 }
 
 fn offers(posed: &Posed, bone: &str, scale: f32) -> Vec<(String, Measure)> {
-    let Some((title, pose)) = pose_of(posed) else { return Vec::new() };
+    let (title, pose) = pose_of(posed);
     let places = [
         (Axis::X, None),
         (Axis::Y, None),
@@ -83,27 +81,26 @@ fn offers(posed: &Posed, bone: &str, scale: f32) -> Vec<(String, Measure)> {
 }
 
 /// A click picks the bone alone; with Ctrl it is added or taken away.
-pub fn clicked(ui: &Ui, old: &Selection, part: &str, bone: &str) -> Selection {
-    let adds = ui.input(|input| input.modifiers.command) && old.part == part;
+pub fn clicked(ui: &Ui, old: &Selection, part: &PartKey, bone: &str) -> Selection {
+    let adds = ui.input(|input| input.modifiers.command) && old.is_in(part);
     let mut bones: Vec<_> =
         old.bones.iter().filter(|other| adds && *other != bone).cloned().collect();
     bones.extend((!adds || !old.has_bone(part, bone)).then(|| bone.to_owned()));
-    Selection { part: part.into(), bones, ..Selection::default() }
+    Selection { bones, ..Selection::of_part(part) }
 }
 
 impl Bones {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some((posed, file)) =
-            env.selected_mesh().and_then(|posed| posed.file.clone().map(|file| (posed, file)))
-        else {
+        let Some((part, posed)) = env.selected_mesh() else {
             return widgets::hint(
                 ui,
                 "Click a part of the picture, or a mesh in the Subsets pane, to list its bones.",
             );
         };
-        let (scale, selection) = (env.frame.scale, &env.state.selection);
+        let file = posed.mesh.clone();
+        let (scale, selection) = (env.frame.scale, &env.state.focus.selection);
         ui.horizontal(|ui| {
-            let mut skeleton = env.state.shows_skeleton;
+            let mut skeleton = env.state.focus.shows_skeleton;
             if ui.checkbox(&mut skeleton, "Draw skeleton").changed() {
                 env.send(Command::ShowSkeleton(skeleton));
             }
@@ -118,12 +115,10 @@ impl Bones {
             return widgets::hint(ui, "No bone matches.");
         }
         let first_picked = || {
-            lines
-                .iter()
-                .position(|&(bone, _)| selection.has_bone(&posed.name, &file.bones[bone].name))
+            lines.iter().position(|&(bone, _)| selection.has_bone(&part, &file.bones[bone].name))
         };
         let reveal = self.seen.to(&selection.bones).then(first_picked).flatten();
-        let is_model = env.frame.is_model();
+        let is_model = env.object().is_some();
         let columns = if is_model { MODEL_COLUMNS } else { COLUMNS };
         columns.header(ui);
         widgets::rows(ui, "bones", lines.len(), reveal, |ui, index| {
@@ -151,7 +146,7 @@ impl Bones {
                 .subset
                 .filter(|subset| owners.len() > 1 && owns.0.contains(subset))
                 .map(|_| widgets::PICKED);
-            let style = picked(selection.has_bone(&posed.name, name))
+            let style = picked(selection.has_bone(&part, name))
                 .indent(depth)
                 .colour(owns_picked.or(owns.0.is_empty().then_some(DIM)));
             let response = columns.row(ui, style, cells.map(String::as_str));
@@ -161,7 +156,7 @@ impl Bones {
                 ))
             });
             if response.clicked() {
-                env.select(clicked(ui, selection, &posed.name, name));
+                env.select(clicked(ui, selection, &part, name));
             }
             env.pins(&response, || offers(&posed, name, scale.0));
         });

@@ -1,34 +1,39 @@
 //! Parses every file of the open sources and lists the faults.
 
 use super::Env;
+use crate::project::Stage;
 use crate::sources::check::{self, Checked, Status};
 use crate::workbench::command::Command;
-use crate::workbench::jobs::Query;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BAD, Columns, WARN, picked};
 use egui::Ui;
 
-const COLUMNS: Columns<3> = Columns([("Status", 62.0), ("File", 0.0), ("Notes", 0.0)]);
+const COLUMNS: Columns<3> = Columns([("Status", Left(62.0)), ("File", Fill), ("Notes", Fill)]);
 
 #[derive(Default)]
 pub struct Check {
-    /// The generation of the sources that a check was asked for.
-    asked: Option<u64>,
+    /// The sources that a check was asked for.
+    asked: Option<Same<Stage>>,
     rows: Query<(), Vec<Checked>>,
     all: bool,
 }
 
 impl Check {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        if self.asked != Some(env.state.generation) {
+        if self.asked.as_ref() != Some(&env.asker.stage) {
             widgets::hint(ui, "Unpack and parse every file in the open sources, checking CRCs.");
-            self.asked = ui.button("Check everything").clicked().then_some(env.state.generation);
+            self.asked = ui.button("Check everything").clicked().then(|| env.asker.stage.clone());
             return;
         }
-        let library = env.machine.content.library.clone();
-        let Some(rows) = self.rows.get(env.state, (), move |progress| {
-            check::check(&library.sources, progress).unwrap_or_default()
-        }) else {
-            widgets::busy(ui, "Checking", self.rows.progress());
+        let library = env.content.library.clone();
+        let Some(rows) = self
+            .rows
+            .get(&env.asker, (), move |progress| {
+                check::check(&library.sources, progress).unwrap_or_default()
+            })
+            .or_say(ui, "Checking")
+        else {
             if ui.button("Stop").clicked() {
                 *self = Self::default();
             }

@@ -1,15 +1,16 @@
 //! The clip catalogue: every clip of the machine, grouped by length.
 
 use super::Env;
-use crate::machine::view::Scrub;
 use crate::probe::catalogue;
 use crate::probe::receipts::Measure;
+use crate::project::Scrub;
 use crate::units::Secs;
 use crate::workbench::command::Command;
+use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, picked};
 use egui::Ui;
 
-const COLUMNS: Columns<3> = Columns([("Click to play", 0.0), ("", 56.0), ("Used by", 0.0)]);
+const COLUMNS: Columns<3> = Columns([("Click to play", Fill), ("", Left(56.0)), ("Used by", Fill)]);
 
 #[derive(Default)]
 pub struct Clips {
@@ -18,9 +19,7 @@ pub struct Clips {
 
 impl Clips {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some(entries) = env.catalogue() else {
-            return widgets::busy(ui, "Reading clips", None);
-        };
+        let Some(entries) = env.catalogue().or_say(ui, "Reading clips") else { return };
         if entries.is_empty() {
             return widgets::hint(ui, "The sources hold none of the menu's clips.");
         }
@@ -49,11 +48,10 @@ impl Clips {
                 );
                 return;
             }
-            let is_shown = env
-                .frame
-                .posed
-                .iter()
-                .any(|posed| posed.clip.as_ref().is_some_and(|clip| *clip.name == entry.name));
+            let is_shown =
+                env.frame.posed.iter().any(|(_, posed)| {
+                    posed.clip.as_ref().is_some_and(|clip| *clip.name == entry.name)
+                });
             let used =
                 if entry.used_by.is_empty() { "unused".into() } else { entry.used_by.join(", ") };
             let style = picked(is_shown).indent(1).colour(entry.used_by.is_empty().then_some(DIM));
@@ -72,7 +70,7 @@ impl Clips {
                     Some(Secs::ZERO),
                 );
                 env.send(Command::Many(vec![
-                    Command::CloseModel,
+                    Command::BackToMenu,
                     scrub,
                     Command::SetPlaying(true),
                 ]));

@@ -3,13 +3,14 @@
 use super::{Env, bones};
 use crate::formats::asp::Mesh;
 use crate::formats::prs::{Clip, Track};
-use crate::machine::view::Scrub;
 use crate::probe::tables;
+use crate::project::Scrub;
 use crate::rig::motion::{self, Channel, CurvePoint};
 use crate::sources::{FileId, Loaded, Problems};
 use crate::units::Fraction;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
+use crate::workbench::widgets::Width::Fill;
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, picked};
 use egui::{Color32, Ui};
 use egui_plot::{Legend, Line, LineStyle, Plot, Points, VLine};
@@ -71,10 +72,7 @@ impl Request {
 }
 
 fn clip_list(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) -> Option<FileId> {
-    let Some(clips) = env.clips_for(mesh) else {
-        widgets::list_to_come(ui, "Finding the clips that fit");
-        return None;
-    };
+    let clips = env.clips_for(mesh).or_hold_list(ui, "Finding the clips that fit")?;
     clips
         .iter()
         .take(500)
@@ -173,7 +171,7 @@ impl Curves {
         clip: &'a Clip,
         is_picked: impl Fn(usize, &str) -> bool,
     ) -> Option<(usize, &'a str)> {
-        let (mut clicked, columns) = (None, Columns([("", 0.0)]));
+        let (mut clicked, columns) = (None, Columns([("", Fill)]));
         let mut tracks: Vec<_> = clip
             .tracks
             .iter()
@@ -228,26 +226,26 @@ impl Curves {
         };
         let series = self
             .series
-            .get(env.state, request.clone(), move |_| request.series())
+            .get(&env.asker, request.clone(), move |_| request.series())
+            .ready()
             .unwrap_or_default();
         plot_ui(ui, &series, self.channel, None);
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        if let Some(clip) = &env.state.lone_clip {
+        if let Some(clip) = &env.preview.lone_clip {
             return self.lone_clip_ui(ui, env, clip);
         }
-        let Some((posed, mesh)) =
-            env.selected_mesh().and_then(|posed| posed.file.clone().map(|file| (posed, file)))
-        else {
+        let Some((part, posed)) = env.selected_mesh() else {
             return widgets::hint(
                 ui,
                 "Pick a bone, in the picture or the Bones pane, to plot how it moves.",
             );
         };
-        let (machine, selection) = (env.machine, &env.state.selection);
+        let mesh = posed.mesh.clone();
+        let (machine, selection) = (env.machine, &env.state.focus.selection);
         let scrub = |id| {
-            Some(Scrub { part: posed.name.clone(), clip: machine.content.sources().address(id) })
+            Some(Scrub { part: part.to_string(), clip: machine.content.sources().address(id) })
         };
         ui.horizontal_wrapped(|ui| {
             widgets::choice(
@@ -285,7 +283,7 @@ impl Curves {
             env.select(bones::clicked(
                 ui,
                 selection,
-                &posed.name,
+                &part,
                 mesh.bone_named(name).map_or(name, |bone| &mesh.bones[bone].name),
             ));
         }
@@ -306,21 +304,24 @@ impl Curves {
             Request { mesh: Some(mesh), clips, bones, channel: self.channel, world: self.world };
         let series = self
             .series
-            .get(env.state, request.clone(), move |_| request.series())
+            .get(&env.asker, request.clone(), move |_| request.series())
+            .ready()
             .unwrap_or_default();
         if let Some(at) = plot_ui(ui, &series, self.channel, Some(posed.fraction)) {
             // On the route the whole machine moves with the playhead; a held pose has to be scrubbed.
-            let index = machine
-                .parts
-                .iter()
-                .position(|part| part.spec.name == posed.name)
-                .filter(|_| env.scene.scrubbed.is_none());
-            let runs = index.map(|index| env.scene.schedule.runs(index)).unwrap_or_default();
+            let index = machine.parts.iter().position(|own| own.key() == part);
+            let runs = env
+                .plan
+                .route()
+                .zip(index)
+                .map(|(schedule, index)| schedule.runs(index))
+                .unwrap_or_default();
             let run = runs.iter().rfind(|run| run.clip == *clip && run.start <= env.state.time());
-            env.send(run.map_or_else(
-                || Command::Scrub(scrub(clip.id), Some(at.of(clip.length))),
-                |run| Command::Seek(run.start + at.of(clip.length)),
-            ));
+            env.send(match run {
+                Some(run) => Command::Seek(run.start + at.of(clip.length)),
+                None if env.plan.clip() == Some(clip) => Command::Seek(at.of(clip.length)),
+                None => Command::Scrub(scrub(clip.id), Some(at.of(clip.length))),
+            });
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What each state code means, read off the plates that face the viewer there.
 
 use super::Env;
-use crate::machine::view::Scrub;
 use crate::probe::decoder::{self, Family};
+use crate::project::Scrub;
 use crate::sources::Problems;
 use crate::units::{Fraction, Secs};
 use crate::workbench::command::Command;
@@ -11,13 +11,17 @@ use crate::workbench::widgets::{self, BRASS, GOOD, WARN, WHOLE};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 use std::sync::Arc;
 
+/// With what was wrong with the clips.
+type Decoded = (Vec<Family>, Problems);
+
 #[derive(Default)]
 pub struct Decoder {
-    families: Query<(), Vec<Family>>,
+    families: Query<(), Decoded>,
     chosen: usize,
 }
 
-fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usize, index: usize) {
+fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, index: usize) {
+    let families = &decoded.0;
     let (family, state) = (&families[chosen], &families[chosen].states[index]);
     ui.add_sized(
         [48.0, 50.0],
@@ -36,7 +40,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usi
             _ = ui.painter().image(
                 env.shared
                     .textures
-                    .get(ui.ctx(), families, chosen << 16 | index, false, |_| crop.clone()),
+                    .get(ui.ctx(), decoded, chosen << 16 | index, false, |_| crop.clone()),
                 rect,
                 WHOLE,
                 Color32::WHITE,
@@ -64,7 +68,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usi
             .machine
             .file
             .screen(&state.code)
-            .map_or(env.state.view.route.clone(), crate::machine::view::Route::of_row);
+            .map_or(env.state.project.view.route().clone(), crate::machine::route::Route::of_row);
         env.send(Command::Many(vec![
             Command::Go(route, None),
             Command::Scrub(scrub, (state.fraction < Fraction::END).then_some(Secs::ZERO)),
@@ -83,13 +87,18 @@ fn state_ui(ui: &mut Ui, env: &mut Env, families: &Arc<Vec<Family>>, chosen: usi
 
 impl Decoder {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let machine = env.machine.clone();
-        let Some(families) = self
+        let stage = env.stage.clone();
+        let Some(decoded) = self
             .families
-            .get(env.state, (), move |_| decoder::decode(&machine, &mut Problems::default()))
+            .get(&env.asker, (), move |_| {
+                let mut problems = Problems::default();
+                (decoder::decode(&stage, &mut problems), problems)
+            })
+            .or_say(ui, "Decoding")
         else {
-            return widgets::busy(ui, "Decoding", None);
+            return;
         };
+        let (families, problems) = &*decoded;
         if families.is_empty() {
             return widgets::hint(ui, "No clips in the sources are named <from>2<to>.");
         }
@@ -111,9 +120,12 @@ impl Decoder {
         let family = &families[self.chosen];
         widgets::scrolling(ui, |ui| {
             (0..family.states.len()).for_each(|index| {
-                _ = ui.horizontal(|ui| state_ui(ui, env, &families, self.chosen, index))
+                _ = ui.horizontal(|ui| state_ui(ui, env, &decoded, self.chosen, index))
             });
             ui.separator();
+            for problem in problems.iter() {
+                ui.colored_label(WARN, widgets::legible(ui, &problem.message));
+            }
             if family.mesh.is_none() {
                 widgets::hint(
                     ui,

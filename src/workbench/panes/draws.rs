@@ -1,30 +1,38 @@
 //! Every draw in painting order, and what changing that order or its masks does.
 
 use super::Env;
-use crate::machine::View;
-use crate::machine::frame::{Draw, Hidden};
-use crate::machine::syntax::{DrawKey, Reorder};
-use crate::machine::view::Shadows;
-use crate::machine::view_file::Selection;
 use crate::probe::advice::{self, Advice};
 use crate::probe::tables;
+use crate::project::{Overrides, Reference, Selection, View};
+use crate::scene::edits::Shadows;
+use crate::scene::notation::Reorder;
+use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden};
 use crate::workbench::command::Command;
-use crate::workbench::jobs::Query;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, ROW, WARN, picked};
 use egui::{Button, Sense, Ui};
 
-const COLUMNS: Columns<2> = Columns([("", 0.0), ("", -92.0)]);
+const COLUMNS: Columns<2> = Columns([("", Fill), ("", Right(92.0))]);
+
+/// The frame now, the overrides before, and the reference.
+type Question = (Same<Frame>, Overrides, Option<Reference>);
 
 #[derive(Default)]
 pub struct Draws {
     omits_masked: bool,
-    advice: Query<u64, Option<Advice>>,
+    advice: Query<Question, Option<Advice>>,
     seen: Changed<Option<DrawKey>>,
 }
 
 fn controls_ui(ui: &mut Ui, env: &mut Env) {
-    let (state, overrides) = (env.state, &env.state.view.overrides);
+    let (state, overrides) = (env.state, &env.state.project.view.overrides);
     ui.horizontal_wrapped(|ui| {
+        let chosen = overrides
+            .edits_for(&env.present.scope)
+            .into_iter()
+            .map(|edits| edits.shadows)
+            .rfind(|&mode| mode != Shadows::AsScreen);
         ui.label("Shadows");
         let modes = [
             (Shadows::AsScreen, "As screen"),
@@ -33,8 +41,8 @@ fn controls_ui(ui: &mut Ui, env: &mut Env) {
             (Shadows::Off, "Off"),
         ];
         for (mode, name) in modes {
-            if ui.selectable_label(overrides.edits.shadows == mode, name).clicked() {
-                env.edit(|o| o.edits.shadows = mode);
+            if ui.selectable_label(chosen.unwrap_or_default() == mode, name).clicked() {
+                env.edit_draws(|edits| edits.shadows = mode);
             }
         }
     });
@@ -54,30 +62,34 @@ fn controls_ui(ui: &mut Ui, env: &mut Env) {
         }
     });
     ui.horizontal_wrapped(|ui| {
-        for (name, stack, command) in
-            [("Undo", &state.undo, Command::Undo), ("Redo", &state.redo, Command::Redo)]
-        {
+        for (name, stack, command) in [
+            ("Undo", &state.project.undo, Command::Undo),
+            ("Redo", &state.project.redo, Command::Redo),
+        ] {
             if ui.add_enabled(!stack.is_empty(), Button::new(name)).clicked() {
                 env.send(command);
             }
         }
         if ui.button("Reset").on_hover_text("Back to the machine file's masks and order").clicked()
         {
-            env.send(Command::Edit(state.view.unedited().overrides));
+            let scope = &env.present.scope;
+            env.edit(|o| o.reset(scope));
         }
         if ui
             .button("Authored order")
             .on_hover_text("Paint each mesh's subsets in the order of its file")
             .clicked()
         {
-            env.edit(|o| (o.edits.authored_order, o.edits.order) = (true, Vec::new()));
+            env.edit_draws(|edits| (edits.authored_order, edits.order) = (true, Vec::new()));
         }
-        env.json_button(ui, "frame.json", || tables::frame(env.frame));
+        env.json_button(ui, "frame.json", || {
+            tables::frame(env.stage, env.plan, &state.project.view, env.frame)
+        });
     });
 }
 
 fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
-    let (key, overrides) = (&draw.key, &env.state.view.overrides);
+    let (key, overrides) = (&draw.key, &env.state.project.view.overrides);
     ui.spacing_mut().item_spacing.x = 3.0;
     let mut shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
     if ui
@@ -86,7 +98,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
         .on_hover_text("Show")
         .changed()
     {
-        env.edit(|o| o.edits.set_visible(key.clone(), shown));
+        env.edit_draws(|edits| edits.set_visible(key.clone(), shown));
     }
     let is_solo = overrides.solo.contains(key);
     if ui
@@ -98,16 +110,16 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     }
     let role = env
         .machine
-        .part(&key.part)
+        .part_of(&key.part)
         .and_then(|part| part.spec.roles.get(key.subset))
-        .map_or(env.machine.short(draw.texture.name()), String::as_str);
+        .map_or(env.machine.short(draw.skin.name()), String::as_str);
     let (badge, colour) = match draw.hidden {
         Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
         None if draw.moved => ("moved by you", Some(WARN)),
         None if departs => ("out of order", Some(BRASS)),
-        None => (["measured", "SiegeFX", "our guess"][draw.basis as usize], None),
+        None => (if draw.basis == Basis::Siegefx { "SiegeFX" } else { draw.basis.label() }, None),
     };
-    let style = picked(!env.state.selection.triangles(draw).is_empty()).colour(colour);
+    let style = picked(env.state.focus.selection.touches(draw)).colour(colour);
     let response = COLUMNS
         .row(ui, style, [&format!("{key}  {role}"), badge])
         .interact(Sense::DRAG)
@@ -139,8 +151,8 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
         if let Some(moved) =
             response.dnd_release_payload::<DrawKey>().filter(|moved| **moved != *key)
         {
-            env.edit(|o| {
-                o.edits.order.push(if is_above { Reorder::Before } else { Reorder::After }(
+            env.edit_draws(|edits| {
+                edits.order.push(if is_above { Reorder::Before } else { Reorder::After }(
                     (*moved).clone(),
                     key.clone(),
                 ))
@@ -151,22 +163,23 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
 
 impl Draws {
     fn advice_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some(earlier) = env.state.undo.last() else {
+        let Some(earlier) = env.state.project.undo.last() else {
             return widgets::hint(
                 ui,
                 "Untick a draw or drag it elsewhere, and this says what that buries or uncovers.",
             );
         };
-        let (machine, after, shot) =
-            (env.machine.clone(), env.frame.clone(), env.state.screenshot());
-        let before = View { overrides: earlier.clone(), ..env.state.view.clone() };
+        if env.state.playback.playing {
+            return widgets::hint(ui, "Pause to see what your last change buries or uncovers.");
+        }
+        let (stage, after, shot) = (env.stage.clone(), env.frame.clone(), env.state.screenshot());
+        let before = View { overrides: earlier.clone(), ..env.state.project.view.clone() };
         let work = move |_: &_| {
-            machine.frame(&before).ok().map(|before| advice::advise(&before, &after, shot.as_ref()))
+            stage.frame(&before).ok().map(|before| advice::advise(&before, &after, shot.as_ref()))
         };
-        let advice = self.advice.get(env.state, env.state.calm, work);
-        let Some(advice) = advice.as_deref().and_then(Option::as_ref) else {
-            return widgets::busy(ui, "Measuring", None);
-        };
+        let question = (Same::of(env.frame), earlier.clone(), env.state.reference().cloned());
+        let advice = self.advice.get(&env.asker, question, work).or_say(ui, "Measuring");
+        let Some(advice) = advice.as_deref().and_then(Option::as_ref) else { return };
         ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
         advice
             .verdict_on_reference()
@@ -175,7 +188,7 @@ impl Draws {
         let changes: Vec<_> = advice.buried.iter().chain(&advice.uncovered).collect();
         widgets::rows(ui, "advice", changes.len(), None, |ui, index| {
             let change = changes[index];
-            if Columns([("", 0.0)])
+            if Columns([("", Fill)])
                 .row(
                     ui,
                     picked(false).colour((change.after == 0).then_some(WARN)),
@@ -198,7 +211,7 @@ impl Draws {
             .frame(egui::Frame::new().inner_margin(2))
             .exact_size(98.0)
             .show(ui, |ui| self.advice_ui(ui, env));
-        let (frame, key) = (env.frame, env.state.selection.key());
+        let (frame, key) = (env.frame, env.state.focus.selection.key());
         if frame.draws.is_empty() {
             return widgets::hint(ui, "Nothing is drawn.");
         }

@@ -2,11 +2,11 @@
 
 use super::Env;
 use crate::formats::picture::Picture;
-use crate::machine::View;
-use crate::machine::file::{Basis, MachineFile, Row};
-use crate::machine::syntax::Choices;
-use crate::machine::view::Route;
-use crate::probe::raster;
+use crate::machine::condition::Choices;
+use crate::machine::file::{MachineFile, Row};
+use crate::machine::route::Route;
+use crate::project::View;
+use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, BRASS, PICKED, WARN, WHOLE};
@@ -69,9 +69,8 @@ fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, [from, to]: [Pos2; 2], colour
     ui.painter().add(egui::Shape::convex_polygon(corners, colour, (1.0, Color32::BLACK)));
     let response = widgets::named(response, &format!("Run {}", row.title())).on_hover_ui(|ui| {
         ui.strong(format!("Run {} ({})", row.title(), row.basis.label()));
-        let passes = row
-            .all_passes()
-            .filter(|pass| pass.when.holds(&env.scene.schedule.choices, row.from()));
+        let choices = env.machine.file.choices(&env.state.project.view.overrides.variants);
+        let passes = row.all_passes().filter(|pass| pass.when.holds(&choices, row.from()));
         passes
             .filter_map(|pass| Some((&pass.part, pass.play.as_ref()?)))
             .for_each(|(part, clip)| _ = ui.label(format!("{part}: {clip}")));
@@ -83,17 +82,19 @@ fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, [from, to]: [Pos2; 2], colour
 
 impl Graph {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (file, machine, mut view) = (&env.machine.file, env.machine.clone(), View::default());
-        view.overrides.variants = env.state.view.overrides.variants.clone();
-        let thumbnails =
-            self.thumbnails.get(env.state, view.overrides.variants.clone(), move |_| {
+        let (file, stage, mut view) = (&env.machine.file, env.stage.clone(), View::default());
+        view.overrides.variants = env.state.project.view.overrides.variants.clone();
+        let thumbnails = self
+            .thumbnails
+            .get(&env.asker, view.overrides.variants.clone(), move |_| {
                 let paint = |screen| {
-                    machine
+                    stage
                         .frame(&view.elsewhere(Route::of_row(screen), None))
                         .map(|frame| raster::thumbnail(&frame, 160))
                 };
-                machine.file.screens.iter().filter_map(|screen| paint(screen).ok()).collect()
-            });
+                stage.machine.file.screens.iter().filter_map(|screen| paint(screen).ok()).collect()
+            })
+            .ready();
         widgets::hint(ui, "Click a screen to show it, or an arrow to run it. Orange is our guess.");
         let (area, tiers) = (ui.available_rect_before_wrap(), tiers(file));
         let widest = tiers.iter().map(Vec::len).max().unwrap_or(1) as f32;
@@ -111,7 +112,7 @@ impl Graph {
             Some(pos2(area.left() + area.width() * (column + 0.5) / tier.len() as f32, y))
         };
         let colour = |row: &Row| {
-            if row.id() == env.frame.row {
+            if env.is_on_row(row) {
                 PICKED
             } else if row.basis == Basis::Guess {
                 WARN

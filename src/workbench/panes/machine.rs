@@ -1,9 +1,13 @@
 //! The machine file: its variants and state names, the hero, and saving edits.
 
 use super::Env;
+use crate::content::Content;
+use crate::content::templates::Listed;
 use crate::formats::Kind;
-use crate::sources::tree::fuzzy;
+use crate::project::Hero;
 use crate::workbench::command::{Command, Purpose};
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, Columns, picked};
 use egui::Ui;
 
@@ -12,23 +16,26 @@ pub struct Machine {
     /// The screen whose name is being typed, and the text so far.
     naming: Option<(String, String)>,
     hero: String,
+    heroes: Query<String, Vec<Hero>>,
 }
 
 fn file_ui(ui: &mut Ui, env: &mut Env) {
-    let name =
-        env.state.machine_path.as_deref().map_or("The built-in machine file".into(), |path| {
+    let name = env
+        .state
+        .sources
+        .machine_path
+        .as_deref()
+        .map_or("The built-in machine file".into(), |path| {
             format!("{}, reloaded when it changes", crate::disk::file_name(path))
         });
     ui.strong(widgets::legible(ui, &name));
     ui.horizontal_wrapped(|ui| {
-        let about = format!(
-            "Masks and order are saved for {}; sounds, names and variants for the whole machine.",
-            env.frame.row
-        );
+        let about =
+            "Writes the edits of every screen and transition, and your sounds, names and variants.";
         if ui.button("Save edits…").on_hover_text(about).clicked() {
             env.send(Command::Ask(Purpose::Machine));
         }
-        if env.state.machine_path.is_some() && ui.button("Use the built-in").clicked() {
+        if env.state.sources.machine_path.is_some() && ui.button("Use the built-in").clicked() {
             env.send(Command::UseMachineFile(None));
         }
         for (label, skip_intro) in [("Boot", false), ("Boot, no intro", true)] {
@@ -36,7 +43,7 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
                 env.send(Command::Boot { skip_intro });
             }
         }
-        let mut music = env.state.settings.music;
+        let mut music = env.state.project.settings.music;
         if ui
             .checkbox(&mut music, "Music")
             .on_hover_text("Plays while the Play tool is on")
@@ -48,19 +55,20 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
     env.machine
         .file
         .rows()
-        .filter(|row| row.id() == env.frame.row && !row.note.is_empty())
+        .filter(|row| env.is_on_row(row) && !row.note.is_empty())
         .for_each(|row| widgets::hint(ui, &widgets::legible(ui, &row.note)));
 }
 
 fn variants_ui(ui: &mut Ui, env: &mut Env) {
     ui.strong("Variants");
+    let choices = env.machine.file.choices(&env.state.project.view.overrides.variants);
     for variant in &env.machine.file.variants {
         ui.horizontal_wrapped(|ui| {
             ui.add_sized([48.0, 16.0], egui::Label::new(&variant.name).truncate())
                 .on_hover_text(&variant.about);
             for choice in &variant.choices {
                 if ui
-                    .radio(env.scene.schedule.choices.get(&variant.name) == Some(choice), choice)
+                    .radio(choices.get(&variant.name) == Some(choice), choice)
                     .on_hover_text(&variant.about)
                     .clicked()
                 {
@@ -72,38 +80,40 @@ fn variants_ui(ui: &mut Ui, env: &mut Env) {
     widgets::hint(ui, "Point at a variant to see which reading is a guess.");
 }
 
+/// A few of the templates, then of the meshes, that match what was typed.
+fn heroes(content: &Content, typed: &str) -> Vec<Hero> {
+    let has_mesh = |listed: &&Listed| {
+        listed.model.as_ref().is_some_and(|model| content.locate(Kind::Mesh, model).is_some())
+    };
+    let templates = content.templates.search(typed).into_iter().filter(has_mesh);
+    let templates =
+        templates.take(5).map(|listed| Hero::Template { template: listed.name.clone() });
+    templates.chain(content.names_like(Kind::Mesh, typed, 5).into_iter().map(Hero::Mesh)).collect()
+}
+
 impl Machine {
     fn hero_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.strong("Hero window");
         ui.horizontal(|ui| {
-            if env.state.view.overrides.hero.is_some() && ui.button("Empty it").clicked() {
+            if env.state.project.view.overrides.hero.is_some() && ui.button("Empty it").clicked() {
                 env.edit(|o| o.hero = None);
             }
-            widgets::filter_field(ui, &mut self.hero, "Show a mesh: type its name");
+            widgets::filter_field(ui, &mut self.hero, "Type a template or a mesh");
         });
         if self.hero.trim().is_empty() {
             return;
         }
-        let (machine, sources) = (env.machine, env.machine.content.sources());
-        let names: Vec<_> = machine
-            .content
-            .named(Kind::Mesh, "")
-            .into_iter()
-            .map(|id| sources.stem(id).to_owned())
-            .collect();
-        for name in fuzzy(&self.hero, &names).into_iter().take(6).map(|index| &names[index]) {
-            if Columns([("", 0.0)])
-                .row(ui, picked(env.state.view.overrides.hero.as_ref() == Some(name)), [name])
-                .clicked()
-            {
-                env.edit(|o| o.hero = Some(name.clone()));
-                let window =
-                    machine.file.screens.iter().find(|screen| {
-                        screen.preview.is_some() && screen.code() != env.frame.screen
-                    });
-                window.into_iter().for_each(|screen| {
-                    env.send(Command::Go(crate::machine::view::Route::of_row(screen), None))
-                });
+        let (stage, typed) = (env.stage.clone(), self.hero.clone());
+        let found =
+            self.heroes.get(&env.asker, self.hero.clone(), move |_| heroes(&stage.content, &typed));
+        for hero in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {
+            let cells = match hero {
+                Hero::Template { template } => [template.as_str(), "template"],
+                Hero::Mesh(mesh) => [mesh.as_str(), "mesh"],
+            };
+            let style = picked(env.state.project.view.overrides.hero.as_ref() == Some(hero));
+            if Columns([("", Fill), ("", Right(64.0))]).row(ui, style, cells).clicked() {
+                env.show_as_hero(hero.clone());
             }
         }
     }
@@ -113,7 +123,7 @@ impl Machine {
         for screen in &env.machine.file.screens {
             let (code, current) = (
                 screen.code(),
-                env.state.view.overrides.names.get(screen.code()).unwrap_or(&screen.name),
+                env.state.project.view.overrides.names.get(screen.code()).unwrap_or(&screen.name),
             );
             let mut text = self
                 .naming

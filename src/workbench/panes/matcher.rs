@@ -1,22 +1,23 @@
 //! The sounds ranked for a transition, with the evidence.
 
 use super::Env;
-use crate::machine::syntax::Choices;
-use crate::machine::view::{Overrides, Route, SoundPick};
+use crate::machine::condition::Choices;
+use crate::machine::route::{Picks, Route, SoundPick};
 use crate::probe::matcher::{self, Ranking};
 use crate::units::Secs;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, Columns, GOOD, picked};
 use egui::Ui;
 
 const COLUMNS: Columns<6> = Columns([
-    ("Rank", 48.0),
-    ("Click to audition", 0.0),
-    ("Score", -48.0),
-    ("Length", -56.0),
-    ("Audible", -56.0),
-    ("Onsets met", -78.0),
+    ("Rank", Left(48.0)),
+    ("Click to audition", Fill),
+    ("Score", Right(48.0)),
+    ("Length", Right(56.0)),
+    ("Audible", Right(56.0)),
+    ("Onsets met", Right(78.0)),
 ]);
 
 #[derive(Default)]
@@ -27,25 +28,20 @@ pub struct Matcher {
 impl Matcher {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let (machine, state) = (env.machine, env.state);
-        let (own, overrides) = (
-            machine.clone(),
-            Overrides { variants: state.view.overrides.variants.clone(), ..Overrides::default() },
-        );
-        let rankings = self
-            .rankings
-            .get(state, overrides.variants.clone(), move |_| matcher::rank(&own, &overrides));
-        let Some(rankings) = rankings else { return widgets::busy(ui, "Listening", None) };
+        let (stage, variants) = (env.stage.clone(), state.project.view.overrides.variants.clone());
+        let picks = Picks { variants: variants.clone(), ..Picks::default() };
+        let rankings =
+            self.rankings.get(&env.asker, variants, move |_| matcher::rank(&stage.machine, &picks));
+        let Some(rankings) = rankings.or_say(ui, "Listening") else { return };
         let taken = env
-            .scene
-            .schedule
-            .legs
-            .last()
-            .and_then(|leg| leg.transition)
+            .schedule()
+            .and_then(|schedule| schedule.legs.last()?.transition)
             .map(|index| machine.file.transitions[index].id());
+        let auditioned = env.present.programme.auditioned.as_ref();
         let ranking = rankings
             .iter()
             .find(|r| Some(r.id()) == taken)
-            .or_else(|| rankings.iter().find(|r| r.from == env.frame.screen))
+            .or_else(|| rankings.iter().find(|r| Some(&r.from[..]) == env.screen_code()))
             .or(rankings.first());
         let Some(ranking) = ranking.filter(|ranking| !ranking.candidates.is_empty()) else {
             return widgets::hint(ui, "There are no menu sounds to rank: they are in Sound.dsres.");
@@ -72,7 +68,7 @@ impl Matcher {
                 },
             );
             if let Some(sound) =
-                state.audition.as_ref().filter(|_| ui.button("Keep this sound for it").clicked())
+                auditioned.filter(|_| ui.button("Keep this sound for it").clicked())
             {
                 env.edit(|o| {
                     _ = o.sounds.insert(
@@ -99,6 +95,7 @@ impl Matcher {
         widgets::rows(ui, "candidates", ranking.candidates.len(), None, |ui, index| {
             let c = &ranking.candidates[index];
             let in_use = state
+                .project
                 .view
                 .overrides
                 .sounds
@@ -114,7 +111,7 @@ impl Matcher {
                 format!("{:.2} s", c.audible.0),
                 format!("{} of {}", c.onsets_met, c.onsets.len()),
             ];
-            let style = picked(state.audition.as_ref().is_some_and(|sound| *sound.name == c.name))
+            let style = picked(auditioned.is_some_and(|sound| *sound.name == c.name))
                 .colour((c.rank == 1).then_some(GOOD));
             if COLUMNS
                 .row(ui, style, cells.each_ref().map(String::as_str))

@@ -16,7 +16,7 @@ pub struct Problems {
 
 impl Problems {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let mut problems: Vec<_> = env.state.problems.iter().collect();
+        let mut problems: Vec<_> = env.state.problems().collect();
         if problems.is_empty() {
             return widgets::hint(
                 ui,
@@ -35,9 +35,7 @@ impl Problems {
                     .on_hover_cursor(egui::CursorIcon::PointingHand)
                     .clicked()
                 {
-                    env.send(place.map_or(Command::Reveal(Pane::Archives), |place| {
-                        Command::ShowFile(place.file)
-                    }));
+                    env.send(place.map_or(Command::Reveal(Pane::Archives), Command::ShowPlace));
                 }
                 ui.separator();
             }

@@ -4,16 +4,17 @@ use super::Env;
 use crate::probe::receipts::{self, Outcome, Status, number};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::Query;
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, BAD, Columns, DIM, GOOD, picked};
 use egui::Ui;
 use std::sync::LazyLock;
 
 const COLUMNS: Columns<5> = Columns([
-    ("Receipt", 0.0),
-    ("Expected", -68.0),
-    ("Found", -68.0),
-    ("Basis", 78.0),
-    ("Status", 98.0),
+    ("Receipt", Fill),
+    ("Expected", Right(68.0)),
+    ("Found", Right(68.0)),
+    ("Basis", Left(78.0)),
+    ("Status", Left(98.0)),
 ]);
 static RETAIL: LazyLock<receipts::Receipts> =
     LazyLock::new(|| receipts::Receipts::load(None).expect("a test parses the built-in receipts"));
@@ -35,14 +36,14 @@ pub struct Receipts {
 
 impl Receipts {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let opened = env.state.opened_receipts.as_ref();
+        let opened = env.state.project.opened_receipts.as_ref();
         if self.seen.to(&opened.map(|(name, _)| name.clone())) {
             self.which = Which::Opened;
         }
         let list = match (self.which, opened) {
             (Which::Retail, _) => &*RETAIL,
             (Which::Opened, Some((_, list))) => list,
-            _ => &env.state.receipts,
+            _ => &env.state.project.receipts,
         };
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.which, Which::Mine, "Mine");
@@ -65,11 +66,13 @@ impl Receipts {
                 "Right-click a bone, a subset, a clip, a sound, a verdict, a score or a fit to pin its number here, with the hashes of the files it rests on.",
             );
         }
-        let (machine, own) = (env.machine.clone(), list.clone());
-        let Some(outcomes) =
-            self.outcomes.exact(env.state, list.clone(), move |_| own.verify(&machine))
+        let (stage, own) = (env.stage.clone(), list.clone());
+        let Some(outcomes) = self
+            .outcomes
+            .exact(&env.asker, list.clone(), move |_| own.verify(&stage))
+            .or_say(ui, "Checking")
         else {
-            return widgets::busy(ui, "Checking", None);
+            return;
         };
         ui.strong(receipts::summary(&outcomes));
         if list.retail {
@@ -81,8 +84,11 @@ impl Receipts {
         COLUMNS.header(ui);
         widgets::rows(ui, "receipts", outcomes.len(), None, |ui, index| {
             let o = &outcomes[index];
-            let (colour, status) =
-                [(GOOD, "pass"), (BAD, "fail"), (DIM, "not applicable")][o.status as usize];
+            let (colour, status) = match o.status {
+                Status::Pass => (GOOD, "pass"),
+                Status::Fail => (BAD, "fail"),
+                Status::NotApplicable => (DIM, "not applicable"),
+            };
             let response = COLUMNS.row(
                 ui,
                 picked(false).colour(colour),
@@ -99,7 +105,7 @@ impl Receipts {
             } else {
                 response.on_hover_text(widgets::legible(ui, &o.note))
             };
-            if std::ptr::eq(list, &env.state.receipts) {
+            if std::ptr::eq(list, &env.state.project.receipts) {
                 response.context_menu(|ui| {
                     if ui.button("Unpin").clicked() {
                         env.send(Command::Unpin(index));

@@ -1,17 +1,19 @@
 //! A screenshot over the picture: placing it, fitting it, and seeing what differs.
 
 use super::Env;
-use crate::machine::camera::{Placement, Scale};
-use crate::machine::view::Look;
-use crate::machine::view_file::{Blend, Selection};
-use crate::probe::compare::Screenshot;
 use crate::probe::fit::{self, Fit};
 use crate::probe::identify::{self, Guess};
 use crate::probe::receipts::Measure;
+use crate::probe::screenshot::Screenshot;
+use crate::project::{Overlay, Selection};
+use crate::scene::Look;
+use crate::scene::camera::{Placement, Scale};
+use crate::session::comparing;
 use crate::units::{UiRect, rounded};
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, Purpose, Tool};
 use crate::workbench::jobs::Query;
-use crate::workbench::state::Tool;
+use crate::workbench::settings::Subject;
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, BAD, Columns, GOOD, WARN, picked};
 use egui::{DragValue, Sense, Ui};
 use std::path::PathBuf;
@@ -36,9 +38,12 @@ fn source_ui(ui: &mut Ui, env: &mut Env) {
         }
         if env.state.reference().is_some() {
             if ui.button("Remove").clicked() {
-                env.send(Command::SetReference { screen: env.state.screen(), reference: None });
+                env.send(Command::SetReference(env.present.subject(), None));
             }
-        } else if env.machine.shows_demo() && ui.button("Use the demo's picture").clicked() {
+        } else if env.machine.shows_demo()
+            && env.moment.is_some()
+            && ui.button("Use the demo's picture").clicked()
+        {
             env.send(Command::DemoReference);
         }
     });
@@ -48,23 +53,20 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     let mut new = shot.reference.clone();
     ui.horizontal_wrapped(|ui| {
         let blends = [
-            (Blend::Opacity, "Opacity"),
-            (Blend::Wipe, "Wipe"),
-            (Blend::Blink, "Blink"),
-            (Blend::Difference, "Difference"),
-            (Blend::Hidden, "Hidden"),
+            (Overlay::Opacity, "Opacity"),
+            (Overlay::Wipe, "Wipe"),
+            (Overlay::Blink, "Blink"),
+            (Overlay::Difference, "Difference"),
+            (Overlay::Hidden, "Hidden"),
         ];
         blends
             .into_iter()
             .for_each(|(blend, name)| _ = ui.selectable_value(&mut new.blend, blend, name));
     });
     ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(40.0);
-    let slider = egui::Slider::new(&mut new.amount, 0.0..=1.0).text(if new.blend == Blend::Wipe {
-        "wipe at"
-    } else {
-        "opacity"
-    });
-    ui.add_enabled(matches!(new.blend, Blend::Opacity | Blend::Wipe), slider);
+    let slider = egui::Slider::new(&mut new.amount, 0.0..=1.0)
+        .text(if new.blend == Overlay::Wipe { "wipe at" } else { "opacity" });
+    ui.add_enabled(matches!(new.blend, Overlay::Opacity | Overlay::Wipe), slider);
     ui.horizontal_wrapped(|ui| {
         let Placement { zoom, offset } = &mut new.placement;
         for (value, name, speed) in [(&mut offset.x, "x ", 0.1), (&mut offset.y, "y ", 0.1)] {
@@ -87,12 +89,12 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     widgets::hint(ui, "Drag a number to nudge it, or Shift+drag the picture.");
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut new.match_tone, "Even out brightness");
-        match env.state.ruler {
+        match env.state.focus.ruler {
             Some([from, to]) if ui.button("Ignore the ruler's rect").clicked() => {
                 new.ignore.push(UiRect::spanning(from, to));
                 env.send(Command::SetRuler(None));
             }
-            None if ui.button("Ignore a region…").clicked() => {
+            None if env.frame.look.orbit.is_none() && ui.button("Ignore a region…").clicked() => {
                 env.send(Command::Many(vec![
                     Command::SetTool(Tool::Ruler),
                     Command::Say(
@@ -109,7 +111,7 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 }
 
 fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-    let Some(found) = env.comparison() else { return widgets::busy(ui, "Comparing", None) };
+    let Some(found) = env.difference(shot).or_say(ui, "Comparing") else { return };
     ui.horizontal_wrapped(|ui| {
         let response = ui.add(
             egui::Label::new(
@@ -117,28 +119,27 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
             )
             .sense(Sense::CLICK),
         );
-        let (view, reference, screen) =
-            (env.state.view.clone().into(), shot.reference.clone(), env.state.screen());
+        let (view, reference, screen) = (
+            env.state.project.view.clone().into(),
+            shot.reference.clone(),
+            env.present.subject().name().to_owned(),
+        );
         env.pins(&response, || {
             vec![(
                 format!("{screen}: difference from the screenshot"),
                 Measure::Score { view, reference },
             )]
         });
-        env.json_button(
-            ui,
-            "comparison.json",
-            || serde_json::json!({ "score": found.score, "blame": found.blame }),
-        );
+        env.json_button(ui, "comparison.json", || serde_json::json!(*found));
     });
     if found.blame.is_empty() {
         return widgets::hint(ui, "No subset stands out.");
     }
-    let columns = Columns([("To blame", 100.0), ("Pixels", -50.0), ("", 0.0)]);
+    let columns = Columns([("To blame", Left(100.0)), ("Pixels", Right(50.0)), ("", Fill)]);
     columns.header(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     for blame in &found.blame {
-        let style = picked(env.state.selection.key().as_ref() == Some(&blame.draw));
+        let style = picked(env.state.focus.selection.key().as_ref() == Some(&blame.draw));
         if columns
             .row(ui, style, [&blame.draw.to_string(), &blame.pixels.to_string(), blame.advice()])
             .clicked()
@@ -150,21 +151,18 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 
 impl Reference {
     fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-        let (frame, own, presets) = (env.frame.clone(), shot.clone(), env.machine.scale_presets());
-        let work =
-            move |_: &_| fit::fit(&frame, &own.picture, &own.reference.ignore, &presets, None);
-        let Some(found) = self.fit.exact(env.state, self.fits_asked.0, work) else {
-            return widgets::busy(ui, "Fitting", None);
+        let (stage, frame, own) = (env.stage.clone(), env.frame.clone(), shot.clone());
+        let work = move |_: &_| comparing::fit(&stage, &frame, &own, None);
+        let Some(found) = self.fit.exact(&env.asker, self.fits_asked.0, work).or_say(ui, "Fitting")
+        else {
+            return;
         };
         let Some(found) = &*found else {
             ui.colored_label(BAD, "No fit: the picture does not show this machine.");
             return;
         };
         let place = |env: &mut Env, scale: Scale| {
-            env.edit_reference(|reference| {
-                (reference.placement, reference.match_tone) =
-                    (found.placement(shot.picture.size(), scale), true)
-            });
+            env.edit_reference(|reference| *reference = found.applied_to(shot, scale));
         };
         if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
             place(env, env.frame.scale);
@@ -172,7 +170,7 @@ impl Reference {
         let text = egui::RichText::new(format!("Fit: {}.", found.sentence()))
             .color(if found.frame_basis == fit::FrameBasis::Assumed { WARN } else { GOOD });
         let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
-        let (view, reference) = (env.state.view.clone().into(), shot.reference.clone());
+        let (view, reference) = (env.state.project.view.clone().into(), shot.reference.clone());
         env.pins(&response, || {
             vec![("fitted pixels per unit".into(), Measure::FittedScale { view, reference })]
         });
@@ -181,35 +179,33 @@ impl Reference {
         {
             env.send(Command::SetLook(Look {
                 scale: Some(found.px_per_unit),
-                ..env.state.view.look.clone()
+                ..env.state.project.view.look.clone()
             }));
             place(env, Scale(found.px_per_unit));
         }
     }
 
     fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-        let (machine, view, own) = (env.machine.clone(), env.state.view.clone(), shot.clone());
-        let guesses = self.guesses.exact(env.state, self.guesses_asked.0, move |progress| {
-            identify::identify(&machine, &view, &own, progress)
+        let (stage, view, own) = (env.stage.clone(), env.state.project.view.clone(), shot.clone());
+        let guesses = self.guesses.exact(&env.asker, self.guesses_asked.0, move |progress| {
+            identify::identify(&stage, &view, &own, progress)
         });
-        let Some(guesses) = guesses else {
-            return widgets::busy(ui, "Trying every screen", self.guesses.progress());
-        };
+        let Some(guesses) = guesses.or_say(ui, "Trying every screen") else { return };
         if guesses.is_empty() {
             ui.colored_label(BAD, "It shows no screen of this machine.");
             return;
         }
-        let columns = Columns([("It shows, likeliest first", 0.0), ("Distance", -64.0)]);
+        let columns = Columns([("It shows, likeliest first", Fill), ("Distance", Right(64.0))]);
         columns.header(ui);
         for guess in guesses.iter() {
             if columns
                 .row(ui, picked(false), [&guess.title(), &format!("{:.3}", guess.distance)])
                 .clicked()
             {
-                env.send(Command::SetReference {
-                    screen: guess.state.clone(),
-                    reference: Some(shot.reference.clone()),
-                });
+                env.send(Command::SetReference(
+                    Subject::Screen(guess.state.clone()),
+                    Some(shot.reference.clone()),
+                ));
                 env.send(Command::Go(guess.route(), guess.t));
             }
         }
@@ -223,7 +219,7 @@ impl Reference {
                     Some(error) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),
                     None => widgets::hint(
                         ui,
-                        "Paste a screenshot of any size, or open or drop a PNG, JPEG or BMP, to lay it over this screen. Each screen remembers its own.",
+                        "Paste a screenshot of any size, or open or drop a PNG, JPEG or BMP, to lay it over the picture. Each screen and each object remembers its own.",
                     ),
                 };
             };
@@ -235,12 +231,18 @@ impl Reference {
                     &format!(
                         "{}, {width}×{height}, over {}",
                         crate::disk::file_name(path),
-                        env.frame.screen
+                        env.present.subject().name()
                     ),
                 ),
             );
             placing_ui(ui, env, &shot);
             ui.separator();
+            if env.frame.look.orbit.is_some() {
+                return widgets::hint(
+                    ui,
+                    "Line it up by hand: drag to orbit, right-drag to pan, wheel to zoom, and pause on the same pose. The game's camera has perspective and ours has none, so near parts will be a little off.",
+                );
+            }
             ui.horizontal_wrapped(|ui| {
                 for (label, asked) in [
                     ("Fit scale and offset", &mut self.fits_asked),

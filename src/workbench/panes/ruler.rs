@@ -1,12 +1,12 @@
 //! The ruler's reading in every space, and each widget against its art.
 
 use super::{Env, bones};
-use crate::machine::view_file::Selection;
 use crate::probe::receipts::{Axis, Edge, Measure};
 use crate::probe::ruler;
+use crate::project::Selection;
 use crate::units::UiPx;
-use crate::workbench::command::Command;
-use crate::workbench::state::Tool;
+use crate::workbench::command::{Command, Tool};
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, Columns, picked};
 use egui::Ui;
 
@@ -14,9 +14,9 @@ use egui::Ui;
 pub struct Ruler;
 
 fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
-    let selection = &env.state.selection;
+    let selection = &env.state.focus.selection;
     let plate = selection.key().and_then(|key| {
-        let bone = selection.first_bone_in(&env.frame.draw(&key)?.posed.mesh);
+        let bone = selection.first_bone_in(env.frame.draw(&key)?);
         Some((key, bone))
     });
     let reading = ruler::read(
@@ -26,7 +26,7 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
         env.state.screenshot().map(|shot| shot.letterbox()),
     );
     ui.strong(format!("Length {:.1} px, {:.3} units", reading.length_px, reading.length_units));
-    let columns = Columns([("", 92.0), ("From", 0.0), ("To", 0.0), ("Size", 0.0)]);
+    let columns = Columns([("", Left(92.0)), ("From", Fill), ("To", Fill), ("Size", Fill)]);
     columns.header(ui);
     reading
         .rows()
@@ -49,13 +49,13 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
 }
 
 fn box_ui(ui: &mut Ui, env: &mut Env) {
-    let (frame, selection) = (env.frame, &env.state.selection);
+    let (frame, selection) = (env.frame, &env.state.focus.selection);
     let Some(draw) = selection.key().and_then(|key| frame.draw(&key)) else { return };
     let response = ui
         .button(widgets::legible(ui, &format!("Measure the box of {}", draw.key)))
         .on_hover_text("Right-click to pin an edge");
     if response.clicked() {
-        let rect = ruler::posed_box(frame, draw, selection.first_bone_in(&draw.posed.mesh));
+        let rect = ruler::posed_box(frame, draw, selection.first_bone_in(draw));
         env.send(Command::SetRuler(rect.map(|rect| [rect.min, rect.max])));
     }
     let edges = [
@@ -65,7 +65,7 @@ fn box_ui(ui: &mut Ui, env: &mut Env) {
         ("bottom", Axis::Y, Edge::Max),
     ];
     let offer = |(name, axis, edge)| {
-        let ((title, pose), subset) = (bones::pose_of(&draw.posed)?, Some(draw.key.subset));
+        let ((title, pose), subset) = (bones::pose_of(draw.posed()?), Some(draw.key.subset));
         Some((
             format!("{title}: {name} of {}, px", draw.key),
             Measure::BoxEdge { pose, subset, axis, edge, px_per_unit: Some(frame.scale.0) },
@@ -75,7 +75,7 @@ fn box_ui(ui: &mut Ui, env: &mut Env) {
 }
 
 fn widgets_ui(ui: &mut Ui, env: &mut Env) {
-    let gaps = ruler::widget_gaps(env.machine, env.frame);
+    let gaps = ruler::widget_gaps(env.machine, env.frame, env.moment);
     ui.horizontal(|ui| {
         ui.strong("Rects against their art");
         env.json_button(ui, "widgets.json", || serde_json::json!({ "widgets": gaps }));
@@ -83,7 +83,8 @@ fn widgets_ui(ui: &mut Ui, env: &mut Env) {
     if gaps.is_empty() {
         return widgets::hint(ui, "No widget here swaps art that shows.");
     }
-    let columns = Columns([("Widget", 0.0), ("Across, px", -72.0), ("Down, px", -66.0)]);
+    let columns =
+        Columns([("Widget", Fill), ("Across, px", Right(72.0)), ("Down, px", Right(66.0))]);
     columns.header(ui);
     for gap in &gaps {
         let response = columns.row(
@@ -99,7 +100,7 @@ fn widgets_ui(ui: &mut Ui, env: &mut Env) {
             env.send(Command::SetRuler(Some([gap.rect.min, gap.rect.max])));
             env.select(Selection::of(&gap.draws[0], None));
         }
-        let view = &env.state.view;
+        let view = &env.state.project.view;
         let offer = |axis| {
             (
                 format!("{}: {axis:?} from its art", gap.widget),
@@ -114,10 +115,10 @@ impl Ruler {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            if env.state.tool != Tool::Ruler && ui.button("Take the ruler").clicked() {
+            if env.state.focus.tool != Tool::Ruler && ui.button("Take the ruler").clicked() {
                 env.send(Command::SetTool(Tool::Ruler));
             }
-            match env.state.ruler {
+            match env.state.focus.ruler {
                 Some(ends) => reading_ui(ui, env, ends),
                 None => widgets::hint(
                     ui,

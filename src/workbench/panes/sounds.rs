@@ -2,13 +2,14 @@
 
 use super::Env;
 use super::timeline::{self, DraggedSound};
-use crate::machine::view::Scrub;
 use crate::probe::catalogue;
 use crate::probe::receipts::Measure;
+use crate::project::Scrub;
 use crate::units::Secs;
 use crate::workbench::axis::{Axis, Zoom};
 use crate::workbench::command::Command;
 use crate::workbench::transport;
+use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BRASS, Columns, PICKED, WARN, picked};
 use egui::{Color32, Sense, Ui};
 
@@ -20,14 +21,14 @@ pub struct Sounds {
 fn list_ui(ui: &mut Ui, env: &mut Env) {
     let (machine, state) = (env.machine, env.state);
     let mut sounds = machine.sounds();
-    sounds.extend(state.audition.clone().filter(|sound| !sounds.contains(sound)));
-    let columns = Columns([("Click to hear", 0.0), ("Length", -56.0)]);
+    sounds.extend(env.present.programme.auditioned.clone().filter(|sound| !sounds.contains(sound)));
+    let columns = Columns([("Click to hear", Fill), ("Length", Right(56.0))]);
     columns.header(ui);
     widgets::rows(ui, "sounds", sounds.len(), None, |ui, index| {
         let sound = &sounds[index];
         let cells = [machine.short(&sound.name), &format!("{:.2} s", sound.length().0)];
         let response = columns
-            .row(ui, picked(state.audition.as_ref() == Some(sound)), cells)
+            .row(ui, picked(env.present.programme.auditioned.as_ref() == Some(sound)), cells)
             .interact(Sense::DRAG);
         if response.clicked() {
             env.send(Command::Audition(Some(sound.name.to_string())));
@@ -44,7 +45,7 @@ fn list_ui(ui: &mut Ui, env: &mut Env) {
 
 /// A bar for each length that clips have. Clicking one plays a clip of that length with the sound.
 fn lengths_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs) {
-    let entries = env.catalogue().unwrap_or_default();
+    let entries = env.catalogue().ready().unwrap_or_default();
     let groups: Vec<_> = catalogue::by_length(&entries).collect();
     for group in groups.into_iter().rev() {
         let Some(first) = group.iter().find(|entry| !entry.still) else { continue };
@@ -80,25 +81,25 @@ fn lengths_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs) {
 
 impl Sounds {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (state, scene) = (env.state, env.scene);
+        let (state, programme) = (env.state, &env.present.programme);
         egui::Panel::left("list")
             .frame(egui::Frame::new().inner_margin(egui::Margin { right: 6, ..Default::default() }))
             .default_size(200.0)
             .show(ui, |ui| list_ui(ui, env));
         egui::CentralPanel::no_frame().frame(egui::Frame::new().inner_margin(egui::Margin { left: 6, ..Default::default() })).show(ui, |ui| {
-            let cue = scene.cues.iter().rfind(|cue| cue.at <= state.time()).or(scene.cues.first());
+            let cue = programme.cues.iter().rfind(|cue| cue.at <= state.time()).or(programme.cues.first());
             ui.horizontal_wrapped(|ui| {
                 transport::buttons_ui(ui, env, "sounds");
-                let mut volume = state.settings.volume;
+                let mut volume = state.project.settings.volume;
                 if ui.add(egui::Slider::new(&mut volume, 0.0..=1.0).show_value(false).text("Volume")).changed() {
                     env.send(Command::SetVolume(volume));
                 }
-                if state.audition.is_some() && ui.button("Stop auditioning").clicked() {
+                if state.playback.audition.is_some() && ui.button("Stop auditioning").clicked() {
                     env.send(Command::Audition(None));
                 }
                 cue.iter().for_each(|cue| _ = ui.weak(format!("{}, {}", cue.sound.length(), cue.sound.describe())));
             });
-            if state.audio.trouble().is_some() {
+            if state.playback.audio.trouble().is_some() {
                 ui.colored_label(WARN, "There is no audio device, so nothing is heard. The clock and the picture still run.");
             }
             if cue.is_none() {
@@ -109,7 +110,7 @@ impl Sounds {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 if let Some(cue) = cue {
                     let (lane, painter) = axis.lane(ui, env.machine.short(&cue.sound.name), 54.0);
-                    scene.cues.iter().for_each(|cue| _ = axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED));
+                    programme.cues.iter().for_each(|cue| _ = axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED));
                 }
                 timeline::clip_lanes_ui(ui, env, &axis);
                 lengths_ui(ui, env, &axis, cue.map_or(Secs::ZERO, |cue| cue.at));

@@ -2,20 +2,23 @@
 
 use super::Env;
 use crate::formats::asp::Mesh;
-use crate::machine::syntax::DrawKey;
-use crate::machine::view_file::Selection;
+use crate::object::ChoreChoice;
 use crate::probe::receipts::Measure;
 use crate::probe::tables;
+use crate::project::{Selection, Shown};
+use crate::scene::{Draw, PartKey};
+use crate::session::export::Clips;
 use crate::sources::Loaded;
 use crate::workbench::command::{Command, Purpose};
+use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW, picked};
 use egui::{Color32, Rect, Sense, Ui, vec2};
 
 const COLUMNS: Columns<4> = Columns([
-    ("Mesh, subset, bone", 0.0),
-    ("Tris", -42.0),
-    ("Weight", -52.0),
-    ("Texture or note", 122.0),
+    ("Mesh, subset, bone", Fill),
+    ("Tris", Right(42.0)),
+    ("Weight", Right(52.0)),
+    ("Texture or note", Left(122.0)),
 ]);
 const NAMES_WIDTH: f32 = 128.0;
 
@@ -28,34 +31,57 @@ pub struct Subsets {
 /// A mesh, then optionally its subset and that subset's owner.
 type Line = (usize, Option<usize>, Option<usize>);
 
-fn meshes(env: &Env) -> Vec<(String, Loaded<Mesh>)> {
-    let parts = env
-        .machine
-        .parts
-        .iter()
-        .filter(|_| !env.frame.is_model())
-        .filter_map(|part| Some((part.spec.name.clone(), part.mesh.clone()?)));
-    let others = env
-        .frame
-        .posed
-        .iter()
-        .filter(|posed| env.frame.is_model() || env.machine.part(&posed.name).is_none());
-    parts
-        .chain(others.filter_map(|posed| Some((posed.name.clone(), posed.file.clone()?))))
-        .collect()
+fn meshes(env: &Env) -> Vec<(PartKey, Loaded<Mesh>)> {
+    let parts = env.machine.parts.iter().filter(|_| env.object().is_none());
+    let mut meshes: Vec<_> =
+        parts.filter_map(|part| Some((part.key(), part.mesh.clone()?))).collect();
+    for (key, posed) in &env.frame.posed {
+        if meshes.iter().all(|(known, _)| known != key) {
+            meshes.push((key.clone(), posed.mesh.clone()));
+        }
+    }
+    meshes
+}
+
+fn export_ui(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) {
+    let Some(fittings) = env.clips_for(mesh).or_say(ui, "Finding clips") else { return };
+    let (sources, mut view) = (env.content.sources(), env.state.project.view.clone());
+    if env.object().is_none() {
+        view = view.showing(Shown::mesh(&sources.address(mesh.id)));
+    }
+    let fitting_at_least = |share: f32| {
+        let kept = fittings.iter().filter(|fitting| fitting.share >= share);
+        Clips::Files(kept.map(|fitting| sources.address(fitting.file)).collect())
+    };
+    let best = fittings.iter().map(|fitting| fitting.share).fold(0.0, f32::max);
+    let shown =
+        env.selected_mesh().and_then(|(_, posed)| Some(sources.address(posed.clip.as_ref()?.id)));
+    let has_chores = !env.present.programme.chores.is_empty();
+    for (label, clips) in [
+        ("With its chores", has_chores.then(|| Clips::Chores(ChoreChoice::default()))),
+        ("With no clip", Some(Clips::Files(Vec::new()))),
+        ("With the clip that is shown", shown.map(|clip| Clips::Files(vec![clip]))),
+        ("With the clips that fit best", Some(fitting_at_least(best))),
+        ("With every clip that fits, even in part", Some(fitting_at_least(0.0))),
+    ] {
+        let clicked = ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked();
+        if let Some(clips) = clips.filter(|_| clicked) {
+            env.send(Command::Ask(Purpose::Gltf(view.clone().into(), clips)));
+        }
+    }
 }
 
 fn line_ui(
     ui: &mut Ui,
     env: &mut Env,
-    (name, mesh): &(String, Loaded<Mesh>),
+    (name, mesh): &(PartKey, Loaded<Mesh>),
     subset: Option<usize>,
     owner: Option<usize>,
 ) {
     let (selection, part, file) =
-        (&env.state.selection, env.machine.part(name), mesh.name.to_string());
+        (&env.state.focus.selection, env.machine.part_of(name), mesh.name.to_string());
     let Some(subset) = subset else {
-        let is_open = selection.part == *name;
+        let is_open = selection.is_in(name);
         let (title, colour) = (
             format!("{} {name}", if is_open { "⏷" } else { "⏵" }),
             if env.frame.posed(name).is_some() { BRASS } else { DIM },
@@ -70,14 +96,11 @@ fn line_ui(
             .clicked()
         {
             let closes = is_open && selection.subset.is_none() && selection.bones.is_empty();
-            env.select(Selection {
-                part: if closes { String::new() } else { name.clone() },
-                ..Selection::default()
-            });
+            env.select(Selection { part: (!closes).then(|| name.clone()), ..Selection::default() });
         }
         return;
     };
-    let (key, owners) = (DrawKey::new(name, subset), env.owners(mesh));
+    let (key, owners) = (name.draw(subset), env.owners(mesh));
     if let Some(owner) = owner.map(|index| &owners[subset][index]) {
         let plate =
             part.and_then(|part| part.spec.plates.get(&owner.name)).map_or("", String::as_str);
@@ -102,13 +125,17 @@ fn line_ui(
     }
     let draw = env.frame.draw(&key);
     let texture =
-        env.machine.short(draw.map_or(mesh.authored_texture(subset), |draw| draw.texture.name()));
-    let is_guess = draw.is_some_and(|draw| part.is_none() && draw.texture.fallback.is_some());
+        env.machine.short(draw.map_or(mesh.authored_texture(subset), |draw| draw.skin.name()));
+
     let role = part.and_then(|part| part.spec.roles.get(subset)).map_or("", String::as_str);
     let style = picked(selection.key().as_ref() == Some(&key))
         .indent(1)
         .colour(draw.is_none_or(|draw| !draw.shows()).then_some(DIM));
-    let texture = format!("{}{texture}", if is_guess { "guess: " } else { "" });
+    let texture = if draw.is_some_and(Draw::lacks_texture) {
+        format!("missing: {texture}")
+    } else {
+        texture.into()
+    };
     let response = COLUMNS.row(
         ui,
         style,
@@ -127,8 +154,8 @@ fn line_ui(
     });
 }
 
-fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &str, mesh: &Loaded<Mesh>) {
-    let (owners, selection) = (env.owners(mesh), &env.state.selection);
+fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
+    let (owners, selection) = (env.owners(mesh), &env.state.focus.selection);
     let bones: Vec<_> = (0..mesh.bones.len())
         .filter(|&bone| owners.iter().flatten().any(|owner| owner.bone == bone))
         .collect();
@@ -205,7 +232,7 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &str, mesh: &Loaded<Mesh>) {
                 .on_hover_text(widgets::legible(ui, &about))
                 .clicked()
                 {
-                    env.select(Selection::of(&DrawKey::new(name, subset), Some(bone)));
+                    env.select(Selection::of(&name.draw(subset), Some(bone)));
                 }
             }
         });
@@ -214,40 +241,17 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &str, mesh: &Loaded<Mesh>) {
 
 impl Subsets {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (meshes, selection) = (meshes(env), &env.state.selection);
+        let (meshes, selection) = (meshes(env), &env.state.focus.selection);
         let chosen = meshes
             .iter()
-            .position(|(name, _)| *name == selection.part)
-            .or(env.frame.is_model().then_some(0));
+            .position(|(name, _)| selection.is_in(name))
+            .or(env.object().is_some().then_some(0));
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.matrix, false, "Tree");
             ui.selectable_value(&mut self.matrix, true, "Matrix");
             let Some((_, mesh)) = chosen.and_then(|index| meshes.get(index)) else { return };
             env.json_button(ui, "subsets.json", || tables::subsets(mesh));
-            ui.menu_button("glTF…", |ui| {
-                let Some(clips) = env.clips_for(mesh) else {
-                    return widgets::busy(ui, "Finding clips", None);
-                };
-                let shown =
-                    env.selected_mesh().and_then(|posed| Some(vec![posed.clip.as_ref()?.id]));
-                let best = clips.iter().map(|fitting| fitting.share).fold(0.0, f32::max);
-                let nearest = clips.iter().filter(|fitting| fitting.share == best);
-                let nearest = Some(nearest.map(|fitting| fitting.file).collect());
-                let all = Some(clips.iter().map(|fitting| fitting.file).collect());
-                for (label, clips) in [
-                    ("With no clip", Some(Vec::new())),
-                    ("With the clip that is shown", shown),
-                    ("With the clips that fit best", nearest),
-                    ("With every clip that fits, even in part", all),
-                ] {
-                    if ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked() {
-                        env.send(Command::Ask(Purpose::Gltf(
-                            env.machine.content.sources().address(mesh.id),
-                            clips.unwrap_or_default(),
-                        )));
-                    }
-                }
-            });
+            ui.menu_button("glTF…", |ui| export_ui(ui, env, mesh));
         });
         if meshes.is_empty() {
             return widgets::hint(ui, "No mesh is shown. Click one in the Archives pane.");

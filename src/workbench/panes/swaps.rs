@@ -1,54 +1,56 @@
 //! The swap table, applied live, and how the selected subset came by its texture.
 
 use super::Env;
+use crate::content::NamedBy;
 use crate::formats::Kind;
+use crate::formats::texture::Texture;
 use crate::machine::config::{Mouse, Swap};
-use crate::machine::frame::Draw;
-use crate::machine::syntax::DrawKey;
-use crate::machine::view_file::Selection;
+use crate::project::{Scope, Selection};
+use crate::scene::{Draw, DrawKey};
+use crate::sources::{Loaded, file_name};
 use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, WARN, picked};
 use egui::Ui;
 
 #[derive(Default)]
 pub struct Swaps {
     filter: String,
+    atlases: Query<String, Vec<String>>,
     widget: String,
     other_screens: bool,
 }
 
 impl Swaps {
     fn chain_ui(&mut self, ui: &mut Ui, env: &mut Env, draw: &Draw) {
-        let (machine, chain, key) = (env.machine, &draw.texture, &draw.key);
+        let (machine, chain, key) = (env.machine, &draw.skin, &draw.key);
         ui.strong(widgets::legible(ui, &format!("The texture of {key}")));
         let short = |name: &str| machine.short(name).to_owned();
-        let swap = chain
-            .swap
-            .as_ref()
-            .map(|swap| format!("{} ({})", short(&swap.texture), swap.mouse.block()));
-        let fallback = if machine.part(&key.part).is_some() || draw.posed.file.is_none() {
-            "Machine file"
-        } else {
-            "Our guess"
-        };
-        let steps = [
-            Some(("Authored", short(&chain.authored))),
-            Some(("Template slot", chain.template.as_deref().map_or("none".into(), short))),
-            chain.fallback.as_deref().map(|name| (fallback, short(name))),
-            Some(("Swap", swap.unwrap_or("none".into()))),
-            chain.tried.as_deref().map(|name| ("Your try", short(name))),
-            Some((
-                "File",
-                chain.file.as_ref().map_or("missing".into(), |file| {
-                    short(crate::sources::file_name(machine.content.sources().path(file.id)))
-                }),
-            )),
-            chain.file.as_ref().map(|file| ("Source", machine.content.provenance(file.id))),
-        ];
-        for (step, value) in steps.into_iter().flatten() {
+        let mut steps = Vec::new();
+        for (by, name) in &chain.names {
+            steps.push(match by {
+                NamedBy::Mesh => ("Authored", short(name)),
+                NamedBy::Template => ("Template slot", short(name)),
+                NamedBy::MachineFile => ("Machine file", short(name)),
+                NamedBy::Swap(block) => ("Swap", format!("{} ({block})", short(name))),
+                NamedBy::User => ("Your try", short(name)),
+            });
+        }
+        let file_name =
+            |file: &Loaded<Texture>| short(file_name(env.content.sources().path(file.id)));
+        steps.push(("File", chain.file.as_ref().map_or("missing".into(), file_name)));
+        if let Some(file) = &chain.file {
+            steps.push(("Source", env.content.provenance(file.id)));
+        }
+        if chain.has_alpha == Some(false) {
+            steps.push(("Side file", "hasalpha = false, so it is solid".into()));
+        }
+        let tried = chain.named_by(NamedBy::User);
+        for (step, value) in steps {
             let colour =
                 (step == "File").then_some(if chain.file.is_some() { BRASS } else { WARN });
-            let response = Columns([("", 88.0), ("", 0.0)]).row(
+            let response = Columns([("", Left(88.0)), ("", Fill)]).row(
                 ui,
                 picked(false).colour(colour),
                 [step, &value],
@@ -60,45 +62,42 @@ impl Swaps {
                 .for_each(|file| env.send(Command::ShowFile(file.id)));
         }
         ui.horizontal(|ui| {
-            if chain.tried.is_some() && ui.button("Stop trying").clicked() {
-                env.edit(|o| _ = o.edits.textures.remove(key));
+            if tried.is_some() && ui.button("Stop trying").clicked() {
+                let scope = &env.present.scope;
+                env.edit(|o| {
+                    for scope in [scope, &Scope::Everywhere] {
+                        o.edit(scope, |edits| _ = edits.textures.remove(key));
+                    }
+                });
             }
             widgets::filter_field(ui, &mut self.filter, "Try any atlas: type its name");
         });
         if !self.filter.trim().is_empty() {
-            let sources = machine.content.sources();
-            let names: Vec<_> = machine
-                .content
-                .named(Kind::Texture, "")
-                .into_iter()
-                .map(|id| sources.stem(id).to_owned())
-                .collect();
-            for name in crate::sources::tree::fuzzy(&self.filter, &names)
-                .into_iter()
-                .take(8)
-                .map(|index| &names[index])
-            {
-                if Columns([("", 0.0)])
-                    .row(
-                        ui,
-                        picked(chain.tried.as_ref() == Some(name)),
-                        [&format!("Try {}", machine.short(name))],
-                    )
+            let (stage, typed) = (env.stage.clone(), self.filter.clone());
+            let found = self.atlases.get(&env.asker, self.filter.clone(), move |_| {
+                stage.content.names_like(Kind::Texture, &typed, 8)
+            });
+            for name in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {
+                if Columns([("", Fill)])
+                    .row(ui, picked(tried == Some(name)), [&format!("Try {}", machine.short(name))])
                     .clicked()
                 {
-                    env.edit(|o| _ = o.edits.textures.insert(key.clone(), name.clone()));
+                    env.edit_draws(|edits| _ = edits.textures.insert(key.clone(), name.clone()));
                 }
             }
         }
     }
 
     fn entry_ui(&mut self, ui: &mut Ui, env: &mut Env, swap: &Swap) {
-        let (view, name) = (&env.state.view, Some(swap.widget.clone()));
+        let (view, name) = (
+            env.state.project.view.visit().cloned().unwrap_or_default(),
+            Some(swap.widget.clone()),
+        );
         let widget =
-            env.frame.widgets.iter().find(|widget| widget.name.eq_ignore_ascii_case(&swap.widget));
+            env.widgets().iter().find(|widget| widget.name.eq_ignore_ascii_case(&swap.widget));
         let is_open = self.widget == swap.widget;
         let style = picked(is_open || view.hover == name).colour(widget.is_none().then_some(DIM));
-        if Columns([("", 0.0)])
+        if Columns([("", Fill)])
             .row(ui, style, [&format!("{} {}", if is_open { "⏷" } else { "⏵" }, swap.widget)])
             .clicked()
         {
@@ -126,10 +125,11 @@ impl Swaps {
             for (slot, texture) in swap.slots(mouse) {
                 let key = widget
                     .and_then(|widget| env.machine.part_of_widget(widget))
-                    .map(|part| DrawKey::new(&part.spec.name, *slot));
+                    .map(|part| part.key().draw(*slot));
                 let label = key.as_ref().map_or(format!("slot {slot}"), DrawKey::to_string);
-                let style = picked(key.is_some() && key == env.state.selection.key()).indent(2);
-                if Columns([("", 120.0), ("", 0.0)])
+                let style =
+                    picked(key.is_some() && key == env.state.focus.selection.key()).indent(2);
+                if Columns([("", Left(120.0)), ("", Fill)])
                     .row(ui, style, [&label, env.machine.short(texture)])
                     .clicked()
                 {
@@ -143,7 +143,7 @@ impl Swaps {
         let (frame, swaps) = (env.frame, &env.machine.config.swaps);
         widgets::scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            match env.state.selection.key().and_then(|key| frame.draw(&key)) {
+            match env.state.focus.selection.key().and_then(|key| frame.draw(&key)) {
                 Some(draw) => self.chain_ui(ui, env, draw),
                 None => widgets::hint(
                     ui,
@@ -160,7 +160,10 @@ impl Swaps {
             ui.strong("Swap table");
             widgets::hint(ui, "An entry lists what swaps, not all that draws.");
             ui.checkbox(&mut self.other_screens, "Other screens' widgets too");
-            let (all, screen) = (self.other_screens, env.machine.file.screen(&frame.screen).ok());
+            let (all, screen) = (
+                self.other_screens,
+                env.screen_code().and_then(|code| env.machine.file.screen(code).ok()),
+            );
             let is_here = |swap: &&Swap| {
                 all || screen
                     .is_some_and(|screen| env.machine.config.widget(screen, &swap.widget).is_some())

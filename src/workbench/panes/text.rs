@@ -1,18 +1,21 @@
 //! A GAS or other text file, with its warnings.
 
 use super::Env;
-use crate::workbench::widgets::{self, DIM, ROW, WARN};
-use egui::{RichText, Ui};
+use crate::workbench::command;
+use crate::workbench::jobs::Same;
+use crate::workbench::widgets::{self, Changed, DIM, ROW, WARN};
+use egui::{Color32, RichText, Ui};
 
 #[derive(Default)]
 pub struct Text {
-    /// The line of the warning that was last clicked, from 1.
+    seen: Changed<Same<command::Text>>,
+    /// The line that was last gone to, from 1.
     pub marked: Option<usize>,
 }
 
 impl Text {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some(text) = &env.state.text else {
+        let Some(text) = &env.preview.text else {
             return widgets::hint(
                 ui,
                 "Click a GAS or script file in the Archives pane to read it here.",
@@ -20,15 +23,16 @@ impl Text {
         };
         ui.add(
             egui::Label::new(
-                RichText::new(widgets::legible(
-                    ui,
-                    &env.machine.content.sources().describe(text.file),
-                ))
-                .weak(),
+                RichText::new(widgets::legible(ui, &env.content.sources().describe(text.file)))
+                    .weak(),
             )
             .truncate(),
         );
         let mut area = egui::ScrollArea::both().auto_shrink(false);
+        let mut goal = None;
+        if self.seen.to(&Same::of(text)) {
+            goal = Some(text.line);
+        }
         for warning in text.warnings.iter().take(4) {
             if ui
                 .add(
@@ -38,13 +42,16 @@ impl Text {
                 )
                 .clicked()
             {
-                self.marked = warning
-                    .strip_prefix("line ")
-                    .and_then(|rest| rest.split(':').next()?.parse().ok());
-                area = area.vertical_scroll_offset(
-                    self.marked.unwrap_or(0).saturating_sub(3) as f32 * ROW,
+                goal = Some(
+                    warning
+                        .strip_prefix("line ")
+                        .and_then(|rest| rest.split(':').next()?.parse().ok()),
                 );
             }
+        }
+        if let Some(line) = goal {
+            self.marked = line;
+            area = area.vertical_scroll_offset(line.unwrap_or(0).saturating_sub(3) as f32 * ROW);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW;
@@ -58,7 +65,13 @@ impl Text {
                     );
                     ui.add(
                         egui::Label::new(
-                            RichText::new(widgets::legible(ui, &text.lines[index])).monospace(),
+                            RichText::new(widgets::legible(ui, &text.lines[index]))
+                                .monospace()
+                                .background_color(if self.marked == Some(index + 1) {
+                                    ui.visuals().selection.bg_fill
+                                } else {
+                                    Color32::TRANSPARENT
+                                }),
                         )
                         .extend()
                         .selectable(true),

@@ -1,10 +1,11 @@
 //! The whole route on one clock: a lane for each mesh, for the lights and for the sound.
 
 use super::Env;
-use crate::machine::schedule::Run;
-use crate::machine::view::{Route, SoundPick};
-use crate::machine::view_file::Selection;
+use crate::machine::route::{Route, SoundPick};
+use crate::machine::schedule::{Run, Schedule};
+use crate::project::Selection;
 use crate::rig::motion;
+use crate::scene::PartKey;
 use crate::units::Secs;
 use crate::workbench::axis::{Axis, Zoom};
 use crate::workbench::command::Command;
@@ -24,7 +25,8 @@ pub struct Timeline {
     typed: Option<String>,
 }
 
-fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, name: &str, runs: &[Run], colour: Color32) {
+fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run], colour: Color32) {
+    let name = &part.to_string();
     let (lane, painter) = axis.lane(ui, name, LANE);
     for run in runs {
         let bar = axis.bar(lane, run.start, run.stop);
@@ -79,33 +81,34 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, name: &str, runs: &[Run], co
     )
     .clicked()
     {
-        env.select(Selection { part: name.into(), ..Selection::default() });
+        env.select(Selection::of_part(part));
     }
 }
 
 /// The clips that are on the clock.
 pub fn clip_lanes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
-    let scene = env.scene;
-    if let Some((clip, scrub)) = scene.scrubbed.as_ref().zip(env.state.view.scrub.as_ref()) {
+    if let Some(schedule) = env.plan.route() {
+        for (index, part) in env.machine.parts.iter().enumerate() {
+            let runs = schedule.runs(index);
+            if !runs.is_empty() {
+                runs_ui(ui, env, axis, &part.key(), &runs, widgets::hue(index));
+            }
+        }
+    } else if let Some(clip) = env.plan.clip() {
+        let player = env.frame.posed.iter().find(|(_, posed)| posed.clip.as_ref() == Some(clip));
+        let part = player.map_or(PartKey::piece("clip"), |(part, _)| part.clone());
         let run =
             Run { clip: clip.clone(), start: Secs::ZERO, unlock: clip.length, stop: clip.length };
-        return runs_ui(ui, env, axis, &scrub.part, &[run], BRASS);
-    }
-    for (index, part) in scene.machine.parts.iter().enumerate().filter(|_| !scene.frame.is_model())
-    {
-        let runs = scene.schedule.runs(index);
-        if !runs.is_empty() {
-            runs_ui(ui, env, axis, &part.spec.name, &runs, widgets::hue(index));
-        }
+        runs_ui(ui, env, axis, &part, &[run], BRASS);
     }
 }
 
-fn light_lanes_ui(ui: &mut Ui, env: &Env, axis: &Axis) {
+fn light_lanes_ui(ui: &mut Ui, env: &Env, axis: &Axis, schedule: &Schedule) {
     for part in &env.machine.parts {
         let rig = env.machine.config.lights.get(&part.spec.template.to_ascii_lowercase());
         let ramps: Vec<_> = rig
             .iter()
-            .flat_map(|rig| rig.ramps(&env.scene.schedule.light_events))
+            .flat_map(|rig| rig.ramps(&schedule.light_events))
             .filter(|ramp| ramp.1 >= Secs::ZERO)
             .collect();
         if ramps.is_empty() {
@@ -128,11 +131,9 @@ fn light_lanes_ui(ui: &mut Ui, env: &Env, axis: &Axis) {
 
 /// The id of the transition under way at `time`, or of the first one.
 fn transition_at(env: &Env, time: Secs) -> Option<(usize, String)> {
-    let index = env.scene.schedule.leg_index(time).max(1);
-    Some((
-        index,
-        env.machine.file.transitions[env.scene.schedule.legs.get(index)?.transition?].id(),
-    ))
+    let schedule = env.plan.route()?;
+    let index = schedule.leg_index(time).max(1);
+    Some((index, env.machine.file.transitions[schedule.legs.get(index)?.transition?].id()))
 }
 
 fn pick_sound(env: &mut Env, id: String, name: String, shift: Secs) {
@@ -141,8 +142,8 @@ fn pick_sound(env: &mut Env, id: String, name: String, shift: Secs) {
 }
 
 fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
-    let (scene, (lane, painter)) = (env.scene, axis.lane(ui, "sound", 30.0));
-    for cue in &scene.cues {
+    let (lane, painter) = axis.lane(ui, "sound", 30.0);
+    for cue in &env.present.programme.cues {
         let bar = axis.waveform(
             &painter,
             lane,
@@ -150,7 +151,8 @@ fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
             &env.outline(&cue.sound),
             PICKED.gamma_multiply(0.75),
         );
-        let planned = scene.schedule.cues.iter().find(|planned| {
+        let Some(schedule) = env.plan.route() else { continue };
+        let planned = schedule.cues.iter().find(|planned| {
             planned.at == cue.at && planned.name.eq_ignore_ascii_case(&cue.sound.name)
         });
         let Some(leg) =
@@ -167,7 +169,7 @@ fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
             .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)
             .on_hover_text("Drag to shift it");
         if grip.drag_delta().x != 0.0 {
-            let start = scene.schedule.legs[leg].start;
+            let start = schedule.legs[leg].start;
             let shift = cue.at - start + axis.time(grip.drag_delta().x) - axis.time(0.0);
             transition_at(env, start)
                 .into_iter()
@@ -176,9 +178,9 @@ fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
     }
 }
 
-fn sound_controls_ui(ui: &mut Ui, env: &mut Env) {
+fn sound_controls_ui(ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
     let Some((leg, id)) = transition_at(env, env.state.time()) else { return };
-    let (machine, schedule) = (env.machine, &env.scene.schedule);
+    let machine = env.machine;
     let cue = schedule.cues.iter().find(|cue| cue.leg == Some(leg));
     let mut shift = cue.map_or(Secs::ZERO, |cue| cue.at - schedule.legs[leg].start);
     ui.separator();
@@ -215,10 +217,10 @@ fn sound_controls_ui(ui: &mut Ui, env: &mut Env) {
     }
     for (label, original) in [("A: the file's", true), ("B: yours", false)]
         .into_iter()
-        .filter(|_| !env.state.view.overrides.sounds.is_empty())
+        .filter(|_| !env.state.project.view.overrides.sounds.is_empty())
         .collect::<Vec<_>>()
     {
-        if ui.selectable_label(env.state.hears_original == original, label).clicked() {
+        if ui.selectable_label(env.state.playback.hears_original == original, label).clicked() {
             env.send(Command::Many(vec![
                 Command::HearOriginal(original),
                 Command::Seek(schedule.legs[leg].start),
@@ -229,8 +231,8 @@ fn sound_controls_ui(ui: &mut Ui, env: &mut Env) {
 }
 
 impl Timeline {
-    fn route_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (machine, route, legs) = (env.machine, &env.state.view.route, &env.scene.schedule.legs);
+    fn route_ui(&mut self, ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
+        let (machine, route, legs) = (env.machine, env.state.project.view.route(), &schedule.legs);
         let codes: Vec<_> =
             legs.iter().map(|leg| machine.file.screens[leg.screen].code()).collect();
         let mut text = self.typed.take().unwrap_or_else(|| codes.join(" > "));
@@ -257,19 +259,17 @@ impl Timeline {
                 .filter(|row| ui.button(format!("then {}", row.code())).clicked())
                 .collect::<Vec<_>>()
             {
-                env.send(Command::Go(
-                    route.clone().then(row.code()),
-                    Some(env.scene.schedule.rest()),
-                ));
+                env.send(Command::Go(route.clone().then(row.code()), Some(schedule.rest())));
             }
         });
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (state, scene) = (env.state, env.scene);
-        let on_route = scene.scrubbed.is_none() && !scene.frame.is_model();
+        let (state, route) = (env.state, env.plan.route());
         ui.horizontal_wrapped(|ui| {
-            self.route_ui(ui, env);
+            if let Some(schedule) = env.schedule() {
+                self.route_ui(ui, env, schedule);
+            }
             transport::buttons_ui(ui, env, "timeline");
             ui.add(
                 egui::DragValue::new(&mut self.zoom.factor)
@@ -279,8 +279,8 @@ impl Timeline {
                     .max_decimals(1),
             )
             .accessible_name("Zoom");
-            if on_route {
-                sound_controls_ui(ui, env);
+            if let Some(schedule) = route {
+                sound_controls_ui(ui, env, schedule);
             }
         });
         if state.length() == Secs::ZERO {
@@ -295,21 +295,20 @@ impl Timeline {
             ui.spacing_mut().item_spacing.y = 2.0;
             sound_lane_ui(ui, env, &axis);
             clip_lanes_ui(ui, env, &axis);
-            if on_route {
-                light_lanes_ui(ui, env, &axis);
+            if let Some(schedule) = route {
+                light_lanes_ui(ui, env, &axis, schedule);
             }
         });
-        for leg in scene.schedule.legs.iter().skip(1).filter(|_| on_route) {
+        for leg in route.iter().flat_map(|schedule| &schedule.legs[1..]) {
             axis.mark(
                 ui,
                 leg.unlock,
-                &format!("{} unlocks", scene.machine.file.screens[leg.screen].code()),
+                &format!("{} unlocks", env.machine.file.screens[leg.screen].code()),
                 GOOD,
             );
         }
         axis.playhead(state.time());
-        let pointer =
-            ui.ctx().pointer_interact_pos().filter(|pointer| area.contains(*pointer) && on_route);
+        let pointer = ui.ctx().pointer_interact_pos().filter(|pointer| area.contains(*pointer));
         if let Some((sound, pointer)) =
             egui::DragAndDrop::payload::<DraggedSound>(ui.ctx()).zip(pointer)
             && let Some((_, id)) = transition_at(env, axis.time(pointer.x))

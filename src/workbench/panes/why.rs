@@ -2,14 +2,15 @@
 
 use super::Env;
 use crate::formats::picture::Rgba;
-use crate::machine::syntax::DrawKey;
-use crate::machine::view::Scrub;
-use crate::machine::view_file::Selection;
 use crate::probe::pixel::{self, Layer};
 use crate::probe::receipts::Measure;
 use crate::probe::verdict::{self, Finding, Showing, Verdict};
+use crate::project::{Scrub, Selection};
+use crate::rig::ownership;
+use crate::scene::{DrawKey, Frame};
 use crate::workbench::command::Command;
-use crate::workbench::jobs::Query;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, Columns, DIM, GOOD, WARN, picked};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 
@@ -17,7 +18,7 @@ type Plate = (DrawKey, Option<usize>);
 
 #[derive(Default)]
 pub struct Why {
-    finding: Query<(u64, Plate), Result<Finding, String>>,
+    finding: Query<(Same<Frame>, Plate), Result<Finding, String>>,
     showings: Query<Plate, Vec<Showing>>,
 }
 
@@ -37,11 +38,11 @@ fn swatch(ui: &mut Ui, name: &str, [red, green, blue, alpha]: Rgba) {
 }
 
 fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
-    let selection = &env.state.selection;
+    let selection = &env.state.focus.selection;
     let is_picked = selection.key().as_ref() == Some(&layer.draw)
         && selection.has_bone(&layer.draw.part, &layer.bone);
     let style = picked(is_picked).colour(if layer.verdict == Verdict::Shown { GOOD } else { DIM });
-    if Columns([("", 0.0), ("", -78.0)])
+    if Columns([("", Fill), ("", Right(78.0))])
         .row(ui, style, [&format!("{}  {}", layer.draw, layer.owner()), layer.verdict.words()])
         .clicked()
     {
@@ -56,6 +57,12 @@ fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
                 [("texel", layer.texel), ("before", layer.before), ("after", layer.after)]
                     .map(|(name, colour)| swatch(ui, name, colour))
             });
+            if let Some(vertex) = &layer.vertex {
+                widgets::hint(
+                    ui,
+                    &widgets::legible(ui, &format!("nearest vertex: {}", vertex.words())),
+                );
+            }
             let place = format!(
                 "{} at UV {:.3}, {:.3}",
                 env.machine.short(&layer.texture),
@@ -85,7 +92,7 @@ fn chooser_ui(ui: &mut Ui, env: &mut Env) {
                 let Some(mesh) = &part.mesh else { continue };
                 ui.menu_button(&part.spec.name, |ui| {
                     for (subset, owners) in env.owners(mesh).iter().enumerate() {
-                        let key = DrawKey::new(&part.spec.name, subset);
+                        let key = part.key().draw(subset);
                         if ui
                             .button(format!(
                                 "{subset}  {}",
@@ -113,13 +120,13 @@ fn chooser_ui(ui: &mut Ui, env: &mut Env) {
 /// On a transition that plays the clip if there is one, so that the rest of the picture belongs.
 fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
     let time = Some(showing.time);
-    if let Some(route) = showing.route(env.machine, &env.state.view, key) {
+    if let Some(route) = showing.route(env.stage, &env.state.project.view, key) {
         return env.send(Command::Go(route, time));
     }
-    let scrub = Scrub { part: key.part.clone(), clip: showing.clip.clone() };
+    let scrub = Scrub { part: key.part.to_string(), clip: showing.clip.clone() };
     env.send(Command::Scrub(Some(scrub), time));
     if env.frame.draw(key).is_some_and(|draw| !draw.shows()) {
-        env.edit(|o| o.edits.set_visible(key.clone(), true));
+        env.edit_draws(|edits| edits.set_visible(key.clone(), true));
         env.send(Command::Say(format!(
             "{key} was masked here and is now shown. Undo masks it again."
         )));
@@ -128,22 +135,24 @@ fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
 
 impl Why {
     fn plate(env: &mut Env) -> Option<(Plate, Option<String>)> {
-        let (selection, posed) = (&env.state.selection, env.selected_mesh()?);
-        let bone = selection.first_bone_in(&posed.mesh);
+        let selection = &env.state.focus.selection;
+        let Some((part, posed)) = env.selected_mesh() else {
+            return Some(((selection.key()?, None), None));
+        };
+        let bone = selection.bones_in(&posed.mesh).first().copied();
         let carries = |&subset: &usize| {
-            bone.is_some()
-                && crate::rig::ownership::plate(&posed.mesh, subset, bone).next().is_some()
+            bone.is_some() && ownership::plate(&posed.mesh, subset, bone).next().is_some()
         };
         let subset = selection.subset.or_else(|| (0..posed.mesh.subsets.len()).find(carries))?;
-        Some((
-            (DrawKey::new(&posed.name, subset), bone),
-            bone.map(|bone| posed.mesh.bones[bone].name.clone()),
-        ))
+        let key = selection.key().unwrap_or(part.draw(subset));
+        let bone = bone.filter(|_| key.part == part);
+        Some(((key, bone), bone.map(|bone| posed.mesh.bones[bone].name.clone())))
     }
 
     fn verdict_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate, bone: Option<String>) {
-        let words =
-            bone.as_ref().and_then(|bone| env.machine.part(&plate.0.part)?.spec.plates.get(bone));
+        let words = bone
+            .as_ref()
+            .and_then(|bone| env.machine.part_of(&plate.0.part)?.spec.plates.get(bone));
         let title = format!(
             "{} {}{}",
             plate.0,
@@ -154,16 +163,19 @@ impl Why {
         let (frame, (key, index)) = (env.frame.clone(), plate.clone());
         let judge =
             move |_: &_| verdict::judge(&frame, &key, index).map_err(|error| error.to_string());
-        match self.finding.get(env.state, (env.state.calm, plate.clone()), judge).as_deref() {
-            _ if env.state.clock.playing => widgets::hint(ui, "Pause for a verdict."),
-            None => widgets::busy(ui, "Judging", None),
+        if env.state.playback.playing {
+            return widgets::hint(ui, "Pause for a verdict.");
+        }
+        let finding = self.finding.get(&env.asker, (Same::of(env.frame), plate.clone()), judge);
+        match finding.or_say(ui, "Judging").as_deref() {
+            None => {}
             Some(Err(cause)) => widgets::hint(ui, &widgets::legible(ui, cause)),
             Some(Ok(finding)) => {
                 let text = RichText::new(widgets::legible(ui, &finding.sentence))
                     .color(colour_of(finding.verdict))
                     .size(15.0);
                 let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
-                let view = env.state.view.clone().into();
+                let view = env.state.project.view.clone().into();
                 env.pins(&response, || {
                     vec![(
                         format!("{title}: visible pixels"),
@@ -175,18 +187,21 @@ impl Why {
     }
 
     fn showings_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate) {
-        let (machine, (key, bone), scale) = (env.machine.clone(), plate.clone(), env.frame.scale);
-        let showings = self.showings.exact(env.state, plate.clone(), move |_| {
-            verdict::showings(&machine, &key, bone, scale)
+        let (stage, (key, bone), scale) = (env.stage.clone(), plate.clone(), env.frame.scale);
+        let showings = self.showings.exact(&env.asker, plate.clone(), move |_| {
+            verdict::showings(&stage.machine, &key, bone, scale)
         });
-        let Some(showings) = showings.filter(|_| env.machine.part(&plate.0.part).is_some()) else {
+        let Some(showings) = showings
+            .ready()
+            .filter(|_| env.object().is_none() && env.machine.part_of(&plate.0.part).is_some())
+        else {
             return;
         };
         ui.separator();
         if showings.is_empty() {
             return widgets::hint(ui, "No clip turns it toward the viewer inside the frame.");
         }
-        let columns = Columns([("Faces the viewer in", 0.0), ("Fractions", -92.0)]);
+        let columns = Columns([("Faces the viewer in", Fill), ("Fractions", Right(92.0))]);
         columns.header(ui);
         for showing in showings.iter() {
             let cells = [
@@ -200,12 +215,12 @@ impl Why {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        if !env.frame.is_model() {
+        if env.object().is_none() {
             chooser_ui(ui, env);
         }
         let (plate, history) = (
             Self::plate(env),
-            env.state.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok()),
+            env.state.focus.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok()),
         );
         if plate.is_none() && history.is_none() {
             return widgets::hint(

@@ -1,106 +1,41 @@
-//! Opening things: sources, views, machine files, and single assets from the archives.
+//! Opening things: sources, views and machine files.
 
-use super::State;
-use crate::formats::{Kind, text};
-use crate::formats::{asp::Mesh, gas::Document, prs::Clip, sound::Sound, texture::Texture};
-use crate::machine::Machine;
+use super::sources::{Open, Waiting};
+use super::{State, files};
+use crate::formats::Kind;
 use crate::machine::file::MachineFile;
-use crate::machine::view::Scrub;
-use crate::machine::view_file::{Selection, ViewFile};
 use crate::probe::receipts::Receipts;
-use crate::sources::{FileId, Layer, Loaded, Opening, watch};
-use crate::units::Secs;
+use crate::project::{Stage, ViewFile};
+use crate::sources::Opening;
 use crate::workbench::Start;
 use crate::workbench::command::{Command, Load};
 use crate::workbench::layout::Layout;
-use crate::workbench::panes::Pane;
+use crate::workbench::pane::Pane;
 use crate::{disk, session};
-use anyhow::{Context, Result, bail};
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result};
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
-/// The view is kept here on quitting, so that no experiment is lost.
-pub const LAST_VIEW: &str = "last-view.toml";
 const OPENING: &str = "Opening";
-const READING: &str = "Reading";
-
-pub struct Text {
-    pub file: FileId,
-    pub lines: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-/// A file that has been read, ready to show.
-pub enum Opened {
-    Mesh(Loaded<Mesh>),
-    Clip(Loaded<Clip>, Option<Loaded<Mesh>>),
-    Texture(Loaded<Texture>),
-    Sound(Loaded<Sound>),
-    Text(Text),
-}
-
-/// What has to wait for a machine.
-pub(super) enum Later {
-    ShowFile(PathBuf),
-    View(Box<ViewFile>),
-    Reference(PathBuf),
-    Boot { skip_intro: bool },
-}
-
-fn read_file(machine: &Machine, id: FileId, model: Option<&str>) -> Result<Command> {
-    let (library, sources) = (&machine.content.library, machine.content.sources());
-    Ok(Command::Show(match sources.kind(id) {
-        Kind::Mesh => Opened::Mesh(library.load(id)?),
-        Kind::Texture => Opened::Texture(library.load(id)?),
-        Kind::Sound => Opened::Sound(library.load(id)?),
-        Kind::Clip => {
-            let clip = library.load::<Clip>(id)?;
-            let shown = model
-                .and_then(|name| machine.find_mesh(name).ok())
-                .filter(|mesh| crate::machine::model::fits(mesh, &clip));
-            Opened::Clip(clip.clone(), shown.or_else(|| machine.mesh_for(&clip)))
-        }
-        Kind::Picture => {
-            return Ok(Command::PasteReference(crate::formats::picture::Picture::read(
-                &sources.read(id)?,
-            )?));
-        }
-        kind => {
-            let text = text::decode(&sources.read(id)?);
-            if text.contains('\0') {
-                bail!(
-                    "{} is not of a kind that Siegescope can show; it can be extracted",
-                    sources.describe(id)
-                );
-            }
-            let warnings = if kind == Kind::Gas {
-                library.load::<Document>(id)?.warnings.clone()
-            } else {
-                Vec::new()
-            };
-            let line = |line: &str| {
-                text::printable(&line.replace('\t', "    ")).chars().take(2000).collect()
-            };
-            Opened::Text(Text { file: id, lines: text.lines().map(line).collect(), warnings })
-        }
-    }))
-}
+const INDEXING: &str = "Reading templates";
 
 impl State {
     pub fn start(&mut self, start: Start) {
-        self.opening = start.opening;
-        self.opening.paths.iter_mut().for_each(|path| *path = disk::absolute(path));
-        let wanted_demo = self.opening.demo;
+        self.sources.opening = start.opening;
+        self.sources.opening.paths.iter_mut().for_each(|path| *path = disk::absolute(path));
+        let wanted_demo = self.sources.opening.demo;
         start.paths.into_iter().for_each(|path| self.apply(Command::Open(path)));
-        self.after_load.extend(start.boot.map(|boot| Later::Boot { skip_intro: boot.skip_intro }));
-        if !self.opening.demo && self.opening.paths.is_empty() {
+        self.sources
+            .waiting
+            .extend(start.boot.map(|boot| Waiting::Boot { skip_intro: boot.skip_intro }));
+        if !self.sources.opening.demo && self.sources.opening.paths.is_empty() {
             let (opening, line) = session::default_sources();
             eprintln!("{line}");
-            self.opening = Opening { without: self.opening.without.clone(), ..opening };
+            self.sources.opening =
+                Opening { without: self.sources.opening.without.clone(), ..opening };
         }
-        self.opening.demo |= wanted_demo;
-        self.load(self.opening.clone(), false);
+        self.sources.opening.demo |= wanted_demo;
+        self.load(self.sources.opening.clone(), false);
     }
 
     /// Anything that a user can drop on the window.
@@ -110,21 +45,22 @@ impl State {
         let kind = Kind::of(&disk::file_name(&path));
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if is_file && kind == Kind::Picture {
-            self.when_loaded(Later::Reference(path.clone()));
+            self.when_loaded(Waiting::Reference(path.clone()));
         } else if is_file && extension == "json" {
             self.for_window.push(Command::UseLayout(Layout::load(&path)?));
         } else if is_file && kind == Kind::Other && (extension == "toml" || starts_like_ours(&path))
         {
             self.open_own_file(&path)?;
         } else {
-            let mut opening = self.opening.clone();
+            let mut opening = self.sources.opening.clone();
             opening.paths.retain(|known| *known != path);
             opening.paths.push(path.clone());
-            self.after_load
-                .extend((is_file && kind != Kind::Tank).then(|| Later::ShowFile(path.clone())));
+            self.sources
+                .waiting
+                .extend((is_file && kind != Kind::Tank).then(|| Waiting::ShowFile(path.clone())));
             self.load(opening, true);
         }
-        self.settings.remember(&path);
+        self.project.settings.remember(&path);
         Ok(())
     }
 
@@ -135,31 +71,42 @@ impl State {
             text.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
         };
         if has(&["[[part]]", "[[screen]]"]) {
-            self.machine_path = Some(path.into());
-            self.load(self.opening.clone(), false);
+            self.sources.machine_path = Some(path.into());
+            self.load(self.sources.opening.clone(), false);
         } else if has(&["[[receipt]]", "receipt ="]) {
-            self.opened_receipts = Some((disk::file_name(path), Receipts::load(Some(path))?));
+            self.project.opened_receipts =
+                Some((disk::file_name(path), Receipts::load(Some(path))?));
             self.for_window.push(Command::Reveal(Pane::Receipts));
         } else {
             let file = ViewFile::load(path)?;
-            self.machine_path.clone_from(&file.machine);
+            self.sources.machine_path.clone_from(&file.machine);
             let names_sources = file.sources != Opening::default();
             self.load(
-                if names_sources { file.sources.clone() } else { self.opening.clone() },
+                if names_sources { file.sources.clone() } else { self.sources.opening.clone() },
                 false,
             );
-            self.after_load.push(Later::View(file.into()));
+            self.sources.waiting.push(Waiting::View(file.into()));
         }
         Ok(())
     }
 
     /// With `real_game_replaces_demo`, the demo is dropped if the other sources hold the whole menu.
     pub(super) fn load(&mut self, mut opening: Opening, real_game_replaces_demo: bool) {
-        self.opening = opening.clone();
+        self.sources.opening = opening.clone();
+        let last_good = self.stage().map(|stage| stage.machine.file.clone());
         // What was said of the old sources no longer holds.
-        self.notice.take_if(|_| self.machine.is_some());
-        let (path, last_good) =
-            (self.machine_path.clone(), self.machine.as_ref().map(|machine| machine.file.clone()));
+        self.notice.take_if(|_| last_good.is_some());
+        // The first picture of the menu does not wait for thousands of other templates.
+        let needs_templates = |waiting: &Waiting| match waiting {
+            Waiting::ShowFile(_) => true,
+            Waiting::View(file) => {
+                file.view.visit().is_none() || file.view.overrides.hero.is_some()
+            }
+            Waiting::Reference(_) | Waiting::Boot { .. } => false,
+        };
+        let is_indexed = last_good.is_some() || self.sources.waiting.iter().any(needs_templates);
+        let path = self.sources.machine_path.clone();
+        self.jobs.cancel(INDEXING);
         self.jobs.replace(OPENING, move |progress| {
             let (file, file_error) = match (MachineFile::load(path.as_deref()), last_good) {
                 (Ok(file), _) => (Arc::new(file), None),
@@ -168,54 +115,30 @@ impl State {
                     (Arc::new(MachineFile::load(None)?), Some(format!("{error:#}")))
                 }
             };
-            let mut machine = session::open(&opening, file.clone(), progress)?;
-            if real_game_replaces_demo && opening.demo && !machine.shows_demo() {
+            let open = if is_indexed { session::open } else { session::open_for_menu };
+            let mut stage = open(&opening, file.clone(), progress)?;
+            if real_game_replaces_demo && opening.demo && !stage.machine.shows_demo() {
                 opening.demo = false;
-                machine = session::open(&opening, file, progress)?;
+                stage = open(&opening, file, progress)?;
             }
-            let problems = [
-                machine.content.problems.clone(),
-                machine.problems.clone(),
-                machine.read_everything(progress),
-            ]
-            .into_iter()
-            .collect();
-            Ok(Command::Loaded(Load { opening, machine, problems, file_error }.into()))
+            let mut problems = stage.machine.read_everything(progress);
+            problems.include(&stage.problems());
+            Ok(Command::Loaded(
+                Load { opening, stage: stage.into(), is_indexed, problems, file_error }.into(),
+            ))
         });
     }
 
-    fn watch_files(&mut self, machine: &Machine) -> Result<()> {
-        let sources =
-            machine.content.sources().list.iter().filter(|source| source.layer > Layer::Demo);
-        // A tank that is being rebuilt may fail to open, and must still be watched.
-        let named =
-            self.opening.paths.iter().filter(|path| !path.is_dir()).chain(&self.machine_path);
-        let mut paths: Vec<_> = sources.map(|source| &source.path).chain(named).cloned().collect();
-        paths.extend(self.watched.drain(..).filter(|old| {
-            old.is_file() && self.opening.paths.iter().any(|root| old.starts_with(root))
-        }));
-        paths.sort();
-        paths.dedup();
-        let (changed, ctx) = (self.files_changed.clone(), self.jobs.spawner.ctx.clone());
-        let wake = move || {
-            changed.store(true, Relaxed);
-            ctx.request_repaint();
-        };
-        self.watch = if paths.is_empty() { None } else { Some(watch::watch(&paths, wake)?) };
-        self.watched = paths;
-        Ok(())
-    }
-
-    pub(super) fn take_load(&mut self, Load { opening, machine, problems, file_error }: Load) {
-        self.problems = problems;
-        self.jobs.cancel(READING);
-        (self.opening, self.machine_error) = (opening, file_error);
-        if let Err(error) = self.watch_files(&machine) {
+    pub(super) fn take_load(&mut self, load: Load) {
+        let Load { opening, stage, is_indexed, mut problems, file_error } = load;
+        (self.sources.opening, self.sources.machine_error) = (opening, file_error);
+        if let Err(error) = self.sources.watch_files(&stage, &self.jobs.spawner.ctx) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
         }
-        let sources = machine.content.sources();
-        if self.machine.is_some() && self.notice.is_none() {
-            let menu = if machine.shows_demo() { " The menu's meshes are the demo's." } else { "" };
+        let sources = stage.content.sources();
+        if self.stage().is_some() && self.notice.is_none() {
+            let menu =
+                if stage.machine.shows_demo() { " The menu's meshes are the demo's." } else { "" };
             self.say(format!(
                 "{} files are open, from {} source(s).{menu}",
                 sources.files().count(),
@@ -225,108 +148,64 @@ impl State {
         if let Some(failure) = sources.failures.first() {
             self.fail(&anyhow::anyhow!("{failure}"));
         }
-        // File ids mean nothing to the new machine, so what is open is found again by name.
-        let (library, old) = (&machine.content.library, self.machine.take());
-        let find_again =
-            |id: FileId| library.sources.by_path(old.as_ref()?.content.sources().path(id));
-        let reopened = self
-            .text
-            .take()
-            .and_then(|text| read_file(&machine, find_again(text.file)?, None).ok());
-        if let Some(Command::Show(Opened::Text(text))) = reopened {
-            self.text = Some(text.into());
+        if !is_indexed {
+            let quick = stage.clone();
+            self.jobs.start(INDEXING, move |_| {
+                let whole =
+                    Stage::new(quick.content.with_all_templates(), quick.machine.file.clone());
+                // Listed here, so that the window never waits for it.
+                whole.content.templates.list();
+                Ok(Command::About(
+                    quick.content.library.clone(),
+                    Command::Indexed(whole.into()).into(),
+                ))
+            });
         }
-        self.last_file = self.last_file.and_then(find_again);
-        self.texture = self
-            .texture
-            .take()
-            .and_then(|texture| machine.content.get(&texture.name, &mut self.problems));
-        (self.lone_clip, self.audition, self.dialog) =
-            (None, None, self.dialog.take().filter(|dialog| !dialog.holds_files()));
-        (self.machine, self.is_stale) = (Some(Arc::new(machine)), true);
-        self.generation += 1;
-        let mut waiting = std::mem::take(&mut self.after_load);
+        let preview =
+            self.sources.open.take().map(|old| files::find_again(old, &stage)).unwrap_or_default();
+        let music = stage.machine.music(&mut problems);
+        self.sources.open = Some(Open { stage, is_indexed, music, problems, preview });
+        self.playback.audition = None;
+        self.refresh();
+
+        let mut waiting = std::mem::take(&mut self.sources.waiting);
         // A view says which screen a reference belongs to, so it goes first.
-        waiting.sort_by_key(|later| !matches!(later, Later::View(_)));
-        waiting.into_iter().for_each(|later| self.carry_out(later));
+        waiting.sort_by_key(|waiting| !matches!(waiting, Waiting::View(_)));
+        for waiting in waiting {
+            self.carry_out(waiting);
+        }
     }
 
-    fn when_loaded(&mut self, later: Later) {
-        if self.machine.is_none() || self.jobs.running().any(|job| job.0 == OPENING) {
-            self.after_load.push(later);
+    fn when_loaded(&mut self, later: Waiting) {
+        if self.stage().is_none() || self.jobs.running().any(|job| job.0 == OPENING) {
+            self.sources.waiting.push(later);
         } else {
             self.carry_out(later);
         }
     }
 
-    fn carry_out(&mut self, later: Later) {
+    fn carry_out(&mut self, later: Waiting) {
         match later {
-            Later::Boot { skip_intro } => self.boot(skip_intro),
-            Later::Reference(path) => self.use_reference(path),
-            Later::ShowFile(path) => {
-                let sources = self.machine.as_ref().map(|machine| machine.content.sources());
-                sources
-                    .and_then(|sources| sources.opened_alone(&path))
-                    .into_iter()
-                    .for_each(|id| self.show_file(id));
+            Waiting::Boot { skip_intro } => self.boot(skip_intro),
+            Waiting::Reference(path) => self.use_reference(path),
+            Waiting::ShowFile(path) => {
+                if let Some(id) =
+                    self.stage().and_then(|stage| stage.content.sources().opened_alone(&path))
+                {
+                    self.show_file(id.into());
+                }
             }
-            Later::View(file) => {
-                let old = std::mem::replace(&mut self.view, file.view).overrides;
-                self.undo.extend((old != self.view.overrides).then_some(old));
-                (self.selection, self.clock.playing) = (file.selection, false);
+            Waiting::View(file) => {
+                let old = std::mem::replace(&mut self.project.view, file.view).overrides;
+                self.project.undo.extend((old != self.project.view.overrides).then_some(old));
+                (self.focus.selection, self.playback.playing) = (file.selection, false);
+                self.focus.shows_weights = self.project.view.visit().is_none();
                 self.refresh();
-                if let Some(reference) = file.reference {
-                    self.set_reference(self.screen(), Some(reference));
+                if let Some((present, reference)) = self.present.as_ref().zip(file.reference) {
+                    self.project.settings.set_reference(present.subject(), Some(reference));
                 }
             }
         }
-    }
-
-    pub(super) fn show_file(&mut self, id: FileId) {
-        let Some(machine) = self.machine.clone() else { return };
-        let model = self.view.model.clone();
-        self.last_file = Some(id);
-        self.jobs.replace(READING, move |_| read_file(&machine, id, model.as_deref()));
-    }
-
-    fn show_model(&mut self, machine: &Machine, mesh: &Loaded<Mesh>) {
-        let path = machine.content.sources().address(mesh.id);
-        if self.view.model.as_ref() != Some(&path) {
-            (self.view.model, self.view.scrub, self.view.look) =
-                (Some(path), None, self.view.look.for_model());
-            self.selection = Selection { part: machine.name_of(mesh), ..Selection::default() };
-            (self.clock.playing, self.texture) = (false, None);
-            self.jump(None);
-        }
-    }
-
-    pub(super) fn show(&mut self, opened: Opened) {
-        let Some(machine) = self.machine.clone() else { return };
-        let mut pane = Pane::Viewport;
-        match opened {
-            Opened::Mesh(mesh) => self.show_model(&machine, &mesh),
-            Opened::Clip(clip, None) => (self.lone_clip, pane) = (Some(clip), Pane::Curves),
-            Opened::Clip(clip, Some(mesh)) => {
-                let part = machine.name_of(&mesh);
-                if self.view.model.is_some() || machine.part(&part).is_none() {
-                    self.show_model(&machine, &mesh);
-                } else if self.selection.part != part {
-                    self.selection = Selection { part: part.clone(), ..Selection::default() };
-                }
-                let scrub = Scrub { part, clip: machine.content.sources().address(clip.id) };
-                self.apply(Command::Many(vec![
-                    Command::Scrub(Some(scrub), Some(Secs::ZERO)),
-                    Command::SetPlaying(true),
-                ]));
-            }
-            Opened::Texture(texture) => (self.texture, pane) = (Some(texture), Pane::Atlas),
-            Opened::Text(text) => (self.text, pane) = (Some(text.into()), Pane::Text),
-            Opened::Sound(sound) => {
-                self.audition(Some(sound));
-                pane = Pane::Sounds;
-            }
-        }
-        self.for_window.push(Command::Reveal(pane));
     }
 }
 

@@ -1,60 +1,55 @@
-//! The screenshot that each screen remembers.
+//! The screenshot that each screen and each object remembers.
 
 use super::State;
+use super::present::Present;
+use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
-use crate::machine::view_file::Reference;
-use crate::probe::compare::Screenshot;
+use crate::probe::screenshot::Screenshot;
+use crate::project::Reference;
 use crate::workbench::command::Command;
-use crate::workbench::dialogs::typed_path;
-use crate::workbench::panes::Pane;
-use crate::{disk, session};
+use crate::workbench::pane::Pane;
 use anyhow::Context;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 impl State {
-    /// Empty for a model.
-    pub fn screen(&self) -> String {
-        self.scene.as_ref().map(|scene| scene.frame.screen.clone()).unwrap_or_default()
-    }
-
     pub fn reference(&self) -> Option<&Reference> {
-        self.settings.references.get(&self.scene.as_ref()?.frame.screen)
+        self.project.settings.reference(&self.present.as_ref()?.subject())
     }
 
     /// The reference, once its picture has been read.
     pub fn screenshot(&self) -> Option<Screenshot> {
         let reference = self.reference()?;
         Some(Screenshot {
-            picture: self.pictures.get(&reference.path)?.clone()?.ok()?,
+            picture: self.project.pictures.get(&reference.path)?.clone()?.ok()?,
             reference: reference.clone(),
         })
     }
 
     pub fn reference_error(&self) -> Option<&str> {
-        self.pictures.get(&self.reference()?.path)?.as_ref()?.as_ref().err().map(String::as_str)
-    }
-
-    pub(super) fn set_reference(&mut self, screen: String, reference: Option<Reference>) {
-        match reference {
-            Some(reference) => self.settings.references.insert(screen, reference),
-            None => self.settings.references.remove(&screen),
-        };
+        self.project
+            .pictures
+            .get(&self.reference()?.path)?
+            .as_ref()?
+            .as_ref()
+            .err()
+            .map(String::as_str)
     }
 
     /// Reads it first, so that a bad picture does not displace a reference that was placed with care.
     pub(super) fn use_reference(&mut self, path: PathBuf) {
         self.refresh();
-        if self.view.model.is_some() {
-            self.apply(Command::CloseModel);
-        }
-        let screen = self.screen();
+        let Some(subject) = self.present.as_ref().map(Present::subject) else { return };
         self.jobs.start("Reading the screenshot", move |_| {
-            let picture = Arc::new(session::read_picture(&path)?);
-            let reference = Some(Reference { path: path.clone(), ..Reference::default() });
+            let picture = Arc::new(disk::read_picture(&path)?);
+            let reference = Some(Reference::of(path.clone()));
             let steps = [
-                Command::Say(format!("{} is the reference for {screen}", disk::file_name(&path))),
-                Command::SetReference { screen, reference },
+                Command::Say(format!(
+                    "{} is the reference for {}",
+                    disk::file_name(&path),
+                    subject.name()
+                )),
+                Command::SetReference(subject, reference),
                 Command::PictureRead(path, Ok(picture)),
                 Command::Reveal(Pane::Reference),
             ];
@@ -82,7 +77,7 @@ impl State {
 
     /// A pasted picture is kept as a file, so that settings and views can name it.
     pub(super) fn paste_reference(&mut self, picture: Picture) {
-        let folder = self.home.join("pasted");
+        let folder = self.project.home.join("pasted");
         self.jobs.start("Keeping the screenshot", move |_| {
             let bytes = picture.png()?;
             let path = folder.join(format!("pasted-{:08x}.png", crc32fast::hash(&bytes)));
@@ -91,25 +86,24 @@ impl State {
     }
 
     pub(super) fn take_picture(&mut self, path: PathBuf, picture: Result<Arc<Picture>, String>) {
-        self.pictures.insert(path, Some(picture));
-        self.pictures.retain(|path, _| {
-            self.settings.references.values().any(|reference| reference.path == *path)
-        });
-        self.is_calm_due = true;
+        self.project.pictures.insert(path, Some(picture));
+        let settings = &self.project.settings;
+        let in_use = || settings.references.values().chain(settings.object_references.values());
+        self.project.pictures.retain(|path, _| in_use().any(|reference| reference.path == *path));
     }
 
     pub(super) fn fetch_reference(&mut self) {
         let Some(path) = self
             .reference()
             .map(|reference| reference.path.clone())
-            .filter(|path| !self.pictures.contains_key(path))
+            .filter(|path| !self.project.pictures.contains_key(path))
         else {
             return;
         };
-        self.pictures.insert(path.clone(), None);
+        self.project.pictures.insert(path.clone(), None);
         self.jobs.start("Reading the screenshot", move |_| {
             let picture =
-                session::read_picture(&path).map(Arc::new).map_err(|error| format!("{error:#}"));
+                disk::read_picture(&path).map(Arc::new).map_err(|error| format!("{error:#}"));
             Ok(Command::PictureRead(path, picture))
         });
     }

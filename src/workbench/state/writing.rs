@@ -1,42 +1,38 @@
 //! Saving and exporting.
 
 use super::State;
-use crate::machine::edit;
-use crate::machine::view::Overrides;
-use crate::machine::view_file::ViewFile;
+use crate::disk;
 use crate::probe::receipts::{Measure, Receipt, report};
-use crate::probe::{raster, tables};
-use crate::sources::{Problems, extract};
+use crate::probe::tables;
+use crate::project::{Overrides, ViewFile, machine_edits};
+use crate::render::Painter;
+use crate::session::export;
+use crate::sources::extract;
 use crate::workbench::command::{Command, Purpose};
-use crate::{disk, session};
 use anyhow::{Context, Result, bail};
 use std::path::PathBuf;
 
-/// Pinned receipts are saved here at once.
-pub const RECEIPTS: &str = "receipts.toml";
-
 impl State {
     pub fn view_file(&self) -> ViewFile {
-        let (machine, sources, view) =
-            (self.machine_path.clone(), self.opening.clone(), self.view.clone());
+        let (machine, sources, view) = (
+            self.sources.machine_path.clone(),
+            self.sources.opening.clone(),
+            self.project.view.clone(),
+        );
         ViewFile {
             machine,
             sources,
             view,
             reference: self.reference().cloned(),
-            selection: self.selection.clone(),
+            selection: self.focus.selection.clone(),
             ..ViewFile::default()
         }
     }
 
-    pub(super) fn keep_receipts(&self) -> Result<()> {
-        self.receipts.save(&self.home.join(RECEIPTS))
-    }
-
     pub(super) fn pin(&mut self, name: String, measure: Measure) {
-        let Some(machine) = self.machine.clone() else { return };
+        let Some(stage) = self.stage().cloned() else { return };
         self.jobs.start("Pinning", move |_| {
-            Ok(Command::Pinned(Receipt::pin(&machine, name, measure)?.into()))
+            Ok(Command::Pinned(Receipt::pin(&stage, name, measure)?.into()))
         });
     }
 
@@ -44,18 +40,18 @@ impl State {
         if let Purpose::Open = purpose {
             return self.open(&path);
         }
-        let scene = self.scene.as_ref().context("nothing is open")?;
-        let (machine, view, saved) =
-            (scene.machine.clone(), self.view.clone(), format!("Saved {}", path.display()));
+        let stage = self.stage().context("nothing is open")?.clone();
+        let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
         match purpose {
             Purpose::Open | Purpose::Picture => self.for_window.push(Command::Write(purpose, path)),
             Purpose::View => {
                 self.view_file().save(&path)?;
-                self.settings.remember(&disk::absolute(&path));
+                self.project.settings.remember(&disk::absolute(&path));
                 self.say(saved);
             }
             Purpose::Machine => {
-                if self.machine_error.is_some() && self.machine_path == Some(disk::absolute(&path))
+                if self.sources.machine_error.is_some()
+                    && self.sources.machine_path == Some(disk::absolute(&path))
                 {
                     bail!(
                         "{} has edits that do not load; mend them first, or save under another name",
@@ -64,19 +60,21 @@ impl State {
                 }
                 disk::save(
                     &path,
-                    edit::with_overrides(&machine.file, &scene.frame.row, &view.overrides)?
-                        .as_bytes(),
+                    machine_edits::with_overrides(&stage.machine.file, &view.overrides)?.as_bytes(),
                 )?;
                 // They are in the file now, and would otherwise apply twice.
-                let Overrides { solo, paint_up_to, hero, .. } = view.overrides;
+                let Overrides { objects, solo, paint_up_to, clip_sounds, hero, .. } =
+                    view.overrides;
                 self.apply(Command::Edit(Overrides {
+                    objects,
                     solo,
                     paint_up_to,
+                    clip_sounds,
                     hero,
                     ..Overrides::default()
                 }));
                 self.apply(Command::UseMachineFile(Some(disk::absolute(&path))));
-                self.settings.remember(&disk::absolute(&path));
+                self.project.settings.remember(&disk::absolute(&path));
                 self.say(saved);
             }
             Purpose::Table(_, value) => {
@@ -84,33 +82,24 @@ impl State {
             }
             Purpose::Receipts(receipts) => receipts.save(&path).map(|()| self.say(saved))?,
             Purpose::Report(receipts) => self.jobs.start("Writing the report", move |_| {
-                report::write(&machine, &receipts, &receipts.verify(&machine), &path)
+                report::write(&stage, &receipts, &receipts.verify(&stage), &path)
                     .map(|()| Command::Say(saved))
             }),
-            Purpose::Gltf(mesh, clips) => self.jobs.start("Exporting", move |_| {
-                let clips = clips
-                    .into_iter()
-                    .map(|id| machine.content.library.load(id))
-                    .collect::<Result<Vec<_>>>()?;
-                session::export_gltf(
-                    &machine,
-                    &view,
-                    &machine.find_mesh(&mesh)?,
-                    &clips,
-                    &path,
-                    &mut Problems::default(),
-                )
-                .map(|()| Command::Say(saved))
+            Purpose::Gltf(view, clips) => self.jobs.start("Exporting", move |_| {
+                let noted = Command::Noted(export::gltf(&stage, &view, &clips, &path)?.problems);
+                Ok(Command::Many(vec![
+                    Command::About(stage.content.library.clone(), noted.into()),
+                    Command::Say(saved),
+                ]))
             }),
             Purpose::Animation => self.jobs.start("Exporting", move |progress| {
                 // OpenGL belongs to the window's thread, which must not wait.
-                let paint = |frame: &crate::machine::Frame| Ok(raster::paint(frame, &frame.lens()));
-                session::export_animation(&machine, &view, 24, &path, progress, paint)
+                export::animation(&stage, &view, 24, &path, &mut Painter::software(), progress)
                     .map(|_| Command::Say(saved))
             }),
             Purpose::Extract(files) => self.jobs.start("Extracting", move |progress| {
                 let report =
-                    extract::extract(machine.content.sources(), &files, &path, false, progress)?;
+                    extract::extract(&files.library.sources, &files.ids, &path, false, progress)?;
                 let kept = if report.kept.is_empty() {
                     String::new()
                 } else {

@@ -7,9 +7,12 @@ use super::Start;
 use super::app::Workbench;
 use super::command::Command;
 use super::layout::Layout;
-use super::panes::Pane;
+use super::pane::Pane;
 use super::state::State;
 use crate::audio::Audio;
+use crate::machine::moment::Moment;
+use crate::project::Plan;
+use crate::scene::Frame;
 use crate::sources::Opening;
 use crate::units::UiPx;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
@@ -47,10 +50,10 @@ impl Desk {
                     ..Start::default()
                 };
                 let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
-                bench.state.audio = Audio::into_mixer(mixer.clone());
+                bench.state.playback.audio = Audio::into_mixer(mixer.clone());
                 bench
             };
-            bench.get_or_insert_with(make).show(ui, None);
+            bench.get_or_insert_with(make).show(ui);
         };
         let builder = Harness::builder()
             .with_size([1280.0, 720.0])
@@ -69,8 +72,16 @@ impl Desk {
         &self.bench().state
     }
 
-    fn frame(&self) -> &crate::machine::Frame {
-        &self.state().scene.as_ref().unwrap().frame
+    fn moment(&self) -> &Moment {
+        self.state().present.as_ref().unwrap().moment.as_ref().unwrap()
+    }
+
+    fn plan(&self) -> &Plan {
+        &self.state().present.as_ref().unwrap().programme.plan
+    }
+
+    fn frame(&self) -> &Frame {
+        &self.state().present.as_ref().unwrap().frame
     }
 
     /// Steps until `done`, however slow the machine is.
@@ -169,10 +180,13 @@ impl Desk {
     }
 
     fn selected(&self) -> String {
-        let selection = &self.state().selection;
+        let selection = &self.state().focus.selection;
         format!(
             "{} {}",
-            selection.key().map_or(selection.part.clone(), |key| key.to_string()),
+            selection
+                .key()
+                .map_or(selection.part.iter().map(ToString::to_string).collect(), |key| key
+                    .to_string()),
             selection.bones.join(" ")
         )
         .trim()

@@ -1,12 +1,13 @@
 //! One test for each pane.
 
 use super::*;
-use crate::machine::view::Shadows;
-use crate::machine::view_file::Blend;
+use crate::project::Overlay;
 use crate::rig::motion::Channel;
+use crate::scene::PartKey;
+use crate::scene::edits::Shadows;
 use crate::tests::folder;
 use crate::units::Secs;
-use crate::workbench::state::Tool;
+use crate::workbench::command::Tool;
 
 #[test]
 fn viewport_switches_change_the_look() {
@@ -22,7 +23,7 @@ fn viewport_switches_change_the_look() {
     for switch in ["Cull back faces", "Subset boxes", "Skeleton", "Widget rects"] {
         desk.click(switch);
     }
-    assert!(!desk.frame().look.cull && desk.state().shows_skeleton);
+    assert!(!desk.frame().look.cull && desk.state().focus.shows_skeleton);
 }
 
 #[test]
@@ -33,7 +34,7 @@ fn archives_filter_open_and_extract() {
     desk.type_into("Filter files", "rghtside.asp");
     desk.click("m_gui_fe_m_mn_3d_rightside.asp");
     assert!(
-        desk.frame().is_model()
+        desk.plan().object().is_some()
             && desk.frame().look.depth
             && desk.shows("Wins: · Objects.dsres (demo)")
     );
@@ -74,7 +75,7 @@ fn bones_filter_select_and_pin() {
     desk.node("TOPGear · 3").click_secondary();
     desk.settle();
     desk.click("TOPGear X, px");
-    assert_eq!(desk.state().receipts.list[0].expect.round(), 34.0);
+    assert_eq!(desk.state().project.receipts.list[0].expect.round(), 34.0);
     assert!(desk.home.path().join("receipts.toml").is_file());
 }
 
@@ -93,7 +94,10 @@ fn curves_playhead_scrubs_the_clip() {
         ("mainmenu InnerPanel", Channel::Euler)
     );
     desk.click("Curve plot");
-    assert!((desk.frame().posed("mainmenu").unwrap().fraction.get() - 0.5).abs() < 0.05);
+    assert!(
+        (desk.frame().posed(&"mainmenu".parse().unwrap()).unwrap().fraction.get() - 0.5).abs()
+            < 0.05
+    );
 }
 
 #[test]
@@ -118,7 +122,10 @@ fn problems_lead_to_the_text_and_its_line() {
     desk.click("art_mapping.gas: line 4: a } closes nothing");
     desk.click("line 4: a } closes nothing");
     assert_eq!(
-        (desk.state().text.as_ref().unwrap().lines.len(), desk.bench().panes.text.marked),
+        (
+            desk.state().sources.open.as_ref().unwrap().preview.text.as_ref().unwrap().lines.len(),
+            desk.bench().panes.text.marked
+        ),
         (4, Some(4))
     );
 }
@@ -129,7 +136,7 @@ fn draws_reorder_advise_and_undo() {
     let order = |desk: &Desk| {
         desk.frame()
             .shown()
-            .filter(|draw| draw.key.part == "leftside")
+            .filter(|draw| draw.key.part == PartKey::piece("leftside"))
             .map(|draw| draw.key.subset)
             .collect::<Vec<_>>()
     };
@@ -143,7 +150,7 @@ fn draws_reorder_advise_and_undo() {
     desk.click("Show leftside:2");
     desk.click("In place");
     assert_eq!(
-        (order(&desk), desk.state().view.overrides.edits.shadows),
+        (order(&desk), desk.state().project.view.overrides.rows["mm"].shadows),
         (vec![0, 1, 3, 4, 5], Shadows::Authored)
     );
     desk.click("Solo leftside:3");
@@ -161,15 +168,15 @@ fn why_explains_a_culled_layer_and_shows_it() {
     desk.click("mainmenu:1  PanelBASE3 · faces away");
     assert!(desk.shows("faces away: its tip is 0.21 above its base"));
     desk.click("mainmenu_sp2sng");
-    assert!(desk.shows("shown: ") && desk.frame().screen == "sng");
-    assert!(desk.state().undo.is_empty(), "looking is no edit");
+    assert!(desk.shows("shown: ") && desk.moment().screen == "sng");
+    assert!(desk.state().project.undo.is_empty(), "looking is no edit");
 }
 
 #[test]
 fn swaps_apply_live_and_any_atlas_can_be_tried() {
     let mut desk = Desk::with(Pane::Swaps);
     let texture = |desk: &Desk| {
-        desk.frame().draw(&"backbutton:3".parse().unwrap()).unwrap().texture.name().to_owned()
+        desk.frame().draw(&"backbutton:3".parse().unwrap()).unwrap().skin.name().to_owned()
     };
     desk.click("⏵ button_exit");
     desk.click("mouseover");
@@ -190,7 +197,7 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
     for blend in ["Wipe", "Blink", "Difference"] {
         desk.click(blend);
     }
-    for blend in [Blend::Hidden, Blend::Difference] {
+    for blend in [Overlay::Hidden, Overlay::Difference] {
         desk.click("Show the reference");
         assert_eq!(desk.state().reference().unwrap().blend, blend);
     }
@@ -207,7 +214,7 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
         .event(Event::PasteImage(egui::ColorImage::filled([64, 48], egui::Color32::RED).into()));
     desk.settle();
     desk.click("Fit scale and offset");
-    assert!(desk.shows("No fit") && desk.state().settings.references.len() == 2);
+    assert!(desk.shows("No fit") && desk.state().project.settings.references.len() == 2);
 }
 
 #[test]
@@ -224,9 +231,10 @@ fn sounds_play_against_a_clip_and_pause() {
     let mut desk = Desk::with(Pane::Sounds);
     desk.click("menu_close · 4.89 s");
     desk.click("Clips of 2.167 s");
-    let (time, fraction) = (desk.state().time(), desk.frame().posed("logo").unwrap().fraction);
+    let (time, fraction) =
+        (desk.state().time(), desk.frame().posed(&"logo".parse().unwrap()).unwrap().fraction);
     assert!(
-        desk.state().clock.playing
+        desk.state().playback.playing
             && fraction == time.fraction_of(Secs(26.0 / 12.0))
             && (desk.state().length().0 - 4.89).abs() < 0.01
     );
@@ -239,9 +247,9 @@ fn sounds_play_against_a_clip_and_pause() {
 fn matcher_auditions_and_keeps() {
     let mut desk = Desk::with(Pane::Matcher);
     desk.click("menu_roll");
-    assert!(desk.state().clock.playing && desk.frame().screen == "sp");
+    assert!(desk.state().playback.playing && desk.moment().screen == "sp");
     desk.click("Keep this sound for it");
-    assert_eq!(desk.frame().sounds[0].name, "s_e_frontend_menu_roll");
+    assert_eq!(desk.moment().sounds[0].name, "s_e_frontend_menu_roll");
 }
 
 #[test]
@@ -251,12 +259,12 @@ fn timeline_chains_scrubs_and_swaps_a_sound() {
     desk.press(Modifiers::NONE, Key::Enter);
     let middle = desk.node("Timeline axis").rect().center();
     desk.drag(middle, middle);
-    assert_eq!(desk.frame().screen, "lg");
+    assert_eq!(desk.moment().screen, "lg");
     desk.click("Sound of this transition");
     desk.click("Use logo_flyout");
     let grip = desk.node("Sound of leg 2").rect().center();
     desk.drag(grip, grip + egui::vec2(30.0, 0.0));
-    let cue = |desk: &Desk| desk.state().scene.as_ref().unwrap().schedule.cues[1].clone();
+    let cue = |desk: &Desk| desk.plan().route().unwrap().cues[1].clone();
     assert!(
         cue(&desk).name.ends_with("logo_flyout") && cue(&desk).at > Secs(3.5),
         "{:?}",
@@ -270,9 +278,9 @@ fn timeline_chains_scrubs_and_swaps_a_sound() {
 fn graph_goes_and_runs() {
     let mut desk = Desk::with(Pane::Graph);
     desk.click("Screen lg");
-    assert_eq!(desk.frame().row, "lg");
+    assert_eq!(desk.moment().row, "lg");
     desk.click("Run sng to cd");
-    assert!(desk.frame().row == "sng>cd" && desk.state().clock.playing);
+    assert!(desk.moment().row == "sng>cd" && desk.state().playback.playing);
 }
 
 #[test]
@@ -281,7 +289,16 @@ fn clips_list_the_unused_and_play() {
     desk.click("Unused only");
     assert!(!desk.shows("mainmenu_mm2sp"));
     desk.click("loadmap_down2 · moving · unused");
-    assert!(desk.frame().posed("loadmap").unwrap().clip.as_ref().unwrap().name.ends_with("down2"));
+    assert!(
+        desk.frame()
+            .posed(&"loadmap".parse().unwrap())
+            .unwrap()
+            .clip
+            .as_ref()
+            .unwrap()
+            .name
+            .ends_with("down2")
+    );
 }
 
 #[test]
@@ -290,26 +307,26 @@ fn machine_switches_variants_and_fills_the_hero_window() {
     desk.go("cd");
     desk.click("subsets");
     assert!(
-        desk.frame().posed("difficulty").is_none()
+        desk.frame().draw(&"difficulty:0".parse().unwrap()).is_none()
             && desk.frame().draw(&"menubars:11".parse().unwrap()).unwrap().shows()
     );
-    desk.type_into("Show a mesh: type its name", "logo");
-    desk.click("m_gui_fe_m_mn_3d_logo");
-    let hero = desk.frame().posed("hero logo").unwrap();
+    desk.type_into("Type a template or a mesh", "logo");
+    desk.click("m_gui_fe_m_mn_3d_logo · mesh");
+    let hero = desk.frame().posed(&"hero logo".parse().unwrap()).unwrap();
     assert!(
         hero.positions
             .iter()
             .all(|point| (408.0..649.0).contains(&desk.frame().scale.ui_from_world(*point).0.x))
     );
     desk.click("Boot, no intro");
-    assert!(desk.frame().row == "intro>mm" && desk.state().tool == Tool::Play);
+    assert!(desk.moment().row == "intro>mm" && desk.state().focus.tool == Tool::Play);
 }
 
 #[test]
 fn decoder_poses_a_state() {
     let mut desk = Desk::with(Pane::Decoder);
     desk.click("Plates of cd");
-    assert!(desk.frame().row == "cd" && desk.shows("PanelBASE7"));
+    assert!(desk.moment().row == "cd" && desk.shows("PanelBASE7"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::workbench::actions;
 
 fn sound(name: &str) -> Vec<f32> {
     DEMO.content
-        .get::<Sound>(&DEMO.sound_name(name), &mut Problems::default())
+        .get::<Sound>(&DEMO.machine.sound_name(name), &mut Problems::default())
         .unwrap()
         .samples
         .clone()
@@ -30,7 +30,7 @@ fn picking_agrees_with_the_picture_at_any_zoom_and_display_scale() {
             for (x, plate) in [(399, "mainmenu:1 PanelBASE1"), (400, "mainmenu:2 PanelBASE1")] {
                 desk.click_picture(x as f32 + 0.5, 30.5);
                 assert_eq!(
-                    (desk.state().selection.pixel, desk.selected().as_str()),
+                    (desk.state().focus.selection.pixel, desk.selected().as_str()),
                     (Some([x, 30]), plate),
                     "{scale} {zoom}"
                 );
@@ -50,9 +50,9 @@ fn a_click_hovers_presses_and_sounds_exactly_once() {
     desk.click("Play tool");
     let (at, plank) = (desk.point(400.0, 155.0), "menubars:1".parse().unwrap());
     desk.button(at, true);
-    assert!(desk.frame().draw(&plank).unwrap().texture.name().ends_with("menubars-down"));
+    assert!(desk.frame().draw(&plank).unwrap().skin.name().ends_with("menubars-down"));
     desk.button(at, false);
-    assert_eq!(desk.frame().row, "mm>sp");
+    assert_eq!(desk.moment().row, "mm>sp");
     let heard = desk.listen(70);
     let (open, click) = (sound("menu_open"), sound("big_button"));
     let expected =
@@ -60,9 +60,9 @@ fn a_click_hovers_presses_and_sounds_exactly_once() {
     assert!(
         heard.iter().enumerate().all(|(index, sample)| (sample - expected(index)).abs() < 1e-4)
     );
-    assert_eq!((desk.frame().row.as_str(), desk.state().clock.playing), ("sp", false));
+    assert_eq!((desk.moment().row.as_str(), desk.state().playback.playing), ("sp", false));
     desk.press(Modifiers::NONE, Key::Escape);
-    assert_eq!(desk.frame().row, "sp>mm");
+    assert_eq!(desk.moment().row, "sp>mm");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn opening_a_source_or_quitting_while_a_sound_plays_stops_it() {
     desk.click("menu_enter · 5.71 s");
     desk.send(Command::Open(files.path().into()));
     assert!(
-        desk.state().audition.is_none()
+        desk.state().playback.audition.is_none()
             && desk.listen(2)[2000..].iter().all(|&sample| sample == 0.0)
     );
     desk.click("menu_enter · 5.71 s");
@@ -126,21 +126,24 @@ fn a_view_saved_by_keys_reopens_from_the_recent_list() {
         desk.press(Modifiers::NONE, key);
     }
     desk.click_picture(322.0, 499.0);
-    let (view, path) = (desk.state().view.clone(), desk.home.path().join("мой вид.toml"));
-    assert!(desk.frame().row == "sp>lg" && (desk.state().time().0 - 2.0 / 12.0).abs() < 1e-4);
+    let (view, path) = (desk.state().project.view.clone(), desk.home.path().join("мой вид.toml"));
+    assert!(desk.moment().row == "sp>lg" && (desk.state().time().0 - 2.0 / 12.0).abs() < 1e-4);
     desk.press(Modifiers::COMMAND, Key::S);
     desk.give_path(&path);
     desk.press(Modifiers::COMMAND, Key::P);
     desk.give_path(&path.with_extension("png"));
     assert_eq!(
-        crate::session::read_picture(&path.with_extension("png")).unwrap(),
+        crate::disk::read_picture(&path.with_extension("png")).unwrap(),
         crate::tests::paint(desk.frame())
     );
 
     let mut again = Desk::at(desk.home, None, 1.0);
     again.press(Modifiers::COMMAND, Key::O);
     again.click("мой вид.toml");
-    assert_eq!((&again.state().view, again.selected().as_str()), (&view, "leftside:4 DoorGear"));
+    assert_eq!(
+        (&again.state().project.view, again.selected().as_str()),
+        (&view, "leftside:4 DoorGear")
+    );
 }
 
 #[test]
@@ -153,18 +156,18 @@ fn changed_files_reload_and_a_broken_edit_keeps_the_last_good_machine() {
     desk.give_path(&path);
     let pillar_shows =
         |desk: &Desk| desk.frame().draw(&"leftside:2".parse().unwrap()).unwrap().shows();
-    assert!(!pillar_shows(&desk) && desk.state().view.overrides == Default::default());
+    assert!(!pillar_shows(&desk) && desk.state().project.view.overrides == Default::default());
     std::fs::write(&path, BUILT_IN.replace("start = \"mm\"", "start = mm")).unwrap();
     desk.until(|desk| desk.shows("line 18:"));
     assert!(!pillar_shows(&desk));
     std::fs::write(&path, BUILT_IN).unwrap();
     desk.until(pillar_shows);
-    assert!(desk.state().machine_error.is_none() && desk.frame().row == "sp");
+    assert!(desk.state().sources.machine_error.is_none() && desk.moment().row == "sp");
 
     desk.send(Command::Open(art.path().into()));
     std::fs::write(art.path().join("m_gui_fe_m_mn_3d_menubars.asp"), b"broken").unwrap();
-    desk.until(|desk| desk.frame().posed("menubars").is_none());
-    assert_eq!(desk.frame().row, "sp");
+    desk.until(|desk| desk.frame().posed(&"menubars".parse().unwrap()).is_none());
+    assert_eq!(desk.moment().row, "sp");
 }
 
 #[test]
@@ -235,9 +238,16 @@ fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
         desk.settle();
     };
     drop_on(&mut desk, files.path().join("Две плиты.ASP"));
-    assert!(desk.frame().is_model() && desk.frame().draws.len() == 2 && desk.state().opening.demo);
+    assert!(
+        desk.plan().object().is_some()
+            && desk.frame().draws.len() == 2
+            && desk.state().sources.opening.demo
+    );
     crate::demo::write(&files.path().join("Game")).unwrap();
     drop_on(&mut desk, files.path().join("Game"));
     desk.go("mm");
-    assert!(!desk.state().opening.demo && desk.frame().posed("mainmenu").is_some());
+    assert!(
+        !desk.state().sources.opening.demo
+            && desk.frame().posed(&"mainmenu".parse().unwrap()).is_some()
+    );
 }

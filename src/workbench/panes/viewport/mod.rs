@@ -5,13 +5,11 @@ mod toolbar;
 mod tools;
 
 use super::Env;
-use crate::machine::camera::Letterbox;
-use crate::machine::view_file::Blend;
-use crate::probe::raster;
+use crate::project::Overlay;
+use crate::scene::camera::Letterbox;
 use crate::sources::Opening;
 use crate::units::{PicturePx, UiPx, UiRect};
-use crate::workbench::command::{Command, Purpose};
-use crate::workbench::state::Tool;
+use crate::workbench::command::{Command, Purpose, Tool};
 use crate::workbench::widgets::{self, BAD, PanZoom, WHOLE};
 use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
 
@@ -23,7 +21,7 @@ pub struct Viewport {
     pub boxes: bool,
     pub rects: bool,
     /// What the Overlay switch brings back.
-    last_blend: Blend,
+    last_blend: Overlay,
     /// Where the picture was last drawn.
     #[cfg(test)]
     pub map: Option<Map>,
@@ -34,6 +32,7 @@ pub struct Viewport {
 pub struct Map {
     pub rect: Rect,
     size: [u32; 2],
+    letterbox: Letterbox,
 }
 
 impl Map {
@@ -57,11 +56,11 @@ impl Map {
     }
 
     pub fn screen_from_ui(self, point: UiPx) -> Pos2 {
-        self.screen(Letterbox::centred(self.size).picture_from_ui(point))
+        self.screen(self.letterbox.picture_from_ui(point))
     }
 
     fn ui(self, point: Pos2) -> UiPx {
-        Letterbox::centred(self.size).ui_from_picture(self.picture(point))
+        self.letterbox.ui_from_picture(self.picture(point))
     }
 
     fn screen_rect(self, rect: UiRect) -> Rect {
@@ -70,31 +69,16 @@ impl Map {
 }
 
 fn picture_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) {
-    let Some(gpu) = &mut env.gpu else {
-        let id = env
-            .shared
-            .textures
-            .get(ui.ctx(), env.frame, 0, crisp, |frame| raster::paint(frame, &frame.lens()));
-        painter.image(id, map.rect, WHOLE, Color32::WHITE);
-        return;
-    };
-    match gpu.texture(env.frame, crisp) {
-        Ok(id) => {
-            _ = painter.image(
-                id,
-                map.rect,
-                Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0)),
-                Color32::WHITE,
-            )
-        }
+    match env.screen.texture(ui.ctx(), &mut env.shared.textures, &env.present.painted, crisp) {
+        Ok((id, uv)) => _ = painter.image(id, map.rect, uv, Color32::WHITE),
         Err(error) => widgets::tag(ui, painter, map.rect.min, &format!("{error:#}"), BAD),
     }
 }
 
 fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) {
     let Some(shot) = env.state.screenshot() else { return };
-    let corner =
-        |at: glam::Vec2| map.screen_from_ui(shot.letterbox().ui_from_picture(PicturePx(at)));
+    let placed = shot.letterbox_over(env.frame);
+    let corner = |at: glam::Vec2| map.screen_from_ui(placed.ui_from_picture(PicturePx(at)));
     let rect = Rect::from_min_max(
         corner(glam::Vec2::ZERO),
         corner(glam::UVec2::from(shot.picture.size()).as_vec2()),
@@ -104,12 +88,12 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
     let painter = painter.with_clip_rect(map.rect);
     let name = |at, text| widgets::tag(ui, &painter, at, text, Color32::WHITE);
     match shot.reference.blend {
-        Blend::Hidden => return,
-        Blend::Opacity => {
+        Overlay::Hidden => return,
+        Overlay::Opacity => {
             painter.image(id, rect, WHOLE, Color32::WHITE.gamma_multiply(amount));
             name(map.rect.left_bottom(), "with the reference over it");
         }
-        Blend::Wipe => {
+        Overlay::Wipe => {
             let x = egui::lerp(map.rect.x_range(), amount);
             painter.with_clip_rect(Rect::everything_right_of(x)).image(
                 id,
@@ -120,7 +104,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             painter.vline(x, map.rect.y_range(), (1.0, Color32::WHITE));
             name(pos2(x + 5.0, map.rect.bottom()), "reference");
         }
-        Blend::Blink => {
+        Overlay::Blink => {
             let phase = ui.input(|input| input.time) * BLINKS_PER_SECOND;
             let is_up = phase as u64 % 2 == 1;
             if is_up {
@@ -129,8 +113,8 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             name(map.rect.left_bottom(), if is_up { "reference" } else { "ours" });
             ui.ctx().request_repaint_after_secs(((1.0 - phase.fract()) / BLINKS_PER_SECOND) as f32);
         }
-        Blend::Difference => {
-            if let Some(comparison) = env.comparison() {
+        Overlay::Difference => {
+            if let Some(comparison) = env.difference(&shot).ready() {
                 painter.image(
                     env.shared.textures.get(ui.ctx(), &comparison, 0, crisp, |c| c.map.clone()),
                     rect,
@@ -140,7 +124,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             }
             name(
                 map.rect.left_bottom(),
-                if env.state.clock.playing {
+                if env.state.playback.playing {
                     "difference: pause to update"
                 } else {
                     "difference: black is equal"
@@ -167,14 +151,14 @@ fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
         env.send(Command::Ask(Purpose::Open));
     }
     if ui.button("Put the demo machine beneath them").clicked() {
-        env.send(Command::SetSources(Opening { demo: true, ..env.state.opening.clone() }));
+        env.send(Command::SetSources(Opening { demo: true, ..env.state.sources.opening.clone() }));
     }
 }
 
 impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (frame, tool) = (env.frame, env.state.tool);
-        if !frame.is_model() && !env.machine.has_menu() {
+        let (frame, tool) = (env.frame, env.state.focus.tool);
+        if env.object().is_none() && !env.machine.has_menu() {
             return no_menu_ui(ui, env);
         }
         self.toolbar_ui(ui, env);
@@ -197,19 +181,18 @@ impl Viewport {
                 pans,
             ),
             size,
+            letterbox: frame.letterbox(),
         };
         #[cfg(test)]
         self.map.replace(map);
 
         let (painter, crisp) = (ui.painter_at(area), map.zoom() * ui.pixels_per_point() >= 2.0);
         picture_ui(ui, &painter, env, map, crisp);
-        if is_flat {
-            reference_ui(ui, &painter, env, map, crisp);
-        }
+        reference_ui(ui, &painter, env, map, crisp);
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
         match tool {
+            _ if nudges && (tool == Tool::Inspect || !is_flat) => tools::nudge(env, &response, map),
             _ if !is_flat => tools::orbit(ui, env, &response, map),
-            Tool::Inspect if nudges => tools::nudge(env, &response, map),
             Tool::Inspect => {}
             Tool::Play => tools::play(ui, env, &response, map),
             Tool::Ruler => tools::measure(ui, env, &response, map),
@@ -241,7 +224,7 @@ fn readout(env: &Env, map: Map, pointer: Pos2) -> Option<String> {
             ui.0.x, ui.0.y, units.x, units.y
         );
     }
-    let history = (!env.state.clock.playing)
+    let history = (!env.state.playback.playing)
         .then(|| crate::probe::pixel::history(env.frame, [x, y]).ok())
         .flatten();
     if let Some(layer) = history.as_ref().and_then(|history| history.picked()) {
@@ -251,14 +234,16 @@ fn readout(env: &Env, map: Map, pointer: Pos2) -> Option<String> {
 }
 
 fn usage(env: &Env) -> &'static str {
-    match env.state.tool {
+    match env.state.focus.tool {
         _ if env.frame.look.orbit.is_some() => {
             "Drag to orbit, right-drag to pan, wheel to zoom, click to pick."
         }
         Tool::Inspect => "Click to pick, wheel to zoom, drag to pan.",
         Tool::Ruler => "Drag to measure; hold Alt not to snap. Click a part for its box.",
-        Tool::Play if env.frame.input_locked => "Input is locked until the panels land.",
-        Tool::Play if env.frame.widgets.is_empty() => {
+        Tool::Play if env.moment.is_some_and(|moment| moment.input_locked) => {
+            "Input is locked until the panels land."
+        }
+        Tool::Play if env.widgets().is_empty() => {
             "This screen has no widgets. Use \"Go to…\" above, or press B to boot."
         }
         Tool::Play => "Use the menu as in the game. B boots it.",

@@ -1,10 +1,11 @@
 //! What is drawn over the picture: the selection, boxes, the skeleton, widget rects and the ruler.
 
 use super::{Env, Map, Viewport};
-use crate::rig::{Bounds, facing_area};
-use crate::sources::Severity;
+use crate::rig::Bounds;
+use crate::scene::draw::{bounds_of, positions};
+use crate::sources::FileId;
 use crate::units::PicturePx;
-use crate::workbench::state::Tool;
+use crate::workbench::command::Tool;
 use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
 use egui::{Color32, Painter, Pos2, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
@@ -17,15 +18,8 @@ fn selection(painter: &Painter, env: &Env, project: Project) {
     // Edges by their ends on screen. One that two triangles share is inside the shape.
     let mut edges: BTreeMap<_, (usize, [Pos2; 2], bool)> = BTreeMap::new();
     for draw in &env.frame.draws {
-        let all = env
-            .state
-            .selection
-            .triangles(draw)
-            .into_iter()
-            .map(|triangle| draw.posed.corners(triangle));
-        let (front, back): (Vec<_>, Vec<_>) = all.partition(|c| {
-            facing_area(c.map(|p| lens.picture_from_world.transform_point3(p))) < 0.0
-        });
+        let all = env.state.focus.selection.faces(draw).map(|face| positions(&face));
+        let (front, back): (Vec<_>, Vec<_>) = all.partition(|&corners| lens.sees_front_of(corners));
         // What does not show is outlined in another colour, and not tinted.
         let shows = draw.shows() && !front.is_empty();
         for corners in if front.is_empty() { back } else { front }
@@ -53,9 +47,11 @@ fn selection(painter: &Painter, env: &Env, project: Project) {
 }
 
 fn boxes(ui: &Ui, painter: &Painter, env: &Env, project: Project) {
-    let part = &env.state.selection.part;
-    for draw in env.frame.shown().filter(|draw| part.is_empty() || draw.key.part == *part) {
-        let Some(Bounds { min, max }) = draw.posed.bounds(draw.key.subset) else { continue };
+    let part = &env.state.focus.selection.part;
+    for draw in
+        env.frame.shown().filter(|draw| part.as_ref().is_none_or(|part| draw.key.part == *part))
+    {
+        let Some(Bounds { min, max }) = bounds_of(draw.faces()) else { continue };
         let corner = |index: usize| {
             project(Vec3::select(
                 glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0),
@@ -70,7 +66,7 @@ fn boxes(ui: &Ui, painter: &Painter, env: &Env, project: Project) {
         {
             painter.line_segment([corner(from), corner(from | axis)], (1.0, colour));
         }
-        if !part.is_empty() && painter.clip_rect().contains(corner(2)) {
+        if part.is_some() && painter.clip_rect().contains(corner(2)) {
             widgets::tag(ui, painter, corner(2), &draw.key.subset.to_string(), colour);
         }
     }
@@ -78,16 +74,12 @@ fn boxes(ui: &Ui, painter: &Painter, env: &Env, project: Project) {
 
 /// The selected bones and, if `whole`, the rest of the selected mesh's skeleton or of every mesh's.
 fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool) {
-    let selection = &env.state.selection;
-    for posed in env
-        .frame
-        .posed
-        .iter()
-        .filter(|posed| selection.part.is_empty() || posed.name == selection.part)
+    let selection = &env.state.focus.selection;
+    for (part, posed) in
+        env.frame.posed.iter().filter(|(part, _)| selection.part.is_none() || selection.is_in(part))
     {
         for (bone, world) in posed.mesh.bones.iter().zip(&posed.pose.world) {
-            let (at, is_picked) =
-                (project(world.position), selection.has_bone(&posed.name, &bone.name));
+            let (at, is_picked) = (project(world.position), selection.has_bone(part, &bone.name));
             if let Some(parent) = bone.parent.filter(|_| whole) {
                 painter.line_segment(
                     [project(posed.pose.world[parent].position), at],
@@ -111,7 +103,7 @@ fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool
 
 /// With `all` off, only the 2D content that the machine does not draw.
 fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map, all: bool) {
-    for widget in env.frame.widgets.iter().filter(|widget| all || widget.index.is_none()) {
+    for widget in env.widgets().iter().filter(|widget| all || widget.index.is_none()) {
         let (rect, colour) = (
             map.screen_rect(widget.rect),
             if widget.index.is_some() { GOOD } else { Color32::from_gray(215) },
@@ -125,21 +117,22 @@ fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map, all: bool) {
 
 /// Says on the picture itself when a clip that should move it cannot, and whose clip that is.
 fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
-    let library = &env.machine.content.library;
-    if env.frame.problems.is_empty() {
-        return;
-    }
-    let files: Vec<_> = env.frame.shown().flat_map(|draw| draw.files()).collect();
-    let problems =
-        env.frame.problems.iter().filter(|problem| problem.severity == Severity::Warning);
-    let is_clip =
-        |id: &_| files.contains(id) && library.sources.kind(*id) == crate::formats::Kind::Clip;
-    if let Some(id) = problems.filter_map(|problem| Some(problem.place?.file)).find(is_clip) {
+    let at_fault = |&id: &FileId| {
+        env.frame.problems.iter().any(|problem| problem.place.is_some_and(|place| place.file == id))
+    };
+    let mut clips = env.frame.posed.iter().filter_map(|(_, posed)| Some(posed.clip.as_ref()?.id));
+    if let Some(id) = clips.find(at_fault) {
         let text = format!(
             "⚠ Clips from {} are at fault here. See Problems.",
-            library.sources.source(id).name
+            env.content.sources().source(id).name
         );
-        widgets::tag(ui, painter, painter.clip_rect().min + vec2(6.0, 4.0), &text, WARN);
+        widgets::tag(
+            ui,
+            painter,
+            painter.clip_rect().left_bottom() + vec2(6.0, -32.0),
+            &text,
+            WARN,
+        );
     }
 }
 
@@ -149,16 +142,18 @@ impl Viewport {
         let project = &|point| {
             map.screen(lens.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
         };
-        if state.tool != Tool::Play {
+        if state.focus.tool != Tool::Play {
             selection(painter, env, project);
         }
         if self.boxes {
             boxes(ui, painter, env, project);
         }
-        if state.shows_skeleton || state.tool != Tool::Play {
-            skeleton(ui, painter, env, project, state.shows_skeleton);
+        if state.focus.shows_skeleton || state.focus.tool != Tool::Play {
+            skeleton(ui, painter, env, project, state.focus.shows_skeleton);
         }
-        if let Some([x, y]) = state.selection.pixel.filter(|_| state.tool == Tool::Inspect) {
+        if let Some([x, y]) =
+            state.focus.selection.pixel.filter(|_| state.focus.tool == Tool::Inspect)
+        {
             let corner = map.screen(PicturePx(glam::Vec2::new(x as f32, y as f32)));
             widgets::outline(
                 painter,
@@ -170,10 +165,10 @@ impl Viewport {
         if env.frame.look.orbit.is_some() {
             return;
         }
-        if self.rects || state.tool == Tool::Play {
+        if self.rects || state.focus.tool == Tool::Play {
             widget_rects(ui, painter, env, map, self.rects);
         }
-        if let Some(ends @ [from, to]) = state.ruler {
+        if let Some(ends @ [from, to]) = state.focus.ruler {
             let points = ends.map(|end| map.screen_from_ui(end));
             widgets::outline(painter, Rect::from_two_pos(points[0], points[1]), BRASS);
             painter.line_segment(points, (1.0, BRASS));

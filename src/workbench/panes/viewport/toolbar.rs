@@ -1,12 +1,11 @@
 //! The viewport's tools, camera and switches.
 
 use super::{Env, Viewport};
-use crate::machine::camera::SCALES;
-use crate::machine::view::Look;
-use crate::machine::view_file::Blend;
-use crate::workbench::command::{Command, Purpose};
-use crate::workbench::panes::Pane;
-use crate::workbench::state::Tool;
+use crate::project::Overlay;
+use crate::scene::Look;
+use crate::scene::camera::SCALES;
+use crate::workbench::command::{Command, Purpose, Tool};
+use crate::workbench::pane::Pane;
 use crate::workbench::widgets::PanZoom;
 use egui::Ui;
 use egui::containers::menu::{MenuButton, MenuConfig};
@@ -51,20 +50,20 @@ impl Viewport {
     /// A reference follows its screen into layouts that have no Reference pane.
     fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(blend) = env.state.reference().map(|reference| reference.blend) else { return };
-        let is_shown = blend != Blend::Hidden;
+        let is_shown = blend != Overlay::Hidden;
         if is_shown {
             self.last_blend = blend;
         }
         let switch = ui.selectable_label(is_shown, "Overlay").accessible_name("Show the reference");
         if switch.on_hover_text("Show or hide this screen's reference").clicked() {
             env.edit_reference(|reference| {
-                reference.blend = if is_shown { Blend::Hidden } else { self.last_blend }
+                reference.blend = if is_shown { Overlay::Hidden } else { self.last_blend }
             });
         }
     }
 
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let mut look = env.state.view.look.clone();
+        let mut look = env.state.project.view.look.clone();
         ui.horizontal_wrapped(|ui| {
             let tools = [
                 (Tool::Inspect, "Inspect", "Click to pick a part (I)"),
@@ -73,7 +72,7 @@ impl Viewport {
             ];
             for (tool, name, about) in tools.into_iter().filter(|_| look.orbit.is_none()) {
                 if ui
-                    .selectable_label(env.state.tool == tool, name)
+                    .selectable_label(env.state.focus.tool == tool, name)
                     .accessible_name(format!("{name} tool"))
                     .on_hover_text(about)
                     .clicked()
@@ -97,8 +96,8 @@ impl Viewport {
                 ui.checkbox(&mut look.lit, "Lit (our guess at the game's lighting)");
                 ui.separator();
                 ui.checkbox(&mut self.boxes, "Subset boxes");
-                if ui.checkbox(&mut { env.state.shows_skeleton }, "Skeleton").clicked() {
-                    env.send(Command::ShowSkeleton(!env.state.shows_skeleton));
+                if ui.checkbox(&mut { env.state.focus.shows_skeleton }, "Skeleton").clicked() {
+                    env.send(Command::ShowSkeleton(!env.state.focus.shows_skeleton));
                 }
                 ui.checkbox(&mut self.rects, "Widget rects");
             });
@@ -124,7 +123,7 @@ impl Viewport {
                 env.send(Command::Ask(Purpose::Picture));
             }
         });
-        if look != env.state.view.look {
+        if look != env.state.project.view.look {
             env.send(Command::SetLook(look));
         }
     }

@@ -1,13 +1,12 @@
 //! Turns the mouse on the picture into commands.
 
 use super::{Env, Map};
-use crate::machine::input::widget_at;
-use crate::machine::view::Look;
-use crate::machine::view_file::Selection;
+use crate::interface::widget_at;
 use crate::probe::{pixel, ruler};
+use crate::project::Selection;
+use crate::scene::Look;
 use crate::units::{UiPx, UiRect};
-use crate::workbench::command::Command;
-use crate::workbench::state::Tool;
+use crate::workbench::command::{Command, Tool};
 use crate::workbench::widgets;
 use egui::{PointerButton, Response, Ui};
 use glam::Vec2;
@@ -28,7 +27,7 @@ pub fn pick(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
     let layer = history.as_ref().and_then(|history| history.picked());
     let mut selection =
         layer.map(|layer| Selection::of(&layer.draw, Some(&layer.bone))).unwrap_or_default();
-    let old = &env.state.selection;
+    let old = &env.state.focus.selection;
     if ui.input(|input| input.modifiers.command) && old.part == selection.part {
         selection.bones.extend(
             old.bones
@@ -38,9 +37,11 @@ pub fn pick(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
         );
         selection.subset = selection.subset.filter(|_| selection.subset == old.subset);
     }
-    if env.state.tool == Tool::Ruler {
+    if env.state.focus.tool == Tool::Ruler {
         let found = layer.and_then(|layer| {
-            env.frame.draw(&layer.draw).map(|draw| (draw, draw.posed.mesh.bone_named(&layer.bone)))
+            env.frame.draw(&layer.draw).map(|draw| {
+                (draw, draw.posed().and_then(|posed| posed.mesh.bone_named(&layer.bone)))
+            })
         });
         env.send(Command::SetRuler(
             found
@@ -52,7 +53,7 @@ pub fn pick(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
 }
 
 pub fn orbit(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
-    let look = &env.state.view.look;
+    let look = &env.state.project.view.look;
     let Some(mut orbit) = look.orbit else { return };
     let drag = vector(response.drag_delta());
     if response.dragged_by(PointerButton::Primary) {
@@ -77,14 +78,16 @@ pub fn nudge(env: &mut Env, response: &Response, map: Map) {
     else {
         return;
     };
+    let factor = shot.letterbox_over(env.frame).factor;
     let moved = map.ui(map.rect.min + response.drag_delta()).0 - map.ui(map.rect.min).0;
-    env.edit_reference(|reference| reference.placement.offset -= moved * shot.letterbox().factor);
+    env.edit_reference(|reference| reference.placement.offset -= moved * factor);
 }
 
 /// Hover, press and click, through the rects of the game's own interface files.
 pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
-    let (frame, view) = (env.frame, &env.state.view);
-    let under = |point: Option<egui::Pos2>| widget_at(&frame.widgets, map.ui(point?));
+    let Some(view) = env.state.project.view.visit() else { return };
+    let widgets = env.widgets();
+    let under = |point: Option<egui::Pos2>| widget_at(widgets, map.ui(point?));
     let (pointer, origin, is_down) = ui.input(|input| {
         (input.pointer.hover_pos(), input.pointer.press_origin(), input.pointer.primary_down())
     });

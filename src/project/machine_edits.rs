@@ -1,27 +1,10 @@
 //! Writes the user's edits into a machine file, keeping its comments and layout.
 
-use super::file::MachineFile;
-use super::syntax::DrawKey;
-use super::view::{Edits, Overrides, Shadows};
+use super::overrides::{Overrides, Scope};
+use crate::machine::file::{self, MachineFile};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use toml_edit::{DocumentMut, Item, Table, value};
-
-fn merged(old: &Edits, new: &Edits) -> Edits {
-    let mut edits = old.clone();
-    let changes =
-        new.hide.iter().map(|key| (key, false)).chain(new.show.iter().map(|key| (key, true)));
-    changes.for_each(|(key, visible): (&DrawKey, bool)| edits.set_visible(key.clone(), visible));
-    if new.authored_order {
-        (edits.authored_order, edits.order) = (true, Vec::new());
-    }
-    if new.shadows != Shadows::AsScreen {
-        edits.shadows = new.shadows;
-    }
-    edits.order.extend(new.order.iter().cloned());
-    edits.textures.extend(new.textures.clone());
-    edits
-}
 
 fn tables<'a>(
     document: &'a mut DocumentMut,
@@ -34,9 +17,8 @@ fn tables<'a>(
         .flat_map(|list| list.iter_mut())
 }
 
-/// The file's text with the masks and order applied to the row `row_id`, and the sounds, state
-/// names and variant choices applied wherever they belong.
-pub fn with_overrides(file: &MachineFile, row_id: &str, overrides: &Overrides) -> Result<String> {
+/// The file's text with each row's edits, and the sounds, state names and variant choices.
+pub fn with_overrides(file: &MachineFile, overrides: &Overrides) -> Result<String> {
     let mut document: DocumentMut = file.text.parse()?;
     for (key, rows) in [("screen", &file.screens), ("transition", &file.transitions)] {
         anyhow::ensure!(
@@ -45,8 +27,11 @@ pub fn with_overrides(file: &MachineFile, row_id: &str, overrides: &Overrides) -
         );
         for (table, row) in tables(&mut document, key).zip(rows) {
             let id = row.id();
-            if id == row_id && overrides.edits != Edits::default() {
-                let edits = merged(&row.edits, &overrides.edits);
+            let mut edits = row.edits.clone();
+            for later in overrides.edits_for(&Scope::Row(id.clone())) {
+                edits.merge(later);
+            }
+            if edits != row.edits {
                 table["edits"] = value(edits.serialize(toml_edit::ser::ValueSerializer::new())?);
             }
             if let Some(name) = overrides.names.get(&id) {
@@ -66,6 +51,7 @@ pub fn with_overrides(file: &MachineFile, row_id: &str, overrides: &Overrides) -
             table["choices"] = value(choices.iter().collect::<toml_edit::Array>());
         }
     }
+    document["version"] = value(i64::from(file::VERSION));
     let text = document.to_string();
     MachineFile::parse(&text).context("the edited machine would not load")?;
     Ok(text)

@@ -1,11 +1,12 @@
 //! A software rasteriser that follows OpenGL's rules, so that probes can see every fragment.
 //! A test holds its pictures to the renderer's.
 
+use super::camera::{Lens, Letterbox};
+use super::draw::Draw;
+use super::fragment::{self, Fate, blend, narrow, widen};
+use super::frame::Frame;
+use super::{Material, aids};
 use crate::formats::picture::{Picture, Rgba};
-use crate::formats::texture::{Level, Texture};
-use crate::machine::Frame;
-use crate::machine::camera::Lens;
-use crate::machine::frame::{ALPHA_TEST, Draw};
 use crate::units::Uv;
 use glam::{I64Vec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -21,7 +22,8 @@ const BAND_ROWS: u32 = 32;
 pub struct Triangle<'a> {
     /// Indexes the frame's draws.
     pub draw: usize,
-    pub corners: &'a [u32; 3],
+    /// Indexes the draw's faces.
+    pub face: usize,
     pub faces_viewer: bool,
     snapped: [I64Vec2; 3],
     rows: Range<u32>,
@@ -29,10 +31,10 @@ pub struct Triangle<'a> {
     /// U, V and depth, then the shade: at the origin, per pixel across and per pixel down.
     place: [Vec3; 3],
     shade: [Vec3; 3],
-    texture: &'a Texture,
+    material: &'a Material,
     mip: f32,
-    solid: bool,
-    opaque: bool,
+    /// Left, top, right and bottom of where it may paint.
+    clip: [u32; 4],
 }
 
 pub struct Sample {
@@ -40,7 +42,7 @@ pub struct Sample {
     pub depth: f32,
     /// The filtered texel, 0 to 255.
     pub texel: Vec4,
-    /// The texel times the shade.
+    /// The texel times the shade and the tint.
     pub colour: Vec4,
 }
 
@@ -48,51 +50,14 @@ impl Sample {
     pub fn alpha(&self) -> f32 {
         self.colour.w / 255.0
     }
-
-    pub fn is_discarded(&self) -> bool {
-        self.alpha() < ALPHA_TEST
-    }
-}
-
-pub fn widen(colour: Rgba) -> Vec4 {
-    Vec4::from(colour.map(f32::from))
-}
-
-pub fn narrow(colour: Vec4) -> Rgba {
-    (colour + 0.5).to_array().map(|channel| channel as u8)
-}
-
-/// Straight alpha over an opaque picture.
-pub fn blend(under: Rgba, colour: Vec4) -> Rgba {
-    narrow(widen(under).lerp(colour, colour.w / 255.0).with_w(255.0))
-}
-
-fn bilinear(level: &Level, uv: Vec2) -> Vec4 {
-    let axis = |coordinate: f32, size: u32| {
-        let position = (coordinate * size as f32 - 0.5).clamp(-1e9, 1e9);
-        let whole = position as i32 - i32::from(position < 0.0);
-        let first =
-            if (whole as u32) < size { whole as u32 } else { whole.rem_euclid(size as i32) as u32 };
-        (
-            first as usize,
-            if first + 1 == size { 0 } else { first as usize + 1 },
-            position - whole as f32,
-        )
-    };
-    let ((x0, x1, across), (y0, y1, up)) = (axis(uv.x, level.width), axis(uv.y, level.height));
-    let row = |y: usize| {
-        let texels = &level.texels[y * level.width as usize..];
-        widen(texels[x0]).lerp(widen(texels[x1]), across)
-    };
-    row(y0).lerp(row(y1), up)
 }
 
 impl<'a> Triangle<'a> {
     /// None if it has no area.
-    pub fn new(index: usize, draw: &'a Draw, corners: &'a [u32; 3], lens: &Lens) -> Option<Self> {
-        let posed = &*draw.posed;
+    pub fn new(index: usize, draw: &'a Draw, face: usize, lens: &Lens) -> Option<Self> {
+        let vertices = draw.face(face);
         let points =
-            posed.corners(corners).map(|point| lens.picture_from_world.transform_point3(point));
+            vertices.map(|vertex| lens.picture_from_world.transform_point3(vertex.position));
         if points.iter().any(|point| !point.is_finite()) {
             return None;
         }
@@ -111,10 +76,8 @@ impl<'a> Triangle<'a> {
             let (to_b, to_c) = ((at_b - at_a) / b.perp_dot(c), (at_c - at_a) / b.perp_dot(c));
             [at_a, to_b * c.y - to_c * b.y, to_c * b.x - to_b * c.x]
         };
-        let place = plane(
-            [0, 1, 2].map(|i| posed.mesh.corners[corners[i] as usize].uv.0.extend(points[i].z)),
-        );
-        let texture = &*draw.texture.pixels;
+        let place = plane([0, 1, 2].map(|i| vertices[i].uv.0.extend(points[i].z)));
+        let texture = &*draw.material.texture;
         let texels = |step: Vec3| {
             (step.truncate()
                 * Vec2::new(texture.levels[0].width as f32, texture.levels[0].height as f32))
@@ -124,25 +87,21 @@ impl<'a> Triangle<'a> {
         let (top, bottom) = (Vec3::from(heights).min_element(), Vec3::from(heights).max_element());
         Some(Self {
             draw: index,
-            corners,
+            face,
             // Y points down here, so counter-clockwise is negative.
             faces_viewer: area < 0,
             snapped,
             rows: (top - 1.0) as u32..(bottom + 1.0) as u32,
             origin: flat[0],
             place,
-            shade: plane(
-                corners
-                    .map(|corner| posed.shade.get(corner as usize).copied().unwrap_or(Vec3::ONE)),
-            ),
-            texture,
+            shade: plane(vertices.map(|vertex| vertex.shade)),
+            material: &draw.material,
             mip: texels(place[1])
                 .max(texels(place[2]))
                 .max(1.0)
                 .log2()
                 .min(texture.levels.len() as f32 - 1.0),
-            solid: lens.depth || posed.solid,
-            opaque: draw.opaque,
+            clip: lens.clip_within(draw.material.scissor),
         })
     }
 
@@ -170,44 +129,62 @@ impl<'a> Triangle<'a> {
     pub fn sample(&self, x: u32, y: u32) -> Sample {
         let offset = Vec2::new(x as f32 + 0.5, y as f32 + 0.5) - self.origin;
         let at = |plane: &[Vec3; 3]| plane[0] + plane[1] * offset.x + plane[2] * offset.y;
-        let (place, level) = (at(&self.place), self.mip as usize);
-        let mut texel = bilinear(&self.texture.levels[level], place.truncate());
-        if self.mip - level as f32 > 0.004 {
-            texel = texel.lerp(
-                bilinear(&self.texture.levels[level + 1], place.truncate()),
-                self.mip - level as f32,
-            );
-        }
-        let colour = texel * at(&self.shade).extend(1.0);
-        Sample {
-            uv: Uv(place.truncate()),
-            depth: place.z,
-            texel,
-            colour: if self.opaque { colour.with_w(255.0) } else { colour },
-        }
+        let place = at(&self.place);
+        let texel = fragment::texel(self.material, place.truncate(), self.mip);
+        let colour = fragment::colour(self.material, texel, at(&self.shade));
+        Sample { uv: Uv(place.truncate()), depth: place.z, texel, colour }
     }
 
-    /// The depth test. `nearest` is brought up to date if `writes`.
-    pub fn is_in_front(&self, sample: &Sample, nearest: &mut f32, writes: bool) -> bool {
-        let passes = !self.solid || sample.depth >= *nearest - 1e-6;
-        if passes && self.solid && writes {
+    pub fn is_culled(&self) -> bool {
+        self.material.cull && !self.faces_viewer
+    }
+
+    /// What becomes of its sample at a pixel. `nearest` is the pixel's depth, and is brought up to
+    /// date if `writes`.
+    pub fn fate(&self, [x, y]: [u32; 2], sample: &Sample, nearest: &mut f32, writes: bool) -> Fate {
+        let [left, top, right, bottom] = self.clip;
+        let fate = if self.is_culled() {
+            Fate::Culled
+        } else if !(left..right).contains(&x) || !(top..bottom).contains(&y) {
+            Fate::Clipped
+        } else {
+            fragment::test(self.material, sample.colour, sample.depth, *nearest)
+        };
+        if fate == Fate::Lands && self.material.depth && writes {
             *nearest = sample.depth;
         }
-        passes
+        fate
     }
 }
 
 /// The triangles of the draws that `wanted` accepts, in painting order, back faces included.
-pub fn triangles<'a>(
+fn triangles<'a>(
     frame: &'a Frame,
     lens: &Lens,
     wanted: impl Fn(&Draw) -> bool,
 ) -> Vec<Triangle<'a>> {
     let draws = frame.draws.iter().enumerate().filter(|(_, draw)| wanted(draw));
-    let each = draws.flat_map(|(index, draw)| {
-        draw.triangles().iter().map(move |corners| (index, draw, corners))
-    });
-    each.filter_map(|(index, draw, corners)| Triangle::new(index, draw, corners, lens)).collect()
+    let each =
+        draws.flat_map(|(index, draw)| (0..draw.face_count()).map(move |face| (index, draw, face)));
+    each.filter_map(|(index, draw, face)| Triangle::new(index, draw, face, lens)).collect()
+}
+
+/// Those of every draw, hidden or not, that cover one pixel.
+pub fn triangles_over<'a>(frame: &'a Frame, lens: &Lens, [x, y]: [u32; 2]) -> Vec<Triangle<'a>> {
+    let centre = Vec2::new(x as f32, y as f32) + 0.5;
+    let mut found = Vec::new();
+    for (index, draw) in frame.draws.iter().enumerate() {
+        // Setting a triangle up costs far more than seeing that it is elsewhere.
+        let is_near = |&face: &usize| {
+            let [a, b, c] = draw.face(face).map(|vertex| lens.project(vertex.position).0 - centre);
+            a.min(b).min(c).max_element() < 1.0 && a.max(b).max(c).min_element() > -1.0
+        };
+        let near = (0..draw.face_count())
+            .filter(is_near)
+            .filter_map(|face| Triangle::new(index, draw, face, lens));
+        found.extend(near.filter(|triangle| !triangle.span(y, x..x + 1).is_empty()));
+    }
+    found
 }
 
 pub struct Fragment<'a> {
@@ -232,16 +209,11 @@ impl Band<'_> {
         self.rows.len() * self.lens.size[0] as usize
     }
 
-    pub fn background(&self) -> Rgba {
-        let [red, green, blue] = self.lens.background;
-        [red, green, blue, 255]
-    }
-
     /// Visits the unculled fragments of every `stride`th row, in painting order.
     pub fn scan(&self, stride: u32, mut visit: impl FnMut(Fragment)) {
-        let [left, top, right, bottom] = self.lens.clip;
         let mut nearest = vec![f32::MIN; self.len()];
-        for triangle in self.triangles.iter().filter(|t| t.faces_viewer || !self.lens.cull) {
+        for triangle in self.triangles.iter().filter(|triangle| !triangle.is_culled()) {
+            let [left, top, right, bottom] = triangle.clip;
             let shows = self.frame.draws[triangle.draw].shows();
             let rows = triangle.rows.start.max(self.rows.start).max(top)
                 ..triangle.rows.end.min(self.rows.end).min(bottom);
@@ -251,8 +223,8 @@ impl Band<'_> {
                         ((y - self.rows.start) * self.lens.size[0] + x) as usize,
                         triangle.sample(x, y),
                     );
-                    let lands = !sample.is_discarded()
-                        && triangle.is_in_front(&sample, &mut nearest[pixel], shows);
+                    let lands =
+                        triangle.fate([x, y], &sample, &mut nearest[pixel], shows) == Fate::Lands;
                     visit(Fragment { pixel, triangle, sample, lands });
                 }
             }
@@ -260,7 +232,7 @@ impl Band<'_> {
     }
 
     pub fn paint(&self) -> Vec<Rgba> {
-        let mut pixels = vec![self.background(); self.len()];
+        let mut pixels = vec![self.lens.background; self.len()];
         self.scan(1, |f| {
             if f.lands {
                 pixels[f.pixel] = blend(pixels[f.pixel], f.sample.colour);
@@ -287,8 +259,8 @@ pub fn in_bands<T: Send>(
     (0..height.div_ceil(BAND_ROWS)).into_par_iter().map(|index| work(band(index))).collect()
 }
 
-/// The frame's picture, without the wireframe.
 pub fn paint(frame: &Frame, lens: &Lens) -> Picture {
+    let frame = &*aids::with_wireframe(frame, lens);
     let pixels = in_bands(frame, lens, Draw::shows, |band| band.paint()).concat();
     Picture { width: lens.size[0], height: lens.size[1], pixels }
 }
@@ -306,11 +278,8 @@ pub fn shrink(picture: &Picture, by: u32) -> Picture {
     })
 }
 
-/// The retail view, small and smooth.
+/// The picture, small and smooth.
 pub fn thumbnail(frame: &Frame, width: u32) -> Picture {
     let size = [width * 2, width * 3 / 2];
-    shrink(
-        &paint(frame, &frame.retail_lens(size, crate::machine::camera::Letterbox::centred(size))),
-        2,
-    )
+    shrink(&paint(frame, &frame.lens_in(size, Letterbox::centred(size))), 2)
 }

@@ -1,7 +1,8 @@
 //! The maps between mesh space, the 800×600 interface frame and a picture's pixels.
 
-use super::view::Look;
-use crate::rig::Bounds;
+use crate::disk::is_default;
+use crate::formats::picture::Rgba;
+use crate::rig::{Bounds, facing_area};
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
 use anyhow::{Result, ensure};
 use glam::{Affine3A, UVec2, Vec2, Vec3};
@@ -11,7 +12,45 @@ use std::ops::RangeInclusive;
 pub const SCALES: RangeInclusive<f32> = 1.0..=100_000.0;
 pub const SIDES: RangeInclusive<u32> = 1..=8192;
 
+/// How the frame is looked at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Look {
+    pub size: [u32; 2],
+    /// Pixels per unit at 800×600. The machine file's, if none.
+    pub scale: Option<f32>,
+    /// The retail camera, if none.
+    pub orbit: Option<Orbit>,
+    pub cull: bool,
+    pub depth: bool,
+    pub wireframe: bool,
+    pub lit: bool,
+    /// A grid under an object.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ground: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            size: [800, 600],
+            scale: None,
+            orbit: None,
+            cull: true,
+            depth: false,
+            wireframe: false,
+            lit: false,
+            ground: false,
+        }
+    }
+}
+
 impl Look {
+    /// Ordinary models need the orbit camera and the depth test.
+    pub fn for_model(&self) -> Self {
+        Self { orbit: Some(Orbit::default()), depth: true, ..self.clone() }
+    }
+
     pub fn check(&self) -> Result<()> {
         ensure!(
             self.size.iter().all(|side| SIDES.contains(side)),
@@ -86,6 +125,11 @@ impl Letterbox {
         Placement::default().in_picture(size)
     }
 
+    /// The orbit camera fits its subject to the shorter side, whatever the picture's shape.
+    pub fn for_orbit(size: [u32; 2]) -> Self {
+        Self { factor: size[0].min(size[1]) as f32 / UI_SIZE.y, ..Self::centred(size) }
+    }
+
     pub fn picture_from_ui(self, point: UiPx) -> PicturePx {
         PicturePx(self.centre.0 + (point.0 - UI_SIZE / 2.0) * self.factor)
     }
@@ -127,10 +171,7 @@ pub struct Lens {
     pub picture_from_world: Affine3A,
     /// Left, top, right, bottom. Outside it the picture stays black.
     pub clip: [u32; 4],
-    pub background: [u8; 3],
-    pub cull: bool,
-    pub depth: bool,
-    pub wireframe: bool,
+    pub background: Rgba,
 }
 
 impl Lens {
@@ -139,15 +180,7 @@ impl Lens {
         let picture_from_world = Affine3A::from_translation(centre.0.extend(0.0))
             * Affine3A::from_scale(Vec3::new(px_per_unit, -px_per_unit, 1.0));
         let clip = [0, 0, size[0], size[1]];
-        Self {
-            size,
-            picture_from_world,
-            clip,
-            background: [0; 3],
-            cull: true,
-            depth: false,
-            wireframe: false,
-        }
+        Self { size, picture_from_world, clip, background: [0, 0, 0, 255] }
     }
 
     /// Clipped to 4:3, since pillar ends and parked parts lie just outside.
@@ -160,14 +193,33 @@ impl Lens {
         }
     }
 
-    pub fn orbiting(size: [u32; 2], orbit: Orbit, subject: Bounds) -> Self {
-        let picture = UVec2::from(size).as_vec2();
-        let px_per_unit = picture.min_element() * orbit.zoom / subject.size().length().max(1e-3);
+    pub fn orbiting(size: [u32; 2], letterbox: Letterbox, orbit: Orbit, subject: Bounds) -> Self {
+        let height = UI_SIZE.y * letterbox.factor;
+        let px_per_unit = height * orbit.zoom / subject.size().length().max(1e-3);
         let mut lens =
-            Self::flat(size, PicturePx(picture / 2.0 + orbit.pan * picture.y), px_per_unit);
+            Self::flat(size, PicturePx(letterbox.centre.0 + orbit.pan * height), px_per_unit);
         lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())
             * Affine3A::from_translation(-subject.centre());
-        Self { background: [38, 41, 47], ..lens }
+        Self { background: [38, 41, 47, 255], ..lens }
+    }
+
+    pub fn sees_front_of(&self, corners: [Vec3; 3]) -> bool {
+        // Y points down in the picture, so counter-clockwise is negative.
+        facing_area(corners.map(|point| self.picture_from_world.transform_point3(point))) < 0.0
+    }
+
+    /// [`Self::clip`], narrowed to a material's scissor.
+    pub fn clip_within(&self, scissor: Option<Bounds>) -> [u32; 4] {
+        let Some(Bounds { min, max }) = scissor else { return self.clip };
+        let [left, top, right, bottom] = self.clip;
+        let [a, b] = [min, max].map(|corner| {
+            self.project(corner)
+                .0
+                .round()
+                .as_uvec2()
+                .clamp(UVec2::new(left, top), UVec2::new(right, bottom))
+        });
+        [a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y)]
     }
 
     pub fn project(&self, point: Vec3) -> PicturePx {

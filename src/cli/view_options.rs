@@ -1,0 +1,211 @@
+//! Turns the view options into changes to a view.
+
+use super::args::ViewArgs;
+use crate::content::Content;
+use crate::disk;
+use crate::formats::Kind;
+use crate::machine::Machine;
+use crate::machine::route::Route;
+use crate::object::{Act, ChoreChoice, Dress};
+use crate::project::{Hero, Scrub, Shown, Stage, View};
+use crate::scene::edits::Edits;
+use crate::scene::notation::Reorder;
+use crate::scene::{DrawKey, PartKey};
+use crate::sources::{Problems, did_you_mean, stem};
+use anyhow::{Context, Result, anyhow, bail};
+use std::path::Path;
+
+/// The address in the sources of an asset argument, which may be a file on disk.
+pub fn address(
+    content: &Content,
+    kind: Kind,
+    argument: &str,
+    beside: Option<&str>,
+) -> Result<String> {
+    let on_disk = content.sources().opened_alone(&disk::absolute(Path::new(argument)));
+    Ok(content.sources().address(on_disk.map_or_else(|| content.find(kind, argument, beside), Ok)?))
+}
+
+/// What `--model` and `--template` ask for; none if neither is given.
+pub fn object(
+    content: &Content,
+    model: Option<&str>,
+    template: Option<&str>,
+) -> Result<Option<Shown>> {
+    let Some(model) = model else { return Ok(template.map(Shown::template)) };
+    let dress = template.map_or(Dress::Likeliest, |name| Dress::Template(name.into()));
+    Ok(Some(Shown::Mesh {
+        mesh: address(content, Kind::Mesh, model, None)?,
+        dress,
+        act: Act::Idle,
+    }))
+}
+
+fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Route>> {
+    let Some(from) = &args.from else {
+        return Ok(args.route.clone().or(args.state.as_deref().map(Route::settled)));
+    };
+    let to =
+        args.state.as_ref().unwrap_or(saved.steps.last().map_or(&saved.start, |step| &step.to));
+    let origin = machine.file.screen(from)?;
+    if origin.next().is_none() {
+        return Ok(Some(Route::settled(from).then(to)));
+    }
+    let start = machine
+        .boot(true)
+        .filter(|_| args.no_intro)
+        .map_or_else(|| from.clone(), |route| route.start);
+    let route = machine.run_on(Route::settled(&start), Some(to));
+    Ok(Some(if route.steps.last().is_some_and(|step| step.to.eq_ignore_ascii_case(to)) {
+        route
+    } else {
+        route.then(to)
+    }))
+}
+
+fn apply_subject(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+    if let Some(route) = route(&stage.machine, args, view.route())? {
+        *view = view.elsewhere(route, None);
+    }
+    if let Some(shown) = object(&stage.content, args.model.as_deref(), args.template.as_deref())? {
+        *view = View { time: view.time, look: view.look.for_model(), ..view.showing(shown) };
+    }
+    if let Shown::Mesh { dress, .. } = &mut view.shown
+        && args.own_textures
+    {
+        *dress = Dress::Own;
+    }
+    view.time = args.t.or(view.time);
+    if let Some(name) = &args.hero {
+        let mesh = address(&stage.content, Kind::Mesh, name, None);
+        let is_a_mesh =
+            Path::new(name).is_file() || stage.content.locate(Kind::Mesh, name).is_some();
+        view.overrides.hero = Some(if stage.content.templates.has(name) && !is_a_mesh {
+            Hero::Template { template: name.clone() }
+        } else {
+            Hero::Mesh(mesh?)
+        });
+    }
+    Ok(())
+}
+
+fn apply_clip(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+    let content = &stage.content;
+    let clip = args
+        .clip
+        .as_ref()
+        .map(|name| address(content, Kind::Clip, name, args.model.as_deref()))
+        .transpose()?;
+    let names_a_chore = args.chore.is_some() || args.stance.is_some();
+    match (&mut view.shown, clip) {
+        (Shown::Menu(_), _) if names_a_chore => bail!("--chore and --stance need --template"),
+        (Shown::Menu(visit), Some(clip)) => {
+            let loaded = content.open(&clip, None, &mut Problems::default())?;
+            let mesh =
+                stage.mesh_for(&loaded).with_context(|| format!("no mesh fits {}", loaded.name))?;
+            visit.scrub = Some(Scrub { part: stage.key_of(&mesh).to_string(), clip });
+        }
+        (Shown::Object { act, .. } | Shown::Mesh { act, .. }, clip) if names_a_chore => {
+            let clip = clip.map(|path| stem(&path).to_owned());
+            *act = Act::Chore(ChoreChoice { name: args.chore.clone(), stance: args.stance, clip });
+        }
+        (Shown::Object { act, .. } | Shown::Mesh { act, .. }, Some(clip)) => *act = Act::Clip(clip),
+        (_, None) => {}
+    }
+    Ok(())
+}
+
+fn apply_edits(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+    let plan = stage.plan(view)?;
+    let check = |key: &DrawKey| stage.checked_key(&plan, key);
+    let mut asked =
+        Edits { shadows: args.shadows.map(Into::into).unwrap_or_default(), ..Edits::default() };
+    for (keys, visible) in [(&args.show, true), (&args.hide, false)] {
+        for key in keys {
+            asked.set_visible(check(key)?, visible);
+        }
+    }
+    for reorder in &args.order {
+        asked.order.push(match reorder {
+            Reorder::Within(part, subsets) => {
+                let highest = subsets
+                    .0
+                    .iter()
+                    .max()
+                    .with_context(|| format!("--order {part}: needs subset numbers"))?;
+                Reorder::Within(check(&part.draw(*highest))?.part, subsets.clone())
+            }
+            Reorder::Before(key, other) => Reorder::Before(check(key)?, check(other)?),
+            Reorder::After(key, other) => Reorder::After(check(key)?, check(other)?),
+        });
+    }
+    for pose in &args.pose {
+        let (part, held) = pose
+            .split_once('=')
+            .with_context(|| format!("--pose {pose}: it should be like leftside=flyin@0.5"))?;
+        let held = held.parse().map_err(|cause| anyhow!("--pose {pose}: {cause}"))?;
+        asked.poses.insert(check(&PartKey::piece(part).draw(0))?.part, held);
+    }
+    // Flags apply everywhere, and must also win over what a saved view says of one row.
+    let overrides = &mut view.overrides;
+    overrides.edits.merge(&asked);
+    overrides.edits.shadows = args.shadows.map_or(overrides.edits.shadows, Into::into);
+    for own in overrides.rows.values_mut().chain(overrides.objects.values_mut()) {
+        own.yield_to(&asked);
+    }
+    Ok(())
+}
+
+fn apply_variants(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+    for pick in &args.variant {
+        let variants = stage.machine.file.variants.iter();
+        let offers: Vec<_> = variants
+            .flat_map(|v| v.choices.iter().map(|choice| format!("{}={choice}", v.name)))
+            .collect();
+        let chosen = pick.split_once('=').filter(|_| offers.contains(pick));
+        let (name, choice) = chosen.with_context(|| {
+            format!("there is no variant {pick}; there are {}", offers.join(", "))
+        })?;
+        view.overrides.variants.insert(name.into(), choice.into());
+    }
+    Ok(())
+}
+
+/// Takes a widget's name with or without its type in front.
+fn widget_name(stage: &Stage, view: &View, typed: &str) -> Result<String> {
+    let moment = stage.moment(&stage.plan(view)?, view).context("only the menu has widgets")?;
+    let (config, screen) = (&stage.machine.config, stage.machine.file.screen(&moment.screen)?);
+    let widgets = config.widgets(screen);
+    let is_short_for =
+        |name: &str| name.split_once('_').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(typed));
+    let found = config
+        .widget(screen, typed)
+        .or_else(|| widgets.clone().find(|widget| is_short_for(&widget.name)));
+    let hint = || did_you_mean(typed, widgets.map(|widget| widget.name.as_str()));
+    Ok(found
+        .with_context(|| format!("{} has no widget {typed}{}", screen.code(), hint()))?
+        .name
+        .clone())
+}
+
+pub fn apply(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+    apply_subject(stage, args, view)?;
+    apply_clip(stage, args, view)?;
+    let look = &mut view.look;
+    (look.size, look.scale) = (args.size.unwrap_or(look.size), args.scale.or(look.scale));
+    look.lit |= args.lit;
+    look.depth |= args.depth;
+    look.ground |= args.ground;
+    look.cull &= !args.no_cull;
+    look.check()?;
+    apply_variants(stage, args, view)?;
+    apply_edits(stage, args, view)?;
+    let widget = |typed: &Option<String>| {
+        typed.as_ref().map(|typed| widget_name(stage, view, typed)).transpose()
+    };
+    let (hover, press) = (widget(&args.hover)?, widget(&args.press)?);
+    if let Some(visit) = view.visit_mut() {
+        (visit.hover, visit.press) = (hover.or(visit.hover.take()), press.or(visit.press.take()));
+    }
+    Ok(())
+}

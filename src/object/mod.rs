@@ -1,0 +1,188 @@
+//! Makes Frames of one object: a template as the game would show it, or a mesh alone.
+
+mod act;
+mod draws;
+mod dress;
+pub mod fitting;
+
+pub use act::{Act, ChoreChoice};
+pub use dress::Dress;
+
+use crate::content::Content;
+use crate::content::template::{ChoreClip, Template};
+use crate::content::templates::Wave;
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
+use crate::rig::{Bounds, motion};
+use crate::sources::{Loaded, Problems};
+use crate::units::{Fraction, Secs};
+use anyhow::{Context, Result};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// How its template stands to an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Nature {
+    /// The object is the template.
+    Template,
+    /// It is a mesh alone, which at most borrows a template's textures.
+    Mesh,
+}
+
+/// An object at one act, with all worked out that does not change with time.
+pub struct Object {
+    pub nature: Nature,
+    /// The template's or the mesh's, in lower case.
+    pub name: String,
+    /// What draw keys call its mesh.
+    pub piece: String,
+    /// None if a template names none, or names one that is missing.
+    pub mesh: Option<Loaded<Mesh>>,
+    pub template: Option<Template>,
+    /// For a mesh alone, the templates that use it, likeliest first.
+    pub wearers: Vec<Arc<str>>,
+    pub scale: f32,
+    /// For a mesh of the menu, its shadow subsets. It then also keeps the menu's use of alpha.
+    pub menu_shadows: Option<Vec<usize>>,
+    pub chore: Option<ChoreClip>,
+    /// The rest pose, if none.
+    pub clip: Option<Loaded<Clip>>,
+    /// What starts with the chore.
+    pub sound: Option<Wave>,
+    /// The box that it stays in all through the clip, at its scale.
+    pub travel: Bounds,
+    pub problems: Problems,
+}
+
+impl Object {
+    fn at_rest(nature: Nature, name: &str, mesh: Option<Loaded<Mesh>>, problems: Problems) -> Self {
+        Self {
+            nature,
+            name: name.to_ascii_lowercase(),
+            piece: mesh.as_ref().map_or(name, |mesh| &mesh.name).into(),
+            mesh,
+            template: None,
+            wearers: Vec::new(),
+            scale: 1.0,
+            menu_shadows: None,
+            chore: None,
+            clip: None,
+            sound: None,
+            travel: Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE },
+            problems,
+        }
+    }
+
+    /// Fails only if there is no such template or chore. Whatever else is wrong is in `problems`.
+    pub fn of_template(content: &Content, name: &str, act: &Act) -> Result<Self> {
+        let mut problems = Problems::default();
+        let template = content.template(name, &mut problems)?;
+        // An editor's marker has no mesh in the game, but has one to be seen by.
+        let model = template.model().or_else(|| template.value("gizmo:model"));
+        let mesh =
+            model.and_then(|model| content.need(&model.text, Some(model.place), &mut problems));
+        if model.is_none() {
+            let what = format!("{} names no mesh", template.name());
+            problems.warn_at(content.sources(), template.lineage[0].place, &what);
+        }
+        let object = Self::at_rest(Nature::Template, template.name(), mesh, problems);
+        Self { scale: template.scale(), template: Some(template), ..object }.acting(content, act)
+    }
+
+    /// `mesh` is a bare name, or a path in the sources.
+    pub fn of_mesh(content: &Content, mesh: &str, dress: &Dress, act: &Act) -> Result<Self> {
+        let mut problems = Problems::default();
+        let mesh = content.open::<Mesh>(mesh, None, &mut problems)?;
+        let wearers = dress::wearers(content, &mesh);
+        let template = match dress {
+            Dress::Likeliest => dress::likeliest(content, &mesh, &wearers).cloned(),
+            Dress::Own => None,
+            Dress::Template(name) => Some(content.template(name, &mut problems)?),
+        };
+        let wearers = wearers.iter().map(|template| template.name().clone()).collect();
+        let object = Self::at_rest(Nature::Mesh, &mesh.name.clone(), Some(mesh), problems);
+        Self { template, wearers, ..object }.acting(content, act)
+    }
+
+    fn take_up_chore(&mut self, content: &Content, choice: &ChoreChoice) -> Result<()> {
+        let template = self
+            .template
+            .as_ref()
+            .with_context(|| format!("no template gives {} any chores", self.name))?;
+        self.chore = choice.pick(content, template)?;
+        if let Some(chore) = &self.chore {
+            self.clip = content.need(&chore.name, Some(chore.entry.place), &mut self.problems);
+            self.sound = content.sound_of_chore(template, &chore.chore);
+        }
+        Ok(())
+    }
+
+    fn acting(mut self, content: &Content, act: &Act) -> Result<Self> {
+        match (act, self.nature) {
+            (Act::Rest, _) | (Act::Idle, Nature::Mesh) => {}
+            (Act::Idle, Nature::Template) => {
+                self.take_up_chore(content, &ChoreChoice::default())?
+            }
+            (Act::Chore(choice), _) => self.take_up_chore(content, choice)?,
+            (Act::Clip(name), _) => {
+                self.clip = Some(content.open(name, Some(&self.piece), &mut self.problems)?)
+            }
+        }
+        let Some(mesh) = &self.mesh else { return Ok(self) };
+        if let Some(clip) = self.clip.as_ref().filter(|clip| motion::fit(mesh, clip) == 0.0) {
+            let what = format!("it names none of the bones of {}", mesh.name);
+            self.problems.warn_at(content.sources(), clip.id, &what);
+        }
+        if let Some(Bounds { min, max }) = motion::travel(mesh, self.clip.as_deref()) {
+            self.travel = Bounds { min: min * self.scale, max: max * self.scale };
+        }
+        Ok(self)
+    }
+
+    /// For a mesh alone: whose textures it wears, and how many other templates would give it theirs.
+    pub fn dress_sentence(&self) -> String {
+        let worn = self.template.as_ref().map(Template::name);
+        let whose = worn
+            .map_or("Its own textures".into(), |name| format!("Textures of the template {name}"));
+        let others: Vec<&str> =
+            self.wearers.iter().filter(|&name| Some(name) != worn).map(|name| &**name).collect();
+        match (&others[..], worn) {
+            ([], None) => format!("{whose}; no template in the sources uses it."),
+            ([], Some(_)) => format!("{whose}."),
+            (few @ ([_] | [_, _] | [_, _, _]), _) => {
+                format!("{whose}; also used by {}.", few.join(", "))
+            }
+            (many, _) => format!(
+                "{whose}; also used by {} and {} more.",
+                many[..2].join(", "),
+                many.len() - 2
+            ),
+        }
+    }
+
+    pub fn length(&self) -> Secs {
+        self.clip.as_ref().map_or(Secs::ZERO, |clip| clip.length)
+    }
+
+    pub fn loops(&self) -> bool {
+        self.length() > Secs::ZERO && self.chore.as_ref().is_some_and(|chore| chore.loops)
+    }
+
+    /// Where its clip stands. With no time, at its end.
+    pub fn fraction(&self, time: Option<Secs>) -> Fraction {
+        match time.filter(|_| self.clip.is_some()) {
+            None => Fraction::END,
+            Some(time) if self.loops() && time > self.length() => {
+                Secs(time.0 % self.length().0).fraction_of(self.length())
+            }
+            Some(time) => time.fraction_of(self.length()),
+        }
+    }
+
+    /// Its template's clips that are in the sources, by chore and stance.
+    pub fn playable(&self, content: &Content) -> Vec<ChoreClip> {
+        let clips = self.template.iter().flat_map(Template::clips);
+        clips.filter(|clip| content.locate(Kind::Clip, &clip.name).is_some()).collect()
+    }
+}

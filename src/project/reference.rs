@@ -1,0 +1,52 @@
+//! A screenshot that a picture is held against.
+
+use crate::scene::camera::Placement;
+use crate::units::UiRect;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// A screenshot, and how it is laid over the picture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reference {
+    pub path: PathBuf,
+    pub blend: Overlay,
+    /// The opacity, or where the wipe stands, from 0 to 1.
+    pub amount: f32,
+    pub placement: Placement,
+    /// Left out of every comparison.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<UiRect>,
+    /// Evens out brightness before comparing.
+    pub match_tone: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Overlay {
+    Hidden,
+    #[default]
+    Opacity,
+    Wipe,
+    Blink,
+    Difference,
+}
+
+impl Default for Reference {
+    fn default() -> Self {
+        Self::of(PathBuf::new())
+    }
+}
+
+impl Reference {
+    pub fn of(path: PathBuf) -> Self {
+        Self {
+            path,
+            blend: Overlay::default(),
+            amount: 0.5,
+            placement: Placement::default(),
+            ignore: Vec::new(),
+            match_tone: false,
+        }
+    }
+}

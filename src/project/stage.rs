@@ -1,0 +1,268 @@
+//! Turns a view into a Frame, by asking whichever maker the view calls for.
+
+use super::overrides::{Hero, Scope};
+use super::view::{Shown, View, Visit};
+use crate::content::Content;
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
+use crate::machine::file::MachineFile;
+use crate::machine::moment::Moment;
+use crate::machine::schedule::{Cue, Schedule};
+use crate::machine::{Machine, Pointer, Setting};
+use crate::object::fitting::{self, Fitting};
+use crate::object::{Act, Dress, Object};
+use crate::scene::edits::{self, Author};
+use crate::scene::{DrawKey, Frame, PartKey};
+use crate::sources::{Loaded, Problems, Progress};
+use crate::units::{Fraction, Secs};
+use anyhow::{Context, Result, ensure};
+use std::sync::Arc;
+
+/// The open sources, and the menu that they make with one machine file.
+pub struct Stage {
+    pub content: Arc<Content>,
+    pub machine: Machine,
+}
+
+/// A view with all worked out that depends on neither its time, its look nor its edits.
+pub enum Plan {
+    Menu(Box<MenuPlan>),
+    Object(Box<Object>),
+}
+
+pub struct MenuPlan {
+    pub schedule: Schedule,
+    /// The clip that has the clock to itself, and its part's name.
+    pub scrubbed: Option<(String, Loaded<Clip>)>,
+    pub hero: Option<Object>,
+}
+
+impl Plan {
+    pub fn menu(&self) -> Option<&MenuPlan> {
+        if let Self::Menu(menu) = self { Some(menu) } else { None }
+    }
+
+    pub fn object(&self) -> Option<&Object> {
+        if let Self::Object(object) = self { Some(object) } else { None }
+    }
+
+    /// The one clip that is on the clock, if a route is not.
+    pub fn clip(&self) -> Option<&Loaded<Clip>> {
+        match self {
+            Self::Menu(menu) => menu.scrubbed.as_ref().map(|scrubbed| &scrubbed.1),
+            Self::Object(object) => object.clip.as_ref(),
+        }
+    }
+
+    /// The route's schedule, if that is what is on the clock.
+    pub fn route(&self) -> Option<&Schedule> {
+        self.menu().filter(|menu| menu.scrubbed.is_none()).map(|menu| &menu.schedule)
+    }
+}
+
+impl Stage {
+    pub fn new(content: Content, file: Arc<MachineFile>) -> Self {
+        let content = Arc::new(content);
+        Self { machine: Machine::new(content.clone(), file), content }
+    }
+
+    /// What was wrong before anything was shown.
+    pub fn problems(&self) -> Problems {
+        [self.content.problems.clone(), self.machine.problems.clone()].into_iter().collect()
+    }
+
+    /// By a part's name too.
+    pub fn find_mesh(&self, name: &str) -> Result<Loaded<Mesh>> {
+        self.content.open(self.mesh_name(name), None, &mut Problems::default())
+    }
+
+    fn mesh_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.machine.part(name).map_or(name, |part| &part.mesh_name)
+    }
+
+    /// What draw keys call a mesh: its part's name if it has one.
+    pub fn key_of(&self, mesh: &Loaded<Mesh>) -> PartKey {
+        self.machine.part(&mesh.name).map_or_else(|| PartKey::piece(&mesh.name), |part| part.key())
+    }
+
+    /// The clips that suit a mesh: a part's own, or else all whose bones fit.
+    pub fn clips_for(&self, mesh: &Loaded<Mesh>, progress: &Progress) -> Vec<Fitting> {
+        match self.machine.part(&mesh.name) {
+            Some(part) => {
+                fitting::measure(&self.content, mesh, &self.machine.clip_files(part), progress)
+            }
+            None => fitting::clips_for(&self.content, mesh, progress),
+        }
+    }
+
+    pub fn mesh_for(&self, clip: &Loaded<Clip>) -> Option<Loaded<Mesh>> {
+        self.machine
+            .part_for(clip.id)
+            .map_or_else(|| fitting::mesh_for(&self.content, clip), |part| part.mesh.clone())
+    }
+
+    /// A mesh of the menu keeps its name and its shadows wherever it is shown.
+    fn recognise(&self, mut object: Object) -> Object {
+        if let Some(part) = object.mesh.as_ref().and_then(|mesh| self.machine.part(&mesh.name)) {
+            (object.piece, object.menu_shadows) =
+                (part.spec.name.clone(), Some(part.spec.shadows.clone()));
+        }
+        object
+    }
+
+    fn mesh_alone(&self, mesh: &str, dress: &Dress, act: &Act) -> Result<Object> {
+        Object::of_mesh(&self.content, self.mesh_name(mesh), dress, act)
+            .map(|object| self.recognise(object))
+    }
+
+    fn template(&self, name: &str, act: &Act) -> Result<Object> {
+        Object::of_template(&self.content, name, act).map(|object| self.recognise(object))
+    }
+
+    fn menu_plan(&self, visit: &Visit, view: &View) -> Result<MenuPlan> {
+        let mut schedule = self.machine.schedule(&visit.route, &view.overrides.picks())?;
+        let mut scrubbed = None;
+        if let Some(scrub) = &visit.scrub {
+            let clip = self.content.open(&scrub.clip, Some(&scrub.part), &mut schedule.problems)?;
+            scrubbed = Some((self.machine.need_part(&scrub.part)?.spec.name.clone(), clip));
+        }
+        let hero = view.overrides.hero.as_ref().map(|hero| match hero {
+            Hero::Mesh(mesh) => self.mesh_alone(mesh, &Dress::default(), &Act::Idle),
+            Hero::Template { template } => self.template(template, &Act::Idle),
+        });
+        match &hero {
+            Some(Ok(hero)) => schedule.problems.include(&hero.problems),
+            Some(Err(error)) => schedule.problems.warn(format!("the hero window: {error:#}")),
+            None => {}
+        }
+        Ok(MenuPlan { schedule, scrubbed, hero: hero.and_then(Result::ok) })
+    }
+
+    pub fn plan(&self, view: &View) -> Result<Plan> {
+        Ok(match &view.shown {
+            Shown::Menu(visit) => Plan::Menu(self.menu_plan(visit, view)?.into()),
+            Shown::Object { template, act } => Plan::Object(self.template(template, act)?.into()),
+            Shown::Mesh { mesh, dress, act } => {
+                Plan::Object(self.mesh_alone(mesh, dress, act)?.into())
+            }
+        })
+    }
+
+    /// When the route comes to rest, or the clip ends.
+    pub fn rest(&self, plan: &Plan, view: &View) -> Secs {
+        match plan.route() {
+            Some(schedule) => self.machine.rest(schedule, &view.look),
+            None => plan.clip().map_or(Secs::ZERO, |clip| clip.length),
+        }
+    }
+
+    /// The length of the hero's idle clip, if the route ends on a screen where it plays.
+    pub fn idle_length(&self, plan: &Plan) -> Option<Secs> {
+        let screen = &self.machine.file.screens[plan.route()?.legs.last()?.screen];
+        let hero = plan.menu()?.hero.as_ref().filter(|_| screen.preview.is_some())?;
+        Some(hero.length()).filter(|&length| length > Secs::ZERO)
+    }
+
+    /// The sounds that are on the clock.
+    pub fn cues(&self, plan: &Plan, view: &View) -> Vec<Cue> {
+        if let Some(schedule) = plan.route() {
+            return schedule.cues.clone();
+        }
+        let picked = plan
+            .clip()
+            .and_then(|clip| view.overrides.clip_sounds.get(&clip.name.to_ascii_lowercase()));
+        let picked = picked.map(|pick| Cue {
+            name: pick.name.clone(),
+            at: pick.shift,
+            leg: None,
+            rate: 1.0,
+        });
+        let own = plan.object().and_then(|object| object.sound.clone());
+        let own =
+            own.map(|wave| Cue { name: wave.name, at: Secs::ZERO, leg: None, rate: wave.rate });
+        picked.or(own).into_iter().collect()
+    }
+
+    fn moment_on(&self, menu: &MenuPlan, view: &View) -> Moment {
+        let time = view.time.filter(|_| menu.scrubbed.is_none());
+        self.machine.moment(
+            &menu.schedule,
+            time.unwrap_or_else(|| self.machine.rest(&menu.schedule, &view.look)),
+        )
+    }
+
+    /// None unless the menu is shown.
+    pub fn moment(&self, plan: &Plan, view: &View) -> Option<Moment> {
+        plan.menu().map(|menu| self.moment_on(menu, view))
+    }
+
+    /// The time that a view stands at: since the route began, or into an object's clip.
+    pub fn seconds(&self, plan: &Plan, view: &View) -> Secs {
+        match plan {
+            Plan::Menu(menu) => view.time.unwrap_or_else(|| self.moment_on(menu, view).time),
+            Plan::Object(object) => object.fraction(view.time).of(object.length()),
+        }
+    }
+
+    /// Where an edit that is made now belongs.
+    pub fn scope(&self, plan: &Plan, view: &View) -> Scope {
+        match plan {
+            Plan::Menu(menu) => Scope::Row(self.moment_on(menu, view).row),
+            Plan::Object(object) => Scope::Object(object.name.clone()),
+        }
+    }
+
+    /// As [`Self::frame`], for callers that make many frames of one plan.
+    pub fn frame_on(&self, plan: &Plan, view: &View) -> Frame {
+        let edits = view.overrides.edits_for(&self.scope(plan, view));
+        let mut frame = match plan {
+            Plan::Menu(menu) => {
+                let scrubbed = menu.scrubbed.as_ref().and_then(|(part, clip)| {
+                    let fraction =
+                        view.time.map_or(Fraction::END, |time| time.fraction_of(clip.length));
+                    Some((self.machine.part(part)?, clip.clone(), fraction))
+                });
+                let pointer = view.visit().map(|visit| Pointer {
+                    hover: visit.hover.as_deref(),
+                    press: visit.press.as_deref(),
+                });
+                let setting = Setting {
+                    look: &view.look,
+                    pointer: pointer.unwrap_or_default(),
+                    scrubbed,
+                    hero: menu.hero.as_ref(),
+                    edits: &edits,
+                };
+                self.machine.frame(&menu.schedule, &self.moment_on(menu, view), &setting)
+            }
+            Plan::Object(object) => {
+                let layers: Vec<_> = edits.into_iter().map(|edits| (Author::User, edits)).collect();
+                object.frame(
+                    &self.content,
+                    view.time,
+                    &view.look,
+                    self.machine.scale(&view.look),
+                    &layers,
+                )
+            }
+        };
+        edits::isolate(&mut frame.draws, &view.overrides.solo, view.overrides.paint_up_to);
+        frame
+    }
+
+    pub fn frame(&self, view: &View) -> Result<Frame> {
+        Ok(self.frame_on(&self.plan(view)?, view))
+    }
+
+    /// Checks a `MESH:SUBSET` that somebody typed, and spells it as frames do.
+    pub fn checked_key(&self, plan: &Plan, key: &DrawKey) -> Result<DrawKey> {
+        let Some((object, typed)) = plan.object().zip(key.part.piece_name()) else {
+            return self.machine.checked_key(key);
+        };
+        let mesh = object.mesh.as_ref().with_context(|| format!("{} has no mesh", object.name))?;
+        let is_own = typed.eq_ignore_ascii_case(&object.name)
+            || self.find_mesh(typed)?.name.eq_ignore_ascii_case(&mesh.name);
+        ensure!(is_own, "{key} is not part of the model {}", mesh.name);
+        PartKey::piece(&object.piece).checked_draw(key.subset, mesh.subsets.len())
+    }
+}

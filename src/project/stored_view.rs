@@ -1,0 +1,78 @@
+//! A view as files hold it: flat, as version 1 had it, with later keys added.
+
+use super::overrides::Overrides;
+use super::view::{Scrub, Shown, View, Visit};
+use crate::disk::is_default;
+use crate::machine::route::Route;
+use crate::object::{Act, Dress};
+use crate::scene::Look;
+use crate::units::Secs;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Stored {
+    route: Route,
+    time: Option<Secs>,
+    model: Option<String>,
+    template: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    dress: Dress,
+    #[serde(skip_serializing_if = "is_default")]
+    act: Act,
+    /// Version 1 also named a model's clip this way.
+    scrub: Option<Scrub>,
+    hover: Option<String>,
+    press: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    look: Look,
+    #[serde(skip_serializing_if = "is_default")]
+    overrides: Overrides,
+}
+
+impl Serialize for View {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { shown, time, look, overrides, left_route } = self.clone();
+        let common = Stored { route: left_route, time, look, overrides, ..Stored::default() };
+        match shown {
+            Shown::Menu(Visit { route, scrub, hover, press }) => {
+                Stored { route, scrub, hover, press, ..common }
+            }
+            Shown::Object { template, act } => Stored { template: Some(template), act, ..common },
+            Shown::Mesh { mesh, dress, act } => Stored { model: Some(mesh), dress, act, ..common },
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for View {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored {
+            route,
+            time,
+            model,
+            template,
+            dress,
+            act,
+            scrub,
+            hover,
+            press,
+            look,
+            overrides,
+        } = Stored::deserialize(deserializer)?;
+        let (shown, left_route) = match (model, template) {
+            (None, None) => (Shown::Menu(Visit { route, scrub, hover, press }), Route::default()),
+            (None, Some(template)) => (Shown::Object { template, act }, route),
+            (Some(mesh), None) => (
+                Shown::Mesh { mesh, dress, act: scrub.map_or(act, |scrub| Act::Clip(scrub.clip)) },
+                route,
+            ),
+            (Some(_), Some(_)) => {
+                return Err(serde::de::Error::custom(
+                    "a view shows a model or a template, not both",
+                ));
+            }
+        };
+        Ok(Self { shown, time, look, overrides, left_route })
+    }
+}

@@ -1,0 +1,126 @@
+//! Everything that decides a picture, besides the sources and the machine file.
+
+use super::overrides::Overrides;
+use crate::machine::file::Row;
+use crate::machine::route::Route;
+use crate::object::{Act, Dress};
+use crate::scene::Look;
+use crate::units::Secs;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub shown: Shown,
+    /// Since the route began, or into the clip. With none, everything has come to rest.
+    pub time: Option<Secs>,
+    pub look: Look,
+    pub overrides: Overrides,
+    /// While an object is shown, the route that the menu was left on.
+    pub left_route: Route,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shown {
+    Menu(Visit),
+    Object {
+        template: String,
+        act: Act,
+    },
+    /// `mesh` is a bare name, or a path in the sources.
+    Mesh {
+        mesh: String,
+        dress: Dress,
+        act: Act,
+    },
+}
+
+/// The menu on a route.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Visit {
+    pub route: Route,
+    /// Puts one clip on the clock, over the settled route.
+    pub scrub: Option<Scrub>,
+    /// The widgets that the mouse is over, and holding down.
+    pub hover: Option<String>,
+    pub press: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scrub {
+    pub part: String,
+    /// A bare name or a path in the sources.
+    pub clip: String,
+}
+
+impl Default for Shown {
+    fn default() -> Self {
+        Self::Menu(Visit::default())
+    }
+}
+
+impl Shown {
+    pub fn route(route: Route) -> Self {
+        Self::Menu(Visit { route, ..Visit::default() })
+    }
+
+    pub fn mesh(mesh: &str) -> Self {
+        Self::Mesh { mesh: mesh.into(), dress: Dress::default(), act: Act::default() }
+    }
+
+    pub fn template(name: &str) -> Self {
+        Self::Object { template: name.into(), act: Act::default() }
+    }
+
+    /// None for the menu.
+    pub fn act_mut(&mut self) -> Option<&mut Act> {
+        match self {
+            Self::Menu(_) => None,
+            Self::Object { act, .. } | Self::Mesh { act, .. } => Some(act),
+        }
+    }
+}
+
+impl View {
+    /// A screen settled, or a transition at its start.
+    pub fn of_row(row: &Row) -> Self {
+        Self::default().elsewhere(Route::of_row(row), row.from().map(|_| Secs::ZERO))
+    }
+
+    /// None unless the menu is shown.
+    pub fn visit(&self) -> Option<&Visit> {
+        if let Shown::Menu(visit) = &self.shown { Some(visit) } else { None }
+    }
+
+    pub fn visit_mut(&mut self) -> Option<&mut Visit> {
+        if let Shown::Menu(visit) = &mut self.shown { Some(visit) } else { None }
+    }
+
+    /// The route that the menu is on, or was left on.
+    pub fn route(&self) -> &Route {
+        self.visit().map_or(&self.left_route, |visit| &visit.route)
+    }
+
+    /// The same instant as the machine file alone would paint it.
+    pub fn unedited(&self) -> Self {
+        Self { overrides: self.overrides.unedited(), ..self.clone() }
+    }
+
+    /// This view's look and overrides on something else, at rest.
+    pub fn showing(&self, shown: Shown) -> Self {
+        let left_route =
+            if matches!(shown, Shown::Menu(_)) { Route::default() } else { self.route().clone() };
+        Self {
+            shown,
+            time: None,
+            look: self.look.clone(),
+            overrides: self.overrides.clone(),
+            left_route,
+        }
+    }
+
+    /// This view's look and overrides on another route.
+    pub fn elsewhere(&self, route: Route, time: Option<Secs>) -> Self {
+        Self { time, ..self.showing(Shown::route(route)) }
+    }
+}

@@ -1,0 +1,68 @@
+//! A whole view as a small text file: sources, route, time, overrides, reference and selection.
+
+use super::View;
+use super::reference::Reference;
+use super::selection::Selection;
+use crate::disk::{self, is_default};
+use crate::sources::Opening;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 2;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ViewFile {
+    pub version: u32,
+    /// The built-in machine, if none.
+    pub machine: Option<PathBuf>,
+    pub sources: Opening,
+    pub view: View,
+    pub reference: Option<Reference>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub selection: Selection,
+}
+
+impl Default for ViewFile {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            machine: None,
+            sources: Opening::default(),
+            view: View::default(),
+            reference: None,
+            selection: Selection::default(),
+        }
+    }
+}
+
+impl ViewFile {
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let reference = self.reference.iter_mut().map(|reference| &mut reference.path);
+        self.sources.paths.iter_mut().chain(&mut self.machine).chain(reference)
+    }
+
+    /// Relative paths in the file count from its folder.
+    pub fn load(path: &Path) -> Result<Self> {
+        let parsed = disk::parse_versioned::<Self>(&disk::read_text(path)?, VERSION);
+        let mut file = parsed
+            .and_then(|file| file.view.look.check().map(|()| file))
+            .with_context(|| path.display().to_string())?;
+        let folder = disk::absolute(disk::folder_of(path));
+        file.paths().for_each(|inside| *inside = folder.join(&*inside));
+        Ok(Self { version: VERSION, ..file })
+    }
+
+    /// Paths under the file's folder are stored relative to it, so that the folder can be shared.
+    pub fn save(mut self, path: &Path) -> Result<()> {
+        let folder = disk::absolute(disk::folder_of(path));
+        for inside in self.paths() {
+            let full = disk::absolute(inside);
+            *inside = full
+                .strip_prefix(&folder)
+                .map_or_else(|_| full.clone(), |rest| Path::new(".").join(rest));
+        }
+        disk::save(path, format!("# A Siegescope view.\n{}", disk::to_toml(&self)?).as_bytes())
+    }
+}

@@ -1,0 +1,120 @@
+//! Draws that the game would not make: the wireframe, the ground grid and the heat map.
+//! They are plain triangles, so both painters get them by the ordinary rules.
+
+use super::camera::Lens;
+use super::draw::{Basis, Draw, Geometry, Material, Vertex, WHITE, Wrap};
+use super::frame::Frame;
+use super::key::PartKey;
+use crate::formats::picture::Rgba;
+use crate::formats::texture::{Level, Texture};
+use crate::rig::Bounds;
+use crate::units::Uv;
+use glam::{Vec2, Vec3, Vec4};
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+const WIRE: Vec4 = Vec4::new(0.45, 1.0, 0.6, 1.0);
+const GRID: Vec4 = Vec4::new(0.75, 0.8, 0.9, 0.22);
+/// The grid has no more squares than this along a side.
+const MOST_SQUARES: f32 = 24.0;
+
+/// The heat map's colours, at even steps from no weight to all of it. The first is clear.
+pub const HEAT: [Rgba; 9] = [
+    [40, 60, 255, 0],
+    [40, 90, 255, 215],
+    [0, 190, 255, 225],
+    [0, 225, 150, 235],
+    [70, 230, 40, 235],
+    [200, 235, 0, 235],
+    [255, 190, 0, 235],
+    [255, 110, 0, 235],
+    [255, 20, 20, 235],
+];
+
+static HEAT_RAMP: LazyLock<Arc<Texture>> = LazyLock::new(|| {
+    let level = Level { width: HEAT.len() as u32, height: 1, texels: HEAT.into() };
+    Arc::new(Texture::new("RAW", vec![level]))
+});
+
+/// Quads one pixel wide in the lens's picture.
+fn lines(lens: &Lens, ends: impl Iterator<Item = [Vec3; 2]>) -> Geometry {
+    let world_from_picture = lens.picture_from_world.inverse();
+    Geometry::of_quads(ends.map(|[from, to]| {
+        let along = (lens.project(to).0 - lens.project(from).0).normalize_or_zero();
+        let aside = world_from_picture.transform_vector3((along.perp() / 2.0).extend(0.0));
+        [from - aside, to - aside, to + aside, from + aside].map(|position| Vertex {
+            position,
+            uv: Uv::default(),
+            shade: Vec3::ONE,
+        })
+    }))
+}
+
+/// If the look asks for it, with the edges of every painted face over the rest.
+pub fn with_wireframe<'a>(frame: &'a Frame, lens: &Lens) -> Cow<'a, Frame> {
+    let Some(first) = frame.draws.first().filter(|_| frame.look.wireframe) else {
+        return Cow::Borrowed(frame);
+    };
+    let faces = frame.shown().filter(|draw| draw.key.part != PartKey::Ground).flat_map(|draw| {
+        let corners = draw.faces().map(|face| face.map(|vertex| vertex.position));
+        corners.filter(|&corners| !draw.material.cull || lens.sees_front_of(corners))
+    });
+    let edges = faces.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let material = Material { tint: WIRE, ..Material::of(&WHITE) };
+    let mut wired = frame.clone();
+    wired.draws.push(Draw::new(first.key.clone(), lines(lens, edges), material, Basis::Guess));
+    Cow::Owned(wired)
+}
+
+/// The side of the grid's squares under a subject, in units: 1 unless it is tiny or huge.
+pub fn ground_step(subject: Bounds) -> f32 {
+    let span = subject.size().length().max(1e-3) * 1.5;
+    10f32.powf((span / MOST_SQUARES).log10().ceil())
+}
+
+/// A grid at height 0, to be painted first.
+pub fn ground(subject: Bounds, lens: &Lens) -> Draw {
+    let step = ground_step(subject);
+    let reach = (subject.size().length() * 0.6 / step).ceil().clamp(1.0, MOST_SQUARES);
+    let middle = (subject.centre().with_y(0.0) / step).round();
+    let ends = (-reach as i32..=reach as i32).flat_map(|index| {
+        [(Vec3::X, Vec3::Z), (Vec3::Z, Vec3::X)].map(|(along, aside)| {
+            [-reach, reach].map(|end| (middle + aside * index as f32 + along * end) * step)
+        })
+    });
+    let material = Material { tint: GRID, ..Material::of(&WHITE) };
+    Draw::new(PartKey::Ground.draw(0), lines(lens, ends), material, Basis::Guess)
+}
+
+/// Tints a draw by how much of each corner these bones carry between them.
+fn heat(draw: &Draw, bones: &[usize]) -> Option<Draw> {
+    let Geometry::Posed { posed, subset, .. } = &draw.geometry else { return None };
+    let weight = |corner: u32| -> f32 {
+        let influences = posed.mesh.corners[corner as usize].influences();
+        influences.filter(|(bone, _)| bones.contains(bone)).map(|(_, share)| share).sum()
+    };
+    let texels = HEAT.len() as f32;
+    let vertex = |corner: u32| Vertex {
+        position: posed.positions[corner as usize],
+        uv: Uv(Vec2::new((weight(corner) * (texels - 1.0) + 0.5) / texels, 0.5)),
+        shade: Vec3::ONE,
+    };
+    let triangles = posed.mesh.subset_triangles(*subset).iter();
+    let warm = triangles.filter(|triangle| triangle.iter().any(|&corner| weight(corner) > 0.0));
+    let Material { cull, depth, scissor, .. } = draw.material;
+    let material = Material { wrap: Wrap::Clamp, cull, depth, scissor, ..Material::of(&HEAT_RAMP) };
+    let faces = warm.map(|triangle| triangle.map(vertex)).collect();
+    Some(Draw::new(draw.key.clone(), Geometry::Plain(faces), material, draw.basis))
+}
+
+/// The frame with some bones' weights painted over one of its meshes.
+pub fn with_heat_map(frame: &Frame, part: &PartKey, bones: &[usize]) -> Frame {
+    let mut draws = Vec::new();
+    for draw in &frame.draws {
+        draws.push(draw.clone());
+        if draw.shows() && draw.key.part == *part {
+            draws.extend(heat(draw, bones));
+        }
+    }
+    Frame { draws, ..frame.clone() }
+}

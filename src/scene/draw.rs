@@ -1,0 +1,236 @@
+//! One draw: some triangles, how they are painted, and a key that says what made them.
+
+use super::key::DrawKey;
+use crate::content::Skin;
+use crate::formats::texture::Texture;
+use crate::rig::{Bounds, Posed, facing_area, ownership};
+use crate::units::Uv;
+use glam::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+use std::sync::{Arc, LazyLock};
+
+/// Stands in for a missing texture where the hole must be seen at once.
+pub static MAGENTA: LazyLock<Arc<Texture>> =
+    LazyLock::new(|| Arc::new(Texture::plain([255, 0, 255, 255])));
+/// For draws that are all tint.
+pub static WHITE: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Texture::plain([255; 4])));
+
+#[derive(Clone, Copy, Debug)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub uv: Uv,
+    /// The light on it, which multiplies the texel.
+    pub shade: Vec3,
+}
+
+/// A triangle, counter-clockwise from its front.
+pub type Face = [Vertex; 3];
+
+#[derive(Clone)]
+pub enum Geometry {
+    /// One subset of a posed mesh. `shade` is by corner; with none it is unlit.
+    Posed { posed: Arc<Posed>, subset: usize, shade: Option<Arc<[Vec3]>> },
+    /// Triangles that belong to no mesh.
+    Plain(Arc<[Face]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wrap {
+    Repeat,
+    Clamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blend {
+    /// Straight alpha, over what is there.
+    Alpha,
+    /// The texture's alpha is taken as 1. The tint's still counts.
+    Solid,
+}
+
+#[derive(Clone)]
+pub struct Material {
+    pub texture: Arc<Texture>,
+    /// Multiplies colour and alpha; each from 0 to 1.
+    pub tint: Vec4,
+    pub wrap: Wrap,
+    pub blend: Blend,
+    /// Drops faces whose back is toward the viewer.
+    pub cull: bool,
+    /// Tests and writes depth.
+    pub depth: bool,
+    /// Paints only within the rect that this box has in the picture.
+    pub scissor: Option<Bounds>,
+}
+
+/// How we know that a draw belongs in the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Measured,
+    Siegefx,
+    #[default]
+    Guess,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hidden {
+    Masked,
+    JunkUvs,
+    ClipNote,
+    ShadowsOff,
+    ByUser,
+    NotSolo,
+    NotYetPainted,
+}
+
+#[derive(Clone)]
+pub struct Draw {
+    pub key: DrawKey,
+    pub geometry: Geometry,
+    pub material: Material,
+    /// How it came by the material's texture.
+    pub skin: Skin,
+    pub basis: Basis,
+    pub is_shadow: bool,
+    pub hidden: Option<Hidden>,
+    /// The user moved it.
+    pub moved: bool,
+}
+
+impl Basis {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Measured => "measured",
+            Self::Siegefx => "SiegeFX's choice",
+            Self::Guess => "our guess",
+        }
+    }
+}
+
+impl Hidden {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Masked => "this screen masks it",
+            Self::JunkUvs => "its UVs are junk and would smear",
+            Self::ClipNote => "a note in its clip hides the mesh",
+            Self::ShadowsOff => "shadows are off",
+            Self::ByUser => "you hid it",
+            Self::NotSolo => "another draw is soloed",
+            Self::NotYetPainted => "painting stops before it",
+        }
+    }
+}
+
+impl Geometry {
+    /// Each quad's corners run counter-clockwise.
+    pub fn of_quads(quads: impl IntoIterator<Item = [Vertex; 4]>) -> Self {
+        Self::Plain(quads.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect())
+    }
+}
+
+impl Material {
+    /// Untinted, unculled and with no depth test.
+    pub fn of(texture: &Arc<Texture>) -> Self {
+        Self {
+            texture: texture.clone(),
+            tint: Vec4::ONE,
+            wrap: Wrap::Repeat,
+            blend: Blend::Alpha,
+            cull: false,
+            depth: false,
+            scissor: None,
+        }
+    }
+}
+
+impl Draw {
+    /// Shown, and with no texture named.
+    pub fn new(key: DrawKey, geometry: Geometry, material: Material, basis: Basis) -> Self {
+        let skin = Skin::default();
+        Self { key, geometry, material, skin, basis, is_shadow: false, hidden: None, moved: false }
+    }
+
+    /// Takes the texture that its skin has loaded, or else the stand-in.
+    pub fn wear_skin(&mut self, stand_in: &Arc<Texture>) {
+        self.material.texture = self.skin.file.as_ref().map_or(stand_in, |file| &file.data).clone();
+        if self.skin.has_alpha == Some(false) {
+            self.material.blend = Blend::Solid;
+        }
+    }
+
+    pub fn shows(&self) -> bool {
+        self.hidden.is_none()
+    }
+
+    /// Whether it ought to have a texture from a file, and has none.
+    pub fn lacks_texture(&self) -> bool {
+        self.skin.file.is_none() && !self.skin.names.is_empty()
+    }
+
+    /// None for plain triangles.
+    pub fn posed(&self) -> Option<&Arc<Posed>> {
+        match &self.geometry {
+            Geometry::Posed { posed, .. } => Some(posed),
+            Geometry::Plain(_) => None,
+        }
+    }
+
+    pub fn mesh_name(&self) -> Option<String> {
+        self.posed().map(|posed| posed.mesh.name.to_string())
+    }
+
+    pub fn face_count(&self) -> usize {
+        match &self.geometry {
+            Geometry::Posed { posed, subset, .. } => posed.mesh.subset_triangles(*subset).len(),
+            Geometry::Plain(faces) => faces.len(),
+        }
+    }
+
+    pub fn face(&self, index: usize) -> Face {
+        match &self.geometry {
+            Geometry::Posed { posed, subset, shade } => posed.mesh.subset_triangles(*subset)[index]
+                .map(|corner| Vertex {
+                    position: posed.positions[corner as usize],
+                    uv: posed.mesh.corners[corner as usize].uv,
+                    shade: shade.as_ref().map_or(Vec3::ONE, |shade| shade[corner as usize]),
+                }),
+            Geometry::Plain(faces) => faces[index],
+        }
+    }
+
+    pub fn faces(&self) -> impl Iterator<Item = Face> + '_ {
+        (0..self.face_count()).map(|index| self.face(index))
+    }
+
+    /// The bone that owns a face, and its share of it. None for plain triangles.
+    pub fn owner(&self, face: usize) -> Option<(usize, f32)> {
+        let Geometry::Posed { posed, subset, .. } = &self.geometry else { return None };
+        Some(ownership::owner(&posed.mesh, &posed.mesh.subset_triangles(*subset)[face]))
+    }
+
+    /// Whether a face is in the plate of this bone. With no bone, every face is.
+    pub fn is_in_plate(&self, face: usize, bone: Option<usize>) -> bool {
+        bone.is_none() || self.owner(face).map(|owner| owner.0) == bone
+    }
+
+    /// Its faces or, given a bone, those that the bone owns.
+    pub fn plate(&self, bone: Option<usize>) -> impl Iterator<Item = Face> + '_ {
+        let own = (0..self.face_count()).filter(move |&face| self.is_in_plate(face, bone));
+        own.map(|face| self.face(face))
+    }
+
+    /// Those faces of a plate that a head-on camera sees from the front.
+    pub fn facing(&self, bone: Option<usize>) -> impl Iterator<Item = Face> + '_ {
+        self.plate(bone).filter(|face| facing_area(positions(face)) > 1e-7)
+    }
+}
+
+pub fn positions(face: &Face) -> [Vec3; 3] {
+    face.map(|vertex| vertex.position)
+}
+
+pub fn bounds_of(faces: impl IntoIterator<Item = Face>) -> Option<Bounds> {
+    Bounds::around(faces.into_iter().flat_map(|face| positions(&face)))
+}

@@ -1,0 +1,215 @@
+//! Edits, and how they change a list of draws.
+
+use super::draw::{Draw, Hidden};
+use super::key::{DrawKey, PartKey};
+use super::notation::{ClipAt, Reorder};
+use crate::content::NamedBy;
+use crate::disk::is_default;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Changes to masks, order, poses and textures. The window, views and machine files share this.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Edits {
+    #[serde(skip_serializing_if = "is_default")]
+    pub hide: BTreeSet<DrawKey>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub show: BTreeSet<DrawKey>,
+    /// Puts each mesh's subsets in file order before `order` applies.
+    #[serde(skip_serializing_if = "is_default")]
+    pub authored_order: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shadows: Shadows,
+    #[serde(skip_serializing_if = "is_default")]
+    pub order: Vec<Reorder>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub textures: BTreeMap<DrawKey, String>,
+    /// Holds a mesh in a pose, whatever it would otherwise play.
+    #[serde(skip_serializing_if = "is_default")]
+    pub poses: BTreeMap<PartKey, ClipAt>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shadows {
+    /// As the machine file has them on this screen
+    #[default]
+    AsScreen,
+    /// Each mesh's shadow before the rest of it
+    Under,
+    /// In place, where the mesh has them
+    Authored,
+    /// Not at all
+    Off,
+}
+
+impl Edits {
+    pub fn set_visible(&mut self, key: DrawKey, visible: bool) {
+        let (add, remove) = if visible {
+            (&mut self.show, &mut self.hide)
+        } else {
+            (&mut self.hide, &mut self.show)
+        };
+        // Undoing one's own edit leaves no trace.
+        if !remove.remove(&key) {
+            add.insert(key);
+        }
+    }
+
+    /// Drops whatever of these would override `others`, which apply before them.
+    pub fn yield_to(&mut self, others: &Self) {
+        self.hide.retain(|key| !others.show.contains(key));
+        self.show.retain(|key| !others.hide.contains(key));
+        self.textures.retain(|key, _| !others.textures.contains_key(key));
+        self.poses.retain(|part, _| !others.poses.contains_key(part));
+        if others.shadows != Shadows::AsScreen {
+            self.shadows = Shadows::AsScreen;
+        }
+    }
+
+    /// Adds later edits to these.
+    pub fn merge(&mut self, later: &Self) {
+        for (keys, visible) in [(&later.hide, false), (&later.show, true)] {
+            for key in keys {
+                self.set_visible(key.clone(), visible);
+            }
+        }
+        if later.authored_order {
+            (self.authored_order, self.order) = (true, Vec::new());
+        }
+        if later.shadows != Shadows::AsScreen {
+            self.shadows = later.shadows;
+        }
+        self.order.extend(later.order.iter().cloned());
+        self.textures.extend(later.textures.clone());
+        self.poses.extend(later.poses.clone());
+    }
+}
+
+/// Whose edits some are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Author {
+    MachineFile,
+    User,
+}
+
+/// Edits to apply, in order.
+pub type Layers<'a> = [(Author, &'a Edits)];
+
+/// The last pose that the edits give a mesh.
+pub fn held_pose<'a>(layers: &Layers<'a>, part: &PartKey) -> Option<&'a ClipAt> {
+    layers.iter().rev().find_map(|(_, edits)| edits.poses.get(part))
+}
+
+/// Puts a draw where its mesh has it: after the last lower subset of its part, else before the first.
+pub fn insert_in_place(draws: &mut Vec<Draw>, draw: Draw) {
+    let own = |other: &Draw| other.key.part == draw.key.part;
+    let after = draws.iter().rposition(|other| own(other) && other.key.subset < draw.key.subset);
+    let at =
+        after.map(|index| index + 1).or_else(|| draws.iter().position(own)).unwrap_or(draws.len());
+    draws.insert(at, draw);
+}
+
+/// The draws that `rank` gives a number trade places, to paint in that order.
+fn sort_within(draws: &mut [Draw], by_user: bool, rank: impl Fn(&DrawKey) -> Option<usize>) {
+    let places: Vec<_> =
+        (0..draws.len()).filter(|&index| rank(&draws[index].key).is_some()).collect();
+    let mut sorted: Vec<_> = places.iter().map(|&index| draws[index].clone()).collect();
+    sorted.sort_by_key(|draw| rank(&draw.key));
+    for (index, mut draw) in places.into_iter().zip(sorted) {
+        draw.moved |= by_user && draw.key != draws[index].key;
+        draws[index] = draw;
+    }
+}
+
+fn shift(draws: &mut Vec<Draw>, key: &DrawKey, beside: &DrawKey, past: usize, by_user: bool) {
+    let find = |key: &DrawKey| draws.iter().position(|draw| draw.key == *key);
+    if let (Some(from), Some(to)) = (find(key), find(beside)) {
+        let mut draw = draws.remove(from);
+        draw.moved |= by_user;
+        draws.insert((to + past - usize::from(from < to)).min(draws.len()), draw);
+    }
+}
+
+fn place_shadows(draws: &mut Vec<Draw>, mode: Shadows) {
+    let keys: Vec<_> =
+        draws.iter().filter(|draw| draw.is_shadow).map(|draw| draw.key.clone()).collect();
+    for key in keys {
+        let Some(index) = draws.iter().position(|draw| draw.key == key) else { continue };
+        let mut shadow = draws.remove(index);
+        shadow.hidden = match (mode, shadow.hidden) {
+            (Shadows::Off, None) => Some(Hidden::ShadowsOff),
+            (Shadows::Under | Shadows::Authored, Some(Hidden::Masked)) => None,
+            (_, unchanged) => unchanged,
+        };
+        let first = draws.iter().position(|draw| draw.key.part == key.part).unwrap_or(index);
+        match mode {
+            Shadows::Authored => insert_in_place(draws, shadow),
+            Shadows::Under => draws.insert(first.min(index), shadow),
+            _ => draws.insert(index, shadow),
+        }
+    }
+}
+
+/// All but the poses, which a frame's maker must take up before it has any draws.
+pub fn apply(draws: &mut Vec<Draw>, layers: &Layers) {
+    for &(author, edits) in layers {
+        apply_one(draws, edits, author == Author::User);
+    }
+}
+
+fn apply_one(draws: &mut Vec<Draw>, edits: &Edits, by_user: bool) {
+    if edits.authored_order {
+        let mut parts: Vec<_> = draws.iter().map(|draw| draw.key.part.clone()).collect();
+        parts.sort();
+        parts.dedup();
+        for part in parts {
+            // Gathered first, so that a part's stray pass does not drag its art under another part.
+            let is_own = |draw: &Draw| draw.key.part == part;
+            let last = draws.iter().rposition(is_own).unwrap_or(0);
+            let mut own: Vec<_> = draws.extract_if(.., |draw| is_own(draw)).collect();
+            own.sort_by_key(|draw| draw.key.subset);
+            let at = last + 1 - own.len();
+            draws.splice(at..at, own);
+        }
+    }
+    if edits.shadows != Shadows::AsScreen {
+        place_shadows(draws, edits.shadows);
+    }
+    for reorder in &edits.order {
+        match reorder {
+            Reorder::Within(part, order) => {
+                sort_within(draws, by_user, |key| {
+                    order.0.iter().position(|&s| s == key.subset && key.part == *part)
+                });
+            }
+            Reorder::Before(key, other) => shift(draws, key, other, 0, by_user),
+            Reorder::After(key, other) => shift(draws, key, other, 1, by_user),
+        }
+    }
+    for draw in draws {
+        if edits.hide.contains(&draw.key) {
+            draw.hidden = Some(if by_user { Hidden::ByUser } else { Hidden::Masked });
+        } else if edits.show.contains(&draw.key) {
+            draw.hidden = None;
+        }
+        if let Some(texture) = edits.textures.get(&draw.key) {
+            draw.skin.rename(NamedBy::User, texture, None);
+        }
+    }
+}
+
+/// Hides all but the soloed draws, and all past the first `paint_up_to` that show.
+pub fn isolate(draws: &mut [Draw], solo: &BTreeSet<DrawKey>, paint_up_to: Option<usize>) {
+    if draws.iter().any(|draw| solo.contains(&draw.key)) {
+        for draw in draws.iter_mut() {
+            draw.hidden =
+                if solo.contains(&draw.key) { None } else { draw.hidden.or(Some(Hidden::NotSolo)) };
+        }
+    }
+    for draw in draws.iter_mut().filter(|draw| draw.shows()).skip(paint_up_to.unwrap_or(usize::MAX))
+    {
+        draw.hidden = Some(Hidden::NotYetPainted);
+    }
+}

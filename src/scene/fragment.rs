@@ -1,0 +1,95 @@
+//! What becomes of one fragment. The rules stand here and in `render`'s shader, and nowhere else;
+//! a test holds the two together.
+
+use super::draw::{Blend, Material, Wrap};
+use crate::formats::picture::Rgba;
+use crate::formats::texture::Level;
+use glam::{Vec2, Vec3, Vec4};
+
+/// Below this alpha a fragment is discarded.
+pub const ALPHA_TEST: f32 = 0.02;
+/// Depths this near are a tie, which the later draw wins.
+const TIE: f32 = 1e-6;
+
+/// The first test that a fragment fails, in the order in which they are made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    Culled,
+    Clipped,
+    Clear,
+    Behind,
+    Lands,
+}
+
+pub fn widen(colour: Rgba) -> Vec4 {
+    Vec4::from(colour.map(f32::from))
+}
+
+pub fn narrow(colour: Vec4) -> Rgba {
+    (colour + 0.5).to_array().map(|channel| channel as u8)
+}
+
+/// Straight alpha over an opaque picture. `colour` runs from 0 to 255.
+pub fn blend(under: Rgba, colour: Vec4) -> Rgba {
+    narrow(widen(under).lerp(colour, colour.w / 255.0).with_w(255.0))
+}
+
+/// Fragments that landed on one pixel, bottom first, painted over `background`.
+pub fn composite(background: Rgba, layers: impl DoubleEndedIterator<Item = Rgba> + Clone) -> Rgba {
+    // Whatever lies under an opaque layer cannot matter.
+    let above_opaque = layers.clone().rev().position(|layer| layer[3] == 255);
+    let buried = above_opaque.map_or(0, |above| layers.clone().count() - above - 1);
+    layers.skip(buried).fold(background, |under, layer| match layer {
+        [.., 255] => layer,
+        _ => blend(under, widen(layer)),
+    })
+}
+
+fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
+    let axis = |coordinate: f32, size: u32| {
+        let position = coordinate * size as f32 - 0.5;
+        let position = match wrap {
+            Wrap::Repeat => position.clamp(-1e9, 1e9),
+            Wrap::Clamp => position.clamp(0.0, size as f32 - 1.0),
+        };
+        let whole = position as i32 - i32::from(position < 0.0);
+        let first =
+            if (whole as u32) < size { whole as u32 } else { whole.rem_euclid(size as i32) as u32 };
+        let second = if first + 1 == size { 0 } else { first + 1 };
+        (first as usize, second as usize, position - whole as f32)
+    };
+    let ((x0, x1, across), (y0, y1, up)) = (axis(uv.x, level.width), axis(uv.y, level.height));
+    let row = |y: usize| {
+        let texels = &level.texels[y * level.width as usize..];
+        widen(texels[x0]).lerp(widen(texels[x1]), across)
+    };
+    row(y0).lerp(row(y1), up)
+}
+
+/// The filtered texel, 0 to 255. `mip` is from 0 to the texture's last level.
+pub fn texel(material: &Material, uv: Vec2, mip: f32) -> Vec4 {
+    let (levels, level) = (&material.texture.levels, mip as usize);
+    let sharper = bilinear(&levels[level], uv, material.wrap);
+    let toward_next = mip - level as f32;
+    if toward_next > 0.004 {
+        sharper.lerp(bilinear(&levels[level + 1], uv, material.wrap), toward_next)
+    } else {
+        sharper
+    }
+}
+
+pub fn colour(material: &Material, texel: Vec4, shade: Vec3) -> Vec4 {
+    let texel = if material.blend == Blend::Solid { texel.with_w(255.0) } else { texel };
+    texel * shade.extend(1.0) * material.tint
+}
+
+/// The alpha test and the depth test. `nearest` is the pixel's depth so far, larger being nearer.
+pub fn test(material: &Material, colour: Vec4, depth: f32, nearest: f32) -> Fate {
+    if colour.w / 255.0 < ALPHA_TEST {
+        Fate::Clear
+    } else if material.depth && depth < nearest - TIE {
+        Fate::Behind
+    } else {
+        Fate::Lands
+    }
+}

@@ -1,0 +1,87 @@
+//! The Frame: an ordered list of draws. The window, the PNG, picking and the CLI all consume it.
+
+use super::camera::{Lens, Letterbox, Look, Scale};
+use super::draw::Draw;
+use super::key::{DrawKey, PartKey};
+use crate::rig::{Bounds, Posed};
+use crate::sources::Problems;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Frame {
+    /// Each mesh as it stands, whether or not any of it shows.
+    pub posed: Vec<(PartKey, Arc<Posed>)>,
+    /// In painting order. Hidden draws are kept, so that probes can ask what they would paint.
+    pub draws: Vec<Draw>,
+    pub look: Look,
+    pub scale: Scale,
+    /// What an orbit camera frames.
+    pub subject: Bounds,
+    /// What went wrong in making it.
+    pub problems: Problems,
+}
+
+impl Frame {
+    pub fn shown(&self) -> impl Iterator<Item = &Draw> {
+        self.draws.iter().filter(|draw| draw.shows())
+    }
+
+    /// Of a key that is drawn twice, the last that shows.
+    pub fn draw_index(&self, key: &DrawKey) -> Option<usize> {
+        let of_key = |shown: bool| {
+            self.draws.iter().rposition(|draw| draw.key == *key && draw.shows() == shown)
+        };
+        of_key(true).or_else(|| of_key(false))
+    }
+
+    pub fn draw(&self, key: &DrawKey) -> Option<&Draw> {
+        Some(&self.draws[self.draw_index(key)?])
+    }
+
+    pub fn posed(&self, part: &PartKey) -> Option<&Arc<Posed>> {
+        self.posed.iter().find(|posed| posed.0 == *part).map(|posed| &posed.1)
+    }
+
+    /// Where the interface frame lies in this frame's own picture.
+    pub fn letterbox(&self) -> Letterbox {
+        match self.look.orbit {
+            Some(_) => Letterbox::for_orbit(self.look.size),
+            None => Letterbox::centred(self.look.size),
+        }
+    }
+
+    /// The look's camera, placed in a picture of any size.
+    pub fn lens_in(&self, size: [u32; 2], letterbox: Letterbox) -> Lens {
+        match self.look.orbit {
+            Some(orbit) => Lens::orbiting(size, letterbox, orbit, self.subject),
+            None => Lens::retail(size, letterbox, self.scale),
+        }
+    }
+
+    pub fn lens(&self) -> Lens {
+        self.lens_in(self.look.size, self.letterbox())
+    }
+
+    /// By draw: whether it is painted out of its mesh's authored order. As few are marked as will do.
+    pub fn departures(&self) -> Vec<bool> {
+        let mut departs = vec![false; self.draws.len()];
+        for (part, _) in &self.posed {
+            let is_own = |&i: &usize| self.draws[i].shows() && self.draws[i].key.part == *part;
+            let own: Vec<_> = (0..self.draws.len()).filter(is_own).collect();
+            let subset = |place: usize| self.draws[own[place]].key.subset;
+            // The longest rising run that ends at each place, and the place before it.
+            let mut runs: Vec<(usize, Option<usize>)> = Vec::new();
+            for place in 0..own.len() {
+                let before =
+                    (0..place).filter(|&p| subset(p) < subset(place)).max_by_key(|&p| runs[p].0);
+                runs.push((before.map_or(1, |p| runs[p].0 + 1), before));
+                departs[own[place]] = true;
+            }
+            let end = (0..own.len()).max_by_key(|&place| runs[place].0);
+            for place in std::iter::successors(end, |&place| runs[place].1) {
+                departs[own[place]] = false;
+            }
+        }
+        departs
+    }
+}

@@ -1,0 +1,122 @@
+//! The names of draws, and how people type them.
+
+use crate::disk::stored_as_text;
+use crate::formats::limits;
+use std::fmt;
+use std::str::FromStr;
+
+/// What made some draws.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PartKey {
+    /// A piece of what is shown: a mesh, or a set of label crops.
+    Piece(String),
+    /// The mesh of an object that stands in the menu's hero window.
+    Hero(String),
+    /// The grid under an object.
+    Ground,
+}
+
+/// Names one draw: `leftside:4`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DrawKey {
+    pub part: PartKey,
+    pub subset: usize,
+}
+
+/// Subset numbers in painting order, such as `1,2,0,4-8`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subsets(pub Vec<usize>);
+
+stored_as_text!(PartKey, DrawKey, Subsets);
+
+const HERO: &str = "hero ";
+const GROUND: &str = "the ground";
+
+impl PartKey {
+    pub fn piece(name: &str) -> Self {
+        Self::Piece(name.into())
+    }
+
+    pub fn draw(&self, subset: usize) -> DrawKey {
+        DrawKey { part: self.clone(), subset }
+    }
+
+    /// As [`Self::draw`], for a subset that somebody typed, of a part that has `count`.
+    pub fn checked_draw(&self, subset: usize, count: usize) -> anyhow::Result<DrawKey> {
+        anyhow::ensure!(
+            subset < count,
+            "{self} has no subset {subset}; it has {count}, counted from 0"
+        );
+        Ok(self.draw(subset))
+    }
+
+    pub fn piece_name(&self) -> Option<&str> {
+        if let Self::Piece(name) = self { Some(name) } else { None }
+    }
+}
+
+impl FromStr for PartKey {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(match text.trim() {
+            GROUND => Self::Ground,
+            name => name.strip_prefix(HERO).map_or(Self::piece(name), |m| Self::Hero(m.into())),
+        })
+    }
+}
+
+impl fmt::Display for PartKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Piece(name) => f.write_str(name),
+            Self::Hero(mesh) => write!(f, "{HERO}{mesh}"),
+            Self::Ground => f.write_str(GROUND),
+        }
+    }
+}
+
+impl FromStr for DrawKey {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (part, subset) =
+            text.rsplit_once(':').ok_or_else(|| format!("\"{text}\" is not MESH:SUBSET"))?;
+        Ok(Self { part: part.parse()?, subset: index(subset)? })
+    }
+}
+
+impl fmt::Display for DrawKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.part, self.subset)
+    }
+}
+
+fn index(text: &str) -> Result<usize, String> {
+    let parsed = text.trim().parse().ok().filter(|&n| n < limits::SUBSETS);
+    parsed.ok_or_else(|| format!("\"{text}\" is not a subset number"))
+}
+
+impl FromStr for Subsets {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut list = Vec::new();
+        for item in text.split(',').filter(|item| !item.trim().is_empty()) {
+            let (first, last) = item.split_once('-').unwrap_or((item, item));
+            let range = index(first)?..=index(last)?;
+            if range.is_empty() || list.iter().any(|listed| range.contains(listed)) {
+                return Err(format!("\"{item}\" runs backward or repeats a subset"));
+            }
+            list.extend(range);
+        }
+        Ok(Self(list))
+    }
+}
+
+impl fmt::Display for Subsets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let run = |run: &[usize]| match run {
+            [first, _, .., last] => format!("{first}-{last}"),
+            _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+        };
+        f.write_str(&self.0.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(","))
+    }
+}

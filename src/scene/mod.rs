@@ -1,0 +1,16 @@
+//! What is to be painted, and a painter. Nothing here knows the menu, or finds or reads a file.
+
+pub mod aids;
+pub mod camera;
+pub mod draw;
+pub mod edits;
+pub mod fragment;
+mod frame;
+pub mod key;
+pub mod notation;
+pub mod raster;
+
+pub use camera::Look;
+pub use draw::{Basis, Draw, Geometry, Hidden, Material};
+pub use frame::Frame;
+pub use key::{DrawKey, PartKey};

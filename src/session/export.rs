@@ -1,0 +1,122 @@
+//! Pictures, animations and glTF.
+
+use crate::content::template::chore_word;
+use crate::disk;
+use crate::formats::picture;
+use crate::formats::prs::Clip;
+use crate::object::{ChoreChoice, Object};
+use crate::project::{Stage, View};
+use crate::render::Painter;
+use crate::rig::{gltf, motion};
+use crate::scene::draw::Blend;
+use crate::scene::{Frame, Look, PartKey};
+use crate::sources::{Loaded, Problems, Progress};
+use crate::units::Secs;
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+/// Which clips go into a glTF file.
+#[derive(Clone)]
+pub enum Clips {
+    /// Paths in the sources. Each keeps its own name.
+    Files(Vec<String>),
+    /// Those of the template's that are left by this choice. Each is named like `walk_fs0_00`.
+    Chores(ChoreChoice),
+}
+
+/// What a glTF file holds.
+#[derive(Serialize)]
+pub struct Exported {
+    pub file: PathBuf,
+    pub bones: usize,
+    pub clips: usize,
+    #[serde(skip)]
+    pub problems: Problems,
+}
+
+pub fn picture(painter: &mut Painter, frame: &Frame, to: &Path) -> Result<()> {
+    disk::save_as(to, "png", &painter.picture(frame)?.png()?)
+}
+
+fn chores(
+    stage: &Stage,
+    object: &Object,
+    choice: &ChoreChoice,
+    problems: &mut Problems,
+) -> Vec<(String, Loaded<Clip>)> {
+    let mut named: Vec<(String, Loaded<Clip>)> = Vec::new();
+    for chore in object.playable(&stage.content).iter().filter(|clip| choice.leaves(clip)) {
+        let stance = chore.stance.map_or(String::new(), |stance| format!("_fs{stance}"));
+        let name = format!("{}{stance}_{}", chore_word(&chore.chore), chore.entry.key);
+        // A chore may use one key twice.
+        let repeats =
+            named.iter().filter(|(other, _)| other.split('.').next() == Some(&name)).count();
+        let name = if repeats == 0 { name } else { format!("{name}.{}", repeats + 1) };
+        named.extend(stage.content.get(&chore.name, problems).map(|clip| (name, clip)));
+    }
+    named
+}
+
+/// The object that the view shows, textured and scaled as it is there.
+pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Exported> {
+    let view = View { look: Look::default(), ..view.clone() };
+    let plan = stage.plan(&view)?;
+    let object = plan.object().context("only an object or a mesh can be exported")?;
+    let mesh =
+        object.mesh.as_ref().with_context(|| format!("{} has no mesh to export", object.name))?;
+    let frame = stage.frame_on(&plan, &view);
+    let texture = |subset| {
+        let draw = frame.draw(&PartKey::piece(&object.piece).draw(subset))?;
+        Some((draw.skin.file.clone()?, draw.material.blend == Blend::Solid))
+    };
+    let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();
+    let mut problems = frame.problems.clone();
+    let clips = match clips {
+        Clips::Files(paths) => {
+            let open = |path: &String| {
+                stage
+                    .content
+                    .open::<Clip>(path, None, &mut problems)
+                    .map(|clip| (clip.name.to_string(), clip))
+            };
+            paths.iter().map(open).collect::<Result<_>>()?
+        }
+        Clips::Chores(choice) => chores(stage, object, choice, &mut problems),
+    };
+    for (_, clip) in clips.iter().filter(|(_, clip)| motion::fit(mesh, clip) < motion::FITS) {
+        let what = format!(
+            "it fits {:.0}% of the bones of {}",
+            motion::fit(mesh, clip) * 100.0,
+            mesh.name
+        );
+        problems.warn_at(stage.content.sources(), clip.id, &what);
+    }
+    disk::save_as(to, "glb", &gltf::export(mesh, &textures, &clips, object.scale)?)?;
+    Ok(Exported { file: to.into(), bones: mesh.bones.len(), clips: clips.len(), problems })
+}
+
+/// Writes the view's whole route, or its one clip, as an animated PNG. Returns the frame count.
+pub fn animation(
+    stage: &Stage,
+    view: &View,
+    frames_per_second: u16,
+    to: &Path,
+    painter: &mut Painter,
+    progress: &Progress,
+) -> Result<u32> {
+    let plan = stage.plan(view)?;
+    let moving = plan.route().map_or_else(|| stage.rest(&plan, view), |schedule| schedule.rest());
+    let length = moving.max(stage.idle_length(&plan).unwrap_or_default());
+    ensure!(length > Secs::ZERO, "nothing moves here; choose a transition or a clip");
+    ensure!(length.0 <= 120.0, "the route lasts {length}; the limit for an animation is 120 s");
+    let count = (length.0 * f32::from(frames_per_second) - 0.01).ceil() as u32 + 1;
+    progress.begin(count.into());
+    let bytes = picture::animated_png(view.look.size, count, frames_per_second, |index| {
+        ensure!(!progress.is_cancelled(), "the export was cancelled");
+        progress.advance(1);
+        let time = Some(Secs(index as f32 / f32::from(frames_per_second)));
+        painter.picture(&stage.frame_on(&plan, &View { time, ..view.clone() }))
+    })?;
+    disk::save_as(to, "png", &bytes).map(|()| count)
+}

@@ -1,0 +1,69 @@
+//! The jobs that the window and the command line do alike. Each is written here, once.
+
+pub mod comparing;
+pub mod export;
+
+use crate::content::Content;
+use crate::machine::file::MachineFile;
+use crate::project::{Stage, View};
+use crate::render::Painter;
+use crate::scene::Look;
+use crate::sources::{Opening, Progress, Sources, installs};
+use crate::{demo, disk};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What to open when nothing was asked for, and a line that says which it is.
+pub fn default_sources() -> (Opening, String) {
+    let game = |path: PathBuf, how: &str| {
+        let line = format!("using the game at {} ({how})", path.display());
+        (Opening { paths: vec![path], ..Opening::default() }, line)
+    };
+    let named = std::env::var_os("SIEGESCOPE_GAME").filter(|path| !path.is_empty());
+    let found = named.map(|path| game(path.into(), "SIEGESCOPE_GAME"));
+    found
+        .or_else(|| {
+            installs::find().into_iter().next().map(|path| game(path, "found on this machine"))
+        })
+        .unwrap_or_else(|| {
+            (
+                Opening { demo: true, ..Opening::default() },
+                "using the demo machine; no game was found, so pass --open for yours".into(),
+            )
+        })
+}
+
+/// The sources, with no templates read yet.
+pub fn open_content(opening: &Opening, progress: &Progress) -> Result<Content> {
+    let demo = opening.demo.then(demo::installed).transpose()?;
+    Ok(Content::new(Sources::open(opening, demo, progress)))
+}
+
+pub fn open(opening: &Opening, file: Arc<MachineFile>, progress: &Progress) -> Result<Stage> {
+    Ok(Stage::new(open_content(opening, progress)?.with_all_templates(), file))
+}
+
+/// As [`open`], reading only the file of templates that the machine file names.
+pub fn open_for_menu(
+    opening: &Opening,
+    file: Arc<MachineFile>,
+    progress: &Progress,
+) -> Result<Stage> {
+    let content = open_content(opening, progress)?;
+    let own = content.sources().by_path(&file.config.templates);
+    Ok(Stage::new(content.with_templates(own.as_slice()), file))
+}
+
+/// Writes `reference.png` into a folder that holds the demo. It stands in for a retail screenshot:
+/// the first screen at another size and at the configured scale, so that a fit has something to find.
+pub fn write_demo_reference(folder: &Path) -> Result<PathBuf> {
+    let opening = Opening { paths: vec![folder.into()], ..Opening::default() };
+    let stage = open(&opening, MachineFile::load(None)?.into(), &Progress::default())?;
+    let look =
+        Look { size: [1024, 768], scale: stage.machine.config.px_per_unit, ..Look::default() };
+    let frame = stage.frame(&View { look, ..View::default() })?;
+    let path = folder.join("reference.png");
+    disk::save(&path, &Painter::software().picture(&frame)?.png()?)?;
+    Ok(path)
+}

@@ -1,0 +1,263 @@
+//! What a pane is given to draw with: the state to read, and a way to send commands.
+
+use super::command::{Command, Purpose};
+use super::jobs::{Answer, Asker, Query, Same};
+use super::screen::{Screen, Textures};
+use super::state::{Present, Preview, State};
+use crate::audio::analysis::Outline;
+use crate::content::Content;
+use crate::formats::asp::Mesh;
+use crate::formats::picture::Picture;
+use crate::formats::sound::Sound;
+use crate::interface::Widget;
+use crate::machine::Machine;
+use crate::machine::file::Row;
+use crate::machine::moment::Moment;
+use crate::machine::route::Route;
+use crate::machine::schedule::Schedule;
+use crate::object::Object;
+use crate::object::fitting::Fitting;
+use crate::probe::catalogue::{self, Entry};
+use crate::probe::receipts::Measure;
+use crate::probe::screenshot::Screenshot;
+use crate::project::{Hero, Overlay, Overrides, Plan, Reference, Selection, Stage};
+use crate::rig::Posed;
+use crate::rig::ownership::{self, Owner};
+use crate::scene::edits::Edits;
+use crate::scene::{Frame, PartKey};
+use crate::session::comparing::{self, Difference};
+use crate::sources::{FileId, Files, Loaded};
+use crate::units::Fraction;
+use egui::{Response, Ui};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Answers that more than one pane wants, about one stage.
+#[derive(Default)]
+struct Answers {
+    stage: Same<Stage>,
+    clips: HashMap<FileId, Query<(), Vec<Fitting>>>,
+    owners: HashMap<FileId, Arc<Vec<Vec<Owner>>>>,
+    outlines: HashMap<FileId, Arc<Outline>>,
+    catalogue: Query<(), Vec<Entry>>,
+    difference: Query<(Same<Frame>, Same<Picture>, Reference), Difference>,
+}
+
+/// What the panes share from one frame of the window to the next.
+#[derive(Default)]
+pub struct Shared {
+    pub textures: Textures,
+    answers: Answers,
+}
+
+pub struct Env<'a> {
+    pub state: &'a State,
+    pub present: &'a Present,
+    pub preview: &'a Preview,
+    pub stage: &'a Arc<Stage>,
+    pub content: &'a Content,
+    pub machine: &'a Machine,
+    pub plan: &'a Plan,
+    pub frame: &'a Arc<Frame>,
+    /// None unless the menu is shown.
+    pub moment: Option<&'a Moment>,
+    pub asker: Asker<'a>,
+    pub shared: &'a mut Shared,
+    pub screen: &'a mut Screen,
+    out: &'a mut Vec<Command>,
+}
+
+impl<'a> Env<'a> {
+    /// None until something is open.
+    pub fn new(
+        state: &'a State,
+        shared: &'a mut Shared,
+        screen: &'a mut Screen,
+        out: &'a mut Vec<Command>,
+    ) -> Option<Self> {
+        let (present, open) = state.present.as_ref().zip(state.sources.open.as_ref())?;
+        let (stage, asker) = (&open.stage, state.asker());
+        if shared.answers.stage != asker.stage {
+            shared.answers = Answers { stage: asker.stage.clone(), ..Answers::default() };
+        }
+        Some(Self {
+            state,
+            present,
+            preview: &open.preview,
+            stage,
+            content: &stage.content,
+            machine: &stage.machine,
+            plan: &present.programme.plan,
+            frame: &present.frame,
+            moment: present.moment.as_ref(),
+            asker,
+            shared,
+            screen,
+            out,
+        })
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.out.push(command);
+    }
+
+    /// None while the menu is shown.
+    pub fn object(&self) -> Option<&'a Object> {
+        self.plan.object()
+    }
+
+    /// None unless the menu is shown.
+    pub fn schedule(&self) -> Option<&'a Schedule> {
+        self.plan.menu().map(|menu| &menu.schedule)
+    }
+
+    /// The menu's screen; none while an object is shown.
+    pub fn screen_code(&self) -> Option<&'a str> {
+        self.moment.map(|moment| moment.screen.as_str())
+    }
+
+    pub fn is_on_row(&self, row: &Row) -> bool {
+        self.moment.is_some_and(|moment| moment.row == row.id())
+    }
+
+    /// The widgets that take input now.
+    pub fn widgets(&self) -> &'a [Widget] {
+        self.moment.map_or(&[], |moment| &moment.widgets)
+    }
+
+    pub fn files(&self, ids: Vec<FileId>) -> Files {
+        Files { library: self.content.library.clone(), ids }
+    }
+
+    /// Sends an undoable change.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Overrides)) {
+        let mut overrides = self.state.project.view.overrides.clone();
+        change(&mut overrides);
+        self.send(Command::Edit(overrides));
+    }
+
+    /// Sends an undoable change to the draws of the screen, transition or object that is shown.
+    pub fn edit_draws(&mut self, change: impl FnOnce(&mut Edits)) {
+        let scope = &self.present.scope;
+        self.edit(|overrides| overrides.edit(scope, change));
+    }
+
+    pub fn edit_reference(&mut self, change: impl FnOnce(&mut Reference)) {
+        let mut reference = self.state.reference().cloned();
+        if let Some(reference) = &mut reference {
+            change(reference);
+        }
+        if reference.as_ref() != self.state.reference() {
+            self.send(Command::SetReference(self.present.subject(), reference));
+        }
+    }
+
+    /// Stands it in the hero window, and goes to the screen that has one.
+    pub fn show_as_hero(&mut self, hero: Hero) {
+        self.edit(|overrides| overrides.hero = Some(hero));
+        if let Some(screen) =
+            self.machine.file.screens.iter().find(|screen| screen.preview.is_some())
+        {
+            self.send(Command::Go(Route::of_row(screen), None));
+        }
+    }
+
+    pub fn select(&mut self, selection: Selection) {
+        self.send(Command::Select(selection));
+    }
+
+    /// A screen's name, as the user may have changed it.
+    pub fn title(&self, row: &Row) -> String {
+        let renamed = self.state.project.view.overrides.names.get(&row.id());
+        renamed.map_or_else(|| row.title(), |name| format!("{name} ({})", row.code()))
+    }
+
+    /// The selected mesh as it stands now; in its rest pose if this screen does not draw it.
+    pub fn selected_mesh(&self) -> Option<(PartKey, Arc<Posed>)> {
+        if self.object().is_some() {
+            return self.frame.posed.first().cloned();
+        }
+        let part = self.state.focus.selection.part.as_ref()?;
+        let resting = || {
+            Some(Arc::new(Posed::new(
+                self.machine.part_of(part)?.mesh.as_ref()?,
+                None,
+                Fraction::START,
+            )))
+        };
+        Some((part.clone(), self.frame.posed(part).cloned().or_else(resting)?))
+    }
+
+    /// By subset.
+    pub fn owners(&mut self, mesh: &Loaded<Mesh>) -> Arc<Vec<Vec<Owner>>> {
+        let find = || {
+            Arc::new(
+                (0..mesh.subsets.len()).map(|subset| ownership::owners(mesh, subset)).collect(),
+            )
+        };
+        self.shared.answers.owners.entry(mesh.id).or_insert_with(find).clone()
+    }
+
+    pub fn outline(&mut self, sound: &Loaded<Sound>) -> Arc<Outline> {
+        self.shared
+            .answers
+            .outlines
+            .entry(sound.id)
+            .or_insert_with(|| Arc::new(Outline::of(sound)))
+            .clone()
+    }
+
+    pub fn clips_for(&mut self, mesh: &Loaded<Mesh>) -> Answer<Vec<Fitting>> {
+        let (stage, own) = (self.stage.clone(), mesh.clone());
+        let query = self.shared.answers.clips.entry(mesh.id).or_default();
+        query.get(&self.asker, (), move |progress| stage.clips_for(&own, progress))
+    }
+
+    pub fn catalogue(&mut self) -> Answer<Vec<Entry>> {
+        let stage = self.stage.clone();
+        self.shared
+            .answers
+            .catalogue
+            .get(&self.asker, (), move |_| catalogue::catalogue(&stage.machine))
+    }
+
+    /// From the screenshot. It is not worked out again while the clock runs.
+    pub fn difference(&mut self, shot: &Screenshot) -> Answer<Difference> {
+        let query = &mut self.shared.answers.difference;
+        if self.state.playback.playing {
+            return query.latest(&self.asker);
+        }
+        // How the screenshot is blended in changes nothing that is measured.
+        let reference = Reference { blend: Overlay::Hidden, amount: 0.0, ..shot.reference.clone() };
+        let key = (Same::of(self.frame), Same::of(&shot.picture), reference);
+        let (frame, shot) = (self.frame.clone(), shot.clone());
+        query.get(&self.asker, key, move |_| comparing::difference(&frame, &shot))
+    }
+
+    /// Offers numbers to pin on a right click.
+    pub fn pins(&mut self, response: &Response, offers: impl FnOnce() -> Vec<(String, Measure)>) {
+        response.context_menu(|ui| {
+            for (name, measure) in offers() {
+                if ui.button(super::widgets::legible(ui, &format!("Pin {name}"))).clicked() {
+                    self.send(Command::Pin(name, measure));
+                }
+            }
+        });
+    }
+
+    pub fn json_button(
+        &mut self,
+        ui: &mut Ui,
+        file_name: &'static str,
+        table: impl FnOnce() -> serde_json::Value,
+    ) {
+        if ui
+            .button("JSON…")
+            .accessible_name(format!("Export {file_name}"))
+            .on_hover_text("Export this table")
+            .clicked()
+        {
+            self.send(Command::Ask(Purpose::Table(file_name, table())));
+        }
+    }
+}

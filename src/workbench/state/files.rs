@@ -1,0 +1,147 @@
+//! Showing one file of the sources.
+
+use super::State;
+use super::sources::{Open, Preview};
+use crate::content::Content;
+use crate::formats::asp::Mesh;
+use crate::formats::gas::Document;
+use crate::formats::picture::Picture;
+use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
+use crate::formats::{Kind, text};
+use crate::object::Act;
+use crate::project::{Scrub, Selection, Shown, Stage};
+use crate::rig::motion;
+use crate::sources::{Asset, FileId, Loaded, Place, Problems, Severity};
+use crate::units::Secs;
+use crate::workbench::command::{Command, Opened, Text};
+use crate::workbench::pane::Pane;
+use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
+    let sources = content.sources();
+    let text = text::decode(&sources.read(file)?);
+    ensure!(
+        !text.contains('\0'),
+        "{} is not of a kind that Siegescope can show; it can be extracted",
+        sources.describe(file)
+    );
+    let warnings = match sources.kind(file) {
+        Kind::Gas => content.library.load::<Document>(file)?.warnings.clone(),
+        _ => Vec::new(),
+    };
+    let shown =
+        |line: &str| text::printable(&line.replace('\t', "    ")).chars().take(2000).collect();
+    Ok(Text { file, line, lines: text.lines().map(shown).collect(), warnings })
+}
+
+fn load<T: Asset>(content: &Content, id: FileId, problems: &mut Problems) -> Result<Loaded<T>> {
+    content.library.load(id).inspect(|asset| content.library.note_faults(asset, problems))
+}
+
+/// `shown` is the mesh of the object on view, which a clip is tried on first.
+fn read(
+    stage: &Stage,
+    place: Place,
+    shown: Option<Loaded<Mesh>>,
+    problems: &mut Problems,
+) -> Result<Command> {
+    let (content, id) = (&*stage.content, place.file);
+    Ok(Command::FileRead(match content.sources().kind(id) {
+        Kind::Mesh => Opened::Mesh(content.library.load::<Mesh>(id)?.id),
+        Kind::Texture => Opened::Texture(load(content, id, problems)?),
+        Kind::Sound => Opened::Sound(content.library.load::<Sound>(id)?.id),
+        Kind::Clip => {
+            let clip = load::<Clip>(content, id, problems)?;
+            let shown = shown.filter(|mesh| motion::fit(mesh, &clip) >= motion::FITS);
+            Opened::Clip(clip.clone(), shown.or_else(|| stage.mesh_for(&clip)))
+        }
+        Kind::Picture => {
+            return Ok(Command::PasteReference(Picture::read(&content.sources().read(id)?)?));
+        }
+        _ => Opened::Text(read_text(content, place)?),
+    }))
+}
+
+/// File ids mean nothing to other sources, so what was open is found again by its path.
+pub(super) fn find_again(old: Open, stage: &Stage) -> Preview {
+    let content = &stage.content;
+    let again = |id: FileId| content.sources().by_path(old.stage.content.sources().path(id));
+    let Preview { texture, text, last_file, .. } = &old.preview;
+    Preview {
+        texture: texture.as_ref().and_then(|texture| content.library.load(again(texture.id)?).ok()),
+        text: text
+            .as_ref()
+            .and_then(|text| read_text(content, again(text.file)?.into()).ok())
+            .map(Arc::new),
+        last_file: last_file.and_then(again),
+        lone_clip: None,
+    }
+}
+
+impl State {
+    pub(super) fn show_file(&mut self, place: Place) {
+        let shown =
+            self.present.as_ref().and_then(|present| present.programme.plan.object()?.mesh.clone());
+        let Some(open) = &mut self.sources.open else { return };
+        open.preview.last_file = Some(place.file);
+        let stage = open.stage.clone();
+        self.jobs.replace("Reading", move |_| {
+            let mut problems = Problems::default();
+            let outcome = match read(&stage, place, shown, &mut problems) {
+                Ok(command) => command,
+                Err(error) if stage.content.sources().kind(place.file) == Kind::Other => {
+                    return Err(error);
+                }
+                Err(error) => {
+                    problems.add(Severity::Error, Some(place), format!("{error:#}"));
+                    Command::Fail(error)
+                }
+            };
+            Ok(Command::About(
+                stage.content.library.clone(),
+                Command::Many(vec![Command::Noted(problems), outcome]).into(),
+            ))
+        });
+    }
+
+    fn play_clip(&mut self, stage: &Stage, clip: &Loaded<Clip>, mesh: &Loaded<Mesh>) {
+        let address = |id| stage.content.sources().address(id);
+        let object = self.present.as_ref().and_then(|present| present.programme.plan.object());
+        let part = stage.machine.part(&mesh.name).filter(|_| object.is_none());
+        if let Some(part) = part {
+            if !self.focus.selection.is_in(&part.key()) {
+                self.focus.selection = Selection::of_part(&part.key());
+            }
+            self.scrub(
+                Some(Scrub { part: part.spec.name.clone(), clip: address(clip.id) }),
+                Some(Secs::ZERO),
+            );
+            return self.set_playing(true);
+        }
+        if object.is_none_or(|object| object.mesh.as_ref() != Some(mesh)) {
+            self.show(Shown::mesh(&address(mesh.id)));
+        }
+        self.act(Act::Clip(address(clip.id)));
+    }
+
+    pub(super) fn take_file(&mut self, opened: Opened) {
+        let Some(open) = &mut self.sources.open else { return };
+        let (stage, preview) = (open.stage.clone(), &mut open.preview);
+        let address = |id| stage.content.sources().address(id);
+        let mut pane = Pane::Viewport;
+        match opened {
+            Opened::Mesh(id) => self.show(Shown::mesh(&address(id))),
+            Opened::Clip(clip, Some(mesh)) => self.play_clip(&stage, &clip, &mesh),
+            Opened::Clip(clip, None) => (preview.lone_clip, pane) = (Some(clip), Pane::Curves),
+            Opened::Texture(texture) => (preview.texture, pane) = (Some(texture), Pane::Atlas),
+            Opened::Text(text) => (preview.text, pane) = (Some(text.into()), Pane::Text),
+            Opened::Sound(id) => {
+                self.audition(Some(address(id)));
+                pane = Pane::Sounds;
+            }
+        }
+        self.for_window.push(Command::Reveal(pane));
+    }
+}

@@ -1,0 +1,155 @@
+//! The view, worked out. It is a function of its inputs, and is made again when they differ.
+
+use crate::audio::Timed;
+use crate::content::template::ChoreClip;
+use crate::formats::sound::Sound;
+use crate::machine::moment::Moment;
+use crate::machine::schedule::Cue;
+use crate::object::Object;
+use crate::project::{Plan, Scope, Stage, View};
+use crate::scene::{Frame, Look, PartKey, aids};
+use crate::sources::{Loaded, Problem, Problems};
+use crate::units::Secs;
+use crate::workbench::jobs::Same;
+use crate::workbench::settings::Subject;
+use anyhow::Result;
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq)]
+pub struct Inputs {
+    pub stage: Same<Stage>,
+    pub view: View,
+    /// A sound that plays in place of the others.
+    pub audition: Option<String>,
+    /// Plays the files' sounds instead of the user's picks.
+    pub hears_original: bool,
+    /// The bones whose weights are painted over their mesh.
+    pub heat: Option<(PartKey, Vec<String>)>,
+}
+
+/// What is on the clock, from start to end.
+pub struct Programme {
+    pub plan: Plan,
+    pub cues: Vec<Timed>,
+    pub auditioned: Option<Loaded<Sound>>,
+    /// When the last clip, sound and light has finished.
+    pub length: Secs,
+    /// The last stretch of that, if the hero idles through it over and over.
+    pub idle: Option<Secs>,
+    /// The object's clips that are in the sources.
+    pub chores: Vec<ChoreClip>,
+    /// When the picture stops changing; none if it never does.
+    rest: Option<Secs>,
+    problems: Problems,
+}
+
+pub struct Present {
+    pub inputs: Inputs,
+    pub programme: Arc<Programme>,
+    pub frame: Arc<Frame>,
+    /// The frame with the heat map, if there is one: what the viewport shows.
+    pub painted: Arc<Frame>,
+    /// None unless the menu is shown.
+    pub moment: Option<Moment>,
+    /// Where an edit that is made now belongs.
+    pub scope: Scope,
+}
+
+impl Inputs {
+    /// Without what can change while the programme stays the same.
+    fn for_programme(&self) -> Self {
+        let look = Look { lit: self.view.look.lit, ..Look::default() };
+        let mut view = View { time: None, look, ..self.view.unedited() };
+        if let Some(visit) = view.visit_mut() {
+            (visit.hover, visit.press) = (None, None);
+        }
+        Self { view, heat: None, ..self.clone() }
+    }
+}
+
+impl Programme {
+    fn new(stage: &Stage, inputs: &Inputs) -> Result<Self> {
+        let mut view = inputs.view.clone();
+        if inputs.hears_original {
+            view.overrides.sounds.clear();
+            view.overrides.clip_sounds.clear();
+        }
+        let (plan, mut problems) = (stage.plan(&view)?, Problems::default());
+        let auditioned = inputs
+            .audition
+            .as_ref()
+            .map(|name| stage.content.open(name, None, &mut problems))
+            .transpose()?;
+        let cues: Vec<_> = if let Some(sound) = auditioned.clone() {
+            let last_leg = plan.route().and_then(|schedule| schedule.legs.last());
+            vec![Timed { sound, at: last_leg.map_or(Secs::ZERO, |leg| leg.start), rate: 1.0 }]
+        } else {
+            let timed = |cue: Cue| {
+                Some(Timed {
+                    sound: stage.content.need(&cue.name, None, &mut problems)?,
+                    at: cue.at,
+                    rate: cue.rate,
+                })
+            };
+            stage.cues(&plan, &view).into_iter().filter_map(timed).collect()
+        };
+        let (rest, idle) = (stage.rest(&plan, &view), stage.idle_length(&plan));
+        let never_rests = idle.is_some() || plan.object().is_some_and(Object::loops);
+        Ok(Self {
+            length: cues.iter().map(Timed::end).fold(rest, Secs::max) + idle.unwrap_or_default(),
+            chores: plan.object().map(|object| object.playable(&stage.content)).unwrap_or_default(),
+            rest: (!never_rests).then_some(rest),
+            plan,
+            cues,
+            auditioned,
+            idle,
+            problems,
+        })
+    }
+}
+
+impl Present {
+    /// Takes over from `old` whatever its inputs still give.
+    pub fn new(stage: &Stage, inputs: Inputs, old: Option<&Self>) -> Result<Self> {
+        let view = &inputs.view;
+        let old = old.filter(|old| old.inputs.for_programme() == inputs.for_programme());
+        let programme = match old {
+            Some(old) => old.programme.clone(),
+            None => Programme::new(stage, &inputs)?.into(),
+        };
+        // Once only sound is left to run, the picture is not drawn again.
+        let pictured = |view: &View| {
+            let time = view.time.filter(|&time| programme.rest.is_none_or(|rest| time < rest));
+            View { time, ..view.clone() }
+        };
+        let old = old.filter(|old| pictured(&old.inputs.view) == pictured(view));
+        let frame = old
+            .map_or_else(|| stage.frame_on(&programme.plan, view).into(), |old| old.frame.clone());
+        let heated = |(part, bones): &(PartKey, Vec<String>)| {
+            let mesh = &frame.posed(part)?.mesh;
+            let bones: Vec<_> = bones.iter().filter_map(|name| mesh.bone_named(name)).collect();
+            Some(Arc::new(aids::with_heat_map(&frame, part, &bones)))
+        };
+        let painted = match old.filter(|old| old.inputs.heat == inputs.heat) {
+            Some(old) => old.painted.clone(),
+            None => inputs.heat.as_ref().and_then(heated).unwrap_or_else(|| frame.clone()),
+        };
+        let (moment, scope) =
+            (stage.moment(&programme.plan, view), stage.scope(&programme.plan, view));
+        Ok(Self { inputs, programme, frame, painted, moment, scope })
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.frame.problems.iter().chain(self.programme.problems.iter())
+    }
+
+    /// What a screenshot that is laid over it would be of.
+    pub fn subject(&self) -> Subject {
+        match &self.programme.plan {
+            Plan::Object(object) => Subject::Object(object.name.clone()),
+            Plan::Menu(_) => {
+                Subject::Screen(self.moment.iter().map(|moment| moment.screen.as_str()).collect())
+            }
+        }
+    }
+}
