@@ -34,7 +34,13 @@ pub fn show_template(c: &mut Context, name: &str, all: bool) -> Result<Outcome> 
         let screen_name = found.screen_name.as_ref().map(|words| format!(" ({words})"));
         out.line(format!("{}{}", found.name, screen_name.unwrap_or_default()));
         let lineage = found.lineage.iter().zip(&found.defined);
-        out.table(["lineage", "defined at"], lineage.map(|(name, at)| [name.clone(), place(at)]));
+        let cut_off = found.unfollowed.iter().map(|parent| {
+            [parent.value.clone(), if parent.missing { "missing" } else { "a loop" }.into()]
+        });
+        out.table(
+            ["lineage", "defined at"],
+            lineage.map(|(name, at)| [name.clone(), place(at)]).chain(cut_off),
+        );
         out.line("");
         let rows = found.values.iter().map(|entry| {
             let line = entry.at.line.unwrap_or(1).to_string();

@@ -40,6 +40,8 @@ pub struct Ancestor {
 pub struct Template {
     /// Itself, then its parent, and so on. Never empty.
     pub lineage: Vec<Ancestor>,
+    /// The `specializes` of the last ancestor, if it has one that could not be followed.
+    pub unfollowed: Option<Value>,
     root: Node,
 }
 
@@ -182,12 +184,14 @@ pub(super) fn names_a_mesh(text: &str) -> bool {
 impl Template {
     /// `lineage` is nearest first, and not empty.
     pub(super) fn merge<'a>(lineage: impl Iterator<Item = (&'a Block, FileId)>) -> Self {
-        let mut template = Self { lineage: Vec::new(), root: Node::default() };
+        let mut template = Self { lineage: Vec::new(), unfollowed: None, root: Node::default() };
         for (block, file) in lineage {
             let name: Arc<str> = block.name.to_ascii_lowercase().into();
             let mut own = Node::default();
             own.absorb(block, &name, file);
             own.put_in_file_order();
+            template.unfollowed =
+                own.value("specializes").filter(|parent| !parent.text.is_empty()).cloned();
             template.root.inherit(own);
             template.lineage.push(Ancestor { name, place: Place { file, line: Some(block.line) } });
         }

@@ -23,6 +23,8 @@ pub struct Listing {
     pub name: String,
     pub screen_name: Option<String>,
     pub model: Option<String>,
+    /// Its mesh is in the sources.
+    pub has_mesh: bool,
     #[serde(flatten)]
     pub at: Citation,
 }
@@ -67,6 +69,8 @@ pub struct Definition {
     pub lineage: Vec<String>,
     /// Where each of the lineage is defined.
     pub defined: Vec<Citation>,
+    /// The parent before which the lineage ends, because it is missing or makes a loop.
+    pub unfollowed: Option<Entry>,
     pub model: Option<String>,
     pub scale: f32,
     pub textures: BTreeMap<usize, String>,
@@ -111,6 +115,10 @@ pub fn list(content: &Content, words: &str) -> Vec<Listing> {
         name: listed.name.clone(),
         screen_name: listed.screen_name.clone(),
         model: listed.model.clone(),
+        has_mesh: listed
+            .model
+            .as_ref()
+            .is_some_and(|model| content.locate(Kind::Mesh, model).is_some()),
         at: cite(content, listed.place),
     };
     content.templates.search(words).into_iter().map(listing).collect()
@@ -183,6 +191,10 @@ pub fn define(content: &Content, name: &str) -> Result<Definition> {
         screen_name: template.value("common:screen_name").map(|value| value.text.clone()),
         lineage: template.lineage.iter().map(|ancestor| ancestor.name.to_string()).collect(),
         defined: template.lineage.iter().map(|ancestor| cite(content, ancestor.place)).collect(),
+        unfollowed: template.unfollowed.as_ref().map(|parent| Entry {
+            missing: !content.templates.has(&parent.text),
+            ..entry(content, "parent".into(), parent)
+        }),
         model: template.model().map(lower),
         scale: template.scale(),
         textures: template.textures().into_iter().map(|(slot, name)| (slot, lower(name))).collect(),

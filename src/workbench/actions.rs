@@ -152,9 +152,15 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
         list.add(pane.title(), move || Command::Reveal(pane));
     }
     list.1 = Group::Layout;
-    for (preset, key) in
-        presets.iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6])
-    {
+    for (preset, key) in presets.iter().zip([
+        Key::Num1,
+        Key::Num2,
+        Key::Num3,
+        Key::Num4,
+        Key::Num5,
+        Key::Num6,
+        Key::Num7,
+    ]) {
         list.add(&preset.name, || Command::UseLayout(preset.clone())).key(CTRL, key);
     }
     list.add("Save this layout…", || Command::Dialog(Some(Dialog::LayoutName)));

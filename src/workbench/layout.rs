@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const PRESETS: [&str; 6] = [
+const PRESETS: [&str; 7] = [
     include_str!("../../layouts/bones.json"),
     include_str!("../../layouts/draw-order.json"),
     include_str!("../../layouts/overlay.json"),
     include_str!("../../layouts/sounds.json"),
     include_str!("../../layouts/run.json"),
     include_str!("../../layouts/survey.json"),
+    include_str!("../../layouts/objects.json"),
 ];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum Pane {
     Viewport,
     Archives,
+    Objects,
+    Inspector,
     Subsets,
     Bones,
     Curves,
@@ -36,6 +38,8 @@ impl Pane {
     pub const ALL: &[Self] = &[
         Self::Viewport,
         Self::Archives,
+        Self::Objects,
+        Self::Inspector,
         Self::Subsets,
         Self::Bones,
         Self::Curves,
@@ -63,6 +67,8 @@ impl Pane {
         match self {
             Self::Viewport => "Viewport",
             Self::Archives => "Archives",
+            Self::Objects => "Objects",
+            Self::Inspector => "Inspector",
             Self::Subsets => "Subsets",
             Self::Bones => "Bones",
             Self::Curves => "Curves",

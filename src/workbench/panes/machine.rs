@@ -2,8 +2,8 @@
 
 use super::Env;
 use crate::content::Content;
-use crate::content::templates::Listed;
 use crate::formats::Kind;
+use crate::probe::definition;
 use crate::project::Hero;
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::Query;
@@ -82,12 +82,8 @@ fn variants_ui(ui: &mut Ui, env: &mut Env) {
 
 /// A few of the templates, then of the meshes, that match what was typed.
 fn heroes(content: &Content, typed: &str) -> Vec<Hero> {
-    let has_mesh = |listed: &&Listed| {
-        listed.model.as_ref().is_some_and(|model| content.locate(Kind::Mesh, model).is_some())
-    };
-    let templates = content.templates.search(typed).into_iter().filter(has_mesh);
-    let templates =
-        templates.take(5).map(|listed| Hero::Template { template: listed.name.clone() });
+    let templates = definition::list(content, typed).into_iter().filter(|listed| listed.has_mesh);
+    let templates = templates.take(5).map(|listed| Hero::Template { template: listed.name });
     templates.chain(content.names_like(Kind::Mesh, typed, 5).into_iter().map(Hero::Mesh)).collect()
 }
 

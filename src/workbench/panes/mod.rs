@@ -10,8 +10,10 @@ mod curves;
 mod decoder;
 mod draws;
 mod graph;
+mod inspector;
 mod machine;
 mod matcher;
+mod objects;
 mod problems;
 mod receipts;
 mod reference;
@@ -45,6 +47,8 @@ macro_rules! panes {
 panes! {
     Viewport viewport,
     Archives archives,
+    Objects objects,
+    Inspector inspector,
     Subsets subsets,
     Bones bones,
     Curves curves,

@@ -1,0 +1,71 @@
+//! The templates of every source, to search and to open.
+
+use super::Env;
+use crate::probe::definition::{self, Listing};
+use crate::project::Shown;
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::Width::Fill;
+use crate::workbench::widgets::{self, Columns, DIM, picked};
+use egui::Ui;
+
+const COLUMNS: Columns<2> = Columns([("Template", Fill), ("Screen name", Fill)]);
+
+#[derive(Default)]
+pub struct Objects {
+    filter: String,
+    lists_meshless: bool,
+    found: Query<String, Found>,
+}
+
+struct Found {
+    /// Those that can be seen come first.
+    templates: Vec<Listing>,
+    with_mesh: usize,
+}
+
+impl Objects {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        widgets::filter_field(ui, &mut self.filter, "Search by name or screen name");
+        if env.state.sources.open.as_ref().is_some_and(|open| !open.is_indexed) {
+            return widgets::hint(ui, "Reading templates…");
+        }
+        let (stage, words) = (env.stage.clone(), self.filter.clone());
+        let found = self.found.get(&env.asker, self.filter.clone(), move |_| {
+            let mut templates = definition::list(&stage.content, &words);
+            templates.sort_by_key(|listed| !listed.has_mesh);
+            Found { with_mesh: templates.partition_point(|listed| listed.has_mesh), templates }
+        });
+        let Some(found) = found.or_say(ui, "Searching") else { return };
+        let meshless = found.templates.len() - found.with_mesh;
+        if meshless > 0 {
+            ui.checkbox(&mut self.lists_meshless, format!("And {meshless} with no mesh here"))
+                .on_hover_text("They name no mesh, or one that is in no open source");
+        }
+        let count = if self.lists_meshless { found.templates.len() } else { found.with_mesh };
+        if count == 0 {
+            return widgets::hint(
+                ui,
+                match (meshless, self.filter.trim()) {
+                    (0, "") => "The sources hold no templates. The game's are in Logic.dsres.",
+                    (0, _) => "No template matches.",
+                    _ => {
+                        "None of these has its mesh in the sources. The game's are in Objects.dsres."
+                    }
+                },
+            );
+        }
+        COLUMNS.header(ui);
+        widgets::rows(ui, "templates", count, None, |ui, index| {
+            let listed = &found.templates[index];
+            let is_shown = env.object().is_some_and(|object| object.name == listed.name);
+            let style = picked(is_shown).colour((!listed.has_mesh).then_some(DIM));
+            if COLUMNS
+                .row(ui, style, [&listed.name, listed.screen_name.as_deref().unwrap_or_default()])
+                .clicked()
+            {
+                env.send(Command::Show(Shown::template(&listed.name)));
+            }
+        });
+    }
+}
