@@ -47,6 +47,7 @@ pub enum Command {
     Scrub(Option<Scrub>, Option<Secs>),
     BackToMenu,
     SetLook(Look),
+    SetPictureSize([u32; 2]),
     Edit(Overrides),
     Undo,
     Redo,

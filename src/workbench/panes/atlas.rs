@@ -4,11 +4,14 @@ use super::Env;
 use crate::formats::texture::Texture;
 use crate::project::Selection;
 use crate::rig::facing_area;
+use crate::rig::ownership::UvBox;
 use crate::scene::draw::Face;
 use crate::scene::{Draw, Hidden};
 use crate::sources::Loaded;
 use crate::units::{TopDownUv, Uv};
-use crate::workbench::widgets::{self, Changed, DIM, PICKED, PanZoom, WHOLE};
+use crate::workbench::command::Command;
+use crate::workbench::widgets::Width::{Fill, Left};
+use crate::workbench::widgets::{self, Changed, Columns, DIM, PICKED, PanZoom, WHOLE, picked};
 use egui::{Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, vec2};
 use glam::Vec2;
 
@@ -63,6 +66,32 @@ fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
     })
 }
 
+/// The box of the selection's UVs, with V counted each way. A click copies a line.
+fn range_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
+    let draws = env.frame.draws.iter().filter(|draw| draw.skin.file.as_ref() == Some(texture));
+    let vertices = draws.flat_map(|draw| env.state.focus.selection.faces(draw)).flatten();
+    let Some(UvBox { min, max }) = UvBox::around(vertices.map(|vertex| vertex.uv)) else { return };
+    let (top, bottom) = (max.top_down().0.y, min.top_down().0.y);
+    let columns = Columns([("", Left(78.0)), ("", Fill)]);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (way, from, to) in [("V bottom-up", min.0.y, max.0.y), ("V top-down", top, bottom)] {
+            let shown = format!("U {:.3}–{:.3}  V {from:.3}–{to:.3}", min.0.x, max.0.x);
+            let exact = format!("{:.6},{from:.6},{:.6},{to:.6}", min.0.x, max.0.x);
+            if columns
+                .row(ui, picked(false), [way, &shown])
+                .on_hover_text(format!("Click to copy {exact}"))
+                .clicked()
+            {
+                env.send(Command::Say(format!(
+                    "Copied {exact} (least U and V, then greatest; {way})"
+                )));
+                ui.ctx().copy_text(exact);
+            }
+        }
+    });
+}
+
 impl Atlas {
     fn screen(&self, rect: Rect, uv: Uv) -> Pos2 {
         let place = if self.flipped { uv.0 } else { uv.top_down().0 }
@@ -83,7 +112,7 @@ impl Atlas {
                 "V-flip off: upright, V=0 at bottom"
             };
             ui.toggle_value(&mut self.flipped, way).on_hover_text(
-                "A RAW file stores its bottom row first, and mesh UVs count from that row.",
+                "A RAW file stores its bottom row first. Meshes before ASP 5.0 count V from that row, and later ones from the top.",
             );
             if ui
                 .selectable_label(self.pan_zoom.zoom.is_none(), "Fit")
@@ -161,6 +190,7 @@ impl Atlas {
             };
         };
         self.toolbar_ui(ui, &texture);
+        range_ui(ui, env, &texture);
         let level = &texture.levels[self.mip];
         let space = (ui.available_size() - vec2(0.0, 2.0 * widgets::ROW)).max(vec2(16.0, 16.0));
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);

@@ -52,6 +52,7 @@ impl State {
             Command::Scrub(scrub, time) => self.scrub(scrub, time),
             Command::BackToMenu => self.go(self.project.view.route().clone(), None),
             Command::SetLook(look) => self.project.view.look = look,
+            Command::SetPictureSize(size) => self.project.view.look.size = size,
             Command::Edit(overrides) => self.project.edit(overrides),
             Command::Undo => self.project.undo(),
             Command::Redo => self.project.redo(),

@@ -1,10 +1,12 @@
 //! The picture, and what the mouse does on it.
 
+mod object;
 mod overlays;
 mod toolbar;
 mod tools;
 
 use super::Env;
+use crate::probe::pixel;
 use crate::project::Overlay;
 use crate::scene::camera::Letterbox;
 use crate::sources::Opening;
@@ -162,9 +164,11 @@ impl Viewport {
             return no_menu_ui(ui, env);
         }
         self.toolbar_ui(ui, env);
+        object::dress_ui(ui, env);
         let space = (ui.available_size() - vec2(0.0, widgets::ROW)).max(vec2(16.0, 16.0));
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "The picture");
+        object::fill_the_pane(ui, env, area);
         let (size, is_flat) = (frame.look.size, frame.look.orbit.is_none());
         let nudges = ui.input(|input| input.modifiers.shift) && env.state.reference().is_some();
         let pans = is_flat
@@ -190,6 +194,7 @@ impl Viewport {
         picture_ui(ui, &painter, env, map, crisp);
         reference_ui(ui, &painter, env, map, crisp);
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
+        object::captions_ui(ui, &painter, env);
         match tool {
             _ if nudges && (tool == Tool::Inspect || !is_flat) => tools::nudge(env, &response, map),
             _ if !is_flat => tools::orbit(ui, env, &response, map),
@@ -200,7 +205,14 @@ impl Viewport {
         if tool != Tool::Play || !is_flat {
             tools::pick(ui, env, &response, map);
         }
-        let line = response.hover_pos().and_then(|pointer| readout(env, map, pointer));
+        let under = response
+            .hover_pos()
+            .filter(|_| !response.dragged())
+            .and_then(|pointer| Some((pointer, pixel::history(frame, map.pixel(pointer)?).ok()?)));
+        if let Some((pointer, history)) = &under {
+            object::vertex_ui(ui, &painter, env, map, *pointer, history);
+        }
+        let line = under.map(|(pointer, history)| readout(env, map, pointer, &history));
         let (rect, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), widgets::ROW - 4.0), Sense::hover());
         widgets::text_in(
@@ -214,8 +226,8 @@ impl Viewport {
     }
 }
 
-fn readout(env: &Env, map: Map, pointer: Pos2) -> Option<String> {
-    let [x, y] = map.pixel(pointer)?;
+fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> String {
+    let [x, y] = history.pixel;
     let mut line = format!("pixel {x}, {y}");
     if env.frame.look.orbit.is_none() {
         let (ui, units) = (map.ui(pointer), env.frame.scale.world_from_ui(map.ui(pointer)));
@@ -224,13 +236,10 @@ fn readout(env: &Env, map: Map, pointer: Pos2) -> Option<String> {
             ui.0.x, ui.0.y, units.x, units.y
         );
     }
-    let history = (!env.state.playback.playing)
-        .then(|| crate::probe::pixel::history(env.frame, [x, y]).ok())
-        .flatten();
-    if let Some(layer) = history.as_ref().and_then(|history| history.picked()) {
+    if let Some(layer) = history.picked() {
         line += &format!("  ·  {} {}", layer.draw, layer.owner());
     }
-    Some(line)
+    line
 }
 
 fn usage(env: &Env) -> &'static str {

@@ -142,7 +142,8 @@ impl Viewport {
         let project = &|point| {
             map.screen(lens.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
         };
-        if state.focus.tool != Tool::Play {
+        // A heat map says more than an outline would, and the tint would falsify its colours.
+        if state.focus.tool != Tool::Play && env.present.inputs.heat.is_none() {
             selection(painter, env, project);
         }
         if self.boxes {

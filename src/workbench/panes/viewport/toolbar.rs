@@ -24,6 +24,9 @@ fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
     if ui.radio(look.orbit.is_some(), "Orbit").on_hover_text("Click again to reset it").clicked() {
         look.orbit = Some(Default::default());
     }
+    if look.orbit.is_some() && env.object().is_some() {
+        return;
+    }
     ui.separator();
     ui.weak("Pixels per unit at 800×600");
     let mut scale = env.frame.scale.0;
@@ -55,7 +58,7 @@ impl Viewport {
             self.last_blend = blend;
         }
         let switch = ui.selectable_label(is_shown, "Overlay").accessible_name("Show the reference");
-        if switch.on_hover_text("Show or hide this screen's reference").clicked() {
+        if switch.on_hover_text("Show or hide the screenshot").clicked() {
             env.edit_reference(|reference| {
                 reference.blend = if is_shown { Overlay::Hidden } else { self.last_blend }
             });
@@ -93,8 +96,27 @@ impl Viewport {
                 ui.checkbox(&mut look.cull, "Cull back faces");
                 ui.checkbox(&mut look.depth, "Depth test");
                 ui.checkbox(&mut look.wireframe, "Wireframe");
-                ui.checkbox(&mut look.lit, "Lit (our guess at the game's lighting)");
+                ui.checkbox(
+                    &mut look.lit,
+                    if env.object().is_some() {
+                        "Lit from the viewer's left"
+                    } else {
+                        "Lit (our guess at the game's lighting)"
+                    },
+                );
+                if env.object().is_some() {
+                    ui.checkbox(&mut look.ground, "Ground grid");
+                }
                 ui.separator();
+                if ui
+                    .checkbox(
+                        &mut { env.state.focus.shows_weights },
+                        "Weights of the selected bones",
+                    )
+                    .clicked()
+                {
+                    env.send(Command::ShowWeights(!env.state.focus.shows_weights));
+                }
                 ui.checkbox(&mut self.boxes, "Subset boxes");
                 if ui.checkbox(&mut { env.state.focus.shows_skeleton }, "Skeleton").clicked() {
                     env.send(Command::ShowSkeleton(!env.state.focus.shows_skeleton));
@@ -117,8 +139,8 @@ impl Viewport {
                 {
                     self.pan_zoom = PanZoom::at(exact);
                 }
-                self.overlay_switch_ui(ui, env);
             }
+            self.overlay_switch_ui(ui, env);
             if ui.button("Save PNG…").clicked() {
                 env.send(Command::Ask(Purpose::Picture));
             }
