@@ -2,6 +2,7 @@
 //! names. It only writes files; the rest of Siegescope opens them like any install.
 
 mod config;
+mod figure;
 mod paint;
 mod parts;
 
@@ -57,9 +58,11 @@ pub fn write(folder: &Path) -> Result<Vec<PathBuf>> {
         ensure!(is_demo, "{} exists and is not the demo; choose another folder", path.display());
     }
     let parts = parts::all();
-    let (textures, sounds) = rayon::join(parts::textures, sounds::all);
-    let objects = parts.iter().flat_map(rigging::Part::files).chain(textures).collect();
-    let tanks = vec![objects, config::all(&parts), sounds];
+    let (textures, (sounds, figure)) =
+        rayon::join(parts::textures, || (sounds::all(), figure::art()));
+    let objects =
+        parts.iter().flat_map(rigging::Part::files).chain(textures).chain(figure).collect();
+    let tanks = vec![objects, [config::all(&parts), figure::definitions().into()].concat(), sounds];
     tanks
         .into_par_iter()
         .zip(&paths)

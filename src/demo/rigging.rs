@@ -252,7 +252,7 @@ impl Part {
 }
 
 /// Keeps only the ends of a run of equal keys, and one key for a track that never changes.
-fn add_key<T: PartialEq>(keys: &mut Vec<(Fraction, T)>, at: Fraction, value: T) {
+pub fn add_key<T: PartialEq>(keys: &mut Vec<(Fraction, T)>, at: Fraction, value: T) {
     if matches!(&keys[..], [.., a, b] if a.1 == value && b.1 == value) {
         keys.pop();
     }

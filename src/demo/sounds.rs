@@ -91,7 +91,7 @@ impl Track {
 type Score = fn(&mut Track) -> &mut Track;
 
 pub fn all() -> Vec<File> {
-    let scores: [(&str, f32, Score); 12] = [
+    let scores: [(&str, f32, Score); 15] = [
         ("effects/s_e_frontend_menu_enter", 5.71, |s| {
             s.grind(0.0, 3.1, 0.03, 0.3)
                 .ratchet(0.1, 3.3, 17.0)
@@ -141,6 +141,22 @@ pub fn all() -> Vec<File> {
         }),
         ("effects/s_e_interface_close", 0.5, |s| {
             s.grind(0.0, 0.2, 0.3, 0.15).thud(0.18, 170.0, 0.3)
+        }),
+        ("effects/s_e_demo_clockwork_strike", 1.25, |s| {
+            s.ratchet(0.0, 0.45, 24.0)
+                .grind(0.5, 0.7, 0.4, 0.12)
+                .thud(0.69, 130.0, 0.5)
+                .ring(0.69, 740.0, 0.55, 0.15)
+        }),
+        ("effects/s_e_demo_clockwork_unwind", 2.4, |s| {
+            s.ring(0.0, 1500.0, 0.4, 0.2)
+                .ratchet(0.05, 0.6, 36.0)
+                .ratchet(0.6, 1.3, 11.0)
+                .thud(1.45, 75.0, 0.55)
+                .ring(1.45, 330.0, 0.9, 0.12)
+        }),
+        ("effects/s_e_demo_clockwork_chime", 1.2, |s| {
+            s.ring(0.0, 784.0, 0.6, 0.2).ring(0.3, 1047.0, 0.9, 0.2)
         }),
         ("music/s_m_frontend", 8.0, Track::music),
     ];

@@ -4,6 +4,7 @@ mod answers;
 mod bad_bytes;
 mod content;
 mod drawing;
+mod objects;
 mod running;
 mod sources;
 mod targets;

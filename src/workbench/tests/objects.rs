@@ -1,0 +1,157 @@
+//! Opening an object, and the four jobs on it.
+
+use super::*;
+use crate::project::{Overlay, Shown};
+use crate::tests::folder;
+use crate::units::Secs;
+
+fn sentry(pane: Pane) -> Desk {
+    let mut desk = Desk::with(pane);
+    desk.send(Command::Many(vec![
+        Command::Show(Shown::template("clockwork_sentry")),
+        Command::SetPlaying(false),
+    ]));
+    desk
+}
+
+fn playing(desk: &Desk) -> &str {
+    &desk.plan().clip().unwrap().name
+}
+
+/// Where one of the object's bones is on the screen.
+fn bone_point(desk: &Desk, name: &str) -> Pos2 {
+    let posed = &desk.frame().posed[0].1;
+    let at = posed.pose.world[posed.mesh.bone_named(name).unwrap()].position;
+    desk.bench().panes.viewport.map.unwrap().screen(desk.frame().lens().project(at))
+}
+
+#[test]
+fn objects_are_found_by_screen_name_and_fill_the_viewport() {
+    let mut desk = Desk::with(Pane::Objects);
+    desk.type_into("Search by name or screen name", "silver");
+    assert!(!desk.shows("clockwork_sentry"));
+    desk.click("clockwork_captain · Silver Captain");
+    let (look, pane) = (&desk.frame().look, desk.node("The picture").rect().size());
+    assert!(look.lit && look.ground && look.size == [pane.x as u32, pane.y as u32], "{look:?}");
+    assert!(
+        desk.state().playback.playing
+            && desk.state().playback.looping
+            && playing(&desk).ends_with("fs0_dff")
+    );
+    desk.click("Back to the menu");
+    assert_eq!((&desk.frame().look, &desk.moment().row[..]), (&Default::default(), "mm"));
+}
+
+#[test]
+fn chores_and_stances_are_chosen_in_words_and_bring_their_voice() {
+    let mut desk = sentry(Pane::Problems);
+    for label in ["Chore", "walk (loops)", "Stance", "one-handed weapon"] {
+        desk.click(label);
+    }
+    assert_eq!(playing(&desk), "a_c_demo_cw_fs1_wl");
+    desk.click("Chore");
+    desk.click("die (once)");
+    assert!(desk.listen(30).iter().any(|sample| sample.abs() > 0.05));
+    assert!(!desk.state().playback.playing && playing(&desk).ends_with("fs0_di"));
+}
+
+#[test]
+fn the_inspector_says_who_gave_a_value_and_goes_to_its_line() {
+    let template =
+        b"[t:template,n:mine] { specializes = clockwork_sentry;\n aspect:textures:1 = b_gone; }";
+    let (mut desk, files) =
+        (Desk::with(Pane::Inspector), folder(&[("world/contentdb/templates/mine.gas", template)]));
+    desk.send(Command::Open(files.path().into()));
+    desk.send(Command::Show(Shown::template("mine")));
+    assert!(
+        desk.shows("texture 1 · missing: b_gone · mine")
+            && desk.shows("base_clockwork · clockwork.gas, line 2")
+    );
+    desk.click("mesh · m_c_demo_cw_pos_1 · base_clockwork");
+    let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
+    assert_eq!(
+        text.lines[desk.bench().panes.text.marked.unwrap() - 1].trim(),
+        "model = m_c_demo_cw_pos_1;"
+    );
+}
+
+#[test]
+fn the_hero_window_keeps_a_template_idling() {
+    let mut desk = sentry(Pane::Inspector);
+    desk.click("Stand it in the hero window");
+    desk.listen(45);
+    assert!(
+        desk.moment().row == "sng"
+            && desk.state().playback.playing
+            && desk.state().time() < Secs(3.0)
+    );
+    assert!(
+        desk.frame()
+            .draw(&"hero m_c_demo_cw_pos_1:0".parse().unwrap())
+            .unwrap()
+            .skin
+            .file
+            .is_some()
+    );
+}
+
+#[test]
+fn a_lone_mesh_offers_each_template_that_uses_it() {
+    let mut desk = Desk::with(Pane::Archives);
+    desk.type_into("Filter files", "cw_pos_1.asp");
+    desk.click("m_c_demo_cw_pos_1.asp");
+    let skin = |desk: &Desk| desk.frame().draws[1].skin.name().to_owned();
+    assert_eq!(skin(&desk), "b_c_demo_cw-brass");
+    desk.click("Whose textures");
+    desk.click("clockwork_captain");
+    assert_eq!(skin(&desk), "b_c_demo_cw-silver");
+}
+
+#[test]
+fn a_picked_bone_shows_its_weights_and_its_uv_range_can_be_copied() {
+    let mut desk = sentry(Pane::Atlas);
+    let hand = bone_point(&desk, "LeftHand") + egui::vec2(0.0, 12.0);
+    desk.drag(hand, hand);
+    assert_eq!(desk.selected(), "m_c_demo_cw_pos_1:0 LeftHand");
+    assert!(desk.state().present.as_ref().unwrap().painted.draws.len() > desk.frame().draws.len());
+    desk.click("V top-down · U 0.0");
+    let copied = &desk.state().notice.as_ref().unwrap().text;
+    let numbers: Vec<f32> = copied.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
+    assert!(
+        numbers.len() == 4 && (numbers[1] - 208.0 / 256.0).abs() < 0.01 && numbers[3] > 0.99,
+        "{copied}"
+    );
+}
+
+#[test]
+fn draws_of_an_object_toggle_and_solo() {
+    let mut desk = sentry(Pane::Draws);
+    desk.click("Show m_c_demo_cw_pos_1:0");
+    assert!(desk.shows("px of m_c_demo_cw_pos_1:0") && desk.frame().shown().count() == 2);
+    desk.click("Solo m_c_demo_cw_pos_1:1");
+    assert_eq!(desk.frame().shown().count(), 1);
+    assert_eq!(
+        Vec::from_iter(desk.state().project.view.overrides.objects.keys()),
+        ["clockwork_sentry"]
+    );
+}
+
+#[test]
+fn a_screenshot_lies_over_the_object_that_it_was_given_to() {
+    let mut desk = sentry(Pane::Reference);
+    desk.harness
+        .event(Event::PasteImage(egui::ColorImage::filled([64, 48], egui::Color32::RED).into()));
+    desk.settle();
+    assert!(
+        desk.plan().object().is_some()
+            && desk.shows("over clockwork_sentry")
+            && desk.shows("Line it up by hand")
+    );
+    desk.click("Wipe");
+    assert_eq!(
+        desk.state().project.settings.object_references["clockwork_sentry"].blend,
+        Overlay::Wipe
+    );
+    desk.click("Back to the menu");
+    assert!(desk.state().reference().is_none());
+}
