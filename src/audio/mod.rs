@@ -66,10 +66,14 @@ pub struct Audio {
 }
 
 impl Audio {
-    /// Plays into a mixer instead of a device.
+    /// Plays into a stereo stream of samples instead of a device.
     #[cfg(test)]
-    pub fn into_mixer(mixer: Mixer) -> Self {
-        Self { output: Output::Open { mixer, _device: None }, ..Self::default() }
+    pub fn with_speaker(rate: u32) -> (Self, Box<dyn Iterator<Item = f32>>) {
+        let (mixer, speaker) = rodio::mixer::mixer(2.try_into().unwrap(), rate.try_into().unwrap());
+        (
+            Self { output: Output::Open { mixer, _device: None }, ..Self::default() },
+            Box::new(speaker),
+        )
     }
 
     /// Why nothing can be heard, once that is known.

@@ -3,8 +3,11 @@
 use super::bytes::Writer;
 use super::{FormatError, Result, fail, limits};
 use crate::units::Secs;
-use rodio::Source;
 use std::io::Cursor;
+use symphonia::core::audio::SampleBuffer;
+use symphonia::core::formats::FormatOptions;
+use symphonia::core::io::MediaSourceStream;
+use symphonia::core::probe::Hint;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
@@ -96,17 +99,35 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
         Some(start) => checked_wav(&bytes[start..], &mut warnings)?,
         None => ("MP3".into(), bytes.to_vec()),
     };
-    let builder = rodio::Decoder::builder().with_byte_len(data.len() as u64);
-    let decoder = builder.with_data(Cursor::new(data)).build();
-    let decoder = decoder
-        .map_err(|error| FormatError(format!("not a readable WAV or MP3 sound: {error}")))?;
-    let (rate, channels) = (decoder.sample_rate().get(), decoder.channels().get());
-    let mut samples = Vec::new();
-    for sample in decoder {
-        if samples.len() == limits::SOUND_SAMPLES {
+    let unreadable = |error| FormatError(format!("not a readable WAV or MP3 sound: {error}"));
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(data)), Default::default());
+    let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
+    let probed =
+        symphonia::default::get_probe().format(&Hint::new(), stream, &options, &Default::default());
+    let mut reader = probed.map_err(unreadable)?.format;
+    let Some(track) = reader.default_track() else { return fail("it holds no sound") };
+    let mut decoder = symphonia::default::get_codecs()
+        .make(&track.codec_params, &Default::default())
+        .map_err(unreadable)?;
+    let Some((rate, channels)) = track.codec_params.sample_rate.zip(track.codec_params.channels)
+    else {
+        return fail("it does not say its rate and channels");
+    };
+    let (channels, mut samples) = (channels.count() as u16, Vec::new());
+    while let Ok(packet) = reader.next_packet() {
+        // A damaged MP3 frame is passed over, as players do.
+        let Ok(decoded) = decoder.decode(&packet) else { continue };
+        let mut buffer = SampleBuffer::<f32>::new(decoded.capacity() as u64, *decoded.spec());
+        buffer.copy_interleaved_ref(decoded);
+        samples.extend(
+            buffer
+                .samples()
+                .iter()
+                .map(|sample| if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 }),
+        );
+        if samples.len() > limits::SOUND_SAMPLES {
             return fail(format!("longer than the limit of {} samples", limits::SOUND_SAMPLES));
         }
-        samples.push(if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { 0.0 });
     }
     samples.truncate(samples.len() - samples.len() % usize::from(channels));
     Ok(Sound { format, rate, channels, samples, warnings })

@@ -162,7 +162,7 @@ fn what_is_missing_is_named_with_its_line_and_the_rest_is_shown() {
         assert_eq!(said.matches(warning).count(), 1, "{warning} in {said}");
     }
     assert_eq!((patchy.shown().count(), hollow.shown().count()), (2, 0));
-    assert!(stage.problems().is_empty(), "making a frame changes nothing");
+    assert!(stage.problems() == Problems::default(), "making a frame changes nothing");
 }
 
 #[test]

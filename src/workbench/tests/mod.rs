@@ -19,7 +19,6 @@ use crate::units::UiPx;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
-use std::num::NonZero;
 use std::path::Path;
 
 const RATE: u32 = 22_050;
@@ -28,7 +27,7 @@ const STEP_SECS: f32 = 0.1;
 struct Desk {
     harness: Harness<'static, Option<Workbench>>,
     /// Everything that is played comes out here.
-    speaker: rodio::mixer::MixerSource,
+    speaker: Box<dyn Iterator<Item = f32>>,
     home: tempfile::TempDir,
 }
 
@@ -41,8 +40,8 @@ impl Desk {
 
     fn at(home: tempfile::TempDir, mut layout: Option<Layout>, pixels_per_point: f32) -> Self {
         std::sync::LazyLock::force(&crate::tests::DEMO);
-        let (mixer, speaker) =
-            rodio::mixer::mixer(NonZero::new(2).unwrap(), NonZero::new(RATE).unwrap());
+        let (audio, speaker) = Audio::with_speaker(RATE);
+        let mut audio = Some(audio);
         let path = home.path().to_owned();
         let show = move |ui: &mut egui::Ui, bench: &mut Option<Workbench>| {
             let make = || {
@@ -51,7 +50,7 @@ impl Desk {
                     ..Start::default()
                 };
                 let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
-                bench.state.playback.audio = Audio::into_mixer(mixer.clone());
+                bench.state.playback.audio = audio.take().unwrap();
                 bench
             };
             bench.get_or_insert_with(make).show(ui);
