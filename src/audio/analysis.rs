@@ -1,4 +1,4 @@
-//! What a sound looks like: its outline, how long it is really audible, and where it strikes.
+//! What a sound looks like: its outline, and how long it is really audible.
 
 use crate::formats::sound::Sound;
 use crate::units::Secs;
@@ -39,23 +39,5 @@ impl Outline {
     pub fn audible_length(&self) -> Secs {
         let last = self.peaks.iter().rposition(|&value| value > self.peak * AUDIBLE);
         Secs(last.map_or(0.0, |index| (index + 1) as f32 * self.step.0))
-    }
-
-    /// Where it leaps well above the moment before.
-    pub fn onsets(&self) -> Vec<Secs> {
-        let mut onsets: Vec<Secs> = Vec::new();
-        for (index, &value) in self.peaks.iter().enumerate() {
-            let at = Secs(index as f32 * self.step.0);
-            let before = self.peaks[index.saturating_sub(24)..index.saturating_sub(2)]
-                .iter()
-                .fold(0f32, |a, b| a.max(*b));
-            if value > self.peak * 0.2
-                && value > before * 1.5
-                && onsets.last().is_none_or(|last| (at - *last).0 > 0.2)
-            {
-                onsets.push(at);
-            }
-        }
-        onsets
     }
 }

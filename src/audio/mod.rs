@@ -1,6 +1,7 @@
 //! Sound as a function of the clock: told the time and the cues, it keeps the right voices going.
 
 pub mod analysis;
+pub mod spectrum;
 mod voice;
 
 use crate::formats::sound::Sound;

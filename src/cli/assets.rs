@@ -4,6 +4,7 @@ use super::args::GltfArgs;
 use super::output::Output;
 use super::{Context, Outcome, view_options};
 use crate::audio::analysis::Outline;
+use crate::audio::spectrum::Spectrum;
 use crate::disk;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
@@ -238,10 +239,10 @@ pub fn dump_gas(c: &mut Context, name: &str) -> Result<Outcome> {
 
 pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
     let sound = c.asset::<Sound>(name)?;
-    let outline = Outline::of(&sound);
+    let (outline, spectrum) = (Outline::of(&sound), Spectrum::of(&sound));
     let value = json!({
         "name": sound.name, "seconds": sound.length(), "format": sound.format, "rate": sound.rate, "channels": sound.channels,
-        "audible_seconds": outline.audible_length(), "onsets": outline.onsets(), "peak": outline.peak,
+        "audible_seconds": outline.audible_length(), "onsets": spectrum.onsets(), "strikes": spectrum.strikes, "peak": outline.peak,
     });
     c.out.either(&value, |out| {
         out.line(format!(
@@ -250,7 +251,12 @@ pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
             sound.length(),
             outline.audible_length(),
             sound.describe()
-        ))
+        ));
+        let rows = spectrum
+            .strikes
+            .iter()
+            .map(|strike| [strike.at.to_string(), format!("{:.2}", strike.strength)]);
+        out.table([">strike at", ">strength"], rows);
     })
 }
 

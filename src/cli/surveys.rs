@@ -57,7 +57,7 @@ pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
                 stage.machine.short(&c.name),
                 if ranking.current.as_ref() == Some(&c.name) { " (now)" } else { "" }
             );
-            let onsets = format!("{} of {}", c.onsets_met, c.onsets.len());
+            let onsets = c.onsets_in_words();
             [
                 ranking.id(),
                 ranking.motion.to_string(),

@@ -75,6 +75,17 @@ impl Track {
         })
     }
 
+    /// Heavy works turning. As in real machinery, it is louder than what strikes during it.
+    fn rumble(&mut self, from: f32, to: f32) -> &mut Self {
+        let (mut low, mut lower) = (0.0, 0.0);
+        self.add(from, to - from, 0.0, |t, noise| {
+            low += (noise - low) * 0.02;
+            lower += (low - lower) * 0.02;
+            let hum = (TAU * 47.0 * t).sin() + 0.6 * (TAU * 71.0 * t).sin();
+            (t * 30.0).min(1.0) * ((to - from - t) * 2.0).min(1.0) * (0.17 * hum + 2.2 * lower)
+        })
+    }
+
     /// Soft chimes over a drone; it ends in silence, so it loops.
     fn music(&mut self) -> &mut Self {
         self.add(0.0, 8.0, 0.0, |t, _| {
@@ -93,32 +104,27 @@ type Score = fn(&mut Track) -> &mut Track;
 pub fn all() -> Vec<File> {
     let scores: [(&str, f32, Score); 15] = [
         ("effects/s_e_frontend_menu_enter", 5.71, |s| {
-            s.grind(0.0, 3.1, 0.03, 0.3)
-                .ratchet(0.1, 3.3, 17.0)
-                .thud(1.25, 70.0, 0.5)
-                .thud(2.7, 48.0, 0.6)
-                .ring(3.3, 196.0, 2.4, 0.12)
+            s.rumble(0.0, 3.6)
+                .ratchet(0.1, 1.2, 6.5)
+                .thud(1.25, 70.0, 0.18)
+                .thud(2.7, 48.0, 0.2)
+                .ring(3.3, 196.0, 2.4, 0.1)
         }),
         ("effects/s_e_frontend_menu_open", 5.71, |s| {
-            s.thud(0.0, 110.0, 0.4)
-                .ratchet(0.1, 1.5, 22.0)
-                .thud(1.55, 66.0, 0.5)
-                .grind(1.6, 3.3, 0.05, 0.12)
+            s.rumble(0.0, 3.6)
+                .ratchet(0.1, 1.5, 7.0)
+                .thud(1.55, 66.0, 0.2)
                 .ring(3.3, 294.0, 2.4, 0.08)
         }),
         ("effects/s_e_frontend_menu_close", 4.89, |s| {
-            s.thud(0.0, 90.0, 0.4)
-                .ratchet(0.1, 1.2, 26.0)
-                .thud(1.05, 60.0, 0.5)
-                .thud(1.55, 80.0, 0.3)
-                .grind(1.6, 3.3, 0.04, 0.1)
+            s.rumble(0.0, 3.5)
+                .ratchet(0.1, 1.0, 8.0)
+                .thud(1.05, 60.0, 0.2)
+                .thud(1.55, 80.0, 0.14)
                 .ring(3.3, 220.0, 1.5, 0.08)
         }),
         ("effects/s_e_frontend_menu_roll", 2.99, |s| {
-            s.thud(0.0, 120.0, 0.3)
-                .grind(0.0, 2.9, 0.04, 0.25)
-                .ratchet(0.1, 2.7, 13.0)
-                .thud(1.3, 62.0, 0.45)
+            s.rumble(0.0, 2.95).ratchet(0.15, 1.2, 6.0).thud(1.3, 62.0, 0.18)
         }),
         ("effects/s_e_frontend_logo_flyin", 2.8, |s| {
             s.grind(0.0, 0.9, 0.2, 0.15)

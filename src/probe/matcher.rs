@@ -2,20 +2,26 @@
 //! It is evidence and not proof: which sound the game plays is decided inside its program.
 
 use crate::audio::analysis::Outline;
+use crate::audio::spectrum::{self, Spectrum};
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
+use crate::formats::sound::Sound;
 use crate::machine::Machine;
 use crate::machine::file::Row;
 use crate::machine::route::{Picks, Route};
 use crate::rig::Pose;
 use crate::rig::motion::degrees_between;
+use crate::sources::Loaded;
 use crate::units::{Fraction, Secs};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 /// An onset this near a motion event meets it.
 const NEAR: f32 = 0.15;
 /// Scores closer than this are a tie.
 const TIE: f32 = 0.03;
+/// Anything shorter is the click of a button, and no transition's sound.
+const LONGEST_CLICK: Secs = Secs(1.0);
 /// A turn counts as the travel of a point this many units out.
 const LEVER: f32 = 0.1;
 
@@ -43,8 +49,20 @@ pub struct Candidate {
     pub score: f32,
     pub seconds: Secs,
     pub audible: Secs,
+    /// Its strikes after the start, which every sound and every motion would share.
     pub onsets: Vec<Secs>,
     pub onsets_met: usize,
+}
+
+impl Candidate {
+    /// Such as "3 of 8".
+    pub fn onsets_in_words(&self) -> String {
+        if self.onsets.is_empty() {
+            "no strikes".into()
+        } else {
+            format!("{} of {}", self.onsets_met, self.onsets.len())
+        }
+    }
 }
 
 impl Ranking {
@@ -83,6 +101,7 @@ fn score(candidate: &Candidate, motion: Secs, events: &[Secs]) -> Candidate {
         of.iter().filter(|a| among.iter().any(|b| (a.0 - b.0).abs() <= NEAR)).count()
     };
     let closeness = |length: Secs| length.min(motion).0 / length.max(motion).0.max(1e-3);
+    let events = &events[events.partition_point(|&event| event <= spectrum::START)..];
     let onsets_met = met(&candidate.onsets, events);
     let rhythm = (onsets_met + met(events, &candidate.onsets)) as f32
         / (candidate.onsets.len() + events.len()).max(1) as f32;
@@ -131,22 +150,30 @@ fn rank_for(machine: &Machine, row: &Row, picks: &Picks, sounds: &[Candidate]) -
 }
 
 pub fn rank(machine: &Machine, picks: &Picks) -> Vec<Ranking> {
-    let describe = |sound: crate::sources::Loaded<crate::formats::sound::Sound>| {
-        let outline = Outline::of(&sound);
-        let (seconds, audible, onsets) =
-            (sound.length(), outline.audible_length(), outline.onsets());
-        Candidate {
-            name: sound.name.to_string(),
-            rank: 0,
-            tied: false,
-            score: 0.0,
-            seconds,
-            audible,
-            onsets,
-            onsets_met: 0,
-        }
+    let widgets = machine.file.screens.iter().flat_map(|screen| machine.config.widgets(screen));
+    let clicks: BTreeSet<_> = widgets
+        .flat_map(|widget| machine.click_sounds(widget))
+        .map(|name| name.to_ascii_lowercase())
+        .collect();
+    let is_click = |sound: &Loaded<Sound>| {
+        sound.length() < LONGEST_CLICK || clicks.contains(&sound.name.to_ascii_lowercase())
     };
-    let sounds: Vec<_> = machine.sounds().into_iter().map(describe).collect();
+    let describe = |sound: Loaded<Sound>| Candidate {
+        name: sound.name.to_string(),
+        rank: 0,
+        tied: false,
+        score: 0.0,
+        seconds: sound.length(),
+        audible: Outline::of(&sound).audible_length(),
+        onsets: Spectrum::of(&sound)
+            .onsets()
+            .into_iter()
+            .filter(|&at| at > spectrum::START)
+            .collect(),
+        onsets_met: 0,
+    };
+    let sounds: Vec<_> =
+        machine.sounds().into_iter().filter(|sound| !is_click(sound)).map(describe).collect();
     machine
         .file
         .transitions

@@ -1,6 +1,9 @@
 //! The cases of `docs/questions.md`, each by the tool's own answer.
 
 use super::*;
+use crate::audio::analysis::Outline;
+use crate::audio::spectrum::{self, Spectrum};
+use crate::formats::sound::Sound;
 use crate::formats::{asp, prs};
 use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
 use crate::probe::screenshot::Screenshot;
@@ -443,4 +446,37 @@ fn picking_plates_and_tables_agree_on_who_owns_a_blend() {
     assert_eq!(ownership::uv_by_bone(&mesh, 0).len(), 1);
     let sentence = verdict::judge(&frame, &key, Some(1)).unwrap().sentence;
     assert!(sentence.ends_with("hinge has 19% of its weight, but owns no triangle"), "{sentence}");
+}
+
+fn assert_strikes_at(found: &[Secs], wanted: &[f32]) {
+    let is_near = |(found, wanted): (&Secs, &f32)| (found.0 - wanted).abs() < 0.05;
+    assert!(found.len() == wanted.len() && found.iter().zip(wanted).all(is_near), "{found:?}");
+}
+
+#[test]
+fn strikes_are_found_under_a_rumble_that_hides_them_and_clicks_are_not_ranked() {
+    let sound =
+        DEMO.content.get::<Sound>("s_e_frontend_menu_roll", &mut Problems::default()).unwrap();
+    let outline = Outline::of(&sound);
+    assert!(outline.between(Secs(0.6), Secs(0.7)) < 1.5 * outline.between(Secs(1.9), Secs(2.3)));
+    let ranking = matcher::rank(&DEMO.machine, &Default::default()).remove(0);
+    let roll = ranking.candidates.iter().find(|c| c.name == *sound.name).unwrap();
+    assert_strikes_at(&roll.onsets, &[0.15, 0.32, 0.48, 0.65, 0.82, 0.98, 1.3]);
+    assert!(ranking.candidates.iter().all(|c| !c.name.contains("button")));
+
+    let dice = &mut Dice(3);
+    let samples = (0..44_100).map(|_| dice.below(2001) as f32 / 1000.0 - 1.0).collect();
+    let hiss = Sound { samples, channels: 1, ..(*sound.data).clone() };
+    assert!(Spectrum::of(&hiss).onsets().iter().all(|&at| at <= spectrum::START));
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn strikes_are_found_in_real_machinery() {
+    let content = open(&[&corpus("beta-menu")], false, None).content;
+    let [roll, mut open] = ["s_e_frontend_menu_roll", "s_e_frontend_menu_open"]
+        .map(|name| Spectrum::of(&content.get::<Sound>(name, &mut Problems::default()).unwrap()));
+    assert_strikes_at(&roll.onsets(), &[0.11, 0.24, 0.40, 0.57, 0.74, 0.92, 1.08, 1.32]);
+    open.strikes.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    assert_strikes_at(&open.onsets()[..2], &[1.05, 2.23]);
 }

@@ -109,7 +109,7 @@ impl Matcher {
                 format!("{:.2}", c.score),
                 format!("{:.2} s", c.seconds.0),
                 format!("{:.2} s", c.audible.0),
-                format!("{} of {}", c.onsets_met, c.onsets.len()),
+                c.onsets_in_words(),
             ];
             let style = picked(auditioned.is_some_and(|sound| *sound.name == c.name))
                 .colour((c.rank == 1).then_some(GOOD));
