@@ -6,6 +6,7 @@ use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::rig::motion::{self, FITS};
 use crate::sources::{Asset, FileId, Loaded, Progress};
+use crate::units::Secs;
 use rayon::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,7 @@ pub struct Fitting {
     pub file: FileId,
     pub share: f32,
     pub is_still: bool,
+    pub length: Secs,
 }
 
 fn shared_start(a: &str, b: &str) -> usize {
@@ -34,7 +36,12 @@ pub fn measure(
         }
         // Not through the cache: an install has thousands, and few will be wanted.
         let clip = Clip::read(&content.sources().read(file).ok()?).ok()?;
-        Some(Fitting { file, share: motion::fit(mesh, &clip), is_still: motion::is_still(&clip) })
+        Some(Fitting {
+            file,
+            share: motion::fit(mesh, &clip),
+            is_still: motion::is_still(&clip),
+            length: clip.length,
+        })
     };
     clips.par_iter().filter_map(measure).collect()
 }

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod audit;
+pub mod audition;
 mod blame;
 pub mod catalogue;
 pub mod compare;

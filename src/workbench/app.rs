@@ -5,6 +5,7 @@ use super::dialogs::Dialogs;
 use super::env::{Env, Shared};
 use super::layout::{self, Layout};
 use super::pane::Pane;
+use super::panes::DraggedSound;
 use super::panes::Panes;
 use super::screen::Screen;
 use super::settings::Settings;
@@ -141,6 +142,21 @@ impl Workbench {
             };
             egui::CentralPanel::no_frame()
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.heading(words)));
+        }
+        if let Some((sound, pointer)) =
+            egui::DragAndDrop::payload::<DraggedSound>(&ctx).zip(ctx.pointer_interact_pos())
+        {
+            let painter = ctx.layer_painter(egui::LayerId::new(
+                egui::Order::Tooltip,
+                egui::Id::unique("dragged"),
+            ));
+            widgets::tag(
+                ui,
+                &painter,
+                pointer + egui::vec2(12.0, -18.0),
+                &sound.0,
+                widgets::PICKED,
+            );
         }
         self.dialogs.show(&ctx, &self.state, &actions, &mut out);
         drop(actions);

@@ -26,6 +26,8 @@ mod timeline;
 mod viewport;
 mod why;
 
+pub use timeline::DraggedSound;
+
 use super::env::Env;
 use super::pane::Pane;
 use egui::Ui;

@@ -1,124 +1,277 @@
-//! Auditions a sound against the lengths of the clips.
+//! Auditions a sound against the clips of the menu or of an object.
 
 use super::Env;
 use super::timeline::{self, DraggedSound};
-use crate::probe::catalogue;
+use crate::audio::Timed;
+use crate::audio::spectrum::Spectrum;
+use crate::formats::sound::Sound;
+use crate::probe::audition::{self, ClipChoice, Playing, SoundChoice};
 use crate::probe::receipts::Measure;
-use crate::project::Scrub;
+use crate::sources::FileId;
 use crate::units::Secs;
 use crate::workbench::axis::{Axis, Zoom};
 use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
 use crate::workbench::transport;
 use crate::workbench::widgets::Width::{Fill, Right};
-use crate::workbench::widgets::{self, BRASS, Columns, PICKED, WARN, picked};
-use egui::{Color32, Sense, Ui};
+use crate::workbench::widgets::{self, BRASS, Columns, DIM, PICKED, WARN, WHOLE, picked};
+use egui::{Color32, Rect, Sense, Ui};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const COLUMNS: Columns<2> = Columns([("Click to hear, or drag", Fill), ("Length", Right(56.0))]);
+/// The axis shows at least this much, so that it holds still from one short sound to the next.
+const LEAST_SPAN: Secs = Secs(2.0);
+
+/// The object's name and its template's, or none for the menu.
+type Subject = Option<(String, Option<Arc<str>>)>;
 
 #[derive(Default)]
 pub struct Sounds {
     zoom: Zoom,
+    filter: String,
+    sounds: Query<(Subject, String), Vec<SoundChoice>>,
+    /// Only the rows in sight are decoded, since an install has thousands.
+    lengths: Query<Vec<FileId>, HashMap<FileId, Secs>>,
+
+    clips: Query<Subject, Vec<Vec<ClipChoice>>>,
+    spectrum: Query<FileId, Spectrum>,
 }
 
-fn list_ui(ui: &mut Ui, env: &mut Env) {
-    let (machine, state) = (env.machine, env.state);
-    let mut sounds = machine.sounds();
-    sounds.extend(env.present.programme.auditioned.clone().filter(|sound| !sounds.contains(sound)));
-    let columns = Columns([("Click to hear", Fill), ("Length", Right(56.0))]);
-    columns.header(ui);
-    widgets::rows(ui, "sounds", sounds.len(), None, |ui, index| {
-        let sound = &sounds[index];
-        let cells = [machine.short(&sound.name), &format!("{:.2} s", sound.length().0)];
-        let response = columns
-            .row(ui, picked(env.present.programme.auditioned.as_ref() == Some(sound)), cells)
-            .interact(Sense::DRAG);
+fn subject(env: &Env) -> Subject {
+    env.object()
+        .map(|object| (object.name.clone(), object.template.as_ref().map(|own| own.name().clone())))
+}
+
+fn sound_ui(ui: &mut Ui, env: &mut Env, choice: &SoundChoice, length: Option<&Secs>) {
+    let name = env.content.sources().stem(choice.file);
+    let label = match &choice.events[..] {
+        "" => env.machine.short(name).to_owned(),
+        events => format!("{events}: {name}"),
+    };
+    let is_heard = env.present.programme.cues.iter().any(|cue| cue.sound.id == choice.file);
+    let length = length.map(|length| format!("{:.2} s", length.0)).unwrap_or_default();
+    let style = picked(is_heard).colour((!choice.is_own).then_some(DIM));
+    let response = COLUMNS.row(ui, style, [&label, &length]).interact(Sense::DRAG);
+    if response.clicked() {
+        env.send(Command::ShowFile(choice.file));
+    }
+    response.dnd_set_drag_payload(DraggedSound(name.into()));
+    env.pins(&response, || {
+        vec![(format!("{name}: seconds"), Measure::SoundLength { sound: name.into() })]
+    });
+}
+
+fn play(env: &mut Env, choice: &ClipChoice) {
+    env.send(match choice.playing.clone() {
+        Playing::Act(act) => Command::Act(act),
+        Playing::Scrub(scrub) => Command::Many(vec![
+            Command::Scrub(Some(scrub), Some(Secs::ZERO)),
+            Command::SetPlaying(true),
+        ]),
+    });
+}
+
+/// One bar for all the clips of one length. Clicking it plays its clip, or offers them all.
+fn bar_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs, group: &[ClipChoice]) {
+    let length = group[0].length;
+    let (lane, painter) = axis.lane(ui, &format!("{length} × {}", group.len()), 15.0);
+    let bar = axis.bar(lane, start, start + length);
+    painter.rect_filled(bar, 2.0, Color32::from_rgb(62, 68, 82));
+    let names: Vec<_> = group.iter().take(12).map(|choice| choice.label.as_str()).collect();
+    axis.caption(ui, &painter, bar, &names.join("; "));
+    let response = ui.interact(
+        bar.intersect(painter.clip_rect()),
+        ui.scope_id().with(length.0.to_bits()),
+        Sense::CLICK,
+    );
+    let response = widgets::named(response, &format!("Clips of {length}"))
+        .on_hover_cursor(egui::CursorIcon::PointingHand);
+    if let [only] = group {
         if response.clicked() {
-            env.send(Command::Audition(Some(sound.name.to_string())));
+            play(env, only);
         }
-        response.dnd_set_drag_payload(DraggedSound(sound.name.to_string()));
-        env.pins(&response, || {
-            vec![(
-                format!("{}: seconds", sound.name),
-                Measure::SoundLength { sound: sound.name.to_string() },
-            )]
+        return;
+    }
+    egui::Popup::menu(&response).at_pointer_fixed().show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for choice in group {
+                if ui.button(widgets::legible(ui, &format!("Play {}", choice.label))).clicked() {
+                    play(env, choice);
+                }
+            }
         });
     });
 }
 
-/// A bar for each length that clips have. Clicking one plays a clip of that length with the sound.
-fn lengths_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs) {
-    let entries = env.catalogue().ready().unwrap_or_default();
-    let groups: Vec<_> = catalogue::by_length(&entries).collect();
-    for group in groups.into_iter().rev() {
-        let Some(first) = group.iter().find(|entry| !entry.still) else { continue };
-        let (lane, painter) = axis.lane(ui, &format!("{} × {}", first.seconds, group.len()), 15.0);
-        let bar = axis.bar(lane, start, start + first.seconds);
-        painter.rect_filled(bar, 2.0, Color32::from_rgb(62, 68, 82));
-        let names =
-            group.iter().map(|entry| env.machine.short(&entry.name)).collect::<Vec<_>>().join(", ");
-        axis.caption(ui, &painter, bar, &names);
-        let response = widgets::named(
-            ui.interact(
-                bar.intersect(painter.clip_rect()),
-                ui.scope_id().with(&first.name),
-                Sense::CLICK,
-            ),
-            &format!("Clips of {}", first.seconds),
-        );
-        if response
-            .on_hover_text(widgets::legible(
-                ui,
-                &format!("Click to play the first with the sound: {names}"),
-            ))
-            .clicked()
+fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
+    let state = env.state;
+    ui.horizontal_wrapped(|ui| {
+        transport::buttons_ui(ui, env, "sounds");
+        let mut volume = state.project.settings.volume;
+        if ui
+            .add(egui::Slider::new(&mut volume, 0.0..=1.0).show_value(false).text("Volume"))
+            .changed()
         {
-            env.send(Command::Scrub(
-                Some(Scrub { part: first.part.clone(), clip: first.name.clone() }),
-                Some(Secs::ZERO),
-            ));
-            env.send(Command::SetPlaying(true));
+            env.send(Command::SetVolume(volume));
         }
+        if state.playback.audition.is_some() && ui.button("Stop auditioning").clicked() {
+            env.send(Command::Audition(None));
+        }
+        let clip = env.plan.clip().map(|clip| clip.name.to_ascii_lowercase());
+        if let Some(clip) =
+            clip.filter(|clip| state.project.view.overrides.clip_sounds.contains_key(clip))
+            && ui.button("Take my sound off this clip").clicked()
+        {
+            env.edit(|o| _ = o.clip_sounds.remove(&clip));
+        }
+        if let Some(cue) = cue {
+            ui.weak(format!("{}, {}", cue.sound.length(), cue.sound.describe()));
+        }
+    });
+    if state.playback.audio.trouble().is_some() {
+        ui.colored_label(
+            WARN,
+            "There is no audio device, so nothing is heard. The clock and the picture still run.",
+        );
+    }
+    if cue.is_none() {
+        widgets::hint(
+            ui,
+            "Click a sound on the left to hear it, and a bar to see a clip move with it. Drag a sound onto a clip's note to start it there.",
+        );
     }
 }
 
 impl Sounds {
-    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (state, programme) = (env.state, &env.present.programme);
-        egui::Panel::left("list")
-            .frame(egui::Frame::new().inner_margin(egui::Margin { right: 6, ..Default::default() }))
-            .default_size(200.0)
-            .show(ui, |ui| list_ui(ui, env));
-        egui::CentralPanel::no_frame().frame(egui::Frame::new().inner_margin(egui::Margin { left: 6, ..Default::default() })).show(ui, |ui| {
-            let cue = programme.cues.iter().rfind(|cue| cue.at <= state.time()).or(programme.cues.first());
-            ui.horizontal_wrapped(|ui| {
-                transport::buttons_ui(ui, env, "sounds");
-                let mut volume = state.project.settings.volume;
-                if ui.add(egui::Slider::new(&mut volume, 0.0..=1.0).show_value(false).text("Volume")).changed() {
-                    env.send(Command::SetVolume(volume));
-                }
-                if state.playback.audition.is_some() && ui.button("Stop auditioning").clicked() {
-                    env.send(Command::Audition(None));
-                }
-                cue.iter().for_each(|cue| _ = ui.weak(format!("{}, {}", cue.sound.length(), cue.sound.describe())));
+    fn list_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        widgets::filter_field(ui, &mut self.filter, "Filter sounds");
+        let (stage, programme, words) =
+            (env.stage.clone(), env.present.programme.clone(), self.filter.trim().to_lowercase());
+        let sounds = self.sounds.get(&env.asker, (subject(env), words.clone()), move |_| {
+            let mut sounds = audition::sounds(&stage, programme.plan.object());
+            sounds.retain(|choice| {
+                choice.events.contains(&words)
+                    || stage.content.sources().stem(choice.file).to_lowercase().contains(&words)
             });
-            if state.playback.audio.trouble().is_some() {
-                ui.colored_label(WARN, "There is no audio device, so nothing is heard. The clock and the picture still run.");
-            }
-            if cue.is_none() {
-                widgets::hint(ui, "Click a sound on the left, or any in the Archives pane. Then click a bar, or choose a transition above, to see it move.");
-            }
-            let axis = Axis::new(ui, env, "Sound axis", state.length().max(Secs(4.0)), &mut self.zoom);
-            widgets::scrolling(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                if let Some(cue) = cue {
-                    let (lane, painter) = axis.lane(ui, env.machine.short(&cue.sound.name), 54.0);
-                    programme.cues.iter().for_each(|cue| _ = axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED));
-                }
-                timeline::clip_lanes_ui(ui, env, &axis);
-                lengths_ui(ui, env, &axis, cue.map_or(Secs::ZERO, |cue| cue.at));
-            });
-            if let Some(cue) = cue {
-                axis.mark(ui, cue.at + env.outline(&cue.sound).audible_length(), "fades out", BRASS.gamma_multiply(0.7));
-            }
-            axis.playhead(state.time());
+            sounds
         });
+        let Some(sounds) = sounds.or_say(ui, "Listing") else { return };
+        if sounds.is_empty() {
+            return widgets::hint(
+                ui,
+                if self.filter.trim().is_empty() {
+                    "The sources hold no sounds. The game's are in Sound.dsres."
+                } else {
+                    "No sound matches."
+                },
+            );
+        }
+        let (lengths, mut in_sight) =
+            (self.lengths.latest(&env.asker).ready().unwrap_or_default(), Vec::new());
+        COLUMNS.header(ui);
+        widgets::rows(ui, "sounds", sounds.len(), None, |ui, index| {
+            in_sight.push(sounds[index].file);
+            sound_ui(ui, env, &sounds[index], lengths.get(&sounds[index].file));
+        });
+        let stage = env.stage.clone();
+        self.lengths.get(&env.asker, in_sight.clone(), move |_| {
+            let sounds =
+                in_sight.into_iter().flat_map(|file| stage.content.library.load::<Sound>(file));
+            sounds.map(|sound| (sound.id, sound.length())).collect()
+        });
+    }
+
+    fn spectrogram_ui(&mut self, ui: &mut Ui, env: &mut Env, axis: &Axis, cue: &Timed) {
+        let sound = cue.sound.clone();
+        let spectrum =
+            self.spectrum.exact(&env.asker, sound.id, move |_| Spectrum::of(&sound)).ready();
+        let strikes = spectrum.iter().flat_map(|spectrum| &spectrum.strikes);
+        let name = spectrum
+            .as_ref()
+            .map_or("spectrogram".into(), |_| format!("strikes: {}", strikes.clone().count()));
+        let (lane, painter) = axis.lane(ui, &name, 54.0);
+        let bar = axis.bar(lane, cue.at, cue.end());
+        if let Some(spectrum) = &spectrum {
+            painter.image(
+                env.shared.textures.get(ui.ctx(), spectrum, 0, false, Spectrum::picture),
+                bar,
+                WHOLE,
+                Color32::WHITE,
+            );
+        }
+        for (index, strike) in strikes.enumerate() {
+            let tip = egui::pos2(
+                axis.x(cue.at + Secs(strike.at.0 / cue.rate)),
+                lane.min + 4.0 + 6.0 * strike.strength,
+            );
+            let corners =
+                vec![tip, egui::pos2(tip.x - 4.0, lane.min), egui::pos2(tip.x + 4.0, lane.min)];
+            painter.add(egui::Shape::convex_polygon(
+                corners,
+                Color32::WHITE,
+                (1.0, Color32::BLACK),
+            ));
+            let words = format!("Strike at {:.2} s, strength {:.2}", strike.at.0, strike.strength);
+            let target =
+                Rect::from_center_size(tip, egui::vec2(10.0, 20.0)).intersect(painter.clip_rect());
+            widgets::named(
+                ui.interact(target, ui.scope_id().with(("strike", index)), Sense::hover()),
+                &words,
+            )
+            .on_hover_text(words);
+        }
+    }
+
+    fn lanes_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (state, programme) = (env.state, &env.present.programme);
+        let cue =
+            programme.cues.iter().rfind(|cue| cue.at <= state.time()).or(programme.cues.first());
+        controls_ui(ui, env, cue);
+        let (stage, own) = (env.stage.clone(), programme.clone());
+        let groups = self.clips.exact(&env.asker, subject(env), move |progress| {
+            audition::clips(&stage, own.plan.object(), progress)
+        });
+        let groups = groups.ready().unwrap_or_default();
+        let longest = groups.first().map_or(Secs::ZERO, |group| group[0].length);
+        let axis = Axis::new(
+            ui,
+            env,
+            "Sound axis",
+            state.length().max(longest).max(LEAST_SPAN),
+            &mut self.zoom,
+        );
+        widgets::scrolling(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            timeline::clip_lanes_ui(ui, env, &axis);
+            if let Some(cue) = cue {
+                let (lane, painter) = axis.lane(ui, env.machine.short(&cue.sound.name), 36.0);
+                for cue in &programme.cues {
+                    axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED);
+                }
+                self.spectrogram_ui(ui, env, &axis, cue);
+            }
+            let start = cue.filter(|_| env.plan.route().is_some()).map_or(Secs::ZERO, |cue| cue.at);
+            for group in groups.iter() {
+                bar_ui(ui, env, &axis, start, group);
+            }
+        });
+        if let Some(cue) = cue {
+            let audible = Secs(env.outline(&cue.sound).audible_length().0 / cue.rate);
+            axis.mark(ui, cue.at + audible, "fades out", BRASS.gamma_multiply(0.7));
+        }
+        axis.playhead(state.time());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let margined = |left, right| {
+            egui::Frame::new().inner_margin(egui::Margin { left, right, ..Default::default() })
+        };
+        egui::Panel::left("list")
+            .frame(margined(0, 6))
+            .default_size(270.0)
+            .show(ui, |ui| self.list_ui(ui, env));
+        egui::CentralPanel::no_frame().frame(margined(6, 0)).show(ui, |ui| self.lanes_ui(ui, env));
     }
 }

@@ -14,8 +14,9 @@ use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
 use egui::{Color32, Key, Rect, Sense, Ui, pos2};
 
 const LANE: f32 = 17.0;
+const NOTE_WIDTH: f32 = 42.0;
 
-/// A sound's name, on its way from a list to a transition.
+/// A sound's name, on its way from a list to a transition or a note.
 pub struct DraggedSound(pub String);
 
 #[derive(Default)]
@@ -25,9 +26,71 @@ pub struct Timeline {
     typed: Option<String>,
 }
 
+/// Has a sound start `shift` into a run: as its transition's sound, or as the lone clip's.
+fn tie_sound(env: &mut Env, run: &Run, name: String, shift: Secs) {
+    match transition_at(env, run.start) {
+        Some((_, id)) => pick_sound(env, id, name, shift),
+        None => {
+            env.edit(|o| {
+                _ = o
+                    .clip_sounds
+                    .insert(run.clip.name.to_ascii_lowercase(), SoundPick { name, shift })
+            });
+            env.send(Command::HearOriginal(false));
+        }
+    }
+    env.send(Command::Many(vec![
+        Command::Audition(None),
+        Command::Seek(run.start),
+        Command::SetPlaying(true),
+    ]));
+}
+
+/// Names each note under its run, and takes a sound that is dropped on it.
+fn notes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, painter: &egui::Painter, run: &Run, top: f32) {
+    let is_offered = egui::DragAndDrop::has_payload_of_type::<DraggedSound>(ui.ctx());
+    let mut free_from = f32::MIN;
+    for (index, note) in run.clip.notes.iter().enumerate() {
+        let (shift, name) = (note.at.of(run.clip.length), note.name());
+        let x = axis.x(run.start + shift);
+        if !painter.clip_rect().x_range().contains(x) {
+            continue;
+        }
+        // Notes at one time stand side by side.
+        let left = x.max(free_from).min(painter.clip_rect().right() - NOTE_WIDTH);
+        let rect = Rect::from_min_size(pos2(left, top + 1.0), egui::vec2(NOTE_WIDTH, LANE - 2.0));
+        free_from = rect.right() + 1.0;
+        let id = ui.scope_id().with((run.clip.id, index, run.start.0.to_bits()));
+        let response = widgets::named(ui.interact(rect, id, Sense::CLICK), &format!("Note {name}"));
+        let colour =
+            if response.dnd_hover_payload::<DraggedSound>().is_some() { PICKED } else { WARN };
+        painter.vline(x, top - LANE..=rect.bottom(), (1.5, colour));
+        widgets::tag(ui, painter, rect.min + egui::vec2(4.0, 0.0), &name, colour);
+        if is_offered {
+            widgets::outline(painter, rect, colour);
+        }
+        if let Some(sound) = response.dnd_release_payload::<DraggedSound>() {
+            tie_sound(env, run, sound.0.clone(), shift);
+        } else if response
+            .on_hover_text(format!(
+                "At {shift}, fraction {}. Drop a sound here to start it then.",
+                note.at
+            ))
+            .clicked()
+        {
+            env.send(Command::Many(vec![
+                Command::SetPlaying(false),
+                Command::Seek(run.start + shift),
+            ]));
+        }
+    }
+}
+
 fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run], colour: Color32) {
     let name = &part.to_string();
-    let (lane, painter) = axis.lane(ui, name, LANE);
+    let has_notes = runs.iter().any(|run| !run.clip.notes.is_empty());
+    let (whole, painter) = axis.lane(ui, name, if has_notes { 2.0 * LANE } else { LANE });
+    let lane = egui::Rangef::new(whole.min, whole.min + LANE);
     for run in runs {
         let bar = axis.bar(lane, run.start, run.stop);
         painter.rect_filled(
@@ -63,16 +126,7 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
             bar,
             &format!("{}, {}{tail}", env.machine.short(&run.clip.name), run.clip.length),
         );
-        for (index, note) in run.clip.notes.iter().enumerate() {
-            let at = pos2(x(note.at), lane.min + 3.0);
-            painter.circle(at, 3.0, WARN, (1.0, Color32::BLACK));
-            ui.interact(
-                Rect::from_center_size(at, egui::vec2(8.0, 12.0)),
-                ui.scope_id().with((name, index, run.start.0.to_bits())),
-                Sense::hover(),
-            )
-            .on_hover_text(format!("Note {} at fraction {}", note.name(), note.at));
-        }
+        notes_ui(ui, env, axis, &painter, run, lane.max);
     }
     let label = Rect::from_x_y_ranges(ui.max_rect().left()..=painter.clip_rect().left(), lane);
     if widgets::named(

@@ -155,3 +155,18 @@ fn a_screenshot_lies_over_the_object_that_it_was_given_to() {
     desk.click("Back to the menu");
     assert!(desk.state().reference().is_none());
 }
+
+#[test]
+fn its_own_sounds_come_first_and_one_can_be_dropped_on_a_note() {
+    let mut desk = sentry(Pane::Sounds);
+    let top = |desk: &Desk, label| desk.node(label).rect().top();
+    assert!(top(&desk, "enemy_spotted: s_e_demo_clockwork_chime") < top(&desk, "menu_open"));
+    desk.click("Clips of 1.000 s");
+    desk.click("Play walk, one-handed weapon");
+    assert_eq!(playing(&desk), "a_c_demo_cw_fs1_wl");
+    desk.click("Clips of 1.250 s");
+    desk.until(|desk| desk.shows("Strike at 0.7") || desk.shows("Strike at 0.69"));
+    desk.drag(desk.node("big_button").rect().center(), desk.node("Note FIRE").rect().center());
+    let cue = &desk.state().present.as_ref().unwrap().programme.cues[0];
+    assert_eq!((&*cue.sound.name, cue.at), ("s_e_frontend_big_button", Secs(0.55 * 1.25)));
+}
