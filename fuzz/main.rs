@@ -3,6 +3,8 @@
 #![no_main]
 #![allow(dead_code, unused_imports)]
 
+#[path = "../src/content/mod.rs"]
+mod content;
 #[path = "../src/disk.rs"]
 mod disk;
 #[path = "../src/formats/mod.rs"]
@@ -13,6 +15,14 @@ mod machine;
 mod rig;
 #[path = "../src/sources/mod.rs"]
 mod sources;
+#[path = "../src/interface/mod.rs"]
+mod interface;
+#[path = "../src/object/mod.rs"]
+mod object;
+#[path = "../src/project/mod.rs"]
+mod project;
+#[path = "../src/scene/mod.rs"]
+mod scene;
 #[path = "../src/tests/targets.rs"]
 mod targets;
 #[path = "../src/units.rs"]

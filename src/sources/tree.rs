@@ -1,6 +1,8 @@
 //! The merged tree as a flat list of rows, so that a pane can draw only those in sight.
 
 use super::{FileId, Sources};
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -91,8 +93,13 @@ pub fn fuzzy(query: &str, texts: &[String]) -> Vec<usize> {
     if query.is_empty() {
         return (0..texts.len()).collect();
     }
-    let mut found =
-        frizbee::Matcher::from_query(&query, &frizbee::Config::default()).match_list(texts);
-    found.sort_by_key(|hit| (std::cmp::Reverse(hit.score), texts[hit.index as usize].len()));
-    found.iter().map(|hit| hit.index as usize).collect()
+    let pattern = Pattern::parse(&query, CaseMatching::Ignore, Normalization::Smart);
+    let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
+    let scored = |(index, text): (usize, &String)| {
+        let score = pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher)?;
+        Some((std::cmp::Reverse(score), text.len(), index))
+    };
+    let mut found: Vec<_> = texts.iter().enumerate().filter_map(scored).collect();
+    found.sort_unstable();
+    found.into_iter().map(|(.., index)| index).collect()
 }

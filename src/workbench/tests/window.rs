@@ -240,7 +240,7 @@ fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
     drop_on(&mut desk, files.path().join("Две плиты.ASP"));
     assert!(
         desk.plan().object().is_some()
-            && desk.frame().draws.len() == 2
+            && desk.frame().posed[0].1.mesh.subsets.len() == 2
             && desk.state().sources.opening.demo
     );
     crate::demo::write(&files.path().join("Game")).unwrap();
