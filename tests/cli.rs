@@ -325,3 +325,53 @@ fn gltf_poses_as_we_do() {
         );
     }
 }
+
+#[test]
+fn objects_are_listed_resolved_drawn_and_exported() {
+    let home = tempfile::tempdir().unwrap();
+    let dir = home.path();
+    for (line, pointer, wanted) in [
+        ("template list silver", "/templates/0/model", "m_c_demo_cw_pos_1"),
+        ("template show clockwork_captain", "/lineage/2", "base_clockwork"),
+        ("template show clockwork_captain", "/sounds/2/sound", "s_e_demo_clockwork_chime"),
+        ("locate B_C_Demo_CW-hose", "/path", "/art/bitmaps/characters/demo/b_c_demo_cw-hose.raw"),
+        (
+            "frame --template clockwork_sentry --chore walk --stance 1",
+            "/draws/0/clip",
+            "a_c_demo_cw_fs1_wl",
+        ),
+        ("frame --model cw_pos_1", "/object/textures_from", "clockwork_sentry"),
+        (
+            "frame --model cw_pos_1 --template clockwork_captain",
+            "/draws/0/texture",
+            "b_c_demo_cw-silver",
+        ),
+        ("frame --model cw_pos_1 --own-textures", "/draws/0/texture", "armour"),
+        ("why --template clockwork_sentry --part clockwork_sentry:0:Head", "/verdict", "shown"),
+        ("frame sp --pose rightside=open@0.5", "/draws/10/clip", "a_gui_fe_m_mn_3d_rightside_open"),
+    ] {
+        assert_eq!(
+            demo(dir, line).pointer(pointer).and_then(Value::as_str),
+            Some(wanted),
+            "{line}"
+        );
+        assert!(!run(dir, 0, &words(&format!("{line} --demo"))).stdout.is_empty());
+    }
+    demo(dir, "shot --template clockwork_sentry -o plain.png");
+    assert_eq!(
+        demo(dir, "compare --template clockwork_sentry plain.png")["blame"],
+        serde_json::json!([])
+    );
+    demo(dir, "shot --template clockwork_sentry --weights LeftKnee -o heat.png");
+    assert!(fs::read(dir.join("plain.png")).unwrap() != fs::read(dir.join("heat.png")).unwrap());
+    assert!(
+        stderr(dir, 2, "shot --template clockwork_sentri --demo -o a.png")
+            .contains("did you mean clockwork_sentry")
+    );
+
+    assert_eq!(demo(dir, "export gltf --template clockwork_captain -o c.glb")["clips"], 7);
+    let exported = String::from_utf8_lossy(&fs::read(dir.join("c.glb")).unwrap()).into_owned();
+    for held in [r#""name":"walk_fs1_00""#, r#""name":"b_c_demo_cw-silver""#, r#""scale":[1.29"#] {
+        assert!(exported.contains(held), "{held}");
+    }
+}

@@ -121,3 +121,29 @@ pub fn write_scaled(scale: usize) {
     };
     std::fs::write(format!("keys-{scale}.prs"), prs::write(&clip)).unwrap();
 }
+
+/// A tank of 7,000 templates in 200 files, each about as long as the game's and four deep.
+pub fn write_templates() {
+    let mut tank = TankWriter::new(std::fs::File::create("templates.dsres").unwrap()).unwrap();
+    for file in 0..200 {
+        let mut text = String::new();
+        for number in file * 35..(file + 1) * 35 {
+            let parent = if number % 4 == 0 {
+                "clockwork_sentry".into()
+            } else {
+                format!("thing_{}", number - 1)
+            };
+            text +=
+                &format!("[t:template,n:thing_{number}]\r\n{{\r\n\tspecializes = {parent};\r\n");
+            for component in ["actor", "attack", "common", "mind", "physics"] {
+                let values: String =
+                    (0..5).map(|key| format!("\t\tsome_property_{key} = {number};\r\n")).collect();
+                text += &format!("\t[{component}]\r\n\t{{\r\n{values}\t}}\r\n");
+            }
+            text += "}\r\n";
+        }
+        let path = format!("/world/contentdb/templates/regular/things_{file}.gas");
+        tank.add(&path, text.as_bytes(), Storage::ZLIB).unwrap();
+    }
+    tank.finish(&Label { title: "templates", priority: 0 }).unwrap();
+}

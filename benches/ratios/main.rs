@@ -153,6 +153,36 @@ fn pictures() {
     );
 }
 
+fn objects() {
+    inputs::write_templates();
+    let menu = "siegescope shot mm --demo -o a.png";
+    output(menu);
+    let object = "siegescope shot --template thing_6999 --demo --open templates.dsres -o a.png";
+    report(
+        "`shot --template` among 7,000 templates, against `shot mm` with none",
+        timed(object, menu),
+        "s",
+        2.0,
+    );
+
+    std::fs::write("object.toml", "version = 2\nview.template = \"clockwork_sentry\"\nview.look = { orbit = {}, depth = true, lit = true }").unwrap();
+    let rate =
+        |sources: &str| frame_rate(&format!("--demo {sources}--view object.toml --layout sounds"));
+    report(
+        "an object playing in `sounds` on the full install, against the demo alone",
+        medians(3, || rate("--open full --open templates.dsres "), || rate("")),
+        "fps",
+        -0.9,
+    );
+}
+
+fn frame_rate(arguments: &str) -> f64 {
+    let line = format!(
+        "xvfb-run -a --server-args=-screen\t0\t1280x720x24 siegescope {arguments} --profile-frames 150"
+    );
+    output(&line).lines().last().unwrap().parse().unwrap()
+}
+
 fn window() {
     std::fs::write(
         "alone.json",
@@ -162,12 +192,7 @@ fn window() {
     let view = "version = 1\nsources = { demo = true }\nview.route = { start = \"sp\", steps = [{ to = \"sng\" }] }\n\
         selection = { part = \"mainmenu\", subset = 1, bones = [\"PanelBASE3\"] }";
     std::fs::write("view.toml", view).unwrap();
-    let rate = |layout: &str| {
-        let line = format!(
-            "xvfb-run -a --server-args=-screen\t0\t1280x720x24 siegescope --view view.toml --layout {layout} --profile-frames 150"
-        );
-        output(&line).lines().last().unwrap().parse::<f64>().unwrap()
-    };
+    let rate = |layout: &str| frame_rate(&format!("--view view.toml --layout {layout}"));
     for preset in ["bones", "draw-order", "overlay", "sounds", "run", "survey"] {
         report(
             &format!("the window in `{preset}`, against the viewport alone"),
@@ -213,7 +238,12 @@ fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
-    let groups: [(&str, fn()); 4] =
-        [("archives", archives), ("pictures", pictures), ("window", window), ("scaling", scaling)];
+    let groups: [(&str, fn()); 5] = [
+        ("archives", archives),
+        ("pictures", pictures),
+        ("objects", objects),
+        ("window", window),
+        ("scaling", scaling),
+    ];
     groups.into_iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, group)| group());
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::interface::widget_at;
 use crate::machine::file;
 use crate::machine::route::{Picks, Route, SoundPick};
-use crate::project::{Overrides, Scope, Shown, ViewFile, machine_edits};
+use crate::project::{Overrides, Scope, Shown, machine_edits};
 use crate::scene::PartKey;
 use crate::scene::draw::Blend;
 use crate::sources::Problems;
@@ -366,32 +366,4 @@ fn a_broken_machine_file_names_its_line() {
             MachineFile::parse(&file::BUILT_IN.replacen(good, bad, 1)).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line {line}:")) && error.contains(cause), "{error}");
     }
-}
-
-/// The files in `tests/released` are as version 1 wrote them, and must always open.
-#[test]
-fn released_formats_still_open() {
-    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
-    let file = ViewFile::load(&released.join("view-1.toml")).unwrap();
-    assert_eq!(
-        (file.view.time, file.view.look.scale, file.selection.subset),
-        (Some(Secs(2.5)), Some(242.42), Some(4))
-    );
-    assert_eq!(file.reference.as_ref().unwrap().path, released.join("shot.png"));
-    assert!(
-        !DEMO.frame(&file.view).unwrap().draw(&"backbutton:1".parse().unwrap()).unwrap().shows()
-    );
-    let folder = tempfile::tempdir().unwrap();
-    file.clone().save(&folder.path().join("again.toml")).unwrap();
-    assert_eq!(ViewFile::load(&folder.path().join("again.toml")).unwrap(), file);
-    let receipts =
-        crate::probe::receipts::Receipts::load(Some(&released.join("receipts-1.toml"))).unwrap();
-    assert_eq!(
-        crate::probe::receipts::summary(&receipts.verify(&DEMO)),
-        "2 pass, 0 fail, 0 not applicable"
-    );
-    assert_eq!(
-        MachineFile::load(Some(&released.join("machine-1.toml"))).unwrap().transitions.len(),
-        22
-    );
 }

@@ -8,6 +8,7 @@ use crate::sources::Problems;
 use crate::tests::{DEMO, folder};
 use crate::units::Secs;
 use crate::workbench::actions;
+use crate::workbench::settings::Settings;
 
 fn sound(name: &str) -> Vec<f32> {
     DEMO.content
@@ -250,4 +251,20 @@ fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
         !desk.state().sources.opening.demo
             && desk.frame().posed(&"mainmenu".parse().unwrap()).is_some()
     );
+}
+
+#[test]
+fn released_settings_still_open() {
+    for (name, objects) in [("settings-1.json", 0), ("settings-2.json", 1)] {
+        let settings = Settings::load(&crate::tests::released::released(name)).unwrap();
+        assert_eq!(
+            (
+                settings.references["sp"].placement.zoom,
+                settings.volume,
+                settings.object_references.len()
+            ),
+            (0.98, 0.5, objects)
+        );
+        assert!(settings.recent.len() == 1 && settings.layout.unwrap().name == "Mine");
+    }
 }

@@ -1,0 +1,73 @@
+//! The files in `tests/released` are as each release wrote them, and must always open.
+
+use super::*;
+use crate::probe::receipts::{self, Receipts};
+use crate::project::{Hero, ViewFile};
+
+pub fn released(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
+}
+
+/// Also checks that nothing is lost in saving it again.
+fn view_file(name: &str) -> ViewFile {
+    let (file, folder) = (ViewFile::load(&released(name)).unwrap(), tempfile::tempdir().unwrap());
+    file.clone().save(&folder.path().join("again.toml")).unwrap();
+    assert_eq!(ViewFile::load(&folder.path().join("again.toml")).unwrap(), file);
+    file
+}
+
+fn shows(view: &View, key: &str) -> bool {
+    DEMO.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().shows()
+}
+
+#[test]
+fn a_version_1_view_opens_and_its_edits_apply_everywhere() {
+    let file = view_file("view-1.toml");
+    assert_eq!(
+        (file.view.time, file.view.look.scale, file.selection.subset),
+        (Some(Secs(2.5)), Some(242.42), Some(4))
+    );
+    assert_eq!(file.reference.as_ref().unwrap().path, released("shot.png"));
+    assert!(
+        !shows(&file.view, "backbutton:1")
+            && !shows(&file.view.elsewhere("lg".parse().unwrap(), None), "backbutton:1")
+    );
+}
+
+#[test]
+fn a_version_1_view_of_a_model_keeps_its_clip_route_and_hero() {
+    let ViewFile { view, selection, .. } = view_file("view-1-model.toml");
+    assert_eq!(
+        DEMO.frame(&view).unwrap().posed[0].1.fraction,
+        Secs(1.0).fraction_of(Secs(40.0 / 12.0))
+    );
+    assert!(!shows(&view, "rightside:1") && view.route().start == "lg" && selection.part.is_none());
+    assert_eq!(view.overrides.hero, Some(Hero::Mesh("m_gui_fe_m_mn_3d_logo".into())));
+}
+
+#[test]
+fn a_version_2_view_keeps_its_object_and_each_edit_in_its_place() {
+    let view = view_file("view-2.toml").view;
+    let cue = DEMO.cues(&DEMO.plan(&view).unwrap(), &view).remove(0);
+    assert_eq!((&cue.name[..], cue.at), ("s_e_frontend_tiny_button", Secs(0.25)));
+    assert!(!shows(&view, "m_c_demo_cw_pos_1:1"));
+    assert_eq!(
+        ["sp", "lg"]
+            .map(|code| shows(&view.elsewhere(code.parse().unwrap(), None), "backbutton:1")),
+        [false, true]
+    );
+}
+
+#[test]
+fn receipts_and_machine_files_still_open() {
+    for (name, summary) in [
+        ("receipts-1.toml", "2 pass, 0 fail, 0 not applicable"),
+        ("receipts-2.toml", "1 pass, 0 fail, 0 not applicable"),
+    ] {
+        assert_eq!(
+            receipts::summary(&Receipts::load(Some(&released(name))).unwrap().verify(&DEMO)),
+            summary
+        );
+    }
+    assert_eq!(MachineFile::load(Some(&released("machine-1.toml"))).unwrap().transitions.len(), 22);
+}
