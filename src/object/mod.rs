@@ -171,7 +171,8 @@ impl Object {
 
     /// Where its clip stands. With no time, at its end.
     pub fn fraction(&self, time: Option<Secs>) -> Fraction {
-        match time.filter(|_| self.clip.is_some()) {
+        match time {
+            _ if self.clip.is_none() => Fraction::START,
             None => Fraction::END,
             Some(time) if self.loops() && time > self.length() => {
                 Secs(time.0 % self.length().0).fraction_of(self.length())
