@@ -93,7 +93,7 @@ fn bar_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs, group: &[ClipCho
         }
         return;
     }
-    egui::Popup::menu(&response).at_pointer_fixed().show(|ui| {
+    egui::Popup::menu(&response).show(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for choice in group {

@@ -241,6 +241,9 @@ impl Why {
                     );
                     env.json_button(ui, "pixel.json", || serde_json::json!(history));
                 });
+                if history.layers.is_empty() {
+                    widgets::hint(ui, "Nothing paints this pixel.");
+                }
                 history.layers.iter().enumerate().for_each(|(index, layer)| {
                     _ = ui.push_id(index, |ui| layer_ui(ui, env, layer))
                 });
