@@ -159,7 +159,9 @@ impl Crate {
                     faults.insert(format!("{} uses {name}", file.join("/")));
                 }
             }
-            faults.extend(self.circle_from(&mut vec![file.clone()], &mut cleared));
+            if cleared.insert(file.clone()) {
+                faults.extend(self.circle_from(&mut vec![file.clone()], &mut cleared));
+            }
         }
         faults
     }
