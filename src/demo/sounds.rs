@@ -105,26 +105,27 @@ pub fn all() -> Vec<File> {
     let scores: [(&str, f32, Score); 15] = [
         ("effects/s_e_frontend_menu_enter", 5.71, |s| {
             s.rumble(0.0, 3.6)
-                .ratchet(0.1, 1.2, 6.5)
                 .thud(1.25, 70.0, 0.18)
+                .thud(1.67, 90.0, 0.15)
                 .thud(2.7, 48.0, 0.2)
+                .thud(3.29, 55.0, 0.16)
                 .ring(3.3, 196.0, 2.4, 0.1)
         }),
         ("effects/s_e_frontend_menu_open", 5.71, |s| {
             s.rumble(0.0, 3.6)
-                .ratchet(0.1, 1.5, 7.0)
                 .thud(1.55, 66.0, 0.2)
+                .thud(3.25, 55.0, 0.16)
                 .ring(3.3, 294.0, 2.4, 0.08)
         }),
         ("effects/s_e_frontend_menu_close", 4.89, |s| {
             s.rumble(0.0, 3.5)
-                .ratchet(0.1, 1.0, 8.0)
-                .thud(1.05, 60.0, 0.2)
+                .thud(1.33, 60.0, 0.2)
                 .thud(1.55, 80.0, 0.14)
+                .thud(3.25, 55.0, 0.16)
                 .ring(3.3, 220.0, 1.5, 0.08)
         }),
         ("effects/s_e_frontend_menu_roll", 2.99, |s| {
-            s.rumble(0.0, 2.95).ratchet(0.15, 1.2, 6.0).thud(1.3, 62.0, 0.18)
+            s.rumble(0.0, 2.95).thud(1.3, 62.0, 0.18).thud(1.58, 84.0, 0.16)
         }),
         ("effects/s_e_frontend_logo_flyin", 2.8, |s| {
             s.grind(0.0, 0.9, 0.2, 0.15)

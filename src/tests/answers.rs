@@ -458,10 +458,11 @@ fn strikes_are_found_under_a_rumble_that_hides_them_and_clicks_are_not_ranked() 
     let sound =
         DEMO.content.get::<Sound>("s_e_frontend_menu_roll", &mut Problems::default()).unwrap();
     let outline = Outline::of(&sound);
-    assert!(outline.between(Secs(0.6), Secs(0.7)) < 1.5 * outline.between(Secs(1.9), Secs(2.3)));
-    let ranking = matcher::rank(&DEMO.machine, &Default::default()).remove(0);
+    assert!(outline.between(Secs(1.55), Secs(1.7)) < 1.5 * outline.between(Secs(1.9), Secs(2.3)));
+    let ranking = matcher::rank(&DEMO.machine, &Default::default()).remove(3);
+    assert_eq!(Some(&ranking.candidates[0].name), ranking.current.as_ref());
     let roll = ranking.candidates.iter().find(|c| c.name == *sound.name).unwrap();
-    assert_strikes_at(&roll.onsets, &[0.15, 0.32, 0.48, 0.65, 0.82, 0.98, 1.3]);
+    assert_strikes_at(&roll.onsets, &[1.3, 1.58]);
     assert!(ranking.candidates.iter().all(|c| !c.name.contains("button")));
 
     let dice = &mut Dice(3);
