@@ -87,7 +87,9 @@ impl Kind {
             Self::Sound => &["wav", "mp3"],
             Self::Gas => &["gas"],
             Self::Text => &["skrit", "nnk", "txt", "ini"],
-            Self::Picture => &["png", "jpg", "jpeg", "bmp"],
+            Self::Picture => {
+                &["png", "jpg", "jpeg", "jfif", "bmp", "webp", "gif", "tif", "tiff", "tga"]
+            }
             // Saved games are tanks too, but must not be merged into an install.
             Self::Tank => &["dsres", "dsmap", "dsmod", "dsm", "dsr", "ds2res", "ds2map"],
             Self::Other => &[],

@@ -1,6 +1,7 @@
 //! Pictures as people see them: RGBA, top row first. Screenshots come in and PNGs go out.
 
 use super::{FormatError, Result, fail, limits};
+use image::{DynamicImage, ImageDecoder, ImageFormat};
 use std::io::Cursor;
 
 pub type Rgba = [u8; 4];
@@ -35,6 +36,30 @@ fn cause(error: impl std::fmt::Display) -> FormatError {
     FormatError(error.to_string())
 }
 
+fn format_of(bytes: &[u8]) -> Result<ImageFormat> {
+    match (image::guess_format(bytes), bytes) {
+        // TGA has no signature: this is its colour map flag and its image type.
+        (_, [_, 0, 2 | 3 | 10 | 11, ..] | [_, 1, 1 | 9, ..]) => Ok(ImageFormat::Tga),
+        (Ok(format), _) if format.reading_enabled() => Ok(format),
+        _ => fail("not a PNG, JPEG, BMP, WebP, GIF, TIFF or TGA picture"),
+    }
+}
+
+/// Whether the end marker is reached. Segments are stepped over, since a thumbnail has one too.
+fn jpeg_is_whole(mut rest: &[u8]) -> bool {
+    loop {
+        let step = match rest {
+            [] => return false,
+            [0xff, 0xd9, ..] => return true,
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                2 + usize::from(u16::from_be_bytes([*high, *low]))
+            }
+            _ => 1,
+        };
+        rest = rest.get(step..).unwrap_or_default();
+    }
+}
+
 impl Picture {
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> Rgba) -> Self {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
@@ -53,18 +78,25 @@ impl Picture {
         self.pixels[(y * self.width + x) as usize]
     }
 
-    /// Reads a PNG, JPEG or BMP, whatever its file is called.
+    /// Reads a screenshot upright, whatever its file is called.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let Ok(format) = image::guess_format(bytes) else {
-            return fail("not a PNG, JPEG or BMP picture");
-        };
-        let reader = || image::ImageReader::with_format(Cursor::new(bytes), format);
-        let (width, height) = reader().into_dimensions().map_err(cause)?;
-        // One bit a pixel, deflated as far as deflate goes, is the least any format needs.
-        if check_size(width, height)? as u64 / 8 > bytes.len() as u64 * limits::EXPANSION {
+        let format = format_of(bytes)?;
+        // The decoder would fill the rest with grey, which a comparison then blames on the menu.
+        if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+            return fail("cut short: the JPEG ends before its picture does");
+        }
+        let reader = image::ImageReader::with_format(Cursor::new(bytes), format);
+        let mut decoder = reader.into_decoder().map_err(cause)?;
+        let (width, height) = decoder.dimensions();
+        // One bit a pixel, deflated as far as deflate goes, is the least that any but WebP needs.
+        let least_bytes = check_size(width, height)? as u64 / 8 / limits::EXPANSION;
+        if format != ImageFormat::WebP && least_bytes > bytes.len() as u64 {
             return fail(format!("cut short: {} bytes cannot hold {width}×{height}", bytes.len()));
         }
-        let image = reader().decode().map_err(cause)?.into_rgba8();
+        let orientation = decoder.orientation().map_err(cause)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(cause)?;
+        image.apply_orientation(orientation);
+        let image = image.into_rgba8();
         Ok(Self {
             width: image.width(),
             height: image.height(),
