@@ -38,3 +38,27 @@ fn a_jpeg_is_read_upright_and_refused_if_cut_short() {
     let refusal = Picture::read(&turned[..turned.len() - 6]).unwrap_err();
     assert!(refusal.to_string().contains("cut short"));
 }
+
+#[test]
+fn dds_is_read_in_the_kinds_that_paint_programs_write() {
+    let dds = |flags: u32, code: &[u8; 4], bits: u32, masks: [u32; 4], data: &[u8]| {
+        let mut words = [0u32; 31];
+        words[..4].copy_from_slice(&[124, 0x1007, 4, 4]);
+        words[18..22].copy_from_slice(&[32, flags, u32::from_le_bytes(*code), bits]);
+        words[22..26].copy_from_slice(&masks);
+        let bytes =
+            [b"DDS ", words.map(u32::to_le_bytes).as_flattened(), &data.repeat(16)].concat();
+        crate::formats::texture::read(&bytes).unwrap().levels[0].texels[0]
+    };
+    let plain = |flags, masks, data: &[u8]| dds(flags, &[0; 4], data.len() as u32 * 8, masks, data);
+    assert_eq!(plain(0x40, [0xf800, 0x7e0, 0x1f, 0], &[0x1f, 0xf8]), [255, 0, 255, 255]);
+    assert_eq!(plain(0x41, [0x7c00, 0x3e0, 0x1f, 0x8000], &[0xe0, 0x03]), [0, 255, 0, 0]);
+    assert_eq!(plain(0x41, [0xf00, 0xf0, 0xf, 0xf000], &[0x21, 0x43]), [51, 34, 17, 68]);
+    assert_eq!(plain(0x40, [0xff_0000, 0xff00, 0xff, 0], &[1, 2, 3]), [3, 2, 1, 255]);
+    assert_eq!(plain(0x40, [0xff, 0xff00, 0xff_0000, 0], &[1, 2, 3, 0]), [1, 2, 3, 255]);
+    assert_eq!(plain(0x2_0001, [0xff, 0, 0, 0xff00], &[9, 7]), [9, 9, 9, 7]);
+    assert_eq!(plain(0x2, [0, 0, 0, 0xff], &[7]), [255, 255, 255, 7]);
+    assert_eq!(dds(0x20, &[0; 4], 8, [0; 4], &[1, 2, 3, 4].repeat(17)), [1, 2, 3, 4]);
+    let half_red = [0x84, 0x84, 0, 0, 0, 0, 0, 0, 0, 0x80, 0, 0x80, 0, 0, 0, 0];
+    assert_eq!(dds(0x4, b"DXT4", 0, [0; 4], &half_red), [255, 0, 0, 0x84]);
+}

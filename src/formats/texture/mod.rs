@@ -1,6 +1,7 @@
 //! Textures: RAW, and the PSD and DDS files that stand in for it.
 
 mod dds;
+mod masked;
 mod psd;
 mod raw;
 
