@@ -71,6 +71,10 @@ fn checked_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<(String, Vec<
     if data.len() < declared {
         warnings.push(format!("cut short: {} of {declared} bytes of samples", data.len()));
     }
+    // The WAV reader knows no MP3, but the samples are a whole MP3 stream by themselves.
+    if word(0) == 0x55 {
+        return Ok(("WAV, MP3".into(), data.to_vec()));
+    }
     let (mut w, padding) = (Writer::default(), &[0][..header.len() % 2]);
     w.bytes(b"RIFF").indices([20 + header.len() + padding.len() + data.len()]).bytes(b"WAVE");
     w.bytes(b"fmt ").indices([header.len()]).bytes(header).bytes(padding);

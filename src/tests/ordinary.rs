@@ -62,3 +62,15 @@ fn dds_is_read_in_the_kinds_that_paint_programs_write() {
     let half_red = [0x84, 0x84, 0, 0, 0, 0, 0, 0, 0, 0x80, 0, 0x80, 0, 0, 0, 0];
     assert_eq!(dds(0x4, b"DXT4", 0, [0; 4], &half_red), [255, 0, 0, 0x84]);
 }
+
+#[test]
+fn mp3_inside_a_wav_is_read() {
+    use crate::formats::sound;
+    // Silent frames of 1152 samples: mono, 44.1 kHz, 128 kbit/s.
+    let frames = [&[0xff, 0xfb, 0x90, 0xc0][..], &[0; 413]].concat().repeat(20);
+    let mut wav = sound::write(44_100, 1, &[0.0; 417 * 10]);
+    wav[20] = 0x55;
+    wav[44..].copy_from_slice(&frames);
+    let read = sound::read(&wav).unwrap();
+    assert_eq!((&read.format[..], read.frames()), ("WAV, MP3", 20 * 1152));
+}
