@@ -74,3 +74,13 @@ fn mp3_inside_a_wav_is_read() {
     let read = sound::read(&wav).unwrap();
     assert_eq!((&read.format[..], read.frames()), ("WAV, MP3", 20 * 1152));
 }
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn the_oldest_meshes_are_read_with_no_warning() {
+    for name in ["m_c_edm_sp_pos_1.asp", "m_i_csl_rug-01.asp"] {
+        let bytes = std::fs::read(corpus("old-meshes").join(name)).unwrap();
+        let mesh = crate::formats::asp::read(&bytes).unwrap();
+        assert_eq!((mesh.version, mesh.warnings), (Version(1, 1), Vec::new()));
+    }
+}

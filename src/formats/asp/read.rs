@@ -6,7 +6,8 @@ use crate::formats::{Result, Version, fail, limits};
 use crate::units::Uv;
 use glam::Vec3;
 
-const KNOWN: [(u8, u8); 12] = [
+const KNOWN: [(u8, u8); 13] = [
+    (1, 1),
     (1, 2),
     (1, 3),
     (2, 0),
