@@ -9,13 +9,17 @@ pub struct Reader<'a> {
     at: usize,
     /// Named in errors.
     section: &'static str,
-    /// Numbers that were NaN, infinite or absurd, and were read as 0.
-    repaired: usize,
+    /// The list that is being read, and the place in it.
+    record: Option<(&'static str, usize)>,
+    /// Of every list so far.
+    records_read: usize,
+    /// What held a number that was NaN, infinite or absurd.
+    repaired: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], section: &'static str) -> Self {
-        Self { bytes, at: 0, section, repaired: 0 }
+        Self { bytes, at: 0, section, record: None, records_read: 0, repaired: Vec::new() }
     }
 
     pub fn enter(&mut self, section: &'static str) {
@@ -77,13 +81,25 @@ impl<'a> Reader<'a> {
         if value.abs() <= limits::COORDINATE {
             return Ok(value);
         }
-        self.repaired += 1;
+        let holder = match self.record {
+            Some(("vertices", index)) => format!("vertex {index}"),
+            Some((list, index)) => format!("{} {index}", list.trim_end_matches('s')),
+            None => self.section.into(),
+        };
+        if self.repaired.last() != Some(&holder) && self.repaired.len() < limits::WARNINGS {
+            self.repaired.push(holder);
+        }
         Ok(0.0)
     }
 
-    pub fn repair_warning(&self) -> Option<String> {
-        let count = self.repaired;
-        (count > 0).then(|| format!("{count} numbers are NaN, infinite or absurd; read as 0"))
+    /// One warning for the numbers that were read as 0 since this was last asked.
+    pub fn take_repairs(&mut self) -> Option<String> {
+        let repaired = std::mem::take(&mut self.repaired);
+        let (named, rest) = repaired.split_at(repaired.len().min(5));
+        let more = if rest.is_empty() { "" } else { " and more" };
+        let places = named.join(", ");
+        (!named.is_empty())
+            .then(|| format!("NaN, infinite or absurd numbers in {places}{more}; read as 0"))
     }
 
     pub fn vec2(&mut self) -> Result<Vec2> {
@@ -138,13 +154,17 @@ impl<'a> Reader<'a> {
         &mut self,
         count: usize,
         each: usize,
-        what: &str,
+        what: &'static str,
         mut read: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let mut records = Vec::with_capacity(self.fits(count, each, what)?);
-        for _ in 0..count {
+        self.records_read += self.fits(count, each, what)?;
+        self.at_most(self.records_read, limits::RECORDS, "records")?;
+        let (mut records, outer) = (Vec::with_capacity(count), self.record);
+        for index in 0..count {
+            self.record = Some((what, index));
             records.push(read(self)?);
         }
+        self.record = outer;
         Ok(records)
     }
 
@@ -152,7 +172,7 @@ impl<'a> Reader<'a> {
     pub fn list<T>(
         &mut self,
         each: usize,
-        what: &str,
+        what: &'static str,
         read: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
         let count = self.index()?;

@@ -6,6 +6,8 @@ pub const TANK_INDEX_BYTES: u64 = 256 << 20;
 pub const TANK_PATH_BYTES: usize = 1024;
 /// Deflate cannot pass 1032:1, and LZO stays far below that.
 pub const EXPANSION: u64 = 1040;
+/// Vertices, corners, triangles and keys, together, in one mesh or clip.
+pub const RECORDS: usize = 4_000_000;
 pub const BONES: usize = 4096;
 pub const SUBSETS: usize = 4096;
 pub const NAME_BYTES: usize = 1024;

@@ -84,3 +84,13 @@ fn the_oldest_meshes_are_read_with_no_warning() {
         assert_eq!((mesh.version, mesh.warnings), (Version(1, 1), Vec::new()));
     }
 }
+
+#[test]
+fn a_number_that_is_none_is_named_by_bone_and_key() {
+    use crate::formats::prs;
+    let mut clip = flip(Version(3, 0));
+    let hinge = clip.tracks.iter_mut().find(|track| track.bone == "hinge").unwrap();
+    hinge.rotations[2].1 = Quat::NAN;
+    let warnings = prs::read(&prs::write(&clip)).unwrap().warnings;
+    assert_eq!(warnings, ["hinge: NaN, infinite or absurd numbers in rotation key 2; read as 0"]);
+}

@@ -97,7 +97,7 @@ pub fn read(bytes: &[u8]) -> Result<Mesh> {
     for corner in &mut mesh.corners {
         corner.uv = mesh.version.swap_v_if_top_down(corner.uv);
     }
-    mesh.warnings.extend(r.repair_warning());
+    mesh.warnings.extend(r.take_repairs());
     mesh.warnings.truncate(limits::WARNINGS);
     Ok(mesh)
 }

@@ -42,16 +42,20 @@ pub fn read(bytes: &[u8]) -> Result<Clip> {
             "RKEY" => _ = read_keys(r, &clip)?,
             _ => {
                 let (bone, _name_offset) = (r.index()?, r.u32()?);
+                clip.warnings.extend(r.take_repairs());
                 let keys = read_keys(r, &clip)?;
                 let Some(track) = clip.tracks.get_mut(bone) else {
                     return Err(r.error(format!("keys for bone {bone} of {}", keyed.len())));
                 };
                 (track.rotations, track.positions) = (keys.rotations, keys.positions);
                 keyed[bone] = true;
+                clip.warnings
+                    .extend(r.take_repairs().map(|what| format!("{}: {what}", track.bone)));
+                clip.warnings.truncate(limits::WARNINGS);
             }
         }
     }
-    clip.warnings.extend(r.repair_warning());
+    clip.warnings.extend(r.take_repairs());
     Ok(clip)
 }
 
