@@ -46,21 +46,23 @@ pub fn open(path: &Path) -> Result<File> {
     Ok(File::open(path)?)
 }
 
-pub fn read_unnamed(path: &Path) -> Result<Vec<u8>> {
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut file = open(path)?;
     let size = file.metadata()?.len();
-    ensure!(size <= limits::ASSET_BYTES, "{size} bytes; the limit is {}", limits::ASSET_BYTES);
+    ensure!(size <= limit, "{size} bytes; the limit is {limit}");
     let mut bytes = Vec::new();
     io::Read::read_to_end(&mut file, &mut bytes)?;
     Ok(bytes)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_unnamed(path).with_context(|| path.display().to_string())
+    read_at_most(path, limits::ASSET_BYTES).with_context(|| path.display().to_string())
 }
 
+/// For Siegescope's own formats.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(text::decode(&read(path)?))
+    let bytes = read_at_most(path, limits::OWN_FILE_BYTES);
+    Ok(text::decode(&bytes.with_context(|| path.display().to_string())?))
 }
 
 /// Fills a temporary file and renames it over `path`, so a failure leaves the old file whole.

@@ -46,10 +46,10 @@ pub struct Spectrum {
     pub strikes: Vec<Strike>,
 }
 
-/// Mixed to one channel, with its peak at 1.
-fn mono(sound: &Sound) -> Vec<f32> {
-    let mut mixed: Vec<f32> =
-        sound.samples.chunks(sound.channels.into()).map(|frame| frame.iter().sum()).collect();
+/// Mixed to one channel, with its peak at 1, after `lead` samples of silence.
+fn mono(sound: &Sound, lead: usize) -> Vec<f32> {
+    let frames = sound.samples.chunks(sound.channels.into()).map(|frame| frame.iter().sum());
+    let mut mixed: Vec<f32> = std::iter::repeat_n(0.0, lead).chain(frames).collect();
     let peak = mixed.iter().fold(1e-3, |peak: f32, sample| peak.max(sample.abs()));
     for sample in &mut mixed {
         *sample /= peak;
@@ -96,7 +96,7 @@ impl Spectrum {
         let hop = (sound.rate / STEPS_PER_SECOND).max(1) as usize;
         let bins = (width / 2).min((HIGHEST_HERTZ / sound.rate as f32 * width as f32) as usize);
         // Padded, so that each step is the middle of its window.
-        let samples = [vec![0.0; width / 2], mono(sound)].concat();
+        let samples = mono(sound, width / 2);
         let steps_per_column = (samples.len() / hop).div_ceil(MOST_COLUMNS).max(1);
         let hann: Vec<_> =
             (0..width).map(|index| (PI * index as f32 / width as f32).sin().powi(2)).collect();

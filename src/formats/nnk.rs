@@ -62,6 +62,13 @@ pub fn read(bytes: &[u8]) -> KeyFile {
             file.faults.push((number, "binary data; the rest of this naming key is left out"));
             break;
         }
+        if number.max(file.branches.len()) > limits::TEXT_LINES {
+            file.faults.insert(
+                0,
+                (number, "past the limit of a million lines or branches; the rest is left out"),
+            );
+            break;
+        }
         match after_tree(line) {
             None => {}
             Some(_) if line.len() > limits::NAME_BYTES => {

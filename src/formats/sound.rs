@@ -134,6 +134,7 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
         }
     }
     samples.truncate(samples.len() - samples.len() % usize::from(channels));
+    samples.shrink_to_fit();
     Ok(Sound { format, rate, channels, samples, warnings })
 }
 

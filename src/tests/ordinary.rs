@@ -94,3 +94,20 @@ fn a_number_that_is_none_is_named_by_bone_and_key() {
     let warnings = prs::read(&prs::write(&clip)).unwrap().warnings;
     assert_eq!(warnings, ["hinge: NaN, infinite or absurd numbers in rotation key 2; read as 0"]);
 }
+
+#[test]
+fn small_items_in_great_number_meet_a_limit_before_memory_does() {
+    use crate::formats::{gas, limits};
+    for (start, item) in [("", "[a]{}"), ("", "{}"), ("", "a=;"), ("[", "a,b,")] {
+        let text = format!("{start}{}]", item.repeat(limits::GAS_ITEMS + 1));
+        let refusal = gas::read(text.as_bytes()).map(drop).unwrap_err().to_string();
+        assert!(refusal.contains("the limit of 500000"), "{item}: {refusal}");
+    }
+    assert!(gas::read("[a]{}".repeat(limits::GAS_ITEMS).as_bytes()).is_ok());
+    let mut mesh = two_plates(Version(2, 3));
+    mesh.triangles.resize(limits::RECORDS, [4, 5, 6]);
+    mesh.subsets[1].triangles.end = limits::RECORDS;
+    let refusal =
+        crate::formats::asp::read(&crate::formats::asp::write(&mesh)).map(drop).unwrap_err();
+    assert!(refusal.to_string().contains("the limit is 4000000"), "{refusal}");
+}

@@ -10,16 +10,26 @@ struct Parser<'a> {
     counted: (usize, usize),
     /// Closers known to be absent from the rest of the text, so that searching stays linear.
     absent: Vec<&'static str>,
+    /// Blocks, flags and attributes so far.
+    items: usize,
     warnings: Vec<String>,
 }
 
 pub fn parse(text: &str) -> Result<Document> {
-    let mut p = Parser { text, at: 0, counted: (0, 1), absent: Vec::new(), warnings: Vec::new() };
+    let mut p =
+        Parser { text, at: 0, counted: (0, 1), absent: Vec::new(), items: 0, warnings: Vec::new() };
     let mut current = Block::default();
     let mut outer: Vec<Block> = Vec::new();
     // A header whose `{` has not come yet.
     let mut header: Option<Block> = None;
     loop {
+        if p.items > limits::GAS_ITEMS {
+            return fail(format!(
+                "line {}: more blocks and attributes than the limit of {}",
+                p.line(),
+                limits::GAS_ITEMS
+            ));
+        }
         p.skip_trivia();
         let next = p.peek();
         if matches!(next, None | Some(b'[' | b'}'))
@@ -34,6 +44,7 @@ pub fn parse(text: &str) -> Result<Document> {
             Some(b'{') => {
                 let opened = header.take().unwrap_or_else(|| {
                     p.warn("a { has no header");
+                    p.items += 1;
                     Block { line: p.line(), ..Block::default() }
                 });
                 if outer.len() == limits::GAS_DEPTH {
@@ -141,7 +152,8 @@ impl<'a> Parser<'a> {
             self.warn("a header has no ]");
         }
         let mut name = None;
-        for part in inside.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()) {
+        let parts = inside.split([',', ';']).map(str::trim).filter(|part| !part.is_empty());
+        for part in parts.take(limits::GAS_ITEMS) {
             match part.split_once(':').map(|(tag, text)| (tag.trim(), text.trim().to_owned())) {
                 Some(("t" | "T", text)) => block.kind = Some(text),
                 Some(("n" | "N", text)) => name = Some(text),
@@ -149,6 +161,7 @@ impl<'a> Parser<'a> {
             }
         }
         block.name = name.or_else(|| block.flags.pop()).unwrap_or_default();
+        self.items += 1 + block.flags.len();
         block
     }
 
@@ -169,6 +182,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         self.at += 1;
+        self.items += 1;
         let (kind, key) = match key.as_bytes() {
             [letter, b' ' | b'\t', ..] if letter.is_ascii_alphabetic() => {
                 (Some(char::from(*letter)), &key[2..])

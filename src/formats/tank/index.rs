@@ -117,7 +117,9 @@ fn read_name(r: &mut Reader) -> Result<String> {
 fn read_folders(set: &[u8], warnings: &mut Vec<String>) -> Result<HashMap<usize, Folder>> {
     let r = &mut Reader::new(set, "directory set");
     let mut children: HashMap<usize, Vec<(usize, String)>> = HashMap::new();
-    for offset in r.list(24, "directories", Reader::index)? {
+    let offsets = r.list(24, "directories", Reader::index)?;
+    r.at_most(offsets.len(), limits::TANK_FOLDERS, "directories")?;
+    for offset in offsets {
         let entry = r.seek(offset).and_then(|()| Ok((r.index()?, r.take(12)?, read_name(r)?)));
         match entry {
             Ok((parent, _, name)) => children.entry(parent).or_default().push((offset, name)),
@@ -147,7 +149,8 @@ fn read_files(
     let r = &mut Reader::new(set, "file set");
     let orphans = Folder { path: ORPHANS.into(), odd_name: false };
     let offsets = r.list(36, "files", Reader::index)?;
-    let mut entries = Vec::with_capacity(offsets.len());
+    let mut entries = Vec::with_capacity(r.at_most(offsets.len(), limits::TANK_FILES, "files")?);
+    let mut path_bytes = 0;
     for offset in offsets {
         match r.seek(offset).and_then(|()| read_file(r)) {
             Err(error) => warn(warnings, error.to_string()),
@@ -163,6 +166,8 @@ fn read_files(
                 if entry.invalid {
                     warn(warnings, format!("{} is marked invalid and has no data", entry.path));
                 }
+                path_bytes += entry.path.len();
+                r.at_most(path_bytes, limits::TANK_INDEX_BYTES as usize, "bytes of paths")?;
                 entries.push(entry);
             }
         }

@@ -8,7 +8,7 @@ use crate::formats::gas::Document;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
-use crate::formats::{Kind, text};
+use crate::formats::{Kind, limits, text};
 use crate::object::Act;
 use crate::project::{Scrub, Selection, Shown, Stage};
 use crate::rig::motion;
@@ -27,13 +27,21 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
         "{} is not of a kind that Siegescope can show; it can be extracted",
         sources.describe(file)
     );
-    let warnings = match sources.kind(file) {
+    let mut warnings = match sources.kind(file) {
         Kind::Gas => content.library.load::<Document>(file)?.warnings.clone(),
         _ => Vec::new(),
     };
     let shown =
         |line: &str| text::printable(&line.replace('\t', "    ")).chars().take(2000).collect();
-    Ok(Text { file, line, lines: text.lines().map(shown).collect(), warnings })
+    if text.lines().nth(limits::TEXT_LINES).is_some() {
+        warnings.push(format!("only its first {} lines are shown", limits::TEXT_LINES));
+    }
+    Ok(Text {
+        file,
+        line,
+        lines: text.lines().take(limits::TEXT_LINES).map(shown).collect(),
+        warnings,
+    })
 }
 
 fn load<T: Asset>(content: &Content, id: FileId, problems: &mut Problems) -> Result<Loaded<T>> {
