@@ -1,7 +1,7 @@
 //! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
 
 use crate::formats::picture::Picture;
-use crate::formats::{limits, text};
+use crate::formats::{lfs, limits, text};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,6 +52,7 @@ fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     ensure!(size <= limit, "{size} bytes; the limit is {limit}");
     let mut bytes = Vec::new();
     io::Read::read_to_end(&mut file, &mut bytes)?;
+    lfs::refuse_pointer(&bytes)?;
     Ok(bytes)
 }
 

@@ -154,7 +154,10 @@ pub fn check(c: &mut Context, path: &Path) -> Result<Outcome> {
                 row.messages.join("; "),
             ]
         };
-        let mut listed: Vec<_> = rows.iter().collect();
+        // The summary speaks for all the Git LFS pointers but the first.
+        let (pointers, mut listed): (Vec<_>, Vec<_>) =
+            rows.iter().partition(|row| row.is_pointer());
+        listed.extend(pointers.first());
         // Faults go last, where they are still on the screen.
         listed.sort_by_key(|row| std::cmp::Reverse(row.status.min(Status::Ok)));
         out.table(["status", "source", "file", "notes"], listed.into_iter().map(noted));

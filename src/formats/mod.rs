@@ -3,6 +3,7 @@
 pub mod asp;
 mod bytes;
 pub mod gas;
+pub mod lfs;
 pub mod limits;
 pub mod nnk;
 pub mod picture;

@@ -1,13 +1,13 @@
 //! Parses every file of the sources, in parallel, and says how each one fared.
 
 use super::{Asset, Failure, FileId, Layer, Progress, Sources};
-use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Unpacker;
 use crate::formats::texture::Texture;
+use crate::formats::{Kind, lfs};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -47,6 +47,12 @@ pub struct Checked {
     pub file: Option<FileId>,
 }
 
+impl Checked {
+    pub fn is_pointer(&self) -> bool {
+        self.messages.iter().any(|message| lfs::is_cause_of(message))
+    }
+}
+
 fn warnings_of<T: Asset>(bytes: &[u8]) -> Result<Vec<String>> {
     Ok(T::read(bytes)?.warnings().to_vec())
 }
@@ -60,6 +66,9 @@ fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
         Kind::Gas => warnings_of::<Document>,
         _ => {
             row.status = Status::Skipped;
+            if sources.size(id) < lfs::MOST_BYTES {
+                sources.read_unnamed(id)?;
+            }
             if sources.entry(id).is_some() {
                 row.messages.extend(
                     sources.copy(id, &mut Unpacker::default(), &mut std::io::sink())?.complaint(),
@@ -129,5 +138,9 @@ pub fn summary(rows: &[Checked]) -> String {
     let count = |status: Status| {
         format!("{} {}", rows.iter().filter(|row| row.status == status).count(), status.name())
     };
-    Status::ALL.map(count).join(", ")
+    let counts = Status::ALL.map(count).join(", ");
+    match rows.iter().filter(|row| row.is_pointer()).count() {
+        0 | 1 => counts,
+        pointers => format!("{counts}. {}", lfs::summary(pointers)),
+    }
 }

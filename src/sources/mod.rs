@@ -235,6 +235,7 @@ impl Sources {
         anyhow::ensure!(size <= limit, "{size} bytes; the limit is {limit}");
         let mut bytes = Vec::new();
         let checksum = self.copy(id, &mut Unpacker::default(), &mut bytes)?;
+        crate::formats::lfs::refuse_pointer(&bytes)?;
         Ok((bytes, checksum))
     }
 

@@ -1,6 +1,7 @@
 //! What went wrong without stopping the rest. Work that can half fail is handed a [`Problems`].
 
 use super::{FileId, Sources};
+use crate::formats::lfs;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -34,11 +35,30 @@ pub struct Problem {
 
 /// Errors first. Adding the same problem twice is harmless.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Problems(BTreeSet<Problem>);
+pub struct Problems {
+    list: BTreeSet<Problem>,
+    /// Git LFS pointers come by the thousand, and have one cure.
+    pointers: BTreeSet<Problem>,
+    /// What is said of them.
+    about_pointers: Option<Problem>,
+}
 
 impl Problems {
     pub fn add(&mut self, severity: Severity, place: Option<Place>, message: String) {
-        self.0.insert(Problem { severity, message, place });
+        let problem = Problem { severity, message, place };
+        if !lfs::is_cause_of(&problem.message) {
+            self.list.insert(problem);
+            return;
+        }
+        self.pointers.insert(problem);
+        self.about_pointers =
+            self.pointers.first().cloned().map(|first| match self.pointers.len() {
+                1 => first,
+                count => {
+                    let file = first.message.rsplit_once(": ").map_or("", |(file, _)| file);
+                    Problem { message: format!("{}. One is {file}", lfs::summary(count)), ..first }
+                }
+            });
     }
 
     /// A warning about no file in particular.
@@ -55,24 +75,29 @@ impl Problems {
     }
 
     pub fn include(&mut self, others: &Self) {
-        self.0.extend(others.iter().cloned());
+        for Problem { severity, message, place } in others.list.iter().chain(&others.pointers) {
+            self.add(*severity, *place, message.clone());
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
-        self.0.iter()
+        self.about_pointers.iter().chain(&self.list)
     }
 
     pub fn contains(&self, problem: &Problem) -> bool {
-        self.0.contains(problem)
+        self.list.contains(problem)
+            || (!self.pointers.is_empty() && lfs::is_cause_of(&problem.message))
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.list.len() + usize::from(self.about_pointers.is_some())
     }
 }
 
 impl FromIterator<Self> for Problems {
     fn from_iter<I: IntoIterator<Item = Self>>(lists: I) -> Self {
-        Self(lists.into_iter().flat_map(|list| list.0).collect())
+        let mut all = Self::default();
+        lists.into_iter().for_each(|list| all.include(&list));
+        all
     }
 }

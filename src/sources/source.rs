@@ -2,6 +2,7 @@
 
 use super::Failure;
 use crate::disk;
+use crate::formats::lfs;
 use crate::formats::tank::{Checksum, ReadAt, Tank, Unpacker};
 use anyhow::{Result, bail};
 use std::fs::File;
@@ -73,7 +74,13 @@ impl Source {
     pub(super) fn open_tank(path: &Path, layer: Layer) -> Result<Self, Failure> {
         let open = || -> Result<Backing> {
             let file = disk::open(path)?;
-            let tank = Box::new(Tank::open(&file, file.metadata()?.len())?);
+            let length = file.metadata()?.len();
+            if length < lfs::MOST_BYTES {
+                let mut whole = vec![0; length as usize];
+                ReadAt::read_at(&file, 0, &mut whole)?;
+                lfs::refuse_pointer(&whole)?;
+            }
+            let tank = Box::new(Tank::open(&file, length)?);
             Ok(Backing::Tank { stamp: stamp(&file), file, tank })
         };
         let backing = open().map_err(|cause| Failure::new(path, cause))?;

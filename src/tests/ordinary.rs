@@ -111,3 +111,28 @@ fn small_items_in_great_number_meet_a_limit_before_memory_does() {
         crate::formats::asp::read(&crate::formats::asp::write(&mesh)).map(drop).unwrap_err();
     assert!(refusal.to_string().contains("the limit is 4000000"), "{refusal}");
 }
+
+#[test]
+fn git_lfs_pointers_of_any_kind_are_named_in_one_line() {
+    use crate::sources::check;
+    let pointer = &b"version https://git-lfs.github.com/spec/v1\noid sha256:07\nsize 9\n"[..];
+    let names = [
+        "m_gui_fe_m_mn_3d_logo.asp",
+        "m_gui_fe_m_mn_3d_menubars.asp",
+        "s_e_frontend_menu_roll.wav",
+        "a.dsres",
+        "a.gas",
+        "a.sno",
+        "shot.png",
+    ];
+    let files = folder(&names.map(|name| (name, pointer)));
+    let stage = open(&[files.path()], true, None);
+    let mut problems = stage.machine.read_everything(&Default::default());
+    problems.include(&stage.problems());
+    let said = sentences(&problems);
+    assert!(said.matches("git lfs pull").count() == 1 && said.contains("4 files are"), "{said}");
+    let rows = check::check(stage.content.sources(), &Default::default()).unwrap();
+    assert!(check::summary(&rows).ends_with("7 files are Git LFS pointers; run `git lfs pull`"));
+    let refusal = crate::disk::read_picture(&files.path().join("shot.png")).unwrap_err();
+    assert!(format!("{refusal:#}").ends_with("shot.png: a Git LFS pointer; run `git lfs pull`"));
+}
