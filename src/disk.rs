@@ -123,6 +123,21 @@ pub fn error_at(text: &str, offset: usize, cause: &str) -> anyhow::Error {
     anyhow::anyhow!("line {line}: {} (in: {quoted})", cause.trim())
 }
 
+/// The offset of the first number that is NaN, or infinite as an `f32`.
+fn first_unfinite(text: &str) -> Option<usize> {
+    struct Search(Option<usize>);
+    impl toml_edit::visit::Visit<'_> for Search {
+        fn visit_float(&mut self, node: &toml_edit::Formatted<f64>) {
+            if !(*node.value() as f32).is_finite() {
+                self.0 = self.0.or(node.span().map(|span| span.start));
+            }
+        }
+    }
+    let (document, mut search) = (toml_edit::Document::parse(text).ok()?, Search(None));
+    toml_edit::visit::Visit::visit_table(&mut search, document.as_table());
+    search.0
+}
+
 /// Parses one of our TOML formats, after checking that its `version` is one we know.
 pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     #[derive(serde::Deserialize)]
@@ -139,7 +154,10 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T
                 "it has version {version}, and this Siegescope reads up to {newest}; update Siegescope"
             )
         }
-        Some(_) => toml::from_str(text).map_err(located),
+        Some(_) => match first_unfinite(text) {
+            Some(offset) => Err(error_at(text, offset, "a number must be finite")),
+            None => toml::from_str(text).map_err(located),
+        },
     }
 }
 

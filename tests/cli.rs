@@ -375,3 +375,16 @@ fn objects_are_listed_resolved_drawn_and_exported() {
         assert!(exported.contains(held), "{held}");
     }
 }
+
+#[test]
+fn numbers_that_mean_nothing_are_refused() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("v.toml"), "version=1\n[view]\ntime=nan").unwrap();
+    for (line, cause) in [
+        ("frame --demo --view v.toml", "v.toml: line 3: a number must be finite"),
+        ("prs compare a b NaN", "finite"),
+        ("frame mm --demo --t 1e7", "the limit of 1000000"),
+    ] {
+        assert!(stderr(dir.path(), 2, line).contains(cause), "{line}");
+    }
+}

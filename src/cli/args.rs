@@ -404,7 +404,7 @@ pub enum PrsCommand {
         a: String,
         b: String,
         /// Smaller differences are ignored, in units and in radians
-        #[arg(default_value_t = 0.001)]
+        #[arg(default_value_t = 0.001, value_parser = finite)]
         limit: f32,
         /// Compare only at this fraction, such as 1 for the end poses
         #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
@@ -493,6 +493,13 @@ fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], S
     let parsed: Option<Vec<T>> =
         text.split([',', 'x', 'X', '×']).map(|item| item.trim().parse().ok()).collect();
     parsed.and_then(|list| list.try_into().ok()).ok_or_else(|| format!("it needs {N} numbers"))
+}
+
+fn finite(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|number: &f32| number.is_finite())
+        .ok_or_else(|| "it should be a finite number".into())
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

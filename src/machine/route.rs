@@ -68,7 +68,9 @@ impl std::str::FromStr for Route {
 
 pub fn parse_secs(text: &str) -> Result<Secs, String> {
     let value = text.parse().ok().filter(|value| (0.0..=1e6).contains(value));
-    value.map(Secs).ok_or_else(|| format!("\"{text}\" is not a number of seconds, 0 or more"))
+    value.map(Secs).ok_or_else(|| {
+        format!("\"{text}\" is not a number of seconds from 0 to the limit of 1000000")
+    })
 }
 
 /// What a user may choose in place of the machine file's defaults.
