@@ -29,6 +29,7 @@ pub struct Layout {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Node {
+    #[serde(deserialize_with = "bounded_share")]
     share: f32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     row: Vec<Node>,
@@ -40,7 +41,16 @@ struct Node {
     active: Option<Pane>,
 }
 
+/// JSON has no infinity, and writes `null` for it.
+fn bounded_share<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    Ok(Option::<f64>::deserialize(deserializer)?.unwrap_or(1.0).clamp(0.0, 1e6) as f32)
+}
+
 impl Node {
+    fn share_or_one(&self) -> f32 {
+        if self.share > 0.0 { self.share } else { 1.0 }
+    }
+
     fn insert(&self, tiles: &mut Tiles<Pane>) -> TileId {
         let (direction, nodes) = if self.row.is_empty() {
             (LinearDir::Vertical, &self.column)
@@ -61,10 +71,12 @@ impl Node {
             return tiles.insert_container(tabs);
         }
         let mut linear = Linear::new(direction, Vec::new());
+        // No pane is so small that its edge cannot be taken hold of.
+        let least = nodes.iter().map(Self::share_or_one).fold(0.0, f32::max) / 50.0;
         for node in nodes {
             let child = node.insert(tiles);
             linear.add_child(child);
-            linear.shares.set_share(child, if node.share > 0.0 { node.share } else { 1.0 });
+            linear.shares.set_share(child, node.share_or_one().max(least));
         }
         tiles.insert_container(linear)
     }

@@ -64,6 +64,12 @@ impl Desk {
         desk
     }
 
+    /// Quits, and starts again.
+    fn restart(mut self) -> Self {
+        self.harness.state_mut().take().unwrap().close();
+        Self::at(self.home, None, 1.0)
+    }
+
     fn bench(&self) -> &Workbench {
         self.harness.state().as_ref().unwrap()
     }

@@ -268,3 +268,12 @@ fn released_settings_still_open() {
         assert!(settings.recent.len() == 1 && settings.layout.unwrap().name == "Mine");
     }
 }
+
+#[test]
+fn absurd_shares_in_a_layout_do_not_spoil_the_settings() {
+    let json = r#"{"version":1,"name":"odd","root":{"row":[{"share":1e39,"tabs":["viewport"]},
+        {"share":1e-40,"tabs":["timeline"]},{"share":null,"tabs":["curves"]}]}}"#;
+    let desk =
+        Desk::at(tempfile::tempdir().unwrap(), Some(serde_json::from_str(json).unwrap()), 1.0);
+    assert_eq!(desk.restart().bench().layout_name, "odd");
+}
