@@ -388,3 +388,22 @@ fn numbers_that_mean_nothing_are_refused() {
         assert!(stderr(dir.path(), 2, line).contains(cause), "{line}");
     }
 }
+
+#[test]
+fn what_was_not_measured_does_not_pass() {
+    let dir = tempfile::tempdir().unwrap();
+    let receipt = |measure| {
+        format!(
+            "[[receipt]]\nname='a'\nbasis='bytes'\nexpect=0\nmeasure={{mesh='mainmenu',{measure}}}\n"
+        )
+    };
+    let receipts = ["kind='triangles',subset=999", "kind='weight_share',subset=0,bone='gone'"];
+    fs::write(dir.path().join("r.toml"), format!("version=1\n{}", receipts.map(receipt).concat()))
+        .unwrap();
+    let said =
+        String::from_utf8(run(dir.path(), 1, &words("verify r.toml --demo")).stdout).unwrap();
+    assert!(said.contains("0 pass, 2 fail") && said.contains("has no subset 999"), "{said}");
+    demo(dir.path(), "shot mm -o a.png");
+    let said = stderr(dir.path(), 2, "compare mm a.png --demo --ignore 0,0,800,600");
+    assert!(said.contains("nothing was compared"), "{said}");
+}

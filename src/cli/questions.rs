@@ -5,6 +5,7 @@ use super::output::with_progress;
 use super::{Context, Outcome};
 use crate::disk;
 use crate::formats::picture::Rgba;
+use crate::probe::compare::NOTHING_COMPARED;
 use crate::probe::screenshot::Screenshot;
 use crate::probe::{advice, identify, pixel, ruler, verdict};
 use crate::project::{Reference, Stage, View};
@@ -134,6 +135,8 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
         let height = args.frame_height.map(|height| height as f32);
         let Some(found) = comparing::fit(&stage, &c.frame(&stage, &file.view)?, &shot, height)
         else {
+            let unfitted = comparing::difference(&c.frame(&stage, &file.view)?, &shot);
+            ensure!(unfitted.compared_pixels > 0, NOTHING_COMPARED);
             let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "fit": null });
             c.out
                 .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
@@ -145,6 +148,7 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
         fit = Some(found);
     }
     let found = comparing::difference(&c.frame(&stage, &file.view)?, &shot);
+    ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
     if let Some(path) = &args.output {
         disk::save_as(path, "png", &found.map.png()?)?;
     }

@@ -7,7 +7,12 @@ use super::screenshot::{Screenshot, Target};
 use crate::formats::picture::Picture;
 use crate::scene::{Frame, raster};
 
+pub const NOTHING_COMPARED: &str =
+    "nothing was compared: every pixel is ignored, or lies outside the screenshot";
+
 pub struct Comparison {
+    /// How many were compared. With none, the score means nothing.
+    pub pixels: usize,
     /// The mean difference, from 0 for equal to 1.
     pub score: f32,
     /// Bright where they differ. It covers the whole screenshot.
@@ -60,5 +65,10 @@ pub fn compare(frame: &Frame, screenshot: &Screenshot) -> Comparison {
         height: target.picture.height,
         pixels: errors.iter().map(heat).collect(),
     };
-    Comparison { score: mean(&errors), map, blame: stacks.blame(frame, &target, &ours) }
+    Comparison {
+        pixels: errors.iter().flatten().count(),
+        score: mean(&errors),
+        map,
+        blame: stacks.blame(frame, &target, &ours),
+    }
 }

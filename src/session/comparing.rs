@@ -17,6 +17,8 @@ pub struct Difference {
     pub offset: Vec2,
     /// From 0 for equal to 1.
     pub score: f32,
+    /// With none, the score means nothing.
+    pub compared_pixels: usize,
     pub blame: Vec<Blame>,
     /// Bright where they differ. It covers the whole screenshot.
     #[serde(skip)]
@@ -40,11 +42,12 @@ pub fn fit(
 }
 
 pub fn difference(frame: &Frame, shot: &Screenshot) -> Difference {
-    let compare::Comparison { score, map, blame } = compare::compare(frame, shot);
+    let compare::Comparison { pixels, score, map, blame } = compare::compare(frame, shot);
     Difference {
         px_per_unit: frame.scale.0,
         offset: shot.reference.placement.offset,
         score,
+        compared_pixels: pixels,
         blame,
         map,
     }

@@ -163,6 +163,12 @@ impl Finder<'_> {
         self.stage.content.library.load(self.file(T::KIND, name)?)
     }
 
+    fn mesh_with(&mut self, name: &str, subset: usize) -> Result<Loaded<Mesh>> {
+        let mesh = self.load::<Mesh>(name)?;
+        ensure!(subset < mesh.subsets.len(), "{} has no subset {subset}", mesh.name);
+        Ok(mesh)
+    }
+
     fn pose(&mut self, pose: &PoseOf) -> Result<Posed> {
         let (mesh, clip) =
             (self.load(&pose.mesh), pose.clip.as_ref().map(|clip| self.load(clip)).transpose());
@@ -253,10 +259,12 @@ impl Measure {
             Self::Subsets { mesh } => count(find.load::<Mesh>(mesh)?.subsets.len()),
             Self::Bones { mesh } => count(find.load::<Mesh>(mesh)?.bones.len()),
             Self::Triangles { mesh, subset } => {
-                count(find.load::<Mesh>(mesh)?.subset_triangles(*subset).len())
+                count(find.mesh_with(mesh, *subset)?.subset_triangles(*subset).len())
             }
             Self::WeightShare { mesh, subset, bone } => {
-                let owners = ownership::owners(&*find.load::<Mesh>(mesh)?, *subset);
+                let mesh = find.mesh_with(mesh, *subset)?;
+                ensure!(mesh.bone_named(bone).is_some(), "{} has no bone {bone}", mesh.name);
+                let owners = ownership::owners(&mesh, *subset);
                 real(
                     owners
                         .iter()
@@ -315,6 +323,7 @@ impl Measure {
             }
             Self::VisiblePixels { view, draw, bone } => {
                 let frame = find.frame(view)?;
+                stage.checked_key(&stage.plan(view)?, draw)?;
                 let bone = bone
                     .as_ref()
                     .map(|name| verdict::bone_of(stage, &frame, &draw.part, name))
@@ -347,7 +356,9 @@ impl Measure {
                 )
             }
             Self::Score { view, reference } => {
-                real(compare::score(&find.frame(view)?, &screenshot(reference)?))
+                let found = compare::compare(&find.frame(view)?, &screenshot(reference)?);
+                ensure!(found.pixels > 0, compare::NOTHING_COMPARED);
+                real(found.score)
             }
         }
     }

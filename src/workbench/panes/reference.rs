@@ -112,6 +112,9 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 
 fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     let Some(found) = env.difference(shot).or_say(ui, "Comparing") else { return };
+    if found.compared_pixels == 0 {
+        return widgets::hint(ui, crate::probe::compare::NOTHING_COMPARED);
+    }
     ui.horizontal_wrapped(|ui| {
         let response = ui.add(
             egui::Label::new(
