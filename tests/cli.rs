@@ -407,3 +407,16 @@ fn what_was_not_measured_does_not_pass() {
     let said = stderr(dir.path(), 2, "compare mm a.png --demo --ignore 0,0,800,600");
     assert!(said.contains("nothing was compared"), "{said}");
 }
+
+#[test]
+fn a_view_opens_with_a_warning_for_each_key_that_does_nothing() {
+    let dir = tempfile::tempdir().unwrap();
+    let view = "version=1\n[view.overrides]\nvariants={labels='subset',label='subsets'}\n\
+        edits.hide=['nosuch:2','leftside:77','leftside:2']\nrows.zz.shadows='off'";
+    fs::write(dir.path().join("v.toml"), view).unwrap();
+    let said = stderr(dir.path(), 0, "frame --demo --view v.toml");
+    assert_eq!(said.matches("warning: v.toml: ").count(), 5, "{said}");
+    for key in ["variants.labels ", "variants.label ", "nosuch:2", "leftside:77", "zz"] {
+        assert!(said.contains(key), "{key}: {said}");
+    }
+}

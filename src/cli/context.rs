@@ -6,7 +6,7 @@ use super::view_options;
 use crate::content::Content;
 use crate::formats::Kind;
 use crate::machine::file::MachineFile;
-use crate::project::{Stage, View, ViewFile};
+use crate::project::{Stage, View, ViewFile, idle};
 use crate::scene::Frame;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
 use crate::{session, workbench};
@@ -130,6 +130,9 @@ impl Context {
         // The machine itself needs sources, even when the hero is a file on disk.
         assets.extend((args.model.is_none() || args.template.is_some()).then_some(""));
         let stage = self.open_with(file.machine.as_deref(), &assets)?;
+        if let Some(path) = &args.view {
+            self.problems.include(&idle::warnings(&stage, &file.view, &path.display().to_string()));
+        }
         view_options::apply(&stage, args, &mut file.view)?;
         if file.view.visit().is_some() && !stage.machine.has_menu() {
             let first = stage.machine.parts.first().map_or("", |part| &part.mesh_name);

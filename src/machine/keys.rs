@@ -8,26 +8,6 @@ use crate::scene::{DrawKey, PartKey};
 use crate::sources::Problems;
 use anyhow::Result;
 
-fn keys_of(edits: &Edits) -> Vec<DrawKey> {
-    let moved = edits.order.iter().flat_map(|reorder| match reorder {
-        Reorder::Within(part, subsets) => {
-            subsets.0.iter().map(|&subset| part.draw(subset)).collect()
-        }
-        Reorder::Before(key, other) | Reorder::After(key, other) => {
-            vec![key.clone(), other.clone()]
-        }
-    });
-    edits
-        .hide
-        .iter()
-        .chain(&edits.show)
-        .chain(edits.textures.keys())
-        .cloned()
-        .chain(moved)
-        .chain(edits.poses.keys().map(|part| part.draw(0)))
-        .collect()
-}
-
 impl Machine {
     /// Checks a `MESH:SUBSET`, and spells it as frames do.
     pub fn checked_key(&self, key: &DrawKey) -> Result<DrawKey> {
@@ -48,7 +28,7 @@ impl Machine {
     /// A warning and no error, since which subsets exist depends on the sources.
     pub(super) fn note_idle_edits(&self, problems: &mut Problems) {
         for row in self.file.rows() {
-            for key in &keys_of(&row.edits) {
+            for key in &row.edits.keys() {
                 let cause = match self.checked_key(key) {
                     Ok(spelt) if spelt == *key => continue,
                     Ok(spelt) => format!("write it as {spelt}"),

@@ -57,6 +57,26 @@ impl Edits {
         }
     }
 
+    /// Every draw that is named.
+    pub fn keys(&self) -> Vec<DrawKey> {
+        let moved = self.order.iter().flat_map(|reorder| match reorder {
+            Reorder::Within(part, subsets) => {
+                subsets.0.iter().map(|&subset| part.draw(subset)).collect()
+            }
+            Reorder::Before(key, other) | Reorder::After(key, other) => {
+                vec![key.clone(), other.clone()]
+            }
+        });
+        self.hide
+            .iter()
+            .chain(&self.show)
+            .chain(self.textures.keys())
+            .cloned()
+            .chain(moved)
+            .chain(self.poses.keys().map(|part| part.draw(0)))
+            .collect()
+    }
+
     /// Drops whatever of these would override `others`, which apply before them.
     pub fn yield_to(&mut self, others: &Self) {
         self.hide.retain(|key| !others.show.contains(key));

@@ -5,7 +5,7 @@ use super::{State, files};
 use crate::formats::Kind;
 use crate::machine::file::MachineFile;
 use crate::probe::receipts::Receipts;
-use crate::project::{Stage, ViewFile};
+use crate::project::{Stage, ViewFile, idle};
 use crate::sources::Opening;
 use crate::workbench::Start;
 use crate::workbench::command::{Command, Load};
@@ -196,6 +196,9 @@ impl State {
                 }
             }
             Waiting::View(file) => {
+                if let Some(stage) = self.stage() {
+                    self.note(&idle::warnings(stage, &file.view, "the view"));
+                }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
                 self.project.undo.extend((old != self.project.view.overrides).then_some(old));
                 (self.focus.selection, self.playback.playing) = (file.selection, false);

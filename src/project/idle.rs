@@ -1,0 +1,56 @@
+//! What a stored view says that does nothing here. The sources decide, so these are warnings.
+
+use super::stage::Stage;
+use super::view::View;
+use crate::scene::DrawKey;
+use crate::sources::{Problems, did_you_mean};
+
+fn variants(stage: &Stage, view: &View) -> Vec<String> {
+    let known = &stage.machine.file.variants;
+    let fault = |(name, choice): (&String, &String)| {
+        let (what, typed, offers): (_, _, Vec<_>) = match known.iter().find(|v| v.name == *name) {
+            Some(variant) if variant.choices.contains(choice) => return None,
+            Some(variant) => ("choice", choice, variant.choices.iter().collect()),
+            None => ("variant", name, known.iter().map(|variant| &variant.name).collect()),
+        };
+        let hint = did_you_mean(typed, offers.into_iter().map(String::as_str));
+        Some(format!("variants.{name} does nothing: there is no {what} {typed}{hint}"))
+    };
+    view.overrides.variants.iter().filter_map(fault).collect()
+}
+
+fn rows(stage: &Stage, view: &View) -> Vec<String> {
+    let (own, ids) =
+        (&view.overrides, Vec::from_iter(stage.machine.file.rows().map(|row| row.id())));
+    let named = own.rows.keys().chain(own.sounds.keys()).chain(own.names.keys());
+    named
+        .filter(|id| !ids.contains(id))
+        .map(|id| {
+            format!("what it says of {id} does nothing: there is no such screen or transition")
+        })
+        .collect()
+}
+
+fn draws(stage: &Stage, view: &View) -> Vec<String> {
+    let (Ok(plan), own) = (stage.plan(view), &view.overrides) else { return Vec::new() };
+    let edits = own.edits_for(&stage.scope(&plan, view)).into_iter().chain(own.rows.values());
+    let fault = |key: DrawKey| {
+        let cause =
+            match stage.checked_key(&plan, &key).or_else(|_| stage.machine.checked_key(&key)) {
+                Ok(spelt) if spelt == key => return None,
+                Ok(spelt) => format!("write it as {spelt}"),
+                Err(error) => error.to_string(),
+            };
+        Some(format!("the edit of {key} does nothing: {cause}"))
+    };
+    edits.flat_map(|edits| edits.keys()).chain(own.solo.iter().cloned()).filter_map(fault).collect()
+}
+
+/// Each warning starts with `file`.
+pub fn warnings(stage: &Stage, view: &View, file: &str) -> Problems {
+    let mut problems = Problems::default();
+    for fault in [variants, rows, draws].into_iter().flat_map(|find| find(stage, view)) {
+        problems.warn(format!("{file}: {fault}"));
+    }
+    problems
+}
