@@ -7,6 +7,7 @@ mod bars;
 mod command;
 mod dialogs;
 mod env;
+mod fonts;
 mod jobs;
 mod layout;
 mod pane;

@@ -63,6 +63,7 @@ pub fn legible(ui: &Ui, text: &str) -> String {
         if c.is_ascii() || ui.fonts_mut(|fonts| fonts.has_glyph(&font, c)) {
             c.into()
         } else {
+            super::fonts::want(ui.ctx(), c);
             c.escape_unicode().to_string()
         }
     };

@@ -277,3 +277,11 @@ fn absurd_shares_in_a_layout_do_not_spoil_the_settings() {
         Desk::at(tempfile::tempdir().unwrap(), Some(serde_json::from_str(json).unwrap()), 1.0);
     assert_eq!(desk.restart().bench().layout_name, "odd");
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a system font with Chinese letters")]
+fn a_name_in_another_script_is_shown_in_a_system_font() {
+    let mut desk = Desk::with(Pane::Problems);
+    desk.send(Command::Say("мод测试.dsres".into()));
+    desk.until(|desk| desk.shows("мод测试.dsres"));
+}
