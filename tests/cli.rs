@@ -420,3 +420,18 @@ fn a_view_opens_with_a_warning_for_each_key_that_does_nothing() {
         assert!(said.contains(key), "{key}: {said}");
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs names that differ only in case")]
+fn packing_names_each_file_that_it_leaves_out() {
+    let dir = tempfile::tempdir().unwrap();
+    for name in ["art/A.gas", "art/a.gas", "maps/inner.dsres", ".git/config"] {
+        let path = dir.path().join("mod").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, name).unwrap();
+    }
+    let said = stderr(dir.path(), 0, "tank pack mod -o m.dsres");
+    let names = ["a.gas: its name differs", "inner.dsres: the game", ".git: it is hidden"];
+    assert!(names.iter().all(|name| said.contains(name)), "{said}");
+    assert_eq!(json(dir.path(), 0, &words("tank pack mod -o m.dsres --force"))["written"], 1);
+}

@@ -3,6 +3,7 @@
 use super::output::{say, with_progress};
 use super::{Context, Outcome};
 use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::session::packing::{self, LeftOut};
 use crate::sources::check::{self, Status};
 use crate::sources::{Sources, extract, file_name};
 use crate::{demo, disk, session};
@@ -118,24 +119,13 @@ pub fn pack(
 ) -> Result<Outcome> {
     ensure!(folder.is_dir(), "{}: not a folder", folder.display());
     ensure!(force || !to.exists(), "{} exists; --force replaces it", to.display());
-    let sources = Sources::open_one(folder, &Default::default())?;
-    let files: Vec<_> = sources.files().filter(|&id| sources.entry(id).is_none()).collect();
-    let write = |progress: &crate::sources::Progress| {
-        progress.begin(files.len() as u64);
-        disk::replace_with(to, |file| {
-            let mut tank = TankWriter::new(std::io::BufWriter::new(file))?;
-            for &id in &files {
-                let added =
-                    tank.add(&sources.path(id).to_lowercase(), &sources.read(id)?, Storage::ZLIB);
-                added.with_context(|| sources.describe(id))?;
-                progress.advance(1);
-            }
-            Ok(tank.finish(&Label { title: &disk::file_name(folder), priority }).map(drop)?)
-        })
-    };
-    with_progress("packing", write).with_context(|| format!("cannot write {}", to.display()))?;
-    c.out.either(&json!({ "written": files.len() }), |out| {
-        out.line(format!("packed {} files into {}", files.len(), to.display()))
+    let report = with_progress("packing", |progress| packing::pack(folder, to, priority, progress))
+        .with_context(|| format!("cannot write {}", to.display()))?;
+    for LeftOut { path, cause } in &report.left_out {
+        c.problems.warn(format!("left out {path}: {cause}"));
+    }
+    c.out.either(&report, |out| {
+        out.line(format!("packed {} files into {}", report.written, to.display()))
     })
 }
 
