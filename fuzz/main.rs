@@ -5,7 +5,7 @@
 
 #[path = "../src/content/mod.rs"]
 mod content;
-#[path = "../src/disk.rs"]
+#[path = "../src/disk/mod.rs"]
 mod disk;
 #[path = "../src/formats/mod.rs"]
 mod formats;

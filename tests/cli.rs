@@ -435,3 +435,34 @@ fn packing_names_each_file_that_it_leaves_out() {
     assert!(names.iter().all(|name| said.contains(name)), "{said}");
     assert_eq!(json(dir.path(), 0, &words("tank pack mod -o m.dsres --force"))["written"], 1);
 }
+
+#[test]
+fn no_output_replaces_an_input() {
+    let dir = tempfile::tempdir().unwrap();
+    let dir = dir.path();
+    fs::create_dir(dir.join("mod")).unwrap();
+    fs::write(dir.join("mod/a.gas"), "[a] { }").unwrap();
+    for line in
+        ["shot mm -o a.png --save-view v.toml", "machine -o m.toml", "tank pack mod -o my.dsres"]
+    {
+        demo(dir, line);
+    }
+    fs::hard_link(dir.join("a.png"), dir.join("link.png")).unwrap();
+    for (input, line) in [
+        ("a.png", "compare mm a.png -o a.png"),
+        ("a.png", "compare mm a.png -o mod/../link.png"),
+        ("a.png", "compare mm a.png --save-view ./a.png"),
+        ("m.toml", "frame --machine m.toml --save-view m.toml"),
+        ("v.toml", "shot --view v.toml -o v.toml"),
+        ("my.dsres", "--open my.dsres shot mm -o my.dsres"),
+        ("mod/a.gas", "tank pack mod -o mod/a.gas --force"),
+    ] {
+        let before = fs::read(dir.join(input)).unwrap();
+        assert!(
+            stderr(dir, 2, &format!("{line} --demo")).contains("which this command reads"),
+            "{line}"
+        );
+        assert!(fs::read(dir.join(input)).unwrap() == before, "{line}");
+    }
+    demo(dir, "shot sp -o a.png");
+}

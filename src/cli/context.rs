@@ -9,10 +9,10 @@ use crate::machine::file::MachineFile;
 use crate::project::{Stage, View, ViewFile, idle};
 use crate::scene::Frame;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
-use crate::{session, workbench};
+use crate::{disk, session, workbench};
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Context {
@@ -20,6 +20,8 @@ pub struct Context {
     opening: Opening,
     /// Printed at the end, whatever happens.
     pub problems: Problems,
+    /// Saved last, when all of the command's inputs are known.
+    view_to_save: Option<(PathBuf, ViewFile)>,
 }
 
 impl Context {
@@ -29,7 +31,7 @@ impl Context {
             paths: sources.open.clone(),
             without: sources.without.clone(),
         };
-        Self { out: Output::new(json), opening, problems: Problems::default() }
+        Self { out: Output::new(json), opening, problems: Problems::default(), view_to_save: None }
     }
 
     /// Opens the sources. Those of `assets` that are files on disk become sources too.
@@ -45,6 +47,7 @@ impl Context {
             (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
         }
         self.opening.paths.extend(on_disk.into_iter().map(Into::into));
+        self.opening.paths.iter().for_each(|path| disk::inputs::add(path));
         let content = session::open_content(&self.opening, &Progress::default())?;
         let sources = content.sources();
         self.problems.include(&content.problems);
@@ -142,8 +145,14 @@ impl Context {
             );
         }
         file.sources = self.opening.clone();
-        args.save_view.iter().try_for_each(|path| file.clone().save(path))?;
+        let reference = file.reference.iter().map(|reference| &reference.path);
+        reference.for_each(|path| disk::inputs::add(path));
+        self.view_to_save = args.save_view.clone().map(|path| (path, file.clone()));
         Ok((stage, file))
+    }
+
+    pub fn save_view(&mut self) -> Result<()> {
+        self.view_to_save.take().map_or(Ok(()), |(path, file)| file.save(&path))
     }
 
     pub fn workbench(&mut self, args: WindowArgs) -> Result<()> {

@@ -118,7 +118,11 @@ pub fn run() -> ExitCode {
     let args = Args::parse();
     let mut context = Context::new(&args.sources, args.json);
     let result = match args.command {
-        Some(command) => dispatch(command, &mut context),
+        Some(command) => {
+            crate::disk::inputs::protect();
+            dispatch(command, &mut context)
+                .and_then(|outcome| context.save_view().map(|()| outcome))
+        }
         None => context.workbench(args.window).inspect_err(alert).map(|()| Outcome::Done),
     };
     let result = context.out.finish().and(result);

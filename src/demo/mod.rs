@@ -56,6 +56,7 @@ pub fn write(folder: &Path) -> Result<Vec<PathBuf>> {
         let is_demo =
             sources.is_ok_and(|s| s.list[0].tank().is_some_and(|tank| tank.header.title == TITLE));
         ensure!(is_demo, "{} exists and is not the demo; choose another folder", path.display());
+        disk::inputs::forget(path);
     }
     let parts = parts::all();
     let (textures, (sounds, figure)) =
@@ -96,6 +97,7 @@ fn clear_cache(cache: &Path, current: &Path) {
     }
     for path in TANKS.map(|name| tank_path(current, name)) {
         if Sources::of_tank(&path).is_err() && path.exists() {
+            disk::inputs::forget(&path);
             _ = std::fs::remove_file(path);
         }
     }

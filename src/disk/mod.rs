@@ -1,5 +1,7 @@
 //! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
 
+pub mod inputs;
+
 use crate::formats::picture::Picture;
 use crate::formats::{lfs, limits, text};
 use anyhow::{Context, Result, bail, ensure};
@@ -43,6 +45,7 @@ pub fn file_name(path: &Path) -> String {
 /// Opens an ordinary file for reading. A pipe or a device could block for ever.
 pub fn open(path: &Path) -> Result<File> {
     ensure!(path.metadata()?.is_file(), "not an ordinary file");
+    inputs::add(path);
     Ok(File::open(path)?)
 }
 
@@ -73,6 +76,8 @@ pub fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> 
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut file = builder.prefix(".siegescope-").tempfile_in(folder_of(path))?;
     fill(file.as_file_mut())?;
+    // Asked last, since filling may read more.
+    inputs::refuse_to_replace(path)?;
     file.persist(path).map_err(|failed| failed.error)?;
     Ok(())
 }

@@ -1,0 +1,47 @@
+//! Keeps a command from writing over a file that it was given or has read. Every read and write
+//! passes through this module's parent, so no command has to remember to ask.
+
+use anyhow::{Result, bail};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// Unset in the window, where saving a file that is open is the point.
+static INPUTS: OnceLock<Mutex<BTreeSet<PathBuf>>> = OnceLock::new();
+
+fn inputs() -> Option<MutexGuard<'static, BTreeSet<PathBuf>>> {
+    Some(INPUTS.get()?.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// From now on, for the whole process.
+pub fn protect() {
+    INPUTS.get_or_init(Mutex::default);
+}
+
+pub fn add(path: &Path) {
+    if let Some(mut inputs) = inputs().filter(|inputs| !inputs.contains(path)) {
+        inputs.insert(path.into());
+    }
+}
+
+/// For a file that was read only to learn whether it may be replaced.
+pub fn forget(path: &Path) {
+    if let Some(mut inputs) = inputs() {
+        inputs.remove(path);
+    }
+}
+
+/// Files are compared and not their names, so links and other spellings are caught too.
+pub(super) fn refuse_to_replace(output: &Path) -> Result<()> {
+    let Some(inputs) = inputs().filter(|_| output.is_file()) else { return Ok(()) };
+    let is_output = |input: &&PathBuf| {
+        input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+    };
+    match inputs.iter().find(is_output) {
+        Some(input) => bail!(
+            "it would replace {}, which this command reads; choose another name",
+            input.display()
+        ),
+        None => Ok(()),
+    }
+}
