@@ -26,6 +26,11 @@ fn the_demo_is_deterministic_and_opens_like_an_install() {
     for name in ["один dir", "two"] {
         run(dir, 0, &["demo", name]);
     }
+    fs::create_dir(dir.join("mine")).unwrap();
+    fs::write(dir.join("mine/reference.png"), "mine").unwrap();
+    assert!(stderr(dir, 0, "demo mine").contains("was kept"));
+    assert_eq!(fs::read(dir.join("mine/reference.png")).unwrap(), b"mine");
+    assert_eq!(stderr(dir, 0, "demo two"), "");
     for file in [
         "Resources/Objects.dsres",
         "Resources/Logic.dsres",

@@ -13,7 +13,12 @@ use std::path::Path;
 
 pub fn demo(c: &mut Context, folder: &Path) -> Result<Outcome> {
     let mut files = demo::write(folder)?;
-    files.push(session::write_demo_reference(folder)?);
+    match session::write_demo_reference(folder)? {
+        Some(path) => files.push(path),
+        None => c
+            .problems
+            .warn(format!("{} has another reference.png, which was kept", folder.display())),
+    }
     c.out.either(&json!({ "files": files }), |out| {
         files.iter().for_each(|path| out.line(format!("wrote {}", path.display())))
     })

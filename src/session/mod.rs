@@ -56,15 +56,23 @@ pub fn open_for_menu(
     Ok(Stage::new(content.with_templates(own.as_slice()), file))
 }
 
-/// Writes `reference.png` into a folder that holds the demo. It stands in for a retail screenshot:
-/// the first screen at another size and at the configured scale, so that a fit has something to find.
-pub fn write_demo_reference(folder: &Path) -> Result<PathBuf> {
-    let opening = Opening { paths: vec![folder.into()], ..Opening::default() };
-    let stage = open(&opening, MachineFile::load(None)?.into(), &Progress::default())?;
+/// Stands in for a retail screenshot: the first screen of the demo in `folder`, at another size
+/// and at the configured scale, so that a fit has something to find. As a PNG.
+fn demo_reference(folder: &Path) -> Result<Vec<u8>> {
+    let sources = Sources::open(&Opening::default(), Some(folder.into()), &Progress::default());
+    let stage =
+        Stage::new(Content::new(sources).with_all_templates(), MachineFile::load(None)?.into());
     let look =
         Look { size: [1024, 768], scale: stage.machine.config.px_per_unit, ..Look::default() };
     let frame = stage.frame(&View { look, ..View::default() })?;
-    let path = folder.join("reference.png");
-    disk::save(&path, &Painter::software().picture(&frame)?.png()?)?;
-    Ok(path)
+    Ok(Painter::software().picture(&frame)?.png()?)
+}
+
+/// Writes `reference.png` into a folder that holds the demo. None if another picture has that name.
+pub fn write_demo_reference(folder: &Path) -> Result<Option<PathBuf>> {
+    let (path, png) = (folder.join("reference.png"), demo_reference(folder)?);
+    if !path.exists() {
+        disk::save(&path, &png)?;
+    }
+    Ok(disk::read(&path).is_ok_and(|there| there == png).then_some(path))
 }

@@ -5,7 +5,7 @@ use crate::project::Selection;
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::{Command, Dialog};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::sync::Arc;
 
 impl State {
@@ -83,7 +83,8 @@ impl State {
             Command::ReadClipboard => self.read_clipboard(),
             Command::PasteReference(picture) => self.paste_reference(picture),
             Command::DemoReference => self.jobs.start("Making the demo's reference", |_| {
-                Ok(Command::Open(crate::session::write_demo_reference(&crate::demo::installed()?)?))
+                let written = crate::session::write_demo_reference(&crate::demo::installed()?)?;
+                written.map(Command::Open).context("the demo's cache holds another reference.png")
             }),
             Command::PictureRead(path, picture) => self.take_picture(path, picture),
             Command::Pin(name, measure) => self.pin(name, measure),
