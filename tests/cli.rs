@@ -471,3 +471,20 @@ fn no_output_replaces_an_input() {
     }
     demo(dir, "shot sp -o a.png");
 }
+
+#[test]
+fn a_killed_extraction_leaves_no_short_file_under_its_name() {
+    let dir = tempfile::tempdir().unwrap();
+    let (dir, size) = (dir.path(), 96 << 20);
+    fs::create_dir(dir.join("mod")).unwrap();
+    fs::File::create(dir.join("mod/big.bin")).unwrap().set_len(size).unwrap();
+    run(dir, 0, &words("tank pack mod -o t.dsres"));
+    let written = || dir.join("out").read_dir().map_or(0, Iterator::count);
+    let mut child = command(dir, &words("tank extract t.dsres -o out")).spawn().unwrap();
+    while written() == 0 && child.try_wait().unwrap().is_none() {}
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let length = || dir.join("out/big.bin").metadata().ok().map(|file| file.len());
+    assert!(length().is_none_or(|length| length == size));
+    command(dir, &words("tank extract t.dsres -o out")).output().unwrap();
+    assert_eq!((length(), written()), (Some(size), 1));
+}

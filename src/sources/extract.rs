@@ -6,6 +6,7 @@ use crate::formats::tank::{Checksum, Unpacker};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -58,6 +59,12 @@ fn make_folder(root: &Path, inside: &str) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Where a file lies until it is whole. The name is always the same, so a later run clears it away.
+fn unfinished(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    path.with_file_name(format!(".siegescope-{:x}.part", Sha256::digest(name)))
+}
+
 /// `None` if the file exists and may not be replaced.
 fn write(
     sources: &Sources,
@@ -66,24 +73,24 @@ fn write(
     overwrite: bool,
     unpacker: &mut Unpacker,
 ) -> Result<Option<Checksum>> {
-    match File::create_new(to) {
-        Ok(mut file) => {
-            let copied = sources.copy(id, unpacker, &mut file);
-            drop(file);
-            if copied.is_err() {
-                fs::remove_file(to)?;
-            }
-            copied.map(Some)
-        }
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error.into()),
-        Err(_) if !overwrite => Ok(None),
-        Err(_) => {
-            let mut checksum = None;
+    if to.symlink_metadata().is_ok() {
+        let mut checksum = None;
+        if overwrite {
             disk::replace_with(to, |file| {
                 sources.copy(id, unpacker, file).map(|found| checksum = Some(found))
             })?;
-            Ok(checksum)
         }
+        return Ok(checksum);
+    }
+    let part = tempfile::TempPath::try_from_path(unfinished(to))?;
+    let mut file = File::create_new(&part)
+        .or_else(|_| fs::remove_file(&part).and_then(|()| File::create_new(&part)))?;
+    let checksum = sources.copy(id, unpacker, &mut file)?;
+    drop(file);
+    match part.persist_noclobber(to) {
+        Ok(()) => Ok(Some(checksum)),
+        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(None),
+        Err(failed) => Err(failed.error.into()),
     }
 }
 
