@@ -30,7 +30,11 @@ pub struct Source {
 }
 
 enum Backing {
-    Tank { file: File, tank: Box<Tank>, stamp: Stamp },
+    /// Opened afresh for each read: on Windows a handle would keep it from being rebuilt.
+    Tank {
+        tank: Box<Tank>,
+        stamp: Stamp,
+    },
     Loose(Vec<LooseFile>),
 }
 
@@ -81,7 +85,7 @@ impl Source {
                 lfs::refuse_pointer(&whole)?;
             }
             let tank = Box::new(Tank::open(&file, length)?);
-            Ok(Backing::Tank { stamp: stamp(&file), file, tank })
+            Ok(Backing::Tank { stamp: stamp(&file), tank })
         };
         let backing = open().map_err(|cause| Failure::new(path, cause))?;
         let suffix = if layer == Layer::Demo { " (demo)" } else { "" };
@@ -157,8 +161,8 @@ impl Source {
                 io::copy(&mut disk::open(&files[index].on_disk)?, sink)?;
                 Ok(Checksum::Good)
             }
-            Backing::Tank { file, tank, stamp: opened } => {
-                let entry = &tank.entries[index];
+            Backing::Tank { tank, stamp: opened } => {
+                let (file, entry) = (&disk::open(&self.path)?, &tank.entries[index]);
                 let result = unpacker.unpack(file, tank, entry, sink);
                 let is_proven = result == Ok(Checksum::Good) && entry.crc != 0;
                 if !is_proven && stamp(file) != *opened {

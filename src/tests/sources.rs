@@ -170,3 +170,17 @@ fn the_tree_folds_chains_and_filters_fifty_thousand_files() {
         Row::File { depth: 0, id: sources.with_stem("b_item_49123").next().unwrap() }
     );
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
+fn no_handle_is_held_on_an_idle_tank() {
+    let folder = folder(&[("t.dsres", &tank(0, &[("/a.txt", b"a", Storage::RAW)]))]);
+    let sources = sources(folder.path());
+    assert_eq!(sources.read(sources.by_path("/a.txt").unwrap()).unwrap(), b"a");
+    let mut held = Path::new("/proc/self/fd")
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .flat_map(|fd| fd.path().read_link());
+    assert!(!held.any(|path| path.starts_with(folder.path())));
+}
