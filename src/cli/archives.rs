@@ -2,11 +2,11 @@
 
 use super::output::{say, with_progress};
 use super::{Context, Outcome};
-use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::demo;
 use crate::session::packing::{self, LeftOut};
+use crate::session::{self};
 use crate::sources::check::{self, Status};
 use crate::sources::{Sources, extract, file_name};
-use crate::{demo, disk, session};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 use std::path::Path;

@@ -2,8 +2,6 @@
 
 use super::Machine;
 use crate::disk;
-use crate::scene::edits::Edits;
-use crate::scene::notation::Reorder;
 use crate::scene::{DrawKey, PartKey};
 use crate::sources::Problems;
 use anyhow::Result;

@@ -139,18 +139,6 @@ impl Sources {
         Self { by_stem, ..sources }
     }
 
-    /// For commands, where a source that cannot be opened is the end of the matter.
-    pub fn open_one(path: &std::path::Path, progress: &Progress) -> Result<Self> {
-        let mut sources =
-            Self::open(&Opening { paths: vec![path.into()], ..Opening::default() }, None, progress);
-        if sources.list.is_empty() {
-            anyhow::bail!(
-                sources.failures.pop().unwrap_or_else(|| Failure::new(path, "nothing to read"))
-            );
-        }
-        Ok(sources)
-    }
-
     /// One tank for listing or extracting. Lookup by name is left unbuilt, and finds nothing.
     pub fn of_tank(path: &std::path::Path) -> Result<Self> {
         let tank = Source::open_tank(path, Layer::Tank).map_err(anyhow::Error::msg)?;

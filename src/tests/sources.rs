@@ -9,7 +9,11 @@ use crate::sources::extract::extract;
 use crate::sources::tree::{Row, Tree};
 
 fn sources(path: &Path) -> Sources {
-    Sources::open_one(path, &Default::default()).unwrap()
+    Sources::open(
+        &Opening { paths: vec![path.into()], ..Opening::default() },
+        None,
+        &Default::default(),
+    )
 }
 
 /// The offset of a file's entry, found by its name.
