@@ -4,6 +4,7 @@ use crate::machine::route::{Route, parse_secs};
 use crate::scene::DrawKey;
 use crate::scene::edits::Shadows;
 use crate::scene::notation::{Reorder, parse_fraction};
+use crate::sources::game::Edition;
 use crate::units::{Fraction, Secs, UiRect};
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
@@ -39,6 +40,26 @@ pub struct SourceArgs {
     /// Leave out the source of this name, such as Bits (repeatable)
     #[arg(long, global = true, value_name = "NAME")]
     pub without: Vec<String>,
+    /// Which game of an install that has the expansion [default: expansion]
+    #[arg(long, global = true, value_name = "WHICH")]
+    pub game: Option<GameArg>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum GameArg {
+    /// Dungeon Siege
+    Base,
+    /// Legends of Aranna
+    Expansion,
+}
+
+impl From<GameArg> for Edition {
+    fn from(game: GameArg) -> Self {
+        match game {
+            GameArg::Base => Self::Base,
+            GameArg::Expansion => Self::Expansion,
+        }
+    }
 }
 
 #[derive(clap::Args)]

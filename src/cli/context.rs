@@ -8,6 +8,7 @@ use crate::formats::Kind;
 use crate::machine::file::MachineFile;
 use crate::project::{Stage, View, ViewFile, idle};
 use crate::scene::Frame;
+use crate::sources::game::Edition;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
 use crate::{disk, session, workbench};
 use anyhow::{Result, bail};
@@ -30,6 +31,7 @@ impl Context {
             demo: sources.demo,
             paths: sources.open.clone(),
             without: sources.without.clone(),
+            game: sources.game.map(Into::into),
         };
         Self { out: Output::new(json), opening, problems: Problems::default(), view_to_save: None }
     }
@@ -51,6 +53,15 @@ impl Context {
         let content = session::open_content(&self.opening, &Progress::default())?;
         let sources = content.sources();
         self.problems.include(&content.problems);
+        match (sources.edition(), self.opening.game) {
+            (Some(edition), None) => {
+                say(&format!("showing {}; --game base shows the original game", edition.title()))
+            }
+            (None, Some(Edition::Expansion)) => {
+                self.problems.warn("no open game has the expansion's DSLOA folder".into())
+            }
+            _ => {}
+        }
         for name in &self.opening.without {
             if !sources.left_out.iter().any(|source| source.eq_ignore_ascii_case(name)) {
                 let hint =
@@ -121,6 +132,7 @@ impl Context {
         if !self.opening.demo && self.opening.paths.is_empty() {
             self.opening = Opening {
                 without: [&file.sources.without[..], &self.opening.without].concat(),
+                game: self.opening.game.or(file.sources.game),
                 ..file.sources.clone()
             };
         }

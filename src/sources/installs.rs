@@ -1,6 +1,6 @@
-//! Finds the game where Steam, GOG, the disc and Wine put it.
+//! Finds the game where Steam, GOG, the disc, Wine and Linux's launchers put it.
 
-use super::scan::child;
+use super::places::{matching, matching_any};
 use std::path::{Path, PathBuf};
 
 const STEAM_APP: u32 = 39190;
@@ -12,16 +12,58 @@ const STEAM_ROOTS: [&str; 4] = [
     "snap/steam/common/.local/share/Steam",
 ];
 const WINDOWS_FOLDERS: [&str; 6] = [
-    "Program Files (x86)/Microsoft Games/Dungeon Siege",
-    "Program Files/Microsoft Games/Dungeon Siege",
-    "GOG Games/Dungeon Siege",
-    "Program Files (x86)/GOG Galaxy/Games/Dungeon Siege",
-    "Program Files (x86)/Steam/steamapps/common/Dungeon Siege 1",
-    "Program Files/Steam/steamapps/common/Dungeon Siege 1",
+    "Program Files*/Microsoft Games/Dungeon Siege*",
+    "Program Files*/GOG Galaxy/Games/Dungeon Siege*",
+    "Program Files*/GOG.com/Dungeon Siege*",
+    "Program Files*/Steam/steamapps/common/Dungeon Siege 1",
+    "GOG Games/Dungeon Siege*",
+    "Games/Dungeon Siege*",
+];
+/// Below the home folder: where Heroic, Lutris, Minigalaxy and GOG's installers put games.
+const GAME_FOLDERS: [&str; 5] =
+    ["Games/*", "Games/*/*", "GOG Games/*", "GOG Games/*/game", ".var/app/*/data/Games/*"];
+/// Below the home folder: the prefixes of Wine, Lutris, Heroic, Bottles, PlayOnLinux and CrossOver.
+const PREFIXES: [&str; 13] = [
+    ".wine*",
+    ".local/share/wineprefixes/*",
+    "Games/*",
+    "Games/*/*",
+    "Games/Heroic/Prefixes/*",
+    "Games/Heroic/Prefixes/*/*",
+    "GOG Games/*/prefix",
+    ".local/share/bottles/bottles/*",
+    ".var/app/com.usebottles.bottles/data/bottles/bottles/*",
+    ".local/share/lutris/prefixes/*",
+    ".PlayOnLinux/wineprefix/*",
+    ".cxoffice/*",
+    "Library/Application Support/CrossOver/Bottles/*",
 ];
 
-fn descend(root: &Path, path: &str) -> Option<PathBuf> {
-    path.split('/').try_fold(root.to_owned(), |folder, name| child(&folder, name))
+pub(super) fn is_install(folder: &Path) -> bool {
+    !matching(folder, "Resources/Objects.dsres").is_empty()
+}
+
+/// The C: drives of the prefixes below `home`.
+fn wine_drives(home: &Path) -> Vec<PathBuf> {
+    let named = std::env::var_os("WINEPREFIX").map(PathBuf::from);
+    let prefixes = named.into_iter().chain(matching_any(home, &PREFIXES));
+    prefixes.flat_map(|prefix| matching_any(&prefix, &["drive_c", "pfx/drive_c"])).collect()
+}
+
+/// Where the game at `install` may have its Documents, likeliest first.
+pub(super) fn documents_for(install: &Path, home: &Path) -> Vec<PathBuf> {
+    let above = |name: &str| install.ancestors().find(|folder| folder.ends_with(name));
+    let drives = match (above("drive_c"), above("steamapps")) {
+        (Some(drive), _) => vec![drive.into()],
+        (None, Some(library)) => matching(library, &format!("compatdata/{STEAM_APP}/pfx/drive_c")),
+        // Launchers keep a game apart from the prefix that it runs in.
+        (None, None) if install.starts_with(home) => wine_drives(home),
+        (None, None) => Vec::new(),
+    };
+    let inside =
+        |drive: &PathBuf| matching_any(drive, &["users/*/Documents", "users/*/My Documents"]);
+    let own = dirs::document_dir().into_iter().chain([home.join("Documents")]);
+    drives.iter().flat_map(inside).chain(own).collect()
 }
 
 fn in_steam(steam: &steamlocate::SteamDir) -> Vec<PathBuf> {
@@ -35,7 +77,7 @@ fn in_steam(steam: &steamlocate::SteamDir) -> Vec<PathBuf> {
         steam.library_paths().unwrap_or_default().into_iter().chain([steam.path().to_owned()]);
     installed
         .into_iter()
-        .chain(libraries.filter_map(|library| descend(&library, STEAM_FOLDER)))
+        .chain(libraries.flat_map(|library| matching(&library, STEAM_FOLDER)))
         .collect()
 }
 
@@ -64,7 +106,10 @@ fn in_registry() -> Vec<PathBuf> {
 
 /// Every folder on this machine that holds the game's `Resources/Objects.dsres`.
 pub fn find() -> Vec<PathBuf> {
-    let home = dirs::home_dir().unwrap_or_default();
+    find_below(&dirs::home_dir().unwrap_or_default())
+}
+
+pub fn find_below(home: &Path) -> Vec<PathBuf> {
     let mut steams = steamlocate::locate_all().unwrap_or_default();
     steams.extend(
         STEAM_ROOTS
@@ -72,25 +117,13 @@ pub fn find() -> Vec<PathBuf> {
             .filter_map(|root| steamlocate::SteamDir::from_dir(&home.join(root)).ok()),
     );
 
-    let mut prefixes: Vec<PathBuf> =
-        std::env::var_os("WINEPREFIX").map(Into::into).into_iter().collect();
-    prefixes.push(home.join(".wine"));
-    prefixes.extend(
-        home.join("Games").read_dir().into_iter().flatten().flatten().map(|entry| entry.path()),
-    );
-    let drives = prefixes
-        .iter()
-        .map(|prefix| prefix.join("drive_c"))
-        .chain(cfg!(windows).then(|| r"C:\".into()));
+    let drives = wine_drives(home).into_iter().chain(cfg!(windows).then(|| r"C:\".into()));
 
     let mut candidates: Vec<_> = steams.iter().flat_map(in_steam).chain(in_registry()).collect();
-    candidates.extend(
-        drives.flat_map(|drive| WINDOWS_FOLDERS.iter().filter_map(move |f| descend(&drive, f))),
-    );
+    candidates.extend(drives.flat_map(|drive| matching_any(&drive, &WINDOWS_FOLDERS)));
+    candidates.extend(matching_any(home, &GAME_FOLDERS));
     let mut found: Vec<PathBuf> = Vec::new();
-    for game in
-        candidates.into_iter().filter(|game| descend(game, "Resources/Objects.dsres").is_some())
-    {
+    for game in candidates.into_iter().filter(|game| is_install(game)) {
         if !found.iter().any(|other| other.canonicalize().ok() == game.canonicalize().ok()) {
             found.push(game);
         }

@@ -2,9 +2,11 @@
 
 pub mod check;
 pub mod extract;
+pub mod game;
 pub mod installs;
 mod library;
 mod lookup;
+mod places;
 mod problems;
 mod progress;
 mod scan;
@@ -21,6 +23,7 @@ pub use source::{Layer, Source};
 use crate::formats::Kind;
 use crate::formats::tank::{Checksum, Unpacker};
 use anyhow::{Context, Result};
+use game::{Edition, Game};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -36,6 +39,9 @@ pub struct Opening {
     /// Names of sources that are switched off, such as `Bits`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub without: Vec<String>,
+    /// Which game of an install to show; the expansion, if none and it is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Edition>,
 }
 
 /// One file of one source. A lower id beats a higher one.
@@ -77,6 +83,8 @@ pub struct Sources {
     pub list: Vec<Source>,
     /// Names of the sources that were found but are switched off.
     pub left_out: Vec<String>,
+    /// The game folders among what was opened, but for the demo.
+    pub games: Vec<Game>,
     /// The rest still works.
     pub failures: Vec<Failure>,
     /// By lower-case name without folder or extension, strongest first.
@@ -104,12 +112,17 @@ impl Sources {
         let mut found = Vec::new();
         progress.begin(opening.paths.len() as u64);
         for path in &opening.paths {
-            found.extend(scan::sources_at(path, None, progress));
+            let game =
+                Game::at(&crate::disk::absolute(path), opening.game, dirs::home_dir().as_deref());
+            found.extend(match &game {
+                Some(game) => scan::sources_of(game, Layer::Tank, progress),
+                None => scan::sources_at(path, progress),
+            });
+            sources.games.extend(game);
             progress.advance(1);
         }
-        found.extend(
-            demo.iter().flat_map(|path| scan::sources_at(path, Some(Layer::Demo), progress)),
-        );
+        let demo = demo.and_then(|folder| Game::at(&folder, None, None));
+        found.extend(demo.iter().flat_map(|game| scan::sources_of(game, Layer::Demo, progress)));
         // Reversed, so that among equals the one opened last wins.
         for source in found.into_iter().rev() {
             match source {
@@ -151,12 +164,20 @@ impl Sources {
         for failure in &self.failures {
             problems.add(Severity::Error, None, failure.to_string());
         }
+        for stray in self.games.iter().flat_map(Game::stray_folders) {
+            problems.warn(format!("{} is shown here, but the game is not known to read it; its own is under Documents/Dungeon Siege", stray.display()));
+        }
         for source in &self.list {
             for warning in source.tank().iter().flat_map(|tank| &tank.warnings) {
                 problems.warn(format!("{}: {warning}", source.name));
             }
         }
         problems
+    }
+
+    /// Which of its two games is shown, if an install with the expansion is open.
+    pub fn edition(&self) -> Option<Edition> {
+        self.games.iter().find(|game| game.has_expansion).map(|game| game.edition)
     }
 
     /// Every file of every source, covered ones too, strongest first.

@@ -1,25 +1,20 @@
 //! Works out what a path is (a tank, a game, a loose folder, a single file) and opens it.
 
+use super::game::{Game, LOOSE_FOLDERS};
+use super::places::matching_any;
 use super::source::{Layer, LooseFile, Source};
 use super::{Failure, Progress};
 use crate::disk;
 use crate::formats::{Kind, tank};
 use rayon::prelude::*;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use walkdir::WalkDir;
 
 type Found = Result<Source, Failure>;
 
-const TANK_FOLDERS: [&str; 4] = ["Resources", "Maps", "DSLOA", "Mods"];
 /// Far above an unpacked install; stops a slip such as opening the whole disk.
 const MAX_LOOSE_FILES: usize = 1_000_000;
-
-/// A child of `folder`, whatever its case.
-pub(super) fn child(folder: &Path, name: &str) -> Option<PathBuf> {
-    let mut children = folder.read_dir().ok()?.flatten();
-    children.find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path())
-}
 
 fn starts_like_a_tank(path: &Path) -> bool {
     let mut first = [0; 8];
@@ -72,34 +67,65 @@ fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Found> {
     found
 }
 
-pub(super) fn sources_at(path: &Path, layer: Option<Layer>, progress: &Progress) -> Vec<Found> {
-    let tank_layer = layer.unwrap_or(Layer::Tank);
+fn is_tank(file: &LooseFile) -> bool {
+    Kind::of(&file.path) == Kind::Tank
+}
+
+fn open_tanks(files: &[LooseFile], layer: Layer) -> Vec<Found> {
+    files
+        .par_iter()
+        .filter(|file| is_tank(file))
+        .map(|file| Source::open_tank(&file.on_disk, layer))
+        .collect()
+}
+
+fn loose_folder(root: &Path, tank_layer: Layer, progress: &Progress) -> Vec<Found> {
+    let mut found = Vec::new();
+    let (tanks, files): (Vec<_>, _) =
+        walk(root, 64, &mut found, progress).into_iter().partition(is_tank);
+    if !files.is_empty() || tanks.is_empty() {
+        found.push(Ok(Source::loose(root, Layer::Loose, files)));
+    }
+    found.extend(open_tanks(&tanks, tank_layer));
+    found
+}
+
+pub(super) fn sources_of(game: &Game, tank_layer: Layer, progress: &Progress) -> Vec<Found> {
+    let mut found = Vec::new();
+    let mut tanks = walk(&game.folder, 1, &mut found, progress);
+    for folder in game.tank_folders() {
+        tanks.extend(walk(&folder, 8, &mut found, progress));
+    }
+    found.extend(open_tanks(&tanks, tank_layer));
+    let mut loose = Vec::new();
+    for folder in matching_any(&game.folder, LOOSE_FOLDERS) {
+        let inside = |file: LooseFile| LooseFile {
+            path: format!("/{}{}", disk::file_name(&folder), file.path),
+            ..file
+        };
+        loose.extend(walk(&folder, 64, &mut found, progress).into_iter().map(inside));
+    }
+    if !loose.is_empty() {
+        found.push(Ok(Source::loose(&game.folder, Layer::Loose, loose)));
+    }
+    for bits in game.bits_folders() {
+        found.extend(loose_folder(&bits, tank_layer, progress));
+    }
+    found
+}
+
+/// Anything but a game's folder.
+pub(super) fn sources_at(path: &Path, progress: &Progress) -> Vec<Found> {
     match path.metadata() {
-        Err(error) => return vec![Err(Failure::new(path, error))],
-        Ok(metadata) if metadata.is_dir() => {}
+        Err(error) => vec![Err(Failure::new(path, error))],
+        Ok(metadata) if metadata.is_dir() => loose_folder(path, Layer::Tank, progress),
         Ok(metadata)
             if !metadata.is_file()
                 || Kind::of(&disk::file_name(path)) == Kind::Tank
                 || starts_like_a_tank(path) =>
         {
-            return vec![Source::open_tank(path, tank_layer)];
+            vec![Source::open_tank(path, Layer::Tank)]
         }
-        Ok(metadata) => return single_file(path, metadata.len(), progress),
+        Ok(metadata) => single_file(path, metadata.len(), progress),
     }
-    let mut found = Vec::new();
-    let is_tank = |file: &LooseFile| Kind::of(&file.path) == Kind::Tank;
-    let tank_folders = TANK_FOLDERS.iter().filter_map(|name| child(path, name));
-    let mut tanks: Vec<_> =
-        tank_folders.flat_map(|f| walk(&f, 8, &mut found, progress)).filter(is_tank).collect();
-    let is_game = !tanks.is_empty();
-    if let Some(root) = if is_game { child(path, "Bits") } else { Some(path.into()) } {
-        let (more_tanks, files): (Vec<_>, _) =
-            walk(&root, 64, &mut found, progress).into_iter().partition(is_tank);
-        if !files.is_empty() || more_tanks.is_empty() {
-            found.push(Ok(Source::loose(&root, Layer::Loose, files)));
-        }
-        tanks.extend(more_tanks);
-    }
-    found.par_extend(tanks.par_iter().map(|file| Source::open_tank(&file.on_disk, tank_layer)));
-    found
 }

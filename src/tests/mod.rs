@@ -4,6 +4,7 @@ mod answers;
 mod bad_bytes;
 mod content;
 mod drawing;
+mod games;
 mod objects;
 mod ordinary;
 pub mod released;
@@ -33,7 +34,7 @@ pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> Stage {
     LazyLock::force(&INSTALLED);
     let file = machine_file.map_or_else(|| MachineFile::load(None), MachineFile::parse).unwrap();
     let opening =
-        Opening { demo, paths: paths.iter().map(Into::into).collect(), without: Vec::new() };
+        Opening { demo, paths: paths.iter().map(Into::into).collect(), ..Opening::default() };
     crate::session::open(&opening, Arc::new(file), &Default::default()).unwrap()
 }
 

@@ -44,8 +44,11 @@ fn a_game_folder_merges_by_priority_without_regard_to_case() {
         ["bits", "b.dsres", "a.DSRES", "z.dsmap"]
     );
     assert_eq!(content.find(Kind::Gas, &all.address(rivals[3]), None).unwrap(), rivals[3]);
-    let opening =
-        Opening { paths: vec![game.path().into()], without: vec!["Bits".into()], demo: false };
+    let opening = Opening {
+        paths: vec![game.path().into()],
+        without: vec!["Bits".into()],
+        ..Opening::default()
+    };
     assert_eq!(winner(&Sources::open(&opening, None, &Default::default())), b"unlisted");
 }
 

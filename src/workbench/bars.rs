@@ -7,6 +7,8 @@ use super::pane::Pane;
 use super::state::State;
 use super::widgets::{self, BAD, BRASS, WARN};
 use crate::disk;
+use crate::sources::Opening;
+use crate::sources::game::Edition;
 use egui::{Align, Button, RichText, Ui};
 use std::path::PathBuf;
 
@@ -44,6 +46,22 @@ fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &m
     }
 }
 
+fn edition_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let Some(shown) = state.stage().and_then(|stage| stage.content.sources().edition()) else {
+        return;
+    };
+    ui.separator();
+    for edition in [Edition::Base, Edition::Expansion] {
+        let button = ui.selectable_label(edition == shown, edition.title());
+        if button.on_hover_text("This install holds two games, and their menus differ").clicked() {
+            out.push(Command::SetSources(Opening {
+                game: Some(edition),
+                ..state.sources.opening.clone()
+            }));
+        }
+    }
+}
+
 pub fn menus_ui(
     ui: &mut Ui,
     state: &State,
@@ -68,6 +86,7 @@ pub fn menus_ui(
                 out.push((preset.command)());
             }
         }
+        edition_ui(ui, state, out);
         if state.stage().is_some_and(|stage| stage.machine.shows_demo()) {
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
                 if ui

@@ -9,6 +9,7 @@ use crate::project::{Overlay, Selection};
 use crate::scene::Look;
 use crate::scene::camera::{Placement, Scale};
 use crate::session::comparing;
+use crate::sources::game::Game;
 use crate::units::{UiRect, rounded};
 use crate::workbench::command::{Command, Purpose, Tool};
 use crate::workbench::jobs::Query;
@@ -26,13 +27,37 @@ pub struct Reference {
     fit_applied: u32,
     guesses_asked: (u32, PathBuf),
     guesses: Query<u32, Vec<Guess>>,
+    screen_shots: ScreenShots,
 }
 
-fn source_ui(ui: &mut Ui, env: &mut Env) {
+/// Keyed by the second, so that a picture taken a moment ago is in the list.
+type ScreenShots = Query<u64, Vec<PathBuf>>;
+
+fn screen_shots_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
+    const MOST_OFFERED: usize = 12;
+    let games = &env.content.sources().games;
+    if games.is_empty() {
+        return;
+    }
+    ui.menu_button("From Screen Shots", |ui| {
+        let (games, second) = (games.clone(), ui.input(|input| input.time) as u64);
+        let list = move |_: &_| games.iter().flat_map(Game::screen_shots).collect();
+        let Some(paths) = shots.get(&env.asker, second, list).or_say(ui, "Looking") else { return };
+        ui.weak(if paths.is_empty() { "The game has taken none yet." } else { "Newest first" });
+        for path in paths.iter().take(MOST_OFFERED) {
+            if ui.button(widgets::legible(ui, &crate::disk::file_name(path))).clicked() {
+                env.send(Command::Open(path.clone()));
+            }
+        }
+    });
+}
+
+fn source_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
     ui.horizontal_wrapped(|ui| {
         if ui.button("Open a screenshot…").clicked() {
             env.send(Command::Ask(Purpose::Open));
         }
+        screen_shots_ui(ui, env, shots);
         if ui.button("Paste").clicked() {
             env.send(Command::ReadClipboard);
         }
@@ -216,7 +241,7 @@ impl Reference {
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::scrolling(ui, |ui| {
-            source_ui(ui, env);
+            source_ui(ui, env, &mut self.screen_shots);
             let Some(shot) = env.state.screenshot() else {
                 return match env.state.reference_error() {
                     Some(error) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),

@@ -31,8 +31,7 @@ impl State {
         if !self.sources.opening.demo && self.sources.opening.paths.is_empty() {
             let (opening, line) = session::default_sources();
             eprintln!("{line}");
-            self.sources.opening =
-                Opening { without: self.sources.opening.without.clone(), ..opening };
+            (self.sources.opening.demo, self.sources.opening.paths) = (opening.demo, opening.paths);
         }
         self.sources.opening.demo |= wanted_demo;
         self.load(self.sources.opening.clone(), false);

@@ -78,6 +78,17 @@ impl Desk {
         &self.bench().state
     }
 
+    fn has_source(&self, name: &str) -> bool {
+        self.state()
+            .stage()
+            .unwrap()
+            .content
+            .sources()
+            .list
+            .iter()
+            .any(|source| source.name == name)
+    }
+
     fn moment(&self) -> &Moment {
         self.state().present.as_ref().unwrap().moment.as_ref().unwrap()
     }

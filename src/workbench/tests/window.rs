@@ -285,3 +285,23 @@ fn a_name_in_another_script_is_shown_in_a_system_font() {
     desk.send(Command::Say("мод测试.dsres".into()));
     desk.until(|desk| desk.shows("мод测试.dsres"));
 }
+
+#[test]
+fn an_install_offers_its_two_games_and_their_screen_shots() {
+    let tank = crate::tests::tank(0, &[]);
+    let picture = crate::formats::picture::Picture::from_fn(8, 6, |_, _| [255; 4]).png().unwrap();
+    let drive = folder(&[
+        ("drive_c/DS/Resources/Objects.dsres", &tank),
+        ("drive_c/DS/DSLOA/Expansion.dsres", &tank),
+        ("drive_c/users/me/Documents/Dungeon Siege/Screen Shots/Screen 1.png", &picture),
+    ]);
+    let mut desk = Desk::with(Pane::Reference);
+    let has_expansion = |desk: &Desk| desk.has_source("Expansion.dsres");
+    desk.send(Command::Open(drive.path().join("drive_c/DS")));
+    assert!(has_expansion(&desk));
+    desk.click("Dungeon Siege");
+    assert!(!has_expansion(&desk));
+    desk.click("From Screen Shots");
+    desk.click("Screen 1.png");
+    assert!(desk.state().reference().unwrap().path.ends_with("Screen 1.png"));
+}
