@@ -1,52 +1,148 @@
 //! Tells when watched files or folders have changed and then gone quiet.
 
+use super::game::FOLDERS;
+use super::{Layer, Opening, Sources};
 use crate::disk;
+use crate::formats::Kind;
 use anyhow::Result;
 use notify::{RecursiveMode, Watcher};
-use std::path::PathBuf;
-use std::sync::mpsc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 /// A tank is written in many pieces; wait for the last.
 const QUIET: Duration = Duration::from_millis(250);
 
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// Files and loose folders.
+    paths: BTreeSet<PathBuf>,
+    /// A game writes logs and saves, so only the folders of its sources matter.
+    games: BTreeSet<PathBuf>,
+    /// Each is watched once: on macOS a second call cancels the first one's recursion.
+    folders: BTreeMap<PathBuf, RecursiveMode>,
+}
+
+/// With links followed, as events name it, even if its last parts are missing just now.
+fn resolved(path: &Path) -> PathBuf {
+    let path = disk::absolute(path);
+    path.canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
+        Some((parent, name)) => resolved(parent).join(name),
+        None => path.clone(),
+    })
+}
+
+impl Plan {
+    pub fn new(opening: &Opening, sources: &Sources, machine_file: Option<&Path>) -> Self {
+        let roots =
+            sources.games.iter().flat_map(|game| game.documents.iter().chain([&game.folder]));
+        let games: BTreeSet<_> = roots.map(|root| resolved(root)).collect();
+        // A source may be a link to somewhere outside the folder that it was found in.
+        let found = sources.list.iter().filter(|source| source.layer > Layer::Demo);
+        let named = found.map(|source| &source.path).chain(&opening.paths).map(PathBuf::as_path);
+        let paths: BTreeSet<_> =
+            named.chain(machine_file).map(resolved).filter(|path| !games.contains(path)).collect();
+        let trees: Vec<_> = paths.iter().chain(&games).filter(|path| path.is_dir()).collect();
+        let mut folders = BTreeMap::new();
+        for path in paths.iter().chain(&games) {
+            if trees.iter().any(|&tree| path != tree && path.starts_with(tree)) {
+                continue;
+            }
+            if path.is_dir() {
+                folders.insert(path.clone(), RecursiveMode::Recursive);
+            } else if let Some(above) = path.ancestors().find(|above| above.is_dir()) {
+                // Editors save by renaming over the file, which only its folder sees.
+                folders.insert(above.into(), RecursiveMode::NonRecursive);
+            }
+        }
+        Self { paths, games, folders }
+    }
+
+    fn matters(&self, changed: &Path) -> bool {
+        let inside = |root: &PathBuf| {
+            let parts = changed.strip_prefix(root).ok()?.iter();
+            let parts: Vec<_> = parts.map(|part| part.to_string_lossy().to_lowercase()).collect();
+            // Hidden files are not sources.
+            parts.iter().all(|part| !part.starts_with('.')).then_some(parts)
+        };
+        let holds_sources =
+            |top: &String| FOLDERS.contains(&&top[..]) || Kind::of(top) == Kind::Tank;
+        self.paths.iter().any(|path| inside(path).is_some() || path.starts_with(changed))
+            || self
+                .games
+                .iter()
+                .filter_map(inside)
+                .any(|parts| parts.first().is_none_or(holds_sources))
+    }
+}
+
 /// Watches until dropped.
 pub struct Watch {
+    plan: Plan,
+    /// A watched folder was removed, and one made in its place is not watched.
+    has_lapsed: Arc<AtomicBool>,
     _watcher: notify::RecommendedWatcher,
 }
 
-pub fn watch(paths: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Watch> {
-    let paths: Vec<_> = paths
-        .iter()
-        .map(|path| path.canonicalize().unwrap_or_else(|_| disk::absolute(path)))
-        .collect();
-    let (sender, events) = mpsc::channel();
-    let ours = paths.clone();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        // Our own reads show up as accesses, and hidden files are not sources.
-        let matters = |path: &PathBuf| {
-            let hidden = |inside: &std::path::Path| {
-                inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
-            };
-            ours.iter().any(|root| path.strip_prefix(root).is_ok_and(|inside| !hidden(inside)))
-        };
-        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {
-            _ = sender.send(());
+impl Watch {
+    pub fn start(plan: Plan, changed: impl Fn() + Send + 'static) -> Result<Self> {
+        let (sender, events) = mpsc::channel();
+        let has_lapsed = Arc::new(AtomicBool::new(false));
+        let (ours, lapse) = (plan.clone(), has_lapsed.clone());
+        let mut watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                // Our own reads show up as accesses.
+                let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else {
+                    return;
+                };
+                if event.kind.is_remove()
+                    && event.paths.iter().any(|path| ours.folders.contains_key(path))
+                {
+                    lapse.store(true, Relaxed);
+                }
+                if event.paths.iter().any(|path| ours.matters(path)) {
+                    _ = sender.send(());
+                }
+            })?;
+        for (folder, &mode) in &plan.folders {
+            watcher.watch(folder, mode)?;
         }
-    })?;
-    for path in paths.iter().filter(|path| disk::folder_of(path).exists()) {
-        if path.is_dir() {
-            watcher.watch(path, RecursiveMode::Recursive)?;
-        } else {
-            // Editors save by renaming over the file, which only its folder sees.
-            watcher.watch(disk::folder_of(path), RecursiveMode::NonRecursive)?;
-        }
+        std::thread::spawn(move || {
+            while events.recv().is_ok() {
+                while events.recv_timeout(QUIET).is_ok() {}
+                changed();
+            }
+        });
+        Ok(Self { plan, has_lapsed, _watcher: watcher })
     }
-    std::thread::spawn(move || {
-        while events.recv().is_ok() {
-            while events.recv_timeout(QUIET).is_ok() {}
-            changed();
-        }
-    });
-    Ok(Watch { _watcher: watcher })
+
+    /// A watch that still serves is kept, since notify leaks handles on Windows.
+    pub fn serves(&self, plan: &Plan) -> bool {
+        let is_known = |path: &PathBuf| self.plan.matters(path);
+        !self.has_lapsed.load(Relaxed)
+            && (&self.plan.folders, &self.plan.games) == (&plan.folders, &plan.games)
+            && plan.paths.iter().all(is_known)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::{folder, tank};
+
+    #[test]
+    fn a_folder_is_watched_once_and_a_games_logs_do_not_matter() {
+        let bytes = tank(0, &[]);
+        let game = folder(&[("Resources/a.dsres", &bytes), ("Resources/b.dsres", &bytes)]);
+        let root = resolved(game.path());
+        let opening = Opening { paths: vec![root.clone()], ..Opening::default() };
+        let sources = Sources::open(&opening, None, &Default::default());
+        let plan = Plan::new(&opening, &sources, Some(&root.join("m.toml")));
+        assert_eq!(Vec::from_iter(&plan.folders), [(&root, &RecursiveMode::Recursive)]);
+        let matters = ["m.toml", "new.dsres", "Mods/new.dsres", "log.txt", "Mods/.part"]
+            .map(|path| plan.matters(&root.join(path)));
+        assert_eq!(matters, [true, true, true, false, false]);
+    }
 }

@@ -5,7 +5,7 @@ use crate::formats::sound::Sound;
 use crate::formats::texture::Texture;
 use crate::project::{Stage, ViewFile};
 use crate::sources::watch::{self, Watch};
-use crate::sources::{FileId, Layer, Loaded, Opening, Problems};
+use crate::sources::{FileId, Loaded, Opening, Problems};
 use crate::workbench::command::Text;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -51,7 +51,7 @@ pub struct Sources {
     pub open: Option<Open>,
     pub(super) waiting: Vec<Waiting>,
     watch: Option<Watch>,
-    watched: Vec<PathBuf>,
+
     files_changed: Arc<AtomicBool>,
 }
 
@@ -62,24 +62,20 @@ impl Sources {
     }
 
     pub fn watch_files(&mut self, stage: &Stage, ctx: &egui::Context) -> Result<()> {
-        let sources =
-            stage.content.sources().list.iter().filter(|source| source.layer > Layer::Demo);
-        // A tank that is being rebuilt may fail to open, and must still be watched.
-        let named =
-            self.opening.paths.iter().filter(|path| !path.is_dir()).chain(&self.machine_path);
-        let mut paths: Vec<_> = sources.map(|source| &source.path).chain(named).cloned().collect();
-        paths.extend(self.watched.drain(..).filter(|old| {
-            old.is_file() && self.opening.paths.iter().any(|root| old.starts_with(root))
-        }));
-        paths.sort();
-        paths.dedup();
+        let plan =
+            watch::Plan::new(&self.opening, stage.content.sources(), self.machine_path.as_deref());
+        if self.watch.as_ref().is_some_and(|watch| watch.serves(&plan)) {
+            return Ok(());
+        }
         let (changed, ctx) = (self.files_changed.clone(), ctx.clone());
         let wake = move || {
             changed.store(true, Relaxed);
             ctx.request_repaint();
         };
-        self.watch = if paths.is_empty() { None } else { Some(watch::watch(&paths, wake)?) };
-        self.watched = paths;
+        self.watch = None;
+        if plan != watch::Plan::default() {
+            self.watch = Some(Watch::start(plan, wake)?);
+        }
         Ok(())
     }
 }

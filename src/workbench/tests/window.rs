@@ -305,3 +305,17 @@ fn an_install_offers_its_two_games_and_their_screen_shots() {
     desk.click("Screen 1.png");
     assert!(desk.state().reference().unwrap().path.ends_with("Screen 1.png"));
 }
+
+#[test]
+fn a_tank_that_appears_or_is_built_again_is_noticed() {
+    let tank = crate::tests::tank(0, &[]);
+    let (mut desk, game) = (Desk::with(Pane::Problems), folder(&[("Resources/a.dsres", &tank)]));
+    desk.send(Command::Open(game.path().into()));
+    for name in ["Resources/b.dsres", "Mods/c.dsres", "Resources/b.dsres"] {
+        let (path, source) = (game.path().join(name), crate::sources::file_name(name));
+        crate::disk::save(&path, &tank).unwrap();
+        desk.until(|desk| desk.has_source(source));
+        std::fs::remove_file(&path).unwrap();
+        desk.until(|desk| !desk.has_source(source));
+    }
+}
