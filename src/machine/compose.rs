@@ -11,7 +11,7 @@ use crate::object::Object;
 use crate::rig::{Bounds, Posed};
 use crate::scene::camera::Scale;
 use crate::scene::draw::MAGENTA;
-use crate::scene::edits::{self, Author, Edits, Layers, insert_in_place};
+use crate::scene::edits::{self, Layers, insert_in_place};
 use crate::scene::{Basis, Draw, Frame, Geometry, Hidden, Look, Material, PartKey};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs, UI_SIZE};
@@ -26,8 +26,7 @@ pub struct Setting<'a> {
     /// A part whose clip stands at this fraction, whatever the route says.
     pub scrubbed: Option<(&'a Part, Loaded<Clip>, Fraction)>,
     pub hero: Option<&'a Object>,
-    /// The user's, applied in order after the machine file's.
-    pub edits: &'a [&'a Edits],
+    pub edits: &'a Layers<'a>,
 }
 
 impl<'a> Setting<'a> {
@@ -198,7 +197,7 @@ impl Composer<'_> {
             self.add_pass(part, &Pass::default(), Basis::Guess);
         }
         // An edit can pose a part that the row leaves out, and then show any of it.
-        for key in self.layers.iter().flat_map(|(_, edits)| edits.poses.keys()) {
+        for key in self.layers.iter().flat_map(|edits| edits.poses.keys()) {
             if let Some(part) = machine.part_of(key) {
                 self.pose(part);
             }
@@ -228,13 +227,12 @@ impl Machine {
             }
             None => (screen, &leg.settled, self.swaps(&[screen], setting.pointer)),
         };
-        let users = setting.edits.iter().map(|&edits| (Author::User, edits));
-        let layers: Vec<_> = [(Author::MachineFile, &row.edits)].into_iter().chain(users).collect();
+        let layers = setting.edits;
         let scale = self.scale(setting.look);
         let mut composer = Composer {
             machine: self,
             setting,
-            layers: &layers,
+            layers,
             scale,
             swaps,
             posed: Vec::new(),
@@ -252,7 +250,7 @@ impl Machine {
         });
 
         let Composer { posed, mut draws, mut problems, .. } = composer;
-        edits::apply(&mut draws, &layers);
+        edits::apply(&mut draws, layers);
         for draw in draws.iter_mut().filter(|draw| matches!(draw.key.part, PartKey::Piece(_))) {
             draw.skin.load(&self.content, draw.shows(), &mut problems);
             draw.wear_skin(&MAGENTA);

@@ -2,15 +2,15 @@
 
 use super::condition::{Choices, Condition, Test};
 use crate::disk;
-use crate::scene::Basis;
 use crate::scene::camera::SCALES;
 use crate::scene::edits::Edits;
 use crate::scene::key::Subsets;
 use crate::scene::notation::ClipAt;
+use crate::scene::{Basis, Look};
 use crate::sources::did_you_mean;
 use crate::units::{Secs, UiRect};
 use anyhow::{Context, Result, anyhow};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Spanned;
@@ -44,9 +44,26 @@ pub struct MachineFile {
     pub screens: Vec<Row>,
     #[serde(default, rename = "transition")]
     pub transitions: Vec<Row>,
+    /// Edits that apply everywhere, before those of a row or an object.
+    #[serde(default)]
+    pub edits: Edits,
+    /// Edits by the lower-case name of a template or mesh.
+    #[serde(default)]
+    pub objects: BTreeMap<String, Edits>,
+    /// By a clip's lower-case name: what plays when that clip alone is on the clock.
+    #[serde(default)]
+    pub clip_sounds: BTreeMap<String, SoundPick>,
     /// What it was parsed from, kept so that edits preserve comments.
     #[serde(skip)]
     pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SoundPick {
+    pub name: String,
+    #[serde(default)]
+    pub shift: Secs,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -76,11 +93,28 @@ pub struct Projection {
     pub configured: Option<f32>,
     pub fit_part: String,
     pub overscan: f32,
+    /// How the menu is looked at to begin with.
+    pub lit: bool,
+    pub depth: bool,
+}
+
+impl Projection {
+    /// `look` with this file's scale, lighting and depth test.
+    pub fn applied_to(&self, look: &Look) -> Look {
+        Look { scale: None, lit: self.lit, depth: self.depth, ..look.clone() }
+    }
 }
 
 impl Default for Projection {
     fn default() -> Self {
-        Self { scale: 237.7, configured: None, fit_part: String::new(), overscan: 1.0 }
+        Self {
+            scale: 237.7,
+            configured: None,
+            fit_part: String::new(),
+            overscan: 1.0,
+            lit: false,
+            depth: false,
+        }
     }
 }
 

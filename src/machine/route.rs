@@ -2,6 +2,7 @@
 
 use super::condition::Choices;
 use super::file::Row;
+use super::file::SoundPick;
 use crate::units::Secs;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -24,14 +25,6 @@ pub struct Step {
     pub at: Option<Secs>,
     /// The widget that was clicked, whose sounds then play.
     pub click: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SoundPick {
-    pub name: String,
-    #[serde(default)]
-    pub shift: Secs,
 }
 
 impl Route {

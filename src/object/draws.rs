@@ -91,7 +91,10 @@ impl Object {
             let nothing_says =
                 !is_of_menu && draw.skin.has_alpha.is_none() && !posed.mesh.asks_for_alpha;
             if nothing_says && draw.material.texture.is_nowhere_opaque() {
-                (draw.material.blend, draw.basis) = (Blend::Solid, Basis::Guess);
+                draw.material.blend = Blend::Solid;
+                if draw.basis != Basis::User {
+                    draw.basis = Basis::Guess;
+                }
             }
             let is_clay = !is_of_menu && draw.skin.file.is_none();
             if let Geometry::Posed { shade, .. } = &mut draw.geometry

@@ -93,10 +93,12 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
             "remarks": object.remarks(frame),
         })
     });
+    let is_edited = !stage.edits_for(&stage.scope(plan, view), view).is_empty();
+    let objects_basis = if is_edited { Basis::User } else { Basis::Measured };
     json!({
         "state": moment.map_or("", |moment| &moment.screen),
         "row": moment.map_or("", |moment| &moment.row),
-        "basis": moment.map_or(Basis::Measured, |moment| moment.basis),
+        "basis": moment.map_or(objects_basis, |moment| moment.basis),
         "seconds": stage.seconds(plan, view),
         "px_per_unit": frame.scale.0,
         "input_locked": moment.is_some_and(|moment| moment.input_locked),

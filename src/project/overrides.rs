@@ -2,7 +2,8 @@
 
 use crate::disk::is_default;
 use crate::machine::condition::Choices;
-use crate::machine::route::{Picks, SoundPick};
+use crate::machine::file::SoundPick;
+use crate::machine::route::Picks;
 use crate::scene::DrawKey;
 use crate::scene::edits::Edits;
 use serde::{Deserialize, Serialize};

@@ -3,6 +3,7 @@
 use super::overrides::{Hero, Scope};
 use super::view::{Shown, View, Visit};
 use crate::content::Content;
+use crate::disk::is_default;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::machine::file::MachineFile;
@@ -11,7 +12,8 @@ use crate::machine::schedule::{Cue, Schedule};
 use crate::machine::{Machine, Pointer, Setting};
 use crate::object::fitting::{self, Fitting};
 use crate::object::{Act, Dress, Object};
-use crate::scene::edits::{self, Author};
+use crate::scene::Basis;
+use crate::scene::edits::{self, Edits, Layers};
 use crate::scene::{DrawKey, Frame, PartKey};
 use crate::sources::{Loaded, Problems, Progress};
 use crate::units::{Fraction, Secs};
@@ -168,9 +170,10 @@ impl Stage {
         if let Some(schedule) = plan.route() {
             return schedule.cues.clone();
         }
-        let picked = plan
-            .clip()
-            .and_then(|clip| view.overrides.clip_sounds.get(&clip.name.to_ascii_lowercase()));
+        let picked = plan.clip().and_then(|clip| {
+            let name = clip.name.to_ascii_lowercase();
+            view.overrides.clip_sounds.get(&name).or(self.machine.file.clip_sounds.get(&name))
+        });
         let picked = picked.map(|pick| Cue {
             name: pick.name.clone(),
             at: pick.shift,
@@ -193,7 +196,9 @@ impl Stage {
 
     /// None unless the menu is shown.
     pub fn moment(&self, plan: &Plan, view: &View) -> Option<Moment> {
-        plan.menu().map(|menu| self.moment_on(menu, view))
+        let moment = self.moment_on(plan.menu()?, view);
+        let is_edited = !self.edits_for(&Scope::Row(moment.row.clone()), view).is_empty();
+        Some(Moment { basis: if is_edited { Basis::User } else { moment.basis }, ..moment })
     }
 
     /// The time that a view stands at: since the route began, or into an object's clip.
@@ -212,9 +217,29 @@ impl Stage {
         }
     }
 
+    /// The machine file's edits of this very scope.
+    pub fn saved_edits(&self, scope: &Scope) -> Option<&Edits> {
+        let file = &self.machine.file;
+        match scope {
+            Scope::Everywhere => Some(&file.edits),
+            Scope::Row(id) => file.rows().find(|row| row.id() == *id).map(|row| &row.edits),
+            Scope::Object(name) => file.objects.get(name),
+        }
+    }
+
+    /// All the edits that apply to a row or an object, in order: the saved ones, then the view's.
+    pub fn edits_for<'a>(&'a self, scope: &Scope, view: &'a View) -> Vec<&'a Edits> {
+        let saved = [&self.machine.file.edits].into_iter().chain(self.saved_edits(scope));
+        saved.chain(view.overrides.edits_for(scope)).filter(|edits| !is_default(*edits)).collect()
+    }
+
     /// As [`Self::frame`], for callers that make many frames of one plan.
     pub fn frame_on(&self, plan: &Plan, view: &View) -> Frame {
-        let edits = view.overrides.edits_for(&self.scope(plan, view));
+        self.frame_edited(plan, view, &self.edits_for(&self.scope(plan, view), view))
+    }
+
+    /// With these edits in place of those that the view would have.
+    pub fn frame_edited(&self, plan: &Plan, view: &View, edits: &Layers) -> Frame {
         let mut frame = match plan {
             Plan::Menu(menu) => {
                 let scrubbed = menu.scrubbed.as_ref().and_then(|(part, clip)| {
@@ -231,20 +256,17 @@ impl Stage {
                     pointer: pointer.unwrap_or_default(),
                     scrubbed,
                     hero: menu.hero.as_ref(),
-                    edits: &edits,
+                    edits,
                 };
                 self.machine.frame(&menu.schedule, &self.moment_on(menu, view), &setting)
             }
-            Plan::Object(object) => {
-                let layers: Vec<_> = edits.into_iter().map(|edits| (Author::User, edits)).collect();
-                object.frame(
-                    &self.content,
-                    view.time,
-                    &view.look,
-                    self.machine.scale(&view.look),
-                    &layers,
-                )
-            }
+            Plan::Object(object) => object.frame(
+                &self.content,
+                view.time,
+                &view.look,
+                self.machine.scale(&view.look),
+                edits,
+            ),
         };
         edits::isolate(&mut frame.draws, &view.overrides.solo, view.overrides.paint_up_to);
         frame

@@ -71,6 +71,8 @@ pub enum Basis {
     Siegefx,
     #[default]
     Guess,
+    /// An edit put it so.
+    User,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -105,6 +107,7 @@ impl Basis {
             Self::Measured => "measured",
             Self::Siegefx => "SiegeFX's choice",
             Self::Guess => "our guess",
+            Self::User => "your edit",
         }
     }
 }

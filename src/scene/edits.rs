@@ -1,6 +1,6 @@
 //! Edits, and how they change a list of draws.
 
-use super::draw::{Draw, Hidden};
+use super::draw::{Basis, Draw, Hidden};
 use super::key::{DrawKey, PartKey};
 use super::notation::{ClipAt, Reorder};
 use crate::content::NamedBy;
@@ -107,19 +107,12 @@ impl Edits {
     }
 }
 
-/// Whose edits some are.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Author {
-    MachineFile,
-    User,
-}
-
-/// Edits to apply, in order.
-pub type Layers<'a> = [(Author, &'a Edits)];
+/// Edits to apply, in order. All are a user's, saved or not: the built-in machine file has none.
+pub type Layers<'a> = [&'a Edits];
 
 /// The last pose that the edits give a mesh.
 pub fn held_pose<'a>(layers: &Layers<'a>, part: &PartKey) -> Option<&'a ClipAt> {
-    layers.iter().rev().find_map(|(_, edits)| edits.poses.get(part))
+    layers.iter().rev().find_map(|edits| edits.poses.get(part))
 }
 
 /// Puts a draw where its mesh has it: after the last lower subset of its part, else before the first.
@@ -132,22 +125,22 @@ pub fn insert_in_place(draws: &mut Vec<Draw>, draw: Draw) {
 }
 
 /// The draws that `rank` gives a number trade places, to paint in that order.
-fn sort_within(draws: &mut [Draw], by_user: bool, rank: impl Fn(&DrawKey) -> Option<usize>) {
+fn sort_within(draws: &mut [Draw], rank: impl Fn(&DrawKey) -> Option<usize>) {
     let places: Vec<_> =
         (0..draws.len()).filter(|&index| rank(&draws[index].key).is_some()).collect();
     let mut sorted: Vec<_> = places.iter().map(|&index| draws[index].clone()).collect();
     sorted.sort_by_key(|draw| rank(&draw.key));
     for (index, mut draw) in places.into_iter().zip(sorted) {
-        draw.moved |= by_user && draw.key != draws[index].key;
+        draw.moved |= draw.key != draws[index].key;
         draws[index] = draw;
     }
 }
 
-fn shift(draws: &mut Vec<Draw>, key: &DrawKey, beside: &DrawKey, past: usize, by_user: bool) {
+fn shift(draws: &mut Vec<Draw>, key: &DrawKey, beside: &DrawKey, past: usize) {
     let find = |key: &DrawKey| draws.iter().position(|draw| draw.key == *key);
     if let (Some(from), Some(to)) = (find(key), find(beside)) {
         let mut draw = draws.remove(from);
-        draw.moved |= by_user;
+        draw.moved = true;
         draws.insert((to + past - usize::from(from < to)).min(draws.len()), draw);
     }
 }
@@ -157,7 +150,7 @@ fn place_shadows(draws: &mut Vec<Draw>, mode: Shadows) {
         draws.iter().filter(|draw| draw.is_shadow).map(|draw| draw.key.clone()).collect();
     for key in keys {
         let Some(index) = draws.iter().position(|draw| draw.key == key) else { continue };
-        let mut shadow = draws.remove(index);
+        let mut shadow = Draw { basis: Basis::User, ..draws.remove(index) };
         shadow.hidden = match (mode, shadow.hidden) {
             (Shadows::Off, None) => Some(Hidden::ShadowsOff),
             (Shadows::Under | Shadows::Authored, Some(Hidden::Masked)) => None,
@@ -174,12 +167,17 @@ fn place_shadows(draws: &mut Vec<Draw>, mode: Shadows) {
 
 /// All but the poses, which a frame's maker must take up before it has any draws.
 pub fn apply(draws: &mut Vec<Draw>, layers: &Layers) {
-    for &(author, edits) in layers {
-        apply_one(draws, edits, author == Author::User);
+    for edits in layers {
+        apply_one(draws, edits);
+    }
+    for draw in
+        draws.iter_mut().filter(|draw| draw.moved || held_pose(layers, &draw.key.part).is_some())
+    {
+        draw.basis = Basis::User;
     }
 }
 
-fn apply_one(draws: &mut Vec<Draw>, edits: &Edits, by_user: bool) {
+fn apply_one(draws: &mut Vec<Draw>, edits: &Edits) {
     if edits.authored_order {
         let mut parts: Vec<_> = draws.iter().map(|draw| draw.key.part.clone()).collect();
         parts.sort();
@@ -189,6 +187,9 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits, by_user: bool) {
             let is_own = |draw: &Draw| draw.key.part == part;
             let last = draws.iter().rposition(is_own).unwrap_or(0);
             let mut own: Vec<_> = draws.extract_if(.., |draw| is_own(draw)).collect();
+            if !own.is_sorted_by_key(|draw| draw.key.subset) {
+                own.iter_mut().for_each(|draw| draw.basis = Basis::User);
+            }
             own.sort_by_key(|draw| draw.key.subset);
             let at = last + 1 - own.len();
             draws.splice(at..at, own);
@@ -200,22 +201,23 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits, by_user: bool) {
     for reorder in &edits.order {
         match reorder {
             Reorder::Within(part, order) => {
-                sort_within(draws, by_user, |key| {
+                sort_within(draws, |key| {
                     order.0.iter().position(|&s| s == key.subset && key.part == *part)
                 });
             }
-            Reorder::Before(key, other) => shift(draws, key, other, 0, by_user),
-            Reorder::After(key, other) => shift(draws, key, other, 1, by_user),
+            Reorder::Before(key, other) => shift(draws, key, other, 0),
+            Reorder::After(key, other) => shift(draws, key, other, 1),
         }
     }
     for draw in draws {
         if edits.hide.contains(&draw.key) {
-            draw.hidden = Some(if by_user { Hidden::ByUser } else { Hidden::Masked });
-        } else if edits.show.contains(&draw.key) {
-            draw.hidden = None;
+            draw.hidden = Some(Hidden::ByUser);
+        } else if edits.show.contains(&draw.key) && draw.hidden.take().is_some() {
+            draw.basis = Basis::User;
         }
         if let Some(texture) = edits.textures.get(&draw.key) {
             draw.skin.rename(NamedBy::User, texture, None);
+            draw.basis = Basis::User;
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::*;
 use crate::interface::widget_at;
 use crate::machine::file;
-use crate::machine::route::{Picks, Route, SoundPick};
+use crate::machine::file::SoundPick;
+use crate::machine::route::{Picks, Route};
 use crate::project::{Overrides, Scope, Shown, machine_edits};
 use crate::scene::PartKey;
 use crate::scene::draw::Blend;
@@ -334,6 +335,14 @@ fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
         ),
         ("Solo", "subsets")
     );
+    let moved =
+        saved.frame(&view("sp", None)).unwrap().draw(&"leftside:1".parse().unwrap()).unwrap().basis;
+    let bases = [
+        moved,
+        moment_of(&saved, &view("sp", None)).basis,
+        moment_of(&saved, &view("mm", None)).basis,
+    ];
+    assert_eq!(bases.map(|basis| basis == crate::scene::Basis::User), [true, true, false]);
     let cue = &moment_of(&saved, &view("mm sp", Some(0.0))).sounds[0];
     assert_eq!((cue.name.as_str(), cue.at), ("s_e_frontend_menu_roll", Secs(0.25)));
 }

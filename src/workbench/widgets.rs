@@ -48,7 +48,7 @@ pub fn basis_colour(basis: Basis) -> Color32 {
     match basis {
         Basis::Measured => GOOD,
         Basis::Siegefx => DIM,
-        Basis::Guess => WARN,
+        Basis::Guess | Basis::User => WARN,
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::Env;
 use crate::machine::condition::Choices;
-use crate::machine::route::{Picks, Route, SoundPick};
+use crate::machine::file::SoundPick;
+use crate::machine::route::{Picks, Route};
 use crate::probe::matcher::{self, Ranking};
 use crate::units::Secs;
 use crate::workbench::command::Command;

@@ -1,7 +1,8 @@
 //! The whole route on one clock: a lane for each mesh, for the lights and for the sound.
 
 use super::Env;
-use crate::machine::route::{Route, SoundPick};
+use crate::machine::file::SoundPick;
+use crate::machine::route::Route;
 use crate::machine::schedule::{Run, Schedule};
 use crate::project::Selection;
 use crate::rig::motion;
