@@ -148,6 +148,9 @@ impl Context {
         if let Some(path) = &args.view {
             self.problems.include(&idle::warnings(&stage, &file.view, &path.display().to_string()));
         }
+        if args.view.is_none() {
+            file.view.look = stage.machine.file.projection.applied_to(&file.view.look);
+        }
         view_options::apply(&stage, args, &mut file.view)?;
         if file.view.visit().is_some() && !stage.machine.has_menu() {
             let first = stage.machine.parts.first().map_or("", |part| &part.mesh_name);

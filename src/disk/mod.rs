@@ -42,6 +42,34 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
+/// False if either is missing or no ordinary file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+/// `path`, or else the first name that `numbered` gives, from 2, which nothing has yet.
+pub fn unused_name(path: &Path, numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
+    let mut names = [path.to_owned()].into_iter().chain((2..).map(numbered));
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// Copies a file to beside itself, never over an earlier copy.
+pub fn back_up(path: &Path) -> Result<PathBuf> {
+    let backup = unused_name(&path.with_added_extension("bak"), |number| {
+        path.with_added_extension(format!("{number}.bak"))
+    });
+    std::fs::copy(path, &backup)
+        .with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+    Ok(backup)
+}
+
+/// Windows that share a folder take turns to read and rewrite a file. The turn lasts until the
+/// result is dropped. Where locks do not work there is no waiting.
+pub fn wait_for_turn(folder: &Path) -> Option<File> {
+    std::fs::create_dir_all(folder).ok()?;
+    File::create(folder.join(".lock")).ok().filter(|file| file.lock().is_ok())
+}
+
 /// Opens an ordinary file for reading. A pipe or a device could block for ever.
 pub fn open(path: &Path) -> Result<File> {
     ensure!(path.metadata()?.is_file(), "not an ordinary file");

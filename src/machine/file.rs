@@ -313,6 +313,11 @@ impl MachineFile {
         self.transitions.iter().filter(move |row| row.from() == Some(code))
     }
 
+    /// The transitions into a screen and out of it.
+    pub fn touching<'a>(&'a self, code: &'a str) -> impl Iterator<Item = &'a Row> {
+        self.transitions.iter().filter(move |row| row.from() == Some(code) || row.code() == code)
+    }
+
     /// Every variant's choice: the one in `picked` if it exists, else the first.
     pub fn choices(&self, picked: &Choices) -> Choices {
         let choice = |v: &Variant| {

@@ -1,10 +1,13 @@
 //! Writes the user's edits into a machine file, keeping its comments and layout.
 
 use super::overrides::{Overrides, Scope};
-use crate::machine::file::{self, MachineFile};
+use super::view::View;
+use crate::disk::is_default;
+use crate::machine::file::{self, MachineFile, Projection};
+use crate::scene::edits::Edits;
 use anyhow::{Context, Result};
 use serde::Serialize;
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
 fn tables<'a>(
     document: &'a mut DocumentMut,
@@ -17,42 +20,146 @@ fn tables<'a>(
         .flat_map(|list| list.iter_mut())
 }
 
-/// The file's text with each row's edits, and the sounds, state names and variant choices.
-pub fn with_overrides(file: &MachineFile, overrides: &Overrides) -> Result<String> {
-    let mut document: DocumentMut = file.text.parse()?;
-    for (key, rows) in [("screen", &file.screens), ("transition", &file.transitions)] {
-        anyhow::ensure!(
-            tables(&mut document, key).count() == rows.len(),
-            "write each {key} as a [[{key}]] table"
-        );
-        for (table, row) in tables(&mut document, key).zip(rows) {
-            let id = row.id();
-            let mut edits = row.edits.clone();
-            for later in overrides.edits_for(&Scope::Row(id.clone())) {
-                edits.merge(later);
+/// A table of its own at the end of the file, where none is yet.
+fn section<'a>(document: &'a mut DocumentMut, key: &str) -> &'a mut Item {
+    document.entry(key).or_insert(toml_edit::table())
+}
+
+fn inline(data: &impl Serialize) -> Result<Item> {
+    Ok(value(data.serialize(toml_edit::ser::ValueSerializer::new())?))
+}
+
+fn to_thousandths(number: f32) -> f64 {
+    crate::units::rounded(number, 3)
+}
+
+fn put_edits(holder: &mut dyn TableLike, key: &str, edits: &Edits) -> Result<()> {
+    if is_default(edits) {
+        holder.remove(key);
+    } else {
+        holder.insert(key, inline(edits)?);
+    }
+    Ok(())
+}
+
+/// A machine file that is being changed.
+struct Editor<'a> {
+    file: &'a MachineFile,
+    document: DocumentMut,
+}
+
+impl<'a> Editor<'a> {
+    fn new(file: &'a MachineFile) -> Result<Self> {
+        Ok(Self { file, document: file.text.parse()? })
+    }
+
+    /// None if the file has no such row.
+    fn row(&mut self, id: &str) -> Result<Option<&mut Table>> {
+        for (key, rows) in [("screen", &self.file.screens), ("transition", &self.file.transitions)]
+        {
+            if let Some(index) = rows.iter().position(|row| row.id() == id) {
+                let table = tables(&mut self.document, key).nth(index);
+                return table
+                    .map(Some)
+                    .with_context(|| format!("write each {key} as a [[{key}]] table"));
             }
-            if edits != row.edits {
-                table["edits"] = value(edits.serialize(toml_edit::ser::ValueSerializer::new())?);
+        }
+        Ok(None)
+    }
+
+    fn change_edits(&mut self, scope: &Scope, change: impl FnOnce(&mut Edits)) -> Result<()> {
+        let old = scope.saved_in(self.file).cloned().unwrap_or_default();
+        let mut new = old.clone();
+        change(&mut new);
+        match scope {
+            _ if new == old => Ok(()),
+            Scope::Everywhere => put_edits(self.document.as_table_mut(), "edits", &new),
+            Scope::Row(id) => self.row(id)?.map_or(Ok(()), |table| put_edits(table, "edits", &new)),
+            Scope::Object(name) => {
+                let objects = section(&mut self.document, "objects").as_table_like_mut();
+                put_edits(objects.context("objects is not a table")?, name, &new)
             }
-            if let Some(name) = overrides.names.get(&id) {
+        }
+    }
+
+    fn add_edits(&mut self, overrides: &Overrides) -> Result<()> {
+        self.change_edits(&Scope::Everywhere, |edits| edits.merge(&overrides.edits))?;
+        for scope in overrides.scopes_with(self.file) {
+            self.change_edits(&scope, |edits| {
+                edits.yield_to(&overrides.edits);
+                overrides.edits_of(&scope).into_iter().for_each(|own| edits.merge(own));
+            })?;
+        }
+        Ok(())
+    }
+
+    fn add_choices(&mut self, overrides: &Overrides) -> Result<()> {
+        let file = self.file;
+        for (id, name) in &overrides.names {
+            if let Some(table) = self.row(id)? {
                 table["name"] = value(name);
             }
-            if let Some(pick) = overrides.sounds.get(&id) {
+        }
+        for (id, pick) in &overrides.sounds {
+            if let Some(table) = self.row(id)? {
                 table["sound"] =
                     value(pick.name.strip_prefix(&file.prefixes.sound).unwrap_or(&pick.name));
-                table["sound_shift"] = value((f64::from(pick.shift.0) * 1000.0).round() / 1000.0);
+                table["sound_shift"] = value(to_thousandths(pick.shift.0));
             }
         }
+        for (clip, pick) in &overrides.clip_sounds {
+            let entry = &mut section(&mut self.document, "clip_sounds")[clip];
+            *entry = inline(pick)?;
+            entry["shift"] = value(to_thousandths(pick.shift.0));
+        }
+        for (table, variant) in tables(&mut self.document, "variant").zip(&file.variants) {
+            if let Some(picked) = overrides.variants.get(&variant.name) {
+                let mut choices = variant.choices.clone();
+                choices.sort_by_key(|choice| choice != picked);
+                table["choices"] = value(choices.iter().collect::<toml_edit::Array>());
+            }
+        }
+        Ok(())
     }
-    for (table, variant) in tables(&mut document, "variant").zip(&file.variants) {
-        if let Some(picked) = overrides.variants.get(&variant.name) {
-            let mut choices = variant.choices.clone();
-            choices.sort_by_key(|choice| choice != picked);
-            table["choices"] = value(choices.iter().collect::<toml_edit::Array>());
+
+    fn finish(mut self) -> Result<String> {
+        self.document["version"] = value(i64::from(file::VERSION));
+        let text = self.document.to_string();
+        MachineFile::parse(&text).context("the edited machine would not load")?;
+        Ok(text)
+    }
+}
+
+/// The file's text with all of a view's unsaved work. `begun_on` is the projection that the work
+/// was done on, which is not this file's if somebody else has saved since.
+pub fn with_work(file: &MachineFile, view: &View, begun_on: &Projection) -> Result<String> {
+    let mut editor = Editor::new(file)?;
+    editor.add_edits(&view.overrides)?;
+    editor.add_choices(&view.overrides)?;
+    let look = view.menu_look();
+    if let Some(scale) = look.scale.filter(|&scale| scale != begun_on.scale) {
+        section(&mut editor.document, "projection")["scale"] = value(to_thousandths(scale));
+    }
+    for (key, now, before) in
+        [("lit", look.lit, begun_on.lit), ("depth", look.depth, begun_on.depth)]
+    {
+        if now != before {
+            section(&mut editor.document, "projection")[key] = value(now);
         }
     }
-    document["version"] = value(i64::from(file::VERSION));
-    let text = document.to_string();
-    MachineFile::parse(&text).context("the edited machine would not load")?;
-    Ok(text)
+    editor.finish()
+}
+
+/// The file's text without a change that was saved in it.
+pub fn without(file: &MachineFile, change: &Overrides) -> Result<String> {
+    let mut editor = Editor::new(file)?;
+    for scope in [Scope::Everywhere].into_iter().chain(change.scopes_with(file)) {
+        if let Some(unwanted) = change.edits_of(&scope) {
+            editor.change_edits(&scope, |edits| edits.remove(unwanted))?;
+        }
+    }
+    if let Some(sounds) = editor.document.get_mut("clip_sounds").and_then(Item::as_table_like_mut) {
+        change.clip_sounds.keys().for_each(|clip| _ = sounds.remove(clip));
+    }
+    editor.finish()
 }

@@ -1,5 +1,6 @@
 //! The user's work and its files, and the stage on which a view becomes a Frame.
 
+pub mod changes;
 pub mod idle;
 pub mod machine_edits;
 mod overrides;

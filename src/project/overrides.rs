@@ -2,6 +2,7 @@
 
 use crate::disk::is_default;
 use crate::machine::condition::Choices;
+use crate::machine::file::MachineFile;
 use crate::machine::file::SoundPick;
 use crate::machine::route::Picks;
 use crate::scene::DrawKey;
@@ -17,6 +18,24 @@ pub enum Scope {
     Row(String),
     /// A template, or a mesh alone, by its lower-case name.
     Object(String),
+}
+
+impl Scope {
+    /// The edits of this very scope that a machine file holds.
+    pub fn saved_in<'a>(&self, file: &'a MachineFile) -> Option<&'a Edits> {
+        match self {
+            Self::Everywhere => Some(&file.edits),
+            Self::Row(id) => file.rows().find(|row| row.id() == *id).map(|row| &row.edits),
+            Self::Object(name) => file.objects.get(name),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Everywhere => "everywhere",
+            Self::Row(name) | Self::Object(name) => name,
+        }
+    }
 }
 
 /// What stands in the hero window.
@@ -71,6 +90,47 @@ impl Overrides {
         }
     }
 
+    /// Every row of the file, and every object that it or these have edits for.
+    pub fn scopes_with(&self, file: &MachineFile) -> Vec<Scope> {
+        let objects: BTreeSet<_> =
+            file.objects.keys().chain(self.objects.keys()).cloned().collect();
+        file.rows()
+            .map(|row| Scope::Row(row.id()))
+            .chain(objects.into_iter().map(Scope::Object))
+            .collect()
+    }
+
+    /// What is left once the rest is saved: what only looks, and edits of rows that the file lacks.
+    pub fn unsavable(&self, file: &MachineFile) -> Self {
+        let mut rows = self.rows.clone();
+        rows.retain(|id, _| file.rows().all(|row| row.id() != *id));
+        Self {
+            rows,
+            solo: self.solo.clone(),
+            paint_up_to: self.paint_up_to,
+            hero: self.hero.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Gives other scopes the edits of `from`, saved ones too.
+    pub fn spread(&mut self, file: &MachineFile, from: &Scope, to: &[Scope]) {
+        let mut own = from.saved_in(file).cloned().unwrap_or_default();
+        self.edits_of(from).into_iter().for_each(|later| own.merge(later));
+        for scope in to {
+            let mut new = own.clone();
+            scope.saved_in(file).into_iter().for_each(|saved| new.remove(saved));
+            self.edit(scope, |edits| {
+                edits.remove(&new);
+                edits.yield_to(&Edits { order: Vec::new(), ..new.clone() });
+                edits.merge(&new);
+            });
+        }
+        if to.contains(&Scope::Everywhere) {
+            self.edit(from, |edits| *edits = Edits::default());
+        }
+    }
+
     /// All that apply to a row or an object, in order.
     pub fn edits_for(&self, scope: &Scope) -> Vec<&Edits> {
         [&self.edits].into_iter().chain(self.edits_of(scope)).collect()
@@ -85,6 +145,35 @@ impl Overrides {
         for list in [&mut self.rows, &mut self.objects] {
             list.retain(|_, edits| !is_default(edits));
         }
+    }
+
+    /// Each scope that has edits of its own here, with them.
+    pub fn scoped(&self) -> impl Iterator<Item = (Scope, &Edits)> {
+        let rows = self.rows.iter().map(|(id, edits)| (Scope::Row(id.clone()), edits));
+        let objects = self.objects.iter().map(|(name, edits)| (Scope::Object(name.clone()), edits));
+        [(Scope::Everywhere, &self.edits)].into_iter().chain(rows).chain(objects)
+    }
+
+    /// Takes out whatever `unwanted` holds.
+    pub fn remove(&mut self, unwanted: &Self) {
+        for (scope, edits) in unwanted.scoped() {
+            self.edit(&scope, |own| own.remove(edits));
+        }
+        self.solo.retain(|key| !unwanted.solo.contains(key));
+        self.variants.retain(|name, _| !unwanted.variants.contains_key(name));
+        self.sounds.retain(|row, _| !unwanted.sounds.contains_key(row));
+        self.clip_sounds.retain(|clip, _| !unwanted.clip_sounds.contains_key(clip));
+        self.names.retain(|row, _| !unwanted.names.contains_key(row));
+        self.paint_up_to.take_if(|_| unwanted.paint_up_to.is_some());
+        self.hero.take_if(|_| unwanted.hero.is_some());
+    }
+
+    /// Adds the edits and clip sounds of `more`.
+    pub fn restore(&mut self, more: &Self) {
+        for (scope, edits) in more.scoped() {
+            self.edit(&scope, |own| own.merge(edits));
+        }
+        self.clip_sounds.extend(more.clip_sounds.clone());
     }
 
     /// Leaves a row or an object as its files alone would paint it.

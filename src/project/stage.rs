@@ -217,19 +217,10 @@ impl Stage {
         }
     }
 
-    /// The machine file's edits of this very scope.
-    pub fn saved_edits(&self, scope: &Scope) -> Option<&Edits> {
-        let file = &self.machine.file;
-        match scope {
-            Scope::Everywhere => Some(&file.edits),
-            Scope::Row(id) => file.rows().find(|row| row.id() == *id).map(|row| &row.edits),
-            Scope::Object(name) => file.objects.get(name),
-        }
-    }
-
     /// All the edits that apply to a row or an object, in order: the saved ones, then the view's.
     pub fn edits_for<'a>(&'a self, scope: &Scope, view: &'a View) -> Vec<&'a Edits> {
-        let saved = [&self.machine.file.edits].into_iter().chain(self.saved_edits(scope));
+        let saved =
+            [&self.machine.file.edits].into_iter().chain(scope.saved_in(&self.machine.file));
         saved.chain(view.overrides.edits_for(scope)).filter(|edits| !is_default(*edits)).collect()
     }
 

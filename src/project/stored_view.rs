@@ -27,13 +27,17 @@ struct Stored {
     #[serde(skip_serializing_if = "is_default")]
     look: Look,
     #[serde(skip_serializing_if = "is_default")]
+    left_look: Look,
+
+    #[serde(skip_serializing_if = "is_default")]
     overrides: Overrides,
 }
 
 impl Serialize for View {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { shown, time, look, overrides, left_route } = self.clone();
-        let common = Stored { route: left_route, time, look, overrides, ..Stored::default() };
+        let Self { shown, time, look, overrides, left_route, left_look } = self.clone();
+        let common =
+            Stored { route: left_route, time, look, left_look, overrides, ..Stored::default() };
         match shown {
             Shown::Menu(Visit { route, scrub, hover, press }) => {
                 Stored { route, scrub, hover, press, ..common }
@@ -58,6 +62,7 @@ impl<'de> Deserialize<'de> for View {
             hover,
             press,
             look,
+            left_look,
             overrides,
         } = Stored::deserialize(deserializer)?;
         let (shown, left_route) = match (model, template) {
@@ -73,6 +78,6 @@ impl<'de> Deserialize<'de> for View {
                 ));
             }
         };
-        Ok(Self { shown, time, look, overrides, left_route })
+        Ok(Self { shown, time, look, overrides, left_route, left_look })
     }
 }

@@ -17,6 +17,8 @@ pub struct View {
     pub overrides: Overrides,
     /// While an object is shown, the route that the menu was left on.
     pub left_route: Route,
+    /// And how it was being looked at.
+    pub left_look: Look,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +103,15 @@ impl View {
         self.visit().map_or(&self.left_route, |visit| &visit.route)
     }
 
+    /// How the menu is looked at, or was when it was left.
+    pub fn menu_look(&self) -> &Look {
+        if self.visit().is_some() { &self.look } else { &self.left_look }
+    }
+
+    pub fn menu_look_mut(&mut self) -> &mut Look {
+        if self.visit().is_some() { &mut self.look } else { &mut self.left_look }
+    }
+
     /// The same instant as the machine file alone would paint it.
     pub fn unedited(&self) -> Self {
         Self { overrides: self.overrides.unedited(), ..self.clone() }
@@ -108,14 +119,17 @@ impl View {
 
     /// This view's look and overrides on something else, at rest.
     pub fn showing(&self, shown: Shown) -> Self {
-        let left_route =
-            if matches!(shown, Shown::Menu(_)) { Route::default() } else { self.route().clone() };
+        let (left_route, left_look) = match shown {
+            Shown::Menu(_) => Default::default(),
+            _ => (self.route().clone(), self.menu_look().clone()),
+        };
         Self {
             shown,
             time: None,
             look: self.look.clone(),
             overrides: self.overrides.clone(),
             left_route,
+            left_look,
         }
     }
 

@@ -77,6 +77,51 @@ impl Edits {
             .collect()
     }
 
+    /// Each change by itself, in words too. Merging them all gives these edits again.
+    pub fn singly(&self) -> Vec<(String, Self)> {
+        let mut list = Vec::new();
+        let mut add = |words: String, change: &dyn Fn(&mut Self)| {
+            change(&mut list.push_mut((words, Self::default())).1)
+        };
+        for (keys, verb, visible) in [(&self.hide, "hide", false), (&self.show, "show", true)] {
+            for key in keys {
+                add(format!("{verb} {key}"), &|one| one.set_visible(key.clone(), visible));
+            }
+        }
+        if self.authored_order {
+            add("paint in authored order".into(), &|one| one.authored_order = true);
+        }
+        if self.shadows != Shadows::AsScreen {
+            add(format!("shadows {:?}", self.shadows).to_lowercase(), &|one| {
+                one.shadows = self.shadows
+            });
+        }
+        for reorder in &self.order {
+            add(format!("paint {reorder}"), &|one| one.order.push(reorder.clone()));
+        }
+        for (key, name) in &self.textures {
+            add(format!("texture {key} with {name}"), &|one| {
+                _ = one.textures.insert(key.clone(), name.clone())
+            });
+        }
+        for (part, pose) in &self.poses {
+            add(format!("hold {part} at {pose}"), &|one| {
+                _ = one.poses.insert(part.clone(), pose.clone())
+            });
+        }
+        list
+    }
+
+    /// Takes out each of these changes.
+    pub fn remove(&mut self, unwanted: &Self) {
+        let unwanted = unwanted.singly();
+        for change in std::mem::take(self).singly() {
+            if !unwanted.contains(&change) {
+                self.merge(&change.1);
+            }
+        }
+    }
+
     /// Drops whatever of these would override `others`, which apply before them.
     pub fn yield_to(&mut self, others: &Self) {
         self.hide.retain(|key| !others.show.contains(key));
@@ -85,6 +130,12 @@ impl Edits {
         self.poses.retain(|part, _| !others.poses.contains_key(part));
         if others.shadows != Shadows::AsScreen {
             self.shadows = Shadows::AsScreen;
+        }
+        // Moves cannot be told apart by what they override, so the others' are made again.
+        if others.authored_order {
+            self.order.clear();
+        } else if self.authored_order || !self.order.is_empty() {
+            self.order.extend(others.order.iter().cloned());
         }
     }
 

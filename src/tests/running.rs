@@ -320,7 +320,8 @@ fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
         "mm>sp".into(),
         SoundPick { name: "s_e_frontend_menu_roll".into(), shift: Secs(0.25) },
     );
-    let text = machine_edits::with_overrides(&DEMO.machine.file, &edited.overrides).unwrap();
+    let text = machine_edits::with_work(&DEMO.machine.file, &edited, &DEMO.machine.file.projection)
+        .unwrap();
     assert!(text.contains("# Do not reorder the pillars"));
     let saved = open(&[], true, Some(&text));
     assert_eq!(

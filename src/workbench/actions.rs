@@ -3,7 +3,7 @@
 use super::command::{Command, Dialog, Purpose, Tool};
 use super::layout::Layout;
 use super::pane::Pane;
-use super::state::{LAST_VIEW, State};
+use super::state::State;
 use crate::machine::route::Route;
 use crate::scene::Look;
 use crate::units::Secs;
@@ -65,12 +65,9 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
-    list.add("Reopen the view I last quit on", || {
-        Command::Open(state.project.home.join(LAST_VIEW))
-    });
-    list.add("Save the view…", || Command::Ask(Purpose::View)).key(CTRL, Key::S);
-    list.add("Save edits to a machine file…", || Command::Ask(Purpose::Machine))
-        .key(CTRL_SHIFT, Key::S);
+    list.add("Save", || Command::Save).key(CTRL, Key::S);
+    list.add("Save as…", || Command::Ask(Purpose::Machine)).key(CTRL_SHIFT, Key::S);
+    list.add("Save the view…", || Command::Ask(Purpose::View)).key(CTRL, Key::E);
     list.add("Save the picture…", || Command::Ask(Purpose::Picture)).key(CTRL, Key::P);
     list.add("Export an animated PNG…", || Command::Ask(Purpose::Animation)).enabled =
         state.length() > Secs::ZERO;
@@ -143,6 +140,7 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled = !state.project.undo.is_empty();
     list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled =
         !state.project.redo.is_empty();
+    list.add("List my changes", || Command::Reveal(Pane::Changes));
     list.add("Drop all my edits", || Command::Edit(Default::default())).enabled =
         state.project.view.overrides != Default::default();
     list.1 = Group::Play;

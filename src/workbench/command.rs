@@ -11,6 +11,7 @@ use crate::interface::Widget;
 use crate::machine::route::Route;
 use crate::object::Act;
 use crate::probe::receipts::{Measure, Receipt, Receipts};
+use crate::project::changes::Change;
 use crate::project::{Overrides, Reference, Scrub, Selection, Shown, Stage, View};
 use crate::scene::Look;
 use crate::session::export::Clips;
@@ -30,7 +31,13 @@ pub enum Command {
     ShowPlace(Place),
     /// Asks for a path, then does it.
     Ask(Purpose),
+    /// Asks first, if it would replace a file that is not the open one.
     Write(Purpose, PathBuf),
+    /// Keeps a copy of the file that is there, then writes.
+    Replace(Purpose, PathBuf),
+    /// Writes the user's work to the machine file.
+    Save,
+    Revert(Change),
 
     // What is shown.
     Go(Route, Option<Secs>),
@@ -161,6 +168,7 @@ pub enum Purpose {
 #[derive(Clone)]
 pub enum Dialog {
     Path(Purpose),
+    Replace(Purpose, PathBuf),
     LayoutName,
     Palette,
     Keys,

@@ -5,10 +5,10 @@ use super::command::{Command, Dialog, Purpose};
 use super::jobs::Query;
 use super::state::State;
 use super::widgets::{self, WARN};
-use crate::disk::typed_path;
+use crate::disk::{self, typed_path};
 use crate::sources::installs;
 use egui::{Key, Modifiers, TextEdit, Ui};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -100,27 +100,14 @@ impl Dialogs {
         }
         let entered = self.field_ui(ui, "Path", "Type or paste a path");
         let path = typed_path(&self.typed);
-        let (is_blank, replaces) = (self.typed.trim().is_empty(), !opens && path.is_file());
+        let is_blank = self.typed.trim().is_empty();
         let is_ready = !is_blank && (!opens || path.exists());
-        if replaces || (!is_blank && !is_ready) {
-            ui.colored_label(
-                WARN,
-                if replaces {
-                    "That file exists, and will be replaced."
-                } else {
-                    "There is nothing at that path."
-                },
-            );
+        if !is_blank && !is_ready {
+            ui.colored_label(WARN, "There is nothing at that path.");
         }
         let mut picked = ui
             .horizontal(|ui| {
-                let verb = if opens {
-                    "Open it"
-                } else if replaces {
-                    "Replace"
-                } else {
-                    "Save"
-                };
+                let verb = if opens { "Open it" } else { "Save" };
                 let clicked = ui.add_enabled(is_ready, egui::Button::new(verb)).clicked();
                 self.browse_ui(ui, state, purpose)
                     .or((clicked || (entered && is_ready)).then_some(path))
@@ -184,7 +171,7 @@ impl Dialogs {
                     state.sources.machine_path.clone()
                 }
                 Dialog::Path(Purpose::Open) => None,
-                Dialog::Path(purpose) => Some(crate::disk::absolute(purpose.words().1.as_ref())),
+                Dialog::Path(purpose) => Some(suggested_path(state, purpose)),
                 _ => None,
             };
             (self.typed, self.cursor, self.browsing) =
@@ -194,6 +181,7 @@ impl Dialogs {
             ui.set_width(if matches!(dialog, Dialog::Keys) { 720.0 } else { 520.0 });
             let command = match dialog {
                 Dialog::Path(purpose) => self.path_ui(ui, state, purpose),
+                Dialog::Replace(purpose, path) => replace_ui(ui, purpose, path),
                 Dialog::Palette => self.palette_ui(ui, actions),
                 Dialog::Keys => keys_ui(ui, actions),
                 Dialog::LayoutName => {
@@ -215,6 +203,41 @@ impl Dialogs {
             out.extend([Command::Dialog(None)].into_iter().chain(command));
         }
     }
+}
+
+fn replace_ui(ui: &mut Ui, purpose: &Purpose, path: &Path) -> Option<Command> {
+    ui.heading("Replace this file?");
+    ui.label(widgets::legible(ui, &path.display().to_string()));
+    ui.weak("A copy of it is kept beside it, with .bak added to its name.");
+    ui.horizontal(|ui| {
+        let replaces = ui
+            .button("Replace it")
+            .clicked()
+            .then(|| Command::Replace(purpose.clone(), path.into()));
+        replaces
+            .or(ui.button("Choose another name").clicked().then(|| Command::Ask(purpose.clone())))
+    })
+    .inner
+}
+
+/// A name that replaces nothing. A picture or a model is named after what it shows.
+fn suggested_path(state: &State, purpose: &Purpose) -> PathBuf {
+    let usual = Path::new(purpose.words().1);
+    let subject = match (purpose, &state.present, state.stage()) {
+        (Purpose::Picture | Purpose::Animation, Some(present), _) => {
+            Some(present.scope.name().replace('>', "-to-"))
+        }
+        (Purpose::Gltf(view, _), _, Some(stage)) => {
+            stage.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
+        }
+        _ => None,
+    };
+    let stem = subject.unwrap_or_else(|| crate::sources::stem(purpose.words().1).into());
+    let stem = stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
+    let named = |stem: &str| {
+        disk::absolute(&Path::new(stem).with_extension(usual.extension().unwrap_or_default()))
+    };
+    disk::unused_name(&named(&stem), |number| named(&format!("{stem}-{number}")))
 }
 
 fn keys_ui(ui: &mut Ui, actions: &[Action]) -> Option<Command> {

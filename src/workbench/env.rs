@@ -20,6 +20,7 @@ use crate::object::fitting::Fitting;
 use crate::probe::catalogue::{self, Entry};
 use crate::probe::receipts::Measure;
 use crate::probe::screenshot::Screenshot;
+use crate::project::Scope;
 use crate::project::{Hero, Overlay, Overrides, Plan, Reference, Selection, Stage};
 use crate::rig::Posed;
 use crate::rig::ownership::{self, Owner};
@@ -169,7 +170,15 @@ impl<'a> Env<'a> {
     /// A screen's name, as the user may have changed it.
     pub fn title(&self, row: &Row) -> String {
         let renamed = self.state.project.view.overrides.names.get(&row.id());
-        renamed.map_or_else(|| row.title(), |name| format!("{name} ({})", row.code()))
+        let title = renamed.map_or_else(|| row.title(), |name| format!("{name} ({})", row.code()));
+        if self.has_own_edits(&Scope::Row(row.id())) { format!("{title} *") } else { title }
+    }
+
+    /// Saved or not.
+    pub fn has_own_edits(&self, scope: &Scope) -> bool {
+        let both =
+            [scope.saved_in(&self.machine.file), self.state.project.view.overrides.edits_of(scope)];
+        both.into_iter().flatten().any(|edits| !crate::disk::is_default(edits))
     }
 
     /// The selected mesh as it stands now; in its rest pose if this screen does not draw it.

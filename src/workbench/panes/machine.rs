@@ -5,7 +5,7 @@ use crate::content::Content;
 use crate::formats::Kind;
 use crate::probe::definition;
 use crate::project::Hero;
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, Columns, picked};
@@ -32,8 +32,8 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
     ui.horizontal_wrapped(|ui| {
         let about =
             "Writes the edits of every screen and transition, and your sounds, names and variants.";
-        if ui.button("Save edits…").on_hover_text(about).clicked() {
-            env.send(Command::Ask(Purpose::Machine));
+        if ui.button("Save edits").on_hover_text(about).clicked() {
+            env.send(Command::Save);
         }
         if env.state.sources.machine_path.is_some() && ui.button("Use the built-in").clicked() {
             env.send(Command::UseMachineFile(None));

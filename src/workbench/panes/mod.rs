@@ -4,6 +4,7 @@ mod archives;
 mod atlas;
 mod audit;
 mod bones;
+mod changes;
 mod check;
 mod clips;
 mod curves;
@@ -57,6 +58,7 @@ panes! {
     Atlas atlas,
     Text text,
     Draws draws,
+    Changes changes,
     Why why,
     Swaps swaps,
     Reference reference,

@@ -42,7 +42,13 @@ impl State {
             Command::ShowPlace(place) => self.show_file(place),
             Command::FileRead(opened) => self.take_file(opened),
             Command::Ask(purpose) => self.dialog = Some(Dialog::Path(purpose)),
-            Command::Write(purpose, path) => self.write(purpose, path)?,
+            Command::Write(purpose, path) => self.ask_to_write(purpose, path)?,
+            Command::Replace(purpose, path) => {
+                crate::disk::back_up(&path)?;
+                self.write(purpose, path)?;
+            }
+            Command::Save => self.save()?,
+            Command::Revert(change) => self.revert(change)?,
 
             Command::Go(route, time) => self.go(route, time),
             Command::Run(route) => self.run(route),
@@ -90,15 +96,13 @@ impl State {
             Command::Pin(name, measure) => self.pin(name, measure),
             Command::Pinned(receipt) => {
                 self.say(format!("Pinned \"{}\". It is in the Receipts pane.", receipt.name));
-                self.project.receipts.list.push(*receipt);
-                self.project.keep_receipts()?;
+                self.project.change_receipts(|list| list.push(*receipt))?;
             }
             Command::Unpin(index) => {
-                self.project
-                    .receipts
-                    .list
-                    .drain(index..self.project.receipts.list.len().min(index + 1));
-                self.project.keep_receipts()?;
+                let unwanted = self.project.receipts.list.get(index).cloned();
+                self.project.change_receipts(|list| {
+                    _ = list.extract_if(.., |receipt| Some(&*receipt) == unwanted.as_ref()).next()
+                })?;
             }
 
             Command::Dialog(dialog) => self.dialog = dialog,

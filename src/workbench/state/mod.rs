@@ -8,6 +8,7 @@ mod playback;
 mod present;
 mod project;
 mod reference;
+mod saving;
 mod sources;
 mod writing;
 

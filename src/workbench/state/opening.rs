@@ -3,9 +3,10 @@
 use super::sources::{Open, Waiting};
 use super::{State, files};
 use crate::formats::Kind;
-use crate::machine::file::MachineFile;
+use crate::machine::file::{MachineFile, Projection};
 use crate::probe::receipts::Receipts;
 use crate::project::{Stage, ViewFile, idle};
+use crate::scene::Look;
 use crate::sources::Opening;
 use crate::workbench::Start;
 use crate::workbench::command::{Command, Load};
@@ -78,6 +79,7 @@ impl State {
             self.for_window.push(Command::Reveal(Pane::Receipts));
         } else {
             let file = ViewFile::load(path)?;
+            self.project.note_open_view(path);
             self.sources.machine_path.clone_from(&file.machine);
             let names_sources = file.sources != Opening::default();
             self.load(
@@ -160,6 +162,7 @@ impl State {
                 ))
             });
         }
+        self.follow_projection(&stage.machine.file.projection);
         let preview =
             self.sources.open.take().map(|old| files::find_again(old, &stage)).unwrap_or_default();
         let music = stage.machine.music(&mut problems);
@@ -175,8 +178,27 @@ impl State {
         }
     }
 
+    /// Takes over what a new machine file changes about how the menu is looked at.
+    fn follow_projection(&mut self, new: &Projection) {
+        let (in_use, usual) =
+            (self.stage().map(|stage| stage.machine.file.clone()), Projection::default());
+        let old = in_use.as_ref().map_or(&usual, |file| &file.projection);
+        let look = self.project.view.menu_look_mut();
+        look.scale.take_if(|_| new.scale != old.scale);
+        if new.lit != old.lit {
+            look.lit = new.lit;
+        }
+        if new.depth != old.depth {
+            look.depth = new.depth;
+        }
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.stage().is_none() || self.jobs.running().any(|job| job.0 == OPENING)
+    }
+
     fn when_loaded(&mut self, later: Waiting) {
-        if self.stage().is_none() || self.jobs.running().any(|job| job.0 == OPENING) {
+        if self.is_loading() {
             self.sources.waiting.push(later);
         } else {
             self.carry_out(later);
@@ -200,6 +222,16 @@ impl State {
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
                 self.project.undo.extend((old != self.project.view.overrides).then_some(old));
+                // Another machine file was asked for along with the view.
+                if let Some(stage) =
+                    self.stage().cloned().filter(|_| file.machine != self.sources.machine_path)
+                {
+                    let look = self.project.view.menu_look_mut();
+                    *look = Look {
+                        scale: look.scale,
+                        ..stage.machine.file.projection.applied_to(look)
+                    };
+                }
                 (self.focus.selection, self.playback.playing) = (file.selection, false);
                 self.focus.shows_weights = self.project.view.visit().is_none();
                 self.refresh();

@@ -1,14 +1,15 @@
 //! The user's work in this window: the view with its undo, the settings and the receipts.
 
+use crate::disk;
 use crate::formats::picture::Picture;
 use crate::machine::route::Route;
-use crate::probe::receipts::Receipts;
+use crate::probe::receipts::{Receipt, Receipts};
 use crate::project::{Overrides, Shown, View};
 use crate::scene::Look;
 use crate::workbench::settings::{Settings, read_or_set_aside};
 use anyhow::Result;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The view is kept here on quitting, so that no experiment is lost.
@@ -26,11 +27,12 @@ pub struct Project {
     pub redo: Vec<Overrides>,
     /// A drag is one edit, however many frames it lasts.
     pub(super) is_mid_edit: bool,
-    /// How the menu was looked at before an object took its place.
-    menu_look: Look,
+
     pub receipts: Receipts,
     /// A receipts file that was opened, and its name.
     pub opened_receipts: Option<(String, Receipts)>,
+    /// The view that was last opened or saved, and what its file held then.
+    open_view: Option<(PathBuf, String)>,
     /// Screenshots by path; none while one is being read.
     pub(super) pictures: HashMap<PathBuf, Option<Result<Arc<Picture>, String>>>,
 }
@@ -72,22 +74,39 @@ impl Project {
 
     /// Shows the menu at rest on a route, as it was last looked at.
     pub fn go(&mut self, route: Route) {
-        if self.view.visit().is_none() {
-            self.view.look = self.menu_look.clone();
-        }
-        self.view = self.view.elsewhere(route, None);
+        self.view =
+            View { look: self.view.menu_look().clone(), ..self.view.elsewhere(route, None) };
     }
 
     /// Shows an object, lit and on its ground.
     pub fn show(&mut self, shown: Shown) {
-        if self.view.visit().is_some() {
-            let look = Look { lit: true, ground: true, ..self.view.look.for_model() };
-            self.menu_look = std::mem::replace(&mut self.view.look, look);
-        }
+        let leaves_the_menu = self.view.visit().is_some();
         self.view = self.view.showing(shown);
+        if leaves_the_menu {
+            self.view.look = Look { lit: true, ground: true, ..self.view.look.for_model() };
+        }
     }
 
-    pub fn keep_receipts(&self) -> Result<()> {
-        self.receipts.save(&self.home.join(RECEIPTS))
+    pub fn note_open_view(&mut self, path: &Path) {
+        self.open_view = disk::read_text(path).ok().map(|text| (path.into(), text));
+    }
+
+    /// False too if another program has written it since.
+    pub fn is_open_view(&self, path: &Path) -> bool {
+        self.open_view.as_ref().is_some_and(|(open, text)| {
+            disk::is_same_file(open, path) && disk::read_text(path).is_ok_and(|now| now == *text)
+        })
+    }
+
+    /// Starts from what is on disk now, so that another window's receipts stay.
+    pub fn change_receipts(&mut self, change: impl FnOnce(&mut Vec<Receipt>)) -> Result<()> {
+        let (path, _turn) = (self.home.join(RECEIPTS), disk::wait_for_turn(&self.home));
+        if path.exists()
+            && let Ok(stored) = read_or_set_aside(&path, |path| Receipts::load(Some(path)))
+        {
+            self.receipts = stored;
+        }
+        change(&mut self.receipts.list);
+        self.receipts.save(&path)
     }
 }

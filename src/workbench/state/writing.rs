@@ -4,12 +4,12 @@ use super::State;
 use crate::disk;
 use crate::probe::receipts::{Measure, Receipt, report};
 use crate::probe::tables;
-use crate::project::{Overrides, ViewFile, machine_edits};
+use crate::project::ViewFile;
 use crate::render::Painter;
 use crate::session::export;
 use crate::sources::extract;
-use crate::workbench::command::{Command, Purpose};
-use anyhow::{Context, Result, bail};
+use crate::workbench::command::{Command, Dialog, Purpose};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
 
 impl State {
@@ -36,47 +36,39 @@ impl State {
         });
     }
 
-    pub(super) fn write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
-        if let Purpose::Open = purpose {
-            return self.open(&path);
+    /// Asks first if that would replace a file other than the one that is open.
+    pub(super) fn ask_to_write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
+        let is_open = match purpose {
+            Purpose::Open => return self.open(&path),
+            Purpose::Machine => self.is_machine_file(&path),
+            Purpose::View => self.project.is_open_view(&path),
+            _ => false,
+        };
+        let sources = self.stage().into_iter().flat_map(|stage| &stage.content.sources().list);
+        ensure!(
+            !sources.map(|source| &source.path).any(|source| disk::is_same_file(source, &path)),
+            "cannot save {}: it is open as a source",
+            path.display()
+        );
+        if is_open || !path.is_file() || matches!(purpose, Purpose::Extract(_)) {
+            return self.write(purpose, path);
         }
+        self.dialog = Some(Dialog::Replace(purpose, path));
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
         let stage = self.stage().context("nothing is open")?.clone();
         let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
         match purpose {
             Purpose::Open | Purpose::Picture => self.for_window.push(Command::Write(purpose, path)),
             Purpose::View => {
                 self.view_file().save(&path)?;
+                self.project.note_open_view(&path);
                 self.project.settings.remember(&disk::absolute(&path));
                 self.say(saved);
             }
-            Purpose::Machine => {
-                if self.sources.machine_error.is_some()
-                    && self.sources.machine_path == Some(disk::absolute(&path))
-                {
-                    bail!(
-                        "{} has edits that do not load; mend them first, or save under another name",
-                        path.display()
-                    );
-                }
-                disk::save(
-                    &path,
-                    machine_edits::with_overrides(&stage.machine.file, &view.overrides)?.as_bytes(),
-                )?;
-                // They are in the file now, and would otherwise apply twice.
-                let Overrides { objects, solo, paint_up_to, clip_sounds, hero, .. } =
-                    view.overrides;
-                self.apply(Command::Edit(Overrides {
-                    objects,
-                    solo,
-                    paint_up_to,
-                    clip_sounds,
-                    hero,
-                    ..Overrides::default()
-                }));
-                self.apply(Command::UseMachineFile(Some(disk::absolute(&path))));
-                self.project.settings.remember(&disk::absolute(&path));
-                self.say(saved);
-            }
+            Purpose::Machine => self.save_machine(&path)?,
             Purpose::Table(_, value) => {
                 disk::save(&path, tables::to_json(&value)?.as_bytes()).map(|()| self.say(saved))?
             }

@@ -129,7 +129,7 @@ fn a_view_saved_by_keys_reopens_from_the_recent_list() {
     desk.click_picture(322.0, 499.0);
     let (view, path) = (desk.state().project.view.clone(), desk.home.path().join("мой вид.toml"));
     assert!(desk.moment().row == "sp>lg" && (desk.state().time().0 - 2.0 / 12.0).abs() < 1e-4);
-    desk.press(Modifiers::COMMAND, Key::S);
+    desk.press(Modifiers::COMMAND, Key::E);
     desk.give_path(&path);
     desk.press(Modifiers::COMMAND, Key::P);
     desk.give_path(&path.with_extension("png"));

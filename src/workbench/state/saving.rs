@@ -1,0 +1,94 @@
+//! Saving the user's work to a machine file, and taking it out again.
+
+use super::State;
+use crate::disk;
+use crate::machine::file::MachineFile;
+use crate::project::changes::{self, Change, Standing, What};
+use crate::project::machine_edits;
+use crate::workbench::command::{Command, Purpose};
+use anyhow::{Context, Result};
+use std::path::Path;
+use std::sync::Arc;
+
+impl State {
+    fn machine_file(&self) -> Result<Arc<MachineFile>> {
+        Ok(self.stage().context("nothing is open")?.machine.file.clone())
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        // Between saving and reloading, the look is ahead of the file that is in use.
+        let stage = self.stage().filter(|_| !self.is_loading());
+        stage.is_some_and(|stage| {
+            !changes::unsaved(&stage.machine.file, &self.project.view).is_empty()
+        })
+    }
+
+    pub fn title(&self) -> String {
+        let file = self.sources.machine_path.as_deref().map(disk::file_name);
+        let unsaved = self.has_unsaved_work().then(|| "unsaved changes".into());
+        let parts: Vec<_> = file.into_iter().chain(unsaved).chain(["Siegescope".into()]).collect();
+        crate::formats::text::printable(&parts.join(" - "))
+    }
+
+    pub(super) fn is_machine_file(&self, path: &Path) -> bool {
+        self.sources.machine_path.as_deref().is_some_and(|open| disk::is_same_file(open, path))
+    }
+
+    /// To the open machine file; with none, it asks for a name.
+    pub(super) fn save(&mut self) -> Result<()> {
+        match self.sources.machine_path.clone() {
+            Some(path) => self.save_machine(&path),
+            None => {
+                self.apply(Command::Ask(Purpose::Machine));
+                Ok(())
+            }
+        }
+    }
+
+    /// Starts from what is on disk now, so that what another window or an editor saved stays.
+    fn rewrite(
+        &mut self,
+        path: &Path,
+        change: impl FnOnce(&MachineFile) -> Result<String>,
+    ) -> Result<()> {
+        let _turn = disk::wait_for_turn(&self.project.home);
+        let file = if self.is_machine_file(path) {
+            MachineFile::load(Some(path))
+                .context("mend the machine file first, or save under another name")?
+                .into()
+        } else {
+            self.machine_file()?
+        };
+        disk::save(path, change(&file)?.as_bytes())?;
+        self.apply(Command::UseMachineFile(Some(disk::absolute(path))));
+        Ok(())
+    }
+
+    pub(super) fn save_machine(&mut self, path: &Path) -> Result<()> {
+        let (in_use, view) = (self.machine_file()?, self.project.view.clone());
+        self.rewrite(path, |file| machine_edits::with_work(file, &view, &in_use.projection))?;
+        // The rest is in the file now, where undoing could not reach it.
+        self.project.view.overrides = view.overrides.unsavable(&in_use);
+        self.project.undo.clear();
+        self.project.redo.clear();
+        self.project.settings.remember(&disk::absolute(path));
+        self.say(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    pub(super) fn revert(&mut self, change: Change) -> Result<()> {
+        let mut view = self.project.view.clone();
+        if let (Standing::Saved, What::Override(one)) = (change.standing, &change.what) {
+            let path = self.sources.machine_path.clone().context("no machine file is open")?;
+            self.rewrite(&path, |file| machine_edits::without(file, one))?;
+            // Undoing brings it back, as an unsaved change.
+            view.overrides.restore(one);
+            self.project.undo.push(view.overrides);
+        } else {
+            changes::revert(&change.what, &*self.machine_file()?, &mut view);
+            *self.project.view.menu_look_mut() = view.menu_look().clone();
+            self.project.edit(view.overrides);
+        }
+        Ok(())
+    }
+}
