@@ -34,10 +34,7 @@ pub fn forget(path: &Path) {
 /// Files are compared and not their names, so links and other spellings are caught too.
 pub(super) fn refuse_to_replace(output: &Path) -> Result<()> {
     let Some(inputs) = inputs().filter(|_| output.is_file()) else { return Ok(()) };
-    let is_output = |input: &&PathBuf| {
-        input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
-    };
-    match inputs.iter().find(is_output) {
+    match inputs.iter().find(|input| super::is_same_file(input, output)) {
         Some(input) => bail!(
             "it would replace {}, which this command reads; choose another name",
             input.display()

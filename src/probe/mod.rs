@@ -10,6 +10,7 @@ pub mod decoder;
 pub mod definition;
 pub mod fit;
 pub mod identify;
+pub mod jumps;
 pub mod matcher;
 pub mod pixel;
 

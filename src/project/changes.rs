@@ -84,7 +84,11 @@ impl List {
         let (saved, switch) = (&file.projection, |on| if on { "on" } else { "off" });
         let scale = look.scale.unwrap_or(saved.scale);
         for (differs, words, what) in [
-            (scale != saved.scale, format!("scale {scale:.2} px per unit"), What::Scale),
+            (
+                (scale - saved.scale).abs() > 0.001,
+                format!("scale {scale:.2} px per unit"),
+                What::Scale,
+            ),
             (look.lit != saved.lit, format!("lights {}", switch(look.lit)), What::Lighting),
             (
                 look.depth != saved.depth,

@@ -1,6 +1,7 @@
 //! Every draw in painting order, and what changing that order or its masks does.
 
 use super::Env;
+use super::scope::ScopeLine;
 use crate::probe::advice::{self, Advice};
 use crate::probe::tables;
 use crate::project::{Overrides, Reference, Selection, View};
@@ -20,6 +21,7 @@ type Question = (Same<Frame>, Overrides, Option<Reference>);
 
 #[derive(Default)]
 pub struct Draws {
+    scope: ScopeLine,
     omits_masked: bool,
     advice: Query<Question, Option<Advice>>,
     seen: Changed<Option<DrawKey>>,
@@ -211,6 +213,11 @@ impl Draws {
             .frame(egui::Frame::new().inner_margin(2))
             .exact_size(98.0)
             .show(ui, |ui| self.advice_ui(ui, env));
+        // Below the list, so that a warning does not move the rows under the pointer.
+        egui::Panel::bottom("scope")
+            .frame(egui::Frame::new().inner_margin(2))
+            .resizable(false)
+            .show(ui, |ui| self.scope.show(ui, env));
         let (frame, key) = (env.frame, env.state.focus.selection.key());
         if frame.draws.is_empty() {
             return widgets::hint(ui, "Nothing is drawn.");

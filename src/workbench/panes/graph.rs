@@ -5,6 +5,7 @@ use crate::formats::picture::Picture;
 use crate::machine::condition::Choices;
 use crate::machine::file::{MachineFile, Row};
 use crate::machine::route::Route;
+use crate::project::Scope;
 use crate::project::View;
 use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
@@ -148,7 +149,11 @@ impl Graph {
                 ui,
                 ui.painter(),
                 rect.left_bottom() + vec2(2.0, -13.0),
-                screen.code(),
+                &format!(
+                    "{}{}",
+                    screen.code(),
+                    if env.has_own_edits(&Scope::Row(screen.id())) { " *" } else { "" }
+                ),
                 BRASS,
             );
             let response = widgets::named(

@@ -19,6 +19,7 @@ mod problems;
 mod receipts;
 mod reference;
 mod ruler;
+mod scope;
 mod sounds;
 mod subsets;
 mod swaps;

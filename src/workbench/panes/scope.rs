@@ -1,0 +1,63 @@
+//! The line above the draws that says where an edit belongs, and carries it further.
+
+use super::Env;
+use crate::probe::jumps::{self, Jump};
+use crate::project::{Overrides, Scope};
+use crate::workbench::jobs::Query;
+use crate::workbench::widgets::{self, WARN};
+use egui::{Button, Ui};
+
+#[derive(Default)]
+pub struct ScopeLine {
+    jumps: Query<(Scope, Overrides), Vec<Jump>>,
+}
+
+fn spread_ui(ui: &mut Ui, env: &mut Env, label: &str, to: &[Scope]) {
+    let (file, from) = (&env.machine.file, &env.present.scope);
+    let button = ui.add_enabled(env.has_own_edits(from), Button::new(label).small());
+    let about = format!("Make the edits of {} there too", from.name());
+    if button.on_hover_text(about).on_disabled_hover_text("There are no edits here yet").clicked() {
+        env.edit(|overrides| overrides.spread(file, from, to));
+    }
+}
+
+impl ScopeLine {
+    fn jumps_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (stage, view, scope) =
+            (env.stage.clone(), env.state.project.view.clone(), env.present.scope.clone());
+        let key = (scope.clone(), Overrides { paint_up_to: None, ..view.overrides.clone() });
+        let work = move |_: &_| {
+            let row = stage.machine.file.rows().find(|row| scope == Scope::Row(row.id()));
+            row.map(|row| jumps::around(&stage, &view, row)).unwrap_or_default()
+        };
+        let found = self.jumps.get(&env.asker, key, work).ready().unwrap_or_default();
+        let Some(worst) = found.first() else { return };
+        let more = match found.len() - 1 {
+            0 => String::new(),
+            count => format!(", and {count} more"),
+        };
+        let each =
+            |jump: &Jump| format!("{}: {:.1}% of the picture", jump.place(), jump.share * 100.0);
+        ui.colored_label(
+            WARN,
+            widgets::legible(ui, &format!("The picture jumps at {}{more}.", worst.place())),
+        )
+        .on_hover_ui(|ui| {
+            found.iter().for_each(|jump| _ = ui.label(widgets::legible(ui, &each(jump))))
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let (file, scope) = (&env.machine.file, &env.present.scope);
+        ui.horizontal_wrapped(|ui| {
+            ui.label(widgets::legible(ui, &format!("Edits apply to {}", scope.name())));
+            let Scope::Row(id) = scope else { return };
+            let transitions: Vec<_> = file.touching(id).map(|row| Scope::Row(row.id())).collect();
+            if !transitions.is_empty() {
+                spread_ui(ui, env, "and its transitions", &transitions);
+            }
+            spread_ui(ui, env, "everywhere", &[Scope::Everywhere]);
+        });
+        self.jumps_ui(ui, env);
+    }
+}
