@@ -5,11 +5,9 @@ use super::dialogs::Dialogs;
 use super::env::{Env, Shared};
 use super::layout::{self, Layout};
 use super::pane::Pane;
-use super::panes::DraggedSound;
-use super::panes::Panes;
+use super::panes::{DraggedSound, Panes};
 use super::screen::Screen;
-use super::settings::Settings;
-use super::state::{LAST_VIEW, State};
+use super::state::State;
 use super::{Start, actions, bars, transport, widgets};
 use crate::disk;
 use crate::formats::picture::Picture;
@@ -28,8 +26,8 @@ pub struct Workbench {
     shared: Shared,
     presets: Vec<Layout>,
     dialogs: Dialogs,
-    /// What is on disk, so that settings are written only when they change.
-    saved: Settings,
+    /// As the window was last told.
+    title: String,
 }
 
 struct Dock<'a, 'b> {
@@ -92,7 +90,7 @@ impl Workbench {
     pub fn new(ctx: &egui::Context, home: PathBuf, start: Start, layout: Option<Layout>) -> Self {
         widgets::install_theme(ctx);
         let mut state = State::new(ctx, home);
-        let (saved, presets) = (state.project.settings.clone(), Layout::presets());
+        let presets = Layout::presets();
         let layout =
             layout.or(state.project.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
         state.start(start);
@@ -106,7 +104,7 @@ impl Workbench {
             shared: Shared::default(),
             presets,
             dialogs: Dialogs::default(),
-            saved,
+            title: String::new(),
         }
     }
 
@@ -170,8 +168,12 @@ impl Workbench {
         }
         let is_dragging = ctx.input(|input| input.pointer.any_down());
         self.state.end_frame(is_dragging);
-        if !is_dragging && !self.state.playback.playing {
-            self.keep_settings();
+        self.state.project.settings.layout = Some(Layout::of(&self.layout_name, &self.tree));
+        self.state.keep(ctx.input(|input| input.time));
+        let title = self.state.title();
+        if title != self.title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
         }
     }
 
@@ -196,23 +198,8 @@ impl Workbench {
         Ok(())
     }
 
-    fn keep_settings(&mut self) {
-        self.state.project.settings.layout = Some(Layout::of(&self.layout_name, &self.tree));
-        if self.state.project.settings != self.saved {
-            self.saved = self.state.project.settings.clone();
-            self.saved
-                .save(&self.state.project.home)
-                .unwrap_or_else(|error| self.state.fail(&error));
-        }
-    }
-
     pub fn close(&mut self) {
-        self.keep_settings();
-        // An untouched view is not worth replacing the one that was kept before.
-        if self.state.project.view != Default::default()
-            && let Err(error) =
-                self.state.view_file().save(&self.state.project.home.join(LAST_VIEW))
-        {
+        if let Err(error) = self.state.keep_on_quitting() {
             eprintln!("warning: {error:#}");
         }
     }

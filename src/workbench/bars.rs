@@ -24,6 +24,16 @@ fn files_ui(ui: &mut Ui, files: &[PathBuf], out: &mut Vec<Command>) {
     }
 }
 
+fn other_work_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let paths = state.other_work();
+    ui.weak(if paths.is_empty() {
+        "No other window has left any."
+    } else {
+        "From other windows and replaced views, newest first"
+    });
+    egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| files_ui(ui, &paths, out));
+}
+
 fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
     for action in actions.iter().filter(|action| action.group == group) {
         let keys = action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
@@ -38,6 +48,7 @@ fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &m
             ui.add_enabled_ui(!state.project.settings.recent.is_empty(), |ui| {
                 ui.menu_button("Recent", |ui| files_ui(ui, &state.project.settings.recent, out))
             });
+            ui.menu_button("Other work in progress", |ui| other_work_ui(ui, state, out));
             if ui.button("Quit").clicked() {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
             }

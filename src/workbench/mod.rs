@@ -19,6 +19,7 @@ mod state;
 mod tests;
 mod transport;
 mod widgets;
+mod work;
 
 use crate::render::Painter;
 use crate::sources::Opening;
@@ -82,6 +83,11 @@ impl Profile {
 }
 
 impl eframe::App for Window {
+    /// Runs while the window is minimised too.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.workbench.state.keep(ctx.input(|input| input.time));
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         self.workbench.screen.register(|texture| frame.register_native_glow_texture(texture));
         self.workbench.show(ui);

@@ -75,6 +75,20 @@ pub fn read_or_set_aside<T: Default>(
     })
 }
 
+fn carry<T: Clone + PartialEq>(before: &T, now: &T, stored: &mut T) {
+    if before != now {
+        stored.clone_from(now);
+    }
+}
+
+type References = BTreeMap<String, Reference>;
+
+fn carry_each(before: &References, now: &References, stored: &mut References) {
+    stored.retain(|name, theirs| now.contains_key(name) || before.get(name) != Some(theirs));
+    let changed = now.iter().filter(|&(name, ours)| before.get(name) != Some(ours));
+    stored.extend(changed.map(|(name, ours)| (name.clone(), ours.clone())));
+}
+
 impl Settings {
     pub fn path(home: &Path) -> PathBuf {
         home.join("settings.json")
@@ -87,8 +101,24 @@ impl Settings {
         Ok(Self { version: VERSION, volume: settings.volume.clamp(0.0, 1.0), ..settings })
     }
 
-    pub fn save(&self, home: &Path) -> Result<()> {
-        disk::save(&Self::path(home), serde_json::to_string_pretty(self)?.as_bytes())
+    /// Writes what differs from `before` into the file as it is now, which another window may
+    /// have changed.
+    pub fn save_changes(&self, before: &Self, home: &Path) -> Result<()> {
+        let (path, _turn) = (Self::path(home), disk::wait_for_turn(home));
+        let mut stored = read_or_set_aside(&path, Self::load).unwrap_or_else(|_| before.clone());
+        carry(&before.layout, &self.layout, &mut stored.layout);
+        carry(&before.volume, &self.volume, &mut stored.volume);
+        carry(&before.music, &self.music, &mut stored.music);
+        carry_each(&before.references, &self.references, &mut stored.references);
+        carry_each(
+            &before.object_references,
+            &self.object_references,
+            &mut stored.object_references,
+        );
+        if before.recent != self.recent {
+            self.recent.iter().rev().for_each(|path| stored.remember(path));
+        }
+        disk::save(&path, serde_json::to_string_pretty(&stored)?.as_bytes())
     }
 
     pub fn reference(&self, subject: &Subject) -> Option<&Reference> {

@@ -3,6 +3,7 @@
 mod apply;
 mod files;
 mod going;
+mod keeping;
 mod opening;
 mod playback;
 mod present;
@@ -13,7 +14,7 @@ mod sources;
 mod writing;
 
 pub use present::Present;
-pub use project::LAST_VIEW;
+
 pub use sources::Preview;
 
 use super::command::{Command, Dialog, Tool};
@@ -22,6 +23,7 @@ use crate::machine::route::Route;
 use crate::project::{Selection, Stage};
 use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
+use keeping::Keeper;
 use playback::Playback;
 use present::Inputs;
 use project::Project;
@@ -57,12 +59,14 @@ pub struct State {
     pub dialog: Option<Dialog>,
     /// Commands for the window itself, such as revealing a pane.
     pub for_window: Vec<Command>,
+    keeper: Keeper,
 }
 
 impl State {
     pub fn new(ctx: &egui::Context, home: PathBuf) -> Self {
         let (project, trouble) = Project::open(home);
         Self {
+            keeper: Keeper::new(&project.home, &project.settings),
             sources: Sources::default(),
             project,
             playback: Playback::default(),

@@ -26,6 +26,9 @@ impl State {
         self.sources.opening.paths.iter_mut().for_each(|path| *path = disk::absolute(path));
         let wanted_demo = self.sources.opening.demo;
         start.paths.into_iter().for_each(|path| self.apply(Command::Open(path)));
+        let names_a_view =
+            self.sources.waiting.iter().any(|later| matches!(later, Waiting::View(_)));
+        self.resume(names_a_view).unwrap_or_else(|error| self.fail(&error));
         self.sources
             .waiting
             .extend(start.boot.map(|boot| Waiting::Boot { skip_intro: boot.skip_intro }));
@@ -79,6 +82,7 @@ impl State {
             self.for_window.push(Command::Reveal(Pane::Receipts));
         } else {
             let file = ViewFile::load(path)?;
+            self.put_work_by()?;
             self.project.note_open_view(path);
             self.sources.machine_path.clone_from(&file.machine);
             let names_sources = file.sources != Opening::default();

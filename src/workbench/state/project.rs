@@ -12,8 +12,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The view is kept here on quitting, so that no experiment is lost.
-pub const LAST_VIEW: &str = "last-view.toml";
 /// Pinned receipts are saved here at once.
 const RECEIPTS: &str = "receipts.toml";
 

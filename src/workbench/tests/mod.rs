@@ -3,6 +3,7 @@
 mod objects;
 mod panes;
 mod window;
+mod work;
 
 use super::Start;
 use super::app::Workbench;
@@ -20,6 +21,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
 use std::path::Path;
+use std::rc::Rc;
 
 const RATE: u32 = 22_050;
 const STEP_SECS: f32 = 0.1;
@@ -28,7 +30,7 @@ struct Desk {
     harness: Harness<'static, Option<Workbench>>,
     /// Everything that is played comes out here.
     speaker: Box<dyn Iterator<Item = f32>>,
-    home: tempfile::TempDir,
+    home: Rc<tempfile::TempDir>,
 }
 
 impl Desk {
@@ -38,17 +40,32 @@ impl Desk {
         Self::at(tempfile::tempdir().unwrap(), Some(serde_json::from_value(json).unwrap()), 1.0)
     }
 
-    fn at(home: tempfile::TempDir, mut layout: Option<Layout>, pixels_per_point: f32) -> Self {
+    fn at(
+        home: impl Into<Rc<tempfile::TempDir>>,
+        layout: Option<Layout>,
+        pixels_per_point: f32,
+    ) -> Self {
+        Self::starting(
+            home.into(),
+            Opening { demo: true, ..Opening::default() },
+            layout,
+            pixels_per_point,
+        )
+    }
+
+    fn starting(
+        home: Rc<tempfile::TempDir>,
+        opening: Opening,
+        mut layout: Option<Layout>,
+        pixels_per_point: f32,
+    ) -> Self {
         std::sync::LazyLock::force(&crate::tests::DEMO);
         let (audio, speaker) = Audio::with_speaker(RATE);
         let mut audio = Some(audio);
         let path = home.path().to_owned();
         let show = move |ui: &mut egui::Ui, bench: &mut Option<Workbench>| {
             let make = || {
-                let start = Start {
-                    opening: Opening { demo: true, ..Opening::default() },
-                    ..Start::default()
-                };
+                let start = Start { opening: opening.clone(), ..Start::default() };
                 let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
                 bench.state.playback.audio = audio.take().unwrap();
                 bench
@@ -68,6 +85,12 @@ impl Desk {
     fn restart(mut self) -> Self {
         self.harness.state_mut().take().unwrap().close();
         Self::at(self.home, None, 1.0)
+    }
+
+    /// Runs for two seconds, then ends with no chance to save anything.
+    fn kill(mut self) -> Rc<tempfile::TempDir> {
+        self.harness.run_steps((2.0 / STEP_SECS) as usize);
+        self.home
     }
 
     fn bench(&self) -> &Workbench {

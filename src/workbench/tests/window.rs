@@ -138,7 +138,8 @@ fn a_view_saved_by_keys_reopens_from_the_recent_list() {
         crate::tests::paint(desk.frame())
     );
 
-    let mut again = Desk::at(desk.home, None, 1.0);
+    let mut again = desk.restart();
+    again.go("mm");
     again.press(Modifiers::COMMAND, Key::O);
     again.click("мой вид.toml");
     assert_eq!(
@@ -178,7 +179,7 @@ fn layouts_are_saved_and_the_last_is_restored() {
     desk.click("Save this layout…");
     desk.type_into("Layout name", "Mine");
     desk.click("Save");
-    let again = Desk::at(desk.home, None, 1.0);
+    let again = desk.restart();
     assert!(
         again.bench().layout_name == "Mine"
             && again.bench().tree.tiles.find_pane(&Pane::Audit).is_some()

@@ -1,0 +1,121 @@
+//! Keeps the work in progress and the settings on disk, and brings the work back at the next start.
+
+use super::State;
+use super::sources::Waiting;
+use crate::machine::route::Route;
+use crate::project::{View, ViewFile};
+use crate::sources::Opening;
+use crate::workbench::settings::Settings;
+use crate::workbench::work::{self, Slot};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+/// The least time between two writes, and so the most that a crash can lose.
+const INTERVAL_SECS: f64 = 1.0;
+
+pub struct Keeper {
+    slot: Slot,
+    /// As they were last written, so that only changes are.
+    work: Option<ViewFile>,
+    settings: Settings,
+    /// By the window's clock.
+    next_write: f64,
+}
+
+impl Keeper {
+    pub fn new(home: &Path, settings: &Settings) -> Self {
+        Self { slot: Slot::claim(home), work: None, settings: settings.clone(), next_write: 0.0 }
+    }
+}
+
+impl State {
+    /// Takes up the last window's work. Call it once the command line has said what it wants open.
+    pub(super) fn resume(&mut self, names_a_view: bool) -> Result<()> {
+        let Some(mut kept) = self.keeper.slot.read(&self.project.home)? else { return Ok(()) };
+        let (asked, has_work) = (&mut self.sources.opening, work::is_worth_keeping(&kept));
+        // The demo that stood in for a missing game gives way once there is one.
+        if !asked.demo && asked.paths.is_empty() && (has_work || !kept.sources.paths.is_empty()) {
+            let without = [&kept.sources.without[..], &asked.without].concat();
+            *asked =
+                Opening { without, game: asked.game.or(kept.sources.game), ..kept.sources.clone() };
+        }
+        if (asked.demo, &asked.paths) != (kept.sources.demo, &kept.sources.paths) {
+            let view = View {
+                look: kept.view.menu_look().clone(),
+                ..kept.view.elsewhere(Route::default(), None)
+            };
+            kept = ViewFile { view, machine: kept.machine, ..ViewFile::default() };
+        }
+        if names_a_view {
+            return if has_work { work::put_by(&self.project.home, kept) } else { Ok(()) };
+        }
+        self.sources.machine_path = self.sources.machine_path.take().or(kept.machine.clone());
+        self.project.view.overrides = kept.view.overrides.clone();
+        self.sources.waiting.insert(0, Waiting::View(kept.into()));
+        Ok(())
+    }
+
+    /// Call before a view takes the place of this one.
+    pub(super) fn put_work_by(&self) -> Result<()> {
+        if self.has_unsaved_work() {
+            work::put_by(&self.project.home, self.view_file())
+                .context("your unsaved work cannot be kept")?;
+        }
+        Ok(())
+    }
+
+    /// What other windows, and views that were replaced, left unsaved.
+    pub fn other_work(&self) -> Vec<PathBuf> {
+        let mut paths = work::files(&self.project.home);
+        paths.retain(|path| *path != self.keeper.slot.path);
+        paths
+    }
+
+    /// Without what changes by itself. None while the view is still on its way.
+    fn work_in_progress(&self) -> Option<ViewFile> {
+        let is_coming = self.sources.waiting.iter().any(|later| matches!(later, Waiting::View(_)));
+        let mut file = self.present.as_ref().filter(|_| !is_coming).map(|_| self.view_file())?;
+        file.view.time.take_if(|_| self.playback.playing);
+        if let Some(visit) = file.view.visit_mut() {
+            (visit.hover, visit.press) = (None, None);
+        }
+        Some(file)
+    }
+
+    fn write_work(&mut self, work: Option<ViewFile>) -> Result<()> {
+        let (home, settings) = (&self.project.home, &self.project.settings);
+        let before = std::mem::replace(&mut self.keeper.settings, settings.clone());
+        let merged =
+            if before == *settings { Ok(()) } else { settings.save_changes(&before, home) };
+        if let Some(file) = work {
+            self.keeper.work = Some(file.clone());
+            file.save(&self.keeper.slot.path).context("your work in progress is not being kept")?;
+        }
+        merged
+    }
+
+    /// Call every frame.
+    pub fn keep(&mut self, now: f64) {
+        let work = self.work_in_progress().filter(|file| Some(file) != self.keeper.work.as_ref());
+        if work.is_none() && self.project.settings == self.keeper.settings {
+            return;
+        }
+        if now < self.keeper.next_write {
+            return self
+                .jobs
+                .spawner
+                .ctx
+                .request_repaint_after_secs((self.keeper.next_write - now) as f32);
+        }
+        self.keeper.next_write = now + INTERVAL_SECS;
+        self.write_work(work).unwrap_or_else(|error| self.fail(&error));
+    }
+
+    pub fn keep_on_quitting(&mut self) -> Result<()> {
+        self.write_work(self.work_in_progress())?;
+        if self.project.view == View::default() {
+            return Ok(());
+        }
+        self.view_file().save(&self.project.home.join(work::LAST_VIEW))
+    }
+}

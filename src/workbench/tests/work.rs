@@ -1,0 +1,193 @@
+//! The user's work, through saving, quitting, crashing and a second window.
+
+use super::*;
+use crate::probe::receipts::Measure;
+use crate::project::{Reference, Shown};
+use crate::scene::Look;
+use crate::tests::folder;
+use crate::workbench::settings::Subject;
+
+const PILLAR: &str = "leftside:2";
+const OTHER_PILLAR: &str = "rightside:2";
+
+impl Desk {
+    fn hide(&mut self, screen: &str, draw: &str) {
+        self.go(screen);
+        self.send(Command::Reveal(Pane::Draws));
+        self.send(Command::Select(crate::project::Selection::of(&draw.parse().unwrap(), None)));
+        self.click(&format!("Show {draw}"));
+    }
+
+    fn hides(&mut self, route: &str, draw: &str) -> bool {
+        self.send(Command::Go(route.parse().unwrap(), Some(crate::units::Secs(0.1))));
+        !self.frame().draw(&draw.parse().unwrap()).unwrap().shows()
+    }
+
+    fn save_as(&mut self, name: &str) {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        self.give_path(&self.home.path().join(name));
+    }
+
+    fn is_unsaved(&self) -> bool {
+        self.state().title().contains("unsaved")
+    }
+}
+
+#[test]
+fn saving_keeps_each_edit_where_it_was_made_even_with_an_object_open() {
+    let mut desk = Desk::with(Pane::Draws);
+    desk.hide("sp", PILLAR);
+    desk.hide("lg", OTHER_PILLAR);
+    desk.send(Command::Many(vec![
+        Command::Show(Shown::template("clockwork_sentry")),
+        Command::SetPlaying(false),
+    ]));
+    desk.click("Show m_c_demo_cw_pos_1:0");
+    assert!(desk.is_unsaved());
+    desk.save_as("m.toml");
+    assert!(!desk.is_unsaved() && desk.state().project.view.overrides == Default::default());
+    assert!(!desk.frame().draw(&"m_c_demo_cw_pos_1:0".parse().unwrap()).unwrap().shows());
+    let asked = [("sp", PILLAR), ("sp", OTHER_PILLAR), ("lg", PILLAR), ("lg", OTHER_PILLAR)];
+    assert_eq!(asked.map(|(screen, draw)| desk.hides(screen, draw)), [true, false, false, true]);
+}
+
+#[test]
+fn a_second_save_after_a_restart_adds_to_the_first_and_does_not_nag() {
+    let mut desk = Desk::with(Pane::Draws);
+    desk.hide("sp", PILLAR);
+    desk.save_as("m.toml");
+    let mut desk = desk.restart();
+    desk.hide("lg", OTHER_PILLAR);
+    desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    desk.press(Modifiers::NONE, Key::Enter);
+    assert!(desk.state().dialog.is_none() && desk.state().title() == "m.toml - Siegescope");
+    assert!(desk.hides("sp", PILLAR) && desk.hides("lg", OTHER_PILLAR));
+}
+
+#[test]
+fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
+    let (mut desk, art) = (Desk::with(Pane::Draws), folder(&[("note.txt", b"")]));
+    desk.send(Command::Open(art.path().into()));
+    desk.hide("sp", PILLAR);
+    let opening = desk.state().sources.opening.clone();
+    desk.send(Command::Many(vec![
+        Command::Run("mm sp".parse().unwrap()),
+        Command::SetLook(Look { lit: true, ..Look::default() }),
+    ]));
+    let mut desk = Desk::starting(desk.kill(), Opening::default(), None, 1.0);
+    assert!(desk.state().sources.opening == opening && desk.frame().look.lit);
+    desk.go("lg");
+    let mut desk = desk.restart().restart();
+    assert!(desk.is_unsaved() && desk.hides("sp", PILLAR) && !desk.hides("lg", PILLAR));
+}
+
+#[test]
+fn scale_lights_and_depth_outlive_a_restart_and_are_saved() {
+    let mut desk = Desk::with(Pane::Problems);
+    let matched = Look { scale: Some(242.42), lit: true, depth: true, ..Look::default() };
+    desk.send(Command::Many(vec![
+        Command::SetLook(matched.clone()),
+        Command::Show(Shown::template("clockwork_sentry")),
+    ]));
+    let mut desk = desk.restart();
+    desk.click("Back to the menu");
+    assert!(desk.frame().look == matched && desk.is_unsaved());
+    desk.save_as("m.toml");
+    let mut fresh = Desk::with(Pane::Problems);
+    fresh.send(Command::Open(desk.home.path().join("m.toml")));
+    for desk in [desk, fresh] {
+        let frame = desk.frame();
+        assert!(
+            frame.scale.0 == 242.42 && frame.look.lit && frame.look.depth && !desk.is_unsaved()
+        );
+    }
+}
+
+#[test]
+fn two_windows_merge_what_they_share_and_keep_their_work_apart() {
+    let mut one = Desk::with(Pane::Draws);
+    one.save_as("m.toml");
+    let mut two = Desk::at(one.home.clone(), None, 1.0);
+    two.send(Command::Open(one.home.path().join("m.toml")));
+    for (desk, screen) in [(&mut one, "sp"), (&mut two, "lg")] {
+        desk.send(Command::Pin(screen.into(), Measure::Bones { mesh: "logo".into() }));
+        let reference = Reference::of(format!("{screen}.png").into());
+        desk.send(Command::SetReference(Subject::Screen(screen.into()), Some(reference)));
+        desk.hide(screen, PILLAR);
+    }
+    // Neither has had a frame in which to notice the other's saving.
+    for desk in [&mut one, &mut two] {
+        desk.harness.state_mut().as_mut().unwrap().state.apply(Command::Save);
+    }
+    one.hide("mm", PILLAR);
+    two.hide("mm", OTHER_PILLAR);
+    one.kill();
+    let mut next = Desk::at(two.kill(), None, 1.0);
+    let project = &next.state().project;
+    assert_eq!(project.receipts.list.len(), 2);
+    assert_eq!(Vec::from_iter(project.settings.references.keys()), ["lg", "sp"]);
+    assert!(next.hides("sp", PILLAR) && next.hides("lg", PILLAR));
+    assert!(next.hides("mm", OTHER_PILLAR) && !next.hides("mm", PILLAR));
+    for label in ["File", "Other work in progress", "window-1.toml"] {
+        next.click(label);
+    }
+    assert!(next.hides("mm", PILLAR) && !next.hides("mm", OTHER_PILLAR));
+    next.send(Command::Open(next.state().other_work().remove(0)));
+    assert!(next.hides("mm", OTHER_PILLAR), "what the view replaced was put by");
+}
+
+#[test]
+fn replacing_another_file_asks_first_and_keeps_a_copy() {
+    let mut desk =
+        Desk::at(folder(&[("m.toml", b"precious"), ("m.toml.bak", b"older")]), None, 1.0);
+    let read = |desk: &Desk, name| std::fs::read_to_string(desk.home.path().join(name)).unwrap();
+    desk.save_as("m.toml");
+    assert!(desk.shows("Replace this file?") && read(&desk, "m.toml") == "precious");
+    desk.click("Replace it");
+    assert!(read(&desk, "m.toml").contains("[[screen]]"));
+    assert_eq!([read(&desk, "m.toml.bak"), read(&desk, "m.toml.2.bak")], ["older", "precious"]);
+}
+
+#[test]
+fn an_edit_warns_of_its_jump_until_it_is_carried_to_the_transitions() {
+    let mut desk = Desk::with(Pane::Draws);
+    desk.hide("sp", PILLAR);
+    assert!(desk.shows("Edits apply to sp") && desk.shows("The picture jumps at"));
+    desk.click("and its transitions");
+    assert!(!desk.shows("The picture jumps at"));
+    assert!(desk.hides("mm sp", PILLAR) && !desk.hides("mm", PILLAR));
+    desk.go("sp");
+    desk.click("everywhere");
+    desk.save_as("m.toml");
+    assert!(desk.hides("mm", PILLAR) && desk.hides("sp", PILLAR));
+}
+
+#[test]
+fn each_change_is_listed_and_reverts_alone_whether_saved_or_not() {
+    let mut desk = Desk::with(Pane::Draws);
+    desk.hide("sp", PILLAR);
+    desk.save_as("m.toml");
+    desk.hide("sp", OTHER_PILLAR);
+    desk.hide("lg", OTHER_PILLAR);
+    desk.click("Screen");
+    assert!(desk.shows("(sp) *") && !desk.shows("(mm) *"));
+    desk.click("(sp) *");
+    desk.send(Command::Reveal(Pane::Changes));
+    desk.click("Revert sp: hide rightside:2");
+    desk.click("Revert sp: hide leftside:2");
+    assert!(
+        !desk.hides("sp", PILLAR)
+            && !desk.hides("sp", OTHER_PILLAR)
+            && desk.hides("lg", OTHER_PILLAR)
+    );
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert!(desk.hides("sp", PILLAR));
+}
+
+#[test]
+fn the_view_that_version_1_quit_on_comes_back_with_its_edits_everywhere() {
+    let view =
+        b"version = 1\n[sources]\ndemo = true\n[view.overrides.edits]\nhide = ['leftside:2']";
+    let mut desk = Desk::at(folder(&[("last-view.toml", view)]), None, 1.0);
+    assert!(desk.hides("mm", PILLAR) && desk.hides("lg", PILLAR));
+}
