@@ -3,6 +3,7 @@
 use crate::formats::sound::Sound;
 use crate::units::Secs;
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -32,40 +33,46 @@ impl Handle {
 
 pub struct Voice {
     sound: Arc<Sound>,
-    next: usize,
+    /// In samples from the sound's start. Outside the sound there is silence.
+    next: i64,
+    /// Going past its end leads back to its start.
+    lap: Option<Range<i64>>,
     rate: u32,
-    looped: bool,
     volume: Volume,
     wanted: Arc<()>,
 }
 
+/// `from` and `lap` are times in the sound, and may lie before it or after it.
 pub fn new(
     sound: Arc<Sound>,
     from: Secs,
+    lap: Option<Range<Secs>>,
     speed: f32,
-    looped: bool,
     volume: Volume,
 ) -> (Voice, Handle) {
-    let next = (f64::from(from.0) * f64::from(sound.rate)) as usize * usize::from(sound.channels);
+    let sample = |at: Secs| {
+        (f64::from(at.0) * f64::from(sound.rate)).round() as i64 * i64::from(sound.channels)
+    };
+    let (next, lap) = (sample(from), lap.map(|lap| sample(lap.start)..sample(lap.end)));
     let (rate, wanted) = ((sound.rate as f32 * speed) as u32, Arc::new(()));
-    (Voice { sound, next, rate, looped, volume, wanted: wanted.clone() }, Handle(wanted))
+    (Voice { sound, next, lap, rate, volume, wanted: wanted.clone() }, Handle(wanted))
 }
 
 impl Iterator for Voice {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
-        if self.next.is_multiple_of(self.sound.channels.into())
-            && Arc::strong_count(&self.wanted) == 1
-        {
+        if self.next % i64::from(self.sound.channels) == 0 && Arc::strong_count(&self.wanted) == 1 {
             return None;
         }
-        if self.looped && self.next >= self.sound.samples.len() {
-            self.next = 0;
+        match &self.lap {
+            Some(lap) if self.next >= lap.end => self.next = lap.start,
+            None if self.next >= self.sound.samples.len() as i64 => return None,
+            _ => {}
         }
-        let sample = self.sound.samples.get(self.next)?;
+        let sample = usize::try_from(self.next).ok().and_then(|at| self.sound.samples.get(at));
         self.next += 1;
-        Some(sample * f32::from_bits(self.volume.0.load(Relaxed)))
+        Some(sample.unwrap_or(&0.0) * f32::from_bits(self.volume.0.load(Relaxed)))
     }
 }
 

@@ -69,7 +69,7 @@ impl State {
             keeper: Keeper::new(&project.home, &project.settings),
             sources: Sources::default(),
             project,
-            playback: Playback::default(),
+            playback: Playback::new(ctx.clone()),
             focus: Focus::default(),
             jobs: Jobs::new(ctx),
             present: None,
@@ -114,6 +114,7 @@ impl State {
         both.flat_map(|(present, open)| {
             present.problems().filter(|problem| !open.problems.contains(problem))
         })
+        .chain(self.playback.problems.iter())
     }
 
     /// Those of what is shown now, then those of the sources.

@@ -3,7 +3,7 @@
 use super::present::Programme;
 use crate::audio::{Audio, Playhead};
 use crate::formats::sound::Sound;
-use crate::sources::Loaded;
+use crate::sources::{Loaded, Problems};
 use crate::units::Secs;
 
 pub struct Playback {
@@ -11,6 +11,8 @@ pub struct Playback {
     pub looping: bool,
     pub speed: f32,
     pub audio: Audio,
+    /// That there is no device, while there is none.
+    pub problems: Problems,
     /// A sound that plays in place of the others: a bare name, or a path in the sources.
     pub audition: Option<String>,
     /// The "A" of A/B: play the files' sounds instead of the user's picks.
@@ -21,22 +23,21 @@ pub struct Playback {
     last_tick: Option<f64>,
 }
 
-impl Default for Playback {
-    fn default() -> Self {
+impl Playback {
+    pub fn new(ctx: egui::Context) -> Self {
         Self {
             playing: false,
             looping: false,
             speed: 1.0,
-            audio: Audio::default(),
+            audio: Audio::new(move || ctx.request_repaint()),
+            problems: Problems::default(),
             audition: None,
             hears_original: false,
             run: 0,
             last_tick: None,
         }
     }
-}
 
-impl Playback {
     /// Call when the time is set rather than run, so that sounds start afresh.
     pub fn jump(&mut self) {
         self.run += 1;
@@ -49,17 +50,16 @@ impl Playback {
 
     /// The time that follows `time`, when the window's own clock says `now`.
     pub fn tick(&mut self, now: f64, time: Secs, programme: &Programme) -> Secs {
-        let passed = self.last_tick.replace(now).map_or(0.0, |last| (now - last) as f32);
+        let passed = self.last_tick.replace(now).map(|last| (now - last) as f32);
+        let passed =
+            passed.map_or(0.0, |wall| self.audio.newly_heard().map_or(wall, |heard| heard.0));
         let (time, length) = (time + Secs(passed * self.speed), programme.length);
         if time < length {
             return time;
         }
         let past_the_end = |period: Secs| Secs((time - length).0 % period.0);
         match programme.idle {
-            _ if self.looping && length > Secs::ZERO => {
-                self.run += 1;
-                past_the_end(length)
-            }
+            _ if self.looping && length > Secs::ZERO => past_the_end(length),
             Some(idle) => length - idle + past_the_end(idle),
             None => {
                 self.set_playing(false);
@@ -76,9 +76,18 @@ impl Playback {
         music: Option<&Loaded<Sound>>,
         volume: f32,
     ) {
-        let head = self.playing.then_some(Playhead { time, speed: self.speed, run: self.run });
+        let lap = self.looping.then_some(programme.length);
+        let head = self.playing.then_some(Playhead { time, speed: self.speed, lap, run: self.run });
         self.audio.set_volume(volume);
         self.audio.follow(&programme.cues, head);
         self.audio.keep_music(music);
+        let mut problems = Problems::default();
+        if let Some(why) = self.audio.trouble() {
+            problems.warn(format!("no audio device ({why}); sound resumes when there is one"));
+        }
+        if problems != self.problems {
+            problems.iter().for_each(|problem| eprintln!("warning: {}", problem.message));
+            self.problems = problems;
+        }
     }
 }

@@ -1,0 +1,181 @@
+//! The sound device, on a thread of its own: opens it, says how far it has played, and opens it
+//! again after it has gone.
+
+use anyhow::{Context, Result, bail};
+use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use rodio::cpal::{self, BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
+use rodio::mixer::{Mixer, MixerSource};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// About 20 ms. Latency is allowed for, so this only decides how soon a click is answered.
+const BUFFER_FRAMES: u32 = 1024;
+const RETRY: Duration = Duration::from_secs(1);
+
+pub struct Stream {
+    pub mixer: Mixer,
+    /// Tells this stream from those before it.
+    pub number: u64,
+    rate: u32,
+    /// How many frames have been mixed.
+    pub mixed: u64,
+    /// When the next one will be heard. None until the device has asked for any.
+    next_heard: Option<Instant>,
+}
+
+pub enum Status {
+    Opening,
+    Open(Stream),
+    Missing(String),
+}
+
+enum Event {
+    Failed(cpal::Error),
+    Unwanted,
+}
+
+pub struct Device {
+    status: Arc<Mutex<Status>>,
+    events: mpsc::Sender<Event>,
+}
+
+fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
+    status.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Stream {
+    /// For how many seconds a frame has been audible; negative while it is on its way.
+    pub fn heard_since(&self, frame: u64) -> Option<f64> {
+        let (next, now) = (self.next_heard?, Instant::now());
+        let ahead = (next - now).as_secs_f64() - (now - next).as_secs_f64();
+        Some((self.mixed - frame) as f64 / f64::from(self.rate) - ahead)
+    }
+
+    fn count(&mut self, frames: usize, latency: Duration) {
+        self.mixed += frames as u64;
+        let length = Duration::from_secs_f64(frames as f64 / f64::from(self.rate));
+        self.next_heard = Some(Instant::now() + latency + length);
+    }
+}
+
+/// What the device's thread works with.
+struct Keeper {
+    status: Arc<Mutex<Status>>,
+    events: mpsc::Sender<Event>,
+}
+
+impl Keeper {
+    fn build<T: SizedSample + FromSample<f32>>(
+        &self,
+        device: &cpal::Device,
+        config: cpal::StreamConfig,
+        mut source: MixerSource,
+    ) -> Result<cpal::Stream> {
+        let (status, channels) = (self.status.clone(), usize::from(config.channels));
+        let fill = move |buffer: &mut [T], info: &cpal::OutputCallbackInfo| {
+            // Held throughout, so that voices start on the very frame that `mixed` names.
+            let mut status = lock(&status);
+            buffer.fill_with(|| T::from_sample(source.next().unwrap_or(0.0)));
+            if let Status::Open(stream) = &mut *status {
+                let times = info.timestamp();
+                stream.count(
+                    buffer.len() / channels,
+                    times.playback.saturating_duration_since(times.callback),
+                );
+            }
+        };
+        // A lost device complains without pause, and once is enough.
+        let mut events = Some(self.events.clone());
+        let fail = move |error: cpal::Error| {
+            let is_fatal = !matches!(
+                error.kind(),
+                ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged
+            );
+            if let Some(events) = events.take_if(|_| is_fatal) {
+                _ = events.send(Event::Failed(error));
+            }
+        };
+        Ok(device.build_output_stream(config, fill, fail, None)?)
+    }
+
+    fn open(&self, number: u64, buffer_size: BufferSize) -> Result<cpal::Stream> {
+        let device = cpal::default_host().default_output_device().context("there is none")?;
+        let usual = device.default_output_config()?;
+        let config = cpal::StreamConfig { buffer_size, ..usual.config() };
+        let rate = config.sample_rate;
+        let (mixer, source) = rodio::mixer::mixer(config.channels.try_into()?, rate.try_into()?);
+        let stream = match usual.sample_format() {
+            SampleFormat::F32 => self.build::<f32>(&device, config, source),
+            SampleFormat::F64 => self.build::<f64>(&device, config, source),
+            SampleFormat::I32 => self.build::<i32>(&device, config, source),
+            SampleFormat::I24 => self.build::<cpal::I24>(&device, config, source),
+            SampleFormat::I16 => self.build::<i16>(&device, config, source),
+            SampleFormat::U16 => self.build::<u16>(&device, config, source),
+            other => bail!("it wants samples as {other}"),
+        }?;
+        stream.play()?;
+        *lock(&self.status) =
+            Status::Open(Stream { mixer, number, rate, mixed: 0, next_heard: None });
+        Ok(stream)
+    }
+
+    fn run(&self, events: &mpsc::Receiver<Event>, changed: impl Fn()) {
+        for number in 1.. {
+            // ALSA would print its own complaints at every attempt.
+            #[cfg(target_os = "linux")]
+            let _complaints = alsa::Output::local_error_handler();
+            let opened = self
+                .open(number, BufferSize::Fixed(BUFFER_FRAMES))
+                .or_else(|_| self.open(number, BufferSize::Default));
+            let cause = match opened {
+                Ok(_stream) => {
+                    changed();
+                    let Ok(Event::Failed(error)) = events.recv() else { return };
+                    error.to_string()
+                }
+                Err(error) => format!("{error:#}"),
+            };
+            if !matches!(*lock(&self.status), Status::Missing(_)) {
+                *lock(&self.status) = Status::Missing(cause);
+                changed();
+            }
+            if !matches!(
+                events.recv_timeout(RETRY),
+                Err(RecvTimeoutError::Timeout) | Ok(Event::Failed(_))
+            ) {
+                return;
+            }
+        }
+    }
+}
+
+impl Device {
+    /// `changed` is called when it has come or gone.
+    pub fn open(changed: impl Fn() + Send + 'static) -> Self {
+        let (status, (events, received)) = (Arc::new(Mutex::new(Status::Opening)), mpsc::channel());
+        let keeper = Keeper { status: status.clone(), events: events.clone() };
+        std::thread::spawn(move || keeper.run(&received, changed));
+        Self { status, events }
+    }
+
+    /// One with no clock, whose stereo samples are taken from the iterator.
+    #[cfg(test)]
+    pub fn speaker(rate: u32) -> (Self, Box<dyn Iterator<Item = f32>>) {
+        let (mixer, source) = rodio::mixer::mixer(2.try_into().unwrap(), rate.try_into().unwrap());
+        let stream = Stream { mixer, number: 1, rate, mixed: 0, next_heard: None };
+        let status = Arc::new(Mutex::new(Status::Open(stream)));
+        (Self { status, events: mpsc::channel().0 }, Box::new(source))
+    }
+
+    /// Nothing is mixed while this is held.
+    pub fn status(&self) -> MutexGuard<'_, Status> {
+        lock(&self.status)
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        _ = self.events.send(Event::Unwanted);
+    }
+}
