@@ -1,5 +1,6 @@
 //! One frame of the window: input, bars, docked panes, dialogs, then the commands they sent.
 
+use super::arrivals::Arrivals;
 use super::command::{Command, Purpose};
 use super::dialogs::Dialogs;
 use super::env::{Env, Shared};
@@ -25,7 +26,8 @@ pub struct Workbench {
     pub screen: Screen,
     shared: Shared,
     presets: Vec<Layout>,
-    dialogs: Dialogs,
+    pub dialogs: Dialogs,
+    arrivals: Arrivals,
     /// As the window was last told.
     title: String,
 }
@@ -63,29 +65,6 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     }
 }
 
-/// Dropped files, and pasted pictures or paths.
-fn arrivals(ctx: &egui::Context, out: &mut Vec<Command>) {
-    let is_typing = ctx.text_edit_focused();
-    ctx.input(|input| {
-        out.extend(input.raw.dropped_files.iter().map(|file| Command::Open(file.path().into())));
-        for event in &input.events {
-            match event {
-                Event::PasteImage(image) => {
-                    let pixels =
-                        image.pixels.iter().map(egui::Color32::to_srgba_unmultiplied).collect();
-                    out.push(Command::PasteReference(Picture {
-                        width: image.width() as u32,
-                        height: image.height() as u32,
-                        pixels,
-                    }));
-                }
-                Event::Paste(text) if !is_typing => out.push(Command::Open(disk::typed_path(text))),
-                _ => {}
-            }
-        }
-    });
-}
-
 impl Workbench {
     pub fn new(ctx: &egui::Context, home: PathBuf, start: Start, layout: Option<Layout>) -> Self {
         widgets::install_theme(ctx);
@@ -104,6 +83,7 @@ impl Workbench {
             shared: Shared::default(),
             presets,
             dialogs: Dialogs::default(),
+            arrivals: Arrivals::default(),
             title: String::new(),
         }
     }
@@ -112,7 +92,7 @@ impl Workbench {
         let ctx = ui.ctx().clone();
         self.state.begin_frame(ctx.input(|input| input.time));
         let mut out = Vec::new();
-        arrivals(&ctx, &mut out);
+        self.arrivals.take(&ctx, &mut out);
         let actions = actions::all(&self.state, &self.presets);
         actions::take_shortcuts(&ctx, &self.state, &actions, &mut out);
         let bar = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 3));

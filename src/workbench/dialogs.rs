@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Dialogs {
+    /// What the system's dialogs start from. It knows the window that they belong to.
+    pub system: rfd::FileDialog,
     was_open: bool,
     typed: String,
     /// The palette's highlighted row.
@@ -50,11 +52,16 @@ impl Dialogs {
                 self.browsing = Some((self.browses, folder));
             }
         }
-        let (key, name) = (self.browsing?, purpose.words().1);
-        let ask = move |_: &_| match rfd::FileDialog::new() {
-            dialog if key.1 => dialog.pick_folder(),
-            dialog if opens => dialog.pick_file(),
-            dialog => dialog.set_file_name(name).save_file(),
+        let (key, typed) = (self.browsing?, typed_path(&self.typed));
+        let (dialog, extension) = (self.system.clone(), Path::new(purpose.words().1).extension());
+        let ask = move |_: &_| match extension.and_then(|extension| extension.to_str()) {
+            _ if key.1 => dialog.pick_folder(),
+            None => dialog.pick_file(),
+            Some(extension) => dialog
+                .add_filter(extension.to_uppercase(), &[extension])
+                .set_directory(disk::folder_of(&typed))
+                .set_file_name(disk::file_name(&typed))
+                .save_file(),
         };
         let picked = (*self.browsed.exact(&state.jobs.asker(), key, ask).ready()?).clone();
         if picked.is_none() {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod app;
+mod arrivals;
 mod axis;
 mod bars;
 mod command;
@@ -140,6 +141,7 @@ pub fn run(start: Start) -> Result<()> {
             workbench.state.fail(&anyhow!(trouble));
         }
         workbench.screen = Screen::new(painter);
+        workbench.dialogs.system = rfd::FileDialog::new().set_parent(context);
         Ok(Box::new(Window { workbench, profile }) as Box<dyn eframe::App>)
     });
     eframe::run_native("Siegescope", options, create).map_err(|error| {
