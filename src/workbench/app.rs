@@ -10,11 +10,9 @@ use super::panes::{DraggedSound, Panes};
 use super::screen::Screen;
 use super::state::State;
 use super::{Start, actions, bars, transport, widgets};
-use crate::disk;
-use crate::formats::picture::Picture;
 use crate::session::export;
 use anyhow::{Context, Result};
-use egui::{Event, Ui};
+use egui::Ui;
 use egui_tiles::{SimplificationOptions, TileId, Tiles, Tree};
 use std::path::PathBuf;
 

@@ -52,7 +52,8 @@ pub struct Start {
 
 struct Window {
     workbench: Workbench,
-
+    /// Nobody asked for its size, and it has not yet been held against the monitor's.
+    may_be_too_large: bool,
     profile: Option<Profile>,
 }
 
@@ -83,6 +84,13 @@ impl Profile {
     }
 }
 
+/// Whether a window leaves room for its title bar and a task bar. winit does not say how large the
+/// work area is, but a maximised window fills just that.
+fn fits(window: egui::Vec2, monitor: egui::Vec2) -> bool {
+    const BARS: egui::Vec2 = egui::vec2(0.0, 90.0);
+    (monitor - BARS - window).min_elem() >= 0.0
+}
+
 impl eframe::App for Window {
     /// Runs while the window is minimised too.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
@@ -91,6 +99,12 @@ impl eframe::App for Window {
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         self.workbench.screen.register(|texture| frame.register_native_glow_texture(texture));
+        if let Some(monitor) = ui.input(|input| input.viewport().monitor_size)
+            && std::mem::take(&mut self.may_be_too_large)
+            && !fits(ui.ctx().content_rect().size(), monitor)
+        {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
         self.workbench.show(ui);
         if let Some(profile) = &mut self.profile {
             profile.step(&mut self.workbench, ui.ctx());
@@ -120,11 +134,11 @@ pub fn run(start: Start) -> Result<()> {
     let home = crate::disk::config_folder();
     let layout = start.layout.as_ref().map(|name| layout::Layout::find(name, &home)).transpose()?;
     let [width, height] = start.window.unwrap_or([1280, 720]);
-    let icon = crate::demo::icon();
+    let (icon, may_be_too_large) = (crate::demo::icon(), start.window.is_none());
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("siegescope")
         .with_inner_size([width as f32, height as f32])
-        .with_min_inner_size([900.0, 560.0])
+        .with_min_inner_size([860.0, 500.0])
         .with_icon(egui::IconData {
             width: icon.width,
             height: icon.height,
@@ -142,7 +156,7 @@ pub fn run(start: Start) -> Result<()> {
         }
         workbench.screen = Screen::new(painter);
         workbench.dialogs.system = rfd::FileDialog::new().set_parent(context);
-        Ok(Box::new(Window { workbench, profile }) as Box<dyn eframe::App>)
+        Ok(Box::new(Window { workbench, may_be_too_large, profile }) as Box<dyn eframe::App>)
     });
     eframe::run_native("Siegescope", options, create).map_err(|error| {
         anyhow!("cannot open a window with OpenGL 3.3 ({error}). {WITHOUT_A_WINDOW}")

@@ -320,3 +320,11 @@ fn a_tank_that_appears_or_is_built_again_is_noticed() {
         desk.until(|desk| !desk.has_source(source));
     }
 }
+
+#[test]
+fn the_first_window_is_too_large_for_1080_lines_at_150_percent() {
+    let fits = |scale: f32| {
+        crate::workbench::fits(egui::vec2(1280.0, 720.0), egui::vec2(1920.0, 1080.0) / scale)
+    };
+    assert_eq!([1.0, 1.25, 1.5].map(fits), [true, true, false]);
+}
