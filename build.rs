@@ -1,4 +1,5 @@
-//! Stamps the code that generates the demo, so that a cached demo is never stale.
+//! Stamps the code that generates the demo, so that a cached demo is never stale, and gives
+//! the Windows program its icon and manifest.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -14,7 +15,22 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
     children.iter().try_for_each(|child| hash_tree(child, hasher))
 }
 
+fn add_windows_resources() {
+    println!("cargo::rerun-if-changed=packaging");
+    let mut resources = winresource::WindowsResource::new();
+    resources
+        .set_icon("packaging/siegescope.ico")
+        .set_manifest_file("packaging/siegescope.manifest");
+    // The program works without them, and not every toolchain has a resource compiler.
+    if let Err(error) = resources.compile() {
+        println!("cargo::warning=built with no icon and no manifest: {error}");
+    }
+}
+
 fn main() -> std::io::Result<()> {
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        add_windows_resources();
+    }
     let mut hasher = DefaultHasher::new();
     for folder in ["src/demo", "src/formats"] {
         println!("cargo::rerun-if-changed={folder}");

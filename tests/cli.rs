@@ -157,7 +157,7 @@ fn mistakes_name_their_cause() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "depends on Linux's folders and displays")]
-fn a_game_is_found_in_wine_or_a_second_steam_library() {
+fn a_game_is_found_in_wine_or_a_second_steam_library_on_linux() {
     let home = tempfile::tempdir().unwrap();
     let dir = home.path();
     assert!(stderr(dir, 0, "frame mm").starts_with("using the demo"));
@@ -428,7 +428,7 @@ fn a_view_opens_with_a_warning_for_each_key_that_does_nothing() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs names that differ only in case")]
-fn packing_names_each_file_that_it_leaves_out() {
+fn packing_names_each_file_that_it_leaves_out_on_linux() {
     let dir = tempfile::tempdir().unwrap();
     for name in ["art/A.gas", "art/a.gas", "maps/inner.dsres", ".git/config"] {
         let path = dir.path().join("mod").join(name);

@@ -10,8 +10,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: windows-latest, name: windows-x86_64, suffix: .exe }
+          - { os: ubuntu-24.04, name: linux-x86_64 }
+          - { os: windows-latest, name: windows-x86_64, suffix: .exe, flags: -C target-feature=+crt-static }
           - { os: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.os }}
     defaults:
@@ -21,12 +21,15 @@ jobs:
       - uses: actions/checkout@v4
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libasound2-dev
-      - run: rustup toolchain install stable && cargo +stable build --release --locked
+      - run: rustup toolchain install stable && cargo +stable build --release --locked --bins --examples
+        env:
+          RUSTFLAGS: ${{ matrix.flags }}
       - name: Pack
         run: |
           folder=siegescope-${{ matrix.name }}
           mkdir -p "$folder/completions"
           cp -r "target/release/siegescope${{ matrix.suffix }}" README.md LICENSE-* docs screenshots "$folder"
+          [ $RUNNER_OS != Windows ] || cp target/release/examples/siegescope-window.exe "$folder"
           for shell in bash zsh fish powershell; do
             "$folder/siegescope" completions $shell > "$folder/completions/siegescope.$shell"
           done

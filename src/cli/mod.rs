@@ -90,12 +90,24 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
     }
 }
 
-/// A windowed program has no console of its own, so it borrows that of whoever started it.
+/// This is a console program, so that the prompt waits and redirection works. The window gives up
+/// a console that was made for it alone, as Explorer makes one.
 #[cfg(windows)]
-fn attach_console() {
-    use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
-    // SAFETY: it takes no pointers, and fails harmlessly when there is no console.
-    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
+fn leave_own_console() {
+    use std::io::IsTerminal;
+    use windows_sys::Win32::System::Console::{
+        FreeConsole, GetConsoleProcessList, STD_ERROR_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+    };
+    let is_redirected = !std::io::stdout().is_terminal() || !std::io::stderr().is_terminal();
+    let mut processes = [0; 2];
+    // SAFETY: the list has the room that is claimed, and null is how Windows says "no stream".
+    unsafe {
+        if !is_redirected && GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
+            FreeConsole();
+            SetStdHandle(STD_OUTPUT_HANDLE, std::ptr::null_mut());
+            SetStdHandle(STD_ERROR_HANDLE, std::ptr::null_mut());
+        }
+    }
 }
 
 /// Started from Explorer there is no console, and a window that never opened must still say why.
@@ -113,9 +125,11 @@ fn alert(error: &anyhow::Error) {
 }
 
 pub fn run() -> ExitCode {
-    #[cfg(windows)]
-    attach_console();
     let args = Args::parse();
+    #[cfg(windows)]
+    if args.command.is_none() {
+        leave_own_console();
+    }
     let mut context = Context::new(&args.sources, args.json);
     let result = match args.command {
         Some(command) => {

@@ -7,7 +7,9 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 pub fn command(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_siegescope"));
+    // Another build may stand in, such as the Windows one under Wine.
+    let other = std::env::var_os("SIEGESCOPE_PROGRAM");
+    let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_siegescope").into()));
     command
         .args(args)
         .current_dir(folder)
