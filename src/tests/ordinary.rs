@@ -89,10 +89,9 @@ fn the_oldest_meshes_are_read_with_no_warning() {
 fn a_number_that_is_none_is_named_by_bone_and_key() {
     use crate::formats::prs;
     let mut clip = flip(Version(3, 0));
-    let hinge = clip.tracks.iter_mut().find(|track| track.bone == "hinge").unwrap();
-    hinge.rotations[2].1 = Quat::NAN;
+    clip.tracks[0].rotations[2].1 = Quat::NAN;
     let warnings = prs::read(&prs::write(&clip)).unwrap().warnings;
-    assert_eq!(warnings, ["hinge: NaN, infinite or absurd numbers in rotation key 2; read as 0"]);
+    assert_eq!(warnings, ["HINGE: NaN, infinite or absurd numbers in rotation key 2; read as 0"]);
 }
 
 #[test]

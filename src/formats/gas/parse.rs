@@ -153,7 +153,7 @@ impl<'a> Parser<'a> {
         }
         let mut name = None;
         let parts = inside.split([',', ';']).map(str::trim).filter(|part| !part.is_empty());
-        for part in parts.take(limits::GAS_ITEMS) {
+        for part in parts.take(limits::GAS_ITEMS + 1) {
             match part.split_once(':').map(|(tag, text)| (tag.trim(), text.trim().to_owned())) {
                 Some(("t" | "T", text)) => block.kind = Some(text),
                 Some(("n" | "N", text)) => name = Some(text),
