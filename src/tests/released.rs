@@ -71,3 +71,17 @@ fn receipts_and_machine_files_still_open() {
     }
     assert_eq!(MachineFile::load(Some(&released("machine-1.toml"))).unwrap().transitions.len(), 22);
 }
+
+#[test]
+fn a_version_2_machine_file_keeps_edits_of_every_scope_and_its_look() {
+    let stage =
+        open(&[], true, Some(&std::fs::read_to_string(released("machine-2.toml")).unwrap()));
+    let sentry = View::default().showing(Shown::template("clockwork_sentry"));
+    let hides = |view: &View, key: &str| {
+        !stage.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().shows()
+    };
+    assert!(hides(&view("a", None), "leftside:2") && hides(&sentry, "m_c_demo_cw_pos_1:1"));
+    assert_eq!(stage.cues(&stage.plan(&sentry).unwrap(), &sentry)[0].at, Secs(0.25));
+    let projection = &stage.machine.file.projection;
+    assert!(projection.lit && projection.depth && projection.scale == 242.42);
+}
