@@ -1,12 +1,13 @@
 //! Measures each pair in `docs/performance.md` in one run, by starting the real program.
 //!
-//! Needs Linux with zip, unzip, GNU time and xvfb-run, and about 7 GB under `target/`.
+//! Needs Linux with zip, unzip, GNU time, PulseAudio and xvfb-run, and about 7 GB under `target/`.
 //! `cargo bench -- WORD` runs only the groups whose name holds WORD.
 
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/formats/mod.rs"]
 mod formats;
 mod inputs;
+mod sound;
 #[allow(dead_code)]
 #[path = "../../src/units.rs"]
 mod units;
@@ -177,6 +178,8 @@ fn objects() {
 }
 
 fn frame_rate(arguments: &str) -> f64 {
+    // Or the window would take up the last one's work.
+    remove("home/config");
     let line = format!(
         "xvfb-run -a --server-args=-screen\t0\t1280x720x24 siegescope {arguments} --profile-frames 150"
     );
@@ -238,12 +241,13 @@ fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
-    let groups: [(&str, fn()); 5] = [
+    let groups: [(&str, fn()); 6] = [
         ("archives", archives),
         ("pictures", pictures),
         ("objects", objects),
         ("window", window),
         ("scaling", scaling),
+        ("sound", sound::sound),
     ];
     groups.into_iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, group)| group());
 }

@@ -181,8 +181,17 @@ impl Context {
                 did_you_mean(&stray.to_string_lossy(), names)
             );
         }
-        let WindowArgs { paths, view, machine, layout, boot, no_intro, window, profile_frames } =
-            args;
+        let WindowArgs {
+            paths,
+            view,
+            machine,
+            layout,
+            boot,
+            no_intro,
+            window,
+            profile_frames,
+            trace_clock,
+        } = args;
         let boot = (boot || no_intro).then_some(workbench::Boot { skip_intro: no_intro });
         let paths = paths.into_iter().chain(view).chain(machine).collect();
         workbench::run(workbench::Start {
@@ -192,6 +201,7 @@ impl Context {
             boot,
             window,
             profile_frames,
+            trace_clock,
         })
     }
 

@@ -48,6 +48,7 @@ pub struct Start {
     pub boot: Option<Boot>,
     pub window: Option<[u32; 2]>,
     pub profile_frames: Option<u32>,
+    pub trace_clock: bool,
 }
 
 struct Window {
@@ -55,6 +56,7 @@ struct Window {
     /// Nobody asked for its size, and it has not yet been held against the monitor's.
     may_be_too_large: bool,
     profile: Option<Profile>,
+    traces_clock: bool,
 }
 
 /// For the benchmark: plays the route round and round, and times a number of frames.
@@ -105,7 +107,11 @@ impl eframe::App for Window {
         {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }
+        let began = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
         self.workbench.show(ui);
+        if self.traces_clock && self.workbench.state.playback.playing {
+            println!("{} {}", began.as_secs_f64(), self.workbench.state.time().0);
+        }
         if let Some(profile) = &mut self.profile {
             profile.step(&mut self.workbench, ui.ctx());
         }
@@ -149,6 +155,7 @@ pub fn run(start: Start) -> Result<()> {
     let create = Box::new(move |context: &eframe::CreationContext| {
         let profile =
             start.profile_frames.map(|frames| Profile { frames, drawn: 0, began: Instant::now() });
+        let traces_clock = start.trace_clock;
         let mut workbench = Workbench::new(&context.egui_ctx, home, start, layout);
         let mut painter = Painter::sharing(context.gl.clone());
         if let Some(trouble) = painter.trouble.take() {
@@ -156,7 +163,8 @@ pub fn run(start: Start) -> Result<()> {
         }
         workbench.screen = Screen::new(painter);
         workbench.dialogs.system = rfd::FileDialog::new().set_parent(context);
-        Ok(Box::new(Window { workbench, may_be_too_large, profile }) as Box<dyn eframe::App>)
+        Ok(Box::new(Window { workbench, may_be_too_large, profile, traces_clock })
+            as Box<dyn eframe::App>)
     });
     eframe::run_native("Siegescope", options, create).map_err(|error| {
         anyhow!("cannot open a window with OpenGL 3.3 ({error}). {WITHOUT_A_WINDOW}")
