@@ -457,7 +457,7 @@ fn no_output_replaces_an_input() {
         ("a.png", "compare mm a.png -o a.png"),
         ("a.png", "compare mm a.png -o mod/../link.png"),
         ("a.png", "compare mm a.png --save-view ./a.png"),
-        ("m.toml", "frame --machine m.toml --save-view m.toml"),
+        ("m.toml", "frame mm --machine m.toml --save-view m.toml"),
         ("v.toml", "shot --view v.toml -o v.toml"),
         ("my.dsres", "--open my.dsres shot mm -o my.dsres"),
         ("mod/a.gas", "tank pack mod -o mod/a.gas --force"),
