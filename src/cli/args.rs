@@ -218,7 +218,7 @@ impl From<ShadowMode> for Shadows {
 pub struct CompareArgs {
     #[command(flatten)]
     pub view: ViewArgs,
-    /// A PNG, JPEG or BMP screenshot; the view's own if left out
+    /// A PNG, JPEG, BMP, WebP, GIF, TIFF or TGA screenshot; the view's own if left out
     #[arg(help_heading = "Arguments")]
     pub image: Option<PathBuf>,
     /// Recover scale, offset and brightness from the screenshot first

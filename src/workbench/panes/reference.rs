@@ -247,7 +247,7 @@ impl Reference {
                     Some(error) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),
                     None => widgets::hint(
                         ui,
-                        "Paste a screenshot of any size, or open or drop a PNG, JPEG or BMP, to lay it over the picture. Each screen and each object remembers its own.",
+                        "Paste a screenshot of any size, or open or drop one, to lay it over the picture. Each screen and each object remembers its own.",
                     ),
                 };
             };
