@@ -172,7 +172,7 @@ fn no_import_runs_upward_or_in_a_circle() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let entries = walkdir::WalkDir::new(&source)
         .into_iter()
-        .filter_entry(|entry| entry.file_name() != "tests");
+        .filter_entry(|entry| entry.path().file_stem() != Some("tests".as_ref()));
     let files = entries.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| {
         let name = entry.path().strip_prefix(&source).unwrap().display().to_string();
         (name, std::fs::read_to_string(entry.path()).unwrap())
