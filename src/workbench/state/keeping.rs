@@ -51,6 +51,11 @@ impl State {
         }
         self.sources.machine_path = self.sources.machine_path.take().or(kept.machine.clone());
         self.project.view.overrides = kept.view.overrides.clone();
+        if self.notice.is_none() && kept.view.overrides != Default::default() {
+            self.say(
+                "Your changes from last time are back. Edit > List my changes shows them.".into(),
+            );
+        }
         self.sources.waiting.insert(0, Waiting::View(kept.into()));
         Ok(())
     }

@@ -78,6 +78,7 @@ fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
     assert!(desk.state().sources.opening == opening && desk.frame().look.lit);
     desk.go("lg");
     let mut desk = desk.restart().restart();
+    assert!(desk.shows("from last time are back"));
     assert!(desk.is_unsaved() && desk.hides("sp", PILLAR) && !desk.hides("lg", PILLAR));
 }
 
