@@ -3,14 +3,17 @@
 
 use anyhow::{Context, Result, bail};
 use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use rodio::cpal::{self, BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
+use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample};
 use rodio::mixer::{Mixer, MixerSource};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// About 20 ms. Latency is allowed for, so this only decides how soon a click is answered.
 const BUFFER_FRAMES: u32 = 1024;
+/// A device that has complained is given this long to ask for more.
+const GRACE: Duration = Duration::from_millis(300);
 const RETRY: Duration = Duration::from_secs(1);
 
 pub struct Stream {
@@ -62,6 +65,8 @@ impl Stream {
 /// What the device's thread works with.
 struct Keeper {
     status: Arc<Mutex<Status>>,
+    /// A lost device complains without pause, so one complaint is looked into at a time.
+    has_complaint: Arc<AtomicBool>,
     events: mpsc::Sender<Event>,
 }
 
@@ -85,14 +90,9 @@ impl Keeper {
                 );
             }
         };
-        // A lost device complains without pause, and once is enough.
-        let mut events = Some(self.events.clone());
-        let fail = move |error: cpal::Error| {
-            let is_fatal = !matches!(
-                error.kind(),
-                ErrorKind::Xrun | ErrorKind::RealtimeDenied | ErrorKind::DeviceChanged
-            );
-            if let Some(events) = events.take_if(|_| is_fatal) {
+        let (events, has_complaint) = (self.events.clone(), self.has_complaint.clone());
+        let fail = move |error| {
+            if !has_complaint.swap(true, Relaxed) {
                 _ = events.send(Event::Failed(error));
             }
         };
@@ -120,19 +120,38 @@ impl Keeper {
         Ok(stream)
     }
 
+    fn mixed(&self) -> u64 {
+        if let Status::Open(stream) = &*lock(&self.status) { stream.mixed } else { 0 }
+    }
+
+    /// Waits for the stream to stop for good, and says why it did. None if it is no longer wanted.
+    /// Underruns and other passing faults are reported alike, so only its standing still counts.
+    fn wait_for_loss(&self, events: &mpsc::Receiver<Event>) -> Option<String> {
+        loop {
+            let Event::Failed(error) = events.recv().ok()? else { return None };
+            let before = self.mixed();
+            std::thread::sleep(GRACE);
+            if self.mixed() == before {
+                return Some(error.to_string());
+            }
+            self.has_complaint.store(false, Relaxed);
+        }
+    }
+
     fn run(&self, events: &mpsc::Receiver<Event>, changed: impl Fn()) {
         for number in 1.. {
             // ALSA would print its own complaints at every attempt.
             #[cfg(target_os = "linux")]
             let _complaints = alsa::Output::local_error_handler();
+            self.has_complaint.store(false, Relaxed);
             let opened = self
                 .open(number, BufferSize::Fixed(BUFFER_FRAMES))
                 .or_else(|_| self.open(number, BufferSize::Default));
             let cause = match opened {
                 Ok(_stream) => {
                     changed();
-                    let Ok(Event::Failed(error)) = events.recv() else { return };
-                    error.to_string()
+                    let Some(cause) = self.wait_for_loss(events) else { return };
+                    cause
                 }
                 Err(error) => format!("{error:#}"),
             };
@@ -140,10 +159,7 @@ impl Keeper {
                 *lock(&self.status) = Status::Missing(cause);
                 changed();
             }
-            if !matches!(
-                events.recv_timeout(RETRY),
-                Err(RecvTimeoutError::Timeout) | Ok(Event::Failed(_))
-            ) {
+            if let Ok(Event::Unwanted) = events.recv_timeout(RETRY) {
                 return;
             }
         }
@@ -154,7 +170,11 @@ impl Device {
     /// `changed` is called when it has come or gone.
     pub fn open(changed: impl Fn() + Send + 'static) -> Self {
         let (status, (events, received)) = (Arc::new(Mutex::new(Status::Opening)), mpsc::channel());
-        let keeper = Keeper { status: status.clone(), events: events.clone() };
+        let keeper = Keeper {
+            status: status.clone(),
+            has_complaint: Arc::default(),
+            events: events.clone(),
+        };
         std::thread::spawn(move || keeper.run(&received, changed));
         Self { status, events }
     }
