@@ -42,6 +42,12 @@ pub struct Output {
     text: Vec<u8>,
 }
 
+fn is_closed_pipe(error: &io::Error) -> bool {
+    const WINDOWS_PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe
+        || (cfg!(windows) && error.raw_os_error() == Some(WINDOWS_PIPE_NOT_CONNECTED))
+}
+
 impl Output {
     pub fn new(json: bool) -> Self {
         Self { json, text: Vec::new() }
@@ -105,7 +111,7 @@ impl Output {
     pub fn finish(&mut self) -> Result<()> {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(&self.text).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error) if !is_closed_pipe(&error) => {
                 Err(anyhow::anyhow!("cannot write the output: {error}"))
             }
             _ => Ok(()),
