@@ -40,6 +40,8 @@ fn screen_shots_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
         return;
     }
     ui.menu_button("From Screen Shots", |ui| {
+        // A menu keeps the width that it opened with, before the names were known.
+        ui.set_min_width(260.0);
         let (games, second) = (games.clone(), ui.input(|input| input.time) as u64);
         let list = move |_: &_| games.iter().flat_map(Game::screen_shots).collect();
         let Some(paths) = shots.get(&env.asker, second, list).or_say(ui, "Looking") else { return };
