@@ -62,9 +62,10 @@ impl State {
 
     /// Call before a view takes the place of this one.
     pub(super) fn put_work_by(&self) -> Result<()> {
-        if self.has_unsaved_work() {
-            work::put_by(&self.project.home, self.view_file())
-                .context("your unsaved work cannot be kept")?;
+        let file = self.view_file();
+        // While sources load, nothing says which of it has been saved.
+        if self.has_unsaved_work() || (self.is_loading() && work::is_worth_keeping(&file)) {
+            work::put_by(&self.project.home, file).context("your unsaved work cannot be kept")?;
         }
         Ok(())
     }
@@ -93,8 +94,10 @@ impl State {
         let merged =
             if before == *settings { Ok(()) } else { settings.save_changes(&before, home) };
         if let Some(file) = work {
-            self.keeper.work = Some(file.clone());
-            file.save(&self.keeper.slot.path).context("your work in progress is not being kept")?;
+            file.clone()
+                .save(&self.keeper.slot.path)
+                .context("your work in progress is not being kept")?;
+            self.keeper.work = Some(file);
         }
         merged
     }

@@ -192,3 +192,15 @@ fn the_view_that_version_1_quit_on_comes_back_with_its_edits_everywhere() {
     let mut desk = Desk::at(folder(&[("last-view.toml", view)]), None, 1.0);
     assert!(desk.hides("mm", PILLAR) && desk.hides("lg", PILLAR));
 }
+
+#[test]
+fn a_view_opened_during_a_reload_does_not_take_unsaved_work_with_it() {
+    let mut desk = Desk::with(Pane::Draws);
+    let other = desk.home.path().join("other.toml");
+    std::fs::write(&other, "version = 2").unwrap();
+    desk.hide("sp", PILLAR);
+    desk.send(Command::Many(vec![Command::Reload, Command::Open(other)]));
+    assert!(!desk.hides("sp", PILLAR));
+    desk.send(Command::Open(desk.state().other_work().remove(0)));
+    assert!(desk.hides("sp", PILLAR));
+}
