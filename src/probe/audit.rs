@@ -7,13 +7,13 @@ use crate::machine::Machine;
 use crate::machine::condition::Choices;
 use crate::machine::config::Mouse;
 use crate::project::{Overrides, Stage, View};
+use crate::rig::facing::{self, Piece};
 use crate::rig::ownership;
-use crate::scene::draw::positions;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::FileId;
 use crate::units::Fraction;
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -74,6 +74,8 @@ pub enum Lead {
 struct Seen {
     drawn: BTreeSet<DrawKey>,
     plates: BTreeSet<(DrawKey, usize)>,
+    /// Of the plates that have not been seen yet.
+    pieces: BTreeMap<DrawKey, Vec<Piece>>,
     textures: BTreeSet<String>,
     sounds: BTreeSet<String>,
 }
@@ -85,10 +87,15 @@ impl Seen {
         }
         for draw in frame.shown() {
             self.drawn.insert(draw.key.clone());
-            let facing = (0..draw.face_count())
-                .filter(|&face| area_in_frame(positions(&draw.face(face)), frame.scale) > 0.5);
-            let bones: BTreeSet<_> = facing.filter_map(|face| Some(draw.owner(face)?.0)).collect();
-            self.plates.extend(bones.into_iter().map(|bone| (draw.key.clone(), bone)));
+            let Some(posed) = draw.posed() else { continue };
+            let find = || facing::pieces(&posed.mesh, draw.key.subset, None);
+            let pieces = self.pieces.entry(draw.key.clone()).or_insert_with(find);
+            for piece in
+                pieces.iter().filter(|piece| area_in_frame(piece, posed, frame.scale) > 0.5)
+            {
+                self.plates.insert((draw.key.clone(), piece.bone));
+            }
+            pieces.retain(|piece| !self.plates.contains(&(draw.key.clone(), piece.bone)));
         }
     }
 
@@ -144,7 +151,7 @@ fn audit_plates(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
                 items.push(item(
                     Topic::JunkUvs,
                     &key,
-                    "its UVs span more than 4 atlases, so it is never drawn",
+                    "most of its triangles span more than 4 atlases, so it is not drawn",
                     Lead::Plate(key.clone(), None),
                 ));
             } else if !seen.drawn.contains(&key) {

@@ -8,9 +8,10 @@ use crate::formats::prs::Clip;
 use crate::machine::Machine;
 use crate::object::{Act, Dress};
 use crate::project::{Shown, Stage, View};
-use crate::rig::{Bounds, Posed, facing_area, ownership};
+use crate::rig::facing::{self, Aspect, Piece};
+use crate::rig::{Bounds, Posed, ownership};
 use crate::scene::camera::Lens;
-use crate::scene::{Frame, raster};
+use crate::scene::{Draw, Frame, raster};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, PicturePx, Secs};
 use serde::Serialize;
@@ -120,26 +121,16 @@ fn seams(mesh: &Loaded<Mesh>, edges: &[Edge]) -> Vec<Seam> {
     seams
 }
 
-/// The telling plates of one state, and a picture of them.
-fn plates(mut frame: Frame, always_facing: &[bool]) -> (Vec<Plate>, Option<Picture>) {
+/// The plates of one state that are among the `telling` pieces, by subset, and a picture of them.
+fn plates(mut frame: Frame, telling: &[Vec<Piece>]) -> (Vec<Plate>, Option<Picture>) {
     let posed = frame.posed[0].1.clone();
     let (mesh, mut plates, mut points) = (&posed.mesh, BTreeSet::new(), Vec::new());
-    for draw in frame
-        .draws
-        .iter()
-        .filter(|draw| !draw.is_shadow && !ownership::has_junk_uvs(mesh, draw.key.subset))
-    {
-        let telling =
-            mesh.subsets[draw.key.subset].triangles.clone().filter(|&index| !always_facing[index]);
-        for triangle in telling
-            .map(|index| &mesh.triangles[index])
-            .filter(|t| area_in_frame(posed.corners(t), frame.scale) > 4.0)
-        {
-            plates.insert(Plate {
-                subset: draw.key.subset,
-                bone: mesh.bones[ownership::owner(mesh, triangle).0].name.clone(),
-            });
-            points.extend(posed.corners(triangle));
+    let is_art = |draw: &&Draw| !draw.is_shadow && !ownership::has_junk_uvs(mesh, draw.key.subset);
+    for subset in frame.draws.iter().filter(is_art).map(|draw| draw.key.subset) {
+        let shows = |piece: &&Piece| area_in_frame(piece, &posed, frame.scale) > 4.0;
+        for piece in telling[subset].iter().filter(shows) {
+            plates.insert(Plate { subset, bone: mesh.bones[piece.bone].name.clone() });
+            points.extend(piece.front(&posed.positions).flatten());
         }
     }
     frame.draws.retain(|draw| plates.iter().any(|plate| plate.subset == draw.key.subset));
@@ -175,15 +166,22 @@ fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<Sta
         stage.frame(&View { shown, time, ..View::default() }).ok()
     };
     let frames: Vec<_> = poses.values().map(frame).collect();
-    let faces_in_all = |t: &[u32; 3]| {
-        frames.iter().flatten().all(|frame| facing_area(frame.posed[0].1.corners(t)) > 1e-7)
+    let faces_in_all = |piece: &Piece| {
+        let mut poses = frames.iter().flatten().map(|frame| &frame.posed[0].1);
+        poses.all(|posed| piece.aspect(&posed.positions) == Aspect::Facing)
     };
-    let always_facing: Vec<_> =
-        mesh.iter().flat_map(|mesh| &mesh.triangles).map(faces_in_all).collect();
+    let telling_of = |mesh: &Mesh, subset| {
+        let mut pieces = facing::pieces(mesh, subset, None);
+        pieces.retain(|piece| !faces_in_all(piece));
+        pieces
+    };
+    let telling: Vec<_> = mesh
+        .iter()
+        .flat_map(|mesh| (0..mesh.subsets.len()).map(|subset| telling_of(mesh, subset)))
+        .collect();
     let state =
         |((code, (edge, fraction)), frame): ((&String, (&Edge, Fraction)), Option<Frame>)| {
-            let (plates, crop) =
-                frame.map(|frame| plates(frame, &always_facing)).unwrap_or_default();
+            let (plates, crop) = frame.map(|frame| plates(frame, &telling)).unwrap_or_default();
             State { code: code.clone(), clip: edge.clip.clone(), fraction, plates, crop }
         };
     poses.into_iter().zip(frames).map(state).collect()

@@ -4,13 +4,17 @@ use crate::formats::asp::Mesh;
 use crate::machine::Machine;
 use crate::machine::route::Route;
 use crate::project::{Stage, View};
+use crate::rig::facing::{self, Aspect, Piece};
 use crate::rig::{Bounds, Posed, facing_area, ownership};
+use crate::scene::camera::Orbit;
 use crate::scene::camera::Scale;
 use crate::scene::draw::bounds_of;
+use crate::scene::draw::positions;
 use crate::scene::{Draw, DrawKey, Frame, Hidden, PartKey, raster};
 use crate::sources::did_you_mean;
 use crate::units::{Fraction, Secs, UI_SIZE};
 use anyhow::{Context, Result};
+use glam::Quat;
 use glam::Vec3;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -128,7 +132,7 @@ fn why_it_faces_away(draw: &Draw, bone: Option<usize>) -> String {
     });
     match rise {
         Some(rise) if rise > 0.005 => format!("its tip is {rise:.2} above its base"),
-        _ => "every triangle has its back to the viewer, so culling drops it".into(),
+        _ => "it has its back to the viewer, so culling drops it".into(),
     }
 }
 
@@ -229,20 +233,43 @@ fn judge_by_subset(frame: &Frame, key: &DrawKey, mesh: &Mesh, bone: usize) -> Re
     Ok(Finding { sentence, ..whole })
 }
 
+/// As the frame's camera sees it. It faces the viewer if any piece of it does.
+fn aspect_of(frame: &Frame, draw: &Draw, bone: Option<usize>) -> Aspect {
+    let turn = frame.look.orbit.map_or(Quat::IDENTITY, Orbit::view_from_world);
+    let Some(posed) = draw.posed() else {
+        let area: f32 =
+            draw.faces().map(|face| facing_area(positions(&face).map(|point| turn * point))).sum();
+        return match area {
+            0.0 => Aspect::EdgeOn,
+            ..0.0 => Aspect::Away,
+            _ => Aspect::Facing,
+        };
+    };
+    // An object is scaled as it is placed, and a piece's surface is known at the mesh's own size.
+    let seen: Vec<_> = posed.positions.iter().map(|&point| turn * point / posed.scale).collect();
+    let pieces = facing::pieces(&posed.mesh, draw.key.subset, bone);
+    pieces.iter().map(|piece| piece.aspect(&seen)).max().unwrap_or(Aspect::EdgeOn)
+}
+
 /// The fate of a subset or, given a bone, of that bone's plate of it.
 pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Finding> {
     let Some(index) = frame.draw_index(key) else {
         return Ok(finding(Verdict::Hidden, &format!("this screen does not draw {}", key.part)));
     };
-    let (draw, lens) = (&frame.draws[index], frame.lens());
-    let plate: Vec<_> =
-        (0..draw.face_count()).filter(|&face| draw.is_in_plate(face, bone)).collect();
-    if let Some((posed, bone)) = draw.posed().zip(bone).filter(|_| plate.is_empty()) {
+    let draw = &frame.draws[index];
+    let has_no_plate = draw.plate(bone).next().is_none();
+    if let Some((posed, bone)) = draw.posed().zip(bone).filter(|_| has_no_plate) {
         return judge_by_subset(frame, key, &posed.mesh, bone);
     }
-    let faces: Vec<_> =
-        plate.iter().filter_map(|&face| raster::Triangle::new(index, draw, face, &lens)).collect();
-    let is_culled = !faces.is_empty() && faces.iter().all(raster::Triangle::is_culled);
+    let aspect = aspect_of(frame, draw, bone);
+    let is_culled = aspect == Aspect::Away && draw.material.cull;
+    let with_rim = |verdict, detail: &str| match tally(frame, index, bone).visible {
+        0 => finding(verdict, detail),
+        visible_pixels => {
+            let detail = format!("{detail}; only {visible_pixels} pixels of its rim show");
+            Finding { visible_pixels, ..finding(verdict, &detail) }
+        }
+    };
     Ok(match (draw.hidden, bounds_of(draw.plate(bone))) {
         // Unmasking a plate that is turned away would not help, so the turn is the better answer.
         (Some(Hidden::Masked), _) if is_culled && bone.is_some() => finding(
@@ -251,18 +278,22 @@ pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Findin
         ),
         (Some(hidden), _) => finding(Verdict::Hidden, hidden.reason()),
         (None, None) => finding(Verdict::Collapsed, "it has no triangles"),
-        _ if faces.is_empty() => finding(Verdict::Collapsed, "it is edge-on, or has no area"),
-        _ if is_culled => finding(Verdict::FacesAway, &why_it_faces_away(draw, bone)),
+        _ if aspect == Aspect::EdgeOn => {
+            with_rim(Verdict::Collapsed, "it is edge-on, or has no area")
+        }
+        _ if is_culled => with_rim(Verdict::FacesAway, &why_it_faces_away(draw, bone)),
         (None, Some(bounds)) => judge_pixels(frame, index, bone, bounds),
     })
 }
 
-/// The pixels that a triangle would show the retail camera, if it reaches into the frame.
-pub(super) fn area_in_frame(corners: [Vec3; 3], scale: Scale) -> f32 {
-    let reaches = Bounds::around(corners).map(|bounds| scale.rect(bounds)).is_some_and(|rect| {
-        rect.max.0.cmpgt(glam::Vec2::ZERO).all() && rect.min.0.cmplt(UI_SIZE).all()
-    });
-    if reaches { (facing_area(corners) * scale.0 * scale.0).max(0.0) } else { 0.0 }
+/// The pixels that a piece would show the retail camera, if it faces it and reaches into the frame.
+pub(super) fn area_in_frame(piece: &Piece, posed: &Posed, scale: Scale) -> f32 {
+    let reaches = |corners: &[Vec3; 3]| {
+        Bounds::around(*corners).map(|bounds| scale.rect(bounds)).is_some_and(|rect| {
+            rect.max.0.cmpgt(glam::Vec2::ZERO).all() && rect.min.0.cmplt(UI_SIZE).all()
+        })
+    };
+    piece.front(&posed.positions).filter(reaches).map(facing_area).sum::<f32>() * scale.0 * scale.0
 }
 
 /// Every stretch of the part's clips in which the plate faces the viewer inside the frame. What a
@@ -278,16 +309,12 @@ pub fn showings(
     else {
         return Vec::new();
     };
+    let pieces = facing::pieces(mesh, key.subset, bone);
     let mut found = Vec::new();
     for clip in machine.clips(part) {
         let area = |at| {
             let posed = Posed::new(mesh, Some(clip.clone()), at);
-            (
-                at,
-                ownership::plate(mesh, key.subset, bone)
-                    .map(|t| area_in_frame(posed.corners(t), scale))
-                    .sum::<f32>(),
-            )
+            (at, pieces.iter().map(|piece| area_in_frame(piece, &posed, scale)).sum::<f32>())
         };
         let areas: Vec<_> = Fraction::sweep(SWEEP_STEPS).map(area).collect();
         for stretch in areas.split(|&(_, area)| area < 1.0).filter(|stretch| !stretch.is_empty()) {

@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 
 /// Wider than this, coordinates are junk that would smear the whole atlas over a triangle.
 const JUNK_UV_SPAN: f32 = 4.0;
+/// Just over half, so that one of a quad's two triangles is not enough.
+const JUNK_SHARE: f32 = 0.55;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Owner {
@@ -113,9 +115,21 @@ pub fn uv_box<'a>(mesh: &Mesh, triangles: impl IntoIterator<Item = &'a [u32; 3]>
     UvBox::around(triangles.into_iter().flatten().map(|&corner| mesh.corners[corner as usize].uv))
 }
 
+/// In the mesh's bind pose.
+pub fn area(mesh: &Mesh, triangle: &[u32; 3]) -> f32 {
+    let [a, b, c] = triangle.map(|corner| mesh.corners[corner as usize].position);
+    (b - a).cross(c - a).length() / 2.0
+}
+
+/// Whether most of a subset's area would smear. A stray corner does not condemn the rest.
 pub fn has_junk_uvs(mesh: &Mesh, subset: usize) -> bool {
-    uv_box(mesh, mesh.subset_triangles(subset))
-        .is_some_and(|b| (b.max.0 - b.min.0).max_element() > JUNK_UV_SPAN)
+    let smears = |triangle: &&[u32; 3]| {
+        uv_box(mesh, [*triangle]).is_some_and(|b| (b.max.0 - b.min.0).max_element() > JUNK_UV_SPAN)
+    };
+    let triangles = mesh.subset_triangles(subset).iter();
+    let junk: f32 = triangles.clone().filter(smears).map(|triangle| area(mesh, triangle)).sum();
+    let whole: f32 = triangles.map(|triangle| area(mesh, triangle)).sum();
+    junk > whole * JUNK_SHARE
 }
 
 /// Bones with parents before children, each with its depth.

@@ -15,16 +15,26 @@ pub struct Posed {
     pub pose: Pose,
     /// By corner.
     pub positions: Vec<Vec3>,
+    /// Times the mesh's own size.
+    pub scale: f32,
 }
 
 impl Posed {
     pub fn new(mesh: &Loaded<Mesh>, clip: Option<Loaded<Clip>>, fraction: Fraction) -> Self {
         let pose = Pose::new(mesh, clip.as_deref(), fraction);
-        Self { mesh: mesh.clone(), positions: pose.positions(mesh), clip, fraction, pose }
+        Self {
+            mesh: mesh.clone(),
+            positions: pose.positions(mesh),
+            clip,
+            fraction,
+            pose,
+            scale: 1.0,
+        }
     }
 
     /// Scales its corners and bones about the origin, then shifts them.
     pub fn place(&mut self, scale: f32, shift: Vec3) {
+        self.scale *= scale;
         let bones = self.pose.world.iter_mut().map(|bone| &mut bone.position);
         for point in self.positions.iter_mut().chain(bones) {
             *point = *point * scale + shift;

@@ -3,6 +3,7 @@
 use super::*;
 use crate::audio::analysis::Outline;
 use crate::audio::spectrum::{self, Spectrum};
+use crate::formats::asp::{Corner, Mesh};
 use crate::formats::sound::Sound;
 use crate::formats::{asp, prs};
 use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
@@ -480,4 +481,44 @@ fn strikes_are_found_in_real_machinery() {
     assert_strikes_at(&roll.onsets(), &[0.11, 0.24, 0.40, 0.57, 0.74, 0.92, 1.08, 1.32]);
     open.strikes.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     assert_strikes_at(&open.onsets()[..2], &[1.05, 2.23]);
+}
+
+/// The hinged plate gets a rim that is seen from behind, like a bevel's.
+fn with_rim(mut mesh: Mesh) -> Mesh {
+    let middle = Vec3::new(-0.5, 0.25, 0.0);
+    let outer: Vec<_> = mesh.corners[4..]
+        .iter()
+        .map(|&corner| Corner { position: middle + (corner.position - middle) * 1.05, ..corner })
+        .collect();
+    mesh.corners.extend(outer);
+    for (side, next) in (0..4).map(|side| (side, (side + 1) % 4)) {
+        mesh.triangles.extend([[4 + side, 4 + next, 8 + next], [4 + side, 8 + next, 8 + side]]);
+    }
+    mesh.subsets[1].triangles.end = mesh.triangles.len();
+    mesh
+}
+
+#[test]
+fn a_plate_that_shows_only_its_rim_faces_away() {
+    let mesh = asp::write(&with_rim(two_plates(Version(2, 3))));
+    let (stage, _folder) = plates_machine(&mesh, &prs::write(&flip(Version(3, 0))));
+    let (key, turned) = ("plates:1".parse().unwrap(), stage.frame(&view("b", None)).unwrap());
+    let found = verdict::judge(&turned, &key, Some(1)).unwrap();
+    assert!(found.verdict == Verdict::FacesAway && found.visible_pixels > 100, "{found:?}");
+    let showings = verdict::showings(&stage.machine, &key, Some(1), turned.scale);
+    assert!(showings.len() == 1 && showings[0].to.get() < 0.5, "{showings:?}");
+    let edge_on = stage.frame(&view("a b", Some(1.0))).unwrap();
+    assert_eq!(verdict::judge(&edge_on, &key, None).unwrap().verdict, Verdict::Collapsed);
+}
+
+#[test]
+fn one_stray_uv_does_not_hide_a_subset() {
+    let mut mesh = two_plates(Version(2, 3));
+    for corner in [1, 4, 5] {
+        mesh.corners[corner].uv.0.x = 481.7;
+    }
+    let (stage, _folder) = plates_machine(&asp::write(&mesh), &[]);
+    let hidden: Vec<_> =
+        stage.frame(&view("a", None)).unwrap().draws.iter().map(|draw| draw.hidden).collect();
+    assert_eq!(hidden, [None, Some(crate::scene::Hidden::JunkUvs)]);
 }
