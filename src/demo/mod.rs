@@ -7,6 +7,7 @@ mod paint;
 mod parts;
 
 mod rigging;
+mod solid;
 mod sounds;
 
 pub use parts::icon;

@@ -1,9 +1,10 @@
-//! Builds the demo's meshes and clips from sprites placed in interface pixels.
+//! Builds the demo's meshes and clips from solids placed in interface pixels.
 //!
 //! Everything is laid out as it stands on screen, facing the viewer. The bind pose and every clip
 //! are moves away from that layout.
 
 use super::paint::Sprite;
+use super::solid::Solid;
 use super::{File, NAME, art_path};
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::prs::{self, Clip, Note, Track};
@@ -50,6 +51,14 @@ pub struct Move {
     pub spin: f32,
 }
 
+/// One subset as it is laid out.
+#[derive(Clone, Default)]
+struct Triangles {
+    slot: usize,
+    corners: Vec<Corner>,
+    triangles: Vec<[u32; 3]>,
+}
+
 pub struct Part {
     pub name: &'static str,
     /// The template's texture for each slot.
@@ -59,7 +68,7 @@ pub struct Part {
     /// In the layout pose until [`Self::files`] binds it.
     pub mesh: Mesh,
     places: Vec<Vec3>,
-    quads: Vec<Vec<[Corner; 4]>>,
+    subsets: Vec<Triangles>,
     bind: Vec<Move>,
     clips: Vec<(String, Clip)>,
 }
@@ -74,7 +83,7 @@ fn units(point: Vec2) -> Vec3 {
 }
 
 impl Part {
-    /// `slots` names each subset's texture. Repeats are authored as `-mapN` aliases.
+    /// `slots` names each slot's texture, and subset n uses slot n. Repeats are authored as `-mapN` aliases.
     pub fn new(name: &'static str, version: Version, slots: &[&str]) -> Self {
         let authored = |(index, slot): (usize, &&str)| match slots[..index]
             .iter()
@@ -87,10 +96,18 @@ impl Part {
         let textures = slots.iter().enumerate().map(authored).collect();
         let mesh =
             Mesh { version, textures, info: vec!["USER=siegescope".into()], ..Mesh::default() };
-        let (roster, places, bind, clips) = Default::default();
-        let (quads, slots) =
-            (vec![Vec::new(); slots.len()], slots.iter().map(|&slot| slot.into()).collect());
-        let mut part = Self { name, slots, roster, mesh, places, quads, bind, clips };
+        let mut part = Self {
+            name,
+            slots: slots.iter().map(|&slot| slot.into()).collect(),
+            roster: Vec::new(),
+            mesh,
+            places: Vec::new(),
+            subsets: (0..slots.len())
+                .map(|slot| Triangles { slot, ..Triangles::default() })
+                .collect(),
+            bind: Vec::new(),
+            clips: Vec::new(),
+        };
         part.bone("Bone01", ROOT, vec2(400.0, 300.0));
         part.mesh.bones[ROOT].parent = None;
         part
@@ -103,56 +120,43 @@ impl Part {
         self.places.len() - 1
     }
 
-    /// A sprite with its origin at `at`. The corners, for adjusting, run bottom left, bottom
-    /// right, top right, top left.
-    pub fn quad(
-        &mut self,
-        subset: usize,
-        bone: usize,
-        sprite: Sprite,
-        at: Vec2,
-    ) -> &mut [Corner; 4] {
-        self.sized(subset, bone, sprite, at, Vec2::ONE)
+    pub fn use_slot(&mut self, subset: usize, slot: usize) {
+        self.subsets[subset].slot = slot;
     }
 
-    /// As [`Self::quad`], scaled; a negative X mirrors it.
-    pub fn sized(
+    /// Adds a solid that is painted with a sprite, and gives its corners for adjusting.
+    pub fn add(
         &mut self,
         subset: usize,
         bone: usize,
         sprite: Sprite,
-        at: Vec2,
-        scale: Vec2,
-    ) -> &mut [Corner; 4] {
-        // Later subsets lie nearer, and shadows behind, so that the orbit camera has depth to show.
-        let depth = if self.slots[subset] == "shadows" { -0.02 } else { subset as f32 * 0.002 };
-        let corners = [(0.0, 1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 0.0)].map(|(x, y)| {
-            let (point, uv) = sprite.at(vec2(if scale.x < 0.0 { 1.0 - x } else { x }, y));
-            let position = units(at + point * scale) + Vec3::Z * depth;
-            Corner { position, normal: Vec3::Z, uv, weights: Weight::whole(bone), rigid: false }
-        });
-        self.quads[subset].push_mut(corners)
-    }
-
-    /// A sprite on one face of a drum whose axle runs through `at`. It faces the viewer when its
-    /// bone has flipped by `degrees`.
-    pub fn face(
-        &mut self,
-        subset: usize,
-        bone: usize,
-        sprite: Sprite,
-        at: Vec2,
-        radius: f32,
-        degrees: f32,
-    ) -> &mut [Corner; 4] {
-        let turn = Quat::from_rotation_x(-degrees.to_radians());
-        let corners = self.quad(subset, bone, sprite, at);
-        for corner in corners.iter_mut() {
-            corner.position =
-                units(at) + turn * (corner.position - units(at)).with_z(radius / SCALE.0);
-            corner.normal = turn * corner.normal;
+        solid: Solid,
+    ) -> &mut [Corner] {
+        let own = &mut self.subsets[subset];
+        let first = own.corners.len();
+        own.corners.extend(solid.points.iter().map(|point| Corner {
+            position: units(point.place.truncate()).with_z(point.place.z / SCALE.0),
+            normal: point.normal.with_y(-point.normal.y),
+            uv: sprite.uv(point.paint),
+            weights: Weight::whole(bone),
+            rigid: false,
+        }));
+        for triangle in solid.triangles {
+            let [a, b, c] = triangle.map(|corner| corner + first as u32);
+            let [p, q, r] = [a, b, c].map(|corner| own.corners[corner as usize]);
+            let front = (q.position - p.position).cross(r.position - p.position);
+            // The poles of a ball leave triangles with no area.
+            if front.length() > 1e-9 {
+                let is_wound = front.dot(p.normal + q.normal + r.normal) > 0.0;
+                own.triangles.push(if is_wound { [a, b, c] } else { [a, c, b] });
+            }
         }
-        corners
+        &mut own.corners[first..]
+    }
+
+    /// How far down the screen a corner of the layout is.
+    pub fn height_of(corner: &Corner) -> f32 {
+        SCALE.ui_from_world(corner.position).0.y
     }
 
     fn locals(&self, moves: &[Move]) -> Vec<Transform> {
@@ -176,7 +180,11 @@ impl Part {
 
     /// Moves the finished layout toward the viewer by `depth` units, and sets the bind pose.
     pub fn bind(&mut self, depth: f32, pose: impl FnOnce(&mut [Move])) {
-        let corners = self.quads.iter_mut().flatten().flatten().map(|corner| &mut corner.position);
+        let corners = self
+            .subsets
+            .iter_mut()
+            .flat_map(|own| &mut own.corners)
+            .map(|corner| &mut corner.position);
         corners.chain(&mut self.places).for_each(|point| point.z += depth);
         pose(&mut self.bind);
     }
@@ -216,26 +224,24 @@ impl Part {
             .iter_mut()
             .zip(&world)
             .for_each(|(bone, world)| bone.inverse_bind = world.inverse());
-        for (slot, quads) in self.quads.iter().enumerate() {
-            mesh.subsets.push(Subset {
-                slot,
-                triangles: mesh.triangles.len()..mesh.triangles.len() + 2 * quads.len(),
-            });
-            for quad in quads {
-                let first = mesh.corners.len() as u32;
-                mesh.triangles
-                    .extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
-                mesh.corners.extend(quad.map(|corner| {
-                    let bone = corner.main_bone();
-                    let bind =
-                        world[bone].after(Transform::new(root_turn(), self.places[bone]).inverse());
-                    Corner {
-                        position: bind.affine().transform_point3(corner.position),
-                        normal: bind.rotation * corner.normal,
-                        ..corner
-                    }
-                }));
-            }
+        let moves = world.iter().zip(&self.places);
+        let moves: Vec<_> = moves
+            .map(|(world, &place)| {
+                world.after(Transform::new(root_turn(), place).inverse()).affine()
+            })
+            .collect();
+        // The bones of a blend move as one in the bind pose, so the first stands for them all.
+        let bound = |corner: &Corner| Corner {
+            position: moves[corner.main_bone()].transform_point3(corner.position),
+            normal: moves[corner.main_bone()].transform_vector3(corner.normal),
+            ..*corner
+        };
+        for own in &self.subsets {
+            let (first, start) = (mesh.corners.len() as u32, mesh.triangles.len());
+            mesh.triangles
+                .extend(own.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)));
+            mesh.corners.extend(own.corners.iter().map(bound));
+            mesh.subsets.push(Subset { slot: own.slot, triangles: start..mesh.triangles.len() });
         }
         mesh
     }

@@ -75,7 +75,7 @@ fn every_verdict_is_reached() {
     let (mm, sp) = (frame("mm", None), frame("sp", None));
     assert_eq!(
         [verdict(&mm, "mainmenu:3"), verdict(&mm, "backbutton:1"), verdict(&mm, "logo:0")],
-        [Verdict::FacesAway, Verdict::Collapsed, Verdict::Hidden]
+        [Verdict::FacesAway, Verdict::OffScreen, Verdict::Hidden]
     );
     assert_eq!(
         [verdict(&sp, "menubars:1"), verdict(&sp, "menubars:15")],

@@ -205,3 +205,27 @@ fn from_version_5_a_stored_v_counts_from_the_top() {
     assert_eq!(colours(&bytes), [BLUE, RED]);
     assert_eq!(colours(&asp::write(&two_plates(Version(5, 1)))), [RED, BLUE]);
 }
+
+#[test]
+fn the_demo_is_as_solid_as_a_real_menu() {
+    let meshes: Vec<_> = DEMO.machine.parts.iter().flat_map(|part| &part.mesh).collect();
+    let triangles: usize = meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+    assert!((6000..11_000).contains(&triangles), "{triangles}");
+    let corners = || meshes.iter().flat_map(|mesh| &mesh.corners);
+    assert!(corners().all(|corner| (corner.normal.length() - 1.0).abs() < 1e-3));
+    assert!(corners().any(|corner| corner.weights[1].share > 0.3));
+    assert!(
+        meshes.iter().any(|mesh| mesh
+            .subsets
+            .iter()
+            .enumerate()
+            .any(|(index, subset)| subset.slot != index))
+    );
+    for screen in ["mm", "sp", "sng", "lg"] {
+        let mut tested = view(screen, None);
+        tested.look.depth = true;
+        let changed =
+            differing(&paint(&frame(screen, None)), &paint(&DEMO.frame(&tested).unwrap()), 24);
+        assert!((500..15_000).contains(&changed.len()), "{screen}: {}", changed.len());
+    }
+}

@@ -37,6 +37,13 @@ impl Sprite {
         Self::new(atlas, texels, [-width / 2.0, -height / 2.0, width / 2.0, height / 2.0])
     }
 
+    /// The UV of a point of its area, or of the nearest one.
+    pub fn uv(&self, point: Vec2) -> Uv {
+        let [left, top, right, bottom] = self.area;
+        let place = (point - vec2(left, top)) / vec2(right - left, bottom - top);
+        self.at(place.clamp(Vec2::ZERO, Vec2::ONE)).1
+    }
+
     /// The point and UV at a place within the sprite, from (0, 0) top left to (1, 1).
     pub fn at(&self, place: Vec2) -> (Vec2, Uv) {
         let [left, top, right, bottom] = self.area;

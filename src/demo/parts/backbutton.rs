@@ -3,11 +3,13 @@
 //! Its clips outlast the panel's. Whatever a screen masks has turned away by half-way, when input
 //! unlocks; only the handles and cogs move in the tail.
 
+use super::shadow;
 use super::{Painter, SHADOW, painter, wheel};
 use crate::demo::paint::material::{BRASS, COPPER, ENAMEL, IRON, LEATHER, OAK, RUBY};
 use crate::demo::paint::shape::{circle, diamond, rect, slab};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{LONG, Move, Part, ROOT, STILL, ease, fall, mix, note};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
 use crate::formats::asp::Weight;
 use glam::{Vec2, vec2};
@@ -78,15 +80,35 @@ struct State {
     arms: f32,
     /// How far they reach out, from 0 to 1.
     reach: f32,
+    /// Whether they are let down below the frame, since a ball shows from every side.
+    is_stowed: bool,
     cogs: f32,
 }
 
 fn state(code: &str) -> State {
     match code {
-        "b" => State { plates: [-180.0, 0.0, -180.0], arms: 180.0, reach: 0.0, cogs: 400.0 },
-        "pn" => State { plates: [-180.0, -180.0, 0.0], arms: 0.0, reach: 1.0, cogs: 1000.0 },
-        "ac" => State { plates: [-180.0; 3], arms: 0.0, reach: 1.0, cogs: 700.0 },
-        _ => State { plates: [0.0, -180.0, -180.0], arms: 90.0, reach: 0.0, cogs: 0.0 },
+        "b" => State {
+            plates: [-180.0, 0.0, -180.0],
+            arms: 180.0,
+            reach: 0.0,
+            is_stowed: false,
+            cogs: 400.0,
+        },
+        "pn" => State {
+            plates: [-180.0, -180.0, 0.0],
+            arms: 0.0,
+            reach: 1.0,
+            is_stowed: false,
+            cogs: 1000.0,
+        },
+        "ac" => State { plates: [-180.0; 3], arms: 0.0, reach: 1.0, is_stowed: false, cogs: 700.0 },
+        _ => State {
+            plates: [0.0, -180.0, -180.0],
+            arms: 90.0,
+            reach: 0.0,
+            is_stowed: true,
+            cogs: 0.0,
+        },
     }
 }
 
@@ -95,10 +117,11 @@ pub fn part() -> Part {
     let mut part = Part::new("backbutton", Version(2, 3), &slots);
     let cogs = [("LeftGear", 379.0), ("RightGear", 421.0)].map(|(name, x)| {
         let cog = part.bone(name, ROOT, vec2(x, 564.0));
-        part.quad(0, cog, COG, vec2(x, 564.0));
+        part.add(0, cog, COG, Solid::gear(20.0, 10, 6.0).raised(-12.0).at(vec2(x, 564.0)));
         cog
     });
-    part.quad(0, ROOT, BACKING, Vec2::ZERO);
+    let body = Solid::slab(&Outline::rounded(346.0, 558.0, 454.0, 616.0, 12.0), 20.0, 4.0);
+    part.add(0, ROOT, BACKING, body.raised(-4.0));
     let middle = vec2(400.0, 583.0);
     let hinged = [
         ("Exit", PLATE, middle, [3, 8], "EXIT", middle),
@@ -108,8 +131,15 @@ pub fn part() -> Part {
     let plates = hinged.map(|(name, sprite, at, [subset, label], word, word_at)| {
         let base = part.bone(&format!("{name}Base"), ROOT, at - vec2(0.0, 15.0));
         part.bone(&format!("{name}Tip"), base, at + vec2(0.0, 15.0));
-        part.quad(subset, base, sprite, at);
-        part.quad(label, base, small_word(word), word_at);
+        let [_, _, right, bottom] = sprite.area;
+        let face = Outline::centred(2.0 * right - 3.0, 2.0 * bottom - 2.5, 3.0);
+        part.add(subset, base, sprite, Solid::plate(&face, 3.0, 2.0).at(at));
+        part.add(
+            label,
+            base,
+            small_word(word),
+            Solid::card(small_word(word)).raised(0.3).at(word_at),
+        );
         base
     });
     let arms = [("Prev", -1.0, 2, 6, "PREVIOUS"), ("Next", 1.0, 1, 7, "NEXT")].map(
@@ -118,18 +148,25 @@ pub fn part() -> Part {
             let base = part.bone(&format!("{name}Base"), ROOT, along(55.0));
             let tip = part.bone(&format!("{name}Tip"), base, along(180.0));
             for degrees in [0.0, 180.0] {
+                let half =
+                    Solid::plate(&Outline::rect(-57.0, -13.0, 57.0, 13.0), 3.0, 2.0).raised(3.0);
                 // The bar telescopes: its outer end rides the tip.
-                let bar = part.face(subset, base, BAR, along(112.0), 0.0, degrees);
-                bar.iter_mut()
-                    .filter(|c| c.position.x.abs() > 0.5)
-                    .for_each(|c| c.weights = Weight::whole(tip));
-                part.face(subset, tip, BALL, along(178.0), 0.0, degrees);
+                let bar = part.add(subset, base, BAR, half.showing_at(degrees).at(along(112.0)));
+                for corner in bar.iter_mut().filter(|corner| corner.position.x.abs() > 0.5) {
+                    corner.weights = Weight::whole(tip);
+                }
             }
-            part.face(label, base, small_word(word), along(111.0), 0.0, 0.0);
+            part.add(subset, tip, BALL, Solid::ball(Vec2::ZERO, 14.5).at(along(178.0)));
+            part.add(
+                label,
+                base,
+                small_word(word),
+                Solid::card(small_word(word)).raised(3.3).at(along(111.0)),
+            );
             (base, tip, side)
         },
     );
-    part.sized(10, ROOT, SHADOW, vec2(404.0, 586.0), vec2(170.0, 80.0));
+    part.add(10, ROOT, SHADOW, shadow(vec2(404.0, 586.0), vec2(170.0, 80.0), -26.0));
 
     let between = |from: State, to: State, t: f32, moves: &mut [Move]| {
         for (index, &plate) in plates.iter().enumerate() {
@@ -144,6 +181,8 @@ pub fn part() -> Part {
         };
         for (base, tip, side) in arms {
             moves[base].flip = mix(from.arms, to.arms, turn);
+            moves[base].shift.y =
+                34.0 * mix(from.is_stowed.into(), to.is_stowed.into(), ease(t, 0.0, 0.3));
             moves[tip].shift.x = side * -113.0 * (1.0 - mix(from.reach, to.reach, slide));
         }
         let spin = mix(from.cogs, to.cogs, ease(t, 0.0, 1.0));

@@ -5,10 +5,12 @@ use crate::demo::paint::material::{BRASS, COPPER, IRON, SLATE};
 use crate::demo::paint::shape::{circle, rect, rod};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{Part, ROOT};
+use crate::demo::solid::Solid;
 use crate::formats::Version;
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec3, vec2};
 
 const TILE: f32 = 260.0;
+const PIPES: [f32; 2] = [178.0, 622.0];
 
 fn tile(index: usize) -> Sprite {
     let (left, top) = (10.0 + TILE * (index % 3) as f32, -90.0 + TILE * (index / 3) as f32);
@@ -19,7 +21,7 @@ fn tile(index: usize) -> Sprite {
 
 fn wall(c: &mut Canvas, area: [f32; 4]) {
     masonry(c, area, vec2(58.0, 29.0), SLATE.toned(0.25));
-    for x in [178.0, 622.0] {
+    for x in PIPES {
         c.raised(&rod(vec2(x, -100.0), vec2(x, 700.0), 7.0), COPPER, 7.0, 5.0);
         for y in [170.0, 410.0] {
             c.raised(&rect(x - 10.0, y - 5.0, x + 10.0, y + 5.0, 2.0), BRASS, 3.0, 2.0);
@@ -51,10 +53,14 @@ pub fn part() -> Part {
     let slots: Vec<_> = (1..=9).map(|n| format!("background-0{n}")).collect();
     let mut part =
         Part::new("backdrop", Version(2, 3), &slots.iter().map(String::as_str).collect::<Vec<_>>());
-    for index in 0..9 {
-        part.quad(index, ROOT, tile(index), Vec2::ZERO)
-            .iter_mut()
-            .for_each(|corner| corner.position.z = 0.0);
+    for subset in 0..9 {
+        // Subsets run down the columns and slots along the rows: a real mesh need not number them alike.
+        let slot = subset % 3 * 3 + subset / 3;
+        let [left, top, right, bottom] = tile(slot).area;
+        let pipes = PIPES.into_iter().filter(|x| (left..right).contains(x));
+        let pipes = pipes.map(|x| Solid::pole(vec2(x, top), vec2(x, bottom), 7.5).raised(7.0));
+        part.use_slot(subset, slot);
+        part.add(subset, ROOT, tile(slot), Solid::card(tile(slot)).with(pipes.collect()));
     }
     part.bind(-0.6, |_| ());
     part

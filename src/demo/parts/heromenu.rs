@@ -1,13 +1,14 @@
 //! The hero creator's column of six spinners.
 
 use super::backbutton::small_word;
-use super::{Painter, SHADOW, painter};
+use super::{Painter, SHADOW, painter, shadow};
 use crate::demo::paint::material::{BRASS, GILT, LEATHER, OAK, RUBY, SILVER};
 use crate::demo::paint::shape::{diamond, polygon, rect, rod};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{LONG, Move, PANEL, Part, ROOT, STILL, ease, fall};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
-use glam::{Vec2, vec2};
+use glam::vec2;
 
 const ATLAS: [u32; 2] = [1024, 512];
 const BACKING: Sprite = Sprite::new(ATLAS, [0, 0, 400, 512], [146.0, 160.0, 408.0, 510.0]);
@@ -60,14 +61,26 @@ pub fn atlases() -> Vec<Painter> {
 pub fn part() -> Part {
     let slots = [["heromenu"; 12].as_slice(), &["shadows", "heromenu", "text-small"]].concat();
     let mut part = Part::new("heromenu", Version(2, 3), &slots);
-    part.quad(0, ROOT, BACKING, Vec2::ZERO);
+    let body = Outline::rounded(156.5, 176.5, 397.5, 497.5, 13.0);
+    let jewel = Solid::plate(&Outline::diamond(277.0, 178.0, 29.0, 14.0), 6.0, 4.0).raised(4.0);
+    part.add(
+        0,
+        ROOT,
+        BACKING,
+        Solid::skirt(&body, 11.0).raised(-14.0).with(Solid::slab(&body, 14.0, 4.0)).with(jewel),
+    );
+    let half = Outline::rect(-108.5, -17.5, 0.0, 17.5);
+    let half = Solid::skirt(&half, 2.5).raised(0.3).with(Solid::plate(&half, 7.0, 0.0).raised(7.0));
+    let arrow = Outline::of(&[vec2(-99.0, 0.0), vec2(-69.0, -11.0), vec2(-69.0, 11.0)]);
+    let half = half.with(Solid::relief(&arrow, 3.0, 3.0).raised(7.0));
     for (word, y, [left, right]) in SPINNERS {
-        part.quad(left, ROOT, HALF, vec2(277.0, y));
-        part.sized(right, ROOT, HALF, vec2(277.0, y), vec2(-1.0, 1.0));
-        part.quad(14, ROOT, small_word(word), vec2(277.0, y));
+        let at = vec2(277.0, y);
+        part.add(left, ROOT, HALF, half.clone().at(at));
+        part.add(right, ROOT, HALF, half.clone().facing(-1.0).at(at));
+        part.add(14, ROOT, small_word(word), Solid::card(small_word(word)).raised(7.3).at(at));
     }
     // Painted in place, so it lies only where no spinner does.
-    part.sized(12, ROOT, SHADOW, vec2(277.0, 490.0), vec2(250.0, 14.0));
+    part.add(12, ROOT, SHADOW, shadow(vec2(277.0, 490.0), vec2(250.0, 14.0), 0.5));
     let lowered = |share: f32, moves: &mut [Move]| moves[ROOT].shift.y = -560.0 * (1.0 - share);
     part.bind(0.25, |moves| lowered(0.0, moves));
     part.clip("default", STILL, |_, moves| lowered(0.0, moves));

@@ -1,15 +1,19 @@
 //! The window for saved games and maps: a chart of an invented coast, framed in marble.
 
 use super::heromenu::POLE;
+use super::shadow;
 use super::{Painter, SHADOW, painter};
 use crate::demo::paint::material::{BRASS, COPPER, MARBLE, OAK, PARCHMENT, RUBY, clouds};
 use crate::demo::paint::shape::{Shape, circle, diamond, rect};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{Move, PANEL, Part, ROOT, ease, fall};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
 use glam::{Vec2, Vec3, vec2};
 
 const WINDOW: Sprite = Sprite::new([512, 512], [0, 0, 512, 512], [190.0, 128.0, 610.0, 548.0]);
+
+const STUDS: [(f32, f32); 4] = [(218.0, 159.0), (582.0, 159.0), (218.0, 516.0), (582.0, 516.0)];
 
 fn window(c: &mut Canvas) {
     let (frame, chart) =
@@ -48,7 +52,7 @@ fn window(c: &mut Canvas) {
     c.solid(&circle(528.0, 462.0, 21.0).outline(1.5), OAK, 0.0);
     c.solid(&diamond(528.0, 462.0, 6.0, 33.0).plus(diamond(528.0, 462.0, 33.0, 6.0)), COPPER, 5.0);
     c.raised(&chart.outline(5.0), BRASS, 2.5, 3.0);
-    for (x, y) in [(218.0, 159.0), (582.0, 159.0), (218.0, 516.0), (582.0, 516.0)] {
+    for (x, y) in STUDS {
         c.raised(&diamond(x, y, 15.0, 15.0), BRASS, 3.0, 2.0).solid(&circle(x, y, 5.0), RUBY, 5.0);
     }
 }
@@ -59,15 +63,23 @@ pub fn atlases() -> Vec<Painter> {
 
 pub fn part() -> Part {
     let mut part = Part::new("loadmap", Version(2, 3), &["loadmap", "heromenu", "shadows"]);
-    part.quad(0, ROOT, WINDOW, Vec2::ZERO);
+    let frame = Outline::rounded(202.0, 142.0, 598.0, 532.0, 14.0);
+    let studs = STUDS.map(|(x, y)| Solid::relief(&Outline::diamond(x, y, 15.0, 15.0), 4.0, 4.0));
+    let window = [Solid::skirt(&frame, 11.0).raised(-12.0), Solid::slab(&frame, 12.0, 7.0)];
+    part.add(0, ROOT, WINDOW, window.into_iter().chain(studs).collect());
     for (name, x) in [("LoadGamePieces01", 240.0), ("LoadGamePieces02", 560.0)] {
         let pole = part.bone(name, ROOT, vec2(x, 300.0));
-        part.sized(1, pole, POLE, vec2(x, 104.0), vec2(1.0, 0.8))
-            .iter_mut()
-            .for_each(|corner| corner.position.z = -0.01);
+        let solid = Solid::pole(vec2(0.0, -20.0), vec2(0.0, 548.0), 6.5)
+            .with(Solid::ball(vec2(0.0, 553.0), 11.5));
+        part.add(
+            1,
+            pole,
+            POLE,
+            solid.scaled(Vec3::new(1.0, 0.8, 1.0)).raised(-20.0).at(vec2(x, 104.0)),
+        );
     }
-    part.sized(2, ROOT, SHADOW, vec2(408.0, 350.0), vec2(500.0, 480.0));
-    part.bind(0.3, |_| ());
+    part.add(2, ROOT, SHADOW, shadow(vec2(408.0, 350.0), vec2(500.0, 480.0), -32.0));
+    part.bind(0.4, |_| ());
     let lowered = |share: f32, moves: &mut [Move]| moves[ROOT].shift.y = -715.0 * (1.0 - share);
     part.clip("down", PANEL, |t, moves| lowered(fall(t, 0.0, 1.0), moves));
     part.clip("up", PANEL, |t, moves| lowered(1.0 - ease(t, 0.0, 1.0), moves));

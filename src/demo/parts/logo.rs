@@ -5,6 +5,7 @@ use crate::demo::paint::material::{BRASS, ENAMEL, IRON, LEATHER, OAK, RUBY, SILV
 use crate::demo::paint::shape::{circle, diamond, polygon, rect, slab};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{Part, ROOT, ease, fall, note};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
 use glam::{Vec2, Vec3, vec2};
 
@@ -87,11 +88,24 @@ pub fn part() -> Part {
     let log = part.bone("log_bone", ROOT, vec2(400.0, 440.0));
     let sword = part.bone("sword_bone_base", ROOT, vec2(400.0, 250.0));
     let spark = part.bone("Spark_bone", log, vec2(400.0, 404.0));
-    (0..6).for_each(|index| {
-        _ = part.quad(index, if index < 3 { ROOT } else { log }, tile(index), Vec2::ZERO)
-    });
-    part.quad(6, sword, SWORD, Vec2::ZERO);
-    part.face(7, spark, SPARK, vec2(400.0, 404.0), 0.0, 0.0);
+    for index in 0..6 {
+        let (left, right) = (tile(index).area[0], tile(index).area[2]);
+        let (bone, body) = if index < 3 {
+            let board = Outline::rect(left.max(146.0), 74.0, right.min(654.0), 178.0);
+            (ROOT, Solid::slab(&board, 14.0, 0.0).raised(14.0))
+        } else {
+            (log, Solid::pole(vec2(left.max(216.0), 440.0), vec2(right.min(584.0), 440.0), 42.0))
+        };
+        part.add(index, bone, tile(index), Solid::card(tile(index)).with(body));
+    }
+    let blade = Solid::lathe(vec2(400.0, 0.0), Vec2::Y, &[(252.0, 12.5), (406.0, 9.5)], 4)
+        .scaled(Vec3::new(1.0, 1.0, 0.3));
+    let guard =
+        Solid::slab(&Outline::rounded(358.0, 246.0, 442.0, 257.0, 5.0), 14.0, 3.0).raised(7.0);
+    let grip = Solid::pole(vec2(400.0, 206.0), vec2(400.0, 246.0), 6.5)
+        .with(Solid::ball(vec2(400.0, 201.0), 10.5));
+    part.add(6, sword, SWORD, Solid::card(SWORD).with(blade).with(grip).with(guard).raised(1.0));
+    part.add(7, spark, SPARK, Solid::card(SPARK).raised(44.0).at(vec2(400.0, 404.0)));
     part.bind(0.4, |_| ());
     // How far in the wordmark and log are, how far in the sword is, and how open the spark is.
     let place = |moves: &mut [crate::demo::rigging::Move], title: f32, blade: f32, flash: f32| {

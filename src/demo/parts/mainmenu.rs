@@ -1,12 +1,16 @@
 //! The inner panel, its chains, and the title drum whose ten plates hinge on one spindle.
 
+use super::shadow;
 use super::{Painter, SHADOW, painter, wheel};
 use crate::demo::paint::material::{BRASS, ENAMEL, IRON, LEATHER, OAK, RUBY, SILVER};
 use crate::demo::paint::shape::{circle, diamond, rect, rod};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{Move, PANEL, Part, QUICK, ROOT, STILL, ease, fall, mix};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
+use crate::formats::asp::Weight;
 use glam::{Vec2, vec2};
+use std::f32::consts::TAU;
 
 const TITLES: [&str; 10] = [
     "MAIN MENU",
@@ -92,6 +96,34 @@ fn chain(c: &mut Canvas) {
     c.rivet(0.0, 427.0, 7.5, BRASS);
 }
 
+fn chain_solid() -> Solid {
+    let link = |y: f32| {
+        let line = [(0.0, -9.1), (4.6, -5.5), (4.6, 5.5), (0.0, 9.1), (-4.6, 5.5), (-4.6, -5.5)];
+        Solid::link(&Outline::of(&line.map(|(across, down)| vec2(across, y + down))), 2.2)
+    };
+    let pin =
+        |y: f32| Solid::lathe(vec2(0.0, y), Vec2::Y, &[(-8.5, 2.2), (8.5, 2.2)], 4).raised(2.0);
+    let heights = (0..14).map(|index| 66.0 + index as f32 * 26.0);
+    let links = heights.clone().map(link).chain(heights.map(|y| pin(y + 13.0)));
+    links.chain([Solid::ball(vec2(0.0, 427.0), 8.0)]).collect()
+}
+
+fn plaque_solid() -> Solid {
+    let body = Outline::rounded(225.5, -30.0, 574.5, 94.5, 20.0);
+    let ears = Solid::slab(&Outline::rounded(198.5, 25.5, 601.5, 72.5, 23.0), 22.0, 4.0);
+    let jewel = Solid::plate(&Outline::diamond(400.0, 92.0, 25.0, 12.0), 8.0, 4.0).raised(4.0);
+    let rubies = [225.0, 575.0].map(|x| Solid::ball(vec2(x, 49.0), 8.5));
+    [
+        Solid::skirt(&body, 11.0).raised(-26.0),
+        ears.raised(-1.0),
+        Solid::slab(&body, 26.0, 4.0),
+        jewel,
+    ]
+    .into_iter()
+    .chain(rubies)
+    .collect()
+}
+
 fn titles(first: usize, right: bool) -> Atlas {
     let title = |c: &mut Canvas, plate: usize| {
         let face = rect(-145.0, 1.0, 145.0, 49.0, 3.0);
@@ -141,30 +173,47 @@ pub fn part() -> Part {
     let bar = part.bone("TitleBar", ROOT, vec2(400.0, 49.0));
     let board = part.bone("InnerPanel", ROOT, vec2(400.0, 280.0));
     let chains = part.bone("Chains", board, vec2(400.0, 240.0));
-    part.quad(0, board, BOARD, Vec2::ZERO);
+    let weights = part.bone("ChainWeights", chains, vec2(400.0, 427.0));
+    let outer = Outline::rounded(244.5, 50.0, 555.5, 477.5, 15.0);
+    part.add(
+        0,
+        board,
+        BOARD,
+        Solid::skirt(&outer, 13.0).raised(-14.0).with(Solid::slab(&outer, 14.0, 5.0)).raised(-30.0),
+    );
     let gears = [("TitleBarLeftGear", 226.0), ("TitleBarRightGear", 574.0)].map(|(name, x)| {
-        part.quad(0, chains, CHAIN, vec2(mix(x, 400.0, 0.05), 0.0));
+        for corner in part.add(
+            0,
+            chains,
+            CHAIN,
+            chain_solid().raised(-24.0).at(vec2(mix(x, 400.0, 0.05), 0.0)),
+        ) {
+            // The lower a link hangs, the more it follows the weight as that swings.
+            let share = ease(Part::height_of(corner), 60.0, 430.0);
+            let mut blend = [(chains, 1.0 - share), (weights, share)]
+                .map(|(bone, share)| Weight { bone: bone as u16, share });
+            blend.sort_by(|a, b| b.share.total_cmp(&a.share));
+            corner.weights[..2].copy_from_slice(&blend);
+        }
         let gear = part.bone(name, bar, vec2(x, 49.0));
-        part.quad(0, gear, GEAR, vec2(x, 49.0));
+        part.add(0, gear, GEAR, Solid::gear(43.0, 14, 8.0).raised(-12.0).at(vec2(x, 49.0)));
         gear
     });
-    part.quad(0, bar, PLAQUE, Vec2::ZERO);
+    part.add(0, bar, PLAQUE, plaque_solid().raised(-4.0));
     let plates: Vec<_> = (0..10)
         .map(|plate| {
             let base = part.bone(&format!("PanelBASE{}", plate + 1), ROOT, SPINDLE);
             part.bone(&format!("PanelTIP{}", plate + 1), base, SPINDLE + vec2(0.0, 50.0));
             for right in [false, true] {
-                part.quad(
-                    1 + plate / 5 * 2 + usize::from(right),
-                    base,
-                    half_plate(plate, right),
-                    SPINDLE,
-                );
+                let sprite = half_plate(plate, right);
+                let [from, top, to, bottom] = sprite.area;
+                let half = Solid::plate(&Outline::rect(from, top, to, bottom), 2.0, 0.0);
+                part.add(1 + plate / 5 * 2 + usize::from(right), base, sprite, half.at(SPINDLE));
             }
             base
         })
         .collect();
-    part.sized(5, board, SHADOW, vec2(408.0, 262.0), vec2(400.0, 540.0));
+    part.add(5, board, SHADOW, shadow(vec2(408.0, 262.0), vec2(400.0, 540.0), -48.0));
 
     let between = |from: &str, to: &str, t: f32, moves: &mut [Move]| {
         let ((old, old_rise), (new, new_rise)) = (state(from), state(to));
@@ -172,6 +221,7 @@ pub fn part() -> Part {
         moves[plates[new]].flip = -180.0 - 180.0 * ease(t, 0.25, 0.9);
         moves[plates[old]].flip = -180.0 * ease(t, 0.0, 0.6);
         moves[board].shift.y = -mix(old_rise, new_rise, ease(t, 0.0, 0.9));
+        moves[weights].shift.x = 7.0 * (t * 2.0 * TAU).sin() * ease(t, 1.0, 0.6);
         let spin = mix(old as f32, new as f32, ease(t, 0.0, 1.0)) * 100.0;
         (moves[gears[0]].spin, moves[gears[1]].spin) = (spin, -spin);
     };
@@ -179,7 +229,7 @@ pub fn part() -> Part {
         between("mm", "mm", 0.0, moves);
         moves[ROOT].shift.y = PARKED * (1.0 - share);
     };
-    part.bind(-0.1, |moves| lowered(0.0, moves));
+    part.bind(0.03, |moves| lowered(0.0, moves));
     part.clip("default", STILL, |_, moves| lowered(0.0, moves));
     part.clip("begin", STILL, |_, moves| lowered(0.0, moves));
     part.clip("flyin", PANEL, |t, moves| lowered(fall(t, 0.0, 1.0), moves));

@@ -1,10 +1,12 @@
 //! Five wooden rows. Each is a three-sided drum, and culling picks the face that shows.
 
+use super::shadow;
 use super::{Painter, SHADOW, painter, wheel};
 use crate::demo::paint::material::{BRASS, COPPER, IRON, OAK};
 use crate::demo::paint::shape::{diamond, rect, slab};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{Move, PANEL, Part, QUICK, ROOT, STILL, ease, fall, mix};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
 use glam::{Vec2, vec2};
 
@@ -15,6 +17,9 @@ const CAP: Sprite = Sprite::centred([512, 256], [0, 124, 60, 132], 32.0, 70.0);
 const COG: Sprite = Sprite::centred([512, 256], [80, 128, 100, 100], 48.0, 48.0);
 /// From a drum's axle to each face.
 const RADIUS: f32 = 58.0 / 3.464;
+
+/// How far the middle of a face stands out.
+const BOSS: f32 = 3.0;
 
 /// Each row's height on screen, and how far all are flipped.
 type Rows = ([f32; 5], f32);
@@ -97,34 +102,45 @@ fn add_row(part: &mut Part, row: usize) -> [usize; 4] {
     let base = part.bone(&format!("MenuBase{}", 5 - row), ROOT, at);
     let log = part.bone(&format!("MenuLogBASE{}", 5 - row), base, at);
     for degrees in [0.0, 120.0, -120.0] {
-        part.face(1 + row, log, PLANK, at, RADIUS, degrees);
+        // A steeper bevel would show from the next face of the drum.
+        let face = Solid::relief(&Outline::rect(-124.0, -29.0, 124.0, 29.0), BOSS, 7.0);
+        part.add(1 + row, log, PLANK, face.raised(RADIUS).showing_at(degrees).at(at));
     }
     let [left, right] = [("Left", -1.0), ("Right", 1.0)].map(|(name, side)| {
-        let cap = part.sized(1 + row, base, CAP, at + vec2(side * 124.0, 0.0), vec2(-side, 1.0));
-        cap.iter_mut().for_each(|corner| corner.position.z = 0.15);
+        let boss = Solid::plate(&Outline::diamond(-3.0, 0.0, 12.0, 16.0), 12.0, 3.0).raised(1.0);
+        let cap = Solid::slab(&Outline::rounded(-7.0, -30.0, 7.0, 30.0, 3.0), 60.0, 3.0).with(boss);
+        part.add(
+            1 + row,
+            base,
+            CAP,
+            cap.raised(34.0).facing(-side).at(at + vec2(side * 124.0, 0.0)),
+        );
         let cog =
             part.bone(&format!("Menu{name}Cog{}", 5 - row), base, at + vec2(side * 132.0, 0.0));
-        part.quad(0, cog, COG, at + vec2(side * 132.0, 0.0));
+        part.add(0, cog, COG, Solid::gear(21.0, 10, 8.0).at(at + vec2(side * 132.0, 0.0)));
         cog
     });
     let (even, odd) = (6 + 2 * row, 7 + 2 * row);
+    let card = |sprite, degrees| {
+        Solid::card(sprite).raised(RADIUS + BOSS + 0.3).showing_at(degrees).at(at)
+    };
     let mut label =
-        |subset, sprite, degrees| _ = part.face(subset, log, sprite, at, RADIUS + 0.3, degrees);
+        |subset, sprite, degrees| _ = part.add(subset, log, sprite, card(sprite, degrees));
     label(even, word(row), MAIN.1);
     if row >= 3 {
         // As on the retail rig, the odd label lies over the single-player one.
         label(even, word(row + 2), SINGLE.1);
         label(odd, stacked_word(row - 2), SINGLE.1);
     }
-    let corners =
-        part.face(odd, log, stacked_word(row.saturating_sub(2)), at, RADIUS + 0.3, THREE.1);
+    let stacked = stacked_word(row.saturating_sub(2));
+    let corners = part.add(odd, log, stacked, card(stacked, THREE.1));
     if row == 0 {
         // The retail mesh has junk like this, and every reader must cope with it.
         corners
             .iter_mut()
             .for_each(|corner| corner.uv.0 = vec2(481.7f32.copysign(corner.position.x), 0.0));
     }
-    part.sized(16, base, SHADOW, at + vec2(5.0, 9.0), vec2(320.0, 76.0));
+    part.add(16, base, SHADOW, shadow(at + vec2(5.0, 9.0), vec2(320.0, 76.0), -36.0));
     [base, log, left, right]
 }
 
@@ -148,7 +164,7 @@ pub fn part() -> Part {
             (moves[left].spin, moves[right].spin) = (y * 1.5, -y * 1.5);
         }
     };
-    part.bind(0.05, |moves| moves[ROOT].shift.y = -900.0);
+    part.bind(0.08, |moves| moves[ROOT].shift.y = -900.0);
     for (name, length, from, to) in [
         ("default", STILL, raised(MAIN), raised(MAIN)),
         ("begin", STILL, raised(MAIN), raised(MAIN)),

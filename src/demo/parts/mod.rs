@@ -13,6 +13,7 @@ use super::paint::material::{IRON, Material};
 use super::paint::shape::{circle, gear, rect, slab};
 use super::paint::{Atlas, Canvas, Sprite};
 use super::rigging::Part;
+use super::solid::Solid;
 use super::{File, art_path};
 use crate::formats::texture;
 use glam::{Vec2, Vec3};
@@ -41,6 +42,11 @@ fn painter(name: impl Into<String>, paint: impl Fn() -> Atlas + Send + Sync + 's
 
 fn shadows() -> Atlas {
     Atlas::of(SHADOW, |c| _ = c.glow(&slab(0.84, 0.84, 0.1), Vec3::splat(0.04), 0.075, 0.5))
+}
+
+/// A blot that lies flat at depth `z`.
+fn shadow(at: Vec2, size: Vec2, z: f32) -> Solid {
+    Solid::card(SHADOW).scaled(size.extend(1.0)).raised(z).at(at)
 }
 
 /// A gear with a turned rim and a bolted hub.

@@ -1,16 +1,19 @@
 //! The two gear pillars and the stone doors between them. The right door has the hero window.
 
+use super::shadow;
 use super::{Painter, SHADOW, masonry, painter, wheel};
 use crate::demo::paint::material::{BRASS, COPPER, IRON, RUBY, SILVER, STONE, UPRIGHT_OAK};
 use crate::demo::paint::shape::{Shape, arch, circle, diamond, polygon, rect, rod};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
 use crate::demo::rigging::{LONG, Move, Part, ROOT, STILL, ease, fall, mix};
+use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
 use glam::{Vec2, vec2};
 
 const LEFT: f32 = -1.0;
 const RIGHT: f32 = 1.0;
 const SOCKET_Y: f32 = 499.0;
+const DOOR_THICKNESS: f32 = 18.0;
 
 const COLUMN: Sprite = Sprite::new([256, 1024], [0, 0, 256, 1024], [-24.0, -10.0, 112.0, 610.0]);
 const SHUTTER: Sprite = Sprite::new([1024, 512], [576, 0, 384, 512], [400.0, 65.0, 657.0, 462.0]);
@@ -37,19 +40,94 @@ fn window(side: f32) -> Shape {
     arch(middle - 116.0, 76.0, middle + 116.0, 452.0)
 }
 
+/// One of the thirteen wedges over the window.
+fn voussoir(side: f32, index: i32) -> [Vec2; 4] {
+    let ray = |step: i32, reach: f32| {
+        on(side, 132.0, 192.0)
+            + Vec2::from_angle((180.0 + step as f32 * 180.0 / 13.0).to_radians()) * reach
+    };
+    [ray(index, 112.0), ray(index, 143.0), ray(index + 1, 143.0), ray(index + 1, 112.0)]
+}
+
+/// The stone of a door that lies between two heights: its face, its blocks and bands, and its edges.
+fn door_solid(side: f32, lower: bool) -> Solid {
+    let tile = door_tile(side, lower);
+    let [left, top, right, bottom] = tile.area;
+    let x = |out: f32| on(side, out, 0.0).x;
+    let raised = |[from, high, to, low]: [f32; 4], height: f32| {
+        let (high, low) = (high.max(top), low.min(bottom));
+        if low - high < 7.0 {
+            return Solid::default();
+        }
+        Solid::relief(&Outline::rect(x(from), high, x(to), low), height, 3.0)
+    };
+    let quoins = (0..7).map(|row| {
+        let high = 192.0 + row as f32 * 37.5;
+        raised([250.0, high, if row % 2 == 0 { 284.0 } else { 272.0 }, high + 37.0], 3.0)
+    });
+    let bands = [
+        [0.0, 14.0, 320.0, 30.0],
+        [0.0, 452.0, 320.0, 466.0],
+        [0.0, 531.0, 320.0, 538.0],
+        [0.0, top, 9.0, bottom],
+    ];
+    let (near, far) = (x(132.0) - 116.0, x(132.0) + 116.0);
+    let (hole, wedges) = if lower {
+        (vec![vec2(far, top), vec2(far, 452.0), vec2(near, 452.0), vec2(near, top)], 0..0)
+    } else {
+        let round = (0..=10).map(|step| {
+            on(side, 132.0, 192.0)
+                + Vec2::from_angle((180.0 + 18.0 * step as f32).to_radians()) * 116.0
+        });
+        ([vec2(near, bottom)].into_iter().chain(round).chain([vec2(far, bottom)]).collect(), 0..13)
+    };
+    let wedges = wedges.map(|index| Solid::relief(&Outline::of(&voussoir(side, index)), 3.0, 3.5));
+    let edges = Solid::reveal(&[vec2(left, top), vec2(left, bottom)], DOOR_THICKNESS)
+        .with(Solid::reveal(&[vec2(right, bottom), vec2(right, top)], DOOR_THICKNESS));
+    [edges, Solid::reveal(&hole, DOOR_THICKNESS), Solid::card(tile)]
+        .into_iter()
+        .chain(quoins)
+        .chain(wedges)
+        .chain(bands.map(|band| raised(band, 3.0)))
+        .collect()
+}
+
+fn shutter_solid() -> Solid {
+    let straps = [186.0, 390.0]
+        .map(|y| Solid::relief(&Outline::rect(402.0, y - 10.0, 657.0, y + 10.0), 2.5, 2.5));
+    let leaf = Solid::slab(&Outline::rect(400.0, 65.0, 657.0, 462.0), 10.0, 1.0);
+    [leaf].into_iter().chain(straps).collect::<Solid>().raised(-22.0)
+}
+
+/// A recess for the gears, with a round shaft beside it. The shaft is nearer than the gears, which
+/// are painted later, so the depth test shows in the picture.
+fn column_solid() -> Solid {
+    let block = |top, bottom| {
+        Solid::plate(&Outline::rect(-24.0, top, 92.0, bottom), 22.0, 4.0).raised(30.0)
+    };
+    let capital = |y: f32| {
+        Solid::plate(&Outline::rounded(-24.0, y - 17.0, 100.0, y + 17.0, 4.0), 30.0, 4.0)
+            .raised(38.0)
+    };
+    let shaft = Solid::pole(vec2(81.0, 78.0), vec2(81.0, 522.0), 11.5).raised(24.0);
+    let flank = Solid::reveal(&[vec2(92.0, 610.0), vec2(92.0, -10.0)], 34.0).raised(24.0);
+    [
+        flank,
+        Solid::card(COLUMN).raised(8.0),
+        shaft,
+        block(-10.0, 78.0),
+        block(522.0, 610.0),
+        capital(40.0),
+        capital(560.0),
+    ]
+    .into_iter()
+    .collect()
+}
+
 fn door(c: &mut Canvas, side: f32, area: [f32; 4]) {
     masonry(c, area, vec2(64.0, 37.5), STONE.toned(-0.08));
-    let spring = on(side, 132.0, 192.0);
     for index in 0..13 {
-        let ray = |i: i32, reach: f32| {
-            spring + Vec2::from_angle((180.0 + i as f32 * 180.0 / 13.0).to_radians()) * reach
-        };
-        let block = polygon(&[
-            ray(index, 112.0),
-            ray(index, 143.0),
-            ray(index + 1, 143.0),
-            ray(index + 1, 112.0),
-        ]);
+        let block = polygon(&voussoir(side, index));
         c.raised(&block.grown(-0.6), STONE.toned(0.25).piece(index), 3.5, 3.0);
     }
     for row in 0..7 {
@@ -196,21 +274,19 @@ fn pillar(part: &mut Part, side: f32, gears: [(f32, f32); 4]) -> Works {
     let door = part.bone("DoorBase", ROOT, on(side, 160.0, 300.0));
     if side == RIGHT {
         let shutter = part.bone("WindowDoor", door, vec2(402.0, 280.0));
-        part.quad(0, shutter, SHUTTER, Vec2::ZERO)
-            .iter_mut()
-            .for_each(|corner| corner.position.z -= 0.03);
+        part.add(0, shutter, SHUTTER, shutter_solid());
     }
-    part.quad(0, door, door_tile(side, false), Vec2::ZERO);
-    part.quad(1, door, door_tile(side, true), Vec2::ZERO);
-    let mirror = vec2(-side, 1.0);
+    for (subset, lower) in [(0, false), (1, true)] {
+        part.add(subset, door, door_tile(side, lower), door_solid(side, lower));
+    }
     for out in [492.0, 400.0] {
-        part.sized(2, ROOT, COLUMN, on(side, out, 0.0), mirror);
+        part.add(2, ROOT, COLUMN, column_solid().facing(-side).at(on(side, out, 0.0)));
     }
     let kinds = [
-        ("MAINGear", GREAT_GEAR, 1.0),
-        ("TOPGear", COPPER_GEAR, -2.0),
-        ("BOTGear", COPPER_GEAR, -2.0),
-        ("BOTInnerGear", STEEL_GEAR, 3.0),
+        ("MAINGear", GREAT_GEAR, Solid::gear(82.0, 24, 9.0).raised(18.0), 1.0),
+        ("TOPGear", COPPER_GEAR, Solid::gear(51.0, 15, 9.0).raised(19.0), -2.0),
+        ("BOTGear", COPPER_GEAR, Solid::gear(51.0, 15, 9.0).raised(19.0), -2.0),
+        ("BOTInnerGear", STEEL_GEAR, Solid::gear(32.0, 11, 7.0).raised(27.0), 3.0),
     ];
     let mut works = Works {
         side,
@@ -218,17 +294,37 @@ fn pillar(part: &mut Part, side: f32, gears: [(f32, f32); 4]) -> Works {
         piston: part.bone("PistonBase", door, on(side, 160.0, SOCKET_Y)),
         gears: Vec::new(),
     };
-    for ((name, sprite, ratio), (out, y)) in kinds.into_iter().zip(gears) {
+    for ((name, sprite, solid, ratio), (out, y)) in kinds.into_iter().zip(gears) {
         let bone = part.bone(name, ROOT, on(side, out, y));
-        part.quad(3, bone, sprite, on(side, out, y));
+        part.add(3, bone, sprite, solid.at(on(side, out, y)));
         works.gears.push((bone, ratio));
     }
-    part.sized(4, works.piston, PISTON, on(side, 160.0, SOCKET_Y), mirror);
-    part.sized(4, door, CYLINDER, on(side, 226.0, SOCKET_Y), mirror);
+    let in_slot = |solid: Solid, out| solid.raised(8.0).facing(-side).at(on(side, out, SOCKET_Y));
+    let piston = Solid::lathe(
+        Vec2::ZERO,
+        Vec2::X,
+        &[(-42.0, 4.8), (25.5, 4.8), (26.0, 8.0), (40.0, 8.0), (40.5, 0.0)],
+        8,
+    );
+    part.add(4, works.piston, PISTON, in_slot(piston, 160.0));
+    let hoops =
+        [-32.0, 0.0, 32.0].map(|x| Solid::pole(vec2(x - 4.0, 0.0), vec2(x + 4.0, 0.0), 14.0));
+    let barrel = Solid::lathe(
+        Vec2::ZERO,
+        Vec2::X,
+        &[(-36.0, 0.0), (-35.5, 11.0), (35.5, 11.0), (36.0, 0.0)],
+        8,
+    );
+    part.add(4, door, CYLINDER, in_slot([barrel].into_iter().chain(hoops).collect(), 226.0));
     let socket = part.bone("DoorGear", door, on(side, 78.0, SOCKET_Y));
-    part.quad(4, socket, SOCKET_GEAR, on(side, 78.0, SOCKET_Y));
+    part.add(
+        4,
+        socket,
+        SOCKET_GEAR,
+        Solid::gear(33.0, 14, 8.0).raised(10.0).at(on(side, 78.0, SOCKET_Y)),
+    );
     works.gears.push((socket, 3.0));
-    part.sized(5, door, SHADOW, on(side, 170.0, 290.0), vec2(330.0, 560.0));
+    part.add(5, door, SHADOW, shadow(on(side, 170.0, 290.0), vec2(330.0, 560.0), -40.0));
     part.bind(-0.35, |_| ());
     works.add_common_clips(part);
     works
