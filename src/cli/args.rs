@@ -104,7 +104,7 @@ pub struct MachineArg {
 #[command(next_help_heading = "View")]
 pub struct ViewArgs {
     /// A state code, such as mm or sp; settled when alone
-    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model", "template"])]
+    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model", "template", "ui"])]
     pub state: Option<String>,
     /// The state that the transition starts from
     #[arg(long, value_name = "STATE")]
@@ -136,6 +136,15 @@ pub struct ViewArgs {
     /// Put one clip on the clock instead of the route
     #[arg(long)]
     pub clip: Option<String>,
+    /// Draw the screen's 2D layer over the machine
+    #[arg(long)]
+    pub interface: bool,
+    /// Show an interface file: over STATE, or alone on black (repeatable)
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["model", "template"])]
+    pub ui: Vec<String>,
+    /// Show or hide a group of widgets (repeatable)
+    #[arg(long, value_name = "NAME=on|off")]
+    pub group: Vec<String>,
     /// The picture's size [default: 800x600]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,

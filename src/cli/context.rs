@@ -140,6 +140,7 @@ impl Context {
         let mut assets: Vec<_> = [&args.model, &args.clip, &args.hero]
             .into_iter()
             .flatten()
+            .chain(&args.ui)
             .map(String::as_str)
             .collect();
         // The machine itself needs sources, even when the hero is a file on disk.

@@ -44,6 +44,13 @@ impl Made {
                 moment.basis.label()
             ));
         }
+        if let Plan::Interface(files) = &self.plan {
+            let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
+            lines.push(format!(
+                "{}, alone; how widgets are drawn is partly our guess",
+                names.join(" under ")
+            ));
+        }
         if let Some(object) = self.plan.object() {
             let chore = object
                 .chore
@@ -124,9 +131,10 @@ pub fn frame(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
         let rows = frame.shown().enumerate().map(|(index, draw)| {
             let playing =
                 draw.posed().and_then(|posed| Some((posed.clip.as_ref()?, posed.fraction)));
-            let (clip, fraction) = playing.map_or(("rest pose", String::new()), |(clip, at)| {
-                (stage.machine.short(&clip.name), at.to_string())
-            });
+            let (clip, fraction) = playing.map_or(
+                (if draw.key.part.is_widget() { "" } else { "rest pose" }, String::new()),
+                |(clip, at)| (stage.machine.short(&clip.name), at.to_string()),
+            );
             let texture = stage.machine.short(draw.skin.name()).into();
             [
                 index.to_string(),

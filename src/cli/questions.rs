@@ -116,8 +116,10 @@ pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
 
 pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     // With a saved view or an object there is no STATE, and a lone argument is the image.
-    let ViewArgs { view, model, template, .. } = &args.view;
-    if args.image.is_none() && (view.is_some() || model.is_some() || template.is_some()) {
+    let ViewArgs { view, model, template, ui, .. } = &args.view;
+    if args.image.is_none()
+        && (view.is_some() || model.is_some() || template.is_some() || !ui.is_empty())
+    {
         args.image =
             args.view.state.take_if(|state| std::path::Path::new(state).is_file()).map(Into::into);
     }

@@ -7,12 +7,12 @@ use crate::formats::Kind;
 use crate::machine::Machine;
 use crate::machine::route::Route;
 use crate::object::{Act, ChoreChoice, Dress};
-use crate::project::{Hero, Scrub, Shown, Stage, View};
+use crate::project::{Hero, Scrub, Sheet, Shown, Stage, View};
 use crate::scene::edits::Edits;
 use crate::scene::notation::Reorder;
 use crate::scene::{DrawKey, PartKey};
 use crate::sources::{Problems, did_you_mean, stem};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::Path;
 
 /// The address in the sources of an asset argument, which may be a file on disk.
@@ -98,7 +98,9 @@ fn apply_clip(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
         .transpose()?;
     let names_a_chore = args.chore.is_some() || args.stance.is_some();
     match (&mut view.shown, clip) {
-        (Shown::Menu(_), _) if names_a_chore => bail!("--chore and --stance need --template"),
+        (Shown::Menu(_) | Shown::Interface(_), _) if names_a_chore => {
+            bail!("--chore and --stance need --template")
+        }
         (Shown::Menu(visit), Some(clip)) => {
             let loaded = content.open(&clip, None, &mut Problems::default())?;
             let mesh =
@@ -110,6 +112,7 @@ fn apply_clip(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
             *act = Act::Chore(ChoreChoice { name: args.chore.clone(), stance: args.stance, clip });
         }
         (Shown::Object { act, .. } | Shown::Mesh { act, .. }, Some(clip)) => *act = Act::Clip(clip),
+        (Shown::Interface(_), Some(_)) => bail!("an interface file has no clips"),
         (_, None) => {}
     }
     Ok(())
@@ -171,31 +174,82 @@ fn apply_variants(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()>
     Ok(())
 }
 
+fn apply_pages(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+    let names_a_screen = args.state.is_some()
+        || args.route.is_some()
+        || (args.view.is_some() && view.visit().is_some());
+    if !args.ui.is_empty() && !names_a_screen {
+        *view = View {
+            look: view.menu_look().clone(),
+            ..view.showing(Shown::Interface(Sheet::default()))
+        };
+    }
+    let sources = stage.content.sources();
+    let in_sources = |name: &String| {
+        let on_disk = sources.opened_alone(&disk::absolute(Path::new(name)));
+        on_disk.map_or_else(|| name.clone(), |id| sources.address(id))
+    };
+    if let Some(sheet) = view.sheet_mut().filter(|_| !args.ui.is_empty()) {
+        sheet.pages.open = args.ui.iter().map(in_sources).collect();
+    }
+    for switch in &args.group {
+        let (name, shows) = match switch.to_ascii_lowercase().split_once('=') {
+            Some((name, "on")) => (name.to_owned(), true),
+            Some((name, "off")) => (name.to_owned(), false),
+            _ => bail!("--group {switch}: it should be like options_game_2=on"),
+        };
+        let files = stage
+            .layer(&stage.plan(view)?, view, true)
+            .map(|layer| layer.files)
+            .unwrap_or_default();
+        let groups: Vec<_> = files.iter().flat_map(|file| file.groups()).collect();
+        ensure!(
+            groups.contains(&name.as_str()),
+            "no open interface file has a group {name}{}",
+            did_you_mean(&name, groups.clone())
+        );
+        if let Some(sheet) = view.sheet_mut() {
+            sheet.pages.groups.insert(name, shows);
+        }
+    }
+    Ok(())
+}
+
 /// Takes a widget's name with or without its type in front.
 fn widget_name(stage: &Stage, view: &View, typed: &str) -> Result<String> {
-    let moment = stage.moment(&stage.plan(view)?, view).context("only the menu has widgets")?;
-    let (config, screen) = (&stage.machine.config, stage.machine.file.screen(&moment.screen)?);
-    let widgets = config.widgets(screen);
-    let is_short_for =
-        |name: &str| name.split_once('_').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(typed));
-    let found = config
-        .widget(screen, typed)
-        .or_else(|| widgets.clone().find(|widget| is_short_for(&widget.name)));
-    let hint = || did_you_mean(typed, widgets.map(|widget| widget.name.as_str()));
+    let plan = stage.plan(view)?;
+    let top = stage.layer(&plan, view, false).and_then(|layer| layer.files.last().cloned());
+    let (place, widgets): (_, Vec<_>) = match &top {
+        Some(file) => (file.name.as_str(), file.widgets.iter().collect()),
+        None => {
+            let moment = stage.moment(&plan, view).context("an object has no widgets")?;
+            let screen = stage.machine.file.screen(&moment.screen)?;
+            (screen.code(), stage.machine.config.widgets(screen).collect())
+        }
+    };
+    let names = widgets.iter().map(|widget| widget.name.as_str());
+    let is_short_for = |name: &&str| {
+        name.split_once('_').is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(typed))
+    };
+    let found = names
+        .clone()
+        .find(|name| name.eq_ignore_ascii_case(typed))
+        .or_else(|| names.clone().find(is_short_for));
     Ok(found
-        .with_context(|| format!("{} has no widget {typed}{}", screen.code(), hint()))?
-        .name
-        .clone())
+        .with_context(|| format!("{place} has no widget {typed}{}", did_you_mean(typed, names)))?
+        .into())
 }
 
 pub fn apply(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     apply_subject(stage, args, view)?;
+    apply_pages(stage, args, view)?;
     apply_clip(stage, args, view)?;
     let look = &mut view.look;
     (look.size, look.scale) = (args.size.unwrap_or(look.size), args.scale.or(look.scale));
     look.lit |= args.lit;
     look.depth |= args.depth;
     look.ground |= args.ground;
+    look.interface |= args.interface;
     look.cull &= !args.no_cull;
     look.check()?;
     apply_variants(stage, args, view)?;
@@ -204,8 +258,8 @@ pub fn apply(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
         typed.as_ref().map(|typed| widget_name(stage, view, typed)).transpose()
     };
     let (hover, press) = (widget(&args.hover)?, widget(&args.press)?);
-    if let Some(visit) = view.visit_mut() {
-        (visit.hover, visit.press) = (hover.or(visit.hover.take()), press.or(visit.press.take()));
+    if let Some(Sheet { mouse, .. }) = view.sheet_mut() {
+        (mouse.hover, mouse.press) = (hover.or(mouse.hover.take()), press.or(mouse.press.take()));
     }
     Ok(())
 }

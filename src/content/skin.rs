@@ -12,6 +12,7 @@ pub enum NamedBy {
     Mesh,
     Template,
     MachineFile,
+    Interface,
     /// The swap table, in its block of this name.
     Swap(&'static str),
     User,

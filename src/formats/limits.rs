@@ -20,6 +20,8 @@ pub const GAS_BYTES: usize = 64 << 20;
 /// Blocks, flags and attributes, together, in one file.
 pub const GAS_ITEMS: usize = 500_000;
 pub const GAS_DEPTH: usize = 128;
+/// In one interface file.
+pub const WIDGETS: usize = 4000;
 /// Past this, warnings about one file only repeat themselves.
 pub const WARNINGS: usize = 200;
 /// About 25 minutes of 44.1 kHz stereo.

@@ -6,6 +6,12 @@ pub fn windows_1252(bytes: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
 }
 
+pub fn to_windows_1252(letter: char) -> Option<u8> {
+    let mut buffer = [0; 4];
+    let (bytes, _, is_unmappable) = WINDOWS_1252.encode(letter.encode_utf8(&mut buffer));
+    bytes.first().copied().filter(|_| !is_unmappable)
+}
+
 pub fn utf_16le(bytes: &[u8]) -> String {
     UTF_16LE.decode_without_bom_handling(bytes).0.into_owned()
 }

@@ -3,10 +3,12 @@
 use super::file::{Pass, Row};
 use super::moment::Moment;
 use super::schedule::{Playing, Schedule};
-use super::swaps::{Pointer, Swaps};
+use super::swaps::Swaps;
 use super::{Machine, Part};
 use crate::content::{NamedBy, Skin};
 use crate::formats::prs::Clip;
+use crate::interface::Pointer;
+use crate::interface::{self, Layer};
 use crate::object::Object;
 use crate::rig::{Bounds, Posed};
 use crate::scene::camera::Scale;
@@ -26,12 +28,21 @@ pub struct Setting<'a> {
     /// A part whose clip stands at this fraction, whatever the route says.
     pub scrubbed: Option<(&'a Part, Loaded<Clip>, Fraction)>,
     pub hero: Option<&'a Object>,
+    /// Painted over all the rest.
+    pub interface: Option<&'a Layer<'a>>,
     pub edits: &'a Layers<'a>,
 }
 
 impl<'a> Setting<'a> {
     pub fn plain(look: &'a Look) -> Self {
-        Self { look, pointer: Pointer::default(), scrubbed: None, hero: None, edits: &[] }
+        Self {
+            look,
+            pointer: Pointer::default(),
+            scrubbed: None,
+            hero: None,
+            interface: None,
+            edits: &[],
+        }
     }
 }
 
@@ -250,7 +261,11 @@ impl Machine {
         });
 
         let Composer { posed, mut draws, mut problems, .. } = composer;
+        if let Some(layer) = setting.interface {
+            draws.extend(layer.draws(scale, &mut problems));
+        }
         edits::apply(&mut draws, layers);
+        interface::retexture(&self.content, &mut draws, &mut problems);
         for draw in draws.iter_mut().filter(|draw| matches!(draw.key.part, PartKey::Piece(_))) {
             draw.skin.load(&self.content, draw.shows(), &mut problems);
             draw.wear_skin(&MAGENTA);

@@ -3,16 +3,18 @@
 use super::file::{MachineFile, Row};
 use super::lights::{self, Rig};
 use crate::formats::gas::{Block, Document};
+use crate::interface::Interface;
 use crate::interface::Widget;
 use crate::sources::{Library, Loaded, Problems, stem};
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Config {
     pub swaps: Vec<Swap>,
     /// By interface name.
-    interfaces: BTreeMap<String, Vec<Widget>>,
+    interfaces: BTreeMap<String, Arc<Interface>>,
     /// By lower-case template name.
     pub lights: BTreeMap<String, Rig>,
     pub music: Option<String>,
@@ -89,10 +91,8 @@ impl Config {
         let mut interfaces = BTreeMap::new();
         for name in file.screens.iter().filter_map(|screen| screen.interface.as_ref()) {
             if let Some(document) = open(&format!("{}/{name}/{name}.gas", paths.interfaces)) {
-                interfaces.insert(
-                    name.clone(),
-                    document.root.descendants().into_iter().filter_map(Widget::read).collect(),
-                );
+                interfaces
+                    .insert(name.clone(), Interface::read(&document, &library.sources).into());
             }
         }
         open(&paths.templates);
@@ -114,13 +114,12 @@ impl Config {
         }
     }
 
+    pub fn interface(&self, screen: &Row) -> Option<&Arc<Interface>> {
+        self.interfaces.get(screen.interface.as_ref()?)
+    }
+
     pub fn widgets<'a>(&'a self, screen: &'a Row) -> impl Iterator<Item = &'a Widget> + Clone {
-        let all = screen
-            .interface
-            .as_ref()
-            .and_then(|name| self.interfaces.get(name))
-            .into_iter()
-            .flatten();
+        let all = self.interface(screen).into_iter().flat_map(|file| &file.widgets);
         all.filter(|widget| screen.widgets.as_ref().is_none_or(|kept| kept.contains(&widget.name)))
     }
 

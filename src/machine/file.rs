@@ -2,6 +2,7 @@
 
 use super::condition::{Choices, Condition, Test};
 use crate::disk;
+use crate::interface;
 use crate::scene::camera::SCALES;
 use crate::scene::edits::Edits;
 use crate::scene::key::Subsets;
@@ -16,7 +17,7 @@ use std::path::Path;
 use toml::Spanned;
 
 pub const BUILT_IN: &str = include_str!("../../layouts/machine.toml");
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,6 +35,7 @@ pub struct MachineFile {
     pub projection: Projection,
     #[serde(default)]
     pub input: Input,
+    interface: Option<interface::Settings>,
     #[serde(default, rename = "variant")]
     pub variants: Vec<Variant>,
     #[serde(rename = "part")]
@@ -290,6 +292,11 @@ impl MachineFile {
         let file = Self { text: text.into(), ..disk::parse_versioned(text, VERSION)? };
         file.check().map_err(|(offset, cause)| disk::error_at(text, offset, &cause))?;
         Ok(file)
+    }
+
+    /// The built-in file's, if this one says nothing of the 2D layer, as none before version 3 does.
+    pub fn interface_settings(&self) -> interface::Settings {
+        self.interface.clone().or_else(|| Self::load(None).ok()?.interface).unwrap_or_default()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {

@@ -16,7 +16,6 @@ pub mod schedule;
 mod swaps;
 
 pub use compose::Setting;
-pub use swaps::Pointer;
 
 use crate::content::Content;
 use crate::content::template::Template;
@@ -25,6 +24,7 @@ use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::texture::Texture;
+use crate::interface::Kit;
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
 use crate::scene::{Look, PartKey};
@@ -41,6 +41,7 @@ pub struct Machine {
     pub content: Arc<Content>,
     pub file: Arc<MachineFile>,
     pub config: Config,
+    pub kit: Kit,
     /// In the order of the machine file.
     pub parts: Vec<Part>,
     /// What was wrong with the configuration, the templates and the meshes.
@@ -138,7 +139,8 @@ impl Machine {
         let config = Config::read(&content.library, &file, &mut problems);
         let parts =
             file.parts.iter().map(|spec| Part::new(spec, &file, &content, &mut problems)).collect();
-        let machine = Self { content, file, config, parts, problems: Problems::default() };
+        let kit = Kit::new(content.clone(), file.interface_settings());
+        let machine = Self { content, file, config, kit, parts, problems: Problems::default() };
         machine.note_idle_edits(&mut problems);
         Self { problems, ..machine }
     }

@@ -4,13 +4,7 @@ use super::config::Mouse;
 use super::file::Row;
 use super::{Machine, Part};
 use crate::content::{NamedBy, Skin};
-
-/// The widgets that the mouse is over and holding down, by name.
-#[derive(Clone, Copy, Default)]
-pub struct Pointer<'a> {
-    pub hover: Option<&'a str>,
-    pub press: Option<&'a str>,
-}
+use crate::interface::Pointer;
 
 struct InForce {
     widget_index: u32,

@@ -3,9 +3,11 @@
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::project::{Plan, Stage, View};
+use crate::rig::ownership::UvBox;
 use crate::rig::{Posed, motion, ownership};
 use crate::scene::camera::Scale;
 use crate::scene::draw::Blend;
+use crate::scene::draw::bounds_of;
 use crate::scene::{Basis, Draw, Frame};
 use crate::sources::Loaded;
 use crate::units::Fraction;
@@ -79,6 +81,20 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
             "basis": draw.basis,
         })
     };
+    let piece = |draw: &Draw| {
+        json!({
+            "draw": draw.key,
+            "rect": bounds_of(draw.faces()).map(|bounds| frame.scale.rect(bounds)),
+            "uv": UvBox::around(draw.faces().flatten().map(|vertex| vertex.uv)),
+            "texture": draw.skin.name(),
+            "tint": draw.material.tint,
+            "stand_in": draw.is_stand_in,
+            "file": draw.source.map(|place| stage.content.sources().path(place.file)),
+            "line": draw.source.and_then(|place| place.line),
+            "basis": draw.basis,
+        })
+    };
+    let (flat, solid): (Vec<_>, Vec<_>) = frame.shown().partition(|draw| draw.key.part.is_widget());
     let moment = stage.moment(plan, view);
     let moment = moment.as_ref();
     let object = plan.object().map(|object| {
@@ -94,7 +110,11 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
         })
     });
     let is_edited = !stage.edits_for(&stage.scope(plan, view), view).is_empty();
-    let objects_basis = if is_edited { Basis::User } else { Basis::Measured };
+    let objects_basis = match plan {
+        _ if is_edited => Basis::User,
+        Plan::Interface(_) => Basis::Guess,
+        _ => Basis::Measured,
+    };
     json!({
         "state": moment.map_or("", |moment| &moment.screen),
         "row": moment.map_or("", |moment| &moment.row),
@@ -103,8 +123,9 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
         "px_per_unit": frame.scale.0,
         "input_locked": moment.is_some_and(|moment| moment.input_locked),
         "sounds": moment.map_or_else(|| stage.cues(plan, view), |moment| moment.sounds.clone()),
-        "draws": frame.shown().map(draw).collect::<Vec<_>>(),
-        "widgets": moment.map_or(&[][..], |moment| &moment.widgets),
+        "draws": solid.into_iter().map(draw).collect::<Vec<_>>(),
+        "interface": flat.into_iter().map(piece).collect::<Vec<_>>(),
+        "widgets": stage.widgets(plan, view),
         "object": object,
     })
 }

@@ -15,5 +15,5 @@ pub use overrides::{Hero, Overrides, Scope};
 pub use reference::{Overlay, Reference};
 pub use selection::Selection;
 pub use stage::{Plan, Stage};
-pub use view::{Scrub, Shown, View};
+pub use view::{Pointing, Scrub, Sheet, Shown, View};
 pub use view_file::ViewFile;

@@ -6,15 +6,15 @@ use crate::content::Content;
 use crate::disk::is_default;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
+use crate::interface::{Interface, Layer, Pages, Widget};
 use crate::machine::file::MachineFile;
 use crate::machine::moment::Moment;
 use crate::machine::schedule::{Cue, Schedule};
-use crate::machine::{Machine, Pointer, Setting};
+use crate::machine::{Machine, Setting};
 use crate::object::fitting::{self, Fitting};
 use crate::object::{Act, Dress, Object};
-use crate::scene::Basis;
 use crate::scene::edits::{self, Edits, Layers};
-use crate::scene::{DrawKey, Frame, PartKey};
+use crate::scene::{Basis, DrawKey, Frame, PartKey};
 use crate::sources::{Loaded, Problems, Progress};
 use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
@@ -30,6 +30,8 @@ pub struct Stage {
 pub enum Plan {
     Menu(Box<MenuPlan>),
     Object(Box<Object>),
+    /// Bottom first, and never none.
+    Interface(Vec<Arc<Interface>>),
 }
 
 pub struct MenuPlan {
@@ -37,6 +39,8 @@ pub struct MenuPlan {
     /// The clip that has the clock to itself, and its part's name.
     pub scrubbed: Option<(String, Loaded<Clip>)>,
     pub hero: Option<Object>,
+    /// The interface files that are open over the screen, bottom first.
+    pub dialogs: Vec<Arc<Interface>>,
 }
 
 impl Plan {
@@ -53,6 +57,7 @@ impl Plan {
         match self {
             Self::Menu(menu) => menu.scrubbed.as_ref().map(|scrubbed| &scrubbed.1),
             Self::Object(object) => object.clip.as_ref(),
+            Self::Interface(_) => None,
         }
     }
 
@@ -137,11 +142,20 @@ impl Stage {
             Some(Err(error)) => schedule.problems.warn(format!("the hero window: {error:#}")),
             None => {}
         }
-        Ok(MenuPlan { schedule, scrubbed, hero: hero.and_then(Result::ok) })
+        let dialogs = self.open_pages(&visit.sheet.pages)?;
+        Ok(MenuPlan { schedule, scrubbed, hero: hero.and_then(Result::ok), dialogs })
+    }
+
+    fn open_pages(&self, pages: &Pages) -> Result<Vec<Arc<Interface>>> {
+        pages.open.iter().map(|name| self.machine.kit.open(name)).collect()
     }
 
     pub fn plan(&self, view: &View) -> Result<Plan> {
         Ok(match &view.shown {
+            Shown::Interface(sheet) => {
+                ensure!(!sheet.pages.open.is_empty(), "the view names no interface file");
+                Plan::Interface(self.open_pages(&sheet.pages)?)
+            }
             Shown::Menu(visit) => Plan::Menu(self.menu_plan(visit, view)?.into()),
             Shown::Object { template, act } => Plan::Object(self.template(template, act)?.into()),
             Shown::Mesh { mesh, dress, act } => {
@@ -206,6 +220,7 @@ impl Stage {
         match plan {
             Plan::Menu(menu) => view.time.unwrap_or_else(|| self.moment_on(menu, view).time),
             Plan::Object(object) => object.fraction(view.time).of(object.length()),
+            Plan::Interface(_) => Secs::ZERO,
         }
     }
 
@@ -214,6 +229,41 @@ impl Stage {
         match plan {
             Plan::Menu(menu) => Scope::Row(self.moment_on(menu, view).row),
             Plan::Object(object) => Scope::Object(object.name.clone()),
+            Plan::Interface(files) => {
+                Scope::Object(files.last().map(|top| top.name.clone()).unwrap_or_default())
+            }
+        }
+    }
+
+    /// The screen's own interface file, if `with_own`, and those that are open. None for an object, and
+    /// while the menu is between screens.
+    pub fn layer<'a>(&'a self, plan: &Plan, view: &'a View, with_own: bool) -> Option<Layer<'a>> {
+        let files = match plan {
+            Plan::Object(_) => return None,
+            Plan::Interface(files) => files.clone(),
+            Plan::Menu(menu) => {
+                let moment =
+                    Some(self.moment_on(menu, view)).filter(|moment| !moment.input_locked)?;
+                let screen = self.machine.file.screen(&moment.screen).ok()?;
+                let own = self.machine.config.interface(screen).filter(|_| with_own);
+                own.into_iter().chain(&menu.dialogs).cloned().collect()
+            }
+        };
+        let sheet = view.sheet()?;
+        Some(Layer {
+            kit: &self.machine.kit,
+            files,
+            pages: &sheet.pages,
+            pointer: sheet.mouse.pointer(),
+        })
+    }
+
+    /// Those that the mouse can reach: the top dialog's or, with none open, the screen's.
+    pub fn widgets(&self, plan: &Plan, view: &View) -> Vec<Widget> {
+        let layer = self.layer(plan, view, false);
+        match layer.as_ref().and_then(|layer| Some((layer, layer.files.last()?))) {
+            Some((layer, top)) => layer.shown(top).cloned().collect(),
+            None => self.moment(plan, view).map(|moment| moment.widgets).unwrap_or_default(),
         }
     }
 
@@ -231,33 +281,33 @@ impl Stage {
 
     /// With these edits in place of those that the view would have.
     pub fn frame_edited(&self, plan: &Plan, view: &View, edits: &Layers) -> Frame {
+        let layer = self.layer(plan, view, view.look.interface);
+        let scale = self.machine.scale(&view.look);
         let mut frame = match plan {
+            Plan::Interface(_) => {
+                layer.expect("such a plan is made only of a sheet").frame(&view.look, scale, edits)
+            }
             Plan::Menu(menu) => {
                 let scrubbed = menu.scrubbed.as_ref().and_then(|(part, clip)| {
                     let fraction =
                         view.time.map_or(Fraction::END, |time| time.fraction_of(clip.length));
                     Some((self.machine.part(part)?, clip.clone(), fraction))
                 });
-                let pointer = view.visit().map(|visit| Pointer {
-                    hover: visit.hover.as_deref(),
-                    press: visit.press.as_deref(),
-                });
+                let on_screen = view.sheet().filter(|_| menu.dialogs.is_empty());
+                let pointer = on_screen.map(|sheet| sheet.mouse.pointer());
                 let setting = Setting {
                     look: &view.look,
                     pointer: pointer.unwrap_or_default(),
                     scrubbed,
                     hero: menu.hero.as_ref(),
+                    interface: layer.as_ref(),
                     edits,
                 };
                 self.machine.frame(&menu.schedule, &self.moment_on(menu, view), &setting)
             }
-            Plan::Object(object) => object.frame(
-                &self.content,
-                view.time,
-                &view.look,
-                self.machine.scale(&view.look),
-                edits,
-            ),
+            Plan::Object(object) => {
+                object.frame(&self.content, view.time, &view.look, scale, edits)
+            }
         };
         edits::isolate(&mut frame.draws, &view.overrides.solo, view.overrides.paint_up_to);
         frame

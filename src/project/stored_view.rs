@@ -1,8 +1,10 @@
 //! A view as files hold it: flat, as version 1 had it, with later keys added.
 
 use super::overrides::Overrides;
+use super::view::{Pointing, Sheet};
 use super::view::{Scrub, Shown, View, Visit};
 use crate::disk::is_default;
+use crate::interface::Pages;
 use crate::machine::route::Route;
 use crate::object::{Act, Dress};
 use crate::scene::Look;
@@ -22,6 +24,11 @@ struct Stored {
     act: Act,
     /// Version 1 also named a model's clip this way.
     scrub: Option<Scrub>,
+    #[serde(skip_serializing_if = "is_default")]
+    ui: Pages,
+    /// Whether those pages are shown without the menu.
+    #[serde(skip_serializing_if = "is_default")]
+    ui_alone: bool,
     hover: Option<String>,
     press: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -33,15 +40,22 @@ struct Stored {
     overrides: Overrides,
 }
 
+impl Stored {
+    fn with(self, Sheet { pages, mouse }: Sheet) -> Self {
+        Self { ui: pages, hover: mouse.hover, press: mouse.press, ..self }
+    }
+}
+
 impl Serialize for View {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { shown, time, look, overrides, left_route, left_look } = self.clone();
         let common =
             Stored { route: left_route, time, look, left_look, overrides, ..Stored::default() };
         match shown {
-            Shown::Menu(Visit { route, scrub, hover, press }) => {
-                Stored { route, scrub, hover, press, ..common }
+            Shown::Menu(Visit { route, scrub, sheet }) => {
+                Stored { route, scrub, ..common.with(sheet) }
             }
+            Shown::Interface(sheet) => Stored { ui_alone: true, ..common.with(sheet) },
             Shown::Object { template, act } => Stored { template: Some(template), act, ..common },
             Shown::Mesh { mesh, dress, act } => Stored { model: Some(mesh), dress, act, ..common },
         }
@@ -59,14 +73,18 @@ impl<'de> Deserialize<'de> for View {
             dress,
             act,
             scrub,
+            ui,
+            ui_alone,
             hover,
             press,
             look,
             left_look,
             overrides,
         } = Stored::deserialize(deserializer)?;
+        let sheet = Sheet { pages: ui, mouse: Pointing { hover, press } };
         let (shown, left_route) = match (model, template) {
-            (None, None) => (Shown::Menu(Visit { route, scrub, hover, press }), Route::default()),
+            (None, None) if ui_alone => (Shown::Interface(sheet), route),
+            (None, None) => (Shown::Menu(Visit { route, scrub, sheet }), Route::default()),
             (None, Some(template)) => (Shown::Object { template, act }, route),
             (Some(mesh), None) => (
                 Shown::Mesh { mesh, dress, act: scrub.map_or(act, |scrub| Act::Clip(scrub.clip)) },

@@ -1,6 +1,7 @@
 //! Everything that decides a picture, besides the sources and the machine file.
 
 use super::overrides::Overrides;
+use crate::interface::{Pages, Pointer};
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::object::{Act, Dress};
@@ -34,6 +35,21 @@ pub enum Shown {
         dress: Dress,
         act: Act,
     },
+    /// Interface files alone, on black.
+    Interface(Sheet),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    pub pages: Pages,
+    pub mouse: Pointing,
+}
+
+/// The widgets that the mouse is over, and holding down.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pointing {
+    pub hover: Option<String>,
+    pub press: Option<String>,
 }
 
 /// The menu on a route.
@@ -42,9 +58,8 @@ pub struct Visit {
     pub route: Route,
     /// Puts one clip on the clock, over the settled route.
     pub scrub: Option<Scrub>,
-    /// The widgets that the mouse is over, and holding down.
-    pub hover: Option<String>,
-    pub press: Option<String>,
+    /// The dialogs over the screen, and the mouse on them or on it.
+    pub sheet: Sheet,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +68,12 @@ pub struct Scrub {
     pub part: String,
     /// A bare name or a path in the sources.
     pub clip: String,
+}
+
+impl Pointing {
+    pub fn pointer(&self) -> Pointer<'_> {
+        Pointer { hover: self.hover.as_deref(), press: self.press.as_deref() }
+    }
 }
 
 impl Default for Shown {
@@ -74,10 +95,14 @@ impl Shown {
         Self::Object { template: name.into(), act: Act::default() }
     }
 
-    /// None for the menu.
+    pub fn interface(name: &str) -> Self {
+        Self::Interface(Sheet { pages: Pages::of(name), ..Sheet::default() })
+    }
+
+    /// None unless it is an object.
     pub fn act_mut(&mut self) -> Option<&mut Act> {
         match self {
-            Self::Menu(_) => None,
+            Self::Menu(_) | Self::Interface(_) => None,
             Self::Object { act, .. } | Self::Mesh { act, .. } => Some(act),
         }
     }
@@ -96,6 +121,28 @@ impl View {
 
     pub fn visit_mut(&mut self) -> Option<&mut Visit> {
         if let Shown::Menu(visit) = &mut self.shown { Some(visit) } else { None }
+    }
+
+    /// None while an object is shown.
+    pub fn sheet(&self) -> Option<&Sheet> {
+        match &self.shown {
+            Shown::Menu(Visit { sheet, .. }) | Shown::Interface(sheet) => Some(sheet),
+            Shown::Object { .. } | Shown::Mesh { .. } => None,
+        }
+    }
+
+    pub fn sheet_mut(&mut self) -> Option<&mut Sheet> {
+        match &mut self.shown {
+            Shown::Menu(Visit { sheet, .. }) | Shown::Interface(sheet) => Some(sheet),
+            Shown::Object { .. } | Shown::Mesh { .. } => None,
+        }
+    }
+
+    /// Takes the mouse off every widget.
+    pub fn lift_mouse(&mut self) {
+        if let Some(sheet) = self.sheet_mut() {
+            sheet.mouse = Pointing::default();
+        }
     }
 
     /// The route that the menu is on, or was left on.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,6 +22,9 @@ pub struct ViewFile {
     pub reference: Option<Reference>,
     #[serde(skip_serializing_if = "is_default")]
     pub selection: Selection,
+    /// It was written by a release that had none, and so does not mean to switch it off.
+    #[serde(skip)]
+    pub predates_the_2d_layer: bool,
 }
 
 impl Default for ViewFile {
@@ -33,6 +36,7 @@ impl Default for ViewFile {
             view: View::default(),
             reference: None,
             selection: Selection::default(),
+            predates_the_2d_layer: false,
         }
     }
 }
@@ -51,7 +55,7 @@ impl ViewFile {
             .with_context(|| path.display().to_string())?;
         let folder = disk::absolute(disk::folder_of(path));
         file.paths().for_each(|inside| *inside = folder.join(&*inside));
-        Ok(Self { version: VERSION, ..file })
+        Ok(Self { version: VERSION, predates_the_2d_layer: file.version < 3, ..file })
     }
 
     /// Paths under the file's folder are stored relative to it, so that the folder can be shared.

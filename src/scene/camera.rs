@@ -28,6 +28,9 @@ pub struct Look {
     /// A grid under an object.
     #[serde(skip_serializing_if = "is_default")]
     pub ground: bool,
+    /// The screen's own 2D layer, over the machine.
+    #[serde(skip_serializing_if = "is_default")]
+    pub interface: bool,
 }
 
 impl Default for Look {
@@ -41,6 +44,7 @@ impl Default for Look {
             wireframe: false,
             lit: false,
             ground: false,
+            interface: false,
         }
     }
 }

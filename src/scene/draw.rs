@@ -4,6 +4,7 @@ use super::key::DrawKey;
 use crate::content::Skin;
 use crate::formats::texture::Texture;
 use crate::rig::{Bounds, Posed, facing_area, ownership};
+use crate::sources::Place;
 use crate::units::Uv;
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
@@ -99,6 +100,10 @@ pub struct Draw {
     pub hidden: Option<Hidden>,
     /// The user moved it.
     pub moved: bool,
+    /// The line that defines it, if one does.
+    pub source: Option<Place>,
+    /// It is ours, in place of something that we lack or that only the running game knows.
+    pub is_stand_in: bool,
 }
 
 impl Basis {
@@ -152,7 +157,18 @@ impl Draw {
     /// Shown, and with no texture named.
     pub fn new(key: DrawKey, geometry: Geometry, material: Material, basis: Basis) -> Self {
         let skin = Skin::default();
-        Self { key, geometry, material, skin, basis, is_shadow: false, hidden: None, moved: false }
+        Self {
+            key,
+            geometry,
+            material,
+            skin,
+            basis,
+            is_shadow: false,
+            hidden: None,
+            moved: false,
+            source: None,
+            is_stand_in: false,
+        }
     }
 
     /// Takes the texture that its skin has loaded, or else the stand-in.

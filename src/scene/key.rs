@@ -12,6 +12,8 @@ pub enum PartKey {
     Piece(String),
     /// The mesh of an object that stands in the menu's hero window.
     Hero(String),
+    /// A widget of the 2D layer, as `file/name`. Its subsets are the pieces that it is painted in.
+    Widget(String),
     /// The grid under an object.
     Ground,
 }
@@ -30,6 +32,7 @@ pub struct Subsets(pub Vec<usize>);
 stored_as_text!(PartKey, DrawKey, Subsets);
 
 const HERO: &str = "hero ";
+const WIDGET: &str = "ui ";
 const GROUND: &str = "the ground";
 
 impl PartKey {
@@ -50,6 +53,10 @@ impl PartKey {
         Ok(self.draw(subset))
     }
 
+    pub fn is_widget(&self) -> bool {
+        matches!(self, Self::Widget(_))
+    }
+
     pub fn piece_name(&self) -> Option<&str> {
         if let Self::Piece(name) = self { Some(name) } else { None }
     }
@@ -60,7 +67,11 @@ impl FromStr for PartKey {
     fn from_str(text: &str) -> Result<Self, String> {
         Ok(match text.trim() {
             GROUND => Self::Ground,
-            name => name.strip_prefix(HERO).map_or(Self::piece(name), |m| Self::Hero(m.into())),
+            name => match (name.strip_prefix(HERO), name.strip_prefix(WIDGET)) {
+                (Some(mesh), _) => Self::Hero(mesh.into()),
+                (_, Some(widget)) => Self::Widget(widget.into()),
+                _ => Self::piece(name),
+            },
         })
     }
 }
@@ -70,6 +81,7 @@ impl fmt::Display for PartKey {
         match self {
             Self::Piece(name) => f.write_str(name),
             Self::Hero(mesh) => write!(f, "{HERO}{mesh}"),
+            Self::Widget(name) => write!(f, "{WIDGET}{name}"),
             Self::Ground => f.write_str(GROUND),
         }
     }

@@ -12,7 +12,8 @@ pub fn released(name: &str) -> PathBuf {
 fn view_file(name: &str) -> ViewFile {
     let (file, folder) = (ViewFile::load(&released(name)).unwrap(), tempfile::tempdir().unwrap());
     file.clone().save(&folder.path().join("again.toml")).unwrap();
-    assert_eq!(ViewFile::load(&folder.path().join("again.toml")).unwrap(), file);
+    let again = ViewFile::load(&folder.path().join("again.toml")).unwrap();
+    assert_eq!(ViewFile { predates_the_2d_layer: file.predates_the_2d_layer, ..again }, file);
     file
 }
 

@@ -59,12 +59,12 @@ fn navigates_and_swaps(stage: &Stage) {
     assert_eq!(click_through(stage, &points), "mp mm sp lg sp sng cd sng cd launch");
     let mut view = view("mm", None);
     assert_eq!(texture_of(stage, &view, "menubars:7"), "text-menubars2");
-    view.visit_mut().unwrap().hover = Some("button_options".into());
+    view.sheet_mut().unwrap().mouse.hover = Some("button_options".into());
     assert_eq!(
         ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(stage, &view, key)),
         ["menubars-up", "text-menubars1-up", "menubars"]
     );
-    view.visit_mut().unwrap().press = Some("button_exit".into());
+    view.sheet_mut().unwrap().mouse.press = Some("button_exit".into());
     assert_eq!(texture_of(stage, &view, "backbutton:3"), "exitback-down");
     assert_eq!(texture_of(stage, &super::view("cd", None), "menubars:11"), "text-menubars3");
     let credits =

@@ -107,7 +107,8 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
         list.add(label, move || Command::SetTool(tool)).key(NONE, key);
     }
     type Switch = fn(&mut Look) -> &mut bool;
-    let switches: [(&str, Key, Switch); 4] = [
+    let switches: [(&str, Key, Switch); 5] = [
+        ("2D layer", Key::U, |look| &mut look.interface),
         ("Culling", Key::C, |look| &mut look.cull),
         ("Depth test", Key::D, |look| &mut look.depth),
         ("Wireframe", Key::W, |look| &mut look.wireframe),

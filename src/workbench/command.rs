@@ -7,10 +7,12 @@ use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
+use crate::interface::Pages;
 use crate::interface::Widget;
 use crate::machine::route::Route;
 use crate::object::Act;
 use crate::probe::receipts::{Measure, Receipt, Receipts};
+use crate::project::Pointing;
 use crate::project::changes::Change;
 use crate::project::{Overrides, Reference, Scrub, Selection, Shown, Stage, View};
 use crate::scene::Look;
@@ -65,10 +67,9 @@ pub enum Command {
     SetRuler(Option<[UiPx; 2]>),
 
     // The menu's own input.
-    Mouse {
-        hover: Option<String>,
-        press: Option<String>,
-    },
+    Mouse(Pointing),
+    /// Opens and closes interface files over what is shown, and switches their groups.
+    SetPages(Pages),
     Click(Widget),
     Escape,
 

@@ -123,7 +123,7 @@ impl<'a> Env<'a> {
 
     /// The widgets that take input now.
     pub fn widgets(&self) -> &'a [Widget] {
-        self.moment.map_or(&[], |moment| &moment.widgets)
+        &self.present.widgets
     }
 
     pub fn files(&self, ids: Vec<FileId>) -> Files {

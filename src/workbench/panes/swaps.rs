@@ -5,6 +5,7 @@ use crate::content::NamedBy;
 use crate::formats::Kind;
 use crate::formats::texture::Texture;
 use crate::machine::config::{Mouse, Swap};
+use crate::project::Pointing;
 use crate::project::{Scope, Selection};
 use crate::scene::{Draw, DrawKey};
 use crate::sources::{Loaded, file_name};
@@ -34,6 +35,7 @@ impl Swaps {
                 NamedBy::Template => ("Template slot", short(name)),
                 NamedBy::MachineFile => ("Machine file", short(name)),
                 NamedBy::Swap(block) => ("Swap", format!("{} ({block})", short(name))),
+                NamedBy::Interface => ("Interface file", short(name)),
                 NamedBy::User => ("Your try", short(name)),
             });
         }
@@ -90,7 +92,7 @@ impl Swaps {
 
     fn entry_ui(&mut self, ui: &mut Ui, env: &mut Env, swap: &Swap) {
         let (view, name) = (
-            env.state.project.view.visit().cloned().unwrap_or_default(),
+            env.state.project.view.sheet().map(|sheet| sheet.mouse.clone()).unwrap_or_default(),
             Some(swap.widget.clone()),
         );
         let widget =
@@ -117,10 +119,10 @@ impl Swaps {
                 .on_disabled_hover_text("This widget is not on the screen that is shown.")
                 .clicked()
             {
-                env.send(Command::Mouse {
+                env.send(Command::Mouse(Pointing {
                     hover: name.clone().filter(|_| mouse != Mouse::Out),
                     press: name.clone().filter(|_| mouse == Mouse::Down),
-                });
+                }));
             }
             for (slot, texture) in swap.slots(mouse) {
                 let key = widget

@@ -1,6 +1,7 @@
 //! Carries out commands.
 
 use super::State;
+use crate::project::Pointing;
 use crate::project::Selection;
 use crate::sources::Problems;
 use crate::units::Secs;
@@ -65,13 +66,14 @@ impl State {
             Command::Select(selection) => self.select(selection),
             Command::SetTool(tool) => {
                 self.focus.tool = tool;
-                self.point(None, None);
+                self.project.view.lift_mouse();
             }
             Command::ShowSkeleton(shown) => self.focus.shows_skeleton = shown,
             Command::ShowWeights(shown) => self.focus.shows_weights = shown,
             Command::SetRuler(ends) => self.focus.ruler = ends,
 
-            Command::Mouse { hover, press } => self.point(hover, press),
+            Command::Mouse(mouse) => self.point(mouse),
+            Command::SetPages(pages) => self.set_pages(pages),
             Command::Click(widget) => self.click(&widget),
             Command::Escape => self.escape(),
 
@@ -134,9 +136,9 @@ impl State {
         self.focus.selection = selection;
     }
 
-    fn point(&mut self, hover: Option<String>, press: Option<String>) {
-        if let Some(visit) = self.project.view.visit_mut() {
-            (visit.hover, visit.press) = (hover, press);
+    fn point(&mut self, mouse: Pointing) {
+        if let Some(sheet) = self.project.view.sheet_mut() {
+            sheet.mouse = mouse;
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Changing what is shown, and where its clock stands.
 
 use super::State;
+use crate::interface::Pages;
 use crate::interface::Widget;
 use crate::machine::route::Route;
 use crate::machine::schedule::Schedule;
 use crate::object::{Act, Object};
 use crate::project::{Scrub, Selection, Shown};
+use crate::project::{Sheet, Stage};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
@@ -85,7 +87,7 @@ impl State {
         self.playback.audition = None;
         self.start_act();
         // Another skin on the same mesh is best seen from where one stood.
-        if self.project.view.visit().is_none() && (before.is_none() || before != mesh_of(self)) {
+        if self.project.view.sheet().is_none() && (before.is_none() || before != mesh_of(self)) {
             let part = self.present.as_ref().and_then(|present| present.frame.posed.first());
             self.focus.selection =
                 part.map(|(part, _)| Selection::of_part(part)).unwrap_or_default();
@@ -107,6 +109,7 @@ impl State {
     pub(super) fn scrub(&mut self, scrub: Option<Scrub>, time: Option<Secs>) {
         match &mut self.project.view.shown {
             Shown::Menu(visit) => visit.scrub = scrub,
+            Shown::Interface(_) => {}
             Shown::Object { act, .. } | Shown::Mesh { act, .. } => {
                 *act = scrub.map_or(Act::Rest, |scrub| Act::Clip(scrub.clip))
             }
@@ -145,14 +148,32 @@ impl State {
         ))
     }
 
+    /// With every page closed, an interface that was alone gives way to the menu.
+    pub(super) fn set_pages(&mut self, pages: Pages) {
+        if pages.open.is_empty() && self.project.view.visit().is_none() {
+            return self.go(self.project.view.route().clone(), None);
+        }
+        if let Some(sheet) = self.project.view.sheet_mut() {
+            *sheet = Sheet { pages, ..Sheet::default() };
+        }
+    }
+
+    /// The pages after a widget's link. None if it has none, or leads to a file that is not here.
+    fn linked_pages(&self, stage: &Stage, widget: &Widget) -> Option<Pages> {
+        let kit = &stage.machine.kit;
+        let pages = self.project.view.sheet()?.pages.after(kit.settings.link(&widget.notifies)?);
+        pages.open.iter().all(|name| kit.find(name).is_some()).then_some(pages)
+    }
+
     pub(super) fn click(&mut self, widget: &Widget) {
-        let Some((stage, (schedule, time))) = self.stage().cloned().zip(self.place_on_route())
-        else {
-            return;
-        };
-        if let Some(route) = stage.machine.click(self.project.view.route(), schedule, time, widget)
-        {
-            return self.branch(route, time);
+        let Some(stage) = self.stage().cloned() else { return };
+        let pages = self.linked_pages(&stage, widget);
+        let onward = self.place_on_route().and_then(|(schedule, time)| {
+            Some((stage.machine.click(self.project.view.route(), schedule, time, widget)?, time))
+        });
+        if let Some((route, time)) = onward {
+            self.branch(route, time);
+            return self.set_pages(pages.unwrap_or_default());
         }
         let mut problems = Problems::default();
         for name in stage.machine.click_sounds(widget) {
@@ -161,15 +182,24 @@ impl State {
             }
         }
         self.note(&problems);
-        if let Some(notify) = widget.notifies.first() {
-            self.say(format!(
-                "{} notifies {notify}, which starts no transition of the 3D machine.",
-                widget.name
-            ));
+        let Some(notify) = widget.notifies.first() else { return };
+        let outcome = match pages.as_ref().map(|pages| pages.open.last()) {
+            Some(Some(top)) => format!("shows {top}. That link is our guess"),
+            Some(None) => "closes the dialog. That link is our guess".into(),
+            None => "starts no transition, and opens no interface file that is here".into(),
+        };
+        self.say(format!("{} notifies {notify}, which {outcome}.", widget.name));
+        if let Some(pages) = pages {
+            self.set_pages(pages);
         }
     }
 
     pub(super) fn escape(&mut self) {
+        let has_dialog =
+            self.project.view.visit().is_some_and(|visit| !visit.sheet.pages.open.is_empty());
+        if has_dialog && self.focus.tool == Tool::Play {
+            return self.set_pages(Pages::default());
+        }
         let in_play =
             self.stage().zip(self.place_on_route()).filter(|_| self.focus.tool == Tool::Play);
         let Some((stage, (schedule, now))) = in_play else {

@@ -1,6 +1,7 @@
 //! Keeps the work in progress and the settings on disk, and brings the work back at the next start.
 
 use super::State;
+use super::project::Project;
 use super::sources::Waiting;
 use crate::machine::route::Route;
 use crate::project::{View, ViewFile};
@@ -82,9 +83,7 @@ impl State {
         let is_coming = self.sources.waiting.iter().any(|later| matches!(later, Waiting::View(_)));
         let mut file = self.present.as_ref().filter(|_| !is_coming).map(|_| self.view_file())?;
         file.view.time.take_if(|_| self.playback.playing);
-        if let Some(visit) = file.view.visit_mut() {
-            (visit.hover, visit.press) = (None, None);
-        }
+        file.view.lift_mouse();
         Some(file)
     }
 
@@ -121,7 +120,7 @@ impl State {
 
     pub fn keep_on_quitting(&mut self) -> Result<()> {
         self.write_work(self.work_in_progress())?;
-        if self.project.view == View::default() {
+        if self.project.view == Project::first_view() {
             return Ok(());
         }
         self.view_file().save(&self.project.home.join(work::LAST_VIEW))

@@ -225,6 +225,7 @@ impl State {
                     self.note(&idle::warnings(stage, &file.view, "the view"));
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
+                self.project.view.menu_look_mut().interface |= file.predates_the_2d_layer;
                 self.project.undo.extend((old != self.project.view.overrides).then_some(old));
                 // Another machine file was asked for along with the view.
                 if let Some(stage) =
@@ -237,7 +238,7 @@ impl State {
                     };
                 }
                 (self.focus.selection, self.playback.playing) = (file.selection, false);
-                self.focus.shows_weights = self.project.view.visit().is_none();
+                self.focus.shows_weights = self.project.view.sheet().is_none();
                 self.refresh();
                 if let Some((present, reference)) = self.present.as_ref().zip(file.reference) {
                     self.project.settings.set_reference(present.subject(), Some(reference));

@@ -3,6 +3,7 @@
 use crate::audio::Timed;
 use crate::content::template::ChoreClip;
 use crate::formats::sound::Sound;
+use crate::interface::Widget;
 use crate::machine::moment::Moment;
 use crate::machine::schedule::Cue;
 use crate::object::Object;
@@ -53,6 +54,8 @@ pub struct Present {
     pub moment: Option<Moment>,
     /// Where an edit that is made now belongs.
     pub scope: Scope,
+    /// Those that the mouse can reach.
+    pub widgets: Vec<Widget>,
 }
 
 impl Inputs {
@@ -60,9 +63,7 @@ impl Inputs {
     fn for_programme(&self) -> Self {
         let look = Look { lit: self.view.look.lit, ..Look::default() };
         let mut view = View { time: None, look, ..self.view.unedited() };
-        if let Some(visit) = view.visit_mut() {
-            (visit.hover, visit.press) = (None, None);
-        }
+        view.lift_mouse();
         Self { view, heat: None, ..self.clone() }
     }
 }
@@ -136,7 +137,8 @@ impl Present {
         };
         let (moment, scope) =
             (stage.moment(&programme.plan, view), stage.scope(&programme.plan, view));
-        Ok(Self { inputs, programme, frame, painted, moment, scope })
+        let widgets = stage.widgets(&programme.plan, view);
+        Ok(Self { inputs, programme, frame, painted, moment, scope, widgets })
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
@@ -146,7 +148,7 @@ impl Present {
     /// What a screenshot that is laid over it would be of.
     pub fn subject(&self) -> Subject {
         match &self.programme.plan {
-            Plan::Object(object) => Subject::Object(object.name.clone()),
+            Plan::Object(_) | Plan::Interface(_) => Subject::Object(self.scope.name().into()),
             Plan::Menu(_) => {
                 Subject::Screen(self.moment.iter().map(|moment| moment.screen.as_str()).collect())
             }

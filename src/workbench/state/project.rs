@@ -45,7 +45,12 @@ impl Project {
         let receipts = read_or_set_aside(&home.join(RECEIPTS), |path| Receipts::load(Some(path)))
             .map_err(|error| trouble = Some(error))
             .unwrap_or_default();
-        (Self { home, settings, receipts, ..Self::default() }, trouble)
+        (Self { home, settings, receipts, view: Self::first_view(), ..Self::default() }, trouble)
+    }
+
+    /// Unlike the command line, the window shows the 2D layer unless it is told not to.
+    pub fn first_view() -> View {
+        View { look: Look { interface: true, ..Look::default() }, ..View::default() }
     }
 
     pub fn edit(&mut self, overrides: Overrides) {
@@ -76,11 +81,13 @@ impl Project {
             View { look: self.view.menu_look().clone(), ..self.view.elsewhere(route, None) };
     }
 
-    /// Shows an object, lit and on its ground.
+    /// Shows an object, lit and on its ground, or an interface, head-on.
     pub fn show(&mut self, shown: Shown) {
-        let leaves_the_menu = self.view.visit().is_some();
+        let was_flat = self.view.sheet().is_some();
         self.view = self.view.showing(shown);
-        if leaves_the_menu {
+        if self.view.sheet().is_some() {
+            self.view.look = Look { orbit: None, ..self.view.menu_look().clone() };
+        } else if was_flat {
             self.view.look = Look { lit: true, ground: true, ..self.view.look.for_model() };
         }
     }

@@ -160,7 +160,7 @@ fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
 impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let (frame, tool) = (env.frame, env.state.focus.tool);
-        if env.object().is_none() && !env.machine.has_menu() {
+        if env.moment.is_some() && !env.machine.has_menu() {
             return no_menu_ui(ui, env);
         }
         self.toolbar_ui(ui, env);

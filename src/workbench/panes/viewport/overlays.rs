@@ -101,17 +101,14 @@ fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool
     }
 }
 
-/// With `all` off, only the 2D content that the machine does not draw.
-fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map, all: bool) {
-    for widget in env.widgets().iter().filter(|widget| all || widget.index.is_none()) {
+fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map) {
+    for widget in env.widgets() {
         let (rect, colour) = (
             map.screen_rect(widget.rect),
             if widget.index.is_some() { GOOD } else { Color32::from_gray(215) },
         );
         widgets::outline(painter, rect, colour.gamma_multiply(0.7));
-        if all || rect.width() > 30.0 {
-            widgets::tag(ui, painter, rect.min + vec2(3.0, 1.0), &widget.name, colour);
-        }
+        widgets::tag(ui, painter, rect.min + vec2(3.0, 1.0), &widget.name, colour);
     }
 }
 
@@ -166,8 +163,8 @@ impl Viewport {
         if env.frame.look.orbit.is_some() {
             return;
         }
-        if self.rects || state.focus.tool == Tool::Play {
-            widget_rects(ui, painter, env, map, self.rects);
+        if self.rects {
+            widget_rects(ui, painter, env, map);
         }
         if let Some(ends @ [from, to]) = state.focus.ruler {
             let points = ends.map(|end| map.screen_from_ui(end));

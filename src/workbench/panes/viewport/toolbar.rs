@@ -106,6 +106,8 @@ impl Viewport {
                 );
                 if env.object().is_some() {
                     ui.checkbox(&mut look.ground, "Ground grid");
+                } else {
+                    ui.checkbox(&mut look.interface, "2D layer");
                 }
                 ui.separator();
                 if ui

@@ -3,6 +3,7 @@
 use super::{Env, Map};
 use crate::interface::widget_at;
 use crate::probe::{pixel, ruler};
+use crate::project::Pointing;
 use crate::project::Selection;
 use crate::scene::Look;
 use crate::units::{UiPx, UiRect};
@@ -85,7 +86,7 @@ pub fn nudge(env: &mut Env, response: &Response, map: Map) {
 
 /// Hover, press and click, through the rects of the game's own interface files.
 pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
-    let Some(view) = env.state.project.view.visit() else { return };
+    let Some(view) = env.state.project.view.sheet().map(|sheet| &sheet.mouse) else { return };
     let widgets = env.widgets();
     let under = |point: Option<egui::Pos2>| widget_at(widgets, map.ui(point?));
     let (pointer, origin, is_down) = ui.input(|input| {
@@ -106,7 +107,7 @@ pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
     let is_ours = response.contains_pointer()
         || ui.input(|input| input.pointer.is_moving() || !input.pointer.has_pointer());
     if is_ours && (&hover, &press) != (&view.hover, &view.press) {
-        env.send(Command::Mouse { hover, press });
+        env.send(Command::Mouse(Pointing { hover, press }));
     }
 }
 

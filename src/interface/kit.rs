@@ -1,0 +1,143 @@
+//! What the 2D layer is drawn with: interface files, fonts, common art and help, each read once.
+
+use super::file::Interface;
+use super::font::Font;
+use super::settings::Settings;
+use crate::content::{Content, NamedBy, Skin};
+use crate::formats::Kind;
+use crate::formats::gas::Document;
+use crate::sources::{FileId, Loaded, Place, Problems, did_you_mean};
+use anyhow::{Context, Result, ensure};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A font, with the skin that says which file it is; or why there is none.
+type FontOrCause = Result<(Arc<Font>, Skin), String>;
+
+pub struct Kit {
+    pub content: Arc<Content>,
+    pub settings: Settings,
+    interfaces: Mutex<HashMap<FileId, Arc<Interface>>>,
+    fonts: Mutex<HashMap<String, FontOrCause>>,
+}
+
+impl Kit {
+    pub fn new(content: Arc<Content>, settings: Settings) -> Self {
+        Self { content, settings, interfaces: Mutex::default(), fonts: Mutex::default() }
+    }
+
+    fn table(&self, path: &str) -> Option<Loaded<Document>> {
+        self.content.library.load(self.content.sources().by_path(path)?).ok()
+    }
+
+    /// Every interface file, by path.
+    pub fn files(&self) -> Vec<FileId> {
+        let sources = self.content.sources();
+        let folder = format!("{}/", self.settings.folder);
+        let table = sources.by_path(&self.settings.controls);
+        let is_one = |&id: &FileId| sources.kind(id) == Kind::Gas && Some(id) != table;
+        let mut files: Vec<_> = sources.winners_under(&folder).filter(is_one).collect();
+        files.sort_by_cached_key(|&id| sources.path(id).to_ascii_lowercase());
+        files
+    }
+
+    /// By its bare name, which may have folders in front, or by its path in the sources.
+    pub fn find(&self, name: &str) -> Option<FileId> {
+        let sources = self.content.sources();
+        let in_folder = |&id: &FileId| {
+            sources
+                .path(id)
+                .to_ascii_lowercase()
+                .starts_with(&self.settings.folder.to_ascii_lowercase())
+        };
+        let namesakes = || {
+            self.content
+                .candidates(Kind::Gas, crate::sources::stem(name))
+                .into_iter()
+                .find(in_folder)
+        };
+        sources.by_address(name).or_else(namesakes)
+    }
+
+    pub fn read(&self, id: FileId) -> Result<Arc<Interface>> {
+        let document = self.content.library.load::<Document>(id)?;
+        let mut known = self.interfaces.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || {
+            let mut interface = Interface::read(&document, self.content.sources());
+            self.content.library.note_faults(&document, &mut interface.problems);
+            Arc::new(interface)
+        };
+        Ok(known.entry(id).or_insert_with(read).clone())
+    }
+
+    pub fn open(&self, name: &str) -> Result<Arc<Interface>> {
+        let sources = self.content.sources();
+        let id = self.find(name).with_context(|| {
+            let names = self.files().into_iter().map(|id| sources.stem(id));
+            format!("no interface file named {name}{}", did_you_mean(name, names))
+        })?;
+        let interface = self.read(id)?;
+        ensure!(!interface.widgets.is_empty(), "{} has no widgets", sources.describe(id));
+        Ok(interface)
+    }
+
+    /// The texture that the table of common art gives for a key.
+    pub(super) fn control_art(&self, key: &str) -> Option<String> {
+        let table = self.table(&self.settings.controls)?;
+        let mut attributes = table.root.blocks.iter().flat_map(|block| &block.attributes);
+        Some(attributes.find(|attribute| attribute.key.eq_ignore_ascii_case(key))?.text().into())
+    }
+
+    /// The file whose text box shows a file's help, and what it says of one widget.
+    pub(super) fn help(
+        &self,
+        interface: &Interface,
+        widget: &str,
+    ) -> Option<(Arc<Interface>, String)> {
+        let table = self.table(&self.settings.help)?;
+        let own = table.root.blocks.iter().find_map(|block| block.child(&interface.name))?;
+        Some((
+            self.open(own.get("help_textbox")?).ok()?,
+            own.get(&format!("help:{widget}"))?.into(),
+        ))
+    }
+
+    pub(super) fn skin(&self, name: &str, asked_at: Place, problems: &mut Problems) -> Skin {
+        let mut skin = Skin::default();
+        skin.rename(NamedBy::Interface, name, Some(asked_at));
+        skin.load(&self.content, true, problems);
+        skin
+    }
+
+    fn read_font(&self, name: &str) -> FontOrCause {
+        let table = self
+            .table(&self.settings.fonts)
+            .ok_or_else(|| format!("{} is in no source", self.settings.fonts))?;
+        let entry = table
+            .root
+            .descendants()
+            .into_iter()
+            .find(|block| block.name.eq_ignore_ascii_case(name));
+        let entry = entry.ok_or_else(|| format!("{} does not list it", self.settings.fonts))?;
+        let place = Place { file: table.id, line: Some(entry.line) };
+        let skin = self.skin(entry.get("texture").unwrap_or(name), place, &mut Problems::default());
+        let sheet = skin
+            .file
+            .as_ref()
+            .ok_or_else(|| format!("its sheet {} is in no source, or is damaged", skin.name()))?;
+        let number = |key, usual: f32| entry.number(key).unwrap_or(usual) as usize;
+        let (height, codes) =
+            (number("height", 1.0) as u32, number("startrange", 32.0)..number("endrange", 256.0));
+        let font =
+            Font::read(sheet.levels[0].upright(), height.clamp(1, sheet.levels[0].height), codes);
+        Ok((
+            font.ok_or_else(|| format!("its sheet {} has no glyph markers", skin.name()))?.into(),
+            skin,
+        ))
+    }
+
+    pub(super) fn font(&self, name: &str) -> FontOrCause {
+        let mut known = self.fonts.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(name.to_ascii_lowercase()).or_insert_with(|| self.read_font(name)).clone()
+    }
+}

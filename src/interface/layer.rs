@@ -1,0 +1,309 @@
+//! A stack of interface files in one state, and the draws that paint it.
+
+use super::brush::{Brush, WHOLE};
+use super::controls::SLIDER;
+use super::file::Interface;
+use super::kit::Kit;
+use super::settings::Pages;
+use super::style::{Face, Justify, Touch};
+use super::widget::Widget;
+use crate::content::{Content, NamedBy};
+use crate::rig::Bounds;
+use crate::scene::camera::Scale;
+use crate::scene::draw::{MAGENTA, Wrap};
+use crate::scene::edits::{self, Layers};
+use crate::scene::{Draw, Frame, Look};
+use crate::sources::Problems;
+use crate::units::{UI_SIZE, UiPx, UiRect};
+use glam::{Vec2, vec2};
+use std::sync::Arc;
+
+/// The widgets that the mouse is over and holding down, by name.
+#[derive(Clone, Copy, Default)]
+pub struct Pointer<'a> {
+    pub hover: Option<&'a str>,
+    pub press: Option<&'a str>,
+}
+
+pub struct Layer<'a> {
+    pub kit: &'a Kit,
+    /// Bottom first. The mouse is in the last.
+    pub files: Vec<Arc<Interface>>,
+    pub pages: &'a Pages,
+    pub pointer: Pointer<'a>,
+}
+
+/// A line's place in a box.
+fn row(rect: UiRect, top: f32, height: f32) -> UiRect {
+    [rect.min.0.x, top, rect.max.0.x, top + height].into()
+}
+
+impl Brush<'_> {
+    fn text_box(&mut self, widget: &Widget, mut rect: UiRect, text: &str) {
+        let style = &widget.style;
+        let bar = UiRect { min: UiPx(vec2(rect.max.0.x - SLIDER, rect.min.0.y)), ..rect };
+        rect.max.0.x -= if style.has_slider { SLIDER } else { 0.0 };
+        if !text.is_empty() {
+            let pen = self.pen(&style.font, style.text_colour);
+            let (mut lines, height) = (pen.font.wrap(text, rect.size().x), pen.font.height as f32);
+            lines.truncate(((rect.size().y / height) as usize).max(1));
+            let slack = if style.centres_height {
+                rect.size().y - lines.len() as f32 * height
+            } else {
+                0.0
+            };
+            let top = rect.min.0.y + (slack / 2.0).floor();
+            let placed: Vec<_> = lines
+                .iter()
+                .zip(0..)
+                .map(|(line, index)| {
+                    (line.as_str(), row(rect, top + index as f32 * height, height))
+                })
+                .collect();
+            self.write(&pen, &placed, style.justify);
+        }
+        if style.has_slider {
+            self.scroll_bar(bar);
+        }
+    }
+
+    /// With sample rows, of which the second is chosen.
+    fn list(&mut self, widget: &Widget, rect: UiRect, face: &Face) {
+        let (style, kit) = (&widget.style, self.kit);
+        let pen = self.pen(&style.font, style.text_colour);
+        let height = face.row_height.unwrap_or(pen.font.height as f32);
+        let rows = kit.settings.sample_rows.iter().take((rect.size().y / height) as usize).zip(0..);
+        let rows: Vec<_> = rows
+            .map(|(text, index)| {
+                (text.as_str(), row(rect, rect.min.0.y + index as f32 * height, height))
+            })
+            .collect();
+        self.stands_in = true;
+        if let Some((mark, (_, chosen))) = style.selection.as_ref().zip(rows.get(1)) {
+            let skin = self.skin(&mark.texture);
+            (self.tint.w, self.labels) = (mark.alpha, false);
+            self.picture(skin, *chosen, WHOLE, Wrap::Clamp);
+        }
+        let inset = vec2(style.indent, ((height - pen.font.height as f32) / 2.0).floor());
+        let lines: Vec<_> = rows
+            .iter()
+            .map(|(text, rect)| (pen.font.cut(text, rect.size().x), rect.moved(inset)))
+            .collect();
+        self.write(&pen, &lines, Justify::Left);
+    }
+
+    /// `is_caption` centres it in the height of the rect.
+    fn line(&mut self, widget: &Widget, rect: UiRect, is_caption: bool) {
+        let style = &widget.style;
+        let mut end = rect.min.0.x;
+        if !style.text.is_empty() {
+            let pen = self.pen(&style.font, style.text_colour);
+            let text = if style.truncates {
+                pen.font.cut(&style.text, rect.size().x)
+            } else {
+                &style.text
+            };
+            let down = if is_caption {
+                ((rect.size().y - pen.font.height as f32) / 2.0).floor()
+            } else {
+                0.0
+            };
+            self.write(&pen, &[(text, rect.moved(Vec2::Y * down))], style.justify);
+            end += pen.font.advance(text);
+        }
+        if let Some(caret) = &style.caret {
+            let skin = self.skin(&caret.texture);
+            self.stands_in = true;
+            self.picture(
+                skin,
+                [end, rect.min.0.y, end + caret.width, rect.max.0.y].into(),
+                WHOLE,
+                Wrap::Clamp,
+            );
+        }
+    }
+
+    fn art_of(&mut self, widget: &Widget, rect: UiRect, touch: Touch) {
+        let style = &widget.style;
+        if let Some(colour) = style.background {
+            self.fill(&[rect], colour.with_w(colour.w * self.tint.w));
+        }
+        if !self.control(widget, rect, touch)
+            && let Some(name) = &style.face(touch).texture
+        {
+            let skin = self.skin(name);
+            self.picture(
+                skin,
+                rect,
+                style.uv,
+                if style.is_tiled { Wrap::Repeat } else { Wrap::Clamp },
+            );
+        }
+        if let Some(colour) = style.border {
+            self.border(rect, colour);
+        }
+    }
+}
+
+impl Layer<'_> {
+    fn touch(&self, file: &Interface, widget: &Widget) -> Touch {
+        let has_mouse = self.files.last().is_some_and(|top| top.file == file.file);
+        let is = |name: Option<&str>| {
+            has_mouse && name.is_some_and(|name| name.eq_ignore_ascii_case(&widget.name))
+        };
+        match (is(self.pointer.press), is(self.pointer.hover)) {
+            (true, _) => Touch::Press,
+            (false, true) => Touch::Hover,
+            (false, false) => Touch::Rest,
+        }
+    }
+
+    /// Why a widget is not painted; none if it is.
+    pub fn why_hidden(&self, file: &Interface, widget: &Widget) -> Option<&'static str> {
+        let is_pressed = |own: &Widget| self.touch(file, own) == Touch::Press;
+        let of_its_own = |own: &Widget| {
+            let parent = file.ancestors(own).next();
+            let siblings = || file.widgets.iter().filter(|other| other.parent == own.parent);
+            if !own.style.face(self.touch(file, own)).is_visible {
+                Some("marked invisible")
+            } else if own
+                .style
+                .group
+                .as_ref()
+                .is_some_and(|group| !self.kit.settings.shows_group(self.pages, group))
+            {
+                Some("its group is off")
+            } else if own.is_a(&["window"])
+                && parent.is_some_and(|parent| parent.is_a(&["checkbox"]) && !is_pressed(parent))
+            {
+                Some("not checked")
+            } else if own.is_a(&["listbox"])
+                && parent.is_some_and(|parent| parent.is_a(&["combo_box"]))
+                && !siblings().any(is_pressed)
+            {
+                Some("not dropped down")
+            } else {
+                None
+            }
+        };
+        [widget].into_iter().chain(file.ancestors(widget)).find_map(of_its_own)
+    }
+
+    pub fn shown<'a>(&'a self, file: &'a Interface) -> impl Iterator<Item = &'a Widget> {
+        file.widgets.iter().filter(move |widget| self.why_hidden(file, widget).is_none())
+    }
+
+    /// Where a widget is painted. The rect of a button's caption is stale in most real files.
+    pub fn rect_of(&self, file: &Interface, widget: &Widget) -> UiRect {
+        let own = Self::captioned(file, widget).unwrap_or(widget);
+        own.rect.moved(own.style.face(self.touch(file, own)).shift)
+    }
+
+    /// The button or tab that a text is the caption of.
+    fn captioned<'a>(file: &'a Interface, widget: &'a Widget) -> Option<&'a Widget> {
+        file.ancestors(widget)
+            .next()
+            .filter(|parent| widget.is_a(&["text"]) && parent.is_a(&["button", "tab"]))
+    }
+
+    /// The rects in which the running game shows something that no file describes.
+    pub fn filled_by_the_program(&self) -> Vec<UiRect> {
+        let of_file = |file| {
+            self.shown(file)
+                .filter(|widget| widget.is_filled_by_the_program())
+                .map(move |widget| self.rect_of(file, widget))
+        };
+        self.files.iter().map(Arc::as_ref).flat_map(of_file).collect()
+    }
+
+    /// `help` is the text for its text boxes, if this is the file that shows help.
+    fn draw_file(
+        &self,
+        file: &Interface,
+        help: Option<&str>,
+        scale: Scale,
+        problems: &mut Problems,
+    ) -> Vec<Draw> {
+        problems.include(&file.problems);
+        let mut widgets: Vec<_> = self.shown(file).collect();
+        widgets.sort_by(|a, b| {
+            (a.style.is_topmost.cmp(&b.style.is_topmost))
+                .then(a.style.draw_order.total_cmp(&b.style.draw_order))
+        });
+        let mut draws = Vec::new();
+        for widget in widgets {
+            let (touch, rect) = (self.touch(file, widget), self.rect_of(file, widget));
+            let face = widget.style.face(touch);
+            let labels = !widget.is_a(&["button", "tab"])
+                || !file.widgets.iter().any(|other| {
+                    Self::captioned(file, other).is_some_and(|owner| owner.key == widget.key)
+                });
+            let mut brush = Brush {
+                kit: self.kit,
+                scale,
+                key: &widget.key,
+                place: file.place_of(widget),
+                tint: face.tint,
+                stands_in: false,
+                labels,
+                draws: Vec::new(),
+                problems,
+            };
+            brush.art_of(widget, rect, touch);
+            if widget.is_a(&["listbox", "listreport", "popupmenu"]) {
+                brush.list(widget, rect, face);
+            } else if widget.is_a(&["text_box", "chat_box"]) {
+                brush.text_box(widget, rect, help.unwrap_or(&widget.style.text));
+            } else {
+                brush.line(widget, rect, Self::captioned(file, widget).is_some());
+            }
+            draws.append(&mut brush.draws);
+        }
+        draws
+    }
+
+    pub fn draws(&self, scale: Scale, problems: &mut Problems) -> Vec<Draw> {
+        let mut draws: Vec<_> = self
+            .files
+            .iter()
+            .flat_map(|file| self.draw_file(file, None, scale, problems))
+            .collect();
+        let help = self
+            .files
+            .last()
+            .zip(self.pointer.hover)
+            .and_then(|(top, widget)| self.kit.help(top, widget));
+        if let Some((file, text)) = help {
+            draws.extend(self.draw_file(&file, Some(&text), scale, problems));
+        }
+        draws
+    }
+
+    /// The layer alone, on black.
+    pub fn frame(&self, look: &Look, scale: Scale, layers: &Layers) -> Frame {
+        let mut problems = Problems::default();
+        let mut draws = self.draws(scale, &mut problems);
+        edits::apply(&mut draws, layers);
+        retexture(&self.kit.content, &mut draws, &mut problems);
+        let [min, max] = [UI_SIZE.with_x(0.0), UI_SIZE.with_y(0.0)]
+            .map(|corner| scale.world_from_ui(UiPx(corner)));
+        Frame {
+            posed: Vec::new(),
+            draws,
+            look: look.clone(),
+            scale,
+            subject: Bounds { min, max },
+            problems,
+        }
+    }
+}
+
+/// Gives widgets the textures that edits have named for them.
+pub fn retexture(content: &Content, draws: &mut [Draw], problems: &mut Problems) {
+    let is_renamed =
+        |draw: &&mut Draw| draw.key.part.is_widget() && draw.skin.named_by(NamedBy::User).is_some();
+    for draw in draws.iter_mut().filter(is_renamed) {
+        draw.skin.load(content, draw.shows(), problems);
+        draw.wear_skin(&MAGENTA);
+    }
+}
