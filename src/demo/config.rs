@@ -1,5 +1,7 @@
 //! The demo's GAS: templates, swap table, interfaces, lights and settings, at the retail paths.
 
+use super::dialogs;
+use super::gas::{self, section};
 use super::rigging::Part;
 use super::{File, NAME};
 
@@ -11,10 +13,19 @@ struct Widget {
     notify: String,
     /// Its `index`, and the slots that it swaps with their textures at rest.
     swaps: Option<(u32, Vec<(usize, &'static str)>)>,
+    /// What the 2D layer draws of it, as lines of its block.
+    looks: String,
 }
 
 fn plain(kind: &'static str, name: &str, rect: [u32; 4], notify: &str) -> Widget {
-    Widget { name: name.into(), kind, rect, notify: notify.into(), swaps: None }
+    Widget {
+        name: name.into(),
+        kind,
+        rect,
+        notify: notify.into(),
+        swaps: None,
+        looks: String::new(),
+    }
 }
 
 fn plank(
@@ -75,7 +86,12 @@ fn interfaces() -> Vec<(&'static str, Vec<Widget>)> {
             .chain([last])
             .collect()
     };
-    let list = |name| plain("listbox", name, [275, 262, 518, 483], "");
+    let drawn = |looks: String, widget| Widget { looks, ..widget };
+    let list =
+        |name| drawn(dialogs::list_looks(), plain("listbox", name, [275, 262, 518, 483], ""));
+    let button = |name, rect, caption, notify| {
+        drawn(dialogs::button_looks(caption, rect), plain("button", name, rect, notify))
+    };
     let main = vec![
         plank("single_player", 1, [280, 132, 517, 178], "show_single_player_menu", words),
         plank("multi_player", 2, [280, 206, 517, 252], "multi_player_button_press", words),
@@ -102,9 +118,12 @@ fn interfaces() -> Vec<(&'static str, Vec<Widget>)> {
         next("button_next", "load_game_ok"),
         list("load_game_listbox"),
         plain("text_box", "loadsave_game_name_text", [226, 172, 470, 252], ""),
-        plain("dialog_box", "preview_dialog_bg", [483, 174, 573, 243], ""),
-        plain("button", "load_button", [299, 492, 386, 518], "load_game_ok"),
-        plain("button", "delete_button", [413, 492, 500, 518], "delete_save_game"),
+        drawn(
+            dialogs::control("woodbox"),
+            plain("dialog_box", "preview_dialog_bg", [483, 174, 573, 243], ""),
+        ),
+        button("load_button", [299, 492, 386, 518], "Load", "load_game_ok"),
+        button("delete_button", [413, 492, 500, 518], "Delete", "delete_save_game"),
     ];
     let maps = vec![
         previous("map_cancel", "map_button_cancel"),
@@ -136,17 +155,10 @@ fn interfaces() -> Vec<(&'static str, Vec<Widget>)> {
     ]
 }
 
-fn section(header: &str, lines: impl IntoIterator<Item = String>) -> String {
-    let body: String = lines
-        .into_iter()
-        .flat_map(|item| item.lines().map(|line| format!("    {line}\n")).collect::<Vec<_>>())
-        .collect();
-    format!("[{header}]\n{{\n{body}}}\n")
-}
-
 fn widget_block(widget: &Widget) -> String {
     let mut lines = vec![format!("rect = {};", widget.rect.map(|edge| edge.to_string()).join(","))];
     lines.extend(widget.swaps.iter().map(|(index, _)| format!("index = {index};")));
+    lines.push(widget.looks.clone());
     if widget.name == "button_credits" {
         lines.extend(
             ["right", "bottom"]
@@ -269,8 +281,5 @@ pub fn all(parts: &[Part]) -> Vec<File> {
         "/world/contentdb/templates/regular/ui/ui.gas".into(),
         parts.iter().map(template).collect(),
     );
-    let file = |(path, text): (String, String)| {
-        (path, format!("// Part of the Siegescope demo machine.\n{text}").into_bytes())
-    };
-    settings.chain(screens).chain([templates]).map(file).collect()
+    settings.chain(screens).chain([templates]).map(|(path, text)| gas::file(path, &text)).collect()
 }

@@ -2,7 +2,10 @@
 //! names. It only writes files; the rest of Siegescope opens them like any install.
 
 mod config;
+mod controls;
+mod dialogs;
 mod figure;
+mod gas;
 mod paint;
 mod parts;
 
@@ -62,9 +65,19 @@ pub fn write(folder: &Path) -> Result<Vec<PathBuf>> {
     let parts = parts::all();
     let (textures, (sounds, figure)) =
         rayon::join(parts::textures, || (sounds::all(), figure::art()));
-    let objects =
-        parts.iter().flat_map(rigging::Part::files).chain(textures).chain(figure).collect();
-    let tanks = vec![objects, [config::all(&parts), figure::definitions().into()].concat(), sounds];
+    let (flat_art, tables) = controls::files();
+    let objects = parts
+        .iter()
+        .flat_map(rigging::Part::files)
+        .chain(textures)
+        .chain(figure)
+        .chain(flat_art)
+        .collect();
+    let tanks = vec![
+        objects,
+        [config::all(&parts), tables, dialogs::files(), figure::definitions().into()].concat(),
+        sounds,
+    ];
     tanks
         .into_par_iter()
         .zip(&paths)

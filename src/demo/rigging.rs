@@ -40,6 +40,22 @@ pub fn mix(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
 }
 
+/// A corner's weights, with `share` of them on the bone `to`.
+pub fn blend(from: usize, to: usize, share: f32) -> [Weight; 4] {
+    let share = if share > 0.99 {
+        1.0
+    } else if share > 0.01 {
+        share
+    } else {
+        0.0
+    };
+    let mut weights = Weight::whole(from);
+    weights[0].share -= share;
+    weights[1] = Weight { bone: to as u16, share };
+    weights.sort_by(|a, b| b.share.total_cmp(&a.share));
+    weights
+}
+
 /// One bone's move from the layout.
 #[derive(Clone, Copy, Default)]
 pub struct Move {
@@ -154,9 +170,9 @@ impl Part {
         &mut own.corners[first..]
     }
 
-    /// How far down the screen a corner of the layout is.
-    pub fn height_of(corner: &Corner) -> f32 {
-        SCALE.ui_from_world(corner.position).0.y
+    /// Where on the screen a corner of the layout is.
+    pub fn point_of(corner: &Corner) -> Vec2 {
+        SCALE.ui_from_world(corner.position).0
     }
 
     fn locals(&self, moves: &[Move]) -> Vec<Transform> {

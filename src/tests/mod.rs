@@ -5,6 +5,7 @@ mod bad_bytes;
 mod content;
 mod drawing;
 mod games;
+mod interfaces;
 mod objects;
 mod ordinary;
 pub mod released;

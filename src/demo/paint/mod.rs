@@ -1,6 +1,6 @@
 //! A small painter of bevelled shapes. It works in interface pixels, Y down.
 
-mod font;
+pub mod font;
 pub mod material;
 pub mod shape;
 

@@ -3,15 +3,13 @@
 //! Its clips outlast the panel's. Whatever a screen masks has turned away by half-way, when input
 //! unlocks; only the handles and cogs move in the tail.
 
-use super::shadow;
-use super::{Painter, SHADOW, painter, wheel};
+use super::{Painter, SHADOW, painter, shadow, wheel};
 use crate::demo::paint::material::{BRASS, COPPER, ENAMEL, IRON, LEATHER, OAK, RUBY};
 use crate::demo::paint::shape::{circle, diamond, rect, slab};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
-use crate::demo::rigging::{LONG, Move, Part, ROOT, STILL, ease, fall, mix, note};
+use crate::demo::rigging::{LONG, Move, Part, ROOT, STILL, blend, ease, fall, mix, note};
 use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
-use crate::formats::asp::Weight;
 use glam::{Vec2, vec2};
 
 const SMALL_WORDS: [&str; 12] = [
@@ -120,7 +118,7 @@ pub fn part() -> Part {
         part.add(0, cog, COG, Solid::gear(20.0, 10, 6.0).raised(-12.0).at(vec2(x, 564.0)));
         cog
     });
-    let body = Solid::slab(&Outline::rounded(346.0, 558.0, 454.0, 616.0, 12.0), 20.0, 4.0);
+    let body = Solid::slab(&Outline::rounded(346.0, 558.0, 454.0, 608.0, 3.0), 20.0, 4.0);
     part.add(0, ROOT, BACKING, body.raised(-4.0));
     let middle = vec2(400.0, 583.0);
     let hinged = [
@@ -152,8 +150,9 @@ pub fn part() -> Part {
                     Solid::plate(&Outline::rect(-57.0, -13.0, 57.0, 13.0), 3.0, 2.0).raised(3.0);
                 // The bar telescopes: its outer end rides the tip.
                 let bar = part.add(subset, base, BAR, half.showing_at(degrees).at(along(112.0)));
-                for corner in bar.iter_mut().filter(|corner| corner.position.x.abs() > 0.5) {
-                    corner.weights = Weight::whole(tip);
+                for corner in bar {
+                    corner.weights =
+                        blend(base, tip, ((Part::point_of(corner).x - 400.0).abs() - 55.0) / 114.0);
                 }
             }
             part.add(subset, tip, BALL, Solid::ball(Vec2::ZERO, 14.5).at(along(178.0)));

@@ -1,14 +1,12 @@
 //! The inner panel, its chains, and the title drum whose ten plates hinge on one spindle.
 
-use super::shadow;
-use super::{Painter, SHADOW, painter, wheel};
+use super::{Painter, SHADOW, painter, shadow, wheel};
 use crate::demo::paint::material::{BRASS, ENAMEL, IRON, LEATHER, OAK, RUBY, SILVER};
 use crate::demo::paint::shape::{circle, diamond, rect, rod};
 use crate::demo::paint::{Atlas, Canvas, Sprite};
-use crate::demo::rigging::{Move, PANEL, Part, QUICK, ROOT, STILL, ease, fall, mix};
+use crate::demo::rigging::{Move, PANEL, Part, QUICK, ROOT, STILL, blend, ease, fall, mix};
 use crate::demo::solid::{Outline, Solid};
 use crate::formats::Version;
-use crate::formats::asp::Weight;
 use glam::{Vec2, vec2};
 use std::f32::consts::TAU;
 
@@ -109,7 +107,7 @@ fn chain_solid() -> Solid {
 }
 
 fn plaque_solid() -> Solid {
-    let body = Outline::rounded(225.5, -30.0, 574.5, 94.5, 20.0);
+    let body = Outline::rounded(225.5, -12.0, 574.5, 94.5, 12.0);
     let ears = Solid::slab(&Outline::rounded(198.5, 25.5, 601.5, 72.5, 23.0), 22.0, 4.0);
     let jewel = Solid::plate(&Outline::diamond(400.0, 92.0, 25.0, 12.0), 8.0, 4.0).raised(4.0);
     let rubies = [225.0, 575.0].map(|x| Solid::ball(vec2(x, 49.0), 8.5));
@@ -189,11 +187,7 @@ pub fn part() -> Part {
             chain_solid().raised(-24.0).at(vec2(mix(x, 400.0, 0.05), 0.0)),
         ) {
             // The lower a link hangs, the more it follows the weight as that swings.
-            let share = ease(Part::height_of(corner), 60.0, 430.0);
-            let mut blend = [(chains, 1.0 - share), (weights, share)]
-                .map(|(bone, share)| Weight { bone: bone as u16, share });
-            blend.sort_by(|a, b| b.share.total_cmp(&a.share));
-            corner.weights[..2].copy_from_slice(&blend);
+            corner.weights = blend(chains, weights, ease(Part::point_of(corner).y, 60.0, 430.0));
         }
         let gear = part.bone(name, bar, vec2(x, 49.0));
         part.add(0, gear, GEAR, Solid::gear(43.0, 14, 8.0).raised(-12.0).at(vec2(x, 49.0)));
