@@ -12,6 +12,7 @@ mod decoder;
 mod draws;
 mod graph;
 mod inspector;
+mod interfaces;
 mod machine;
 mod matcher;
 mod objects;
@@ -50,6 +51,7 @@ macro_rules! panes {
 
 panes! {
     Viewport viewport,
+    Interfaces interfaces,
     Archives archives,
     Objects objects,
     Inspector inspector,

@@ -8,6 +8,7 @@ use crate::probe::verdict::{self, Finding, Showing, Verdict};
 use crate::project::{Scrub, Selection};
 use crate::rig::ownership;
 use crate::scene::{DrawKey, Frame};
+use crate::sources::file_name;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};
@@ -160,6 +161,16 @@ impl Why {
             words.map_or(String::new(), |words| format!(" ({words})"))
         );
         ui.strong(widgets::legible(ui, &title));
+        if let Some(place) = env.frame.draw(&plate.0).and_then(|draw| draw.source) {
+            let words = format!(
+                "Defined at line {} of {}",
+                place.line.unwrap_or(1),
+                file_name(env.content.sources().path(place.file))
+            );
+            if ui.link(widgets::legible(ui, &words)).clicked() {
+                env.send(Command::ShowPlace(place));
+            }
+        }
         let (frame, (key, index)) = (env.frame.clone(), plate.clone());
         let judge =
             move |_: &_| verdict::judge(&frame, &key, index).map_err(|error| error.to_string());

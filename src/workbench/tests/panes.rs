@@ -350,3 +350,30 @@ fn check_lists_a_bad_file() {
     desk.click("Check everything");
     assert!(desk.shows("1 error") && desk.shows("error · m_bad.asp · not an ASP mesh"));
 }
+
+#[test]
+fn buttons_open_dialogs_whose_widgets_lead_to_their_line() {
+    let mut desk = Desk::with(Pane::Interfaces);
+    let has = |desk: &Desk, widget: &str| {
+        desk.frame().draw(&format!("ui {widget}:0").parse().unwrap()).is_some()
+    };
+    desk.click("Play tool");
+    desk.click_picture(400.0, 300.0);
+    assert!(has(&desk, "options_video/panel") && desk.shows("That link is our guess"));
+    desk.click_picture(480.0, 222.0);
+    assert!(
+        has(&desk, "options_game/slider_game_speed") && !has(&desk, "options_game/slider_gear_oil")
+    );
+    desk.click("options_game_2");
+    assert!(has(&desk, "options_game/slider_gear_oil"));
+    desk.press(Modifiers::NONE, Key::Escape);
+    assert!(!has(&desk, "options_game/panel") && desk.moment().screen == "mm");
+    desk.click("Show one alone…");
+    desk.click("about_dialog");
+    assert!(desk.frame().posed.is_empty() && has(&desk, "about_dialog/title"));
+    desk.click("Inspect tool");
+    desk.click_picture(360.0, 371.0);
+    desk.click("about_dialog.gas, line");
+    let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
+    assert!(text.lines[text.line.unwrap() - 1].contains("button_close"));
+}
