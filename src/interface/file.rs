@@ -1,6 +1,7 @@
 //! One interface file: its tree of widgets, placed in the frame.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::widget::Widget;
 use crate::formats::gas::{Block, Document};
@@ -31,6 +32,19 @@ impl Interface {
         }
         if let Some(name) = document.root.blocks.iter().find_map(|block| block.get("centered")) {
             interface.centre_on(name);
+        }
+        // A splash stands at alpha 0 until the program fades it in. It is shown as it then is.
+        let pictures = || {
+            interface
+                .widgets
+                .iter()
+                .map(|widget| &widget.style.rest)
+                .filter(|face| face.texture.is_some())
+        };
+        if pictures().next().is_some() && pictures().all(|face| face.tint.w == 0.0) {
+            for widget in &mut interface.widgets {
+                Arc::make_mut(&mut widget.style).fade_in();
+            }
         }
         interface
     }

@@ -148,14 +148,10 @@ impl Style {
                 width: own.number("width").unwrap_or(1.0),
             })
         };
-        // The splashes stand at alpha 0 until the program fades them in; they are shown faded in.
-        let fades_in = block
-            .entries(&["messages"])
-            .iter()
-            .any(|entry| entry.1.to_ascii_lowercase().contains("alphaanimation"));
+
         let written = Face {
             texture: name(text("texture")),
-            tint: Vec4::ONE.with_w(if fades_in { 1.0 } else { alpha_of(block) }),
+            tint: Vec4::ONE.with_w(alpha_of(block)),
             row_height: None,
             shift: Vec2::ZERO,
             is_visible: block.get("visible").is_none() || block.flag("visible"),
@@ -195,6 +191,12 @@ impl Style {
             has_slider: block.flag("has_slider"),
             selection: mark("selection_box"),
             caret: mark("prompt"),
+        }
+    }
+
+    pub fn fade_in(&mut self) {
+        for face in [&mut self.rest, &mut self.hover, &mut self.press] {
+            face.tint.w = 1.0;
         }
     }
 

@@ -119,10 +119,6 @@ impl View {
         if let Shown::Menu(visit) = &self.shown { Some(visit) } else { None }
     }
 
-    pub fn visit_mut(&mut self) -> Option<&mut Visit> {
-        if let Shown::Menu(visit) = &mut self.shown { Some(visit) } else { None }
-    }
-
     /// None while an object is shown.
     pub fn sheet(&self) -> Option<&Sheet> {
         match &self.shown {
