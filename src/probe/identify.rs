@@ -75,9 +75,8 @@ pub fn identify(
     let machine = &stage.machine;
     let (placed, whole) = (placed(stage, view, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
-    let theirs = whole
-        .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, Vec2::splat(cell * placed.factor), GRID)
-        .values;
+    let theirs =
+        whole.grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID).values;
     let counts = |&index: &usize| {
         let point =
             UiPx((Vec2::new((index % GRID[0]) as f32, (index / GRID[0]) as f32) + 0.5) * cell);

@@ -65,8 +65,11 @@ impl<'a> Target<'a> {
         } else {
             Cow::Borrowed(&*screenshot.picture)
         };
-        let letterbox =
-            Letterbox { factor: placed.factor / by, centre: PicturePx(placed.centre.0 / by) };
+        let letterbox = Letterbox {
+            factor: placed.factor / by,
+            centre: PicturePx(placed.centre.0 / by),
+            ..placed
+        };
         let lens = frame.lens_in(picture.size(), letterbox);
         Self {
             picture,

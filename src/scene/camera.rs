@@ -95,19 +95,28 @@ pub struct Placement {
     pub zoom: f32,
     /// From the picture's centre, in its pixels.
     pub offset: Vec2,
+    /// How much wider than 4:3 the frame is drawn, as on a wide monitor.
+    #[serde(skip_serializing_if = "is_one")]
+    pub stretch: f32,
+}
+
+fn is_one(stretch: &f32) -> bool {
+    *stretch == 1.0
 }
 
 impl Default for Placement {
     fn default() -> Self {
-        Self { zoom: 1.0, offset: Vec2::ZERO }
+        Self { zoom: 1.0, offset: Vec2::ZERO, stretch: 1.0 }
     }
 }
 
 /// A [`Placement`] worked out for one picture size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Letterbox {
-    /// Picture pixels per interface pixel.
+    /// Picture pixels per interface pixel, down the picture.
     pub factor: f32,
+    /// Across it they are this many times more.
+    pub stretch: f32,
     pub centre: PicturePx,
 }
 
@@ -119,6 +128,7 @@ impl Placement {
         let offset = if self.offset.is_finite() { self.offset } else { Vec2::ZERO };
         Letterbox {
             factor: (size / UI_SIZE).min_element() * zoom,
+            stretch: if self.stretch > 0.0 { self.stretch.clamp(0.25, 4.0) } else { 1.0 },
             centre: PicturePx(size / 2.0 + offset),
         }
     }
@@ -134,12 +144,17 @@ impl Letterbox {
         Self { factor: size[0].min(size[1]) as f32 / UI_SIZE.y, ..Self::centred(size) }
     }
 
+    /// Picture pixels per interface pixel, across and down.
+    pub fn steps(self) -> Vec2 {
+        Vec2::new(self.stretch, 1.0) * self.factor
+    }
+
     pub fn picture_from_ui(self, point: UiPx) -> PicturePx {
-        PicturePx(self.centre.0 + (point.0 - UI_SIZE / 2.0) * self.factor)
+        PicturePx(self.centre.0 + (point.0 - UI_SIZE / 2.0) * self.steps())
     }
 
     pub fn ui_from_picture(self, point: PicturePx) -> UiPx {
-        UiPx((point.0 - self.centre.0) / self.factor + UI_SIZE / 2.0)
+        UiPx((point.0 - self.centre.0) / self.steps() + UI_SIZE / 2.0)
     }
 }
 
@@ -181,8 +196,12 @@ pub struct Lens {
 impl Lens {
     /// Head-on, with the origin at `centre` and no clipping.
     pub fn flat(size: [u32; 2], centre: PicturePx, px_per_unit: f32) -> Self {
+        Self::stretched(size, centre, Vec2::splat(px_per_unit))
+    }
+
+    fn stretched(size: [u32; 2], centre: PicturePx, px_per_unit: Vec2) -> Self {
         let picture_from_world = Affine3A::from_translation(centre.0.extend(0.0))
-            * Affine3A::from_scale(Vec3::new(px_per_unit, -px_per_unit, 1.0));
+            * Affine3A::from_scale(Vec3::new(px_per_unit.x, -px_per_unit.y, 1.0));
         let clip = [0, 0, size[0], size[1]];
         Self { size, picture_from_world, clip, background: [0, 0, 0, 255] }
     }
@@ -193,15 +212,18 @@ impl Lens {
         let (min, max) = (corner(Vec2::ZERO), corner(UI_SIZE));
         Self {
             clip: [min.x, min.y, max.x, max.y],
-            ..Self::flat(size, letterbox.centre, scale.0 * letterbox.factor)
+            ..Self::stretched(size, letterbox.centre, scale.0 * letterbox.steps())
         }
     }
 
     pub fn orbiting(size: [u32; 2], letterbox: Letterbox, orbit: Orbit, subject: Bounds) -> Self {
-        let height = UI_SIZE.y * letterbox.factor;
+        let (height, across) = (UI_SIZE.y * letterbox.factor, Vec2::new(letterbox.stretch, 1.0));
         let px_per_unit = height * orbit.zoom / subject.size().length().max(1e-3);
-        let mut lens =
-            Self::flat(size, PicturePx(letterbox.centre.0 + orbit.pan * height), px_per_unit);
+        let mut lens = Self::stretched(
+            size,
+            PicturePx(letterbox.centre.0 + orbit.pan * height * across),
+            px_per_unit * across,
+        );
         lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())
             * Affine3A::from_translation(-subject.centre());
         Self { background: [38, 41, 47, 255], ..lens }

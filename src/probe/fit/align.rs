@@ -4,7 +4,7 @@
 use super::plane::{Integral, Plane};
 use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 /// The part of the frame that is matched. Its rim is left out, where borders and bars begin.
@@ -15,6 +15,10 @@ const SCALE_STEP: f32 = 1.04;
 const ZOOMS: [f32; 2] = [0.4, 2.5];
 const CANDIDATES: usize = 12;
 const RADIUS: usize = 3;
+/// A 4:3 frame on monitors of 4:3, 16:9, 16:10, 5:4 and 21:9. Refining reaches those between.
+const STRETCHES: [f32; 5] = [1.0, 4.0 / 3.0, 1.2, 0.9375, 1.75];
+/// At this correlation the machine has been found, and nowhere else need be searched.
+const FOUND: f32 = 0.6;
 
 fn cell_size(columns: usize) -> f32 {
     INNER.x / columns as f32
@@ -41,13 +45,19 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 /// The best place for the template at one scale, and how far it stands out from chance.
-fn search(template: &Plane, screenshot: &Integral, factor: f32) -> Option<(f32, Letterbox)> {
-    let cell = cell_size(COARSE[0]) * factor;
+fn search(
+    template: &Plane,
+    screenshot: &Integral,
+    factor: f32,
+    stretch: f32,
+) -> Option<(f32, Letterbox)> {
+    let steps = Vec2::new(stretch, 1.0) * factor;
+    let cell = cell_size(COARSE[0]) * steps;
     let size = (screenshot.size / cell).as_uvec2().to_array().map(|side| side as usize);
     if size[0].min(size[1]) < 12 || size[0] * size[1] > 100_000 {
         return None;
     }
-    let image = screenshot.grid(Vec2::ZERO, Vec2::splat(cell), size).detail(RADIUS);
+    let image = screenshot.grid(Vec2::ZERO, cell, size).detail(RADIUS);
     // Each shift, with the template's first overlapping cell, the image's, and the overlap.
     let shifts = |axis: usize| {
         let (ours, theirs) = (COARSE[axis] as i32, size[axis] as i32);
@@ -71,8 +81,8 @@ fn search(template: &Plane, screenshot: &Integral, factor: f32) -> Option<(f32, 
             let score = (0..rows).map(row).sum::<f32>() / ((rows * columns) as f32).sqrt();
             if best.is_none_or(|(known, _)| score > known) {
                 let centre =
-                    PicturePx(Vec2::new(across as f32, down as f32) * cell + INNER / 2.0 * factor);
-                best = Some((score, Letterbox { factor, centre }));
+                    PicturePx(Vec2::new(across as f32, down as f32) * cell + INNER / 2.0 * steps);
+                best = Some((score, Letterbox { factor, stretch, centre }));
             }
         }
     }
@@ -89,19 +99,19 @@ fn refine(
     let (width, height, cell) = (ours.width, ours.height(), cell_size(ours.width));
     let mut likeness = 0.0;
     for _ in 0..10 {
-        let step = cell * placed.factor;
+        let step = cell * placed.steps();
         let theirs = screenshot
-            .grid(placed.centre.0 - INNER / 2.0 * placed.factor, Vec2::splat(step), [width, height])
+            .grid(placed.centre.0 - INNER / 2.0 * placed.steps(), step, [width, height])
             .detail(RADIUS);
         let (mut normal, mut pull, mut products, mut used) =
-            (Mat3::ZERO, Vec3::ZERO, Vec3::ZERO, 0);
+            (Mat4::ZERO, Vec4::ZERO, Vec3::ZERO, 0);
         for (x, y) in (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| (x, y))) {
             let from_centre =
                 Vec2::new(x as f32, y as f32) + 0.5 - Vec2::new(width as f32, height as f32) / 2.0;
             let (point, margin) =
                 (placed.centre.0 + from_centre * step, step * (RADIUS + 1) as f32);
             let is_inside =
-                point.min_element() > margin && (screenshot.size - point).min_element() > margin;
+                point.cmpgt(margin).all() && (screenshot.size - point).cmpgt(margin).all();
             if !is_inside
                 || ignore.iter().any(|rect| rect.contains(UiPx(UI_SIZE / 2.0 + from_centre * cell)))
             {
@@ -114,25 +124,45 @@ fn refine(
             let (a, b) = (ours.values[at], theirs.values[at]);
             // A cursor, text or a different panel disagrees a lot, and so counts for little.
             let weight = 1.0 / (1.0 + 2.0 * (a - b) * (a - b));
-            let change = slope.extend(slope.dot(from_centre) / width as f32);
-            normal +=
-                Mat3::from_cols(change * change.x, change * change.y, change * change.z) * weight;
+            let change = Vec4::from((slope, slope * from_centre / width as f32));
+            normal += Mat4::from_cols(
+                change * change.x,
+                change * change.y,
+                change * change.z,
+                change * change.w,
+            ) * weight;
             pull += change * (a - b) * weight;
             products += Vec3::new(a * b, a * a, b * b);
             used += 1;
         }
-        let update = (normal.inverse() * pull).clamp(Vec3::splat(-1.5), Vec3::splat(1.5));
+        let update = (normal.inverse() * pull).clamp(Vec4::splat(-1.5), Vec4::splat(1.5));
         if used * 10 < width * height || !update.is_finite() || normal.determinant() <= 0.0 {
             return None;
         }
         likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
-        placed.centre.0 += update.truncate() * step;
-        placed.factor *= 1.0 + update.z / width as f32;
-        if update.abs().max_element() < 0.005 {
+        placed.centre.0 += update.xy() * step;
+        let steps = placed.steps() * (1.0 + update.zw() / width as f32);
+        (placed.factor, placed.stretch) = (steps.y, steps.x / steps.y);
+        if update.abs().max_element() < 0.01 {
             break;
         }
     }
     Some((placed, likeness))
+}
+
+/// The likeliest places at every scale, for one stretch.
+fn starts(coarse: &Plane, screenshot: &Integral, stretch: f32) -> Vec<Letterbox> {
+    let fitting = (screenshot.size / UI_SIZE / Vec2::new(stretch, 1.0)).min_element();
+    let zooms = std::iter::successors(Some(ZOOMS[0]), |zoom| Some(zoom * SCALE_STEP))
+        .take_while(|&zoom| zoom < ZOOMS[1]);
+    let factors: Vec<_> = zooms.map(|zoom| zoom * fitting).collect();
+    let mut found: Vec<_> = factors
+        .par_iter()
+        .with_max_len(1)
+        .filter_map(|&factor| search(coarse, screenshot, factor, stretch))
+        .collect();
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.into_iter().take(CANDIDATES).map(|(_, start)| start).collect()
 }
 
 /// Where the interface frame of `model` lies in `screenshot`, and the correlation there.
@@ -141,25 +171,27 @@ pub fn align(
     screenshot: &Integral,
     ignore: &[UiRect],
 ) -> Option<(Letterbox, f32)> {
-    let fitting = (screenshot.size / UI_SIZE).min_element();
-    let zooms = std::iter::successors(Some(ZOOMS[0]), |zoom| Some(zoom * SCALE_STEP))
-        .take_while(|&zoom| zoom < ZOOMS[1]);
     let [coarse, rough, middling, fine] =
         [COARSE[0], 96, 192, 384].map(|columns| model_grid(model, columns));
-    let factors: Vec<_> = zooms.map(|zoom| zoom * fitting).collect();
-    let mut candidates: Vec<_> = factors
-        .par_iter()
-        .with_max_len(1)
-        .filter_map(|&factor| search(&coarse, screenshot, factor))
-        .collect();
-    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-    candidates.truncate(CANDIDATES);
     let improve = |start, grids: [&Plane; 2]| {
         grids
             .into_iter()
             .try_fold((start, 0.0), |found, grid| refine(grid, screenshot, found.0, ignore))
     };
-    let improved: Vec<_> =
-        candidates.par_iter().filter_map(|&(_, start)| improve(start, [&coarse, &rough])).collect();
-    improve(improved.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0, [&middling, &fine])
+    // Most screenshots are the whole frame, filling the picture or letterboxed in it.
+    let letterboxed = Letterbox::centred(screenshot.size.as_uvec2().into());
+    let whole = screenshot.size / UI_SIZE;
+    let usual =
+        vec![letterboxed, Letterbox { factor: whole.y, stretch: whole.x / whole.y, ..letterboxed }];
+    let searched = STRETCHES.into_iter().map(|stretch| starts(&coarse, screenshot, stretch));
+    let mut best: Option<(Letterbox, f32)> = None;
+    for starts in [usual].into_iter().chain(searched) {
+        let improved: Vec<_> =
+            starts.par_iter().filter_map(|&start| improve(start, [&coarse, &rough])).collect();
+        best = improved.into_iter().chain(best).max_by(|a, b| a.1.total_cmp(&b.1));
+        if best.is_some_and(|best| best.1 >= FOUND) {
+            break;
+        }
+    }
+    improve(best?.0, [&middling, &fine])
 }

@@ -54,7 +54,7 @@ fn side(
     axis: usize,
     outward: f32,
 ) -> Option<Side> {
-    let (centre, half, other) = (placed.centre.0, UI_SIZE / 2.0 * placed.factor, 1 - axis);
+    let (centre, half, other) = (placed.centre.0, UI_SIZE / 2.0 * placed.steps(), 1 - axis);
     let from = (centre[other] - half[other] * 0.75).max(0.0);
     let to = (centre[other] + half[other] * 0.75).min(screenshot.size[other]);
     let line = |at: f32| {
@@ -62,8 +62,8 @@ fn side(
             (Vec2::splat(from), Vec2::splat((to - from) / SAMPLES as f32), [SAMPLES; 2]);
         (corner[axis], cell[axis], count[axis]) = (at, 1.0, 1);
         let ours = model.grid(
-            (corner - centre) / placed.factor + model.size / 2.0,
-            cell / placed.factor,
+            (corner - centre) / placed.steps() + model.size / 2.0,
+            cell / placed.steps(),
             count,
         );
         (ours.values, screenshot.grid(corner, cell, count).values)
@@ -104,7 +104,7 @@ fn side(
     let end = if outward < 0.0 { 0.0 } else { screenshot.size[axis] };
     let edge = if has_border { place(inside) + f32::from(outward < 0.0) } else { end };
     // A wide-screen patch shows the machine past any frame; such a side says nothing.
-    let height = (edge - centre[axis]) * outward * 2.0 * UI_SIZE.y / UI_SIZE[axis];
+    let height = (edge - centre[axis]) * outward / half[axis] * placed.factor * UI_SIZE.y;
     (inside < steps && (inside > 0 || !has_border)).then_some(Side {
         height,
         is_vertical: axis == 1,

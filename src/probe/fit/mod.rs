@@ -24,6 +24,8 @@ use serde::Serialize;
 const MODEL_SIZE: [u32; 2] = [1000, 750];
 /// Below this correlation the screenshot shows something else.
 const LEAST_MATCH: f32 = 0.4;
+/// A stretch this near 1 is none.
+const SQUARE: f32 = 0.0006;
 /// A scale this near a preset supports it.
 const NEAR: f32 = 0.003;
 
@@ -33,7 +35,10 @@ pub struct Fit {
     pub px_per_unit: f32,
     /// Of the machine's origin from the middle of the screenshot, in its pixels.
     pub offset: Vec2,
+    /// Down the screenshot.
     pub screenshot_px_per_unit: f32,
+    /// Across it there are this many times more.
+    pub stretch: f32,
     /// Of the game's 4:3 frame, in screenshot pixels.
     pub frame_height: f32,
     pub frame_basis: FrameBasis,
@@ -50,6 +55,7 @@ impl Fit {
         let placement = Placement {
             zoom: self.screenshot_px_per_unit / scale.0 / letterboxed,
             offset: self.offset,
+            stretch: self.stretch,
         };
         Reference { placement, match_tone: true, ..screenshot.reference.clone() }
     }
@@ -69,7 +75,15 @@ impl Fit {
             ),
             _ => String::new(),
         };
-        format!("{:.2} px per unit at 800×600, which supports {support}{caveat}", self.px_per_unit)
+        let stretched = if (self.stretch - 1.0).abs() > NEAR {
+            format!(", stretched {:.3} times across", self.stretch)
+        } else {
+            String::new()
+        };
+        format!(
+            "{:.2} px per unit at 800×600{stretched}, which supports {support}{caveat}",
+            self.px_per_unit
+        )
     }
 }
 
@@ -100,6 +114,11 @@ pub fn fit(
     let (found, likeness) =
         align::align(&model, &theirs, ignore).filter(|found| found.1 >= LEAST_MATCH)?;
 
+    let found = if (found.stretch - 1.0).abs() < SQUARE {
+        Letterbox { factor: found.steps().element_sum() / 2.0, stretch: 1.0, ..found }
+    } else {
+        found
+    };
     let screenshot_px_per_unit = found.factor * by as f32 * frame.scale.0;
     let scale_for = |height: f32| screenshot_px_per_unit * UI_SIZE.y / height;
     let supported = |height| {
@@ -119,6 +138,7 @@ pub fn fit(
         px_per_unit: scale_for(frame_height),
         offset: found.centre.0 * by as f32 - UVec2::from(screenshot.size()).as_vec2() / 2.0,
         screenshot_px_per_unit,
+        stretch: found.stretch,
         frame_height,
         frame_basis,
         likeness,

@@ -95,7 +95,7 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         .text(if new.blend == Overlay::Wipe { "wipe at" } else { "opacity" });
     ui.add_enabled(matches!(new.blend, Overlay::Opacity | Overlay::Wipe), slider);
     ui.horizontal_wrapped(|ui| {
-        let Placement { zoom, offset } = &mut new.placement;
+        let Placement { zoom, offset, stretch } = &mut new.placement;
         for (value, name, speed) in [(&mut offset.x, "x ", 0.1), (&mut offset.y, "y ", 0.1)] {
             let hundredths = |value: f64, _| format!("{:.2}", rounded(value, 2));
             let number = DragValue::new(value).speed(speed).custom_formatter(hundredths);
@@ -109,6 +109,15 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
                 .fixed_decimals(4),
         )
         .accessible_name("Scale of the reference");
+        ui.add(
+            DragValue::new(stretch)
+                .speed(0.0002)
+                .range(0.25..=4.0)
+                .prefix("stretch ")
+                .fixed_decimals(4),
+        )
+        .accessible_name("Stretch of the reference")
+        .on_hover_text("How much wider than 4:3 the screenshot shows the menu");
         if ui.button("Reset").accessible_name("Reset the placement").clicked() {
             new.placement = Placement::default();
         }

@@ -79,7 +79,7 @@ pub fn nudge(env: &mut Env, response: &Response, map: Map) {
     else {
         return;
     };
-    let factor = shot.letterbox_over(env.frame).factor;
+    let factor = shot.letterbox_over(env.frame).steps();
     let moved = map.ui(map.rect.min + response.drag_delta()).0 - map.ui(map.rect.min).0;
     env.edit_reference(|reference| reference.placement.offset -= moved * factor);
 }
