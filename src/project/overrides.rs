@@ -142,7 +142,9 @@ impl Overrides {
             Scope::Row(row) => self.rows.entry(row.clone()).or_default(),
             Scope::Object(name) => self.objects.entry(name.clone()).or_default(),
         });
+        self.edits.tidy();
         for list in [&mut self.rows, &mut self.objects] {
+            list.values_mut().for_each(Edits::tidy);
             list.retain(|_, edits| !is_default(edits));
         }
     }

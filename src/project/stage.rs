@@ -211,8 +211,13 @@ impl Stage {
     /// None unless the menu is shown.
     pub fn moment(&self, plan: &Plan, view: &View) -> Option<Moment> {
         let moment = self.moment_on(plan.menu()?, view);
-        let is_edited = !self.edits_for(&Scope::Row(moment.row.clone()), view).is_empty();
-        Some(Moment { basis: if is_edited { Basis::User } else { moment.basis }, ..moment })
+        let edits = self.edits_for(&Scope::Row(moment.row.clone()), view);
+        let basis = match edits[..] {
+            [] => moment.basis,
+            _ if edits.iter().all(|edits| edits.are_all_from_screenshots()) => Basis::Screenshot,
+            _ => Basis::User,
+        };
+        Some(Moment { basis, ..moment })
     }
 
     /// The time that a view stands at: since the route began, or into an object's clip.

@@ -74,6 +74,8 @@ pub enum Basis {
     Guess,
     /// An edit put it so.
     User,
+    /// An edit put it so, because a screenshot shows it so.
+    Screenshot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -113,6 +115,7 @@ impl Basis {
             Self::Siegefx => "SiegeFX's choice",
             Self::Guess => "our guess",
             Self::User => "your edit",
+            Self::Screenshot => "screenshot",
         }
     }
 }

@@ -28,6 +28,9 @@ pub struct Edits {
     /// Holds a mesh in a pose, whatever it would otherwise play.
     #[serde(skip_serializing_if = "is_default")]
     pub poses: BTreeMap<PartKey, ClipAt>,
+    /// Those of the changes above that a screenshot showed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub screenshot: Option<Box<Edits>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,8 +80,39 @@ impl Edits {
             .collect()
     }
 
+    /// Says that a screenshot showed all of them.
+    pub fn seen_in_a_screenshot(self) -> Self {
+        Self { screenshot: Some(Self { screenshot: None, ..self.clone() }.into()), ..self }
+    }
+
+    pub fn are_all_from_screenshots(&self) -> bool {
+        self.singly().iter().all(|(_, one)| one.screenshot.is_some())
+    }
+
+    /// Forgets the screenshot behind any change that is no longer among these.
+    pub fn tidy(&mut self) {
+        let Some(seen) = self.screenshot.take() else { return };
+        let (own, mut kept) = (self.bare_changes(), Self::default());
+        for change in seen.bare_changes().iter().filter(|change| own.contains(change)) {
+            kept.merge(&change.1);
+        }
+        self.screenshot = (!is_default(&kept)).then(|| kept.into());
+    }
+
     /// Each change by itself, in words too. Merging them all gives these edits again.
     pub fn singly(&self) -> Vec<(String, Self)> {
+        let seen = self.screenshot.as_ref().map(|seen| seen.bare_changes()).unwrap_or_default();
+        let marked = |change: (String, Self)| {
+            if seen.contains(&change) {
+                (format!("{} (from a screenshot)", change.0), change.1.seen_in_a_screenshot())
+            } else {
+                change
+            }
+        };
+        self.bare_changes().into_iter().map(marked).collect()
+    }
+
+    fn bare_changes(&self) -> Vec<(String, Self)> {
         let mut list = Vec::new();
         let mut add = |words: String, change: &dyn Fn(&mut Self)| {
             change(&mut list.push_mut((words, Self::default())).1)
@@ -137,6 +171,7 @@ impl Edits {
         } else if self.authored_order || !self.order.is_empty() {
             self.order.extend(others.order.iter().cloned());
         }
+        self.tidy();
     }
 
     /// Adds later edits to these.
@@ -155,6 +190,10 @@ impl Edits {
         self.order.extend(later.order.iter().cloned());
         self.textures.extend(later.textures.clone());
         self.poses.extend(later.poses.clone());
+        if let Some(seen) = &later.screenshot {
+            self.screenshot.get_or_insert_default().merge(seen);
+        }
+        self.tidy();
     }
 }
 
@@ -225,6 +264,14 @@ pub fn apply(draws: &mut Vec<Draw>, layers: &Layers) {
         draws.iter_mut().filter(|draw| draw.moved || held_pose(layers, &draw.key.part).is_some())
     {
         draw.basis = Basis::User;
+    }
+    for seen in layers.iter().filter_map(|edits| edits.screenshot.as_deref()) {
+        let keys = seen.keys();
+        let is_named = |key: &DrawKey| keys.contains(key) || seen.poses.contains_key(&key.part);
+        for draw in draws.iter_mut().filter(|draw| draw.basis == Basis::User && is_named(&draw.key))
+        {
+            draw.basis = Basis::Screenshot;
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The machine in time: tails, input, swaps, lights, and machine files.
 
+use super::moment_of;
 use super::*;
 use crate::interface::widget_at;
 use crate::machine::file;
@@ -376,4 +377,22 @@ fn a_broken_machine_file_names_its_line() {
             MachineFile::parse(&file::BUILT_IN.replacen(good, bad, 1)).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line {line}:")) && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn what_a_screenshot_showed_keeps_that_basis_until_it_is_undone() {
+    use crate::scene::edits::Edits;
+    use crate::scene::{Basis, DrawKey};
+    let (shadow, pillar): (DrawKey, DrawKey) =
+        ("mainmenu:5".parse().unwrap(), "leftside:2".parse().unwrap());
+    let seen = Edits { show: [shadow.clone()].into(), ..Edits::default() }.seen_in_a_screenshot();
+    let (mut view, scope) = (view("sp", None), crate::project::Scope::Row("sp".into()));
+    view.overrides.edit(&scope, |edits| edits.merge(&seen));
+    assert_eq!(DEMO.frame(&view).unwrap().draw(&shadow).unwrap().basis, Basis::Screenshot);
+    assert_eq!(moment_of(&DEMO, &view).basis, Basis::Screenshot);
+    view.overrides.edit(&scope, |edits| edits.set_visible(pillar.clone(), false));
+    assert_eq!(moment_of(&DEMO, &view).basis, Basis::User);
+    view.overrides.edit(&scope, |edits| edits.set_visible(pillar, true));
+    view.overrides.edit(&scope, |edits| edits.set_visible(shadow, false));
+    assert_eq!(view.overrides, Default::default());
 }

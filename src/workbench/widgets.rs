@@ -46,7 +46,7 @@ pub fn hue(index: usize) -> Color32 {
 
 pub fn basis_colour(basis: Basis) -> Color32 {
     match basis {
-        Basis::Measured => GOOD,
+        Basis::Measured | Basis::Screenshot => GOOD,
         Basis::Siegefx => DIM,
         Basis::Guess | Basis::User => WARN,
     }
