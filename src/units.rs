@@ -118,6 +118,10 @@ impl UiRect {
         Self { min: UiPx(a.0.min(b.0)), max: UiPx(a.0.max(b.0)) }
     }
 
+    pub fn grown(self, by: f32) -> Self {
+        Self { min: UiPx(self.min.0 - by), max: UiPx(self.max.0 + by) }
+    }
+
     pub fn moved(self, by: Vec2) -> Self {
         Self { min: UiPx(self.min.0 + by), max: UiPx(self.max.0 + by) }
     }

@@ -230,7 +230,7 @@ pub struct CompareArgs {
     /// A PNG, JPEG, BMP, WebP, GIF, TIFF or TGA screenshot; the view's own if left out
     #[arg(help_heading = "Arguments")]
     pub image: Option<PathBuf>,
-    /// Recover scale, offset and brightness from the screenshot first
+    /// Find scale, stretch and offset first, and allow for lighting, blur, a cursor and the game's own text
     #[arg(long, help_heading = "Options")]
     pub fit: bool,
     /// The game's height in screenshot pixels, for a picture cropped on every side
@@ -242,7 +242,10 @@ pub struct CompareArgs {
     /// Leave a rect of the 800x600 frame out (repeatable)
     #[arg(long, value_name = "L,T,R,B", value_parser = rect, help_heading = "Options")]
     pub ignore: Vec<UiRect>,
-    /// Write the difference map
+    /// Exit with 1 if the score is above this, too
+    #[arg(long, value_name = "SCORE", value_parser = finite, help_heading = "Options")]
+    pub max_score: Option<f32>,
+    /// Write the difference map, with faults outlined
     #[arg(short, long, value_name = "PNG", help_heading = "Options")]
     pub output: Option<PathBuf>,
 }

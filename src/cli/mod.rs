@@ -8,6 +8,7 @@ mod context;
 mod output;
 mod pictures;
 mod questions;
+mod screenshots;
 mod surveys;
 mod view_options;
 
@@ -74,7 +75,7 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Profile { view } => pictures::profile(c, &view),
         Command::Why { view, pixel, part } => questions::why(c, &view, pixel, part),
         Command::Advise { view } => questions::advise(c, &view),
-        Command::Compare(compare) => questions::compare(c, compare),
+        Command::Compare(compare) => screenshots::compare(c, compare),
         Command::Ruler { view, rect, part } => questions::ruler(c, &view, rect, part),
         Command::States { output, machine } => surveys::states(c, &machine, output),
         Command::Sounds { machine } => surveys::sounds(c, &machine),

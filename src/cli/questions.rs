@@ -1,19 +1,14 @@
 //! Commands that ask about one frame: why, what changed, how it differs, how far.
 
-use super::args::{CompareArgs, ViewArgs};
-use super::output::with_progress;
+use super::args::ViewArgs;
 use super::{Context, Outcome};
-use crate::disk;
 use crate::formats::picture::Rgba;
-use crate::probe::compare::NOTHING_COMPARED;
 use crate::probe::screenshot::Screenshot;
-use crate::probe::{advice, identify, pixel, ruler, verdict};
+use crate::probe::{advice, pixel, ruler, verdict};
 use crate::project::{Reference, Stage, View};
-use crate::scene::camera::Scale;
 use crate::scene::{DrawKey, Frame};
-use crate::session::comparing;
-use crate::units::{UiRect, rounded};
-use anyhow::{Context as _, Result, anyhow, ensure};
+use crate::units::UiRect;
+use anyhow::{Context as _, Result, anyhow};
 use serde_json::json;
 
 /// `MESH:SUBSET[:BONE]`.
@@ -112,86 +107,6 @@ pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
             .for_each(|change| out.line(change.sentence()));
         advice.verdict_on_reference().iter().for_each(|line| out.line(line));
     })
-}
-
-pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
-    // With a saved view or an object there is no STATE, and a lone argument is the image.
-    let ViewArgs { view, model, template, ui, .. } = &args.view;
-    if args.image.is_none()
-        && (view.is_some() || model.is_some() || template.is_some() || !ui.is_empty())
-    {
-        args.image =
-            args.view.state.take_if(|state| std::path::Path::new(state).is_file()).map(Into::into);
-    }
-    let (stage, mut file) = c.view(&args.view)?;
-    let reference = args.image.map(Reference::of).or(file.reference);
-    let mut shot = screenshot(reference.as_ref())?
-        .context("name a screenshot: siegescope compare STATE IMAGE")?;
-    shot.reference.ignore.extend(args.ignore);
-    let (mut fit, mut lines) = (None, Vec::new());
-    if args.fit {
-        ensure!(
-            file.view.look.orbit.is_none(),
-            "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
-        );
-        let height = args.frame_height.map(|height| height as f32);
-        let Some(found) = comparing::fit(&stage, &c.frame(&stage, &file.view)?, &shot, height)
-        else {
-            let unfitted = comparing::difference(&c.frame(&stage, &file.view)?, &shot);
-            ensure!(unfitted.compared_pixels > 0, NOTHING_COMPARED);
-            let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "fit": null });
-            c.out
-                .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
-            return Ok(Outcome::Found);
-        };
-        file.view.look.scale = Some(found.px_per_unit);
-        shot.reference = found.applied_to(&shot, Scale(found.px_per_unit));
-        lines.push(format!("fit: {}", found.sentence()));
-        fit = Some(found);
-    }
-    let found = comparing::difference(&c.frame(&stage, &file.view)?, &shot);
-    ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
-    if let Some(path) = &args.output {
-        disk::save_as(path, "png", &found.map.png()?)?;
-    }
-    let mut value = serde_json::to_value(&found)?;
-    if let Some(fit) = fit {
-        value["fit"] = json!(fit);
-    }
-    lines.push(format!(
-        "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
-        found.score,
-        found.px_per_unit,
-        rounded(found.offset.x, 2),
-        rounded(found.offset.y, 2)
-    ));
-    if args.identify {
-        let guesses = with_progress("identifying", |progress| {
-            identify::identify(&stage, &file.view, &shot, progress)
-        });
-        lines.extend(
-            guesses
-                .iter()
-                .zip(["it shows", "or else", "or else"])
-                .map(|(g, lead)| format!("{lead} {} (distance {:.3})", g.title(), g.distance)),
-        );
-        lines.extend(guesses.is_empty().then(|| "it shows no screen of this machine".into()));
-        value["shows"] = json!(guesses);
-    }
-    c.out.either(&value, |out| {
-        lines.iter().for_each(|line| out.line(line));
-        if found.blame.is_empty() {
-            return out.line("no subset stands out");
-        }
-        out.table(
-            ["to blame", ">pixels", ""],
-            found
-                .blame
-                .iter()
-                .map(|b| [b.draw.to_string(), b.pixels.to_string(), b.advice().into()]),
-        );
-    })?;
-    Outcome::found_if(!found.blame.is_empty())
 }
 
 pub fn ruler(

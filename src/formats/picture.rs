@@ -78,6 +78,18 @@ impl Picture {
         self.pixels[(y * self.width + x) as usize]
     }
 
+    /// Draws a rect one pixel wide, as far as it lies in the picture.
+    pub fn outline(&mut self, [left, top, right, bottom]: [u32; 4], colour: Rgba) {
+        let (right, bottom) =
+            (right.min(self.width.saturating_sub(1)), bottom.min(self.height.saturating_sub(1)));
+        let across = (left..=right).flat_map(|x| [(x, top), (x, bottom)]);
+        for (x, y) in across.chain((top..=bottom).flat_map(|y| [(left, y), (right, y)])) {
+            if x < self.width && y < self.height {
+                self.pixels[(y * self.width + x) as usize] = colour;
+            }
+        }
+    }
+
     /// Reads a screenshot upright, whatever its file is called.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let format = format_of(bytes)?;

@@ -7,6 +7,16 @@ use crate::sources::Problems;
 use anyhow::Result;
 
 impl Machine {
+    /// What the machine file says that a draw is.
+    pub fn role_of(&self, key: &DrawKey) -> Option<&str> {
+        self.part_of(&key.part)?.spec.roles.get(key.subset).map(String::as_str)
+    }
+
+    /// Such as `leftside:4 (socket gears)`.
+    pub fn title_of(&self, key: &DrawKey) -> String {
+        self.role_of(key).map_or_else(|| key.to_string(), |role| format!("{key} ({role})"))
+    }
+
     /// Checks a `MESH:SUBSET`, and spells it as frames do.
     pub fn checked_key(&self, key: &DrawKey) -> Result<DrawKey> {
         let Some(piece) = key.part.piece_name() else { return Ok(key.clone()) };

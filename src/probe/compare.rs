@@ -1,74 +1,241 @@
-//! How a frame differs from a screenshot, measured on the screenshot's own pixels.
+//! How a view differs from a screenshot: a score, a map, and who is to blame.
 
-pub use super::blame::Blame;
+use anyhow::Result;
+use glam::Vec2;
+use serde::Serialize;
 
-use super::blame::Stacks;
-use super::screenshot::{Screenshot, Target};
-use crate::formats::picture::Picture;
-use crate::scene::{Frame, raster};
+use super::judge::{self, Change, Finding, Judgement, Reach, Region, Supports};
+use super::screenshot::{Screenshot, Target, heat, mean};
+use crate::formats::picture::{Picture, Rgba};
+use crate::project::{Stage, View};
+use crate::scene::camera::Letterbox;
+use crate::scene::{DrawKey, Frame, raster};
+use crate::sources::Progress;
+use crate::units::UiRect;
 
 pub const NOTHING_COMPARED: &str =
     "nothing was compared: every pixel is ignored, or lies outside the screenshot";
+const BLAMED: Rgba = [90, 220, 255, 255];
+const UNEXPLAINED: Rgba = [255, 255, 255, 255];
 
-pub struct Comparison {
-    /// How many were compared. With none, the score means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Remedy {
+    Show,
+    Hide,
+    /// It is painted over here, but shows in the screenshot.
+    Uncover,
+    /// It shows in both, but its look or place differs.
+    Differs,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Blame {
+    pub mesh: Option<String>,
+    pub subset: usize,
+    pub draw: DrawKey,
+    /// What the machine file calls it.
+    pub role: Option<String>,
+    pub remedy: Remedy,
+    /// Roughly, in interface pixels.
     pub pixels: usize,
+    /// How much of the difference it accounts for. It only ranks the blamed.
+    pub weight: f32,
+    /// Where the screenshot shows the fault.
+    pub rect: UiRect,
+}
+
+#[derive(Serialize)]
+pub struct Comparison {
+    pub px_per_unit: f32,
+    /// Of the machine's origin from the middle of the screenshot, in its pixels.
+    pub offset: Vec2,
     /// The mean difference, from 0 for equal to 1.
     pub score: f32,
-    /// Bright where they differ. It covers the whole screenshot.
-    pub map: Picture,
+    /// With none, the score means nothing.
+    pub compared_pixels: usize,
+    /// Worst first.
     pub blame: Vec<Blame>,
+    /// Differences that no subset explains, largest first.
+    pub regions: Vec<Region>,
+    /// None unless the screenshot was fitted.
+    pub supports: Option<Supports>,
+    /// What was forgiven, as sentences.
+    pub allowances: Vec<String>,
+    pub cursor: Option<UiRect>,
+    /// Bright where they differ. It covers the whole screenshot.
+    #[serde(skip)]
+    pub map: Picture,
+    /// Where the rects above lie on the map.
+    #[serde(skip)]
+    letterbox: Letterbox,
 }
 
-fn mean(errors: &[Option<u8>]) -> f32 {
-    let (sum, count) = errors
-        .iter()
-        .flatten()
-        .fold((0u64, 0u64), |(sum, count), &e| (sum + u64::from(e), count + 1));
-    // Five places: rasterisers may disagree on a stray edge pixel.
-    if count == 0 { 1.0 } else { (sum as f32 / count as f32 / 255.0 * 1e5).round() / 1e5 }
-}
-
-fn prepare<'a>(frame: &Frame, screenshot: &'a Screenshot) -> (Target<'a>, Stacks) {
-    let mut target = Target::new(frame, screenshot);
-    let stacks = Stacks::new(frame, &target);
-    if screenshot.reference.match_tone {
-        target.learn_tone(stacks.plain_pixels());
+impl Blame {
+    pub fn advice(&self) -> &'static str {
+        match self.remedy {
+            Remedy::Show => "hidden here; showing it helps",
+            Remedy::Hide => "hiding it, or painting it earlier, helps",
+            Remedy::Uncover => "buried here, but the screenshot shows it",
+            Remedy::Differs => "looks different, or lies elsewhere",
+        }
     }
-    (target, stacks)
 }
 
+/// Each pixel's error, with the size of the picture that they make, and where the frame lies in it.
+fn literal_errors(
+    frame: &Frame,
+    screenshot: &Screenshot,
+) -> (Vec<Option<u8>>, [u32; 2], Letterbox) {
+    let mut target = Target::new(frame, screenshot);
+    if screenshot.reference.match_tone {
+        target.learn_tone(frame);
+    }
+    (target.errors(&raster::paint(frame, &target.lens)), target.picture.size(), target.letterbox)
+}
+
+/// Pixel by pixel, with at most the brightness evened out.
 pub fn score(frame: &Frame, screenshot: &Screenshot) -> f32 {
-    let target = if screenshot.reference.match_tone {
-        prepare(frame, screenshot).0
-    } else {
-        Target::new(frame, screenshot)
-    };
-    mean(&target.errors(&raster::paint(frame, &target.lens)))
+    mean(&literal_errors(frame, screenshot).0)
 }
 
-pub fn compare(frame: &Frame, screenshot: &Screenshot) -> Comparison {
-    let (target, stacks) = prepare(frame, screenshot);
-    let ours = raster::paint(frame, &target.lens);
-    let errors = target.errors(&ours);
-    let heat = |error: &Option<u8>| match error {
-        None => [24, 28, 44, 255],
-        Some(e) => [
-            e.saturating_mul(6),
-            e.saturating_sub(20).saturating_mul(3),
-            e.saturating_sub(90).saturating_mul(2),
-            255,
-        ],
+fn accused(finding: &Finding) -> Vec<(DrawKey, Remedy)> {
+    let own = match &finding.change {
+        Change::Mask { part, subsets, shows } => subsets
+            .iter()
+            .map(|&subset| (part.draw(subset), if *shows { Remedy::Show } else { Remedy::Hide }))
+            .collect(),
+        Change::Move { key, unmasks: true, .. } => vec![(key.clone(), Remedy::Show)],
+        Change::Move { key, is_later, .. } => {
+            vec![(key.clone(), if *is_later { Remedy::Uncover } else { Remedy::Hide })]
+        }
+        Change::Texture { key, .. } => vec![(key.clone(), Remedy::Differs)],
+        _ => Vec::new(),
     };
-    let map = Picture {
-        width: target.picture.width,
-        height: target.picture.height,
-        pixels: errors.iter().map(heat).collect(),
+    own.into_iter()
+        .chain(finding.uncovers.iter().map(|key| (key.clone(), Remedy::Uncover)))
+        .collect()
+}
+
+fn blame(stage: &Stage, frame: &Frame, judged: &Judgement) -> Vec<Blame> {
+    let mut blamed: Vec<Blame> = Vec::new();
+    let mut accuse = |draw: DrawKey, remedy, pixels, weight: usize, rect| {
+        if blamed.iter().all(|earlier| earlier.draw != draw) {
+            let mesh = frame.draw(&draw).and_then(|own| own.mesh_name());
+            let role = stage.machine.role_of(&draw).map(Into::into);
+            blamed.push(Blame {
+                mesh,
+                subset: draw.subset,
+                draw,
+                role,
+                remedy,
+                pixels,
+                weight: weight as f32,
+                rect,
+            });
+        }
     };
-    Comparison {
-        pixels: errors.iter().flatten().count(),
-        score: mean(&errors),
+    for finding in &judged.findings {
+        for (key, remedy) in accused(finding) {
+            accuse(
+                key,
+                remedy,
+                finding.pixels,
+                finding.wrong_before - finding.wrong_after,
+                finding.rect,
+            );
+        }
+    }
+    for region in &judged.differing {
+        if let Some(key) = &region.over {
+            accuse(key.clone(), Remedy::Differs, region.pixels, region.pixels, region.rect);
+        }
+    }
+    blamed.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    blamed
+}
+
+/// What a judgement took for granted, as sentences.
+pub fn allowances(stage: &Stage, judged: &Judgement) -> Vec<String> {
+    let is_unsaid = |change: &&Change| matches!(change, Change::Mouse(_) | Change::Dialog(_));
+    let mut lines: Vec<_> = judged
+        .circumstances
+        .iter()
+        .filter(is_unsaid)
+        .map(|change| change.sentence(&stage.machine))
+        .collect();
+    if let Some(rect) = judged.cursor {
+        lines.push(format!("What differs at {rect} is taken for the cursor"));
+    }
+    if judged.unjudged_pixels > 0 {
+        lines.push(format!(
+            "{} px differ in lists, boxes or art that we lack, and are not judged",
+            judged.unjudged_pixels
+        ));
+    }
+    lines
+}
+
+pub fn compare(
+    stage: &Stage,
+    view: &View,
+    shot: &Screenshot,
+    progress: &Progress,
+) -> Result<Comparison> {
+    let frame = stage.frame(view)?;
+    let judged = judge::judge(
+        stage,
+        view,
+        shot,
+        Reach { is_thorough: false, keeps_depth: false },
+        progress,
+    )?;
+    let px_per_unit = stage.machine.scale(&judged.view.look).0;
+    let (score, compared_pixels, map, letterbox) = if judged.supports.is_some() {
+        let placed = shot.letterbox();
+        let letterbox = Letterbox { factor: placed.factor * frame.scale.0 / px_per_unit, ..placed };
+        (
+            judged.before.score,
+            judged.before.pixels,
+            judged.before.map(shot.picture.size()),
+            letterbox,
+        )
+    } else {
+        let (errors, [width, height], letterbox) = literal_errors(&frame, shot);
+        let map = Picture { width, height, pixels: errors.iter().copied().map(heat).collect() };
+        (mean(&errors), errors.iter().flatten().count(), map, letterbox)
+    };
+    Ok(Comparison {
+        px_per_unit,
+        offset: shot.reference.placement.offset,
+        score,
+        compared_pixels,
+        blame: blame(stage, &frame, &judged),
+        allowances: allowances(stage, &judged),
+        regions: judged.regions,
+        supports: judged.supports,
+        cursor: judged.cursor,
         map,
-        blame: stacks.blame(frame, &target, &ours),
+        letterbox,
+    })
+}
+
+impl Comparison {
+    pub fn finds_fault(&self) -> bool {
+        !self.blame.is_empty() || !self.regions.is_empty()
+    }
+
+    /// The map, with the blamed outlined in blue and the regions in white.
+    pub fn outlined_map(&self) -> Picture {
+        let mut map = self.map.clone();
+        let blamed = self.blame.iter().map(|blame| (blame.rect, BLAMED));
+        for (rect, colour) in
+            blamed.chain(self.regions.iter().map(|region| (region.rect, UNEXPLAINED)))
+        {
+            let [min, max] = [rect.min, rect.max]
+                .map(|corner| self.letterbox.picture_from_ui(corner).0.as_uvec2());
+            map.outline([min.x, min.y, max.x, max.y], colour);
+        }
+        map
     }
 }

@@ -1,24 +1,25 @@
 //! Which screen, or which moment of which transition, a screenshot shows.
 
-use super::fit::{self, Integral};
+use super::fit::{self, Integral, Plane};
+use super::judge::Sketcher;
 use super::screenshot::Screenshot;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{Overrides, Stage, View};
+use crate::scene::Look;
 use crate::scene::camera::Letterbox;
-use crate::scene::{Look, raster};
 use crate::sources::Progress;
 use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
 const GRID: [usize; 2] = [160, 120];
-const PAINTED: [u32; 2] = [320, 240];
+const DETAIL_RADIUS: usize = 3;
 const COARSE_STEP: f32 = 0.28;
 const REFINED: usize = 5;
-/// A blank picture is at 1 from any screen, and an unrelated one farther.
-const FARTHEST: f32 = 0.9;
+/// An unrelated picture is at about 1 from any screen.
+const FARTHEST: f32 = 0.6;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Guess {
@@ -46,18 +47,21 @@ impl Guess {
     }
 }
 
-/// The mean gap between two lists of greys, after matching their brightness and contrast.
-fn distance(pairs: &[Vec2]) -> f32 {
-    let middle = pairs.iter().sum::<Vec2>() / pairs.len().max(1) as f32;
-    let spread =
-        pairs.iter().map(|pair| (*pair - middle).abs()).sum::<Vec2>().max(Vec2::splat(1e-3));
-    pairs.iter().map(|pair| (*pair - middle) / spread).map(|pair| (pair.x - pair.y).abs()).sum()
+/// One less the correlation of two pictures' detail, which lighting leaves alone, over some cells.
+fn distance(ours: &Plane, theirs: &Plane, cells: &[usize]) -> f32 {
+    let products = cells
+        .iter()
+        .map(|&index| (ours.values[index], theirs.values[index]))
+        .map(|(a, b)| Vec3::new(a * b, a * a, b * b));
+    let sums = products.sum::<Vec3>();
+    (1.0 - sums.x / (sums.y * sums.z).sqrt().max(1e-6)).max(0.0)
 }
 
 /// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
 fn placed(stage: &Stage, view: &View, screenshot: &Screenshot) -> Letterbox {
     let mut own = screenshot.clone();
-    if let Ok(frame) = stage.frame(view)
+    if own.reference.fitted_scale.is_none()
+        && let Ok(frame) = stage.frame(view)
         && let Some(found) = fit::fit(&frame, &own.picture, &own.reference.ignore, &[], None)
     {
         own.reference = found.applied_to(screenshot, frame.scale);
@@ -75,8 +79,9 @@ pub fn identify(
     let machine = &stage.machine;
     let (placed, whole) = (placed(stage, view, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
-    let theirs =
-        whole.grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID).values;
+    let theirs = whole
+        .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID)
+        .detail(DETAIL_RADIUS);
     let counts = |&index: &usize| {
         let point =
             UiPx((Vec2::new((index % GRID[0]) as f32, (index / GRID[0]) as f32) + 0.5) * cell);
@@ -84,29 +89,30 @@ pub fn identify(
         let is_inside = at.min(whole.size - at).min_element() > cell * placed.factor;
         is_inside && !screenshot.reference.ignore.iter().any(|rect| rect.contains(point))
     };
-    let cells: Vec<_> = (0..theirs.len()).filter(counts).collect();
+    let cells: Vec<_> = (0..theirs.values.len()).filter(counts).collect();
     if cells.is_empty() {
         return Vec::new();
     }
     let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
-    let view = View { overrides, look: Look { orbit: None, ..view.look.clone() }, ..view.clone() };
+    let view = View {
+        overrides,
+        look: Look { orbit: None, lit: false, interface: false, ..view.look.clone() },
+        ..view.clone()
+    };
+    let Ok(sketcher) = stage.frame(&view).map(|frame| Sketcher::new(&frame, GRID[0] as u32)) else {
+        return Vec::new();
+    };
     let measure = |row: &Row, t: Option<Secs>| {
         let frame = stage
             .frame(&view.elsewhere(Route::of_row(row), t))
             .ok()
             .filter(|_| !progress.is_cancelled())?;
-        let painted = Integral::of(&raster::paint(
-            &frame,
-            &frame.lens_in(PAINTED, Letterbox::centred(PAINTED)),
-        ));
-        let ours = painted.grid(Vec2::ZERO, Vec2::splat(2.0), GRID).values;
-        let pairs: Vec<_> =
-            cells.iter().map(|&index| Vec2::new(ours[index], theirs[index])).collect();
+        let ours = Plane { width: GRID[0], values: sketcher.greys(&frame) }.detail(DETAIL_RADIUS);
         Some(Guess {
             state: row.code().into(),
             from: row.from().map(Into::into),
             t,
-            distance: distance(&pairs),
+            distance: distance(&ours, &theirs, &cells),
         })
     };
     let nearest = |a: &Guess, b: &Guess| a.distance.total_cmp(&b.distance);

@@ -3,13 +3,14 @@
 pub mod advice;
 pub mod audit;
 pub mod audition;
-mod blame;
+
 pub mod catalogue;
 pub mod compare;
 pub mod decoder;
 pub mod definition;
 pub mod fit;
 pub mod identify;
+pub mod judge;
 pub mod jumps;
 pub mod matcher;
 pub mod pixel;

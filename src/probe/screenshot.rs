@@ -3,6 +3,7 @@
 use crate::disk;
 use crate::formats::picture::{Picture, Rgba};
 use crate::project::Reference;
+use crate::scene::Hidden;
 use crate::scene::camera::{Lens, Letterbox};
 use crate::scene::{Frame, fragment, raster};
 use crate::units::{PicturePx, UiRect};
@@ -13,7 +14,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Levels that rounding alone can account for.
-const SLACK: u8 = 4;
+pub(super) const SLACK: u8 = 4;
 
 #[derive(Clone)]
 pub struct Screenshot {
@@ -47,6 +48,13 @@ impl Screenshot {
             factor: placed.factor * if frame.look.orbit.is_some() { orbit_gain } else { 1.0 },
             ..placed
         }
+    }
+
+    /// Whether any pixel of it lies over a frame's picture and is not ignored.
+    pub fn overlaps(&self, frame: &Frame) -> bool {
+        let target = Target::new(frame, self);
+        (0..target.picture.height)
+            .any(|y| (0..target.picture.width).any(|x| target.wanted(x, y).is_some()))
     }
 
     /// Where the interface frame lies in it.
@@ -96,28 +104,37 @@ impl<'a> Target<'a> {
         gap(0).max(gap(1)).max(gap(2)).saturating_sub(SLACK)
     }
 
-    /// Whether `wanted` lies among our colours around a pixel, as it does where a resized screenshot
-    /// has softened an edge.
-    pub fn could_be_blur(&self, ours: &Picture, pixel: u32, wanted: Rgba) -> bool {
-        let near = |at: u32, size: u32| at.saturating_sub(1)..size.min(at + 2);
-        let (columns, rows) =
-            (near(pixel % ours.width, ours.width), near(pixel / ours.width, ours.height));
-        let around =
-            rows.flat_map(|y| columns.clone().map(move |x| fragment::widen(ours.at(x, y))));
-        let (low, high) = around
-            .fold((glam::Vec4::MAX, glam::Vec4::ZERO), |(low, high), colour| {
-                (low.min(colour), high.max(colour))
-            });
-        let toned = |colour| fragment::narrow(colour).map(|level| self.tone[usize::from(level)]);
-        (0..3).all(|i| {
-            (toned(low)[i].saturating_sub(2 * SLACK)..=toned(high)[i].saturating_add(2 * SLACK))
-                .contains(&wanted[i])
-        })
+    /// Our colour and the screenshot's, for a sample of the pixels that no veil or hidden draw lies over.
+    fn plain_pixels(&self, frame: &Frame) -> Vec<(Rgba, Rgba)> {
+        let (stride, width) = (
+            (2.0 * self.letterbox.factor.powi(2)).round().clamp(1.0, 5.0) as u32,
+            self.picture.width,
+        );
+        let bands = raster::in_bands(
+            frame,
+            &self.lens,
+            |draw| draw.hidden != Some(Hidden::JunkUvs),
+            |band| {
+                let mut tops = vec![None; band.len()];
+                band.scan(stride, |f| {
+                    if f.lands {
+                        let colour = fragment::narrow(f.sample.colour);
+                        tops[f.pixel] = (colour[3] == 255 && frame.draws[f.triangle.draw].shows())
+                            .then_some(colour);
+                    }
+                });
+                let paired = |(top, pixel): (Option<Rgba>, u32)| {
+                    top.zip(self.wanted(pixel % width, band.rows.start + pixel / width))
+                };
+                tops.into_iter().zip(0..).filter_map(paired).collect::<Vec<_>>()
+            },
+        );
+        bands.concat()
     }
 
-    /// Learns the screenshot's brightness curve from pairs of our pixel and its pixel. Medians keep
-    /// real differences from bending it.
-    pub fn learn_tone(&mut self, pairs: impl Iterator<Item = (Rgba, Rgba)>) {
+    /// Learns the screenshot's brightness curve. Medians keep real differences from bending it.
+    pub fn learn_tone(&mut self, frame: &Frame) {
+        let pairs = self.plain_pixels(frame).into_iter();
         let mut bins = vec![Vec::new(); 16];
         for (ours, theirs) in pairs.flat_map(|(ours, theirs)| ours.into_iter().zip(theirs).take(3))
         {
@@ -148,5 +165,27 @@ impl<'a> Target<'a> {
             Some(self.error(*pixel, self.wanted(index as u32 % width, index as u32 / width)?))
         };
         ours.pixels.par_iter().enumerate().map(error).collect()
+    }
+}
+
+pub(super) fn mean(errors: &[Option<u8>]) -> f32 {
+    let (sum, count) = errors
+        .iter()
+        .flatten()
+        .fold((0u64, 0u64), |(sum, count), &e| (sum + u64::from(e), count + 1));
+    // Five places: rasterisers may disagree on a stray edge pixel.
+    if count == 0 { 1.0 } else { (sum as f32 / count as f32 / 255.0 * 1e5).round() / 1e5 }
+}
+
+/// The colour of an error on a difference map; none is a pixel that does not count.
+pub(super) fn heat(error: Option<u8>) -> Rgba {
+    match error {
+        None => [24, 28, 44, 255],
+        Some(e) => [
+            e.saturating_mul(6),
+            e.saturating_sub(20).saturating_mul(3),
+            e.saturating_sub(90).saturating_mul(2),
+            255,
+        ],
     }
 }

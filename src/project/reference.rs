@@ -19,6 +19,10 @@ pub struct Reference {
     pub ignore: Vec<UiRect>,
     /// Evens out brightness before comparing.
     pub match_tone: bool,
+    /// The game's pixels per unit, as a fit found them. With it, a comparison forgives what a real
+    /// screenshot has: lighting, blur, a cursor, and the program's own text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fitted_scale: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +51,7 @@ impl Reference {
             placement: Placement::default(),
             ignore: Vec::new(),
             match_tone: false,
+            fitted_scale: None,
         }
     }
 }

@@ -34,17 +34,6 @@ pub fn blend(under: Rgba, colour: Vec4) -> Rgba {
     narrow(widen(under).lerp(colour, colour.w / 255.0).with_w(255.0))
 }
 
-/// Fragments that landed on one pixel, bottom first, painted over `background`.
-pub fn composite(background: Rgba, layers: impl DoubleEndedIterator<Item = Rgba> + Clone) -> Rgba {
-    // Whatever lies under an opaque layer cannot matter.
-    let above_opaque = layers.clone().rev().position(|layer| layer[3] == 255);
-    let buried = above_opaque.map_or(0, |above| layers.clone().count() - above - 1);
-    layers.skip(buried).fold(background, |under, layer| match layer {
-        [.., 255] => layer,
-        _ => blend(under, widen(layer)),
-    })
-}
-
 fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
     let axis = |coordinate: f32, size: u32| {
         let position = coordinate * size as f32 - 0.5;
@@ -83,11 +72,15 @@ pub fn colour(material: &Material, texel: Vec4, shade: Vec3) -> Vec4 {
     texel * shade.extend(1.0) * material.tint
 }
 
+pub fn is_behind(depth: f32, nearest: f32) -> bool {
+    depth < nearest - TIE
+}
+
 /// The alpha test and the depth test. `nearest` is the pixel's depth so far, larger being nearer.
 pub fn test(material: &Material, colour: Vec4, depth: f32, nearest: f32) -> Fate {
     if colour.w / 255.0 < ALPHA_TEST {
         Fate::Clear
-    } else if material.depth && depth < nearest - TIE {
+    } else if material.depth && is_behind(depth, nearest) {
         Fate::Behind
     } else {
         Fate::Lands

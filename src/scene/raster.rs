@@ -42,6 +42,7 @@ pub struct Sample {
     pub depth: f32,
     /// The filtered texel, 0 to 255.
     pub texel: Vec4,
+    pub shade: Vec3,
     /// The texel times the shade and the tint.
     pub colour: Vec4,
 }
@@ -131,8 +132,9 @@ impl<'a> Triangle<'a> {
         let at = |plane: &[Vec3; 3]| plane[0] + plane[1] * offset.x + plane[2] * offset.y;
         let place = at(&self.place);
         let texel = fragment::texel(self.material, place.truncate(), self.mip);
-        let colour = fragment::colour(self.material, texel, at(&self.shade));
-        Sample { uv: Uv(place.truncate()), depth: place.z, texel, colour }
+        let shade = at(&self.shade);
+        let colour = fragment::colour(self.material, texel, shade);
+        Sample { uv: Uv(place.truncate()), depth: place.z, texel, shade, colour }
     }
 
     pub fn is_culled(&self) -> bool {
@@ -167,6 +169,19 @@ fn triangles<'a>(
     let each =
         draws.flat_map(|(index, draw)| (0..draw.face_count()).map(move |face| (index, draw, face)));
     each.filter_map(|(index, draw, face)| Triangle::new(index, draw, face, lens)).collect()
+}
+
+/// Visits the unculled fragments of one draw, in painting order and before any test.
+pub fn each_fragment(draw: &Draw, lens: &Lens, mut visit: impl FnMut([u32; 2], Sample)) {
+    let triangles = (0..draw.face_count()).filter_map(|face| Triangle::new(0, draw, face, lens));
+    for triangle in triangles.filter(|triangle| !triangle.is_culled()) {
+        let [left, top, right, bottom] = triangle.clip;
+        for y in triangle.rows.start.max(top)..triangle.rows.end.min(bottom) {
+            for x in triangle.span(y, left..right) {
+                visit([x, y], triangle.sample(x, y));
+            }
+        }
+    }
 }
 
 /// Those of every draw, hidden or not, that cover one pixel.

@@ -15,10 +15,14 @@ use crate::rig::ownership;
 use crate::scene::edits::Shadows;
 use crate::sources::Problems;
 
-fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
+fn changed(route: &str, change: impl FnOnce(&mut View)) -> View {
     let mut view = view(route, None);
     change(&mut view);
-    DEMO.frame(&view).unwrap()
+    view
+}
+
+fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
+    DEMO.frame(&changed(route, change)).unwrap()
 }
 
 fn as_jpeg(picture: &Picture, quality: u8) -> Picture {
@@ -29,13 +33,17 @@ fn as_jpeg(picture: &Picture, quality: u8) -> Picture {
     Picture::read(&bytes).unwrap()
 }
 
-fn blamed(ours: &Frame, theirs: &Picture, match_tone: bool) -> Vec<String> {
+fn blamed(ours: &View, theirs: &Picture, match_tone: bool) -> Vec<String> {
     let shot = Screenshot {
         picture: theirs.clone().into(),
         reference: Reference { match_tone, ..Reference::default() },
     };
-    let mut names: Vec<_> =
-        compare::compare(ours, &shot).blame.iter().map(|blame| blame.draw.to_string()).collect();
+    let mut names: Vec<_> = compare::compare(&DEMO, ours, &shot, &Default::default())
+        .unwrap()
+        .blame
+        .iter()
+        .map(|blame| blame.draw.to_string())
+        .collect();
     names.sort();
     names
 }
@@ -102,10 +110,10 @@ fn every_verdict_is_reached() {
 
 #[test]
 fn painting_the_doors_last_buries_the_socket_gears() {
-    let (before, after) = (
-        frame("sp", None),
-        edited("sp", |view| view.overrides.edits.order.push("leftside:2,3,4,0,1".parse().unwrap())),
-    );
+    let reordered = changed("sp", |view| {
+        view.overrides.edits.order.push("leftside:2,3,4,0,1".parse().unwrap())
+    });
+    let (before, after) = (frame("sp", None), DEMO.frame(&reordered).unwrap());
     let shot = Screenshot { picture: paint(&before).into(), reference: Reference::default() };
     let advice = advice::advise(&before, &after, Some(&shot));
     assert!(
@@ -117,20 +125,20 @@ fn painting_the_doors_last_buries_the_socket_gears() {
         verdict::judge(&after, &advice.buried[0].draw, None).unwrap().sentence,
         "covered by leftside 1"
     );
-    assert!(blamed(&after, &shot.picture, false).contains(&"leftside:4".into()));
+    assert!(blamed(&reordered, &shot.picture, false).contains(&"leftside:4".into()));
 }
 
 #[test]
 fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
     let (right, masks) = (frame("sp", None), ["backbutton:1", "backbutton:2"]);
-    let masked = edited("sp", |view| {
+    let masked = changed("sp", |view| {
         view.overrides.edits.hide.extend(masks.map(|key| key.parse().unwrap()))
     });
-    let veiled = edited("sp", |view| view.overrides.edits.shadows = Shadows::Authored);
+    let veiled = changed("sp", |view| view.overrides.edits.shadows = Shadows::Authored);
     let mut darker = paint(&right);
     darker.pixels.iter_mut().flatten().for_each(|level| *level = (f32::from(*level) * 0.8) as u8);
     for (picture, match_tone) in [(paint(&right), false), (as_jpeg(&darker, 85), true)] {
-        assert_eq!(blamed(&right, &picture, match_tone), [""; 0]);
+        assert_eq!(blamed(&view("sp", None), &picture, match_tone), [""; 0]);
         assert_eq!(blamed(&masked, &picture, match_tone), masks);
         assert_eq!(
             blamed(&veiled, &picture, match_tone),
@@ -142,7 +150,7 @@ fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
 #[test]
 fn a_softened_screenshot_blames_nobody() {
     let large = paint(&edited("mm", |view| view.look.size = [1600, 1200]));
-    assert_eq!(blamed(&frame("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
+    assert_eq!(blamed(&view("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
 }
 
 #[test]

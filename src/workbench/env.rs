@@ -18,15 +18,14 @@ use crate::machine::schedule::Schedule;
 use crate::object::Object;
 use crate::object::fitting::Fitting;
 use crate::probe::catalogue::{self, Entry};
+use crate::probe::compare::{self, Comparison};
 use crate::probe::receipts::Measure;
 use crate::probe::screenshot::Screenshot;
-use crate::project::Scope;
-use crate::project::{Hero, Overlay, Overrides, Plan, Reference, Selection, Stage};
+use crate::project::{Hero, Overlay, Overrides, Plan, Reference, Scope, Selection, Stage};
 use crate::rig::Posed;
 use crate::rig::ownership::{self, Owner};
 use crate::scene::edits::Edits;
 use crate::scene::{Frame, PartKey};
-use crate::session::comparing::{self, Difference};
 use crate::sources::{FileId, Files, Loaded};
 use crate::units::Fraction;
 use egui::{Response, Ui};
@@ -41,7 +40,7 @@ struct Answers {
     owners: HashMap<FileId, Arc<Vec<Vec<Owner>>>>,
     outlines: HashMap<FileId, Arc<Outline>>,
     catalogue: Query<(), Vec<Entry>>,
-    difference: Query<(Same<Frame>, Same<Picture>, Reference), Difference>,
+    difference: Query<(Same<Frame>, Same<Picture>, Reference), Option<Comparison>>,
 }
 
 /// What the panes share from one frame of the window to the next.
@@ -231,7 +230,7 @@ impl<'a> Env<'a> {
     }
 
     /// From the screenshot. It is not worked out again while the clock runs.
-    pub fn difference(&mut self, shot: &Screenshot) -> Answer<Difference> {
+    pub fn difference(&mut self, shot: &Screenshot) -> Answer<Option<Comparison>> {
         let query = &mut self.shared.answers.difference;
         if self.state.playback.playing {
             return query.latest(&self.asker);
@@ -239,8 +238,11 @@ impl<'a> Env<'a> {
         // How the screenshot is blended in changes nothing that is measured.
         let reference = Reference { blend: Overlay::Hidden, amount: 0.0, ..shot.reference.clone() };
         let key = (Same::of(self.frame), Same::of(&shot.picture), reference);
-        let (frame, shot) = (self.frame.clone(), shot.clone());
-        query.get(&self.asker, key, move |_| comparing::difference(&frame, &shot))
+        let (stage, view, shot) =
+            (self.stage.clone(), self.state.project.view.clone(), shot.clone());
+        query.get(&self.asker, key, move |progress| {
+            compare::compare(&stage, &view, &shot, progress).ok()
+        })
     }
 
     /// Offers numbers to pin on a right click.

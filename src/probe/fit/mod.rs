@@ -8,7 +8,7 @@ mod edges;
 mod plane;
 
 pub use edges::FrameBasis;
-pub(super) use plane::Integral;
+pub(super) use plane::{Integral, Plane};
 
 use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
@@ -57,7 +57,12 @@ impl Fit {
             offset: self.offset,
             stretch: self.stretch,
         };
-        Reference { placement, match_tone: true, ..screenshot.reference.clone() }
+        Reference {
+            placement,
+            match_tone: true,
+            fitted_scale: Some(self.px_per_unit),
+            ..screenshot.reference.clone()
+        }
     }
 
     pub fn sentence(&self) -> String {

@@ -356,8 +356,10 @@ impl Measure {
                 )
             }
             Self::Score { view, reference } => {
-                let found = compare::compare(&find.frame(view)?, &screenshot(reference)?);
-                ensure!(found.pixels > 0, compare::NOTHING_COMPARED);
+                find.frame(view)?;
+                let found =
+                    compare::compare(stage, view, &screenshot(reference)?, &Default::default())?;
+                ensure!(found.compared_pixels > 0, compare::NOTHING_COMPARED);
                 real(found.score)
             }
         }

@@ -147,7 +147,8 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 }
 
 fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-    let Some(found) = env.difference(shot).or_say(ui, "Comparing") else { return };
+    let found = env.difference(shot).or_say(ui, "Comparing");
+    let Some(Some(found)) = found.as_deref() else { return };
     if found.compared_pixels == 0 {
         return widgets::hint(ui, crate::probe::compare::NOTHING_COMPARED);
     }

@@ -116,9 +116,12 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             ui.ctx().request_repaint_after_secs(((1.0 - phase.fract()) / BLINKS_PER_SECOND) as f32);
         }
         Overlay::Difference => {
-            if let Some(comparison) = env.difference(&shot).ready() {
+            if let Some(comparison) = env.difference(&shot).ready().filter(|found| found.is_some())
+            {
                 painter.image(
-                    env.shared.textures.get(ui.ctx(), &comparison, 0, crisp, |c| c.map.clone()),
+                    env.shared.textures.get(ui.ctx(), &comparison, 0, crisp, |found| {
+                        found.as_ref().map(|found| found.map.clone()).unwrap_or_default()
+                    }),
                     rect,
                     WHOLE,
                     Color32::WHITE,

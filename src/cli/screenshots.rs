@@ -1,0 +1,144 @@
+//! Commands that hold the machine against screenshots.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::json;
+
+use super::Outcome;
+use super::args::{CompareArgs, ViewArgs};
+use super::context::Context;
+use super::output::{Output, with_progress};
+use crate::disk;
+use crate::probe::compare::{self, Comparison, NOTHING_COMPARED};
+use crate::probe::identify;
+use crate::probe::judge::Region;
+use crate::probe::screenshot::Screenshot;
+use crate::project::{Reference, Stage, View};
+use crate::scene::camera::Scale;
+use crate::session::comparing;
+use crate::units::rounded;
+
+pub fn print_regions(out: &mut Output, stage: &Stage, regions: &[Region]) {
+    if !regions.is_empty() {
+        let over = |region: &Region| {
+            region.over.as_ref().map(|key| stage.machine.title_of(key)).unwrap_or_default()
+        };
+        out.table(
+            ["unexplained at", ">pixels", "over"],
+            regions
+                .iter()
+                .map(|region| [region.rect.to_string(), region.pixels.to_string(), over(region)]),
+        );
+    }
+}
+
+fn print_comparison(out: &mut Output, stage: &Stage, view: &View, found: &Comparison) {
+    out.line(format!(
+        "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
+        found.score,
+        found.px_per_unit,
+        rounded(found.offset.x, 2),
+        rounded(found.offset.y, 2)
+    ));
+    if let Some(supports) = &found.supports {
+        for (name, support) in supports.named() {
+            out.line(format!("{name}: {}", support.words()));
+        }
+        let (own, seen) = (&view.look, supports.adopted_in(&view.look));
+        let flags = [
+            ("--lit", own.lit, seen.lit),
+            ("--depth", own.depth, seen.depth),
+            ("--interface", own.interface, seen.interface),
+        ];
+        let changes: Vec<_> = flags
+            .iter()
+            .filter(|(_, own, seen)| own != seen)
+            .map(|(flag, _, seen)| format!("{} {flag}", if *seen { "add" } else { "drop" }))
+            .collect();
+        if !changes.is_empty() {
+            out.line(format!("to draw it as the screenshot has it: {}", changes.join(", ")));
+        }
+    }
+    found.allowances.iter().for_each(|line| out.line(line));
+    if found.blame.is_empty() {
+        out.line("no subset stands out");
+    } else {
+        let rows = found.blame.iter().map(|blame| {
+            [
+                stage.machine.title_of(&blame.draw),
+                blame.pixels.to_string(),
+                blame.rect.to_string(),
+                blame.advice().into(),
+            ]
+        });
+        out.table(["to blame", ">pixels", "at", ""], rows);
+    }
+    print_regions(out, stage, &found.regions);
+}
+
+pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
+    // With a saved view, an object or an interface there is no STATE, and a lone argument is the image.
+    let ViewArgs { view, model, template, ui, .. } = &args.view;
+    if args.image.is_none()
+        && (view.is_some() || model.is_some() || template.is_some() || !ui.is_empty())
+    {
+        args.image = args.view.state.take_if(|state| Path::new(state).is_file()).map(Into::into);
+    }
+    let (stage, file) = c.view(&args.view)?;
+    let reference = args.image.map(Reference::of).or(file.reference);
+    let mut shot =
+        Screenshot::load(&reference.context("name a screenshot: siegescope compare STATE IMAGE")?)?;
+    shot.reference.ignore.extend(args.ignore);
+    let (mut view, mut fit) = (file.view, None);
+    let frame = c.frame(&stage, &view)?;
+    if args.fit {
+        ensure!(
+            view.look.orbit.is_none(),
+            "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
+        );
+        let Some(found) =
+            comparing::fit(&stage, &frame, &shot, args.frame_height.map(|height| height as f32))
+        else {
+            ensure!(shot.overlaps(&frame), NOTHING_COMPARED);
+            let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "regions": [], "fit": null });
+            c.out
+                .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
+            return Ok(Outcome::Found);
+        };
+        view.look.scale = Some(found.px_per_unit);
+        shot.reference = found.applied_to(&shot, Scale(found.px_per_unit));
+        fit = Some(found);
+    }
+    let found =
+        with_progress("comparing", |progress| compare::compare(&stage, &view, &shot, progress))?;
+    ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
+    if let Some(path) = &args.output {
+        disk::save_as(path, "png", &found.outlined_map().png()?)?;
+    }
+    let guesses = args.identify.then(|| {
+        with_progress("identifying", |progress| identify::identify(&stage, &view, &shot, progress))
+    });
+    let is_too_far = args.max_score.is_some_and(|most| found.score > most);
+    let mut value = serde_json::to_value(&found)?;
+    if let Some(fit) = &fit {
+        value["fit"] = json!(fit);
+    }
+    if let Some(guesses) = &guesses {
+        value["shows"] = json!(guesses);
+    }
+    c.out.either(&value, |out| {
+        fit.iter().for_each(|fit| out.line(format!("fit: {}", fit.sentence())));
+        for (guess, lead) in guesses.iter().flatten().zip(["it shows", "or else", "or else"]) {
+            out.line(format!("{lead} {} (distance {:.3})", guess.title(), guess.distance));
+        }
+        if guesses.as_ref().is_some_and(Vec::is_empty) {
+            out.line("it shows no screen of this machine");
+        }
+        print_comparison(out, &stage, &view, &found);
+        if is_too_far {
+            out.line("the score is above --max-score");
+        }
+    })?;
+    Outcome::found_if(found.finds_fault() || is_too_far)
+}

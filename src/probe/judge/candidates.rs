@@ -1,0 +1,271 @@
+//! The changes that are worth a look, given where a reading is wrong.
+
+use super::change::Change;
+use super::reading::{Bench, Reading, WRONG};
+use crate::formats::Kind;
+use crate::interface::Pages;
+use crate::machine::config::Mouse;
+use crate::machine::{Machine, Part};
+use crate::project::Pointing;
+use crate::rig::Posed;
+use crate::scene::notation::ClipAt;
+use crate::scene::{Draw, DrawKey, Hidden};
+use crate::sources::Problems;
+use crate::units::Fraction;
+use glam::Vec3;
+use std::collections::BTreeSet;
+
+/// So many of the worst draws are tried with every texture of the machine.
+const RETEXTURED: usize = 3;
+const MOST_TEXTURES: usize = 120;
+/// Poses this near, in units, are one pose.
+const SAME_POSE: f32 = 1e-3;
+
+/// The poses that a part can rest in. Each lists the names that it goes by, likeliest first.
+pub struct Poses<'a> {
+    pub part: &'a Part,
+    pub names: Vec<Vec<ClipAt>>,
+}
+
+impl<'a> Poses<'a> {
+    /// The ends of its clips, and its bind pose.
+    pub fn of(machine: &Machine, part: &'a Part) -> Option<Self> {
+        let mesh = part.mesh.as_ref()?;
+        let passes = machine.file.screens.iter().flat_map(|screen| screen.all_passes());
+        let in_use = passes
+            .filter(|pass| pass.part == part.spec.name)
+            .filter_map(|pass| pass.hold.clone().or(pass.tail.clone()));
+        let clips: Vec<_> = machine
+            .clips(part)
+            .iter()
+            .filter_map(|clip| part.short_clip_name(&clip.name))
+            .collect();
+        let ends = |at| clips.iter().map(move |clip| ClipAt { clip: Some(clip.clone()), at });
+        let bind = ClipAt { clip: None, at: Fraction::END };
+        let mut poses: Vec<(Vec<Vec3>, Vec<ClipAt>)> = Vec::new();
+        for name in in_use.chain(ends(Fraction::END)).chain([bind]).chain(ends(Fraction::START)) {
+            let clip = name
+                .clip
+                .as_ref()
+                .and_then(|clip| machine.clip(part, clip, &mut Problems::default()));
+            let own = Posed::new(mesh, clip, name.at).positions;
+            match poses.iter_mut().find(|(known, _)| {
+                known.iter().zip(&own).all(|(a, b)| a.abs_diff_eq(*b, SAME_POSE))
+            }) {
+                Some((_, names)) if names.contains(&name) => {}
+                Some((_, names)) => names.push(name),
+                None => poses.push((own, vec![name])),
+            }
+        }
+        Some(Self { part, names: poses.into_iter().map(|(_, names)| names).collect() })
+    }
+
+    /// Each list of subsets that some screen draws it with, and all but its shadows.
+    fn masks(&self, machine: &Machine) -> BTreeSet<Vec<usize>> {
+        let (spec, count) =
+            (&self.part.spec, self.part.mesh.as_ref().map_or(0, |mesh| mesh.subsets.len()));
+        let passes = machine
+            .file
+            .screens
+            .iter()
+            .flat_map(|screen| &screen.passes)
+            .map(|pass| pass.get_ref());
+        let listed = passes.filter(|pass| pass.part == spec.name).map(|pass| {
+            pass.subsets.clone().map_or_else(|| (0..count).collect(), |subsets| subsets.0)
+        });
+        listed
+            .chain([(0..count).filter(|subset| !spec.shadows.contains(subset)).collect()])
+            .collect()
+    }
+
+    pub fn changes(&self, machine: &Machine, reading: &Reading) -> Vec<Change> {
+        let (part, poses) = (self.part.key(), self.names.iter().map(|names| names[0].clone()));
+        if reading.frame.posed(&part).is_none() {
+            let masks = self.masks(machine);
+            let added = |pose: ClipAt| {
+                masks
+                    .iter()
+                    .map(|subsets| Change::Add {
+                        part: part.clone(),
+                        pose: pose.clone(),
+                        subsets: subsets.clone(),
+                    })
+                    .collect::<Vec<_>>()
+            };
+            return poses.flat_map(added).collect();
+        }
+        let subsets = reading
+            .frame
+            .shown()
+            .filter(|draw| draw.key.part == part)
+            .map(|draw| draw.key.subset)
+            .collect();
+        let gone = Change::Mask { part: part.clone(), subsets, shows: false };
+        poses.map(|pose| Change::Pose { part: part.clone(), pose }).chain([gone]).collect()
+    }
+}
+
+/// Whether an edit of it could change the picture.
+fn is_editable(draw: &Draw) -> bool {
+    !draw.is_stand_in && !matches!(draw.hidden, Some(Hidden::NotSolo | Hidden::NotYetPainted))
+}
+
+/// The draws that reach enough wrong cells to matter.
+pub fn suspects<'a>(bench: &Bench, reading: &'a Reading) -> Vec<&'a Draw> {
+    let is_near = |draw: &&Draw| {
+        reading.wrong_cells(bench.grid(), &bench.sprites.reach_of(draw)) >= bench.grid().least()
+    };
+    reading.frame.draws.iter().filter(|draw| is_editable(draw)).filter(is_near).collect()
+}
+
+pub fn toggle(draw: &Draw) -> Change {
+    Change::Mask {
+        part: draw.key.part.clone(),
+        subsets: vec![draw.key.subset],
+        shows: !draw.shows(),
+    }
+}
+
+/// Paints it last of all. If that mends nothing, no later place will.
+pub fn lift(reading: &Reading, draw: &Draw) -> Option<Change> {
+    let last = reading.frame.draws.last().filter(|last| last.key != draw.key)?;
+    Some(Change::Move {
+        key: draw.key.clone(),
+        beside: last.key.clone(),
+        is_later: true,
+        unmasks: !draw.shows(),
+    })
+}
+
+/// Moves it past each draw that it overlaps, the nearest first.
+pub fn moves(bench: &Bench, reading: &Reading, draw: &Draw, is_later: bool) -> Vec<Change> {
+    let (draws, reach) = (&reading.frame.draws, bench.sprites.reach_of(draw));
+    let (earlier, later) =
+        draws.split_at(draws.iter().position(|other| other.key == draw.key).unwrap_or(0));
+    let others: Vec<_> =
+        if is_later { later.iter().skip(1).collect() } else { earlier.iter().rev().collect() };
+    let overlaps = |other: &&Draw| {
+        other.shows()
+            && other.key != draw.key
+            && !bench.sprites.reach_of(other).shared_with(&reach).is_empty()
+    };
+    let moved = |other: &Draw| Change::Move {
+        key: draw.key.clone(),
+        beside: other.key.clone(),
+        is_later,
+        unmasks: !draw.shows(),
+    };
+    others.into_iter().filter(overlaps).map(moved).collect()
+}
+
+/// The draws that are seen in the most wrong cells, worst first.
+fn worst_on_top(bench: &Bench, reading: &Reading) -> Vec<DrawKey> {
+    let mut counts = std::collections::BTreeMap::new();
+    for (cell, _) in reading.cells.iter().zip(&reading.costs).filter(|(_, cost)| **cost > WRONG) {
+        *counts.entry(cell.top).or_insert(0.0) += 1.0;
+    }
+    let mut worst: Vec<(_, f32)> =
+        counts.into_iter().filter(|(_, count)| *count >= bench.grid().least()).collect();
+    worst.sort_by(|a, b| b.1.total_cmp(&a.1));
+    worst.into_iter().filter_map(|(tag, _)| bench.sprites.key(tag)).collect()
+}
+
+/// Every texture that the machine's meshes name, or that bears its prefix.
+fn all_textures(machine: &Machine, reading: &Reading) -> BTreeSet<String> {
+    let (content, prefix) = (&machine.content, &machine.file.prefixes.texture);
+    let prefixed =
+        if prefix.is_empty() { Vec::new() } else { content.named(Kind::Texture, prefix) };
+    let worn = reading
+        .frame
+        .draws
+        .iter()
+        .filter(|draw| !draw.key.part.is_widget())
+        .filter_map(|draw| Some(draw.skin.file.as_ref()?.id));
+    worn.chain(prefixed)
+        .take(MOST_TEXTURES + reading.frame.draws.len())
+        .map(|id| content.sources().stem(id).to_ascii_lowercase())
+        .collect()
+}
+
+/// What the swap table ever puts on the suspects and, if `is_thorough`, any texture on the worst of them.
+pub fn textures(
+    bench: &Bench,
+    reading: &Reading,
+    suspects: &[&Draw],
+    is_thorough: bool,
+) -> Vec<Change> {
+    let (machine, worst) = (&bench.stage.machine, worst_on_top(bench, reading));
+    let mut changes = Vec::new();
+    for draw in
+        suspects.iter().filter(|draw| draw.shows() && !draw.is_shadow && !draw.key.part.is_widget())
+    {
+        let rank = worst.iter().position(|key| *key == draw.key);
+        let mut names = if is_thorough && rank.is_some_and(|rank| rank < RETEXTURED) {
+            all_textures(machine, reading)
+        } else {
+            BTreeSet::new()
+        };
+        if let Some((part, posed)) = machine.part_of(&draw.key.part).zip(draw.posed()) {
+            let widgets =
+                machine.file.screens.iter().flat_map(|screen| machine.config.widgets(screen));
+            let swaps = widgets
+                .filter(|widget| widget.index.is_some() && widget.index == part.spec.widget_index)
+                .filter_map(|widget| machine.config.swap(&widget.name));
+            let slots = swaps.flat_map(|swap| Mouse::ALL.map(|mouse| swap.slots(mouse))).flatten();
+            names.extend(
+                slots
+                    .filter(|(slot, _)| *slot == posed.mesh.subsets[draw.key.subset].slot)
+                    .map(|(_, name)| name.to_ascii_lowercase()),
+            );
+        }
+        names.retain(|name| {
+            !name.eq_ignore_ascii_case(draw.skin.name())
+                && machine.content.file(Kind::Texture, name).is_some()
+        });
+        changes
+            .extend(names.into_iter().map(|name| Change::Texture { key: draw.key.clone(), name }));
+    }
+    changes
+}
+
+pub fn variants(machine: &Machine, reading: &Reading) -> Vec<Change> {
+    let chosen = machine.file.choices(&reading.view.overrides.variants);
+    let mut changes = Vec::new();
+    for variant in &machine.file.variants {
+        let others =
+            variant.choices.iter().filter(|&choice| chosen.get(&variant.name) != Some(choice));
+        changes.extend(
+            others.map(|choice| Change::Variant {
+                name: variant.name.clone(),
+                choice: choice.clone(),
+            }),
+        );
+    }
+    changes
+}
+
+/// The 2D layer, the dialogs that this screen's widgets open, and the mouse on each widget.
+pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
+    let (stage, view) = (bench.stage, &reading.view);
+    let (Ok(plan), Some(visit)) = (stage.plan(view), view.visit()) else { return Vec::new() };
+    let mut changes = vec![
+        Change::Interface(!view.look.interface),
+        Change::Mouse(Pointing::default()),
+        Change::Dialog(Pages::default()),
+    ];
+    for widget in stage.widgets(&plan, view).into_iter().filter(|widget| widget.takes_the_mouse()) {
+        if let Some(link) = stage.machine.kit.settings.link(&widget.notifies) {
+            changes.push(Change::Dialog(visit.sheet.pages.after(link)));
+        }
+        if reading.wrong_cells(bench.grid(), &bench.grid().area_of(widget.rect))
+            >= bench.grid().least()
+        {
+            let hover = Some(widget.name);
+            changes.extend(
+                [None, hover.clone()]
+                    .map(|press| Change::Mouse(Pointing { hover: hover.clone(), press })),
+            );
+        }
+    }
+    changes
+}

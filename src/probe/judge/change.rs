@@ -1,0 +1,203 @@
+//! One thing that may be different in the screenshot, and how it is said.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::interface::Pages;
+use crate::machine::Machine;
+use crate::project::{Overrides, Pointing, Scope, View};
+use crate::scene::edits::Edits;
+use crate::scene::key::Subsets;
+use crate::scene::notation::{ClipAt, Reorder};
+use crate::scene::{DrawKey, PartKey};
+
+/// Of changes that the screenshot cannot tell apart, the earliest kind is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// How the game was running: no fault of the machine file's.
+    Circumstance,
+    Variant,
+    Mask,
+    Pose,
+    Order,
+    Texture,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Depth(bool),
+    Interface(bool),
+    Dialog(Pages),
+    Mouse(Pointing),
+    Variant {
+        name: String,
+        choice: String,
+    },
+    Mask {
+        part: PartKey,
+        subsets: Vec<usize>,
+        shows: bool,
+    },
+    /// `unmasks` if the draw is hidden as things are.
+    Move {
+        key: DrawKey,
+        beside: DrawKey,
+        is_later: bool,
+        unmasks: bool,
+    },
+    Pose {
+        part: PartKey,
+        pose: ClipAt,
+    },
+    /// Draws a part that the row leaves out, with its subsets in this order.
+    Add {
+        part: PartKey,
+        pose: ClipAt,
+        subsets: Vec<usize>,
+    },
+    Texture {
+        key: DrawKey,
+        name: String,
+    },
+}
+
+fn pose_words(pose: &ClipAt) -> String {
+    match (&pose.clip, pose.at.get()) {
+        (None, _) => "in its bind pose".into(),
+        (Some(clip), 0.0) => format!("at the start of {clip}"),
+        (Some(clip), 1.0) => format!("at the end of {clip}"),
+        (Some(_), _) => format!("at {pose}"),
+    }
+}
+
+impl Change {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Depth(_) | Self::Interface(_) | Self::Dialog(_) | Self::Mouse(_) => {
+                Kind::Circumstance
+            }
+            Self::Variant { .. } => Kind::Variant,
+            Self::Mask { .. } => Kind::Mask,
+            Self::Pose { .. } | Self::Add { .. } => Kind::Pose,
+            Self::Move { .. } => Kind::Order,
+            Self::Texture { .. } => Kind::Texture,
+        }
+    }
+
+    /// Whether two changes differ only in degree, as two places for one draw do.
+    pub fn is_akin_to(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Move { key, .. }, Self::Move { key: other, .. })
+            | (Self::Texture { key, .. }, Self::Texture { key: other, .. }) => key == other,
+            (Self::Pose { part, .. }, Self::Pose { part: other, .. })
+            | (Self::Add { part, .. }, Self::Add { part: other, .. }) => part == other,
+            _ => self == other,
+        }
+    }
+
+    /// The subsets that it lists, where it may list several.
+    pub fn subsets_mut(&mut self) -> Option<&mut Vec<usize>> {
+        if let Self::Mask { subsets, .. } | Self::Add { subsets, .. } = self {
+            Some(subsets)
+        } else {
+            None
+        }
+    }
+
+    fn edits(&self) -> Edits {
+        let keys = |part: &PartKey, subsets: &[usize]| {
+            subsets.iter().map(|&subset| part.draw(subset)).collect::<BTreeSet<_>>()
+        };
+        let mut edits = Edits::default();
+        match self.clone() {
+            Self::Mask { part, subsets, shows: true } => edits.show = keys(&part, &subsets),
+            Self::Mask { part, subsets, shows: false } => edits.hide = keys(&part, &subsets),
+            Self::Move { key, beside, is_later, unmasks } => {
+                edits.show.extend(unmasks.then(|| key.clone()));
+                edits.order.push(if is_later {
+                    Reorder::After(key, beside)
+                } else {
+                    Reorder::Before(key, beside)
+                });
+            }
+            Self::Pose { part, pose } => edits.poses = [(part, pose)].into(),
+            Self::Add { part, pose, subsets } => {
+                edits.show = keys(&part, &subsets);
+                if !subsets.is_sorted() {
+                    edits.order.push(Reorder::Within(part.clone(), Subsets(subsets)));
+                }
+                edits.poses = [(part, pose)].into();
+            }
+            Self::Texture { key, name } => edits.textures = [(key, name)].into(),
+            Self::Depth(_)
+            | Self::Interface(_)
+            | Self::Dialog(_)
+            | Self::Mouse(_)
+            | Self::Variant { .. } => {}
+        }
+        edits
+    }
+
+    /// Makes it the user's, as something that a screenshot showed. A circumstance is not an edit.
+    pub fn accept(&self, scope: &Scope, overrides: &mut Overrides) {
+        match self {
+            Self::Variant { name, choice } => {
+                _ = overrides.variants.insert(name.clone(), choice.clone())
+            }
+            _ => overrides.edit(scope, |edits| edits.merge(&self.edits().seen_in_a_screenshot())),
+        }
+    }
+
+    pub fn applied_to(&self, view: &View, scope: &Scope) -> View {
+        let mut view = view.clone();
+        match (self, view.sheet_mut()) {
+            (Self::Dialog(pages), Some(sheet)) => sheet.pages = pages.clone(),
+            (Self::Mouse(mouse), Some(sheet)) => sheet.mouse = mouse.clone(),
+            (Self::Depth(on), _) => view.look.depth = *on,
+            (Self::Interface(on), _) => view.look.interface = *on,
+            _ => self.accept(scope, &mut view.overrides),
+        }
+        view
+    }
+
+    pub fn sentence(&self, machine: &Machine) -> String {
+        let switch = |on: &bool| if *on { "on" } else { "off" };
+        let listed = |part: &PartKey, subsets: &[usize]| match subsets {
+            [only] => machine.title_of(&part.draw(*only)),
+            _ => format!("{part}:{}", Subsets(subsets.into())),
+        };
+        match self {
+            Self::Depth(on) => format!("The depth test is {}", switch(on)),
+            Self::Interface(on) => format!("The 2D layer is {}", switch(on)),
+            Self::Dialog(Pages { open, .. }) if open.is_empty() => "No dialog is open".into(),
+            Self::Dialog(pages) => format!("{} is open", pages.open.join(" under ")),
+            Self::Mouse(Pointing { press: Some(widget), .. }) => {
+                format!("The mouse holds {widget} down")
+            }
+            Self::Mouse(Pointing { hover: Some(widget), .. }) => {
+                format!("The mouse is over {widget}")
+            }
+            Self::Mouse(_) => "The mouse is over no widget".into(),
+            Self::Variant { name, choice } => format!("Take the variant {name}={choice}"),
+            Self::Mask { part, subsets, shows } => {
+                format!("{} {}", if *shows { "Show" } else { "Hide" }, listed(part, subsets))
+            }
+            Self::Move { key, beside, is_later, unmasks } => {
+                let (verb, way) = (
+                    if *unmasks { "Show" } else { "Paint" },
+                    if *is_later { "after" } else { "before" },
+                );
+                format!("{verb} {} {way} {}", machine.title_of(key), machine.title_of(beside))
+            }
+            Self::Pose { part, pose } => format!("Hold {part} {}", pose_words(pose)),
+            Self::Add { part, pose, subsets } => {
+                format!("Draw {} too, {}", listed(part, subsets), pose_words(pose))
+            }
+            Self::Texture { key, name } => {
+                format!("Texture {} with {}", machine.title_of(key), machine.short(name))
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What is still wrong when no change helps: a cursor, a draw that looks different, or a region.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3A;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::grid::{Area, luma};
+use super::reading::{Bench, Reading, WRONG};
+use super::sprite::Tag;
+use super::target::Leniency;
+use crate::scene::DrawKey;
+use crate::scene::draw::bounds_of;
+use crate::units::UiRect;
+
+/// Light may be brighter or darker by so much within this many cells of one surface.
+const LOCAL_GAINS: [f32; 2] = [0.6, 1.7];
+const LOCAL_REACH: usize = 4;
+/// Wrong cells this near each other are one region.
+const LINK: usize = 4;
+/// A draw differs if it is wrong in this share of the cells where it is seen.
+const DIFFERS: f32 = 0.3;
+/// The longest side and the area of a cursor, and the area below which it may be any shape, in interface pixels.
+const CURSOR_SIDE: f32 = 72.0;
+const CURSOR_PIXELS: usize = 1000;
+const SMALL_CURSOR_PIXELS: usize = 360;
+
+/// A difference that no subset explains.
+#[derive(Clone, Debug, Serialize)]
+pub struct Region {
+    pub rect: UiRect,
+    pub pixels: usize,
+    /// The draw that we show over most of it.
+    pub over: Option<DrawKey>,
+}
+
+#[derive(Default)]
+pub struct Leftover {
+    /// Draws that show in both pictures and look different, each with where.
+    pub differing: Vec<Region>,
+    pub regions: Vec<Region>,
+    pub cursor: Option<UiRect>,
+    /// Those that differ where the running game draws its own content.
+    pub unjudged_pixels: usize,
+    /// By cell: whether it is any of the above.
+    pub is_wrong: Vec<bool>,
+}
+
+type Place = (usize, usize);
+
+/// Where the game draws what no file describes, or what we lack the art for.
+fn unknown_areas(bench: &Bench, reading: &Reading) -> Vec<UiRect> {
+    let (stage, view) = (bench.stage, &reading.view);
+    let plan = stage.plan(view).ok();
+    let Some(layer) = plan.as_ref().and_then(|plan| stage.layer(plan, view, true)) else {
+        return Vec::new();
+    };
+    let scale = reading.frame.scale;
+    let draws = layer.draws(scale, &mut Default::default());
+    let stand_ins = draws
+        .iter()
+        .filter(|draw| draw.is_stand_in)
+        .filter_map(|draw| Some(scale.rect(bounds_of(draw.faces())?)));
+    stand_ins.chain(layer.filled_by_the_program()).collect()
+}
+
+/// Whether a cell is right once the light on the surface around it is learnt there.
+fn is_only_shaded(bench: &Bench, reading: &Reading, place: Place) -> bool {
+    let (grid, target) = (bench.grid(), &bench.target);
+    let (index, mut wanted, mut had) = (grid.index(place), 0.0, 0.0);
+    let own = &reading.cells[index];
+    for other in grid.around(place, LOCAL_REACH).cells().map(|place| grid.index(place)) {
+        let cell = &reading.cells[other];
+        let faces_alike =
+            |axis: usize| cell.shares[0].normal[axis].abs_diff(own.shares[0].normal[axis]) < 24;
+        if cell.top == own.top && faces_alike(0) && faces_alike(1) && target.counts[other] {
+            wanted += luma(target.colours[other]);
+            had += luma(reading.predicted[other]);
+        }
+    }
+    let gain = (wanted / had.max(1.0)).clamp(LOCAL_GAINS[0], LOCAL_GAINS[1]);
+    target.cost(index, (reading.predicted[index] * gain).min(Vec3A::splat(255.0))) <= WRONG
+}
+
+/// By cell. One that is wrong alone, or in a line one cell wide, is an edge that was painted a little apart.
+fn wrong_cells(bench: &Bench, reading: &Reading) -> Vec<bool> {
+    let (grid, is_lit) = (bench.grid(), bench.target.leniency == Leniency::Screenshot);
+    let place = |index: usize| (index % grid.width, index / grid.width);
+    let is_wrong = |(index, &cost): (usize, &f32)| {
+        cost > WRONG && !(is_lit && is_only_shaded(bench, reading, place(index)))
+    };
+    let wrong: Vec<_> = reading.costs.par_iter().enumerate().map(is_wrong).collect();
+    let has_company = |index: usize| {
+        grid.around(place(index), 1).cells().filter(|&other| wrong[grid.index(other)]).count() >= 4
+    };
+    (0..wrong.len()).map(|index| wrong[index] && has_company(index)).collect()
+}
+
+/// Takes the cells out of `wrong`, in groups that lie together, leaving out those too small to matter.
+fn clusters(bench: &Bench, mut wrong: Vec<bool>) -> Vec<Vec<Place>> {
+    let (grid, mut clusters) = (bench.grid(), Vec::new());
+    for seed in grid.whole().cells() {
+        if !std::mem::take(&mut wrong[grid.index(seed)]) {
+            continue;
+        }
+        let (mut cluster, mut next) = (vec![seed], 0);
+        while let Some(&from) = cluster.get(next) {
+            cluster.extend(
+                grid.around(from, LINK)
+                    .cells()
+                    .filter(|&near| std::mem::take(&mut wrong[grid.index(near)])),
+            );
+            next += 1;
+        }
+        if cluster.len() as f32 >= 2.0 * grid.least() {
+            clusters.push(cluster);
+        }
+    }
+    clusters
+}
+
+fn tally(
+    bench: &Bench,
+    reading: &Reading,
+    places: impl Iterator<Item = Place>,
+) -> BTreeMap<Tag, Vec<Place>> {
+    let mut by_top: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for place in places {
+        by_top.entry(reading.cells[bench.grid().index(place)].top).or_default().push(place);
+    }
+    by_top
+}
+
+fn region(bench: &Bench, reading: &Reading, places: &[Place]) -> Region {
+    let area = places.iter().map(|&(x, y)| Area::of_cell(x, y)).fold(Area::default(), Area::joined);
+    let top =
+        tally(bench, reading, places.iter().copied()).into_iter().max_by_key(|(_, own)| own.len());
+    Region {
+        rect: bench.grid().rect_of(&area),
+        pixels: bench.grid().pixels(places.len() as f32),
+        over: top.and_then(|(tag, _)| bench.sprites.key(tag)),
+    }
+}
+
+/// Small, about as wide as high, pointed rather than a block, and in part plainly brighter than our picture.
+fn could_be_a_cursor(bench: &Bench, reading: &Reading, places: &[Place]) -> bool {
+    let Region { rect, pixels, .. } = region(bench, reading, places);
+    let (size, target) = (rect.size(), &bench.target);
+    let is_pointed =
+        pixels <= SMALL_CURSOR_PIXELS || (pixels as f32) < 0.7 * size.element_product();
+    let is_bright = |&place: &Place| {
+        let (theirs, ours) = (
+            target.colours[bench.grid().index(place)],
+            reading.predicted[bench.grid().index(place)],
+        );
+        luma(theirs) > (luma(ours) + 40.0).min(200.0)
+    };
+    size.max_element() <= CURSOR_SIDE
+        && size.max_element() <= 3.0 * size.min_element()
+        && pixels <= CURSOR_PIXELS
+        && is_pointed
+        && places.iter().any(is_bright)
+}
+
+impl Leftover {
+    pub fn of(bench: &Bench, reading: &Reading) -> Self {
+        let (grid, is_forgiving) = (bench.grid(), bench.target.leniency == Leniency::Screenshot);
+        let mut wrong = wrong_cells(bench, reading);
+        let mut left = Self { is_wrong: wrong.clone(), ..Self::default() };
+        if is_forgiving {
+            let cells = unknown_areas(bench, reading)
+                .into_iter()
+                .flat_map(|rect| grid.area_of(rect.grown(3.0)).cells());
+            left.unjudged_pixels = grid.pixels(
+                cells.filter(|&place| std::mem::take(&mut wrong[grid.index(place)])).count() as f32,
+            );
+        }
+        let mut found = clusters(bench, wrong);
+        found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
+        if let Some(index) = found
+            .iter()
+            .position(|cluster| is_forgiving && could_be_a_cursor(bench, reading, cluster))
+        {
+            left.cursor = Some(region(bench, reading, &found.remove(index)).rect);
+        }
+        let mut unexplained = vec![false; reading.cells.len()];
+        for (tag, places) in tally(bench, reading, found.into_iter().flatten()) {
+            let seen = reading
+                .cells
+                .iter()
+                .zip(&bench.target.counts)
+                .filter(|(cell, counts)| cell.top == tag && **counts)
+                .count();
+            if tag != 0 && places.len() as f32 >= (DIFFERS * seen as f32).max(2.0 * grid.least()) {
+                left.differing.push(region(bench, reading, &places));
+            } else {
+                places.into_iter().for_each(|place| unexplained[grid.index(place)] = true);
+            }
+        }
+        left.regions = clusters(bench, unexplained)
+            .iter()
+            .map(|cluster| region(bench, reading, cluster))
+            .collect();
+        left.regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
+        left
+    }
+}

@@ -1,0 +1,221 @@
+//! The light on each part, learnt from the screenshot.
+//!
+//! The game's lights are known only roughly, so none is assumed. A part's light is any smooth
+//! function of its normal, times a gentle one of the place on screen. Neither can follow the
+//! outline of a subset, which is why a wrong subset still stands out.
+
+use glam::{Vec2, Vec3A};
+use rayon::prelude::*;
+
+use super::canvas::{Cell, Share};
+use super::grid::{Grid, luma};
+use super::target::{Target, distance};
+
+/// The nodes across and down of the table by normal, and of the table by place.
+const NORMAL_NODES: [usize; 2] = [7, 7];
+const PLACE_NODES: [usize; 2] = [5, 4];
+/// Light darker than this could pass a missing part off as one in shadow.
+const GAINS: [f32; 2] = [0.14, 1.7];
+const PLACE_GAINS: [f32; 2] = [0.5, 2.0];
+/// For each round of fitting, the share by which a cell may be out and still count in full.
+const ROUNDS: [f32; 5] = [0.25, 0.15, 0.08, 0.04, 0.02];
+
+/// Gains at the nodes of a grid over a square, to be read between them.
+#[derive(Clone)]
+struct Table {
+    gains: Vec<Vec3A>,
+}
+
+/// The four nodes around a point, each with its weight.
+type Nodes = [(usize, f32); 4];
+
+/// `point` is within 0 to 1.
+fn nodes(point: Vec2, [across, down]: [usize; 2]) -> Nodes {
+    let at = point * Vec2::new(across as f32 - 1.001, down as f32 - 1.001);
+    let (x, y) = (at.x as usize, at.y as usize);
+    let (right, low, first) = (at.x - x as f32, at.y - y as f32, y * across + x);
+    [
+        (first, (1.0 - right) * (1.0 - low)),
+        (first + 1, right * (1.0 - low)),
+        (first + across, (1.0 - right) * low),
+        (first + across + 1, right * low),
+    ]
+}
+
+fn by_normal(share: &Share) -> Nodes {
+    nodes((Vec2::new(share.normal[0].into(), share.normal[1].into()) + 128.0) / 256.0, NORMAL_NODES)
+}
+
+fn by_place(grid: &Grid, index: usize) -> Nodes {
+    nodes(
+        Vec2::new(
+            (index % grid.width) as f32 / grid.width as f32,
+            (index / grid.width) as f32 / grid.height as f32,
+        ),
+        PLACE_NODES,
+    )
+}
+
+/// A cell that one part has to itself.
+struct Sample {
+    ours: Vec3A,
+    theirs: Vec3A,
+    tolerance: f32,
+    normal: Nodes,
+    place: Nodes,
+}
+
+impl Table {
+    fn even([across, down]: [usize; 2], gain: Vec3A) -> Self {
+        Self { gains: vec![gain; across * down] }
+    }
+
+    fn at(&self, nodes: &Nodes) -> Vec3A {
+        let gain = |(node, weight): (usize, f32)| self.gains[node] * weight;
+        gain(nodes[0]) + gain(nodes[1]) + gain(nodes[2]) + gain(nodes[3])
+    }
+}
+
+#[derive(Clone)]
+struct Light {
+    by_normal: Table,
+    by_place: Table,
+}
+
+/// The median gain of each channel; none without samples.
+fn usual_gain<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Option<Vec3A> {
+    let median = |channel: usize| {
+        let bright = samples.clone().filter(|sample| sample.ours[channel] > 12.0);
+        let mut gains: Vec<_> =
+            bright.map(|sample| sample.theirs[channel] / sample.ours[channel]).collect();
+        let middle = gains.len() / 2;
+        (!gains.is_empty()).then(|| *gains.select_nth_unstable_by(middle, f32::total_cmp).1)
+    };
+    let gains = [0, 1, 2].map(median);
+    let any = gains.into_iter().flatten().next()?;
+    Some(
+        Vec3A::from(gains.map(|gain| gain.unwrap_or(any)))
+            .clamp(Vec3A::splat(GAINS[0]), Vec3A::splat(GAINS[1])),
+    )
+}
+
+impl Light {
+    fn even(gain: Vec3A) -> Self {
+        Self {
+            by_normal: Table::even(NORMAL_NODES, gain),
+            by_place: Table::even(PLACE_NODES, Vec3A::ONE),
+        }
+    }
+
+    fn gain(&self, normal: &Nodes, place: &Nodes) -> Vec3A {
+        (self.by_normal.at(normal) * self.by_place.at(place))
+            .clamp(Vec3A::splat(GAINS[0]), Vec3A::splat(GAINS[1]))
+    }
+
+    /// By node: what the samples near it say that the light should be multiplied by, as a ratio.
+    fn ratios(
+        &self,
+        samples: &[Sample],
+        slack: f32,
+        count: usize,
+        nodes: fn(&Sample) -> &Nodes,
+    ) -> Vec<(Vec3A, Vec3A)> {
+        let mut sums = vec![(Vec3A::ZERO, Vec3A::ZERO); count];
+        for sample in samples {
+            let predicted = sample.ours * self.gain(&sample.normal, &sample.place);
+            let off = distance(predicted, sample.theirs)
+                / (2.0 * sample.tolerance + slack * luma(predicted.max(sample.theirs)));
+            let weight = (1.0 / (sample.tolerance * (1.0 + off * off))).powi(2);
+            let (wanted, had) =
+                (sample.theirs * predicted * weight, predicted * predicted * weight);
+            for &(node, share) in nodes(sample) {
+                sums[node].0 += wanted * share;
+                sums[node].1 += had * share;
+            }
+        }
+        sums
+    }
+
+    fn fit(samples: &[Sample]) -> Option<Self> {
+        let mut light = Self::even(usual_gain(samples.iter())?);
+        for slack in ROUNDS {
+            // The constants stand for a little evidence that nothing should change.
+            let ratios =
+                light.ratios(samples, slack, light.by_normal.gains.len(), |sample| &sample.normal);
+            for (gain, (wanted, had)) in light.by_normal.gains.iter_mut().zip(ratios) {
+                *gain *= (wanted + 3.0) / (had + 3.0);
+            }
+            let ratios =
+                light.ratios(samples, slack, light.by_place.gains.len(), |sample| &sample.place);
+            for (gain, (wanted, had)) in light.by_place.gains.iter_mut().zip(ratios) {
+                let ratio = (luma(wanted) + 300.0) / (luma(had) + 300.0);
+                *gain = Vec3A::splat((gain.x * ratio).clamp(PLACE_GAINS[0], PLACE_GAINS[1]));
+            }
+        }
+        Some(light)
+    }
+}
+
+#[derive(Clone)]
+pub struct Lighting {
+    /// By group. One that the screenshot says nothing of has the usual gain.
+    lights: Vec<Option<Light>>,
+    usual: Vec3A,
+}
+
+/// By group, from a fifth of the cells, in a pattern that meets every row and column.
+fn samples(cells: &[Cell], target: &Target) -> Vec<Vec<Sample>> {
+    let (grid, mut groups) = (&target.grid, Vec::<Vec<Sample>>::new());
+    for y in 0..grid.height {
+        for index in (2 * y % 5..grid.width).step_by(5).map(|x| grid.index((x, y))) {
+            let (cell, theirs) = (&cells[index], target.colours[index]);
+            let (own, ours) = (&cell.shares[0], cell.unlit());
+            let is_alone = luma(own.colour.into()) > 0.9 * luma(ours);
+            if target.counts[index] && is_alone && own.group != 0 && theirs.min_element() < 250.0 {
+                groups.resize_with(groups.len().max(usize::from(own.group) + 1), Vec::new);
+                groups[usize::from(own.group)].push(Sample {
+                    ours,
+                    theirs,
+                    tolerance: target.tolerances[index],
+                    normal: by_normal(own),
+                    place: by_place(grid, index),
+                });
+            }
+        }
+    }
+    groups
+}
+
+impl Lighting {
+    pub fn none() -> Self {
+        Self { lights: Vec::new(), usual: Vec3A::ONE }
+    }
+
+    /// One gain for the whole picture.
+    pub fn even(cells: &[Cell], target: &Target) -> Self {
+        Self {
+            lights: Vec::new(),
+            usual: usual_gain(samples(cells, target).iter().flatten()).unwrap_or(Vec3A::ONE),
+        }
+    }
+
+    pub fn fit(cells: &[Cell], target: &Target) -> Self {
+        let groups = samples(cells, target);
+        Self {
+            lights: groups.par_iter().map(|samples| Light::fit(samples)).collect(),
+            usual: usual_gain(groups.iter().flatten().step_by(8)).unwrap_or(Vec3A::ONE),
+        }
+    }
+
+    /// A cell as this light would show it.
+    pub fn predict(&self, grid: &Grid, index: usize, cell: &Cell) -> Vec3A {
+        let lit = |share: &Share| {
+            let light = self.lights.get(usize::from(share.group)).and_then(Option::as_ref);
+            Vec3A::from(share.colour)
+                * light.map_or(self.usual, |light| {
+                    light.gain(&by_normal(share), &by_place(grid, index))
+                })
+        };
+        (lit(&cell.shares[0]) + lit(&cell.shares[1])).min(Vec3A::splat(255.0))
+    }
+}

@@ -1,0 +1,217 @@
+//! One way of reading a screenshot, and what speaks for one reading against another.
+
+use anyhow::Result;
+use glam::Vec3A;
+use rayon::prelude::*;
+
+use super::canvas::{self, Cell};
+use super::grid::{Area, Grid, luma};
+use super::lighting::Lighting;
+use super::sprite::{Layer, Sprites};
+use super::target::{Leniency, Target};
+use crate::project::{Stage, View};
+use crate::scene::{Draw, Frame};
+
+/// A cell that costs more than this is wrong.
+pub const WRONG: f32 = 0.5;
+
+/// A view, lit as the screenshot is, and held against it cell by cell.
+#[derive(Clone)]
+pub struct Reading {
+    pub view: View,
+    pub frame: Frame,
+    pub layers: Vec<Layer>,
+    pub cells: Vec<Cell>,
+    pub lighting: Lighting,
+    pub predicted: Vec<Vec3A>,
+    pub costs: Vec<f32>,
+}
+
+/// What a change does to the cells in which the screenshot could see it.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub cells: f32,
+    /// Sums of costs, so roughly counts of wrong cells.
+    pub before: f32,
+    pub after: f32,
+    pub area: Area,
+}
+
+/// A quick look at a change, under the light that was learnt without it.
+#[derive(Clone, Default)]
+pub struct Glance {
+    pub evidence: Evidence,
+    /// As `after`, if each part could be made brighter or darker to suit.
+    pub after_at_best: f32,
+    /// What it puts right, leaving aside what it spoils.
+    pub mended: f32,
+}
+
+impl Evidence {
+    pub fn gain(&self) -> f32 {
+        self.before - self.after
+    }
+
+    fn add(&mut self, cell: (usize, usize), before: f32, after: f32) {
+        (self.cells, self.before, self.after) =
+            (self.cells + 1.0, self.before + before, self.after + after);
+        self.area = std::mem::take(&mut self.area).joined(Area::of_cell(cell.0, cell.1));
+    }
+
+    /// Enough to go on with. Another fault may lie in the same place.
+    pub fn is_promising(&self, grid: &Grid) -> bool {
+        self.gain() >= grid.least() && self.after <= 0.75 * self.before
+    }
+
+    /// Enough to report: it does not merely do less harm, it makes the picture match.
+    pub fn is_convincing(&self, grid: &Grid) -> bool {
+        self.gain() >= grid.least()
+            && self.after <= 0.4 * self.before
+            && self.after <= 0.3 * self.cells
+    }
+}
+
+/// Everything that stays fixed while readings are tried.
+pub struct Bench<'a> {
+    pub stage: &'a Stage,
+    pub target: Target,
+    pub sprites: Sprites,
+}
+
+impl Bench<'_> {
+    pub fn grid(&self) -> &Grid {
+        &self.target.grid
+    }
+
+    fn layers_of(&self, frame: &Frame) -> Vec<Layer> {
+        // The game never shows our stand-ins.
+        let is_real =
+            |draw: &&Draw| self.target.leniency != Leniency::Screenshot || !draw.is_stand_in;
+        self.sprites.layers(&frame.shown().filter(is_real).collect::<Vec<_>>())
+    }
+
+    /// Learns its light anew.
+    fn judged(&self, view: View, frame: Frame, layers: Vec<Layer>, cells: Vec<Cell>) -> Reading {
+        let lighting = match self.target.leniency {
+            Leniency::Literal => Lighting::none(),
+            Leniency::Tone => Lighting::even(&cells, &self.target),
+            Leniency::Screenshot => Lighting::fit(&cells, &self.target),
+        };
+        let judge = |(index, cell)| {
+            let predicted = lighting.predict(self.grid(), index, cell);
+            (predicted, self.target.cost(index, predicted))
+        };
+        let (mut predicted, mut costs) = (Vec::new(), Vec::new());
+        cells.par_iter().enumerate().map(judge).unzip_into_vecs(&mut predicted, &mut costs);
+        Reading { view, frame, layers, cells, lighting, predicted, costs }
+    }
+
+    /// Learns the screenshot's tone and noise from the view, too.
+    pub fn first_reading(&mut self, view: View) -> Result<Reading> {
+        let frame = self.stage.frame(&view)?;
+        let layers = self.layers_of(&frame);
+        let cells = canvas::composite(self.grid(), &layers, &self.grid().whole());
+        if self.target.leniency == Leniency::Literal {
+            return Ok(self.judged(view, frame, layers, cells));
+        }
+        self.target.learn_tone(&cells);
+        let mut reading = self.judged(view, frame, layers, cells);
+        self.target.learn_tolerances(&reading.predicted);
+        reading.costs = reading
+            .predicted
+            .par_iter()
+            .enumerate()
+            .map(|(index, &colour)| self.target.cost(index, colour))
+            .collect();
+        Ok(reading)
+    }
+
+    /// Another view's frame and layers, and its cells wherever they may differ from `base`.
+    fn patch(&self, base: &Reading, view: &View) -> Option<(Frame, Vec<Layer>, Area, Vec<Cell>)> {
+        let frame = self.stage.frame(view).ok()?;
+        let layers = self.layers_of(&frame);
+        let area = canvas::where_they_differ(&base.layers, &layers);
+        let cells = canvas::composite(self.grid(), &layers, &area);
+        Some((frame, layers, area, cells))
+    }
+
+    /// None if the view cannot be shown.
+    pub fn read(&self, base: &Reading, view: View) -> Option<Reading> {
+        let (frame, layers, area, patch) = self.patch(base, &view)?;
+        if area.is_empty() {
+            return Some(Reading { view, frame, layers, ..base.clone() });
+        }
+        let mut cells = base.cells.clone();
+        for (place, cell) in area.cells().zip(patch) {
+            cells[self.grid().index(place)] = cell;
+        }
+        Some(self.judged(view, frame, layers, cells))
+    }
+
+    pub fn glance(&self, base: &Reading, view: &View) -> Glance {
+        let Some((_, _, area, patch)) = self.patch(base, view) else { return Glance::default() };
+        let (grid, target, mut glance) = (self.grid(), &self.target, Glance::default());
+        let (mut seen, mut ratios) = (Vec::new(), [(1.0, 1.0); 256]);
+        for (place, cell) in area.cells().zip(&patch) {
+            let index = grid.index(place);
+            if *cell == base.cells[index] {
+                continue;
+            }
+            let predicted = base.lighting.predict(grid, index, cell);
+            if target.tells_apart(index, predicted, base.predicted[index]) {
+                let (before, after) = (base.costs[index], target.cost(index, predicted));
+                glance.evidence.add(place, before, after);
+                glance.mended += (before - after).max(0.0);
+                let ratio = &mut ratios[usize::from(cell.shares[0].group)];
+                *ratio = (ratio.0 + luma(target.colours[index]), ratio.1 + luma(predicted));
+                seen.push((index, predicted, cell.shares[0].group));
+            }
+        }
+        let relit = |(index, predicted, group): (usize, Vec3A, u8)| {
+            let (wanted, had) = ratios[usize::from(group)];
+            target.cost(index, predicted * (wanted / had).clamp(0.25, 4.0))
+        };
+        let is_lit = target.leniency == Leniency::Screenshot;
+        glance.after_at_best = if is_lit {
+            seen.into_iter().map(relit).sum::<f32>().min(glance.evidence.after)
+        } else {
+            glance.evidence.after
+        };
+        glance
+    }
+
+    /// What going from one reading to another does. Cells that only the new light changes do not count.
+    pub fn weigh(&self, old: &Reading, new: &Reading) -> Evidence {
+        let (grid, mut evidence) = (self.grid(), Evidence::default());
+        for place in canvas::where_they_differ(&old.layers, &new.layers).cells() {
+            let index = grid.index(place);
+            let differs = || {
+                self.target.tells_apart(
+                    index,
+                    new.predicted[index],
+                    new.lighting.predict(grid, index, &old.cells[index]),
+                )
+            };
+            if old.cells[index] != new.cells[index] && differs() {
+                evidence.add(place, old.costs[index], new.costs[index]);
+            }
+        }
+        evidence
+    }
+}
+
+impl Reading {
+    pub fn total_cost(&self) -> f32 {
+        self.costs.iter().map(|&cost| f64::from(cost)).sum::<f64>() as f32
+    }
+
+    pub fn wrong_cells(&self, grid: &Grid, area: &Area) -> f32 {
+        let row = |y: usize| {
+            self.costs[y * grid.width..][area.columns.clone()]
+                .iter()
+                .filter(|&&cost| cost > WRONG)
+                .count()
+        };
+        if area.is_empty() { 0.0 } else { area.rows.clone().map(row).sum::<usize>() as f32 }
+    }
+}

@@ -1,0 +1,314 @@
+//! Finds the fewest changes that make a view read like the screenshot.
+//!
+//! Each round glances at every candidate, reads the best few in full, and takes the best of those.
+//! At the end each change must earn its place again, with all the others made.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::candidates::{self, Poses};
+use super::change::{Change, Kind};
+use super::reading::{Bench, Evidence, Glance, Reading};
+use super::target::Leniency;
+use crate::project::{Scope, View};
+use crate::sources::Progress;
+
+const MOST_ROUNDS: usize = 4;
+const MOST_CHANGES: usize = 24;
+/// So many glances are followed by a full reading, of which so many may be akin.
+const SHORTLIST: usize = 6;
+const MOST_AKIN: usize = 2;
+/// So many draws are tried in every place.
+const MOST_MOVED: usize = 5;
+const MOST_TIES: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reach {
+    /// Whether poses, whole parts, variants and every texture are tried, besides masks, order and swaps.
+    pub is_thorough: bool,
+    /// Whether the view's depth test is taken as known.
+    pub keeps_depth: bool,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    pub change: Change,
+    /// Other changes that would give the same picture.
+    pub ties: Vec<Change>,
+    pub evidence: Evidence,
+}
+
+pub struct Search<'a> {
+    pub bench: Bench<'a>,
+    pub reading: Reading,
+    pub steps: Vec<Step>,
+    start: View,
+    scope: Scope,
+    reach: Reach,
+    progress: &'a Progress,
+}
+
+type Glanced = (Change, Glance);
+
+impl Glance {
+    fn hope(&self) -> f32 {
+        self.evidence.before - self.after_at_best
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        mut bench: Bench<'a>,
+        view: &View,
+        reach: Reach,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        let scope = bench.stage.scope(&bench.stage.plan(view)?, view);
+        let reading = bench.first_reading(view.clone())?;
+        Ok(Self { bench, reading, steps: Vec::new(), start: view.clone(), scope, reach, progress })
+    }
+
+    /// The starting view with those of the steps that `keeps` accepts, by their place and change.
+    pub fn view_with(&self, keeps: impl Fn(usize, &Change) -> bool) -> View {
+        let kept =
+            self.steps.iter().enumerate().filter(|(index, step)| keeps(*index, &step.change));
+        kept.fold(self.start.clone(), |view, (_, step)| step.change.applied_to(&view, &self.scope))
+    }
+
+    pub fn read(&self, change: &Change) -> Option<Reading> {
+        self.bench.read(&self.reading, change.applied_to(&self.reading.view, &self.scope))
+    }
+
+    fn glance_at(&self, changes: Vec<Change>) -> Vec<Glanced> {
+        let glance = |change: Change| {
+            let view = Some(change.applied_to(&self.reading.view, &self.scope))
+                .filter(|view| *view != self.reading.view && !self.progress.is_cancelled())?;
+            Some((change, self.bench.glance(&self.reading, &view)))
+        };
+        changes.into_par_iter().with_max_len(1).filter_map(glance).collect()
+    }
+
+    /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
+    fn glance_at_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Glanced> {
+        let (bench, reading) = (&self.bench, &self.reading);
+        let mut glanced =
+            self.glance_at(suspects.iter().map(|draw| candidates::toggle(draw)).collect());
+        let lifted = self.glance_at(
+            suspects.iter().filter_map(|draw| candidates::lift(reading, draw)).collect(),
+        );
+        let mut leads: Vec<_> = glanced
+            .iter()
+            .chain(&lifted)
+            .filter(|(_, glance)| glance.mended >= bench.grid().least())
+            .collect();
+        leads.sort_by(|a, b| b.1.mended.total_cmp(&a.1.mended));
+        let mut moves = Vec::new();
+        for (lead, _) in leads.into_iter().take(MOST_MOVED) {
+            let (key, is_later) = match lead {
+                Change::Mask { part, subsets, .. } => (part.draw(subsets[0]), false),
+                Change::Move { key, .. } => (key.clone(), true),
+                _ => continue,
+            };
+            moves.extend(
+                reading
+                    .frame
+                    .draw(&key)
+                    .into_iter()
+                    .flat_map(|draw| candidates::moves(bench, reading, draw, is_later)),
+            );
+        }
+        glanced.extend(self.glance_at(moves));
+        glanced
+    }
+
+    fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Glanced> {
+        let (bench, reading, machine) = (&self.bench, &self.reading, &self.bench.stage.machine);
+        if reading.wrong_cells(bench.grid(), &bench.grid().whole()) < bench.grid().least() {
+            return Vec::new();
+        }
+        let suspects = candidates::suspects(bench, reading);
+        let mut changes = Vec::new();
+        if bench.target.leniency == Leniency::Screenshot {
+            changes.extend(
+                (!self.reach.keeps_depth).then_some(Change::Depth(!reading.view.look.depth)),
+            );
+            changes.extend(candidates::circumstances(bench, reading));
+        }
+        if self.reach.is_thorough {
+            changes.extend(candidates::variants(machine, reading));
+            changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, reading)));
+        }
+        changes.extend(candidates::textures(bench, reading, &suspects, self.reach.is_thorough));
+        let mut glanced = self.glance_at(changes);
+        glanced.extend(self.glance_at_stacking(&suspects));
+        glanced
+    }
+
+    /// Best first. Learnt light can hide most of a shadow, so a glance cannot rule one out.
+    fn worth_reading(&self, mut glanced: Vec<Glanced>) -> Vec<Change> {
+        let (least, is_lit) =
+            (self.bench.grid().least(), self.bench.target.leniency == Leniency::Screenshot);
+        let is_shadow = |change: &Change| match change {
+            Change::Mask { part, subsets, .. } => {
+                subsets.len() == 1
+                    && self
+                        .reading
+                        .frame
+                        .draw(&part.draw(subsets[0]))
+                        .is_some_and(|draw| draw.is_shadow)
+            }
+            _ => false,
+        };
+        glanced.retain(|(change, glance)| {
+            let is_veiled = is_lit
+                && is_shadow(change)
+                && glance.evidence.before >= f32::max(4.0 * least, 0.06 * glance.evidence.cells);
+            is_veiled
+                || (glance.hope() >= least && glance.after_at_best <= 0.8 * glance.evidence.before)
+        });
+        let promise =
+            |glance: &Glance| glance.hope().max(0.0) + 0.1 * glance.evidence.gain().max(0.0);
+        glanced.sort_by(|a, b| {
+            promise(&b.1).total_cmp(&promise(&a.1)).then(a.0.kind().cmp(&b.0.kind()))
+        });
+        let mut worthy: Vec<Change> = Vec::new();
+        for (change, _) in glanced {
+            if worthy.iter().filter(|earlier| earlier.is_akin_to(&change)).count() < MOST_AKIN {
+                worthy.push(change);
+            }
+        }
+        worthy
+    }
+
+    /// Takes the best of these, if any is promising.
+    fn take_best(&mut self, changes: &[Change]) -> bool {
+        let (bench, total) = (&self.bench, self.reading.total_cost());
+        let read = |change: &Change| {
+            let reading = self.read(change)?;
+            let (evidence, gain) =
+                (bench.weigh(&self.reading, &reading), total - reading.total_cost());
+            (evidence.is_promising(bench.grid()) && gain > 0.0)
+                .then(|| (change.clone(), reading, evidence, gain))
+        };
+        let mut read: Vec<_> = changes.par_iter().with_max_len(1).filter_map(read).collect();
+        let Some(best) = read.iter().max_by(|a, b| a.3.total_cmp(&b.3)).map(|best| best.1.clone())
+        else {
+            return false;
+        };
+        read.retain(|(_, reading, ..)| bench.weigh(&best, reading).cells < bench.grid().least());
+        read.sort_by_key(|(change, ..)| change.kind());
+        let (change, reading, evidence, _) = read.remove(0);
+        let is_another_answer =
+            |tie: &Change| tie.kind() != Kind::Order || !tie.is_akin_to(&change);
+        let ties = read.into_iter().map(|(tie, ..)| tie).filter(is_another_answer).collect();
+        self.steps.push(Step { change, ties, evidence });
+        self.reading = reading;
+        true
+    }
+
+    /// Whether it took anything.
+    fn round(&mut self, poses: &[Poses]) -> bool {
+        let taken = self.steps.len();
+        let mut worthy = self.worth_reading(self.glance_at_everything(poses));
+        while !worthy.is_empty() && self.steps.len() < MOST_CHANGES && !self.progress.is_cancelled()
+        {
+            let count = worthy.len().min(SHORTLIST);
+            if self.take_best(&worthy[..count]) {
+                let last = &self.steps[self.steps.len() - 1].change;
+                worthy.retain(|change| change != last);
+                worthy = self.worth_reading(self.glance_at(worthy));
+            } else {
+                // Shadows are listed last, and each deserves its reading.
+                worthy.drain(..count);
+                worthy.retain(|change| change.kind() == Kind::Mask);
+                worthy.truncate(SHORTLIST);
+            }
+        }
+        self.steps.len() > taken
+    }
+
+    /// Drops each step that the others make needless, or that does not make its cells match.
+    fn prune(&mut self) {
+        for index in (0..self.steps.len()).rev() {
+            let Some(without) =
+                self.bench.read(&self.reading, self.view_with(|other, _| other != index))
+            else {
+                continue;
+            };
+            let evidence = self.bench.weigh(&without, &self.reading);
+            if evidence.is_convincing(self.bench.grid()) {
+                self.steps[index].evidence = evidence;
+            } else {
+                self.steps.remove(index);
+                self.reading = without;
+            }
+        }
+    }
+
+    /// Takes out of each step the subsets that the screenshot cannot see.
+    fn trim(&mut self) {
+        for index in 0..self.steps.len() {
+            let listed = self.steps[index].change.subsets_mut().cloned().unwrap_or_default();
+            for subset in listed.iter().filter(|_| listed.len() > 1) {
+                let whole = self.steps[index].change.clone();
+                if let Some(subsets) = self.steps[index].change.subsets_mut() {
+                    subsets.retain(|other| other != subset);
+                }
+                if self.bench.glance(&self.reading, &self.view_with(|_, _| true)).evidence.cells
+                    > 0.0
+                {
+                    self.steps[index].change = whole;
+                }
+            }
+        }
+        let view = self.view_with(|_, _| true);
+        if view != self.reading.view
+            && let Some(reading) = self.bench.read(&self.reading, view)
+        {
+            self.reading = reading;
+        }
+    }
+
+    /// Other names of the very pose that a step takes tie with it too.
+    fn name_ties(&mut self, poses: &[Poses]) {
+        for Step { change, ties, .. } in &mut self.steps {
+            if let Change::Pose { part, pose } | Change::Add { part, pose, .. } = change {
+                let own = poses
+                    .iter()
+                    .filter(|poses| poses.part.key() == *part)
+                    .flat_map(|poses| &poses.names);
+                let others = own.filter(|names| names[0] == *pose).flat_map(|names| &names[1..]);
+                ties.extend(
+                    others.map(|pose| Change::Pose { part: part.clone(), pose: pose.clone() }),
+                );
+            }
+            ties.truncate(MOST_TIES);
+        }
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        let machine = &self.bench.stage.machine;
+        let parts = machine
+            .parts
+            .par_iter()
+            .filter(|_| self.reach.is_thorough && self.start.visit().is_some());
+        let poses: Vec<_> = parts.filter_map(|part| Poses::of(machine, part)).collect();
+        for _ in 0..if self.reach.is_thorough { MOST_ROUNDS } else { 2 } {
+            let wrong = |search: &Self| {
+                search.reading.wrong_cells(search.bench.grid(), &search.bench.grid().whole())
+            };
+            let before = wrong(self);
+            if !self.round(&poses) {
+                break;
+            }
+            // Tone and noise were learnt on a picture that was wrong in that much.
+            if before - wrong(self) > 0.02 * self.reading.cells.len() as f32 {
+                self.reading = self.bench.first_reading(self.reading.view.clone())?;
+            }
+        }
+        self.prune();
+        self.trim();
+        self.name_ties(&poses);
+        Ok(())
+    }
+}

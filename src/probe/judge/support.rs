@@ -1,0 +1,149 @@
+//! What a screenshot says about lighting, the depth test and the 2D layer, and how strongly.
+
+use serde::Serialize;
+
+use super::change::Change;
+use super::leftover::Leftover;
+use super::lighting::Lighting;
+use super::reading::WRONG;
+use super::search::Search;
+
+/// The shares of the picture that lighting must put right for it to be lit, and plainly lit.
+const LIT: [f32; 2] = [0.01, 0.04];
+/// Below this share it is plainly unlit.
+const UNLIT: f32 = 0.003;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Strength {
+    #[default]
+    Unknown,
+    Weak,
+    Strong,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Support {
+    /// None if the picture cannot tell.
+    pub on: Option<bool>,
+    pub strength: Strength,
+    /// The interface pixels that are wrong with it on, and with it off, of those that it changes.
+    pub wrong_if_on: usize,
+    pub wrong_if_off: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Supports {
+    pub lit: Support,
+    pub depth: Support,
+    pub interface: Support,
+}
+
+impl Support {
+    /// For a switch that changes some pixels: the side that gets clearly fewer of them wrong.
+    pub fn of_switch(wrong_if_on: usize, wrong_if_off: usize) -> Self {
+        let (fewer, more) = (wrong_if_on.min(wrong_if_off), wrong_if_on.max(wrong_if_off));
+        let strength = match more - fewer {
+            250.. if more >= 3 * fewer => Strength::Strong,
+            40.. if more >= 2 * fewer => Strength::Weak,
+            _ => Strength::Unknown,
+        };
+        Self {
+            on: (strength != Strength::Unknown).then_some(wrong_if_on < wrong_if_off),
+            strength,
+            wrong_if_on,
+            wrong_if_off,
+        }
+    }
+
+    /// Such as "on, strongly (12 px wrong with it, 5120 without)".
+    pub fn words(self) -> String {
+        let counts =
+            format!("{} px wrong with it, {} without", self.wrong_if_on, self.wrong_if_off);
+        let side = if self.on == Some(true) { "on" } else { "off" };
+        match self.strength {
+            Strength::Strong => format!("{side}, strongly ({counts})"),
+            Strength::Weak => format!("{side}, weakly ({counts})"),
+            Strength::Unknown if self.wrong_if_on.max(self.wrong_if_off) < 40 => {
+                "cannot tell; it would hardly show".into()
+            }
+            Strength::Unknown => format!("cannot tell ({counts})"),
+        }
+    }
+}
+
+/// `flip` makes the change from how the reading has the switch now.
+fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change) -> Support {
+    let Some(flipped) = search.read(&flip(!is_on)) else { return Support::default() };
+    let evidence = search.bench.weigh(&search.reading, &flipped);
+    let [now, then] =
+        [evidence.before, evidence.after].map(|cells| search.bench.grid().pixels(cells));
+    if is_on { Support::of_switch(now, then) } else { Support::of_switch(then, now) }
+}
+
+/// Light of its own on each part and slope, against one gain for the whole picture.
+fn lighting(search: &Search, leftover: &Leftover) -> Support {
+    let (reading, target, grid) = (&search.reading, &search.bench.target, search.bench.grid());
+    let even = Lighting::even(&reading.cells, target);
+    let (mut cells, mut wrong_if_on, mut wrong_if_off) = (0.0, 0.0, 0.0);
+    // Learnt light also soaks up some of a real difference, which says nothing about the game's lights.
+    let is_sound = |&(x, y): &(usize, usize)| {
+        !leftover.is_wrong[grid.index((x, y))] && target.counts[grid.index((x, y))]
+    };
+    for index in grid.whole().cells().filter(is_sound).map(|place| grid.index(place)) {
+        cells += 1.0;
+        wrong_if_on += f32::from(reading.costs[index] > WRONG);
+        wrong_if_off +=
+            f32::from(target.cost(index, even.predict(grid, index, &reading.cells[index])) > WRONG);
+    }
+    let faulty = leftover
+        .regions
+        .iter()
+        .chain(&leftover.differing)
+        .map(|region| region.pixels)
+        .sum::<usize>()
+        + leftover.unjudged_pixels;
+    let share = (wrong_if_off - wrong_if_on) / f32::max(cells, 1.0);
+    let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;
+    let (on, strength) = match share {
+        _ if share < UNLIT => (Some(false), Strength::Strong),
+        _ if share < LIT[0] || is_doubtful => (None, Strength::Unknown),
+        _ if share < LIT[1] => (Some(true), Strength::Weak),
+        _ => (Some(true), Strength::Strong),
+    };
+    Support {
+        on,
+        strength,
+        wrong_if_on: grid.pixels(wrong_if_on),
+        wrong_if_off: grid.pixels(wrong_if_off),
+    }
+}
+
+impl Supports {
+    pub fn of(search: &Search, leftover: &Leftover) -> Self {
+        let look = &search.reading.view.look;
+        Self {
+            lit: lighting(search, leftover),
+            depth: switch(search, look.depth, Change::Depth),
+            interface: switch(search, look.interface, Change::Interface),
+        }
+    }
+
+    /// Each with its name.
+    pub fn named(&self) -> [(&'static str, Support); 3] {
+        [("lighting", self.lit), ("depth test", self.depth), ("2D layer", self.interface)]
+    }
+
+    /// The look with whatever the picture can tell.
+    pub fn adopted_in(&self, look: &crate::scene::Look) -> crate::scene::Look {
+        let mut look = look.clone();
+        for (switch, support) in [
+            (&mut look.lit, self.lit),
+            (&mut look.depth, self.depth),
+            (&mut look.interface, self.interface),
+        ] {
+            *switch = support.on.unwrap_or(*switch);
+        }
+        look
+    }
+}

@@ -1,0 +1,121 @@
+//! The brightness curve that a monitor setting or a capture tool has put on a screenshot.
+
+use std::collections::HashMap;
+
+use glam::Vec3A;
+
+use super::canvas::Cell;
+use super::grid::{Grid, luma};
+
+/// Within a block of so many cells a side, the light on one surface is taken to be even.
+const BLOCK: usize = 10;
+const GAMMAS: [f32; 2] = [0.45, 2.2];
+const BLACKS: [f32; 2] = [-20.0, 40.0];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tone {
+    pub gamma: f32,
+    /// The level that black has become.
+    pub black: f32,
+}
+
+impl Default for Tone {
+    fn default() -> Self {
+        Self { gamma: 1.0, black: 0.0 }
+    }
+}
+
+/// Undoes a tone, by table.
+pub struct Undoing([f32; 257]);
+
+impl Undoing {
+    pub fn of(Tone { gamma, black }: Tone) -> Self {
+        Self(std::array::from_fn(|level| {
+            255.0 * ((level as f32 - black) / (255.0 - black)).max(0.0).powf(1.0 / gamma)
+        }))
+    }
+
+    fn level(&self, level: f32) -> f32 {
+        let below = (level as usize).min(255);
+        self.0[below] + (self.0[below + 1] - self.0[below]) * (level - below as f32)
+    }
+
+    pub fn colour(&self, colour: Vec3A) -> Vec3A {
+        Vec3A::new(self.level(colour.x), self.level(colour.y), self.level(colour.z))
+    }
+
+    /// What becomes of an error of one level at this brightness.
+    pub fn slope(&self, level: f32) -> f32 {
+        let middle = (level as usize).clamp(4, 252);
+        (self.0[middle + 4] - self.0[middle - 4]) / 8.0
+    }
+}
+
+/// Our colours and the screenshot's, for cells that are lit alike.
+type Patch = Vec<(Vec3A, Vec3A)>;
+
+fn patches(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Vec<Patch> {
+    let (mut patches, mut numbers) = (Vec::<Patch>::new(), HashMap::new());
+    for (x, y) in grid.whole().cells().filter(|(x, y)| (x + 3 * y) % 11 == 0) {
+        let index = grid.index((x, y));
+        let (cell, [own, other]) = (&cells[index], cells[index].shares);
+        if counts[index]
+            && other.group == 0
+            && own.group != 0
+            && theirs[index].max_element() < 250.0
+        {
+            let key = (
+                x / (2 * BLOCK),
+                y / BLOCK,
+                cell.top,
+                own.normal.map(|part| (i16::from(part) + 16).div_euclid(32)),
+            );
+            let number = *numbers.entry(key).or_insert(patches.len());
+            patches.resize(patches.len().max(number + 1), Vec::new());
+            patches[number].push((cell.unlit(), theirs[index]));
+        }
+    }
+    patches.retain(|patch| patch.len() >= 4);
+    patches
+}
+
+/// How badly a tone does when each patch may have a light of its own, in the screenshot's levels.
+fn misfit(patches: &[Patch], tone: Tone) -> f32 {
+    let (undoing, mut total, mut undone) = (Undoing::of(tone), 0.0, Vec::new());
+    for patch in patches {
+        undone.clear();
+        undone.extend(patch.iter().map(|pair| luma(undoing.colour(pair.1))));
+        let gain = undone.iter().sum::<f32>()
+            / patch.iter().map(|pair| luma(pair.0)).sum::<f32>().max(1.0);
+        for ((ours, theirs), undone) in patch.iter().zip(&undone) {
+            let error = (luma(*ours) * gain - undone) / undoing.slope(luma(*theirs)).max(0.05);
+            total += error * error / (error * error + 25.0);
+        }
+    }
+    total
+}
+
+impl Tone {
+    /// From the contrast within small patches, which lighting leaves alone.
+    pub fn fit(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Self {
+        let patches = patches(grid, cells, theirs, counts);
+        let (mut best, mut least) = (Self::default(), misfit(&patches, Self::default()));
+        for step in [0.3, 0.15, 0.15, 0.08, 0.08, 0.04, 0.04, 0.02, 0.02, 0.01] {
+            let from = best;
+            // A higher gamma and a higher black nearly cancel, so they are moved together too.
+            for (steeper, lighter) in
+                [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0), (1.0, 1.0), (-1.0, -1.0)]
+            {
+                let tone = Self {
+                    gamma: (from.gamma * f32::exp(steeper * step)).clamp(GAMMAS[0], GAMMAS[1]),
+                    black: (from.black + lighter * step * 30.0).clamp(BLACKS[0], BLACKS[1]),
+                };
+                let misfit = misfit(&patches, tone);
+                if misfit < least {
+                    (best, least) = (tone, misfit);
+                }
+            }
+        }
+        best
+    }
+}
