@@ -250,6 +250,27 @@ pub struct CompareArgs {
     pub output: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct MatchArgs {
+    #[command(flatten)]
+    pub view: ViewArgs,
+    /// Screenshots, or folders of them. With no STATE before them, each one's screen is looked for
+    #[arg(value_name = "IMAGE", help_heading = "Arguments")]
+    pub images: Vec<PathBuf>,
+    /// Write the machine file with every change, and the scale, lighting and depth test
+    #[arg(short, long, value_name = "MACHINE", help_heading = "Options")]
+    pub output: Option<PathBuf>,
+    /// Write each change's before, after and screenshot crops into this folder
+    #[arg(long, value_name = "DIR", help_heading = "Options")]
+    pub crops: Option<PathBuf>,
+    /// The game's height in screenshot pixels, for pictures cropped on every side
+    #[arg(long, value_name = "PIXELS", help_heading = "Options", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frame_height: Option<u32>,
+    /// Leave a rect of the 800x600 frame out (repeatable)
+    #[arg(long, value_name = "L,T,R,B", value_parser = rect, help_heading = "Options")]
+    pub ignore: Vec<UiRect>,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Write the demo machine as a game folder, with a reference picture
@@ -314,6 +335,8 @@ pub enum Command {
     },
     /// Measure the difference from a screenshot, and name the subsets to blame
     Compare(CompareArgs),
+    /// Find the fewest changes that make the machine look like some screenshots
+    Match(MatchArgs),
     /// Read a rect or a posed box in every space; with neither, each widget against its art
     Ruler {
         /// A rect of the 800x600 frame

@@ -76,6 +76,7 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Why { view, pixel, part } => questions::why(c, &view, pixel, part),
         Command::Advise { view } => questions::advise(c, &view),
         Command::Compare(compare) => screenshots::compare(c, compare),
+        Command::Match(args) => screenshots::solve(c, args),
         Command::Ruler { view, rect, part } => questions::ruler(c, &view, rect, part),
         Command::States { output, machine } => surveys::states(c, &machine, output),
         Command::Sounds { machine } => surveys::sounds(c, &machine),

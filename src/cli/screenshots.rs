@@ -1,6 +1,11 @@
 //! Commands that hold the machine against screenshots.
 
+use super::args::MatchArgs;
+use crate::formats::Kind;
+use crate::project::machine_edits;
+use crate::session::matching::{self, Matched, Question, Solved};
 use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
@@ -19,7 +24,7 @@ use crate::scene::camera::Scale;
 use crate::session::comparing;
 use crate::units::rounded;
 
-pub fn print_regions(out: &mut Output, stage: &Stage, regions: &[Region]) {
+fn print_regions(out: &mut Output, stage: &Stage, regions: &[Region]) {
     if !regions.is_empty() {
         let over = |region: &Region| {
             region.over.as_ref().map(|key| stage.machine.title_of(key)).unwrap_or_default()
@@ -141,4 +146,85 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
         }
     })?;
     Outcome::found_if(found.finds_fault() || is_too_far)
+}
+
+fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
+    let (solved, look) = (&matched.screenshots, matched.verdict.adopted_in(&view.look));
+    let mean = |score: fn(&Solved) -> f32| {
+        (!solved.is_empty()).then(|| solved.iter().map(score).sum::<f32>() / solved.len() as f32)
+    };
+    json!({
+        "changes": matched.proposals(),
+        "px_per_unit": matched.verdict.px_per_unit,
+        "lit": look.lit,
+        "depth": look.depth,
+        "score_before": mean(|solved| solved.score_before),
+        "score_after": mean(|solved| solved.score_after),
+        "regions": solved.iter().flat_map(|solved| &solved.regions).collect::<Vec<_>>(),
+        "verdict": matched.verdict,
+        "screenshots": solved,
+        "left_out": matched.left_out,
+    })
+}
+
+pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
+    // No state is called like a picture, though a folder may be called like a state.
+    let is_picture = |first: &mut String| {
+        Kind::of(first) == Kind::Picture
+            || Path::new(first).is_file()
+            || (args.images.is_empty() && Path::new(first).is_dir())
+    };
+    let first = args.view.state.take_if(is_picture).map(PathBuf::from);
+    let names_the_screen =
+        args.view.state.is_some() || args.view.route.is_some() || args.view.view.is_some();
+    let (stage, file) = c.view(&args.view)?;
+    let paths = first
+        .into_iter()
+        .chain(args.images)
+        .map(matching::pictures_at)
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    let mut references: Vec<_> = paths.into_iter().map(Reference::of).collect();
+    if references.is_empty() {
+        references.extend(file.reference);
+    }
+    ensure!(!references.is_empty(), "name a screenshot: siegescope match [STATE] IMAGE...");
+    for reference in &mut references {
+        disk::inputs::add(&reference.path);
+        reference.ignore.extend(&args.ignore);
+    }
+    // Among several, one that cannot be read leaves the others usable.
+    if let [only] = &references[..] {
+        Screenshot::load(only)?;
+    }
+    c.frame(&stage, &file.view)?;
+    let question = Question {
+        view: file.view.clone(),
+        names_the_screen,
+        references,
+        frame_height: args.frame_height.map(|height| height as f32),
+    };
+    let matched =
+        with_progress("matching", |progress| matching::solve(&stage, question, progress))?;
+    if let Some(path) = args.output.as_ref().filter(|_| !matched.screenshots.is_empty()) {
+        let machine = &stage.machine.file;
+        disk::save(
+            path,
+            machine_edits::with_work(
+                machine,
+                &matched.accepted_in(&file.view),
+                &machine.projection,
+            )?
+            .as_bytes(),
+        )?;
+    }
+    if let Some(folder) = &args.crops {
+        for (proposal, number) in matched.proposals().into_iter().zip(1..) {
+            disk::save(&folder.join(format!("change-{number}.png")), &proposal.strip().png()?)?;
+        }
+    }
+    c.out.either(&match_json(&matched, &file.view), |out| {
+        matched.report(&stage.machine).lines().for_each(|line| out.line(line))
+    })?;
+    Outcome::found_if(!matched.is_all_explained())
 }

@@ -150,6 +150,12 @@ pub fn identify(
     };
     guesses.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
     guesses.retain(|guess| guess.distance < FARTHEST);
+    // The nearest settled screen is always among them.
+    if let Some(settled) =
+        guesses.iter().position(|guess| guess.t.is_none()).filter(|&place| place > 2)
+    {
+        guesses.swap(2, settled);
+    }
     guesses.truncate(3);
     guesses
 }

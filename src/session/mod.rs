@@ -2,6 +2,7 @@
 
 pub mod comparing;
 pub mod export;
+pub mod matching;
 pub mod packing;
 
 use crate::content::Content;

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
+    /// Which of several equal tasks is under way, from 0, and how many there are.
+    task: [AtomicU64; 2],
     cancelled: AtomicBool,
 }
 
@@ -15,13 +17,22 @@ impl Progress {
         self.total.store(total, Relaxed);
     }
 
+    /// What is begun from now on is one of `count` equal tasks.
+    pub fn enter(&self, index: usize, count: usize) {
+        self.task[0].store(index as u64, Relaxed);
+        self.task[1].store(count as u64, Relaxed);
+        self.begin(1);
+    }
+
     pub fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
     }
 
     /// 0 to 1.
     pub fn share(&self) -> f32 {
-        (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0)
+        let own =
+            (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0);
+        (self.task[0].load(Relaxed) as f32 + own) / self.task[1].load(Relaxed).max(1) as f32
     }
 
     pub fn cancel(&self) {

@@ -1,5 +1,6 @@
 //! The cases of `docs/questions.md`, each by the tool's own answer.
 
+use super::as_jpeg;
 use super::*;
 use crate::audio::analysis::Outline;
 use crate::audio::spectrum::{self, Spectrum};
@@ -23,14 +24,6 @@ fn changed(route: &str, change: impl FnOnce(&mut View)) -> View {
 
 fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
     DEMO.frame(&changed(route, change)).unwrap()
-}
-
-fn as_jpeg(picture: &Picture, quality: u8) -> Picture {
-    let (mut bytes, rgb) =
-        (Vec::new(), picture.pixels.iter().flat_map(|p| [p[0], p[1], p[2]]).collect::<Vec<_>>());
-    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, quality);
-    encoder.encode(&rgb, picture.width, picture.height, image::ExtendedColorType::Rgb8).unwrap();
-    Picture::read(&bytes).unwrap()
 }
 
 fn blamed(ours: &View, theirs: &Picture, match_tone: bool) -> Vec<String> {

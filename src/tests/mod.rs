@@ -12,6 +12,7 @@ pub mod released;
 mod running;
 mod sources;
 mod targets;
+mod trial;
 
 use crate::formats::asp::{Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::picture::Picture;
@@ -168,6 +169,18 @@ pub fn plates_machine(mesh: &[u8], clip: &[u8]) -> (Stage, tempfile::TempDir) {
 pub struct Dice(pub u64);
 
 impl Dice {
+    pub fn between(&mut self, least: f32, most: f32) -> f32 {
+        least + (most - least) * self.below(10_001) as f32 / 10_000.0
+    }
+
+    pub fn chance(&mut self, percent: usize) -> bool {
+        self.below(100) < percent
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+
     pub fn below(&mut self, limit: usize) -> usize {
         self.0 =
             self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
@@ -186,4 +199,12 @@ pub fn complaints(stage: &Stage) -> String {
 
 pub fn sentences(problems: &Problems) -> String {
     problems.iter().map(|problem| format!("{}\n", problem.message)).collect()
+}
+
+pub fn as_jpeg(picture: &Picture, quality: u8) -> Picture {
+    let (mut bytes, rgb) =
+        (Vec::new(), picture.pixels.iter().flat_map(|p| [p[0], p[1], p[2]]).collect::<Vec<_>>());
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, quality);
+    encoder.encode(&rgb, picture.width, picture.height, image::ExtendedColorType::Rgb8).unwrap();
+    Picture::read(&bytes).unwrap()
 }

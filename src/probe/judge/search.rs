@@ -21,6 +21,8 @@ const MOST_AKIN: usize = 2;
 /// So many draws are tried in every place.
 const MOST_MOVED: usize = 5;
 const MOST_TIES: usize = 3;
+/// About how many a thorough search takes; only for showing progress.
+const USUAL_GLANCES: u64 = 700;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Reach {
@@ -81,6 +83,7 @@ impl<'a> Search<'a> {
 
     fn glance_at(&self, changes: Vec<Change>) -> Vec<Glanced> {
         let glance = |change: Change| {
+            self.progress.advance(1);
             let view = Some(change.applied_to(&self.reading.view, &self.scope))
                 .filter(|view| *view != self.reading.view && !self.progress.is_cancelled())?;
             Some((change, self.bench.glance(&self.reading, &view)))
@@ -287,6 +290,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self) -> Result<()> {
+        self.progress.begin(if self.reach.is_thorough { USUAL_GLANCES } else { USUAL_GLANCES / 4 });
         let machine = &self.bench.stage.machine;
         let parts = machine
             .parts

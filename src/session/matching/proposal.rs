@@ -1,0 +1,137 @@
+//! One change, put so that a person can accept or reject it.
+
+use anyhow::Result;
+use glam::Vec2;
+use serde::Serialize;
+
+use crate::formats::picture::Picture;
+use crate::probe::fit::Fit;
+use crate::probe::judge::{self, Change, Finding, Judgement, Kind};
+use crate::probe::screenshot::Screenshot;
+use crate::project::{Overrides, Scope, Stage, View};
+use crate::scene::camera::{Letterbox, Placement};
+use crate::scene::{fragment, raster};
+use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
+
+const CROP: [u32; 2] = [240, 180];
+/// In interface pixels: what is shown around a change, and the least height that is shown.
+const MARGIN: f32 = 10.0;
+const LEAST_HEIGHT: f32 = 75.0;
+
+#[derive(Serialize)]
+pub struct Proposal {
+    pub kind: Kind,
+    pub sentence: String,
+    pub row: String,
+    pub evidence: String,
+    /// Other changes that the screenshot cannot tell from this one, as sentences.
+    pub ties: Vec<String>,
+    pub rect: UiRect,
+    /// The interface pixels that it changes, and those of them that are wrong before and after.
+    pub pixels: usize,
+    pub wrong_before: usize,
+    pub wrong_after: usize,
+    /// Before, after, and the screenshot.
+    #[serde(skip)]
+    pub crops: [Picture; 3],
+    #[serde(skip)]
+    pub change: Change,
+    #[serde(skip)]
+    pub scope: Scope,
+}
+
+/// The 4:3 rect of the frame that shows a change.
+fn framing(rect: UiRect) -> UiRect {
+    let wanted = rect.grown(MARGIN).size();
+    let height = wanted.y.max(wanted.x * 0.75).clamp(LEAST_HEIGHT, UI_SIZE.y);
+    let half = Vec2::new(height / 0.75, height) / 2.0;
+    let centre = rect.centre().0.clamp(half, (UI_SIZE - half).max(half));
+    UiRect::spanning(UiPx(centre - half), UiPx(centre + half))
+}
+
+fn crop_of_view(stage: &Stage, view: &View, rect: UiRect) -> Result<Picture> {
+    let (frame, size) = (stage.frame(view)?, CROP.map(|side| side * 2));
+    let factor = size[1] as f32 / rect.size().y;
+    let letterbox = Letterbox {
+        factor,
+        stretch: 1.0,
+        centre: PicturePx((UI_SIZE / 2.0 - rect.min.0) * factor),
+    };
+    Ok(raster::shrink(&raster::paint(&frame, &frame.lens_in(size, letterbox)), 2))
+}
+
+fn crop_of_screenshot(shot: &Screenshot, placement: Placement, rect: UiRect) -> Picture {
+    let placed = placement.in_picture(shot.picture.size());
+    let cell = placed.steps() * rect.size().y / CROP[1] as f32;
+    let colours = judge::resample(
+        &shot.picture,
+        placed.picture_from_ui(rect.min),
+        cell,
+        CROP.map(|side| side as usize),
+    );
+    Picture {
+        width: CROP[0],
+        height: CROP[1],
+        pixels: colours.into_iter().map(|colour| fragment::narrow(colour.extend(255.0))).collect(),
+    }
+}
+
+impl Proposal {
+    pub(super) fn new(
+        stage: &Stage,
+        scope: &Scope,
+        judged: &Judgement,
+        finding: &Finding,
+        shot: &Screenshot,
+        fit: &Fit,
+    ) -> Result<Self> {
+        let Finding { rect, pixels, wrong_before, wrong_after, .. } = *finding;
+        let (shown, machine) = (framing(rect), &stage.machine);
+        let crop = |view: &View| {
+            let mut view = view.clone();
+            view.look.lit = judged.supports.is_some_and(|supports| supports.lit.on == Some(true));
+            crop_of_view(stage, &view, shown)
+        };
+        let placement = fit.applied_to(shot, machine.scale(&judged.view.look)).placement;
+        Ok(Self {
+            kind: finding.change.kind(),
+            sentence: finding.change.sentence(machine),
+            row: scope.name().into(),
+            evidence: format!(
+                "it changes {pixels} px at {rect}; {wrong_before} of them are wrong before, and {wrong_after} after"
+            ),
+            ties: finding.ties.iter().map(|tie| tie.sentence(machine)).collect(),
+            rect,
+            pixels,
+            wrong_before,
+            wrong_after,
+            crops: [
+                crop(&finding.without)?,
+                crop(&judged.view)?,
+                crop_of_screenshot(shot, placement, shown),
+            ],
+            change: finding.change.clone(),
+            scope: scope.clone(),
+        })
+    }
+
+    /// A variant holds for every screen, so it is the same wherever it was seen.
+    pub(super) fn is_the_same_as(&self, other: &Self) -> bool {
+        self.change == other.change && (self.scope == other.scope || self.kind == Kind::Variant)
+    }
+
+    pub fn accept(&self, overrides: &mut Overrides) {
+        self.change.accept(&self.scope, overrides);
+    }
+
+    /// The three crops side by side.
+    pub fn strip(&self) -> Picture {
+        const GAP: u32 = 4;
+        Picture::from_fn(3 * CROP[0] + 2 * GAP, CROP[1], |x, y| {
+            match (x / (CROP[0] + GAP), x % (CROP[0] + GAP)) {
+                (index, x) if x < CROP[0] => self.crops[index as usize].at(x, y),
+                _ => [255; 4],
+            }
+        })
+    }
+}

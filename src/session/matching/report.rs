@@ -1,0 +1,59 @@
+//! A match as plain text, to paste into a bug tracker. It holds no art, and no folder names.
+
+use super::{Matched, Solved};
+use crate::formats::text::printable;
+use crate::machine::Machine;
+
+fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
+    let moment = solved.t.map_or(String::new(), |t| format!(" at {t}"));
+    let [width, height] = solved.size;
+    lines.push(format!(
+        "{} ({width}×{height}) shows {}{moment}; score {:.5}, then {:.5}",
+        solved.file, solved.row, solved.score_before, solved.score_after
+    ));
+    if solved.changes.is_empty() && solved.regions.is_empty() {
+        lines.push("  The machine file draws it rightly.".into());
+    }
+    for change in &solved.changes {
+        lines.push(format!("  * {}: {}.", change.sentence, change.evidence));
+        if !change.ties.is_empty() {
+            lines.push(format!("    It ties with: {}.", change.ties.join("; ")));
+        }
+    }
+    for region in &solved.regions {
+        let over = region
+            .over
+            .as_ref()
+            .map_or(String::new(), |key| format!(", over {}", machine.title_of(key)));
+        lines.push(format!("  ? Unexplained: {} px at {}{over}.", region.pixels, region.rect));
+    }
+    lines.extend(solved.allowances.iter().map(|line| format!("  ({line}.)")));
+}
+
+impl Matched {
+    pub fn report(&self, machine: &Machine) -> String {
+        let art = if machine.shows_demo() {
+            "the demo machine, not the game's menu"
+        } else {
+            "the menu in the open sources"
+        };
+        let mut lines = vec![format!(
+            "Siegescope {}: {} screenshot(s) matched against {art}",
+            env!("CARGO_PKG_VERSION"),
+            self.screenshots.len()
+        )];
+        lines.extend(self.verdict.lines());
+        for solved in &self.screenshots {
+            lines.push(String::new());
+            add_solved(&mut lines, solved, machine);
+        }
+        for left_out in &self.left_out {
+            let cause = left_out
+                .why
+                .rsplit_once(&format!("{}: ", left_out.file))
+                .map_or(&left_out.why[..], |(_, cause)| cause);
+            lines.extend([String::new(), format!("{} is left out: {cause}", left_out.file)]);
+        }
+        lines.iter().map(|line| printable(line) + "\n").collect()
+    }
+}

@@ -1,0 +1,301 @@
+//! Screenshots that nobody chose: a random screen, secret edits, other lights and random spoilers.
+//!
+//! `SIEGESCOPE_SEEDS=100..160` runs other cases, and `SIEGESCOPE_KEEP=DIR` keeps their pictures.
+//! `--nocapture` shows each case, and the rates that `docs/matching.md` quotes.
+
+mod real;
+mod secrets;
+mod spoil;
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use glam::{Vec2, vec2};
+
+use super::{DEMO, Dice, differing, paint};
+use crate::formats::picture::Picture;
+use crate::machine::route::Route;
+use crate::probe::compare;
+use crate::probe::fit::{Fit, FrameBasis};
+use crate::probe::judge::Support;
+use crate::probe::screenshot::Screenshot;
+use crate::project::{Reference, Stage, View};
+use crate::session::matching::{self, Question};
+use crate::units::UI_SIZE;
+use secrets::Secret;
+use spoil::Spoilt;
+
+/// An edit is visible if it changes so many pixels of the unspoilt picture by so many levels.
+const VISIBLE_PIXELS: usize = 200;
+const VISIBLE_LEVELS: u8 = 24;
+
+struct Case {
+    /// What the machine file has, and the same in the game's circumstances.
+    asked: View,
+    running: View,
+    secrets: Vec<Secret>,
+    is_lit: bool,
+    shot: Spoilt,
+}
+
+/// How many went well, of how many.
+#[derive(Clone, Copy, Debug, Default)]
+struct Rate(usize, usize);
+
+#[derive(Debug, Default)]
+struct Rates {
+    fitted_within_bounds: Rate,
+    clean_and_unblamed: Rate,
+    faulty_and_not_passed: Rate,
+    visible_edits_recovered: Rate,
+    no_needless_change: Rate,
+    switches_told: Rate,
+    switches_not_told_wrongly: Rate,
+}
+
+impl Rate {
+    fn note(&mut self, went_well: bool) -> bool {
+        (self.0, self.1) = (self.0 + usize::from(went_well), self.1 + 1);
+        went_well
+    }
+
+    fn is_at_least(self, share: f32) -> bool {
+        self.1 > 0 && self.0 as f32 >= share * self.1 as f32
+    }
+}
+
+fn picture(stage: &Stage, view: &View) -> Picture {
+    paint(&stage.frame(view).unwrap())
+}
+
+fn with<'a>(view: &View, secrets: impl IntoIterator<Item = &'a Secret>) -> View {
+    secrets.into_iter().fold(view.clone(), |view, secret| secret.applied_to(&view))
+}
+
+impl Case {
+    fn roll(stage: &Stage, seed: u64) -> Self {
+        let dice = &mut Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let asked =
+            View::default().elsewhere(Route::of_row(dice.pick(&stage.machine.file.screens)), None);
+        let mut running = asked.clone();
+        let scales = [1.0, 1.0199, dice.between(0.975, 1.035)];
+        running.look.scale = Some(stage.machine.file.projection.scale * dice.pick(&scales));
+        (running.look.depth, running.look.interface) = (dice.chance(35), dice.chance(60));
+        let plan = stage.plan(&running).unwrap();
+        let widgets = stage.widgets(&plan, &running);
+        let mut tip = vec2(dice.between(20.0, 760.0), dice.between(20.0, 560.0));
+        if !widgets.is_empty() && dice.chance(30) {
+            let widget = dice.pick(&widgets);
+            (tip, running.sheet_mut().unwrap().mouse.hover) =
+                (widget.rect.centre().0, Some(widget.name.clone()));
+        }
+        let mut secrets = Vec::new();
+        for _ in 0..dice.below(3) {
+            // Most random edits change nothing, so each is rolled until one shows.
+            let (kind, view) = (dice.below(11) / 2, with(&running, &secrets));
+            let before = picture(stage, &view);
+            let shows = |secret: &Secret| {
+                differing(&before, &picture(stage, &secret.applied_to(&view)), VISIBLE_LEVELS).len()
+                    >= VISIBLE_PIXELS
+            };
+            secrets
+                .extend((0..25).filter_map(|_| Secret::roll(stage, &view, kind, dice)).find(shows));
+        }
+        let mut truth = with(&running, &secrets);
+        truth.look.size =
+            *dice.pick(&[[800, 600], [800, 600], [800, 600], [1024, 768], [640, 480]]);
+        let (mut frame, is_lit) = (stage.frame(&truth).unwrap(), dice.chance(85));
+        if is_lit {
+            spoil::relight(&mut frame, dice);
+        }
+        let mut painted = paint(&frame);
+        for widget in
+            widgets.iter().filter(|widget| widget.is_a(&["listbox", "text_box", "edit_box"]))
+        {
+            spoil::scribble(&mut painted, widget.rect);
+        }
+        if dice.chance(70) {
+            spoil::cursor(&mut painted, tip, dice);
+        }
+        Self { asked, running, secrets, is_lit, shot: Spoilt::of(painted, dice) }
+    }
+
+    /// By secret, the pixels in the screenshot that it changes; none for one that is not visible.
+    fn traces(&self, stage: &Stage, truth: &Picture) -> Vec<Vec<[u32; 2]>> {
+        let trace = |index: usize| {
+            let others = self
+                .secrets
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != index)
+                .map(|(_, secret)| secret);
+            let mut changed =
+                differing(truth, &picture(stage, &with(&self.running, others)), VISIBLE_LEVELS);
+            changed.retain(|&pixel| self.shot.shows(pixel));
+            if changed.len() < VISIBLE_PIXELS { Vec::new() } else { changed }
+        };
+        (0..self.secrets.len()).map(trace).collect()
+    }
+
+    /// Both scales within 0.2%, and the origin within a pixel.
+    fn is_fitted_by(&self, fit: &Fit) -> bool {
+        let (Spoilt { picture, corner, span, .. }, scale) =
+            (&self.shot, self.running.look.scale.unwrap());
+        let offset = corner + span / 2.0 - vec2(picture.width as f32, picture.height as f32) / 2.0;
+        let ratios = vec2(fit.stretch, 1.0) * fit.screenshot_px_per_unit / (span / UI_SIZE * scale);
+        let knows_the_frame =
+            fit.frame_basis == FrameBasis::Assumed || (fit.px_per_unit / scale - 1.0).abs() < 0.002;
+        ratios.abs_diff_eq(Vec2::ONE, 0.002) && fit.offset.distance(offset) < 1.0 && knows_the_frame
+    }
+
+    /// What was found, and whatever went badly.
+    fn judge(&self, stage: &Stage, path: PathBuf, rates: &mut Rates) -> Vec<String> {
+        crate::disk::save(&path, &self.shot.picture.png().unwrap()).unwrap();
+        let question = Question {
+            view: self.asked.clone(),
+            names_the_screen: true,
+            references: vec![Reference::of(path)],
+            frame_height: None,
+        };
+        let matched = matching::solve(stage, question, &Default::default()).unwrap();
+        let Some(solved) = matched.screenshots.first() else {
+            rates.fitted_within_bounds.note(false);
+            return vec!["BAD: no fit".into()];
+        };
+        let shot = Screenshot {
+            picture: self.shot.picture.clone().into(),
+            reference: solved.reference.clone(),
+        };
+        let compared = compare::compare(stage, &self.asked, &shot, &Default::default()).unwrap();
+        let mut notes: Vec<_> = solved
+            .changes
+            .iter()
+            .map(|change| format!("{}: {}", change.sentence, change.evidence))
+            .collect();
+        notes.extend(
+            solved
+                .regions
+                .iter()
+                .map(|region| format!("{region:?}"))
+                .chain(solved.allowances.clone()),
+        );
+        let mut check = |rate: &mut Rate, went_well: bool, words: String| {
+            notes.extend((!rate.note(went_well)).then(|| format!("BAD: {words}")))
+        };
+        check(
+            &mut rates.fitted_within_bounds,
+            self.is_fitted_by(&solved.fit),
+            format!("{:?}", solved.fit),
+        );
+
+        let truth = picture(stage, &with(&self.running, &self.secrets));
+        let mended = picture(
+            stage,
+            &View { look: self.running.look.clone(), ..matched.accepted_in(&self.running) },
+        );
+        let traces = self.traces(stage, &truth);
+        for (secret, trace) in
+            self.secrets.iter().zip(&traces).filter(|(_, trace)| !trace.is_empty())
+        {
+            let is_right = |&&[x, y]: &&[u32; 2]| {
+                (0..3).all(|channel| {
+                    truth.at(x, y)[channel].abs_diff(mended.at(x, y)[channel]) <= VISIBLE_LEVELS
+                })
+            };
+            let right = trace.iter().filter(is_right).count();
+            check(
+                &mut rates.visible_edits_recovered,
+                right * 10 >= trace.len() * 9,
+                format!("{}: {right} of {} px", secret.words(), trace.len()),
+            );
+        }
+        if self.secrets.is_empty() {
+            let is_unblamed =
+                !compared.finds_fault() && solved.changes.is_empty() && matched.is_all_explained();
+            check(
+                &mut rates.clean_and_unblamed,
+                is_unblamed,
+                format!("blamed {:?} {:?}", compared.blame, compared.regions),
+            );
+        } else if traces.iter().any(|trace| !trace.is_empty()) {
+            check(&mut rates.faulty_and_not_passed, compared.finds_fault(), "passed".into());
+            check(
+                &mut rates.no_needless_change,
+                solved.changes.len() <= self.secrets.len(),
+                "too many changes".into(),
+            );
+        }
+        let (look, supports) = (&self.running.look, solved.supports);
+        for (name, Support { on, .. }, truth) in [
+            ("lit", supports.lit, self.is_lit),
+            ("depth", supports.depth, look.depth),
+            ("2D", supports.interface, look.interface),
+        ] {
+            check(
+                &mut rates.switches_not_told_wrongly,
+                on != Some(!truth),
+                format!("{name} {supports:?}"),
+            );
+            if name != "2D" {
+                rates.switches_told.note(on.is_some());
+            }
+        }
+        notes
+    }
+}
+
+fn run(stage: &Stage, usual: Range<u64>) -> Rates {
+    let asked = std::env::var("SIEGESCOPE_SEEDS").ok();
+    let seeds = asked
+        .as_ref()
+        .and_then(|text| text.split_once(".."))
+        .map_or(usual, |(from, to)| from.parse().unwrap()..to.parse().unwrap());
+    let (scratch, mut rates) = (tempfile::tempdir().unwrap(), Rates::default());
+    let folder = std::env::var_os("SIEGESCOPE_KEEP").map_or(scratch.path().into(), PathBuf::from);
+    for seed in seeds {
+        let case = Case::roll(stage, seed);
+        let (screen, look) = (&case.asked.route().start, &case.running.look);
+        let secrets: Vec<_> = case.secrets.iter().map(Secret::words).collect();
+        let hover = &case.running.sheet().unwrap().mouse.hover;
+        println!(
+            "{seed} {screen} {secrets:?} scale={:?} lit={} depth={} 2D={} {hover:?} {:?}",
+            look.scale, case.is_lit, look.depth, look.interface, case.shot.story
+        );
+        for note in case.judge(stage, folder.join(format!("{screen}-{seed}.png")), &mut rates) {
+            println!("    {note}");
+        }
+    }
+    println!("{rates:#?}");
+    rates
+}
+
+fn assert_sound(rates: &Rates) {
+    assert!(
+        rates.clean_and_unblamed.is_at_least(1.0) && rates.visible_edits_recovered.is_at_least(0.9),
+        "{rates:?}"
+    );
+    assert!(
+        rates.fitted_within_bounds.is_at_least(0.9) && rates.faulty_and_not_passed.is_at_least(0.9),
+        "{rates:?}"
+    );
+    assert!(rates.switches_not_told_wrongly.is_at_least(0.97), "{rates:?}");
+}
+
+#[test]
+fn a_few_spoilt_screenshots_of_the_demo_are_solved() {
+    assert_sound(&run(&DEMO, 1..9));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_spoilt_screenshots_of_the_demo_are_solved() {
+    assert_sound(&run(&DEMO, 1000..1048));
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
+fn many_spoilt_screenshots_of_real_meshes_are_solved() {
+    let (stage, _folder) = real::machine();
+    assert_eq!(super::sentences(&stage.frame(&View::default()).unwrap().problems), "");
+    assert_sound(&run(&stage, 2000..2040));
+}

@@ -1,0 +1,79 @@
+//! Random edits, such as might tell the real menu from a machine file.
+
+use crate::project::{Stage, View};
+use crate::scene::edits::Edits;
+use crate::scene::notation::{ClipAt, Reorder};
+use crate::tests::Dice;
+use crate::units::Fraction;
+
+/// A mask, a place in the order, a pose, a texture, a part that the screen lacks, or a variant.
+#[derive(Clone, Default)]
+pub struct Secret {
+    edits: Edits,
+    variant: Option<(String, String)>,
+}
+
+impl Secret {
+    /// None if the dice asked for something that this machine does not have.
+    pub fn roll(stage: &Stage, view: &View, kind: usize, dice: &mut Dice) -> Option<Self> {
+        let (frame, machine, mut own) = (stage.frame(view).ok()?, &stage.machine, Self::default());
+        let draws: Vec<_> = frame.draws.iter().filter(|draw| !draw.key.part.is_widget()).collect();
+        let (draw, other, part) =
+            (*dice.pick(&draws), *dice.pick(&draws), dice.pick(&machine.parts));
+        match kind {
+            0 | 1 if draw.shows() == (kind == 0) => {
+                own.edits.set_visible(draw.key.clone(), !draw.shows())
+            }
+            2 if draw.key != other.key => {
+                own.edits.order.push(Reorder::After(draw.key.clone(), other.key.clone()))
+            }
+            3 => {
+                let clips = machine.clips(part);
+                let clip = part.short_clip_name(&clips.get(dice.below(clips.len().max(1)))?.name);
+                own.edits.poses.insert(
+                    part.key(),
+                    ClipAt { clip, at: *dice.pick(&[Fraction::START, Fraction::END]) },
+                );
+                if frame.posed(&part.key()).is_none() {
+                    let subsets = (0..part.mesh.as_ref()?.subsets.len())
+                        .filter(|subset| !part.spec.shadows.contains(subset));
+                    own.edits.show.extend(subsets.map(|subset| part.key().draw(subset)));
+                }
+            }
+            4 if !draw.is_shadow && !other.is_shadow => {
+                let swapped = format!("{}{}", draw.skin.name(), dice.pick(&["-up", "-down"]));
+                let is_swap =
+                    stage.content.locate(crate::formats::Kind::Texture, &swapped).is_some();
+                own.edits.textures.insert(
+                    draw.key.clone(),
+                    if is_swap { swapped } else { other.skin.name().into() },
+                );
+            }
+            5 => {
+                let variant =
+                    machine.file.variants.get(dice.below(machine.file.variants.len().max(1)))?;
+                own.variant = Some((variant.name.clone(), variant.choices.last()?.clone()));
+            }
+            _ => return None,
+        }
+        Some(own)
+    }
+
+    pub fn applied_to(&self, view: &View) -> View {
+        let mut view = view.clone();
+        view.overrides.edits.merge(&self.edits);
+        view.overrides.variants.extend(self.variant.clone());
+        view
+    }
+
+    pub fn words(&self) -> String {
+        let variant = self.variant.iter().map(|(name, choice)| format!("{name}={choice}"));
+        self.edits
+            .singly()
+            .into_iter()
+            .map(|change| change.0)
+            .chain(variant)
+            .collect::<Vec<_>>()
+            .join(" + ")
+    }
+}
