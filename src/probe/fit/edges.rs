@@ -14,7 +14,11 @@ const USUAL: [f32; 14] = [
 ];
 /// An edge is looked for this far inside and outside of where our own scale would put it.
 const REACH: [f32; 2] = [0.82, 1.22];
-const SAMPLES: usize = 96;
+const SAMPLES: usize = 192;
+/// A line whose detail correlates this well with ours is as likely inside the frame as out.
+const ALIKE: f32 = 0.35;
+/// In levels. A line of ours with less detail than this says less.
+const TELLING: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,9 +40,15 @@ pub struct Side {
     has_border: bool,
 }
 
-fn median(mut values: Vec<f32>) -> f32 {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
+/// Above 0 if a line of the screenshot shows our line, and below if it does not. Only detail is
+/// compared, which lighting leaves alone.
+fn likeness(ours: &[f32], theirs: &[f32]) -> f32 {
+    let detail = |line: &[f32]| (line[2] - (line[0] + line[4]) / 2.0).clamp(-20.0, 20.0);
+    let pairs = ours.windows(5).map(detail).zip(theirs.windows(5).map(detail));
+    let means =
+        pairs.map(|(a, b)| Vec3::new(a * b, a * a, b * b)).sum::<Vec3>() / ours.len() as f32;
+    let correlation = means.x / (means.y * (means.z + 0.3)).sqrt().max(1e-3);
+    (correlation - ALIKE) * (means.y.sqrt() / TELLING).min(1.0)
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
@@ -78,24 +88,9 @@ fn side(
         .map(line)
         .collect();
 
-    // Brightness and the usual mismatch are learnt on the innermost lines.
-    let inner = || lines.iter().take(steps / 8 + 1);
-    let pairs: Vec<_> = inner()
-        .flat_map(|(ours, theirs)| ours.iter().zip(theirs).map(|(&a, &b)| Vec2::new(a, b)))
-        .collect();
-    let middle = pairs.iter().sum::<Vec2>() / pairs.len().max(1) as f32;
-    let spread = pairs.iter().map(|pair| (*pair - middle) * (pair.x - middle.x)).sum::<Vec2>();
-    let gain = spread.y / spread.x.max(1e-3);
-    let mismatch = |(ours, theirs): &(Vec<f32>, Vec<f32>)| {
-        mean(ours.iter().zip(theirs).map(|(a, b)| (middle.y + (a - middle.x) * gain - b).abs()))
-    };
-    let usual = median(inner().map(mismatch).collect());
     let (mut sum, mut best, mut inside) = (0.0, 0.0, 0);
     for (index, line) in lines.iter().enumerate() {
-        let level = median(line.1.clone());
-        let as_border =
-            mean(line.1.iter().map(|value| (value - level).abs())).min(3.0 * usual + 6.0);
-        sum += as_border + usual + 0.5 - mismatch(line);
+        sum += likeness(&line.0, &line.1);
         if sum >= best {
             (best, inside) = (sum, index + 1);
         }
@@ -119,8 +114,14 @@ pub fn sides(model: &Integral, screenshot: &Integral, placed: Letterbox) -> Vec<
         .collect()
 }
 
-/// `by` is how much the screenshot was shrunk. `is_preset` says whether a height gives a known scale.
-pub fn frame_height(sides: &[Side], by: f32, is_preset: impl Fn(f32) -> bool) -> (f32, FrameBasis) {
+/// `by` is how much the screenshot was shrunk. `is_preset` says whether a height gives a known scale,
+/// and `ours` is the height that gives the scale at which we draw.
+pub fn frame_height(
+    sides: &[Side],
+    by: f32,
+    ours: f32,
+    is_preset: impl Fn(f32) -> bool,
+) -> (f32, FrameBasis) {
     let heights = |wanted: fn(&Side) -> bool| {
         sides.iter().filter(move |side| wanted(side)).map(|side| side.height * by)
     };
@@ -154,8 +155,7 @@ pub fn frame_height(sides: &[Side], by: f32, is_preset: impl Fn(f32) -> bool) ->
     }
     match USUAL.into_iter().find(|&usual| usual > height && is_preset(usual)) {
         Some(usual) => (usual, FrameBasis::Assumed),
-        None => {
-            (height, if agreeing == 4 { FrameBasis::WholePicture } else { FrameBasis::Assumed })
-        }
+        None if agreeing == 4 => (height, FrameBasis::WholePicture),
+        None => (height.max(ours), FrameBasis::Assumed),
     }
 }

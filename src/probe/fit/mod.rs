@@ -133,9 +133,12 @@ pub fn fit(
     };
     let (frame_height, frame_basis) = frame_height.map_or_else(
         || {
-            edges::frame_height(&edges::sides(&model, &theirs, found), by as f32, |height| {
-                supported(height).next().is_some()
-            })
+            edges::frame_height(
+                &edges::sides(&model, &theirs, found),
+                by as f32,
+                found.factor * by as f32 * UI_SIZE.y,
+                |height| supported(height).next().is_some(),
+            )
         },
         |height| (height, FrameBasis::Given),
     );

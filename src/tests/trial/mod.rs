@@ -265,7 +265,7 @@ fn run(stage: &Stage, usual: Range<u64>) -> Rates {
             println!("    {note}");
         }
     }
-    println!("{rates:#?}");
+    println!("{rates:?}");
     rates
 }
 
