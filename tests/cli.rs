@@ -488,3 +488,58 @@ fn a_killed_extraction_leaves_no_short_file_under_its_name() {
     command(dir, &words("tank extract t.dsres -o out")).output().unwrap();
     assert_eq!((length(), written()), (Some(size), 1));
 }
+
+#[test]
+fn real_looking_screenshots_are_judged_rightly_and_solved() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let ask =
+        |code, line: &str| json(dir, code, &line.split(' ').chain(["--demo"]).collect::<Vec<_>>());
+    let blamed = |answer: Value| {
+        Vec::from_iter(
+            answer["blame"].as_array().unwrap().iter().map(|blame| blame["draw"].to_string()),
+        )
+    };
+    ask(0, "shot sp --lit --depth --scale 242.42 --hide leftside:4 -o own.png");
+    let own = image::open(dir.join("own.png")).unwrap();
+    own.resize_exact(1280, 720, image::imageops::Triangle)
+        .into_rgb8()
+        .save(dir.join("wide.jpg"))
+        .unwrap();
+    let right = ask(0, "compare sp wide.jpg --fit --hide leftside:4");
+    assert!(right["supports"]["lit"]["on"] == true && right["supports"]["depth"]["on"] == true);
+    assert!((right["fit"]["stretch"].as_f64().unwrap() * 0.75 - 1.0).abs() < 0.002);
+    assert_eq!(blamed(ask(1, "compare sp wide.jpg --fit")), ["\"leftside:4\""]);
+    ask(1, "compare sp wide.jpg --fit --hide leftside:4 --max-score 0");
+
+    let solved = ask(0, "match wide.jpg -o solved.toml --crops crops");
+    assert_eq!(solved["changes"][0]["sentence"], "Hide leftside:4 (socket gears)");
+    assert!(
+        solved["changes"][1].is_null()
+            && solved["screenshots"][0]["row"] == "sp"
+            && dir.join("crops/change-1.png").is_file()
+    );
+    assert!(ask(0, "compare sp own.png --machine solved.toml")["score"].as_f64().unwrap() < 0.0005);
+
+    // Without a fit nothing is forgiven, and what no subset explains is never passed.
+    ask(0, "shot sp -o plain.png");
+    let plain = image::open(dir.join("plain.png")).unwrap().into_rgb8();
+    image::RgbImage::from_fn(800, 600, |x, y| plain[(x.saturating_sub(2), y)])
+        .save(dir.join("shifted.png"))
+        .unwrap();
+    ask(1, "compare sp shifted.png");
+    let is_patched = |x, y| (130..170).contains(&x) && (300..340).contains(&y);
+    image::RgbImage::from_fn(800, 600, |x, y| {
+        if is_patched(x, y) { [120; 3].into() } else { plain[(x, y)] }
+    })
+    .save(dir.join("patched.png"))
+    .unwrap();
+    for line in ["compare sp patched.png", "compare sp patched.png --fit", "match sp patched.png"] {
+        let rect = &ask(1, line)["regions"][0]["rect"];
+        assert!(
+            (rect[0].as_f64().unwrap() - 130.0).abs() < 5.0
+                && (rect[3].as_f64().unwrap() - 340.0).abs() < 5.0,
+            "{line}: {rect}"
+        );
+    }
+}

@@ -140,7 +140,7 @@ pub fn ruler(
             out.table(["widget", "rect", "art", ">across", ">down"], gaps.iter().map(row));
         });
     };
-    let placed = screenshot(file.reference.as_ref())?.map(|shot| shot.letterbox());
+    let placed = screenshot(file.reference.as_ref())?.map(|shot| shot.letterbox_over(&frame));
     let reading = ruler::read(&frame, [rect.min, rect.max], part.as_ref(), placed);
     c.out.either(&reading, |out| {
         out.table(["", "from", "to", "size"], reading.rows());

@@ -1,28 +1,22 @@
 //! Commands that hold the machine against screenshots.
 
-use super::args::MatchArgs;
-use crate::formats::Kind;
-use crate::project::machine_edits;
-use crate::session::matching::{self, Matched, Question, Solved};
-use std::path::Path;
-use std::path::PathBuf;
-
-use anyhow::{Context as _, Result, ensure};
-use serde_json::json;
-
 use super::Outcome;
-use super::args::{CompareArgs, ViewArgs};
+use super::args::{CompareArgs, MatchArgs, ViewArgs};
 use super::context::Context;
 use super::output::{Output, with_progress};
 use crate::disk;
+use crate::formats::Kind;
 use crate::probe::compare::{self, Comparison, NOTHING_COMPARED};
 use crate::probe::identify;
 use crate::probe::judge::Region;
 use crate::probe::screenshot::Screenshot;
-use crate::project::{Reference, Stage, View};
-use crate::scene::camera::Scale;
+use crate::project::{Reference, Stage, View, machine_edits};
 use crate::session::comparing;
+use crate::session::matching::{self, Matched, Question, Solved};
 use crate::units::rounded;
+use anyhow::{Context as _, Result, ensure};
+use serde_json::json;
+use std::path::{Path, PathBuf};
 
 fn print_regions(out: &mut Output, stage: &Stage, regions: &[Region]) {
     if !regions.is_empty() {
@@ -112,7 +106,7 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
             return Ok(Outcome::Found);
         };
         view.look.scale = Some(found.px_per_unit);
-        shot.reference = found.applied_to(&shot, Scale(found.px_per_unit));
+        shot.reference = found.applied_to(&shot);
         fit = Some(found);
     }
     let found =

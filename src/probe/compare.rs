@@ -192,8 +192,7 @@ pub fn compare(
     )?;
     let px_per_unit = stage.machine.scale(&judged.view.look).0;
     let (score, compared_pixels, map, letterbox) = if judged.supports.is_some() {
-        let placed = shot.letterbox();
-        let letterbox = Letterbox { factor: placed.factor * frame.scale.0 / px_per_unit, ..placed };
+        let letterbox = shot.letterbox();
         (
             judged.before.score,
             judged.before.pixels,

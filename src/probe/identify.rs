@@ -6,8 +6,8 @@ use super::screenshot::Screenshot;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{Overrides, Stage, View};
-use crate::scene::Look;
 use crate::scene::camera::Letterbox;
+use crate::scene::{Frame, Look};
 use crate::sources::Progress;
 use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
 use glam::{Vec2, Vec3};
@@ -58,15 +58,14 @@ fn distance(ours: &Plane, theirs: &Plane, cells: &[usize]) -> f32 {
 }
 
 /// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
-fn placed(stage: &Stage, view: &View, screenshot: &Screenshot) -> Letterbox {
+fn placed(frame: &Frame, screenshot: &Screenshot) -> Letterbox {
     let mut own = screenshot.clone();
     if own.reference.fitted_scale.is_none()
-        && let Ok(frame) = stage.frame(view)
-        && let Some(found) = fit::fit(&frame, &own.picture, &own.reference.ignore, &[], None)
+        && let Some(found) = fit::fit(frame, &own.picture, &own.reference.ignore, &[], None)
     {
-        own.reference = found.applied_to(screenshot, frame.scale);
+        own.reference = found.applied_to(screenshot);
     }
-    own.letterbox()
+    own.letterbox_over(frame)
 }
 
 /// The nearest few, best first; none if the screenshot shows something else.
@@ -77,7 +76,12 @@ pub fn identify(
     progress: &Progress,
 ) -> Vec<Guess> {
     let machine = &stage.machine;
-    let (placed, whole) = (placed(stage, view, screenshot), Integral::of(&screenshot.picture));
+    let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
+    let look = Look { orbit: None, lit: false, interface: false, ..view.menu_look().clone() };
+    let view = View { overrides, look, ..view.elsewhere(view.route().clone(), None) };
+    let Ok(frame) = stage.frame(&view) else { return Vec::new() };
+    let sketcher = Sketcher::new(&frame, GRID[0] as u32);
+    let (placed, whole) = (placed(&frame, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
     let theirs = whole
         .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID)
@@ -93,15 +97,6 @@ pub fn identify(
     if cells.is_empty() {
         return Vec::new();
     }
-    let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
-    let view = View {
-        overrides,
-        look: Look { orbit: None, lit: false, interface: false, ..view.look.clone() },
-        ..view.clone()
-    };
-    let Ok(sketcher) = stage.frame(&view).map(|frame| Sketcher::new(&frame, GRID[0] as u32)) else {
-        return Vec::new();
-    };
     let measure = |row: &Row, t: Option<Secs>| {
         let frame = stage
             .frame(&view.elsewhere(Route::of_row(row), t))

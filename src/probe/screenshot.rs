@@ -44,8 +44,11 @@ impl Screenshot {
     pub fn letterbox_over(&self, frame: &Frame) -> Letterbox {
         let (placed, size) = (self.letterbox(), self.picture.size());
         let orbit_gain = Letterbox::for_orbit(size).factor / Letterbox::centred(size).factor;
+        // A fitted screenshot stays on the meshes, at whatever scale they are drawn.
+        let fitted_gain = self.reference.fitted_scale().map_or(1.0, |scale| scale / frame.scale.0);
         Letterbox {
-            factor: placed.factor * if frame.look.orbit.is_some() { orbit_gain } else { 1.0 },
+            factor: placed.factor
+                * if frame.look.orbit.is_some() { orbit_gain } else { fitted_gain },
             ..placed
         }
     }

@@ -1,6 +1,7 @@
 //! A screenshot that a picture is held against.
 
 use crate::scene::camera::Placement;
+use crate::scene::camera::SCALES;
 use crate::units::UiRect;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -43,6 +44,11 @@ impl Default for Reference {
 }
 
 impl Reference {
+    /// None for what a hand-edited file may hold in its place.
+    pub fn fitted_scale(&self) -> Option<f32> {
+        self.fitted_scale.filter(|scale| SCALES.contains(scale))
+    }
+
     pub fn of(path: PathBuf) -> Self {
         Self {
             path,

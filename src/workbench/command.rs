@@ -17,6 +17,7 @@ use crate::project::changes::Change;
 use crate::project::{Overrides, Reference, Scrub, Selection, Shown, Stage, View};
 use crate::scene::Look;
 use crate::session::export::Clips;
+use crate::session::matching::Matched;
 use crate::sources::{FileId, Files, Library, Loaded, Opening, Place, Problems};
 use crate::units::{Secs, UiPx};
 use std::path::PathBuf;
@@ -89,6 +90,8 @@ pub enum Command {
     ReadClipboard,
     PasteReference(Picture),
     DemoReference,
+    /// Solves the screen that is shown from its reference; or, given pictures, whichever screens they show.
+    Match(Vec<PathBuf>),
     Pin(String, Measure),
     Unpin(usize),
 
@@ -111,6 +114,7 @@ pub enum Command {
     Noted(Problems),
     PictureRead(PathBuf, Result<Arc<Picture>, String>),
     Pinned(Box<Receipt>),
+    Matched(Arc<Matched>),
     Many(Vec<Command>),
 }
 
@@ -154,6 +158,8 @@ pub struct Load {
 #[derive(Clone)]
 pub enum Purpose {
     Open,
+    /// A folder of them, to match.
+    Screenshots,
     Picture,
     View,
     Machine,
@@ -176,10 +182,16 @@ pub enum Dialog {
 }
 
 impl Purpose {
+    /// Whether its path is one to read, and so must exist.
+    pub fn reads(&self) -> bool {
+        matches!(self, Self::Open | Self::Screenshots)
+    }
+
     /// The dialog's title, and a name to suggest.
     pub fn words(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open", ""),
+            Self::Screenshots => ("Match a folder of screenshots", ""),
             Self::Picture => ("Save the picture", "picture.png"),
             Self::View => ("Save the view", "view.toml"),
             Self::Machine => ("Save edits to a machine file", "my-machine.toml"),

@@ -44,8 +44,10 @@ impl Dialogs {
 
     /// The system's dialog runs on a thread of its own, so that the window keeps painting.
     fn browse_ui(&mut self, ui: &mut Ui, state: &State, purpose: &Purpose) -> Option<PathBuf> {
-        let (opens, extracts) =
-            (matches!(purpose, Purpose::Open), matches!(purpose, Purpose::Extract(_)));
+        let (opens, extracts) = (
+            matches!(purpose, Purpose::Open),
+            matches!(purpose, Purpose::Extract(_) | Purpose::Screenshots),
+        );
         for (label, folder) in [("Browse for a file…", false), ("Browse for a folder…", true)] {
             if (opens || folder == extracts) && ui.button(label).clicked() {
                 self.browses += 1;
@@ -108,13 +110,13 @@ impl Dialogs {
         let entered = self.field_ui(ui, "Path", "Type or paste a path");
         let path = typed_path(&self.typed);
         let is_blank = self.typed.trim().is_empty();
-        let is_ready = !is_blank && (!opens || path.exists());
+        let is_ready = !is_blank && (!purpose.reads() || path.exists());
         if !is_blank && !is_ready {
             ui.colored_label(WARN, "There is nothing at that path.");
         }
         let mut picked = ui
             .horizontal(|ui| {
-                let verb = if opens { "Open it" } else { "Save" };
+                let verb = if purpose.reads() { "Open it" } else { "Save" };
                 let clicked = ui.add_enabled(is_ready, egui::Button::new(verb)).clicked();
                 self.browse_ui(ui, state, purpose)
                     .or((clicked || (entered && is_ready)).then_some(path))
@@ -177,7 +179,7 @@ impl Dialogs {
                 Dialog::Path(Purpose::Machine) if state.sources.machine_path.is_some() => {
                     state.sources.machine_path.clone()
                 }
-                Dialog::Path(Purpose::Open) => None,
+                Dialog::Path(purpose) if purpose.reads() => None,
                 Dialog::Path(purpose) => Some(suggested_path(state, purpose)),
                 _ => None,
             };

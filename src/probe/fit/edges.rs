@@ -4,7 +4,7 @@
 use super::plane::Integral;
 use crate::scene::camera::Letterbox;
 use crate::units::UI_SIZE;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::Serialize;
 
 /// Heights that games are run at.

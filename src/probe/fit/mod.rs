@@ -14,7 +14,7 @@ use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
 use crate::machine::ScalePreset;
 use crate::project::Reference;
-use crate::scene::camera::{Lens, Letterbox, Placement, Scale};
+use crate::scene::camera::{Lens, Letterbox, Placement};
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
 use glam::{UVec2, Vec2};
@@ -49,11 +49,11 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The screenshot's reference, lined up with a frame that is drawn at `scale`.
-    pub fn applied_to(&self, screenshot: &Screenshot, scale: Scale) -> Reference {
+    /// The screenshot's reference, placed where the game's frame lies in it.
+    pub fn applied_to(&self, screenshot: &Screenshot) -> Reference {
         let letterboxed = Letterbox::centred(screenshot.picture.size()).factor;
         let placement = Placement {
-            zoom: self.screenshot_px_per_unit / scale.0 / letterboxed,
+            zoom: self.screenshot_px_per_unit / self.px_per_unit / letterboxed,
             offset: self.offset,
             stretch: self.stretch,
         };

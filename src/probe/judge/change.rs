@@ -150,6 +150,15 @@ impl Change {
         }
     }
 
+    /// Whether these overrides hold it.
+    pub fn is_in(&self, scope: &Scope, overrides: &Overrides) -> bool {
+        let own = overrides.edits_of(scope).map(Edits::singly).unwrap_or_default();
+        match self {
+            Self::Variant { name, choice } => overrides.variants.get(name) == Some(choice),
+            _ => self.edits().seen_in_a_screenshot().singly().iter().all(|one| own.contains(one)),
+        }
+    }
+
     pub fn applied_to(&self, view: &View, scope: &Scope) -> View {
         let mut view = view.clone();
         match (self, view.sheet_mut()) {

@@ -26,7 +26,7 @@ pub use target::resample;
 use super::screenshot::{SLACK, Screenshot, heat};
 use crate::formats::picture::Picture;
 use crate::project::{Stage, View};
-use crate::scene::camera::{Letterbox, SCALES};
+use crate::scene::camera::Letterbox;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
@@ -168,22 +168,18 @@ pub fn judge(
     reach: Reach,
     progress: &Progress,
 ) -> Result<Judgement> {
-    let (mut view, mut shot) = (view.clone(), shot.clone());
-    let leniency = match shot
-        .reference
-        .fitted_scale
-        .filter(|scale| SCALES.contains(scale) && view.look.orbit.is_none())
-    {
+    let mut view = view.clone();
+    let leniency = match shot.reference.fitted_scale().filter(|_| view.look.orbit.is_none()) {
         Some(scale) => {
             // The 2D layer and the frame's edges lie where the game's scale puts them, whatever ours is.
-            shot.reference.placement.zoom *= stage.machine.scale(&view.look).0 / scale;
+
             (view.look.scale, view.look.lit) = (Some(scale), false);
             Leniency::Screenshot
         }
         None if shot.reference.match_tone => Leniency::Tone,
         None => Leniency::Literal,
     };
-    let target = Target::new(&stage.frame(&view)?, &shot, leniency);
+    let target = Target::new(&stage.frame(&view)?, shot, leniency);
     let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
     let mut search = Search::new(Bench { stage, target, sprites }, &view, reach, progress)?;
     search.run()?;

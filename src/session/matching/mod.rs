@@ -7,11 +7,6 @@ mod verdict;
 pub use proposal::Proposal;
 pub use verdict::Verdict;
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, bail, ensure};
-use serde::Serialize;
-
 use super::comparing;
 use crate::disk;
 use crate::probe::compare::{self, NOTHING_COMPARED};
@@ -20,9 +15,11 @@ use crate::probe::identify;
 use crate::probe::judge::{self, Judgement, Reach, Region, Supports};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};
-use crate::scene::camera::Scale;
 use crate::sources::Progress;
 use crate::units::Secs;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use std::path::PathBuf;
 
 /// A moment of a transition is believed only if it is this much nearer than any settled screen,
 /// since a screen that is wrong in some way can look like one.
@@ -49,7 +46,7 @@ pub struct Solved {
     /// As it was asked, on that row.
     #[serde(skip)]
     pub view: View,
-    /// Placed for that view's scale.
+    /// Fitted.
     #[serde(skip)]
     pub reference: Reference,
 }
@@ -106,13 +103,10 @@ impl Case {
         let Some(fit) = comparing::fit(stage, &frame, &shot, question.frame_height) else {
             bail!("no fit: the picture does not show this machine")
         };
+        shot.reference = fit.applied_to(&shot);
         if !question.names_the_screen {
-            let mut at_its_scale = view.clone();
-            at_its_scale.look.scale = Some(fit.px_per_unit);
-            shot.reference = fit.applied_to(&shot, Scale(fit.px_per_unit));
-            view = View { look: view.look, ..screen_of(stage, &at_its_scale, &shot, progress)? };
+            view = screen_of(stage, &view, &shot, progress)?;
         }
-        shot.reference = fit.applied_to(&shot, frame.scale);
         let judged = judge::judge(
             stage,
             &view,
@@ -146,8 +140,7 @@ impl Case {
 
     fn solved(self, stage: &Stage) -> Result<Solved> {
         let scope = stage.scope(&stage.plan(&self.view)?, &self.view);
-        let proposal =
-            |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot, &self.fit);
+        let proposal = |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot);
         Ok(Solved {
             file: disk::file_name(&self.shot.reference.path),
             size: self.shot.picture.size(),
@@ -212,6 +205,13 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
     }
     let screenshots = cases.into_iter().map(|case| case.solved(stage)).collect::<Result<_>>()?;
     Ok(Matched { screenshots, left_out, verdict })
+}
+
+impl Solved {
+    /// The screen that it shows, or is on the way to.
+    pub fn screen(&self) -> &str {
+        self.row.rsplit('>').next().unwrap_or(&self.row)
+    }
 }
 
 impl Matched {

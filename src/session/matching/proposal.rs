@@ -1,17 +1,15 @@
 //! One change, put so that a person can accept or reject it.
 
-use anyhow::Result;
-use glam::Vec2;
-use serde::Serialize;
-
 use crate::formats::picture::Picture;
-use crate::probe::fit::Fit;
 use crate::probe::judge::{self, Change, Finding, Judgement, Kind};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Overrides, Scope, Stage, View};
-use crate::scene::camera::{Letterbox, Placement};
+use crate::scene::camera::Letterbox;
 use crate::scene::{fragment, raster};
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
+use anyhow::Result;
+use glam::Vec2;
+use serde::Serialize;
 
 const CROP: [u32; 2] = [240, 180];
 /// In interface pixels: what is shown around a change, and the least height that is shown.
@@ -60,8 +58,8 @@ fn crop_of_view(stage: &Stage, view: &View, rect: UiRect) -> Result<Picture> {
     Ok(raster::shrink(&raster::paint(&frame, &frame.lens_in(size, letterbox)), 2))
 }
 
-fn crop_of_screenshot(shot: &Screenshot, placement: Placement, rect: UiRect) -> Picture {
-    let placed = placement.in_picture(shot.picture.size());
+fn crop_of_screenshot(shot: &Screenshot, rect: UiRect) -> Picture {
+    let placed = shot.letterbox();
     let cell = placed.steps() * rect.size().y / CROP[1] as f32;
     let colours = judge::resample(
         &shot.picture,
@@ -83,7 +81,6 @@ impl Proposal {
         judged: &Judgement,
         finding: &Finding,
         shot: &Screenshot,
-        fit: &Fit,
     ) -> Result<Self> {
         let Finding { rect, pixels, wrong_before, wrong_after, .. } = *finding;
         let (shown, machine) = (framing(rect), &stage.machine);
@@ -92,7 +89,7 @@ impl Proposal {
             view.look.lit = judged.supports.is_some_and(|supports| supports.lit.on == Some(true));
             crop_of_view(stage, &view, shown)
         };
-        let placement = fit.applied_to(shot, machine.scale(&judged.view.look)).placement;
+
         Ok(Self {
             kind: finding.change.kind(),
             sentence: finding.change.sentence(machine),
@@ -105,11 +102,7 @@ impl Proposal {
             pixels,
             wrong_before,
             wrong_after,
-            crops: [
-                crop(&finding.without)?,
-                crop(&judged.view)?,
-                crop_of_screenshot(shot, placement, shown),
-            ],
+            crops: [crop(&finding.without)?, crop(&judged.view)?, crop_of_screenshot(shot, shown)],
             change: finding.change.clone(),
             scope: scope.clone(),
         })

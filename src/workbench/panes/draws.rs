@@ -110,11 +110,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     {
         env.edit(|o| _ = if is_solo { o.solo.remove(key) } else { o.solo.insert(key.clone()) });
     }
-    let role = env
-        .machine
-        .part_of(&key.part)
-        .and_then(|part| part.spec.roles.get(key.subset))
-        .map_or(env.machine.short(draw.skin.name()), String::as_str);
+    let role = env.machine.role_of(key).unwrap_or(env.machine.short(draw.skin.name()));
     let (badge, colour) = match draw.hidden {
         Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
         None if draw.moved => ("moved by you", Some(WARN)),

@@ -21,6 +21,7 @@ mod receipts;
 mod reference;
 mod ruler;
 mod scope;
+mod solver;
 mod sounds;
 mod subsets;
 mod swaps;
@@ -51,6 +52,7 @@ macro_rules! panes {
 
 panes! {
     Viewport viewport,
+    Match solver,
     Interfaces interfaces,
     Archives archives,
     Objects objects,

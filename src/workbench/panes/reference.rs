@@ -7,14 +7,14 @@ use crate::probe::receipts::Measure;
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Overlay, Selection};
 use crate::scene::Look;
-use crate::scene::camera::{Placement, Scale};
+use crate::scene::camera::Placement;
 use crate::session::comparing;
 use crate::sources::game::Game;
 use crate::units::{UiRect, rounded};
 use crate::workbench::command::{Command, Purpose, Tool};
 use crate::workbench::jobs::Query;
 use crate::workbench::settings::Subject;
-use crate::workbench::widgets::Width::{Fill, Left, Right};
+use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BAD, Columns, GOOD, WARN, picked};
 use egui::{DragValue, Sense, Ui};
 use std::path::PathBuf;
@@ -119,12 +119,20 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         .accessible_name("Stretch of the reference")
         .on_hover_text("How much wider than 4:3 the screenshot shows the menu");
         if ui.button("Reset").accessible_name("Reset the placement").clicked() {
-            new.placement = Placement::default();
+            (new.placement, new.fitted_scale) = (Placement::default(), None);
         }
     });
     widgets::hint(ui, "Drag a number to nudge it, or Shift+drag the picture.");
     ui.horizontal_wrapped(|ui| {
-        ui.checkbox(&mut new.match_tone, "Even out brightness");
+        if new.fitted_scale.is_none() {
+            ui.checkbox(&mut new.match_tone, "Even out brightness");
+        } else if ui
+            .button("Compare literally")
+            .on_hover_text("Stop allowing for lighting, blur, a cursor and the game's own text")
+            .clicked()
+        {
+            (new.fitted_scale, new.match_tone) = (None, false);
+        }
         match env.state.focus.ruler {
             Some([from, to]) if ui.button("Ignore the ruler's rect").clicked() => {
                 new.ignore.push(UiRect::spanning(from, to));
@@ -172,40 +180,69 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         });
         env.json_button(ui, "comparison.json", || serde_json::json!(*found));
     });
-    if found.blame.is_empty() {
-        return widgets::hint(ui, "No subset stands out.");
+    if let Some(supports) = &found.supports {
+        for (name, support) in supports.named() {
+            widgets::hint(ui, &format!("{name}: {}", support.words()));
+        }
+        let adopted = supports.adopted_in(&env.state.project.view.look);
+        if adopted != env.state.project.view.look
+            && ui.button("Draw it as the screenshot has it").clicked()
+        {
+            env.send(Command::SetLook(adopted));
+        }
     }
-    let columns = Columns([("To blame", Left(100.0)), ("Pixels", Right(50.0)), ("", Fill)]);
+    for line in &found.allowances {
+        widgets::hint(ui, &widgets::legible(ui, &format!("{line}.")));
+    }
+    if !found.finds_fault() {
+        ui.colored_label(GOOD, "No subset stands out, and nothing is unexplained.");
+        return;
+    }
+    let columns = Columns([("To blame", Fill), ("Pixels", Right(50.0)), ("", Fill)]);
     columns.header(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     for blame in &found.blame {
         let style = picked(env.state.focus.selection.key().as_ref() == Some(&blame.draw));
         if columns
-            .row(ui, style, [&blame.draw.to_string(), &blame.pixels.to_string(), blame.advice()])
+            .row(
+                ui,
+                style,
+                [&env.machine.title_of(&blame.draw), &blame.pixels.to_string(), blame.advice()],
+            )
             .clicked()
         {
             env.select(Selection::of(&blame.draw, None));
         }
     }
+    for region in &found.regions {
+        if columns
+            .row(
+                ui,
+                picked(false).colour(WARN),
+                [&region.rect.to_string(), &region.pixels.to_string(), "no subset explains it"],
+            )
+            .clicked()
+        {
+            env.send(Command::SetRuler(Some([region.rect.min, region.rect.max])));
+        }
+    }
 }
 
 impl Reference {
-    fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
+    /// False while there is no fit, when any blame would be chance.
+    fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) -> bool {
         let (stage, frame, own) = (env.stage.clone(), env.frame.clone(), shot.clone());
         let work = move |_: &_| comparing::fit(&stage, &frame, &own, None);
         let Some(found) = self.fit.exact(&env.asker, self.fits_asked.0, work).or_say(ui, "Fitting")
         else {
-            return;
+            return false;
         };
         let Some(found) = &*found else {
             ui.colored_label(BAD, "No fit: the picture does not show this machine.");
-            return;
-        };
-        let place = |env: &mut Env, scale: Scale| {
-            env.edit_reference(|reference| *reference = found.applied_to(shot, scale));
+            return false;
         };
         if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
-            place(env, env.frame.scale);
+            env.edit_reference(|reference| *reference = found.applied_to(shot));
         }
         let text = egui::RichText::new(format!("Fit: {}.", found.sentence()))
             .color(if found.frame_basis == fit::FrameBasis::Assumed { WARN } else { GOOD });
@@ -221,8 +258,8 @@ impl Reference {
                 scale: Some(found.px_per_unit),
                 ..env.state.project.view.look.clone()
             }));
-            place(env, Scale(found.px_per_unit));
         }
+        true
     }
 
     fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
@@ -284,6 +321,18 @@ impl Reference {
                 );
             }
             ui.horizontal_wrapped(|ui| {
+                let button =
+                    egui::Button::new(egui::RichText::new("Match").color(egui::Color32::BLACK))
+                        .fill(widgets::BRASS);
+                if env.moment.is_some()
+                    && ui
+                        .add(button)
+                        .accessible_name("Match the screenshot")
+                        .on_hover_text("Find the changes that make this screen look like it")
+                        .clicked()
+                {
+                    env.send(Command::Match(Vec::new()));
+                }
                 for (label, asked) in [
                     ("Fit scale and offset", &mut self.fits_asked),
                     ("Which screen is it?", &mut self.guesses_asked),
@@ -293,14 +342,14 @@ impl Reference {
                     }
                 }
             });
-            if self.fits_asked.1 == *path {
-                self.fit_ui(ui, env, &shot);
-            }
+            let is_placed = self.fits_asked.1 != *path || self.fit_ui(ui, env, &shot);
             if self.guesses_asked.1 == *path {
                 self.guesses_ui(ui, env, &shot);
             }
-            ui.separator();
-            blame_ui(ui, env, &shot);
+            if is_placed {
+                ui.separator();
+                blame_ui(ui, env, &shot);
+            }
         });
     }
 }

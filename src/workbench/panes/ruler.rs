@@ -23,7 +23,7 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
         env.frame,
         ends,
         plate.as_ref(),
-        env.state.screenshot().map(|shot| shot.letterbox()),
+        env.state.screenshot().map(|shot| shot.letterbox_over(env.frame)),
     );
     ui.strong(format!("Length {:.1} px, {:.3} units", reading.length_px, reading.length_units));
     let columns = Columns([("", Left(92.0)), ("From", Fill), ("To", Fill), ("Size", Fill)]);

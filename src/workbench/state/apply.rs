@@ -95,6 +95,8 @@ impl State {
                 written.map(Command::Open).context("the demo's cache holds another reference.png")
             }),
             Command::PictureRead(path, picture) => self.take_picture(path, picture),
+            Command::Match(pictures) => self.solve(pictures)?,
+            Command::Matched(matched) => self.take_match(matched),
             Command::Pin(name, measure) => self.pin(name, measure),
             Command::Pinned(receipt) => {
                 self.say(format!("Pinned \"{}\". It is in the Receipts pane.", receipt.name));

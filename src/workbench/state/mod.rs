@@ -15,12 +15,14 @@ mod writing;
 
 pub use present::Present;
 
+pub use reference::MATCHING;
 pub use sources::Preview;
 
 use super::command::{Command, Dialog, Tool};
 use super::jobs::{Asker, Jobs, Same};
 use crate::machine::route::Route;
 use crate::project::{Selection, Stage};
+use crate::session::matching::Matched;
 use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
 use keeping::Keeper;
@@ -55,6 +57,8 @@ pub struct State {
     pub jobs: Jobs<Command>,
     /// What the parts above come to. None only until the first load ends.
     pub present: Option<Present>,
+    /// What the last match found.
+    pub matched: Option<Arc<Matched>>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     /// Commands for the window itself, such as revealing a pane.
@@ -73,6 +77,7 @@ impl State {
             focus: Focus::default(),
             jobs: Jobs::new(ctx),
             present: None,
+            matched: None,
             notice: trouble.map(|error| Notice { text: format!("{error:#}"), is_error: true }),
             dialog: None,
             for_window: Vec::new(),

@@ -6,11 +6,18 @@ use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
 use crate::probe::screenshot::Screenshot;
 use crate::project::Reference;
+use crate::project::View;
+use crate::session::matching::{self, Matched, Question};
 use crate::workbench::command::Command;
 use crate::workbench::pane::Pane;
+use crate::workbench::settings::Subject;
 use anyhow::Context;
+use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+/// The job's label.
+pub const MATCHING: &str = "Matching";
 
 impl State {
     pub fn reference(&self) -> Option<&Reference> {
@@ -83,6 +90,45 @@ impl State {
             let path = folder.join(format!("pasted-{:08x}.png", crc32fast::hash(&bytes)));
             disk::save(&path, &bytes).map(|()| Command::Open(path))
         });
+    }
+
+    pub(super) fn solve(&mut self, pictures: Vec<PathBuf>) -> Result<()> {
+        let stage = self.stage().context("nothing is open")?.clone();
+        let (view, names_the_screen) = (&self.project.view, pictures.is_empty());
+        let (view, references) = if names_the_screen {
+            (
+                view.clone(),
+                vec![
+                    self.reference()
+                        .context("open or paste a screenshot of this screen first")?
+                        .clone(),
+                ],
+            )
+        } else {
+            let on_the_menu = View {
+                look: view.menu_look().clone(),
+                ..view.elsewhere(view.route().clone(), None)
+            };
+            (on_the_menu, pictures.into_iter().map(Reference::of).collect())
+        };
+        let question = Question { view, names_the_screen, references, frame_height: None };
+        self.jobs.replace(MATCHING, move |progress| {
+            Ok(Command::Matched(matching::solve(&stage, question, progress)?.into()))
+        });
+        self.for_window.push(Command::Reveal(Pane::Match));
+        Ok(())
+    }
+
+    /// Each screenshot becomes its screen's reference, unless that has another.
+    pub(super) fn take_match(&mut self, matched: Arc<Matched>) {
+        for solved in &matched.screenshots {
+            let (subject, settings) =
+                (Subject::Screen(solved.screen().into()), &mut self.project.settings);
+            if settings.reference(&subject).is_none_or(|own| own.path == solved.reference.path) {
+                settings.set_reference(subject, Some(solved.reference.clone()));
+            }
+        }
+        self.matched = Some(matched);
     }
 
     pub(super) fn take_picture(&mut self, path: PathBuf, picture: Result<Arc<Picture>, String>) {

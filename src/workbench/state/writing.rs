@@ -7,6 +7,7 @@ use crate::probe::tables;
 use crate::project::ViewFile;
 use crate::render::Painter;
 use crate::session::export;
+use crate::session::matching;
 use crate::sources::extract;
 use crate::workbench::command::{Command, Dialog, Purpose};
 use anyhow::{Context, Result, bail, ensure};
@@ -40,6 +41,7 @@ impl State {
     pub(super) fn ask_to_write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
         let is_open = match purpose {
             Purpose::Open => return self.open(&path),
+            Purpose::Screenshots => return self.solve(matching::pictures_at(path)?),
             Purpose::Machine => self.is_machine_file(&path),
             Purpose::View => self.project.is_open_view(&path),
             _ => false,
@@ -61,7 +63,9 @@ impl State {
         let stage = self.stage().context("nothing is open")?.clone();
         let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
         match purpose {
-            Purpose::Open | Purpose::Picture => self.for_window.push(Command::Write(purpose, path)),
+            Purpose::Open | Purpose::Screenshots | Purpose::Picture => {
+                self.for_window.push(Command::Write(purpose, path))
+            }
             Purpose::View => {
                 self.view_file().save(&path)?;
                 self.project.note_open_view(&path);

@@ -205,7 +205,7 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
     assert!(desk.shows("supports the configured (242.42) scale"));
     desk.click("Draw at 242.4");
     assert!(
-        desk.shows("No subset stands out.")
+        desk.shows("No subset stands out")
             && (desk.state().reference().unwrap().placement.zoom - 1.0).abs() < 1e-3
     );
     desk.go("sp");
@@ -214,7 +214,11 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
         .event(Event::PasteImage(egui::ColorImage::filled([64, 48], egui::Color32::RED).into()));
     desk.settle();
     desk.click("Fit scale and offset");
-    assert!(desk.shows("No fit") && desk.state().project.settings.references.len() == 2);
+    assert!(
+        desk.shows("No fit")
+            && !desk.shows("To blame")
+            && desk.state().project.settings.references.len() == 2
+    );
 }
 
 #[test]
@@ -376,4 +380,30 @@ fn buttons_open_dialogs_whose_widgets_lead_to_their_line() {
     desk.click("about_dialog.gas, line");
     let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
     assert!(text.lines[text.line.unwrap() - 1].contains("button_close"));
+}
+
+#[test]
+fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
+    use crate::tests::{DEMO, paint, view};
+    let (mut desk, shots) = (Desk::with(Pane::Match), tempfile::tempdir().unwrap());
+    for (screen, hidden) in [("sp", "menubars:12"), ("lg", "leftside:3")] {
+        let mut secret = view(screen, None);
+        secret.overrides.edits.hide.insert(hidden.parse().unwrap());
+        (secret.look.lit, secret.look.depth) = (true, true);
+        let png = paint(&DEMO.frame(&secret).unwrap()).png().unwrap();
+        std::fs::write(shots.path().join(format!("shot-of-{screen}.png")), png).unwrap();
+    }
+    std::fs::write(shots.path().join("torn.png"), b"no picture").unwrap();
+    desk.click("Match a folder…");
+    desk.give_path(shots.path());
+    assert!(desk.shows("depth test: on, strongly") && desk.shows("torn.png is left out"));
+    desk.click("Reject: Hide leftside:3 (machinery)");
+    desk.click("Accept: Hide menubars:12 (label 4)");
+    desk.click("Adopt scale, lighting and depth");
+    desk.click("shot-of-sp.png shows sp");
+    let (frame, edited) = (desk.frame(), &desk.state().project.view.overrides.rows);
+    assert!(frame.look.lit && frame.look.depth && Vec::from_iter(edited.keys()) == ["sp"]);
+    assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert!(desk.shows("Accept: Hide menubars:12"));
 }

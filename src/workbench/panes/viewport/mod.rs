@@ -137,6 +137,22 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             );
         }
     }
+    // Unfitted, a screenshot differs everywhere, and outlines would only hide it.
+    let found = shot.reference.fitted_scale.and_then(|_| env.difference(&shot).ready());
+    if let Some(Some(found)) = found.as_deref() {
+        let blamed = found
+            .blame
+            .iter()
+            .map(|blame| (blame.rect, blame.role.clone().unwrap_or(blame.draw.to_string()), BAD));
+        for (rect, words, colour) in blamed.chain(
+            found.regions.iter().map(|region| (region.rect, "unexplained".into(), widgets::WARN)),
+        ) {
+            let [min, max] =
+                [rect.min, rect.max].map(|point| corner(shot.letterbox().picture_from_ui(point).0));
+            widgets::outline(&painter, Rect::from_min_max(min, max), colour);
+            widgets::tag(ui, &painter, min - vec2(0.0, 14.0), &words, colour);
+        }
+    }
     for ignored in &shot.reference.ignore {
         painter.rect_filled(
             map.screen_rect(*ignored),

@@ -1,0 +1,265 @@
+//! Match: the changes that make the menu look like some screenshots, to accept or reject.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use egui::{RichText, Ui, vec2};
+
+use crate::session::matching::{Matched, Proposal, Solved};
+use crate::sources::game::Game;
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::env::Env;
+use crate::workbench::jobs::Same;
+use crate::workbench::settings::Subject;
+use crate::workbench::state::MATCHING;
+use crate::workbench::widgets::{self, BAD, Changed, GOOD, WARN};
+
+/// The game numbers its screenshots without end, and old ones show other things.
+const NEWEST_SCREEN_SHOTS: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Decision {
+    Accepted,
+    Rejected,
+}
+
+#[derive(Default)]
+pub struct Match {
+    seen: Changed<Same<Matched>>,
+    /// By the change's place among all the proposals.
+    decisions: BTreeMap<usize, Decision>,
+}
+
+fn start_ui(ui: &mut Ui, env: &mut Env) {
+    ui.horizontal_wrapped(|ui| {
+        let has_one = env.moment.is_some() && env.state.reference().is_some();
+        let button = ui.add_enabled(has_one, egui::Button::new("Match this screen"));
+        if button
+            .on_disabled_hover_text("Open, drop or paste a screenshot of this screen first")
+            .clicked()
+        {
+            env.send(Command::Match(Vec::new()));
+        }
+        if ui
+            .button("Match a folder…")
+            .on_hover_text("Finds which screen each screenshot shows, and solves them all")
+            .clicked()
+        {
+            env.send(Command::Ask(Purpose::Screenshots));
+        }
+        let games = &env.content.sources().games;
+        if !games.is_empty() && ui.button("Match the newest Screen Shots").clicked() {
+            let pictures: Vec<_> =
+                games.iter().flat_map(Game::screen_shots).take(NEWEST_SCREEN_SHOTS).collect();
+            env.send(if pictures.is_empty() {
+                Command::Say("The game has taken no screenshots yet.".into())
+            } else {
+                Command::Match(pictures)
+            });
+        }
+    });
+}
+
+fn verdict_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
+    for line in matched.verdict.lines() {
+        ui.label(line);
+    }
+    ui.horizontal_wrapped(|ui| {
+        let look = &env.state.project.view.look;
+        let adopted = matched.verdict.adopted_in(look);
+        if env.moment.is_some()
+            && adopted != *look
+            && ui.button("Adopt scale, lighting and depth").clicked()
+        {
+            env.send(Command::SetLook(adopted));
+        }
+        if ui
+            .button("Copy the report")
+            .on_hover_text("Plain text for a bug tracker, with no game art")
+            .clicked()
+        {
+            ui.ctx().copy_text(matched.report(env.machine));
+            env.send(Command::Say("Copied the report.".into()));
+        }
+    });
+}
+
+fn go_to(env: &mut Env, solved: &Solved) {
+    env.send(Command::SetReference(
+        Subject::Screen(solved.screen().into()),
+        Some(solved.reference.clone()),
+    ));
+    env.send(Command::Go(solved.view.route().clone(), solved.t));
+}
+
+fn crops_ui(
+    ui: &mut Ui,
+    env: &mut Env,
+    matched: &Arc<Matched>,
+    number: usize,
+    proposal: &Proposal,
+) {
+    let width = ((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0).min(240.0);
+    ui.horizontal(|ui| {
+        for (index, name) in ["before", "after", "screenshot"].into_iter().enumerate() {
+            let id = env.shared.textures.get(ui.ctx(), matched, number * 3 + index, false, |_| {
+                proposal.crops[index].clone()
+            });
+            let rect = ui.image((id, vec2(width, width * 0.75))).rect;
+            widgets::tag(ui, &ui.painter_at(rect), rect.left_bottom(), name, egui::Color32::WHITE);
+        }
+    });
+}
+
+impl Match {
+    fn decision(&self, env: &Env, number: usize, proposal: &Proposal) -> Option<Decision> {
+        let project = &env.state.project;
+        let is_undone = !project.redo.is_empty()
+            && !proposal.change.is_in(&proposal.scope, &project.view.overrides);
+        self.decisions
+            .get(&number)
+            .copied()
+            .filter(|&decision| decision == Decision::Rejected || !is_undone)
+    }
+
+    fn accept(&mut self, env: &mut Env, proposals: &[(usize, &Proposal)]) {
+        env.edit(|overrides| proposals.iter().for_each(|(_, proposal)| proposal.accept(overrides)));
+        self.decisions.extend(proposals.iter().map(|&(number, _)| (number, Decision::Accepted)));
+    }
+
+    fn proposal_ui(
+        &mut self,
+        ui: &mut Ui,
+        env: &mut Env,
+        matched: &Arc<Matched>,
+        number: usize,
+        proposal: &Proposal,
+    ) {
+        ui.add_space(4.0);
+        ui.label(RichText::new(widgets::legible(ui, &proposal.sentence)).strong());
+        let decision = self.decision(env, number, proposal);
+        if decision != Some(Decision::Rejected) {
+            crops_ui(ui, env, matched, number, proposal);
+            widgets::hint(ui, &format!("Evidence: {}.", proposal.evidence));
+            if !proposal.ties.is_empty() {
+                ui.colored_label(
+                    WARN,
+                    widgets::legible(
+                        ui,
+                        &format!(
+                            "The screenshot cannot tell it from: {}.",
+                            proposal.ties.join("; ")
+                        ),
+                    ),
+                );
+            }
+        }
+        let name = |verb: &str| format!("{verb}: {}", proposal.sentence);
+        ui.horizontal(|ui| match decision {
+            Some(Decision::Accepted) => {
+                _ = ui.colored_label(GOOD, "Accepted. It is among your edits.")
+            }
+            Some(Decision::Rejected) => {
+                ui.weak("Rejected.");
+                if ui.button("Think again").clicked() {
+                    self.decisions.remove(&number);
+                }
+            }
+            None => {
+                if ui.button("Accept").accessible_name(name("Accept")).clicked() {
+                    self.accept(env, &[(number, proposal)]);
+                }
+                if ui.button("Reject").accessible_name(name("Reject")).clicked() {
+                    self.decisions.insert(number, Decision::Rejected);
+                }
+            }
+        });
+    }
+
+    fn solved_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Arc<Matched>, solved: &Solved) {
+        ui.separator();
+        if ui
+            .link(widgets::legible(ui, &format!("{} shows {}", solved.file, solved.row)))
+            .on_hover_text("Go to that screen")
+            .clicked()
+        {
+            go_to(env, solved);
+        }
+        if solved.changes.is_empty() && solved.regions.is_empty() {
+            ui.colored_label(GOOD, "It is drawn rightly as it is.");
+        }
+        let is_own =
+            |proposal: &Proposal| solved.changes.iter().any(|own| std::ptr::eq(own, proposal));
+        for (number, proposal) in
+            matched.proposals().into_iter().enumerate().filter(|(_, proposal)| is_own(proposal))
+        {
+            self.proposal_ui(ui, env, matched, number, proposal);
+        }
+        for region in &solved.regions {
+            if ui
+                .link(
+                    RichText::new(format!(
+                        "No change explains {} px at {}",
+                        region.pixels, region.rect
+                    ))
+                    .color(WARN),
+                )
+                .clicked()
+            {
+                go_to(env, solved);
+                env.send(Command::SetRuler(Some([region.rect.min, region.rect.max])));
+            }
+        }
+        for line in &solved.allowances {
+            widgets::hint(ui, &widgets::legible(ui, &format!("{line}.")));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        start_ui(ui, env);
+        if let Some((_, share)) = env.state.jobs.running().find(|job| job.0 == MATCHING) {
+            ui.add(
+                egui::ProgressBar::new(share)
+                    .desired_height(16.0)
+                    .text("Trying masks, order, poses and textures"),
+            );
+            if ui.button("Stop").clicked() {
+                env.send(Command::CancelJob(MATCHING));
+            }
+            return;
+        }
+        let Some(matched) = &env.state.matched else {
+            return widgets::hint(
+                ui,
+                "From a screenshot of the game, this finds the fewest changes that make the menu look like it, and whether the game uses lighting and a depth test.",
+            );
+        };
+        if self.seen.to(&Same::of(matched)) {
+            self.decisions.clear();
+        }
+        widgets::scrolling(ui, |ui| {
+            verdict_ui(ui, env, matched);
+            let open: Vec<_> = matched
+                .proposals()
+                .into_iter()
+                .enumerate()
+                .filter(|(number, proposal)| self.decision(env, *number, proposal).is_none())
+                .collect();
+            if open.len() > 1 && ui.button(format!("Accept all {}", open.len())).clicked() {
+                self.accept(env, &open);
+            }
+            for solved in &matched.screenshots {
+                self.solved_ui(ui, env, matched, solved);
+            }
+            for left_out in &matched.left_out {
+                ui.colored_label(
+                    BAD,
+                    widgets::legible(
+                        ui,
+                        &format!("{} is left out: {}.", left_out.file, left_out.why),
+                    ),
+                );
+            }
+        });
+    }
+}
