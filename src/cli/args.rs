@@ -301,6 +301,14 @@ pub enum Command {
     Template(TemplateCommand),
     /// Say which file the game would take for a name, and which it covers
     Locate { name: String },
+    /// List what refers to a mesh, clip, texture, sound or template, and what it refers to
+    Uses {
+        name: String,
+        #[command(flatten)]
+        machine: MachineArg,
+    },
+    /// Find text in every GAS file and script, in any case
+    Search { text: String },
     /// Render the workbench's picture, with no window
     Shot {
         #[arg(short, long, value_name = "PNG")]

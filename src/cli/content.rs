@@ -1,12 +1,19 @@
-//! Commands on templates and the naming key.
+//! Commands on templates, names, and what refers to what.
 
+use super::args::MachineArg;
+use super::output::with_progress;
 use super::{Context, Outcome};
 use crate::probe::definition::{self, Citation};
+use crate::probe::{search, uses};
 use anyhow::Result;
 use serde_json::json;
 
 fn place(at: &Citation) -> String {
-    format!("{}:{}", at.file, at.line.unwrap_or(1))
+    file_and_line(&at.file, at.line.or(Some(1)))
+}
+
+fn file_and_line(file: &str, line: Option<usize>) -> String {
+    line.map_or_else(|| file.into(), |line| format!("{file}:{line}"))
 }
 
 pub fn list_templates(c: &mut Context, words: &[String]) -> Result<Outcome> {
@@ -68,5 +75,53 @@ pub fn locate(c: &mut Context, name: &str) -> Result<Outcome> {
             [role.into(), file.source.clone(), file.path.clone(), note.into()]
         });
         out.table(["", "source", "path", ""], rows);
+    })
+}
+
+pub fn uses(c: &mut Context, name: &str, machine: &MachineArg) -> Result<Outcome> {
+    let found = uses::uses(&c.open_with(machine.machine.as_deref(), &[])?, name)?;
+    c.out.either(&found, |out| {
+        let nouns: Vec<_> = found.sorts.iter().map(|sort| sort.noun()).collect();
+        let what = if nouns.is_empty() { "in no source".into() } else { nouns.join(", ") };
+        out.line(format!("{} ({what}): {} use(s)", found.name, found.uses.len()));
+        if !found.uses.is_empty() {
+            let rows = found.uses.iter().map(|own| {
+                let inherited = own
+                    .inherited_from
+                    .as_ref()
+                    .map_or(String::new(), |giver| format!(", from {giver}"));
+                [
+                    own.by.clone(),
+                    format!("{}{inherited}", own.role),
+                    file_and_line(&own.file, own.line),
+                ]
+            });
+            out.table(["used by", "as", "at"], rows);
+        }
+        if !found.refers_to.is_empty() {
+            out.line("");
+            let rows = found.refers_to.iter().map(|own| {
+                [
+                    own.name.clone(),
+                    own.role.clone(),
+                    if own.missing { "missing" } else { "" }.into(),
+                ]
+            });
+            out.table(["it uses", "as", ""], rows);
+        }
+    })
+}
+
+pub fn search(c: &mut Context, text: &str) -> Result<Outcome> {
+    let content = c.content(&[])?;
+    let found = with_progress("searching", |progress| search::search(&content, text, progress))?;
+    c.out.either(&found, |out| {
+        found.hits.iter().for_each(|hit| out.line(format!("{}: {}", place(&hit.at), hit.text)));
+        let more = if found.cut_short { "; there are more" } else { "" };
+        out.line(format!(
+            "{} line(s), in a search of {} files{more}",
+            found.hits.len(),
+            found.files_searched
+        ));
     })
 }

@@ -85,7 +85,7 @@ impl Context {
         Ok(content)
     }
 
-    fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Stage> {
+    pub fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Stage> {
         let file = Arc::new(MachineFile::load(machine_file)?);
         let stage = Stage::new(self.indexed_content(assets)?, file);
         self.problems.include(&stage.problems());

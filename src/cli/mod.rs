@@ -69,6 +69,8 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Template(TemplateCommand::Show { name, all }) => {
             content::show_template(c, &name, all)
         }
+        Command::Uses { name, machine } => content::uses(c, &name, &machine),
+        Command::Search { text } => content::search(c, &text),
         Command::Locate { name } => content::locate(c, &name),
         Command::Shot { view, output, weights } => pictures::shot(c, &view, &weights, &output),
         Command::Frame { view } => pictures::frame(c, &view),

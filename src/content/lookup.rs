@@ -133,14 +133,8 @@ impl Content {
 
     /// What `hasalpha` says in the side file next to a texture.
     pub fn has_alpha(&self, texture: FileId) -> Option<bool> {
-        let sources = self.sources();
-        let (path, name) = (sources.path(texture), sources.stem(texture));
-        let is_beside = |&id: &FileId| {
-            sources.kind(id) == Kind::Gas
-                && folder_of(sources.path(id)).eq_ignore_ascii_case(folder_of(path))
-        };
-        let side_file =
-            self.library.load::<Document>(sources.with_stem(name).find(is_beside)?).ok()?;
+        let name = self.sources().stem(texture);
+        let side_file = self.library.load::<Document>(self.side_file(texture)?).ok()?;
         let block = side_file.root.child(name)?;
         block.get("hasalpha").map(|_| block.flag("hasalpha"))
     }

@@ -1,7 +1,9 @@
 //! The sources as the game sees them: files by bare name, through the naming key, and templates.
 
 mod lookup;
+pub mod mentions;
 mod naming;
+pub mod references;
 mod skin;
 
 pub mod template;

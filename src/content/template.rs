@@ -198,6 +198,11 @@ impl Template {
         template
     }
 
+    /// What one block says, with nothing inherited.
+    pub fn alone(block: &Block, file: FileId) -> Self {
+        Self::merge([(block, file)].into_iter())
+    }
+
     /// In lower case.
     pub fn name(&self) -> &Arc<str> {
         &self.lineage[0].name

@@ -7,6 +7,7 @@ use crate::sources::{FileId, Place, Problems, Severity, Sources, did_you_mean};
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 const TEMPLATES_FOLDER: &str = "/world/contentdb/templates/";
@@ -214,6 +215,40 @@ impl Templates {
     pub fn users_of(&self, mesh: &str) -> Vec<&Listed> {
         let uses = |model: &String| model.eq_ignore_ascii_case(mesh);
         self.list().iter().filter(|listed| listed.model.as_ref().is_some_and(uses)).collect()
+    }
+
+    /// Each template's name, its own block without what it inherits, and its file. In no order.
+    pub fn own_blocks(&self) -> impl ParallelIterator<Item = (&str, &Block, FileId)> {
+        self.templates.par_iter().map(|(name, own)| (name.as_str(), &own.block, own.file))
+    }
+
+    /// These templates and all that descend from them, by name.
+    pub fn with_descendants<'a>(&'a self, names: &HashSet<&str>) -> Vec<&'a str> {
+        let descends = |(_, own): &(&String, &Definition)| {
+            self.lineage(own)
+                .0
+                .iter()
+                .any(|ancestor| names.contains(ancestor.block.name.to_ascii_lowercase().as_str()))
+        };
+        let mut found: Vec<_> = self
+            .templates
+            .par_iter()
+            .filter(|own| !names.is_empty() && descends(own))
+            .map(|(name, _)| name.as_str())
+            .collect();
+        found.sort_unstable();
+        found
+    }
+
+    pub fn place_of(&self, name: &str) -> Option<Place> {
+        self.definition(name).map(|own| Place { file: own.file, line: Some(own.block.line) })
+    }
+
+    /// Each sound descriptor's name, the wave that it plays, and where it says so. In no order.
+    pub fn descriptors(&self) -> impl Iterator<Item = (&str, String, Place)> {
+        self.descriptors.iter().map(|(name, own)| {
+            (name.as_str(), self.wave(name).name, own.place_of("sound_effect_file"))
+        })
     }
 
     /// Follows a descriptor once. With none of that name, it is taken for a wave's.

@@ -105,7 +105,7 @@ pub struct Location {
     pub files: Vec<Namesake>,
 }
 
-fn cite(content: &Content, place: Place) -> Citation {
+pub fn cite(content: &Content, place: Place) -> Citation {
     Citation { file: content.sources().path(place.file).into(), line: place.line, place }
 }
 

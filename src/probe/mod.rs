@@ -18,5 +18,7 @@ pub mod pixel;
 pub mod receipts;
 pub mod ruler;
 pub mod screenshot;
+pub mod search;
 pub mod tables;
+pub mod uses;
 pub mod verdict;

@@ -1,0 +1,138 @@
+//! Where names and words stand in the text of the sources: GAS, scripts and naming keys.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use crate::formats::{Kind, text};
+use crate::sources::{FileId, Place, Progress, Sources};
+
+/// Maps place thousands of objects by their templates, and name no art.
+const MAPS: &str = "/world/maps/";
+const LONGEST_LINE: usize = 300;
+
+/// One line of a text.
+pub struct Line {
+    pub place: Place,
+    /// Trimmed, and cut short if it is long.
+    pub text: String,
+}
+
+/// The texts that the game would read, by path. With `in_maps` off, those of maps are left out.
+pub fn texts(sources: &Sources, in_maps: bool) -> Vec<FileId> {
+    let is_in_a_map = |id| {
+        sources.path(id).get(..MAPS.len()).is_some_and(|start| start.eq_ignore_ascii_case(MAPS))
+    };
+    let is_text = |&id: &FileId| {
+        matches!(sources.kind(id), Kind::Gas | Kind::Text) && (in_maps || !is_in_a_map(id))
+    };
+    let mut files: Vec<_> = sources
+        .files()
+        .filter(is_text)
+        .filter(|&id| sources.by_path(sources.path(id)) == Some(id))
+        .collect();
+    files.sort_by_cached_key(|&id| sources.path(id).to_ascii_lowercase());
+    files
+}
+
+/// The runs of letters that names are made of.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !is_in_a_name(letter)).filter(|word| !word.is_empty())
+}
+
+pub fn is_in_a_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_' || letter == '-'
+}
+
+/// Blanks `//` and `/* */` comments, keeping every line where it is.
+pub fn without_comments(text: &str) -> String {
+    let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(at) = rest
+        .match_indices('/')
+        .map(|(at, _)| at)
+        .find(|&at| matches!(rest.as_bytes().get(at + 1), Some(b'/' | b'*')))
+    {
+        let (code, comment) = rest.split_at(at);
+        let end = if comment.starts_with("//") {
+            comment.find('\n')
+        } else {
+            comment[2..].find("*/").map(|end| end + 4)
+        };
+        let (comment, after) = comment.split_at(end.unwrap_or(comment.len()));
+        kept.push_str(code);
+        kept.extend(comment.matches('\n'));
+        rest = after;
+    }
+    kept + rest
+}
+
+/// None if it cannot be read, which `check` reports.
+fn read(sources: &Sources, file: FileId) -> Option<String> {
+    Some(text::decode(&sources.read(file).ok()?))
+}
+
+fn lines(text: &str, searched: &str, file: FileId, wanted: impl Fn(&str) -> bool) -> Vec<Line> {
+    let numbered =
+        text.lines().zip(searched.lines()).zip(1..).filter(|((_, searched), _)| wanted(searched));
+    let line = |((line, _), number): ((&str, &str), usize)| Line {
+        place: Place { file, line: Some(number) },
+        text: line.trim().replace('\t', " ").chars().take(LONGEST_LINE).collect(),
+    };
+    numbered.map(line).collect()
+}
+
+/// The lines that hold some text, in any case, comments included. At most `most` from each file.
+pub fn search(
+    sources: &Sources,
+    files: &[FileId],
+    sought: &str,
+    most: usize,
+    progress: &Progress,
+) -> Vec<Line> {
+    let sought = sought.to_lowercase();
+    progress.begin(files.len() as u64);
+    let in_file = |&file: &FileId| {
+        progress.advance(1);
+        let text = if progress.is_cancelled() { None } else { read(sources, file) }?;
+        let lower = Some(text.to_lowercase()).filter(|lower| lower.contains(&sought))?;
+        Some(lines(&text, &lower, file, |line| line.contains(&sought)).into_iter().take(most))
+    };
+    files.par_iter().filter_map(in_file).flatten_iter().collect()
+}
+
+/// The lines in which a lower-case name stands as a word, outside comments.
+pub fn of_name(sources: &Sources, files: &[FileId], name: &str) -> Vec<Line> {
+    let in_file = |&file: &FileId| {
+        let text = read(sources, file)?;
+        let lower = Some(text.to_ascii_lowercase()).filter(|lower| lower.contains(name))?;
+        Some(lines(&text, &without_comments(&lower), file, |line| {
+            words(line).any(|word| word == name)
+        }))
+    };
+    files.par_iter().filter_map(in_file).flatten_iter().collect()
+}
+
+/// Those of some lower-case names that stand as words outside comments. A texture's side file does
+/// not count for the texture itself.
+pub fn among<'a>(
+    sources: &Sources,
+    files: &[FileId],
+    names: &'a HashSet<String>,
+) -> HashSet<&'a str> {
+    let in_file = |&file: &FileId| {
+        let text = without_comments(&read(sources, file)?.to_ascii_lowercase());
+        let found = words(&text)
+            .filter_map(|word| names.get(word))
+            .filter(|name| !name.eq_ignore_ascii_case(sources.stem(file)));
+        Some(found.map(String::as_str).collect::<Vec<_>>())
+    };
+    files.par_iter().filter(|_| !names.is_empty()).filter_map(in_file).flatten_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn comments_go_and_lines_stay() {
+        assert_eq!(super::without_comments("a/b // c\nd /* e\nf */ g /*/ h"), "a/b \nd \n g ");
+    }
+}

@@ -1,0 +1,168 @@
+//! What a template, a mesh or a texture's side file refers to.
+
+use serde::Serialize;
+
+use super::Content;
+use super::template::{Template, Value};
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
+use crate::formats::gas::Document;
+use crate::sources::{FileId, Loaded, Place, folder_of};
+
+/// What can be referred to by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    Template,
+    Mesh,
+    Clip,
+    Texture,
+    Sound,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub sort: Sort,
+    /// In lower case. A sound's is the wave's, even if a descriptor was written.
+    pub name: String,
+    /// As it was written, in lower case.
+    pub written: String,
+    /// Such as "texture 0" or "walk, unarmed".
+    pub role: String,
+    pub place: Place,
+}
+
+impl Sort {
+    pub const OF_FILES: [Self; 4] = [Self::Mesh, Self::Clip, Self::Texture, Self::Sound];
+
+    /// None for a template, which is no file.
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Template => None,
+            Self::Mesh => Some(Kind::Mesh),
+            Self::Clip => Some(Kind::Clip),
+            Self::Texture => Some(Kind::Texture),
+            Self::Sound => Some(Kind::Sound),
+        }
+    }
+
+    pub fn of(kind: Kind) -> Option<Self> {
+        Self::OF_FILES.into_iter().find(|sort| sort.kind() == Some(kind))
+    }
+
+    pub fn noun(self) -> &'static str {
+        self.kind().map_or("template", Kind::noun)
+    }
+}
+
+impl Reference {
+    pub fn new(sort: Sort, name: &str, role: String, place: Place) -> Self {
+        let name = name.trim().to_ascii_lowercase();
+        Self { sort, written: name.clone(), name, role, place }
+    }
+}
+
+impl Content {
+    pub fn has(&self, sort: Sort, name: &str) -> bool {
+        sort.kind().map_or_else(|| self.templates.has(name), |kind| self.file(kind, name).is_some())
+    }
+
+    /// Its parent, mesh, textures, icons, sounds and clips, and the other templates that it names.
+    pub fn references_of(&self, template: &Template) -> Vec<Reference> {
+        let of = |sort, value: &Value, role: String| {
+            Reference::new(sort, &value.text, role, value.place)
+        };
+        let mut found =
+            Vec::from_iter(template.model().map(|model| of(Sort::Mesh, model, "mesh".into())));
+        found.extend(
+            template
+                .textures()
+                .into_iter()
+                .map(|(slot, value)| of(Sort::Texture, value, format!("texture {slot}"))),
+        );
+        for (event, value) in template.voice() {
+            found.push(Reference {
+                name: self.templates.wave(&value.text).name,
+                ..of(Sort::Sound, value, format!("voice: {event}"))
+            });
+        }
+        found.extend(
+            template
+                .clips()
+                .into_iter()
+                .map(|clip| Reference::new(Sort::Clip, &clip.name, clip.words(), clip.entry.place)),
+        );
+        for (path, value) in
+            template.values().into_iter().filter(|(_, value)| !value.text.is_empty())
+        {
+            if path == "specializes" {
+                found.extend(
+                    (value.from == *template.name())
+                        .then(|| of(Sort::Template, value, "parent".into())),
+                );
+            } else if path.ends_with("_icon") && value.text.to_ascii_lowercase().starts_with("b_") {
+                found.push(of(Sort::Texture, value, path));
+            } else if path == "gizmo:model" || path == "inventory:custom_head" {
+                found.push(of(Sort::Mesh, value, path));
+            } else if path == "gizmo:texture" {
+                found.push(of(Sort::Texture, value, path));
+            } else if names_a_template(&path) && self.templates.has(&value.text) {
+                found.push(of(Sort::Template, value, path));
+            }
+        }
+        found
+    }
+
+    pub fn references_of_mesh(&self, mesh: &Loaded<Mesh>) -> Vec<Reference> {
+        let named = mesh.textures.iter().enumerate().filter(|(_, name)| !name.is_empty());
+        named
+            .map(|(slot, name)| {
+                Reference::new(Sort::Texture, name, format!("texture {slot}"), mesh.id.into())
+            })
+            .collect()
+    }
+
+    /// The pictures that a GAS file's texture blocks lay on each other.
+    pub fn references_of_side_file(&self, file: FileId) -> Vec<Reference> {
+        let Ok(document) = self.library.load::<Document>(file) else { return Vec::new() };
+        let blocks = document.root.blocks.iter().filter(|block| {
+            block.kind.as_ref().is_some_and(|kind| kind.eq_ignore_ascii_case("tsd"))
+        });
+        let is_a_picture = |key: &str| {
+            key.starts_with("layer")
+                && key.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with("texture")
+        };
+        let layers = blocks
+            .flat_map(|block| &block.attributes)
+            .filter(|own| is_a_picture(&own.key.to_ascii_lowercase()) && !own.text().is_empty());
+        layers
+            .map(|own| {
+                Reference::new(
+                    Sort::Texture,
+                    own.text(),
+                    own.key.to_ascii_lowercase(),
+                    Place { file, line: Some(own.line) },
+                )
+            })
+            .collect()
+    }
+
+    /// The GAS file of a texture's name in its folder.
+    pub fn side_file(&self, texture: FileId) -> Option<FileId> {
+        let sources = self.sources();
+        let is_beside = |&id: &FileId| {
+            sources.kind(id) == Kind::Gas
+                && folder_of(sources.path(id))
+                    .eq_ignore_ascii_case(folder_of(sources.path(texture)))
+        };
+        sources.with_stem(sources.stem(texture)).find(is_beside)
+    }
+}
+
+/// Whether a value at this path can mean a template. Words such as `generic` are templates' names too.
+fn names_a_template(path: &str) -> bool {
+    let key = path.rsplit(':').next().unwrap_or(path);
+    ["es_", "il_"].iter().any(|start| key.starts_with(start))
+        || ["template", "spell", "particulate", "frag"].iter().any(|word| key.contains(word))
+        || key == "*"
+}

@@ -1,0 +1,439 @@
+//! What refers to a mesh, a clip, a texture, a sound or a template, and what it refers to.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::catalogue::clip_uses;
+use crate::content::references::{Reference, Sort};
+use crate::content::templates::Templates;
+use crate::content::{Content, mentions};
+use crate::disk;
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
+use crate::formats::gas::{Block, Document};
+use crate::machine::Machine;
+use crate::machine::file::Row;
+use crate::project::Stage;
+use crate::sources::{Asset, FileId, Place, Problems, did_you_mean, stem};
+
+const MACHINE_FILE: &str = "the machine file";
+
+/// What a row leads to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Link {
+    Named(Sort, String),
+    /// A screen or transition of the menu.
+    Row(String),
+    /// Only its line.
+    Text,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Use {
+    pub by: String,
+    pub role: String,
+    /// The ancestor whose line it is, if the template only inherits it.
+    pub inherited_from: Option<String>,
+    pub file: String,
+    /// None in a mesh.
+    pub line: Option<usize>,
+    #[serde(skip)]
+    pub link: Link,
+    /// None in the machine file.
+    #[serde(skip)]
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Used {
+    pub name: String,
+    pub sort: Sort,
+    pub role: String,
+    pub missing: bool,
+    pub file: String,
+    pub line: Option<usize>,
+    #[serde(skip)]
+    pub place: Place,
+}
+
+#[derive(Serialize)]
+pub struct Uses {
+    pub name: String,
+    /// What bears the name; none if it is referred to and is missing.
+    pub sorts: Vec<Sort>,
+    pub uses: Vec<Use>,
+    pub refers_to: Vec<Used>,
+}
+
+struct Finder<'a> {
+    content: &'a Content,
+    /// In lower case.
+    name: &'a str,
+}
+
+fn any_value(block: &Block, test: &impl Fn(&str, &str) -> bool) -> bool {
+    block.attributes.iter().any(|own| test(&own.key, own.text().trim()))
+        || block.blocks.iter().any(|child| any_value(child, test))
+}
+
+/// The innermost typed block that starts at or before a line; or else the outermost block.
+fn holder_of(document: &Document, line: usize) -> Option<&Block> {
+    let holds = |block: &&Block| block.line <= line;
+    let path: Vec<_> = std::iter::successors(document.root.blocks.iter().rfind(holds), |block| {
+        let is_own = block.attributes.iter().any(|own| own.line == line);
+        block.blocks.iter().rfind(holds).filter(|_| !is_own)
+    })
+    .collect();
+    path.iter().rfind(|block| block.kind.is_some()).or(path.first()).copied()
+}
+
+impl Finder<'_> {
+    fn at(&self, by: &str, role: &str, place: Place, link: Link) -> Use {
+        let file = self.content.sources().path(place.file).into();
+        Use {
+            by: by.into(),
+            role: role.into(),
+            inherited_from: None,
+            file,
+            line: place.line,
+            link,
+            place: Some(place),
+        }
+    }
+
+    fn is_it(&self, reference: &Reference) -> bool {
+        let is_an_alias = || {
+            let file =
+                reference.sort.kind().and_then(|kind| self.content.file(kind, &reference.name));
+            file.is_some_and(|id| self.content.sources().stem(id).eq_ignore_ascii_case(self.name))
+        };
+        reference.name == self.name
+            || reference.written == self.name
+            || (reference.name.starts_with(self.name) && is_an_alias())
+    }
+
+    /// Only templates whose own text could spell the name are resolved, with their descendants.
+    fn in_templates(&self) -> Vec<Use> {
+        let (content, templates) = (self.content, &self.content.templates);
+        let descriptors: Vec<_> = templates
+            .descriptors()
+            .filter(|(_, wave, _)| wave == self.name)
+            .map(|(name, ..)| name)
+            .collect();
+        let starts = |text: &str, start: &str| {
+            text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+        };
+        let could_spell = |key: &str, text: &str| {
+            let is_a_prefix = !text.is_empty()
+                && starts(self.name, text)
+                && key.to_ascii_lowercase().ends_with("chore_prefix");
+            is_a_prefix
+                || starts(text, self.name)
+                || descriptors.iter().any(|name| text.eq_ignore_ascii_case(name))
+        };
+        let spellers: HashSet<_> = templates
+            .own_blocks()
+            .filter(|(_, block, _)| any_value(block, &could_spell))
+            .map(|(name, ..)| name)
+            .collect();
+        let of_template = |name: &&str| {
+            let template = templates.resolve(name, content.sources(), &mut Problems::default())?;
+            let own = |reference: Reference| {
+                let before = |ancestor: &&_| is_before(ancestor, reference.place);
+                let giver = template
+                    .lineage
+                    .iter()
+                    .filter(before)
+                    .max_by_key(|ancestor| ancestor.place.line);
+                let inherited_from =
+                    giver.map(|ancestor| ancestor.name.to_string()).filter(|giver| giver != name);
+                Use {
+                    inherited_from,
+                    ..self.at(
+                        name,
+                        &reference.role,
+                        reference.place,
+                        Link::Named(Sort::Template, (*name).into()),
+                    )
+                }
+            };
+            Some(
+                content
+                    .references_of(&template)
+                    .into_iter()
+                    .filter(|reference| self.is_it(reference))
+                    .map(own)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let mut found: Vec<_> = templates
+            .with_descendants(&spellers)
+            .par_iter()
+            .filter_map(of_template)
+            .flatten_iter()
+            .collect();
+        found.sort_by_key(|own| own.inherited_from.is_some());
+        found
+    }
+
+    fn in_meshes(&self) -> Vec<Use> {
+        let sources = self.content.sources();
+        let of_mesh = |&id: &FileId| {
+            // Not through the cache: an install has thousands, and few will be wanted.
+            let mesh =
+                Mesh::read(&sources.read(id).ok().filter(|bytes| names_it(bytes, self.name))?)
+                    .ok()?;
+            let slots = mesh.textures.iter().enumerate().map(|(slot, name)| {
+                Reference::new(Sort::Texture, name, format!("texture {slot}"), id.into())
+            });
+            let name = sources.stem(id).to_ascii_lowercase();
+            Some(
+                slots
+                    .filter(|slot| self.is_it(slot))
+                    .map(|slot| {
+                        self.at(
+                            &name,
+                            &slot.role,
+                            slot.place,
+                            Link::Named(Sort::Mesh, name.clone()),
+                        )
+                    })
+                    .collect::<Vec<_>>(),
+            )
+        };
+        self.content.named(Kind::Mesh, "").par_iter().filter_map(of_mesh).flatten_iter().collect()
+    }
+
+    /// Interfaces, sound descriptors and tables, side files, fonts, effects and scripts.
+    fn in_other_texts(&self) -> Vec<Use> {
+        let (sources, library) = (self.content.sources(), &self.content.library);
+        let of_templates: HashSet<_> = Templates::files(sources)
+            .into_iter()
+            .filter(|&id| !sources.path(id).to_ascii_lowercase().starts_with("/sound/"))
+            .collect();
+        let mut files = mentions::texts(sources, false);
+        files.retain(|id| !of_templates.contains(id));
+        let used = |line: mentions::Line| {
+            let document = Some(line.place.file)
+                .filter(|&id| sources.kind(id) == Kind::Gas)
+                .and_then(|id| library.load::<Document>(id).ok());
+            let holder = document
+                .as_ref()
+                .zip(line.place.line)
+                .and_then(|(document, line)| holder_of(document, line));
+            let by = holder
+                .map_or(sources.stem(line.place.file), |block| &block.name)
+                .to_ascii_lowercase();
+            (by != self.name).then(|| self.at(&by, &line.text, line.place, Link::Text))
+        };
+        mentions::of_name(sources, &files, self.name).into_iter().filter_map(used).collect()
+    }
+
+    fn in_swap_table(&self, machine: &Machine) -> Vec<Use> {
+        let table = self
+            .content
+            .sources()
+            .by_path(&machine.file.config.swaps)
+            .and_then(|id| self.content.library.load::<Document>(id).ok());
+        let Some((table, short)) =
+            table.zip(self.name.strip_prefix(&machine.file.prefixes.texture.to_ascii_lowercase()))
+        else {
+            return Vec::new();
+        };
+        let mut found = Vec::new();
+        for (widget, state) in table
+            .root
+            .blocks
+            .iter()
+            .flat_map(|widget| widget.blocks.iter().map(move |state| (widget, state)))
+        {
+            for slot in
+                state.attributes.iter().filter(|slot| slot.text().eq_ignore_ascii_case(short))
+            {
+                let role = format!("swap table: {}, slot {}", state.name, slot.key);
+                found.push(self.at(
+                    &widget.name,
+                    &role,
+                    Place { file: table.id, line: Some(slot.line) },
+                    Link::Text,
+                ));
+            }
+        }
+        found
+    }
+
+    fn in_machine_file(&self, machine: &Machine) -> Vec<Use> {
+        let (file, mut found) = (&machine.file, Vec::new());
+        let mut add = |name: &str, by: String, role: &str, offset: usize, link: Link| {
+            if name.eq_ignore_ascii_case(self.name) {
+                let line = Some(disk::line_at(&file.text, offset));
+                found.push(Use {
+                    by,
+                    role: role.into(),
+                    inherited_from: None,
+                    file: MACHINE_FILE.into(),
+                    line,
+                    link,
+                    place: None,
+                });
+            }
+        };
+        let near = |name: &str| file.text.find(&format!("name = \"{name}\"")).unwrap_or(0);
+        let texture = |short: &str| format!("{}{short}", file.prefixes.texture);
+        let row_named = |id: &str| file.rows().find(|row| row.id() == id);
+        for part in &machine.parts {
+            let (spec, click) = (
+                &part.spec,
+                part.spec
+                    .click_sound
+                    .as_ref()
+                    .map(|name| machine.sound_name(name))
+                    .unwrap_or_default(),
+            );
+            for (name, role) in [
+                (&part.mesh_name, "the part's mesh"),
+                (&spec.template, "the part's template"),
+                (&click, "the part's click"),
+            ] {
+                add(
+                    name,
+                    spec.name.clone(),
+                    role,
+                    near(&spec.name),
+                    Link::Row(file.start.get_ref().clone()),
+                );
+            }
+            for (id, clip) in clip_uses(machine, part) {
+                let row = row_named(&id);
+                add(
+                    &clip,
+                    id,
+                    &format!("poses {}", spec.name),
+                    row.map_or(0, Row::offset),
+                    Link::Row(row.map_or(file.start.get_ref().clone(), Row::id)),
+                );
+            }
+        }
+        for row in file.rows() {
+            let mut of_row = |name: String, role: &str| {
+                add(&name, row.id(), role, row.offset(), Link::Row(row.id()))
+            };
+            row.sound.iter().for_each(|sound| of_row(machine.sound_name(sound), "its sound"));
+            row.edits
+                .textures
+                .iter()
+                .for_each(|(key, name)| of_row(name.clone(), &format!("an edit of {key}")));
+            for pass in row.all_passes() {
+                pass.texture
+                    .iter()
+                    .for_each(|short| of_row(texture(short), &format!("a pass of {}", pass.part)));
+                let crops =
+                    file.crops.iter().filter(|crops| pass.crops.as_ref() == Some(&crops.name));
+                crops.for_each(|crops| {
+                    of_row(texture(&crops.texture), &format!("the label crops {}", crops.name))
+                });
+            }
+        }
+        found
+    }
+
+    fn referred_to(&self) -> Vec<Reference> {
+        let (content, unsaid) = (self.content, &mut Problems::default());
+        let template = content.templates.resolve(self.name, content.sources(), unsaid);
+        let mut found: Vec<_> =
+            template.iter().flat_map(|template| content.references_of(template)).collect();
+        found.extend(
+            content
+                .get::<Mesh>(self.name, unsaid)
+                .iter()
+                .flat_map(|mesh| content.references_of_mesh(mesh)),
+        );
+        let side_file =
+            content.locate(Kind::Texture, self.name).and_then(|id| content.side_file(id));
+        found.extend(
+            side_file
+                .into_iter()
+                .flat_map(|id| content.references_of_side_file(id))
+                .filter(|layer| layer.name != self.name),
+        );
+        let described = content.templates.descriptors().filter(|(name, ..)| *name == self.name);
+        found.extend(described.map(|(_, wave, place)| {
+            Reference::new(Sort::Sound, &wave, "the descriptor's wave".into(), place)
+        }));
+        found
+    }
+}
+
+fn is_before(ancestor: &crate::content::template::Ancestor, place: Place) -> bool {
+    ancestor.place.file == place.file && ancestor.place.line <= place.line
+}
+
+/// Whether the table of names near the start of a mesh could hold a lower-case name.
+fn names_it(mesh: &[u8], name: &str) -> bool {
+    const NAMES_END: usize = 64 << 10;
+    mesh[..mesh.len().min(NAMES_END)]
+        .windows(name.len())
+        .any(|bytes| bytes.eq_ignore_ascii_case(name.as_bytes()))
+}
+
+/// What bears a lower-case name.
+pub fn sorts_of(content: &Content, name: &str) -> Vec<Sort> {
+    [Sort::Template]
+        .into_iter()
+        .chain(Sort::OF_FILES)
+        .filter(|&sort| content.has(sort, name))
+        .collect()
+}
+
+/// `typed` is a bare name, a file's name, or the end of one.
+pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
+    let (content, machine) = (&*stage.content, &stage.machine);
+    let name = if Sort::of(Kind::of(typed)).is_some() { stem(typed) } else { typed }
+        .trim()
+        .to_ascii_lowercase();
+    anyhow::ensure!(!name.is_empty(), "name a mesh, a clip, a texture, a sound or a template");
+    let (sorts, finder) = (sorts_of(content, &name), Finder { content, name: &name });
+    let could_be_a_texture = sorts.is_empty() || sorts.contains(&Sort::Texture);
+    let mut uses = finder.in_templates();
+    uses.extend(if could_be_a_texture { finder.in_meshes() } else { Vec::new() });
+    uses.extend(finder.in_other_texts());
+    if machine.has_menu() || machine.config.missing.is_empty() {
+        uses.extend(
+            finder.in_swap_table(machine).into_iter().chain(finder.in_machine_file(machine)),
+        );
+    }
+    let used = |Reference { sort, name, role, place, .. }| Used {
+        missing: !content.has(sort, &name),
+        name,
+        sort,
+        role,
+        file: content.sources().path(place.file).into(),
+        line: place.line,
+        place,
+    };
+    let refers_to: Vec<_> = finder.referred_to().into_iter().map(used).collect();
+    if sorts.is_empty() && uses.is_empty() && refers_to.is_empty() {
+        let mut ends = Sort::OF_FILES
+            .into_iter()
+            .filter_map(|sort| content.find(sort.kind()?, &name, None).ok());
+        if let Some(whole) = ends
+            .next()
+            .map(|id| content.sources().stem(id))
+            .filter(|whole| !whole.eq_ignore_ascii_case(&name))
+        {
+            return self::uses(stage, whole);
+        }
+        let names = content
+            .sources()
+            .stems()
+            .chain(content.templates.list().iter().map(|listed| listed.name.as_str()));
+        bail!(
+            "nothing is named {typed}, and nothing refers to that name{}",
+            did_you_mean(&name, names)
+        );
+    }
+    Ok(Uses { name, sorts, uses, refers_to })
+}
