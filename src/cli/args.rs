@@ -307,6 +307,11 @@ pub enum Command {
         #[command(flatten)]
         machine: MachineArg,
     },
+    /// Say what is missing, misspelt, misplaced or unused in a mod, laid over the other sources
+    Lint {
+        /// The mod's folder or tank
+        path: PathBuf,
+    },
     /// Find text in every GAS file and script, in any case
     Search { text: String },
     /// Render the workbench's picture, with no window
@@ -374,7 +379,7 @@ pub enum Command {
         #[command(flatten)]
         machine: MachineArg,
     },
-    /// List what is unused, missing or never visible
+    /// List what is unused, missing or never visible in the menu; `lint` checks a mod
     Audit {
         #[command(flatten)]
         machine: MachineArg,

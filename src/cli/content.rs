@@ -4,9 +4,11 @@ use super::args::MachineArg;
 use super::output::with_progress;
 use super::{Context, Outcome};
 use crate::probe::definition::{self, Citation};
+use crate::probe::lint;
 use crate::probe::{search, uses};
 use anyhow::Result;
 use serde_json::json;
+use std::path::Path;
 
 fn place(at: &Citation) -> String {
     file_and_line(&at.file, at.line.or(Some(1)))
@@ -124,4 +126,21 @@ pub fn search(c: &mut Context, text: &str) -> Result<Outcome> {
             found.files_searched
         ));
     })
+}
+
+pub fn lint(c: &mut Context, path: &Path) -> Result<Outcome> {
+    let found = lint::lint(&c.open_over(path)?.machine, path)?;
+    c.out.either(&found, |out| {
+        for group in found.by_cause() {
+            out.line(format!(
+                "{}: {}: {}",
+                file_and_line(&group[0].file, group[0].line),
+                group[0].kind.word(),
+                lint::sentence(&group)
+            ));
+        }
+        found.notes.iter().for_each(|note| out.line(note));
+        out.line(found.summary());
+    })?;
+    Outcome::found_if(found.findings.iter().any(|finding| finding.kind.is_grave()))
 }

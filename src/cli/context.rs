@@ -11,6 +11,7 @@ use crate::scene::Frame;
 use crate::sources::game::Edition;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
 use crate::{disk, session, workbench};
+use anyhow::Context as _;
 use anyhow::{Result, bail};
 use clap::CommandFactory;
 use std::path::{Path, PathBuf};
@@ -94,6 +95,21 @@ impl Context {
 
     pub fn open(&mut self, assets: &[&str]) -> Result<Stage> {
         self.open_with(None, assets)
+    }
+
+    /// Opens a mod over the sources that were asked for, or else over the game.
+    pub fn open_over(&mut self, path: &Path) -> Result<Stage> {
+        path.metadata().with_context(|| path.display().to_string())?;
+        if !self.opening.demo && self.opening.paths.is_empty() {
+            let (game, line) = session::default_sources();
+            if !game.demo {
+                say(&line);
+                self.opening.paths = game.paths;
+            }
+        }
+        self.opening.paths.retain(|known| known != path);
+        self.opening.paths.push(path.into());
+        Ok(Stage::new(self.indexed_content(&[])?, MachineFile::load(None)?.into()))
     }
 
     /// A frame, whose problems are printed at the end.

@@ -70,6 +70,7 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
             content::show_template(c, &name, all)
         }
         Command::Uses { name, machine } => content::uses(c, &name, &machine),
+        Command::Lint { path } => content::lint(c, &path),
         Command::Search { text } => content::search(c, &text),
         Command::Locate { name } => content::locate(c, &name),
         Command::Shot { view, output, weights } => pictures::shot(c, &view, &weights, &output),

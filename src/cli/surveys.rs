@@ -105,7 +105,8 @@ pub fn clips(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
 
 pub fn audit(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
     let items = audit::audit(&c.machine(argument)?);
-    c.out.either(&json!({ "findings": items }), |out| {
+    c.out.either(&json!({ "findings": items, "scope": audit::SCOPE }), |out| {
+        out.line(audit::SCOPE);
         for topic in Topic::ALL {
             let own: Vec<_> = items.iter().filter(|item| item.topic == topic).collect();
             out.table(

@@ -48,6 +48,7 @@ pub struct Templates {
     descriptors: HashMap<String, Definition>,
     /// What the parser said of each file. It matters only to the templates that are in it.
     warnings: HashMap<FileId, Vec<String>>,
+    twice_defined: Vec<(String, [Place; 2])>,
     listing: OnceLock<Vec<Listed>>,
 }
 
@@ -111,6 +112,12 @@ impl Templates {
     fn add(&mut self, file: FileId, blocks: Vec<Block>, warnings: Vec<String>) {
         for block in blocks {
             let is_template = is_of_kind(&block, "template");
+            if let Some(taken) = self.place_of(&block.name).filter(|_| is_template) {
+                self.twice_defined.push((
+                    block.name.to_ascii_lowercase(),
+                    [taken, Place { file, line: Some(block.line) }],
+                ));
+            }
             let list = if is_template { &mut self.templates } else { &mut self.descriptors };
             list.entry(block.name.to_ascii_lowercase()).or_insert(Definition { block, file });
         }
@@ -238,6 +245,11 @@ impl Templates {
             .collect();
         found.sort_unstable();
         found
+    }
+
+    /// Each name, with the definition that is taken and one that is not.
+    pub fn twice_defined(&self) -> &[(String, [Place; 2])] {
+        &self.twice_defined
     }
 
     pub fn place_of(&self, name: &str) -> Option<Place> {

@@ -194,6 +194,16 @@ impl Style {
         }
     }
 
+    /// Those that it names itself, in any state.
+    pub fn textures(&self) -> impl Iterator<Item = &str> {
+        let faces = [&self.rest, &self.hover, &self.press]
+            .into_iter()
+            .filter_map(|face| face.texture.as_deref());
+        faces.chain(
+            [&self.selection, &self.caret].into_iter().flatten().map(|mark| mark.texture.as_str()),
+        )
+    }
+
     pub fn fade_in(&mut self) {
         for face in [&mut self.rest, &mut self.hover, &mut self.press] {
             face.tint.w = 1.0;

@@ -15,6 +15,9 @@ use crate::units::Fraction;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
+pub const SCOPE: &str =
+    "This covers only the main menu. To check a mod's templates and art, use lint.";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {

@@ -12,6 +12,7 @@ pub mod fit;
 pub mod identify;
 pub mod judge;
 pub mod jumps;
+pub mod lint;
 pub mod matcher;
 pub mod pixel;
 

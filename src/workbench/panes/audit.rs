@@ -30,7 +30,7 @@ impl Audit {
         };
         ui.horizontal(|ui| {
             env.json_button(ui, "audit.json", || serde_json::json!({ "findings": *items }));
-            widgets::hint(ui, "Over every screen, transition and variant. Click a line to see it.");
+            widgets::hint(ui, audit::SCOPE);
         });
         let own = |topic| items.iter().filter(move |item| item.topic == topic);
         let lines: Vec<_> = Topic::ALL

@@ -1,0 +1,193 @@
+//! What is wrong with the mod's files themselves: unused, misplaced, damaged, or covering the game's.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::scope::Mod;
+use super::{Fault, Finding};
+use crate::content::mentions;
+use crate::content::references::Sort;
+use crate::formats::asp::Mesh;
+use crate::formats::gas::Document;
+use crate::formats::prs::Clip;
+use crate::formats::texture::Texture;
+use crate::formats::{Kind, sound};
+use crate::sources::{Asset, FileId, Place};
+
+/// The game puts these names together, or takes them from terrain, so no text need spell them.
+const COMPOSED_TEXTURES: [&str; 5] = ["b_t_", "b_c_pos_", "b_a_hlmt_", "b_a_boot_", "b_a_gntl_"];
+const WORN_MESHES: [&str; 4] = ["_pos_", "_hlmt_", "_boot_", "_gntl_"];
+
+/// The game's file that one of the mod's takes the place of.
+fn covered_by(own: &Mod, file: FileId) -> Option<FileId> {
+    own.content
+        .rivals(file)
+        .into_iter()
+        .skip_while(|&rival| rival != file)
+        .find(|&rival| own.is_stock(rival))
+}
+
+/// What the mod's templates and meshes come to, and the game's templates' clips.
+fn names_in_use(own: &Mod) -> HashSet<String> {
+    let (content, sources) = (own.content, own.content.sources());
+    let mut names: HashSet<_> = own
+        .templates
+        .iter()
+        .flat_map(|(_, references)| references)
+        .map(|reference| reference.name.clone())
+        .collect();
+    let meshes = own
+        .files
+        .par_iter()
+        .filter(|&&id| sources.kind(id) == Kind::Mesh)
+        .filter_map(|&id| content.library.load::<Mesh>(id).ok());
+    let textures = meshes
+        .flat_map_iter(|mesh| content.references_of_mesh(&mesh))
+        .filter_map(|reference| content.file(Kind::Texture, &reference.name));
+    names.par_extend(textures.map(|id| sources.stem(id).to_ascii_lowercase()));
+    names
+}
+
+pub fn unused(own: &Mod) -> Vec<Finding> {
+    let (content, sources, in_use) = (own.content, own.content.sources(), names_in_use(own));
+    let wearers =
+        own.templates.iter().filter_map(|(template, _)| template.value("body:armor_version"));
+    let bodies: HashSet<_> =
+        wearers.map(|version| format!("m_c_{}", version.text.to_ascii_lowercase())).collect();
+    let is_composed = |name: &str| {
+        let is_worn = WORN_MESHES
+            .iter()
+            .filter_map(|piece| name.split_once(piece))
+            .any(|(body, _)| bodies.contains(body));
+        is_worn
+            || COMPOSED_TEXTURES.iter().any(|start| name.starts_with(start))
+            || own.machine.short(name) != name
+    };
+    let idle = |&id: &FileId| {
+        let (sort, name) = (Sort::of(sources.kind(id))?, sources.stem(id).to_ascii_lowercase());
+        let is_idle =
+            !in_use.contains(&name) && !own.stock_clips.contains(&name) && !is_composed(&name);
+        (is_idle
+            && content.locate(sources.kind(id), &name) == Some(id)
+            && covered_by(own, id).is_none())
+        .then_some((id, sort, name))
+    };
+    let suspects: Vec<_> = own.files.par_iter().filter_map(idle).collect();
+    let names = suspects.iter().map(|(.., name)| name.clone()).collect();
+    let own_texts =
+        own.files.iter().copied().filter(|&id| matches!(sources.kind(id), Kind::Gas | Kind::Text));
+    let mentioned = mentions::among(
+        sources,
+        &own_texts.chain(own.stock_texts.iter().copied()).collect::<Vec<_>>(),
+        &names,
+    );
+    let finding = |(id, sort, name): (FileId, Sort, String)| {
+        Finding::new(
+            content,
+            Fault::Unused,
+            &name,
+            id.into(),
+            format!("nothing that is open refers to the {} {name}", sort.noun()),
+        )
+    };
+    suspects
+        .into_iter()
+        .filter(|(.., name)| !mentioned.contains(name.as_str()))
+        .map(finding)
+        .collect()
+}
+
+/// Why it cannot be read, or else what the GAS parser had to mend.
+fn read(own: &Mod, file: FileId) -> Result<Vec<String>, String> {
+    let (sources, library) = (own.content.sources(), &own.content.library);
+    let bytes = || sources.read(file).map_err(|error| error.root_cause().to_string());
+    let read = match sources.kind(file) {
+        Kind::Mesh if library.load::<Mesh>(file).is_ok() => Ok(Vec::new()),
+        Kind::Mesh => Mesh::read(&bytes()?).map(|_| Vec::new()),
+        Kind::Clip => Clip::read(&bytes()?).map(|_| Vec::new()),
+        Kind::Texture => Texture::read(&bytes()?).map(|_| Vec::new()),
+        Kind::Sound => sound::read(&bytes()?).map(|_| Vec::new()),
+        Kind::Gas => Document::read(&bytes()?).map(|document| document.warnings),
+        _ => Ok(Vec::new()),
+    };
+    read.map_err(|cause| cause.to_string())
+}
+
+fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
+    let (content, sources, mut found) = (own.content, own.content.sources(), Vec::new());
+    let (name, kind) = (sources.stem(file), sources.kind(file));
+    let mut add = |fault, line, message| {
+        found.push(Finding::new(content, fault, name, Place { file, line }, message))
+    };
+    match read(own, file) {
+        Err(cause) => add(Fault::Damaged, None, cause),
+        Ok(warnings) => {
+            for warning in warnings {
+                let numbered = warning.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
+                add(
+                    Fault::Syntax,
+                    numbered.and_then(|(line, _)| line.parse().ok()),
+                    numbered.map_or(&warning[..], |(_, what)| what).into(),
+                );
+            }
+        }
+    }
+    if let Some(folder) = content.misplaced(file) {
+        let has_a_twin =
+            content.rivals(file).into_iter().any(|rival| content.misplaced(rival).is_none());
+        let fate = if has_a_twin { "it takes the copy in" } else { "it looks in" };
+        add(
+            Fault::Misplaced,
+            None,
+            format!("the game would not find this {} here; {fate} {folder}", kind.noun()),
+        );
+    }
+    if kind == Kind::Picture
+        && (name.to_ascii_lowercase().starts_with("b_") || content.has(Sort::Texture, name))
+    {
+        add(
+            Fault::Ignored,
+            None,
+            "the game does not read this format; `siegescope raw import` makes a RAW of it".into(),
+        );
+    }
+    if let Some(covered) = covered_by(own, file) {
+        add(
+            Fault::Covers,
+            None,
+            format!(
+                "it takes the place of the {} in {}",
+                kind.noun(),
+                sources.source(covered).name
+            ),
+        );
+    }
+    found
+}
+
+pub fn others(own: &Mod) -> Vec<Finding> {
+    let mut found: Vec<_> =
+        own.files.par_iter().flat_map_iter(|&file| of_file(own, file)).collect();
+    for (name, [taken, passed_over]) in own
+        .content
+        .templates
+        .twice_defined()
+        .iter()
+        .filter(|(_, places)| places.iter().any(|place| own.holds(place.file)))
+    {
+        let (place, other) =
+            if own.holds(taken.file) { (taken, passed_over) } else { (passed_over, taken) };
+        let message = format!(
+            "the template {name} is also defined in {}, line {}",
+            own.content.sources().describe(other.file),
+            other.line.unwrap_or(1)
+        );
+        found.push(Finding::new(own.content, Fault::Covers, name, *place, message));
+    }
+    // Two faults in one file are two findings.
+    for finding in &mut found {
+        finding.cause = format!("{}:{:?}", finding.file, finding.line);
+    }
+    found
+}

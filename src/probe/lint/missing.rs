@@ -1,0 +1,244 @@
+//! Names that the mod uses and nothing has.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::near::{Names, differs_only_in_numbers};
+use super::scope::Mod;
+use super::{Fault, Finding};
+use crate::content::mentions;
+use crate::content::references::{Reference, Sort};
+use crate::formats::Kind;
+use crate::formats::asp::Mesh;
+use crate::sources::Problems;
+
+/// One line's wish for a file or a template.
+struct Wish {
+    reference: Reference,
+    /// Any of these would do: the clips of its other stances, or a descriptor and its wave.
+    names: Vec<String>,
+    /// Only a mesh names it, as only meshes name most of the game's textures.
+    is_by_a_mesh: bool,
+}
+
+impl Wish {
+    fn of(reference: Reference) -> Self {
+        let mut names = vec![reference.name.clone(), reference.written.clone()];
+        names.extend((reference.sort == Sort::Sound).then(|| format!("{}_sed", reference.name)));
+        Self { reference, names, is_by_a_mesh: false }
+    }
+}
+
+fn of_templates(own: &Mod) -> Vec<Wish> {
+    let (content, mut wishes) = (own.content, BTreeMap::new());
+    let descriptors: HashSet<_> = content.templates.descriptors().map(|(name, ..)| name).collect();
+    for reference in own
+        .templates
+        .iter()
+        .flat_map(|(_, references)| references)
+        .filter(|reference| own.holds(reference.place.file))
+    {
+        // A descriptor answers for its own wave.
+        if reference.sort == Sort::Sound && descriptors.contains(reference.written.as_str()) {
+            continue;
+        }
+        // The stances of one entry are one wish.
+        let end = if reference.sort == Sort::Clip {
+            reference.name.rsplit('_').next()
+        } else {
+            Some(reference.name.as_str())
+        };
+        let wish = wishes
+            .entry((reference.place, reference.sort, end))
+            .or_insert_with(|| Wish::of(reference.clone()));
+        if !wish.names.contains(&reference.name) {
+            wish.names.push(reference.name.clone());
+        }
+    }
+    wishes.into_values().collect()
+}
+
+/// The textures that a mesh names, where a template with no children leaves them on it.
+fn of_meshes(own: &Mod) -> Vec<Wish> {
+    let parents: HashSet<_> = own
+        .templates
+        .iter()
+        .filter_map(|(template, _)| template.lineage.get(1))
+        .map(|parent| &parent.name)
+        .collect();
+    let of_template = |(template, _): &(crate::content::template::Template, _)| {
+        let model = template
+            .model()
+            .filter(|model| own.holds(model.place.file) && !parents.contains(template.name()))?;
+        let mesh = own
+            .content
+            .get::<Mesh>(&model.text, &mut Problems::default())
+            .filter(|mesh| own.holds(mesh.id))?;
+        let worn = (0..mesh.subsets.len())
+            .filter(|&subset| template.texture(mesh.subsets[subset].slot).is_none());
+        let names =
+            worn.map(|subset| mesh.authored_texture(subset)).filter(|name| !name.is_empty());
+        let wish = |name| Wish {
+            is_by_a_mesh: true,
+            ..Wish::of(Reference::new(
+                Sort::Texture,
+                name,
+                format!("named by {}", mesh.name),
+                model.place,
+            ))
+        };
+        Some(names.map(wish).collect::<Vec<_>>())
+    };
+    own.templates.par_iter().filter_map(of_template).flatten_iter().collect()
+}
+
+fn of_other_files(own: &Mod) -> Vec<Wish> {
+    let (content, kit) = (own.content, &own.machine.kit);
+    let descriptors = content.templates.descriptors().filter(|(.., place)| own.holds(place.file));
+    let mut references: Vec<_> = descriptors
+        .map(|(name, wave, place)| {
+            Reference::new(Sort::Sound, &wave, format!("the wave of {name}"), place)
+        })
+        .collect();
+    let sources = content.sources();
+    let is_a_side_file = |&&id: &&_| {
+        sources.kind(id) == Kind::Gas && sources.stem(id).to_ascii_lowercase().starts_with("b_")
+    };
+    references.par_extend(
+        own.files
+            .par_iter()
+            .filter(is_a_side_file)
+            .flat_map_iter(|&id| content.references_of_side_file(id)),
+    );
+    for file in kit.files().into_iter().filter(|&id| own.holds(id)).flat_map(|id| kit.read(id)) {
+        for widget in &file.widgets {
+            let textures = widget.style.textures().map(|name| (Sort::Texture, name));
+            let named =
+                textures.chain(widget.sounds.iter().map(|name| (Sort::Sound, name.as_str())));
+            references.extend(named.map(|(sort, name)| {
+                Reference::new(
+                    sort,
+                    name,
+                    format!("of the widget {}", widget.name),
+                    file.place_of(widget),
+                )
+            }));
+        }
+    }
+    references.into_iter().map(Wish::of).collect()
+}
+
+/// The names that a slip could have been meant for.
+struct Speller<'a> {
+    unused: HashSet<&'a str>,
+    by_sort: HashMap<Sort, Names>,
+}
+
+impl<'a> Speller<'a> {
+    fn new(own: &Mod, unused: &'a [Finding]) -> Self {
+        let (sources, mut names) = (own.content.sources(), HashMap::<_, Vec<_>>::new());
+        for id in sources.files() {
+            if let Some(sort) = Sort::of(sources.kind(id)) {
+                names.entry(sort).or_default().push(sources.stem(id).to_ascii_lowercase());
+            }
+        }
+        names.insert(
+            Sort::Template,
+            own.content.templates.own_blocks().map(|(name, ..)| name.to_owned()).collect(),
+        );
+        Self {
+            unused: unused.iter().map(|finding| finding.name.as_str()).collect(),
+            by_sort: names.into_iter().map(|(sort, names)| (sort, Names::new(names))).collect(),
+        }
+    }
+
+    /// Sister files differ by a letter or a number, so a name that is in use must be very near.
+    fn meant_by(&self, sort: Sort, name: &str) -> Option<String> {
+        let names = self.by_sort.get(&sort)?;
+        let is_a_sister = |other: &str| differs_only_in_numbers(name, other);
+        let idle = names.nearest(name, 2, |other| {
+            self.unused.contains(other) && (sort != Sort::Clip || !is_a_sister(other))
+        });
+        idle.or_else(|| {
+            names.nearest(name, if sort == Sort::Template { 2 } else { 1 }, |other| {
+                sort != Sort::Clip && !is_a_sister(other)
+            })
+        })
+    }
+}
+
+/// What a clip's name starts with: all before its stance.
+fn family(clip: &str) -> &str {
+    clip.rfind("_fs").or_else(|| clip.rfind('_')).map_or(clip, |end| &clip[..=end])
+}
+
+fn notes(own: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !own.known.contains(&Sort::Template) {
+        notes.push(format!("The game's templates are not open, so {unknown} name(s) that may be the game's are not checked. Open the game, or its Logic.dsres."));
+    } else if presumed + unknown > 0 {
+        notes.push(format!("The game's art is not open, so {} name(s) that the game itself uses, or that only a mesh does, are presumed to be the game's.", presumed + unknown));
+    }
+    notes
+}
+
+/// With notes on what could not be known.
+pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
+    let (content, sources) = (own.content, own.content.sources());
+    let mut wishes: Vec<_> =
+        [of_templates, of_meshes, of_other_files].into_iter().flat_map(|find| find(own)).collect();
+    wishes.retain(|wish| !wish.names.iter().any(|name| content.has(wish.reference.sort, name)));
+    let absent = wishes.iter().flat_map(|wish| &wish.names).cloned().collect();
+    let (stock, speller) =
+        (mentions::among(sources, &own.stock_texts, &absent), Speller::new(own, unused));
+    let own_clips = own.files.iter().filter(|&&id| sources.kind(id) == Kind::Clip);
+    let own_families: HashSet<_> =
+        own_clips.map(|&id| family(sources.stem(id)).to_ascii_lowercase()).collect();
+
+    let (mut findings, mut presumed, mut unknown) = (Vec::new(), HashSet::new(), HashSet::new());
+    for Wish { reference: Reference { sort, name, written, role, place }, names, is_by_a_mesh } in
+        &wishes
+    {
+        let is_known = own.known.contains(sort);
+        if !is_known
+            && names
+                .iter()
+                .any(|name| stock.contains(name.as_str()) || own.stock_clips.contains(name))
+        {
+            presumed.insert(name);
+            continue;
+        }
+        let near = speller.meant_by(*sort, name);
+        let is_surely_the_mods =
+            near.as_ref().is_some_and(|near| speller.unused.contains(near.as_str()))
+                || (*sort == Sort::Clip && own_families.contains(family(name)));
+        if !is_known
+            && !is_surely_the_mods
+            && (*is_by_a_mesh || !own.known.contains(&Sort::Template))
+        {
+            unknown.insert(name);
+            continue;
+        }
+        let what = if written == name {
+            format!("the {} {name}", sort.noun())
+        } else {
+            format!("the sound descriptor {written}")
+        };
+        let hint = near.as_ref().map_or(String::new(), |near| format!("; did you mean {near}?"));
+        let finding = Finding::new(
+            content,
+            Fault::Missing,
+            name,
+            *place,
+            format!("{what} ({role}) is in no source{hint}"),
+        );
+        let cause = if *sort == Sort::Clip && near.is_none() {
+            family(name).into()
+        } else {
+            finding.cause.clone()
+        };
+        findings.push(Finding { near, cause, ..finding });
+    }
+    (findings, notes(own, presumed.len(), unknown.len()))
+}
