@@ -139,7 +139,10 @@ pub fn frame_height(
     // Art that differs from ours along one side looks like a border, but the other sides see past it.
     let is_outvoted = |(height, votes): (f32, usize)| {
         let mut others = heights(|_| true).map(agreed);
-        !USUAL.contains(&height) && others.any(|other| other.0 > height && other.1 > votes)
+        !USUAL.contains(&height)
+            && others.any(|other| {
+                other.0 > height && other.1 + usize::from(USUAL.contains(&other.0)) > votes
+            })
     };
     // Clutter beside the frame can mislead one side, so borders vote.
     let bordered = heights(|side| side.has_border).map(agreed).filter(|&vote| !is_outvoted(vote));
