@@ -495,6 +495,13 @@ pub enum RawCommand {
         #[arg(long)]
         stored: bool,
     },
+    /// Write a picture as a RAW texture, with mips
+    Import {
+        picture: PathBuf,
+        /// The RAW file; or a folder, in which it goes where the game looks for the picture's name
+        #[arg(short, long, value_name = "RAW")]
+        output: PathBuf,
+    },
 }
 
 #[derive(Subcommand)]

@@ -20,6 +20,7 @@ use crate::rig::{Posed, motion, ownership};
 use crate::scene::Look;
 use crate::scene::camera::Scale;
 use crate::session::export::{self, Clips};
+use crate::session::painting;
 use crate::sources::stem;
 use crate::units::Fraction;
 use anyhow::Result;
@@ -293,6 +294,32 @@ pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
             done.file.display(),
             done.bones,
             done.clips
+        ))
+    })
+}
+
+pub fn import_texture(c: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
+    let is_folder = to.is_dir() || to.extension().is_none();
+    let mut to = to.to_owned();
+    if is_folder || c.names_sources() {
+        let content = c.content(&[])?;
+        if is_folder {
+            to = painting::game_path(
+                &content,
+                crate::sources::stem(&disk::file_name(picture)),
+                &to,
+            )?;
+        }
+        painting::refuse_a_source(content.sources(), &to)?;
+    }
+    let done = painting::import(picture, &to)?;
+    c.out.either(&done, |out| {
+        out.line(format!(
+            "wrote {}: {}×{}, {} surface(s)",
+            to.display(),
+            done.width,
+            done.height,
+            done.surfaces
         ))
     })
 }

@@ -41,10 +41,7 @@ impl Context {
     pub fn content(&mut self, assets: &[&str]) -> Result<Content> {
         let (on_disk, named): (Vec<&str>, Vec<&str>) =
             assets.iter().partition(|name| Path::new(name).is_file());
-        if !self.opening.demo
-            && self.opening.paths.is_empty()
-            && (on_disk.is_empty() || !named.is_empty())
-        {
+        if !self.names_sources() && (on_disk.is_empty() || !named.is_empty()) {
             let (opening, line) = session::default_sources();
             say(&line);
             (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
@@ -93,6 +90,10 @@ impl Context {
         Ok(stage)
     }
 
+    pub fn names_sources(&self) -> bool {
+        self.opening.demo || !self.opening.paths.is_empty()
+    }
+
     pub fn open(&mut self, assets: &[&str]) -> Result<Stage> {
         self.open_with(None, assets)
     }
@@ -100,7 +101,7 @@ impl Context {
     /// Opens a mod over the sources that were asked for, or else over the game.
     pub fn open_over(&mut self, path: &Path) -> Result<Stage> {
         path.metadata().with_context(|| path.display().to_string())?;
-        if !self.opening.demo && self.opening.paths.is_empty() {
+        if !self.names_sources() {
             let (game, line) = session::default_sources();
             if !game.demo {
                 say(&line);
@@ -145,7 +146,7 @@ impl Context {
 
     pub fn view(&mut self, args: &ViewArgs) -> Result<(Stage, ViewFile)> {
         let mut file = args.view.as_deref().map(ViewFile::load).transpose()?.unwrap_or_default();
-        if !self.opening.demo && self.opening.paths.is_empty() {
+        if !self.names_sources() {
             self.opening = Opening {
                 without: [&file.sources.without[..], &self.opening.without].concat(),
                 game: self.opening.game.or(file.sources.game),

@@ -59,6 +59,9 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Raw(RawCommand::Export { texture, output, stored }) => {
             assets::export_texture(c, &texture, &output, stored)
         }
+        Command::Raw(RawCommand::Import { picture, output }) => {
+            assets::import_texture(c, &picture, &output)
+        }
         Command::Gas(GasCommand::Dump { file }) => assets::dump_gas(c, &file),
         Command::Sound(SoundCommand::Info { sound }) => assets::sound_info(c, &sound),
         Command::Export(ExportCommand::Gltf(args)) => assets::export_gltf(c, args),

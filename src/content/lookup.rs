@@ -86,8 +86,39 @@ impl Content {
         (is_art && self.claim(id, Some(&folder)) == Claim::Elsewhere).then_some(folder)
     }
 
+    /// Warns of a picture in a folder or tank that has a texture's name: somebody expects to see it.
+    fn note_ignored_pictures(&self, texture: FileId, problems: &mut Problems) {
+        let sources = self.sources();
+        for picture in sources
+            .with_stem(sources.stem(texture))
+            .filter(|&id| sources.kind(id) == Kind::Picture && !sources.is_painted(texture))
+        {
+            problems.warn_at(sources, picture, "ignored, as the game ignores it. Open it by itself to see it in the texture's place, or make a RAW of it with raw import");
+        }
+    }
+
+    /// Warns of each picture that was opened by itself, and has no texture to stand in for.
+    pub(super) fn note_idle_pictures(&self, problems: &mut Problems) {
+        let sources = self.sources();
+        for id in
+            sources.lone_files().filter(|&id| sources.is_painted(id) && self.rivals(id).len() == 1)
+        {
+            problems.warn_at(
+                sources,
+                id,
+                &format!(
+                    "no texture is named {}, so it is ignored unless something asks for that name",
+                    sources.stem(id)
+                ),
+            );
+        }
+    }
+
     /// Warns if the file is misplaced, or if a stronger source's file lost to it by being so.
     pub fn note_misplaced(&self, id: FileId, problems: &mut Problems) {
+        if self.sources().kind(id) == Kind::Texture {
+            self.note_ignored_pictures(id, problems);
+        }
         for rival in self.rivals(id).into_iter().filter(|&r| r == id || r.rank() < id.rank()) {
             if let Some(folder) = self.misplaced(rival) {
                 let what = format!("the game would not find it here; it looks in {folder}");

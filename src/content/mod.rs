@@ -34,7 +34,10 @@ impl Content {
         let mut problems = sources.problems();
         let key = NamingKey::read(&sources, &mut problems).into();
         let library = Library::new(sources).into();
-        Self { library, key, templates: Templates::default(), problems }
+        let content =
+            Self { library, key, templates: Templates::default(), problems: Problems::default() };
+        content.note_idle_pictures(&mut problems);
+        Self { problems, ..content }
     }
 
     /// The same files, with the templates that these of them define.

@@ -150,6 +150,12 @@ impl Content {
     /// The GAS file of a texture's name in its folder.
     pub fn side_file(&self, texture: FileId) -> Option<FileId> {
         let sources = self.sources();
+        // A picture that stands in for a texture goes by that one's side file.
+        let texture = if sources.is_painted(texture) {
+            self.rivals(texture).into_iter().find(|&id| !sources.is_painted(id))?
+        } else {
+            texture
+        };
         let is_beside = |&id: &FileId| {
             sources.kind(id) == Kind::Gas
                 && folder_of(sources.path(id))

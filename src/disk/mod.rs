@@ -42,6 +42,12 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
+/// A name from a file, made safe as one step of a path, in lower case.
+pub fn plain_name(name: &str) -> String {
+    name.to_lowercase()
+        .replace(|letter: char| !letter.is_alphanumeric() && !"_- ".contains(letter), "-")
+}
+
 /// False if either is missing or no ordinary file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)

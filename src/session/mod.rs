@@ -4,6 +4,7 @@ pub mod comparing;
 pub mod export;
 pub mod matching;
 pub mod packing;
+pub mod painting;
 
 use crate::content::Content;
 use crate::machine::file::MachineFile;

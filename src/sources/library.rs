@@ -4,9 +4,11 @@ use super::problems::{Problems, Severity};
 use super::{FileId, Sources};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
+use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Checksum;
+use crate::formats::texture;
 use crate::formats::texture::Texture;
 use crate::formats::{self, Kind};
 use anyhow::{Result, anyhow};
@@ -124,6 +126,12 @@ impl Library {
 
     fn parse<T: Asset>(&self, id: FileId) -> Result<Parsed> {
         let (bytes, checksum) = self.sources.read_unnamed(id)?;
+        // A picture is shown just as it would be once it is imported.
+        let bytes = if self.sources.is_painted(id) {
+            texture::write(&texture::from_picture(&Picture::read(&bytes)?)?)
+        } else {
+            bytes
+        };
         let asset = T::read(&bytes)?;
         Ok(Parsed { weight: asset.weight(bytes.len()), asset: Arc::new(asset), checksum })
     }

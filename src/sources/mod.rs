@@ -202,7 +202,12 @@ impl Sources {
     }
 
     pub fn kind(&self, id: FileId) -> Kind {
-        Kind::of(self.path(id))
+        if self.is_painted(id) { Kind::Texture } else { Kind::of(self.path(id)) }
+    }
+
+    /// Whether it is a picture that was opened by itself, and so stands in for the texture of its name.
+    pub fn is_painted(&self, id: FileId) -> bool {
+        self.source(id).layer == Layer::Lone && Kind::of(self.path(id)) == Kind::Picture
     }
 
     pub fn size(&self, id: FileId) -> u64 {
@@ -222,9 +227,14 @@ impl Sources {
         self.entry(id).is_some_and(|entry| entry.invalid)
     }
 
+    /// None for a file in a tank.
+    pub fn disk_path(&self, id: FileId) -> Option<&std::path::Path> {
+        self.source(id).disk_path(id.index as usize)
+    }
+
     /// How errors name a file: its source, then the file.
     pub fn describe(&self, id: FileId) -> String {
-        match self.source(id).disk_path(id.index as usize) {
+        match self.disk_path(id) {
             Some(path) => path.display().to_string(),
             None => format!("{}: {}", self.source(id).name, self.path(id)),
         }

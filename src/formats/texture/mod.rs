@@ -1,10 +1,12 @@
 //! Textures: RAW, and the PSD and DDS files that stand in for it.
 
 mod dds;
+mod import;
 mod masked;
 mod psd;
 mod raw;
 
+pub use import::from_picture;
 pub use raw::write;
 
 use super::picture::{Picture, Rgba, flip_rows};
