@@ -8,9 +8,11 @@ use crate::rig::{Posed, motion, ownership};
 use crate::scene::camera::Scale;
 use crate::scene::draw::Blend;
 use crate::scene::draw::bounds_of;
+use crate::scene::fragment;
 use crate::scene::{Basis, Draw, Frame};
 use crate::sources::Loaded;
 use crate::units::Fraction;
+use crate::units::UiRect;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -66,6 +68,31 @@ pub fn clip(clip: &Loaded<Clip>) -> Value {
     })
 }
 
+/// The rect and the UVs, V from the bottom, of a draw that is no mesh's.
+pub fn flat_box(frame: &Frame, draw: &Draw) -> Option<(UiRect, UvBox)> {
+    let bounds = bounds_of(draw.faces().filter(|_| draw.posed().is_none()))?;
+    Some((frame.scale.rect(bounds), UvBox::around(draw.faces().flatten().map(|vertex| vertex.uv))?))
+}
+
+/// What holds for every draw of a mesh.
+pub fn render_state(frame: &Frame) -> Value {
+    let look = &frame.look;
+    json!({
+        "size": look.size,
+        "camera": if look.orbit.is_some() { "orbit" } else { "orthographic" },
+        "background": frame.lens().background,
+        "cull": if look.cull { "back" } else { "none" },
+        "front_face": "counter_clockwise",
+        "depth_test": look.depth,
+        "lit": look.lit,
+        "blend": "straight_alpha",
+        "alpha_test": fragment::ALPHA_TEST,
+        "filter": "trilinear",
+        "wrap": "repeat",
+        "srgb": false,
+    })
+}
+
 /// `frame` is the view's, made on `plan`.
 pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
     let draw = |draw: &Draw| {
@@ -79,13 +106,15 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
             "shadow": draw.is_shadow,
             "solid": draw.material.blend == Blend::Solid,
             "basis": draw.basis,
-        })
+            "tint": draw.material.tint,
+            "rect": flat_box(frame, draw).map(|flat| flat.0),
+            "uv": flat_box(frame, draw).map(|flat| flat.1), })
     };
     let piece = |draw: &Draw| {
         json!({
             "draw": draw.key,
-            "rect": bounds_of(draw.faces()).map(|bounds| frame.scale.rect(bounds)),
-            "uv": UvBox::around(draw.faces().flatten().map(|vertex| vertex.uv)),
+            "rect": flat_box(frame, draw).map(|flat| flat.0),
+            "uv": flat_box(frame, draw).map(|flat| flat.1),
             "texture": draw.skin.name(),
             "tint": draw.material.tint,
             "stand_in": draw.is_stand_in,
@@ -121,6 +150,7 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
         "basis": moment.map_or(objects_basis, |moment| moment.basis),
         "seconds": stage.seconds(plan, view),
         "px_per_unit": frame.scale.0,
+        "render": render_state(frame),
         "input_locked": moment.is_some_and(|moment| moment.input_locked),
         "sounds": moment.map_or_else(|| stage.cues(plan, view), |moment| moment.sounds.clone()),
         "draws": solid.into_iter().map(draw).collect::<Vec<_>>(),
