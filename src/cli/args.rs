@@ -4,6 +4,7 @@ use crate::machine::route::{Route, parse_secs};
 use crate::scene::DrawKey;
 use crate::scene::edits::Shadows;
 use crate::scene::notation::{Reorder, parse_fraction};
+use crate::session::conform::Tolerance;
 use crate::sources::game::Edition;
 use crate::units::{Fraction, Secs, UiRect};
 use clap::{Parser, Subcommand};
@@ -271,6 +272,33 @@ pub struct MatchArgs {
     pub ignore: Vec<UiRect>,
 }
 
+#[derive(clap::Args)]
+pub struct ConformArgs {
+    /// The folder that `export bundle` wrote
+    pub bundle: PathBuf,
+    /// The engine's pictures, under the same relative names as the stills
+    #[arg(value_name = "DIR")]
+    pub pictures: PathBuf,
+    /// Write a Markdown report with difference pictures
+    #[arg(short, long, visible_alias = "report", value_name = "MD")]
+    pub output: Option<PathBuf>,
+    /// Levels of 255 by which a pixel may differ
+    #[arg(long, value_name = "N", default_value_t = Tolerance::USUAL.levels)]
+    pub levels: u8,
+    /// Pixels by which an edge may lie apart
+    #[arg(long, value_name = "PIXELS", default_value_t = Tolerance::USUAL.reach, value_parser = clap::value_parser!(u8).range(..=4))]
+    pub reach: u8,
+    /// So many wrong pixels that touch each other fail a still
+    #[arg(long, value_name = "PIXELS", default_value_t = Tolerance::USUAL.patch)]
+    pub patch: usize,
+    /// The share of pixels that may be wrong, if scattered
+    #[arg(long, value_name = "PERCENT", default_value_t = Tolerance::USUAL.stray, value_parser = finite)]
+    pub stray: f32,
+    /// The share of pixels that may be forgiven as edges
+    #[arg(long, value_name = "PERCENT", default_value_t = Tolerance::USUAL.edges, value_parser = finite)]
+    pub edges: f32,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Write the demo machine as a game folder, with a reference picture
@@ -398,6 +426,8 @@ pub enum Command {
     /// Write files for other tools
     #[command(subcommand)]
     Export(ExportCommand),
+    /// Hold an engine's pictures against the stills of a bundle
+    Conform(ConformArgs),
     /// Print the built-in machine file, to start your own from
     Machine {
         #[arg(short, long, value_name = "FILE")]
@@ -563,6 +593,14 @@ pub enum ExportCommand {
         /// Frames per second
         #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u16).range(1..=100))]
         fps: u16,
+        #[command(flatten)]
+        view: Box<ViewArgs>,
+    },
+    /// The whole menu, with your edits, for another engine: glTF, PNG, WAV, JSON and stills
+    #[command(mut_arg("state", |state| state.hide(true).required_unless_present("output")))]
+    Bundle {
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
         #[command(flatten)]
         view: Box<ViewArgs>,
     },

@@ -7,6 +7,7 @@ mod content;
 mod context;
 mod output;
 mod pictures;
+mod porting;
 mod questions;
 mod screenshots;
 mod surveys;
@@ -68,6 +69,9 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Export(ExportCommand::Anim { view, output, fps }) => {
             pictures::animation(c, &view, fps, &output)
         }
+        Command::Export(ExportCommand::Bundle { output, view }) => {
+            porting::bundle(c, &view, &output)
+        }
         Command::Template(TemplateCommand::List { words }) => content::list_templates(c, &words),
         Command::Template(TemplateCommand::Show { name, all }) => {
             content::show_template(c, &name, all)
@@ -89,6 +93,7 @@ fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
         Command::Clips { machine } => surveys::clips(c, &machine),
         Command::Audit { machine } => surveys::audit(c, &machine),
         Command::Verify { file, output, machine } => surveys::verify(c, &machine, file, output),
+        Command::Conform(args) => porting::conform(c, args),
         Command::Machine { output } => surveys::write_machine_file(c, output),
         Command::Completions { shell } => {
             let mut script = Vec::new();

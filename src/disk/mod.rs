@@ -1,6 +1,7 @@
 //! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
 
 pub mod inputs;
+pub mod staging;
 
 use crate::formats::picture::Picture;
 use crate::formats::{lfs, limits, text};

@@ -5,6 +5,7 @@ mod bytes;
 pub mod gas;
 pub mod lfs;
 pub mod limits;
+pub mod markdown;
 pub mod nnk;
 pub mod picture;
 pub mod prs;

@@ -1,20 +1,22 @@
 //! Label crops: quads cut from an atlas and pasted at interface rects, riding a part's planks.
 
+use super::Machine;
 use super::compose::Composer;
 use super::file::{Crops, Quad};
 use crate::content::NamedBy;
+use crate::rig::Bounds;
 use crate::rig::Posed;
 use crate::scene::draw::Vertex;
 use crate::scene::fragment::widen;
 use crate::scene::{Basis, Draw, Geometry, Material, PartKey};
+use crate::sources::Problems;
 use crate::units::{TopDownUv, UiPx};
 use glam::{Vec2, Vec3};
 
 /// Where a height on the settled subset has got to now, and the depth of its face.
-fn ride(quad: &Quad, now: &Posed, settled: Option<&Posed>, point: Vec3) -> Vec3 {
-    let home = quad.follow.zip(settled).and_then(|(subset, settled)| settled.facing_bounds(subset));
+fn ride(quad: &Quad, now: &Posed, home: Option<Bounds>, point: Vec3) -> Vec3 {
     // With nothing to follow, the crop stays at its rect.
-    let Some(home) = home.filter(|home| home.size().y > 1e-3) else { return point };
+    let Some(home) = home else { return point };
     match quad.follow.and_then(|subset| now.facing_bounds(subset)) {
         Some(face) => {
             let y = face.min.y + (point.y - home.min.y) / home.size().y * face.size().y;
@@ -24,16 +26,27 @@ fn ride(quad: &Quad, now: &Posed, settled: Option<&Posed>, point: Vec3) -> Vec3 
     }
 }
 
+impl Machine {
+    /// By quad: the box of the face that it follows, in the pose in which it lies at its rect.
+    pub fn crop_homes(&self, crops: &Crops, problems: &mut Problems) -> Vec<Option<Bounds>> {
+        let settled =
+            self.part(crops.part.get_ref()).zip(crops.settled.as_ref()).and_then(|(part, pose)| {
+                let clip = pose.clip.as_ref().and_then(|clip| self.clip(part, clip, problems));
+                Some(Posed::new(part.mesh.as_ref()?, clip, pose.at))
+            });
+        let home = |quad: &Quad| {
+            settled.as_ref()?.facing_bounds(quad.follow?).filter(|home| home.size().y > 1e-3)
+        };
+        crops.quads.iter().map(home).collect()
+    }
+}
+
 impl Composer<'_> {
     pub fn add_crops(&mut self, crops: &Crops, basis: Basis) {
         let machine = self.machine;
         let Some(part) = machine.part(crops.part.get_ref()) else { return };
         let Some(now) = self.pose(part) else { return };
-        let settled = crops.settled.as_ref().map(|pose| {
-            let clip =
-                pose.clip.as_ref().and_then(|clip| machine.clip(part, clip, &mut self.problems));
-            Posed::new(&now.mesh, clip, pose.at)
-        });
+        let homes = machine.crop_homes(crops, &mut self.problems);
         // Lit like the part it rides: its brightest corner stands for a face toward the viewer.
         let brightest = self.shade(part).and_then(|shade| shade.iter().copied().reduce(Vec3::max));
         for (index, quad) in crops.quads.iter().enumerate() {
@@ -43,7 +56,7 @@ impl Composer<'_> {
                     quad.rect.min.0 + quad.rect.size() * Vec2::new(across as f32, down as f32),
                 );
                 Vertex {
-                    position: ride(quad, &now, settled.as_ref(), self.scale.world_from_ui(point)),
+                    position: ride(quad, &now, homes[index], self.scale.world_from_ui(point)),
                     uv: TopDownUv(Vec2::new(u[across], quad.v[down])).bottom_up(),
                     shade: brightest.unwrap_or(Vec3::ONE),
                 }

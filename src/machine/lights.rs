@@ -11,26 +11,33 @@ use std::collections::BTreeMap;
 /// A notification and when it fired.
 pub type Event = (String, Secs);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Ramp {
     pub notify: String,
+    #[serde(rename = "seconds")]
     pub length: Secs,
     pub from: Vec3,
     pub to: Vec3,
 }
 
 /// A colour that notifications can ramp.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 struct Level {
     initial: Vec3,
     ramps: Vec<Ramp>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Rig {
     ambience: Level,
-    /// The direction toward each light, and its colour times its intensity.
-    lights: Vec<(Vec3, Level)>,
+    lights: Vec<Light>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+struct Light {
+    toward: Vec3,
+    /// Times its intensity.
+    colour: Level,
 }
 
 impl Level {
@@ -79,7 +86,7 @@ impl Rig {
     ) -> impl Iterator<Item = (&'static str, Secs, &'a Ramp)> {
         let levels = [("ambience", &self.ambience)]
             .into_iter()
-            .chain(self.lights.iter().map(|(_, level)| ("light", level)));
+            .chain(self.lights.iter().map(|light| ("light", &light.colour)));
         levels.flat_map(|(what, level)| {
             level.fired(events).map(move |(start, ramp)| (what, start, ramp))
         })
@@ -89,7 +96,7 @@ impl Rig {
     pub fn shade(&self, normals: &[Vec3], events: &[Event], time: Secs) -> Vec<Vec3> {
         let ambience = self.ambience.at(events, time);
         let lights: Vec<_> =
-            self.lights.iter().map(|(toward, level)| (*toward, level.at(events, time))).collect();
+            self.lights.iter().map(|light| (light.toward, light.colour.at(events, time))).collect();
         let shade = |normal: &Vec3| {
             let normal = normal.normalize_or_zero();
             let lit = lights.iter().map(|(toward, colour)| *colour * normal.dot(*toward).max(0.0));
@@ -123,7 +130,10 @@ pub(super) fn read(
                 (c, i) => Some(c.unwrap_or(colour) * i.unwrap_or(intensity)),
             }
         });
-        Some((Vec3::from(block.numbers::<3>("direction")?).normalize_or_zero(), level))
+        Some(Light {
+            toward: Vec3::from(block.numbers::<3>("direction")?).normalize_or_zero(),
+            colour: level,
+        })
     };
     let rig = |block: &Block| {
         let ambience = Level::read(block, block.colour("ambience")?, |note, prefix| {

@@ -111,6 +111,21 @@ impl Part {
         }
     }
 
+    /// Its mesh, with a rest pose that shows it as the menu does when it has no clip.
+    pub fn mesh_at_rest(&self) -> Option<Mesh> {
+        let mut mesh = (*self.mesh.as_ref()?.data).clone();
+        if self.spec.as_stored {
+            let worlds: Vec<_> =
+                mesh.bones.iter().map(|bone| bone.inverse_bind.inverse()).collect();
+            for (bone, &world) in mesh.bones.iter_mut().zip(&worlds) {
+                bone.rest =
+                    bone.parent.map_or(world, |parent| worlds[parent].inverse().after(world));
+            }
+            mesh.corners.iter_mut().for_each(|corner| corner.rigid = false);
+        }
+        Some(mesh)
+    }
+
     /// What a machine file would call a clip; none if it has no way to name it.
     pub fn short_clip_name(&self, full: &str) -> Option<String> {
         let tails = full.match_indices(['_', '-']).map(|(at, _)| &full[at + 1..]);

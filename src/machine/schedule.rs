@@ -23,6 +23,8 @@ pub struct Playing {
     /// When the clip began; with none it stands at `held`.
     pub since: Option<Secs>,
     held: Fraction,
+    /// The row does not pose it anew: it carries on with whatever it last did, if anything.
+    pub is_tail: bool,
 }
 
 impl Playing {
@@ -132,6 +134,7 @@ impl Machine {
             clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip, problems)),
             since: None,
             held: pose.at,
+            is_tail: false,
         }
     }
 
@@ -157,14 +160,16 @@ impl Machine {
                         clip: self.clip(part, clip, problems),
                         since: Some(start),
                         held: Fraction::START,
+                        is_tail: false,
                     }),
                     (_, Some(pose), _) => Some(self.held(part, pose, problems)),
-                    (_, _, Some(pose)) => {
-                        Some(last.clone().unwrap_or_else(|| self.held(part, pose, problems)))
-                    }
+                    (_, _, Some(pose)) => Some(Playing {
+                        is_tail: true,
+                        ..last.clone().unwrap_or_else(|| self.held(part, pose, problems))
+                    }),
                     _ => None,
                 });
-            *last = posed.or(last.take());
+            *last = posed.or(last.take().map(|playing| Playing { is_tail: true, ..playing }));
         }
         last.iter().map(|playing| playing.clone().unwrap_or_default()).collect()
     }

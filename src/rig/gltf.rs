@@ -170,7 +170,8 @@ fn material(name: &str, texture: Option<(usize, &Texture)>, opaque: bool) -> Val
 /// By subset, `textures` has the texture and whether its alpha is to be ignored.
 /// Each clip comes with the name that it is to have.
 pub fn export(
-    mesh: &Loaded<Mesh>,
+    name: &str,
+    mesh: &Mesh,
     textures: &[Option<(Loaded<Texture>, bool)>],
     clips: &[(String, Loaded<Clip>)],
     scale: f32,
@@ -200,11 +201,7 @@ pub fn export(
             }
             let material = push(
                 &mut materials,
-                material(
-                    &format!("{}:{subset}", mesh.name),
-                    image,
-                    matches!(texture, Some((_, true))),
-                ),
+                material(&format!("{name}:{subset}"), image, matches!(texture, Some((_, true)))),
             );
             let indices = mesh
                 .subset_triangles(subset)
@@ -221,8 +218,8 @@ pub fn export(
             rest.world.iter().map(|world| Mat4::from(world.inverse().affine()).to_cols_array());
         let joints: Vec<_> = (0..root).collect();
         skins.push(json!({ "joints": joints, "skeleton": root, "inverseBindMatrices": buffer.floats(inverse_binds, None) }));
-        meshes.push(json!({ "name": mesh.name, "primitives": primitives }));
-        scene.push(push(&mut nodes, json!({ "name": mesh.name, "mesh": 0, "skin": 0 })));
+        meshes.push(json!({ "name": name, "primitives": primitives }));
+        scene.push(push(&mut nodes, json!({ "name": name, "mesh": 0, "skin": 0 })));
     }
     let animations =
         clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, name, clip)).collect();

@@ -92,7 +92,7 @@ pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Expo
         );
         problems.warn_at(stage.content.sources(), clip.id, &what);
     }
-    disk::save_as(to, "glb", &gltf::export(mesh, &textures, &clips, object.scale)?)?;
+    disk::save_as(to, "glb", &gltf::export(&mesh.name, mesh, &textures, &clips, object.scale)?)?;
     Ok(Exported { file: to.into(), bones: mesh.bones.len(), clips: clips.len(), problems })
 }
 

@@ -240,6 +240,7 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
         for draw in &frame.draws {
             crate::probe::verdict::judge(&frame, &draw.key, None).unwrap();
             crate::rig::gltf::export(
+                "mesh",
                 &draw.posed().unwrap().mesh,
                 &[None],
                 &Vec::from_iter(

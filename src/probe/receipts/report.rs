@@ -2,35 +2,12 @@
 
 use super::{Outcome, Receipts, Status, number, summary};
 use crate::disk;
-use crate::formats::text::printable;
+use crate::formats::markdown::as_text;
 use crate::project::{Stage, View};
 use crate::scene::raster;
 use anyhow::Result;
 use std::fmt::Write;
 use std::path::Path;
-
-/// Names come from files, and must never turn into links, pictures, HTML or table cells.
-fn as_text(text: &str) -> String {
-    let mut out = String::new();
-    let chars: Vec<_> = printable(text).chars().collect();
-    for (index, &c) in chars.iter().enumerate() {
-        let is_inside_word = index > 0
-            && chars[index - 1].is_alphanumeric()
-            && chars.get(index + 1).is_some_and(|next| next.is_alphanumeric());
-        let follows_www = chars[..index].ends_with(&['w'; 3]);
-        match c {
-            '<' => out.push_str("&lt;"),
-            '>' => out.push_str("&gt;"),
-            '&' => out.push_str("&amp;"),
-            // These mean nothing to Markdown here, and leaving them keeps names searchable.
-            '_' | '.' if is_inside_word && !follows_www => out.push(c),
-            '-' | ',' => out.push(c),
-            _ if c.is_ascii_punctuation() => out.extend(['\\', c]),
-            _ => out.push(c),
-        }
-    }
-    out
-}
 
 /// The pictures go in a folder named after the report.
 pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Path) -> Result<()> {
@@ -95,12 +72,4 @@ pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Pa
         writeln!(text, "| {} | {hash} |", as_text(name))?;
     }
     disk::save(path, text.as_bytes())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_hostile_name_stays_text() {
-        assert_eq!(super::as_text("![x](u)|<b>_a_b.asp"), r"\!\[x\]\(u\)\|&lt;b&gt;\_a_b.asp");
-    }
 }

@@ -1,0 +1,52 @@
+//! Commands for those who build the menu in another engine.
+
+use super::args::ConformArgs;
+use crate::session::conform::{self, Status, Tolerance};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Outcome;
+use super::args::ViewArgs;
+use super::context::Context;
+use super::output::with_progress;
+use crate::session::bundle;
+
+pub fn bundle(c: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
+    let (stage, file) = c.view(args)?;
+    let done =
+        with_progress("exporting", |progress| bundle::export(&stage, &file.view, to, progress))?;
+    c.problems.include(&done.problems);
+    c.out.either(&done, |out| {
+        out.line(format!(
+            "wrote {}: {} screens, {} transitions, {} stills",
+            to.display(),
+            done.screens,
+            done.transitions,
+            done.stills
+        ));
+        out.line(done.notice);
+    })
+}
+
+pub fn conform(c: &mut Context, args: ConformArgs) -> Result<Outcome> {
+    let ConformArgs { bundle, pictures, output, levels, reach, patch, stray, edges } = args;
+    let tolerance = Tolerance { levels, reach, patch, stray, edges };
+    let found = with_progress("comparing", |progress| {
+        conform::conform(&bundle, &pictures, tolerance, progress)
+    })?;
+    if let Some(path) = &output {
+        found.write_report(path)?;
+    }
+    c.out.either(&found, |out| {
+        if !found.passes() {
+            let others = found.stills.iter().filter(|still| still.status != Status::Pass);
+            out.table(
+                ["still", "status", ""],
+                others.map(|still| [still.file.clone(), still.status.word().into(), still.words()]),
+            );
+        }
+        out.line(found.summary());
+    })?;
+    Outcome::found_if(!found.passes())
+}

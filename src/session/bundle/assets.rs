@@ -1,0 +1,159 @@
+//! The meshes, textures and sounds of a bundle: gathered as rows ask for them, then written.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::disk::plain_name;
+use crate::disk::staging::Staging;
+use crate::formats::prs::Clip;
+use crate::formats::sound::{self, Sound};
+use crate::formats::texture::Texture;
+use crate::machine::Part;
+use crate::project::Stage;
+use crate::rig::gltf;
+use crate::scene::{Draw, DrawKey};
+use crate::sources::{Loaded, Problems};
+
+pub struct Assets<'a> {
+    stage: &'a Stage,
+    /// Each by its name in the bundle.
+    textures: BTreeMap<String, Arc<Texture>>,
+    sounds: BTreeMap<String, Option<Loaded<Sound>>>,
+    /// The first texture that each subset was seen with, for viewers of the glTF.
+    worn: BTreeMap<DrawKey, Loaded<Texture>>,
+    /// Clips that a row plays, by part. They need not be among the part's own.
+    played: Vec<(String, Loaded<Clip>)>,
+    pub problems: Problems,
+}
+
+impl<'a> Assets<'a> {
+    pub fn new(stage: &'a Stage) -> Self {
+        Self {
+            stage,
+            textures: BTreeMap::new(),
+            sounds: BTreeMap::new(),
+            worn: BTreeMap::new(),
+            played: Vec::new(),
+            problems: Problems::default(),
+        }
+    }
+
+    /// Its name in the bundle. A missing one is there too, as the plain colour that stands in for it.
+    pub fn texture(&mut self, draw: &Draw) -> String {
+        let name = Some(plain_name(draw.skin.name())).filter(|name| !name.is_empty());
+        let name =
+            name.unwrap_or_else(|| if draw.posed().is_some() { "unnamed" } else { "white" }.into());
+        self.textures.entry(name.clone()).or_insert_with(|| draw.material.texture.clone());
+        if let Some(file) = &draw.skin.file {
+            self.worn.entry(draw.key.clone()).or_insert_with(|| file.clone());
+        }
+        name
+    }
+
+    /// Its name in the bundle.
+    pub fn sound(&mut self, name: &str) -> String {
+        let sound = self.stage.content.need(name, None, &mut self.problems);
+        self.sounds.insert(plain_name(name), sound);
+        plain_name(name)
+    }
+
+    /// Its name in the part's glTF.
+    pub fn clip(&mut self, part: &Part, clip: &Loaded<Clip>) -> String {
+        if !self.played.iter().any(|(owner, known)| *owner == part.spec.name && known.id == clip.id)
+        {
+            self.played.push((part.spec.name.clone(), clip.clone()));
+        }
+        clip.name.to_ascii_lowercase()
+    }
+
+    fn write_part(&self, part: &Part, staging: &Staging) -> Result<Option<Value>> {
+        let (machine, spec) = (&self.stage.machine, &part.spec);
+        let Some(mesh) = part.mesh_at_rest() else { return Ok(None) };
+        let played = self
+            .played
+            .iter()
+            .filter(|(owner, _)| *owner == spec.name)
+            .map(|(_, clip)| clip.clone());
+        let clips: BTreeMap<_, _> = machine
+            .clips(part)
+            .into_iter()
+            .chain(played)
+            .map(|clip| (clip.name.to_ascii_lowercase(), clip))
+            .collect();
+        let clips = Vec::from_iter(clips);
+        let worn: Vec<_> = (0..mesh.subsets.len())
+            .map(|subset| self.worn.get(&part.key().draw(subset)).map(|file| (file.clone(), false)))
+            .collect();
+        let file = format!("parts/{}.glb", plain_name(&spec.name));
+        staging.add(&file, &gltf::export(&spec.name, &mesh, &worn, &clips, 1.0)?)?;
+        // glTF has no empty primitives.
+        let has_triangles = |subset: &usize| !mesh.subset_triangles(*subset).is_empty();
+        let subset = |index: usize| {
+            let primitive = has_triangles(&index).then(|| (0..index).filter(has_triangles).count());
+            json!({ "primitive": primitive, "slot": mesh.subsets[index].slot, "role": spec.roles.get(index), "shadow": spec.shadows.contains(&index) })
+        };
+        let clip = |(name, clip): &(String, Loaded<Clip>)| {
+            let notes: Vec<_> = clip
+                .notes
+                .iter()
+                .map(|note| json!({ "token": note.name(), "fraction": note.at }))
+                .collect();
+            json!({ "name": name, "seconds": clip.length, "notes": notes })
+        };
+        Ok(Some(json!({
+            "name": spec.name,
+            "file": file,
+            "subsets": (0..mesh.subsets.len()).map(subset).collect::<Vec<_>>(),
+            "clips": clips.iter().map(clip).collect::<Vec<_>>(),
+            "lights": machine.config.lights.get(&spec.template.to_ascii_lowercase()),
+        })))
+    }
+
+    pub fn write_parts(&self, staging: &Staging) -> Result<Vec<Value>> {
+        self.stage
+            .machine
+            .parts
+            .par_iter()
+            .filter_map(|part| self.write_part(part, staging).transpose())
+            .collect()
+    }
+
+    pub fn write_textures(&self, staging: &Staging) -> Result<BTreeMap<String, Value>> {
+        let write = |(name, texture): (&String, &Arc<Texture>)| {
+            let mut files = Vec::new();
+            for (index, level) in texture.levels.iter().enumerate() {
+                let file = if index == 0 {
+                    format!("textures/{name}.png")
+                } else {
+                    format!("textures/mips/{name}.{index}.png")
+                };
+                staging.add(files.push_mut(file), &level.upright().png()?)?;
+            }
+            let (top, mips) = (&texture.levels[0], &files[1..]);
+            Ok((
+                name.clone(),
+                json!({ "file": files[0], "width": top.width, "height": top.height, "mips": mips }),
+            ))
+        };
+        self.textures.par_iter().map(write).collect()
+    }
+
+    /// As 16-bit WAV, whatever they were. One that is missing is listed with no file.
+    pub fn write_sounds(&self, staging: &Staging) -> Result<BTreeMap<String, Value>> {
+        let write = |(name, own): (&String, &Option<Loaded<Sound>>)| {
+            let file = format!("sounds/{name}.wav");
+            if let Some(own) = own {
+                staging.add(&file, &sound::write(own.rate, own.channels, &own.samples))?;
+            }
+            Ok((
+                name.clone(),
+                json!({ "file": own.as_ref().map(|_| file), "seconds": own.as_ref().map(|own| own.length()) }),
+            ))
+        };
+        self.sounds.par_iter().map(write).collect()
+    }
+}

@@ -1,0 +1,103 @@
+//! The whole menu in common formats, for another engine. `docs/bundle.md` describes the result.
+
+mod assets;
+mod rows;
+pub mod stills;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::disk::staging::Staging;
+use crate::machine::route::Route;
+use crate::probe::tables;
+use crate::project::{Overrides, Stage, View};
+use crate::scene::Look;
+use crate::sources::{Problems, Progress};
+use crate::units::UI_SIZE;
+use assets::Assets;
+use rows::Rows;
+
+pub const VERSION: u32 = 1;
+pub const INDEX: &str = "bundle.json";
+const NOTICE: &str = "This folder holds art and sounds from your copy of the game. They belong to the game's makers: use them on your own computer, and do not pass this folder on.";
+
+#[derive(Serialize)]
+pub struct Bundled {
+    pub folder: PathBuf,
+    pub screens: usize,
+    pub transitions: usize,
+    pub stills: usize,
+    pub notice: &'static str,
+    #[serde(skip)]
+    pub problems: Problems,
+}
+
+/// The user's edits and the menu's look, without what is only a way of looking.
+fn as_shipped(view: &View) -> View {
+    let own = view.menu_look();
+    let look = Look {
+        size: own.size,
+        scale: own.scale,
+        cull: own.cull,
+        depth: own.depth,
+        lit: own.lit,
+        ..Look::default()
+    };
+    let overrides = Overrides {
+        solo: Default::default(),
+        paint_up_to: None,
+        hero: None,
+        ..view.overrides.clone()
+    };
+    View { look, overrides, ..View::default() }
+}
+
+/// An earlier bundle in the folder is replaced, and nothing else is.
+pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) -> Result<Bundled> {
+    let (machine, view, staging) = (&stage.machine, as_shipped(view), Staging::new(folder)?);
+    ensure!(machine.has_menu(), "the sources hold no mesh of the menu; open the game's folder");
+    let (file, mut assets) = (&machine.file, Assets::new(stage));
+    let mut rows = Rows { stage, view: &view, assets: &mut assets };
+    let screens = file.screens.iter().map(|row| rows.screen(row)).collect::<Result<Vec<_>>>()?;
+    let transitions =
+        file.transitions.iter().map(|row| rows.transition(row)).collect::<Result<Vec<_>>>()?;
+    let music = machine.music(&mut assets.problems).map(|music| assets.sound(&music.name));
+    let (parts, stills) =
+        (assets.write_parts(&staging)?, stills::write(stage, &view, &staging, progress)?);
+    let frame = stage.frame(&view.elsewhere(Route::default(), None))?;
+    let choices = file.choices(&view.overrides.variants);
+    let index = json!({
+        "version": VERSION,
+        "notice": NOTICE,
+        "made_by": concat!("Siegescope ", env!("CARGO_PKG_VERSION")),
+        "is_demo": machine.shows_demo(),
+        "projection": { "frame": UI_SIZE, "px_per_unit": frame.scale.0, "origin": UI_SIZE / 2.0 },
+        "render": tables::render_state(&frame),
+        "variants": choices,
+        "start": file.start.get_ref(),
+        "boot": machine.boot(false).map(|route| route.start),
+        "skip_to": machine.boot(true).map(|route| route.start),
+        "escape_goes_back": file.input.escape_when.holds(&choices, None),
+        "music": music,
+        "parts": parts,
+        "textures": assets.write_textures(&staging)?,
+        "sounds": assets.write_sounds(&staging)?,
+        "screens": screens,
+        "transitions": transitions,
+        "stills": stills,
+    });
+    staging.add("README.txt", format!("{NOTICE}\n").as_bytes())?;
+    staging.add(INDEX, tables::to_json(&index)?.as_bytes())?;
+    staging.finish(INDEX, folder.join(INDEX).is_file())?;
+    Ok(Bundled {
+        folder: folder.into(),
+        screens: screens.len(),
+        transitions: transitions.len(),
+        stills: stills.len(),
+        notice: NOTICE,
+        problems: assets.problems,
+    })
+}

@@ -1,0 +1,232 @@
+//! Holds another engine's pictures against a bundle's stills. It needs no game files.
+
+mod difference;
+mod report;
+
+pub use difference::Tolerance;
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::bundle::stills::Still;
+use super::bundle::{INDEX, VERSION};
+use crate::disk;
+use crate::formats::picture::Picture;
+use crate::formats::text;
+use crate::sources::Progress;
+use difference::Difference;
+
+const MOST_BLAMED: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Pass,
+    Fail,
+    Missing,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Blamed {
+    /// The draw that the still shows where the pictures differ.
+    pub draw: String,
+    pub pixels: usize,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Outcome {
+    pub file: String,
+    pub status: Status,
+    /// Why it does not pass.
+    pub reason: Option<String>,
+    pub wrong_pixels: usize,
+    /// The most wrong pixels that touch each other.
+    pub largest_patch: usize,
+    pub blame: Vec<Blamed>,
+}
+
+#[derive(Serialize)]
+pub struct Conformance {
+    pub stills: Vec<Outcome>,
+    pub tolerance: Tolerance,
+    #[serde(skip)]
+    bundle: PathBuf,
+    #[serde(skip)]
+    pictures: PathBuf,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Missing => "missing",
+        }
+    }
+}
+
+fn read_stills(index: &Path) -> Result<Vec<Still>> {
+    #[derive(Deserialize)]
+    struct Head {
+        version: u32,
+    }
+    #[derive(Deserialize)]
+    struct Index {
+        stills: Vec<Still>,
+    }
+    let text = text::decode(&disk::read(index)?);
+    let parse = || {
+        let Head { version } =
+            serde_json::from_str(&text).context("not a bundle, or a damaged one")?;
+        ensure!(
+            (1..=VERSION).contains(&version),
+            "it has version {version}, and this Siegescope reads up to {VERSION}"
+        );
+        let Index { stills } = serde_json::from_str(&text).context("a damaged bundle")?;
+        ensure!(!stills.is_empty(), "it lists no stills");
+        for name in stills.iter().flat_map(|still| [&still.file].into_iter().chain(&still.ids)) {
+            let is_inside =
+                Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
+            ensure!(is_inside, "a damaged bundle: {name} lies outside it");
+        }
+        Ok(stills)
+    };
+    parse().with_context(|| index.display().to_string())
+}
+
+fn blame(still: &Still, bundle: &Path, difference: &Difference) -> Result<Vec<Blamed>> {
+    let Some(file) = &still.ids else { return Ok(Vec::new()) };
+    let ids = disk::read_picture(&bundle.join(file)).context("a damaged bundle")?;
+    ensure!(ids.size() == difference.size, "a damaged bundle: {file} is not the size of its still");
+    let mut counts = BTreeMap::new();
+    for (x, y) in difference.wrong() {
+        *counts.entry(still.draw_at(&ids, x, y).unwrap_or("the background")).or_default() += 1;
+    }
+    let mut blamed: Vec<_> =
+        counts.into_iter().map(|(draw, pixels)| Blamed { draw: draw.into(), pixels }).collect();
+    blamed.sort_by_key(|own| std::cmp::Reverse(own.pixels));
+    // A fault's rim touches its neighbours.
+    let most = blamed.first().map_or(0, |worst| worst.pixels);
+    Ok(blamed.into_iter().filter(|own| own.pixels * 20 >= most).take(MOST_BLAMED).collect())
+}
+
+impl Conformance {
+    /// The still, and the engine's picture or why that cannot be held against it.
+    fn pair(&self, file: &str) -> Result<(Picture, Result<Picture>)> {
+        let (ours, path) = (
+            disk::read_picture(&self.bundle.join(file)).context("a damaged bundle")?,
+            self.pictures.join(file),
+        );
+        let theirs = disk::read_picture(&path).and_then(|theirs| {
+            ensure!(
+                theirs.size() == ours.size(),
+                "{}: it is {}×{}, and the still is {}×{}",
+                path.display(),
+                theirs.width,
+                theirs.height,
+                ours.width,
+                ours.height
+            );
+            Ok(theirs)
+        });
+        Ok((ours, theirs))
+    }
+
+    fn judge(&self, still: &Still) -> Result<Outcome> {
+        let failed = Outcome {
+            file: still.file.clone(),
+            status: Status::Fail,
+            reason: None,
+            wrong_pixels: 0,
+            largest_patch: 0,
+            blame: Vec::new(),
+        };
+        let (ours, theirs) = match self.pair(&still.file)? {
+            _ if !self.pictures.join(&still.file).exists() => {
+                return Ok(Outcome { status: Status::Missing, ..failed });
+            }
+            (_, Err(error)) => return Ok(Outcome { reason: Some(format!("{error:#}")), ..failed }),
+            (ours, Ok(theirs)) => (ours, theirs),
+        };
+        let difference = Difference::between(&ours, &theirs, self.tolerance);
+        let reason = difference.fault(self.tolerance);
+        Ok(Outcome {
+            status: if reason.is_some() { Status::Fail } else { Status::Pass },
+            wrong_pixels: difference.wrong().count(),
+            largest_patch: difference.largest_patch,
+            blame: if reason.is_some() {
+                blame(still, &self.bundle, &difference)?
+            } else {
+                Vec::new()
+            },
+            reason,
+            ..failed
+        })
+    }
+
+    /// The still, the engine's picture and their difference; none if the engine's cannot be compared.
+    pub fn pictures_of(&self, file: &str) -> Option<[Picture; 3]> {
+        let (ours, Ok(theirs)) = self.pair(file).ok()? else { return None };
+        let map = Difference::between(&ours, &theirs, self.tolerance).map(&ours);
+        Some([ours, theirs, map])
+    }
+
+    pub fn passes(&self) -> bool {
+        self.stills.iter().all(|still| still.status == Status::Pass)
+    }
+
+    pub fn summary(&self) -> String {
+        let count = |status: Status| {
+            format!(
+                "{} {}",
+                self.stills.iter().filter(|still| still.status == status).count(),
+                status.word()
+            )
+        };
+        [Status::Pass, Status::Fail, Status::Missing].map(count).join(", ")
+    }
+}
+
+impl Outcome {
+    /// Why it fails, and where.
+    pub fn words(&self) -> String {
+        let blamed: Vec<_> =
+            self.blame.iter().map(|own| format!("{}, {} px", own.draw, own.pixels)).collect();
+        let reason = self.reason.clone().unwrap_or_default();
+        if blamed.is_empty() {
+            reason
+        } else {
+            format!("{reason}. To blame: {}", blamed.join("; "))
+        }
+    }
+}
+
+/// `bundle` is its folder or its `bundle.json`. `pictures` has the engine's under the stills' relative names.
+pub fn conform(
+    bundle: &Path,
+    pictures: &Path,
+    tolerance: Tolerance,
+    progress: &Progress,
+) -> Result<Conformance> {
+    let index = if bundle.is_dir() { bundle.join(INDEX) } else { bundle.into() };
+    let stills = read_stills(&index)?;
+    ensure!(pictures.is_dir(), "{}: there is no such folder", pictures.display());
+    let mut found = Conformance {
+        stills: Vec::new(),
+        tolerance,
+        bundle: disk::folder_of(&index).into(),
+        pictures: pictures.into(),
+    };
+    progress.begin(stills.len() as u64);
+    let judge = |still: &Still| {
+        ensure!(!progress.is_cancelled(), "cancelled");
+        progress.advance(1);
+        found.judge(still)
+    };
+    found.stills = stills.par_iter().map(judge).collect::<Result<_>>()?;
+    Ok(found)
+}
