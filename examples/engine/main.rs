@@ -1,0 +1,115 @@
+//! A tiny engine that draws the menu from a bundle alone, with none of Siegescope's code.
+//!
+//! ```text
+//! siegescope export bundle --demo -o bundle
+//! cargo run --example engine -- bundle pictures
+//! siegescope conform bundle pictures
+//! ```
+
+mod bundle;
+mod paint;
+mod rig;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{Vec2, Vec3};
+
+use bundle::{Bundle, Crop, Draw, Scene};
+use paint::{Canvas, Corner, Texture};
+use rig::Rig;
+
+/// A label pasted at an interface rect. It rides up and down with the plate that it follows.
+fn crop_triangles(bundle: &Bundle, crop: &Crop, plate: Option<&[[Corner; 3]]>) -> Vec<[Corner; 3]> {
+    let facing = plate.into_iter().flatten().filter(|corners| paint::faces_the_viewer(corners));
+    let points = facing.flatten().map(|corner| corner.position);
+    let face = points.clone().reduce(Vec3::min).zip(points.reduce(Vec3::max));
+    let corner = |across: usize, down: usize| {
+        let pixel = Vec2::new(crop.rect[across], crop.rect[down]);
+        let mut position = bundle.projection.unproject(pixel);
+        if let Some(home) = &crop.follows {
+            let (min, max) = face?;
+            let share = (position.y - home.bottom) / (home.top - home.bottom);
+            (position.y, position.z) = (min.y + share * (max.y - min.y), max.z);
+        }
+        Some(Corner { position, uv: Vec2::new(crop.uv[across], crop.uv[down]) })
+    };
+    match [corner(0, 3), corner(2, 3), corner(2, 1), corner(0, 1)] {
+        [Some(a), Some(b), Some(c), Some(d)] => vec![[a, b, c], [a, c, d]],
+        _ => Vec::new(),
+    }
+}
+
+struct Engine {
+    bundle: Bundle,
+    rigs: Vec<Rig>,
+    textures: std::collections::HashMap<String, Texture>,
+}
+
+impl Engine {
+    /// One subset of one part, as it stands at `time`. Empty while its clip hides it.
+    fn subset(&self, scene: &Scene, time: f32, name: &str, subset: usize) -> Vec<[Corner; 3]> {
+        let mut parts = self.bundle.parts.iter().zip(&self.rigs);
+        let Some((part, rig)) = parts.find(|(part, _)| part.name == name) else {
+            return Vec::new();
+        };
+        let pose = scene.poses.get(name);
+        let clip = pose.and_then(|pose| pose.place_in(part, time));
+        match part.subsets[subset].primitive {
+            _ if clip.is_some_and(|(clip, fraction)| clip.hides_at(fraction)) => Vec::new(),
+            None => Vec::new(),
+            Some(primitive) => {
+                rig.triangles(primitive, clip.map(|(clip, at)| (&clip.name[..], at * clip.seconds)))
+            }
+        }
+    }
+
+    fn triangles(&self, scene: &Scene, time: f32, draw: &Draw) -> Vec<[Corner; 3]> {
+        match (&draw.crop, &draw.part) {
+            (Some(crop), _) => {
+                let follows = crop.follows.as_ref();
+                let plate = follows.map(|home| self.subset(scene, time, &crop.part, home.subset));
+                crop_triangles(&self.bundle, crop, plate.as_deref())
+            }
+            (None, Some(part)) => self.subset(scene, time, part, draw.subset),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    fn picture(&self, scene: &Scene, time: f32) -> Result<image::RgbaImage> {
+        let mut canvas = Canvas::new(&self.bundle.render, &self.bundle.projection);
+        for draw in &scene.draws {
+            let texture = self.textures.get(&draw.texture).context("a texture is not listed")?;
+            for triangle in self.triangles(scene, time, draw) {
+                canvas.paint(triangle, texture, draw);
+            }
+        }
+        Ok(canvas.picture)
+    }
+}
+
+/// Draws every still that the bundle lists, under the same names.
+pub fn run(folder: &Path, pictures: &Path) -> Result<()> {
+    let bundle: Bundle = serde_json::from_slice(&std::fs::read(folder.join("bundle.json"))?)?;
+    ensure!(bundle.version == 1, "this engine reads bundles of version 1");
+    ensure!(!bundle.render.lit, "this engine has no lights");
+    let rigs = bundle.parts.iter().map(|part| Rig::load(&folder.join(&part.file)));
+    let textures = bundle.textures.iter();
+    let textures = textures.map(|(name, files)| Ok((name.clone(), Texture::load(folder, files)?)));
+    let (rigs, textures) = (rigs.collect::<Result<_>>()?, textures.collect::<Result<_>>()?);
+    let engine = Engine { bundle, rigs, textures };
+    std::fs::create_dir_all(pictures.join("stills"))?;
+    for still in &engine.bundle.stills {
+        let time = still.t.unwrap_or(f32::INFINITY);
+        let scene = engine.bundle.scene(&still.row, time).context("a still of no row")?;
+        engine.picture(scene, time)?.save(pictures.join(&still.file))?;
+    }
+    Ok(())
+}
+
+pub fn main() -> Result<()> {
+    match &Vec::from_iter(std::env::args_os())[..] {
+        [_, bundle, pictures] => run(bundle.as_ref(), pictures.as_ref()),
+        _ => bail!("usage: engine BUNDLE PICTURES"),
+    }
+}

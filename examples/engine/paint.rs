@@ -1,0 +1,108 @@
+//! What a graphics card would do: textured, blended triangles.
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::{IVec2, Mat2, Vec2, Vec3, Vec4};
+use image::{Rgba, RgbaImage};
+
+use super::bundle::{Draw, Projection, Render, TextureFiles};
+
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub position: Vec3,
+    pub uv: Vec2,
+}
+
+/// Its mip levels, largest first.
+pub struct Texture(Vec<RgbaImage>);
+
+pub struct Canvas<'a> {
+    pub picture: RgbaImage,
+    nearest: Vec<f32>,
+    render: &'a Render,
+    projection: &'a Projection,
+}
+
+pub fn faces_the_viewer([a, b, c]: &[Corner; 3]) -> bool {
+    (b.position - a.position).cross(c.position - a.position).z > 1e-6
+}
+
+fn colour(pixel: &Rgba<u8>) -> Vec4 {
+    Vec4::from(pixel.0.map(f32::from))
+}
+
+fn size_of(picture: &RgbaImage) -> Vec2 {
+    Vec2::new(picture.width() as f32, picture.height() as f32)
+}
+
+impl Texture {
+    pub fn load(folder: &Path, files: &TextureFiles) -> Result<Self> {
+        let level = |file| Ok(image::open(folder.join(file))?.into_rgba8());
+        [&files.file].into_iter().chain(&files.mips).map(level).collect::<Result<_>>().map(Self)
+    }
+
+    fn bilinear(&self, level: usize, uv: Vec2) -> Vec4 {
+        let level = &self.0[level.min(self.0.len() - 1)];
+        let place = uv * size_of(level) - 0.5;
+        let texel = |x, y| {
+            let at =
+                (place.floor().as_ivec2() + IVec2::new(x, y)).rem_euclid(size_of(level).as_ivec2());
+            colour(level.get_pixel(at.x as u32, at.y as u32))
+        };
+        let share = place - place.floor();
+        let row = |y| texel(0, y).lerp(texel(1, y), share.x);
+        row(0).lerp(row(1), share.y)
+    }
+
+    fn trilinear(&self, mip: f32, uv: Vec2) -> Vec4 {
+        self.bilinear(mip as usize, uv).lerp(self.bilinear(mip as usize + 1, uv), mip.fract())
+    }
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(render: &'a Render, projection: &'a Projection) -> Self {
+        let [width, height] = render.size;
+        let picture = RgbaImage::from_pixel(width, height, Rgba(render.background));
+        Self { picture, nearest: vec![f32::MIN; (width * height) as usize], render, projection }
+    }
+
+    pub fn paint(&mut self, corners: [Corner; 3], texture: &Texture, draw: &Draw) {
+        let size = size_of(&self.picture);
+        let [a, b, c] = corners.map(|corner| self.projection.project(corner.position, size));
+        // Y points down here, so counter-clockwise is negative.
+        let area = (b - a).perp_dot(c - a);
+        if area == 0.0 || (area > 0.0 && self.render.cull == "back") {
+            return;
+        }
+        let to_shares = Mat2::from_cols(b - a, c - a).inverse();
+        let [uv_a, uv_b, uv_c] = corners.map(|corner| corner.uv);
+        let to_uv = Mat2::from_cols(uv_b - uv_a, uv_c - uv_a) * to_shares;
+        let texels = |step: Vec2| (step * size_of(&texture.0[0])).length();
+        let mip = texels(to_uv.x_axis).max(texels(to_uv.y_axis)).max(1.0).log2();
+        let depths = Vec3::from(corners.map(|corner| corner.position.z));
+        let (min, max) = (a.min(b).min(c).as_uvec2(), a.max(b).max(c).ceil().min(size).as_uvec2());
+        for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
+            // A hair off the centre, so that a shared edge belongs to just one of its triangles.
+            let offset = Vec2::new(x as f32 + 0.5013, y as f32 + 0.4993) - a;
+            let shares = to_shares * offset;
+            let shares = Vec3::new(1.0 - shares.x - shares.y, shares.x, shares.y);
+            if shares.min_element() >= 0.0 {
+                let texel = texture.trilinear(mip, uv_a + to_uv * offset);
+                let texel = if draw.solid { texel.with_w(255.0) } else { texel };
+                self.blend(x, y, shares.dot(depths), texel * draw.tint);
+            }
+        }
+    }
+
+    fn blend(&mut self, x: u32, y: u32, depth: f32, over: Vec4) {
+        let nearest = &mut self.nearest[(y * self.picture.width() + x) as usize];
+        let is_behind = self.render.depth_test && depth < *nearest - 1e-6;
+        if over.w / 255.0 >= self.render.alpha_test && !is_behind {
+            *nearest = depth;
+            let pixel = self.picture.get_pixel_mut(x, y);
+            let mixed = colour(pixel).lerp(over, over.w / 255.0).with_w(255.0);
+            pixel.0 = mixed.round().to_array().map(|channel| channel as u8);
+        }
+    }
+}
