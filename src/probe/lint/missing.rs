@@ -13,6 +13,9 @@ use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::sources::Problems;
 
+/// Every sound starts with `s_e_` or the like, which makes no family.
+const SOUND_PREFIX: usize = 4;
+
 /// One line's wish for a file or a template.
 struct Wish {
     reference: Reference,
@@ -178,7 +181,7 @@ fn notes(own: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
     if !own.known.contains(&Sort::Template) {
         notes.push(format!("The game's templates are not open, so {unknown} name(s) that may be the game's are not checked. Open the game, or its Logic.dsres."));
     } else if presumed + unknown > 0 {
-        notes.push(format!("The game's art is not open, so {} name(s) that the game itself uses, or that only a mesh does, are presumed to be the game's.", presumed + unknown));
+        notes.push(format!("The game's art is not open, so {} name(s) that the game itself uses, or that only a mesh does, are presumed to be the game's. Art of the game's that none of its templates names, and whatever is an expansion's, is listed as missing until that is open.", presumed + unknown));
     }
     notes
 }
@@ -233,10 +236,11 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
             *place,
             format!("{what} ({role}) is in no source{hint}"),
         );
-        let cause = if *sort == Sort::Clip && near.is_none() {
-            family(name).into()
-        } else {
-            finding.cause.clone()
+        let cause = match (sort, &near, name.rfind('_')) {
+            (Sort::Clip, None, _) => family(name).into(),
+            // One creature's voice: `..._atk1`, `..._die`.
+            (Sort::Sound, None, Some(last)) if last > SOUND_PREFIX => name[..=last].into(),
+            _ => finding.cause.clone(),
         };
         findings.push(Finding { near, cause, ..finding });
     }
