@@ -10,6 +10,7 @@ pub mod nnk;
 pub mod picture;
 pub mod prs;
 pub mod sound;
+pub mod syntax;
 pub mod tank;
 pub mod text;
 pub mod texture;
