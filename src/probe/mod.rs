@@ -9,6 +9,7 @@ pub mod compare;
 pub mod decoder;
 pub mod definition;
 pub mod fit;
+pub mod gallery;
 pub mod identify;
 pub mod judge;
 pub mod jumps;

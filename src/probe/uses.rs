@@ -24,7 +24,7 @@ const MACHINE_FILE: &str = "the machine file";
 /// What a row leads to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Link {
-    Named(Sort, String),
+    Named(String),
     /// A screen or transition of the menu.
     Row(String),
     /// Only its line.
@@ -152,12 +152,7 @@ impl Finder<'_> {
                     giver.map(|ancestor| ancestor.name.to_string()).filter(|giver| giver != name);
                 Use {
                     inherited_from,
-                    ..self.at(
-                        name,
-                        &reference.role,
-                        reference.place,
-                        Link::Named(Sort::Template, (*name).into()),
-                    )
+                    ..self.at(name, &reference.role, reference.place, Link::Named((*name).into()))
                 }
             };
             Some(
@@ -193,14 +188,7 @@ impl Finder<'_> {
             Some(
                 slots
                     .filter(|slot| self.is_it(slot))
-                    .map(|slot| {
-                        self.at(
-                            &name,
-                            &slot.role,
-                            slot.place,
-                            Link::Named(Sort::Mesh, name.clone()),
-                        )
-                    })
+                    .map(|slot| self.at(&name, &slot.role, slot.place, Link::Named(name.clone())))
                     .collect::<Vec<_>>(),
             )
         };

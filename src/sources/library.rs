@@ -136,6 +136,14 @@ impl Library {
         Ok(Parsed { weight: asset.weight(bytes.len()), asset: Arc::new(asset), checksum })
     }
 
+    /// As [`Self::load`], for a glance: it is not kept.
+    pub fn peek<T: Asset>(&self, id: FileId) -> Result<Arc<T>> {
+        let parsed = self
+            .parse::<T>(id)
+            .map_err(|error| anyhow!("{}: {error:#}", self.sources.describe(id)))?;
+        parsed.asset.downcast().map_err(|_| anyhow!("wrong kind of asset"))
+    }
+
     pub fn load<T: Asset>(&self, id: FileId) -> Result<Loaded<T>> {
         let cached = lock(&self.cache).assets.get(&(id, T::KIND)).cloned();
         let parsed = cached.unwrap_or_else(|| {

@@ -28,6 +28,12 @@ pub enum Row {
     },
 }
 
+impl Row {
+    pub fn file(&self) -> Option<FileId> {
+        if let Self::File { id, .. } = self { Some(*id) } else { None }
+    }
+}
+
 impl Tree {
     pub fn new(sources: &Sources) -> Self {
         let keyed = |id| (sources.path(id).to_ascii_lowercase(), sources.is_invalid(id), id);
@@ -81,9 +87,8 @@ impl Tree {
         rows.append(&mut own_files);
     }
 
-    pub fn search(&self, query: &str) -> Vec<Row> {
-        let found = fuzzy(query, &self.paths).into_iter();
-        found.map(|index| Row::File { depth: 0, id: self.files[index] }).collect()
+    pub fn search(&self, query: &str) -> Vec<FileId> {
+        fuzzy(query, &self.paths).into_iter().map(|index| self.files[index]).collect()
     }
 }
 

@@ -172,10 +172,7 @@ fn the_tree_folds_chains_and_filters_fifty_thousand_files() {
         tree.rows(&["/art/deep".into(), "/art/deep/set7".into()].into()).len(),
         1 + 50 + 1000
     );
-    assert_eq!(
-        tree.search("itm_49123")[0],
-        Row::File { depth: 0, id: sources.with_stem("b_item_49123").next().unwrap() }
-    );
+    assert_eq!(tree.search("itm_49123")[0], sources.with_stem("b_item_49123").next().unwrap());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use super::command::{Command, Dialog, Purpose, Tool};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
+use super::state::Way;
 use crate::machine::route::Route;
 use crate::scene::Look;
 use crate::units::Secs;
@@ -69,6 +70,7 @@ fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Save as…", || Command::Ask(Purpose::Machine)).key(CTRL_SHIFT, Key::S);
     list.add("Save the view…", || Command::Ask(Purpose::View)).key(CTRL, Key::E);
     list.add("Save the picture…", || Command::Ask(Purpose::Picture)).key(CTRL, Key::P);
+    list.add("Export the bundle…", || Command::Ask(Purpose::Bundle));
     list.add("Export an animated PNG…", || Command::Ask(Purpose::Animation)).enabled =
         state.length() > Secs::ZERO;
 }
@@ -106,6 +108,7 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
     ] {
         list.add(label, move || Command::SetTool(tool)).key(NONE, key);
     }
+    list.add("Maximise or restore a pane", || Command::Maximise).key(NONE, Key::M);
     type Switch = fn(&mut Look) -> &mut bool;
     let switches: [(&str, Key, Switch); 5] = [
         ("2D layer", Key::U, |look| &mut look.interface),
@@ -144,6 +147,15 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     list.add("List my changes", || Command::Reveal(Pane::Changes));
     list.add("Drop all my edits", || Command::Edit(Default::default())).enabled =
         state.project.view.overrides != Default::default();
+    for (label, way, key) in
+        [("Back", Way::Back, Key::ArrowLeft), ("Forward", Way::Forward, Key::ArrowRight)]
+    {
+        list.add(format!("{label} along the links"), move || Command::Retrace(way))
+            .key(Modifiers::ALT, key)
+            .enabled = state.trail.leads(way);
+    }
+    list.add("Search all text…", || Command::Reveal(Pane::Search)).key(CTRL_SHIFT, Key::F);
+
     list.1 = Group::Play;
     add_play_actions(&mut list, state);
     list.1 = Group::Panes;
@@ -159,6 +171,7 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
         Key::Num5,
         Key::Num6,
         Key::Num7,
+        Key::Num8,
     ]) {
         list.add(&preset.name, || Command::UseLayout(preset.clone())).key(CTRL, key);
     }
@@ -186,12 +199,14 @@ pub fn take_shortcuts(
     let is_ours = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1 | Key::F5 => true,
         Key::Z => !is_typing,
-        _ => keys.modifiers.command || !has_focus,
+        Key::ArrowLeft | Key::ArrowRight if keys.modifiers.alt => !is_typing,
+        Key::ArrowLeft | Key::ArrowRight => !has_focus,
+        _ => keys.modifiers.command || !has_focus || super::stepping::has_the_focus(ctx),
     };
     let mut bound: Vec<_> =
         actions.iter().filter_map(|action| Some((action.keys.filter(is_ours)?, action))).collect();
     // egui lets Shift+Left match Left, so the longer chord must be asked for first.
-    bound.sort_by_key(|(keys, _)| !keys.modifiers.shift);
+    bound.sort_by_key(|(keys, _)| !keys.modifiers.shift && !keys.modifiers.alt);
     for (keys, action) in bound {
         if ctx.input_mut(|input| input.consume_shortcut(&keys)) && action.enabled {
             out.push((action.command)());

@@ -24,6 +24,11 @@ pub struct Workbench {
     pub screen: Screen,
     shared: Shared,
     presets: Vec<Layout>,
+    /// The layout was asked for at the start, so a mod that was opened with it does not change it.
+    keeps_layout: bool,
+    /// The pane that fills the window for now.
+    pub maximised: Option<Pane>,
+    hovered: Option<Pane>,
     pub dialogs: Dialogs,
     arrivals: Arrivals,
     /// As the window was last told.
@@ -33,12 +38,34 @@ pub struct Workbench {
 struct Dock<'a, 'b> {
     panes: &'a mut Panes,
     env: &'a mut Env<'b>,
+    hovered: &'a mut Option<Pane>,
+}
+
+impl Dock<'_, '_> {
+    fn inside_ui(&mut self, ui: &mut Ui, area: egui::Rect, pane: Pane) {
+        if ui.rect_contains_pointer(area) {
+            *self.hovered = Some(pane);
+        }
+        let inside = egui::UiBuilder::new().max_rect(area.shrink(5.0)).id_salt(pane);
+        self.panes.show(pane, &mut ui.new_child(inside), self.env);
+    }
+
+    fn alone_ui(&mut self, ui: &mut Ui, pane: Pane) {
+        ui.horizontal(|ui| {
+            ui.add_space(8.0);
+            ui.strong(pane.title());
+            if ui.add(egui::Button::new("Bring the other panes back").shortcut_text("M")).clicked()
+            {
+                self.env.send(Command::Maximise);
+            }
+        });
+        self.inside_ui(ui, ui.available_rect_before_wrap(), pane);
+    }
 }
 
 impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> egui_tiles::UiResponse {
-        let inside = egui::UiBuilder::new().max_rect(ui.max_rect().shrink(5.0)).id_salt(*pane);
-        self.panes.show(*pane, &mut ui.new_child(inside), self.env);
+        self.inside_ui(ui, ui.max_rect(), *pane);
         egui_tiles::UiResponse::None
     }
 
@@ -68,6 +95,7 @@ impl Workbench {
         widgets::install_theme(ctx);
         let mut state = State::new(ctx, home);
         let presets = Layout::presets();
+        let keeps_layout = layout.is_some() && !start.paths.is_empty();
         let layout =
             layout.or(state.project.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
         state.start(start);
@@ -80,6 +108,9 @@ impl Workbench {
             screen: Screen::default(),
             shared: Shared::default(),
             presets,
+            keeps_layout,
+            maximised: None,
+            hovered: None,
             dialogs: Dialogs::default(),
             arrivals: Arrivals::default(),
             title: String::new(),
@@ -108,7 +139,11 @@ impl Workbench {
                 if self.tree.is_empty() {
                     widgets::hint(ui, "Every pane is closed. Choose a layout above, or a pane from the Panes menu.");
                 }
-                self.tree.ui(&mut Dock { panes: &mut self.panes, env: &mut env }, ui);
+                let mut dock = Dock { panes: &mut self.panes, env: &mut env, hovered: &mut self.hovered };
+ match self.maximised {
+ Some(pane) => dock.alone_ui(ui, pane),
+ None => self.tree.ui(&mut dock, ui),
+ }
             });
         } else {
             let words = if self.state.jobs.is_idle() {
@@ -157,9 +192,27 @@ impl Workbench {
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
         match command {
-            Command::Reveal(pane) => layout::reveal(&mut self.tree, pane),
+            Command::Reveal(pane) => {
+                self.maximised.take_if(|alone| *alone != pane);
+                layout::reveal(&mut self.tree, pane);
+            }
+            Command::Feature(pane) => {
+                self.maximised.take_if(|alone| *alone != pane);
+                layout::feature(&mut self.tree, pane);
+            }
+            Command::Maximise => {
+                let wanted = self.hovered.unwrap_or(Pane::Viewport);
+                self.maximised = self.maximised.is_none().then_some(wanted);
+            }
+            Command::Land => {
+                // A layout of the user's own is not taken from them.
+                let is_a_preset = self.presets.iter().any(|preset| preset.name == self.layout_name);
+                if !std::mem::take(&mut self.keeps_layout) && is_a_preset {
+                    self.carry_out(Command::UseLayout(Layout::for_mods()))?;
+                }
+            }
             Command::UseLayout(layout) => {
-                (self.tree, self.layout_name) = (layout.tree(), layout.name)
+                (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None)
             }
             Command::SaveLayout(name) => {
                 Layout::of(&name, &self.tree).save(&self.state.project.home)?;

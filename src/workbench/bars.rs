@@ -12,6 +12,9 @@ use crate::sources::game::Edition;
 use egui::{Align, Button, RichText, Ui};
 use std::path::PathBuf;
 
+/// A longer menu has two columns, so that it fits a small window.
+const MENU_ROWS: usize = 20;
+
 fn files_ui(ui: &mut Ui, files: &[PathBuf], out: &mut Vec<Command>) {
     for path in files {
         if ui
@@ -35,12 +38,27 @@ fn other_work_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
 }
 
 fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
-    for action in actions.iter().filter(|action| action.group == group) {
-        let keys = action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
-        if ui.add_enabled(action.enabled, Button::new(&action.label).shortcut_text(keys)).clicked()
-        {
-            out.push((action.command)());
+    let own: Vec<_> = actions.iter().filter(|action| action.group == group).collect();
+    let mut column_ui = |ui: &mut Ui, actions: &[&Action]| {
+        for action in actions {
+            let keys =
+                action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
+            if ui
+                .add_enabled(action.enabled, Button::new(&action.label).shortcut_text(keys))
+                .clicked()
+            {
+                out.push((action.command)());
+            }
         }
+    };
+    if own.len() <= MENU_ROWS {
+        column_ui(ui, &own);
+    } else {
+        ui.set_width(260.0);
+        let halves = own.chunks(own.len().div_ceil(2));
+        ui.columns(2, |columns| {
+            columns.iter_mut().zip(halves).for_each(|(ui, half)| column_ui(ui, half))
+        });
     }
     match group {
         Group::Layout => files_ui(ui, &Layout::saved(&state.project.home), out),

@@ -3,6 +3,7 @@
 use super::layout::Layout;
 use super::pane::Pane;
 use super::settings::Subject;
+use super::state::Way;
 use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
@@ -11,11 +12,13 @@ use crate::interface::Pages;
 use crate::interface::Widget;
 use crate::machine::route::Route;
 use crate::object::Act;
+use crate::probe::gallery::Shelf;
 use crate::probe::receipts::{Measure, Receipt, Receipts};
 use crate::project::Pointing;
 use crate::project::changes::Change;
 use crate::project::{Overrides, Reference, Scrub, Selection, Shown, Stage, View};
 use crate::scene::Look;
+use crate::session::conform::Conformance;
 use crate::session::export::Clips;
 use crate::session::matching::Matched;
 use crate::sources::{FileId, Files, Library, Loaded, Opening, Place, Problems};
@@ -32,6 +35,11 @@ pub enum Command {
     ShowFile(FileId),
     /// As `ShowFile`, at a line if it has one.
     ShowPlace(Place),
+    /// Shows the template or the file of this name, and lists its uses.
+    Follow(String),
+    Retrace(Way),
+    /// Chooses what the gallery lists, and the mod that is linted.
+    Browse(Shelf),
     /// Asks for a path, then does it.
     Ask(Purpose),
     /// Asks first, if it would replace a file that is not the open one.
@@ -97,6 +105,12 @@ pub enum Command {
 
     // The window.
     Reveal(Pane),
+    /// As `Reveal`, where there is the most room.
+    Feature(Pane),
+    /// Lets the pane under the pointer fill the window, or brings the others back.
+    Maximise,
+    /// A mod has been opened.
+    Land,
     UseLayout(Layout),
     SaveLayout(String),
     Dialog(Option<Dialog>),
@@ -115,6 +129,7 @@ pub enum Command {
     PictureRead(PathBuf, Result<Arc<Picture>, String>),
     Pinned(Box<Receipt>),
     Matched(Arc<Matched>),
+    Bundled(PathBuf),
     Many(Vec<Command>),
 }
 
@@ -132,6 +147,8 @@ pub struct Text {
     /// The line to go to, from 1.
     pub line: Option<usize>,
     pub lines: Vec<String>,
+    /// By line: whether it starts inside a block comment.
+    pub in_comment: Vec<bool>,
     pub warnings: Vec<String>,
 }
 
@@ -170,6 +187,12 @@ pub enum Purpose {
     Extract(Files),
     Receipts(Receipts),
     Report(Receipts),
+    /// A folder for a picture of this texture, which then stands in for it.
+    Paint(Loaded<Texture>),
+    /// A mod's folder, in which this picture becomes a RAW file.
+    Raw(PathBuf),
+    Bundle,
+    Conformance(Arc<Conformance>),
 }
 
 #[derive(Clone)]
@@ -187,6 +210,13 @@ impl Purpose {
         matches!(self, Self::Open | Self::Screenshots)
     }
 
+    pub fn wants_a_folder(&self) -> bool {
+        matches!(
+            self,
+            Self::Extract(_) | Self::Screenshots | Self::Paint(_) | Self::Raw(_) | Self::Bundle
+        )
+    }
+
     /// The dialog's title, and a name to suggest.
     pub fn words(&self) -> (&'static str, &'static str) {
         match self {
@@ -201,6 +231,10 @@ impl Purpose {
             Self::Extract(_) => ("Extract into a folder", "extracted"),
             Self::Receipts(_) => ("Save receipts", "receipts.toml"),
             Self::Report(_) => ("Write a report", "report.md"),
+            Self::Paint(_) => ("Put a PNG to paint on into a folder", "painting"),
+            Self::Raw(_) => ("Write the RAW into a mod's folder", "my-mod"),
+            Self::Bundle => ("Export the bundle into a folder", "bundle"),
+            Self::Conformance(_) => ("Write a report", "conformance.md"),
         }
     }
 }

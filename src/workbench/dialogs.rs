@@ -44,12 +44,9 @@ impl Dialogs {
 
     /// The system's dialog runs on a thread of its own, so that the window keeps painting.
     fn browse_ui(&mut self, ui: &mut Ui, state: &State, purpose: &Purpose) -> Option<PathBuf> {
-        let (opens, extracts) = (
-            matches!(purpose, Purpose::Open),
-            matches!(purpose, Purpose::Extract(_) | Purpose::Screenshots),
-        );
+        let (opens, wants_a_folder) = (matches!(purpose, Purpose::Open), purpose.wants_a_folder());
         for (label, folder) in [("Browse for a file…", false), ("Browse for a folder…", true)] {
-            if (opens || folder == extracts) && ui.button(label).clicked() {
+            if (opens || folder == wants_a_folder) && ui.button(label).clicked() {
                 self.browses += 1;
                 self.browsing = Some((self.browses, folder));
             }

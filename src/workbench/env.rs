@@ -101,6 +101,15 @@ impl<'a> Env<'a> {
         self.out.push(command);
     }
 
+    /// If not, says that they are being read.
+    pub fn has_all_templates(&self, ui: &mut Ui) -> bool {
+        let is_indexed = self.state.sources.open.as_ref().is_some_and(|open| open.is_indexed);
+        if !is_indexed {
+            super::widgets::hint(ui, "Reading templates…");
+        }
+        is_indexed
+    }
+
     /// None while the menu is shown.
     pub fn object(&self) -> Option<&'a Object> {
         self.plan.object()

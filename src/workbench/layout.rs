@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const PRESETS: [&str; 7] = [
+const PRESETS: [&str; 8] = [
     include_str!("../../layouts/bones.json"),
     include_str!("../../layouts/draw-order.json"),
     include_str!("../../layouts/overlay.json"),
@@ -16,6 +16,7 @@ const PRESETS: [&str; 7] = [
     include_str!("../../layouts/run.json"),
     include_str!("../../layouts/survey.json"),
     include_str!("../../layouts/objects.json"),
+    include_str!("../../layouts/mod.json"),
 ];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,6 +130,10 @@ impl Layout {
             .collect()
     }
 
+    pub fn for_mods() -> Self {
+        Self::presets().swap_remove(PRESETS.len() - 1)
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let layout: Self = serde_json::from_str(&disk::read_text(path)?)
             .with_context(|| format!("{}: not a layout", path.display()))?;
@@ -217,4 +222,27 @@ pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
         }
     }
     tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
+}
+
+/// Each group of tabs below `id`, with its share of the window.
+fn groups(tiles: &Tiles<Pane>, id: TileId, share: f32) -> Vec<(TileId, f32)> {
+    let Some(Container::Linear(linear)) = tiles.get_container(id) else { return vec![(id, share)] };
+    let whole: f32 = linear.children.iter().map(|&child| linear.shares[child]).sum();
+    let below = |&child: &TileId| groups(tiles, child, share * linear.shares[child] / whole);
+    linear.children.iter().flat_map(below).collect()
+}
+
+/// Brings a pane to the front, after moving it to the largest group of tabs if its own is cramped.
+pub fn feature(tree: &mut Tree<Pane>, pane: Pane) {
+    const ROOMY: f32 = 0.6;
+    let groups = tree.root.map(|root| groups(&tree.tiles, root, 1.0)).unwrap_or_default();
+    let own = tree.tiles.find_pane(&pane);
+    let home = own.and_then(|id| tree.tiles.parent_of(id));
+    let room = groups.iter().find(|group| Some(group.0) == home).map_or(0.0, |group| group.1);
+    let largest = groups.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+    if let Some(&(host, _)) = largest.filter(|largest| room < ROOMY * largest.1) {
+        let id = own.unwrap_or_else(|| tree.tiles.insert_pane(pane));
+        tree.move_tile_to_container(id, host, usize::MAX, false);
+    }
+    reveal(tree, pane);
 }

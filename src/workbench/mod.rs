@@ -16,6 +16,7 @@ mod panes;
 mod screen;
 mod settings;
 mod state;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod transport;

@@ -171,6 +171,17 @@ pub fn text_in(
     elided
 }
 
+/// A name that leads somewhere, in so many points of a row.
+pub fn link(ui: &mut Ui, width: f32, text: &str, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK);
+    if response.hovered() {
+        ui.painter().rect_filled(rect, 2.0, ui.visuals().widgets.hovered.weak_bg_fill);
+    }
+    let elided = text_in(ui, ui.painter(), rect, text, colour, false);
+    let response = named(response, text).on_hover_cursor(egui::CursorIcon::PointingHand);
+    if elided { response.on_hover_text(legible(ui, text)) } else { response }
+}
+
 /// A label on a dark chip, legible over any picture.
 pub fn tag(ui: &Ui, painter: &Painter, at: Pos2, text: &str, colour: Color32) {
     let galley =

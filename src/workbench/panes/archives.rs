@@ -2,10 +2,13 @@
 
 use super::Env;
 use crate::formats::Kind;
+use crate::probe::gallery::Shelf;
+use crate::sources::folder_of;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Layer, file_name};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::{Query, Same};
+use crate::workbench::stepping::Stepping;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, Columns, DIM, WARN, picked};
 use egui::{Sense, Ui};
@@ -14,12 +17,17 @@ use std::sync::Arc;
 
 const COLUMNS: Columns<2> = Columns([("File", Fill), ("Size", Right(58.0))]);
 
+const FOUND: Columns<2> = Columns([("File", Fill), ("Folder", Fill)]);
+const KINDS: [Kind; 6] =
+    [Kind::Mesh, Kind::Texture, Kind::Clip, Kind::Sound, Kind::Gas, Kind::Text];
+
 #[derive(Default)]
 pub struct Archives {
     filter: String,
+    kind: Option<Kind>,
     open: HashSet<String>,
     tree: Query<(), Tree>,
-    /// For this tree and filter; dropped when a folder opens or closes.
+    /// For this tree and filter; dropped when the kind changes, or a folder opens or closes.
     rows: Option<(Same<Tree>, String, Arc<Vec<Row>>)>,
 }
 
@@ -82,7 +90,35 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
 }
 
 impl Archives {
-    fn row_ui(&mut self, ui: &mut Ui, env: &mut Env, tree: &Tree, row: &Row) {
+    fn is_searching(&self) -> bool {
+        self.kind.is_some() || !self.filter.trim().is_empty()
+    }
+
+    fn found(&self, env: &Env, tree: &Tree) -> Vec<FileId> {
+        let fits =
+            |id: &FileId| self.kind.is_none_or(|kind| env.content.sources().kind(*id) == kind);
+        tree.search(&self.filter).into_iter().filter(fits).collect()
+    }
+
+    /// The gallery follows a folder that opens, and goes back up when it closes.
+    fn browsed_after_a_click_on(&self, folder: &str) -> String {
+        if self.open.contains(folder) { folder_of(folder) } else { folder }.into()
+    }
+
+    fn filter_ui(&mut self, ui: &mut Ui) {
+        let name = |kind: Option<Kind>| kind.map_or("any kind", Kind::noun);
+        widgets::choice(ui, "Kind of file", 76.0, name(self.kind), |ui| {
+            for kind in [None].into_iter().chain(KINDS.map(Some)) {
+                if ui.selectable_value(&mut self.kind, kind, name(kind)).changed() {
+                    self.rows = None;
+                }
+            }
+        });
+        widgets::filter_field(ui, &mut self.filter, "Filter files");
+    }
+
+    /// True if it was clicked.
+    fn row_ui(&mut self, ui: &mut Ui, env: &mut Env, tree: &Tree, row: &Row) -> bool {
         let sources = env.content.sources();
         let (response, files) = match row {
             Row::Folder { depth, path, skip, files } => {
@@ -98,6 +134,10 @@ impl Archives {
                 );
                 if response.clicked() {
                     self.rows = None;
+                    env.send(Command::Browse(Shelf {
+                        folder: self.browsed_after_a_click_on(path),
+                        ..env.state.focus.shelf.clone()
+                    }));
                     if !self.open.remove(path) {
                         self.open.insert(path.clone());
                     }
@@ -117,7 +157,17 @@ impl Archives {
                 } else {
                     name.into()
                 };
-                let response = COLUMNS.row(ui, style, [&name, &size_text(sources.size(*id))]);
+                let response = if self.is_searching() {
+                    let folder = folder_of(sources.path(*id));
+                    // Where there is little room, the last step tells most.
+                    let short = format!("…/{}", file_name(folder));
+                    let shown = if ui.available_width() < 500.0 { &short } else { folder };
+                    FOUND
+                        .row(ui, style, [&name, shown])
+                        .on_hover_text(widgets::legible(ui, sources.path(*id)))
+                } else {
+                    COLUMNS.row(ui, style, [&name, &size_text(sources.size(*id))])
+                };
                 if response.clicked() {
                     env.send(Command::ShowFile(*id));
                 }
@@ -134,6 +184,7 @@ impl Archives {
                 env.send(Command::Ask(Purpose::Extract(env.files(files.to_vec()))));
             }
         });
+        response.clicked()
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
@@ -151,14 +202,10 @@ impl Archives {
                     .on_hover_text("Everything that the filter lets through")
                     .clicked()
             }) {
-                let files = tree
-                    .search(&self.filter)
-                    .into_iter()
-                    .filter_map(|row| if let Row::File { id, .. } = row { Some(id) } else { None });
-                env.send(Command::Ask(Purpose::Extract(env.files(files.collect()))));
+                env.send(Command::Ask(Purpose::Extract(env.files(self.found(env, &tree)))));
             }
         });
-        widgets::filter_field(ui, &mut self.filter, "Filter files");
+        ui.horizontal(|ui| self.filter_ui(ui));
         let Some(tree) = tree.or_say(ui, "Listing") else { return };
         if let Some(id) = env.preview.last_file {
             egui::Panel::bottom("file")
@@ -167,18 +214,14 @@ impl Archives {
                 .show(ui, |ui| details_ui(ui, env, id));
         }
         self.rows.take_if(|(of, filter, _)| *of != Same::of(&tree) || *filter != self.filter);
-        let list = || {
-            if self.filter.trim().is_empty() {
-                tree.rows(&self.open)
-            } else {
-                tree.search(&self.filter)
-            }
+        let rows = match &self.rows {
+            Some((.., rows)) => rows.clone(),
+            None if self.is_searching() => Arc::new(
+                self.found(env, &tree).into_iter().map(|id| Row::File { depth: 0, id }).collect(),
+            ),
+            None => Arc::new(tree.rows(&self.open)),
         };
-        let rows = self
-            .rows
-            .get_or_insert_with(|| (Same::of(&tree), self.filter.clone(), list().into()))
-            .2
-            .clone();
+        self.rows.get_or_insert_with(|| (Same::of(&tree), self.filter.clone(), rows.clone()));
         if rows.is_empty() {
             widgets::hint(
                 ui,
@@ -189,8 +232,18 @@ impl Archives {
                 },
             );
         }
-        widgets::rows(ui, "files", rows.len(), None, |ui, index| {
-            self.row_ui(ui, env, &tree, &rows[index])
+        let keys = Stepping::begin(ui, "Files");
+        let files: Vec<_> =
+            rows.iter().enumerate().filter_map(|(index, row)| Some((index, row.file()?))).collect();
+        let chosen = files.iter().position(|(_, id)| Some(*id) == env.preview.last_file);
+        let moved = keys.moved(chosen, 1, files.len()).map(|place| files[place]);
+        if let Some((_, id)) = moved {
+            env.send(Command::ShowFile(id));
+        }
+        widgets::rows(ui, "files", rows.len(), moved.map(|(index, _)| index), |ui, index| {
+            if self.row_ui(ui, env, &tree, &rows[index]) {
+                keys.take_the_keys(ui);
+            }
         });
     }
 }

@@ -10,6 +10,7 @@ use crate::scene::{Draw, Hidden};
 use crate::sources::Loaded;
 use crate::units::{TopDownUv, Uv};
 use crate::workbench::command::Command;
+use crate::workbench::command::Purpose;
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, Changed, Columns, DIM, PICKED, PanZoom, WHOLE, picked};
 use egui::{Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, vec2};
@@ -92,6 +93,26 @@ fn range_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
     });
 }
 
+fn painting_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
+    let sources = env.content.sources();
+    let picture = sources.disk_path(texture.id).filter(|_| sources.is_painted(texture.id));
+    let (label, tip, purpose) = match picture {
+        None => (
+            "Paint on it…",
+            "Writes a PNG that stands in for this texture, and shows each save",
+            Purpose::Paint(texture.clone()),
+        ),
+        Some(picture) => (
+            "Write RAW…",
+            "Writes your PNG with mips, below a folder, where the game looks for it",
+            Purpose::Raw(picture.into()),
+        ),
+    };
+    if ui.button(label).on_hover_text(tip).clicked() {
+        env.send(Command::Ask(purpose));
+    }
+}
+
 impl Atlas {
     fn screen(&self, rect: Rect, uv: Uv) -> Pos2 {
         let place = if self.flipped { uv.0 } else { uv.top_down().0 }
@@ -104,7 +125,7 @@ impl Atlas {
         if self.flipped { Uv(place) } else { TopDownUv(place).bottom_up() }
     }
 
-    fn toolbar_ui(&mut self, ui: &mut Ui, texture: &Texture) {
+    fn toolbar_ui(&mut self, ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
         ui.horizontal_wrapped(|ui| {
             let way = if self.flipped {
                 "V-flip on: as stored, V=0 at top"
@@ -132,7 +153,8 @@ impl Atlas {
                         .for_each(|(i, name)| _ = ui.selectable_value(chosen, i, *name))
                 });
             }
-            ui.menu_button("More", |ui| {
+            painting_ui(ui, env, texture);
+ ui.menu_button("More", |ui| {
                 if ui.checkbox(&mut !self.plain, "Checkerboard").clicked() {
                     self.plain ^= true;
                 }
@@ -189,7 +211,7 @@ impl Atlas {
                 }
             };
         };
-        self.toolbar_ui(ui, &texture);
+        self.toolbar_ui(ui, env, &texture);
         range_ui(ui, env, &texture);
         let level = &texture.levels[self.mip];
         let space = (ui.available_size() - vec2(0.0, 2.0 * widgets::ROW)).max(vec2(16.0, 16.0));

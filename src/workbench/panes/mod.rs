@@ -10,23 +10,29 @@ mod clips;
 mod curves;
 mod decoder;
 mod draws;
+mod gallery;
 mod graph;
 mod inspector;
 mod interfaces;
+mod lint;
 mod machine;
 mod matcher;
 mod objects;
+mod port;
 mod problems;
 mod receipts;
 mod reference;
 mod ruler;
 mod scope;
+mod search;
 mod solver;
 mod sounds;
 mod subsets;
 mod swaps;
 mod text;
+mod thumbnails;
 mod timeline;
+mod uses;
 mod viewport;
 mod why;
 
@@ -52,6 +58,11 @@ macro_rules! panes {
 
 panes! {
     Viewport viewport,
+    Port port,
+    Lint lint,
+    Search search,
+    Uses uses,
+    Gallery gallery,
     Match solver,
     Interfaces interfaces,
     Archives archives,

@@ -27,8 +27,8 @@ struct Found {
 impl Objects {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::filter_field(ui, &mut self.filter, "Search by name or screen name");
-        if env.state.sources.open.as_ref().is_some_and(|open| !open.is_indexed) {
-            return widgets::hint(ui, "Reading templates…");
+        if !env.has_all_templates(ui) {
+            return;
         }
         let (stage, words) = (env.stage.clone(), self.filter.clone());
         let found = self.found.get(&env.asker, self.filter.clone(), move |_| {

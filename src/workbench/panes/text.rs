@@ -1,19 +1,133 @@
-//! A GAS or other text file, with its warnings.
+//! A GAS file or a script, in colour, with its warnings. Names in it are links.
+
+use std::ops::Range;
+
+use egui::text::{CCursor, LayoutJob};
+use egui::{Button, Color32, Key, Label, RichText, Sense, Stroke, TextFormat, TextStyle, Ui};
 
 use super::Env;
-use crate::workbench::command;
+use crate::formats::syntax::{self, Token};
+use crate::probe::uses;
+use crate::workbench::command::{self, Command};
 use crate::workbench::jobs::Same;
-use crate::workbench::widgets::{self, Changed, DIM, ROW, WARN};
-use egui::{Color32, RichText, Ui};
+use crate::workbench::widgets::{self, BRASS, Changed, DIM, GOOD, PICKED, ROW, WARN};
+
+const MOST_WARNINGS: usize = 4;
+/// Shorter words are too often a template's name by chance.
+const SHORTEST_LINK: usize = 4;
 
 #[derive(Default)]
 pub struct Text {
     seen: Changed<Same<command::Text>>,
     /// The line that was last gone to, from 1.
     pub marked: Option<usize>,
+    sought: String,
+    /// The lines that hold it, from 1.
+    found: Vec<usize>,
+}
+
+fn colour_of(ui: &Ui, token: Token) -> Color32 {
+    match token {
+        Token::Comment => DIM,
+        Token::Heading => ui.visuals().strong_text_color(),
+        Token::Key => PICKED,
+        Token::Quoted | Token::Number => GOOD,
+        Token::Word | Token::Other => ui.visuals().text_color(),
+    }
+}
+
+/// A warning's line, if one is clicked.
+fn warnings_ui(ui: &mut Ui, warnings: &[String]) -> Option<usize> {
+    let mut clicked = None;
+    for warning in warnings.iter().take(MOST_WARNINGS) {
+        let words = RichText::new(widgets::legible(ui, warning)).color(WARN);
+        if ui.add(Button::new(words).frame(false).truncate()).clicked() {
+            clicked =
+                warning.strip_prefix("line ").and_then(|rest| rest.split(':').next()?.parse().ok());
+        }
+    }
+    clicked
 }
 
 impl Text {
+    fn look_for_lines(&mut self, text: &command::Text) {
+        let sought = self.sought.to_lowercase();
+        let lines = text.lines.iter().zip(1..).filter(|_| !sought.is_empty());
+        self.found = lines
+            .filter(|(line, _)| line.to_lowercase().contains(&sought))
+            .map(|(_, number)| number)
+            .collect();
+    }
+
+    /// The line to go to, if any.
+    fn find_ui(&mut self, ui: &mut Ui, text: &command::Text) -> Option<usize> {
+        let field = egui::TextEdit::singleline(&mut self.sought)
+            .hint_text("Find (Ctrl+F)")
+            .desired_width(150.0);
+        let field = ui.add(field).accessible_name("Find in this file");
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if entered || ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::F)) {
+            field.request_focus();
+        }
+        if field.changed() {
+            self.look_for_lines(text);
+        }
+        if self.sought.is_empty() {
+            return None;
+        }
+        let here = self.marked.unwrap_or(0);
+        let after = |line: usize| {
+            self.found.iter().find(|&&own| own >= line).or(self.found.first()).copied()
+        };
+        let previous = ui.button("Previous").clicked();
+        let next = ui.button("Next").clicked() || entered;
+        ui.weak(format!("{} line(s)", self.found.len()));
+        if previous {
+            return self.found.iter().rfind(|&&own| own < here).or(self.found.last()).copied();
+        }
+        after(here + usize::from(next)).filter(|_| next || field.changed())
+    }
+
+    fn line_ui(&self, ui: &mut Ui, env: &mut Env, text: &command::Text, index: usize) {
+        let (line, is_marked) =
+            (widgets::legible(ui, &text.lines[index]), self.marked == Some(index + 1));
+        let number = RichText::new(format!("{:>4}", index + 1)).monospace();
+        ui.label(number.color(if is_marked { WARN } else { DIM }));
+        let background = match self.found.binary_search(&(index + 1)) {
+            _ if is_marked => ui.visuals().selection.bg_fill,
+            Ok(_) => ui.visuals().widgets.hovered.weak_bg_fill,
+            Err(_) => Color32::TRANSPARENT,
+        };
+        let (mut job, mut links) = (LayoutJob::default(), Vec::<Range<usize>>::new());
+        for (span, token) in syntax::spans(&line, &mut { text.in_comment[index] }) {
+            let word = &line[span.clone()];
+            let is_link = word.len() >= SHORTEST_LINK
+                && !matches!(token, Token::Comment | Token::Key)
+                && !uses::sorts_of(env.content, &word.to_ascii_lowercase()).is_empty();
+            let format = TextFormat {
+                font_id: TextStyle::Monospace.resolve(ui.style()),
+                color: if is_link { BRASS } else { colour_of(ui, token) },
+                underline: if is_link { Stroke::new(1.0, BRASS) } else { Stroke::NONE },
+                background,
+                ..TextFormat::default()
+            };
+            job.append(word, 0.0, format);
+            links.extend(is_link.then_some(span));
+        }
+        let galley = ui.painter().layout_job(job);
+        let label = ui.add(Label::new(galley.clone()).selectable(true));
+        for span in links {
+            let edge =
+                |byte: usize| galley.pos_from_cursor(CCursor::new(line[..byte].chars().count()));
+            let rect = edge(span.start).union(edge(span.end)).translate(label.rect.min.to_vec2());
+            let link = ui.interact(rect, label.id.with(span.start), Sense::CLICK);
+            let link = widgets::named(link, &format!("Follow {}", &line[span.clone()]));
+            if link.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                env.send(Command::Follow(line[span].to_ascii_lowercase()));
+            }
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(text) = &env.preview.text else {
             return widgets::hint(
@@ -21,62 +135,29 @@ impl Text {
                 "Click a GAS or script file in the Archives pane to read it here.",
             );
         };
-        ui.add(
-            egui::Label::new(
-                RichText::new(widgets::legible(ui, &env.content.sources().describe(text.file)))
-                    .weak(),
-            )
-            .truncate(),
-        );
+        let is_new = self.seen.to(&Same::of(text));
+        if is_new {
+            self.marked = text.line;
+            self.look_for_lines(text);
+        }
+        let found = ui.horizontal(|ui| {
+            let found = self.find_ui(ui, text);
+            let path = widgets::legible(ui, &env.content.sources().describe(text.file));
+            ui.add(Label::new(RichText::new(path).weak()).truncate());
+            found
+        });
+        let goal = warnings_ui(ui, &text.warnings).or(found.inner);
+        self.marked = goal.or(self.marked);
         let mut area = egui::ScrollArea::both().auto_shrink(false);
-        let mut goal = None;
-        if self.seen.to(&Same::of(text)) {
-            goal = Some(text.line);
-        }
-        for warning in text.warnings.iter().take(4) {
-            if ui
-                .add(
-                    egui::Button::new(RichText::new(widgets::legible(ui, warning)).color(WARN))
-                        .frame(false)
-                        .truncate(),
-                )
-                .clicked()
-            {
-                goal = Some(
-                    warning
-                        .strip_prefix("line ")
-                        .and_then(|rest| rest.split(':').next()?.parse().ok()),
-                );
-            }
-        }
-        if let Some(line) = goal {
-            self.marked = line;
-            area = area.vertical_scroll_offset(line.unwrap_or(0).saturating_sub(3) as f32 * ROW);
+        if is_new || goal.is_some() {
+            area = area
+                .vertical_scroll_offset(self.marked.unwrap_or(0).saturating_sub(4) as f32 * ROW);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW;
         area.show_rows(ui, ROW, text.lines.len(), |ui, range| {
             for index in range {
-                ui.horizontal(|ui| {
-                    ui.label(
-                        RichText::new(format!("{:>4}", index + 1))
-                            .monospace()
-                            .color(if self.marked == Some(index + 1) { WARN } else { DIM }),
-                    );
-                    ui.add(
-                        egui::Label::new(
-                            RichText::new(widgets::legible(ui, &text.lines[index]))
-                                .monospace()
-                                .background_color(if self.marked == Some(index + 1) {
-                                    ui.visuals().selection.bg_fill
-                                } else {
-                                    Color32::TRANSPARENT
-                                }),
-                        )
-                        .extend()
-                        .selectable(true),
-                    );
-                });
+                ui.horizontal(|ui| self.line_ui(ui, env, text, index));
             }
         });
     }

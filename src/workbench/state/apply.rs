@@ -3,6 +3,7 @@
 use super::State;
 use crate::project::Pointing;
 use crate::project::Selection;
+use crate::project::Shown;
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::{Command, Dialog};
@@ -39,7 +40,14 @@ impl State {
                 }
             }
             Command::Noted(problems) => self.note(&problems),
-            Command::ShowFile(id) => self.show_file(id.into()),
+            Command::ShowFile(id) => {
+                self.note_file_visit(id);
+                self.show_file(id.into());
+            }
+            Command::Follow(name) => self.follow(&name),
+            Command::Retrace(way) => self.retrace(way),
+            Command::Browse(shelf) => self.focus.shelf = shelf,
+            Command::Bundled(folder) => self.bundle = Some(folder),
             Command::ShowPlace(place) => self.show_file(place),
             Command::FileRead(opened) => self.take_file(opened),
             Command::Ask(purpose) => self.dialog = Some(Dialog::Path(purpose)),
@@ -54,7 +62,12 @@ impl State {
             Command::Go(route, time) => self.go(route, time),
             Command::Run(route) => self.run(route),
             Command::Boot { skip_intro } => self.boot(skip_intro),
-            Command::Show(shown) => self.show(shown),
+            Command::Show(shown) => {
+                if let Shown::Object { template: name, .. } = &shown {
+                    self.trail.visit(name);
+                }
+                self.show(shown);
+            }
             Command::Act(act) => self.act(act),
             Command::Scrub(scrub, time) => self.scrub(scrub, time),
             Command::BackToMenu => self.go(self.project.view.route().clone(), None),
@@ -114,9 +127,12 @@ impl State {
             Command::Say(text) => self.say(text),
             Command::Fail(error) => return Err(error),
             Command::Many(commands) => commands.into_iter().for_each(|command| self.apply(command)),
-            Command::Reveal(_) | Command::UseLayout(_) | Command::SaveLayout(_) => {
-                self.for_window.push(command)
-            }
+            Command::Reveal(_)
+            | Command::Feature(_)
+            | Command::Maximise
+            | Command::Land
+            | Command::UseLayout(_)
+            | Command::SaveLayout(_) => self.for_window.push(command),
         }
         Ok(())
     }

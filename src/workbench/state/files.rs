@@ -8,6 +8,7 @@ use crate::formats::gas::Document;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
+use crate::formats::syntax;
 use crate::formats::{Kind, limits, text};
 use crate::object::Act;
 use crate::project::{Scrub, Selection, Shown, Stage};
@@ -36,12 +37,8 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
     if text.lines().nth(limits::TEXT_LINES).is_some() {
         warnings.push(format!("only its first {} lines are shown", limits::TEXT_LINES));
     }
-    Ok(Text {
-        file,
-        line,
-        lines: text.lines().take(limits::TEXT_LINES).map(shown).collect(),
-        warnings,
-    })
+    let lines: Vec<String> = text.lines().take(limits::TEXT_LINES).map(shown).collect();
+    Ok(Text { file, line, in_comment: syntax::in_comment(&lines), lines, warnings })
 }
 
 fn load<T: Asset>(content: &Content, id: FileId, problems: &mut Problems) -> Result<Loaded<T>> {
@@ -150,6 +147,8 @@ impl State {
                 pane = Pane::Sounds;
             }
         }
-        self.for_window.push(Command::Reveal(pane));
+        // The viewport stays where the layout has it.
+        let show = if pane == Pane::Viewport { Command::Reveal } else { Command::Feature };
+        self.for_window.push(show(pane));
     }
 }

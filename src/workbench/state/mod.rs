@@ -4,6 +4,7 @@ mod apply;
 mod files;
 mod going;
 mod keeping;
+mod modding;
 mod opening;
 mod playback;
 mod present;
@@ -11,16 +12,19 @@ mod project;
 mod reference;
 mod saving;
 mod sources;
+mod trail;
 mod writing;
 
 pub use present::Present;
 
 pub use reference::MATCHING;
 pub use sources::Preview;
+pub use trail::{Trail, Way};
 
 use super::command::{Command, Dialog, Tool};
 use super::jobs::{Asker, Jobs, Same};
 use crate::machine::route::Route;
+use crate::probe::gallery::Shelf;
 use crate::project::{Selection, Stage};
 use crate::session::matching::Matched;
 use crate::sources::Problem;
@@ -42,6 +46,7 @@ pub struct Focus {
     /// Paints the selected bones' weights over their mesh.
     pub shows_weights: bool,
     pub ruler: Option<[UiPx; 2]>,
+    pub shelf: Shelf,
 }
 
 pub struct Notice {
@@ -54,11 +59,14 @@ pub struct State {
     pub project: Project,
     pub playback: Playback,
     pub focus: Focus,
+    pub trail: Trail,
     pub jobs: Jobs<Command>,
     /// What the parts above come to. None only until the first load ends.
     pub present: Option<Present>,
     /// What the last match found.
     pub matched: Option<Arc<Matched>>,
+    /// The folder of the last bundle that was exported.
+    pub bundle: Option<PathBuf>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     /// Commands for the window itself, such as revealing a pane.
@@ -75,9 +83,11 @@ impl State {
             project,
             playback: Playback::new(ctx.clone()),
             focus: Focus::default(),
+            trail: Trail::default(),
             jobs: Jobs::new(ctx),
             present: None,
             matched: None,
+            bundle: None,
             notice: trouble.map(|error| Notice { text: format!("{error:#}"), is_error: true }),
             dialog: None,
             for_window: Vec::new(),

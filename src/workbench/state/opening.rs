@@ -55,16 +55,22 @@ impl State {
         {
             self.open_own_file(&path)?;
         } else {
-            let mut opening = self.sources.opening.clone();
-            opening.paths.retain(|known| *known != path);
-            opening.paths.push(path.clone());
-            self.sources
-                .waiting
-                .extend((is_file && kind != Kind::Tank).then(|| Waiting::ShowFile(path.clone())));
-            self.load(opening, true);
+            if is_file && kind != Kind::Tank {
+                self.sources.waiting.push(Waiting::ShowFile(path.clone()));
+            } else {
+                self.sources.waiting.push(Waiting::Mod(path.clone()));
+            }
+            self.add_source(&path);
         }
         self.project.settings.remember(&path);
         Ok(())
+    }
+
+    pub(super) fn add_source(&mut self, path: &Path) {
+        let mut opening = self.sources.opening.clone();
+        opening.paths.retain(|known| known != path);
+        opening.paths.push(path.into());
+        self.load(opening, true);
     }
 
     /// A machine file, receipts or a view, told apart by their tables.
@@ -104,6 +110,7 @@ impl State {
         // The first picture of the menu does not wait for thousands of other templates.
         let needs_templates = |waiting: &Waiting| match waiting {
             Waiting::ShowFile(_) => true,
+            Waiting::Mod(_) => false,
             Waiting::View(file) => {
                 file.view.visit().is_none() || file.view.overrides.hero.is_some()
             }
@@ -175,6 +182,10 @@ impl State {
         self.refresh();
 
         let mut waiting = std::mem::take(&mut self.sources.waiting);
+        // A mod is where the window lands only if nothing else was asked for with it.
+        if waiting.iter().any(|later| !matches!(later, Waiting::Mod(_))) {
+            waiting.retain(|later| !matches!(later, Waiting::Mod(_)));
+        }
         // A view says which screen a reference belongs to, so it goes first.
         waiting.sort_by_key(|waiting| !matches!(waiting, Waiting::View(_)));
         for waiting in waiting {
@@ -212,7 +223,9 @@ impl State {
     fn carry_out(&mut self, later: Waiting) {
         match later {
             Waiting::Boot { skip_intro } => self.boot(skip_intro),
+            Waiting::Reference(path) if self.is_named_as_a_texture(&path) => self.stand_in(&path),
             Waiting::Reference(path) => self.use_reference(path),
+            Waiting::Mod(path) => self.land_on(path),
             Waiting::ShowFile(path) => {
                 if let Some(id) =
                     self.stage().and_then(|stage| stage.content.sources().opened_alone(&path))

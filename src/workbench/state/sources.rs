@@ -35,9 +35,13 @@ pub struct Open {
 /// What has to wait for the sources to open.
 pub enum Waiting {
     ShowFile(PathBuf),
+    /// A folder or a tank, which may turn out to be the game itself.
+    Mod(PathBuf),
     View(Box<ViewFile>),
     Reference(PathBuf),
-    Boot { skip_intro: bool },
+    Boot {
+        skip_intro: bool,
+    },
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ use crate::probe::receipts::{Measure, Receipt, report};
 use crate::probe::tables;
 use crate::project::ViewFile;
 use crate::render::Painter;
+use crate::session::bundle;
 use crate::session::export;
 use crate::session::matching;
 use crate::sources::extract;
@@ -52,7 +53,7 @@ impl State {
             "cannot save {}: it is open as a source",
             path.display()
         );
-        if is_open || !path.is_file() || matches!(purpose, Purpose::Extract(_)) {
+        if is_open || !path.is_file() || purpose.wants_a_folder() {
             return self.write(purpose, path);
         }
         self.dialog = Some(Dialog::Replace(purpose, path));
@@ -73,6 +74,20 @@ impl State {
                 self.say(saved);
             }
             Purpose::Machine => self.save_machine(&path)?,
+            Purpose::Paint(texture) => self.paint_on(&texture, &path)?,
+            Purpose::Raw(picture) => self.write_raw(&picture, &path)?,
+            Purpose::Bundle => self.jobs.start("Exporting the bundle", move |progress| {
+                let done = bundle::export(&stage, &view, &path, progress)?;
+                let noted = Command::About(
+                    stage.content.library.clone(),
+                    Command::Noted(done.problems).into(),
+                );
+                let said = Command::Say(format!("{saved}. It holds game art: do not pass it on."));
+                Ok(Command::Many(vec![noted, Command::Bundled(path), said]))
+            }),
+            Purpose::Conformance(found) => self.jobs.start("Writing the report", move |_| {
+                found.write_report(&path).map(|()| Command::Say(saved))
+            }),
             Purpose::Table(_, value) => {
                 disk::save(&path, tables::to_json(&value)?.as_bytes()).map(|()| self.say(saved))?
             }

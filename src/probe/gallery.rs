@@ -1,0 +1,135 @@
+//! Everything that can be told by its looks, and a small picture of each.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::content::Content;
+use crate::content::references::Sort;
+use crate::formats::Kind;
+use crate::formats::picture::Picture;
+use crate::formats::texture::Texture;
+use crate::project::{Shown, Stage, View};
+use crate::scene::camera::Orbit;
+use crate::scene::raster;
+use crate::sources::tree::fuzzy;
+use crate::sources::{FileId, Sources};
+
+pub const SORTS: [Sort; 3] = [Sort::Template, Sort::Mesh, Sort::Texture];
+
+/// Which part of the sources is being browsed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shelf {
+    /// A mod's folder or tank. Every source, if none.
+    pub root: Option<PathBuf>,
+    /// In lower case, with no slash at its end. Every folder, if empty.
+    pub folder: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Item {
+    pub sort: Sort,
+    pub name: String,
+    /// A template's is the GAS file that defines it.
+    pub file: FileId,
+}
+
+impl Shelf {
+    fn holds(&self, sources: &Sources, file: FileId) -> bool {
+        let path = sources.path(file);
+        let (start, rest) = path.split_at_checked(self.folder.len()).unwrap_or_default();
+        start.eq_ignore_ascii_case(&self.folder)
+            && rest.starts_with('/')
+            && self.root.as_ref().is_none_or(|root| sources.source(file).path.starts_with(root))
+    }
+
+    /// Objects, meshes and textures, in that order; or by how well they fit `words`.
+    pub fn items(&self, content: &Content, sort: Option<Sort>, words: &str) -> Vec<Item> {
+        let sources = content.sources();
+        let has_a_mesh = |model: &String| content.file(Kind::Mesh, model).is_some();
+        let objects = content
+            .templates
+            .list()
+            .iter()
+            .filter(|listed| listed.model.as_ref().is_some_and(has_a_mesh));
+        let objects = objects.map(|listed| Item {
+            sort: Sort::Template,
+            name: listed.name.clone(),
+            file: listed.place.file,
+        });
+        let of_file = |file: FileId| {
+            let sort = Sort::of(sources.kind(file)).filter(|sort| SORTS.contains(sort))?;
+            let is_covered =
+                self.root.is_none() && sources.by_path(sources.path(file)) != Some(file);
+            (!is_covered).then(|| Item {
+                sort,
+                name: sources.stem(file).to_ascii_lowercase(),
+                file,
+            })
+        };
+        let mut items: Vec<_> = objects
+            .chain(sources.files().filter_map(of_file))
+            .filter(|item| {
+                sort.is_none_or(|sort| item.sort == sort) && self.holds(sources, item.file)
+            })
+            .collect();
+        items.sort_by(|a, b| (a.sort, &a.name).cmp(&(b.sort, &b.name)));
+        let names: Vec<_> = items.iter().map(|item| item.name.clone()).collect();
+        fuzzy(words, &names).into_iter().map(|index| items[index].clone()).collect()
+    }
+
+    /// Such as "51 templates, 3 meshes, 12 textures".
+    pub fn summary(&self, content: &Content) -> String {
+        let (sources, mut counts) = (content.sources(), BTreeMap::new());
+        let templates =
+            content.templates.list().iter().map(|listed| (Some(Sort::Template), listed.place.file));
+        let files = sources.files().map(|file| (Sort::of(sources.kind(file)), file));
+        for (sort, _) in templates.chain(files).filter(|(_, file)| self.holds(sources, *file)) {
+            *counts.entry((sort.is_none(), sort)).or_insert(0) += 1;
+        }
+        let words = counts.into_iter().map(|((_, sort), count)| {
+            let noun = sort.map_or("other file", Sort::noun);
+            let ending = match count {
+                1 => "",
+                _ if noun.ends_with("sh") => "es",
+                _ => "s",
+            };
+            format!("{count} {noun}{ending}")
+        });
+        words.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Whether an opened folder or tank has files, and is neither a game nor the home of the menu.
+pub fn is_a_mod(stage: &Stage, path: &Path) -> bool {
+    let (sources, shelf) =
+        (stage.content.sources(), Shelf { root: Some(path.into()), ..Shelf::default() });
+    let mut menu = stage.machine.parts.iter().filter_map(|part| part.mesh.as_ref());
+    sources.files().any(|file| shelf.holds(sources, file))
+        && !menu.any(|mesh| shelf.holds(sources, mesh.id))
+}
+
+impl Item {
+    /// About `side` pixels on its longer side.
+    pub fn thumbnail(&self, stage: &Stage, side: u32) -> Result<Picture> {
+        let shown = match self.sort {
+            Sort::Template => Shown::template(&self.name),
+            Sort::Mesh => Shown::mesh(&stage.content.sources().address(self.file)),
+            _ => {
+                let texture = stage.content.library.peek::<Texture>(self.file)?;
+                let mut large =
+                    texture.levels.iter().filter(|level| level.width.max(level.height) >= side);
+                let level = large.next_back().or(texture.levels.first()).context("it is empty")?;
+                return Ok(raster::shrink(
+                    &level.upright(),
+                    (level.width.max(level.height) / side).max(1),
+                ));
+            }
+        };
+        let mut view = View::default().showing(shown);
+        (view.look.orbit, view.look.size) = (Some(Orbit::default()), [2 * side; 2]);
+        let frame = stage.frame(&view)?;
+        Ok(raster::shrink(&raster::paint(&frame, &frame.lens()), 2))
+    }
+}

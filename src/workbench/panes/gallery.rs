@@ -1,0 +1,179 @@
+//! Objects, meshes and textures, by their looks.
+
+use egui::{Color32, Rect, Sense, Ui, Vec2, vec2};
+
+use super::Env;
+use super::thumbnails::Thumbnails;
+use crate::content::references::Sort;
+use crate::disk;
+use crate::probe::gallery::{Item, SORTS, Shelf};
+use crate::workbench::command::Command;
+use crate::workbench::jobs::Query;
+use crate::workbench::stepping::Stepping;
+use crate::workbench::widgets::{self, BAD, DIM, ROW, WHOLE};
+
+const LEAST_SIDE: f32 = 100.0;
+
+#[derive(Default)]
+pub struct Gallery {
+    words: String,
+    sort: Option<Sort>,
+    items: Query<(Shelf, Option<Sort>, String), Vec<Item>>,
+    summary: Query<Shelf, String>,
+    thumbnails: Thumbnails,
+    chosen: Option<Item>,
+}
+
+fn sort_name(sort: Option<Sort>) -> &'static str {
+    match sort {
+        None => "All kinds",
+        Some(Sort::Template) => "Objects",
+        Some(Sort::Mesh) => "Meshes",
+        Some(_) => "Textures",
+    }
+}
+
+/// Chooses among the folders and tanks that were opened. `nothing` is what no choice is called.
+pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
+    let mut root = env.state.focus.shelf.root.clone();
+    let current = root.as_deref().map_or(nothing.into(), disk::file_name);
+    widgets::choice(ui, name, 130.0, current, |ui| {
+        ui.selectable_value(&mut root, None, nothing);
+        for path in &env.state.sources.opening.paths {
+            let name = widgets::legible(ui, &disk::file_name(path));
+            ui.selectable_value(&mut root, Some(path.clone()), name);
+        }
+    });
+    if root != env.state.focus.shelf.root {
+        env.send(Command::Browse(Shelf { root, folder: String::new() }));
+    }
+}
+
+impl Gallery {
+    fn choose(&mut self, env: &mut Env, item: &Item) {
+        self.chosen = Some(item.clone());
+        env.send(match item.sort {
+            Sort::Template => Command::Follow(item.name.clone()),
+            _ => Command::ShowFile(item.file),
+        });
+    }
+
+    /// True if it was clicked.
+    fn tile_ui(&mut self, ui: &mut Ui, env: &Env, item: &Item, size: Vec2) -> bool {
+        let (tile, response) = ui.allocate_exact_size(size, Sense::CLICK);
+        let (painter, visuals) = (ui.painter(), ui.visuals());
+        if self.chosen.as_ref() == Some(item) {
+            painter.rect_filled(tile, 3.0, visuals.selection.bg_fill);
+        } else if response.hovered() {
+            painter.rect_filled(tile, 3.0, visuals.widgets.hovered.weak_bg_fill);
+        }
+        let (frame, caption) = tile.shrink(3.0).split_top_bottom_at_y(tile.bottom() - ROW);
+        painter.rect_filled(frame, 2.0, visuals.extreme_bg_color);
+        let mut about = format!("{}, in {}", item.name, env.content.sources().describe(item.file));
+        match self.thumbnails.of(item) {
+            None => {}
+            Some(Ok(picture)) => {
+                let size = picture.size_vec2() * (frame.size() / picture.size_vec2()).min_elem();
+                painter.image(
+                    picture.id(),
+                    Rect::from_center_size(frame.center(), size),
+                    WHOLE,
+                    Color32::WHITE,
+                );
+            }
+            Some(Err(cause)) => {
+                widgets::text_in(ui, painter, frame.shrink(4.0), "⚠ Unreadable", BAD, false);
+                about.clone_from(cause);
+            }
+        }
+        widgets::tag(ui, painter, frame.min + vec2(4.0, 2.0), item.sort.noun(), DIM);
+        // Names differ at their ends.
+        let fitting = (caption.width() / 6.6) as usize;
+        let start = item.name.char_indices().nth_back(fitting).map(|(at, _)| &item.name[at..]);
+        let name = start.map_or(item.name.clone(), |end| {
+            format!("…{}", String::from_iter(end.chars().skip(2)))
+        });
+        widgets::text_in(ui, painter, caption, &name, visuals.text_color(), false);
+        let label = format!("{} {}", item.sort.noun(), item.name);
+        widgets::named(response, &label).on_hover_text(widgets::legible(ui, &about)).clicked()
+    }
+
+    fn grid_ui(&mut self, ui: &mut Ui, env: &mut Env, items: &[Item]) {
+        let width = ui.available_width() - 8.0;
+        let columns = ((width / LEAST_SIDE) as usize).max(1);
+        let size = Vec2::splat(width / columns as f32) + vec2(0.0, ROW - 3.0);
+        let keys = Stepping::begin(ui, "Thumbnails");
+        let place = items.iter().position(|item| Some(item) == self.chosen.as_ref());
+        let moved = keys.moved(place, columns, items.len());
+        if let Some(index) = moved {
+            self.choose(env, &items[index]);
+        }
+        ui.spacing_mut().item_spacing = Vec2::ZERO;
+        self.thumbnails.begin(ui.ctx(), env);
+        let area = egui::ScrollArea::vertical().auto_shrink(false);
+        area.show_rows(ui, size.y, items.len().div_ceil(columns), |ui, rows| {
+            if let Some(index) = moved {
+                let top = ((index / columns) as f32 - rows.start as f32) * size.y;
+                ui.scroll_to_rect(
+                    Rect::from_min_size(ui.max_rect().min + vec2(0.0, top), size),
+                    None,
+                );
+            }
+            for row in items.chunks(columns).take(rows.end).skip(rows.start) {
+                ui.horizontal(|ui| {
+                    for item in row {
+                        if ui.push_id(item, |ui| self.tile_ui(ui, env, item, size)).inner {
+                            self.choose(env, item);
+                            keys.take_the_keys(ui);
+                        }
+                    }
+                });
+            }
+        });
+        self.thumbnails.end(env);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let shelf = env.state.focus.shelf.clone();
+        ui.horizontal(|ui| {
+            root_ui(ui, env, "Source to browse", "Every source");
+            widgets::choice(ui, "Kind of picture", 90.0, sort_name(self.sort), |ui| {
+                for sort in [None].into_iter().chain(SORTS.map(Some)) {
+                    ui.selectable_value(&mut self.sort, sort, sort_name(sort));
+                }
+            });
+            widgets::filter_field(ui, &mut self.words, "Filter pictures");
+        });
+        if !shelf.folder.is_empty() {
+            let label = widgets::legible(ui, &format!("× Only {}", shelf.folder));
+            if ui
+                .add(egui::Button::new(label).truncate())
+                .on_hover_text("Show every folder")
+                .clicked()
+            {
+                env.send(Command::Browse(Shelf { folder: String::new(), ..shelf.clone() }));
+            }
+        }
+        if !env.has_all_templates(ui) {
+            return;
+        }
+        let (stage, own) = (env.stage.clone(), shelf.clone());
+        let summary =
+            self.summary.get(&env.asker, shelf.clone(), move |_| own.summary(&stage.content));
+        if let Some(summary) = summary.ready().filter(|summary| !summary.is_empty()) {
+            ui.label(format!("It holds {summary}."));
+        }
+        let (stage, key) = (env.stage.clone(), (shelf, self.sort, self.words.clone()));
+        let items = self
+            .items
+            .get(&env.asker, key.clone(), move |_| key.0.items(&stage.content, key.1, &key.2));
+        match items.or_say(ui, "Listing") {
+            Some(items) if items.is_empty() => widgets::hint(
+                ui,
+                "No texture, mesh or object with its mesh fits that. Choose another source or kind above.",
+            ),
+            Some(items) => self.grid_ui(ui, env, &items),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Carrying the menu to another engine: the bundle, and that engine's pictures held against it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Button, DragValue, Ui, vec2};
+
+use super::Env;
+use crate::disk::typed_path;
+use crate::formats::picture::Picture;
+use crate::session::conform::{self, Conformance, Status, Tolerance};
+use crate::workbench::command::{Command, Purpose};
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::widgets::Width::{Fill, Left};
+use crate::workbench::widgets::{self, BAD, Changed, Columns, GOOD, WARN, picked};
+
+const COLUMNS: Columns<3> =
+    Columns([("Status", Left(60.0)), ("Still", Left(170.0)), ("Why", Fill)]);
+const CAPTIONS: [&str; 3] = ["The still", "Your engine", "Red is wrong, blue forgiven"];
+
+#[derive(Clone, PartialEq)]
+struct Run {
+    /// So that the same folders can be compared again.
+    number: u32,
+    bundle: PathBuf,
+    pictures: PathBuf,
+    tolerance: Tolerance,
+}
+
+pub struct Port {
+    exported: Changed<Option<PathBuf>>,
+    bundle: String,
+    pictures: String,
+    tolerance: Tolerance,
+    run: Option<Run>,
+    found: Query<Run, Result<Arc<Conformance>, String>>,
+    chosen: Option<String>,
+    triple: Query<(Same<Conformance>, String), Option<[Picture; 3]>>,
+}
+
+impl Default for Port {
+    fn default() -> Self {
+        Self {
+            exported: Changed::default(),
+            bundle: String::new(),
+            pictures: String::new(),
+            tolerance: Tolerance::USUAL,
+            run: None,
+            found: Query::default(),
+            chosen: None,
+            triple: Query::default(),
+        }
+    }
+}
+
+fn tolerance_ui(ui: &mut Ui, tolerance: &mut Tolerance) {
+    let Tolerance { levels, reach, patch, stray, edges } = tolerance;
+    for (value, label) in [
+        (DragValue::new(levels), "levels of colour are rounding"),
+        (DragValue::new(reach).range(0..=4), "px that an edge may move"),
+        (DragValue::new(patch).range(1..=10_000), "wrong pixels that touch make a fault"),
+        (DragValue::new(stray).range(0.0..=100.0).speed(0.01), "% of the picture may be stray"),
+        (DragValue::new(edges).range(0.0..=100.0), "% may be forgiven as edges"),
+    ] {
+        ui.horizontal(|ui| ui.add(value).labelled_by(ui.label(label).id));
+    }
+}
+
+impl Port {
+    fn form_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        if let Some(folder) =
+            env.state.bundle.as_ref().filter(|_| self.exported.to(&env.state.bundle))
+        {
+            self.bundle = folder.display().to_string();
+        }
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Export the bundle…").clicked() {
+                env.send(Command::Ask(Purpose::Bundle));
+            }
+            ui.weak("The whole menu, with your edits, as glTF, PNG, WAV and JSON.");
+        });
+        ui.separator();
+        widgets::filter_field(ui, &mut self.bundle, "The bundle's folder");
+        widgets::filter_field(ui, &mut self.pictures, "Your engine's folder, with its own stills/");
+        ui.horizontal(|ui| {
+            let is_ready = !self.bundle.trim().is_empty() && !self.pictures.trim().is_empty();
+            if ui.add_enabled(is_ready, Button::new("Compare with the stills")).clicked() {
+                let number = self.run.as_ref().map_or(0, |run| run.number + 1);
+                let (bundle, pictures) = (typed_path(&self.bundle), typed_path(&self.pictures));
+                (self.run, self.chosen) =
+                    (Some(Run { number, bundle, pictures, tolerance: self.tolerance }), None);
+            }
+        });
+        ui.collapsing("Tolerance", |ui| tolerance_ui(ui, &mut self.tolerance));
+    }
+
+    fn pictures_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>, file: String) {
+        let (own, key) = (found.clone(), (Same::of(found), file.clone()));
+        let Some(triple) =
+            self.triple.exact(&env.asker, key, move |_| own.pictures_of(&file)).ready()
+        else {
+            return;
+        };
+        let Some(pictures) = &*triple else { return };
+        ui.columns(3, |columns| {
+            for (index, ui) in columns.iter_mut().enumerate() {
+                let picture = &pictures[index];
+                let id =
+                    env.shared.textures.get(ui.ctx(), &triple, index, false, |_| picture.clone());
+                let size = vec2(picture.width as f32, picture.height as f32);
+                ui.add(
+                    egui::Image::new((id, size * ui.available_width() / size.x))
+                        .alt_text(CAPTIONS[index]),
+                );
+                ui.weak(CAPTIONS[index]);
+            }
+        });
+    }
+
+    fn results_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>) {
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(if found.passes() { GOOD } else { BAD }, found.summary());
+            if ui.button("Write the report…").clicked() {
+                env.send(Command::Ask(Purpose::Conformance(found.clone())));
+            }
+        });
+        let mut stills: Vec<_> = found.stills.iter().collect();
+        stills.sort_by_key(|still| (still.status != Status::Fail, still.status == Status::Pass));
+        let chosen = self.chosen.get_or_insert_with(|| stills[0].file.clone()).clone();
+        self.pictures_ui(ui, env, found, chosen.clone());
+        COLUMNS.header(ui);
+        widgets::rows(ui, "stills", stills.len(), None, |ui, index| {
+            let still = stills[index];
+            let colour = match still.status {
+                Status::Pass => None,
+                Status::Fail => Some(BAD),
+                Status::Missing => Some(WARN),
+            };
+            let cells =
+                [still.status.word(), crate::sources::file_name(&still.file), &still.words()];
+            if COLUMNS.row(ui, picked(still.file == chosen).colour(colour), cells).clicked() {
+                self.chosen = Some(still.file.clone());
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        self.form_ui(ui, env);
+        let Some(run) = self.run.clone() else {
+            return widgets::hint(
+                ui,
+                "Have your engine draw each still that bundle.json lists, under the same name. Then compare.",
+            );
+        };
+        let found = self.found.exact(&env.state.jobs.asker(), run.clone(), move |progress| {
+            let found = conform::conform(&run.bundle, &run.pictures, run.tolerance, progress);
+            found.map(Arc::new).map_err(|error| format!("{error:#}"))
+        });
+        match found.or_say(ui, "Comparing").as_deref() {
+            None => {}
+            Some(Err(error)) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),
+            Some(Ok(found)) => self.results_ui(ui, env, found),
+        }
+    }
+}

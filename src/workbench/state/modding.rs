@@ -1,0 +1,49 @@
+//! Landing on a mod, and painting on its textures.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::State;
+use crate::disk;
+use crate::formats::Kind;
+use crate::formats::texture::Texture;
+use crate::probe::gallery::{self, Shelf};
+use crate::session::painting;
+use crate::sources::{Loaded, stem};
+use crate::workbench::command::Command;
+
+impl State {
+    pub(super) fn land_on(&mut self, path: PathBuf) {
+        if self.stage().is_some_and(|stage| gallery::is_a_mod(stage, &path)) {
+            self.focus.shelf = Shelf { root: Some(path), folder: String::new() };
+            self.for_window.push(Command::Land);
+        }
+    }
+
+    pub(super) fn is_named_as_a_texture(&self, picture: &Path) -> bool {
+        let name = disk::file_name(picture);
+        self.stage().is_some_and(|stage| stage.content.file(Kind::Texture, stem(&name)).is_some())
+    }
+
+    pub(super) fn stand_in(&mut self, picture: &Path) {
+        self.add_source(&disk::absolute(picture));
+        self.say(format!(
+            "{} stands in for its texture. Paint on it: each save shows here.",
+            picture.display()
+        ));
+    }
+
+    pub(super) fn paint_on(&mut self, texture: &Loaded<Texture>, folder: &Path) -> Result<()> {
+        painting::picture_to_paint(texture, folder).map(|picture| self.stand_in(&picture))
+    }
+
+    pub(super) fn write_raw(&mut self, picture: &Path, folder: &Path) -> Result<()> {
+        let content = &self.stage().context("nothing is open")?.content;
+        let path = painting::game_path(content, stem(&disk::file_name(picture)), folder)?;
+        painting::refuse_a_source(content.sources(), &path)?;
+        let made = painting::import(picture, &path)?;
+        self.say(format!("Wrote {}, with {} mip level(s).", path.display(), made.surfaces));
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! The names that the user has followed, for Back and Forward.
+
+use super::State;
+use crate::content::references::Sort;
+use crate::project::Shown;
+use crate::sources::FileId;
+use crate::workbench::command::Command;
+use crate::workbench::pane::Pane;
+
+/// Names, not file ids, so that it outlives a reload.
+#[derive(Default)]
+pub struct Trail {
+    /// The last is the one that is being looked at.
+    behind: Vec<String>,
+    ahead: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Back,
+    Forward,
+}
+
+impl Trail {
+    pub fn current(&self) -> Option<&str> {
+        self.behind.last().map(String::as_str)
+    }
+
+    pub fn leads(&self, way: Way) -> bool {
+        match way {
+            Way::Back => self.behind.len() > 1,
+            Way::Forward => !self.ahead.is_empty(),
+        }
+    }
+
+    pub(super) fn visit(&mut self, name: &str) {
+        if !self.current().is_some_and(|current| current.eq_ignore_ascii_case(name)) {
+            self.behind.push(name.to_ascii_lowercase());
+            self.ahead.clear();
+        }
+    }
+}
+
+impl State {
+    /// Shows whatever bears the name. One that is missing is still followed, for its uses.
+    pub(super) fn follow(&mut self, name: &str) {
+        self.trail.visit(name);
+        let Some(content) = self.stage().map(|stage| stage.content.clone()) else { return };
+        let file = Sort::OF_FILES.into_iter().find_map(|sort| content.file(sort.kind()?, name));
+        if content.templates.has(name) {
+            self.show(Shown::template(name));
+            self.for_window.push(Command::Reveal(Pane::Viewport));
+        } else if let Some(id) = file {
+            self.show_file(id.into());
+        }
+    }
+
+    pub(super) fn retrace(&mut self, way: Way) {
+        let trail = &mut self.trail;
+        match way {
+            _ if !trail.leads(way) => return,
+            Way::Back => trail.ahead.extend(trail.behind.pop()),
+            Way::Forward => trail.behind.extend(trail.ahead.pop()),
+        }
+        if let Some(name) = trail.current().map(String::from) {
+            self.follow(&name);
+        }
+    }
+
+    pub(super) fn note_file_visit(&mut self, id: FileId) {
+        let Some(stage) = self.stage().cloned() else { return };
+        if Sort::of(stage.content.sources().kind(id)).is_some() {
+            self.trail.visit(stage.content.sources().stem(id));
+        }
+    }
+}
