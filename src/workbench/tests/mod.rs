@@ -1,5 +1,6 @@
 //! The workbench, driven by clicks and keys with no display.
 
+mod modding;
 mod objects;
 mod panes;
 mod window;

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::project::{Overlay, Shown};
+use crate::scene::Look;
 use crate::tests::folder;
 use crate::units::Secs;
 
@@ -39,7 +40,10 @@ fn objects_are_found_by_screen_name_and_fill_the_viewport() {
             && playing(&desk).ends_with("fs0_dff")
     );
     desk.click("Back to the menu");
-    assert_eq!((&desk.frame().look, &desk.moment().row[..]), (&Default::default(), "mm"));
+    assert_eq!(
+        (&desk.frame().look, &desk.moment().row[..]),
+        (&Look { interface: true, ..Look::default() }, "mm")
+    );
 }
 
 #[test]

@@ -227,7 +227,7 @@ fn ruler_snaps_and_copies() {
     desk.click("Take the ruler");
     desk.drag(desk.point(356.0, 565.0), desk.point(444.0, 597.0));
     desk.click("Copy as rect");
-    assert!(desk.shows("Copied rect = 359,568,441,598;") && desk.selected() == "backbutton:3");
+    assert!(desk.shows("Copied rect = 360,569,440,597;") && desk.selected() == "backbutton:3");
 }
 
 #[test]

@@ -1,0 +1,137 @@
+//! A modder's job and an engine author's, in the window.
+
+use egui::{Key, Modifiers};
+
+use super::Desk;
+use crate::formats::picture::Picture;
+use crate::formats::texture;
+use crate::project::Shown;
+use crate::tests::{folder, paint};
+use crate::workbench::command::Command;
+use crate::workbench::pane::Pane;
+
+const POTS: &str = "[t:template,n:pot] {\n specializes = clockwork_sentry;\n [aspect] { [textures] { 0 = b_glaze_a; } } }\n\
+    [t:template,n:urn] {\n specializes = pot;\n [aspect] { [textures] { 0 = b_glaze_bb; } } }";
+
+/// The usual window, with a small mod just opened.
+fn desk_with_a_mod() -> (Desk, tempfile::TempDir) {
+    let red = Picture::from_fn(8, 8, |_, _| [200, 0, 0, 255]);
+    let raw = texture::write(&texture::from_picture(&red).unwrap());
+    let own = folder(&[
+        ("world/contentdb/templates/pots.gas", POTS.as_bytes()),
+        ("art/b_glaze_a.raw", &raw),
+        ("art/b_glaze_b.raw", &raw),
+        ("art/b_torn.raw", b"ipaR"),
+    ]);
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
+    desk.send(Command::Open(own.path().into()));
+    (desk, own)
+}
+
+impl Desk {
+    fn followed(&self) -> &str {
+        self.state().trail.current().unwrap()
+    }
+
+    fn is_in_front(&self, pane: Pane) -> bool {
+        let tree = &self.bench().tree;
+        tree.active_tiles().contains(&tree.tiles.find_pane(&pane).unwrap())
+    }
+}
+
+#[test]
+fn a_mod_lands_in_the_gallery_where_keys_step_and_links_lead_back() {
+    let (mut desk, _own) = desk_with_a_mod();
+    assert!(desk.shows("It holds 2 templates, 3 textures, 1 other file."));
+    assert!(!desk.shows("template clockwork_captain"));
+    desk.click("texture b_glaze_a");
+    assert!(desk.is_in_front(Pane::Atlas) && desk.is_in_front(Pane::Gallery));
+    desk.press(Modifiers::NONE, Key::ArrowRight);
+    assert_eq!(desk.followed(), "b_glaze_b");
+    desk.click("Back");
+    desk.click("pot");
+    assert_eq!(desk.state().project.view.shown, Shown::template("pot"));
+    desk.press(Modifiers::ALT, Key::ArrowLeft);
+    assert_eq!(desk.followed(), "b_glaze_a");
+    desk.click("Forward");
+    assert!(desk.followed() == "pot" && desk.is_in_front(Pane::Viewport));
+}
+
+#[test]
+fn lint_and_search_lead_to_lines_in_which_names_are_links() {
+    let (mut desk, _own) = desk_with_a_mod();
+    desk.click("did you mean b_glaze_b?");
+    assert!(desk.is_in_front(Pane::Text) && desk.bench().panes.text.marked == Some(6));
+    desk.type_into("Find in this file", "specializes");
+    assert_eq!(desk.bench().panes.text.marked, Some(2));
+    desk.click("Next");
+    assert_eq!(desk.bench().panes.text.marked, Some(5));
+    desk.click("Follow b_glaze_a");
+    assert_eq!(desk.followed(), "b_glaze_a");
+
+    desk.send(Command::Reveal(Pane::Search));
+    desk.type_into("Text to search for", "B_GLAZE");
+    desk.click("b_glaze_a; } } } · pots.gas:3");
+    assert_eq!(desk.bench().panes.text.marked, Some(3));
+    desk.press(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(desk.bench().panes.text.marked, Some(6));
+}
+
+#[test]
+fn found_files_show_their_folder_and_are_stepped_through() {
+    let (mut desk, _own) = desk_with_a_mod();
+    desk.type_into("Filter files", "art/b_glaze");
+    desk.click("b_glaze_a.raw · …/art");
+    desk.press(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(desk.followed(), "b_glaze_b");
+    desk.click("Kind of file");
+    desk.click("sound");
+    assert!(desk.shows("No file matches."));
+}
+
+#[test]
+fn a_texture_is_painted_on_and_written_back() {
+    let (mut desk, folder) = (Desk::with(Pane::Atlas), tempfile::tempdir().unwrap());
+    let name = "b_gui_fe_m_mn_3d_background-01";
+    desk.send(Command::Follow(name.into()));
+    desk.click("Paint on it…");
+    desk.give_path(folder.path());
+    let before = paint(desk.frame());
+    let green = Picture::from_fn(16, 16, |_, _| [0, 255, 0, 255]).png().unwrap();
+    std::fs::write(folder.path().join(format!("{name}.png")), green).unwrap();
+    desk.until(|desk| paint(desk.frame()).pixels != before.pixels);
+    desk.settle();
+    desk.click("Write RAW…");
+    desk.give_path(&folder.path().join("mod"));
+    let files = walkdir::WalkDir::new(folder.path().join("mod/art/bitmaps")).into_iter().flatten();
+    let raw = texture::read(&std::fs::read(files.last().unwrap().path()).unwrap()).unwrap();
+    assert_eq!((raw.levels.len(), raw.levels[0].texels[0]), (5, [0, 255, 0, 255]));
+}
+
+#[test]
+fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
+    let (mut desk, folder) = (Desk::with(Pane::Port), tempfile::tempdir().unwrap());
+    let path = |inside: &str| folder.path().join(inside);
+    desk.click("Export the bundle…");
+    desk.give_path(&path("bundle"));
+    std::fs::create_dir_all(path("theirs/stills")).unwrap();
+    std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/mm.png")).unwrap();
+    std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/sp.png")).unwrap();
+    desk.type_into("Your engine's folder", path("theirs").to_str().unwrap());
+    desk.click("Compare with the stills");
+    assert!(desk.shows("1 pass, 1 fail") && desk.shows("Red is wrong"));
+    desk.click("Write the report…");
+    desk.give_path(&path("report.md"));
+    assert!(std::fs::read_to_string(path("report.md")).unwrap().contains("sp.png"));
+}
+
+#[test]
+fn a_key_maximises_the_pane_under_the_pointer() {
+    let mut desk = Desk::with(Pane::Objects);
+    desk.node("Search by name or screen name").hover();
+    desk.settle();
+    desk.press(Modifiers::NONE, Key::M);
+    assert!(desk.node("Search by name or screen name").rect().width() > 1200.0);
+    desk.click("Bring the other panes back");
+    assert!(desk.node("Search by name or screen name").rect().width() < 640.0);
+}

@@ -1,0 +1,132 @@
+//! A modder's commands: uses, search, lint, and a texture's round trip.
+
+mod common;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use common::{json, run};
+use serde_json::Value;
+
+fn write(dir: &Path, path: &str, text: &str) {
+    std::fs::create_dir_all(dir.join(path).parent().unwrap()).unwrap();
+    std::fs::write(dir.join(path), text).unwrap();
+}
+
+/// Each finding's kind and name, and the name that was meant.
+fn findings(answer: &Value) -> BTreeSet<String> {
+    let words = |finding: &Value| {
+        Vec::from_iter(["kind", "name", "near"].iter().filter_map(|key| finding[key].as_str()))
+            .join(" ")
+    };
+    answer["findings"].as_array().unwrap().iter().map(words).collect()
+}
+
+#[test]
+fn a_mods_names_are_traced_searched_and_linted() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let ask =
+        |code, line: &str| json(dir, code, &Vec::from_iter(line.split(' ').chain(["--demo"])));
+    write(
+        dir,
+        "game/world/contentdb/templates/stock.gas",
+        "[t:template,n:thing] { [aspect] { model = m_stock; } }",
+    );
+    let gas = "[t:template,n:pot] {\n specializes = thing;\n [aspect] { [textures] {\n 0 = b_pot_glaze; } } }\n\
+        [t:template,n:red_pot] { specializes = pot; }\n\
+        [t:template,n:jug] {\n specializes = vessel; }\n\
+        [t:template,n:cup] { specializes = thing; [aspect] { [textures] { 0 = b_cup_glase; } } }";
+    write(dir, "mod/world/contentdb/templates/pots.gas", gas);
+    image::RgbImage::new(8, 8).save(dir.join("paint.png")).unwrap();
+    for name in ["b_pot_glaze", "b_cup_glaze", "b_leftover"] {
+        ask(0, &format!("raw import paint.png -o mod/art/{name}.raw"));
+    }
+
+    let uses = ask(0, "uses b_pot_glaze --open game --open mod");
+    let users = uses["uses"].as_array().unwrap().iter();
+    let users = users.map(|own| format!("{} {} {}", own["by"], own["line"], own["inherited_from"]));
+    assert_eq!(Vec::from_iter(users), ["\"pot\" 4 null", "\"red_pot\" 4 \"pot\""]);
+    assert!(ask(0, "uses b_gui_fe_m_mn_3d_menubars-up")["uses"].to_string().contains("swap table"));
+    assert_eq!(ask(0, "search VESSEL --open mod")["hits"][0]["line"], 7);
+    assert_eq!(
+        Vec::from_iter(findings(&ask(1, "lint mod --open game"))),
+        ["missing b_cup_glase b_cup_glaze", "missing vessel", "unused b_leftover"]
+    );
+}
+
+#[test]
+fn a_painted_picture_shows_as_its_raw_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let (dir, name) = (folder.path(), "b_gui_fe_m_mn_3d_menubars");
+    let go = |code, line: &str| run(dir, code, &Vec::from_iter(line.split(' ').chain(["--demo"])));
+    let stripes = image::RgbaImage::from_fn(64, 64, |_, y| [4 * y as u8, 200, 0, 255].into());
+    stripes.save(dir.join(format!("{name}.png"))).unwrap();
+    std::fs::create_dir(dir.join("mod")).unwrap();
+    go(0, &format!("raw import {name}.png -o mod"));
+    go(0, "shot mm -o before.png");
+    go(0, &format!("shot mm --open {name}.png -o painted.png"));
+    go(0, "shot mm --open mod -o imported.png");
+    let [before, painted, imported] = ["before.png", "painted.png", "imported.png"]
+        .map(|file| std::fs::read(dir.join(file)).unwrap());
+    assert!(painted == imported && painted != before);
+
+    image::RgbImage::new(60, 64).save(dir.join("odd.png")).unwrap();
+    let said = String::from_utf8(go(2, "raw import odd.png -o odd.raw").stderr).unwrap();
+    assert!(said.contains("odd.png") && said.contains("of two"), "{said}");
+    assert!(!dir.join("odd.raw").exists());
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
+    let files =
+        std::path::absolute(std::env::var_os("SIEGESCOPE_CORPUS").unwrap()).unwrap().join("files");
+    let (folder, original) = (tempfile::tempdir().unwrap(), files.join("mods/ghanawa"));
+    let (dir, mut copies) = (folder.path(), Vec::new());
+    for entry in walkdir::WalkDir::new(&original)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+    {
+        let copy = dir.join("mod").join(entry.path().strip_prefix(&original).unwrap());
+        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        std::fs::write(copies.push_mut(copy), std::fs::read(entry.path()).unwrap()).unwrap();
+    }
+    let named = |file: &str| {
+        copies.iter().find(|path| path.file_name().unwrap().eq_ignore_ascii_case(file)).unwrap()
+    };
+    let game = files.join("tanks/logic-text.dsres");
+    let lint = || findings(&json(dir, 1, &["lint", "mod", "--open", game.to_str().unwrap()]));
+    let before = lint();
+
+    let gas = &dir.join("mod/world/contentdb/templates/regular/actors/evil/a/c24_slice_2_r3.gas");
+    let text = String::from_utf8_lossy(&std::fs::read(gas).unwrap()).into_owned();
+    let planted = "\n[t:template,n:orphan] { specializes = no_such_parent; }\n\
+        [t:template,n:jug_too] { [aspect] { model = m_i_glb_jug-01; [textures] { 3 = b_i_glb_jugs-01; } } }";
+    std::fs::write(gas, text.replacen("b_c_eam_022-snow", "b_c_eam_022-snoww", 1) + planted)
+        .unwrap();
+    for file in ["a_c_edm_062_fs0_rl.prs", "s_e_ds2_gen_kurgn_sgt.wav"] {
+        std::fs::remove_file(named(file)).unwrap();
+    }
+    std::fs::rename(named("b_c_edm_62.raw"), dir.join("mod/art/b_c_edm_62.raw")).unwrap();
+    std::fs::copy(named("a_c_na_pr_fs0_dff.prs"), named("a_c_edm_014_fs0_rl.prs")).unwrap();
+    let jugs = named("b_i_glb_jugs-01.raw");
+    std::fs::copy(jugs, jugs.with_file_name("b_i_glb_spare.raw")).unwrap();
+
+    let after = lint();
+    assert!(after.is_superset(&before));
+    assert_eq!(
+        Vec::from_iter(after.difference(&before)),
+        [
+            "misplaced b_c_edm_62",
+            "missing a_c_edm_062_fs0_rl",
+            "missing b_c_eam_022-snoww b_c_eam_022-snow",
+            "missing no_such_parent",
+            "missing s_e_ds2_gen_kurgn_sgt",
+            "slot b_i_glb_jugs-01",
+            "unfit a_c_edm_014_fs0_rl",
+            "unused b_i_glb_spare",
+        ]
+    );
+}
