@@ -3,6 +3,7 @@
 use super::*;
 use crate::probe::receipts::{self, Receipts};
 use crate::project::{Hero, ViewFile};
+use crate::scene::Basis;
 
 pub fn released(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
@@ -64,6 +65,7 @@ fn receipts_and_machine_files_still_open() {
     for (name, summary) in [
         ("receipts-1.toml", "2 pass, 0 fail, 0 not applicable"),
         ("receipts-2.toml", "1 pass, 0 fail, 0 not applicable"),
+        ("receipts-3.toml", "1 pass, 0 fail, 0 not applicable"),
     ] {
         assert_eq!(
             receipts::summary(&Receipts::load(Some(&released(name))).unwrap().verify(&DEMO)),
@@ -85,4 +87,21 @@ fn a_version_2_machine_file_keeps_edits_of_every_scope_and_its_look() {
     assert_eq!(stage.cues(&stage.plan(&sentry).unwrap(), &sentry)[0].at, Secs(0.25));
     let projection = &stage.machine.file.projection;
     assert!(projection.lit && projection.depth && projection.scale == 242.42);
+}
+
+#[test]
+fn version_3_keeps_the_2d_layer_a_stretched_fit_and_what_a_screenshot_showed() {
+    let basis = |stage: &Stage, view: &View, key: &str| {
+        stage.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().basis
+    };
+    let ViewFile { view, reference, .. } = view_file("view-3.toml");
+    let reference = reference.unwrap();
+    assert_eq!((reference.placement.stretch, reference.fitted_scale), (1.25, Some(242.42)));
+    assert_eq!(view.sheet().unwrap().pages.open, ["options_game"]);
+    assert_eq!(basis(&DEMO, &view, "leftside:4"), Basis::Screenshot);
+
+    let stage =
+        open(&[], true, Some(&std::fs::read_to_string(released("machine-3.toml")).unwrap()));
+    assert_eq!(basis(&stage, &super::view("a", None), "leftside:2"), Basis::Screenshot);
+    assert!(stage.machine.kit.settings.link(&["about_button_press".into()]).is_some());
 }

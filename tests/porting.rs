@@ -1,0 +1,61 @@
+//! The bundle is enough: an engine with none of our code draws the menu from it, and conforms.
+
+mod common;
+#[path = "../examples/engine/main.rs"]
+#[allow(dead_code, reason = "its `main` is for the command line")]
+mod engine;
+
+use std::path::Path;
+
+use common::{json, run};
+use serde_json::Value;
+
+fn stderr(dir: &Path, args: &[&str]) -> String {
+    String::from_utf8(run(dir, 2, args).stderr).unwrap()
+}
+
+fn faults(answer: &Value) -> Vec<&Value> {
+    answer["stills"].as_array().unwrap().iter().filter(|still| still["status"] != "pass").collect()
+}
+
+#[test]
+fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let made = json(dir, 0, &["export", "bundle", "--demo", "-o", "bundle"]);
+    assert!(made["stills"].as_u64() > made["transitions"].as_u64());
+    engine::run(&dir.join("bundle"), &dir.join("theirs")).unwrap();
+    run(dir, 0, &["conform", "bundle", "theirs"]);
+
+    let path = |name: &str| dir.join("theirs/stills").join(name);
+    let mut patched = image::open(path("sp.png")).unwrap().into_rgb8();
+    for (x, y) in (390..395).flat_map(|x| (575..579).map(move |y| (x, y))) {
+        patched[(x, y)] = [0, 255, 0].into();
+    }
+    patched.save(path("sp.png")).unwrap();
+    image::RgbImage::new(640, 480).save(path("mm.png")).unwrap();
+    std::fs::remove_file(path("lg.png")).unwrap();
+    let answer = json(dir, 1, &["conform", "bundle", "theirs", "-o", "report.md"]);
+    let of = |name: &str| {
+        *faults(&answer).iter().find(|still| still["file"] == format!("stills/{name}")).unwrap()
+    };
+    assert_eq!((faults(&answer).len(), &of("lg.png")["status"]), (3, &"missing".into()));
+    assert!(of("mm.png")["reason"].as_str().unwrap().contains("640×480"));
+    assert!(of("sp.png")["blame"][0]["draw"].as_str().unwrap().starts_with("backbutton:"));
+    assert!(std::fs::read_to_string(dir.join("report.md")).unwrap().contains("report-pictures/"));
+    assert_eq!(faults(&json(dir, 1, &["conform", "bundle", "theirs", "--patch", "30"])).len(), 2);
+
+    std::fs::write(dir.join("bundle/stills/sp.png"), "cut").unwrap();
+    assert!(stderr(dir, &["conform", "bundle", "theirs", "-o", "new.md"]).contains("sp.png"));
+    std::fs::write(dir.join("bundle/bundle.json"), "{\"version\": 1, \"stil").unwrap();
+    assert!(stderr(dir, &["conform", "bundle", "theirs", "-o", "new.md"]).contains("bundle.json"));
+    assert!(!dir.join("new.md").exists());
+}
+
+#[test]
+fn a_released_bundle_is_still_read() {
+    let bundle = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/bundle-1");
+    let folder = tempfile::tempdir().unwrap();
+    let answer = json(folder.path(), 0, &["conform", bundle, bundle]);
+    assert_eq!(answer["stills"][0]["status"], "pass");
+}
