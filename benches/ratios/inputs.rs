@@ -2,8 +2,10 @@
 
 use crate::formats::Version;
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
+use crate::formats::picture::Picture;
 use crate::formats::prs::{self, Clip, Track};
 use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::formats::texture;
 use crate::units::{Fraction, Secs};
 use crate::{output, remove};
 use glam::{Quat, Vec3};
@@ -146,4 +148,22 @@ pub fn write_templates() {
         tank.add(&path, text.as_bytes(), Storage::ZLIB).unwrap();
     }
     tank.finish(&Label { title: "templates", priority: 0 }).unwrap();
+}
+
+/// A loose mod of 200 templates, each in a file of its own with a texture; one in ten is misspelt.
+pub fn write_mod(scale: usize) {
+    let root = format!("mod-{scale}");
+    let [templates, art] =
+        ["world/contentdb/templates", "art"].map(|folder| Path::new(&root).join(folder));
+    [&templates, &art].into_iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
+    let picture = Picture::from_fn(64, 64, |x, y| [x as u8, y as u8, 0, 255]);
+    let raw = texture::write(&texture::from_picture(&picture).unwrap());
+    for number in 0..200 * scale {
+        let slip = if number % 10 == 0 { "x" } else { "" };
+        let aspect = format!("[aspect] {{ [textures] {{ 0 = b_mod_{number}{slip}; }} }}");
+        let text =
+            format!("[t:template,n:own_{number}] {{ specializes = thing_{number}; {aspect} }}");
+        std::fs::write(templates.join(format!("own_{number}.gas")), text).unwrap();
+        std::fs::write(art.join(format!("b_mod_{number}.raw")), &raw).unwrap();
+    }
 }

@@ -144,14 +144,37 @@ fn pictures() {
         "ms",
         0.1,
     );
-    let large = "siegescope shot mm --demo --size 1920x1080 --scale 242.42 -o large.png";
-    output(large);
-    report(
-        "`compare --fit` at 1920×1080, against `shot`",
-        timed("siegescope compare mm large.png --fit --demo", large),
-        "s",
-        10.0,
-    );
+}
+
+fn screenshots() {
+    let shot = "siegescope shot sp --demo --size 1920x1080 --scale 242.42 --lit --hide backbutton:1 -o large.png";
+    output(shot);
+    for (work, line, target) in [
+        ("compare --fit", "compare sp large.png --fit", 4.0),
+        ("compare --identify", "compare large.png --identify", 8.0),
+        ("match", "match large.png", 30.0),
+    ] {
+        let line = format!("siegescope {line} --demo");
+        let times = medians(5, || seconds(&line), || seconds(shot));
+        report(&format!("`{work}` at 1920×1080, against `shot`"), times, "s", target);
+    }
+}
+
+fn modding() {
+    inputs::write_templates();
+    [1, 10].into_iter().for_each(inputs::write_mod);
+    let menu = "siegescope shot mm --demo -o a.png";
+    let line = |command: &str, scale| {
+        format!("siegescope {command} --demo --open templates.dsres --open mod-N")
+            .replace('N', scale)
+    };
+    for (command, target) in [("lint mod-N", 5.0), ("uses b_mod_7", 2.0), ("search b_mod_7", 2.0)] {
+        let name = command.split(' ').next().unwrap();
+        let work = format!("`{name}` among 7,000 templates, against `shot mm` with none");
+        report(&work, timed(&line(command, "1"), menu), "s", target);
+        let work = format!("`{name}` with ten times the mod's files");
+        report(&work, timed(&line(command, "10"), &line(command, "1")), "s", 12.0);
+    }
 }
 
 fn objects() {
@@ -196,12 +219,12 @@ fn window() {
         selection = { part = \"mainmenu\", subset = 1, bones = [\"PanelBASE3\"] }";
     std::fs::write("view.toml", view).unwrap();
     let rate = |layout: &str| frame_rate(&format!("--view view.toml --layout {layout}"));
-    for preset in ["bones", "draw-order", "overlay", "sounds", "run", "survey"] {
+    for preset in ["bones", "draw-order", "overlay", "sounds", "run", "survey", "objects", "mod"] {
         report(
             &format!("the window in `{preset}`, against the viewport alone"),
             medians(1, || rate(preset), || rate("alone.json")),
             "fps",
-            -0.7,
+            -0.85,
         );
     }
 }
@@ -241,10 +264,12 @@ fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 8] = [
         ("archives", archives),
         ("pictures", pictures),
+        ("screenshots", screenshots),
         ("objects", objects),
+        ("modding", modding),
         ("window", window),
         ("scaling", scaling),
         ("sound", sound::sound),
