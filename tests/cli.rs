@@ -93,7 +93,7 @@ fn commands_give_their_documented_keys() {
         ("why cd --part mainmenu:1:PanelBASE3", "/verdict", "\"faces_away\""),
         ("why mm --pixel 322,499", "/layers/0/verdict", "\"covered\""),
         ("advise sp --order leftside:2,3,4,0,1", "/buried/0/draw", "\"leftside:4\""),
-        ("ruler mm --part backbutton:3", "/gas_rect", "\"rect = 359,568,441,598;\""),
+        ("ruler mm --part backbutton:3", "/gas_rect", "\"rect = 360,569,440,597;\""),
         ("states", "/families/0/states/0/code", "\"cd\""),
         ("sounds", "/transitions/0/candidates/0/rank", "1"),
         ("clips", "/clips/0/still", "true"),

@@ -7,8 +7,10 @@ use crate::machine::file;
 use crate::machine::file::SoundPick;
 use crate::machine::route::{Picks, Route};
 use crate::project::{Overrides, Scope, Shown, machine_edits};
+use crate::rig::facing_area;
 use crate::scene::PartKey;
 use crate::scene::draw::Blend;
+use crate::scene::draw::Face;
 use crate::sources::Problems;
 use crate::units::UiPx;
 
@@ -78,7 +80,9 @@ fn is_lit_as_configured(stage: &Stage) {
         let mut view = view(route, time);
         view.look.lit = true;
         let frame = stage.frame(&view).unwrap();
-        (frame.draw(&PartKey::piece(part).draw(0)).unwrap().face(0)[0].shade.x * 100.0).round()
+        let area = |face: &Face| facing_area(face.map(|vertex| vertex.position));
+        let faces = frame.draw(&PartKey::piece(part).draw(0)).unwrap().faces();
+        (faces.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap()[0].shade.x * 100.0).round()
     };
     assert_eq!(
         [

@@ -143,9 +143,22 @@ fn region(bench: &Bench, reading: &Reading, places: &[Place]) -> Region {
     }
 }
 
+/// Of something that lies over `inside`. Where it happens to look like what it covers, it is not
+/// wrong, but it still has its own colour.
+fn covered_pixels(bench: &Bench, reading: &Reading, rect: UiRect, inside: Place) -> usize {
+    let (grid, colours) = (bench.grid(), &bench.target.colours);
+    let own = colours[grid.index(inside)];
+    let is_covered =
+        |&index: &usize| reading.costs[index] > WRONG || colours[index].abs_diff_eq(own, 4.0);
+    grid.pixels(
+        grid.area_of(rect).cells().map(|place| grid.index(place)).filter(is_covered).count() as f32,
+    )
+}
+
 /// Small, about as wide as high, pointed rather than a block, and in part plainly brighter than our picture.
 fn could_be_a_cursor(bench: &Bench, reading: &Reading, places: &[Place]) -> bool {
-    let Region { rect, pixels, .. } = region(bench, reading, places);
+    let rect = region(bench, reading, places).rect;
+    let pixels = covered_pixels(bench, reading, rect, places[places.len() / 2]);
     let (size, target) = (rect.size(), &bench.target);
     let is_pointed =
         pixels <= SMALL_CURSOR_PIXELS || (pixels as f32) < 0.7 * size.element_product();

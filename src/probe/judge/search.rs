@@ -150,7 +150,7 @@ impl<'a> Search<'a> {
     /// Best first. Learnt light can hide most of a shadow, so a glance cannot rule one out.
     fn worth_reading(&self, mut glanced: Vec<Glanced>) -> Vec<Change> {
         let (least, is_lit) =
-            (self.bench.grid().least(), self.bench.target.leniency == Leniency::Screenshot);
+            (self.bench.grid().least(), self.bench.target.leniency != Leniency::Literal);
         let is_shadow = |change: &Change| match change {
             Change::Mask { part, subsets, .. } => {
                 subsets.len() == 1
