@@ -194,7 +194,11 @@ pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     c.frame(&stage, &file.view)?;
     let question = Question {
         view: file.view.clone(),
-        names_the_screen,
+        screen: if names_the_screen {
+            matching::Screen::AsViewed
+        } else {
+            matching::Screen::Unknown
+        },
         references,
         frame_height: args.frame_height.map(|height| height as f32),
     };

@@ -12,6 +12,7 @@ use crate::disk;
 use crate::probe::compare::{self, NOTHING_COMPARED};
 use crate::probe::fit::Fit;
 use crate::probe::identify;
+use crate::probe::identify::Guess;
 use crate::probe::judge::{self, Judgement, Reach, Region, Supports};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};
@@ -24,6 +25,9 @@ use std::path::PathBuf;
 /// A moment of a transition is believed only if it is this much nearer than any settled screen,
 /// since a screen that is wrong in some way can look like one.
 const MOVING: f32 = 0.4;
+
+/// A screen that is far wrong in the machine file is still itself, so another must be this much nearer.
+const PLAINLY: f32 = 0.6;
 
 /// One screenshot, solved.
 #[derive(Serialize)]
@@ -64,11 +68,19 @@ pub struct Matched {
     pub verdict: Verdict,
 }
 
+/// Which screen the screenshots show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Screen {
+    AsViewed,
+    /// The view's, unless another is plainly nearer.
+    Probably,
+    Unknown,
+}
+
 pub struct Question {
     /// Its look and edits are what the changes are made to.
     pub view: View,
-    /// Whether the screenshots are of what the view shows. If not, each one's screen is looked for.
-    pub names_the_screen: bool,
+    pub screen: Screen,
     pub references: Vec<Reference>,
     /// The game's, in screenshot pixels, if it is known.
     pub frame_height: Option<f32>,
@@ -82,8 +94,24 @@ struct Case {
     judged: Judgement,
 }
 
-fn screen_of(stage: &Stage, view: &View, shot: &Screenshot, progress: &Progress) -> Result<View> {
+fn screen_of(
+    stage: &Stage,
+    view: &View,
+    known: Screen,
+    shot: &Screenshot,
+    progress: &Progress,
+) -> Result<View> {
+    if known == Screen::AsViewed {
+        return Ok(view.clone());
+    }
     let guesses = identify::identify(stage, view, shot, progress);
+    if known == Screen::Probably {
+        let own = guesses.iter().find(|guess| guess.route() == *view.route());
+        let is_near = |own: &Guess| guesses[0].distance > PLAINLY * own.distance;
+        if own.or(guesses.last()).is_none_or(is_near) {
+            return Ok(view.clone());
+        }
+    }
     let best = guesses.first().context("it shows no screen of this machine")?;
     let settled =
         guesses.iter().find(|guess| guess.t.is_none() && best.distance > MOVING * guess.distance);
@@ -104,9 +132,7 @@ impl Case {
             bail!("no fit: the picture does not show this machine")
         };
         shot.reference = fit.applied_to(&shot);
-        if !question.names_the_screen {
-            view = screen_of(stage, &view, &shot, progress)?;
-        }
+        view = screen_of(stage, &view, question.screen, &shot, progress)?;
         let judged = judge::judge(
             stage,
             &view,

@@ -153,7 +153,7 @@ impl Case {
         crate::disk::save(&path, &self.shot.picture.png().unwrap()).unwrap();
         let question = Question {
             view: self.asked.clone(),
-            names_the_screen: true,
+            screen: matching::Screen::AsViewed,
             references: vec![Reference::of(path)],
             frame_height: None,
         };

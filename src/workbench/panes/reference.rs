@@ -19,6 +19,9 @@ use crate::workbench::widgets::{self, BAD, Columns, GOOD, WARN, picked};
 use egui::{DragValue, Sense, Ui};
 use std::path::PathBuf;
 
+/// More faults than this say only that the pictures are not lined up.
+const MOST_BEFORE_A_FIT: usize = 12;
+
 #[derive(Default)]
 pub struct Reference {
     /// Counts the times each was asked for, and says of which picture.
@@ -118,11 +121,13 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         )
         .accessible_name("Stretch of the reference")
         .on_hover_text("How much wider than 4:3 the screenshot shows the menu");
+    });
+    ui.horizontal(|ui| {
         if ui.button("Reset").accessible_name("Reset the placement").clicked() {
             (new.placement, new.fitted_scale) = (Placement::default(), None);
         }
+        widgets::hint(ui, "Drag a number, or Shift+drag the picture.");
     });
-    widgets::hint(ui, "Drag a number to nudge it, or Shift+drag the picture.");
     ui.horizontal_wrapped(|ui| {
         if new.fitted_scale.is_none() {
             ui.checkbox(&mut new.match_tone, "Even out brightness");
@@ -196,6 +201,13 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     }
     if !found.finds_fault() {
         ui.colored_label(GOOD, "No subset stands out, and nothing is unexplained.");
+        return;
+    }
+    if found.supports.is_none() && found.blame.len() + found.regions.len() > MOST_BEFORE_A_FIT {
+        ui.colored_label(
+            WARN,
+            "Most of it differs, as any screenshot does until it is fitted. Press Match.",
+        );
         return;
     }
     let columns = Columns([("To blame", Fill), ("Pixels", Right(50.0)), ("", Fill)]);

@@ -7,6 +7,8 @@ use crate::formats::picture::{self, Picture};
 use crate::probe::screenshot::Screenshot;
 use crate::project::Reference;
 use crate::project::View;
+use crate::session::matching::Screen;
+use crate::session::matching::Solved;
 use crate::session::matching::{self, Matched, Question};
 use crate::workbench::command::Command;
 use crate::workbench::pane::Pane;
@@ -111,7 +113,13 @@ impl State {
             };
             (on_the_menu, pictures.into_iter().map(Reference::of).collect())
         };
-        let question = Question { view, names_the_screen, references, frame_height: None };
+        let screen = match names_the_screen {
+            // Whoever has gone to a moment of a transition means it.
+            true if view.route().steps.is_empty() => Screen::Probably,
+            true => Screen::AsViewed,
+            false => Screen::Unknown,
+        };
+        let question = Question { view, screen, references, frame_height: None };
         self.jobs.replace(MATCHING, move |progress| {
             Ok(Command::Matched(matching::solve(&stage, question, progress)?.into()))
         });
@@ -128,7 +136,23 @@ impl State {
                 settings.set_reference(subject, Some(solved.reference.clone()));
             }
         }
+        if let [solved] = &matched.screenshots[..] {
+            self.follow_the_screenshot(solved);
+        }
         self.matched = Some(matched);
+    }
+
+    /// If it was laid over another screen than the one that it shows.
+    fn follow_the_screenshot(&mut self, solved: &Solved) {
+        let is_over_this = self.reference().is_some_and(|own| own.path == solved.reference.path);
+        let subject = self.present.as_ref().map(|present| present.subject());
+        if let Some(Subject::Screen(code)) =
+            subject.filter(|own| is_over_this && own.name() != solved.screen())
+        {
+            self.say(format!("{} shows {}, not {code}.", solved.file, solved.row));
+            self.project.settings.set_reference(Subject::Screen(code), None);
+            self.go(solved.view.route().clone(), solved.view.time);
+        }
     }
 
     pub(super) fn take_picture(&mut self, path: PathBuf, picture: Result<Arc<Picture>, String>) {

@@ -407,3 +407,15 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     desk.press(Modifiers::COMMAND, Key::Z);
     assert!(desk.shows("Accept: Hide menubars:12"));
 }
+
+#[test]
+fn match_goes_to_the_screen_that_the_screenshot_shows() {
+    let mut desk = Desk::with(Pane::Reference);
+    desk.send(Command::PasteReference(crate::tests::paint(&crate::tests::frame("sp", None))));
+    desk.click("Match the screenshot");
+    assert_eq!(
+        (&desk.moment().row[..], desk.state().matched.as_ref().unwrap().proposals().len()),
+        ("sp", 0)
+    );
+    assert!(desk.state().project.settings.references.keys().eq(["sp"]));
+}
