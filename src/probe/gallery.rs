@@ -1,5 +1,6 @@
 //! Everything that can be told by its looks, and a small picture of each.
 
+use glam::UVec2;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -110,6 +111,22 @@ pub fn is_a_mod(stage: &Stage, path: &Path) -> bool {
         && !menu.any(|mesh| shelf.holds(sources, mesh.id))
 }
 
+/// A square around all that is not background. The camera leaves room for a whole clip.
+fn trimmed(picture: &Picture, side: u32) -> Picture {
+    let background = picture.at(0, 0);
+    let places =
+        (0..picture.height).flat_map(|y| (0..picture.width).map(move |x| UVec2::new(x, y)));
+    let painted = places.filter(|place| picture.at(place.x, place.y) != background);
+    let min = painted.clone().reduce(UVec2::min).unwrap_or_default();
+    let max = painted.reduce(UVec2::max).unwrap_or_default();
+    let span = ((max - min).max_element() * 9 / 8).clamp(side, picture.height);
+    let corner = ((min + max) / 2)
+        .saturating_sub(UVec2::splat(span / 2))
+        .min(UVec2::splat(picture.height - span));
+    let square = Picture::from_fn(span, span, |x, y| picture.at(corner.x + x, corner.y + y));
+    raster::shrink(&square, (span + side / 2) / side)
+}
+
 impl Item {
     /// About `side` pixels on its longer side.
     pub fn thumbnail(&self, stage: &Stage, side: u32) -> Result<Picture> {
@@ -128,8 +145,8 @@ impl Item {
             }
         };
         let mut view = View::default().showing(shown);
-        (view.look.orbit, view.look.size) = (Some(Orbit::default()), [2 * side; 2]);
+        (view.look.orbit, view.look.size) = (Some(Orbit::default()), [3 * side; 2]);
         let frame = stage.frame(&view)?;
-        Ok(raster::shrink(&raster::paint(&frame, &frame.lens()), 2))
+        Ok(trimmed(&raster::paint(&frame, &frame.lens()), side))
     }
 }

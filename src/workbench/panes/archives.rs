@@ -107,7 +107,7 @@ impl Archives {
 
     fn filter_ui(&mut self, ui: &mut Ui) {
         let name = |kind: Option<Kind>| kind.map_or("any kind", Kind::noun);
-        widgets::choice(ui, "Kind of file", 76.0, name(self.kind), |ui| {
+        widgets::choice(ui, "Kind of file", 88.0, name(self.kind), |ui| {
             for kind in [None].into_iter().chain(KINDS.map(Some)) {
                 if ui.selectable_value(&mut self.kind, kind, name(kind)).changed() {
                     self.rows = None;

@@ -1,5 +1,6 @@
 //! Objects, meshes and textures, by their looks.
 
+use egui::text::LayoutJob;
 use egui::{Color32, Rect, Sense, Ui, Vec2, vec2};
 
 use super::Env;
@@ -10,9 +11,11 @@ use crate::probe::gallery::{Item, SORTS, Shelf};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::stepping::Stepping;
-use crate::workbench::widgets::{self, BAD, DIM, ROW, WHOLE};
+use crate::workbench::widgets::{self, BAD, DIM, WHOLE};
 
 const LEAST_SIDE: f32 = 100.0;
+/// Two lines, since names are long and differ at their ends.
+const CAPTION: f32 = 32.0;
 
 #[derive(Default)]
 pub struct Gallery {
@@ -67,7 +70,7 @@ impl Gallery {
         } else if response.hovered() {
             painter.rect_filled(tile, 3.0, visuals.widgets.hovered.weak_bg_fill);
         }
-        let (frame, caption) = tile.shrink(3.0).split_top_bottom_at_y(tile.bottom() - ROW);
+        let (frame, caption) = tile.shrink(3.0).split_top_bottom_at_y(tile.bottom() - CAPTION);
         painter.rect_filled(frame, 2.0, visuals.extreme_bg_color);
         let mut about = format!("{}, in {}", item.name, env.content.sources().describe(item.file));
         match self.thumbnails.of(item) {
@@ -86,14 +89,28 @@ impl Gallery {
                 about.clone_from(cause);
             }
         }
-        widgets::tag(ui, painter, frame.min + vec2(4.0, 2.0), item.sort.noun(), DIM);
-        // Names differ at their ends.
-        let fitting = (caption.width() / 6.6) as usize;
-        let start = item.name.char_indices().nth_back(fitting).map(|(at, _)| &item.name[at..]);
-        let name = start.map_or(item.name.clone(), |end| {
-            format!("…{}", String::from_iter(end.chars().skip(2)))
-        });
-        widgets::text_in(ui, painter, caption, &name, visuals.text_color(), false);
+        let small = egui::FontId::proportional(11.0);
+        if item.sort != Sort::Texture {
+            painter.text(
+                frame.min + vec2(3.0, 1.0),
+                egui::Align2::LEFT_TOP,
+                item.sort.noun(),
+                small.clone(),
+                DIM,
+            );
+        }
+        let mut name = LayoutJob::simple(
+            widgets::legible(ui, &item.name),
+            small,
+            visuals.text_color(),
+            caption.width(),
+        );
+        (name.wrap.max_rows, name.wrap.break_anywhere) = (2, true);
+        painter.galley(
+            caption.min + vec2(0.0, 1.0),
+            painter.layout_job(name),
+            visuals.text_color(),
+        );
         let label = format!("{} {}", item.sort.noun(), item.name);
         widgets::named(response, &label).on_hover_text(widgets::legible(ui, &about)).clicked()
     }
@@ -101,7 +118,7 @@ impl Gallery {
     fn grid_ui(&mut self, ui: &mut Ui, env: &mut Env, items: &[Item]) {
         let width = ui.available_width() - 8.0;
         let columns = ((width / LEAST_SIDE) as usize).max(1);
-        let size = Vec2::splat(width / columns as f32) + vec2(0.0, ROW - 3.0);
+        let size = Vec2::splat(width / columns as f32) + vec2(0.0, CAPTION - 8.0);
         let keys = Stepping::begin(ui, "Thumbnails");
         let place = items.iter().position(|item| Some(item) == self.chosen.as_ref());
         let moved = keys.moved(place, columns, items.len());

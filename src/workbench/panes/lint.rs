@@ -12,7 +12,7 @@ use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BAD, Columns, DIM, WARN, picked};
 
-const COLUMNS: Columns<3> = Columns([("Kind", Left(68.0)), ("What", Fill), ("Where", Left(130.0))]);
+const COLUMNS: Columns<3> = Columns([("Kind", Left(68.0)), ("What", Fill), ("Where", Left(156.0))]);
 
 #[derive(Default)]
 pub struct Lint {

@@ -48,8 +48,8 @@ fn row_ui(
     let width = ui.available_width() - 2.0 * ui.spacing().item_spacing.x;
     let file = at.1.map_or(file_name(at.0).into(), |line| format!("{}:{line}", file_name(at.0)));
     ui.horizontal(|ui| {
-        let follows = widgets::link(ui, 0.44 * width, name, colour).clicked();
-        let cells = [(0.26, role), (0.3, &file)]
+        let follows = widgets::link(ui, 0.4 * width, name, colour).clicked();
+        let cells = [(0.25, role), (0.35, &file)]
             .map(|(share, text)| widgets::link(ui, share * width, text, DIM));
         if cells.iter().any(egui::Response::clicked) {
             env.send(place.map_or(Command::Reveal(Pane::Machine), Command::ShowPlace));
