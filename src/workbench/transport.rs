@@ -162,8 +162,8 @@ fn hold_ui(ui: &mut Ui, env: &mut Env, at: Fraction) {
     }
 }
 
-/// Play, step, loop and speed. Panes with a time axis show these too.
-pub fn buttons_ui(ui: &mut Ui, env: &mut Env, owner: &str) {
+/// Play, step, loop and speed.
+fn buttons_ui(ui: &mut Ui, env: &mut Env) {
     let state = env.state;
     let step = |by: f32| {
         Command::Many(vec![
@@ -186,7 +186,7 @@ pub fn buttons_ui(ui: &mut Ui, env: &mut Env, owner: &str) {
             state.length() > Secs::ZERO,
             Button::new(icon).min_size(egui::vec2(24.0, 0.0)),
         );
-        let button = button.accessible_name(format!("{name} ({owner})")).on_hover_text(name);
+        let button = button.accessible_name(format!("{name} (clock)")).on_hover_text(name);
         if button
             .on_disabled_hover_text(
                 "A settled screen stands still. Choose a transition, a clip or a sound.",
@@ -196,27 +196,17 @@ pub fn buttons_ui(ui: &mut Ui, env: &mut Env, owner: &str) {
             env.send(command);
         }
     }
-    if ui
-        .selectable_label(state.playback.looping, "Loop")
-        .accessible_name(format!("Loop ({owner})"))
-        .clicked()
+    if ui.selectable_label(state.playback.looping, "Loop").accessible_name("Loop (clock)").clicked()
     {
         env.send(Command::SetLooping(!state.playback.looping));
     }
-    widgets::choice(
-        ui,
-        &format!("Speed ({owner})"),
-        54.0,
-        format!("{}×", state.playback.speed),
-        |ui| {
-            for speed in [0.1, 0.25, 0.5, 1.0, 2.0] {
-                if ui.selectable_label(state.playback.speed == speed, format!("{speed}×")).clicked()
-                {
-                    env.send(Command::SetSpeed(speed));
-                }
+    widgets::choice(ui, "Speed (clock)", 54.0, format!("{}×", state.playback.speed), |ui| {
+        for speed in [0.1, 0.25, 0.5, 1.0, 2.0] {
+            if ui.selectable_label(state.playback.speed == speed, format!("{speed}×")).clicked() {
+                env.send(Command::SetSpeed(speed));
             }
-        },
-    );
+        }
+    });
 }
 
 pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
@@ -224,7 +214,7 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
         screens_ui(ui, env);
         clips_ui(ui, env);
         ui.separator();
-        buttons_ui(ui, env, "clock");
+        buttons_ui(ui, env);
         let (mut time, length) = (env.state.time(), env.state.length());
         ui.spacing_mut().slider_width = (ui.available_width() - 340.0).max(40.0);
         let slider = egui::Slider::new(&mut time.0, 0.0..=length.0.max(1e-3))

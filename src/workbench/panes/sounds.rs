@@ -108,7 +108,6 @@ fn bar_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs, group: &[ClipCho
 fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
     let state = env.state;
     ui.horizontal_wrapped(|ui| {
-        transport::buttons_ui(ui, env, "sounds");
         let mut volume = state.project.settings.volume;
         if ui
             .add(egui::Slider::new(&mut volume, 0.0..=1.0).show_value(false).text("Volume"))

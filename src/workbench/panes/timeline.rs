@@ -325,7 +325,7 @@ impl Timeline {
             if let Some(schedule) = env.schedule() {
                 self.route_ui(ui, env, schedule);
             }
-            transport::buttons_ui(ui, env, "timeline");
+
             ui.add(
                 egui::DragValue::new(&mut self.zoom.factor)
                     .speed(0.05)

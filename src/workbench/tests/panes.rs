@@ -20,10 +20,28 @@ fn viewport_switches_change_the_look() {
     desk.drag(desk.point(400.0, 300.0), desk.point(500.0, 300.0));
     assert!(desk.frame().look.orbit.unwrap().yaw > -20.0);
     desk.click("Show");
-    for switch in ["Cull back faces", "Subset boxes", "Skeleton", "Widget rects"] {
-        desk.click(switch);
-    }
+    desk.click("Cull back faces");
+    desk.click("Skeleton");
     assert!(!desk.frame().look.cull && desk.state().focus.shows_skeleton);
+    desk.press(Modifiers::NONE, Key::Escape);
+    desk.click("No culling ×");
+    assert!(desk.frame().look.cull && !desk.shows("No culling"));
+}
+
+#[test]
+fn boxes_and_widget_rects_are_painted_over_the_picture() {
+    let mut desk = Desk::with(Pane::Problems);
+    let count = |desk: &Desk, wanted: fn(&egui::Shape) -> bool| {
+        desk.harness.output().shapes.iter().filter(|own| wanted(&own.shape)).count()
+    };
+    let is_a_line = |shape: &egui::Shape| matches!(shape, egui::Shape::LineSegment { .. });
+    let is_exit = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if text.galley.text() == "button_exit");
+    desk.click("Show");
+    let (lines, labels) = (count(&desk, is_a_line), count(&desk, is_exit));
+    desk.click("Subset boxes");
+    assert!(count(&desk, is_a_line) >= lines + 12 * desk.frame().shown().count());
+    desk.click("Widget rects");
+    assert_eq!((labels, count(&desk, is_exit)), (0, 1));
 }
 
 #[test]
@@ -243,7 +261,7 @@ fn sounds_play_against_a_clip_and_pause() {
             && (desk.state().length().0 - 4.89).abs() < 0.01
     );
     assert!(desk.listen(2).iter().any(|sample| sample.abs() > 0.05));
-    desk.click("Pause (sounds)");
+    desk.click("Pause (clock)");
     assert!(desk.listen(2)[2000..].iter().all(|&sample| sample == 0.0));
 }
 

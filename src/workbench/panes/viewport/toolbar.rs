@@ -49,6 +49,25 @@ fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
     }
 }
 
+/// A switch that changes the menu's picture stays in sight for as long as it is thrown.
+fn unusual_switches_ui(ui: &mut Ui, look: &mut Look) {
+    for (name, switch, usual) in [
+        ("Lit", &mut look.lit, false),
+        ("Depth", &mut look.depth, false),
+        ("No culling", &mut look.cull, true),
+        ("Wireframe", &mut look.wireframe, false),
+    ] {
+        if *switch != usual
+            && ui
+                .selectable_label(true, format!("{name} ×"))
+                .on_hover_text("Switch it back")
+                .clicked()
+        {
+            *switch = usual;
+        }
+    }
+}
+
 impl Viewport {
     /// A reference follows its screen into layouts that have no Reference pane.
     fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
@@ -125,6 +144,9 @@ impl Viewport {
                 }
                 ui.checkbox(&mut self.rects, "Widget rects");
             });
+            if env.moment.is_some() {
+                unusual_switches_ui(ui, &mut look);
+            }
             if look.orbit.is_none() {
                 if ui
                     .selectable_label(self.pan_zoom.zoom.is_none(), "Fit")
