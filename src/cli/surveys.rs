@@ -130,6 +130,10 @@ pub fn verify(
         .iter()
         .try_for_each(|path| receipts::report::write(&stage, &receipts, &outcomes, path))?;
     c.out.either(&json!({ "receipts": outcomes }), |out| {
+        if outcomes.iter().all(|outcome| outcome.status == Status::NotApplicable) {
+            let why = outcomes.first().map(|first| format!("; the first: {}", first.note));
+            return out.line(receipts::summary(&outcomes) + &why.unwrap_or_default());
+        }
         let rows = outcomes.iter().map(|o| {
             [
                 o.status.name().into(),

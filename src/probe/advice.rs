@@ -12,6 +12,8 @@ pub struct Change {
     pub draw: DrawKey,
     pub before: usize,
     pub after: usize,
+    /// It was itself switched off or on, as opposed to painted over or laid bare.
+    pub is_toggled: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -55,10 +57,12 @@ pub fn advise(before: &Frame, after: &Frame, screenshot: Option<&Screenshot>) ->
     let [old, new] = [before, after].map(|frame| raster::paint(frame, &frame.lens()));
     let changed_pixels = old.pixels.iter().zip(&new.pixels).filter(|(a, b)| a != b).count();
     let [old, new] = [before, after].map(coverage);
-    let change = |(draw, &after): (&DrawKey, &usize)| Change {
-        draw: draw.clone(),
+    let is_toggled = |key| before.draw(key).map(Draw::shows) != after.draw(key).map(Draw::shows);
+    let change = |(draw, &after)| Change {
+        draw: DrawKey::clone(draw),
         before: old.get(draw).copied().unwrap_or(0),
         after,
+        is_toggled: is_toggled(draw),
     };
     let mut changes: Vec<_> =
         new.iter().map(change).filter(|change| change.before != change.after).collect();
@@ -73,11 +77,13 @@ pub fn advise(before: &Frame, after: &Frame, screenshot: Option<&Screenshot>) ->
 
 impl Change {
     pub fn sentence(&self) -> String {
-        let (verb, whole) = if self.after < self.before {
-            ("buries", self.after == 0)
-        } else {
-            ("uncovers", self.before == 0)
+        let verb = match (self.after < self.before, self.is_toggled) {
+            (true, true) => "hides",
+            (true, false) => "buries",
+            (false, true) => "shows",
+            (false, false) => "uncovers",
         };
+        let whole = self.before.min(self.after) == 0;
         format!(
             "{verb} {}{} px of {}",
             if whole { "all " } else { "" },
@@ -88,6 +94,14 @@ impl Change {
 }
 
 impl Advice {
+    /// Without the few pixels along an edge.
+    pub fn worth_telling(&self) -> Vec<&Change> {
+        const TRIVIAL: usize = 8;
+        let matters =
+            |change: &&Change| change.before.abs_diff(change.after) > TRIVIAL || change.is_toggled;
+        self.buried.iter().chain(&self.uncovered).filter(matters).collect()
+    }
+
     pub fn verdict_on_reference(&self) -> Option<String> {
         let [before, after] = self.scores?;
         let way = match after - before {

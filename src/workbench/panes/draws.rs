@@ -183,13 +183,13 @@ impl Draws {
             .verdict_on_reference()
             .iter()
             .for_each(|line| _ = ui.colored_label(BRASS, format!("It is {line}")));
-        let changes: Vec<_> = advice.buried.iter().chain(&advice.uncovered).collect();
+        let changes = advice.worth_telling();
         widgets::rows(ui, "advice", changes.len(), None, |ui, index| {
             let change = changes[index];
             if Columns([("", Fill)])
                 .row(
                     ui,
-                    picked(false).colour((change.after == 0).then_some(WARN)),
+                    picked(false).colour((change.after == 0 && !change.is_toggled).then_some(WARN)),
                     [&change.sentence()],
                 )
                 .clicked()
