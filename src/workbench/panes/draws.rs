@@ -1,10 +1,12 @@
 //! Every draw in painting order, and what changing that order or its masks does.
 
 use super::Env;
+use super::miniature;
 use super::scope::ScopeLine;
 use crate::probe::advice::{self, Advice};
 use crate::probe::tables;
 use crate::project::{Overrides, Reference, Selection, View};
+use crate::scene::PartKey;
 use crate::scene::edits::Shadows;
 use crate::scene::notation::Reorder;
 use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden};
@@ -14,7 +16,7 @@ use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, ROW, WARN, picked};
 use egui::{Button, Sense, Ui};
 
-const COLUMNS: Columns<2> = Columns([("", Fill), ("", Right(92.0))]);
+const COLUMNS: Columns<2> = Columns([("", Fill), ("", Right(84.0))]);
 
 /// The frame now, the overrides before, and the reference.
 type Question = (Same<Frame>, Overrides, Option<Reference>);
@@ -90,36 +92,60 @@ fn controls_ui(ui: &mut Ui, env: &mut Env) {
     });
 }
 
+enum Line<'a> {
+    /// Before each run of draws of one mesh or widget.
+    Heading(&'a PartKey),
+    /// With whether it departs from its mesh's own order.
+    Draw(&'a Draw, bool),
+}
+
+fn basis_ui(ui: &mut Ui, basis: Basis) {
+    let mark = match basis {
+        Basis::Measured => "✔",
+        Basis::Screenshot => "📷",
+        Basis::Siegefx => "S",
+        Basis::Guess => "?",
+        Basis::User => "✏",
+    };
+    let mark = egui::Label::new(egui::RichText::new(mark).color(widgets::basis_colour(basis)));
+    ui.add_sized([14.0, ROW], mark).on_hover_text(format!("Basis: {}", basis.label()));
+}
+
 fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     let (key, overrides) = (&draw.key, &env.state.project.view.overrides);
     ui.spacing_mut().item_spacing.x = 3.0;
-    let mut shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
-    if ui
-        .add(egui::Checkbox::without_text(&mut shown))
+    let shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
+    let eye = ui.add(
+        Button::new(if shown { "👁" } else { "🚫" }).frame(false).min_size(egui::vec2(18.0, 0.0)),
+    );
+    if eye
         .accessible_name(format!("Show {key}"))
-        .on_hover_text("Show")
-        .changed()
+        .on_hover_text(if shown { "Hide it" } else { "Show it" })
+        .clicked()
     {
-        env.edit_draws(|edits| edits.set_visible(key.clone(), shown));
+        env.edit_draws(|edits| edits.set_visible(key.clone(), !shown));
     }
     let is_solo = overrides.solo.contains(key);
     if ui
-        .add(Button::selectable(is_solo, "Solo").small())
+        .add(Button::selectable(is_solo, "🎯").small())
         .accessible_name(format!("Solo {key}"))
+        .on_hover_text("Solo: paint only this")
         .clicked()
     {
         env.edit(|o| _ = if is_solo { o.solo.remove(key) } else { o.solo.insert(key.clone()) });
     }
+    miniature::paint(ui, env, draw);
+    basis_ui(ui, draw.basis);
     let role = env.machine.role_of(key).unwrap_or(env.machine.short(draw.skin.name()));
     let (badge, colour) = match draw.hidden {
         Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
         None if draw.moved => ("moved by you", Some(WARN)),
-        None if departs => ("out of order", Some(BRASS)),
-        None => (if draw.basis == Basis::Siegefx { "SiegeFX" } else { draw.basis.label() }, None),
+        None if departs && !draw.is_shadow => ("out of order", Some(BRASS)),
+        None => ("", None),
     };
     let style = picked(env.state.focus.selection.touches(draw)).colour(colour);
     let response = COLUMNS
-        .row(ui, style, [&format!("{key}  {role}"), badge])
+        .row(ui, style, [&format!("{}  {role}", key.subset), badge])
         .interact(Sense::DRAG)
         .accessible_name(format!("Draw {key}"));
     let response = response.on_hover_ui(|ui| {
@@ -220,17 +246,30 @@ impl Draws {
         }
         let mut rows: Vec<_> = frame.draws.iter().zip(frame.departures()).collect();
         rows.retain(|(draw, _)| !self.omits_masked || draw.hidden != Some(Hidden::Masked));
-        let reveal = self
-            .seen
-            .to(&key)
-            .then(|| rows.iter().position(|(draw, _)| Some(&draw.key) == key.as_ref()))
-            .flatten();
-        widgets::rows(ui, "draws", rows.len(), reveal, |ui, index| {
+        let mut lines = Vec::new();
+        for run in rows.chunk_by(|a, b| a.0.key.part == b.0.key.part) {
+            lines.push(Line::Heading(&run[0].0.key.part));
+            lines.extend(run.iter().map(|&(draw, departs)| Line::Draw(draw, departs)));
+        }
+        let is_selected =
+            |line: &Line| matches!(line, Line::Draw(draw, _) if Some(&draw.key) == key.as_ref());
+        let reveal = self.seen.to(&key).then(|| lines.iter().position(is_selected)).flatten();
+        widgets::rows(ui, "draws", lines.len(), reveal, |ui, index| {
+            let (draw, departs) = match lines[index] {
+                Line::Draw(draw, departs) => (draw, departs),
+                Line::Heading(part) => {
+                    let style = picked(false).colour(ui.visuals().strong_text_color());
+                    if COLUMNS.row(ui, style, [&part.to_string(), ""]).clicked() {
+                        env.select(Selection::of_part(part));
+                    }
+                    return;
+                }
+            };
             let size = egui::vec2(ui.available_width(), ROW);
             ui.allocate_ui_with_layout(
                 size,
                 egui::Layout::left_to_right(egui::Align::Center),
-                |ui| row_ui(ui, env, rows[index].0, rows[index].1),
+                |ui| row_ui(ui, env, draw, departs),
             );
         });
     }

@@ -17,6 +17,7 @@ mod interfaces;
 mod lint;
 mod machine;
 mod matcher;
+mod miniature;
 mod objects;
 mod port;
 mod problems;
