@@ -3,6 +3,7 @@
 use super::actions::{Action, Group};
 use super::command::{Command, Dialog, Purpose};
 use super::jobs::Query;
+use super::palette::{self, Palette};
 use super::state::State;
 use super::widgets::{self, WARN};
 use crate::disk::{self, typed_path};
@@ -16,8 +17,7 @@ pub struct Dialogs {
     pub system: rfd::FileDialog,
     was_open: bool,
     typed: String,
-    /// The palette's highlighted row.
-    cursor: usize,
+    palette: Palette,
     installs: Query<(), Vec<PathBuf>>,
     /// Counts the system dialogs asked for, and says whether this one picks a folder.
     browsing: Option<(u32, bool)>,
@@ -125,39 +125,17 @@ impl Dialogs {
         Some(Command::Write(purpose.clone(), picked?))
     }
 
-    fn palette_ui(&mut self, ui: &mut Ui, actions: &[Action]) -> Option<Command> {
-        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let before = self.typed.clone();
-        self.field_ui(ui, "Command", "Type a command, a pane or a screen");
-        let usable: Vec<_> = actions.iter().filter(|action| action.enabled).collect();
-        let label = |action: &&Action| match action.group {
-            Group::Panes => format!("Pane: {}", action.label),
-            Group::Layout if action.keys.is_some() => format!("Layout: {}", action.label),
-            _ => action.label.clone(),
-        };
-        let labels: Vec<_> = usable.iter().map(label).collect();
-        let found: Vec<_> =
-            crate::sources::tree::fuzzy(&self.typed, &labels).into_iter().take(14).collect();
-        let moved = (self.cursor + usize::from(down)).saturating_sub(usize::from(up));
-        self.cursor =
-            if before == self.typed { moved.min(found.len().saturating_sub(1)) } else { 0 };
-        let mut picked = found.get(self.cursor).filter(|_| enter);
-        for (row, index) in found.iter().enumerate() {
-            let keys = usable[*index]
-                .keys
-                .map(|keys| widgets::keys_text(ui.ctx(), keys))
-                .unwrap_or_default();
-            let button =
-                egui::Button::selectable(row == self.cursor, &labels[*index]).shortcut_text(keys);
-            if ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
-                picked = Some(index);
-            }
+    fn palette_ui(&mut self, ui: &mut Ui, state: &State, actions: &[Action]) -> Option<Command> {
+        let (keys, before) = (palette::take_keys(ui), self.typed.clone());
+        self.field_ui(
+            ui,
+            "Command",
+            "Type a command, a pane, a screen, an object, a bone or a file",
+        );
+        if before != self.typed || !self.was_open {
+            self.palette.go_to_the_top();
         }
-        if found.is_empty() {
-            ui.weak("Nothing matches.");
-        }
-        Some((usable[*picked?].command)())
+        self.palette.list_ui(ui, state, actions, &self.typed, keys)
     }
 
     pub fn show(
@@ -180,15 +158,15 @@ impl Dialogs {
                 Dialog::Path(purpose) => Some(suggested_path(state, purpose)),
                 _ => None,
             };
-            (self.typed, self.cursor, self.browsing) =
-                (suggestion.unwrap_or_default().display().to_string(), 0, None);
+            (self.typed, self.browsing) =
+                (suggestion.unwrap_or_default().display().to_string(), None);
         }
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
             ui.set_width(if matches!(dialog, Dialog::Keys) { 720.0 } else { 520.0 });
             let command = match dialog {
                 Dialog::Path(purpose) => self.path_ui(ui, state, purpose),
                 Dialog::Replace(purpose, path) => replace_ui(ui, purpose, path),
-                Dialog::Palette => self.palette_ui(ui, actions),
+                Dialog::Palette => self.palette_ui(ui, state, actions),
                 Dialog::Keys => keys_ui(ui, actions),
                 Dialog::LayoutName => {
                     ui.heading("Save this layout");

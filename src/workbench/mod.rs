@@ -11,6 +11,7 @@ mod env;
 mod fonts;
 mod jobs;
 mod layout;
+mod palette;
 mod pane;
 mod panes;
 mod screen;

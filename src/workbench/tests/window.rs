@@ -329,3 +329,20 @@ fn the_first_window_is_too_large_for_1080_lines_at_150_percent() {
     };
     assert_eq!([1.0, 1.25, 1.5].map(fits), [true, true, false]);
 }
+
+#[test]
+fn the_palette_finds_files_objects_and_bones() {
+    let mut desk = Desk::with(Pane::Problems);
+    let mut choose = |words: &str, row: &str| {
+        desk.press(Modifiers::COMMAND, Key::K);
+        desk.type_into("Command", words);
+        desk.click(row);
+        (desk.state().trail.current().map(String::from).unwrap_or_default(), desk.selected())
+    };
+    assert_eq!(
+        choose("texture menubars-up", "3d_menubars-up.raw").0,
+        "b_gui_fe_m_mn_3d_menubars-up"
+    );
+    assert_eq!(choose("captain", "object clockwork_captain").0, "clockwork_captain");
+    assert_eq!(choose("PanelBASE3", "bone PanelBASE3 of mainmenu").1, "mainmenu PanelBASE3");
+}
