@@ -309,7 +309,7 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits) {
     }
     for draw in draws {
         if edits.hide.contains(&draw.key) {
-            draw.hidden = Some(Hidden::ByUser);
+            (draw.hidden, draw.basis) = (Some(Hidden::ByUser), Basis::User);
         } else if edits.show.contains(&draw.key) && draw.hidden.take().is_some() {
             draw.basis = Basis::User;
         }

@@ -1,6 +1,6 @@
 //! The modal dialogs: asking for a path or a name, the command palette, and the list of keys.
 
-use super::actions::{Action, Group};
+use super::actions::Action;
 use super::command::{Command, Dialog, Purpose};
 use super::jobs::Query;
 use super::palette::{self, Palette};
@@ -8,7 +8,7 @@ use super::state::State;
 use super::widgets::{self, WARN};
 use crate::disk::{self, typed_path};
 use crate::sources::installs;
-use egui::{Key, Modifiers, TextEdit, Ui};
+use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]

@@ -12,7 +12,6 @@ use crate::units::Secs;
 use crate::workbench::axis::{Axis, Zoom};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
-use crate::workbench::transport;
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, PICKED, WARN, WHOLE, picked};
 use egui::{Color32, Rect, Sense, Ui};

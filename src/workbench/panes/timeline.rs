@@ -10,7 +10,6 @@ use crate::scene::PartKey;
 use crate::units::Secs;
 use crate::workbench::axis::{Axis, Zoom};
 use crate::workbench::command::Command;
-use crate::workbench::transport;
 use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
 use egui::{Color32, Key, Rect, Sense, Ui, pos2};
 
