@@ -73,9 +73,15 @@ fn read(
 pub(super) fn find_again(old: Open, stage: &Stage) -> Preview {
     let content = &stage.content;
     let again = |id: FileId| content.sources().by_path(old.stage.content.sources().path(id));
+    // A picture that has come to stand in for a texture is what the user wants to see.
+    let painted = |name: &str| {
+        content.file(Kind::Texture, name).filter(|&id| content.sources().is_painted(id))
+    };
     let Preview { texture, text, last_file, .. } = &old.preview;
     Preview {
-        texture: texture.as_ref().and_then(|texture| content.library.load(again(texture.id)?).ok()),
+        texture: texture.as_ref().and_then(|texture| {
+            content.library.load(painted(&texture.name).or(again(texture.id))?).ok()
+        }),
         text: text
             .as_ref()
             .and_then(|text| read_text(content, again(text.file)?.into()).ok())
