@@ -14,6 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use bundle::{Bundle, Crop, Draw, Scene};
 use paint::{Canvas, Corner, Texture};
@@ -99,12 +100,11 @@ pub fn run(folder: &Path, pictures: &Path) -> Result<()> {
     let (rigs, textures) = (rigs.collect::<Result<_>>()?, textures.collect::<Result<_>>()?);
     let engine = Engine { bundle, rigs, textures };
     std::fs::create_dir_all(pictures.join("stills"))?;
-    for still in &engine.bundle.stills {
+    engine.bundle.stills.par_iter().try_for_each(|still| {
         let time = still.t.unwrap_or(f32::INFINITY);
         let scene = engine.bundle.scene(&still.row, time).context("a still of no row")?;
-        engine.picture(scene, time)?.save(pictures.join(&still.file))?;
-    }
-    Ok(())
+        Ok(engine.picture(scene, time)?.save(pictures.join(&still.file))?)
+    })
 }
 
 pub fn main() -> Result<()> {
