@@ -176,6 +176,15 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
         list.add(&preset.name, || Command::UseLayout(preset.clone())).key(CTRL, key);
     }
     list.add("Save this layout…", || Command::Dialog(Some(Dialog::LayoutName)));
+    let zoom = state.project.settings.zoom;
+    for (label, zoom) in [
+        ("Larger interface (Ctrl +)", zoom + 0.1),
+        ("Smaller interface (Ctrl -)", zoom - 0.1),
+        ("Usual size (Ctrl 0)", 1.0),
+    ] {
+        list.add(label, move || Command::SetZoom(zoom));
+    }
+
     list.1 = Group::Help;
     list.add("Command palette…", || Command::Dialog(Some(Dialog::Palette))).key(CTRL, Key::K);
     list.add("Keys and mouse…", || Command::Dialog(Some(Dialog::Keys))).key(NONE, Key::F1);

@@ -9,6 +9,7 @@ use super::pane::Pane;
 use super::panes::{DraggedSound, Panes};
 use super::screen::Screen;
 use super::state::State;
+use super::tips;
 use super::{Start, actions, bars, transport, widgets};
 use crate::session::export;
 use anyhow::{Context, Result};
@@ -96,6 +97,10 @@ impl Workbench {
         let mut state = State::new(ctx, home);
         let presets = Layout::presets();
         let keeps_layout = layout.is_some() && !start.paths.is_empty();
+        ctx.set_zoom_factor(state.project.settings.zoom);
+        if layout.is_none() && state.project.settings.layout.is_none() {
+            state.welcome();
+        }
         let layout =
             layout.or(state.project.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
         state.start(start);
@@ -131,6 +136,12 @@ impl Workbench {
         egui::Panel::bottom("status")
             .frame(bar)
             .show(ui, |ui| bars::status_ui(ui, &self.state, &mut out));
+        let left = &self.state.project.settings.tips;
+        if !left.is_empty() {
+            egui::Panel::bottom("tips")
+                .frame(bar)
+                .show(ui, |ui| tips::tips_ui(ui, left, &self.presets, &mut out));
+        }
         if let Some(mut env) = Env::new(&self.state, &mut self.shared, &mut self.screen, &mut out) {
             egui::Panel::top("transport")
                 .frame(bar)
@@ -182,6 +193,10 @@ impl Workbench {
         let is_dragging = ctx.input(|input| input.pointer.any_down());
         self.state.end_frame(is_dragging);
         self.state.project.settings.layout = Some(Layout::of(&self.layout_name, &self.tree));
+        if ctx.cumulative_pass_nr() > 0 {
+            // The stored zoom takes effect only in the second pass.
+            self.state.project.settings.zoom = ctx.zoom_factor();
+        }
         self.state.keep(ctx.input(|input| input.time));
         let title = self.state.title();
         if title != self.title {

@@ -113,6 +113,9 @@ pub enum Command {
     Land,
     UseLayout(Layout),
     SaveLayout(String),
+    /// Of the whole interface.
+    SetZoom(f32),
+    DismissTip(&'static str),
     Dialog(Option<Dialog>),
     CancelJob(&'static str),
     Say(String),

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 3;
+pub const ZOOMS: [f32; 2] = [0.5, 3.0];
 const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,10 @@ pub struct Settings {
     pub object_references: BTreeMap<String, Reference>,
     pub volume: f32,
     pub music: bool,
+    /// Of the whole interface.
+    pub zoom: f32,
+    /// The layouts whose pointer from the first start has not been dismissed.
+    pub tips: Vec<String>,
 }
 
 /// What a screenshot is of.
@@ -50,6 +55,8 @@ impl Default for Settings {
             object_references: BTreeMap::new(),
             volume: 0.8,
             music: true,
+            zoom: 1.0,
+            tips: Vec::new(),
         }
     }
 }
@@ -98,7 +105,12 @@ impl Settings {
         let settings: Self =
             serde_json::from_str(&disk::read_text(path)?).context("the settings are damaged")?;
         ensure!(settings.version <= VERSION, "the settings are from a newer Siegescope");
-        Ok(Self { version: VERSION, volume: settings.volume.clamp(0.0, 1.0), ..settings })
+        Ok(Self {
+            version: VERSION,
+            volume: settings.volume.clamp(0.0, 1.0),
+            zoom: settings.zoom.clamp(ZOOMS[0], ZOOMS[1]),
+            ..settings
+        })
     }
 
     /// Writes what differs from `before` into the file as it is now, which another window may
@@ -108,6 +120,8 @@ impl Settings {
         let mut stored = read_or_set_aside(&path, Self::load).unwrap_or_else(|_| before.clone());
         carry(&before.layout, &self.layout, &mut stored.layout);
         carry(&before.volume, &self.volume, &mut stored.volume);
+        carry(&before.zoom, &self.zoom, &mut stored.zoom);
+        carry(&before.tips, &self.tips, &mut stored.tips);
         carry(&before.music, &self.music, &mut stored.music);
         carry_each(&before.references, &self.references, &mut stored.references);
         carry_each(

@@ -7,6 +7,7 @@ use crate::project::Shown;
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::{Command, Dialog};
+use crate::workbench::settings::ZOOMS;
 use anyhow::{Context, Result};
 use std::sync::Arc;
 
@@ -122,6 +123,10 @@ impl State {
                 })?;
             }
 
+            Command::SetZoom(zoom) => {
+                self.jobs.spawner.ctx.set_zoom_factor(zoom.clamp(ZOOMS[0], ZOOMS[1]))
+            }
+            Command::DismissTip(tip) => self.project.settings.tips.retain(|own| own != tip),
             Command::Dialog(dialog) => self.dialog = dialog,
             Command::CancelJob(label) => self.jobs.cancel(label),
             Command::Say(text) => self.say(text),

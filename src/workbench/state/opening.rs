@@ -5,13 +5,16 @@ use super::{State, files};
 use crate::formats::Kind;
 use crate::machine::file::{MachineFile, Projection};
 use crate::probe::receipts::Receipts;
+use crate::project::Selection;
 use crate::project::{Stage, ViewFile, idle};
+use crate::scene::Draw;
 use crate::scene::Look;
 use crate::sources::Opening;
 use crate::workbench::Start;
 use crate::workbench::command::{Command, Load};
 use crate::workbench::layout::Layout;
 use crate::workbench::pane::Pane;
+use crate::workbench::tips;
 use crate::{disk, session};
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -21,6 +24,23 @@ const OPENING: &str = "Opening";
 const INDEXING: &str = "Reading templates";
 
 impl State {
+    /// For the very first start.
+    pub fn welcome(&mut self) {
+        self.project.settings.tips = tips::all();
+        self.sources.picks_a_part = true;
+    }
+
+    /// So that every pane shows what it is for: the first draw of a part that locks input.
+    fn pick_a_part(&mut self) {
+        let Some((stage, present)) = self.stage().zip(self.present.as_ref()) else { return };
+        let is_a_panel = |draw: &&Draw| {
+            stage.machine.part_of(&draw.key.part).is_some_and(|part| part.spec.panel)
+        };
+        if let Some(draw) = present.frame.shown().filter(|draw| !draw.is_shadow).find(is_a_panel) {
+            self.focus.selection = Selection::of(&draw.key, None);
+        }
+    }
+
     pub fn start(&mut self, start: Start) {
         self.sources.opening = start.opening;
         self.sources.opening.paths.iter_mut().for_each(|path| *path = disk::absolute(path));
@@ -182,6 +202,9 @@ impl State {
         self.refresh();
 
         let mut waiting = std::mem::take(&mut self.sources.waiting);
+        if std::mem::take(&mut self.sources.picks_a_part) && waiting.is_empty() {
+            self.pick_a_part();
+        }
         // A mod is where the window lands only if nothing else was asked for with it.
         if waiting.iter().any(|later| !matches!(later, Waiting::Mod(_))) {
             waiting.retain(|later| !matches!(later, Waiting::Mod(_)));

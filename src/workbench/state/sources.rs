@@ -54,6 +54,8 @@ pub struct Sources {
     /// None only until the first load ends.
     pub open: Option<Open>,
     pub(super) waiting: Vec<Waiting>,
+    /// Once they have opened, unless something else waits for that.
+    pub(super) picks_a_part: bool,
     watch: Option<Watch>,
 
     files_changed: Arc<AtomicBool>,

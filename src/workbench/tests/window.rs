@@ -346,3 +346,16 @@ fn the_palette_finds_files_objects_and_bones() {
     assert_eq!(choose("captain", "object clockwork_captain").0, "clockwork_captain");
     assert_eq!(choose("PanelBASE3", "bone PanelBASE3 of mainmenu").1, "mainmenu PanelBASE3");
 }
+
+#[test]
+fn a_first_start_picks_a_part_and_points_to_the_jobs_until_told_not_to() {
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
+    assert!(desk.state().focus.selection.key().is_some());
+    desk.click("Overlay:");
+    assert_eq!(desk.bench().layout_name, "Overlay");
+    desk.click("Dismiss the Overlay tip");
+    desk.send(Command::SetZoom(1.2));
+    let desk = desk.restart();
+    assert!(desk.shows("Dismiss the Bones tip") && !desk.shows("Dismiss the Overlay tip"));
+    assert_eq!(desk.state().project.settings.zoom, 1.2);
+}

@@ -1,0 +1,40 @@
+//! The first start's pointers to the four jobs.
+
+use egui::{Button, Ui};
+
+use super::command::Command;
+use super::layout::Layout;
+
+/// Each job's layout, and what to do there.
+const TIPS: [(&str, &str); 4] = [
+    ("Bones", "Click the picture to see which bones own that part."),
+    ("Draw order", "Hide or drag a draw to see what each pass paints."),
+    ("Overlay", "Drop a screenshot of the game on the window, and press Match."),
+    ("Sounds", "Click a sound to hear it against a clip."),
+];
+
+pub fn all() -> Vec<String> {
+    TIPS.map(|(layout, _)| layout.into()).into()
+}
+
+pub fn tips_ui(ui: &mut Ui, left: &[String], presets: &[Layout], out: &mut Vec<Command>) {
+    let tips: Vec<_> =
+        TIPS.into_iter().filter(|(layout, _)| left.iter().any(|own| own == layout)).collect();
+    for pair in tips.chunks(2) {
+        ui.columns(2, |columns| {
+            for (ui, &(layout, words)) in columns.iter_mut().zip(pair) {
+                ui.horizontal(|ui| {
+                    let dismiss = ui.add(Button::new("×").small()).on_hover_text("Dismiss");
+                    if dismiss.accessible_name(format!("Dismiss the {layout} tip")).clicked() {
+                        out.push(Command::DismissTip(layout));
+                    }
+                    if ui.link(format!("{layout}:")).clicked() {
+                        let preset = presets.iter().find(|preset| preset.name == layout);
+                        out.extend(preset.cloned().map(Command::UseLayout));
+                    }
+                    ui.add(egui::Label::new(words).truncate());
+                });
+            }
+        });
+    }
+}
