@@ -1,14 +1,18 @@
 //! The commands and their flags. The doc comments here are the `--help` text.
 
-use crate::machine::route::{Route, parse_secs};
-use crate::scene::DrawKey;
+mod values;
+mod view;
+
+pub use view::{ShadowMode, ViewArgs};
+
 use crate::scene::edits::Shadows;
-use crate::scene::notation::{Reorder, parse_fraction};
+use crate::scene::notation::parse_fraction;
 use crate::session::conform::Tolerance;
 use crate::sources::game::Edition;
-use crate::units::{Fraction, Secs, UiRect};
+use crate::units::{Fraction, UiRect};
 use clap::{Parser, Subcommand};
 use std::path::PathBuf;
+use values::{finite, numbers, rect, size};
 
 /// Inspects Dungeon Siege's archives, rigs and 3D main menu. With no command, opens the workbench.
 #[derive(Parser)]
@@ -99,118 +103,6 @@ pub struct MachineArg {
     /// Use your own machine file
     #[arg(long, value_name = "FILE")]
     pub machine: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "View")]
-pub struct ViewArgs {
-    /// A state code, such as mm or sp; settled when alone
-    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model", "template", "ui"])]
-    pub state: Option<String>,
-    /// The state that the transition starts from
-    #[arg(long, value_name = "STATE")]
-    pub from: Option<String>,
-    /// Seconds since the transition or route began
-    #[arg(long, value_name = "SECONDS", value_parser = parse_secs)]
-    pub t: Option<Secs>,
-    /// Several states, each with an optional start in seconds: mm,sp,lg@2,sp
-    #[arg(long, conflicts_with_all = ["state", "from"])]
-    pub route: Option<Route>,
-    /// With --from boot: start at the fly-in
-    #[arg(long)]
-    pub no_intro: bool,
-    /// Show this mesh alone instead of the machine
-    #[arg(long, value_name = "MESH")]
-    pub model: Option<String>,
-    /// Show this object as the game would; with --model, only lend the mesh its textures
-    #[arg(long, value_name = "NAME")]
-    pub template: Option<String>,
-    /// With --model: keep the mesh's own textures, whatever templates use it
-    #[arg(long, requires = "model", conflicts_with = "template")]
-    pub own_textures: bool,
-    /// What the object does, such as walk or die [default: its first chore]
-    #[arg(long, value_name = "NAME")]
-    pub chore: Option<String>,
-    /// What it holds: 0 unarmed, 1 one-handed weapon, 5 staff, 6 bow, and so on
-    #[arg(long, value_name = "N")]
-    pub stance: Option<u32>,
-    /// Put one clip on the clock instead of the route
-    #[arg(long)]
-    pub clip: Option<String>,
-    /// Draw the screen's 2D layer over the machine
-    #[arg(long)]
-    pub interface: bool,
-    /// Show an interface file: over STATE, or alone on black (repeatable)
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["model", "template"])]
-    pub ui: Vec<String>,
-    /// Show or hide a group of widgets (repeatable)
-    #[arg(long, value_name = "NAME=on|off")]
-    pub group: Vec<String>,
-    /// The picture's size [default: 800x600]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<[u32; 2]>,
-    /// Pixels per unit at 800x600 [default: 237.7]
-    #[arg(long, value_name = "N")]
-    pub scale: Option<f32>,
-    /// Hide a subset (repeatable)
-    #[arg(long, value_name = "MESH:SUBSET")]
-    pub hide: Vec<DrawKey>,
-    /// Show a subset that the screen masks (repeatable)
-    #[arg(long, value_name = "MESH:SUBSET")]
-    pub show: Vec<DrawKey>,
-    /// Paint these subsets in this order (repeatable)
-    #[arg(long, value_name = "MESH:2,1,0")]
-    pub order: Vec<Reorder>,
-    /// Hold a mesh at a fraction of a clip, or in its bind pose (repeatable)
-    #[arg(long, value_name = "MESH=CLIP@FRACTION")]
-    pub pose: Vec<String>,
-    /// Where the shadow subsets are painted
-    #[arg(long, value_name = "MODE")]
-    pub shadows: Option<ShadowMode>,
-    /// Put the mouse over a widget
-    #[arg(long, value_name = "WIDGET")]
-    pub hover: Option<String>,
-    /// Hold a widget down
-    #[arg(long, value_name = "WIDGET")]
-    pub press: Option<String>,
-    /// Apply the game's lights
-    #[arg(long)]
-    pub lit: bool,
-    /// Draw a grid under an object
-    #[arg(long)]
-    pub ground: bool,
-    /// Draw back faces too
-    #[arg(long)]
-    pub no_cull: bool,
-    /// Turn the depth test on
-    #[arg(long)]
-    pub depth: bool,
-    /// Choose a variant of the machine file, such as labels=subsets (repeatable)
-    #[arg(long, value_name = "NAME=CHOICE")]
-    pub variant: Vec<String>,
-    /// Show this mesh or template in the hero window
-    #[arg(long, value_name = "NAME")]
-    pub hero: Option<String>,
-    #[command(flatten)]
-    pub machine: MachineArg,
-    /// Start from a saved view; other options change it
-    #[arg(long, value_name = "FILE")]
-    pub view: Option<PathBuf>,
-    /// Save the view that these options make
-    #[arg(long, value_name = "FILE")]
-    pub save_view: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum ShadowMode {
-    /// As the machine file has them on this screen
-    AsScreen,
-    /// Each mesh's shadow before the rest of it
-    Under,
-    /// In place, where the mesh has them
-    Authored,
-    /// Not at all
-    Off,
 }
 
 impl From<ShadowMode> for Shadows {
@@ -604,33 +496,4 @@ pub enum ExportCommand {
         #[command(flatten)]
         view: Box<ViewArgs>,
     },
-}
-
-fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
-    let parsed: Option<Vec<T>> =
-        text.split([',', 'x', 'X', '×']).map(|item| item.trim().parse().ok()).collect();
-    parsed.and_then(|list| list.try_into().ok()).ok_or_else(|| format!("it needs {N} numbers"))
-}
-
-fn finite(text: &str) -> Result<f32, String> {
-    text.parse()
-        .ok()
-        .filter(|number: &f32| number.is_finite())
-        .ok_or_else(|| "it should be a finite number".into())
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let size = numbers(text).ok().filter(|size: &[u32; 2]| {
-        size.iter().all(|side| crate::scene::camera::SIDES.contains(side))
-    });
-    size.ok_or_else(|| "it should be like 800x600, each side from 1 to 8192".into())
-}
-
-fn rect(text: &str) -> Result<UiRect, String> {
-    let edges = numbers::<f32, 4>(text)?;
-    if edges.iter().all(|edge| edge.is_finite()) {
-        Ok(edges.into())
-    } else {
-        Err("its edges must be finite".into())
-    }
 }

@@ -1,0 +1,121 @@
+//! The options that say what is shown, which several commands share.
+
+use super::MachineArg;
+use super::values::size;
+use crate::machine::route::{Route, parse_secs};
+use crate::scene::DrawKey;
+use crate::scene::notation::Reorder;
+use crate::units::Secs;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewArgs {
+    /// A state code, such as mm or sp; settled when alone
+    #[arg(help_heading = "Arguments", required_unless_present_any = ["view", "route", "model", "template", "ui"])]
+    pub state: Option<String>,
+    /// The state that the transition starts from
+    #[arg(long, value_name = "STATE")]
+    pub from: Option<String>,
+    /// Seconds since the transition or route began
+    #[arg(long, value_name = "SECONDS", value_parser = parse_secs)]
+    pub t: Option<Secs>,
+    /// Several states, each with an optional start in seconds: mm,sp,lg@2,sp
+    #[arg(long, conflicts_with_all = ["state", "from"])]
+    pub route: Option<Route>,
+    /// With --from boot: start at the fly-in
+    #[arg(long)]
+    pub no_intro: bool,
+    /// Show this mesh alone instead of the machine
+    #[arg(long, value_name = "MESH")]
+    pub model: Option<String>,
+    /// Show this object as the game would; with --model, only lend the mesh its textures
+    #[arg(long, value_name = "NAME")]
+    pub template: Option<String>,
+    /// With --model: keep the mesh's own textures, whatever templates use it
+    #[arg(long, requires = "model", conflicts_with = "template")]
+    pub own_textures: bool,
+    /// What the object does, such as walk or die [default: its first chore]
+    #[arg(long, value_name = "NAME")]
+    pub chore: Option<String>,
+    /// What it holds: 0 unarmed, 1 one-handed weapon, 5 staff, 6 bow, and so on
+    #[arg(long, value_name = "N")]
+    pub stance: Option<u32>,
+    /// Put one clip on the clock instead of the route
+    #[arg(long)]
+    pub clip: Option<String>,
+    /// Draw the screen's 2D layer over the machine
+    #[arg(long)]
+    pub interface: bool,
+    /// Show an interface file: over STATE, or alone on black (repeatable)
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["model", "template"])]
+    pub ui: Vec<String>,
+    /// Show or hide a group of widgets (repeatable)
+    #[arg(long, value_name = "NAME=on|off")]
+    pub group: Vec<String>,
+    /// The picture's size [default: 800x600]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Pixels per unit at 800x600 [default: 237.7]
+    #[arg(long, value_name = "N")]
+    pub scale: Option<f32>,
+    /// Hide a subset (repeatable)
+    #[arg(long, value_name = "MESH:SUBSET")]
+    pub hide: Vec<DrawKey>,
+    /// Show a subset that the screen masks (repeatable)
+    #[arg(long, value_name = "MESH:SUBSET")]
+    pub show: Vec<DrawKey>,
+    /// Paint these subsets in this order (repeatable)
+    #[arg(long, value_name = "MESH:2,1,0")]
+    pub order: Vec<Reorder>,
+    /// Hold a mesh at a fraction of a clip, or in its bind pose (repeatable)
+    #[arg(long, value_name = "MESH=CLIP@FRACTION")]
+    pub pose: Vec<String>,
+    /// Where the shadow subsets are painted
+    #[arg(long, value_name = "MODE")]
+    pub shadows: Option<ShadowMode>,
+    /// Put the mouse over a widget
+    #[arg(long, value_name = "WIDGET")]
+    pub hover: Option<String>,
+    /// Hold a widget down
+    #[arg(long, value_name = "WIDGET")]
+    pub press: Option<String>,
+    /// Apply the game's lights
+    #[arg(long)]
+    pub lit: bool,
+    /// Draw a grid under an object
+    #[arg(long)]
+    pub ground: bool,
+    /// Draw back faces too
+    #[arg(long)]
+    pub no_cull: bool,
+    /// Turn the depth test on
+    #[arg(long)]
+    pub depth: bool,
+    /// Choose a variant of the machine file, such as labels=subsets (repeatable)
+    #[arg(long, value_name = "NAME=CHOICE")]
+    pub variant: Vec<String>,
+    /// Show this mesh or template in the hero window
+    #[arg(long, value_name = "NAME")]
+    pub hero: Option<String>,
+    #[command(flatten)]
+    pub machine: MachineArg,
+    /// Start from a saved view; other options change it
+    #[arg(long, value_name = "FILE")]
+    pub view: Option<PathBuf>,
+    /// Save the view that these options make
+    #[arg(long, value_name = "FILE")]
+    pub save_view: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ShadowMode {
+    /// As the machine file has them on this screen
+    AsScreen,
+    /// Each mesh's shadow before the rest of it
+    Under,
+    /// In place, where the mesh has them
+    Authored,
+    /// Not at all
+    Off,
+}
