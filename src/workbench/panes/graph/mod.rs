@@ -1,5 +1,7 @@
 //! The screens as thumbnails and the transitions as arrows.
 
+mod edges;
+
 use super::Env;
 use crate::formats::picture::Picture;
 use crate::machine::condition::Choices;
@@ -11,6 +13,7 @@ use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, BRASS, PICKED, WARN, WHOLE};
+use edges::{ARROW, Edge};
 use egui::{Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 
 #[derive(Default)]
@@ -44,20 +47,10 @@ fn tiers(file: &MachineFile) -> Vec<Vec<&str>> {
     tiers
 }
 
-/// The line between two boxes of one size, set a little to its right so that its twin has room.
-fn between(from: Pos2, to: Pos2, size: Vec2) -> [Pos2; 2] {
-    let way = (to - from).normalized();
-    let (inset, aside) =
-        (way * ((size / 2.0) / way.abs().max(Vec2::splat(1e-3))).min_elem(), way.rot90() * 8.0);
-    [from + inset + aside, to - inset + aside]
-}
-
-fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, [from, to]: [Pos2; 2], colour: Color32) {
-    // A long edge has its arrow near its start, clear of the screens that it passes.
-    let (way, reach) = ((to - from).normalized(), (from.distance(to) / 2.0).min(26.0));
-    let at = from + way * reach;
+fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, edge: &Edge, colour: Color32) {
+    let (at, way) = (edge.arrow, edge.way);
     let response = ui.interact(
-        Rect::from_center_size(at, Vec2::splat(15.0)),
+        Rect::from_center_size(at, Vec2::splat(ARROW)),
         ui.scope_id().with(row.id()),
         Sense::CLICK,
     );
@@ -99,8 +92,8 @@ impl Graph {
         widgets::hint(ui, "Click a screen to show it, or an arrow to run it. Orange is our guess.");
         let (area, tiers) = (ui.available_rect_before_wrap(), tiers(file));
         let widest = tiers.iter().map(Vec::len).max().unwrap_or(1) as f32;
-        let width = (area.width() / widest * 0.68)
-            .min(area.height() / tiers.len() as f32 * 0.9)
+        let width = (area.width() / widest * 0.6)
+            .min(area.height() / tiers.len() as f32 * 0.8)
             .clamp(24.0, 160.0);
         let size = vec2(width, width * 0.75);
         let place = |code: &str| {
@@ -121,17 +114,19 @@ impl Graph {
                 Color32::from_gray(190)
             }
         };
-        let edges: Vec<_> = file
-            .transitions
-            .iter()
-            .filter_map(|row| {
-                Some((row, between(place(row.from()?)?, place(row.code())?, size), colour(row)))
-            })
-            .collect();
+        let rect_of = |code: &str| Some(Rect::from_center_size(place(code)?, size));
+        let with_ends = |row: &'_ Row| Some([rect_of(row.from()?)?, rect_of(row.code())?]);
+        let (rows, ends): (Vec<_>, Vec<_>) =
+            file.transitions.iter().filter_map(|row| Some((row, with_ends(row)?))).unzip();
+        let screens: Vec<_> =
+            file.screens.iter().filter_map(|screen| rect_of(screen.code())).collect();
+        let laid = rows.into_iter().zip(edges::lay_out(&ends, &screens, area));
+        let edges: Vec<_> =
+            laid.filter_map(|(row, edge)| Some((row, edge?, colour(row)))).collect();
         let colours: Vec<_> = file.screens.iter().map(colour).collect();
-        edges.iter().for_each(|(_, ends, colour)| {
-            _ = ui.painter().line_segment(*ends, (1.0, colour.gamma_multiply(0.5)))
-        });
+        for (_, edge, colour) in &edges {
+            ui.painter().line(edge.line.clone(), (1.0, colour.gamma_multiply(0.6)));
+        }
         for (index, screen) in file.screens.iter().enumerate() {
             let rect = Rect::from_center_size(place(screen.code()).unwrap_or_default(), size);
             if let Some(all) = thumbnails.as_ref().filter(|all| index < all.len()) {
@@ -170,6 +165,6 @@ impl Graph {
                 env.send(Command::Go(Route::of_row(screen), None));
             }
         }
-        edges.into_iter().for_each(|(row, ends, colour)| arrow_ui(ui, env, row, ends, colour));
+        edges.into_iter().for_each(|(row, edge, colour)| arrow_ui(ui, env, row, &edge, colour));
     }
 }
