@@ -176,6 +176,8 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
         list.add(&preset.name, || Command::UseLayout(preset.clone())).key(CTRL, key);
     }
     list.add("Save this layout…", || Command::Dialog(Some(Dialog::LayoutName)));
+    let light = state.project.settings.light;
+    list.add(if light { "Dark theme" } else { "Light theme" }, move || Command::SetLight(!light));
     let zoom = state.project.settings.zoom;
     for (label, zoom) in [
         ("Larger interface (Ctrl +)", zoom + 0.1),

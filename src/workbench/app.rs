@@ -9,6 +9,7 @@ use super::pane::Pane;
 use super::panes::{DraggedSound, Panes};
 use super::screen::Screen;
 use super::state::State;
+use super::theme;
 use super::tips;
 use super::{Start, actions, bars, transport, widgets};
 use crate::session::export;
@@ -48,7 +49,11 @@ impl Dock<'_, '_> {
             *self.hovered = Some(pane);
         }
         let inside = egui::UiBuilder::new().max_rect(area.shrink(5.0)).id_salt(pane);
-        self.panes.show(pane, &mut ui.new_child(inside), self.env);
+        let mut ui = ui.new_child(inside);
+        if matches!(pane, Pane::Timeline | Pane::Sounds | Pane::Curves | Pane::Graph) {
+            theme::keep_dark(&mut ui, area);
+        }
+        self.panes.show(pane, &mut ui, self.env);
     }
 
     fn alone_ui(&mut self, ui: &mut Ui, pane: Pane) {
@@ -93,11 +98,12 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
 
 impl Workbench {
     pub fn new(ctx: &egui::Context, home: PathBuf, start: Start, layout: Option<Layout>) -> Self {
-        widgets::install_theme(ctx);
+        theme::install(ctx);
         let mut state = State::new(ctx, home);
         let presets = Layout::presets();
         let keeps_layout = layout.is_some() && !start.paths.is_empty();
         ctx.set_zoom_factor(state.project.settings.zoom);
+        state.apply(Command::SetLight(state.project.settings.light));
         if layout.is_none() && state.project.settings.layout.is_none() {
             state.welcome();
         }

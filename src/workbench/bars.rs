@@ -131,7 +131,8 @@ pub fn menus_ui(
                 }
                 ui.add(
                     egui::Label::new(
-                        RichText::new("Demo machine: our own art, not the game's").color(BRASS),
+                        RichText::new("Demo machine: our own art, not the game's")
+                            .color(widgets::ink(ui, BRASS)),
                     )
                     .truncate(),
                 );
@@ -143,7 +144,7 @@ pub fn menus_ui(
 pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     if let Some(error) = &state.sources.machine_error {
         ui.colored_label(
-            BAD,
+            widgets::ink(ui, BAD),
             widgets::legible(
                 ui,
                 &format!("The machine file does not load, so the last good one is in use. {error}"),
@@ -153,12 +154,12 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
             let problems = state.problem_count();
-            let words = if problems == 0 { RichText::new("No problems") } else { RichText::new(format!("⚠ Problems: {problems}")).color(WARN) };
+            let words = if problems == 0 { RichText::new("No problems") } else { RichText::new(format!("⚠ Problems: {problems}")).color(widgets::ink(ui, WARN)) };
             if ui.add(Button::new(words).frame(false)).clicked() {
                 out.push(Command::Reveal(Pane::Problems));
             }
             if let Some(why) = state.playback.audio.trouble() {
-                ui.colored_label(WARN, "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
+                ui.colored_label(widgets::ink(ui, WARN), "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
             }
             for (label, share) in state.jobs.running() {
                 if state.present.is_some() && ui.small_button("Cancel").clicked() {
@@ -169,7 +170,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
             }
             ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
                 let text = match &state.notice {
-                    Some(notice) if notice.is_error => RichText::new(widgets::legible(ui, &notice.text)).color(BAD),
+                    Some(notice) if notice.is_error => RichText::new(widgets::legible(ui, &notice.text)).color(widgets::ink(ui, BAD)),
                     Some(notice) => RichText::new(widgets::legible(ui, &notice.text)),
                     None => RichText::new("Click the picture to pick a part. Ctrl+K finds any command, and F1 lists the keys.").weak(),
                 };

@@ -115,6 +115,7 @@ pub enum Command {
     SaveLayout(String),
     /// Of the whole interface.
     SetZoom(f32),
+    SetLight(bool),
     DismissTip(&'static str),
     Dialog(Option<Dialog>),
     CancelJob(&'static str),

@@ -20,6 +20,7 @@ mod state;
 mod stepping;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod tips;
 mod transport;
 mod widgets;

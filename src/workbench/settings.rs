@@ -26,6 +26,8 @@ pub struct Settings {
     pub music: bool,
     /// Of the whole interface.
     pub zoom: f32,
+    /// The light theme.
+    pub light: bool,
     /// The layouts whose pointer from the first start has not been dismissed.
     pub tips: Vec<String>,
 }
@@ -56,6 +58,7 @@ impl Default for Settings {
             volume: 0.8,
             music: true,
             zoom: 1.0,
+            light: false,
             tips: Vec::new(),
         }
     }
@@ -120,6 +123,7 @@ impl Settings {
         let mut stored = read_or_set_aside(&path, Self::load).unwrap_or_else(|_| before.clone());
         carry(&before.layout, &self.layout, &mut stored.layout);
         carry(&before.volume, &self.volume, &mut stored.volume);
+        carry(&before.light, &self.light, &mut stored.light);
         carry(&before.zoom, &self.zoom, &mut stored.zoom);
         carry(&before.tips, &self.tips, &mut stored.tips);
         carry(&before.music, &self.music, &mut stored.music);

@@ -233,7 +233,7 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
             hold_ui(ui, env, at);
         } else if let Some(moment) = env.moment {
             let words = RichText::new(format!("{}: {}", moment.row, moment.basis.label()))
-                .color(basis_colour(moment.basis));
+                .color(widgets::ink(ui, basis_colour(moment.basis)));
             ui.add(egui::Label::new(words).truncate()).on_hover_text(
                 "How we know what this row draws. None of it was checked by us on the retail menu.",
             );

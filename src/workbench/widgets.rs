@@ -1,4 +1,6 @@
-//! The look, and the small pieces that panes are built from.
+//! The small pieces that panes are built from.
+
+pub use super::theme::{BAD, BRASS, DIM, GOOD, PICKED, WARN, ink};
 
 use super::jobs::Answer;
 use crate::machine::Machine;
@@ -11,33 +13,9 @@ use egui::{
 };
 use std::sync::Arc;
 
-pub const BRASS: Color32 = Color32::from_rgb(226, 180, 92);
-pub const PICKED: Color32 = Color32::from_rgb(90, 220, 255);
-pub const GOOD: Color32 = Color32::from_rgb(128, 206, 140);
-pub const WARN: Color32 = Color32::from_rgb(244, 168, 72);
-pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
-pub const DIM: Color32 = Color32::from_gray(140);
 pub const ROW: f32 = 19.0;
 const LIST_HEIGHT: f32 = 460.0;
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-
-pub fn install_theme(ctx: &egui::Context) {
-    ctx.set_theme(egui::Theme::Dark);
-    ctx.all_styles_mut(|style| {
-        let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) =
-            (Color32::from_rgb(29, 30, 34), Color32::from_rgb(36, 37, 42));
-        visuals.extreme_bg_color = Color32::from_rgb(17, 18, 21);
-        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
-        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
-        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(DIM), BRASS);
-        visuals.selection.bg_fill = Color32::from_rgb(30, 84, 108);
-        visuals.selection.stroke.color = Color32::from_rgb(215, 244, 255);
-        style.interaction.selectable_labels = false;
-        style.spacing.item_spacing = vec2(6.0, 4.0);
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
-    });
-}
 
 /// A colour for each number, far from its neighbours'.
 pub fn hue(index: usize) -> Color32 {
@@ -85,7 +63,8 @@ impl<V> Answer<V> {
         match self {
             Self::Ready(value) => return Some(value),
             Self::Failed => {
-                _ = ui.colored_label(BAD, format!("{what} stopped on a bug in Siegescope."))
+                _ = ui
+                    .colored_label(ink(ui, BAD), format!("{what} stopped on a bug in Siegescope."))
             }
             Self::Working(share) => {
                 if share > 0.0 {
@@ -158,6 +137,7 @@ pub fn text_in(
     if text.is_empty() || rect.width() < 8.0 {
         return !text.is_empty();
     }
+    let colour = ink(ui, colour);
     let mut job = LayoutJob::simple_singleline(
         legible(ui, text),
         TextStyle::Body.resolve(ui.style()),

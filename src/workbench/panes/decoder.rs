@@ -25,7 +25,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
     let (family, state) = (&families[chosen], &families[chosen].states[index]);
     ui.add_sized(
         [48.0, 50.0],
-        egui::Label::new(RichText::new(&state.code).size(19.0).color(BRASS)),
+        egui::Label::new(RichText::new(&state.code).size(19.0).color(widgets::ink(ui, BRASS))),
     );
     let size = state
         .crop
@@ -124,7 +124,7 @@ impl Decoder {
             });
             ui.separator();
             for problem in problems.iter() {
-                ui.colored_label(WARN, widgets::legible(ui, &problem.message));
+                ui.colored_label(widgets::ink(ui, WARN), widgets::legible(ui, &problem.message));
             }
             if family.mesh.is_none() {
                 widgets::hint(
@@ -132,10 +132,16 @@ impl Decoder {
                     "No mesh in the sources fits these clips, so there are no pictures.",
                 );
             } else if family.seams.is_empty() {
-                ui.colored_label(GOOD, "Every clip ends where the next ones start.");
+                ui.colored_label(
+                    widgets::ink(ui, GOOD),
+                    "Every clip ends where the next ones start.",
+                );
             }
             family.seams.iter().for_each(|seam| {
-                _ = ui.colored_label(WARN, widgets::legible(ui, &seam.sentence(env.machine)))
+                _ = ui.colored_label(
+                    widgets::ink(ui, WARN),
+                    widgets::legible(ui, &seam.sentence(env.machine)),
+                )
             });
         });
     }

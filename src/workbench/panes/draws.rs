@@ -107,7 +107,9 @@ fn basis_ui(ui: &mut Ui, basis: Basis) {
         Basis::Guess => "?",
         Basis::User => "✏",
     };
-    let mark = egui::Label::new(egui::RichText::new(mark).color(widgets::basis_colour(basis)));
+    let mark = egui::Label::new(
+        egui::RichText::new(mark).color(widgets::ink(ui, widgets::basis_colour(basis))),
+    );
     ui.add_sized([14.0, ROW], mark).on_hover_text(format!("Basis: {}", basis.label()));
 }
 
@@ -205,10 +207,9 @@ impl Draws {
         let advice = self.advice.get(&env.asker, question, work).or_say(ui, "Measuring");
         let Some(advice) = advice.as_deref().and_then(Option::as_ref) else { return };
         ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
-        advice
-            .verdict_on_reference()
-            .iter()
-            .for_each(|line| _ = ui.colored_label(BRASS, format!("It is {line}")));
+        advice.verdict_on_reference().iter().for_each(|line| {
+            _ = ui.colored_label(widgets::ink(ui, BRASS), format!("It is {line}"))
+        });
         let changes = advice.worth_telling();
         widgets::rows(ui, "advice", changes.len(), None, |ui, index| {
             let change = changes[index];

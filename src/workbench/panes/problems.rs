@@ -29,7 +29,7 @@ impl Problems {
         widgets::scrolling(ui, |ui| {
             for Problem { severity, message, place } in problems.iter().take(MOST_LISTED) {
                 let text = RichText::new(widgets::legible(ui, message))
-                    .color(if *severity == Severity::Error { BAD } else { WARN });
+                    .color(widgets::ink(ui, if *severity == Severity::Error { BAD } else { WARN }));
                 if ui
                     .add(egui::Label::new(text).wrap().sense(Sense::CLICK))
                     .on_hover_cursor(egui::CursorIcon::PointingHand)

@@ -200,12 +200,15 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         widgets::hint(ui, &widgets::legible(ui, &format!("{line}.")));
     }
     if !found.finds_fault() {
-        ui.colored_label(GOOD, "No subset stands out, and nothing is unexplained.");
+        ui.colored_label(
+            widgets::ink(ui, GOOD),
+            "No subset stands out, and nothing is unexplained.",
+        );
         return;
     }
     if found.supports.is_none() && found.blame.len() + found.regions.len() > MOST_BEFORE_A_FIT {
         ui.colored_label(
-            WARN,
+            widgets::ink(ui, WARN),
             "Most of it differs, as any screenshot does until it is fitted. Press Match.",
         );
         return;
@@ -250,14 +253,19 @@ impl Reference {
             return false;
         };
         let Some(found) = &*found else {
-            ui.colored_label(BAD, "No fit: the picture does not show this machine.");
+            ui.colored_label(
+                widgets::ink(ui, BAD),
+                "No fit: the picture does not show this machine.",
+            );
             return false;
         };
         if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
             env.edit_reference(|reference| *reference = found.applied_to(shot));
         }
-        let text = egui::RichText::new(format!("Fit: {}.", found.sentence()))
-            .color(if found.frame_basis == fit::FrameBasis::Assumed { WARN } else { GOOD });
+        let text = egui::RichText::new(format!("Fit: {}.", found.sentence())).color(widgets::ink(
+            ui,
+            if found.frame_basis == fit::FrameBasis::Assumed { WARN } else { GOOD },
+        ));
         let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
         let (view, reference) = (env.state.project.view.clone().into(), shot.reference.clone());
         env.pins(&response, || {
@@ -281,7 +289,7 @@ impl Reference {
         });
         let Some(guesses) = guesses.or_say(ui, "Trying every screen") else { return };
         if guesses.is_empty() {
-            ui.colored_label(BAD, "It shows no screen of this machine.");
+            ui.colored_label(widgets::ink(ui, BAD), "It shows no screen of this machine.");
             return;
         }
         let columns = Columns([("It shows, likeliest first", Fill), ("Distance", Right(64.0))]);
@@ -305,7 +313,9 @@ impl Reference {
             source_ui(ui, env, &mut self.screen_shots);
             let Some(shot) = env.state.screenshot() else {
                 return match env.state.reference_error() {
-                    Some(error) => _ = ui.colored_label(BAD, widgets::legible(ui, error)),
+                    Some(error) => {
+                        _ = ui.colored_label(widgets::ink(ui, BAD), widgets::legible(ui, error))
+                    }
                     None => widgets::hint(
                         ui,
                         "Paste a screenshot of any size, or open or drop one, to lay it over the picture. Each screen and each object remembers its own.",

@@ -39,7 +39,7 @@ impl ScopeLine {
         let each =
             |jump: &Jump| format!("{}: {:.1}% of the picture", jump.place(), jump.share * 100.0);
         ui.colored_label(
-            WARN,
+            widgets::ink(ui, WARN),
             widgets::legible(ui, &format!("The picture jumps at {}{more}.", worst.place())),
         )
         .on_hover_ui(|ui| {

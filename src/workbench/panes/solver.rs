@@ -143,7 +143,7 @@ impl Match {
             widgets::hint(ui, &format!("Evidence: {}.", proposal.evidence));
             if !proposal.ties.is_empty() {
                 ui.colored_label(
-                    WARN,
+                    widgets::ink(ui, WARN),
                     widgets::legible(
                         ui,
                         &format!(
@@ -157,7 +157,7 @@ impl Match {
         let name = |verb: &str| format!("{verb}: {}", proposal.sentence);
         ui.horizontal(|ui| match decision {
             Some(Decision::Accepted) => {
-                _ = ui.colored_label(GOOD, "Accepted. It is among your edits.")
+                _ = ui.colored_label(widgets::ink(ui, GOOD), "Accepted. It is among your edits.")
             }
             Some(Decision::Rejected) => {
                 ui.weak("Rejected.");
@@ -186,7 +186,7 @@ impl Match {
             go_to(env, solved);
         }
         if solved.changes.is_empty() && solved.regions.is_empty() {
-            ui.colored_label(GOOD, "It is drawn rightly as it is.");
+            ui.colored_label(widgets::ink(ui, GOOD), "It is drawn rightly as it is.");
         }
         let is_own =
             |proposal: &Proposal| solved.changes.iter().any(|own| std::ptr::eq(own, proposal));
@@ -202,7 +202,7 @@ impl Match {
                         "No change explains {} px at {}",
                         region.pixels, region.rect
                     ))
-                    .color(WARN),
+                    .color(widgets::ink(ui, WARN)),
                 )
                 .clicked()
             {
@@ -253,7 +253,7 @@ impl Match {
             }
             for left_out in &matched.left_out {
                 ui.colored_label(
-                    BAD,
+                    widgets::ink(ui, BAD),
                     widgets::legible(
                         ui,
                         &format!("{} is left out: {}.", left_out.file, left_out.why),

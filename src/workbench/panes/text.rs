@@ -40,7 +40,7 @@ fn colour_of(ui: &Ui, token: Token) -> Color32 {
 fn warnings_ui(ui: &mut Ui, warnings: &[String]) -> Option<usize> {
     let mut clicked = None;
     for warning in warnings.iter().take(MOST_WARNINGS) {
-        let words = RichText::new(widgets::legible(ui, warning)).color(WARN);
+        let words = RichText::new(widgets::legible(ui, warning)).color(widgets::ink(ui, WARN));
         if ui.add(Button::new(words).frame(false).truncate()).clicked() {
             clicked =
                 warning.strip_prefix("line ").and_then(|rest| rest.split(':').next()?.parse().ok());
@@ -92,7 +92,7 @@ impl Text {
         let (line, is_marked) =
             (widgets::legible(ui, &text.lines[index]), self.marked == Some(index + 1));
         let number = RichText::new(format!("{:>4}", index + 1)).monospace();
-        ui.label(number.color(if is_marked { WARN } else { DIM }));
+        ui.label(number.color(widgets::ink(ui, if is_marked { WARN } else { DIM })));
         let background = match self.found.binary_search(&(index + 1)) {
             _ if is_marked => ui.visuals().selection.bg_fill,
             Ok(_) => ui.visuals().widgets.hovered.weak_bg_fill,
@@ -106,7 +106,7 @@ impl Text {
                 && !uses::sorts_of(env.content, &word.to_ascii_lowercase()).is_empty();
             let format = TextFormat {
                 font_id: TextStyle::Monospace.resolve(ui.style()),
-                color: if is_link { BRASS } else { colour_of(ui, token) },
+                color: widgets::ink(ui, if is_link { BRASS } else { colour_of(ui, token) }),
                 underline: if is_link { Stroke::new(1.0, BRASS) } else { Stroke::NONE },
                 background,
                 ..TextFormat::default()

@@ -126,6 +126,14 @@ impl State {
             Command::SetZoom(zoom) => {
                 self.jobs.spawner.ctx.set_zoom_factor(zoom.clamp(ZOOMS[0], ZOOMS[1]))
             }
+            Command::SetLight(light) => {
+                self.project.settings.light = light;
+                self.jobs.spawner.ctx.set_theme(if light {
+                    egui::Theme::Light
+                } else {
+                    egui::Theme::Dark
+                });
+            }
             Command::DismissTip(tip) => self.project.settings.tips.retain(|own| own != tip),
             Command::Dialog(dialog) => self.dialog = dialog,
             Command::CancelJob(label) => self.jobs.cancel(label),

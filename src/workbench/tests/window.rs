@@ -354,8 +354,13 @@ fn a_first_start_picks_a_part_and_points_to_the_jobs_until_told_not_to() {
     desk.click("Overlay:");
     assert_eq!(desk.bench().layout_name, "Overlay");
     desk.click("Dismiss the Overlay tip");
+    desk.click("Layout");
+    desk.click("Light theme");
     desk.send(Command::SetZoom(1.2));
     let desk = desk.restart();
     assert!(desk.shows("Dismiss the Bones tip") && !desk.shows("Dismiss the Overlay tip"));
-    assert_eq!(desk.state().project.settings.zoom, 1.2);
+    assert_eq!(
+        (desk.harness.ctx.zoom_factor(), desk.harness.ctx.theme()),
+        (1.2, egui::Theme::Light)
+    );
 }

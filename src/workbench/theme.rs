@@ -1,0 +1,63 @@
+//! The look: what each colour means, in the dark theme and the light one.
+
+use egui::ecolor::HsvaGamma;
+use egui::{Color32, Theme, Ui, vec2};
+
+/// What leads somewhere: a link, or the main button.
+pub const BRASS: Color32 = Color32::from_rgb(226, 180, 92);
+/// What is selected.
+pub const PICKED: Color32 = Color32::from_rgb(90, 220, 255);
+/// Passed, or measured.
+pub const GOOD: Color32 = Color32::from_rgb(128, 206, 140);
+/// Doubtful, or a guess.
+pub const WARN: Color32 = Color32::from_rgb(244, 168, 72);
+/// Failed, or missing.
+pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
+/// Of less account.
+pub const DIM: Color32 = Color32::from_gray(140);
+
+pub fn install(ctx: &egui::Context) {
+    ctx.all_styles_mut(|style| {
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+    });
+    ctx.style_mut_of(Theme::Dark, |style| {
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill) =
+            (Color32::from_rgb(29, 30, 34), Color32::from_rgb(36, 37, 42));
+        visuals.extreme_bg_color = Color32::from_rgb(17, 18, 21);
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
+        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
+        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(DIM), BRASS);
+        visuals.selection.bg_fill = Color32::from_rgb(30, 84, 108);
+        visuals.selection.stroke.color = Color32::from_rgb(215, 244, 255);
+    });
+    ctx.style_mut_of(Theme::Light, |style| {
+        let visuals = &mut style.visuals;
+        visuals.extreme_bg_color = Color32::from_gray(228);
+        visuals.text_edit_bg_color = Some(Color32::WHITE);
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);
+        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(on_light(DIM)), on_light(BRASS));
+    });
+}
+
+fn on_light(colour: Color32) -> Color32 {
+    let own = HsvaGamma::from(colour);
+    match own.s {
+        // A grey that is already dark is the light theme's own.
+        ..0.1 => HsvaGamma { v: own.v.min(0.95 - own.v).max(0.0), ..own }.into(),
+        _ => HsvaGamma { s: 1.0, v: own.v.min(0.56), ..own }.into(),
+    }
+}
+
+/// A colour of the dark theme, as text on this pane needs it.
+pub fn ink(ui: &Ui, colour: Color32) -> Color32 {
+    if ui.visuals().dark_mode { colour } else { on_light(colour) }
+}
+
+/// For a pane of fine coloured lines, which need a dark ground in either theme.
+pub fn keep_dark(ui: &mut Ui, area: egui::Rect) {
+    ui.set_style(ui.ctx().style_of(Theme::Dark));
+    ui.painter().rect_filled(area, 0.0, ui.visuals().panel_fill);
+}
