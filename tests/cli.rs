@@ -521,6 +521,17 @@ fn real_looking_screenshots_are_judged_rightly_and_solved() {
     );
     assert!(ask(0, "compare sp own.png --machine solved.toml")["score"].as_f64().unwrap() < 0.0005);
 
+    ask(0, "shot sp --hide leftside:4 -o gearless.png");
+    ask(0, "shot sp -o geared.png");
+    let both = ask(1, "match sp geared.png gearless.png");
+    assert!(
+        both["screenshots"][0]["conflicts"][0].is_string()
+            && both["screenshots"][1]["conflicts"][0].is_null()
+    );
+    run(dir, 2, &["match", "sp", "geared.png", "-o", "own.png", "--demo"]);
+    image::RgbImage::new(1, 1).save(dir.join("dot.png")).unwrap();
+    run(dir, 2, &["compare", "sp", "dot.png", "--demo"]);
+
     // Without a fit nothing is forgiven, and what no subset explains is never passed.
     ask(0, "shot sp -o plain.png");
     let plain = image::open(dir.join("plain.png")).unwrap().into_rgb8();

@@ -204,17 +204,17 @@ pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     };
     let matched =
         with_progress("matching", |progress| matching::solve(&stage, question, progress))?;
-    if let Some(path) = args.output.as_ref().filter(|_| !matched.screenshots.is_empty()) {
+    let output = args.output.as_ref().filter(|_| !matched.screenshots.is_empty());
+    if let Some(path) = output {
         let machine = &stage.machine.file;
-        disk::save(
-            path,
-            machine_edits::with_work(
-                machine,
-                &matched.accepted_in(&file.view),
-                &machine.projection,
-            )?
-            .as_bytes(),
+        let text = machine_edits::with_work(
+            machine,
+            &matched.accepted_in(&file.view),
+            &machine.projection,
         )?;
+        disk::save_as(path, "toml", text.as_bytes())?;
+        // Or `--save-view` could write over it.
+        disk::inputs::add(path);
     }
     if let Some(folder) = &args.crops {
         for (proposal, number) in matched.proposals().into_iter().zip(1..) {
@@ -222,7 +222,19 @@ pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
         }
     }
     c.out.either(&match_json(&matched, &file.view), |out| {
-        matched.report(&stage.machine).lines().for_each(|line| out.line(line))
+        for line in matched.report(&stage.machine).lines() {
+            out.line(line);
+        }
+        if let Some(path) = &args.output {
+            out.line(format!(
+                "{} {}",
+                if output.is_some() { "wrote" } else { "nothing fits, so nothing is written to" },
+                path.display()
+            ));
+        }
     })?;
+    if let Some(bad) = matched.left_out.iter().find(|left_out| left_out.is_unreadable) {
+        anyhow::bail!("{}: {}", bad.file, bad.why);
+    }
     Outcome::found_if(!matched.is_all_explained())
 }

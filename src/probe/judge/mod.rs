@@ -24,6 +24,7 @@ pub use support::{Strength, Support, Supports};
 pub use target::resample;
 
 use super::screenshot::{SLACK, Screenshot, heat};
+use crate::disk;
 use crate::formats::picture::Picture;
 use crate::project::{Stage, View};
 use crate::scene::camera::Letterbox;
@@ -31,6 +32,7 @@ use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 use anyhow::Result;
+use anyhow::ensure;
 use glam::Vec2;
 use grid::{Grid, luma};
 use leftover::Leftover;
@@ -39,6 +41,9 @@ use reading::{Bench, Reading};
 use search::{Search, Step};
 use sprite::Sprites;
 use target::{Leniency, Target};
+
+/// A smaller picture has no room for a fault, and so would always pass.
+const LEAST_SIDE: u32 = 6;
 
 /// A change that makes the view agree with the screenshot.
 #[derive(Clone)]
@@ -168,6 +173,12 @@ pub fn judge(
     reach: Reach,
     progress: &Progress,
 ) -> Result<Judgement> {
+    let [width, height] = shot.picture.size();
+    ensure!(
+        width.min(height) >= LEAST_SIDE,
+        "{}: {width}×{height} is too small to compare",
+        disk::file_name(&shot.reference.path)
+    );
     let mut view = view.clone();
     let leniency = match shot.reference.fitted_scale().filter(|_| view.look.orbit.is_none()) {
         Some(scale) => {

@@ -16,6 +16,7 @@ use crate::probe::identify::Guess;
 use crate::probe::judge::{self, Judgement, Reach, Region, Supports};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};
+use crate::scene::raster;
 use crate::sources::Progress;
 use crate::units::Secs;
 use anyhow::{Context, Result, bail, ensure};
@@ -45,6 +46,8 @@ pub struct Solved {
     pub regions: Vec<Region>,
     /// What was forgiven, as sentences.
     pub allowances: Vec<String>,
+    /// How it disagrees with the other screenshots, as sentences.
+    pub conflicts: Vec<String>,
     pub score_before: f32,
     pub score_after: f32,
     /// As it was asked, on that row.
@@ -58,7 +61,9 @@ pub struct Solved {
 #[derive(Serialize)]
 pub struct LeftOut {
     pub file: String,
+    /// It names no folder.
     pub why: String,
+    pub is_unreadable: bool,
 }
 
 #[derive(Serialize)]
@@ -66,6 +71,8 @@ pub struct Matched {
     pub screenshots: Vec<Solved>,
     pub left_out: Vec<LeftOut>,
     pub verdict: Verdict,
+    /// The changes are to the machine file with unsaved edits on top.
+    pub has_own_edits: bool,
 }
 
 /// Which screen the screenshots show.
@@ -123,10 +130,10 @@ impl Case {
     fn open(
         stage: &Stage,
         question: &Question,
-        reference: &Reference,
+        mut shot: Screenshot,
         progress: &Progress,
     ) -> Result<Self> {
-        let (mut shot, mut view) = (Screenshot::load(reference)?, question.view.clone());
+        let mut view = question.view.clone();
         let frame = stage.frame(&view)?;
         let Some(fit) = comparing::fit(stage, &frame, &shot, question.frame_height) else {
             bail!("no fit: the picture does not show this machine")
@@ -164,7 +171,34 @@ impl Case {
         Ok(())
     }
 
-    fn solved(self, stage: &Stage) -> Result<Solved> {
+    /// `others` are the changes that only other screenshots ask for.
+    fn is_spoilt_by(
+        &self,
+        others: &[&Proposal],
+        stage: &Stage,
+        progress: &Progress,
+    ) -> Result<bool> {
+        let mut view = self.judged.view.clone();
+        for proposal in others {
+            proposal.accept(&mut view.overrides);
+        }
+        let paint =
+            |view| stage.frame(view).map(|frame| raster::paint(&frame, &frame.lens()).pixels);
+        if others.is_empty() || paint(&view)? == paint(&self.judged.view)? {
+            return Ok(false);
+        }
+        let again = judge::judge(
+            stage,
+            &view,
+            &self.shot,
+            Reach { is_thorough: false, keeps_depth: true },
+            progress,
+        )?;
+        let faults = |judged: &Judgement| judged.differing.len() + judged.regions.len();
+        Ok(!again.findings.is_empty() || faults(&again) > faults(&self.judged))
+    }
+
+    fn solved(&self, stage: &Stage) -> Result<Solved> {
         let scope = stage.scope(&stage.plan(&self.view)?, &self.view);
         let proposal = |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot);
         Ok(Solved {
@@ -176,11 +210,12 @@ impl Case {
             changes: self.judged.findings.iter().map(proposal).collect::<Result<_>>()?,
             regions: [&self.judged.differing[..], &self.judged.regions].concat(),
             allowances: compare::allowances(stage, &self.judged),
+            conflicts: Vec::new(),
             score_before: self.judged.before.score,
             score_after: self.judged.score_after,
-            fit: self.fit,
-            view: self.view,
-            reference: self.shot.reference,
+            fit: self.fit.clone(),
+            view: self.view.clone(),
+            reference: self.shot.reference.clone(),
         })
     }
 }
@@ -208,17 +243,22 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
         view.visit().is_some(),
         "only the menu can be matched; compare an object or an interface instead"
     );
-    (view.look.orbit, view.overrides.solo, view.overrides.paint_up_to) = Default::default();
+    view.look.orbit = None;
+    view.overrides.solo.clear();
+    view.overrides.paint_up_to = None;
     view.lift_mouse();
     let (mut cases, mut left_out) = (Vec::new(), Vec::new());
     for (index, reference) in question.references.iter().enumerate() {
         progress.enter(index, question.references.len());
-        match Case::open(stage, &question, reference, progress) {
+        let shot = Screenshot::load(reference);
+        let is_unreadable = shot.is_err();
+        match shot.and_then(|shot| Case::open(stage, &question, shot, progress)) {
             Ok(case) => cases.push(case),
-            Err(error) => left_out.push(LeftOut {
-                file: disk::file_name(&reference.path),
-                why: format!("{error:#}"),
-            }),
+            Err(error) => {
+                let (file, why) =
+                    (disk::file_name(&reference.path), error.root_cause().to_string());
+                left_out.push(LeftOut { file, why, is_unreadable });
+            }
         }
         ensure!(!progress.is_cancelled(), "cancelled");
     }
@@ -229,11 +269,21 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
     if let Some(depth) = verdict.supports.depth.on {
         cases.iter_mut().try_for_each(|case| case.agree_on_depth(stage, depth, progress))?;
     }
-    let screenshots = cases.into_iter().map(|case| case.solved(stage)).collect::<Result<_>>()?;
-    Ok(Matched { screenshots, left_out, verdict })
+    let screenshots = cases.iter().map(|case| case.solved(stage)).collect::<Result<_>>()?;
+    let has_own_edits = !disk::is_default(&question.view.overrides);
+    let mut matched = Matched { screenshots, left_out, verdict, has_own_edits };
+    for (index, case) in cases.iter().enumerate() {
+        matched.screenshots[index].conflicts =
+            matched.conflicts_of(index, case, stage, progress)?;
+    }
+    Ok(matched)
 }
 
 impl Solved {
+    pub fn is_explained(&self) -> bool {
+        self.regions.is_empty() && self.conflicts.is_empty()
+    }
+
     /// The screen that it shows, or is on the way to.
     pub fn screen(&self) -> &str {
         self.row.rsplit('>').next().unwrap_or(&self.row)
@@ -241,6 +291,29 @@ impl Solved {
 }
 
 impl Matched {
+    fn conflicts_of(
+        &self,
+        index: usize,
+        case: &Case,
+        stage: &Stage,
+        progress: &Progress,
+    ) -> Result<Vec<String>> {
+        let (solved, mut conflicts) = (&self.screenshots[index], Vec::new());
+        let mut others = self.proposals();
+        others.retain(|other| !solved.changes.iter().any(|own| own.is_the_same_as(other)));
+        if case.is_spoilt_by(&others, stage, progress)? {
+            conflicts
+                .push("The changes that other screenshots ask for would spoil this one".into());
+        }
+        if let (Some(depth), None) = (solved.supports.depth.on, self.verdict.supports.depth.on)
+            && self.screenshots.iter().any(|other| other.supports.depth.on == Some(!depth))
+        {
+            let word = if depth { "on" } else { "off" };
+            conflicts.push(format!("It needs the depth test {word}, unlike another screenshot"));
+        }
+        Ok(conflicts)
+    }
+
     /// In the order in which they apply, and each only once.
     pub fn proposals(&self) -> Vec<&Proposal> {
         let mut all: Vec<&Proposal> = Vec::new();
@@ -253,7 +326,7 @@ impl Matched {
     }
 
     pub fn is_all_explained(&self) -> bool {
-        self.left_out.is_empty() && self.screenshots.iter().all(|solved| solved.regions.is_empty())
+        self.left_out.is_empty() && self.screenshots.iter().all(Solved::is_explained)
     }
 
     /// The view with every change accepted, and the verdict's scale, lighting and depth test.

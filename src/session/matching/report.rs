@@ -11,8 +11,8 @@ fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
         "{} ({width}×{height}) shows {}{moment}; score {:.5}, then {:.5}",
         solved.file, solved.row, solved.score_before, solved.score_after
     ));
-    if solved.changes.is_empty() && solved.regions.is_empty() {
-        lines.push("  The machine file draws it rightly.".into());
+    if solved.changes.is_empty() && solved.is_explained() {
+        lines.push("  It needs no change.".into());
     }
     for change in &solved.changes {
         lines.push(format!("  * {}: {}.", change.sentence, change.evidence));
@@ -27,6 +27,7 @@ fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
             .map_or(String::new(), |key| format!(", over {}", machine.title_of(key)));
         lines.push(format!("  ? Unexplained: {} px at {}{over}.", region.pixels, region.rect));
     }
+    lines.extend(solved.conflicts.iter().map(|line| format!("  ? {line}.")));
     lines.extend(solved.allowances.iter().map(|line| format!("  ({line}.)")));
 }
 
@@ -42,16 +43,16 @@ impl Matched {
             env!("CARGO_PKG_VERSION"),
             self.screenshots.len()
         )];
+        if self.has_own_edits {
+            lines.push("Edits that are not in the machine file were applied first.".into());
+        }
         lines.extend(self.verdict.lines());
         for solved in &self.screenshots {
             lines.push(String::new());
             add_solved(&mut lines, solved, machine);
         }
         for left_out in &self.left_out {
-            let cause = left_out
-                .why
-                .rsplit_once(&format!("{}: ", left_out.file))
-                .map_or(&left_out.why[..], |(_, cause)| cause);
+            let cause = &left_out.why;
             lines.extend([String::new(), format!("{} is left out: {cause}", left_out.file)]);
         }
         lines.iter().map(|line| printable(line) + "\n").collect()

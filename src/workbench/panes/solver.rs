@@ -1,5 +1,6 @@
 //! Match: the changes that make the menu look like some screenshots, to accept or reject.
 
+use crate::project::Stage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ pub struct Match {
     seen: Changed<Same<Matched>>,
     /// By the change's place among all the proposals.
     decisions: BTreeMap<usize, Decision>,
+    accepted_on: Same<Stage>,
 }
 
 fn start_ui(ui: &mut Ui, env: &mut Env) {
@@ -114,7 +116,8 @@ fn crops_ui(
 impl Match {
     fn decision(&self, env: &Env, number: usize, proposal: &Proposal) -> Option<Decision> {
         let project = &env.state.project;
-        let is_undone = !project.redo.is_empty()
+        // Saving moves edits into the machine file, and so makes another stage.
+        let is_undone = self.accepted_on == env.asker.stage
             && !proposal.change.is_in(&proposal.scope, &project.view.overrides);
         self.decisions
             .get(&number)
@@ -124,6 +127,7 @@ impl Match {
 
     fn accept(&mut self, env: &mut Env, proposals: &[(usize, &Proposal)]) {
         env.edit(|overrides| proposals.iter().for_each(|(_, proposal)| proposal.accept(overrides)));
+        self.accepted_on = env.asker.stage.clone();
         self.decisions.extend(proposals.iter().map(|&(number, _)| (number, Decision::Accepted)));
     }
 
@@ -185,7 +189,7 @@ impl Match {
         {
             go_to(env, solved);
         }
-        if solved.changes.is_empty() && solved.regions.is_empty() {
+        if solved.changes.is_empty() && solved.is_explained() {
             ui.colored_label(widgets::ink(ui, GOOD), "It is drawn rightly as it is.");
         }
         let is_own =
@@ -194,6 +198,12 @@ impl Match {
             matched.proposals().into_iter().enumerate().filter(|(_, proposal)| is_own(proposal))
         {
             self.proposal_ui(ui, env, matched, number, proposal);
+        }
+        if !solved.changes.is_empty() && !matched.proposals().into_iter().any(is_own) {
+            widgets::hint(ui, "It needs the same as a screenshot above.");
+        }
+        for conflict in &solved.conflicts {
+            ui.colored_label(widgets::ink(ui, WARN), format!("{conflict}."));
         }
         for region in &solved.regions {
             if ui

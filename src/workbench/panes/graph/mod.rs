@@ -7,14 +7,13 @@ use crate::formats::picture::Picture;
 use crate::machine::condition::Choices;
 use crate::machine::file::{MachineFile, Row};
 use crate::machine::route::Route;
-use crate::project::Scope;
-use crate::project::View;
+use crate::project::{Scope, View};
 use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, BRASS, PICKED, WARN, WHOLE};
 use edges::{ARROW, Edge};
-use egui::{Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 
 #[derive(Default)]
 pub struct Graph {
