@@ -129,15 +129,16 @@ impl Font {
     pub fn wrap(&self, text: &str, width: f32) -> Vec<String> {
         let mut lines = Vec::new();
         for paragraph in text.replace("\\n", "\n").lines() {
-            let mut line = String::new();
+            let (mut line, mut pen) = (String::new(), 0.0);
             for word in paragraph.split(' ') {
-                if !line.is_empty() && self.advance(&format!("{line} {word}")) > width {
+                let spaced = format!(" {word}");
+                if !line.is_empty() && pen + self.advance(&spaced) > width {
                     lines.push(std::mem::take(&mut line));
+                    pen = 0.0;
                 }
-                if !line.is_empty() {
-                    line.push(' ');
-                }
-                line.push_str(word);
+                let added = if line.is_empty() { word } else { &spaced };
+                pen += self.advance(added);
+                line.push_str(added);
             }
             lines.push(line);
         }

@@ -3,6 +3,7 @@
 use super::file::Interface;
 use super::font::Font;
 use super::settings::Settings;
+use super::style::MOST_LETTERS;
 use crate::content::{Content, NamedBy, Skin};
 use crate::formats::Kind;
 use crate::formats::gas::Document;
@@ -98,7 +99,7 @@ impl Kit {
         let own = table.root.blocks.iter().find_map(|block| block.child(&interface.name))?;
         Some((
             self.open(own.get("help_textbox")?).ok()?,
-            own.get(&format!("help:{widget}"))?.into(),
+            own.get(&format!("help:{widget}"))?.chars().take(MOST_LETTERS).collect(),
         ))
     }
 

@@ -6,7 +6,7 @@ use crate::formats::gas::Block;
 use crate::units::Uv;
 
 /// More than a box on the screen can hold.
-const MOST_LETTERS: usize = 8000;
+pub(super) const MOST_LETTERS: usize = 8000;
 
 /// One `function(argument)` of a message.
 pub struct Call {
