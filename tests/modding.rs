@@ -71,6 +71,10 @@ fn a_painted_picture_shows_as_its_raw_does() {
         .map(|file| std::fs::read(dir.join(file)).unwrap());
     assert!(painted == imported && painted != before);
 
+    image::RgbImage::new(4, 4).save(dir.join(format!("{name}.png"))).unwrap();
+    let again = json(dir, 0, &["raw", "import", &format!("{name}.png"), "-o", "mod", "--demo"]);
+    assert!(dir.join(again["backup"].as_str().unwrap()).is_file());
+
     image::RgbImage::new(60, 64).save(dir.join("odd.png")).unwrap();
     let said = String::from_utf8(go(2, "raw import odd.png -o odd.raw").stderr).unwrap();
     assert!(said.contains("odd.png") && said.contains("of two"), "{said}");

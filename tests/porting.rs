@@ -50,6 +50,10 @@ fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
     std::fs::write(dir.join("bundle/bundle.json"), "{\"version\": 1, \"stil").unwrap();
     assert!(stderr(dir, &["conform", "bundle", "theirs", "-o", "new.md"]).contains("bundle.json"));
     assert!(!dir.join("new.md").exists());
+    assert!(
+        stderr(dir, &["export", "bundle", "--demo", "--size", "80x60", "-o", "bundle"])
+            .contains("is in the way")
+    );
 }
 
 #[test]

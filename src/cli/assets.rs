@@ -299,7 +299,8 @@ pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
 }
 
 pub fn import_texture(c: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
-    let is_folder = to.is_dir() || to.extension().is_none();
+    // A mod's folder may well be called `my-mod-v1.2`.
+    let is_folder = to.is_dir() || (!to.exists() && Kind::of(&disk::file_name(to)) == Kind::Other);
     let mut to = to.to_owned();
     if is_folder || c.names_sources() {
         let content = c.content(&[])?;

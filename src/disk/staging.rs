@@ -38,15 +38,13 @@ impl Staging {
 
     /// Moves everything into place, `last` last. It replaces nothing unless `replaces`.
     pub fn finish(self, last: &str, replaces: bool) -> Result<()> {
-        let files = walkdir::WalkDir::new(self.folder.path())
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        let mut names: Vec<_> = files
-            .filter_map(|entry| {
-                Some(entry.path().strip_prefix(self.folder.path()).ok()?.to_owned())
-            })
-            .collect();
+        let mut names = Vec::new();
+        for entry in walkdir::WalkDir::new(self.folder.path()) {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                names.push(entry.path().strip_prefix(self.folder.path())?.to_owned());
+            }
+        }
         names.sort_by_key(|name| name == Path::new(last));
         for to in names.iter().map(|name| self.destination.join(name)) {
             ensure!(

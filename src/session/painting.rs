@@ -17,6 +17,8 @@ pub struct Imported {
     pub width: u32,
     pub height: u32,
     pub surfaces: usize,
+    /// The copy of another texture that was there.
+    pub backup: Option<PathBuf>,
 }
 
 /// Writes the texture into a folder, under the name by which it stands in for it. One that is there
@@ -58,11 +60,16 @@ pub fn refuse_a_source(sources: &Sources, path: &Path) -> Result<()> {
 pub fn import(picture: &Path, to: &Path) -> Result<Imported> {
     let texture = texture::from_picture(&disk::read_picture(picture)?)
         .with_context(|| picture.display().to_string())?;
-    disk::save_as(to, "raw", &texture::write(&texture))?;
+    let bytes = texture::write(&texture);
+    let holds_another = Kind::of(&disk::file_name(to)) == Kind::Texture
+        && std::fs::read(to).is_ok_and(|old| old != bytes);
+    let backup = holds_another.then(|| disk::back_up(to)).transpose()?;
+    disk::save_as(to, "raw", &bytes)?;
     Ok(Imported {
         file: to.into(),
         width: texture.levels[0].width,
         height: texture.levels[0].height,
         surfaces: texture.levels.len(),
+        backup,
     })
 }

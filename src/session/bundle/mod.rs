@@ -55,7 +55,17 @@ fn as_shipped(view: &View) -> View {
     View { look, overrides, ..View::default() }
 }
 
-/// An earlier bundle in the folder is replaced, and nothing else is.
+/// Other programs have files called `bundle.json` too.
+fn is_ours(index: &Path) -> bool {
+    let index = std::fs::read(index)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
+    index.is_some_and(|index| {
+        index["made_by"].as_str().is_some_and(|maker| maker.starts_with("Siegescope"))
+    })
+}
+
+/// It writes over the files of an earlier bundle in the folder, and over no others.
 pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) -> Result<Bundled> {
     let (machine, view, staging) = (&stage.machine, as_shipped(view), Staging::new(folder)?);
     ensure!(machine.has_menu(), "the sources hold no mesh of the menu; open the game's folder");
@@ -91,7 +101,7 @@ pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) ->
     });
     staging.add("README.txt", format!("{NOTICE}\n").as_bytes())?;
     staging.add(INDEX, tables::to_json(&index)?.as_bytes())?;
-    staging.finish(INDEX, folder.join(INDEX).is_file())?;
+    staging.finish(INDEX, is_ours(&folder.join(INDEX)))?;
     Ok(Bundled {
         folder: folder.into(),
         screens: screens.len(),

@@ -43,7 +43,9 @@ impl State {
         let path = painting::game_path(content, stem(&disk::file_name(picture)), folder)?;
         painting::refuse_a_source(content.sources(), &path)?;
         let made = painting::import(picture, &path)?;
-        self.say(format!("Wrote {}, with {} mip level(s).", path.display(), made.surfaces));
+        let kept =
+            made.backup.map(|copy| format!(" The old one is kept as {}.", disk::file_name(&copy)));
+        self.say(format!("Wrote {}.{}", path.display(), kept.unwrap_or_default()));
         Ok(())
     }
 }
