@@ -34,7 +34,7 @@ fn a_mods_names_are_traced_searched_and_linted() {
         "[t:template,n:thing] { [aspect] { model = m_stock; } }",
     );
     let gas = "[t:template,n:pot] {\n specializes = thing;\n [aspect] { [textures] {\n 0 = b_pot_glaze; } } }\n\
-        [t:template,n:red_pot] { specializes = pot; }\n\
+        [t:template,n:red_pot] { specializes = pot; [script] { skin = b_by_script; } }\n\
         [t:template,n:jug] {\n specializes = vessel; }\n\
         [t:template,n:cup] { specializes = thing; [aspect] { [textures] { 0 = b_cup_glase; } } }";
     write(dir, "mod/world/contentdb/templates/pots.gas", gas);
@@ -48,6 +48,8 @@ fn a_mods_names_are_traced_searched_and_linted() {
     let users = users.map(|own| format!("{} {} {}", own["by"], own["line"], own["inherited_from"]));
     assert_eq!(Vec::from_iter(users), ["\"pot\" 4 null", "\"red_pot\" 4 \"pot\""]);
     assert!(ask(0, "uses b_gui_fe_m_mn_3d_menubars-up")["uses"].to_string().contains("swap table"));
+    assert_eq!(ask(0, "uses b_by_script --open mod")["uses"][0]["by"], "red_pot");
+    assert!(ask(0, "lint mod/world --open game")["notes"].to_string().contains("top folder"));
     assert_eq!(ask(0, "search VESSEL --open mod")["hits"][0]["line"], 7);
     assert_eq!(
         Vec::from_iter(findings(&ask(1, "lint mod --open game"))),

@@ -1,5 +1,6 @@
 //! What refers to a mesh, a clip, a texture, a sound or a template, and what it refers to.
 
+use crate::formats::gas::Attribute;
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
@@ -171,6 +172,36 @@ impl Finder<'_> {
             .flatten_iter()
             .collect();
         found.sort_by_key(|own| own.inherited_from.is_some());
+        found
+    }
+
+    /// Values of templates that spell the name under keys that we do not follow, such as a script's.
+    fn in_other_values(&self, known: &[Use]) -> Vec<Use> {
+        let spells =
+            |text: &str| mentions::words(text).any(|word| word.eq_ignore_ascii_case(self.name));
+        let of_template = |(name, block, file): (&str, &Block, FileId)| {
+            let blocks = std::iter::once(block).chain(block.descendants());
+            let values =
+                blocks.flat_map(|block| &block.attributes).filter(|own| spells(own.text()));
+            let used = |own: &Attribute| {
+                self.at(
+                    name,
+                    &own.key,
+                    Place { file, line: Some(own.line) },
+                    Link::Named(name.into()),
+                )
+            };
+            values.map(used).collect::<Vec<_>>()
+        };
+        let templates = self.content.templates.own_blocks();
+        let mut found: Vec<_> = templates
+            .filter(|(_, block, _)| any_value(block, &|_, text| spells(text)))
+            .flat_map_iter(of_template)
+            .collect();
+        let places: HashSet<_> = known.iter().map(|own| (&own.file, own.line)).collect();
+        found.retain(|own| !places.contains(&(&own.file, own.line)));
+        found.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        found.dedup_by_key(|own| own.place);
         found
     }
 
@@ -386,6 +417,7 @@ pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
     let (sorts, finder) = (sorts_of(content, &name), Finder { content, name: &name });
     let could_be_a_texture = sorts.is_empty() || sorts.contains(&Sort::Texture);
     let mut uses = finder.in_templates();
+    uses.extend(finder.in_other_values(&uses));
     uses.extend(if could_be_a_texture { finder.in_meshes() } else { Vec::new() });
     uses.extend(finder.in_other_texts());
     if machine.has_menu() || machine.config.missing.is_empty() {

@@ -121,7 +121,7 @@ impl Lint {
             .chunk_by(|a, b| a[0].kind == b[0].kind)
             .map(|same| format!("{} {}", same.len(), same[0][0].kind.word()))
             .collect();
-        let found = if counts.is_empty() { "nothing is wrong".into() } else { counts.join(", ") };
+        let found = if counts.is_empty() { "nothing found".into() } else { counts.join(", ") };
         format!("{} files and {} templates: {found}", self.files, self.templates)
     }
 }
@@ -148,7 +148,10 @@ pub fn sentence(group: &[&Finding]) -> String {
 pub fn lint(machine: &Machine, path: &Path) -> Result<Lint> {
     let own = Mod::at(machine, path)?;
     let unused = files::unused(&own);
-    let (mut findings, notes) = missing::find(&own, &unused);
+    let (mut findings, mut notes) = missing::find(&own, &unused);
+    if own.templates.is_empty() {
+        notes.push("It has no templates where the game looks for them. If it should, is this the mod's top folder?".into());
+    }
     // A file that a misspelt name was meant for is not a second fault.
     let meant: std::collections::HashSet<_> =
         findings.iter().filter_map(|finding| finding.near.clone()).collect();
