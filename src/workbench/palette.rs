@@ -94,7 +94,7 @@ impl Palette {
     ) -> Option<Command> {
         let ask = |stage: &std::sync::Arc<Stage>| {
             let (stage, own) = (stage.clone(), typed.to_owned());
-            self.things.get(&state.asker(), own.clone(), move |_| things(&stage, &own)).ready()
+            self.things.exact(&state.asker(), own.clone(), move |_| things(&stage, &own)).ready()
         };
         let things =
             state.stage().filter(|_| !typed.trim().is_empty()).and_then(ask).unwrap_or_default();

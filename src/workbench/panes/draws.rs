@@ -192,7 +192,7 @@ impl Draws {
         let Some(earlier) = env.state.project.undo.last() else {
             return widgets::hint(
                 ui,
-                "Untick a draw or drag it elsewhere, and this says what that buries or uncovers.",
+                "Hide a draw or drag it elsewhere, and this says what that buries or uncovers.",
             );
         };
         if env.state.playback.playing {

@@ -24,7 +24,8 @@ pub struct Gallery {
     items: Query<(Shelf, Option<Sort>, String), Vec<Item>>,
     summary: Query<Shelf, String>,
     thumbnails: Thumbnails,
-    chosen: Option<Item>,
+    /// By name, which outlives a reload.
+    chosen: Option<(Sort, String)>,
 }
 
 fn sort_name(sort: Option<Sort>) -> &'static str {
@@ -53,8 +54,12 @@ pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
 }
 
 impl Gallery {
+    fn is_chosen(&self, item: &Item) -> bool {
+        self.chosen.as_ref().is_some_and(|(sort, name)| *sort == item.sort && *name == item.name)
+    }
+
     fn choose(&mut self, env: &mut Env, item: &Item) {
-        self.chosen = Some(item.clone());
+        self.chosen = Some((item.sort, item.name.clone()));
         env.send(match item.sort {
             Sort::Template => Command::Follow(item.name.clone()),
             _ => Command::ShowFile(item.file),
@@ -65,7 +70,7 @@ impl Gallery {
     fn tile_ui(&mut self, ui: &mut Ui, env: &Env, item: &Item, size: Vec2) -> bool {
         let (tile, response) = ui.allocate_exact_size(size, Sense::CLICK);
         let (painter, visuals) = (ui.painter(), ui.visuals());
-        if self.chosen.as_ref() == Some(item) {
+        if self.is_chosen(item) {
             painter.rect_filled(tile, 3.0, visuals.selection.bg_fill);
         } else if response.hovered() {
             painter.rect_filled(tile, 3.0, visuals.widgets.hovered.weak_bg_fill);
@@ -120,7 +125,7 @@ impl Gallery {
         let columns = ((width / LEAST_SIDE) as usize).max(1);
         let size = Vec2::splat(width / columns as f32) + vec2(0.0, CAPTION - 8.0);
         let keys = Stepping::begin(ui, "Thumbnails");
-        let place = items.iter().position(|item| Some(item) == self.chosen.as_ref());
+        let place = items.iter().position(|item| self.is_chosen(item));
         let moved = keys.moved(place, columns, items.len());
         if let Some(index) = moved {
             self.choose(env, &items[index]);

@@ -21,6 +21,7 @@ pub struct Text {
     seen: Changed<Same<command::Text>>,
     /// The line that was last gone to, from 1.
     pub marked: Option<usize>,
+    path: Changed<String>,
     sought: String,
     /// The lines that hold it, from 1.
     found: Vec<usize>,
@@ -136,8 +137,13 @@ impl Text {
             );
         };
         let is_new = self.seen.to(&Same::of(text));
-        if is_new {
+        // A file that was only read again, after a save in an editor, stays where it was.
+        let moves = is_new
+            && (self.path.to(&env.content.sources().path(text.file).into()) || text.line.is_some());
+        if moves {
             self.marked = text.line;
+        }
+        if is_new {
             self.look_for_lines(text);
         }
         let found = ui.horizontal(|ui| {
@@ -149,7 +155,7 @@ impl Text {
         let goal = warnings_ui(ui, &text.warnings).or(found.inner);
         self.marked = goal.or(self.marked);
         let mut area = egui::ScrollArea::both().auto_shrink(false);
-        if is_new || goal.is_some() {
+        if moves || goal.is_some() {
             area = area
                 .vertical_scroll_offset(self.marked.unwrap_or(0).saturating_sub(4) as f32 * ROW);
         }

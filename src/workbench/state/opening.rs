@@ -163,6 +163,9 @@ impl State {
 
     pub(super) fn take_load(&mut self, load: Load) {
         let Load { opening, stage, is_indexed, mut problems, file_error } = load;
+        if self.focus.shelf.root.as_ref().is_some_and(|root| !opening.paths.contains(root)) {
+            self.focus.shelf = Default::default();
+        }
         (self.sources.opening, self.sources.machine_error) = (opening, file_error);
         if let Err(error) = self.sources.watch_files(&stage, &self.jobs.spawner.ctx) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
