@@ -68,8 +68,8 @@ fn placed(frame: &Frame, screenshot: &Screenshot) -> Letterbox {
     own.letterbox_over(frame)
 }
 
-/// The nearest few, best first; none if the screenshot shows something else.
-pub fn identify(
+/// Every screen and transition that is near at all, the nearest first.
+pub fn ranked(
     stage: &Stage,
     view: &View,
     screenshot: &Screenshot,
@@ -145,6 +145,12 @@ pub fn identify(
     };
     guesses.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
     guesses.retain(|guess| guess.distance < FARTHEST);
+    guesses
+}
+
+/// The nearest few, best first; none if the screenshot shows something else.
+pub fn identify(stage: &Stage, view: &View, shot: &Screenshot, progress: &Progress) -> Vec<Guess> {
+    let mut guesses = ranked(stage, view, shot, progress);
     // The nearest settled screen is always among them.
     if let Some(settled) =
         guesses.iter().position(|guess| guess.t.is_none()).filter(|&place| place > 2)

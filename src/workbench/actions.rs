@@ -1,10 +1,10 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
+use super::command::Way;
 use super::command::{Command, Dialog, Purpose, Tool};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
-use super::state::Way;
 use crate::machine::route::Route;
 use crate::scene::Look;
 use crate::units::Secs;

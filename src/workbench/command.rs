@@ -3,7 +3,6 @@
 use super::layout::Layout;
 use super::pane::Pane;
 use super::settings::Subject;
-use super::state::Way;
 use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
@@ -135,6 +134,13 @@ pub enum Command {
     Matched(Arc<Matched>),
     Bundled(PathBuf),
     Many(Vec<Command>),
+}
+
+/// Along the names that were followed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Back,
+    Forward,
 }
 
 /// What the mouse does in the viewport.

@@ -111,13 +111,11 @@ fn screen_of(
     if known == Screen::AsViewed {
         return Ok(view.clone());
     }
-    let guesses = identify::identify(stage, view, shot, progress);
-    if known == Screen::Probably {
-        let own = guesses.iter().find(|guess| guess.route() == *view.route());
-        let is_near = |own: &Guess| guesses[0].distance > PLAINLY * own.distance;
-        if own.or(guesses.last()).is_none_or(is_near) {
-            return Ok(view.clone());
-        }
+    let guesses = identify::ranked(stage, view, shot, progress);
+    let is_as_viewed =
+        |own: &Guess| own.route() == *view.route() && guesses[0].distance > PLAINLY * own.distance;
+    if known == Screen::Probably && (guesses.is_empty() || guesses.iter().any(is_as_viewed)) {
+        return Ok(view.clone());
     }
     let best = guesses.first().context("it shows no screen of this machine")?;
     let settled =

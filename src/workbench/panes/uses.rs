@@ -7,9 +7,9 @@ use crate::machine::route::Route;
 use crate::probe::uses::{self, Link, Use, Used};
 use crate::sources::{Place, file_name};
 use crate::workbench::command::Command;
+use crate::workbench::command::Way;
 use crate::workbench::jobs::Query;
 use crate::workbench::pane::Pane;
-use crate::workbench::state::Way;
 use crate::workbench::widgets::{self, BAD, BRASS, DIM, ROW};
 
 #[derive(Default)]

@@ -19,7 +19,7 @@ pub use present::Present;
 
 pub use reference::MATCHING;
 pub use sources::Preview;
-pub use trail::{Trail, Way};
+pub use trail::Trail;
 
 use super::command::{Command, Dialog, Tool};
 use super::jobs::{Asker, Jobs, Same};

@@ -5,6 +5,7 @@ use crate::content::references::Sort;
 use crate::project::Shown;
 use crate::sources::FileId;
 use crate::workbench::command::Command;
+use crate::workbench::command::Way;
 use crate::workbench::pane::Pane;
 
 /// Names, not file ids, so that it outlives a reload.
@@ -13,12 +14,6 @@ pub struct Trail {
     /// The last is the one that is being looked at.
     behind: Vec<String>,
     ahead: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Way {
-    Back,
-    Forward,
 }
 
 impl Trail {

@@ -151,6 +151,8 @@ fn problems_lead_to_the_text_and_its_line() {
 #[test]
 fn draws_reorder_advise_and_undo() {
     let mut desk = Desk::with(Pane::Draws);
+    desk.harness.set_size(egui::vec2(1280.0, 1080.0));
+    desk.settle();
     let order = |desk: &Desk| {
         desk.frame()
             .shown()
