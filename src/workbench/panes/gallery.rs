@@ -95,14 +95,8 @@ impl Gallery {
             }
         }
         let small = egui::FontId::proportional(11.0);
-        if item.sort != Sort::Texture {
-            painter.text(
-                frame.min + vec2(3.0, 1.0),
-                egui::Align2::LEFT_TOP,
-                item.sort.noun(),
-                small.clone(),
-                DIM,
-            );
+        if item.sort != Sort::Texture && painter.clip_rect().contains(frame.min + vec2(0.0, 14.0)) {
+            widgets::tag(ui, painter, frame.min + vec2(3.0, 1.0), item.sort.noun(), DIM);
         }
         let mut name = LayoutJob::simple(
             widgets::legible(ui, &item.name),

@@ -30,13 +30,15 @@ impl State {
         self.sources.picks_a_part = true;
     }
 
-    /// So that every pane shows what it is for: the first draw of a part that locks input.
+    /// So that every pane shows what it is for: the last draw of a part that locks input.
     fn pick_a_part(&mut self) {
         let Some((stage, present)) = self.stage().zip(self.present.as_ref()) else { return };
         let is_a_panel = |draw: &&Draw| {
             stage.machine.part_of(&draw.key.part).is_some_and(|part| part.spec.panel)
         };
-        if let Some(draw) = present.frame.shown().filter(|draw| !draw.is_shadow).find(is_a_panel) {
+        if let Some(draw) =
+            present.frame.shown().filter(|draw| !draw.is_shadow).filter(is_a_panel).last()
+        {
             self.focus.selection = Selection::of(&draw.key, None);
         }
     }
