@@ -26,6 +26,9 @@ const CURSOR_SIDE: f32 = 72.0;
 const CURSOR_PIXELS: usize = 1000;
 const SMALL_CURSOR_PIXELS: usize = 360;
 
+/// In interface pixels. On a real mesh, light that was learnt can be out over a patch this small.
+const LEAST_FITTED_REGION: usize = 128;
+
 /// A difference that no subset explains.
 #[derive(Clone, Debug, Serialize)]
 pub struct Region {
@@ -215,6 +218,7 @@ impl Leftover {
             .iter()
             .map(|cluster| region(bench, reading, cluster))
             .collect();
+        left.regions.retain(|region| !is_forgiving || region.pixels >= LEAST_FITTED_REGION);
         left.regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
         left
     }

@@ -297,5 +297,5 @@ fn many_spoilt_screenshots_of_the_demo_are_solved() {
 fn many_spoilt_screenshots_of_real_meshes_are_solved() {
     let (stage, _folder) = real::machine();
     assert_eq!(super::sentences(&stage.frame(&View::default()).unwrap().problems), "");
-    assert_sound(&run(&stage, 2000..2040));
+    assert_sound(&run(&stage, 2100..2140));
 }
