@@ -151,7 +151,7 @@ fn screenshots() {
     output(shot);
     for (work, line, target) in [
         ("compare --fit", "compare sp large.png --fit", 4.0),
-        ("compare --identify", "compare mm large.png --identify", 8.0),
+        ("compare --fit --identify", "compare sp large.png --fit --identify", 8.0),
         ("match", "match large.png", 30.0),
     ] {
         let line = format!("siegescope {line} --demo");

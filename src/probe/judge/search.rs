@@ -21,8 +21,6 @@ const MOST_AKIN: usize = 2;
 /// So many draws are tried in every place.
 const MOST_MOVED: usize = 5;
 const MOST_TIES: usize = 3;
-/// With this share wrong, unfitted pictures are not lined up or not lit alike, and no change will help.
-const HOPELESS: f32 = 0.7;
 /// About how many a thorough search takes; only for showing progress.
 const USUAL_GLANCES: u64 = 700;
 
@@ -293,11 +291,6 @@ impl<'a> Search<'a> {
 
     pub fn run(&mut self) -> Result<()> {
         self.progress.begin(if self.reach.is_thorough { USUAL_GLANCES } else { USUAL_GLANCES / 4 });
-        let wrong = self.reading.wrong_cells(self.bench.grid(), &self.bench.grid().whole());
-        let counted = self.bench.target.counts.iter().filter(|&&counts| counts).count();
-        if self.bench.target.leniency == Leniency::Literal && wrong > HOPELESS * counted as f32 {
-            return Ok(());
-        }
         let machine = &self.bench.stage.machine;
         let parts = machine
             .parts
