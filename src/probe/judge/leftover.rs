@@ -26,8 +26,8 @@ const CURSOR_SIDE: f32 = 72.0;
 const CURSOR_PIXELS: usize = 1000;
 const SMALL_CURSOR_PIXELS: usize = 360;
 
-/// In interface pixels. On a real mesh, light that was learnt can be out over a patch this small.
-const LEAST_FITTED_REGION: usize = 128;
+/// In interface pixels, of all regions together. On a real mesh, learnt light can be out by less.
+const LEAST_UNEXPLAINED: usize = 128;
 
 /// A difference that no subset explains.
 #[derive(Clone, Debug, Serialize)]
@@ -218,7 +218,11 @@ impl Leftover {
             .iter()
             .map(|cluster| region(bench, reading, cluster))
             .collect();
-        left.regions.retain(|region| !is_forgiving || region.pixels >= LEAST_FITTED_REGION);
+        if is_forgiving
+            && left.regions.iter().map(|region| region.pixels).sum::<usize>() < LEAST_UNEXPLAINED
+        {
+            left.regions.clear();
+        }
         left.regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
         left
     }
