@@ -143,12 +143,10 @@ pub fn menus_ui(
 
 pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     if let Some(error) = &state.sources.machine_error {
-        ui.colored_label(
-            widgets::ink(ui, BAD),
-            widgets::legible(
-                ui,
-                &format!("The machine file does not load, so the last good one is in use. {error}"),
-            ),
+        widgets::coloured(
+            ui,
+            BAD,
+            &format!("The machine file does not load, so the last good one is in use. {error}"),
         );
     }
     ui.horizontal(|ui| {
@@ -159,7 +157,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                 out.push(Command::Reveal(Pane::Problems));
             }
             if let Some(why) = state.playback.audio.trouble() {
-                ui.colored_label(widgets::ink(ui, WARN), "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
+                widgets::coloured(ui, WARN, "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
             }
             for (label, share) in state.jobs.running() {
                 if state.present.is_some() && ui.small_button("Cancel").clicked() {

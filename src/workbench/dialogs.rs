@@ -109,7 +109,7 @@ impl Dialogs {
         let is_blank = self.typed.trim().is_empty();
         let is_ready = !is_blank && (!purpose.reads() || path.exists());
         if !is_blank && !is_ready {
-            ui.colored_label(widgets::ink(ui, WARN), "There is nothing at that path.");
+            widgets::coloured(ui, WARN, "There is nothing at that path.");
         }
         let mut picked = ui
             .horizontal(|ui| {
@@ -249,7 +249,7 @@ fn keys_ui(ui: &mut Ui, actions: &[Action]) -> Option<Command> {
             egui::Grid::new("keys").striped(true).spacing([18.0, 2.0]).show(ui, |ui| {
                 for (index, first) in left.iter().enumerate() {
                     for (keys, what) in [first].into_iter().chain(right.get(index)) {
-                        ui.colored_label(widgets::ink(ui, widgets::BRASS), keys);
+                        widgets::coloured(ui, widgets::BRASS, &keys);
                         ui.label(*what);
                     }
                     ui.end_row();

@@ -52,9 +52,13 @@ pub fn keys_text(ctx: &egui::Context, keys: egui::KeyboardShortcut) -> String {
     keys.format(&egui::ModifierNames::NAMES, ctx.os().is_mac())
 }
 
-/// What an empty pane says.
 pub fn hint(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(egui::RichText::new(text).weak()).wrap());
+    ui.add(egui::Label::new(egui::RichText::new(legible(ui, text)).weak()).wrap());
+}
+
+/// A line in one of the theme's colours.
+pub fn coloured(ui: &mut Ui, colour: Color32, text: &str) -> Response {
+    ui.colored_label(ink(ui, colour), legible(ui, text))
 }
 
 impl<V> Answer<V> {
@@ -63,8 +67,7 @@ impl<V> Answer<V> {
         match self {
             Self::Ready(value) => return Some(value),
             Self::Failed => {
-                _ = ui
-                    .colored_label(ink(ui, BAD), format!("{what} stopped on a bug in Siegescope."))
+                coloured(ui, BAD, &format!("{what} stopped on a bug in Siegescope."));
             }
             Self::Working(share) => {
                 if share > 0.0 {

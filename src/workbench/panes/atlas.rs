@@ -201,10 +201,7 @@ impl Atlas {
             return match of_selection {
                 Some(draw) => widgets::hint(
                     ui,
-                    &widgets::legible(
-                        ui,
-                        &format!("The texture \"{}\" is in no source.", draw.skin.name()),
-                    ),
+                    &format!("The texture \"{}\" is in no source.", draw.skin.name()),
                 ),
                 None => {
                     widgets::hint(ui, "Pick a subset, or click a texture in the Archives pane.")

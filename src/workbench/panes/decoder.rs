@@ -81,7 +81,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
         } else {
             format!("Leads to {}", onward.join(", "))
         });
-        widgets::hint(ui, &widgets::legible(ui, &state.plate_names()));
+        widgets::hint(ui, &state.plate_names());
     });
 }
 
@@ -124,7 +124,7 @@ impl Decoder {
             });
             ui.separator();
             for problem in problems.iter() {
-                ui.colored_label(widgets::ink(ui, WARN), widgets::legible(ui, &problem.message));
+                widgets::coloured(ui, WARN, &problem.message);
             }
             if family.mesh.is_none() {
                 widgets::hint(
@@ -132,17 +132,12 @@ impl Decoder {
                     "No mesh in the sources fits these clips, so there are no pictures.",
                 );
             } else if family.seams.is_empty() {
-                ui.colored_label(
-                    widgets::ink(ui, GOOD),
-                    "Every clip ends where the next ones start.",
-                );
+                widgets::coloured(ui, GOOD, "Every clip ends where the next ones start.");
             }
-            family.seams.iter().for_each(|seam| {
-                _ = ui.colored_label(
-                    widgets::ink(ui, WARN),
-                    widgets::legible(ui, &seam.sentence(env.machine)),
-                )
-            });
+            family
+                .seams
+                .iter()
+                .for_each(|seam| _ = widgets::coloured(ui, WARN, &seam.sentence(env.machine)));
         });
     }
 }

@@ -90,7 +90,7 @@ impl Inspector {
             );
         };
         let Some(name) = object.template.as_ref().map(|template| template.name().clone()) else {
-            return widgets::hint(ui, &widgets::legible(ui, &object.dress_sentence()));
+            return widgets::hint(ui, &object.dress_sentence());
         };
         let stage = env.stage.clone();
         let define = |name: Arc<str>| {
@@ -105,7 +105,7 @@ impl Inspector {
         };
         let found = match &*found {
             Ok(found) => found,
-            Err(cause) => return widgets::hint(ui, &widgets::legible(ui, cause)),
+            Err(cause) => return widgets::hint(ui, cause),
         };
         heading_ui(ui, env, object, found);
         ui.scope(|ui| {

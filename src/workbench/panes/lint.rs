@@ -62,9 +62,7 @@ impl Lint {
             gallery::root_ui(ui, env, "Mod to lint", "No mod");
             match report.as_deref() {
                 None => {}
-                Some(Err(error)) => {
-                    _ = ui.colored_label(widgets::ink(ui, BAD), widgets::legible(ui, error))
-                }
+                Some(Err(error)) => _ = widgets::coloured(ui, BAD, error),
                 Some(Ok(report)) => {
                     env.json_button(ui, "lint.json", || serde_json::json!(report.found));
                     ui.strong(&report.summary);

@@ -56,7 +56,7 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
         .file
         .rows()
         .filter(|row| env.is_on_row(row) && !row.note.is_empty())
-        .for_each(|row| widgets::hint(ui, &widgets::legible(ui, &row.note)));
+        .for_each(|row| widgets::hint(ui, &row.note));
 }
 
 fn variants_ui(ui: &mut Ui, env: &mut Env) {

@@ -119,10 +119,7 @@ impl Port {
 
     fn results_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>) {
         ui.horizontal_wrapped(|ui| {
-            ui.colored_label(
-                widgets::ink(ui, if found.passes() { GOOD } else { BAD }),
-                found.summary(),
-            );
+            widgets::coloured(ui, if found.passes() { GOOD } else { BAD }, &found.summary());
             if ui.button("Write the report…").clicked() {
                 env.send(Command::Ask(Purpose::Conformance(found.clone())));
             }
@@ -161,9 +158,7 @@ impl Port {
         });
         match found.or_say(ui, "Comparing").as_deref() {
             None => {}
-            Some(Err(error)) => {
-                _ = ui.colored_label(widgets::ink(ui, BAD), widgets::legible(ui, error))
-            }
+            Some(Err(error)) => _ = widgets::coloured(ui, BAD, error),
             Some(Ok(found)) => self.results_ui(ui, env, found),
         }
     }

@@ -197,18 +197,16 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         }
     }
     for line in &found.allowances {
-        widgets::hint(ui, &widgets::legible(ui, &format!("{line}.")));
+        widgets::hint(ui, &format!("{line}."));
     }
     if !found.finds_fault() {
-        ui.colored_label(
-            widgets::ink(ui, GOOD),
-            "No subset stands out, and nothing is unexplained.",
-        );
+        widgets::coloured(ui, GOOD, "No subset stands out, and nothing is unexplained.");
         return;
     }
     if found.supports.is_none() && found.blame.len() + found.regions.len() > MOST_BEFORE_A_FIT {
-        ui.colored_label(
-            widgets::ink(ui, WARN),
+        widgets::coloured(
+            ui,
+            WARN,
             "Most of it differs, as any screenshot does until it is fitted. Press Match.",
         );
         return;
@@ -253,10 +251,7 @@ impl Reference {
             return false;
         };
         let Some(found) = &*found else {
-            ui.colored_label(
-                widgets::ink(ui, BAD),
-                "No fit: the picture does not show this machine.",
-            );
+            widgets::coloured(ui, BAD, "No fit: the picture does not show this machine.");
             return false;
         };
         if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
@@ -289,7 +284,7 @@ impl Reference {
         });
         let Some(guesses) = guesses.or_say(ui, "Trying every screen") else { return };
         if guesses.is_empty() {
-            ui.colored_label(widgets::ink(ui, BAD), "It shows no screen of this machine.");
+            widgets::coloured(ui, BAD, "It shows no screen of this machine.");
             return;
         }
         let columns = Columns([("It shows, likeliest first", Fill), ("Distance", Right(64.0))]);
@@ -313,9 +308,7 @@ impl Reference {
             source_ui(ui, env, &mut self.screen_shots);
             let Some(shot) = env.state.screenshot() else {
                 return match env.state.reference_error() {
-                    Some(error) => {
-                        _ = ui.colored_label(widgets::ink(ui, BAD), widgets::legible(ui, error))
-                    }
+                    Some(error) => _ = widgets::coloured(ui, BAD, error),
                     None => widgets::hint(
                         ui,
                         "Paste a screenshot of any size, or open or drop one, to lay it over the picture. Each screen and each object remembers its own.",
@@ -325,13 +318,10 @@ impl Reference {
             let (path, [width, height]) = (&shot.reference.path, shot.picture.size());
             widgets::hint(
                 ui,
-                &widgets::legible(
-                    ui,
-                    &format!(
-                        "{}, {width}×{height}, over {}",
-                        crate::disk::file_name(path),
-                        env.present.subject().name()
-                    ),
+                &format!(
+                    "{}, {width}×{height}, over {}",
+                    crate::disk::file_name(path),
+                    env.present.subject().name()
                 ),
             );
             placing_ui(ui, env, &shot);

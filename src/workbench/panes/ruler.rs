@@ -32,7 +32,7 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
         .rows()
         .iter()
         .for_each(|row| _ = columns.row(ui, picked(false), row.each_ref().map(String::as_str)));
-    reading.uv_note().iter().for_each(|note| widgets::hint(ui, &widgets::legible(ui, note)));
+    reading.uv_note().iter().for_each(|note| widgets::hint(ui, note));
     ui.horizontal_wrapped(|ui| {
         for (label, text) in [
             ("Copy as rect", Some(&reading.gas_rect)),

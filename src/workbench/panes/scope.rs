@@ -38,13 +38,10 @@ impl ScopeLine {
         };
         let each =
             |jump: &Jump| format!("{}: {:.1}% of the picture", jump.place(), jump.share * 100.0);
-        ui.colored_label(
-            widgets::ink(ui, WARN),
-            widgets::legible(ui, &format!("The picture jumps at {}{more}.", worst.place())),
-        )
-        .on_hover_ui(|ui| {
-            found.iter().for_each(|jump| _ = ui.label(widgets::legible(ui, &each(jump))))
-        });
+        widgets::coloured(ui, WARN, &format!("The picture jumps at {}{more}.", worst.place()))
+            .on_hover_ui(|ui| {
+                found.iter().for_each(|jump| _ = ui.label(widgets::legible(ui, &each(jump))))
+            });
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {

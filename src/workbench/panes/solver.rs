@@ -146,22 +146,17 @@ impl Match {
             crops_ui(ui, env, matched, number, proposal);
             widgets::hint(ui, &format!("Evidence: {}.", proposal.evidence));
             if !proposal.ties.is_empty() {
-                ui.colored_label(
-                    widgets::ink(ui, WARN),
-                    widgets::legible(
-                        ui,
-                        &format!(
-                            "The screenshot cannot tell it from: {}.",
-                            proposal.ties.join("; ")
-                        ),
-                    ),
+                widgets::coloured(
+                    ui,
+                    WARN,
+                    &format!("The screenshot cannot tell it from: {}.", proposal.ties.join("; ")),
                 );
             }
         }
         let name = |verb: &str| format!("{verb}: {}", proposal.sentence);
         ui.horizontal(|ui| match decision {
             Some(Decision::Accepted) => {
-                _ = ui.colored_label(widgets::ink(ui, GOOD), "Accepted. It is among your edits.")
+                _ = widgets::coloured(ui, GOOD, "Accepted. It is among your edits.")
             }
             Some(Decision::Rejected) => {
                 ui.weak("Rejected.");
@@ -190,7 +185,7 @@ impl Match {
             go_to(env, solved);
         }
         if solved.changes.is_empty() && solved.is_explained() {
-            ui.colored_label(widgets::ink(ui, GOOD), "It is drawn rightly as it is.");
+            widgets::coloured(ui, GOOD, "It is drawn rightly as it is.");
         }
         let is_own =
             |proposal: &Proposal| solved.changes.iter().any(|own| std::ptr::eq(own, proposal));
@@ -203,7 +198,7 @@ impl Match {
             widgets::hint(ui, "It needs the same as a screenshot above.");
         }
         for conflict in &solved.conflicts {
-            ui.colored_label(widgets::ink(ui, WARN), format!("{conflict}."));
+            widgets::coloured(ui, WARN, &format!("{conflict}."));
         }
         for region in &solved.regions {
             if ui
@@ -221,7 +216,7 @@ impl Match {
             }
         }
         for line in &solved.allowances {
-            widgets::hint(ui, &widgets::legible(ui, &format!("{line}.")));
+            widgets::hint(ui, &format!("{line}."));
         }
     }
 
@@ -262,12 +257,10 @@ impl Match {
                 self.solved_ui(ui, env, matched, solved);
             }
             for left_out in &matched.left_out {
-                ui.colored_label(
-                    widgets::ink(ui, BAD),
-                    widgets::legible(
-                        ui,
-                        &format!("{} is left out: {}.", left_out.file, left_out.why),
-                    ),
+                widgets::coloured(
+                    ui,
+                    BAD,
+                    &format!("{} is left out: {}.", left_out.file, left_out.why),
                 );
             }
         });

@@ -129,7 +129,8 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
         }
     });
     if state.playback.audio.trouble().is_some() {
-        ui.colored_label(
+        widgets::coloured(
+            ui,
             WARN,
             "There is no audio device, so nothing is heard. The clock and the picture still run.",
         );

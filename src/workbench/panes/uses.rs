@@ -148,7 +148,7 @@ impl Uses {
             .as_deref()
         {
             None => {}
-            Some(Err(error)) => widgets::hint(ui, &widgets::legible(ui, error)),
+            Some(Err(error)) => widgets::hint(ui, error),
             Some(Ok(found)) => {
                 let sort = found.sorts.first().map_or("missing", |sort| sort.noun());
                 ui.add(

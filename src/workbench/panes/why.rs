@@ -59,10 +59,7 @@ fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
                     .map(|(name, colour)| swatch(ui, name, colour))
             });
             if let Some(vertex) = &layer.vertex {
-                widgets::hint(
-                    ui,
-                    &widgets::legible(ui, &format!("nearest vertex: {}", vertex.words())),
-                );
+                widgets::hint(ui, &format!("nearest vertex: {}", vertex.words()));
             }
             let place = format!(
                 "{} at UV {:.3}, {:.3}",
@@ -70,13 +67,7 @@ fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
                 layer.uv.0.x,
                 layer.uv.0.y
             );
-            widgets::hint(
-                ui,
-                &widgets::legible(
-                    ui,
-                    format!("{place}; {}", layer.reason).trim_end_matches([';', ' ']),
-                ),
-            );
+            widgets::hint(ui, format!("{place}; {}", layer.reason).trim_end_matches([';', ' ']));
         });
     }
 }
@@ -180,7 +171,7 @@ impl Why {
         let finding = self.finding.get(&env.asker, (Same::of(env.frame), plate.clone()), judge);
         match finding.or_say(ui, "Judging").as_deref() {
             None => {}
-            Some(Err(cause)) => widgets::hint(ui, &widgets::legible(ui, cause)),
+            Some(Err(cause)) => widgets::hint(ui, cause),
             Some(Ok(finding)) => {
                 let text = RichText::new(widgets::legible(ui, &finding.sentence))
                     .color(colour_of(finding.verdict))
