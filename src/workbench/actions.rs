@@ -108,7 +108,7 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
     ] {
         list.add(label, move || Command::SetTool(tool)).key(NONE, key);
     }
-    list.add("Maximise or restore a pane", || Command::Maximise).key(NONE, Key::M);
+    list.add("Maximise or restore a pane", || Command::Maximise(None)).key(NONE, Key::M);
     type Switch = fn(&mut Look) -> &mut bool;
     let switches: [(&str, Key, Switch); 5] = [
         ("2D layer", Key::U, |look| &mut look.interface),
@@ -159,7 +159,7 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     list.1 = Group::Play;
     add_play_actions(&mut list, state);
     list.1 = Group::Panes;
-    for &pane in Pane::ALL {
+    for pane in Pane::all() {
         list.add(pane.title(), move || Command::Reveal(pane));
     }
     list.1 = Group::Layout;

@@ -3,19 +3,19 @@
 use super::arrivals::Arrivals;
 use super::command::{Command, Purpose};
 use super::dialogs::Dialogs;
+use super::dock::Dock;
 use super::env::{Env, Shared};
 use super::layout::{self, Layout};
 use super::pane::Pane;
 use super::panes::{DraggedSound, Panes};
+use super::room::Room;
 use super::screen::Screen;
 use super::state::State;
-use super::theme;
-use super::tips;
-use super::{Start, actions, bars, transport, widgets};
+use super::{Start, actions, bars, theme, tips, transport, widgets};
 use crate::session::export;
 use anyhow::{Context, Result};
 use egui::Ui;
-use egui_tiles::{SimplificationOptions, TileId, Tiles, Tree};
+use egui_tiles::Tree;
 use std::path::PathBuf;
 
 pub struct Workbench {
@@ -31,69 +31,11 @@ pub struct Workbench {
     /// The pane that fills the window for now.
     pub maximised: Option<Pane>,
     hovered: Option<Pane>,
+    room: Room,
     pub dialogs: Dialogs,
     arrivals: Arrivals,
     /// As the window was last told.
     title: String,
-}
-
-struct Dock<'a, 'b> {
-    panes: &'a mut Panes,
-    env: &'a mut Env<'b>,
-    hovered: &'a mut Option<Pane>,
-}
-
-impl Dock<'_, '_> {
-    fn inside_ui(&mut self, ui: &mut Ui, area: egui::Rect, pane: Pane) {
-        if ui.rect_contains_pointer(area) {
-            *self.hovered = Some(pane);
-        }
-        let inside = egui::UiBuilder::new().max_rect(area.shrink(5.0)).id_salt(pane);
-        let mut ui = ui.new_child(inside);
-        if matches!(pane, Pane::Timeline | Pane::Sounds | Pane::Curves | Pane::Graph) {
-            theme::keep_dark(&mut ui, area);
-        }
-        self.panes.show(pane, &mut ui, self.env);
-    }
-
-    fn alone_ui(&mut self, ui: &mut Ui, pane: Pane) {
-        ui.horizontal(|ui| {
-            ui.add_space(8.0);
-            ui.strong(pane.title());
-            if ui.add(egui::Button::new("Bring the other panes back").shortcut_text("M")).clicked()
-            {
-                self.env.send(Command::Maximise);
-            }
-        });
-        self.inside_ui(ui, ui.available_rect_before_wrap(), pane);
-    }
-}
-
-impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
-    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> egui_tiles::UiResponse {
-        self.inside_ui(ui, ui.max_rect(), *pane);
-        egui_tiles::UiResponse::None
-    }
-
-    fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
-        pane.title().into()
-    }
-
-    fn is_tab_closable(&self, _: &Tiles<Pane>, _: TileId) -> bool {
-        true
-    }
-
-    fn tab_title_spacing(&self, _: &egui::Visuals) -> f32 {
-        6.0
-    }
-
-    fn gap_width(&self, _: &egui::Style) -> f32 {
-        2.0
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
-    }
 }
 
 impl Workbench {
@@ -122,6 +64,7 @@ impl Workbench {
             keeps_layout,
             maximised: None,
             hovered: None,
+            room: Room::default(),
             dialogs: Dialogs::default(),
             arrivals: Arrivals::default(),
             title: String::new(),
@@ -153,14 +96,12 @@ impl Workbench {
                 .frame(bar)
                 .show(ui, |ui| transport::transport_ui(ui, &mut env));
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                if self.tree.is_empty() {
-                    widgets::hint(ui, "Every pane is closed. Choose a layout above, or a pane from the Panes menu.");
+                let (panes, room) = (&mut self.panes, &mut self.room);
+                let mut dock = Dock { panes, env: &mut env, room, hovered: &mut self.hovered };
+                match self.maximised {
+                    Some(pane) => dock.alone_ui(ui, pane),
+                    None => dock.tree_ui(ui, &mut self.tree),
                 }
-                let mut dock = Dock { panes: &mut self.panes, env: &mut env, hovered: &mut self.hovered };
- match self.maximised {
- Some(pane) => dock.alone_ui(ui, pane),
- None => self.tree.ui(&mut dock, ui),
- }
             });
         } else {
             let words = if self.state.jobs.is_idle() {
@@ -192,7 +133,9 @@ impl Workbench {
         if !out.is_empty() || !self.state.for_window.is_empty() {
             ctx.request_repaint();
         }
-        out.into_iter().for_each(|command| self.state.apply(command));
+        for command in out {
+            self.state.apply(command);
+        }
         for command in std::mem::take(&mut self.state.for_window) {
             self.carry_out(command).unwrap_or_else(|error| self.state.fail(&error));
         }
@@ -221,9 +164,14 @@ impl Workbench {
                 self.maximised.take_if(|alone| *alone != pane);
                 layout::feature(&mut self.tree, pane);
             }
-            Command::Maximise => {
-                let wanted = self.hovered.unwrap_or(Pane::Viewport);
+            Command::Maximise(pane) => {
+                let wanted = pane.or(self.hovered).unwrap_or(Pane::Viewport);
                 self.maximised = self.maximised.is_none().then_some(wanted);
+            }
+            Command::Close(pane) => {
+                if let Some(id) = self.tree.tiles.find_pane(&pane) {
+                    self.tree.remove_recursively(id);
+                }
             }
             Command::Land => {
                 // A layout of the user's own is not taken from them.
@@ -233,7 +181,8 @@ impl Workbench {
                 }
             }
             Command::UseLayout(layout) => {
-                (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None)
+                (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None);
+                self.room = Room::default();
             }
             Command::SaveLayout(name) => {
                 Layout::of(&name, &self.tree).save(&self.state.project.home)?;

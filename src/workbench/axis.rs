@@ -6,7 +6,7 @@ use super::widgets::{self, BRASS, DIM};
 use crate::audio::Timed;
 use crate::audio::analysis::Outline;
 use crate::units::Secs;
-use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 const GUTTER: f32 = 112.0;
 const RULER: f32 = 18.0;
@@ -71,7 +71,7 @@ impl Axis {
                     pos2(x + 3.0, area.top()),
                     Align2::LEFT_TOP,
                     text,
-                    FontId::proportional(11.0),
+                    widgets::SMALL,
                     DIM,
                 );
             }

@@ -2,6 +2,7 @@
 
 use super::actions::{Action, Group};
 use super::command::{Command, Purpose};
+use super::icons;
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
@@ -11,9 +12,6 @@ use crate::sources::Opening;
 use crate::sources::game::Edition;
 use egui::{Align, Button, RichText, Ui};
 use std::path::PathBuf;
-
-/// A longer menu has two columns, so that it fits a small window.
-const MENU_ROWS: usize = 20;
 
 fn files_ui(ui: &mut Ui, files: &[PathBuf], out: &mut Vec<Command>) {
     for path in files {
@@ -37,28 +35,32 @@ fn other_work_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| files_ui(ui, &paths, out));
 }
 
-fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
-    let own: Vec<_> = actions.iter().filter(|action| action.group == group).collect();
-    let mut column_ui = |ui: &mut Ui, actions: &[&Action]| {
-        for action in actions {
-            let keys =
-                action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
-            if ui
-                .add_enabled(action.enabled, Button::new(&action.label).shortcut_text(keys))
-                .clicked()
-            {
-                out.push((action.command)());
+fn panes_ui(ui: &mut Ui, out: &mut Vec<Command>) {
+    ui.set_width(390.0);
+    ui.columns(3, |columns| {
+        for (index, (heading, panes)) in Pane::GROUPS.into_iter().enumerate() {
+            let ui = &mut columns[index % 3];
+            ui.weak(heading);
+            for &pane in panes {
+                if ui.button(pane.title()).on_hover_text(pane.about()).clicked() {
+                    out.push(Command::Reveal(pane));
+                }
             }
+            ui.add_space(8.0);
         }
-    };
-    if own.len() <= MENU_ROWS {
-        column_ui(ui, &own);
-    } else {
-        ui.set_width(260.0);
-        let halves = own.chunks(own.len().div_ceil(2));
-        ui.columns(2, |columns| {
-            columns.iter_mut().zip(halves).for_each(|(ui, half)| column_ui(ui, half))
-        });
+    });
+}
+
+fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
+    if group == Group::Panes {
+        return panes_ui(ui, out);
+    }
+    for action in actions.iter().filter(|action| action.group == group) {
+        let keys = action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
+        if ui.add_enabled(action.enabled, Button::new(&action.label).shortcut_text(keys)).clicked()
+        {
+            out.push((action.command)());
+        }
     }
     match group {
         Group::Layout => files_ui(ui, &Layout::saved(&state.project.home), out),
@@ -108,8 +110,9 @@ pub fn menus_ui(
         for preset in
             actions.iter().filter(|action| action.group == Group::Layout && action.keys.is_some())
         {
+            let words = format!("{} {}", icons::of_layout(&preset.label), preset.label);
             let button = ui
-                .selectable_label(preset.label == layout, &preset.label)
+                .selectable_label(preset.label == layout, words)
                 .accessible_name(format!("{} layout", preset.label));
             if button.on_hover_text("Arrange the panes for this job").clicked() {
                 out.push((preset.command)());
@@ -152,25 +155,42 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
             let problems = state.problem_count();
-            let words = if problems == 0 { RichText::new("No problems") } else { RichText::new(format!("⚠ Problems: {problems}")).color(widgets::ink(ui, WARN)) };
+            let words = if problems == 0 {
+                RichText::new("No problems")
+            } else {
+                RichText::new(format!("{} Problems: {problems}", icons::WARNING))
+                    .color(widgets::ink(ui, WARN))
+            };
             if ui.add(Button::new(words).frame(false)).clicked() {
                 out.push(Command::Reveal(Pane::Problems));
             }
             if let Some(why) = state.playback.audio.trouble() {
-                widgets::coloured(ui, WARN, "No audio device").on_hover_text(format!("{why}. Everything else works, silently."));
+                widgets::coloured(ui, WARN, "No audio device")
+                    .on_hover_text(format!("{why}. Everything else works, silently."));
             }
             for (label, share) in state.jobs.running() {
                 if state.present.is_some() && ui.small_button("Cancel").clicked() {
                     out.push(Command::CancelJob(label));
                 }
-                ui.add(egui::ProgressBar::new(share).desired_width(190.0).desired_height(16.0).text(label));
+                ui.add(
+                    egui::ProgressBar::new(share)
+                        .desired_width(190.0)
+                        .desired_height(16.0)
+                        .text(label),
+                );
                 ui.ctx().request_repaint_after_secs(0.1);
             }
             ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
                 let text = match &state.notice {
-                    Some(notice) if notice.is_error => RichText::new(widgets::legible(ui, &notice.text)).color(widgets::ink(ui, BAD)),
+                    Some(notice) if notice.is_error => {
+                        RichText::new(widgets::legible(ui, &notice.text))
+                            .color(widgets::ink(ui, BAD))
+                    }
                     Some(notice) => RichText::new(widgets::legible(ui, &notice.text)),
-                    None => RichText::new("Click the picture to pick a part. Ctrl+K finds any command, and F1 lists the keys.").weak(),
+                    None => RichText::new(
+                        "Ctrl+K finds any command, screen, bone or file. F1 lists the keys.",
+                    )
+                    .weak(),
                 };
                 ui.add(egui::Label::new(text).truncate());
             });

@@ -106,8 +106,9 @@ pub enum Command {
     Reveal(Pane),
     /// As `Reveal`, where there is the most room.
     Feature(Pane),
-    /// Lets the pane under the pointer fill the window, or brings the others back.
-    Maximise,
+    /// Lets a pane fill the window (if none, the one under the pointer), or brings the others back.
+    Maximise(Option<Pane>),
+    Close(Pane),
     /// A mod has been opened.
     Land,
     UseLayout(Layout),

@@ -64,6 +64,8 @@ pub struct Env<'a> {
     pub asker: Asker<'a>,
     pub shared: &'a mut Shared,
     pub screen: &'a mut Screen,
+    /// The pane being drawn has nothing to show.
+    pub is_standing_by: bool,
     out: &'a mut Vec<Command>,
 }
 
@@ -93,12 +95,19 @@ impl<'a> Env<'a> {
             asker,
             shared,
             screen,
+            is_standing_by: false,
             out,
         })
     }
 
     pub fn send(&mut self, command: Command) {
         self.out.push(command);
+    }
+
+    /// For a pane with nothing to show: says what would fill it, and offers its room to others.
+    pub fn stand_by(&mut self, ui: &mut Ui, hint: &str) {
+        super::widgets::hint(ui, hint);
+        self.is_standing_by = true;
     }
 
     /// If not, says that they are being read.

@@ -42,42 +42,85 @@ pub enum Pane {
 }
 
 impl Pane {
-    /// In the order of the Panes menu.
-    pub const ALL: &[Self] = &[
-        Self::Viewport,
-        Self::Archives,
-        Self::Objects,
-        Self::Gallery,
-        Self::Inspector,
-        Self::Uses,
-        Self::Subsets,
-        Self::Bones,
-        Self::Curves,
-        Self::Atlas,
-        Self::Text,
-        Self::Search,
-        Self::Draws,
-        Self::Changes,
-        Self::Why,
-        Self::Swaps,
-        Self::Interfaces,
-        Self::Reference,
-        Self::Match,
-        Self::Ruler,
-        Self::Sounds,
-        Self::Matcher,
-        Self::Timeline,
-        Self::Graph,
-        Self::Clips,
-        Self::Machine,
-        Self::Decoder,
-        Self::Audit,
-        Self::Receipts,
-        Self::Check,
-        Self::Lint,
-        Self::Port,
-        Self::Problems,
+    /// Every pane, under its heading in the Panes menu.
+    pub const GROUPS: [(&str, &[Self]); 6] = [
+        (
+            "Picture",
+            &[
+                Self::Viewport,
+                Self::Draws,
+                Self::Why,
+                Self::Swaps,
+                Self::Atlas,
+                Self::Interfaces,
+                Self::Changes,
+            ],
+        ),
+        (
+            "Bones and sounds",
+            &[
+                Self::Subsets,
+                Self::Bones,
+                Self::Curves,
+                Self::Clips,
+                Self::Timeline,
+                Self::Sounds,
+                Self::Matcher,
+            ],
+        ),
+        ("Screenshots", &[Self::Reference, Self::Match, Self::Ruler]),
+        (
+            "The menu",
+            &[Self::Graph, Self::Machine, Self::Decoder, Self::Audit, Self::Receipts, Self::Port],
+        ),
+        (
+            "Files",
+            &[Self::Archives, Self::Gallery, Self::Text, Self::Search, Self::Check, Self::Problems],
+        ),
+        ("Objects and mods", &[Self::Objects, Self::Inspector, Self::Uses, Self::Lint]),
     ];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::GROUPS.into_iter().flat_map(|(_, panes)| panes).copied()
+    }
+
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Viewport => "The picture",
+            Self::Archives => "Every file in the open tanks and folders",
+            Self::Objects => "Every template, by name",
+            Self::Gallery => "Objects, meshes and textures as pictures",
+            Self::Inspector => "Where each of a template's values comes from",
+            Self::Uses => "What uses a file, and what it uses",
+            Self::Subsets => "Which bones own which subset",
+            Self::Bones => "A mesh's skeleton, as it is posed now",
+            Self::Curves => "How the selected bones move",
+            Self::Atlas => "A texture, and the UVs on it",
+            Self::Text => "A GAS file or a script",
+            Self::Search => "Search all GAS files and scripts",
+            Self::Draws => "What is painted, first to last",
+            Self::Changes => "Everything that you have changed",
+            Self::Why => "Why a part or a pixel shows, or does not",
+            Self::Swaps => "Which texture a subset wears, and why",
+            Self::Interfaces => "The lists, text and dialogs over the menu",
+            Self::Reference => "Lay a screenshot over the picture",
+            Self::Match => "Find the changes that a screenshot calls for",
+            Self::Ruler => "Measure the picture",
+            Self::Sounds => "Hear sounds against clips",
+            Self::Matcher => "Which sound fits a transition",
+            Self::Timeline => "The clips, sounds and lights on the clock",
+            Self::Graph => "The menu's screens and transitions",
+            Self::Clips => "The menu's clips, by length",
+            Self::Machine => "The menu's variants, names and hero",
+            Self::Decoder => "What the codes in clip names stand for",
+            Self::Audit => "What in the menu is missing, unused or never seen",
+            Self::Receipts => "Numbers that you pinned, checked again",
+            Self::Check => "Read every file, to find damaged ones",
+            Self::Lint => "What is missing or wrong in a mod",
+            Self::Port => "Export the menu for your engine, and test that engine",
+            Self::Problems => "What went wrong in the files read so far",
+        }
+    }
 
     pub fn title(self) -> &'static str {
         match self {

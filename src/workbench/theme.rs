@@ -1,7 +1,7 @@
-//! The look: what each colour means, in the dark theme and the light one.
+//! The look: three sizes of type, and what each colour means in the dark theme and the light one.
 
 use egui::ecolor::HsvaGamma;
-use egui::{Color32, Theme, Ui, vec2};
+use egui::{Color32, FontId, TextStyle, Theme, Ui, vec2};
 
 /// What leads somewhere: a link, or the main button.
 pub const BRASS: Color32 = Color32::from_rgb(226, 180, 92);
@@ -16,8 +16,23 @@ pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
 /// Of less account.
 pub const DIM: Color32 = Color32::from_gray(140);
 
+/// Marks on pictures and axes.
+pub const SMALL: FontId = FontId::proportional(11.0);
+const BODY: FontId = FontId::proportional(13.0);
+/// An answer, or a dialog's title.
+const LARGE: FontId = FontId::proportional(16.0);
+
 pub fn install(ctx: &egui::Context) {
+    super::icons::install(ctx);
     ctx.all_styles_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Small, SMALL),
+            (TextStyle::Body, BODY),
+            (TextStyle::Button, BODY),
+            (TextStyle::Monospace, FontId::monospace(12.0)),
+            (TextStyle::Heading, LARGE),
+        ]
+        .into();
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.scroll = egui::style::ScrollStyle::thin();

@@ -1,9 +1,9 @@
 //! The first start's pointers to the four jobs.
 
-use egui::{Button, Ui};
-
 use super::command::Command;
 use super::layout::Layout;
+use super::{icons, widgets};
+use egui::Ui;
 
 /// Each job's layout, and what to do there.
 const TIPS: [(&str, &str); 4] = [
@@ -24,8 +24,8 @@ pub fn tips_ui(ui: &mut Ui, left: &[String], presets: &[Layout], out: &mut Vec<C
         ui.columns(2, |columns| {
             for (ui, &(layout, words)) in columns.iter_mut().zip(pair) {
                 ui.horizontal(|ui| {
-                    let dismiss = ui.add(Button::new("×").small()).on_hover_text("Dismiss");
-                    if dismiss.accessible_name(format!("Dismiss the {layout} tip")).clicked() {
+                    let name = format!("Dismiss the {layout} tip");
+                    if widgets::icon_button(ui, icons::CLOSE, &name, "Dismiss").clicked() {
                         out.push(Command::DismissTip(layout));
                     }
                     if ui.link(format!("{layout}:")).clicked() {

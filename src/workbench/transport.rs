@@ -3,6 +3,7 @@
 use super::actions::STEP;
 use super::command::Command;
 use super::env::Env;
+use super::icons;
 use super::widgets::{self, basis_colour};
 use crate::content::template::{chore_word, stance_words};
 use crate::machine::route::Route;
@@ -173,14 +174,14 @@ fn buttons_ui(ui: &mut Ui, env: &mut Env) {
     };
     let playing = state.playback.playing;
     for (icon, name, command) in [
-        ("⏮", "To the start", Command::Seek(Secs::ZERO)),
-        ("⏪", "Back one frame", step(-1.0)),
+        (icons::TO_START, "To the start", Command::Seek(Secs::ZERO)),
+        (icons::STEP_BACK, "Back one frame", step(-1.0)),
         if playing {
-            ("⏸", "Pause", Command::SetPlaying(false))
+            (icons::PAUSE, "Pause", Command::SetPlaying(false))
         } else {
-            ("▶", "Play", Command::SetPlaying(true))
+            (icons::PLAY, "Play", Command::SetPlaying(true))
         },
-        ("⏩", "On one frame", step(1.0)),
+        (icons::STEP_ON, "On one frame", step(1.0)),
     ] {
         let button = ui.add_enabled(
             state.length() > Secs::ZERO,

@@ -1,6 +1,6 @@
 //! The small pieces that panes are built from.
 
-pub use super::theme::{BAD, BRASS, DIM, GOOD, PICKED, WARN, ink};
+pub use super::theme::{BAD, BRASS, DIM, GOOD, PICKED, SMALL, WARN, ink};
 
 use super::jobs::Answer;
 use crate::machine::Machine;
@@ -90,6 +90,12 @@ impl<V> Answer<V> {
     }
 }
 
+/// `name` is for screen readers, and `tip` for the pointer.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, tip: &str) -> Response {
+    let button = egui::Button::new(icon).small().frame_when_inactive(false);
+    ui.add(button).accessible_name(name).on_hover_text(tip)
+}
+
 pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
     ui.add(egui::TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY))
         .accessible_name(name)
@@ -167,8 +173,7 @@ pub fn link(ui: &mut Ui, width: f32, text: &str, colour: Color32) -> Response {
 
 /// A label on a dark chip, legible over any picture.
 pub fn tag(ui: &Ui, painter: &Painter, at: Pos2, text: &str, colour: Color32) {
-    let galley =
-        painter.layout_no_wrap(legible(ui, text), egui::FontId::proportional(11.0), colour);
+    let galley = painter.layout_no_wrap(legible(ui, text), SMALL, colour);
     let area = painter.clip_rect().shrink(2.0);
     let at = at.min(area.max - galley.size()).max(area.min);
     painter.rect_filled(

@@ -7,6 +7,7 @@ use crate::sources::folder_of;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Layer, file_name};
 use crate::workbench::command::{Command, Purpose};
+use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::stepping::Stepping;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
@@ -122,11 +123,7 @@ impl Archives {
         let sources = env.content.sources();
         let (response, files) = match row {
             Row::Folder { depth, path, skip, files } => {
-                let name = format!(
-                    "{} {}",
-                    if self.open.contains(path) { "⏷" } else { "⏵" },
-                    &path[*skip..]
-                );
+                let name = format!("{} {}", icons::fold(self.open.contains(path)), &path[*skip..]);
                 let response = COLUMNS.row(
                     ui,
                     picked(false).indent(*depth).colour(egui::Color32::WHITE),

@@ -203,9 +203,7 @@ impl Atlas {
                     ui,
                     &format!("The texture \"{}\" is in no source.", draw.skin.name()),
                 ),
-                None => {
-                    widgets::hint(ui, "Pick a subset, or click a texture in the Archives pane.")
-                }
+                None => env.stand_by(ui, "Pick a subset, or click a texture in the Archives pane."),
             };
         };
         self.toolbar_ui(ui, env, &texture);

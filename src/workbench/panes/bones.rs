@@ -92,7 +92,7 @@ pub fn clicked(ui: &Ui, old: &Selection, part: &PartKey, bone: &str) -> Selectio
 impl Bones {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some((part, posed)) = env.selected_mesh() else {
-            return widgets::hint(
+            return env.stand_by(
                 ui,
                 "Click a part of the picture, or a mesh in the Subsets pane, to list its bones.",
             );

@@ -35,9 +35,7 @@ impl Changes {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let list = changes::all(&env.machine.file, &env.state.project.view);
         if list.is_empty() {
-            return widgets::hint(
-                ui,
-                "You have changed nothing. Masks, order, sounds, names and scale are listed here as you edit them.",
+            return env.stand_by(ui, "You have changed nothing. Masks, order, sounds, names and scale are listed here as you edit them.",
             );
         }
         ui.horizontal_wrapped(|ui| {

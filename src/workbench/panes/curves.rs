@@ -237,7 +237,7 @@ impl Curves {
             return self.lone_clip_ui(ui, env, clip);
         }
         let Some((part, posed)) = env.selected_mesh() else {
-            return widgets::hint(
+            return env.stand_by(
                 ui,
                 "Pick a bone, in the picture or the Bones pane, to plot how it moves.",
             );

@@ -25,7 +25,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
     let (family, state) = (&families[chosen], &families[chosen].states[index]);
     ui.add_sized(
         [48.0, 50.0],
-        egui::Label::new(RichText::new(&state.code).size(19.0).color(widgets::ink(ui, BRASS))),
+        egui::Label::new(RichText::new(&state.code).heading().color(widgets::ink(ui, BRASS))),
     );
     let size = state
         .crop

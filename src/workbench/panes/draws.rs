@@ -11,6 +11,7 @@ use crate::scene::edits::Shadows;
 use crate::scene::notation::Reorder;
 use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden};
 use crate::workbench::command::Command;
+use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, ROW, WARN, picked};
@@ -100,36 +101,21 @@ enum Line<'a> {
 }
 
 fn basis_ui(ui: &mut Ui, basis: Basis) {
-    let mark = match basis {
-        Basis::Measured => "✔",
-        Basis::Screenshot => "📷",
-        Basis::Siegefx => "S",
-        Basis::Guess => "?",
-        Basis::User => "✏",
-    };
-    let mark = egui::Label::new(
-        egui::RichText::new(mark).color(widgets::ink(ui, widgets::basis_colour(basis))),
-    );
-    ui.add_sized([14.0, ROW], mark).on_hover_text(format!("Basis: {}", basis.label()));
+    widgets::coloured(ui, widgets::basis_colour(basis), icons::of_basis(basis))
+        .on_hover_text(format!("Basis: {}", basis.label()));
 }
 
 fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     let (key, overrides) = (&draw.key, &env.state.project.view.overrides);
     ui.spacing_mut().item_spacing.x = 3.0;
     let shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
-    let eye = ui.add(
-        Button::new(if shown { "👁" } else { "🚫" }).frame(false).min_size(egui::vec2(18.0, 0.0)),
-    );
-    if eye
-        .accessible_name(format!("Show {key}"))
-        .on_hover_text(if shown { "Hide it" } else { "Show it" })
-        .clicked()
-    {
+    let (eye, tip) = if shown { (icons::SHOWN, "Hide it") } else { (icons::HIDDEN, "Show it") };
+    if widgets::icon_button(ui, eye, &format!("Show {key}"), tip).clicked() {
         env.edit_draws(|edits| edits.set_visible(key.clone(), !shown));
     }
     let is_solo = overrides.solo.contains(key);
     if ui
-        .add(Button::selectable(is_solo, "🎯").small())
+        .add(Button::selectable(is_solo, icons::SOLO).small())
         .accessible_name(format!("Solo {key}"))
         .on_hover_text("Solo: paint only this")
         .clicked()
@@ -142,7 +128,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     let (badge, colour) = match draw.hidden {
         Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
         None if draw.moved => ("moved by you", Some(WARN)),
-        None if departs && !draw.is_shadow => ("out of order", Some(BRASS)),
+        None if departs && !draw.is_shadow => ("out of order", None),
         None => ("", None),
     };
     let style = picked(env.state.focus.selection.touches(draw)).colour(colour);

@@ -1,5 +1,6 @@
 //! Objects, meshes and textures, by their looks.
 
+use crate::workbench::icons;
 use egui::text::LayoutJob;
 use egui::{Color32, Rect, Sense, Ui, Vec2, vec2};
 
@@ -90,11 +91,12 @@ impl Gallery {
                 );
             }
             Some(Err(cause)) => {
-                widgets::text_in(ui, painter, frame.shrink(4.0), "⚠ Unreadable", BAD, false);
+                let words = format!("{} Unreadable", icons::WARNING);
+                widgets::text_in(ui, painter, frame.shrink(4.0), &words, BAD, false);
                 about.clone_from(cause);
             }
         }
-        let small = egui::FontId::proportional(11.0);
+        let small = widgets::SMALL;
         if item.sort != Sort::Texture && painter.clip_rect().contains(frame.min + vec2(0.0, 14.0)) {
             widgets::tag(ui, painter, frame.min + vec2(3.0, 1.0), item.sort.noun(), DIM);
         }

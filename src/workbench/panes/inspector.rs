@@ -84,7 +84,7 @@ fn value_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(object) = env.object() else {
-            return widgets::hint(
+            return env.stand_by(
                 ui,
                 "Click a template in the Objects pane to see where each of its values comes from.",
             );

@@ -45,7 +45,7 @@ impl Lint {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(root) = env.state.focus.shelf.root.clone() else {
             gallery::root_ui(ui, env, "Mod to lint", "No mod");
-            return widgets::hint(
+            return env.stand_by(
                 ui,
                 "Open the game and then your mod's folder or tank, or choose it here.",
             );

@@ -18,7 +18,7 @@ impl Problems {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let mut problems: Vec<_> = env.state.problems().collect();
         if problems.is_empty() {
-            return widgets::hint(
+            return env.stand_by(
                 ui,
                 "Nothing is wrong with what has been read so far. The Check pane reads everything.",
             );

@@ -10,6 +10,7 @@ use crate::scene::{Draw, PartKey};
 use crate::session::export::Clips;
 use crate::sources::Loaded;
 use crate::workbench::command::{Command, Purpose};
+use crate::workbench::icons;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW, picked};
 use egui::{Color32, Rect, Sense, Ui, vec2};
@@ -83,7 +84,7 @@ fn line_ui(
     let Some(subset) = subset else {
         let is_open = selection.is_in(name);
         let (title, colour) = (
-            format!("{} {name}", if is_open { "⏷" } else { "⏵" }),
+            format!("{} {name}", icons::fold(is_open)),
             if env.frame.posed(name).is_some() { BRASS } else { DIM },
         );
         let about = format!("ASP {}, bones: {}", mesh.version, mesh.bones.len());
@@ -168,13 +169,7 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
         )
     };
     let number = |ui: &Ui, rect: Rect, text: String, colour| {
-        ui.painter().text(
-            rect.center(),
-            egui::Align2::CENTER_CENTER,
-            text,
-            egui::FontId::proportional(10.0),
-            colour,
-        );
+        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, widgets::SMALL, colour);
     };
     egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         let size = vec2(NAMES_WIDTH + width * owners.len() as f32, ROW);

@@ -10,6 +10,7 @@ use crate::project::{Scope, Selection};
 use crate::scene::{Draw, DrawKey};
 use crate::sources::{Loaded, file_name};
 use crate::workbench::command::Command;
+use crate::workbench::icons;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, WARN, picked};
@@ -100,7 +101,7 @@ impl Swaps {
         let is_open = self.widget == swap.widget;
         let style = picked(is_open || view.hover == name).colour(widget.is_none().then_some(DIM));
         if Columns([("", Fill)])
-            .row(ui, style, [&format!("{} {}", if is_open { "⏷" } else { "⏵" }, swap.widget)])
+            .row(ui, style, [&format!("{} {}", icons::fold(is_open), swap.widget)])
             .clicked()
         {
             self.widget = if is_open { String::new() } else { swap.widget.clone() };

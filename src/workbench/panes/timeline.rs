@@ -338,9 +338,7 @@ impl Timeline {
             }
         });
         if state.length() == Secs::ZERO {
-            return widgets::hint(
-                ui,
-                "A settled screen stands still. Add a step to the route, click an edge of the state graph, or use the menu with the Play tool.",
+            return env.stand_by(ui, "A settled screen stands still. Add a step to the route, click an edge of the state graph, or use the menu with the Play tool.",
             );
         }
         let area = ui.available_rect_before_wrap();

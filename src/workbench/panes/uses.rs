@@ -129,7 +129,7 @@ impl Uses {
             }
         });
         let Some(name) = env.state.trail.current().map(String::from) else {
-            return widgets::hint(
+            return env.stand_by(
                 ui,
                 "Click an object, a mesh, a texture, a clip or a sound to see what uses it.",
             );

@@ -175,7 +175,7 @@ impl Why {
             Some(Ok(finding)) => {
                 let text = RichText::new(widgets::legible(ui, &finding.sentence))
                     .color(colour_of(finding.verdict))
-                    .size(15.0);
+                    .heading();
                 let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
                 let view = env.state.project.view.clone().into();
                 env.pins(&response, || {
@@ -225,9 +225,7 @@ impl Why {
             env.state.focus.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok()),
         );
         if plate.is_none() && history.is_none() {
-            return widgets::hint(
-                ui,
-                "Click a pixel of the picture to see every triangle over it, or pick a subset to hear why it does or does not show.",
+            return env.stand_by(ui, "Click a pixel of the picture to see every triangle over it, or pick a subset to hear why it does or does not show.",
             );
         }
         widgets::scrolling(ui, |ui| {

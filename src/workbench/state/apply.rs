@@ -142,7 +142,8 @@ impl State {
             Command::Many(commands) => commands.into_iter().for_each(|command| self.apply(command)),
             Command::Reveal(_)
             | Command::Feature(_)
-            | Command::Maximise
+            | Command::Maximise(_)
+            | Command::Close(_)
             | Command::Land
             | Command::UseLayout(_)
             | Command::SaveLayout(_) => self.for_window.push(command),

@@ -65,13 +65,17 @@ impl Desk {
         let mut audio = Some(audio);
         let path = home.path().to_owned();
         let show = move |ui: &mut egui::Ui, bench: &mut Option<Workbench>| {
-            let make = || {
+            let mut make = || {
                 let start = Start { opening: opening.clone(), ..Start::default() };
                 let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
                 bench.state.playback.audio = audio.take().unwrap();
                 bench
             };
-            bench.get_or_insert_with(make).show(ui);
+            // As in the window, the fonts are in place before anything is shown.
+            match bench {
+                Some(bench) => bench.show(ui),
+                None => *bench = Some(make()),
+            }
         };
         let builder = Harness::builder()
             .with_size([1280.0, 720.0])

@@ -8,6 +8,7 @@ use crate::scene::edits::Shadows;
 use crate::tests::folder;
 use crate::units::Secs;
 use crate::workbench::command::Tool;
+use crate::workbench::icons;
 
 #[test]
 fn viewport_switches_change_the_look() {
@@ -47,8 +48,8 @@ fn boxes_and_widget_rects_are_painted_over_the_picture() {
 #[test]
 fn archives_filter_open_and_extract() {
     let mut desk = Desk::with(Pane::Archives);
-    desk.click("⏵ sound");
-    assert!(desk.shows("⏵ effects"));
+    desk.click(&format!("{} sound", icons::fold(false)));
+    assert!(desk.shows(&format!("{} effects", icons::fold(false))));
     desk.type_into("Filter files", "rghtside.asp");
     desk.click("m_gui_fe_m_mn_3d_rightside.asp");
     assert!(
@@ -73,7 +74,7 @@ fn archives_filter_open_and_extract() {
 #[test]
 fn subsets_tree_and_matrix_select() {
     let mut desk = Desk::with(Pane::Subsets);
-    desk.click("⏵ mainmenu");
+    desk.click(&format!("{} mainmenu", icons::fold(false)));
     desk.click("titles 1-5, left");
     desk.click("CHOOSE HERO");
     assert_eq!(desk.selected(), "mainmenu:1 PanelBASE3");
@@ -198,7 +199,7 @@ fn swaps_apply_live_and_any_atlas_can_be_tried() {
     let texture = |desk: &Desk| {
         desk.frame().draw(&"backbutton:3".parse().unwrap()).unwrap().skin.name().to_owned()
     };
-    desk.click("⏵ button_exit");
+    desk.click(&format!("{} button_exit", icons::fold(false)));
     desk.click("mouseover");
     assert!(texture(&desk).ends_with("exitback-up"));
     desk.click("backbutton:3 · exitback-up");

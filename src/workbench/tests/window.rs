@@ -173,6 +173,40 @@ fn changed_files_reload_and_a_broken_edit_keeps_the_last_good_machine() {
 }
 
 #[test]
+fn a_pane_is_maximised_and_closed_by_its_buttons() {
+    let mut desk = Desk::with(Pane::Objects);
+    desk.click("Maximise the Objects pane");
+    assert_eq!(desk.bench().maximised, Some(Pane::Objects));
+    desk.click("Bring the other panes back");
+    desk.click("Close the Objects pane");
+    assert!(desk.bench().tree.tiles.find_pane(&Pane::Objects).is_none());
+    desk.click("Panes");
+    desk.click("Search");
+    assert!(desk.shows("Close the Search pane"));
+}
+
+#[test]
+fn an_empty_pane_lends_its_room_until_it_first_has_something_to_show() {
+    let mut desk = Desk::with(Pane::Bones);
+    let picture_width = |desk: &Desk| desk.node("The picture").rect().width();
+    let stored = desk.state().project.settings.layout.clone();
+    assert!(picture_width(&desk) > 1000.0);
+    desk.click_picture(400.0, 60.0);
+    assert!(picture_width(&desk) < 640.0);
+    desk.send(Command::Select(Default::default()));
+    assert!(picture_width(&desk) < 640.0 && desk.shows("to list its bones"));
+    assert_eq!(desk.state().project.settings.layout, stored);
+}
+
+#[test]
+fn an_empty_pane_keeps_the_size_that_it_is_dragged_to() {
+    let mut desk = Desk::with(Pane::Bones);
+    let edge = desk.node("The picture").rect().right() + 7.0;
+    desk.drag(egui::pos2(edge, 300.0), egui::pos2(800.0, 300.0));
+    assert!((780.0..810.0).contains(&desk.node("The picture").rect().right()));
+}
+
+#[test]
 fn layouts_are_saved_and_the_last_is_restored() {
     let mut desk = Desk::with(Pane::Audit);
     desk.click("Layout");

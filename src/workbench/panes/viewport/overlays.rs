@@ -6,6 +6,7 @@ use crate::scene::draw::{bounds_of, positions};
 use crate::sources::FileId;
 use crate::units::PicturePx;
 use crate::workbench::command::Tool;
+use crate::workbench::icons;
 use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
 use egui::{Color32, Painter, Pos2, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
@@ -120,7 +121,8 @@ fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
     let mut clips = env.frame.posed.iter().filter_map(|(_, posed)| Some(posed.clip.as_ref()?.id));
     if let Some(id) = clips.find(at_fault) {
         let text = format!(
-            "⚠ Clips from {} are at fault here. See Problems.",
+            "{} Clips from {} are at fault here. See Problems.",
+            icons::WARNING,
             env.content.sources().source(id).name
         );
         widgets::tag(

@@ -5,16 +5,18 @@ use crate::project::Overlay;
 use crate::scene::Look;
 use crate::scene::camera::SCALES;
 use crate::workbench::command::{Command, Purpose, Tool};
+use crate::workbench::icons;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::PanZoom;
 use egui::Ui;
 use egui::containers::menu::{MenuButton, MenuConfig};
 
 /// A menu that stays open while its switches are clicked.
-fn panel(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    MenuButton::new(title)
+fn panel(ui: &mut Ui, icon: &str, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let (button, _) = MenuButton::new(format!("{icon} {title}"))
         .config(MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside))
         .ui(ui, contents);
+    button.accessible_name(title);
 }
 
 fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
@@ -88,13 +90,13 @@ impl Viewport {
         let mut look = env.state.project.view.look.clone();
         ui.horizontal_wrapped(|ui| {
             let tools = [
-                (Tool::Inspect, "Inspect", "Click to pick a part (I)"),
-                (Tool::Play, "Play", "Use the menu's own buttons (P)"),
-                (Tool::Ruler, "Ruler", "Drag to measure (R)"),
+                (Tool::Inspect, icons::INSPECT, "Inspect", "Click to pick a part (I)"),
+                (Tool::Play, icons::OPERATE, "Play", "Use the menu's own buttons (P)"),
+                (Tool::Ruler, icons::RULER, "Ruler", "Drag to measure (R)"),
             ];
-            for (tool, name, about) in tools.into_iter().filter(|_| look.orbit.is_none()) {
+            for (tool, icon, name, about) in tools.into_iter().filter(|_| look.orbit.is_none()) {
                 if ui
-                    .selectable_label(env.state.focus.tool == tool, name)
+                    .selectable_label(env.state.focus.tool == tool, format!("{icon} {name}"))
                     .accessible_name(format!("{name} tool"))
                     .on_hover_text(about)
                     .clicked()
@@ -110,8 +112,8 @@ impl Viewport {
             } else {
                 format!("Camera: {:.1}", env.frame.scale.0)
             };
-            panel(ui, &camera, |ui| camera_ui(ui, env, &mut look));
-            panel(ui, "Show", |ui| {
+            panel(ui, icons::CAMERA, &camera, |ui| camera_ui(ui, env, &mut look));
+            panel(ui, icons::SWITCHES, "Show", |ui| {
                 ui.checkbox(&mut look.cull, "Cull back faces");
                 ui.checkbox(&mut look.depth, "Depth test");
                 ui.checkbox(&mut look.wireframe, "Wireframe");

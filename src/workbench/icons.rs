@@ -1,0 +1,70 @@
+//! The icons, by what they mean. They are letters of Material Symbols, and may stand in any text.
+
+use crate::scene::Basis;
+use egui::{FontDefinitions, FontFamily};
+use egui_material_icons::icons as material;
+
+pub const INSPECT: &str = material::ICON_ARROW_SELECTOR_TOOL.codepoint;
+pub const OPERATE: &str = material::ICON_TOUCH_APP.codepoint;
+pub const RULER: &str = material::ICON_STRAIGHTEN.codepoint;
+pub const CAMERA: &str = material::ICON_VIDEOCAM.codepoint;
+pub const SWITCHES: &str = material::ICON_TUNE.codepoint;
+
+pub const TO_START: &str = material::ICON_SKIP_PREVIOUS.codepoint;
+pub const STEP_BACK: &str = material::ICON_FAST_REWIND.codepoint;
+pub const PLAY: &str = material::ICON_PLAY_ARROW.codepoint;
+pub const PAUSE: &str = material::ICON_PAUSE.codepoint;
+pub const STEP_ON: &str = material::ICON_FAST_FORWARD.codepoint;
+pub const BOOT: &str = material::ICON_POWER_SETTINGS_NEW.codepoint;
+
+pub const SHOWN: &str = material::ICON_VISIBILITY.codepoint;
+pub const HIDDEN: &str = material::ICON_VISIBILITY_OFF.codepoint;
+pub const SOLO: &str = material::ICON_CENTER_FOCUS_STRONG.codepoint;
+
+pub const CLOSE: &str = material::ICON_CLOSE.codepoint;
+pub const MAXIMISE: &str = material::ICON_OPEN_IN_FULL.codepoint;
+const UNFOLDED: &str = material::ICON_KEYBOARD_ARROW_DOWN.codepoint;
+const FOLDED: &str = material::ICON_CHEVRON_RIGHT.codepoint;
+pub const WARNING: &str = material::ICON_WARNING.codepoint;
+pub const COVERS: &str = material::ICON_FILTER_NONE.codepoint;
+
+/// Of a row in a tree.
+pub fn fold(is_open: bool) -> &'static str {
+    if is_open { UNFOLDED } else { FOLDED }
+}
+
+pub fn of_basis(basis: Basis) -> &'static str {
+    let icon = match basis {
+        Basis::Measured => material::ICON_CHECK,
+        Basis::Screenshot => material::ICON_PHOTO_CAMERA,
+        Basis::Siegefx => material::ICON_MENU_BOOK,
+        Basis::Guess => material::ICON_QUESTION_MARK,
+        Basis::User => material::ICON_EDIT,
+    };
+    icon.codepoint
+}
+
+pub fn of_layout(name: &str) -> &'static str {
+    let icon = match name {
+        "Bones" => material::ICON_SKELETON,
+        "Draw order" => material::ICON_LAYERS,
+        "Overlay" => material::ICON_COMPARE,
+        "Sounds" => material::ICON_VOLUME_UP,
+        "Run" => material::ICON_PLAY_CIRCLE,
+        "Survey" => material::ICON_FACT_CHECK,
+        "Objects" => material::ICON_DEPLOYED_CODE,
+        "Mod" => material::ICON_EXTENSION,
+        _ => material::ICON_DASHBOARD,
+    };
+    icon.codepoint
+}
+
+/// It takes effect in the next pass.
+pub fn install(ctx: &egui::Context) {
+    let (mut fonts, mut icons) = (FontDefinitions::default(), egui_material_icons::font_insert());
+    icons.data.tweak.scale = 1.15;
+    fonts.font_data.insert(icons.name.clone(), icons.data.into());
+    // Ahead of egui's emoji, which use some of the same private codes.
+    fonts.families.entry(FontFamily::Proportional).or_default().insert(1, icons.name);
+    ctx.set_fonts(fonts);
+}
