@@ -154,6 +154,11 @@ impl Archives {
                 } else {
                     name.into()
                 };
+                let name = match covers {
+                    _ if sources.is_invalid(*id) => format!("{} {name}", icons::WARNING),
+                    true => format!("{} {name}", icons::COVERS),
+                    false => name,
+                };
                 let response = if self.is_searching() {
                     let folder = folder_of(sources.path(*id));
                     // Where there is little room, the last step tells most.

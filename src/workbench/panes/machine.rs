@@ -38,19 +38,6 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
         if env.state.sources.machine_path.is_some() && ui.button("Use the built-in").clicked() {
             env.send(Command::UseMachineFile(None));
         }
-        for (label, skip_intro) in [("Boot", false), ("Boot, no intro", true)] {
-            if ui.button(label).clicked() {
-                env.send(Command::Boot { skip_intro });
-            }
-        }
-        let mut music = env.state.project.settings.music;
-        if ui
-            .checkbox(&mut music, "Music")
-            .on_hover_text("Plays while the Play tool is on")
-            .changed()
-        {
-            env.send(Command::SetMusic(music));
-        }
     });
     env.machine
         .file

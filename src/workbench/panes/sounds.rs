@@ -18,7 +18,7 @@ use egui::{Color32, Rect, Sense, Ui};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const COLUMNS: Columns<2> = Columns([("Click to hear, or drag", Fill), ("Length", Right(56.0))]);
+const COLUMNS: Columns<2> = Columns([("Sound", Fill), ("Length", Right(50.0))]);
 /// The axis shows at least this much, so that it holds still from one short sound to the next.
 const LEAST_SPAN: Secs = Secs(2.0);
 
@@ -269,7 +269,7 @@ impl Sounds {
         };
         egui::Panel::left("list")
             .frame(margined(0, 6))
-            .default_size(270.0)
+            .default_size((ui.available_width() * 0.28).clamp(150.0, 270.0))
             .show(ui, |ui| self.list_ui(ui, env));
         egui::CentralPanel::no_frame().frame(margined(6, 0)).show(ui, |ui| self.lanes_ui(ui, env));
     }

@@ -343,6 +343,7 @@ fn machine_switches_variants_and_fills_the_hero_window() {
             .iter()
             .all(|point| (408.0..649.0).contains(&desk.frame().scale.ui_from_world(*point).0.x))
     );
+    desk.send(Command::Reveal(Pane::Graph));
     desk.click("Boot, no intro");
     assert!(desk.moment().row == "intro>mm" && desk.state().focus.tool == Tool::Play);
 }

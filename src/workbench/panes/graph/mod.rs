@@ -10,17 +10,22 @@ use crate::machine::route::Route;
 use crate::project::{Scope, View};
 use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
+use crate::workbench::icons;
 use crate::workbench::jobs::Query;
-use crate::workbench::widgets::{self, BRASS, PICKED, WARN, WHOLE};
+use crate::workbench::widgets::{self, BRASS, Changed, PICKED, WARN, WHOLE};
 use edges::{ARROW, Edge};
-use egui::{Color32, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Graph {
     thumbnails: Query<Choices, Vec<Picture>>,
+    /// The boxes at the ends of each edge.
+    laid_for: Changed<Vec<[Rect; 2]>>,
+    edges: Vec<Option<Edge>>,
 }
 
-/// Screens by their distance from the start. Those that cannot be reached from it go on top.
+/// Screens by their distance from the start. Those that cannot be reached from it go first.
 fn tiers(file: &MachineFile) -> Vec<Vec<&str>> {
     let mut tiers = vec![vec![file.start.get_ref().as_str()]];
     loop {
@@ -73,97 +78,127 @@ fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, edge: &Edge, colour: Color32)
     }
 }
 
+fn running_ui(ui: &mut Ui, env: &mut Env) {
+    ui.horizontal_wrapped(|ui| {
+        let boot = ui.button(format!("{} Boot", icons::BOOT)).accessible_name("Boot");
+        if boot.on_hover_text("Run the menu from its start, and use its buttons (B)").clicked() {
+            env.send(Command::Boot { skip_intro: false });
+        }
+        if ui.button("Boot, no intro").clicked() {
+            env.send(Command::Boot { skip_intro: true });
+        }
+        let mut music = env.state.project.settings.music;
+        if ui
+            .checkbox(&mut music, "Music")
+            .on_hover_text("Plays while the Play tool is on")
+            .changed()
+        {
+            env.send(Command::SetMusic(music));
+        }
+    });
+    widgets::hint(ui, "Click a screen to show it, or an arrow to run it. Dashes are our guesses.");
+}
+
+/// Each screen's box, in the file's order. The tiers follow the longer side of the area.
+fn place_screens(file: &MachineFile, area: Rect) -> Vec<Rect> {
+    let tiers = tiers(file);
+    let widest = tiers.iter().map(Vec::len).max().unwrap_or(1);
+    let upright = |along, across| {
+        if area.width() > area.height() { vec2(along, across) } else { vec2(across, along) }
+    };
+    let cell = area.size() / upright(tiers.len() as f32, widest as f32);
+    let width = (cell.x * 0.62).min(cell.y * 0.8).clamp(24.0, 160.0);
+    let place = |screen: &Row| {
+        tiers.iter().enumerate().find_map(|(depth, tier)| {
+            let seat = tier.iter().position(|code| *code == screen.code())?;
+            let share = |index: usize, count: usize| (index as f32 + 0.5) / count as f32;
+            Some(area.lerp_inside(upright(share(depth, tiers.len()), share(seat, tier.len()))))
+        })
+    };
+    let centres = file.screens.iter().map(|screen| place(screen).unwrap_or(area.center()));
+    centres.map(|centre| Rect::from_center_size(centre, vec2(width, width * 0.75))).collect()
+}
+
+fn colour_of(env: &Env, row: &Row) -> Color32 {
+    match row.basis {
+        _ if env.is_on_row(row) => PICKED,
+        Basis::Guess => WARN,
+        _ => Color32::from_gray(190),
+    }
+}
+
+fn line_ui(ui: &Ui, row: &Row, points: &[Pos2], stroke: Stroke) {
+    if row.basis == Basis::Guess {
+        ui.painter().extend(Shape::dashed_line(points, stroke, 4.0, 3.0));
+    } else {
+        ui.painter().line(points.to_vec(), stroke);
+    }
+}
+
+fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
+    let stroke = Stroke::new(if env.is_on_row(screen) { 2.5 } else { 1.0 }, colour_of(env, screen));
+    let around = rect.expand(1.0);
+    let corners = [around.min, around.right_top(), around.max, around.left_bottom(), around.min];
+    line_ui(ui, screen, &corners, stroke);
+    let star = if env.has_own_edits(&Scope::Row(screen.id())) { " *" } else { "" };
+    let label = format!("{}{star}", screen.code());
+    widgets::tag(ui, ui.painter(), rect.left_bottom() + vec2(2.0, -13.0), &label, BRASS);
+    let response = ui.interact(rect, ui.scope_id().with(screen.id()), Sense::CLICK);
+    let about = format!("{}: {}", env.title(screen), screen.basis.label());
+    let response = widgets::named(response, &format!("Screen {}", screen.code()));
+    if response.on_hover_text(widgets::legible(ui, &about)).clicked() {
+        env.send(Command::Go(Route::of_row(screen), None));
+    }
+}
+
 impl Graph {
-    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (file, stage, mut view) = (&env.machine.file, env.stage.clone(), View::default());
+    /// In the order of the file's screens.
+    fn thumbnails(&mut self, env: &Env) -> Option<Arc<Vec<Picture>>> {
+        let (stage, mut view) = (env.stage.clone(), View::default());
         view.overrides.variants = env.state.project.view.overrides.variants.clone();
-        let thumbnails = self
-            .thumbnails
-            .get(&env.asker, view.overrides.variants.clone(), move |_| {
-                let paint = |screen| {
-                    stage
-                        .frame(&view.elsewhere(Route::of_row(screen), None))
-                        .map(|frame| raster::thumbnail(&frame, 160))
-                };
-                stage.machine.file.screens.iter().filter_map(|screen| paint(screen).ok()).collect()
-            })
-            .ready();
-        widgets::hint(ui, "Click a screen to show it, or an arrow to run it. Orange is our guess.");
-        let (area, tiers) = (ui.available_rect_before_wrap(), tiers(file));
-        let widest = tiers.iter().map(Vec::len).max().unwrap_or(1) as f32;
-        let width = (area.width() / widest * 0.6)
-            .min(area.height() / tiers.len() as f32 * 0.8)
-            .clamp(24.0, 160.0);
-        let size = vec2(width, width * 0.75);
-        let place = |code: &str| {
-            let (row, tier) = tiers.iter().enumerate().find(|(_, tier)| tier.contains(&code))?;
-            let column = tier.iter().position(|other| *other == code)? as f32;
-            let y = egui::lerp(
-                area.top() + size.y / 2.0..=area.bottom() - size.y / 2.0,
-                row as f32 / (tiers.len() as f32 - 1.0).max(1.0),
-            );
-            Some(pos2(area.left() + area.width() * (column + 0.5) / tier.len() as f32, y))
-        };
-        let colour = |row: &Row| {
-            if env.is_on_row(row) {
-                PICKED
-            } else if row.basis == Basis::Guess {
-                WARN
-            } else {
-                Color32::from_gray(190)
-            }
-        };
-        let rect_of = |code: &str| Some(Rect::from_center_size(place(code)?, size));
-        let with_ends = |row: &'_ Row| Some([rect_of(row.from()?)?, rect_of(row.code())?]);
-        let (rows, ends): (Vec<_>, Vec<_>) =
-            file.transitions.iter().filter_map(|row| Some((row, with_ends(row)?))).unzip();
-        let screens: Vec<_> =
-            file.screens.iter().filter_map(|screen| rect_of(screen.code())).collect();
-        let laid = rows.into_iter().zip(edges::lay_out(&ends, &screens, area));
-        let edges: Vec<_> =
-            laid.filter_map(|(row, edge)| Some((row, edge?, colour(row)))).collect();
-        let colours: Vec<_> = file.screens.iter().map(colour).collect();
-        for (_, edge, colour) in &edges {
-            ui.painter().line(edge.line.clone(), (1.0, colour.gamma_multiply(0.6)));
+        let answer = self.thumbnails.get(&env.asker, view.overrides.variants.clone(), move |_| {
+            let paint = |screen| {
+                let frame = stage.frame(&view.elsewhere(Route::of_row(screen), None));
+                frame.map_or_else(
+                    |_| Picture::from_fn(1, 1, |_, _| [0, 0, 0, 255]),
+                    |frame| raster::thumbnail(&frame, 160),
+                )
+            };
+            stage.machine.file.screens.iter().map(paint).collect()
+        });
+        answer.ready()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        running_ui(ui, env);
+        let (file, area) = (&env.machine.file, ui.available_rect_before_wrap());
+        let boxes = place_screens(file, area);
+        let box_of =
+            |code| Some(boxes[file.screens.iter().position(|screen| screen.code() == code)?]);
+        let (rows, ends): (Vec<_>, Vec<_>) = file
+            .transitions
+            .iter()
+            .filter_map(|row| Some((row, [box_of(row.from()?)?, box_of(row.code())?])))
+            .unzip();
+        if self.laid_for.to(&ends) {
+            self.edges = edges::lay_out(&ends, &boxes, area);
         }
-        for (index, screen) in file.screens.iter().enumerate() {
-            let rect = Rect::from_center_size(place(screen.code()).unwrap_or_default(), size);
+        let thumbnails = self.thumbnails(env);
+        let edges =
+            || rows.iter().zip(&self.edges).filter_map(|(row, edge)| Some((*row, edge.as_ref()?)));
+        for (row, edge) in edges() {
+            line_ui(ui, row, &edge.line, Stroke::new(1.0, colour_of(env, row).gamma_multiply(0.7)));
+        }
+        for (index, (screen, &rect)) in file.screens.iter().zip(&boxes).enumerate() {
             if let Some(all) = thumbnails.as_ref().filter(|all| index < all.len()) {
-                ui.painter().image(
-                    env.shared.textures.get(ui.ctx(), all, index, false, |all| all[index].clone()),
-                    rect,
-                    WHOLE,
-                    Color32::WHITE,
-                );
+                let id =
+                    env.shared.textures.get(ui.ctx(), all, index, false, |all| all[index].clone());
+                ui.painter().image(id, rect, WHOLE, Color32::WHITE);
             }
-            let stroke =
-                Stroke::new(if colours[index] == PICKED { 2.5 } else { 1.0 }, colours[index]);
-            ui.painter().rect_stroke(rect, 1.0, stroke, egui::StrokeKind::Outside);
-            widgets::tag(
-                ui,
-                ui.painter(),
-                rect.left_bottom() + vec2(2.0, -13.0),
-                &format!(
-                    "{}{}",
-                    screen.code(),
-                    if env.has_own_edits(&Scope::Row(screen.id())) { " *" } else { "" }
-                ),
-                BRASS,
-            );
-            let response = widgets::named(
-                ui.interact(rect, ui.scope_id().with(index), Sense::CLICK),
-                &format!("Screen {}", screen.code()),
-            );
-            if response
-                .on_hover_text(widgets::legible(
-                    ui,
-                    &format!("{}: {}", env.title(screen), screen.basis.label()),
-                ))
-                .clicked()
-            {
-                env.send(Command::Go(Route::of_row(screen), None));
-            }
+            screen_ui(ui, env, screen, rect);
         }
-        edges.into_iter().for_each(|(row, edge, colour)| arrow_ui(ui, env, row, &edge, colour));
+        for (row, edge) in edges() {
+            arrow_ui(ui, env, row, edge, colour_of(env, row));
+        }
     }
 }

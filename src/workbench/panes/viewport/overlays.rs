@@ -21,7 +21,7 @@ fn selection(painter: &Painter, env: &Env, project: Project) {
     for draw in &env.frame.draws {
         let all = env.state.focus.selection.faces(draw).map(|face| positions(&face));
         let (front, back): (Vec<_>, Vec<_>) = all.partition(|&corners| lens.sees_front_of(corners));
-        // What does not show is outlined in another colour, and not tinted.
+        // What does not show is outlined in dashes, and not tinted.
         let shows = draw.shows() && !front.is_empty();
         for corners in if front.is_empty() { back } else { front }
             .into_iter()
@@ -43,7 +43,14 @@ fn selection(painter: &Painter, env: &Env, project: Project) {
     }
     painter.add(tint);
     for (_, ends, shows) in edges.into_values().filter(|edge| edge.0 % 2 == 1) {
-        painter.line_segment(ends, Stroke::new(1.5, if shows { PICKED } else { WARN }));
+        if shows {
+            painter.line_segment(ends, Stroke::new(1.5, PICKED));
+        } else {
+            // An edge far longer than the pane gets longer dashes, not thousands of them.
+            let reach = painter.clip_rect().size().length();
+            let dash = (ends[0].distance(ends[1]) / reach).max(1.0) * 4.0;
+            painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.5, WARN), dash, dash));
+        }
     }
 }
 
