@@ -176,11 +176,11 @@ impl Edits {
 
     /// Adds later edits to these.
     pub fn merge(&mut self, later: &Self) {
-        for (keys, visible) in [(&later.hide, false), (&later.show, true)] {
-            for key in keys {
-                self.set_visible(key.clone(), visible);
-            }
-        }
+        // The later word stands, since the earlier one may have changed nothing.
+        self.show.retain(|key| !later.hide.contains(key));
+        self.hide.extend(later.hide.iter().cloned());
+        self.hide.retain(|key| !later.show.contains(key));
+        self.show.extend(later.show.iter().cloned());
         if later.authored_order {
             (self.authored_order, self.order) = (true, Vec::new());
         }

@@ -400,3 +400,13 @@ fn what_a_screenshot_showed_keeps_that_basis_until_it_is_undone() {
     view.overrides.edit(&scope, |edits| edits.set_visible(shadow, false));
     assert_eq!(view.overrides, Default::default());
 }
+
+#[test]
+fn a_later_hide_beats_a_show_that_changed_nothing() {
+    use crate::scene::edits::Edits;
+    let (mut view, pillar) = (view("mm", None), "leftside:2".parse().unwrap());
+    assert!(DEMO.frame(&view).unwrap().draw(&pillar).unwrap().shows());
+    view.overrides.edits.show.insert(pillar.clone());
+    view.overrides.edits.merge(&Edits { hide: [pillar.clone()].into(), ..Edits::default() });
+    assert!(!DEMO.frame(&view).unwrap().draw(&pillar).unwrap().shows());
+}
