@@ -21,6 +21,7 @@ use crate::scene::Look;
 use crate::scene::camera::Scale;
 use crate::session::export::{self, Clips};
 use crate::session::painting;
+use crate::sources::Asset;
 use crate::sources::stem;
 use crate::units::Fraction;
 use anyhow::Result;
@@ -232,7 +233,7 @@ fn print_block(out: &mut Output, block: &Block, depth: usize) {
 pub fn dump_gas(c: &mut Context, name: &str) -> Result<Outcome> {
     let document = c.asset::<Document>(name)?;
     let (blocks, attributes) = document.root.counts();
-    c.out.either(&json!({ "blocks": blocks, "attributes": attributes, "warnings": document.warnings, "tree": document.root }), |out| {
+    c.out.either(&json!({ "blocks": blocks, "attributes": attributes, "warnings": Asset::warnings(&*document), "tree": document.root }), |out| {
         print_block(out, &document.root, 0);
         out.line(format!("{blocks} blocks, {attributes} attributes, {} warnings", document.warnings.len()));
     })

@@ -47,7 +47,7 @@ pub struct Templates {
     templates: HashMap<String, Definition>,
     descriptors: HashMap<String, Definition>,
     /// What the parser said of each file. It matters only to the templates that are in it.
-    warnings: HashMap<FileId, Vec<String>>,
+    warnings: HashMap<FileId, Vec<gas::Warning>>,
     twice_defined: Vec<(String, [Place; 2])>,
     listing: OnceLock<Vec<Listed>>,
 }
@@ -73,7 +73,7 @@ fn lift_definitions(block: &mut Block, into: &mut Vec<Block>) {
 }
 
 /// In file order, with the parser's warnings.
-fn read_definitions(sources: &Sources, file: FileId) -> Result<(Vec<Block>, Vec<String>)> {
+fn read_definitions(sources: &Sources, file: FileId) -> Result<(Vec<Block>, Vec<gas::Warning>)> {
     let bytes = sources.read(file)?;
     let mut document =
         gas::read(&bytes).map_err(|cause| anyhow!("{}: {cause}", sources.describe(file)))?;
@@ -109,7 +109,7 @@ impl Templates {
         index
     }
 
-    fn add(&mut self, file: FileId, blocks: Vec<Block>, warnings: Vec<String>) {
+    fn add(&mut self, file: FileId, blocks: Vec<Block>, warnings: Vec<gas::Warning>) {
         for block in blocks {
             let is_template = is_of_kind(&block, "template");
             if let Some(taken) = self.place_of(&block.name).filter(|_| is_template) {
@@ -172,7 +172,7 @@ impl Templates {
     /// Notes what the parser said of the file that defines a template.
     pub fn note_warnings(&self, file: FileId, sources: &Sources, problems: &mut Problems) {
         for warning in self.warnings.get(&file).into_iter().flatten() {
-            problems.warn_at(sources, file, warning);
+            problems.warn_at(sources, Place { file, line: Some(warning.line) }, &warning.what);
         }
     }
 

@@ -54,7 +54,7 @@ impl Checked {
 }
 
 fn warnings_of<T: Asset>(bytes: &[u8]) -> Result<Vec<String>> {
-    Ok(T::read(bytes)?.warnings().to_vec())
+    Ok(T::read(bytes)?.warnings())
 }
 
 fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {

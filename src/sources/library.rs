@@ -22,7 +22,7 @@ const CACHE_BYTES: usize = 768 << 20;
 pub trait Asset: Sized + Send + Sync + 'static {
     const KIND: Kind;
     fn read(bytes: &[u8]) -> formats::Result<Self>;
-    fn warnings(&self) -> &[String];
+    fn warnings(&self) -> Vec<String>;
     /// Roughly what it takes in memory.
     fn weight(&self, file_size: usize) -> usize {
         file_size
@@ -36,8 +36,8 @@ macro_rules! asset {
             fn read(bytes: &[u8]) -> formats::Result<Self> {
                 formats::$module::read(bytes)
             }
-            fn warnings(&self) -> &[String] {
-                &self.warnings
+            fn warnings(&self) -> Vec<String> {
+                self.warnings.iter().map(ToString::to_string).collect()
             }
             $($weight)?
         }
@@ -168,8 +168,8 @@ impl Library {
 
     /// Notes a bad checksum, and whatever the parser had to mend.
     pub fn note_faults<T: Asset>(&self, asset: &Loaded<T>, problems: &mut Problems) {
-        for fault in asset.checksum.complaint().iter().chain(asset.warnings()) {
-            problems.warn_at(&self.sources, asset.id, fault);
+        for fault in asset.checksum.complaint().into_iter().chain(asset.warnings()) {
+            problems.warn_at(&self.sources, asset.id, &fault);
         }
     }
 

@@ -160,7 +160,7 @@ pub struct Text {
     pub lines: Vec<String>,
     /// By line: whether it starts inside a block comment.
     pub in_comment: Vec<bool>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<crate::formats::gas::Warning>,
 }
 
 /// A file that has been read, ready to show.

@@ -10,7 +10,19 @@ use serde::Serialize;
 pub struct Document {
     /// Nameless; holds the top-level blocks.
     pub root: Block,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Warning {
+    pub line: usize,
+    pub what: String,
+}
+
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "line {}: {}", self.line, self.what)
+    }
 }
 
 /// Blocks and attributes are each in file order, repeats included.

@@ -1,6 +1,6 @@
 //! The forgiving GAS parser. Every delimiter is ASCII, so it scans bytes.
 
-use super::{Attribute, Block, Document};
+use super::{Attribute, Block, Document, Warning};
 use crate::formats::{Result, fail, limits};
 
 struct Parser<'a> {
@@ -12,7 +12,7 @@ struct Parser<'a> {
     absent: Vec<&'static str>,
     /// Blocks, flags and attributes so far.
     items: usize,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 pub fn parse(text: &str) -> Result<Document> {
@@ -99,9 +99,13 @@ impl<'a> Parser<'a> {
     }
 
     fn warn(&mut self, what: &str) {
+        let line = self.line();
+        self.warn_of(line, what);
+    }
+
+    fn warn_of(&mut self, line: usize, what: &str) {
         if self.warnings.len() < limits::WARNINGS {
-            let line = self.line();
-            self.warnings.push(format!("line {line}: {what}"));
+            self.warnings.push(Warning { line, what: what.into() });
         }
     }
 
@@ -132,7 +136,11 @@ impl<'a> Parser<'a> {
             if self.sees("//") {
                 self.until(|_, byte| byte == b'\n');
             } else if self.sees("/*") {
-                self.at = self.enclosed("/*", "*/").unwrap_or(self.text.len());
+                let end = self.enclosed("/*", "*/");
+                if end.is_none() {
+                    self.warn("a /* is never closed, and hides the rest of the file");
+                }
+                self.at = end.unwrap_or(self.text.len());
             } else if self.sees("\u{a0}") {
                 // Text pasted from a web page is indented with no-break spaces.
                 self.at += 2;
@@ -219,9 +227,13 @@ impl<'a> Parser<'a> {
     }
 
     fn bare_value(&mut self) -> String {
-        let mut value = String::new();
+        let (mut value, line) = (String::new(), self.line());
+        // What stands outside quotes and comments.
+        let mut plain = String::new();
         loop {
-            value.push_str(self.until(|_, byte| matches!(byte, b';' | b'"' | b'[' | b'/')));
+            let stretch = self.until(|_, byte| matches!(byte, b';' | b'"' | b'[' | b'/'));
+            value.push_str(stretch);
+            plain.push_str(stretch);
             let start = self.at;
             match self.peek() {
                 None => {
@@ -253,6 +265,9 @@ impl<'a> Parser<'a> {
             }
             value.push_str(&self.text[start..self.at]);
         }
+        if plain.split_once('\n').is_some_and(|(_, later)| later.contains('=')) {
+            self.warn_of(line, "a ; seems to be missing, so this value takes in the next one");
+        }
         value.trim().to_owned()
     }
 }
@@ -269,7 +284,7 @@ mod tests {
               run = go("a;b") /* why */ & http://x // gone
               ; odd = [["<>;]]; }"#;
         let document = parse(text).unwrap();
-        assert_eq!(document.warnings, [""; 0]);
+        assert_eq!(document.warnings, []);
         let block = document.root.child("CRATE").unwrap();
         assert_eq!(
             (block.kind.as_deref(), &block.flags[..]),
@@ -297,12 +312,18 @@ mod tests {
             ("[a\n{ k = 1; }", (1, 1), "no ]"),
             ("[a] [b] { }", (2, 0), "no body"),
             ("{ k = 1; }", (1, 1), "no header"),
+            ("[a] { } /* [b] { }", (1, 0), "/* is never closed"),
+            ("[a] { k = 1\n j = 2; }", (1, 1), "line 1: a ; seems to be missing"),
             ("[a] { k = \"x; }", (1, 1), "never closed"),
             ("\n\nk = 1", (0, 1), "line 3: the file ends"),
         ] {
             let document = parse(text).unwrap();
             assert_eq!(document.root.counts(), counts, "{text}");
-            assert!(document.warnings[0].contains(warning), "{text}: {:?}", document.warnings);
+            assert!(
+                document.warnings[0].to_string().contains(warning),
+                "{text}: {:?}",
+                document.warnings
+            );
         }
     }
 

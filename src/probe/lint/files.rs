@@ -1,5 +1,6 @@
 //! What is wrong with the mod's files themselves: unused, misplaced, damaged, or covering the game's.
 
+use crate::formats::gas::Warning;
 use std::collections::HashSet;
 
 use rayon::prelude::*;
@@ -99,7 +100,7 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
 }
 
 /// Why it cannot be read, or else what the GAS parser had to mend.
-fn read(own: &Mod, file: FileId) -> Result<Vec<String>, String> {
+fn read(own: &Mod, file: FileId) -> Result<Vec<Warning>, String> {
     let (sources, library) = (own.content.sources(), &own.content.library);
     let bytes = || sources.read(file).map_err(|error| error.root_cause().to_string());
     let read = match sources.kind(file) {
@@ -123,13 +124,8 @@ fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
     match read(own, file) {
         Err(cause) => add(Fault::Damaged, None, cause),
         Ok(warnings) => {
-            for warning in warnings {
-                let numbered = warning.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
-                add(
-                    Fault::Syntax,
-                    numbered.and_then(|(line, _)| line.parse().ok()),
-                    numbered.map_or(&warning[..], |(_, what)| what).into(),
-                );
+            for Warning { line, what } in warnings {
+                add(Fault::Syntax, Some(line), what);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A GAS file or a script, in colour, with its warnings. Names in it are links.
 
+use crate::formats::gas::Warning;
 use std::ops::Range;
 
 use egui::text::{CCursor, LayoutJob};
@@ -38,13 +39,13 @@ fn colour_of(ui: &Ui, token: Token) -> Color32 {
 }
 
 /// A warning's line, if one is clicked.
-fn warnings_ui(ui: &mut Ui, warnings: &[String]) -> Option<usize> {
+fn warnings_ui(ui: &mut Ui, warnings: &[Warning]) -> Option<usize> {
     let mut clicked = None;
     for warning in warnings.iter().take(MOST_WARNINGS) {
-        let words = RichText::new(widgets::legible(ui, warning)).color(widgets::ink(ui, WARN));
+        let words =
+            RichText::new(widgets::legible(ui, &warning.to_string())).color(widgets::ink(ui, WARN));
         if ui.add(Button::new(words).frame(false).truncate()).clicked() {
-            clicked =
-                warning.strip_prefix("line ").and_then(|rest| rest.split(':').next()?.parse().ok());
+            clicked = Some(warning.line);
         }
     }
     clicked

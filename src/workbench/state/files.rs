@@ -5,6 +5,7 @@ use super::sources::{Open, Preview};
 use crate::content::Content;
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
+use crate::formats::gas::Warning;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
@@ -35,7 +36,8 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
     let shown =
         |line: &str| text::printable(&line.replace('\t', "    ")).chars().take(2000).collect();
     if text.lines().nth(limits::TEXT_LINES).is_some() {
-        warnings.push(format!("only its first {} lines are shown", limits::TEXT_LINES));
+        let what = "the file goes on, but no more of it is shown".into();
+        warnings.push(Warning { line: limits::TEXT_LINES, what });
     }
     let lines: Vec<String> = text.lines().take(limits::TEXT_LINES).map(shown).collect();
     Ok(Text { file, line, in_comment: syntax::in_comment(&lines), lines, warnings })
