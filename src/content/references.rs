@@ -125,9 +125,7 @@ impl Content {
     /// The pictures that a GAS file's texture blocks lay on each other.
     pub fn references_of_side_file(&self, file: FileId) -> Vec<Reference> {
         let Ok(document) = self.library.load::<Document>(file) else { return Vec::new() };
-        let blocks = document.root.blocks.iter().filter(|block| {
-            block.kind.as_ref().is_some_and(|kind| kind.eq_ignore_ascii_case("tsd"))
-        });
+        let blocks = document.root.blocks.iter().filter(|block| block.is_a("tsd"));
         let is_a_picture = |key: &str| {
             key.starts_with("layer")
                 && key.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with("texture")

@@ -59,16 +59,12 @@ impl Definition {
     }
 }
 
-fn is_of_kind(block: &Block, kind: &str) -> bool {
-    block.kind.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(kind))
-}
-
 /// Takes out the templates and descriptors at any depth: a missing `}` puts one inside another.
 fn lift_definitions(block: &mut Block, into: &mut Vec<Block>) {
     for child in &mut block.blocks {
         lift_definitions(child, into);
     }
-    let is_definition = |b: &mut Block| is_of_kind(b, "template") || is_of_kind(b, "sed");
+    let is_definition = |b: &mut Block| b.is_a("template") || b.is_a("sed");
     into.extend(block.blocks.extract_if(.., is_definition));
 }
 
@@ -111,7 +107,7 @@ impl Templates {
 
     fn add(&mut self, file: FileId, blocks: Vec<Block>, warnings: Vec<gas::Warning>) {
         for block in blocks {
-            let is_template = is_of_kind(&block, "template");
+            let is_template = block.is_a("template");
             if let Some(taken) = self.place_of(&block.name).filter(|_| is_template) {
                 self.twice_defined.push((
                     block.name.to_ascii_lowercase(),

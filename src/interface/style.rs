@@ -1,5 +1,6 @@
 //! How a widget's block says that it looks, at rest and under the mouse.
 
+use crate::formats::gas::colour;
 use glam::{Vec2, Vec4};
 
 use crate::formats::gas::Block;
@@ -84,16 +85,6 @@ pub fn calls(block: &Block, event: &str) -> Vec<Call> {
         argument: rest.trim().trim_end_matches(')').trim().into(),
     };
     actions.filter_map(|action| action.split_once('(')).map(call).collect()
-}
-
-/// `0xAARRGGBB`, or the same bits as a signed number.
-fn colour(text: &str) -> Option<Vec4> {
-    let bits = match text.to_ascii_lowercase().strip_prefix("0x") {
-        Some(digits) => u32::from_str_radix(digits, 16).ok()?,
-        None => text.parse::<i64>().ok()? as u32,
-    };
-    let [alpha, red, green, blue] = bits.to_be_bytes().map(f32::from);
-    Some(Vec4::new(red, green, blue, alpha) / 255.0)
 }
 
 fn name(text: &str) -> Option<String> {

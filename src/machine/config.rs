@@ -108,7 +108,7 @@ impl Config {
                 .unwrap_or_default(),
             music,
             px_per_unit: metres_per_pixel
-                .and_then(|text| text.parse().ok())
+                .and_then(|text| text.trim_end_matches('f').parse().ok())
                 .map(|metres: f32| 1.0 / metres),
             missing,
         }

@@ -70,25 +70,34 @@ impl Attribute {
 }
 
 impl Block {
+    pub fn is_a(&self, kind: &str) -> bool {
+        self.kind.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(kind))
+    }
+
     pub fn child(&self, name: &str) -> Option<&Self> {
         self.blocks.iter().find(|block| block.name.eq_ignore_ascii_case(name))
     }
 
-    /// The key and text of every attribute in the block at `path`, whether it is spelt with
-    /// nested blocks or with colons.
     pub fn entries(&self, path: &[&str]) -> Vec<(&str, &str)> {
+        self.attributes_at(path)
+            .into_iter()
+            .map(|(key, attribute)| (key, attribute.text()))
+            .collect()
+    }
+
+    fn attributes_at(&self, path: &[&str]) -> Vec<(&str, &Attribute)> {
         let mut found = Vec::new();
         for attribute in &self.attributes {
             let mut parts = attribute.key.split(':');
             let inside =
                 path.iter().all(|step| parts.next().is_some_and(|p| p.eq_ignore_ascii_case(step)));
             if let (true, Some(key), None) = (inside, parts.next(), parts.next()) {
-                found.push((key, attribute.text()));
+                found.push((key, attribute));
             }
         }
         if let [first, rest @ ..] = path {
             let named = self.blocks.iter().filter(|block| block.name.eq_ignore_ascii_case(first));
-            found.extend(named.flat_map(|block| block.entries(rest)));
+            found.extend(named.flat_map(|block| block.attributes_at(rest)));
         }
         found
     }
@@ -97,10 +106,12 @@ impl Block {
     pub fn get(&self, path: &str) -> Option<&str> {
         let steps: Vec<_> = path.split(':').collect();
         let (key, blocks) = steps.split_last()?;
-        self.entries(blocks)
-            .into_iter()
-            .find(|(k, _)| k.eq_ignore_ascii_case(key))
-            .map(|(_, text)| text)
+        let named =
+            self.attributes_at(blocks).into_iter().filter(|(own, _)| own.eq_ignore_ascii_case(key));
+        named
+            .map(|(_, attribute)| attribute)
+            .min_by_key(|attribute| attribute.line)
+            .map(Attribute::text)
     }
 
     pub fn flag(&self, path: &str) -> bool {
@@ -125,10 +136,9 @@ impl Block {
         self.get(path)?.split(',').map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
-    /// The red, green and blue of `0xAARRGGBB`, each 0 to 1.
+    /// The red, green and blue of a [`colour`].
     pub fn colour(&self, path: &str) -> Option<glam::Vec3> {
-        let [_, red, green, blue] = hexadecimal(self.get(path)?)?.to_be_bytes();
-        Some(glam::Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
+        Some(colour(self.get(path)?)?.truncate())
     }
 
     /// Every block below this one, parents first.
@@ -144,6 +154,13 @@ impl Block {
         let own = (self.blocks.len(), self.attributes.len());
         self.blocks.iter().map(Self::counts).fold(own, |sum, (b, a)| (sum.0 + b, sum.1 + a))
     }
+}
+
+/// `0xAARRGGBB`, or the same bits as a signed number, as red, green, blue and alpha from 0 to 1.
+pub fn colour(text: &str) -> Option<glam::Vec4> {
+    let bits = hexadecimal(text).or_else(|| Some(text.parse::<i64>().ok()? as u32))?;
+    let [alpha, red, green, blue] = bits.to_be_bytes().map(f32::from);
+    Some(glam::Vec4::new(red, green, blue, alpha) / 255.0)
 }
 
 fn hexadecimal(text: &str) -> Option<u32> {

@@ -328,6 +328,13 @@ mod tests {
     }
 
     #[test]
+    fn the_first_value_in_the_file_wins_however_it_is_spelt() {
+        let document = parse("[a] { k = first; }\n a:k = second; white = -1;").unwrap();
+        assert_eq!(document.root.get("a:k"), Some("first"));
+        assert_eq!(document.root.colour("white"), Some(glam::Vec3::ONE));
+    }
+
+    #[test]
     fn nesting_has_a_limit() {
         assert!(parse(&"[a]{".repeat(100_000)).unwrap_err().to_string().contains("limit of 128"));
     }
