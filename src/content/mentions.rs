@@ -1,5 +1,6 @@
 //! Where names and words stand in the text of the sources: GAS, scripts and naming keys.
 
+use crate::formats::syntax::{self, Token};
 use std::collections::HashSet;
 
 use rayon::prelude::*;
@@ -26,44 +27,30 @@ pub fn texts(sources: &Sources, in_maps: bool) -> Vec<FileId> {
     let is_text = |&id: &FileId| {
         matches!(sources.kind(id), Kind::Gas | Kind::Text) && (in_maps || !is_in_a_map(id))
     };
-    let mut files: Vec<_> = sources
-        .files()
-        .filter(is_text)
-        .filter(|&id| sources.by_path(sources.path(id)) == Some(id))
-        .collect();
+    let mut files: Vec<_> = sources.winners_under("").filter(is_text).collect();
     files.sort_by_cached_key(|&id| sources.path(id).to_ascii_lowercase());
     files
 }
 
 /// The runs of letters that names are made of.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !is_in_a_name(letter)).filter(|word| !word.is_empty())
+    text.split(|letter: char| !syntax::is_in_a_word(letter)).filter(|word| !word.is_empty())
 }
 
-pub fn is_in_a_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || letter == '-'
-}
-
-/// Blanks `//` and `/* */` comments, keeping every line where it is.
 pub fn without_comments(text: &str) -> String {
-    let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest
-        .match_indices('/')
-        .map(|(at, _)| at)
-        .find(|&at| matches!(rest.as_bytes().get(at + 1), Some(b'/' | b'*')))
-    {
-        let (code, comment) = rest.split_at(at);
-        let end = if comment.starts_with("//") {
-            comment.find('\n')
+    let (mut kept, mut in_comment) = (String::with_capacity(text.len()), false);
+    for line in text.lines() {
+        if in_comment || line.contains('/') {
+            let spans = syntax::spans(line, &mut in_comment).into_iter();
+            kept.extend(
+                spans.filter(|(_, token)| *token != Token::Comment).map(|(at, _)| &line[at]),
+            );
         } else {
-            comment[2..].find("*/").map(|end| end + 4)
-        };
-        let (comment, after) = comment.split_at(end.unwrap_or(comment.len()));
-        kept.push_str(code);
-        kept.extend(comment.matches('\n'));
-        rest = after;
+            kept.push_str(line);
+        }
+        kept.push('\n');
     }
-    kept + rest
+    kept
 }
 
 /// None if it cannot be read, which `check` reports.
@@ -127,6 +114,15 @@ pub fn among<'a>(
         Some(found.map(String::as_str).collect::<Vec<_>>())
     };
     files.par_iter().filter(|_| !names.is_empty()).filter_map(in_file).flatten_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_comment_does_not_begin_inside_quotes() {
+        let text = "say(\"art/*.raw\"); // a\nload(b); /* c\nd */ e";
+        assert_eq!(super::without_comments(text), "say(\"art/*.raw\"); \nload(b); \n e\n");
+    }
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ pub enum Token {
     Other,
 }
 
-fn is_in_a_word(letter: char) -> bool {
+pub fn is_in_a_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || letter == '-'
 }
 
