@@ -123,10 +123,7 @@ mod tests {
         let text = "say(\"art/*.raw\"); // a\nload(b); /* c\nd */ e";
         assert_eq!(super::without_comments(text), "say(\"art/*.raw\"); \nload(b); \n e\n");
     }
-}
 
-#[cfg(test)]
-mod tests {
     #[test]
     fn comments_go_and_lines_stay() {
         assert_eq!(super::without_comments("a/b // c\nd /* e\nf */ g /*/ h"), "a/b \nd \n g ");

@@ -1,5 +1,6 @@
 //! What a template, a mesh or a texture's side file refers to.
 
+use super::template::names_a_mesh;
 use serde::Serialize;
 
 use super::Content;
@@ -96,13 +97,14 @@ impl Content {
             template.values().into_iter().filter(|(_, value)| !value.text.is_empty())
         {
             if path == "specializes" {
-                found.extend(
-                    (value.from == *template.name())
-                        .then(|| of(Sort::Template, value, "parent".into())),
-                );
+                if value.from == *template.name() {
+                    found.push(of(Sort::Template, value, "parent".into()));
+                }
             } else if path.ends_with("_icon") && value.text.to_ascii_lowercase().starts_with("b_") {
                 found.push(of(Sort::Texture, value, path));
-            } else if path == "gizmo:model" || path == "inventory:custom_head" {
+            } else if ["gizmo:model", "inventory:custom_head"].contains(&&*path)
+                && names_a_mesh(&value.text)
+            {
                 found.push(of(Sort::Mesh, value, path));
             } else if path == "gizmo:texture" {
                 found.push(of(Sort::Texture, value, path));

@@ -224,6 +224,11 @@ impl Template {
         self.value("aspect:model").filter(|value| names_a_mesh(&value.text))
     }
 
+    /// The mesh that the editor shows for it.
+    pub fn gizmo(&self) -> Option<&Value> {
+        self.value("gizmo:model").filter(|value| names_a_mesh(&value.text))
+    }
+
     /// By entry of the mesh's texture names, which is not a subset number.
     pub fn textures(&self) -> BTreeMap<usize, &Value> {
         let values = self.root.block("aspect:textures").into_iter().flat_map(|node| &node.values);

@@ -118,9 +118,13 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
         return fail("it does not say its rate and channels");
     };
     let (channels, mut samples) = (channels.count() as u16, Vec::new());
+    let mut damaged = 0;
     while let Ok(packet) = reader.next_packet() {
         // A damaged MP3 frame is passed over, as players do.
-        let Ok(decoded) = decoder.decode(&packet) else { continue };
+        let Ok(decoded) = decoder.decode(&packet) else {
+            damaged += 1;
+            continue;
+        };
         let mut buffer = SampleBuffer::<f32>::new(decoded.capacity() as u64, *decoded.spec());
         buffer.copy_interleaved_ref(decoded);
         samples.extend(
@@ -132,6 +136,12 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
         if samples.len() > limits::SOUND_SAMPLES {
             return fail(format!("longer than the limit of {} samples", limits::SOUND_SAMPLES));
         }
+    }
+    if damaged > 0 {
+        if samples.is_empty() {
+            return fail(format!("all {damaged} of its frames are damaged"));
+        }
+        warnings.push(format!("{damaged} damaged frame(s) are left out"));
     }
     samples.truncate(samples.len() - samples.len() % usize::from(channels));
     samples.shrink_to_fit();

@@ -27,8 +27,9 @@ impl Kit {
         Self { content, settings, interfaces: Mutex::default(), fonts: Mutex::default() }
     }
 
-    fn table(&self, path: &str) -> Option<Loaded<Document>> {
-        self.content.library.load(self.content.sources().by_path(path)?).ok()
+    fn table(&self, path: &str) -> Result<Loaded<Document>> {
+        let id = self.content.sources().by_path(path);
+        self.content.library.load(id.with_context(|| format!("{path} is in no source"))?)
     }
 
     /// Every interface file, by path.
@@ -84,7 +85,7 @@ impl Kit {
 
     /// The texture that the table of common art gives for a key.
     pub(super) fn control_art(&self, key: &str) -> Option<String> {
-        let table = self.table(&self.settings.controls)?;
+        let table = self.table(&self.settings.controls).ok()?;
         let mut attributes = table.root.blocks.iter().flat_map(|block| &block.attributes);
         Some(attributes.find(|attribute| attribute.key.eq_ignore_ascii_case(key))?.text().into())
     }
@@ -95,7 +96,7 @@ impl Kit {
         interface: &Interface,
         widget: &str,
     ) -> Option<(Arc<Interface>, String)> {
-        let table = self.table(&self.settings.help)?;
+        let table = self.table(&self.settings.help).ok()?;
         let own = table.root.blocks.iter().find_map(|block| block.child(&interface.name))?;
         Some((
             self.open(own.get("help_textbox")?).ok()?,
@@ -111,9 +112,7 @@ impl Kit {
     }
 
     fn read_font(&self, name: &str) -> FontOrCause {
-        let table = self
-            .table(&self.settings.fonts)
-            .ok_or_else(|| format!("{} is in no source", self.settings.fonts))?;
+        let table = self.table(&self.settings.fonts).map_err(|error| format!("{error:#}"))?;
         let entry = table
             .root
             .descendants()

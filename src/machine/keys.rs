@@ -33,23 +33,15 @@ impl Machine {
         PartKey::Piece(name).checked_draw(key.subset, count)
     }
 
-    /// A warning and no error, since which subsets exist depends on the sources.
     pub(super) fn note_idle_edits(&self, problems: &mut Problems) {
-        for row in self.file.rows() {
-            for key in &row.edits.keys() {
-                let cause = match self.checked_key(key) {
-                    Ok(spelt) if spelt == *key => continue,
-                    Ok(spelt) => format!("write it as {spelt}"),
-                    Err(error) => error.to_string(),
-                };
-                let (text, start) = (&self.file.text, row.offset());
+        let rows = self.file.rows().map(|row| (&row.edits, row.offset(), row.id()));
+        for (edits, start, place) in rows.chain([(&self.file.edits, 0, "every screen".into())]) {
+            for key in &edits.keys() {
+                let Some(cause) = key.why_idle(self.checked_key(key)) else { continue };
+                let text = &self.file.text;
                 let within = text.get(start..).and_then(|rest| rest.find("edits")).unwrap_or(0);
-                let message = format!(
-                    "the machine file, line {}: the edit of {key} on {} does nothing: {cause}",
-                    disk::line_at(text, start + within),
-                    row.id()
-                );
-                problems.warn(message);
+                let line = disk::line_at(text, start + within);
+                problems.warn(format!("the machine file, line {line}: the edit of {key} on {place} does nothing: {cause}"));
             }
         }
     }

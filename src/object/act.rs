@@ -78,7 +78,11 @@ impl ChoreChoice {
         let left = chores
             .iter()
             .flat_map(|chore| clips.iter().filter(|clip| is_of(clip, chore) && self.allows(clip)));
-        Ok(left.min_by_key(|clip| content.locate(Kind::Clip, &clip.name).is_none()).cloned())
+        let picked = left.min_by_key(|clip| content.locate(Kind::Clip, &clip.name).is_none());
+        // A stance that only another chore has is shown in that chore.
+        Ok(picked
+            .or_else(|| clips.iter().find(|clip| self.stance.is_some() && self.leaves(clip)))
+            .cloned())
     }
 }
 

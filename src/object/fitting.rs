@@ -5,7 +5,7 @@ use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::rig::motion::{self, FITS};
-use crate::sources::{Asset, FileId, Loaded, Progress};
+use crate::sources::{FileId, Loaded, Progress};
 use crate::units::Secs;
 use rayon::prelude::*;
 
@@ -35,7 +35,7 @@ pub fn measure(
             return None;
         }
         // Not through the cache: an install has thousands, and few will be wanted.
-        let clip = Clip::read(&content.sources().read(file).ok()?).ok()?;
+        let clip = content.library.peek::<Clip>(file).ok()?;
         Some(Fitting {
             file,
             share: motion::fit(mesh, &clip),

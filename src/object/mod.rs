@@ -79,7 +79,7 @@ impl Object {
         let mut problems = Problems::default();
         let template = content.template(name, &mut problems)?;
         // An editor's marker has no mesh in the game, but has one to be seen by.
-        let model = template.model().or_else(|| template.value("gizmo:model"));
+        let model = template.model().or_else(|| template.gizmo());
         let mesh =
             model.and_then(|model| content.need(&model.text, Some(model.place), &mut problems));
         if model.is_none() {

@@ -35,12 +35,8 @@ fn draws(stage: &Stage, view: &View) -> Vec<String> {
     let (Ok(plan), own) = (stage.plan(view), &view.overrides) else { return Vec::new() };
     let edits = own.edits_for(&stage.scope(&plan, view)).into_iter().chain(own.rows.values());
     let fault = |key: DrawKey| {
-        let cause =
-            match stage.checked_key(&plan, &key).or_else(|_| stage.machine.checked_key(&key)) {
-                Ok(spelt) if spelt == key => return None,
-                Ok(spelt) => format!("write it as {spelt}"),
-                Err(error) => error.to_string(),
-            };
+        let checked = stage.checked_key(&plan, &key).or_else(|_| stage.machine.checked_key(&key));
+        let cause = key.why_idle(checked)?;
         Some(format!("the edit of {key} does nothing: {cause}"))
     };
     edits.flat_map(|edits| edits.keys()).chain(own.solo.iter().cloned()).filter_map(fault).collect()

@@ -112,8 +112,11 @@ impl<'a> Editor<'a> {
             *entry = inline(pick)?;
             entry["shift"] = value(to_thousandths(pick.shift.0));
         }
-        for (table, variant) in tables(&mut self.document, "variant").zip(&file.variants) {
+        for (index, variant) in file.variants.iter().enumerate() {
             if let Some(picked) = overrides.variants.get(&variant.name) {
+                let table = tables(&mut self.document, "variant")
+                    .nth(index)
+                    .context("write each variant as a [[variant]] table")?;
                 let mut choices = variant.choices.clone();
                 choices.sort_by_key(|choice| choice != picked);
                 table["choices"] = value(choices.iter().collect::<toml_edit::Array>());

@@ -132,3 +132,14 @@ impl fmt::Display for Subsets {
         f.write_str(&self.0.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(","))
     }
 }
+
+impl DrawKey {
+    /// Why an edit of this draw does nothing, given how frames spell it or why they have no such draw.
+    pub fn why_idle(&self, checked: anyhow::Result<Self>) -> Option<String> {
+        match checked {
+            Ok(spelt) if spelt == *self => None,
+            Ok(spelt) => Some(format!("write it as {spelt}")),
+            Err(error) => Some(error.to_string()),
+        }
+    }
+}

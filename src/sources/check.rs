@@ -3,9 +3,11 @@
 use super::{Asset, Failure, FileId, Layer, Progress, Sources};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
+use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Unpacker;
+use crate::formats::texture;
 use crate::formats::texture::Texture;
 use crate::formats::{Kind, lfs};
 use anyhow::Result;
@@ -57,8 +59,13 @@ fn warnings_of<T: Asset>(bytes: &[u8]) -> Result<Vec<String>> {
     Ok(T::read(bytes)?.warnings())
 }
 
+fn warnings_of_picture(bytes: &[u8]) -> Result<Vec<String>> {
+    Ok(texture::from_picture(&Picture::read(bytes)?)?.warnings)
+}
+
 fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
     let parse = match sources.kind(id) {
+        _ if sources.is_painted(id) => warnings_of_picture,
         Kind::Mesh => warnings_of::<Mesh>,
         Kind::Clip => warnings_of::<Clip>,
         Kind::Texture => warnings_of::<Texture>,

@@ -93,9 +93,15 @@ impl Watch {
         let (ours, lapse) = (plan.clone(), has_lapsed.clone());
         let mut watcher =
             notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-                // Our own reads show up as accesses.
-                let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else {
-                    return;
+                let event = match event {
+                    // Our own reads show up as accesses.
+                    Ok(event) if event.kind.is_access() => return,
+                    Ok(event) if !event.need_rescan() => event,
+                    // Events were lost, and any of them may have mattered.
+                    _ => {
+                        _ = sender.send(());
+                        return;
+                    }
                 };
                 if event.kind.is_remove()
                     && event.paths.iter().any(|path| ours.folders.contains_key(path))

@@ -139,3 +139,11 @@ fn real_interface_files_and_font_sheets_are_read_rightly() {
         files.iter().filter(|&&id| all.frame(&alone(all.content.sources().path(id))).is_ok());
     assert!(drawn.count() + 3 >= files.len() && files.len() > 120, "{}", files.len());
 }
+
+#[test]
+fn a_damaged_table_of_fonts_is_not_called_missing() {
+    let text = b"[sample] { [t:text,n:words] { rect = 0,0,99,20; font_type = b_f; text = a; } }";
+    let files = folder(&[("ui/interfaces/sample.gas", text), ("ui/fonts/fonts.gas", &[1; 99])]);
+    let frame = open(&[files.path()], true, None).frame(&alone("sample")).unwrap();
+    assert!(sentences(&frame.problems).contains("binary data"), "{}", sentences(&frame.problems));
+}
