@@ -2,12 +2,13 @@
 //! again after it has gone.
 
 use anyhow::{Context, Result, bail};
+use parking_lot::{Mutex, MutexGuard};
 use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample};
 use rodio::mixer::{Mixer, MixerSource};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// About 20 ms. Latency is allowed for, so this only decides how soon a click is answered.
@@ -43,10 +44,6 @@ pub struct Device {
     events: mpsc::Sender<Event>,
 }
 
-fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
-    status.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Stream {
     /// For how many seconds a frame has been audible; negative while it is on its way.
     pub fn heard_since(&self, frame: u64) -> Option<f64> {
@@ -80,7 +77,7 @@ impl Keeper {
         let (status, channels) = (self.status.clone(), usize::from(config.channels));
         let fill = move |buffer: &mut [T], info: &cpal::OutputCallbackInfo| {
             // Held throughout, so that voices start on the very frame that `mixed` names.
-            let mut status = lock(&status);
+            let mut status = status.lock();
             buffer.fill_with(|| T::from_sample(source.next().unwrap_or(0.0)));
             if let Status::Open(stream) = &mut *status {
                 let times = info.timestamp();
@@ -115,13 +112,13 @@ impl Keeper {
             other => bail!("it wants samples as {other}"),
         }?;
         stream.play()?;
-        *lock(&self.status) =
+        *self.status.lock() =
             Status::Open(Stream { mixer, number, rate, mixed: 0, next_heard: None });
         Ok(stream)
     }
 
     fn mixed(&self) -> u64 {
-        if let Status::Open(stream) = &*lock(&self.status) { stream.mixed } else { 0 }
+        if let Status::Open(stream) = &*self.status.lock() { stream.mixed } else { 0 }
     }
 
     /// Waits for the stream to stop for good, and says why it did. None if it is no longer wanted.
@@ -155,8 +152,8 @@ impl Keeper {
                 }
                 Err(error) => format!("{error:#}"),
             };
-            if !matches!(*lock(&self.status), Status::Missing(_)) {
-                *lock(&self.status) = Status::Missing(cause);
+            if !matches!(*self.status.lock(), Status::Missing(_)) {
+                *self.status.lock() = Status::Missing(cause);
                 changed();
             }
             if let Ok(Event::Unwanted) = events.recv_timeout(RETRY) {
@@ -190,7 +187,7 @@ impl Device {
 
     /// Nothing is mixed while this is held.
     pub fn status(&self) -> MutexGuard<'_, Status> {
-        lock(&self.status)
+        self.status.lock()
     }
 }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc;
 use std::time::Duration;
+use unicode_width::UnicodeWidthStr;
 
 /// A line on stderr, which may be closed too.
 pub fn say(line: &str) {
@@ -91,11 +92,11 @@ impl Output {
         let first = headings.map(|heading| heading.trim_start_matches('>').to_owned());
         let rows: Vec<_> = [first].into_iter().chain(rows).map(|row| row.map(clean)).collect();
         let widths: [usize; N] = std::array::from_fn(|column| {
-            rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+            rows.iter().map(|row| row[column].width()).max().unwrap_or(0)
         });
         for row in &rows {
             for (column, cell) in row.iter().enumerate() {
-                let gap = widths[column] - cell.chars().count();
+                let gap = widths[column] - cell.width();
                 let (before, after) =
                     if headings[column].starts_with('>') { (gap, 2) } else { (0, gap + 2) };
                 self.text.resize(self.text.len() + before, b' ');

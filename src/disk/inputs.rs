@@ -2,15 +2,16 @@
 //! passes through this module's parent, so no command has to remember to ask.
 
 use anyhow::{Result, bail};
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 /// Unset in the window, where saving a file that is open is the point.
 static INPUTS: OnceLock<Mutex<BTreeSet<PathBuf>>> = OnceLock::new();
 
 fn inputs() -> Option<MutexGuard<'static, BTreeSet<PathBuf>>> {
-    Some(INPUTS.get()?.lock().unwrap_or_else(PoisonError::into_inner))
+    Some(INPUTS.get()?.lock())
 }
 
 /// From now on, for the whole process.

@@ -9,8 +9,9 @@ use crate::formats::Kind;
 use crate::formats::gas::Document;
 use crate::sources::{FileId, Loaded, Place, Problems, did_you_mean};
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// A font, with the skin that says which file it is; or why there is none.
 type FontOrCause = Result<(Arc<Font>, Skin), String>;
@@ -63,7 +64,7 @@ impl Kit {
 
     pub fn read(&self, id: FileId) -> Result<Arc<Interface>> {
         let document = self.content.library.load::<Document>(id)?;
-        let mut known = self.interfaces.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.interfaces.lock();
         let read = || {
             let mut interface = Interface::read(&document, self.content.sources());
             self.content.library.note_faults(&document, &mut interface.problems);
@@ -137,7 +138,7 @@ impl Kit {
     }
 
     pub(super) fn font(&self, name: &str) -> FontOrCause {
-        let mut known = self.fonts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.fonts.lock();
         known.entry(name.to_ascii_lowercase()).or_insert_with(|| self.read_font(name)).clone()
     }
 }

@@ -12,9 +12,10 @@ use crate::formats::texture;
 use crate::formats::texture::Texture;
 use crate::formats::{self, Kind};
 use anyhow::{Result, anyhow};
+use parking_lot::{Mutex, MutexGuard};
 use std::any::Any;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 /// Past this, assets that nobody holds are dropped.
 const CACHE_BYTES: usize = 768 << 20;
@@ -45,7 +46,14 @@ macro_rules! asset {
 }
 asset!(Mesh, Mesh, asp);
 asset!(Clip, Clip, prs);
-asset!(Texture, Texture, texture);
+asset!(
+    Texture,
+    Texture,
+    texture,
+    fn weight(&self, _: usize) -> usize {
+        self.levels.iter().map(|level| level.texels.len() * 4).sum()
+    }
+);
 asset!(Document, Gas, gas);
 asset!(
     Sound,
@@ -115,10 +123,6 @@ pub struct Library {
     cache: Mutex<Cache>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Library {
     pub fn new(sources: Sources) -> Self {
         Self { sources, cache: Mutex::default() }
@@ -145,13 +149,16 @@ impl Library {
     }
 
     pub fn load<T: Asset>(&self, id: FileId) -> Result<Loaded<T>> {
-        let cached = lock(&self.cache).assets.get(&(id, T::KIND)).cloned();
+        let cached = self.cache.lock().assets.get(&(id, T::KIND)).cloned();
         let parsed = cached.unwrap_or_else(|| {
             // Parsed outside the lock, so that a long sound does not hold up the window.
             let entry = self
                 .parse::<T>(id)
                 .map_err(|error| format!("{}: {error:#}", self.sources.describe(id)));
-            let mut cache = lock(&self.cache);
+            let mut cache = self.cache.lock();
+            if let Some(another_threads) = cache.assets.get(&(id, T::KIND)) {
+                return another_threads.clone();
+            }
             if cache.bytes > CACHE_BYTES {
                 cache.assets.retain(|_, entry| {
                     entry.as_ref().is_ok_and(|parsed| Arc::strong_count(&parsed.asset) > 1)

@@ -6,10 +6,11 @@ use crate::rig::Bounds;
 use crate::scene::fragment::{self, Fate, narrow};
 use crate::scene::{Draw, DrawKey, Geometry, PartKey, raster};
 use glam::Vec3;
+use parking_lot::{Mutex, MutexGuard};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 /// About 100 MB. Past it, sprites are painted for each use.
 const MOST_KEPT_FRAGMENTS: usize = 8 << 20;
@@ -121,7 +122,7 @@ impl Sprites {
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.lock()
     }
 
     /// None for the background.
