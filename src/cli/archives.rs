@@ -19,8 +19,11 @@ pub fn demo(c: &mut Context, folder: &Path) -> Result<Outcome> {
             .problems
             .warn(format!("{} has another reference.png, which was kept", folder.display())),
     }
+    let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
     c.out.either(&json!({ "files": files }), |out| {
-        files.iter().for_each(|path| out.line(format!("wrote {}", path.display())))
+        for file in &files {
+            out.line(format!("wrote {file}"));
+        }
     })
 }
 

@@ -274,6 +274,9 @@ pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
     let mut shown =
         view_options::object(&stage.content, args.mesh.as_deref(), args.template.as_deref())?
             .unwrap_or_default();
+    if !args.clips.is_empty() && (args.chore.is_some() || args.stance.is_some()) {
+        c.problems.warn("--chore and --stance are ignored, since clips are named".into());
+    }
     let clips = if args.template.is_some() && args.clips.is_empty() {
         let choice = ChoreChoice { name: args.chore, stance: args.stance, clip: None };
         // So that a chore which it lacks is refused, and not exported as nothing.

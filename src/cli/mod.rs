@@ -146,6 +146,9 @@ pub fn run() -> ExitCode {
     let mut context = Context::new(&args.sources, args.json);
     let result = match args.command {
         Some(command) => {
+            if args.window != Default::default() {
+                context.problems.warn("the window's options are ignored before a command; put --view and --machine after it".into());
+            }
             crate::disk::inputs::protect();
             dispatch(command, &mut context)
                 .and_then(|outcome| context.save_view().map(|()| outcome))

@@ -93,7 +93,7 @@ pub fn shot(c: &mut Context, args: &ViewArgs, weights: &[String], to: &Path) -> 
     }
     export::picture(&mut painter, &made.heat_mapped(weights)?, to)?;
     let table = tables::frame(&made.stage, &made.plan, &made.view, &made.frame);
-    let value = json!({ "file": to, "size": made.frame.look.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
+    let value = json!({ "file": to.to_string_lossy(), "size": made.frame.look.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
     c.out.either(&value, |out| {
         let mut lines = made.caption();
         lines[0].insert_str(0, &format!("wrote {}: ", to.display()));
@@ -111,7 +111,7 @@ pub fn animation(c: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Resul
     let count = with_progress("drawing", |progress| {
         export::animation(&made.stage, &made.view, fps, to, &mut painter, progress)
     })?;
-    c.out.either(&json!({ "file": to, "frames": count, "fps": fps }), |out| {
+    c.out.either(&json!({ "file": to.to_string_lossy(), "frames": count, "fps": fps }), |out| {
         out.line(format!("wrote {}: {count} frames", to.display()))
     })
 }

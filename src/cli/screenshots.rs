@@ -96,16 +96,20 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
             view.look.orbit.is_none(),
             "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
         );
-        let Some(found) =
-            comparing::fit(&stage, &frame, &shot, args.frame_height.map(|height| height as f32))
+        let Some(found) = crate::probe::fit::screenshot(
+            &stage,
+            &frame,
+            &shot,
+            args.frame_height.map(|height| height as f32),
+        )?
         else {
-            ensure!(shot.overlaps(&frame), NOTHING_COMPARED);
             let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "regions": [], "fit": null });
             c.out
                 .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
             return Ok(Outcome::Found);
         };
         view.look.scale = Some(found.px_per_unit);
+        view.look.check().context("the fit makes no sense; is --frame-height right?")?;
         shot.reference = found.applied_to(&shot);
         fit = Some(found);
     }

@@ -105,7 +105,7 @@ pub fn clips(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
 
 pub fn audit(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
     let items = audit::audit(&c.machine(argument)?);
-    c.out.either(&json!({ "findings": items, "scope": audit::SCOPE }), |out| {
+    c.out.either(&audit::table(&items), |out| {
         out.line(audit::SCOPE);
         for topic in Topic::ALL {
             let own: Vec<_> = items.iter().filter(|item| item.topic == topic).collect();
@@ -153,5 +153,7 @@ pub fn write_machine_file(c: &mut Context, to: Option<PathBuf>) -> Result<Outcom
     let Some(to) = to else { return c.out.raw(BUILT_IN.as_bytes()) };
     ensure!(!to.exists(), "{} exists, and may hold your edits; choose another name", to.display());
     disk::save(&to, BUILT_IN.as_bytes())?;
-    c.out.either(&json!({ "file": to }), |out| out.line(format!("wrote {}", to.display())))
+    c.out.either(&json!({ "file": to.to_string_lossy() }), |out| {
+        out.line(format!("wrote {}", to.display()))
+    })
 }

@@ -22,7 +22,7 @@ pub struct Advice {
     /// Draws that show less, worst first.
     pub buried: Vec<Change>,
     pub uncovered: Vec<Change>,
-    /// The difference from the reference, before and after.
+    /// The difference from the reference, before and after. Unlike `compare`, it forgives no lighting.
     pub scores: Option<[f32; 2]>,
 }
 
@@ -109,6 +109,8 @@ impl Advice {
             gap if gap < 0.0 => "nearer to",
             _ => "farther from",
         };
-        Some(format!("{way} the reference: score {before:.4} before, {after:.4} now"))
+        Some(format!(
+            "{way} the reference: pixel-by-pixel score {before:.4} before, {after:.4} now"
+        ))
     }
 }

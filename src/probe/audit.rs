@@ -246,3 +246,7 @@ pub fn audit(stage: &Stage) -> Vec<Item> {
     items.dedup();
     items
 }
+
+pub fn table(findings: &[Item]) -> serde_json::Value {
+    serde_json::json!({ "findings": findings, "scope": SCOPE })
+}

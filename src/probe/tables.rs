@@ -166,7 +166,8 @@ pub fn to_json(value: &impl Serialize) -> anyhow::Result<String> {
         match value {
             Value::Array(items) => items.iter_mut().for_each(narrow),
             Value::Object(fields) => fields.values_mut().for_each(narrow),
-            Value::Number(number) if number.is_f64() => {
+            // A whole number may be a count or a size, which an f32 would round.
+            Value::Number(number) if number.as_f64().is_some_and(|wide| wide.fract() != 0.0) => {
                 let short =
                     number.as_f64().and_then(|wide| (wide as f32).to_string().parse::<f64>().ok());
                 *value = short.into();

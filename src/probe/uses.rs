@@ -286,9 +286,9 @@ impl Finder<'_> {
 
     fn in_machine_file(&self, machine: &Machine) -> Vec<Use> {
         let (file, mut found) = (&machine.file, Vec::new());
-        let mut add = |name: &str, by: String, role: &str, offset: usize, link: Link| {
+        let mut add = |name: &str, by: String, role: &str, offset: Option<usize>, link: Link| {
             if name.eq_ignore_ascii_case(self.name) {
-                let line = Some(disk::line_at(&file.text, offset));
+                let line = offset.map(|offset| disk::line_at(&file.text, offset));
                 found.push(Use {
                     by,
                     role: role.into(),
@@ -300,7 +300,7 @@ impl Finder<'_> {
                 });
             }
         };
-        let near = |name: &str| file.text.find(&format!("name = \"{name}\"")).unwrap_or(0);
+        let near = |name: &str| file.text.find(&format!("name = \"{name}\""));
         let texture = |short: &str| format!("{}{short}", file.prefixes.texture);
         let row_named = |id: &str| file.rows().find(|row| row.id() == id);
         for part in &machine.parts {
@@ -331,14 +331,14 @@ impl Finder<'_> {
                     &clip,
                     id,
                     &format!("poses {}", spec.name),
-                    row.map_or(0, Row::offset),
+                    row.map(Row::offset),
                     Link::Row(row.map_or(file.start.get_ref().clone(), Row::id)),
                 );
             }
         }
         for row in file.rows() {
             let mut of_row = |name: String, role: &str| {
-                add(&name, row.id(), role, row.offset(), Link::Row(row.id()))
+                add(&name, row.id(), role, Some(row.offset()), Link::Row(row.id()))
             };
             row.sound.iter().for_each(|sound| of_row(machine.sound_name(sound), "its sound"));
             row.edits

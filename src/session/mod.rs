@@ -1,7 +1,7 @@
 //! The jobs that the window and the command line do alike. Each is written here, once.
 
 pub mod bundle;
-pub mod comparing;
+
 pub mod conform;
 pub mod export;
 pub mod matching;

@@ -40,7 +40,7 @@ struct Answers {
     owners: HashMap<FileId, Arc<Vec<Vec<Owner>>>>,
     outlines: HashMap<FileId, Arc<Outline>>,
     catalogue: Query<(), Vec<Entry>>,
-    difference: Query<(Same<Frame>, Same<Picture>, Reference), Option<Comparison>>,
+    difference: Query<(Same<Frame>, Same<Picture>, Reference), Result<Comparison, String>>,
 }
 
 /// What the panes share from one frame of the window to the next.
@@ -248,7 +248,7 @@ impl<'a> Env<'a> {
     }
 
     /// From the screenshot. It is not worked out again while the clock runs.
-    pub fn difference(&mut self, shot: &Screenshot) -> Answer<Option<Comparison>> {
+    pub fn difference(&mut self, shot: &Screenshot) -> Answer<Result<Comparison, String>> {
         let query = &mut self.shared.answers.difference;
         if self.state.playback.playing {
             return query.latest(&self.asker);
@@ -259,7 +259,7 @@ impl<'a> Env<'a> {
         let (stage, view, shot) =
             (self.stage.clone(), self.state.project.view.clone(), shot.clone());
         query.get(&self.asker, key, move |progress| {
-            compare::compare(&stage, &view, &shot, progress).ok()
+            compare::compare(&stage, &view, &shot, progress).map_err(|error| format!("{error:#}"))
         })
     }
 

@@ -67,7 +67,7 @@ impl From<GameArg> for Edition {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct WindowArgs {
     /// Tanks, folders, files, screenshots, views or machine files to open in the workbench
     #[arg(value_name = "PATH")]

@@ -92,6 +92,19 @@ impl Fit {
     }
 }
 
+/// None if the screenshot does not show this machine. `frame_height` is the game's, if it is known.
+pub fn screenshot(
+    stage: &Stage,
+    frame: &Frame,
+    shot: &Screenshot,
+    frame_height: Option<f32>,
+) -> Result<Option<Fit>> {
+    let presets = stage.machine.scale_presets();
+    let found = fit(frame, &shot.picture, &shot.reference.ignore, &presets, frame_height);
+    ensure!(found.is_some() || shot.overlaps(frame), NOTHING_COMPARED);
+    Ok(found)
+}
+
 /// None if the screenshot does not show this machine. `ignore` is in the interface frame.
 pub fn fit(
     frame: &Frame,

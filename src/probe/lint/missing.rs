@@ -179,7 +179,8 @@ fn family(clip: &str) -> &str {
 fn notes(own: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
     let mut notes = Vec::new();
     if !own.known.contains(&Sort::Template) {
-        notes.push(format!("The game's templates are not open, so {unknown} name(s) that may be the game's are not checked. Open the game, or its Logic.dsres."));
+        let count = if unknown > 0 { format!("{unknown} name(s)") } else { "names".into() };
+        notes.push(format!("The game's templates are not open, so {count} that may be the game's are not checked. Open the game, or its Logic.dsres."));
     } else if presumed + unknown > 0 {
         notes.push(format!("The game's art is not open, so {} name(s) that the game itself uses, or that only a mesh does, are presumed to be the game's. Art of the game's that none of its templates names, and whatever is an expansion's, is listed as missing until that is open.", presumed + unknown));
     }

@@ -343,17 +343,7 @@ impl Measure {
             }
             Self::FittedScale { view, reference } => {
                 let (frame, shot) = (find.frame(view)?, screenshot(reference)?);
-                real(
-                    fit::fit(
-                        &frame,
-                        &shot.picture,
-                        &reference.ignore,
-                        &stage.machine.scale_presets(),
-                        None,
-                    )
-                    .context("no fit")?
-                    .px_per_unit,
-                )
+                real(fit::screenshot(stage, &frame, &shot, None)?.context("no fit")?.px_per_unit)
             }
             Self::Score { view, reference } => {
                 find.frame(view)?;

@@ -35,13 +35,11 @@ fn quad(frame: &Frame, faces: &[Face]) -> Value {
 impl Rows<'_, '_> {
     fn crop(&mut self, draw: &Draw) -> Option<Value> {
         let machine = &self.stage.machine;
-        let crops = machine
-            .file
-            .crops
-            .iter()
-            .find(|crops| draw.key.part.piece_name() == Some(&crops.name))?;
+        let crops = machine.file.crops.iter().find(|crops| {
+            draw.posed().is_none() && draw.key.part.piece_name() == Some(&crops.name)
+        })?;
         let (own, home) = (
-            &crops.quads[draw.key.subset],
+            crops.quads.get(draw.key.subset)?,
             machine.crop_homes(crops, &mut self.assets.problems)[draw.key.subset],
         );
         let [left, right] = own.u.unwrap_or([0.0, 1.0]);

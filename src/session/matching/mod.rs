@@ -10,6 +10,7 @@ pub use verdict::Verdict;
 use super::comparing;
 use crate::disk;
 use crate::probe::compare::{self, NOTHING_COMPARED};
+use crate::probe::fit;
 use crate::probe::fit::Fit;
 use crate::probe::identify;
 use crate::probe::identify::Guess;
@@ -133,7 +134,7 @@ impl Case {
     ) -> Result<Self> {
         let mut view = question.view.clone();
         let frame = stage.frame(&view)?;
-        let Some(fit) = comparing::fit(stage, &frame, &shot, question.frame_height) else {
+        let Some(fit) = fit::screenshot(stage, &frame, &shot, question.frame_height)? else {
             bail!("no fit: the picture does not show this machine")
         };
         shot.reference = fit.applied_to(&shot);

@@ -29,7 +29,7 @@ impl Audit {
             return;
         };
         ui.horizontal(|ui| {
-            env.json_button(ui, "audit.json", || serde_json::json!({ "findings": *items }));
+            env.json_button(ui, "audit.json", || audit::table(&items));
             widgets::hint(ui, audit::SCOPE);
         });
         let own = |topic| items.iter().filter(move |item| item.topic == topic);

@@ -26,7 +26,7 @@ const MOST_BEFORE_A_FIT: usize = 12;
 pub struct Reference {
     /// Counts the times each was asked for, and says of which picture.
     fits_asked: (u32, PathBuf),
-    fit: Query<u32, Option<Fit>>,
+    fit: Query<u32, Result<Fit, String>>,
     fit_applied: u32,
     guesses_asked: (u32, PathBuf),
     guesses: Query<u32, Vec<Guess>>,
@@ -161,7 +161,11 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 
 fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     let found = env.difference(shot).or_say(ui, "Comparing");
-    let Some(Some(found)) = found.as_deref() else { return };
+    let found = match found.as_deref() {
+        None => return,
+        Some(Err(cause)) => return widgets::hint(ui, cause),
+        Some(Ok(found)) => found,
+    };
     if found.compared_pixels == 0 {
         return widgets::hint(ui, crate::probe::compare::NOTHING_COMPARED);
     }
@@ -245,14 +249,21 @@ impl Reference {
     /// False while there is no fit, when any blame would be chance.
     fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) -> bool {
         let (stage, frame, own) = (env.stage.clone(), env.frame.clone(), shot.clone());
-        let work = move |_: &_| comparing::fit(&stage, &frame, &own, None);
+        let work = move |_: &_| {
+            fit::screenshot(&stage, &frame, &own, None)
+                .map_err(|error| format!("{error:#}"))?
+                .ok_or_else(|| "No fit: the picture does not show this machine.".to_owned())
+        };
         let Some(found) = self.fit.exact(&env.asker, self.fits_asked.0, work).or_say(ui, "Fitting")
         else {
             return false;
         };
-        let Some(found) = &*found else {
-            widgets::coloured(ui, BAD, "No fit: the picture does not show this machine.");
-            return false;
+        let found = match &*found {
+            Ok(found) => found,
+            Err(cause) => {
+                widgets::coloured(ui, BAD, cause);
+                return false;
+            }
         };
         if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
             env.edit_reference(|reference| *reference = found.applied_to(shot));

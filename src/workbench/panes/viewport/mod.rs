@@ -116,8 +116,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             ui.ctx().request_repaint_after_secs(((1.0 - phase.fract()) / BLINKS_PER_SECOND) as f32);
         }
         Overlay::Difference => {
-            if let Some(comparison) = env.difference(&shot).ready().filter(|found| found.is_some())
-            {
+            if let Some(comparison) = env.difference(&shot).ready().filter(|found| found.is_ok()) {
                 painter.image(
                     env.shared.textures.get(ui.ctx(), &comparison, 0, crisp, |found| {
                         found.as_ref().map(|found| found.map.clone()).unwrap_or_default()
@@ -139,7 +138,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
     }
     // Unfitted, a screenshot differs everywhere, and outlines would only hide it.
     let found = shot.reference.fitted_scale.and_then(|_| env.difference(&shot).ready());
-    if let Some(Some(found)) = found.as_deref() {
+    if let Some(Ok(found)) = found.as_deref() {
         let blamed = found
             .blame
             .iter()
