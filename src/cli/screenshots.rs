@@ -11,7 +11,6 @@ use crate::probe::identify;
 use crate::probe::judge::Region;
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View, machine_edits};
-use crate::session::comparing;
 use crate::session::matching::{self, Matched, Question, Solved};
 use crate::units::rounded;
 use anyhow::{Context as _, Result, ensure};

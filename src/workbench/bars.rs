@@ -169,7 +169,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                     .on_hover_text(format!("{why}. Everything else works, silently."));
             }
             for (label, share) in state.jobs.running() {
-                if state.present.is_some() && ui.small_button("Cancel").clicked() {
+                if state.can_cancel(label) && ui.small_button("Cancel").clicked() {
                     out.push(Command::CancelJob(label));
                 }
                 ui.add(

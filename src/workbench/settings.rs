@@ -120,7 +120,10 @@ impl Settings {
     /// have changed.
     pub fn save_changes(&self, before: &Self, home: &Path) -> Result<()> {
         let (path, _turn) = (Self::path(home), disk::wait_for_turn(home));
-        let mut stored = read_or_set_aside(&path, Self::load).unwrap_or_else(|_| before.clone());
+        let (mut stored, damage) = match read_or_set_aside(&path, Self::load) {
+            Ok(stored) => (stored, Ok(())),
+            Err(error) => (before.clone(), Err(error)),
+        };
         carry(&before.layout, &self.layout, &mut stored.layout);
         carry(&before.volume, &self.volume, &mut stored.volume);
         carry(&before.light, &self.light, &mut stored.light);
@@ -136,7 +139,7 @@ impl Settings {
         if before.recent != self.recent {
             self.recent.iter().rev().for_each(|path| stored.remember(path));
         }
-        disk::save(&path, serde_json::to_string_pretty(&stored)?.as_bytes())
+        disk::save(&path, serde_json::to_string_pretty(&stored)?.as_bytes()).and(damage)
     }
 
     pub fn reference(&self, subject: &Subject) -> Option<&Reference> {

@@ -10,13 +10,16 @@ mod plane;
 pub use edges::FrameBasis;
 pub(super) use plane::{Integral, Plane};
 
+use super::compare::NOTHING_COMPARED;
 use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
 use crate::machine::ScalePreset;
-use crate::project::Reference;
+use crate::project::{Reference, Stage};
 use crate::scene::camera::{Lens, Letterbox, Placement};
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
+use anyhow::Result;
+use anyhow::ensure;
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 

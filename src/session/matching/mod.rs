@@ -7,13 +7,10 @@ mod verdict;
 pub use proposal::Proposal;
 pub use verdict::Verdict;
 
-use super::comparing;
 use crate::disk;
 use crate::probe::compare::{self, NOTHING_COMPARED};
-use crate::probe::fit;
-use crate::probe::fit::Fit;
-use crate::probe::identify;
-use crate::probe::identify::Guess;
+use crate::probe::fit::{self, Fit};
+use crate::probe::identify::{self, Guess};
 use crate::probe::judge::{self, Judgement, Reach, Region, Supports};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};

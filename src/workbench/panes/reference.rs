@@ -8,7 +8,6 @@ use crate::probe::screenshot::Screenshot;
 use crate::project::{Overlay, Selection};
 use crate::scene::Look;
 use crate::scene::camera::Placement;
-use crate::session::comparing;
 use crate::sources::game::Game;
 use crate::units::{UiRect, rounded};
 use crate::workbench::command::{Command, Purpose, Tool};

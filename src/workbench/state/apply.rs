@@ -27,7 +27,10 @@ impl State {
                 self.sources.machine_path = path;
                 self.load(self.sources.opening.clone(), false);
             }
-            Command::Reload => self.load(self.sources.opening.clone(), false),
+            Command::Reload => {
+                self.project.pictures.clear();
+                self.load(self.sources.opening.clone(), false);
+            }
             Command::Loaded(load) => self.take_load(*load),
             Command::Indexed(stage) => {
                 self.note(&stage.problems());
@@ -136,7 +139,7 @@ impl State {
             }
             Command::DismissTip(tip) => self.project.settings.tips.retain(|own| own != tip),
             Command::Dialog(dialog) => self.dialog = dialog,
-            Command::CancelJob(label) => self.jobs.cancel(label),
+            Command::CancelJob(label) => self.cancel(label),
             Command::Say(text) => self.say(text),
             Command::Fail(error) => return Err(error),
             Command::Many(commands) => commands.into_iter().for_each(|command| self.apply(command)),

@@ -16,16 +16,25 @@ const INTERVAL_SECS: f64 = 1.0;
 
 pub struct Keeper {
     slot: Slot,
-    /// As they were last written, so that only changes are.
+    /// As it was last written.
     work: Option<ViewFile>,
+    /// As of the last try, so that one that fails is not repeated every second.
     settings: Settings,
+    /// As of the last write that worked.
+    saved_settings: Settings,
     /// By the window's clock.
     next_write: f64,
 }
 
 impl Keeper {
     pub fn new(home: &Path, settings: &Settings) -> Self {
-        Self { slot: Slot::claim(home), work: None, settings: settings.clone(), next_write: 0.0 }
+        Self {
+            slot: Slot::claim(home),
+            work: None,
+            settings: settings.clone(),
+            saved_settings: settings.clone(),
+            next_write: 0.0,
+        }
     }
 }
 
@@ -80,7 +89,8 @@ impl State {
 
     /// Without what changes by itself. None while the view is still on its way.
     fn work_in_progress(&self) -> Option<ViewFile> {
-        let is_coming = self.sources.waiting.iter().any(|later| matches!(later, Waiting::View(_)));
+        let is_coming =
+            self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
         let mut file = self.present.as_ref().filter(|_| !is_coming).map(|_| self.view_file())?;
         file.view.time.take_if(|_| self.playback.playing);
         file.view.lift_mouse();
@@ -89,9 +99,13 @@ impl State {
 
     fn write_work(&mut self, work: Option<ViewFile>) -> Result<()> {
         let (home, settings) = (&self.project.home, &self.project.settings);
-        let before = std::mem::replace(&mut self.keeper.settings, settings.clone());
-        let merged =
-            if before == *settings { Ok(()) } else { settings.save_changes(&before, home) };
+        self.keeper.settings = settings.clone();
+        let saved = &mut self.keeper.saved_settings;
+        let merged = if saved == settings {
+            Ok(())
+        } else {
+            settings.save_changes(saved, home).map(|()| *saved = settings.clone())
+        };
         if let Some(file) = work {
             file.clone()
                 .save(&self.keeper.slot.path)

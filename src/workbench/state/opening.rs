@@ -49,7 +49,7 @@ impl State {
         let wanted_demo = self.sources.opening.demo;
         start.paths.into_iter().for_each(|path| self.apply(Command::Open(path)));
         let names_a_view =
-            self.sources.waiting.iter().any(|later| matches!(later, Waiting::View(_)));
+            self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
         self.resume(names_a_view).unwrap_or_else(|error| self.fail(&error));
         self.sources
             .waiting
@@ -202,7 +202,10 @@ impl State {
         let preview =
             self.sources.open.take().map(|old| files::find_again(old, &stage)).unwrap_or_default();
         let music = stage.machine.music(&mut problems);
-        self.sources.open = Some(Open { stage, is_indexed, music, problems, preview });
+        let (opening, machine_path) =
+            (self.sources.opening.clone(), self.sources.machine_path.clone());
+        self.sources.open =
+            Some(Open { stage, opening, machine_path, is_indexed, music, problems, preview });
         self.playback.audition = None;
         self.refresh();
 
@@ -211,8 +214,8 @@ impl State {
             self.pick_a_part();
         }
         // A mod is where the window lands only if nothing else was asked for with it.
-        if waiting.iter().any(|later| !matches!(later, Waiting::Mod(_))) {
-            waiting.retain(|later| !matches!(later, Waiting::Mod(_)));
+        if waiting.iter().any(|waiting| !matches!(waiting, Waiting::Mod(_))) {
+            waiting.retain(|waiting| !matches!(waiting, Waiting::Mod(_)));
         }
         // A view says which screen a reference belongs to, so it goes first.
         waiting.sort_by_key(|waiting| !matches!(waiting, Waiting::View(_)));
@@ -236,20 +239,41 @@ impl State {
         }
     }
 
+    /// Whether a job can be given up with the window still whole.
+    pub fn can_cancel(&self, job: &str) -> bool {
+        self.present.is_some() && job != INDEXING
+    }
+
+    /// Goes back to what is open, and drops whatever waited for the load.
+    fn abandon_load(&mut self) {
+        if let Some(open) = &self.sources.open {
+            self.sources.opening = open.opening.clone();
+            self.sources.machine_path = open.machine_path.clone();
+            self.sources.waiting.clear();
+        }
+    }
+
+    pub(super) fn cancel(&mut self, job: &str) {
+        self.jobs.cancel(job);
+        if job == OPENING {
+            self.abandon_load();
+        }
+    }
+
     pub(super) fn is_loading(&self) -> bool {
         self.stage().is_none() || self.jobs.running().any(|job| job.0 == OPENING)
     }
 
-    fn when_loaded(&mut self, later: Waiting) {
+    fn when_loaded(&mut self, waiting: Waiting) {
         if self.is_loading() {
-            self.sources.waiting.push(later);
+            self.sources.waiting.push(waiting);
         } else {
-            self.carry_out(later);
+            self.carry_out(waiting);
         }
     }
 
-    fn carry_out(&mut self, later: Waiting) {
-        match later {
+    fn carry_out(&mut self, waiting: Waiting) {
+        match waiting {
             Waiting::Boot { skip_intro } => self.boot(skip_intro),
             Waiting::Reference(path) if self.is_named_as_a_texture(&path) => self.stand_in(&path),
             Waiting::Reference(path) => self.use_reference(path),
@@ -267,7 +291,9 @@ impl State {
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
                 self.project.view.menu_look_mut().interface |= file.predates_the_2d_layer;
-                self.project.undo.extend((old != self.project.view.overrides).then_some(old));
+                if old != self.project.view.overrides {
+                    self.project.push_undo(old);
+                }
                 // Another machine file was asked for along with the view.
                 if let Some(stage) =
                     self.stage().cloned().filter(|_| file.machine != self.sources.machine_path)

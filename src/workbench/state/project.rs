@@ -63,6 +63,11 @@ impl Project {
         }
     }
 
+    pub fn push_undo(&mut self, old: Overrides) {
+        self.undo.push(old);
+        self.redo.clear();
+    }
+
     pub fn undo(&mut self) {
         if let Some(old) = self.undo.pop() {
             self.redo.push(std::mem::replace(&mut self.view.overrides, old));
@@ -106,12 +111,12 @@ impl Project {
     /// Starts from what is on disk now, so that another window's receipts stay.
     pub fn change_receipts(&mut self, change: impl FnOnce(&mut Vec<Receipt>)) -> Result<()> {
         let (path, _turn) = (self.home.join(RECEIPTS), disk::wait_for_turn(&self.home));
-        if path.exists()
-            && let Ok(stored) = read_or_set_aside(&path, |path| Receipts::load(Some(path)))
-        {
-            self.receipts = stored;
+        let mut damage = Ok(());
+        if path.exists() {
+            damage = read_or_set_aside(&path, |path| Receipts::load(Some(path)))
+                .map(|stored| self.receipts = stored);
         }
         change(&mut self.receipts.list);
-        self.receipts.save(&path)
+        self.receipts.save(&path).and(damage)
     }
 }

@@ -83,7 +83,7 @@ impl State {
             self.rewrite(&path, |file| machine_edits::without(file, one))?;
             // Undoing brings it back, as an unsaved change.
             view.overrides.restore(one);
-            self.project.undo.push(view.overrides);
+            self.project.push_undo(view.overrides);
         } else {
             changes::revert(&change.what, &*self.machine_file()?, &mut view);
             *self.project.view.menu_look_mut() = view.menu_look().clone();

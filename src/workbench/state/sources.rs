@@ -25,6 +25,9 @@ pub struct Preview {
 
 pub struct Open {
     pub stage: Arc<Stage>,
+    /// What the stage was made of. [`Sources`] holds what was last asked for.
+    pub(super) opening: Opening,
+    pub(super) machine_path: Option<PathBuf>,
     /// False while only the menu's own templates have been read.
     pub is_indexed: bool,
     pub music: Option<Loaded<Sound>>,

@@ -204,3 +204,13 @@ fn a_view_opened_during_a_reload_does_not_take_unsaved_work_with_it() {
     desk.send(Command::Open(desk.state().other_work().remove(0)));
     assert!(desk.hides("sp", PILLAR));
 }
+
+#[test]
+fn work_is_still_kept_after_the_opening_of_a_view_is_cancelled() {
+    let mut desk = Desk::with(Pane::Draws);
+    let view = desk.home.path().join("other.toml");
+    std::fs::write(&view, "version = 1\nview.route = { start = \"sp\" }").unwrap();
+    desk.send(Command::Many(vec![Command::Open(view), Command::CancelJob("Opening")]));
+    desk.go("mp");
+    assert_eq!(desk.restart().moment().screen, "mp");
+}
