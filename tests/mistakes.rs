@@ -1,6 +1,5 @@
 //! One small case for each way that the command line once misled or crashed.
 
-#[expect(dead_code, reason = "each test program uses a part")]
 mod common;
 
 use common::{json, run};
