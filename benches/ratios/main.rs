@@ -220,12 +220,14 @@ fn window() {
     std::fs::write("view.toml", view).unwrap();
     let rate = |layout: &str| frame_rate(&format!("--view view.toml --layout {layout}"));
     for preset in ["bones", "draw-order", "overlay", "sounds", "run", "survey", "objects", "mod"] {
-        report(
-            &format!("the window in `{preset}`, against the viewport alone"),
-            medians(1, || rate(preset), || rate("alone.json")),
-            "fps",
-            -0.85,
-        );
+        for (option, words) in [("", ""), (" --profile-hovering", " while hovering")] {
+            report(
+                &format!("the window in `{preset}`{words}, against the viewport alone"),
+                medians(1, || rate(&format!("{preset}{option}")), || rate("alone.json")),
+                "fps",
+                -0.85,
+            );
+        }
     }
 }
 

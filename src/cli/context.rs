@@ -208,6 +208,7 @@ impl Context {
             no_intro,
             window,
             profile_frames,
+            profile_hovering,
             trace_clock,
         } = args;
         let boot = (boot || no_intro).then_some(workbench::Boot { skip_intro: no_intro });
@@ -219,6 +220,7 @@ impl Context {
             boot,
             window,
             profile_frames,
+            profile_hovering,
             trace_clock,
         })
     }

@@ -99,6 +99,11 @@ impl Renderer {
         })
     }
 
+    #[cfg(test)]
+    pub fn context(&self) -> Context {
+        self.context.clone()
+    }
+
     /// What was drawn last, bottom row first. It stays the same object at every size.
     pub fn texture(&self) -> gl::Texture {
         self.target.colour

@@ -16,6 +16,7 @@ mod layout;
 mod palette;
 mod pane;
 mod panes;
+mod profile;
 mod room;
 mod screen;
 mod settings;
@@ -33,9 +34,9 @@ use crate::render::Painter;
 use crate::sources::Opening;
 use anyhow::{Result, anyhow};
 use app::Workbench;
+use profile::Profile;
 use screen::Screen;
 use std::path::PathBuf;
-use std::time::Instant;
 
 const WITHOUT_A_WINDOW: &str =
     "Every command still works without one, `shot` included: see `siegescope --help`";
@@ -55,6 +56,7 @@ pub struct Start {
     pub boot: Option<Boot>,
     pub window: Option<[u32; 2]>,
     pub profile_frames: Option<u32>,
+    pub profile_hovering: bool,
     pub trace_clock: bool,
 }
 
@@ -64,33 +66,6 @@ struct Window {
     may_be_too_large: bool,
     profile: Option<Profile>,
     traces_clock: bool,
-}
-
-/// For the benchmark: plays the route round and round, and times a number of frames.
-struct Profile {
-    frames: u32,
-    drawn: u32,
-    began: Instant,
-}
-
-impl Profile {
-    const WARM_UP: u32 = 20;
-
-    fn step(&mut self, workbench: &mut Workbench, ctx: &egui::Context) {
-        ctx.request_repaint();
-        if self.drawn == 0 && !workbench.state.is_idle() {
-            return;
-        }
-        // Set by frame rather than by the wall, so that every layout draws the same pictures.
-        workbench.state.run_at(crate::units::Secs(0.05 + (self.drawn % 50) as f32 * 0.03));
-        self.drawn += 1;
-        if self.drawn == Self::WARM_UP {
-            self.began = Instant::now();
-        } else if self.drawn == Self::WARM_UP + self.frames {
-            println!("{:.1}", f64::from(self.frames) / self.began.elapsed().as_secs_f64());
-            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
-        }
-    }
 }
 
 /// Whether a window leaves room for its title bar and a task bar. winit does not say how large the
@@ -121,6 +96,14 @@ impl eframe::App for Window {
         }
         if let Some(profile) = &mut self.profile {
             profile.step(&mut self.workbench, ui.ctx());
+        }
+    }
+
+    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+        if let Some(pointer) =
+            self.profile.as_ref().and_then(|profile| profile.pointer(&self.workbench))
+        {
+            input.events.push(egui::Event::PointerMoved(pointer));
         }
     }
 
@@ -161,7 +144,7 @@ pub fn run(start: Start) -> Result<()> {
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create = Box::new(move |context: &eframe::CreationContext| {
         let profile =
-            start.profile_frames.map(|frames| Profile { frames, drawn: 0, began: Instant::now() });
+            start.profile_frames.map(|frames| Profile::new(frames, start.profile_hovering));
         let traces_clock = start.trace_clock;
         let mut workbench = Workbench::new(&context.egui_ctx, home, start, layout);
         let mut painter = Painter::sharing(context.gl.clone());

@@ -93,6 +93,9 @@ pub struct WindowArgs {
     /// For the benchmark: loop the view's route for this many frames, and print the frame rate
     #[arg(long, hide = true)]
     pub profile_frames: Option<u32>,
+    /// For the benchmark: keep the pointer moving over the picture meanwhile
+    #[arg(long, hide = true)]
+    pub profile_hovering: bool,
     /// For the benchmark: print the time of day and the playhead at each frame that plays
     #[arg(long, hide = true)]
     pub trace_clock: bool,

@@ -3,6 +3,7 @@
 mod modding;
 mod objects;
 mod panes;
+mod snapshots;
 mod window;
 mod work;
 
@@ -20,7 +21,7 @@ use crate::sources::Opening;
 use crate::units::UiPx;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
-use egui_kittest::{Harness, Node};
+use egui_kittest::{Harness, HarnessBuilder, Node};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -57,8 +58,22 @@ impl Desk {
     fn starting(
         home: Rc<tempfile::TempDir>,
         opening: Opening,
-        mut layout: Option<Layout>,
+        layout: Option<Layout>,
         pixels_per_point: f32,
+    ) -> Self {
+        Self::built(
+            Harness::builder().with_pixels_per_point(pixels_per_point),
+            home,
+            opening,
+            layout,
+        )
+    }
+
+    fn built(
+        builder: HarnessBuilder<Option<Workbench>>,
+        home: Rc<tempfile::TempDir>,
+        opening: Opening,
+        mut layout: Option<Layout>,
     ) -> Self {
         std::sync::LazyLock::force(&crate::tests::DEMO);
         let (audio, speaker) = Audio::with_speaker(RATE);
@@ -77,10 +92,7 @@ impl Desk {
                 None => *bench = Some(make()),
             }
         };
-        let builder = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .with_pixels_per_point(pixels_per_point)
-            .with_step_dt(STEP_SECS);
+        let builder = builder.with_size([1280.0, 720.0]).with_step_dt(STEP_SECS);
         let mut desk = Self { harness: builder.build_ui_state(show, None), speaker, home };
         desk.settle();
         desk
