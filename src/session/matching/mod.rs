@@ -1,32 +1,27 @@
 //! Solving screens from screenshots, with one verdict on what they all have in common.
 
+mod case;
 mod proposal;
 mod report;
+mod screen;
 mod verdict;
 
 pub use proposal::Proposal;
+pub use screen::Screen;
 pub use verdict::Verdict;
 
 use crate::disk;
-use crate::probe::compare::{self, NOTHING_COMPARED};
-use crate::probe::fit::{self, Fit};
-use crate::probe::identify::{self, Guess};
-use crate::probe::judge::{self, Judgement, Reach, Region, Supports};
+use crate::probe::fit::Fit;
+use crate::probe::judge::{Region, Supports};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};
-use crate::scene::raster;
+
 use crate::sources::Progress;
 use crate::units::Secs;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use case::Case;
 use serde::Serialize;
 use std::path::PathBuf;
-
-/// A moment of a transition is believed only if it is this much nearer than any settled screen,
-/// since a screen that is wrong in some way can look like one.
-const MOVING: f32 = 0.4;
-
-/// A screen that is far wrong in the machine file is still itself, so another must be this much nearer.
-const PLAINLY: f32 = 0.6;
 
 /// One screenshot, solved.
 #[derive(Serialize)]
@@ -73,15 +68,6 @@ pub struct Matched {
     pub has_own_edits: bool,
 }
 
-/// Which screen the screenshots show.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Screen {
-    AsViewed,
-    /// The view's, unless another is plainly nearer.
-    Probably,
-    Unknown,
-}
-
 pub struct Question {
     /// Its look and edits are what the changes are made to.
     pub view: View,
@@ -89,131 +75,6 @@ pub struct Question {
     pub references: Vec<Reference>,
     /// The game's, in screenshot pixels, if it is known.
     pub frame_height: Option<f32>,
-}
-
-/// A screenshot that has been fitted, named and judged.
-struct Case {
-    shot: Screenshot,
-    view: View,
-    fit: Fit,
-    judged: Judgement,
-}
-
-fn screen_of(
-    stage: &Stage,
-    view: &View,
-    known: Screen,
-    shot: &Screenshot,
-    progress: &Progress,
-) -> Result<View> {
-    if known == Screen::AsViewed {
-        return Ok(view.clone());
-    }
-    let guesses = identify::ranked(stage, view, shot, progress);
-    let is_as_viewed =
-        |own: &Guess| own.route() == *view.route() && guesses[0].distance > PLAINLY * own.distance;
-    if known == Screen::Probably && (guesses.is_empty() || guesses.iter().any(is_as_viewed)) {
-        return Ok(view.clone());
-    }
-    let best = guesses.first().context("it shows no screen of this machine")?;
-    let settled =
-        guesses.iter().find(|guess| guess.t.is_none() && best.distance > MOVING * guess.distance);
-    let guess = settled.unwrap_or(best);
-    Ok(view.elsewhere(guess.route(), guess.t))
-}
-
-impl Case {
-    fn open(
-        stage: &Stage,
-        question: &Question,
-        mut shot: Screenshot,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let mut view = question.view.clone();
-        let frame = stage.frame(&view)?;
-        let Some(fit) = fit::screenshot(stage, &frame, &shot, question.frame_height)? else {
-            bail!("no fit: the picture does not show this machine")
-        };
-        shot.reference = fit.applied_to(&shot);
-        view = screen_of(stage, &view, question.screen, &shot, progress)?;
-        let judged = judge::judge(
-            stage,
-            &view,
-            &shot,
-            Reach { is_thorough: true, keeps_depth: false },
-            progress,
-        )?;
-        ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
-        Ok(Self { shot, view, fit, judged })
-    }
-
-    fn supports(&self) -> Supports {
-        self.judged.supports.unwrap_or_default()
-    }
-
-    /// Judges it again if it took the depth test otherwise than the screenshots together do.
-    fn agree_on_depth(&mut self, stage: &Stage, depth: bool, progress: &Progress) -> Result<()> {
-        if self.judged.view.look.depth != depth && self.supports().depth.on.is_some() {
-            let mut view = self.view.clone();
-            view.look.depth = depth;
-            self.judged = judge::judge(
-                stage,
-                &view,
-                &self.shot,
-                Reach { is_thorough: true, keeps_depth: true },
-                progress,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// `others` are the changes that only other screenshots ask for.
-    fn is_spoilt_by(
-        &self,
-        others: &[&Proposal],
-        stage: &Stage,
-        progress: &Progress,
-    ) -> Result<bool> {
-        let mut view = self.judged.view.clone();
-        for proposal in others {
-            proposal.accept(&mut view.overrides);
-        }
-        let paint =
-            |view| stage.frame(view).map(|frame| raster::paint(&frame, &frame.lens()).pixels);
-        if others.is_empty() || paint(&view)? == paint(&self.judged.view)? {
-            return Ok(false);
-        }
-        let again = judge::judge(
-            stage,
-            &view,
-            &self.shot,
-            Reach { is_thorough: false, keeps_depth: true },
-            progress,
-        )?;
-        let faults = |judged: &Judgement| judged.differing.len() + judged.regions.len();
-        Ok(!again.findings.is_empty() || faults(&again) > faults(&self.judged))
-    }
-
-    fn solved(&self, stage: &Stage) -> Result<Solved> {
-        let scope = stage.scope(&stage.plan(&self.view)?, &self.view);
-        let proposal = |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot);
-        Ok(Solved {
-            file: disk::file_name(&self.shot.reference.path),
-            size: self.shot.picture.size(),
-            row: scope.name().into(),
-            t: self.view.time,
-            supports: self.supports(),
-            changes: self.judged.findings.iter().map(proposal).collect::<Result<_>>()?,
-            regions: [&self.judged.differing[..], &self.judged.regions].concat(),
-            allowances: compare::allowances(stage, &self.judged),
-            conflicts: Vec::new(),
-            score_before: self.judged.before.score,
-            score_after: self.judged.score_after,
-            fit: self.fit.clone(),
-            view: self.view.clone(),
-            reference: self.shot.reference.clone(),
-        })
-    }
 }
 
 /// The pictures in a folder, by name; or the path itself, if it is no folder.

@@ -1,0 +1,120 @@
+//! Solving one screenshot.
+
+use super::screen::screen_of;
+use super::{Proposal, Question, Solved};
+use crate::disk;
+use crate::probe::compare::{self, NOTHING_COMPARED};
+use crate::probe::fit::{self, Fit};
+use crate::probe::judge::{self, Judgement, Reach, Supports};
+use crate::probe::screenshot::Screenshot;
+use crate::project::{Stage, View};
+use crate::scene::raster;
+use crate::sources::Progress;
+use anyhow::{Result, bail, ensure};
+
+/// A screenshot that has been fitted, named and judged.
+pub(super) struct Case {
+    shot: Screenshot,
+    view: View,
+    pub fit: Fit,
+    judged: Judgement,
+}
+
+impl Case {
+    pub fn open(
+        stage: &Stage,
+        question: &Question,
+        mut shot: Screenshot,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut view = question.view.clone();
+        let frame = stage.frame(&view)?;
+        let Some(fit) = fit::screenshot(stage, &frame, &shot, question.frame_height)? else {
+            bail!("no fit: the picture does not show this machine")
+        };
+        shot.reference = fit.applied_to(&shot);
+        view = screen_of(stage, &view, question.screen, &shot, progress)?;
+        let judged = judge::judge(
+            stage,
+            &view,
+            &shot,
+            Reach { is_thorough: true, keeps_depth: false },
+            progress,
+        )?;
+        ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
+        Ok(Self { shot, view, fit, judged })
+    }
+
+    pub fn supports(&self) -> Supports {
+        self.judged.supports.unwrap_or_default()
+    }
+
+    /// Judges it again if it took the depth test otherwise than the screenshots together do.
+    pub fn agree_on_depth(
+        &mut self,
+        stage: &Stage,
+        depth: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        if self.judged.view.look.depth != depth && self.supports().depth.on.is_some() {
+            let mut view = self.view.clone();
+            view.look.depth = depth;
+            self.judged = judge::judge(
+                stage,
+                &view,
+                &self.shot,
+                Reach { is_thorough: true, keeps_depth: true },
+                progress,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// `others` are the changes that only other screenshots ask for.
+    pub fn is_spoilt_by(
+        &self,
+        others: &[&Proposal],
+        stage: &Stage,
+        progress: &Progress,
+    ) -> Result<bool> {
+        let mut view = self.judged.view.clone();
+        for proposal in others {
+            proposal.accept(&mut view.overrides);
+        }
+        let paint =
+            |view| stage.frame(view).map(|frame| raster::paint(&frame, &frame.lens()).pixels);
+        if others.is_empty() || paint(&view)? == paint(&self.judged.view)? {
+            return Ok(false);
+        }
+        let again = judge::judge(
+            stage,
+            &view,
+            &self.shot,
+            Reach { is_thorough: false, keeps_depth: true },
+            progress,
+        )?;
+        let faults = |judged: &Judgement| judged.differing.len() + judged.regions.len();
+        Ok(!again.findings.is_empty() || faults(&again) > faults(&self.judged))
+    }
+
+    pub fn solved(&self, stage: &Stage) -> Result<Solved> {
+        let scope = stage.scope(&stage.plan(&self.view)?, &self.view);
+        let proposal = |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot);
+        Ok(Solved {
+            file: disk::file_name(&self.shot.reference.path),
+            size: self.shot.picture.size(),
+            row: scope.name().into(),
+            t: self.view.time,
+            supports: self.supports(),
+            changes: self.judged.findings.iter().map(proposal).collect::<Result<_>>()?,
+            regions: [&self.judged.differing[..], &self.judged.regions].concat(),
+            allowances: compare::allowances(stage, &self.judged),
+            conflicts: Vec::new(),
+            score_before: self.judged.before.score,
+            score_after: self.judged.score_after,
+            fit: self.fit.clone(),
+            view: self.view.clone(),
+            reference: self.shot.reference.clone(),
+        })
+    }
+}
