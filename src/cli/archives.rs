@@ -11,16 +11,16 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 use std::path::Path;
 
-pub fn demo(c: &mut Context, folder: &Path) -> Result<Outcome> {
+pub fn demo(context: &mut Context, folder: &Path) -> Result<Outcome> {
     let mut files = demo::write(folder)?;
     match session::write_demo_reference(folder)? {
         Some(path) => files.push(path),
-        None => c
+        None => context
             .problems
             .warn(format!("{} has another reference.png, which was kept", folder.display())),
     }
     let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
-    c.out.either(&json!({ "files": files }), |out| {
+    context.out.json_or_text(&json!({ "files": files }), |out| {
         for file in &files {
             out.line(format!("wrote {file}"));
         }
@@ -37,13 +37,13 @@ fn open_tank(path: &Path) -> Result<Sources> {
     Ok(sources)
 }
 
-pub fn list(c: &mut Context, path: &Path) -> Result<Outcome> {
+pub fn list(context: &mut Context, path: &Path) -> Result<Outcome> {
     let sources = open_tank(path)?;
     let tank = sources.list[0].tank().context("not a tank")?;
     let files = || sources.files().map(|id| sources.storage(id)).zip(&tank.entries);
     let describe = |(storage, e): (_, &crate::formats::tank::Entry)| json!({ "path": e.path, "size": e.size, "stored_size": e.stored_size, "storage": storage, "crc32": format!("{:08x}", e.crc) });
-    let described: Vec<_> = files().filter(|_| c.out.json).map(describe).collect();
-    c.out.either(
+    let described: Vec<_> = files().filter(|_| context.out.json).map(describe).collect();
+    context.out.json_or_text(
         &json!({ "header": tank.header, "warnings": tank.warnings, "files": described }),
         |out| {
             let h = &tank.header;
@@ -69,7 +69,7 @@ pub fn list(c: &mut Context, path: &Path) -> Result<Outcome> {
 }
 
 pub fn extract(
-    c: &mut Context,
+    context: &mut Context,
     path: &Path,
     to: &Path,
     globs: &[String],
@@ -107,7 +107,7 @@ pub fn extract(
             report.kept.len()
         ));
     }
-    c.out.either(&report, |out| {
+    context.out.json_or_text(&report, |out| {
         out.line(format!(
             "wrote {} files, {} bytes, into {}",
             report.written,
@@ -119,7 +119,7 @@ pub fn extract(
 }
 
 pub fn pack(
-    c: &mut Context,
+    context: &mut Context,
     folder: &Path,
     to: &Path,
     priority: u32,
@@ -130,20 +130,20 @@ pub fn pack(
     let report = with_progress("packing", |progress| packing::pack(folder, to, priority, progress))
         .with_context(|| format!("cannot write {}", to.display()))?;
     for LeftOut { path, cause } in &report.left_out {
-        c.problems.warn(format!("left out {path}: {cause}"));
+        context.problems.warn(format!("left out {path}: {cause}"));
     }
-    c.out.either(&report, |out| {
+    context.out.json_or_text(&report, |out| {
         out.line(format!("packed {} files into {}", report.written, to.display()))
     })
 }
 
-pub fn check(c: &mut Context, path: &Path) -> Result<Outcome> {
+pub fn check(context: &mut Context, path: &Path) -> Result<Outcome> {
     path.metadata().with_context(|| path.display().to_string())?;
     let opening = crate::sources::Opening { paths: vec![path.into()], ..Default::default() };
     let rows = with_progress("checking", |progress| {
         check::check(&Sources::open(&opening, None, progress), progress)
     })?;
-    c.out.either(&json!({ "files": rows }), |out| {
+    context.out.json_or_text(&json!({ "files": rows }), |out| {
         let noted = |row: &check::Checked| {
             [
                 row.status.name().into(),

@@ -28,9 +28,9 @@ use anyhow::Result;
 use serde_json::json;
 use std::path::Path;
 
-pub fn subsets(c: &mut Context, name: &str) -> Result<Outcome> {
-    let mesh = c.asset::<Mesh>(name)?;
-    c.out.either(&tables::subsets(&mesh), |out| {
+pub fn subsets(context: &mut Context, name: &str) -> Result<Outcome> {
+    let mesh = context.asset::<Mesh>(name)?;
+    context.out.json_or_text(&tables::subsets(&mesh), |out| {
         out.line(format!(
             "{}: ASP {}, {} bones, {} subsets",
             mesh.name,
@@ -59,45 +59,50 @@ pub fn subsets(c: &mut Context, name: &str) -> Result<Outcome> {
     })
 }
 
-pub fn uv_by_bone(c: &mut Context, name: &str) -> Result<Outcome> {
-    let mesh = c.asset::<Mesh>(name)?;
+pub fn uv_by_bone(context: &mut Context, name: &str) -> Result<Outcome> {
+    let mesh = context.asset::<Mesh>(name)?;
     let carried: Vec<_> =
         (0..mesh.subsets.len()).map(|subset| ownership::uv_by_bone(&mesh, subset)).collect();
     let subsets = carried.iter().enumerate().map(|(index, bones)| json!({ "index": index, "texture": mesh.authored_texture(index), "bones": bones }));
-    c.out.either(&json!({ "name": mesh.name, "subsets": subsets.collect::<Vec<_>>() }), |out| {
-        let span = |from: f32, to: f32| format!("{from:.3} to {to:.3}");
-        let rows = carried
-            .iter()
-            .enumerate()
-            .flat_map(|(subset, bones)| bones.iter().map(move |bone| (subset, bone)))
-            .map(|(subset, bone)| {
-                let (min, max) = (bone.uv.min, bone.uv.max);
-                let top_down = span(max.top_down().0.y, min.top_down().0.y);
-                [
-                    subset.to_string(),
-                    bone.name.clone(),
-                    bone.corners.to_string(),
-                    span(min.0.x, max.0.x),
-                    span(min.0.y, max.0.y),
-                    top_down,
-                ]
-            });
-        out.table([">subset", "bone", ">corners", "U", "V bottom-up", "V top-down"], rows);
-    })
+    context.out.json_or_text(
+        &json!({ "name": mesh.name, "subsets": subsets.collect::<Vec<_>>() }),
+        |out| {
+            let span = |from: f32, to: f32| format!("{from:.3} to {to:.3}");
+            let rows = carried
+                .iter()
+                .enumerate()
+                .flat_map(|(subset, bones)| bones.iter().map(move |bone| (subset, bone)))
+                .map(|(subset, bone)| {
+                    let (min, max) = (bone.uv.min, bone.uv.max);
+                    let top_down = span(max.top_down().0.y, min.top_down().0.y);
+                    [
+                        subset.to_string(),
+                        bone.name.clone(),
+                        bone.corners.to_string(),
+                        span(min.0.x, max.0.x),
+                        span(min.0.y, max.0.y),
+                        top_down,
+                    ]
+                });
+            out.table([">subset", "bone", ">corners", "U", "V bottom-up", "V top-down"], rows);
+        },
+    )
 }
 
 pub fn trace_pose(
-    c: &mut Context,
+    context: &mut Context,
     mesh: &str,
     clip: Option<String>,
     fraction: Fraction,
     scale: Option<f32>,
 ) -> Result<Outcome> {
-    let content = c.content(&[mesh].into_iter().chain(clip.as_deref()).collect::<Vec<_>>())?;
-    let mesh = c.load::<Mesh>(&content, mesh, None)?;
-    let clip = clip.map(|clip| c.load::<Clip>(&content, &clip, Some(&mesh.name))).transpose()?;
+    let content =
+        context.content(&[mesh].into_iter().chain(clip.as_deref()).collect::<Vec<_>>())?;
+    let mesh = context.load::<Mesh>(&content, mesh, None)?;
+    let clip =
+        clip.map(|clip| context.load::<Clip>(&content, &clip, Some(&mesh.name))).transpose()?;
     if let Some(clip) = clip.as_ref().filter(|clip| motion::fit(&mesh, clip) == 0.0) {
-        c.problems.warn_at(
+        context.problems.warn_at(
             content.sources(),
             clip.id,
             &format!("it names none of the bones of {}", mesh.name),
@@ -106,7 +111,7 @@ pub fn trace_pose(
     Look { scale, ..Look::default() }.check()?;
     let scale = Scale(scale.unwrap_or(MachineFile::load(None)?.projection.scale));
     let posed = Posed::new(&mesh, clip, fraction);
-    c.out.either(&tables::pose(&posed, scale), |out| {
+    context.out.json_or_text(&tables::pose(&posed, scale), |out| {
         let pose = posed.clip.as_ref().map_or("in its rest pose".into(), |clip| {
             format!(
                 "with {} at fraction {fraction} ({} of {})",
@@ -134,9 +139,9 @@ pub fn trace_pose(
     })
 }
 
-pub fn clip_info(c: &mut Context, name: &str) -> Result<Outcome> {
-    let clip = c.asset::<Clip>(name)?;
-    c.out.either(&tables::clip(&clip), |out| {
+pub fn clip_info(context: &mut Context, name: &str) -> Result<Outcome> {
+    let clip = context.asset::<Clip>(name)?;
+    context.out.json_or_text(&tables::clip(&clip), |out| {
         let moving = clip.tracks.iter().filter(|track| motion::moves(track)).count();
         out.line(format!(
             "{}: PRS {}, {}, {moving} of {} bones move",
@@ -162,19 +167,19 @@ pub fn clip_info(c: &mut Context, name: &str) -> Result<Outcome> {
 }
 
 pub fn compare_clips(
-    c: &mut Context,
+    context: &mut Context,
     a: &str,
     b: &str,
     limit: f32,
     at: Option<Fraction>,
 ) -> Result<Outcome> {
-    let content = c.content(&[a, b])?;
-    let a = c.load::<Clip>(&content, a, None)?;
-    let b = c.load::<Clip>(&content, b, a.name.rsplit_once('_').map(|(family, _)| family))?;
+    let content = context.content(&[a, b])?;
+    let a = context.load::<Clip>(&content, a, None)?;
+    let b = context.load::<Clip>(&content, b, a.name.rsplit_once('_').map(|(family, _)| family))?;
     let found = motion::compare(&a, &b, at, limit);
     let mut value = serde_json::to_value(&found)?;
     (value["lengths"], value["fraction"]) = (json!([a.length, b.length]), json!(at));
-    c.out.either(&value, |out| {
+    context.out.json_or_text(&value, |out| {
         let when =
             at.map_or("the largest gap at any fraction".into(), |at| format!("at fraction {at}"));
         out.line(format!("{} ({}) against {} ({}), {when}", a.name, a.length, b.name, b.length));
@@ -200,15 +205,20 @@ pub fn compare_clips(
     )
 }
 
-pub fn export_texture(c: &mut Context, name: &str, to: &Path, stored: bool) -> Result<Outcome> {
-    let texture = c.asset::<Texture>(name)?;
+pub fn export_texture(
+    context: &mut Context,
+    name: &str,
+    to: &Path,
+    stored: bool,
+) -> Result<Outcome> {
+    let texture = context.asset::<Texture>(name)?;
     let level = &texture.levels[0];
     // PSD and DDS files are stored upright already.
     let is_upright = !stored || texture.format != "RAW";
     disk::save_as(to, "png", &if is_upright { level.upright() } else { level.as_stored() }.png()?)?;
     let value = json!({ "format": texture.format, "width": level.width, "height": level.height, "surfaces": texture.levels.len(), "upright": is_upright });
     let way = if is_upright { "upright" } else { "bottom row first" };
-    c.out.either(&value, |out| {
+    context.out.json_or_text(&value, |out| {
         out.line(format!("wrote {}: {}×{}, {way}", to.display(), level.width, level.height))
     })
 }
@@ -230,23 +240,23 @@ fn print_block(out: &mut Output, block: &Block, depth: usize) {
     }
 }
 
-pub fn dump_gas(c: &mut Context, name: &str) -> Result<Outcome> {
-    let document = c.asset::<Document>(name)?;
+pub fn dump_gas(context: &mut Context, name: &str) -> Result<Outcome> {
+    let document = context.asset::<Document>(name)?;
     let (blocks, attributes) = document.root.counts();
-    c.out.either(&json!({ "blocks": blocks, "attributes": attributes, "warnings": Asset::warnings(&*document), "tree": document.root }), |out| {
+    context.out.json_or_text(&json!({ "blocks": blocks, "attributes": attributes, "warnings": Asset::warnings(&*document), "tree": document.root }), |out| {
         print_block(out, &document.root, 0);
         out.line(format!("{blocks} blocks, {attributes} attributes, {} warnings", document.warnings.len()));
     })
 }
 
-pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
-    let sound = c.asset::<Sound>(name)?;
+pub fn sound_info(context: &mut Context, name: &str) -> Result<Outcome> {
+    let sound = context.asset::<Sound>(name)?;
     let (outline, spectrum) = (Outline::of(&sound), Spectrum::of(&sound));
     let value = json!({
         "name": sound.name, "seconds": sound.length(), "format": sound.format, "rate": sound.rate, "channels": sound.channels,
         "audible_seconds": outline.audible_length(), "onsets": spectrum.onsets(), "strikes": spectrum.strikes, "peak": outline.peak,
     });
-    c.out.either(&value, |out| {
+    context.out.json_or_text(&value, |out| {
         out.line(format!(
             "{}: {}, audible for {}; {}",
             sound.name,
@@ -262,7 +272,7 @@ pub fn sound_info(c: &mut Context, name: &str) -> Result<Outcome> {
     })
 }
 
-pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
+pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     // A template needs sources, even when the mesh is a file on disk.
     let assets = args
         .mesh
@@ -270,12 +280,12 @@ pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
         .chain(&args.clips)
         .map(String::as_str)
         .chain(args.template.as_ref().map(|_| ""));
-    let stage = c.open(&assets.collect::<Vec<_>>())?;
+    let stage = context.open(&assets.collect::<Vec<_>>())?;
     let mut shown =
         view_options::object(&stage.content, args.mesh.as_deref(), args.template.as_deref())?
             .unwrap_or_default();
     if !args.clips.is_empty() && (args.chore.is_some() || args.stance.is_some()) {
-        c.problems.warn("--chore and --stance are ignored, since clips are named".into());
+        context.problems.warn("--chore and --stance are ignored, since clips are named".into());
     }
     let clips = if args.template.is_some() && args.clips.is_empty() {
         let choice = ChoreChoice { name: args.chore, stance: args.stance, clip: None };
@@ -291,8 +301,8 @@ pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
         Clips::Files(args.clips.iter().map(address).collect::<Result<_>>()?)
     };
     let done = export::gltf(&stage, &View { shown, ..View::default() }, &clips, &args.output)?;
-    c.problems.include(&done.problems);
-    c.out.either(&done, |out| {
+    context.problems.include(&done.problems);
+    context.out.json_or_text(&done, |out| {
         out.line(format!(
             "wrote {}: {} bones, {} clips",
             done.file.display(),
@@ -302,12 +312,12 @@ pub fn export_gltf(c: &mut Context, args: GltfArgs) -> Result<Outcome> {
     })
 }
 
-pub fn import_texture(c: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
+pub fn import_texture(context: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
     // A mod's folder may well be called `my-mod-v1.2`.
     let is_folder = to.is_dir() || (!to.exists() && Kind::of(&disk::file_name(to)) == Kind::Other);
     let mut to = to.to_owned();
-    if is_folder || c.names_sources() {
-        let content = c.content(&[])?;
+    if is_folder || context.names_sources() {
+        let content = context.content(&[])?;
         if is_folder {
             to = painting::game_path(
                 &content,
@@ -318,7 +328,7 @@ pub fn import_texture(c: &mut Context, picture: &Path, to: &Path) -> Result<Outc
         painting::refuse_a_source(content.sources(), &to)?;
     }
     let done = painting::import(picture, &to)?;
-    c.out.either(&done, |out| {
+    context.out.json_or_text(&done, |out| {
         out.line(format!(
             "wrote {}: {}×{}, {} surface(s)",
             to.display(),

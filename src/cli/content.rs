@@ -18,9 +18,9 @@ fn file_and_line(file: &str, line: Option<usize>) -> String {
     line.map_or_else(|| file.into(), |line| format!("{file}:{line}"))
 }
 
-pub fn list_templates(c: &mut Context, words: &[String]) -> Result<Outcome> {
-    let found = definition::list(&c.indexed_content(&[])?, &words.join(" "));
-    c.out.either(&json!({ "templates": found }), |out| {
+pub fn list_templates(context: &mut Context, words: &[String]) -> Result<Outcome> {
+    let found = definition::list(&context.indexed_content(&[])?, &words.join(" "));
+    context.out.json_or_text(&json!({ "templates": found }), |out| {
         let rows = found.iter().map(|listed| {
             let [screen_name, model] =
                 [&listed.screen_name, &listed.model].map(|text| text.clone().unwrap_or_default());
@@ -31,15 +31,15 @@ pub fn list_templates(c: &mut Context, words: &[String]) -> Result<Outcome> {
     })
 }
 
-pub fn show_template(c: &mut Context, name: &str, all: bool) -> Result<Outcome> {
-    let found = definition::define(&c.indexed_content(&[])?, name)?;
-    c.problems.include(&found.problems);
+pub fn show_template(context: &mut Context, name: &str, all: bool) -> Result<Outcome> {
+    let found = definition::define(&context.indexed_content(&[])?, name)?;
+    context.problems.include(&found.problems);
     let found = if all {
         definition::Definition { values: found.all_values.clone(), ..found }
     } else {
         found
     };
-    c.out.either(&found, |out| {
+    context.out.json_or_text(&found, |out| {
         let screen_name = found.screen_name.as_ref().map(|words| format!(" ({words})"));
         out.line(format!("{}{}", found.name, screen_name.unwrap_or_default()));
         let lineage = found.lineage.iter().zip(&found.defined);
@@ -60,10 +60,10 @@ pub fn show_template(c: &mut Context, name: &str, all: bool) -> Result<Outcome> 
     })
 }
 
-pub fn locate(c: &mut Context, name: &str) -> Result<Outcome> {
-    let content = c.content(&[])?;
+pub fn locate(context: &mut Context, name: &str) -> Result<Outcome> {
+    let content = context.content(&[])?;
     let found = definition::locate(&content, name);
-    c.out.either(&found, |out| {
+    context.out.json_or_text(&found, |out| {
         out.line(match &found.folder {
             Some(folder) => format!("the game looks for {} in {folder}", found.name),
             None => format!("the naming key gives no folder for {}", found.name),
@@ -80,9 +80,9 @@ pub fn locate(c: &mut Context, name: &str) -> Result<Outcome> {
     })
 }
 
-pub fn uses(c: &mut Context, name: &str, machine: &MachineArg) -> Result<Outcome> {
-    let found = uses::uses(&c.open_with(machine.machine.as_deref(), &[])?, name)?;
-    c.out.either(&found, |out| {
+pub fn uses(context: &mut Context, name: &str, machine: &MachineArg) -> Result<Outcome> {
+    let found = uses::uses(&context.open_with(machine.machine.as_deref(), &[])?, name)?;
+    context.out.json_or_text(&found, |out| {
         let nouns: Vec<_> = found.sorts.iter().map(|sort| sort.noun()).collect();
         let what = if nouns.is_empty() { "in no source".into() } else { nouns.join(", ") };
         out.line(format!("{} ({what}): {} use(s)", found.name, found.uses.len()));
@@ -114,10 +114,10 @@ pub fn uses(c: &mut Context, name: &str, machine: &MachineArg) -> Result<Outcome
     })
 }
 
-pub fn search(c: &mut Context, text: &str) -> Result<Outcome> {
-    let content = c.content(&[])?;
+pub fn search(context: &mut Context, text: &str) -> Result<Outcome> {
+    let content = context.content(&[])?;
     let found = with_progress("searching", |progress| search::search(&content, text, progress))?;
-    c.out.either(&found, |out| {
+    context.out.json_or_text(&found, |out| {
         found.hits.iter().for_each(|hit| out.line(format!("{}: {}", place(&hit.at), hit.text)));
         let more = if found.cut_short { "; there are more" } else { "" };
         out.line(format!(
@@ -128,9 +128,9 @@ pub fn search(c: &mut Context, text: &str) -> Result<Outcome> {
     })
 }
 
-pub fn lint(c: &mut Context, path: &Path) -> Result<Outcome> {
-    let found = lint::lint(&c.open_over(path)?.machine, path)?;
-    c.out.either(&found, |out| {
+pub fn lint(context: &mut Context, path: &Path) -> Result<Outcome> {
+    let found = lint::lint(&context.open_over(path)?.machine, path)?;
+    context.out.json_or_text(&found, |out| {
         for group in found.by_cause() {
             out.line(format!(
                 "{}: {}: {}",

@@ -37,68 +37,74 @@ impl Outcome {
     }
 }
 
-fn dispatch(command: Command, c: &mut Context) -> Result<Outcome> {
+fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
     match command {
-        Command::Demo { folder } => archives::demo(c, &folder),
-        Command::Tank(TankCommand::List { tank }) => archives::list(c, &tank),
+        Command::Demo { folder } => archives::demo(context, &folder),
+        Command::Tank(TankCommand::List { tank }) => archives::list(context, &tank),
         Command::Tank(TankCommand::Extract { tank, output, globs, force }) => {
-            archives::extract(c, &tank, &output, &globs, force)
+            archives::extract(context, &tank, &output, &globs, force)
         }
         Command::Tank(TankCommand::Pack { folder, output, priority, force }) => {
-            archives::pack(c, &folder, &output, priority, force)
+            archives::pack(context, &folder, &output, priority, force)
         }
-        Command::Check { path } => archives::check(c, &path),
-        Command::Asp(AspCommand::Subsets { mesh }) => assets::subsets(c, &mesh),
-        Command::Asp(AspCommand::UvByBone { mesh }) => assets::uv_by_bone(c, &mesh),
+        Command::Check { path } => archives::check(context, &path),
+        Command::Asp(AspCommand::Subsets { mesh }) => assets::subsets(context, &mesh),
+        Command::Asp(AspCommand::UvByBone { mesh }) => assets::uv_by_bone(context, &mesh),
         Command::Asp(AspCommand::TracePose { mesh, clip, fraction, scale }) => {
-            assets::trace_pose(c, &mesh, clip, fraction, scale)
+            assets::trace_pose(context, &mesh, clip, fraction, scale)
         }
-        Command::Prs(PrsCommand::Info { clip }) => assets::clip_info(c, &clip),
+        Command::Prs(PrsCommand::Info { clip }) => assets::clip_info(context, &clip),
         Command::Prs(PrsCommand::Compare { a, b, limit, at }) => {
-            assets::compare_clips(c, &a, &b, limit, at)
+            assets::compare_clips(context, &a, &b, limit, at)
         }
         Command::Raw(RawCommand::Export { texture, output, stored }) => {
-            assets::export_texture(c, &texture, &output, stored)
+            assets::export_texture(context, &texture, &output, stored)
         }
         Command::Raw(RawCommand::Import { picture, output }) => {
-            assets::import_texture(c, &picture, &output)
+            assets::import_texture(context, &picture, &output)
         }
-        Command::Gas(GasCommand::Dump { file }) => assets::dump_gas(c, &file),
-        Command::Sound(SoundCommand::Info { sound }) => assets::sound_info(c, &sound),
-        Command::Export(ExportCommand::Gltf(args)) => assets::export_gltf(c, args),
+        Command::Gas(GasCommand::Dump { file }) => assets::dump_gas(context, &file),
+        Command::Sound(SoundCommand::Info { sound }) => assets::sound_info(context, &sound),
+        Command::Export(ExportCommand::Gltf(args)) => assets::export_gltf(context, args),
         Command::Export(ExportCommand::Anim { view, output, fps }) => {
-            pictures::animation(c, &view, fps, &output)
+            pictures::animation(context, &view, fps, &output)
         }
         Command::Export(ExportCommand::Bundle { output, view }) => {
-            porting::bundle(c, &view, &output)
+            porting::bundle(context, &view, &output)
         }
-        Command::Template(TemplateCommand::List { words }) => content::list_templates(c, &words),
+        Command::Template(TemplateCommand::List { words }) => {
+            content::list_templates(context, &words)
+        }
         Command::Template(TemplateCommand::Show { name, all }) => {
-            content::show_template(c, &name, all)
+            content::show_template(context, &name, all)
         }
-        Command::Uses { name, machine } => content::uses(c, &name, &machine),
-        Command::Lint { path } => content::lint(c, &path),
-        Command::Search { text } => content::search(c, &text),
-        Command::Locate { name } => content::locate(c, &name),
-        Command::Shot { view, output, weights } => pictures::shot(c, &view, &weights, &output),
-        Command::Frame { view } => pictures::frame(c, &view),
-        Command::Profile { view } => pictures::profile(c, &view),
-        Command::Why { view, pixel, part } => questions::why(c, &view, pixel, part),
-        Command::Advise { view } => questions::advise(c, &view),
-        Command::Compare(compare) => screenshots::compare(c, compare),
-        Command::Match(args) => screenshots::solve(c, args),
-        Command::Ruler { view, rect, part } => questions::ruler(c, &view, rect, part),
-        Command::States { output, machine } => surveys::states(c, &machine, output),
-        Command::Sounds { machine } => surveys::sounds(c, &machine),
-        Command::Clips { machine } => surveys::clips(c, &machine),
-        Command::Audit { machine } => surveys::audit(c, &machine),
-        Command::Verify { file, output, machine } => surveys::verify(c, &machine, file, output),
-        Command::Conform(args) => porting::conform(c, args),
-        Command::Machine { output } => surveys::write_machine_file(c, output),
+        Command::Uses { name, machine } => content::uses(context, &name, &machine),
+        Command::Lint { path } => content::lint(context, &path),
+        Command::Search { text } => content::search(context, &text),
+        Command::Locate { name } => content::locate(context, &name),
+        Command::Shot { view, output, weights } => {
+            pictures::shot(context, &view, &weights, &output)
+        }
+        Command::Frame { view } => pictures::frame(context, &view),
+        Command::Profile { view } => pictures::profile(context, &view),
+        Command::Why { view, pixel, part } => questions::why(context, &view, pixel, part),
+        Command::Advise { view } => questions::advise(context, &view),
+        Command::Compare(compare) => screenshots::compare(context, compare),
+        Command::Match(args) => screenshots::solve(context, args),
+        Command::Ruler { view, rect, part } => questions::ruler(context, &view, rect, part),
+        Command::States { output, machine } => surveys::states(context, &machine, output),
+        Command::Sounds { machine } => surveys::sounds(context, &machine),
+        Command::Clips { machine } => surveys::clips(context, &machine),
+        Command::Audit { machine } => surveys::audit(context, &machine),
+        Command::Verify { file, output, machine } => {
+            surveys::verify(context, &machine, file, output)
+        }
+        Command::Conform(args) => porting::conform(context, args),
+        Command::Machine { output } => surveys::write_machine_file(context, output),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "siegescope", &mut script);
-            c.out.raw(&script)
+            context.out.raw(&script)
         }
     }
 }

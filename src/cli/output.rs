@@ -60,7 +60,7 @@ impl Output {
     }
 
     /// Prints `value` as JSON, or has `for_people` print it.
-    pub fn either(
+    pub fn json_or_text(
         &mut self,
         value: &impl Serialize,
         for_people: impl FnOnce(&mut Self),

@@ -23,11 +23,11 @@ struct Made {
 }
 
 impl Made {
-    fn new(c: &mut Context, args: &ViewArgs) -> Result<Self> {
-        let (stage, file) = c.view(args)?;
+    fn new(context: &mut Context, args: &ViewArgs) -> Result<Self> {
+        let (stage, file) = context.view(args)?;
         let plan = stage.plan(&file.view)?;
         let frame = stage.frame_on(&plan, &file.view);
-        c.problems.include(&frame.problems);
+        context.problems.include(&frame.problems);
         Ok(Self { stage, view: file.view, plan, frame })
     }
 
@@ -80,21 +80,26 @@ impl Made {
     }
 }
 
-pub fn shot(c: &mut Context, args: &ViewArgs, weights: &[String], to: &Path) -> Result<Outcome> {
+pub fn shot(
+    context: &mut Context,
+    args: &ViewArgs,
+    weights: &[String],
+    to: &Path,
+) -> Result<Outcome> {
     // Starting OpenGL takes as long as opening an install, so the two are done side by side.
     let (made, mut painter) = std::thread::scope(|scope| {
-        let opening = scope.spawn(|| Made::new(c, args));
+        let opening = scope.spawn(|| Made::new(context, args));
         let painter = Painter::headless();
         (opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), painter)
     });
     let made = made?;
     if let Some(trouble) = painter.trouble.take() {
-        c.problems.warn(trouble);
+        context.problems.warn(trouble);
     }
     export::picture(&mut painter, &made.heat_mapped(weights)?, to)?;
     let table = tables::frame(&made.stage, &made.plan, &made.view, &made.frame);
     let value = json!({ "file": to.to_string_lossy(), "size": made.frame.look.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
-    c.out.either(&value, |out| {
+    context.out.json_or_text(&value, |out| {
         let mut lines = made.caption();
         lines[0].insert_str(0, &format!("wrote {}: ", to.display()));
         for line in lines {
@@ -103,23 +108,24 @@ pub fn shot(c: &mut Context, args: &ViewArgs, weights: &[String], to: &Path) -> 
     })
 }
 
-pub fn animation(c: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Result<Outcome> {
-    let (made, mut painter) = (Made::new(c, args)?, Painter::headless());
+pub fn animation(context: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Result<Outcome> {
+    let (made, mut painter) = (Made::new(context, args)?, Painter::headless());
     if let Some(trouble) = painter.trouble.take() {
-        c.problems.warn(trouble);
+        context.problems.warn(trouble);
     }
     let count = with_progress("drawing", |progress| {
         export::animation(&made.stage, &made.view, fps, to, &mut painter, progress)
     })?;
-    c.out.either(&json!({ "file": to.to_string_lossy(), "frames": count, "fps": fps }), |out| {
-        out.line(format!("wrote {}: {count} frames", to.display()))
-    })
+    context.out.json_or_text(
+        &json!({ "file": to.to_string_lossy(), "frames": count, "fps": fps }),
+        |out| out.line(format!("wrote {}: {count} frames", to.display())),
+    )
 }
 
-pub fn frame(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let made = Made::new(c, args)?;
+pub fn frame(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
+    let made = Made::new(context, args)?;
     let Made { stage, view, plan, frame } = &made;
-    c.out.either(&tables::frame(stage, plan, view, frame), |out| {
+    context.out.json_or_text(&tables::frame(stage, plan, view, frame), |out| {
         for line in made.caption() {
             out.line(line);
         }
@@ -149,9 +155,9 @@ pub fn frame(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     })
 }
 
-pub fn profile(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
+pub fn profile(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     let (Made { stage, view, plan, frame }, mut painter) =
-        (Made::new(c, args)?, Painter::headless());
+        (Made::new(context, args)?, Painter::headless());
     let renderer = painter.renderer().context("there is no OpenGL to time")?;
     let median = |work: &mut dyn FnMut() -> Result<()>| -> Result<f64> {
         let timed = (0..101)
@@ -166,7 +172,7 @@ pub fn profile(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
         Ok(())
     })?;
     let draw = median(&mut || renderer.draw(&frame, &frame.lens()).map(|()| renderer.finish()))?;
-    c.out.either(&json!({ "build_seconds": build, "draw_seconds": draw }), |out| {
+    context.out.json_or_text(&json!({ "build_seconds": build, "draw_seconds": draw }), |out| {
         out.line(format!("build {build:.6} s, draw {draw:.6} s"))
     })
 }

@@ -12,12 +12,12 @@ use super::context::Context;
 use super::output::with_progress;
 use crate::session::bundle;
 
-pub fn bundle(c: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
-    let (stage, file) = c.view(args)?;
+pub fn bundle(context: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
+    let (stage, file) = context.view(args)?;
     let done =
         with_progress("exporting", |progress| bundle::export(&stage, &file.view, to, progress))?;
-    c.problems.include(&done.problems);
-    c.out.either(&done, |out| {
+    context.problems.include(&done.problems);
+    context.out.json_or_text(&done, |out| {
         out.line(format!(
             "wrote {}: {} screens, {} transitions, {} stills",
             to.display(),
@@ -29,7 +29,7 @@ pub fn bundle(c: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
     })
 }
 
-pub fn conform(c: &mut Context, args: ConformArgs) -> Result<Outcome> {
+pub fn conform(context: &mut Context, args: ConformArgs) -> Result<Outcome> {
     let ConformArgs { bundle, pictures, output, levels, reach, patch, stray, edges } = args;
     let tolerance = Tolerance { levels, reach, patch, stray, edges };
     let found = with_progress("comparing", |progress| {
@@ -38,7 +38,7 @@ pub fn conform(c: &mut Context, args: ConformArgs) -> Result<Outcome> {
     if let Some(path) = &output {
         found.write_report(path)?;
     }
-    c.out.either(&found, |out| {
+    context.out.json_or_text(&found, |out| {
         if !found.passes() {
             let others = found.stills.iter().filter(|still| still.status != Status::Pass);
             out.table(

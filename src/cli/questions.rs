@@ -37,16 +37,16 @@ fn hex(colour: Rgba) -> String {
 }
 
 pub fn why(
-    c: &mut Context,
+    context: &mut Context,
     args: &ViewArgs,
     at: Option<[u32; 2]>,
     part: Option<String>,
 ) -> Result<Outcome> {
-    let (stage, file) = c.view(args)?;
-    let frame = c.frame(&stage, &file.view)?;
+    let (stage, file) = context.view(args)?;
+    let frame = context.frame(&stage, &file.view)?;
     if let Some(at) = at {
         let history = pixel::history(&frame, at)?;
-        return c.out.either(&history, |out| {
+        return context.out.json_or_text(&history, |out| {
             out.line(format!(
                 "pixel {},{} is {} (RGBA); bottom layer first",
                 at[0],
@@ -75,7 +75,7 @@ pub fn why(
     let moment = stage.moment(&stage.plan(&file.view)?, &file.view);
     let mut value = serde_json::to_value(&finding)?;
     value["shows_in"] = json!(showings);
-    c.out.either(&value, |out| {
+    context.out.json_or_text(&value, |out| {
         let Some(moment) = moment else { return out.line(format!("{part}: {}", finding.sentence)) };
         out.line(format!("{part} on {}: {}", moment.row, finding.sentence));
         if showings.is_empty() {
@@ -94,11 +94,11 @@ pub fn why(
     })
 }
 
-pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (stage, file) = c.view(args)?;
-    let (before, after) = (stage.frame(&file.view.unedited())?, c.frame(&stage, &file.view)?);
+pub fn advise(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
+    let (stage, file) = context.view(args)?;
+    let (before, after) = (stage.frame(&file.view.unedited())?, context.frame(&stage, &file.view)?);
     let advice = advice::advise(&before, &after, screenshot(file.reference.as_ref())?.as_ref());
-    c.out.either(&advice, |out| {
+    context.out.json_or_text(&advice, |out| {
         out.line(format!("{} pixels change", advice.changed_pixels));
         advice
             .buried
@@ -110,13 +110,13 @@ pub fn advise(c: &mut Context, args: &ViewArgs) -> Result<Outcome> {
 }
 
 pub fn ruler(
-    c: &mut Context,
+    context: &mut Context,
     args: &ViewArgs,
     rect: Option<UiRect>,
     part: Option<String>,
 ) -> Result<Outcome> {
-    let (stage, file) = c.view(args)?;
-    let frame = c.frame(&stage, &file.view)?;
+    let (stage, file) = context.view(args)?;
+    let frame = context.frame(&stage, &file.view)?;
     let part = part.map(|text| plate(&stage, &file.view, &frame, &text)).transpose()?;
     let posed = part.as_ref().map(|(key, bone)| {
         frame
@@ -127,7 +127,7 @@ pub fn ruler(
     let Some(rect) = rect.or(posed.transpose()?) else {
         let moment = stage.moment(&stage.plan(&file.view)?, &file.view);
         let gaps = ruler::widget_gaps(&stage.machine, &frame, moment.as_ref());
-        return c.out.either(&json!({ "widgets": gaps }), |out| {
+        return context.out.json_or_text(&json!({ "widgets": gaps }), |out| {
             let row = |g: &ruler::WidgetGap| {
                 [
                     g.widget.clone(),
@@ -142,7 +142,7 @@ pub fn ruler(
     };
     let placed = screenshot(file.reference.as_ref())?.map(|shot| shot.letterbox_over(&frame));
     let reading = ruler::read(&frame, [rect.min, rect.max], part.as_ref(), placed);
-    c.out.either(&reading, |out| {
+    context.out.json_or_text(&reading, |out| {
         out.table(["", "from", "to", "size"], reading.rows());
         reading.uv_note().iter().for_each(|line| out.line(line));
         [&reading.gas_rect]

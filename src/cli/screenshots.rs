@@ -75,7 +75,7 @@ fn print_comparison(out: &mut Output, stage: &Stage, view: &View, found: &Compar
     print_regions(out, stage, &found.regions);
 }
 
-pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
+pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     // With a saved view, an object or an interface there is no STATE, and a lone argument is the image.
     let ViewArgs { view, model, template, ui, .. } = &args.view;
     if args.image.is_none()
@@ -83,13 +83,13 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     {
         args.image = args.view.state.take_if(|state| Path::new(state).is_file()).map(Into::into);
     }
-    let (stage, file) = c.view(&args.view)?;
+    let (stage, file) = context.view(&args.view)?;
     let reference = args.image.map(Reference::of).or(file.reference);
     let mut shot =
         Screenshot::load(&reference.context("name a screenshot: siegescope compare STATE IMAGE")?)?;
     shot.reference.ignore.extend(args.ignore);
     let (mut view, mut fit) = (file.view, None);
-    let frame = c.frame(&stage, &view)?;
+    let frame = context.frame(&stage, &view)?;
     if args.fit {
         ensure!(
             view.look.orbit.is_none(),
@@ -103,8 +103,9 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
         )?
         else {
             let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "regions": [], "fit": null });
-            c.out
-                .either(&value, |out| out.line("no fit: the picture does not show this machine"))?;
+            context.out.json_or_text(&value, |out| {
+                out.line("no fit: the picture does not show this machine")
+            })?;
             return Ok(Outcome::Found);
         };
         view.look.scale = Some(found.px_per_unit);
@@ -129,7 +130,7 @@ pub fn compare(c: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
     if let Some(guesses) = &guesses {
         value["shows"] = json!(guesses);
     }
-    c.out.either(&value, |out| {
+    context.out.json_or_text(&value, |out| {
         fit.iter().for_each(|fit| out.line(format!("fit: {}", fit.sentence())));
         for (guess, lead) in guesses.iter().flatten().zip(["it shows", "or else", "or else"]) {
             out.line(format!("{lead} {} (distance {:.3})", guess.title(), guess.distance));
@@ -164,7 +165,7 @@ fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
     })
 }
 
-pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
+pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     // No state is called like a picture, though a folder may be called like a state.
     let is_picture = |first: &mut String| {
         Kind::of(first) == Kind::Picture
@@ -174,7 +175,7 @@ pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     let first = args.view.state.take_if(is_picture).map(PathBuf::from);
     let names_the_screen =
         args.view.state.is_some() || args.view.route.is_some() || args.view.view.is_some();
-    let (stage, file) = c.view(&args.view)?;
+    let (stage, file) = context.view(&args.view)?;
     let paths = first
         .into_iter()
         .chain(args.images)
@@ -194,7 +195,7 @@ pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     if let [only] = &references[..] {
         Screenshot::load(only)?;
     }
-    c.frame(&stage, &file.view)?;
+    context.frame(&stage, &file.view)?;
     let question = Question {
         view: file.view.clone(),
         screen: if names_the_screen {
@@ -224,7 +225,7 @@ pub fn solve(c: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
             disk::save(&folder.join(format!("change-{number}.png")), &proposal.strip().png()?)?;
         }
     }
-    c.out.either(&match_json(&matched, &file.view), |out| {
+    context.out.json_or_text(&match_json(&matched, &file.view), |out| {
         for line in matched.report(&stage.machine).lines() {
             out.line(line);
         }

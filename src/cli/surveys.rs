@@ -6,24 +6,30 @@ use crate::disk;
 use crate::machine::file::BUILT_IN;
 use crate::probe::audit::{self, Topic};
 use crate::probe::receipts::{self, Receipts, Status, number};
-use crate::probe::{catalogue, decoder, matcher};
+use crate::probe::{catalogue, decoder, sound_ranking};
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::PathBuf;
 
-pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) -> Result<Outcome> {
-    let stage = c.machine(argument)?;
-    let families = decoder::decode(&stage, &mut c.problems);
+pub fn states(
+    context: &mut Context,
+    argument: &MachineArg,
+    crops: Option<PathBuf>,
+) -> Result<Outcome> {
+    let stage = context.machine(argument)?;
+    let families = decoder::decode(&stage, &mut context.problems);
     for (family, state) in
         families.iter().flat_map(|family| family.states.iter().map(move |state| (family, state)))
     {
         if let Some((folder, crop)) = crops.as_ref().zip(state.crop.as_ref()) {
-            let name =
-                stage.machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
+            let name = stage
+                .machine
+                .short(&family.name)
+                .replace(|context: char| !context.is_alphanumeric(), "_");
             disk::save(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
         }
     }
-    c.out.either(&json!({ "families": families }), |out| {
+    context.out.json_or_text(&json!({ "families": families }), |out| {
         for family in &families {
             out.line(format!(
                 "{}: {} states, {} clips",
@@ -43,29 +49,33 @@ pub fn states(c: &mut Context, argument: &MachineArg, crops: Option<PathBuf>) ->
     })
 }
 
-pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let stage = c.machine(argument)?;
-    let rankings = matcher::rank(&stage.machine, &Default::default());
-    c.out.either(&json!({ "transitions": rankings }), |out| {
+pub fn sounds(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
+    let stage = context.machine(argument)?;
+    let rankings = sound_ranking::rank(&stage.machine, &Default::default());
+    context.out.json_or_text(&json!({ "transitions": rankings }), |out| {
         let best = rankings.iter().flat_map(|ranking| {
-            ranking.candidates.iter().filter(|c| c.rank <= 3).map(move |c| (ranking, c))
+            ranking
+                .candidates
+                .iter()
+                .filter(|context| context.rank <= 3)
+                .map(move |context| (ranking, context))
         });
-        let rows = best.map(|(ranking, c)| {
-            let rank = format!("{}{}", if c.tied { "tied " } else { "" }, c.rank);
+        let rows = best.map(|(ranking, context)| {
+            let rank = format!("{}{}", if context.tied { "tied " } else { "" }, context.rank);
             let name = format!(
                 "{}{}",
-                stage.machine.short(&c.name),
-                if ranking.current.as_ref() == Some(&c.name) { " (now)" } else { "" }
+                stage.machine.short(&context.name),
+                if ranking.current.as_ref() == Some(&context.name) { " (now)" } else { "" }
             );
-            let onsets = c.onsets_in_words();
+            let onsets = context.onsets_in_words();
             [
                 ranking.id(),
                 ranking.motion.to_string(),
                 rank,
                 name,
-                format!("{:.2}", c.score),
-                c.seconds.to_string(),
-                c.audible.to_string(),
+                format!("{:.2}", context.score),
+                context.seconds.to_string(),
+                context.audible.to_string(),
                 onsets,
             ]
         });
@@ -85,10 +95,10 @@ pub fn sounds(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
     })
 }
 
-pub fn clips(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let stage = c.machine(argument)?;
+pub fn clips(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
+    let stage = context.machine(argument)?;
     let entries = catalogue::catalogue(&stage.machine);
-    c.out.either(&json!({ "clips": entries }), |out| {
+    context.out.json_or_text(&json!({ "clips": entries }), |out| {
         let rows = entries.iter().map(|entry| {
             let used =
                 if entry.used_by.is_empty() { "unused".into() } else { entry.used_by.join(" ") };
@@ -103,9 +113,9 @@ pub fn clips(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
     })
 }
 
-pub fn audit(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let items = audit::audit(&c.machine(argument)?);
-    c.out.either(&audit::table(&items), |out| {
+pub fn audit(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
+    let items = audit::audit(&context.machine(argument)?);
+    context.out.json_or_text(&audit::table(&items), |out| {
         out.line(audit::SCOPE);
         for topic in Topic::ALL {
             let own: Vec<_> = items.iter().filter(|item| item.topic == topic).collect();
@@ -118,18 +128,18 @@ pub fn audit(c: &mut Context, argument: &MachineArg) -> Result<Outcome> {
 }
 
 pub fn verify(
-    c: &mut Context,
+    context: &mut Context,
     argument: &MachineArg,
     file: Option<PathBuf>,
     report: Option<PathBuf>,
 ) -> Result<Outcome> {
     let receipts = Receipts::load(file.as_deref())?;
-    let stage = c.machine(argument)?;
+    let stage = context.machine(argument)?;
     let outcomes = receipts.verify(&stage);
     report
         .iter()
         .try_for_each(|path| receipts::report::write(&stage, &receipts, &outcomes, path))?;
-    c.out.either(&json!({ "receipts": outcomes }), |out| {
+    context.out.json_or_text(&json!({ "receipts": outcomes }), |out| {
         if outcomes.iter().all(|outcome| outcome.status == Status::NotApplicable) {
             let why = outcomes.first().map(|first| format!("; the first: {}", first.note));
             return out.line(receipts::summary(&outcomes) + &why.unwrap_or_default());
@@ -149,11 +159,11 @@ pub fn verify(
     Outcome::found_if(outcomes.iter().any(|outcome| outcome.status == Status::Fail))
 }
 
-pub fn write_machine_file(c: &mut Context, to: Option<PathBuf>) -> Result<Outcome> {
-    let Some(to) = to else { return c.out.raw(BUILT_IN.as_bytes()) };
+pub fn write_machine_file(context: &mut Context, to: Option<PathBuf>) -> Result<Outcome> {
+    let Some(to) = to else { return context.out.raw(BUILT_IN.as_bytes()) };
     ensure!(!to.exists(), "{} exists, and may hold your edits; choose another name", to.display());
     disk::save(&to, BUILT_IN.as_bytes())?;
-    c.out.either(&json!({ "file": to.to_string_lossy() }), |out| {
+    context.out.json_or_text(&json!({ "file": to.to_string_lossy() }), |out| {
         out.line(format!("wrote {}", to.display()))
     })
 }

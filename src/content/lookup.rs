@@ -5,7 +5,7 @@ use crate::formats::Kind;
 use crate::formats::gas::Document;
 use crate::sources::tree::fuzzy;
 use crate::sources::{
-    Asset, FileId, Layer, Loaded, Place, Problems, did_you_mean, file_name, folder_of, stem,
+    Asset, FileId, Loaded, Place, Problems, Tier, did_you_mean, file_name, folder_of, stem,
 };
 use anyhow::{Result, bail};
 
@@ -34,9 +34,9 @@ enum Claim {
 impl Content {
     fn claim(&self, id: FileId, keyed_folder: Option<&str>) -> Claim {
         let (source, folder) = (self.sources().source(id), folder_of(self.sources().path(id)));
-        if source.layer == Layer::Lone {
+        if source.tier == Tier::Lone {
             Claim::OpenedAlone
-        } else if source.layer <= Layer::Demo {
+        } else if source.tier <= Tier::Demo {
             Claim::StandIn
         } else if keyed_folder.is_some_and(|keyed| keyed.eq_ignore_ascii_case(folder)) {
             Claim::WhereTheGameLooks
@@ -89,10 +89,9 @@ impl Content {
     /// Warns of a picture in a folder or tank that has a texture's name: somebody expects to see it.
     fn note_ignored_pictures(&self, texture: FileId, problems: &mut Problems) {
         let sources = self.sources();
-        for picture in sources
-            .with_stem(sources.stem(texture))
-            .filter(|&id| sources.kind(id) == Kind::Picture && !sources.is_painted(texture))
-        {
+        for picture in sources.with_stem(sources.stem(texture)).filter(|&id| {
+            sources.kind(id) == Kind::Picture && !sources.stands_in_for_a_texture(texture)
+        }) {
             problems.warn_at(sources, picture, "ignored, as the game ignores it. Open it by itself to see it in the texture's place, or make a RAW of it with raw import");
         }
     }
@@ -100,8 +99,9 @@ impl Content {
     /// Warns of each picture that was opened by itself, and has no texture to stand in for.
     pub(super) fn note_idle_pictures(&self, problems: &mut Problems) {
         let sources = self.sources();
-        for id in
-            sources.lone_files().filter(|&id| sources.is_painted(id) && self.rivals(id).len() == 1)
+        for id in sources
+            .lone_files()
+            .filter(|&id| sources.stands_in_for_a_texture(id) && self.rivals(id).len() == 1)
         {
             problems.warn_at(
                 sources,

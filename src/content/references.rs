@@ -151,8 +151,8 @@ impl Content {
     pub fn side_file(&self, texture: FileId) -> Option<FileId> {
         let sources = self.sources();
         // A picture that stands in for a texture goes by that one's side file.
-        let texture = if sources.is_painted(texture) {
-            self.rivals(texture).into_iter().find(|&id| !sources.is_painted(id))?
+        let texture = if sources.stands_in_for_a_texture(texture) {
+            self.rivals(texture).into_iter().find(|&id| !sources.stands_in_for_a_texture(id))?
         } else {
             texture
         };

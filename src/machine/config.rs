@@ -1,7 +1,7 @@
 //! What the opened game's own GAS files say: widgets, swaps, lights and settings.
 
 use super::file::{MachineFile, Row};
-use super::lights::{self, Rig};
+use super::lights::{self, LightSet};
 use crate::formats::gas::{Block, Document};
 use crate::interface::Interface;
 use crate::interface::Widget;
@@ -16,7 +16,7 @@ pub struct Config {
     /// By interface name.
     interfaces: BTreeMap<String, Arc<Interface>>,
     /// By lower-case template name.
-    pub lights: BTreeMap<String, Rig>,
+    pub lights: BTreeMap<String, LightSet>,
     pub music: Option<String>,
     pub px_per_unit: Option<f32>,
     /// Paths that the machine file names and no source has.

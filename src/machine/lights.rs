@@ -22,14 +22,14 @@ pub struct Ramp {
 
 /// A colour that notifications can ramp.
 #[derive(Clone, Debug, serde::Serialize)]
-struct Level {
+struct RampedColour {
     initial: Vec3,
     ramps: Vec<Ramp>,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
-pub struct Rig {
-    ambience: Level,
+pub struct LightSet {
+    ambience: RampedColour,
     lights: Vec<Light>,
 }
 
@@ -37,10 +37,10 @@ pub struct Rig {
 struct Light {
     toward: Vec3,
     /// Times its intensity.
-    colour: Level,
+    colour: RampedColour,
 }
 
-impl Level {
+impl RampedColour {
     /// `value` reads a block's colour, from the keys that start with the given prefix.
     fn read(block: &Block, initial: Vec3, value: impl Fn(&Block, &str) -> Option<Vec3>) -> Self {
         let ramp = |note: &Block| {
@@ -78,7 +78,7 @@ impl Level {
     }
 }
 
-impl Rig {
+impl LightSet {
     /// The ramps that these events start, each with its start and what it changes.
     pub fn ramps<'a>(
         &'a self,
@@ -111,7 +111,7 @@ pub(super) fn read(
     document: &Loaded<Document>,
     sources: &Sources,
     problems: &mut Problems,
-) -> BTreeMap<String, Rig> {
+) -> BTreeMap<String, LightSet> {
     let mut light = |block: &Block| {
         let kind = block.get("lightsource_type").unwrap_or("infinite");
         if !kind.eq_ignore_ascii_case("infinite") {
@@ -121,7 +121,7 @@ pub(super) fn read(
         }
         let (colour, intensity) =
             (block.colour("color").unwrap_or(Vec3::ONE), block.number("intensity").unwrap_or(1.0));
-        let level = Level::read(block, colour * intensity, |note, prefix| {
+        let level = RampedColour::read(block, colour * intensity, |note, prefix| {
             match (
                 note.colour(&format!("{prefix}color")),
                 note.number(&format!("{prefix}intensity")),
@@ -136,7 +136,7 @@ pub(super) fn read(
         })
     };
     let rig = |block: &Block| {
-        let ambience = Level::read(block, block.colour("ambience")?, |note, prefix| {
+        let ambience = RampedColour::read(block, block.colour("ambience")?, |note, prefix| {
             note.colour(&format!("{prefix}ambience"))
         });
         let lights = block
@@ -145,7 +145,7 @@ pub(super) fn read(
             .filter(|child| child.name.to_ascii_lowercase().starts_with("light"));
         Some((
             block.name.to_ascii_lowercase(),
-            Rig { ambience, lights: lights.filter_map(&mut light).collect() },
+            LightSet { ambience, lights: lights.filter_map(&mut light).collect() },
         ))
     };
     document.root.descendants().into_iter().rev().filter_map(rig).collect()

@@ -28,7 +28,7 @@ use crate::interface::Kit;
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
 use crate::scene::{Look, PartKey};
-use crate::sources::{FileId, Layer, Loaded, Problems, Progress, Severity, did_you_mean};
+use crate::sources::{FileId, Loaded, Problems, Progress, Severity, Tier, did_you_mean};
 use crate::units::Secs;
 use anyhow::{Result, anyhow};
 use config::Config;
@@ -168,7 +168,7 @@ impl Machine {
     /// Whether any part's mesh is the demo's.
     pub fn shows_demo(&self) -> bool {
         let mut meshes = self.parts.iter().filter_map(|part| part.mesh.as_ref());
-        meshes.any(|mesh| self.content.sources().source(mesh.id).layer == Layer::Demo)
+        meshes.any(|mesh| self.content.sources().source(mesh.id).tier == Tier::Demo)
     }
 
     /// By its name in the machine file or its mesh's full name.

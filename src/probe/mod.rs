@@ -14,8 +14,8 @@ pub mod identify;
 pub mod judge;
 pub mod jumps;
 pub mod lint;
-pub mod matcher;
 pub mod pixel;
+pub mod sound_ranking;
 
 pub mod receipts;
 pub mod ruler;

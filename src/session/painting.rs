@@ -34,8 +34,10 @@ pub fn picture_to_paint(texture: &Loaded<Texture>, folder: &Path) -> Result<Path
 /// Below a mod's folder: where the naming key says, or else where the sources have that texture.
 pub fn game_path(content: &Content, name: &str, root: &Path) -> Result<PathBuf> {
     let sources = content.sources();
-    let namesake =
-        content.candidates(Kind::Texture, name).into_iter().find(|&id| !sources.is_painted(id));
+    let namesake = content
+        .candidates(Kind::Texture, name)
+        .into_iter()
+        .find(|&id| !sources.stands_in_for_a_texture(id));
     let folder = content
         .key
         .folder(name)

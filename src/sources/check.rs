@@ -1,6 +1,6 @@
 //! Parses every file of the sources, in parallel, and says how each one fared.
 
-use super::{Asset, Failure, FileId, Layer, Progress, Sources};
+use super::{Asset, Failure, FileId, Progress, Sources, Tier};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
 use crate::formats::picture::Picture;
@@ -65,7 +65,7 @@ fn warnings_of_picture(bytes: &[u8]) -> Result<Vec<String>> {
 
 fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
     let parse = match sources.kind(id) {
-        _ if sources.is_painted(id) => warnings_of_picture,
+        _ if sources.stands_in_for_a_texture(id) => warnings_of_picture,
         Kind::Mesh => warnings_of::<Mesh>,
         Kind::Clip => warnings_of::<Clip>,
         Kind::Texture => warnings_of::<Texture>,
@@ -74,7 +74,7 @@ fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
         _ => {
             row.status = Status::Skipped;
             if sources.size(id) < lfs::MOST_BYTES {
-                sources.read_unnamed(id)?;
+                sources.read_with_bare_error(id)?;
             }
             if sources.entry(id).is_some() {
                 row.messages.extend(
@@ -85,7 +85,7 @@ fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
             return Ok(());
         }
     };
-    let (bytes, checksum) = sources.read_unnamed(id)?;
+    let (bytes, checksum) = sources.read_with_bare_error(id)?;
     row.messages.extend(checksum.complaint());
     row.damaged = !row.messages.is_empty();
     row.messages.extend(parse(&bytes)?);
@@ -127,7 +127,7 @@ pub fn check(sources: &Sources, progress: &Progress) -> Result<Vec<Checked>> {
         rows.extend(warnings.map(|list| whole(&source.name, Status::Warning, list)));
     }
     let files: Vec<_> =
-        sources.files().filter(|&id| sources.source(id).layer != Layer::Beside).collect();
+        sources.files().filter(|&id| sources.source(id).tier != Tier::Beside).collect();
     progress.begin(files.iter().map(|&id| sources.size(id) + 1).sum());
     rows.par_extend(files.par_iter().with_max_len(16).filter(|_| !progress.is_cancelled()).map(
         |&id| {

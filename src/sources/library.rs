@@ -128,9 +128,9 @@ impl Library {
     }
 
     fn parse<T: Asset>(&self, id: FileId) -> Result<Parsed> {
-        let (bytes, checksum) = self.sources.read_unnamed(id)?;
+        let (bytes, checksum) = self.sources.read_with_bare_error(id)?;
         // A picture is shown just as it would be once it is imported.
-        let bytes = if self.sources.is_painted(id) {
+        let bytes = if self.sources.stands_in_for_a_texture(id) {
             texture::write(&texture::from_picture(&Picture::read(&bytes)?)?)
         } else {
             bytes

@@ -1,6 +1,6 @@
 //! Finding a file by path or bare name, always without regard to case.
 
-use super::source::Layer;
+use super::source::Tier;
 use super::{FileId, Sources, stem};
 
 /// "; did you mean a, b?", or nothing if no name is near.
@@ -45,7 +45,7 @@ impl Sources {
 
     /// The files that were opened by themselves.
     pub fn lone_files(&self) -> impl Iterator<Item = FileId> {
-        self.files().take_while(|&id| self.source(id).layer == Layer::Lone)
+        self.files().take_while(|&id| self.source(id).tier == Tier::Lone)
     }
 
     /// The file that was opened by itself from this absolute path.

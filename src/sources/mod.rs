@@ -18,7 +18,7 @@ pub use library::{Asset, Files, Library, Loaded};
 pub use lookup::did_you_mean;
 pub use problems::{Place, Problem, Problems, Severity};
 pub use progress::Progress;
-pub use source::{Layer, Source};
+pub use source::{Source, Tier};
 
 use crate::formats::Kind;
 use crate::formats::tank::{Checksum, Unpacker};
@@ -115,14 +115,14 @@ impl Sources {
             let game =
                 Game::at(&crate::disk::absolute(path), opening.game, dirs::home_dir().as_deref());
             found.extend(match &game {
-                Some(game) => scan::sources_of(game, Layer::Tank, progress),
+                Some(game) => scan::sources_of(game, Tier::Tank, progress),
                 None => scan::sources_at(path, progress),
             });
             sources.games.extend(game);
             progress.advance(1);
         }
         let demo = demo.and_then(|folder| Game::at(&folder, None, None));
-        found.extend(demo.iter().flat_map(|game| scan::sources_of(game, Layer::Demo, progress)));
+        found.extend(demo.iter().flat_map(|game| scan::sources_of(game, Tier::Demo, progress)));
         // Reversed, so that among equals the one opened last wins.
         for source in found.into_iter().rev() {
             match source {
@@ -131,7 +131,7 @@ impl Sources {
                     if sources
                         .list
                         .iter()
-                        .any(|s| s.path == source.path && s.layer == source.layer) => {}
+                        .any(|s| s.path == source.path && s.tier == source.tier) => {}
                 Ok(source)
                     if opening
                         .without
@@ -154,7 +154,7 @@ impl Sources {
 
     /// One tank for listing or extracting. Lookup by name is left unbuilt, and finds nothing.
     pub fn of_tank(path: &std::path::Path) -> Result<Self> {
-        let tank = Source::open_tank(path, Layer::Tank).map_err(anyhow::Error::msg)?;
+        let tank = Source::open_tank(path, Tier::Tank).map_err(anyhow::Error::msg)?;
         Ok(Self { list: vec![tank], ..Self::default() })
     }
 
@@ -202,12 +202,12 @@ impl Sources {
     }
 
     pub fn kind(&self, id: FileId) -> Kind {
-        if self.is_painted(id) { Kind::Texture } else { Kind::of(self.path(id)) }
+        if self.stands_in_for_a_texture(id) { Kind::Texture } else { Kind::of(self.path(id)) }
     }
 
     /// Whether it is a picture that was opened by itself, and so stands in for the texture of its name.
-    pub fn is_painted(&self, id: FileId) -> bool {
-        self.source(id).layer == Layer::Lone && Kind::of(self.path(id)) == Kind::Picture
+    pub fn stands_in_for_a_texture(&self, id: FileId) -> bool {
+        self.source(id).tier == Tier::Lone && Kind::of(self.path(id)) == Kind::Picture
     }
 
     pub fn size(&self, id: FileId) -> u64 {
@@ -249,7 +249,7 @@ impl Sources {
         self.source(id).copy(id.index as usize, unpacker, sink)
     }
 
-    fn read_unnamed(&self, id: FileId) -> Result<(Vec<u8>, Checksum)> {
+    fn read_with_bare_error(&self, id: FileId) -> Result<(Vec<u8>, Checksum)> {
         let (size, limit) = (self.size(id), crate::formats::limits::ASSET_BYTES);
         anyhow::ensure!(size <= limit, "{size} bytes; the limit is {limit}");
         let mut bytes = Vec::new();
@@ -259,6 +259,6 @@ impl Sources {
     }
 
     pub fn read(&self, id: FileId) -> Result<Vec<u8>> {
-        Ok(self.read_unnamed(id).with_context(|| self.describe(id))?.0)
+        Ok(self.read_with_bare_error(id).with_context(|| self.describe(id))?.0)
     }
 }

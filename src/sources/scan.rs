@@ -2,7 +2,7 @@
 
 use super::game::{Game, LOOSE_FOLDERS};
 use super::places::matching_any;
-use super::source::{Layer, LooseFile, Source};
+use super::source::{LooseFile, Source, Tier};
 use super::{Failure, Progress};
 use crate::disk;
 use crate::formats::{Kind, tank};
@@ -62,8 +62,8 @@ fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Found> {
         |f: &LooseFile| matches!(Kind::of(&f.path), Kind::Clip | Kind::Texture | Kind::Gas);
     beside.retain(|f| f.path != file.path && may_belong(f));
     let wants_company = Kind::of(&file.path) == Kind::Mesh && !beside.is_empty();
-    let mut found = vec![Ok(Source::loose(path, Layer::Lone, vec![file]))];
-    found.extend(wants_company.then(|| Ok(Source::loose(folder, Layer::Beside, beside))));
+    let mut found = vec![Ok(Source::loose(path, Tier::Lone, vec![file]))];
+    found.extend(wants_company.then(|| Ok(Source::loose(folder, Tier::Beside, beside))));
     found
 }
 
@@ -71,32 +71,32 @@ fn is_tank(file: &LooseFile) -> bool {
     Kind::of(&file.path) == Kind::Tank
 }
 
-fn open_tanks(files: &[LooseFile], layer: Layer) -> Vec<Found> {
+fn open_tanks(files: &[LooseFile], tier: Tier) -> Vec<Found> {
     files
         .par_iter()
         .filter(|file| is_tank(file))
-        .map(|file| Source::open_tank(&file.on_disk, layer))
+        .map(|file| Source::open_tank(&file.on_disk, tier))
         .collect()
 }
 
-fn loose_folder(root: &Path, tank_layer: Layer, progress: &Progress) -> Vec<Found> {
+fn loose_folder(root: &Path, tank_tier: Tier, progress: &Progress) -> Vec<Found> {
     let mut found = Vec::new();
     let (tanks, files): (Vec<_>, _) =
         walk(root, 64, &mut found, progress).into_iter().partition(is_tank);
     if !files.is_empty() || tanks.is_empty() {
-        found.push(Ok(Source::loose(root, Layer::Loose, files)));
+        found.push(Ok(Source::loose(root, Tier::Loose, files)));
     }
-    found.extend(open_tanks(&tanks, tank_layer));
+    found.extend(open_tanks(&tanks, tank_tier));
     found
 }
 
-pub(super) fn sources_of(game: &Game, tank_layer: Layer, progress: &Progress) -> Vec<Found> {
+pub(super) fn sources_of(game: &Game, tank_tier: Tier, progress: &Progress) -> Vec<Found> {
     let mut found = Vec::new();
     let mut tanks = walk(&game.folder, 1, &mut found, progress);
     for folder in game.tank_folders() {
         tanks.extend(walk(&folder, 8, &mut found, progress));
     }
-    found.extend(open_tanks(&tanks, tank_layer));
+    found.extend(open_tanks(&tanks, tank_tier));
     let mut loose = Vec::new();
     for folder in matching_any(&game.folder, LOOSE_FOLDERS) {
         let inside = |file: LooseFile| LooseFile {
@@ -106,10 +106,10 @@ pub(super) fn sources_of(game: &Game, tank_layer: Layer, progress: &Progress) ->
         loose.extend(walk(&folder, 64, &mut found, progress).into_iter().map(inside));
     }
     if !loose.is_empty() {
-        found.push(Ok(Source::loose(&game.folder, Layer::Loose, loose)));
+        found.push(Ok(Source::loose(&game.folder, Tier::Loose, loose)));
     }
     for bits in game.bits_folders() {
-        found.extend(loose_folder(&bits, tank_layer, progress));
+        found.extend(loose_folder(&bits, tank_tier, progress));
     }
     found
 }
@@ -118,13 +118,13 @@ pub(super) fn sources_of(game: &Game, tank_layer: Layer, progress: &Progress) ->
 pub(super) fn sources_at(path: &Path, progress: &Progress) -> Vec<Found> {
     match path.metadata() {
         Err(error) => vec![Err(Failure::new(path, error))],
-        Ok(metadata) if metadata.is_dir() => loose_folder(path, Layer::Tank, progress),
+        Ok(metadata) if metadata.is_dir() => loose_folder(path, Tier::Tank, progress),
         Ok(metadata)
             if !metadata.is_file()
                 || Kind::of(&disk::file_name(path)) == Kind::Tank
                 || starts_like_a_tank(path) =>
         {
-            vec![Source::open_tank(path, Layer::Tank)]
+            vec![Source::open_tank(path, Tier::Tank)]
         }
         Ok(metadata) => single_file(path, metadata.len(), progress),
     }

@@ -10,9 +10,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Weakest first. A tank's priority counts only within its layer.
+/// Weakest first. A tank's priority counts only within its tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
+pub enum Tier {
     /// Files next to one that was opened alone: its likely textures and clips.
     Beside,
     Demo,
@@ -25,7 +25,7 @@ pub enum Layer {
 pub struct Source {
     pub name: String,
     pub path: PathBuf,
-    pub layer: Layer,
+    pub tier: Tier,
     backing: Backing,
 }
 
@@ -75,7 +75,7 @@ impl ReadAt for File {
 }
 
 impl Source {
-    pub(super) fn open_tank(path: &Path, layer: Layer) -> Result<Self, Failure> {
+    pub(super) fn open_tank(path: &Path, tier: Tier) -> Result<Self, Failure> {
         let open = || -> Result<Backing> {
             let file = disk::open(path)?;
             let length = file.metadata()?.len();
@@ -88,19 +88,14 @@ impl Source {
             Ok(Backing::Tank { stamp: stamp(&file), tank })
         };
         let backing = open().map_err(|cause| Failure::new(path, cause))?;
-        let suffix = if layer == Layer::Demo { " (demo)" } else { "" };
-        Ok(Self {
-            name: disk::file_name(path) + suffix,
-            path: disk::absolute(path),
-            layer,
-            backing,
-        })
+        let suffix = if tier == Tier::Demo { " (demo)" } else { "" };
+        Ok(Self { name: disk::file_name(path) + suffix, path: disk::absolute(path), tier, backing })
     }
 
-    pub(super) fn loose(path: &Path, layer: Layer, files: Vec<LooseFile>) -> Self {
+    pub(super) fn loose(path: &Path, tier: Tier, files: Vec<LooseFile>) -> Self {
         let path = disk::absolute(path);
-        let suffix = if layer == Layer::Beside { " (beside the file)" } else { "" };
-        Self { name: disk::file_name(&path) + suffix, path, layer, backing: Backing::Loose(files) }
+        let suffix = if tier == Tier::Beside { " (beside the file)" } else { "" };
+        Self { name: disk::file_name(&path) + suffix, path, tier, backing: Backing::Loose(files) }
     }
 
     pub fn tank(&self) -> Option<&Tank> {
@@ -111,9 +106,9 @@ impl Source {
     }
 
     /// Higher wins. On equal priority what the game does is unknown; the later build is our choice.
-    pub(super) fn rank(&self) -> (Layer, Option<(u32, String, String)>) {
+    pub(super) fn rank(&self) -> (Tier, Option<(u32, String, String)>) {
         let header = self.tank().map(|tank| &tank.header);
-        (self.layer, header.map(|h| (h.priority, h.built.clone(), self.name.to_lowercase())))
+        (self.tier, header.map(|h| (h.priority, h.built.clone(), self.name.to_lowercase())))
     }
 
     /// Built by the game's makers, and neither an expansion, a patch nor a mod.

@@ -1,7 +1,7 @@
 //! Tells when watched files or folders have changed and then gone quiet.
 
 use super::game::FOLDERS;
-use super::{Layer, Opening, Sources};
+use super::{Opening, Sources, Tier};
 use crate::disk;
 use crate::formats::Kind;
 use anyhow::Result;
@@ -40,7 +40,7 @@ impl Plan {
             sources.games.iter().flat_map(|game| game.documents.iter().chain([&game.folder]));
         let games: BTreeSet<_> = roots.map(|root| resolved(root)).collect();
         // A source may be a link to somewhere outside the folder that it was found in.
-        let found = sources.list.iter().filter(|source| source.layer > Layer::Demo);
+        let found = sources.list.iter().filter(|source| source.tier > Tier::Demo);
         let named = found.map(|source| &source.path).chain(&opening.paths).map(PathBuf::as_path);
         let paths: BTreeSet<_> =
             named.chain(machine_file).map(resolved).filter(|path| !games.contains(path)).collect();

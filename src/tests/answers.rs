@@ -10,7 +10,7 @@ use crate::formats::{asp, prs};
 use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
 use crate::probe::screenshot::Screenshot;
 use crate::probe::verdict::{self, Verdict};
-use crate::probe::{advice, audit, compare, decoder, fit, identify, matcher, pixel, ruler};
+use crate::probe::{advice, audit, compare, decoder, fit, identify, pixel, ruler, sound_ranking};
 use crate::project::Reference;
 use crate::rig::ownership;
 use crate::scene::edits::Shadows;
@@ -315,7 +315,8 @@ fn the_matcher_prefers_the_right_sound_and_admits_ties() {
         )
         .unwrap();
     let folder = folder(&[("s_e_frontend_twin.wav", &twin)]);
-    let rankings = matcher::rank(&open(&[folder.path()], true, None).machine, &Default::default());
+    let rankings =
+        sound_ranking::rank(&open(&[folder.path()], true, None).machine, &Default::default());
     let best: Vec<_> = rankings[0]
         .candidates
         .iter()
@@ -461,7 +462,7 @@ fn strikes_are_found_under_a_rumble_that_hides_them_and_clicks_are_not_ranked() 
         DEMO.content.get::<Sound>("s_e_frontend_menu_roll", &mut Problems::default()).unwrap();
     let outline = Outline::of(&sound);
     assert!(outline.between(Secs(1.55), Secs(1.7)) < 1.5 * outline.between(Secs(1.9), Secs(2.3)));
-    let ranking = matcher::rank(&DEMO.machine, &Default::default()).remove(3);
+    let ranking = sound_ranking::rank(&DEMO.machine, &Default::default()).remove(3);
     assert_eq!(Some(&ranking.candidates[0].name), ranking.current.as_ref());
     let roll = ranking.candidates.iter().find(|c| c.name == *sound.name).unwrap();
     assert_strikes_at(&roll.onsets, &[1.3, 1.58]);

@@ -160,7 +160,7 @@ impl Workbench {
                 self.maximised.take_if(|alone| *alone != pane);
                 layout::reveal(&mut self.tree, pane);
             }
-            Command::Feature(pane) => {
+            Command::RevealLarge(pane) => {
                 self.maximised.take_if(|alone| *alone != pane);
                 layout::feature(&mut self.tree, pane);
             }
@@ -173,7 +173,7 @@ impl Workbench {
                     self.tree.remove_recursively(id);
                 }
             }
-            Command::Land => {
+            Command::ShowOpenedMod => {
                 // A layout of the user's own is not taken from them.
                 let is_a_preset = self.presets.iter().any(|preset| preset.name == self.layout_name);
                 if !std::mem::take(&mut self.keeps_layout) && is_a_preset {

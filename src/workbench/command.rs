@@ -105,12 +105,12 @@ pub enum Command {
     // The window.
     Reveal(Pane),
     /// As `Reveal`, where there is the most room.
-    Feature(Pane),
+    RevealLarge(Pane),
     /// Lets a pane fill the window (if none, the one under the pointer), or brings the others back.
     Maximise(Option<Pane>),
     Close(Pane),
     /// A mod has been opened.
-    Land,
+    ShowOpenedMod,
     UseLayout(Layout),
     SaveLayout(String),
     /// Of the whole interface.
@@ -127,7 +127,7 @@ pub enum Command {
     /// The same sources, now with every template read.
     Indexed(Arc<Stage>),
     /// Holds file ids, and so is dropped if other sources are open by now.
-    About(Arc<Library>, Box<Command>),
+    IfStillOpen(Arc<Library>, Box<Command>),
     FileRead(Opened),
     Noted(Problems),
     PictureRead(PathBuf, Result<Arc<Picture>, String>),

@@ -11,7 +11,7 @@ use crate::content::template::Template;
 use crate::content::{Content, mentions};
 use crate::disk;
 use crate::machine::Machine;
-use crate::sources::{FileId, Layer, Problems};
+use crate::sources::{FileId, Problems, Tier};
 
 /// So many of the game's templates are asked whether its art is open.
 const SAMPLED: usize = 200;
@@ -47,7 +47,7 @@ impl<'a> Mod<'a> {
             sources: sources
                 .list
                 .iter()
-                .map(|source| source.path.starts_with(&root) && source.layer > Layer::Demo)
+                .map(|source| source.path.starts_with(&root) && source.tier > Tier::Demo)
                 .collect(),
         };
         own.files =
@@ -66,7 +66,7 @@ impl<'a> Mod<'a> {
 
     /// The demo is no part of the game.
     pub fn is_stock(&self, file: FileId) -> bool {
-        !self.holds(file) && self.content.sources().source(file).layer > Layer::Demo
+        !self.holds(file) && self.content.sources().source(file).tier > Tier::Demo
     }
 
     fn read_templates(&mut self) {

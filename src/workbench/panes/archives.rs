@@ -5,7 +5,7 @@ use crate::formats::Kind;
 use crate::probe::gallery::Shelf;
 use crate::sources::folder_of;
 use crate::sources::tree::{Row, Tree};
-use crate::sources::{FileId, Layer, file_name};
+use crate::sources::{FileId, Tier, file_name};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
@@ -43,7 +43,7 @@ fn size_text(bytes: u64) -> String {
 fn sources_ui(ui: &mut Ui, env: &mut Env) {
     let (sources, mut opening) = (env.content.sources(), env.state.sources.opening.clone());
     ui.weak("Strongest first. Untick one to leave it out.");
-    let on = sources.list.iter().filter(|source| source.layer != Layer::Demo).map(|source| {
+    let on = sources.list.iter().filter(|source| source.tier != Tier::Demo).map(|source| {
         let priority = source
             .tank()
             .map_or("loose".into(), |tank| format!("priority {:#06x}", tank.header.priority));

@@ -95,7 +95,8 @@ fn range_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
 
 fn painting_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
     let sources = env.content.sources();
-    let picture = sources.disk_path(texture.id).filter(|_| sources.is_painted(texture.id));
+    let picture =
+        sources.disk_path(texture.id).filter(|_| sources.stands_in_for_a_texture(texture.id));
     let (label, tip, purpose) = match picture {
         None => (
             "Paint on it…",

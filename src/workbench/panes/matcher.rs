@@ -4,7 +4,7 @@ use super::Env;
 use crate::machine::condition::Choices;
 use crate::machine::file::SoundPick;
 use crate::machine::route::{Picks, Route};
-use crate::probe::matcher::{self, Ranking};
+use crate::probe::sound_ranking::{self, Ranking};
 use crate::units::Secs;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
@@ -31,8 +31,9 @@ impl Matcher {
         let (machine, state) = (env.machine, env.state);
         let (stage, variants) = (env.stage.clone(), state.project.view.overrides.variants.clone());
         let picks = Picks { variants: variants.clone(), ..Picks::default() };
-        let rankings =
-            self.rankings.get(&env.asker, variants, move |_| matcher::rank(&stage.machine, &picks));
+        let rankings = self
+            .rankings
+            .get(&env.asker, variants, move |_| sound_ranking::rank(&stage.machine, &picks));
         let Some(rankings) = rankings.or_say(ui, "Listening") else { return };
         let taken = env
             .schedule()

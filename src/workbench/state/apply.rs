@@ -38,7 +38,7 @@ impl State {
                     (open.stage, open.is_indexed) = (stage, true);
                 }
             }
-            Command::About(library, command) => {
+            Command::IfStillOpen(library, command) => {
                 if self.stage().is_some_and(|stage| Arc::ptr_eq(&stage.content.library, &library)) {
                     self.apply(*command);
                 }
@@ -144,10 +144,10 @@ impl State {
             Command::Fail(error) => return Err(error),
             Command::Many(commands) => commands.into_iter().for_each(|command| self.apply(command)),
             Command::Reveal(_)
-            | Command::Feature(_)
+            | Command::RevealLarge(_)
             | Command::Maximise(_)
             | Command::Close(_)
-            | Command::Land
+            | Command::ShowOpenedMod
             | Command::UseLayout(_)
             | Command::SaveLayout(_) => self.for_window.push(command),
         }

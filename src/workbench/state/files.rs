@@ -77,7 +77,9 @@ pub(super) fn find_again(old: Open, stage: &Stage) -> Preview {
     let again = |id: FileId| content.sources().by_path(old.stage.content.sources().path(id));
     // A picture that has come to stand in for a texture is what the user wants to see.
     let painted = |name: &str| {
-        content.file(Kind::Texture, name).filter(|&id| content.sources().is_painted(id))
+        content
+            .file(Kind::Texture, name)
+            .filter(|&id| content.sources().stands_in_for_a_texture(id))
     };
     let Preview { texture, text, last_file, .. } = &old.preview;
     Preview {
@@ -112,7 +114,7 @@ impl State {
                     Command::Fail(error)
                 }
             };
-            Ok(Command::About(
+            Ok(Command::IfStillOpen(
                 stage.content.library.clone(),
                 Command::Many(vec![Command::Noted(problems), outcome]).into(),
             ))
@@ -156,7 +158,7 @@ impl State {
             }
         }
         // The viewport stays where the layout has it.
-        let show = if pane == Pane::Viewport { Command::Reveal } else { Command::Feature };
+        let show = if pane == Pane::Viewport { Command::Reveal } else { Command::RevealLarge };
         self.for_window.push(show(pane));
     }
 }

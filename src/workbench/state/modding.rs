@@ -17,7 +17,7 @@ impl State {
     pub(super) fn land_on(&mut self, path: PathBuf) {
         if self.stage().is_some_and(|stage| gallery::is_a_mod(stage, &path)) {
             self.focus.shelf = Shelf { root: Some(path), folder: String::new() };
-            self.for_window.push(Command::Land);
+            self.for_window.push(Command::ShowOpenedMod);
         }
     }
 

@@ -192,7 +192,7 @@ impl State {
                     Stage::new(quick.content.with_all_templates(), quick.machine.file.clone());
                 // Listed here, so that the window never waits for it.
                 whole.content.templates.list();
-                Ok(Command::About(
+                Ok(Command::IfStillOpen(
                     quick.content.library.clone(),
                     Command::Indexed(whole.into()).into(),
                 ))

@@ -78,7 +78,7 @@ impl State {
             Purpose::Raw(picture) => self.write_raw(&picture, &path)?,
             Purpose::Bundle => self.jobs.start("Exporting the bundle", move |progress| {
                 let done = bundle::export(&stage, &view, &path, progress)?;
-                let noted = Command::About(
+                let noted = Command::IfStillOpen(
                     stage.content.library.clone(),
                     Command::Noted(done.problems).into(),
                 );
@@ -99,7 +99,7 @@ impl State {
             Purpose::Gltf(view, clips) => self.jobs.start("Exporting", move |_| {
                 let noted = Command::Noted(export::gltf(&stage, &view, &clips, &path)?.problems);
                 Ok(Command::Many(vec![
-                    Command::About(stage.content.library.clone(), noted.into()),
+                    Command::IfStillOpen(stage.content.library.clone(), noted.into()),
                     Command::Say(saved),
                 ]))
             }),

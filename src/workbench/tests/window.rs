@@ -409,7 +409,7 @@ fn a_job_that_ends_after_its_sources_have_gone_is_dropped() {
     let old = content.library.clone();
     state.jobs.start("Late", move |_| {
         gate.recv()?;
-        Ok(Command::About(content.library.clone(), Command::ShowFile(id).into()))
+        Ok(Command::IfStillOpen(content.library.clone(), Command::ShowFile(id).into()))
     });
     state.apply(Command::Reload);
     desk.until(|desk| {
