@@ -265,16 +265,32 @@ impl<'a> Parser<'a> {
             }
             value.push_str(&self.text[start..self.at]);
         }
-        if plain.split_once('\n').is_some_and(|(_, later)| later.contains('=')) {
+        if holds_an_attribute(&plain) {
             self.warn_of(line, "a ; seems to be missing, so this value takes in the next one");
         }
         value.trim().to_owned()
     }
 }
 
+/// Whether a later line of a value reads as `key = …`. A script's arguments may do so too, but are
+/// joined on by `?` or `&`.
+fn holds_an_attribute(value: &str) -> bool {
+    const JOINS: [char; 2] = ['?', '&'];
+    let lines: Vec<_> = value.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.windows(2).any(|pair| {
+        pair[1].contains('=') && !pair[1].starts_with(JOINS) && !pair[0].ends_with(JOINS)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn script_arguments_may_run_over_lines() {
+        let text = "[mind] { job = walk.skrit\n ?speed = 2\n &far = true &\n\n loud = false; }";
+        assert_eq!(parse(text).unwrap().warnings, []);
+    }
 
     #[test]
     fn a_well_formed_file_has_no_warnings() {
