@@ -274,13 +274,11 @@ pub fn sound_info(context: &mut Context, name: &str) -> Result<Outcome> {
 
 pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     // A template needs sources, even when the mesh is a file on disk.
-    let assets = args
-        .mesh
-        .iter()
-        .chain(&args.clips)
-        .map(String::as_str)
-        .chain(args.template.as_ref().map(|_| ""));
-    let stage = context.open(&assets.collect::<Vec<_>>())?;
+    if args.template.is_some() {
+        context.need_sources();
+    }
+    let assets: Vec<_> = args.mesh.iter().chain(&args.clips).map(String::as_str).collect();
+    let stage = context.open(&assets)?;
     let mut shown =
         view_options::object(&stage.content, args.mesh.as_deref(), args.template.as_deref())?
             .unwrap_or_default();

@@ -37,14 +37,21 @@ impl Context {
         Self { out: Output::new(json), opening, problems: Problems::default(), view_to_save: None }
     }
 
+    /// Takes the game, or else the demo, unless sources were asked for.
+    pub fn need_sources(&mut self) {
+        if !self.names_sources() {
+            let (opening, line) = session::default_sources();
+            say(&line);
+            (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
+        }
+    }
+
     /// Opens the sources. Those of `assets` that are files on disk become sources too.
     pub fn content(&mut self, assets: &[&str]) -> Result<Content> {
         let (on_disk, named): (Vec<&str>, Vec<&str>) =
             assets.iter().partition(|name| Path::new(name).is_file());
-        if !self.names_sources() && (on_disk.is_empty() || !named.is_empty()) {
-            let (opening, line) = session::default_sources();
-            say(&line);
-            (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
+        if on_disk.is_empty() || !named.is_empty() {
+            self.need_sources();
         }
         self.opening.paths.extend(on_disk.into_iter().map(Into::into));
         self.opening.paths.iter().for_each(|path| disk::inputs::add(path));
@@ -154,14 +161,16 @@ impl Context {
             };
         }
         file.machine = args.machine.machine.clone().or(file.machine);
-        let mut assets: Vec<_> = [&args.model, &args.clip, &args.hero]
+        let assets: Vec<_> = [&args.model, &args.clip, &args.hero]
             .into_iter()
             .flatten()
             .chain(&args.ui)
             .map(String::as_str)
             .collect();
         // The machine itself needs sources, even when the hero is a file on disk.
-        assets.extend((args.model.is_none() || args.template.is_some()).then_some(""));
+        if args.model.is_none() || args.template.is_some() {
+            self.need_sources();
+        }
         let stage = self.open_with(file.machine.as_deref(), &assets)?;
         if let Some(path) = &args.view {
             self.problems.include(&idle::warnings(&stage, &file.view, &path.display().to_string()));

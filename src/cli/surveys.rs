@@ -22,10 +22,8 @@ pub fn states(
         families.iter().flat_map(|family| family.states.iter().map(move |state| (family, state)))
     {
         if let Some((folder, crop)) = crops.as_ref().zip(state.crop.as_ref()) {
-            let name = stage
-                .machine
-                .short(&family.name)
-                .replace(|context: char| !context.is_alphanumeric(), "_");
+            let name =
+                stage.machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
             disk::save(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
         }
     }
@@ -57,25 +55,25 @@ pub fn sounds(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
             ranking
                 .candidates
                 .iter()
-                .filter(|context| context.rank <= 3)
-                .map(move |context| (ranking, context))
+                .filter(|candidate| candidate.rank <= 3)
+                .map(move |candidate| (ranking, candidate))
         });
-        let rows = best.map(|(ranking, context)| {
-            let rank = format!("{}{}", if context.tied { "tied " } else { "" }, context.rank);
+        let rows = best.map(|(ranking, candidate)| {
+            let rank = format!("{}{}", if candidate.tied { "tied " } else { "" }, candidate.rank);
             let name = format!(
                 "{}{}",
-                stage.machine.short(&context.name),
-                if ranking.current.as_ref() == Some(&context.name) { " (now)" } else { "" }
+                stage.machine.short(&candidate.name),
+                if ranking.current.as_ref() == Some(&candidate.name) { " (now)" } else { "" }
             );
-            let onsets = context.onsets_in_words();
+            let onsets = candidate.onsets_in_words();
             [
                 ranking.id(),
                 ranking.motion.to_string(),
                 rank,
                 name,
-                format!("{:.2}", context.score),
-                context.seconds.to_string(),
-                context.audible.to_string(),
+                format!("{:.2}", candidate.score),
+                candidate.seconds.to_string(),
+                candidate.audible.to_string(),
                 onsets,
             ]
         });

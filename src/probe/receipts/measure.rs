@@ -31,6 +31,16 @@ pub enum Axis {
     Z,
 }
 
+impl Axis {
+    fn of(self, point: glam::Vec3) -> f32 {
+        match self {
+            Self::X => point.x,
+            Self::Y => point.y,
+            Self::Z => point.z,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Edge {
@@ -207,8 +217,8 @@ impl Finder<'_> {
 }
 
 fn coordinate(point: glam::Vec3, axis: Axis, px_per_unit: Option<f32>) -> f32 {
-    px_per_unit.map_or(point, |scale| Scale(scale).ui_from_world(point).0.extend(point.z * scale))
-        [axis as usize]
+    let in_pixels = |scale| Scale(scale).ui_from_world(point).0.extend(point.z * scale);
+    axis.of(px_per_unit.map_or(point, in_pixels))
 }
 
 fn screenshot(reference: &Reference) -> Result<Screenshot> {
@@ -319,7 +329,11 @@ impl Measure {
                 let bounds = bounds.context("the subset is empty or absent")?;
                 let [a, b] =
                     [bounds.min, bounds.max].map(|point| coordinate(point, *axis, *px_per_unit));
-                real([a.min(b), (a + b) / 2.0, a.max(b)][*edge as usize])
+                real(match edge {
+                    Edge::Min => a.min(b),
+                    Edge::Centre => (a + b) / 2.0,
+                    Edge::Max => a.max(b),
+                })
             }
             Self::VisiblePixels { view, draw, bone } => {
                 let frame = find.frame(view)?;
@@ -335,11 +349,8 @@ impl Measure {
                 let gap = ruler::widget_gaps(&stage.machine, &find.frame(view)?, moment.as_ref())
                     .into_iter()
                     .find(|gap| gap.widget == *widget);
-                real(
-                    gap.with_context(|| format!("{widget} swaps nothing that shows"))?
-                        .centre
-                        .extend(0.0)[*axis as usize],
-                )
+                let gap = gap.with_context(|| format!("{widget} swaps nothing that shows"))?;
+                real(axis.of(gap.centre.extend(0.0)))
             }
             Self::FittedScale { view, reference } => {
                 let (frame, shot) = (find.frame(view)?, screenshot(reference)?);

@@ -52,7 +52,11 @@ impl Check {
         COLUMNS.header(ui);
         widgets::rows(ui, "checked", listed.len(), None, |ui, index| {
             let row = listed[index];
-            let style = picked(false).colour([BAD, WARN].get(row.status as usize).copied());
+            let style = picked(false).colour(match row.status {
+                Status::Error => Some(BAD),
+                Status::Warning => Some(WARN),
+                Status::Ok | Status::Skipped => None,
+            });
             let response = COLUMNS.row(
                 ui,
                 style,

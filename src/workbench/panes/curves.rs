@@ -105,7 +105,11 @@ fn plot_ui(
         .allow_scroll(false)
         .include_x(0.0)
         .include_x(1.0);
-    let unit = ["units", "degrees", ""][channel as usize];
+    let unit = match channel {
+        Channel::Position => "units",
+        Channel::Euler => "degrees",
+        Channel::Quaternion => "",
+    };
     let names: Vec<_> = series.iter().map(|series| widgets::legible(ui, &series.bone)).collect();
     let is_one_bone = names.iter().all(|name| *name == names[0]);
     let shown = plot.x_axis_label("fraction of the clip").y_axis_label(unit).show(ui, |plot| {
@@ -149,12 +153,15 @@ fn plot_ui(
 
 impl Curves {
     fn options_ui(&mut self, ui: &mut Ui) {
-        let names = ["Position", "Rotation, Euler", "Quaternion"];
-        widgets::choice(ui, "Channel", 128.0, names[self.channel as usize], |ui| {
+        let name = |channel| match channel {
+            Channel::Position => "Position",
+            Channel::Euler => "Rotation, Euler",
+            Channel::Quaternion => "Quaternion",
+        };
+        widgets::choice(ui, "Channel", 128.0, name(self.channel), |ui| {
             for channel in [Channel::Position, Channel::Euler, Channel::Quaternion] {
-                self.is_channel_chosen |= ui
-                    .selectable_value(&mut self.channel, channel, names[channel as usize])
-                    .clicked();
+                self.is_channel_chosen |=
+                    ui.selectable_value(&mut self.channel, channel, name(channel)).clicked();
             }
         });
     }
