@@ -223,6 +223,40 @@ fn every_parser_survives_truncation_and_mutation() {
     }
 }
 
+fn interface_files() -> Vec<u8> {
+    let page = "[page] { centered = list;
+        [t:button,n:go] { rect = 10,10,90,40; common_control = true; common_template = button_4;
+            [messages] { onrollover = loadtexture(b_sheet) & setalpha(0.5); }
+            [t:text,n:caption] { rect = 10,10,90,40; text = \"! !\"; font_type = small; } }
+        [t:listbox,n:list] { rect = 100,100,300,200; font_type = small; texture = b_sheet; wrap_mode = tiled; } }";
+    let fonts = "[fonts] { [t:font,n:small] { texture = b_sheet; height = 2; } }";
+    let controls = "[art] { button4_left_up = b_sheet; button4_center_up = b_sheet; button4_right_up = b_sheet; }";
+    let sheet =
+        Picture::from_fn(8, 4, |x, _| if x % 3 == 2 { [255, 0, 255, 255] } else { [200; 4] });
+    let sheet = texture::write(&Texture::new("RAW", vec![Level::from_upright(&sheet)]));
+    [page.as_bytes(), fonts.as_bytes(), controls.as_bytes(), &sheet].join(&0)
+}
+
+fn template_files() -> Vec<u8> {
+    let templates = "[t:template,n:base] { [aspect] { model = m_plates; scale_base = 2; [textures] { 0 = b_card; } }
+            [body] { [chore_dictionary] { chore_prefix = a_fs;
+                [chore_walk] { chore_stances = 0,1; [anim_files] { 00 = wl; } } } } }
+        [t:template,n:child] { specializes = base; aspect:scale_multiplier = 0.5;
+            [aspect] { [voice] { [die] { * = s_e_die_SED; } } } }";
+    let key = "TREE = m, \"\", \"Meshes\"";
+    [templates.as_bytes(), key.as_bytes(), &asp::write(&two_plates(Version(2, 3)))].join(&0)
+}
+
+#[test]
+fn mutated_interfaces_and_templates_can_be_drawn() {
+    let dice = &mut Dice(11);
+    for (target, seed) in [("interface", interface_files()), ("templates", template_files())] {
+        assert!(feed(target, &seed), "{target}");
+        let drawn = (0..300).filter(|_| feed(target, &mutated(&seed, dice))).count();
+        assert!(drawn > 30, "{target}: {drawn}");
+    }
+}
+
 #[test]
 fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
     let (mesh, clip, dice) =

@@ -1,11 +1,16 @@
 //! What the property tests and the fuzzer do with some bytes: parse them, then use what came out.
 
+use std::sync::{Arc, LazyLock};
+
+use crate::content::{Content, mentions};
 use crate::formats::picture::Picture;
 use crate::formats::tank::{Tank, Unpacker};
-use crate::formats::{Transform, asp, gas, nnk, prs, sound, texture};
+use crate::formats::{Transform, asp, gas, nnk, prs, sound, syntax, text, texture};
 use crate::machine::file::MachineFile;
-use crate::project::ViewFile;
+use crate::project::{Shown, Stage, View, ViewFile};
 use crate::rig::{Pose, motion, ownership, sample};
+use crate::scene::raster;
+use crate::sources::{Opening, Problems, Sources};
 use crate::units::Fraction;
 
 fn mesh(bytes: &[u8]) -> Option<()> {
@@ -41,14 +46,88 @@ fn tank(bytes: &[u8]) -> Option<()> {
     Some(())
 }
 
+fn gas_text(bytes: &[u8]) -> Option<()> {
+    let text = text::decode(bytes);
+    let mut in_comment = false;
+    for line in text.lines() {
+        let spans = syntax::spans(line, &mut in_comment);
+        assert_eq!(String::from_iter(spans.into_iter().map(|(at, _)| &line[at])), line);
+    }
+    assert!(mentions::without_comments(&text).lines().count() <= text.lines().count());
+    let document = gas::read(bytes).ok()?;
+    assert_eq!(document.root.counts().0, document.root.descendants().len());
+    Some(())
+}
+
+/// Zero bytes part the files. Only the last may hold any itself.
+fn stage_of(paths: &[&str], bytes: &[u8]) -> (Stage, tempfile::TempDir) {
+    static MACHINE: LazyLock<Arc<MachineFile>> =
+        LazyLock::new(|| MachineFile::load(None).unwrap().into());
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in paths.iter().zip(bytes.splitn(paths.len(), |&byte| byte == 0)) {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    let opening = Opening { paths: vec![folder.path().into()], ..Opening::default() };
+    let content = Content::new(Sources::open(&opening, None, &Default::default()));
+    (Stage::new(content.with_all_templates(), MACHINE.clone()), folder)
+}
+
+fn thumbnail(shown: Shown) -> View {
+    let mut view = View { shown, ..View::default() };
+    view.look.size = [40, 30];
+    view
+}
+
+/// Whether it has anything to paint.
+fn paint(stage: &Stage, view: &View) -> bool {
+    stage.frame(view).is_ok_and(|frame| {
+        assert_eq!(raster::paint(&frame, &frame.lens()).pixels.len(), 40 * 30);
+        frame.shown().next().is_some()
+    })
+}
+
+fn interface(bytes: &[u8]) -> Option<()> {
+    let paths = [
+        "ui/interfaces/page.gas",
+        "ui/fonts/fonts.gas",
+        "ui/interfaces/common/common_control_art.gas",
+        "art/b_sheet.raw",
+    ];
+    let (stage, _folder) = stage_of(&paths, bytes);
+    let mut view = thumbnail(Shown::interface("page"));
+    let widgets = stage.widgets(&stage.plan(&view).ok()?, &view);
+    for widget in widgets.iter().take(2) {
+        let mouse = &mut view.sheet_mut()?.mouse;
+        mouse.press = mouse.hover.replace(widget.name.clone());
+        paint(&stage, &view);
+    }
+    paint(&stage, &view).then_some(())
+}
+
+fn templates(bytes: &[u8]) -> bool {
+    let paths = ["world/contentdb/templates/all.gas", "art/key.nnk", "art/m_plates.asp"];
+    let (stage, _folder) = stage_of(&paths, bytes);
+    let mut any_paints = false;
+    for listed in stage.content.templates.list().iter().take(8) {
+        if let Ok(template) = stage.content.template(&listed.name, &mut Problems::default()) {
+            stage.content.references_of(&template);
+        }
+        any_paints |= paint(&stage, &thumbnail(Shown::template(&listed.name)));
+    }
+    any_paints
+}
+
 /// Whether the bytes were accepted. It must never panic, hang or take much memory.
 pub fn feed(target: &str, bytes: &[u8]) -> bool {
     match target {
         "asp" => mesh(bytes).is_some(),
         "prs" => clip(bytes).is_some(),
         "tank" => tank(bytes).is_some(),
-        "gas" => gas::read(bytes)
-            .is_ok_and(|document| document.root.counts().0 == document.root.descendants().len()),
+        "gas" => gas_text(bytes).is_some(),
+        "interface" => interface(bytes).is_some(),
+        "templates" => templates(bytes),
         "nnk" => nnk::read(bytes).faults.is_empty(),
         "sound" => sound::read(bytes).is_ok_and(|sound| sound.length().0.is_finite()),
         "picture" => Picture::read(bytes).is_ok(),
@@ -62,7 +141,7 @@ pub fn feed(target: &str, bytes: &[u8]) -> bool {
             !texture.levels.is_empty()
         }),
         "toml" => {
-            let text = crate::formats::text::decode(bytes);
+            let text = text::decode(bytes);
             MachineFile::parse(&text).is_ok()
                 | crate::disk::parse_versioned::<ViewFile>(&text, 3).is_ok()
         }
