@@ -126,6 +126,6 @@ mod tests {
 
     #[test]
     fn comments_go_and_lines_stay() {
-        assert_eq!(super::without_comments("a/b // c\nd /* e\nf */ g /*/ h"), "a/b \nd \n g ");
+        assert_eq!(super::without_comments("a/b // c\nd /* e\nf */ g /*/ h"), "a/b \nd \n g \n");
     }
 }
