@@ -35,10 +35,10 @@ fn options_that_are_ignored_are_warned_of() {
 fn a_fit_that_measured_nothing_says_so() {
     let dir = tempfile::tempdir().unwrap();
     stderr(dir.path(), 0, "shot mm --demo -o mm.png");
-    for command in ["compare mm mm.png --fit", "match mm.png"] {
-        let said = stderr(dir.path(), 2, &format!("{command} --demo --ignore 0,0,800,600"));
-        assert!(said.contains("nothing was compared"), "{said}");
-    }
+    let said = stderr(dir.path(), 2, "compare mm mm.png --fit --demo --ignore 0,0,800,600");
+    assert!(said.contains("nothing was compared"), "{said}");
+    let matched = json(dir.path(), 1, &["match", "mm.png", "--demo", "--ignore", "0,0,800,600"]);
+    assert!(matched["left_out"][0]["why"].as_str().unwrap().contains("nothing was compared"));
     let said = stderr(dir.path(), 2, "compare mm mm.png --fit --demo --frame-height 1");
     assert!(said.contains("--frame-height"), "{said}");
     assert_eq!(json(dir.path(), 0, &["check", "mm.png"])["files"][0]["damaged"], false);
@@ -52,4 +52,12 @@ fn edits_of_every_screen_that_do_nothing_are_warned_of() {
         .unwrap();
     let said = stderr(dir.path(), 0, "frame mm --demo --machine mine.toml");
     assert!(said.contains("line 1: the edit of leftsid:0 on every screen does nothing"), "{said}");
+}
+
+#[test]
+fn match_with_no_menu_does_not_blame_the_screenshot() {
+    let dir = tempfile::tempdir().unwrap();
+    stderr(dir.path(), 0, "shot mm --demo -o mm.png");
+    let said = stderr(dir.path(), 2, "match mm.png --open .");
+    assert!(said.contains("none of the menu's meshes"), "{said}");
 }

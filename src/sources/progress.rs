@@ -32,7 +32,8 @@ impl Progress {
     pub fn share(&self) -> f32 {
         let own =
             (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0);
-        (self.task[0].load(Relaxed) as f32 + own) / self.task[1].load(Relaxed).max(1) as f32
+        let tasks = self.task[1].load(Relaxed).max(1) as f32;
+        ((self.task[0].load(Relaxed) as f32 + own) / tasks).min(1.0)
     }
 
     pub fn cancel(&self) {

@@ -62,6 +62,12 @@ impl Support {
             format!("{} px wrong with it, {} without", self.wrong_if_on, self.wrong_if_off);
         let side = if self.on == Some(true) { "on" } else { "off" };
         match self.strength {
+            // Learnt lights fit an unlit picture too, so there the counts are alike.
+            Strength::Strong
+                if self.on == Some(false) && self.wrong_if_on < self.wrong_if_off + 40 =>
+            {
+                "off, strongly (it would explain nothing more)".into()
+            }
             Strength::Strong => format!("{side}, strongly ({counts})"),
             Strength::Weak => format!("{side}, weakly ({counts})"),
             Strength::Unknown if self.wrong_if_on.max(self.wrong_if_off) < 40 => {

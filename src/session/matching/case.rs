@@ -21,12 +21,16 @@ pub(super) struct Case {
 }
 
 impl Case {
+    /// `index` is its place among the question's screenshots.
     pub fn open(
         stage: &Stage,
         question: &Question,
+        index: usize,
         mut shot: Screenshot,
         progress: &Progress,
     ) -> Result<Self> {
+        let steps = 2 * question.references.len();
+        progress.enter(2 * index, steps);
         let mut view = question.view.clone();
         let frame = stage.frame(&view)?;
         let Some(fit) = fit::screenshot(stage, &frame, &shot, question.frame_height)? else {
@@ -34,6 +38,7 @@ impl Case {
         };
         shot.reference = fit.applied_to(&shot);
         view = screen_of(stage, &view, question.screen, &shot, progress)?;
+        progress.enter(2 * index + 1, steps);
         let judged = judge::judge(
             stage,
             &view,

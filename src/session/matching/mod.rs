@@ -100,16 +100,19 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
         view.visit().is_some(),
         "only the menu can be matched; compare an object or an interface instead"
     );
+    ensure!(
+        stage.machine.has_menu(),
+        "the sources hold none of the menu's meshes; open the game first"
+    );
     view.look.orbit = None;
     view.overrides.solo.clear();
     view.overrides.paint_up_to = None;
     view.lift_mouse();
     let (mut cases, mut left_out) = (Vec::new(), Vec::new());
     for (index, reference) in question.references.iter().enumerate() {
-        progress.enter(index, question.references.len());
         let shot = Screenshot::load(reference);
         let is_unreadable = shot.is_err();
-        match shot.and_then(|shot| Case::open(stage, &question, shot, progress)) {
+        match shot.and_then(|shot| Case::open(stage, &question, index, shot, progress)) {
             Ok(case) => cases.push(case),
             Err(error) => {
                 let (file, why) =
@@ -119,6 +122,8 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
         }
         ensure!(!progress.is_cancelled(), "cancelled");
     }
+    // What is left is short, and a bar that began again would seem to run backwards.
+    progress.enter(1, 1);
     let verdict = Verdict::of(
         &cases.iter().map(|case| (&case.fit, case.supports())).collect::<Vec<_>>(),
         &stage.machine,

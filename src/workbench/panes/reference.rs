@@ -334,6 +334,12 @@ impl Reference {
                     env.present.subject().name()
                 ),
             );
+            if env.moment.is_some() && !env.machine.has_menu() {
+                return widgets::hint(
+                    ui,
+                    "There is no menu to compare it with. Open the game first.",
+                );
+            }
             placing_ui(ui, env, &shot);
             ui.separator();
             if env.frame.look.orbit.is_some() {

@@ -1,5 +1,6 @@
 //! Match: the changes that make the menu look like some screenshots, to accept or reject.
 
+use super::scope::ScopeLine;
 use crate::project::Stage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub struct Match {
     /// By the change's place among all the proposals.
     decisions: BTreeMap<usize, Decision>,
     accepted_on: Same<Stage>,
+    scope: ScopeLine,
 }
 
 fn start_ui(ui: &mut Ui, env: &mut Env) {
@@ -68,11 +70,8 @@ fn verdict_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
     }
     ui.horizontal_wrapped(|ui| {
         let look = &env.state.project.view.look;
-        let adopted = matched.verdict.adopted_in(look);
-        if env.moment.is_some()
-            && adopted != *look
-            && ui.button("Adopt scale, lighting and depth").clicked()
-        {
+        let adopted = matched.verdict.supports.adopted_in(&matched.verdict.adopted_in(look));
+        if env.moment.is_some() && adopted != *look && ui.button("Adopt these settings").clicked() {
             env.send(Command::SetLook(adopted));
         }
         if ui
@@ -175,6 +174,18 @@ impl Match {
         });
     }
 
+    /// An accepted change holds for one settled screen, until it is carried further and saved.
+    fn keeping_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        ui.separator();
+        self.scope.show(ui, env);
+        let has_unsaved = !crate::disk::is_default(&env.state.project.view.overrides);
+        if has_unsaved
+            && ui.button("Save my edits").on_hover_text("To a machine file (Ctrl+S)").clicked()
+        {
+            env.send(Command::Save);
+        }
+    }
+
     fn solved_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Arc<Matched>, solved: &Solved) {
         ui.separator();
         if ui
@@ -252,6 +263,9 @@ impl Match {
                 .collect();
             if open.len() > 1 && ui.button(format!("Accept all {}", open.len())).clicked() {
                 self.accept(env, &open);
+            }
+            if self.decisions.values().any(|&decision| decision == Decision::Accepted) {
+                self.keeping_ui(ui, env);
             }
             for solved in &matched.screenshots {
                 self.solved_ui(ui, env, matched, solved);

@@ -120,6 +120,8 @@ impl State {
             false => Screen::Unknown,
         };
         let question = Question { view, screen, references, frame_height: None };
+        // If this one is stopped, the last must not pass for its answer.
+        self.matched = None;
         self.jobs.replace(MATCHING, move |progress| {
             Ok(Command::Matched(matching::solve(&stage, question, progress)?.into()))
         });
