@@ -16,4 +16,4 @@ pub use file::Interface;
 pub use kit::Kit;
 pub use layer::{Layer, Pointer, retexture};
 pub use settings::{Pages, Settings};
-pub use widget::{Widget, widget_at};
+pub use widget::{Widget, smallest_at, widget_at};

@@ -108,7 +108,13 @@ impl Widget {
 
 /// The smallest widget under the point that takes the mouse.
 pub fn widget_at(widgets: &[Widget], point: UiPx) -> Option<&Widget> {
-    let under =
-        widgets.iter().filter(|widget| widget.takes_the_mouse() && widget.rect.contains(point));
+    smallest_at(widgets.iter().filter(|widget| widget.takes_the_mouse()), point)
+}
+
+pub fn smallest_at<'a>(
+    widgets: impl Iterator<Item = &'a Widget>,
+    point: UiPx,
+) -> Option<&'a Widget> {
+    let under = widgets.filter(|widget| widget.rect.contains(point));
     under.min_by(|a, b| a.rect.size().element_product().total_cmp(&b.rect.size().element_product()))
 }

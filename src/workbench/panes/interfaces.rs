@@ -2,9 +2,11 @@
 
 use egui::Ui;
 
-use crate::interface::{Interface, Layer, Pages, Widget};
+use crate::interface::{Interface, Layer, Pages, Widget, smallest_at};
 use crate::project::{Selection, Shown};
+use crate::scene::PartKey;
 use crate::sources::FileId;
+use crate::units::PicturePx;
 use crate::workbench::command::Command;
 use crate::workbench::env::Env;
 use crate::workbench::jobs::Query;
@@ -56,8 +58,28 @@ fn details_ui(ui: &mut Ui, env: &mut Env, layer: &Layer, file: &Interface, widge
     });
 }
 
-fn row_ui(ui: &mut Ui, env: &mut Env, layer: &Layer, file: &Interface, widget: &Widget) {
-    let style = picked(env.state.focus.selection.is_in(&widget.key))
+/// The selected widget. Many paint nothing themselves, so a click on a mesh finds them by rect.
+fn picked_widget(env: &Env, layer: &Layer) -> Option<PartKey> {
+    let selection = &env.state.focus.selection;
+    let mut all = layer.files.iter().flat_map(|file| &file.widgets);
+    let under_the_pixel = || {
+        let centre = glam::UVec2::from(selection.pixel?).as_vec2() + 0.5;
+        smallest_at(env.widgets().iter(), env.frame.letterbox().ui_from_picture(PicturePx(centre)))
+            .map(|widget| widget.key.clone())
+    };
+    all.find(|widget| selection.is_in(&widget.key))
+        .map(|widget| widget.key.clone())
+        .or_else(under_the_pixel)
+}
+
+fn row_ui(
+    ui: &mut Ui,
+    env: &mut Env,
+    layer: &Layer,
+    (file, widget): (&Interface, &Widget),
+    is_selected: bool,
+) {
+    let style = picked(is_selected)
         .indent(file.ancestors(widget).count())
         .colour(layer.why_hidden(file, widget).map(|_| DIM));
     let rect = layer.rect_of(file, widget);
@@ -69,7 +91,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, layer: &Layer, file: &Interface, widget: &
 
 impl Interfaces {
     fn chooser_ui(&mut self, ui: &mut Ui, env: &mut Env, label: &str, show: fn(&str) -> Command) {
-        widgets::choice(ui, label, 130.0, label, |ui| {
+        widgets::choice(ui, label, 146.0, label, |ui| {
             let stage = env.stage.clone();
             let files = self.files.get(&env.asker, (), move |_| stage.machine.kit.files());
             let Some(files) = files.or_hold_list(ui, "Looking") else { return };
@@ -119,7 +141,8 @@ impl Interfaces {
             .flat_map(|file| file.widgets.iter().map(move |widget| (&**file, widget)))
             .collect();
         let selection = &env.state.focus.selection;
-        let selected = rows.iter().position(|(_, widget)| selection.is_in(&widget.key));
+        let key = picked_widget(env, &layer);
+        let selected = rows.iter().position(|(_, widget)| Some(&widget.key) == key.as_ref());
         match selected {
             Some(index) => details_ui(ui, env, &layer, rows[index].0, rows[index].1),
             None => widgets::hint(ui, "Click a widget here or in the picture."),
@@ -127,7 +150,7 @@ impl Interfaces {
         COLUMNS.header(ui);
         let reveal = selected.filter(|_| self.seen.to(selection));
         widgets::rows(ui, "widgets", rows.len(), reveal, |ui, index| {
-            row_ui(ui, env, &layer, rows[index].0, rows[index].1)
+            row_ui(ui, env, &layer, rows[index], selected == Some(index))
         });
     }
 }

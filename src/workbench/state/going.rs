@@ -1,6 +1,7 @@
 //! Changing what is shown, and where its clock stands.
 
 use super::State;
+use crate::content::template::chore_word;
 use crate::interface::Pages;
 use crate::interface::Widget;
 use crate::machine::route::Route;
@@ -12,6 +13,9 @@ use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::Tool;
+
+/// Two frames. Most creatures start in a clip that is shorter, and stands still.
+const LEAST_MOTION: Secs = Secs(2.0 / 12.0);
 
 impl State {
     pub(super) fn jump(&mut self, time: Option<Secs>) {
@@ -76,7 +80,19 @@ impl State {
         self.refresh();
         let object = self.present.as_ref().and_then(|present| present.programme.plan.object());
         self.playback.looping = object.is_some_and(Object::loops);
-        self.set_playing(true);
+        let chore = object.and_then(|object| object.chore.as_ref());
+        match chore
+            .filter(|_| self.length() < LEAST_MOTION)
+            .map(|clip| chore_word(&clip.chore).to_owned())
+        {
+            Some(chore) if self.length() > Secs::ZERO => {
+                self.set_playing(false);
+                self.say(format!(
+                    "The chore \"{chore}\" is only a pose. Choose another in the bar above."
+                ));
+            }
+            _ => self.set_playing(true),
+        }
     }
 
     pub(super) fn show(&mut self, shown: Shown) {
@@ -134,6 +150,7 @@ impl State {
     /// Carries on along a new route without a jump in time, so that running sounds are not cut.
     fn branch(&mut self, route: Route, time: Secs) {
         (self.project.view.shown, self.project.view.time) = (Shown::route(route), Some(time));
+        self.focus.ruler = None;
         let playback = &mut self.playback;
         (playback.audition, playback.playing, playback.looping) = (None, true, false);
     }

@@ -9,6 +9,7 @@ use crate::tests::folder;
 use crate::units::Secs;
 use crate::workbench::command::Tool;
 use crate::workbench::icons;
+use crate::workbench::state::MATCHING;
 
 #[test]
 fn viewport_switches_change_the_look() {
@@ -421,7 +422,7 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     assert!(desk.shows("depth test: on, strongly") && desk.shows("torn.png is left out"));
     desk.click("Reject: Hide leftside:3 (machinery)");
     desk.click("Accept: Hide menubars:12 (label 4)");
-    desk.click("Adopt scale, lighting and depth");
+    desk.click("Adopt these settings");
     desk.click("shot-of-sp.png shows sp");
     let (frame, edited) = (desk.frame(), &desk.state().project.view.overrides.rows);
     assert!(frame.look.lit && frame.look.depth && Vec::from_iter(edited.keys()) == ["sp"]);
@@ -440,4 +441,39 @@ fn match_goes_to_the_screen_that_the_screenshot_shows() {
         ("sp", 0)
     );
     assert!(desk.state().project.settings.references.keys().eq(["sp"]));
+}
+
+#[test]
+fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
+    let mut desk = Desk::with(Pane::Match);
+    let mut secret = crate::tests::view("mm", None);
+    secret.overrides.edits.hide.insert("leftside:3".parse().unwrap());
+    desk.send(Command::PasteReference(crate::tests::paint(
+        &crate::tests::DEMO.frame(&secret).unwrap(),
+    )));
+    desk.send(Command::Match(Vec::new()));
+    assert!(desk.shows("lighting: off, strongly (it would explain nothing more)"));
+    desk.click("Accept: Hide leftside:3");
+    desk.click("and its transitions");
+    assert!(
+        desk.state().project.view.overrides.rows.contains_key("mm>sp")
+            && desk.shows("Save my edits")
+    );
+
+    desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(MATCHING)]));
+    assert!(desk.state().matched.is_none() && desk.shows("Matching was stopped"));
+}
+
+#[test]
+fn a_widget_that_paints_nothing_is_picked_by_its_rect_and_a_list_says_why_it_is_dead() {
+    let mut desk = Desk::with(Pane::Interfaces);
+    desk.go("lg");
+    desk.click_picture(287.0, 584.0);
+    desk.click(".gas, line");
+    let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
+    assert!(text.lines[text.line.unwrap() - 1].contains("button_previous"));
+
+    desk.send(Command::Many(vec![Command::Reveal(Pane::Viewport), Command::SetTool(Tool::Play)]));
+    desk.click_picture(400.0, 420.0);
+    assert!(desk.shows("The running game fills and works load_game_listbox"));
 }

@@ -144,7 +144,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             .iter()
             .map(|blame| (blame.rect, blame.role.clone().unwrap_or(blame.draw.to_string()), BAD));
         for (rect, words, colour) in blamed.chain(
-            found.regions.iter().map(|region| (region.rect, "unexplained".into(), widgets::WARN)),
+            found.regions.iter().map(|region| (region.rect, "differs".into(), widgets::WARN)),
         ) {
             let [min, max] =
                 [rect.min, rect.max].map(|point| corner(shot.letterbox().picture_from_ui(point).0));
@@ -210,7 +210,10 @@ impl Viewport {
 
         let (painter, crisp) = (ui.painter_at(area), map.zoom() * ui.pixels_per_point() >= 2.0);
         picture_ui(ui, &painter, env, map, crisp);
-        reference_ui(ui, &painter, env, map, crisp);
+        // A still picture over a menu in use looks like a fault in the drawing.
+        if tool != Tool::Play {
+            reference_ui(ui, &painter, env, map, crisp);
+        }
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
         object::captions_ui(ui, &painter, env);
         match tool {
@@ -255,7 +258,14 @@ fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> Stri
         );
     }
     if let Some(layer) = history.picked() {
-        line += &format!("  ·  {} {}", layer.draw, layer.owner());
+        line += &format!("  ·  {}", layer.draw);
+        if layer.mesh.is_some() {
+            line += &format!(" {}", layer.owner());
+        }
+        let texture = env.frame.draw(&layer.draw).and_then(|draw| draw.skin.file.as_ref());
+        if let Some(texture) = texture.filter(|_| env.object().is_some()) {
+            line += &format!("  ·  {}", texture.name);
+        }
     }
     line
 }

@@ -117,8 +117,9 @@ pub fn vertex_ui(
         Color32::WHITE,
         (1.0, Color32::BLACK),
     );
-    for (line, own) in vertex.weights.iter().enumerate() {
-        let words = format!("{:.0}%  {}", own.weight * 100.0, own.bone);
+    let weights =
+        vertex.weights.iter().map(|own| format!("{:.0}%  {}", own.weight * 100.0, own.bone));
+    for (line, words) in ["nearest vertex".into()].into_iter().chain(weights).enumerate() {
         widgets::tag(
             ui,
             painter,

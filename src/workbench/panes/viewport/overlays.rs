@@ -158,9 +158,9 @@ impl Viewport {
         if state.focus.shows_skeleton || state.focus.tool != Tool::Play {
             skeleton(ui, painter, env, project, state.focus.shows_skeleton);
         }
-        if let Some([x, y]) =
-            state.focus.selection.pixel.filter(|_| state.focus.tool == Tool::Inspect)
-        {
+        // An object turns and moves under the pixel, which then marks nothing.
+        let marks_a_pixel = state.focus.tool == Tool::Inspect && env.frame.look.orbit.is_none();
+        if let Some([x, y]) = state.focus.selection.pixel.filter(|_| marks_a_pixel) {
             let corner = map.screen(PicturePx(glam::Vec2::new(x as f32, y as f32)));
             widgets::outline(
                 painter,
@@ -175,7 +175,9 @@ impl Viewport {
         if self.rects {
             widget_rects(ui, painter, env, map);
         }
-        if let Some(ends @ [from, to]) = state.focus.ruler {
+        if let Some(ends @ [from, to]) =
+            state.focus.ruler.filter(|_| state.focus.tool != Tool::Play)
+        {
             let points = ends.map(|end| map.screen_from_ui(end));
             widgets::outline(painter, Rect::from_two_pos(points[0], points[1]), BRASS);
             painter.line_segment(points, (1.0, BRASS));

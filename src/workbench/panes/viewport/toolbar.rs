@@ -74,6 +74,9 @@ impl Viewport {
     /// A reference follows its screen into layouts that have no Reference pane.
     fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(blend) = env.state.reference().map(|reference| reference.blend) else { return };
+        if env.state.focus.tool == Tool::Play {
+            return;
+        }
         let is_shown = blend != Overlay::Hidden;
         if is_shown {
             self.last_blend = blend;

@@ -1,7 +1,7 @@
 //! Turns the mouse on the picture into commands.
 
 use super::{Env, Map};
-use crate::interface::widget_at;
+use crate::interface::{smallest_at, widget_at};
 use crate::probe::{pixel, ruler};
 use crate::project::Pointing;
 use crate::project::Selection;
@@ -101,6 +101,18 @@ pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
         .filter(|widget| response.clicked() || was_pressed(&widget.name))
     {
         return env.send(Command::Click(widget.clone()));
+    }
+    let sample = response.interact_pointer_pos().filter(|_| response.clicked()).and_then(|point| {
+        smallest_at(
+            widgets.iter().filter(|widget| widget.is_filled_by_the_program()),
+            map.ui(point),
+        )
+    });
+    if let Some(widget) = sample {
+        env.send(Command::Say(format!(
+            "The running game fills and works {}. Here it only shows where.",
+            widget.name
+        )));
     }
     let hover = hovered.map(|widget| widget.name.clone());
     let press = hover.clone().filter(|_| is_down && under(origin) == hovered);
