@@ -86,7 +86,7 @@ impl Workbench {
             .frame(bar)
             .show(ui, |ui| bars::status_ui(ui, &self.state, &mut out));
         let left = &self.state.project.settings.tips;
-        if !left.is_empty() {
+        if !left.is_empty() && tips::belong_in(&self.layout_name) {
             egui::Panel::bottom("tips")
                 .frame(bar)
                 .show(ui, |ui| tips::tips_ui(ui, left, &self.presets, &mut out));

@@ -213,7 +213,8 @@ pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
             .max_by_key(|id| (area(id), id.0));
         let id = tree.tiles.insert_pane(pane);
         match host.filter(|_| pane != Pane::Viewport).and_then(|host| tree.tiles.get_mut(host)) {
-            Some(Tile::Container(group)) => group.add_child(id),
+            // First, since the last tabs of a narrow group are out of sight.
+            Some(Tile::Container(Container::Tabs(group))) => group.children.insert(0, id),
             _ => {
                 let children =
                     tree.root.into_iter().chain([tree.tiles.insert_tab_tile(vec![id])]).collect();

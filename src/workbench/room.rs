@@ -93,6 +93,9 @@ impl Room {
                 None => {}
             }
         }
+        // The centre keeps its size, whichever of its tabs is in front.
+        let viewport = tree.tiles.find_pane(&Pane::Viewport);
+        self.settled.extend(viewport.and_then(|id| tree.tiles.parent_of(id)));
         let before = std::mem::take(&mut self.empty_groups);
         for (pane, is_empty) in self.drawn.drain(..) {
             let groups = if is_empty { &mut self.empty_groups } else { &mut self.settled };

@@ -17,6 +17,11 @@ pub fn all() -> Vec<String> {
     TIPS.map(|(layout, _)| layout.into()).into()
 }
 
+/// Whoever has found another layout is at another job, and needs the room.
+pub fn belong_in(layout: &str) -> bool {
+    TIPS.iter().any(|tip| tip.0 == layout)
+}
+
 pub fn tips_ui(ui: &mut Ui, left: &[String], presets: &[Layout], out: &mut Vec<Command>) {
     let tips: Vec<_> =
         TIPS.into_iter().filter(|(layout, _)| left.iter().any(|own| own == layout)).collect();

@@ -7,6 +7,7 @@ use crate::project::Shown;
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::{Command, Dialog};
+use crate::workbench::pane::Pane;
 use crate::workbench::settings::ZOOMS;
 use anyhow::{Context, Result};
 use std::sync::Arc;
@@ -71,6 +72,7 @@ impl State {
                     self.trail.visit(name);
                 }
                 self.show(shown);
+                self.for_window.push(Command::Reveal(Pane::Viewport));
             }
             Command::Act(act) => self.act(act),
             Command::Scrub(scrub, time) => self.scrub(scrub, time),

@@ -174,3 +174,13 @@ fn its_own_sounds_come_first_and_one_can_be_dropped_on_a_note() {
     let cue = &desk.state().present.as_ref().unwrap().programme.cues[0];
     assert_eq!((&*cue.sound.name, cue.at), ("s_e_frontend_big_button", Secs(0.55 * 1.25)));
 }
+
+#[test]
+fn an_object_comes_in_front_of_the_texture_that_was_opened_before_it() {
+    let objects = Layout::find("objects", Path::new("")).unwrap();
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), Some(objects), 1.0);
+    desk.send(Command::Follow("b_gui_fe_m_mn_3d_background-01".into()));
+    assert!(desk.shows("Paint on it…"));
+    desk.click("clockwork_captain · Silver Captain");
+    assert!(!desk.shows("Paint on it…") && desk.shows("The picture"));
+}
