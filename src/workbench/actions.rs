@@ -7,6 +7,7 @@ use super::pane::Pane;
 use super::state::State;
 use crate::machine::route::Route;
 use crate::scene::Look;
+use crate::session;
 use crate::units::Secs;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -65,6 +66,9 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
+    list.add("Close all but the game or the demo", || {
+        Command::SetSources(session::default_sources().0)
+    });
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
     list.add("Save", || Command::Save).key(CTRL, Key::S);
     list.add("Save as…", || Command::Ask(Purpose::Machine)).key(CTRL_SHIFT, Key::S);

@@ -97,8 +97,14 @@ impl Gallery {
             }
         }
         let small = widgets::SMALL;
-        if item.sort != Sort::Texture && painter.clip_rect().contains(frame.min + vec2(0.0, 14.0)) {
-            widgets::tag(ui, painter, frame.min + vec2(3.0, 1.0), item.sort.noun(), DIM);
+        if item.sort != Sort::Texture && painter.clip_rect().contains(frame.left_bottom()) {
+            widgets::tag(
+                ui,
+                painter,
+                frame.left_bottom() + vec2(3.0, -14.0),
+                item.sort.noun(),
+                DIM,
+            );
         }
         let mut name = LayoutJob::simple(
             widgets::legible(ui, &item.name),
@@ -179,7 +185,9 @@ impl Gallery {
         let summary =
             self.summary.get(&env.asker, shelf.clone(), move |_| own.summary(&stage.content));
         if let Some(summary) = summary.ready().filter(|summary| !summary.is_empty()) {
-            ui.label(format!("It holds {summary}."));
+            ui.label(format!("It holds {summary}.")).on_hover_text(
+                "Only textures, meshes and templates whose mesh is open have a picture",
+            );
         }
         let (stage, key) = (env.stage.clone(), (shelf, self.sort, self.words.clone()));
         let items = self

@@ -80,8 +80,14 @@ impl Port {
             ui.weak("The whole menu, with your edits, as glTF, PNG, WAV and JSON.");
         });
         ui.separator();
-        widgets::filter_field(ui, &mut self.bundle, "The bundle's folder");
-        widgets::filter_field(ui, &mut self.pictures, "Your engine's folder, with its own stills/");
+        for (text, label) in [
+            (&mut self.bundle, "The bundle's folder"),
+            (&mut self.pictures, "Your engine's folder, with its own stills/"),
+        ] {
+            ui.label(label);
+            ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
+                .accessible_name(label);
+        }
         ui.horizontal(|ui| {
             let is_ready = !self.bundle.trim().is_empty() && !self.pictures.trim().is_empty();
             if ui.add_enabled(is_ready, Button::new("Compare with the stills")).clicked() {
@@ -126,6 +132,16 @@ impl Port {
         });
         let mut stills: Vec<_> = found.stills.iter().collect();
         stills.sort_by_key(|still| (still.status != Status::Fail, still.status == Status::Pass));
+        if let Some(run) = &self.run
+            && stills.iter().all(|still| still.status == Status::Missing)
+        {
+            let path = run.pictures.join(&stills[0].file);
+            widgets::coloured(
+                ui,
+                WARN,
+                &format!("There is no {}. Give the folder above stills/.", path.display()),
+            );
+        }
         let chosen = self.chosen.get_or_insert_with(|| stills[0].file.clone()).clone();
         self.pictures_ui(ui, env, found, chosen.clone());
         COLUMNS.header(ui);

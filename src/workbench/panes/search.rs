@@ -8,10 +8,10 @@ use crate::sources::file_name;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::stepping::Stepping;
-use crate::workbench::widgets::Width::Fill;
+use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, Columns, picked};
 
-const COLUMNS: Columns<2> = Columns([("Text", Fill), ("File and line", Fill)]);
+const COLUMNS: Columns<2> = Columns([("Text", Fill), ("File and line", Left(170.0))]);
 /// A single letter is on every line.
 const LEAST_LETTERS: usize = 2;
 
@@ -20,11 +20,19 @@ pub struct Search {
     text: String,
     hits: Query<String, Option<Hits>>,
     chosen: Option<usize>,
+    /// The pass in which it was last drawn.
+    last_shown: Option<u64>,
 }
 
 impl Search {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        if widgets::filter_field(ui, &mut self.text, "Text to search for").changed() {
+        let field = widgets::filter_field(ui, &mut self.text, "Text to search for");
+        // Whoever brings this pane up means to type, and letters are otherwise shortcuts.
+        let pass = ui.ctx().cumulative_pass_nr();
+        if self.last_shown.replace(pass).is_none_or(|last| last + 1 < pass) {
+            field.request_focus();
+        }
+        if field.changed() {
             self.chosen = None;
         }
         if self.text.trim().chars().count() < LEAST_LETTERS {
@@ -38,7 +46,11 @@ impl Search {
         let Some(Some(found @ Hits { hits, .. })) = found.as_deref() else { return };
         ui.horizontal_wrapped(|ui| {
             let more = if found.cut_short { "Over " } else { "" };
-            ui.weak(format!("{more}{} line(s) in {} files", hits.len(), found.files_searched));
+            ui.weak(format!(
+                "{more}{} line(s); {} files were searched",
+                hits.len(),
+                found.files_searched
+            ));
             env.json_button(ui, "search.json", || serde_json::json!(found));
         });
         let keys = Stepping::begin(ui, "Lines found");

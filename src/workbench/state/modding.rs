@@ -38,9 +38,13 @@ impl State {
         painting::picture_to_paint(texture, folder).map(|picture| self.stand_in(&picture))
     }
 
-    pub(super) fn write_raw(&mut self, picture: &Path, folder: &Path) -> Result<()> {
+    /// `to` is a mod's folder, or the file itself.
+    pub(super) fn write_raw(&mut self, picture: &Path, to: &Path) -> Result<()> {
         let content = &self.stage().context("nothing is open")?.content;
-        let path = painting::game_path(content, stem(&disk::file_name(picture)), folder)?;
+        let path = match Kind::of(&disk::file_name(to)) {
+            Kind::Texture => to.into(),
+            _ => painting::game_path(content, stem(&disk::file_name(picture)), to)?,
+        };
         painting::refuse_a_source(content.sources(), &path)?;
         let made = painting::import(picture, &path)?;
         let kept =

@@ -4,6 +4,7 @@ use super::sources::{Open, Waiting};
 use super::{State, files};
 use crate::formats::Kind;
 use crate::machine::file::{MachineFile, Projection};
+use crate::probe::gallery;
 use crate::probe::receipts::Receipts;
 use crate::project::Selection;
 use crate::project::{Stage, ViewFile, idle};
@@ -168,6 +169,10 @@ impl State {
         if self.focus.shelf.root.as_ref().is_some_and(|root| !opening.paths.contains(root)) {
             self.focus.shelf = Default::default();
         }
+        if self.stage().is_none() {
+            self.focus.shelf.root =
+                opening.paths.iter().rfind(|path| gallery::is_a_mod(&stage, path)).cloned();
+        }
         (self.sources.opening, self.sources.machine_error) = (opening, file_error);
         if let Err(error) = self.sources.watch_files(&stage, &self.jobs.spawner.ctx) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
@@ -255,6 +260,7 @@ impl State {
 
     pub(super) fn cancel(&mut self, job: &str) {
         self.jobs.cancel(job);
+        self.say(format!("{job} was stopped."));
         if job == OPENING {
             self.abandon_load();
         }

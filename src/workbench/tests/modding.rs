@@ -6,8 +6,10 @@ use super::Desk;
 use crate::formats::picture::Picture;
 use crate::formats::texture;
 use crate::project::Shown;
+use crate::sources::Opening;
 use crate::tests::{folder, paint};
 use crate::workbench::command::Command;
+use crate::workbench::layout::Layout;
 use crate::workbench::pane::Pane;
 
 const POTS: &str = "[t:template,n:pot] {\n specializes = clockwork_sentry;\n [aspect] { [textures] { 0 = b_glaze_a; } } }\n\
@@ -80,8 +82,9 @@ fn lint_and_search_lead_to_lines_in_which_names_are_links() {
 #[test]
 fn found_files_show_their_folder_and_are_stepped_through() {
     let (mut desk, _own) = desk_with_a_mod();
+    desk.send(Command::Reveal(Pane::Archives));
     desk.type_into("Filter files", "art/b_glaze");
-    desk.click("b_glaze_a.raw · …/art");
+    desk.click("b_glaze_a.raw · /art");
     desk.press(Modifiers::NONE, Key::ArrowDown);
     assert_eq!(desk.followed(), "b_glaze_b");
     desk.click("Kind of file");
@@ -117,7 +120,11 @@ fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
     std::fs::create_dir_all(path("theirs/stills")).unwrap();
     std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/mm.png")).unwrap();
     std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/sp.png")).unwrap();
-    desk.type_into("Your engine's folder", path("theirs").to_str().unwrap());
+    let field = "Your engine's folder, with its own stills/";
+    desk.type_into(field, path("theirs/stills").to_str().unwrap());
+    desk.click("Compare with the stills");
+    assert!(desk.shows("Give the folder above stills/"));
+    desk.type_into(field, path("theirs").to_str().unwrap());
     desk.click("Compare with the stills");
     assert!(desk.shows("1 pass, 1 fail") && desk.shows("Red is wrong"));
     desk.click("Write the report…");
@@ -134,4 +141,22 @@ fn a_key_maximises_the_pane_under_the_pointer() {
     assert!(desk.node("Search by name or screen name").rect().width() > 1200.0);
     desk.click("Bring the other panes back");
     assert!(desk.node("Search by name or screen name").rect().width() < 640.0);
+}
+
+#[test]
+fn search_takes_the_keys_when_it_comes_up() {
+    let mut desk = Desk::with(Pane::Gallery);
+    desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
+    desk.harness.event(egui::Event::Text("Silver Captain".into()));
+    desk.settle();
+    assert!(desk.shows("1 line(s)"));
+}
+
+#[test]
+fn a_mod_that_is_among_the_first_sources_is_the_one_to_lint() {
+    let own = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
+    let opening = Opening { demo: true, paths: vec![own.path().into()], ..Opening::default() };
+    let desk =
+        Desk::starting(tempfile::tempdir().unwrap().into(), opening, Some(Layout::for_mods()), 1.0);
+    assert!(desk.shows("b_glaze_bb"));
 }
