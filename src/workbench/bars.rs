@@ -156,7 +156,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
             let problems = state.problem_count();
             let words = if problems == 0 {
-                RichText::new("No problems")
+                RichText::new("No problems in view")
             } else {
                 RichText::new(format!("{} Problems: {problems}", icons::WARNING))
                     .color(widgets::ink(ui, WARN))

@@ -162,7 +162,7 @@ impl Dialogs {
                 (suggestion.unwrap_or_default().display().to_string(), None);
         }
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
-            ui.set_width(if matches!(dialog, Dialog::Keys) { 720.0 } else { 520.0 });
+            ui.set_width(if matches!(dialog, Dialog::Keys) { 640.0 } else { 520.0 });
             let command = match dialog {
                 Dialog::Path(purpose) => self.path_ui(ui, state, purpose),
                 Dialog::Replace(purpose, path) => replace_ui(ui, purpose, path),
@@ -243,19 +243,18 @@ fn keys_ui(ui: &mut Ui, actions: &[Action]) -> Option<Command> {
     ];
     rows.extend(others.map(|(keys, what)| (keys.into(), what)));
     let (left, right) = rows.split_at(rows.len().div_ceil(2));
-    egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 120.0).show(
-        ui,
-        |ui| {
-            egui::Grid::new("keys").striped(true).spacing([18.0, 2.0]).show(ui, |ui| {
-                for (index, first) in left.iter().enumerate() {
-                    for (keys, what) in [first].into_iter().chain(right.get(index)) {
-                        widgets::coloured(ui, widgets::BRASS, &keys);
-                        ui.label(*what);
-                    }
-                    ui.end_row();
+    let height = ui.ctx().content_rect().height() - 120.0;
+    let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    area.auto_shrink([false, true]).show(ui, |ui| {
+        egui::Grid::new("keys").striped(true).spacing([18.0, 2.0]).show(ui, |ui| {
+            for (index, first) in left.iter().enumerate() {
+                for (keys, what) in [first].into_iter().chain(right.get(index)) {
+                    widgets::coloured(ui, widgets::BRASS, keys);
+                    ui.label(*what);
                 }
-            });
-        },
-    );
+                ui.end_row();
+            }
+        });
+    });
     None
 }

@@ -32,6 +32,9 @@ use egui::{Response, Ui};
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// Our frame, the screenshot, and how that is placed.
+type Compared = (Same<Frame>, Same<Picture>, Reference);
+
 /// Answers that more than one pane wants, about one stage.
 #[derive(Default)]
 struct Answers {
@@ -40,7 +43,7 @@ struct Answers {
     owners: HashMap<FileId, Arc<Vec<Vec<Owner>>>>,
     outlines: HashMap<FileId, Arc<Outline>>,
     catalogue: Query<(), Vec<Entry>>,
-    difference: Query<(Same<Frame>, Same<Picture>, Reference), Result<Comparison, String>>,
+    difference: Query<Compared, Result<Comparison, String>>,
 }
 
 /// What the panes share from one frame of the window to the next.
@@ -188,7 +191,11 @@ impl<'a> Env<'a> {
     pub fn title(&self, row: &Row) -> String {
         let renamed = self.state.project.view.overrides.names.get(&row.id());
         let title = renamed.map_or_else(|| row.title(), |name| format!("{name} ({})", row.code()));
-        if self.has_own_edits(&Scope::Row(row.id())) { format!("{title} *") } else { title }
+        if self.has_own_edits(&Scope::Row(row.id())) {
+            format!("{title} {}", super::icons::EDITED)
+        } else {
+            title
+        }
     }
 
     /// Saved or not.

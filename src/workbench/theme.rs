@@ -1,6 +1,7 @@
 //! The look: three sizes of type, and what each colour means in the dark theme and the light one.
 
 use egui::ecolor::HsvaGamma;
+use egui::epaint::FontColorTransferFunction;
 use egui::{Color32, FontId, TextStyle, Theme, Ui, vec2};
 
 /// What leads somewhere: a link, or the main button.
@@ -52,6 +53,8 @@ pub fn install(ctx: &egui::Context) {
         let visuals = &mut style.visuals;
         visuals.extreme_bg_color = Color32::from_gray(228);
         visuals.text_edit_bg_color = Some(Color32::WHITE);
+        // The typeface is a light one, and too faint as egui has it on white.
+        visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(0.7);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);
         (visuals.weak_text_color, visuals.hyperlink_color) = (Some(on_light(DIM)), on_light(BRASS));
     });
@@ -62,7 +65,7 @@ fn on_light(colour: Color32) -> Color32 {
     match own.s {
         // A grey that is already dark is the light theme's own.
         ..0.1 => HsvaGamma { v: own.v.min(0.95 - own.v).max(0.0), ..own }.into(),
-        _ => HsvaGamma { s: 1.0, v: own.v.min(0.56), ..own }.into(),
+        _ => HsvaGamma { s: 1.0, v: own.v.min(0.46), ..own }.into(),
     }
 }
 

@@ -50,7 +50,8 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
     let clips = &env.present.programme.chores;
     let Some(object) = env.object().filter(|_| !clips.is_empty()) else { return };
     let now = object.chore.as_ref();
-    widgets::choice(ui, "Chore", 84.0, now.map_or("Chore…", |now| chore_word(&now.chore)), |ui| {
+    ui.weak("chore");
+    widgets::choice(ui, "Chore", 84.0, now.map_or("none", |now| chore_word(&now.chore)), |ui| {
         for of_chore in clips.chunk_by(|a, b| a.chore == b.chore) {
             let in_stance =
                 of_chore.iter().find(|clip| now.is_some_and(|now| now.stance == clip.stance));
@@ -72,6 +73,7 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
         }
     });
     let Some((now, stance)) = now.and_then(|now| Some((now, now.stance?))) else { return };
+    ui.weak("stance");
     widgets::choice(ui, "Stance", 130.0, stance_words(stance), |ui| {
         let of_chore: Vec<_> = clips.iter().filter(|clip| clip.chore == now.chore).collect();
         for clip in of_chore.chunk_by(|a, b| a.stance == b.stance).map(|same| same[0]) {
@@ -217,7 +219,8 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
         ui.separator();
         buttons_ui(ui, env);
         let (mut time, length) = (env.state.time(), env.state.length());
-        ui.spacing_mut().slider_width = (ui.available_width() - 340.0).max(40.0);
+        let words_after = if env.object().is_some() { 230.0 } else { 340.0 };
+        ui.spacing_mut().slider_width = (ui.available_width() - words_after).max(40.0);
         let slider = egui::Slider::new(&mut time.0, 0.0..=length.0.max(1e-3))
             .show_value(false)
             .smart_aim(false)

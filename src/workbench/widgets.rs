@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub const ROW: f32 = 19.0;
 const LIST_HEIGHT: f32 = 460.0;
+
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 /// A colour for each number, far from its neighbours'.
@@ -134,6 +135,24 @@ pub fn clip_label(machine: &Machine, fitting: &Fitting) -> String {
     format!("{name}  ({}{share})", if fitting.is_still { "still" } else { "moves" })
 }
 
+/// The game's names share long beginnings, and differ at their ends.
+fn without_its_middle(name: &str, width: f32, width_of: impl Fn(char) -> f32) -> String {
+    // Kerning and rounding take a little more than the letters do.
+    let room = 0.97 * width - width_of('…');
+    let fitting = |letters: &mut dyn Iterator<Item = char>, mut left: f32| -> Vec<char> {
+        letters
+            .take_while(|&c| {
+                left -= width_of(c);
+                left >= 0.0
+            })
+            .collect()
+    };
+    let head = fitting(&mut name.chars(), room / 3.0);
+    let used: f32 = head.iter().map(|&c| width_of(c)).sum();
+    let tail = fitting(&mut name.chars().rev(), room - used);
+    head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+}
+
 /// One line of text, cut with an ellipsis if it must be. Returns whether it was.
 pub fn text_in(
     ui: &Ui,
@@ -147,15 +166,19 @@ pub fn text_in(
         return !text.is_empty();
     }
     let colour = ink(ui, colour);
-    let mut job = LayoutJob::simple_singleline(
-        legible(ui, text),
-        TextStyle::Body.resolve(ui.style()),
-        colour,
-    );
-    job.wrap = TextWrapping::truncate_at_width(rect.width());
-    let galley = painter.layout_job(job);
-    let (left, elided) =
-        (if right { rect.right() - galley.size().x } else { rect.left() }, galley.elided);
+    let (text, font) = (legible(ui, text), TextStyle::Body.resolve(ui.style()));
+    let one_line = |text: String| {
+        let mut job = LayoutJob::simple_singleline(text, font.clone(), colour);
+        job.wrap = TextWrapping::truncate_at_width(rect.width());
+        painter.layout_job(job)
+    };
+    let mut galley = one_line(text.clone());
+    let elided = galley.elided;
+    if elided && !text.contains(' ') {
+        let width_of = |c| ui.fonts_mut(|fonts| fonts.glyph_width(&font, c));
+        galley = one_line(without_its_middle(&text, rect.width(), width_of));
+    }
+    let left = if right { rect.right() - galley.size().x } else { rect.left() };
     painter.galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, colour);
     elided
 }
@@ -403,4 +426,15 @@ impl PanZoom {
 
 pub fn wheel_factor(ui: &Ui) -> f32 {
     ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.005).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_name_keeps_its_end() {
+        assert_eq!(
+            super::without_its_middle("m_c_edm_kurgan_boss_01", 12.0, |_| 1.0),
+            "m_c…boss_01"
+        );
+    }
 }

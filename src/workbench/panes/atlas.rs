@@ -73,7 +73,7 @@ fn range_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
     let vertices = draws.flat_map(|draw| env.state.focus.selection.faces(draw)).flatten();
     let Some(UvBox { min, max }) = UvBox::around(vertices.map(|vertex| vertex.uv)) else { return };
     let (top, bottom) = (max.top_down().0.y, min.top_down().0.y);
-    let columns = Columns([("", Left(78.0)), ("", Fill)]);
+    let columns = Columns([("", Left(90.0)), ("", Fill)]);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (way, from, to) in [("V bottom-up", min.0.y, max.0.y), ("V top-down", top, bottom)] {
@@ -270,12 +270,17 @@ impl Atlas {
         {
             env.select(region);
         }
-        let source = &env.content.sources().source(texture.id).name;
+        let sources = env.content.sources();
+        let source = &sources.source(texture.id).name;
+        let format = match sources.stands_in_for_a_texture(texture.id) {
+            true => "Your picture".into(),
+            false => texture.format.to_string(),
+        };
         let lines = uv.map_or_else(
             || {
                 [
                     env.machine.short(&texture.name).into(),
-                    format!("{} {}×{}, from {source}", texture.format, level.width, level.height),
+                    format!("{format} {}×{}, from {source}", level.width, level.height),
                 ]
             },
             |uv| {

@@ -8,7 +8,7 @@ use crate::sources::file_name;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left};
-use crate::workbench::widgets::{self, BRASS, Columns, WARN, picked};
+use crate::workbench::widgets::{self, BAD, BRASS, Columns, picked};
 use egui::Ui;
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ fn lineage_ui(ui: &mut Ui, env: &mut Env, found: &Definition) {
             &parent.value[..],
             if parent.missing { "missing: in no source" } else { "a loop: not followed" },
         ];
-        if LINEAGE.row(ui, picked(false).colour(WARN), cells).clicked() {
+        if LINEAGE.row(ui, picked(false).colour(BAD), cells).clicked() {
             env.send(Command::ShowPlace(parent.at.place));
         }
     }
@@ -66,7 +66,7 @@ fn value_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
         .is_some_and(|text| text.file == entry.at.place.file && text.line == entry.at.line);
     let response = VALUES.row(
         ui,
-        picked(is_open).colour(entry.missing.then_some(WARN)),
+        picked(is_open).colour(entry.missing.then_some(BAD)),
         [&entry.what, &value, &entry.from],
     );
     if response.clicked() {

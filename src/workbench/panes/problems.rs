@@ -20,7 +20,7 @@ impl Problems {
         if problems.is_empty() {
             return env.stand_by(
                 ui,
-                "Nothing is wrong with what has been read so far. The Check pane reads everything.",
+                "Nothing is wrong with what is shown. The Check pane reads everything.",
             );
         }
         widgets::filter_field(ui, &mut self.filter, "Filter problems");

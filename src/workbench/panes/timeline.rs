@@ -14,6 +14,8 @@ use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
 use egui::{Color32, Key, Rect, Sense, Ui, pos2};
 
 const LANE: f32 = 17.0;
+/// What the label of a line down the lanes needs.
+const MARK_WIDTH: f32 = 80.0;
 const NOTE_WIDTH: f32 = 42.0;
 
 /// A sound's name, on its way from a list to a transition or a note.
@@ -120,12 +122,10 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
         }
         painter.add(ticks);
         let tail = if run.stop > run.unlock { ", tail shaded" } else { "" };
-        axis.caption(
-            ui,
-            &painter,
-            bar,
-            &format!("{}, {}{tail}", env.machine.short(&run.clip.name), run.clip.length),
-        );
+        let clip = env.machine.short(&run.clip.name);
+        // The lane already names the mesh.
+        let clip = clip.strip_prefix(&format!("{name}_")).unwrap_or(clip);
+        axis.caption(ui, &painter, bar, &format!("{clip}, {}{tail}", run.clip.length));
         notes_ui(ui, env, axis, &painter, run, lane.max);
     }
     let label = Rect::from_x_y_ranges(ui.max_rect().left()..=painter.clip_rect().left(), lane);
@@ -292,7 +292,7 @@ impl Timeline {
         let mut text = self.typed.take().unwrap_or_else(|| codes.join(" > "));
         ui.label("Route");
         let field = ui
-            .add(egui::TextEdit::singleline(&mut text).desired_width(170.0))
+            .add(egui::TextEdit::singleline(&mut text).desired_width(260.0))
             .accessible_name("Route");
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             env.send(
@@ -351,11 +351,16 @@ impl Timeline {
                 light_lanes_ui(ui, env, &axis, schedule);
             }
         });
-        for leg in route.iter().flat_map(|schedule| &schedule.legs[1..]) {
+        let legs = route.map_or(&[][..], |schedule| &schedule.legs[1..]);
+        for (index, leg) in legs.iter().enumerate() {
+            let code = env.machine.file.screens[leg.screen].code();
+            let is_crowded = legs
+                .get(index + 1)
+                .is_some_and(|next| axis.x(next.unlock) - axis.x(leg.unlock) < MARK_WIDTH);
             axis.mark(
                 ui,
                 leg.unlock,
-                &format!("{} unlocks", env.machine.file.screens[leg.screen].code()),
+                &if is_crowded { code.into() } else { format!("{code} unlocks") },
                 GOOD,
             );
         }

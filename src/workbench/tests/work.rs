@@ -171,8 +171,9 @@ fn each_change_is_listed_and_reverts_alone_whether_saved_or_not() {
     desk.hide("sp", OTHER_PILLAR);
     desk.hide("lg", OTHER_PILLAR);
     desk.click("Screen");
-    assert!(desk.shows("(sp) *") && !desk.shows("(mm) *"));
-    desk.click("(sp) *");
+    let edited = |code| format!("({code}) {}", crate::workbench::icons::EDITED);
+    assert!(desk.shows(&edited("sp")) && !desk.shows(&edited("mm")));
+    desk.click(&edited("sp"));
     desk.send(Command::Reveal(Pane::Changes));
     desk.click("Revert sp: hide rightside:2");
     desk.click("Revert sp: hide leftside:2");

@@ -140,8 +140,8 @@ fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
     let around = rect.expand(1.0);
     let corners = [around.min, around.right_top(), around.max, around.left_bottom(), around.min];
     line_ui(ui, screen, &corners, stroke);
-    let star = if env.has_own_edits(&Scope::Row(screen.id())) { " *" } else { "" };
-    let label = format!("{}{star}", screen.code());
+    let mark = if env.has_own_edits(&Scope::Row(screen.id())) { icons::EDITED } else { "" };
+    let label = format!("{}{mark}", screen.code());
     widgets::tag(ui, ui.painter(), rect.left_bottom() + vec2(2.0, -13.0), &label, BRASS);
     let response = ui.interact(rect, ui.scope_id().with(screen.id()), Sense::CLICK);
     let about = format!("{}: {}", env.title(screen), screen.basis.label());
