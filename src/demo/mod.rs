@@ -20,7 +20,7 @@ use crate::formats::tank::{Label, Storage, TankWriter};
 use crate::sources::Sources;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use std::io::Cursor;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 const TANKS: [&str; 3] = ["Objects", "Logic", "Sound"];
@@ -41,14 +41,25 @@ fn tank_path(folder: &Path, name: &str) -> PathBuf {
     folder.join("Resources").join(format!("{name}.dsres"))
 }
 
-fn pack(files: Vec<File>) -> Result<Vec<u8>> {
-    let mut tank = TankWriter::new(Cursor::new(Vec::new()))?;
+fn pack(files: Vec<File>, out: &mut std::fs::File) -> Result<()> {
+    let mut tank = TankWriter::new(BufWriter::new(out))?;
     for (path, bytes) in files {
         // Noisy pictures and sounds hardly shrink, and packing them would slow the first start.
         let is_bulky = path.ends_with(".raw") || path.ends_with(".wav");
         tank.add(&path, &bytes, if is_bulky { Storage::RAW } else { Storage::ZLIB })?;
     }
-    Ok(tank.finish(&Label { title: TITLE, priority: 0 })?.into_inner())
+    Ok(tank.finish(&Label { title: TITLE, priority: 0 })?.flush()?)
+}
+
+/// By tank.
+fn all_but_the_menus_textures() -> [Vec<File>; 3] {
+    let (parts, (flat_art, tables)) = (parts::all(), controls::files());
+    let objects = parts.iter().flat_map(rigging::Part::files).chain(figure::art()).chain(flat_art);
+    [
+        objects.collect(),
+        [config::all(&parts), tables, dialogs::files(), figure::definitions().into()].concat(),
+        sounds::all(),
+    ]
 }
 
 /// Writes `folder/Resources/{Objects,Logic,Sound}.dsres`. It replaces only an earlier demo, since
@@ -62,26 +73,18 @@ pub fn write(folder: &Path) -> Result<Vec<PathBuf>> {
         ensure!(is_demo, "{} exists and is not the demo; choose another folder", path.display());
         disk::inputs::forget(path);
     }
-    let parts = parts::all();
-    let (textures, (sounds, figure)) =
-        rayon::join(parts::textures, || (sounds::all(), figure::art()));
-    let (flat_art, tables) = controls::files();
-    let objects = parts
-        .iter()
-        .flat_map(rigging::Part::files)
-        .chain(textures)
-        .chain(figure)
-        .chain(flat_art)
-        .collect();
-    let tanks = vec![
-        objects,
-        [config::all(&parts), tables, dialogs::files(), figure::definitions().into()].concat(),
-        sounds,
-    ];
-    tanks
-        .into_par_iter()
-        .zip(&paths)
-        .try_for_each(|(files, path)| disk::save(path, &pack(files)?))?;
+    let (textures, [mut objects, logic, sounds]) =
+        rayon::join(parts::textures, all_but_the_menus_textures);
+    objects.extend(textures);
+    // Not forced to the disk, which would slow the first start: a torn demo is simply written again.
+    let save = |(files, path): (Vec<File>, &PathBuf)| {
+        let write = || {
+            std::fs::create_dir_all(disk::folder_of(path))?;
+            disk::replace_with(path, |out| pack(files, out))
+        };
+        write().with_context(|| format!("cannot save {}", path.display()))
+    };
+    [objects, logic, sounds].into_par_iter().zip(&paths).try_for_each(save)?;
     Ok(paths.into())
 }
 

@@ -133,5 +133,8 @@ pub fn textures() -> Vec<File> {
         }
         files
     };
-    painters.par_iter().with_max_len(1).flat_map_iter(files).collect()
+    // Taken in turn, the slowest first, so that no core waits long at the end.
+    let mut all: Vec<_> = painters.iter().par_bridge().flat_map_iter(files).collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all
 }
