@@ -223,7 +223,7 @@ fn window() {
         for (option, words) in [("", ""), (" --profile-hovering", " while hovering")] {
             report(
                 &format!("the window in `{preset}`{words}, against the viewport alone"),
-                medians(1, || rate(&format!("{preset}{option}")), || rate("alone.json")),
+                medians(3, || rate(&format!("{preset}{option}")), || rate("alone.json")),
                 "fps",
                 -0.85,
             );

@@ -76,6 +76,9 @@ pub fn ink(ui: &Ui, colour: Color32) -> Color32 {
 
 /// For a pane of fine coloured lines, which need a dark ground in either theme.
 pub fn keep_dark(ui: &mut Ui, area: egui::Rect) {
+    if ui.visuals().dark_mode {
+        return;
+    }
     ui.set_style(ui.ctx().style_of(Theme::Dark));
     ui.painter().rect_filled(area, 0.0, ui.visuals().panel_fill);
 }
