@@ -41,7 +41,13 @@ fn a_fit_that_measured_nothing_says_so() {
     assert!(matched["left_out"][0]["why"].as_str().unwrap().contains("nothing was compared"));
     let said = stderr(dir.path(), 2, "compare mm mm.png --fit --demo --frame-height 1");
     assert!(said.contains("--frame-height"), "{said}");
-    assert_eq!(json(dir.path(), 0, &["check", "mm.png"])["files"][0]["damaged"], false);
+}
+
+#[test]
+fn a_picture_that_could_be_a_texture_is_not_called_damaged() {
+    let dir = tempfile::tempdir().unwrap();
+    stderr(dir.path(), 0, "shot mm --demo --size 64x64 -o square.png");
+    assert_eq!(json(dir.path(), 0, &["check", "square.png"])["files"][0]["damaged"], false);
 }
 
 #[test]
@@ -52,12 +58,4 @@ fn edits_of_every_screen_that_do_nothing_are_warned_of() {
         .unwrap();
     let said = stderr(dir.path(), 0, "frame mm --demo --machine mine.toml");
     assert!(said.contains("line 1: the edit of leftsid:0 on every screen does nothing"), "{said}");
-}
-
-#[test]
-fn match_with_no_menu_does_not_blame_the_screenshot() {
-    let dir = tempfile::tempdir().unwrap();
-    stderr(dir.path(), 0, "shot mm --demo -o mm.png");
-    let said = stderr(dir.path(), 2, "match mm.png --open .");
-    assert!(said.contains("none of the menu's meshes"), "{said}");
 }

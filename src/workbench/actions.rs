@@ -67,7 +67,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
     list.add("Close all but the game or the demo", || {
-        Command::SetSources(session::default_sources().0)
+        Command::Many(vec![Command::BackToMenu, Command::SetSources(session::default_sources().0)])
     });
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
     list.add("Save", || Command::Save).key(CTRL, Key::S);

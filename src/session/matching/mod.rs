@@ -102,7 +102,7 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
     );
     ensure!(
         stage.machine.has_menu(),
-        "the sources hold none of the menu's meshes; open the game first"
+        "the sources hold no mesh of the menu; open the game's folder"
     );
     view.look.orbit = None;
     view.overrides.solo.clear();

@@ -158,5 +158,28 @@ fn a_mod_that_is_among_the_first_sources_is_the_one_to_lint() {
     let opening = Opening { demo: true, paths: vec![own.path().into()], ..Opening::default() };
     let desk =
         Desk::starting(tempfile::tempdir().unwrap().into(), opening, Some(Layout::for_mods()), 1.0);
-    assert!(desk.shows("b_glaze_bb"));
+    assert!(desk.shows("1 files and 2 templates"));
+}
+
+#[test]
+fn match_with_no_menu_does_not_blame_the_screenshot() {
+    let own = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
+    let opening = Opening { paths: vec![own.path().into()], ..Opening::default() };
+    let mut desk = Desk::starting(tempfile::tempdir().unwrap().into(), opening, None, 1.0);
+    desk.send(Command::PasteReference(paint(&crate::tests::frame("mm", None))));
+    assert!(
+        desk.shows("There is no menu to compare it with") && !desk.shows("Match the screenshot")
+    );
+    desk.send(Command::Match(Vec::new()));
+    assert!(desk.shows("no mesh of the menu") && desk.state().matched.is_none());
+}
+
+#[test]
+fn a_mod_is_closed_from_the_file_menu_along_with_its_object() {
+    let (mut desk, own) = desk_with_a_mod();
+    desk.send(Command::Show(Shown::template("pot")));
+    desk.click("File");
+    desk.click("Close all but the game or the demo");
+    assert!(!desk.state().sources.opening.paths.iter().any(|path| path.starts_with(own.path())));
+    assert!(desk.moment().screen == "mm" && !desk.shows("no template named"));
 }
