@@ -41,9 +41,11 @@ impl State {
     /// `to` is a mod's folder, or the file itself.
     pub(super) fn write_raw(&mut self, picture: &Path, to: &Path) -> Result<()> {
         let content = &self.stage().context("nothing is open")?.content;
-        let path = match Kind::of(&disk::file_name(to)) {
-            Kind::Texture => to.into(),
-            _ => painting::game_path(content, stem(&disk::file_name(picture)), to)?,
+        let path = if to.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("raw"))
+        {
+            to.into()
+        } else {
+            painting::game_path(content, stem(&disk::file_name(picture)), to)?
         };
         painting::refuse_a_source(content.sources(), &path)?;
         let made = painting::import(picture, &path)?;

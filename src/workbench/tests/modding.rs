@@ -109,6 +109,11 @@ fn a_texture_is_painted_on_and_written_back() {
     let files = walkdir::WalkDir::new(folder.path().join("mod/art/bitmaps")).into_iter().flatten();
     let raw = texture::read(&std::fs::read(files.last().unwrap().path()).unwrap()).unwrap();
     assert_eq!((raw.levels.len(), raw.levels[0].texels[0]), (5, [0, 255, 0, 255]));
+
+    let named = folder.path().join("named.raw");
+    desk.click("Write RAW…");
+    desk.give_path(&named);
+    assert_eq!(texture::read(&std::fs::read(named).unwrap()).unwrap().levels, raw.levels);
 }
 
 #[test]
