@@ -133,7 +133,7 @@ pub fn textures() -> Vec<File> {
         }
         files
     };
-    // Taken in turn, the slowest first, so that no core waits long at the end.
+    // Taken one at a time, so that no core is left with a queue of its own at the end.
     let mut all: Vec<_> = painters.iter().par_bridge().flat_map_iter(files).collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all
