@@ -13,6 +13,9 @@ const LIT: [f32; 2] = [0.01, 0.04];
 /// Below this share it is plainly unlit.
 const UNLIT: f32 = 0.003;
 
+/// Fewer interface pixels than this say nothing about a switch.
+const LEAST_TELLING: usize = 40;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Strength {
@@ -45,7 +48,7 @@ impl Support {
         let (fewer, more) = (wrong_if_on.min(wrong_if_off), wrong_if_on.max(wrong_if_off));
         let strength = match more - fewer {
             250.. if more >= 3 * fewer => Strength::Strong,
-            40.. if more >= 2 * fewer => Strength::Weak,
+            LEAST_TELLING.. if more >= 2 * fewer => Strength::Weak,
             _ => Strength::Unknown,
         };
         Self {
@@ -64,13 +67,14 @@ impl Support {
         match self.strength {
             // Learnt lights fit an unlit picture too, so there the counts are alike.
             Strength::Strong
-                if self.on == Some(false) && self.wrong_if_on < self.wrong_if_off + 40 =>
+                if self.on == Some(false)
+                    && self.wrong_if_on < self.wrong_if_off + LEAST_TELLING =>
             {
                 "off, strongly (it would explain nothing more)".into()
             }
             Strength::Strong => format!("{side}, strongly ({counts})"),
             Strength::Weak => format!("{side}, weakly ({counts})"),
-            Strength::Unknown if self.wrong_if_on.max(self.wrong_if_off) < 40 => {
+            Strength::Unknown if self.wrong_if_on.max(self.wrong_if_off) < LEAST_TELLING => {
                 "cannot tell; it would hardly show".into()
             }
             Strength::Unknown => format!("cannot tell ({counts})"),
