@@ -265,7 +265,7 @@ impl<'a> Parser<'a> {
             }
             value.push_str(&self.text[start..self.at]);
         }
-        if holds_an_attribute(&plain) {
+        if plain.contains('\n') && holds_an_attribute(&plain) {
             self.warn_of(line, "a ; seems to be missing, so this value takes in the next one");
         }
         value.trim().to_owned()
