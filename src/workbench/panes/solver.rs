@@ -178,8 +178,7 @@ impl Match {
     fn keeping_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.separator();
         self.scope.show(ui, env);
-        let has_unsaved = !crate::disk::is_default(&env.state.project.view.overrides);
-        if has_unsaved
+        if env.state.has_unsaved_work()
             && ui.button("Save my edits").on_hover_text("To a machine file (Ctrl+S)").clicked()
         {
             env.send(Command::Save);
