@@ -1,6 +1,6 @@
 //! What a pane is given to draw with: the state to read, and a way to send commands.
 
-use super::command::{Command, Purpose};
+use super::command::{Command, Purpose, Tool};
 use super::jobs::{Answer, Asker, Query, Same};
 use super::screen::{Screen, Textures};
 use super::state::{Present, Preview, State};
@@ -139,6 +139,11 @@ impl<'a> Env<'a> {
 
     pub fn is_on_row(&self, row: &Row) -> bool {
         self.moment.is_some_and(|moment| moment.row == row.id())
+    }
+
+    /// The Play tool has the picture. It does nothing under an orbiting camera.
+    pub fn is_in_play(&self) -> bool {
+        self.state.focus.tool == Tool::Play && self.frame.look.orbit.is_none()
     }
 
     /// The widgets that take input now.

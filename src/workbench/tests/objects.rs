@@ -151,6 +151,8 @@ fn a_screenshot_lies_over_the_object_that_it_was_given_to() {
             && desk.shows("over clockwork_sentry")
             && desk.shows("Line it up by hand")
     );
+    desk.press(Modifiers::NONE, Key::P);
+    assert!(desk.shows("Show the reference"));
     desk.click("Wipe");
     assert_eq!(
         desk.state().project.settings.object_references["clockwork_sentry"].blend,

@@ -211,7 +211,7 @@ impl Viewport {
         let (painter, crisp) = (ui.painter_at(area), map.zoom() * ui.pixels_per_point() >= 2.0);
         picture_ui(ui, &painter, env, map, crisp);
         // A still picture over a menu in use looks like a fault in the drawing.
-        if tool != Tool::Play {
+        if !env.is_in_play() {
             reference_ui(ui, &painter, env, map, crisp);
         }
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
@@ -223,7 +223,7 @@ impl Viewport {
             Tool::Play => tools::play(ui, env, &response, map),
             Tool::Ruler => tools::measure(ui, env, &response, map),
         }
-        if tool != Tool::Play || !is_flat {
+        if !env.is_in_play() {
             tools::pick(ui, env, &response, map);
         }
         let under = response

@@ -74,7 +74,7 @@ impl Viewport {
     /// A reference follows its screen into layouts that have no Reference pane.
     fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(blend) = env.state.reference().map(|reference| reference.blend) else { return };
-        if env.state.focus.tool == Tool::Play {
+        if env.is_in_play() {
             return;
         }
         let is_shown = blend != Overlay::Hidden;
