@@ -1,19 +1,15 @@
 //! The cases of `docs/questions.md`, each by the tool's own answer.
 
-use super::as_jpeg;
+mod screenshots;
+mod sounds;
+
 use super::*;
-use crate::audio::analysis::Outline;
-use crate::audio::spectrum::{self, Spectrum};
 use crate::formats::asp::{Corner, Mesh};
-use crate::formats::sound::Sound;
 use crate::formats::{asp, prs};
 use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
-use crate::probe::screenshot::Screenshot;
 use crate::probe::verdict::{self, Verdict};
-use crate::probe::{advice, audit, compare, decoder, fit, identify, pixel, ruler, sound_ranking};
-use crate::project::Reference;
+use crate::probe::{audit, decoder, pixel, ruler};
 use crate::rig::ownership;
-use crate::scene::edits::Shadows;
 use crate::sources::Problems;
 
 fn changed(route: &str, change: impl FnOnce(&mut View)) -> View {
@@ -24,21 +20,6 @@ fn changed(route: &str, change: impl FnOnce(&mut View)) -> View {
 
 fn edited(route: &str, change: impl FnOnce(&mut View)) -> Frame {
     DEMO.frame(&changed(route, change)).unwrap()
-}
-
-fn blamed(ours: &View, theirs: &Picture, match_tone: bool) -> Vec<String> {
-    let shot = Screenshot {
-        picture: theirs.clone().into(),
-        reference: Reference { match_tone, ..Reference::default() },
-    };
-    let mut names: Vec<_> = compare::compare(&DEMO, ours, &shot, &Default::default())
-        .unwrap()
-        .blame
-        .iter()
-        .map(|blame| blame.draw.to_string())
-        .collect();
-    names.sort();
-    names
 }
 
 #[test]
@@ -102,143 +83,6 @@ fn every_verdict_is_reached() {
 }
 
 #[test]
-fn painting_the_doors_last_buries_the_socket_gears() {
-    let reordered = changed("sp", |view| {
-        view.overrides.edits.order.push("leftside:2,3,4,0,1".parse().unwrap())
-    });
-    let (before, after) = (frame("sp", None), DEMO.frame(&reordered).unwrap());
-    let shot = Screenshot { picture: paint(&before).into(), reference: Reference::default() };
-    let advice = advice::advise(&before, &after, Some(&shot));
-    assert!(
-        advice.buried[0].sentence().starts_with("buries all")
-            && advice.buried[0].draw.to_string() == "leftside:4"
-    );
-    assert!(advice.verdict_on_reference().unwrap().starts_with("farther"));
-    assert_eq!(
-        verdict::judge(&after, &advice.buried[0].draw, None).unwrap().sentence,
-        "covered by leftside 1"
-    );
-    assert!(blamed(&reordered, &shot.picture, false).contains(&"leftside:4".into()));
-}
-
-#[test]
-fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
-    let (right, masks) = (frame("sp", None), ["backbutton:1", "backbutton:2"]);
-    let masked = changed("sp", |view| {
-        view.overrides.edits.hide.extend(masks.map(|key| key.parse().unwrap()))
-    });
-    let veiled = changed("sp", |view| view.overrides.edits.shadows = Shadows::Authored);
-    let mut darker = paint(&right);
-    darker.pixels.iter_mut().flatten().for_each(|level| *level = (f32::from(*level) * 0.8) as u8);
-    for (picture, match_tone) in [(paint(&right), false), (as_jpeg(&darker, 85), true)] {
-        assert_eq!(blamed(&view("sp", None), &picture, match_tone), [""; 0]);
-        assert_eq!(blamed(&masked, &picture, match_tone), masks);
-        assert_eq!(
-            blamed(&veiled, &picture, match_tone),
-            ["backbutton:10", "leftside:5", "mainmenu:5", "menubars:16", "rightside:5"]
-        );
-    }
-}
-
-#[test]
-fn a_softened_screenshot_blames_nobody() {
-    let large = paint(&edited("mm", |view| view.look.size = [1600, 1200]));
-    assert_eq!(blamed(&view("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
-}
-
-#[test]
-fn screenshots_as_people_have_them_are_fitted() {
-    let game = |size, scale| {
-        paint(&edited("mm", |view| {
-            (view.look.size, view.look.scale, view.look.lit) = (size, Some(scale), true)
-        }))
-    };
-    // The game's size and scale, then the screenshot's size, where the game's corner lies in it, and a gamma.
-    for (size, scale, outer, corner, gamma) in [
-        ([1920, 1080], 242.42, [1920, 1080], [0, 0], 1.0),
-        ([1024, 768], 237.7, [1040, 812], [8, 36], 0.7),
-        ([800, 600], 242.42, [700, 520], [-60, 0], 1.4),
-        ([640, 480], 230.0, [1100, 800], [301, 77], 1.0),
-        ([1280, 960], 237.7, [1100, 850], [-100, -70], 0.9),
-    ] {
-        let inner = game(size, scale);
-        let shot = as_jpeg(
-            &Picture::from_fn(outer[0], outer[1], |x, y| {
-                let (inner_x, inner_y) =
-                    (x.wrapping_add_signed(-corner[0]), y.wrapping_add_signed(-corner[1]));
-                let is_text =
-                    (300..420).contains(&y) && y % 24 < 12 && (200..500).contains(&x) && x % 7 < 3;
-                match inner_x < size[0] && inner_y < size[1] {
-                    _ if is_text => [255; 4],
-                    true => inner
-                        .at(inner_x, inner_y)
-                        .map(|level| ((f32::from(level) / 255.0).powf(gamma) * 255.0) as u8),
-                    false => [190, 195, (200 + x / 40) as u8, 255],
-                }
-            }),
-            75,
-        );
-        let found =
-            fit::fit(&frame("mm", None), &shot, &[], &DEMO.machine.scale_presets(), None).unwrap();
-        let offset = glam::Vec2::from(
-            [0, 1].map(|axis| corner[axis] as f32 + (size[axis] as f32 - outer[axis] as f32) / 2.0),
-        );
-        assert!(
-            (found.px_per_unit / scale - 1.0).abs() < 0.002 && found.offset.distance(offset) < 1.0,
-            "{size:?}: {found:?}"
-        );
-        assert_eq!(
-            found.supports.iter().any(|preset| preset.name == "configured"),
-            scale == 242.42
-        );
-        assert_eq!(found.frame_basis == fit::FrameBasis::Assumed, size[0] == 1280);
-    }
-}
-
-#[test]
-fn art_that_differs_along_an_edge_is_not_taken_for_a_border() {
-    for (route, time) in [("sng", None), ("launch", None), ("logo", None), ("sp sng", Some(0.8))] {
-        let shot = paint(&frame(route, time));
-        let found =
-            fit::fit(&frame("mm", None), &shot, &[], &DEMO.machine.scale_presets(), None).unwrap();
-        assert!((found.px_per_unit / 237.7 - 1.0).abs() < 0.002, "{route}: {found:?}");
-    }
-}
-
-#[test]
-fn a_picture_of_something_else_gets_no_fit() {
-    let (dice, real) = (&mut Dice(1), paint(&frame("mm", None)));
-    for other in [
-        Picture::from_fn(800, 600, |_, _| [dice.below(256) as u8; 4]),
-        Picture::from_fn(800, 600, |_, _| [0, 0, 0, 255]),
-        Picture::from_fn(1024, 768, |x, y| [((x / 40 + y / 30) % 2 * 200) as u8; 4]),
-        Picture::from_fn(600, 800, |x, y| real.at(y, x)),
-        Picture::from_fn(800, 600, |x, y| real.at(x, 599 - y)),
-        Picture::from_fn(3, 2, |x, _| [x as u8 * 90; 4]),
-    ] {
-        let found = fit::fit(&frame("mm", None), &other, &[], &[], None);
-        assert!(found.is_none(), "{found:?}");
-    }
-}
-
-#[test]
-fn the_screen_and_time_of_a_picture_are_found() {
-    let shows = |picture: Picture| {
-        let shot =
-            Screenshot { picture: as_jpeg(&picture, 80).into(), reference: Reference::default() };
-        identify::identify(&DEMO, &view("mm", None), &shot, &Default::default())
-    };
-    let larger = edited("cd", |view| view.look.scale = Some(242.42));
-    assert_eq!(shows(paint(&larger))[0].title(), "cd, settled");
-    assert!(shows(Picture::from_fn(800, 600, |x, y| [((x + y) / 6) as u8; 4])).is_empty());
-    let moving = shows(paint(&frame("sp lg", Some(0.9)))).remove(0);
-    assert!(
-        moving.title().starts_with("sp to lg") && (moving.t.unwrap().0 - 0.9).abs() < 0.03,
-        "{moving:?}"
-    );
-}
-
-#[test]
 fn the_ruler_snaps_and_reads_every_space() {
     let (stage, _folder) = plates_machine(&asp::write(&two_plates(Version(2, 3))), &[]);
     let plates = stage.frame(&view("a", None)).unwrap();
@@ -297,35 +141,6 @@ fn the_decoder_needs_no_screens_and_flags_a_seam() {
             && seams[0].ends == "a_x_up2down"
             && seams[0].bone == "hinge"
             && (seams[0].gap - 0.2).abs() < 1e-4
-    );
-}
-
-#[test]
-fn the_matcher_prefers_the_right_sound_and_admits_ties() {
-    let twin = DEMO
-        .content
-        .sources()
-        .read(
-            DEMO.machine
-                .sounds()
-                .iter()
-                .find(|sound| sound.name.ends_with("logo_flyin"))
-                .unwrap()
-                .id,
-        )
-        .unwrap();
-    let folder = folder(&[("s_e_frontend_twin.wav", &twin)]);
-    let rankings =
-        sound_ranking::rank(&open(&[folder.path()], true, None).machine, &Default::default());
-    let best: Vec<_> = rankings[0]
-        .candidates
-        .iter()
-        .filter(|c| c.rank == 1)
-        .map(|c| (DEMO.machine.short(&c.name), c.tied))
-        .collect();
-    assert_eq!(
-        (rankings[0].id().as_str(), &best[..]),
-        ("boot>logo", &[("logo_flyin", true), ("twin", true)][..])
     );
 }
 
@@ -449,40 +264,6 @@ fn picking_plates_and_tables_agree_on_who_owns_a_blend() {
     assert_eq!(ownership::uv_by_bone(&mesh, 0).len(), 1);
     let sentence = verdict::judge(&frame, &key, Some(1)).unwrap().sentence;
     assert!(sentence.ends_with("hinge has 19% of its weight, but owns no triangle"), "{sentence}");
-}
-
-fn assert_strikes_at(found: &[Secs], wanted: &[f32]) {
-    let is_near = |(found, wanted): (&Secs, &f32)| (found.0 - wanted).abs() < 0.05;
-    assert!(found.len() == wanted.len() && found.iter().zip(wanted).all(is_near), "{found:?}");
-}
-
-#[test]
-fn strikes_are_found_under_a_rumble_that_hides_them_and_clicks_are_not_ranked() {
-    let sound =
-        DEMO.content.get::<Sound>("s_e_frontend_menu_roll", &mut Problems::default()).unwrap();
-    let outline = Outline::of(&sound);
-    assert!(outline.between(Secs(1.55), Secs(1.7)) < 1.5 * outline.between(Secs(1.9), Secs(2.3)));
-    let ranking = sound_ranking::rank(&DEMO.machine, &Default::default()).remove(3);
-    assert_eq!(Some(&ranking.candidates[0].name), ranking.current.as_ref());
-    let roll = ranking.candidates.iter().find(|c| c.name == *sound.name).unwrap();
-    assert_strikes_at(&roll.onsets, &[1.3, 1.58]);
-    assert!(ranking.candidates.iter().all(|c| !c.name.contains("button")));
-
-    let dice = &mut Dice(3);
-    let samples = (0..44_100).map(|_| dice.below(2001) as f32 / 1000.0 - 1.0).collect();
-    let hiss = Sound { samples, channels: 1, ..(*sound.data).clone() };
-    assert!(Spectrum::of(&hiss).onsets().iter().all(|&at| at <= spectrum::START));
-}
-
-#[test]
-#[ignore = "needs SIEGESCOPE_CORPUS"]
-fn strikes_are_found_in_real_machinery() {
-    let content = open(&[&corpus("beta-menu")], false, None).content;
-    let [roll, mut open] = ["s_e_frontend_menu_roll", "s_e_frontend_menu_open"]
-        .map(|name| Spectrum::of(&content.get::<Sound>(name, &mut Problems::default()).unwrap()));
-    assert_strikes_at(&roll.onsets(), &[0.11, 0.24, 0.40, 0.57, 0.74, 0.92, 1.08, 1.32]);
-    open.strikes.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    assert_strikes_at(&open.onsets()[..2], &[1.05, 2.23]);
 }
 
 /// The hinged plate gets a rim that is seen from behind, like a bevel's.
