@@ -57,6 +57,18 @@ fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
 }
 
 #[test]
+fn only_a_bundle_that_may_hold_game_art_warns_of_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    run(dir, 0, &["demo", "install"]);
+    for (sources, warns) in [("--demo", false), ("--open=install", true)] {
+        run(dir, 0, &["export", "bundle", sources, "--size", "80x60", "-o", "bundle"]);
+        let notice = std::fs::read_to_string(dir.join("bundle/README.txt")).unwrap();
+        assert_eq!(notice.contains("do not pass"), warns, "{notice}");
+    }
+}
+
+#[test]
 fn a_released_bundle_is_still_read() {
     let bundle = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/bundle-1");
     let folder = tempfile::tempdir().unwrap();

@@ -15,7 +15,7 @@ use crate::machine::route::Route;
 use crate::probe::tables;
 use crate::project::{Overrides, Stage, View};
 use crate::scene::Look;
-use crate::sources::{Problems, Progress};
+use crate::sources::{Problems, Progress, Tier};
 use crate::units::UI_SIZE;
 use assets::Assets;
 use rows::Rows;
@@ -23,6 +23,7 @@ use rows::Rows;
 pub const VERSION: u32 = 1;
 pub const INDEX: &str = "bundle.json";
 const NOTICE: &str = "This folder holds art and sounds from your copy of the game. They belong to the game's makers: use them on your own computer, and do not pass this folder on.";
+const DEMO_NOTICE: &str = "This folder holds Siegescope's demo machine, and nothing of the game's.";
 
 #[derive(Serialize)]
 pub struct Bundled {
@@ -31,6 +32,8 @@ pub struct Bundled {
     pub transitions: usize,
     pub stills: usize,
     pub notice: &'static str,
+    #[serde(skip)]
+    pub is_all_ours: bool,
     #[serde(skip)]
     pub problems: Problems,
 }
@@ -79,9 +82,11 @@ pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) ->
         (assets.write_parts(&staging)?, stills::write(stage, &view, &staging, progress)?);
     let frame = stage.frame(&view.elsewhere(Route::default(), None))?;
     let choices = file.choices(&view.overrides.variants);
+    let is_all_ours = stage.content.sources().list.iter().all(|source| source.tier == Tier::Demo);
+    let notice = if is_all_ours { DEMO_NOTICE } else { NOTICE };
     let index = json!({
         "version": VERSION,
-        "notice": NOTICE,
+        "notice": notice,
         "made_by": concat!("Siegescope ", env!("CARGO_PKG_VERSION")),
         "is_demo": machine.shows_demo(),
         "projection": { "frame": UI_SIZE, "px_per_unit": frame.scale.0, "origin": UI_SIZE / 2.0 },
@@ -99,7 +104,7 @@ pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) ->
         "transitions": transitions,
         "stills": stills,
     });
-    staging.add("README.txt", format!("{NOTICE}\n").as_bytes())?;
+    staging.add("README.txt", format!("{notice}\n").as_bytes())?;
     staging.add(INDEX, tables::to_json(&index)?.as_bytes())?;
     staging.finish(INDEX, is_ours(&folder.join(INDEX)))?;
     Ok(Bundled {
@@ -107,7 +112,8 @@ pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) ->
         screens: screens.len(),
         transitions: transitions.len(),
         stills: stills.len(),
-        notice: NOTICE,
+        notice,
+        is_all_ours,
         problems: assets.problems,
     })
 }

@@ -9,7 +9,7 @@ use crate::render::Painter;
 use crate::session::bundle;
 use crate::session::export;
 use crate::session::matching;
-use crate::sources::{Tier, extract};
+use crate::sources::extract;
 use crate::workbench::command::{Command, Dialog, Purpose};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
@@ -82,13 +82,11 @@ impl State {
                     stage.content.library.clone(),
                     Command::Noted(done.problems).into(),
                 );
-                let sources = &stage.content.sources().list;
-                let said =
-                    Command::Say(if sources.iter().all(|source| source.tier == Tier::Demo) {
-                        saved
-                    } else {
-                        format!("{saved}. It holds game art: do not pass it on.")
-                    });
+                let said = Command::Say(if done.is_all_ours {
+                    saved
+                } else {
+                    format!("{saved}. It holds game art: do not pass it on.")
+                });
                 Ok(Command::Many(vec![noted, Command::Bundled(path), said]))
             }),
             Purpose::Conformance(found) => self.jobs.start("Writing the report", move |_| {
