@@ -187,8 +187,10 @@ impl Match {
 
     fn solved_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Arc<Matched>, solved: &Solved) {
         ui.separator();
+        let row = env.machine.file.rows().find(|row| row.id() == solved.row);
+        let title = row.map_or_else(|| solved.row.clone(), |row| env.title(row));
         if ui
-            .link(widgets::legible(ui, &format!("{} shows {}", solved.file, solved.row)))
+            .link(widgets::legible(ui, &format!("{} shows {title}", solved.file)))
             .on_hover_text("Go to that screen")
             .clicked()
         {

@@ -423,7 +423,7 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     desk.click("Reject: Hide leftside:3 (machinery)");
     desk.click("Accept: Hide menubars:12 (label 4)");
     desk.click("Adopt these settings");
-    desk.click("shot-of-sp.png shows sp");
+    desk.click("shot-of-sp.png shows Single player (sp)");
     let (frame, edited) = (desk.frame(), &desk.state().project.view.overrides.rows);
     assert!(frame.look.lit && frame.look.depth && Vec::from_iter(edited.keys()) == ["sp"]);
     assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);
