@@ -311,8 +311,7 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
 }
 
 pub fn import_texture(context: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
-    // A mod's folder may well be called `my-mod-v1.2`.
-    let is_folder = to.is_dir() || (!to.exists() && Kind::of(&disk::file_name(to)) == Kind::Other);
+    let is_folder = painting::is_a_folder(to);
     let mut to = to.to_owned();
     if is_folder || context.names_sources() {
         let content = context.content(&[])?;

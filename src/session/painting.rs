@@ -31,6 +31,11 @@ pub fn picture_to_paint(texture: &Loaded<Texture>, folder: &Path) -> Result<Path
     Ok(path)
 }
 
+/// Whether a RAW is to go below `to`, rather than be it. A mod's folder may well be called `my-mod-v1.2`.
+pub fn is_a_folder(to: &Path) -> bool {
+    to.is_dir() || (!to.exists() && Kind::of(&disk::file_name(to)) == Kind::Other)
+}
+
 /// Below a mod's folder: where the naming key says, or else where the sources have that texture.
 pub fn game_path(content: &Content, name: &str, root: &Path) -> Result<PathBuf> {
     let sources = content.sources();

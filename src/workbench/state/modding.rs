@@ -41,11 +41,10 @@ impl State {
     /// `to` is a mod's folder, or the file itself.
     pub(super) fn write_raw(&mut self, picture: &Path, to: &Path) -> Result<()> {
         let content = &self.stage().context("nothing is open")?.content;
-        let path = if to.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("raw"))
-        {
-            to.into()
-        } else {
+        let path = if painting::is_a_folder(to) {
             painting::game_path(content, stem(&disk::file_name(picture)), to)?
+        } else {
+            to.into()
         };
         painting::refuse_a_source(content.sources(), &path)?;
         let made = painting::import(picture, &path)?;

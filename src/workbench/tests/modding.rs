@@ -114,6 +114,11 @@ fn a_texture_is_painted_on_and_written_back() {
     desk.click("Write RAW…");
     desk.give_path(&named);
     assert_eq!(texture::read(&std::fs::read(named).unwrap()).unwrap().levels, raw.levels);
+
+    let mistaken = folder.path().join("mistaken.png");
+    desk.click("Write RAW…");
+    desk.give_path(&mistaken);
+    assert!(desk.state().notice.as_ref().unwrap().is_error && !mistaken.exists());
 }
 
 #[test]
