@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Button, DragValue, Ui, vec2};
+use egui::{Button, Color32, DragValue, Sense, Ui, vec2};
 
 use super::Env;
 use crate::disk::typed_path;
@@ -12,7 +12,7 @@ use crate::session::conform::{self, Conformance, Status, Tolerance};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Left};
-use crate::workbench::widgets::{self, BAD, Changed, Columns, GOOD, WARN, picked};
+use crate::workbench::widgets::{self, BAD, Changed, Columns, GOOD, PanZoom, WARN, WHOLE, picked};
 
 const COLUMNS: Columns<3> =
     Columns([("Status", Left(60.0)), ("Still", Left(170.0)), ("Why", Fill)]);
@@ -36,6 +36,8 @@ pub struct Port {
     found: Query<Run, Result<Arc<Conformance>, String>>,
     chosen: Option<String>,
     triple: Query<(Same<Conformance>, String), Option<[Picture; 3]>>,
+    /// Of all three, so that they show the same place.
+    pub pan_zoom: PanZoom,
 }
 
 impl Default for Port {
@@ -49,6 +51,7 @@ impl Default for Port {
             found: Query::default(),
             chosen: None,
             triple: Query::default(),
+            pan_zoom: PanZoom::default(),
         }
     }
 }
@@ -110,17 +113,23 @@ impl Port {
         let Some(pictures) = &*triple else { return };
         ui.columns(3, |columns| {
             for (index, ui) in columns.iter_mut().enumerate() {
-                let picture = &pictures[index];
-                let id =
-                    env.shared.textures.get(ui.ctx(), &triple, index, false, |_| picture.clone());
+                let (picture, caption) = (&pictures[index], CAPTIONS[index]);
                 let size = vec2(picture.width as f32, picture.height as f32);
-                ui.add(
-                    egui::Image::new((id, size * ui.available_width() / size.x))
-                        .alt_text(CAPTIONS[index]),
-                );
-                ui.weak(CAPTIONS[index]);
+                let room = size * ui.available_width() / size.x;
+                let (response, painter) = ui.allocate_painter(room, Sense::click_and_drag());
+                if response.double_clicked() {
+                    self.pan_zoom = PanZoom::default();
+                }
+                let rect = self.pan_zoom.place(ui, &response, size, true, true);
+                let crisp = rect.width() >= 2.0 * size.x;
+                let id =
+                    env.shared.textures.get(ui.ctx(), &triple, index, crisp, |_| picture.clone());
+                painter.image(id, rect, WHOLE, Color32::WHITE);
+                widgets::named(response, caption);
+                ui.weak(caption);
             }
         });
+        widgets::hint(ui, "Wheel to zoom all three, drag to pan, double-click to fit.");
     }
 
     fn results_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>) {

@@ -137,6 +137,16 @@ fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
     desk.type_into(field, path("theirs").to_str().unwrap());
     desk.click("Compare with the stills");
     assert!(desk.shows("1 pass, 1 fail") && desk.shows("Red is wrong"));
+    desk.button(desk.node("The still").rect().center() - egui::vec2(0.0, 40.0), false);
+    desk.harness.event(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: egui::vec2(0.0, 20.0),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
+        modifiers: Modifiers::NONE,
+    });
+    desk.settle();
+    assert!(desk.bench().panes.port.pan_zoom.zoom > Some(1.0));
     desk.click("Write the report…");
     desk.give_path(&path("report.md"));
     assert!(std::fs::read_to_string(path("report.md")).unwrap().contains("sp.png"));
