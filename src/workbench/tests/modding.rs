@@ -80,6 +80,26 @@ fn lint_and_search_lead_to_lines_in_which_names_are_links() {
 }
 
 #[test]
+fn findings_with_one_cause_unfold_and_each_leads_to_its_own_line() {
+    let pots = POTS.replace("b_glaze_a", "b_glaze_bb");
+    let raw = texture::write(&texture::Texture::plain([9; 4]));
+    let own = folder(&[
+        ("world/contentdb/templates/pots.gas", pots.as_bytes()),
+        ("art/b_glaze_b.raw", &raw),
+        ("art/b_torn.raw", b"ipaR"),
+    ]);
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
+    desk.send(Command::Open(own.path().into()));
+    assert!(!desk.shows("pots.gas:6"));
+    desk.click("1 more place");
+    assert_eq!(desk.bench().panes.text.marked, Some(3));
+    desk.click("b_glaze_b? · pots.gas:6");
+    assert!(desk.bench().panes.text.marked == Some(6) && desk.shows("damaged · "));
+    desk.click("1 more place");
+    assert!(!desk.shows("b_glaze_b? · pots.gas:6"));
+}
+
+#[test]
 fn found_files_show_their_folder_and_are_stepped_through() {
     let (mut desk, _own) = desk_with_a_mod();
     desk.send(Command::Reveal(Pane::Archives));
