@@ -193,6 +193,11 @@ impl<'a> Env<'a> {
     }
 
     /// A screen's name, as the user may have changed it.
+    pub fn name_of(&self, screen: &'a Row) -> &'a str {
+        self.state.project.view.overrides.names.get(&screen.id()).unwrap_or(&screen.name)
+    }
+
+    /// That name with its code, and a mark if it has edits.
     pub fn title(&self, row: &Row) -> String {
         let renamed = self.state.project.view.overrides.names.get(&row.id());
         let title = renamed.map_or_else(|| row.title(), |name| format!("{name} ({})", row.code()));

@@ -1,4 +1,4 @@
-//! Lays the graph's edges around the screens, and their arrows clear of each other.
+//! Lays the graph's edges around the screens and their names, and their arrows clear of each other.
 
 use egui::{Pos2, Rect, Vec2};
 
@@ -24,26 +24,25 @@ fn curve([from, to]: [Rect; 2], bend: f32) -> Vec<Pos2> {
     (0..=POINTS).map(point).filter(|point| !from.contains(*point) && !to.contains(*point)).collect()
 }
 
-/// `ends` are among `screens`, and all lie in `area`. None for an edge that there is no room for.
-pub fn lay_out(ends: &[[Rect; 2]], screens: &[Rect], area: Rect) -> Vec<Option<Edge>> {
+/// `ends` are among what is `taken`, and all lie in `area`. None for an edge that has no room.
+pub fn lay_out(ends: &[[Rect; 2]], taken: &[Rect], area: Rect) -> Vec<Option<Edge>> {
     let mut arrows: Vec<Pos2> = Vec::new();
     let lay = |&own: &[Rect; 2]| {
         let is_in_the_way = |point: &&Pos2| {
             !area.contains(**point)
-                || screens
+                || taken
                     .iter()
-                    .any(|screen| !own.contains(screen) && screen.expand(3.0).contains(**point))
+                    .any(|rect| !own.contains(rect) && rect.expand(3.0).contains(**point))
         };
         let lines = BENDS.into_iter().map(|bend| curve(own, bend)).filter(|line| line.len() > 1);
         let line = lines.min_by_key(|line| line.iter().filter(is_in_the_way).count())?;
         let crowding = |&index: &usize| {
             let near_arrows =
                 arrows.iter().map(|other| (ARROW - other.distance(line[index])).max(0.0));
-            let on_screens = screens
-                .iter()
-                .map(|screen| (ARROW / 2.0 - screen.distance_to_pos(line[index])).max(0.0));
+            let on_taken =
+                taken.iter().map(|rect| (ARROW / 2.0 - rect.distance_to_pos(line[index])).max(0.0));
             (
-                (2.0 * near_arrows.sum::<f32>() + on_screens.sum::<f32>()) as u32,
+                (2.0 * near_arrows.sum::<f32>() + on_taken.sum::<f32>()) as u32,
                 index.abs_diff(line.len() / 2),
             )
         };

@@ -12,16 +12,21 @@ use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
 use crate::workbench::icons;
 use crate::workbench::jobs::Query;
-use crate::workbench::widgets::{self, BRASS, Changed, PICKED, WARN, WHOLE};
+use crate::workbench::widgets::{self, BRASS, Changed, PICKED, SMALL, WARN, WHOLE};
 use edges::{ARROW, Edge};
-use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, Galley, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use std::iter::zip;
 use std::sync::Arc;
+
+/// Under a narrower thumbnail there is no room for a name.
+const LEAST_CAPTIONED: f32 = 48.0;
 
 #[derive(Default)]
 pub struct Graph {
     thumbnails: Query<Choices, Vec<Picture>>,
-    /// The boxes at the ends of each edge.
-    laid_for: Changed<Vec<[Rect; 2]>>,
+    /// The boxes at the ends of each edge, and all that edges keep clear of.
+    laid_for: Changed<(Vec<[Rect; 2]>, Vec<Rect>)>,
     edges: Vec<Option<Edge>>,
 }
 
@@ -135,6 +140,18 @@ fn line_ui(ui: &Ui, row: &Row, points: &[Pos2], stroke: Stroke) {
     }
 }
 
+/// Its name, cut to fit in the gaps beside it, and where that goes.
+fn caption(ui: &Ui, name: &str, rect: Rect) -> Option<(Rect, Arc<Galley>)> {
+    if rect.width() < LEAST_CAPTIONED {
+        return None;
+    }
+    let colour = ui.visuals().text_color();
+    let mut job = LayoutJob::simple_singleline(widgets::legible(ui, name), SMALL, colour);
+    job.wrap = TextWrapping::truncate_at_width(rect.width() * 1.45);
+    let (galley, top) = (ui.painter().layout_job(job), rect.center_bottom() + vec2(0.0, 2.0));
+    Some((Align2::CENTER_TOP.anchor_size(top, galley.size()), galley))
+}
+
 fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
     let stroke = Stroke::new(if env.is_on_row(screen) { 2.5 } else { 1.0 }, colour_of(env, screen));
     let around = rect.expand(1.0);
@@ -180,8 +197,13 @@ impl Graph {
             .iter()
             .filter_map(|row| Some((row, [box_of(row.from()?)?, box_of(row.code())?])))
             .unzip();
-        if self.laid_for.to(&ends) {
-            self.edges = edges::lay_out(&ends, &boxes, area);
+        let captions: Vec<_> = zip(&file.screens, &boxes)
+            .filter_map(|(screen, &rect)| caption(ui, env.name_of(screen), rect))
+            .collect();
+        let taken = boxes.iter().copied().chain(captions.iter().map(|(rect, _)| *rect)).collect();
+        let plan = (ends, taken);
+        if self.laid_for.to(&plan) {
+            self.edges = edges::lay_out(&plan.0, &plan.1, area);
         }
         let thumbnails = self.thumbnails(env);
         let edges =
@@ -196,6 +218,10 @@ impl Graph {
                 ui.painter().image(id, rect, WHOLE, Color32::WHITE);
             }
             screen_ui(ui, env, screen, rect);
+        }
+        for (rect, galley) in captions {
+            ui.painter().rect_filled(rect, 2.0, ui.visuals().panel_fill);
+            ui.painter().galley(rect.min, galley, Color32::PLACEHOLDER);
         }
         for (row, edge) in edges() {
             arrow_ui(ui, env, row, edge, colour_of(env, row));
