@@ -143,7 +143,8 @@ impl Desk {
 
     /// Steps until `done`, however slow the machine is.
     fn until(&mut self, done: impl Fn(&Self) -> bool) {
-        for _ in 0..6000 {
+        // Ten minutes and more: on two slow cores the bundle alone takes over one.
+        for _ in 0..60_000 {
             self.harness.step();
             if done(self) {
                 return;
