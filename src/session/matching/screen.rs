@@ -1,5 +1,6 @@
 //! Deciding which screen a screenshot shows.
 
+use crate::machine::route::Route;
 use crate::probe::identify::{self, Guess};
 use crate::probe::screenshot::Screenshot;
 use crate::project::{Stage, View};
@@ -17,7 +18,7 @@ const PLAINLY: f32 = 0.6;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Screen {
     AsViewed,
-    /// The view's, unless another is plainly nearer.
+    /// The one at the end of the view's route, unless another is plainly nearer.
     Probably,
     Unknown,
 }
@@ -33,8 +34,10 @@ pub(super) fn screen_of(
         return Ok(view.clone());
     }
     let guesses = identify::ranked(stage, view, shot, progress);
+    let route = view.route();
+    let viewed = Route::settled(route.steps.last().map_or(&route.start, |step| &step.to));
     let is_as_viewed =
-        |own: &Guess| own.route() == *view.route() && guesses[0].distance > PLAINLY * own.distance;
+        |own: &Guess| own.route() == viewed && guesses[0].distance > PLAINLY * own.distance;
     if known == Screen::Probably && (guesses.is_empty() || guesses.iter().any(is_as_viewed)) {
         return Ok(view.clone());
     }

@@ -114,14 +114,16 @@ impl State {
             (on_the_menu, pictures.into_iter().map(Reference::of).collect())
         };
         let screen = match names_the_screen {
-            // Whoever has gone to a moment of a transition means it.
-            true if view.route().steps.is_empty() => Screen::Probably,
+            // Whoever has stopped in the middle of a route means that moment.
+            true if view.route().steps.is_empty() || self.time() >= self.length() => {
+                Screen::Probably
+            }
             true => Screen::AsViewed,
             false => Screen::Unknown,
         };
         let question = Question { view, screen, references, frame_height: None };
         // If this one is stopped, the last must not pass for its answer.
-        self.matched = None;
+        (self.matched, self.notice) = (None, None);
         self.jobs.replace(MATCHING, move |progress| {
             Ok(Command::Matched(matching::solve(&stage, question, progress)?.into()))
         });

@@ -434,6 +434,7 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
 #[test]
 fn match_goes_to_the_screen_that_the_screenshot_shows() {
     let mut desk = Desk::with(Pane::Reference);
+    desk.go("sp mm");
     desk.send(Command::PasteReference(crate::tests::paint(&crate::tests::frame("sp", None))));
     desk.click("Match the screenshot");
     assert_eq!(
@@ -462,6 +463,8 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
 
     desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(MATCHING)]));
     assert!(desk.state().matched.is_none() && desk.shows("Matching was stopped"));
+    desk.send(Command::Match(Vec::new()));
+    assert!(!desk.shows("Matching was stopped"));
 }
 
 #[test]
