@@ -340,6 +340,9 @@ impl Reference {
                     "There is no menu to compare it with. Open the game first.",
                 );
             }
+            if env.is_in_play() && ui.button("Leave the Play tool to see it").clicked() {
+                env.send(Command::SetTool(Tool::Inspect));
+            }
             placing_ui(ui, env, &shot);
             ui.separator();
             if env.frame.look.orbit.is_some() {

@@ -10,7 +10,7 @@ use crate::project::View;
 use crate::session::matching::Screen;
 use crate::session::matching::Solved;
 use crate::session::matching::{self, Matched, Question};
-use crate::workbench::command::Command;
+use crate::workbench::command::{Command, Tool};
 use crate::workbench::pane::Pane;
 use crate::workbench::settings::Subject;
 use anyhow::Context;
@@ -49,6 +49,10 @@ impl State {
     pub(super) fn use_reference(&mut self, path: PathBuf) {
         self.refresh();
         let Some(subject) = self.present.as_ref().map(Present::subject) else { return };
+        // The Play tool shows the menu with nothing over it.
+        if self.focus.tool == Tool::Play {
+            self.apply(Command::SetTool(Tool::Inspect));
+        }
         self.jobs.start("Reading the screenshot", move |_| {
             let picture = Arc::new(disk::read_picture(&path)?);
             let reference = Some(Reference::of(path.clone()));

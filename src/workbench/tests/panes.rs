@@ -445,6 +445,17 @@ fn match_goes_to_the_screen_that_the_screenshot_shows() {
 }
 
 #[test]
+fn the_play_tool_gives_way_to_a_screenshot() {
+    let mut desk = Desk::with(Pane::Reference);
+    desk.send(Command::SetTool(Tool::Play));
+    desk.send(Command::PasteReference(crate::tests::paint(desk.frame())));
+    assert!(desk.state().focus.tool == Tool::Inspect);
+    desk.send(Command::SetTool(Tool::Play));
+    desk.click("Leave the Play tool to see it");
+    assert!(desk.state().focus.tool == Tool::Inspect);
+}
+
+#[test]
 fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
     let mut desk = Desk::with(Pane::Match);
     let mut secret = crate::tests::view("mm", None);
