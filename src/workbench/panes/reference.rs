@@ -297,12 +297,13 @@ impl Reference {
             widgets::coloured(ui, BAD, "It shows no screen of this machine.");
             return;
         }
-        let columns = Columns([("It shows, likeliest first", Fill), ("Distance", Right(64.0))]);
+        let columns =
+            Columns([("Likeliest first; click one to go there", Fill), ("Distance", Right(64.0))]);
         columns.header(ui);
         for guess in guesses.iter() {
-            if columns
-                .row(ui, picked(false), [&guess.title(), &format!("{:.3}", guess.distance)])
-                .clicked()
+            let name = env.machine.file.screen(&guess.state).map_or("", |row| env.name_of(row));
+            let title = format!("{name}: {}", guess.title());
+            if columns.row(ui, picked(false), [&title, &format!("{:.3}", guess.distance)]).clicked()
             {
                 env.send(Command::SetReference(
                     Subject::Screen(guess.state.clone()),
