@@ -118,6 +118,10 @@ impl Interfaces {
                 Command::Show(Shown::interface(path))
             });
             if let Some(visit) = view.visit() {
+                let mut look = view.look.clone();
+                if ui.checkbox(&mut look.interface, "Draw it").changed() {
+                    env.send(Command::SetLook(look));
+                }
                 self.chooser_ui(ui, env, "Open one on top…", |path| {
                     Command::SetPages(Pages::of(path))
                 });

@@ -491,3 +491,12 @@ fn a_widget_that_paints_nothing_is_picked_by_its_rect_and_a_list_says_why_it_is_
     desk.click_picture(400.0, 420.0);
     assert!(desk.shows("The running game fills and works load_game_listbox"));
 }
+
+#[test]
+fn the_2d_layer_is_switched_in_its_own_pane() {
+    let mut desk = Desk::with(Pane::Interfaces);
+    desk.go("lg");
+    let with_it = desk.frame().draws.len();
+    desk.click("Draw it");
+    assert!(desk.frame().draws.len() < with_it);
+}
