@@ -3,6 +3,7 @@
 use crate::project::Stage;
 use crate::sources::Progress;
 use anyhow::{Result, anyhow};
+use rayon::ThreadPoolBuilder;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Weak};
 
@@ -88,7 +89,10 @@ impl<T: Send + 'static> Jobs<T> {
         label: &'static str,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
-        self.list.push((label, self.spawner.start(work)));
+        // A busy pool takes up nothing new, so in the shared one an export would hold up all else.
+        let apart =
+            |progress: &Progress| ThreadPoolBuilder::new().build()?.install(|| work(progress));
+        self.list.push((label, self.spawner.start(apart)));
     }
 
     /// As [`Self::start`], abandoning any running job with the same label.
@@ -249,5 +253,15 @@ mod tests {
         let error =
             std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap().unwrap_err();
         assert_eq!(error.to_string(), "Dividing stopped on a bug in Siegescope");
+    }
+
+    #[test]
+    fn a_job_has_threads_that_no_other_work_waits_for() {
+        let mut jobs = Jobs::new(&egui::Context::default());
+        let threads = || rayon::broadcast(|_| std::thread::current().id());
+        jobs.start("Listing", move |_| Ok(threads()));
+        let own = std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap();
+        let shared = threads();
+        assert!(own.unwrap().iter().all(|thread| !shared.contains(thread)));
     }
 }
