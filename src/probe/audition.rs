@@ -63,6 +63,14 @@ pub fn sounds(stage: &Stage, object: Option<&Object>) -> Vec<SoundChoice> {
     list
 }
 
+/// The waves of an object's voice that no source has, each once.
+pub fn missing_voice(stage: &Stage, object: &Object) -> BTreeSet<String> {
+    let content = &stage.content;
+    let voice = object.template.iter().flat_map(|template| template.voice());
+    let waves = voice.map(|(_, value)| content.templates.wave(&value.text).name.to_string());
+    waves.filter(|wave| content.locate(Kind::Sound, wave).is_none()).collect()
+}
+
 fn chores(stage: &Stage, object: &Object) -> Vec<ClipChoice> {
     let choice = |chore: &ChoreClip| {
         let clip = stage

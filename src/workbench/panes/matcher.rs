@@ -28,6 +28,10 @@ pub struct Matcher {
 
 impl Matcher {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        if env.object().is_some() {
+            return env
+                .stand_by(ui, "This ranks sounds for the menu's transitions, not for objects.");
+        }
         let (machine, state) = (env.machine, env.state);
         let (stage, variants) = (env.stage.clone(), state.project.view.overrides.variants.clone());
         let picks = Picks { variants: variants.clone(), ..Picks::default() };

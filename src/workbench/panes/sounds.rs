@@ -14,7 +14,7 @@ use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, PICKED, WARN, WHOLE, picked};
-use egui::{Color32, Rect, Sense, Ui};
+use egui::{Color32, Rect, RichText, Sense, Ui};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -134,6 +134,12 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
             WARN,
             "There is no audio device, so nothing is heard. The clock and the picture still run.",
         );
+    }
+    let missing = env.object().map(|object| audition::missing_voice(env.stage, object));
+    if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+        let words = format!("Missing from its voice: {}", Vec::from_iter(missing).join(", "));
+        let words = RichText::new(widgets::legible(ui, &words)).color(widgets::ink(ui, WARN));
+        ui.add(egui::Label::new(words).truncate());
     }
     if cue.is_none() {
         widgets::hint(

@@ -80,6 +80,19 @@ fn the_inspector_says_who_gave_a_value_and_goes_to_its_line() {
 }
 
 #[test]
+fn an_objects_missing_sounds_are_named_and_the_menus_are_not_ranked_for_it() {
+    let template = b"[t:template,n:mine] { specializes = clockwork_sentry;
+        [aspect] { [voice] { [die] { * = s_e_gone; } } } }";
+    let (mut desk, files) =
+        (Desk::with(Pane::Sounds), folder(&[("world/contentdb/templates/mine.gas", template)]));
+    desk.send(Command::Open(files.path().into()));
+    desk.click("Sounds layout");
+    assert!(desk.shows("Bones move for"));
+    desk.send(Command::Show(Shown::template("mine")));
+    assert!(desk.shows("Missing from its voice: s_e_gone") && !desk.shows("Bones move for"));
+}
+
+#[test]
 fn the_hero_window_keeps_a_template_idling() {
     let mut desk = sentry(Pane::Inspector);
     desk.click("Stand it in the hero window");
