@@ -58,7 +58,7 @@ pub fn refuse_a_source(sources: &Sources, path: &Path) -> Result<()> {
         sources.with_stem(crate::sources::stem(&name)).filter_map(|id| sources.disk_path(id));
     ensure!(
         !namesakes.any(|own| disk::is_same_file(own, path)),
-        "cannot save {}: it is a file of an open source, which stays as it is. Write into a new folder; then open that too, or copy the file across yourself",
+        "write into a new folder, then open that or copy the file across: a mod or game that is open is never changed, and one has {}",
         path.display()
     );
     Ok(())

@@ -243,7 +243,9 @@ impl Purpose {
             Self::Receipts(_) => ("Save receipts", "receipts.toml"),
             Self::Report(_) => ("Write a report", "report.md"),
             Self::Paint(_) => ("Put a PNG to paint on into a folder", "painting"),
-            Self::Raw(_) => ("Write the RAW below a folder, where the game looks", "my-mod"),
+            Self::Raw(_) => {
+                ("Write the RAW below a new folder; an open mod is never changed", "my-mod")
+            }
             Self::Bundle => ("Export the bundle into a folder", "bundle"),
             Self::Conformance(_) => ("Write a report", "conformance.md"),
         }
