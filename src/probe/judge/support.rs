@@ -77,6 +77,12 @@ impl Support {
             Strength::Unknown if self.wrong_if_on.max(self.wrong_if_off) < LEAST_TELLING => {
                 "cannot tell; it would hardly show".into()
             }
+            // Only lighting is doubted on such counts: it soaks up faults of other kinds too.
+            Strength::Unknown
+                if Self::of_switch(self.wrong_if_on, self.wrong_if_off).on.is_some() =>
+            {
+                format!("cannot tell; it explains too little to be sure ({counts})")
+            }
             Strength::Unknown => format!("cannot tell ({counts})"),
         }
     }
@@ -155,5 +161,18 @@ impl Supports {
             *switch = support.on.unwrap_or(*switch);
         }
         look
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn doubt_in_spite_of_plain_counts_gives_its_reason() {
+        let doubted =
+            |wrong_if_on| Support { wrong_if_on, wrong_if_off: 3000, ..Support::default() };
+        assert!(doubted(0).words().starts_with("cannot tell; it explains too little"));
+        assert!(doubted(2900).words().starts_with("cannot tell (2900 px"));
     }
 }
