@@ -16,6 +16,7 @@ use crate::session::export;
 use anyhow::{Context, Result};
 use egui::Ui;
 use egui_tiles::Tree;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub struct Workbench {
@@ -26,6 +27,8 @@ pub struct Workbench {
     pub screen: Screen,
     shared: Shared,
     presets: Vec<Layout>,
+    /// By a layout's name, the tabs that were in front when it was left.
+    fronts: HashMap<String, Vec<Pane>>,
     /// The layout was asked for at the start, so a mod that was opened with it does not change it.
     keeps_layout: bool,
     /// The pane that fills the window for now.
@@ -57,6 +60,7 @@ impl Workbench {
             state,
             tree: layout.tree(),
             layout_name: layout.name,
+            fronts: HashMap::new(),
             panes: Panes::default(),
             screen: Screen::default(),
             shared: Shared::default(),
@@ -154,6 +158,12 @@ impl Workbench {
         }
     }
 
+    fn use_layout(&mut self, layout: Layout) {
+        self.fronts.insert(self.layout_name.clone(), layout::in_front(&self.tree));
+        (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None);
+        self.room = Room::default();
+    }
+
     fn carry_out(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Reveal(pane) => {
@@ -177,12 +187,15 @@ impl Workbench {
                 // A layout of the user's own is not taken from them.
                 let is_a_preset = self.presets.iter().any(|preset| preset.name == self.layout_name);
                 if !std::mem::take(&mut self.keeps_layout) && is_a_preset {
-                    self.carry_out(Command::UseLayout(Layout::for_mods()))?;
+                    self.use_layout(Layout::for_mods());
                 }
             }
             Command::UseLayout(layout) => {
-                (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None);
-                self.room = Room::default();
+                // Choosing the preset that is in use puts it back as it came.
+                let returns = layout.name != self.layout_name && self.presets.contains(&layout);
+                let front = self.fronts.remove(&layout.name).filter(|_| returns);
+                self.use_layout(layout);
+                layout::bring_to_front(&mut self.tree, &front.unwrap_or_default());
             }
             Command::SaveLayout(name) => {
                 Layout::of(&name, &self.tree).save(&self.state.project.home)?;

@@ -197,6 +197,17 @@ impl Layout {
     }
 }
 
+pub fn in_front(tree: &Tree<Pane>) -> Vec<Pane> {
+    tree.active_tiles().iter().filter_map(|id| tree.tiles.get_pane(id)).copied().collect()
+}
+
+/// Those of the panes that the tree has.
+pub fn bring_to_front(tree: &mut Tree<Pane>, panes: &[Pane]) {
+    for pane in panes {
+        tree.make_active(|_, tile| matches!(tile, Tile::Pane(own) if own == pane));
+    }
+}
+
 /// Brings a pane to the front, adding it if need be where it will not hide the viewport.
 pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
     if tree.tiles.find_pane(&pane).is_none() {

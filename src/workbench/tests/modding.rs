@@ -60,6 +60,17 @@ fn a_mod_lands_in_the_gallery_where_keys_step_and_links_lead_back() {
 }
 
 #[test]
+fn a_preset_comes_back_with_its_tabs_until_it_is_chosen_twice() {
+    let (mut desk, _own) = desk_with_a_mod();
+    desk.send(Command::Reveal(Pane::Search));
+    desk.click("Bones layout");
+    desk.click("Mod layout");
+    assert!(desk.is_in_front(Pane::Search));
+    desk.click("Mod layout");
+    assert!(desk.is_in_front(Pane::Gallery));
+}
+
+#[test]
 fn lint_and_search_lead_to_lines_in_which_names_are_links() {
     let (mut desk, _own) = desk_with_a_mod();
     desk.click("did you mean b_glaze_b?");
