@@ -12,13 +12,14 @@ use crate::sources::file_name;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};
-use crate::workbench::widgets::{self, Columns, DIM, GOOD, WARN, picked};
+use crate::workbench::widgets::{self, Changed, Columns, DIM, GOOD, WARN, picked};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 
 type Plate = (DrawKey, Option<usize>);
 
 #[derive(Default)]
 pub struct Why {
+    judged: Changed<Option<Plate>>,
     finding: Query<(Same<Frame>, Plate), Result<Finding, String>>,
     showings: Query<Plate, Vec<Showing>>,
 }
@@ -167,6 +168,10 @@ impl Why {
             move |_: &_| verdict::judge(&frame, &key, index).map_err(|error| error.to_string());
         if env.state.playback.playing {
             return widgets::hint(ui, "Pause for a verdict.");
+        }
+        // An older frame's verdict will do for a moment, but never another plate's.
+        if self.judged.to(&Some(plate.clone())) {
+            self.finding = Query::default();
         }
         let finding = self.finding.get(&env.asker, (Same::of(env.frame), plate.clone()), judge);
         match finding.or_say(ui, "Judging").as_deref() {
