@@ -15,7 +15,7 @@ use egui::Ui;
 
 const COLUMNS: Columns<5> = Columns([
     ("Bone", Fill),
-    ("Subsets", Left(56.0)),
+    ("In subset", Left(62.0)),
     ("Keys", Right(46.0)),
     ("Units x, y", Right(92.0)),
     ("Pixels", Right(70.0)),

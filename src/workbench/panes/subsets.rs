@@ -6,6 +6,7 @@ use crate::object::ChoreChoice;
 use crate::probe::receipts::Measure;
 use crate::probe::tables;
 use crate::project::{Selection, Shown};
+use crate::rig::ownership::Owner;
 use crate::scene::{Draw, PartKey};
 use crate::session::export::Clips;
 use crate::sources::Loaded;
@@ -69,6 +70,14 @@ fn export_ui(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) {
         if let Some(clips) = clips.filter(|_| clicked) {
             env.send(Command::Ask(Purpose::Gltf(view.clone().into(), clips)));
         }
+    }
+}
+
+/// The picked subset does or, with none, those of a picked bone.
+fn lists_owners(selection: &Selection, part: &PartKey, subset: usize, owners: &[Owner]) -> bool {
+    match selection.subset {
+        Some(picked) => picked == subset,
+        None => owners.iter().any(|owner| selection.has_bone(part, &owner.name)),
     }
 }
 
@@ -137,15 +146,15 @@ fn line_ui(
     } else {
         texture.into()
     };
+    let fold = icons::fold(lists_owners(selection, name, subset, &owners[subset]));
+    let title = match role {
+        "" => format!("{fold} subset {subset}"),
+        role => format!("{fold} {subset}  {role}"),
+    };
     let response = COLUMNS.row(
         ui,
         style,
-        [
-            &format!("{subset}  {role}"),
-            &mesh.subset_triangles(subset).len().to_string(),
-            "",
-            &texture,
-        ],
+        [&title, &mesh.subset_triangles(subset).len().to_string(), "", &texture],
     );
     if response.clicked() {
         env.select(Selection::of(&key, None));
@@ -266,10 +275,7 @@ impl Subsets {
                 env.owners(mesh).iter().enumerate().filter(|_| chosen == Some(index))
             {
                 lines.push((index, Some(subset), None));
-                let is_open = selection.subset.map_or(
-                    owners.iter().any(|owner| selection.has_bone(name, &owner.name)),
-                    |s| s == subset,
-                );
+                let is_open = lists_owners(selection, name, subset, owners);
                 lines.extend(
                     (0..owners.len())
                         .filter(|_| is_open)
