@@ -15,7 +15,7 @@ use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BAD, Changed, Columns, GOOD, PanZoom, WARN, WHOLE, picked};
 
 const COLUMNS: Columns<3> =
-    Columns([("Status", Left(60.0)), ("Still", Left(170.0)), ("Why", Fill)]);
+    Columns([("Status", Left(60.0)), ("Still", Left(140.0)), ("Why", Fill)]);
 const CAPTIONS: [&str; 3] = ["The still", "Your engine", "Red is wrong, blue forgiven"];
 
 #[derive(Clone, PartialEq)]
