@@ -45,8 +45,7 @@ fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Rou
     let Some(from) = &args.from else {
         return Ok(args.route.clone().or(args.state.as_deref().map(Route::settled)));
     };
-    let to =
-        args.state.as_ref().unwrap_or(saved.steps.last().map_or(&saved.start, |step| &step.to));
+    let to = args.state.as_deref().unwrap_or(saved.end());
     let origin = machine.file.screen(from)?;
     if origin.next().is_none() {
         return Ok(Some(Route::settled(from).then(to)));

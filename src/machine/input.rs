@@ -25,7 +25,7 @@ impl Machine {
     pub fn run_on(&self, mut route: Route, until: Option<&str>) -> Route {
         // Bounded, since a machine file may hold a ring of such screens.
         for _ in &self.file.screens {
-            let here = route.steps.last().map_or(&route.start, |step| &step.to);
+            let here = route.end();
             let next = self.file.screen(here).ok().and_then(Row::next);
             match next.filter(|_| !until.is_some_and(|code| code.eq_ignore_ascii_case(here))) {
                 Some(next) => route = route.then(next),

@@ -37,6 +37,11 @@ impl Route {
         self
     }
 
+    /// The screen that it leads to.
+    pub fn end(&self) -> &str {
+        self.steps.last().map_or(&self.start, |step| &step.to)
+    }
+
     pub fn of_row(row: &Row) -> Self {
         row.from()
             .map_or_else(|| Self::settled(row.code()), |from| Self::settled(from).then(row.code()))

@@ -34,8 +34,7 @@ pub(super) fn screen_of(
         return Ok(view.clone());
     }
     let guesses = identify::ranked(stage, view, shot, progress);
-    let route = view.route();
-    let viewed = Route::settled(route.steps.last().map_or(&route.start, |step| &step.to));
+    let viewed = Route::settled(view.route().end());
     let is_as_viewed =
         |own: &Guess| own.route() == viewed && guesses[0].distance > PLAINLY * own.distance;
     if known == Screen::Probably && (guesses.is_empty() || guesses.iter().any(is_as_viewed)) {
