@@ -316,6 +316,11 @@ impl MachineFile {
         Ok(&self.screens[self.screen_index(code)?])
     }
 
+    /// The screen or transition with this [`Row::id`].
+    pub fn row(&self, id: &str) -> Option<&Row> {
+        self.rows().find(|row| row.id() == id)
+    }
+
     pub fn leaving<'a>(&'a self, code: &'a str) -> impl Iterator<Item = &'a Row> {
         self.transitions.iter().filter(move |row| row.from() == Some(code))
     }

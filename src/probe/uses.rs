@@ -302,7 +302,6 @@ impl Finder<'_> {
         };
         let near = |name: &str| file.text.find(&format!("name = \"{name}\""));
         let texture = |short: &str| format!("{}{short}", file.prefixes.texture);
-        let row_named = |id: &str| file.rows().find(|row| row.id() == id);
         for part in &machine.parts {
             let (spec, click) = (
                 &part.spec,
@@ -326,7 +325,7 @@ impl Finder<'_> {
                 );
             }
             for (id, clip) in clip_uses(machine, part) {
-                let row = row_named(&id);
+                let row = file.row(&id);
                 add(
                     &clip,
                     id,

@@ -25,7 +25,7 @@ impl Scope {
     pub fn saved_in<'a>(&self, file: &'a MachineFile) -> Option<&'a Edits> {
         match self {
             Self::Everywhere => Some(&file.edits),
-            Self::Row(id) => file.rows().find(|row| row.id() == *id).map(|row| &row.edits),
+            Self::Row(id) => file.row(id).map(|row| &row.edits),
             Self::Object(name) => file.objects.get(name),
         }
     }

@@ -187,7 +187,7 @@ impl Match {
 
     fn solved_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Arc<Matched>, solved: &Solved) {
         ui.separator();
-        let row = env.machine.file.rows().find(|row| row.id() == solved.row);
+        let row = env.machine.file.row(&solved.row);
         let title = row.map_or_else(|| solved.row.clone(), |row| env.title(row));
         if ui
             .link(widgets::legible(ui, &format!("{} shows {title}", solved.file)))

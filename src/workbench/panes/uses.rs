@@ -63,7 +63,7 @@ fn command_for(env: &Env, user: &Use) -> Option<Command> {
     match &user.link {
         Link::Named(name) => Some(Command::Follow(name.clone())),
         Link::Row(id) => {
-            let row = env.machine.file.rows().find(|row| row.id() == *id)?;
+            let row = env.machine.file.row(id)?;
             Some(Command::Many(vec![
                 Command::Go(Route::of_row(row), None),
                 Command::Reveal(Pane::Viewport),
