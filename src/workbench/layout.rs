@@ -233,7 +233,7 @@ pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
             }
         }
     }
-    tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
+    bring_to_front(tree, &[pane]);
 }
 
 /// Each group of tabs below `id`, with its share of the window.

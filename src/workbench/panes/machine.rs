@@ -104,20 +104,17 @@ impl Machine {
     fn names_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.strong("State names");
         for screen in &env.machine.file.screens {
-            let (code, current) = (
-                screen.code(),
-                env.state.project.view.overrides.names.get(screen.code()).unwrap_or(&screen.name),
-            );
+            let (code, current) = (screen.code(), env.name_of(screen));
             let mut text = self
                 .naming
                 .take_if(|(naming, _)| naming == code)
-                .map_or_else(|| current.clone(), |(_, text)| text);
+                .map_or_else(|| current.to_owned(), |(_, text)| text);
             ui.horizontal(|ui| {
                 ui.add_sized([48.0, 16.0], egui::Label::new(code).truncate());
                 let field = widgets::filter_field(ui, &mut text, &format!("Name of {code}"));
                 if field.has_focus() {
                     self.naming = Some((code.into(), text));
-                } else if text != *current {
+                } else if text != current {
                     env.edit(|o| _ = o.names.insert(code.into(), text));
                 }
             });
