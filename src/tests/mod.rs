@@ -29,6 +29,9 @@ use glam::{Quat, Vec3, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+/// A machine file whose bundle is quick to export.
+pub const TWO_SCREENS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pinned/two-screens.toml");
+
 pub static DEMO: LazyLock<Stage> = LazyLock::new(|| open(&[], true, None));
 
 pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> Stage {

@@ -288,13 +288,13 @@ fn a_few_spoilt_screenshots_of_the_demo_are_solved() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn many_spoilt_screenshots_of_the_demo_are_solved() {
+fn in_the_long_trial_screenshots_of_the_demo_are_solved() {
     assert_sound(&run(&DEMO, 1000..1048));
 }
 
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
-fn many_spoilt_screenshots_of_real_meshes_are_solved() {
+fn in_the_long_trial_screenshots_of_real_meshes_are_solved() {
     let (stage, _folder) = real::machine();
     assert_eq!(super::sentences(&stage.frame(&View::default()).unwrap().problems), "");
     assert_sound(&run(&stage, 2100..2140));

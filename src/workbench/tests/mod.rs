@@ -143,7 +143,7 @@ impl Desk {
 
     /// Steps until `done`, however slow the machine is.
     fn until(&mut self, done: impl Fn(&Self) -> bool) {
-        // Ten minutes and more: on two slow cores the bundle alone takes over one.
+        // Ten minutes and more, since other tests may have both cores.
         for _ in 0..60_000 {
             self.harness.step();
             if done(self) {

@@ -156,11 +156,12 @@ fn a_texture_is_painted_on_and_written_back() {
 fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
     let (mut desk, folder) = (Desk::with(Pane::Port), tempfile::tempdir().unwrap());
     let path = |inside: &str| folder.path().join(inside);
+    desk.send(Command::Open(crate::tests::TWO_SCREENS.into()));
     desk.click("Export the bundle…");
     desk.give_path(&path("bundle"));
     std::fs::create_dir_all(path("theirs/stills")).unwrap();
     std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/mm.png")).unwrap();
-    std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/sp.png")).unwrap();
+    std::fs::copy(path("bundle/stills/mm.png"), path("theirs/stills/mp.png")).unwrap();
     let field = "Your engine's folder, with its own stills/";
     desk.type_into(field, path("theirs/stills").to_str().unwrap());
     desk.click("Compare with the stills");
@@ -180,7 +181,7 @@ fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
     assert!(desk.bench().panes.port.pan_zoom.zoom > Some(1.0));
     desk.click("Write the report…");
     desk.give_path(&path("report.md"));
-    assert!(std::fs::read_to_string(path("report.md")).unwrap().contains("sp.png"));
+    assert!(std::fs::read_to_string(path("report.md")).unwrap().contains("mp.png"));
 }
 
 #[test]
