@@ -1,8 +1,8 @@
 //! Pins what every command answers and what every screen looks like.
 //!
-//! The input is `pinned/menu.dsres`, a copy of our demo that never changes, with small textures
-//! and thin sounds. After a change that is meant to alter an answer, `SIEGESCOPE_REPIN=1` writes
-//! the answers again.
+//! The inputs are `pinned/menu.dsres` and `figure.dsres`, copies of our demo that never change, with
+//! small textures and thin sounds. After a change that is meant to alter an answer,
+//! `SIEGESCOPE_REPIN=1` writes the answers again.
 
 mod common;
 
@@ -25,7 +25,7 @@ const PICTURES: [(&str, &str); 7] = [
     ("scrubbed", "mm --clip mainmenu_sp2sng --t 0.9"),
 ];
 
-const COMMANDS: [(&str, &str); 34] = [
+const COMMANDS: &[(&str, &str)] = &[
     ("tank-list", "tank list menu.dsres"),
     ("tank-extract", "tank extract menu.dsres -o out *.gas"),
     ("tank-pack", "tank pack out -o packed.dsres"),
@@ -60,7 +60,31 @@ const COMMANDS: [(&str, &str); 34] = [
     ("export-anim", "export anim sp --from mm --size 80x60 --fps 4 -o anim.png"),
     ("machine", "machine -o machine.toml"),
     ("demo", "demo game"),
+    ("raw-import", "raw import texture.png -o texture.raw"),
+    ("template-list", "template list --open figure.dsres"),
+    ("template-show", "template show clockwork_captain --open figure.dsres"),
+    ("locate", "locate b_c_demo_cw-hose --open figure.dsres"),
+    ("uses", "uses m_c_demo_cw_pos_1 --open figure.dsres"),
+    ("search", "search clockwork_captain --open figure.dsres"),
+    ("lint", "lint figure.dsres"),
+    ("match", "match sp sp.png --hide backbutton:8"),
+    ("export-bundle", "export bundle --machine two-screens.toml --size 80x60 -o bundle"),
+    ("conform", "conform bundle bundle"),
+    ("frame-object", "frame --template clockwork_captain --chore walk --t 0.2 --open figure.dsres"),
+    ("export-gltf-object", "export gltf --template clockwork_captain -o c.glb --open figure.dsres"),
+    ("asp-subsets-2.2", "asp subsets rightside"),
+    ("asp-subsets-aliased", "asp subsets heromenu"),
+    ("prs-compare-at", "prs compare mainmenu_flyin sp2mm --at 1"),
+    ("raw-export-alias", "raw export text-01L-map3 -o alias.png"),
+    ("frame-locked", "frame sp --from mm --t 1"),
+    ("frame-boot", "frame mm --from boot --no-intro --t 0"),
+    ("frame-reordered", "frame mm --hide backdrop:0 --order backdrop:2,1"),
+    ("frame-pressed", "frame mm --press exit --shadows off"),
+    ("why-pixel-covered", "why mm --pixel 322,499"),
 ];
+
+/// Commands that are slow, or refuse to run twice. The others are run again for their tables.
+const ONLY_AS_JSON: [&str; 6] = ["tank", "machine", "demo", "compare", "match", "export"];
 
 fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
@@ -68,7 +92,8 @@ fn tests_folder() -> PathBuf {
 
 fn workplace() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for (from, name) in [("pinned", "menu.dsres"), ("released", "receipts-1.toml")] {
+    let pinned = ["menu.dsres", "figure.dsres", "two-screens.toml"].map(|name| ("pinned", name));
+    for (from, name) in pinned.into_iter().chain([("released", "receipts-1.toml")]) {
         fs::copy(tests_folder().join(from).join(name), folder.path().join(name)).unwrap();
     }
     folder
@@ -88,8 +113,11 @@ fn every_command_answers_as_it_did() {
     let folder = workplace();
     for (name, line) in COMMANDS {
         let mut args: Vec<_> = line.split(' ').collect();
-        args.extend(["--open", "menu.dsres", "--json"]);
-        let output = command(folder.path(), &args).output().unwrap();
+        args.extend(["--open", "menu.dsres"]);
+        if !ONLY_AS_JSON.contains(&args[0]) {
+            assert!(!command(folder.path(), &args).output().unwrap().stdout.is_empty(), "{line}");
+        }
+        let output = command(folder.path(), &args).arg("--json").output().unwrap();
         // Windows writes its paths with backslashes.
         let printed = String::from_utf8(output.stdout).unwrap().replace("\\\\", "/");
         let answer: Value = serde_json::from_str(&printed)
@@ -114,5 +142,30 @@ fn every_screen_looks_as_it_did() {
         let levels = now.as_bytes().iter().zip(before.as_bytes());
         let strays = levels.filter(|(now, before)| now.abs_diff(**before) > 4).count();
         assert!(strays <= 60, "{view}: {strays} levels differ");
+    }
+}
+
+#[test]
+fn every_command_is_pinned() {
+    // It prints a shell script, and no JSON.
+    const UNPINNED: [&str; 1] = ["completions"];
+    let folder = tempfile::tempdir().unwrap();
+    let subcommands = |parents: &[&str]| -> Vec<String> {
+        let help = run(folder.path(), 0, &[parents, &["--help"]].concat()).stdout;
+        let help = String::from_utf8(help).unwrap();
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let names = listed.map_while(|line| line.split_whitespace().next());
+        names.filter(|name| *name != "help" && !UNPINNED.contains(name)).map(Into::into).collect()
+    };
+    let is_pinned = |name: &str| {
+        COMMANDS.iter().any(|(_, line)| format!("{line} ").starts_with(&format!("{name} ")))
+    };
+    let commands = subcommands(&[]);
+    assert!(commands.len() > 20, "{commands:?}");
+    for name in commands {
+        assert!(is_pinned(&name), "{name}");
+        for inner in subcommands(&[&name]) {
+            assert!(is_pinned(&format!("{name} {inner}")), "{name} {inner}");
+        }
     }
 }

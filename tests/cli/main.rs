@@ -67,57 +67,16 @@ fn the_demo_is_deterministic_and_opens_like_an_install() {
 }
 
 #[test]
-fn commands_give_their_documented_keys() {
+fn retail_receipts_do_not_apply_to_the_demo() {
     let home = tempfile::tempdir().unwrap();
-    let dir = home.path();
-    for (line, pointer, wanted) in [
-        ("asp subsets rightside", "/version", "\"2.2\""),
-        ("asp subsets heromenu", "/subsets/1/texture", "\"b_gui_fe_m_mn_3d_heromenu-map2\""),
-        ("asp uv-by-bone mainmenu", "/subsets/1/bones/2/name", "\"PanelBASE3\""),
-        ("asp trace-pose menubars sp2mm 0.5", "/clip", "\"a_gui_fe_m_mn_3d_menubars_sp2mm\""),
-        ("prs info menubars_flyin", "/length", "1.5"),
-        ("prs compare mainmenu_flyin sp2mm --at 1", "/bones", "[]"),
-        ("gas dump frontend_music", "/attributes", "1"),
-        ("sound info tiny_button", "/seconds", "0.1"),
-        ("raw export text-01L-map3 -o t.png", "/height", "512"),
-        ("frame mm", "/draws/0/clip", "null"),
-        ("frame cd", "/draws/32/mesh", "null"),
-        ("frame sp --from mm --t 1", "/input_locked", "true"),
-        ("frame sp --from mm --t 1", "/sounds", r#"[{"name":"s_e_frontend_menu_open","at":0.0}]"#),
-        ("frame mm --from boot --no-intro --t 0", "/row", "\"intro>mm\""),
-        ("frame --route mm,sp,lg@2 --t 2.5", "/row", "\"sp>lg\""),
-        ("frame mm --hide backdrop:0 --order backdrop:2,1", "/draws/0/subset", "2"),
-        (
-            "frame mm --press exit --shadows off",
-            "/draws/38/texture",
-            "\"b_gui_fe_m_mn_3d_exitback-down\"",
-        ),
-        ("why cd --part mainmenu:1:PanelBASE3", "/verdict", "\"faces_away\""),
-        ("why mm --pixel 322,499", "/layers/0/verdict", "\"covered\""),
-        ("advise sp --order leftside:2,3,4,0,1", "/buried/0/draw", "\"leftside:4\""),
-        ("ruler mm --part backbutton:3", "/gas_rect", "\"rect = 360,569,440,597;\""),
-        ("states", "/families/0/states/0/code", "\"cd\""),
-        ("sounds", "/transitions/0/candidates/0/rank", "1"),
-        ("clips", "/clips/0/still", "true"),
-        ("audit", "/findings/0/name", "\"menubars:7\""),
-        ("verify", "/receipts/0/status", "\"not_applicable\""),
-    ] {
-        assert_eq!(
-            demo(dir, line).pointer(pointer).map(Value::to_string).as_deref(),
-            Some(wanted),
-            "{line}"
-        );
-        assert!(!run(dir, 0, &words(&format!("{line} --demo"))).stdout.is_empty());
-    }
-    assert_eq!(
-        json(dir, 1, &words("prs compare sp2sng sp2lg --demo"))["bones"][0]["name"],
-        "InnerPanel"
-    );
-    assert!(
-        String::from_utf8(run(dir, 0, &["completions", "bash"]).stdout)
-            .unwrap()
-            .contains("trace-pose")
-    );
+    assert_eq!(demo(home.path(), "verify")["receipts"][0]["status"], "not_applicable");
+}
+
+#[test]
+fn completions_name_the_commands() {
+    let home = tempfile::tempdir().unwrap();
+    let script = run(home.path(), 0, &["completions", "bash"]).stdout;
+    assert!(String::from_utf8(script).unwrap().contains("trace-pose"));
 }
 
 #[test]
