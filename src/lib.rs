@@ -8,15 +8,20 @@ mod content;
 mod demo;
 mod disk;
 mod formats;
+mod inspect;
 mod interface;
 mod machine;
+mod matching;
+mod modding;
 mod object;
-mod probe;
+mod opening;
+mod porting;
 mod project;
 mod render;
 mod rig;
 mod scene;
-mod session;
+mod survey;
+
 mod sources;
 #[cfg(test)]
 mod tests;

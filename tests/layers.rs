@@ -5,7 +5,7 @@ use std::path::Path;
 use syn::visit::Visit;
 
 /// Lowest first. A module may import only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 23] = [
     "units",
     "formats",
     "disk",
@@ -20,8 +20,12 @@ const LAYERS: [&str; 19] = [
     "machine",
     "demo",
     "project",
-    "probe",
-    "session",
+    "opening",
+    "inspect",
+    "matching",
+    "modding",
+    "survey",
+    "porting",
     "workbench",
     "cli",
     "main",
@@ -186,13 +190,13 @@ fn no_import_runs_upward_or_in_a_circle() {
 fn the_check_sees_each_kind_of_fault() {
     let files = [
         ("scene/mod.rs", "pub use a::A;"),
-        ("scene/a.rs", "use super::b::B; fn f() { crate::probe::ask(); }"),
+        ("scene/a.rs", "use super::b::B; fn f() { crate::inspect::ask(); }"),
         ("scene/b.rs", "use super::A; use clap::Parser;"),
-        ("probe.rs", ""),
+        ("inspect.rs", ""),
     ];
     let faults = Crate::parse(files.map(|(name, text)| (name.into(), text.into()))).faults();
     assert_eq!(
         Vec::from_iter(faults),
-        ["a circle: scene/a, scene/b", "scene/a imports probe", "scene/b uses clap"]
+        ["a circle: scene/a, scene/b", "scene/a imports inspect", "scene/b uses clap"]
     );
 }

@@ -3,8 +3,8 @@
 use super::output::{say, with_progress};
 use super::{Context, Outcome};
 use crate::demo;
-use crate::session::packing::{self, LeftOut};
-use crate::session::{self};
+use crate::modding::packing::{self, LeftOut};
+use crate::opening;
 use crate::sources::check::{self, Status};
 use crate::sources::{Sources, extract, file_name};
 use anyhow::{Context as _, Result, ensure};
@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub fn demo(context: &mut Context, folder: &Path) -> Result<Outcome> {
     let mut files = demo::write(folder)?;
-    match session::write_demo_reference(folder)? {
+    match opening::write_demo_reference(folder)? {
         Some(path) => files.push(path),
         None => context
             .problems

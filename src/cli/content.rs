@@ -3,9 +3,8 @@
 use super::args::MachineArg;
 use super::output::with_progress;
 use super::{Context, Outcome};
-use crate::probe::definition::{self, Citation};
-use crate::probe::lint;
-use crate::probe::{search, uses};
+use crate::modding::definition::{self, Citation};
+use crate::modding::{lint, search, uses};
 use anyhow::Result;
 use serde_json::json;
 use std::path::Path;

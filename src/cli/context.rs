@@ -10,7 +10,7 @@ use crate::project::{Stage, View, ViewFile, idle};
 use crate::scene::Frame;
 use crate::sources::game::Edition;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
-use crate::{disk, session, workbench};
+use crate::{disk, opening, workbench};
 use anyhow::Context as _;
 use anyhow::{Result, bail};
 use clap::CommandFactory;
@@ -40,7 +40,7 @@ impl Context {
     /// Takes the game, or else the demo, unless sources were asked for.
     pub fn need_sources(&mut self) {
         if !self.names_sources() {
-            let (opening, line) = session::default_sources();
+            let (opening, line) = opening::default_sources();
             say(&line);
             (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
         }
@@ -55,7 +55,7 @@ impl Context {
         }
         self.opening.paths.extend(on_disk.into_iter().map(Into::into));
         self.opening.paths.iter().for_each(|path| disk::inputs::add(path));
-        let content = session::open_content(&self.opening, &Progress::default())?;
+        let content = opening::open_content(&self.opening, &Progress::default())?;
         let sources = content.sources();
         self.problems.include(&content.problems);
         match (sources.edition(), self.opening.game) {
@@ -109,7 +109,7 @@ impl Context {
     pub fn open_over(&mut self, path: &Path) -> Result<Stage> {
         path.metadata().with_context(|| path.display().to_string())?;
         if !self.names_sources() {
-            let (game, line) = session::default_sources();
+            let (game, line) = opening::default_sources();
             if !game.demo {
                 say(&line);
                 self.opening.paths = game.paths;

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use crate::formats::text::printable;
-use crate::probe::tables::to_json;
+use crate::inspect::tables::to_json;
 use crate::sources::Progress;
 use anyhow::Result;
 use serde::Serialize;

@@ -3,12 +3,12 @@
 use super::args::ViewArgs;
 use super::output::with_progress;
 use super::{Context, Outcome};
+use crate::inspect::{tables, verdict};
 use crate::object::Nature;
-use crate::probe::{tables, verdict};
+use crate::porting::export;
 use crate::project::{Plan, Stage, View};
 use crate::render::Painter;
 use crate::scene::{Frame, aids};
-use crate::session::export;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 use std::path::Path;

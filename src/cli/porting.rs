@@ -1,16 +1,15 @@
 //! Commands for those who build the menu in another engine.
 
-use super::args::ConformArgs;
-use crate::session::conform::{self, Status, Tolerance};
+use super::args::{ConformArgs, ViewArgs};
+use crate::porting::conform::{self, Status, Tolerance};
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::Outcome;
-use super::args::ViewArgs;
 use super::context::Context;
 use super::output::with_progress;
-use crate::session::bundle;
+use crate::porting::bundle;
 
 pub fn bundle(context: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
     let (stage, file) = context.view(args)?;

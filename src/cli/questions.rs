@@ -3,8 +3,9 @@
 use super::args::ViewArgs;
 use super::{Context, Outcome};
 use crate::formats::picture::Rgba;
-use crate::probe::screenshot::Screenshot;
-use crate::probe::{advice, pixel, ruler, verdict};
+use crate::inspect::{advice, pixel, ruler, verdict};
+use crate::matching::compare;
+use crate::matching::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};
 use crate::scene::{DrawKey, Frame};
 use crate::units::UiRect;
@@ -97,7 +98,9 @@ pub fn why(
 pub fn advise(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     let (stage, file) = context.view(args)?;
     let (before, after) = (stage.frame(&file.view.unedited())?, context.frame(&stage, &file.view)?);
-    let advice = advice::advise(&before, &after, screenshot(file.reference.as_ref())?.as_ref());
+    let scores = screenshot(file.reference.as_ref())?
+        .map(|shot| [&before, &after].map(|frame| compare::score(frame, &shot)));
+    let advice = advice::advise(&before, &after, scores);
     context.out.json_or_text(&advice, |out| {
         out.line(format!("{} pixels change", advice.changed_pixels));
         advice

@@ -6,12 +6,11 @@ use super::context::Context;
 use super::output::{Output, with_progress};
 use crate::disk;
 use crate::formats::Kind;
-use crate::probe::compare::{self, Comparison, NOTHING_COMPARED};
-use crate::probe::identify;
-use crate::probe::judge::Region;
-use crate::probe::screenshot::Screenshot;
+use crate::matching::compare::{self, Comparison, NOTHING_COMPARED};
+use crate::matching::judge::Region;
+use crate::matching::screenshot::Screenshot;
+use crate::matching::{self, Matched, Question, Solved, identify};
 use crate::project::{Reference, Stage, View, machine_edits};
-use crate::session::matching::{self, Matched, Question, Solved};
 use crate::units::rounded;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
@@ -95,7 +94,7 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
             view.look.orbit.is_none(),
             "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
         );
-        let Some(found) = crate::probe::fit::screenshot(
+        let Some(found) = crate::matching::fit::screenshot(
             &stage,
             &frame,
             &shot,

@@ -32,7 +32,7 @@ use crate::sources::{FileId, Loaded, Problems, Progress, Severity, Tier, did_you
 use crate::units::Secs;
 use anyhow::{Result, anyhow};
 use config::Config;
-use file::{MachineFile, PartSpec};
+use file::{MachineFile, PartSpec, Pass};
 use rayon::prelude::*;
 use route::{Picks, Route};
 use std::sync::Arc;
@@ -236,6 +236,26 @@ impl Machine {
     /// Those that can be read; [`Self::read_everything`] names the others.
     pub fn clips(&self, part: &Part) -> Vec<Loaded<Clip>> {
         self.clip_files(part).into_iter().flat_map(|id| self.content.library.load(id)).collect()
+    }
+
+    /// Each row that names a clip of the part, with the clip's full name.
+    pub fn clip_uses(&self, part: &Part) -> Vec<(String, String)> {
+        let clip_of = |pass: &Pass| {
+            pass.clip().filter(|_| pass.part == part.spec.name).map(|clip| part.clip_name(clip))
+        };
+        let base = self
+            .file
+            .base
+            .iter()
+            .filter_map(|pass| clip_of(pass.get_ref()))
+            .map(|clip| ("every row".to_owned(), clip));
+        let rows = self
+            .file
+            .rows()
+            .flat_map(|row| row.all_passes().filter_map(clip_of).map(|clip| (row.id(), clip)));
+        let mut uses: Vec<_> = base.chain(rows).collect();
+        uses.dedup();
+        uses
     }
 
     /// Adds the prefix, unless the name is already that of a sound in the sources.

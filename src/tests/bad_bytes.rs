@@ -268,11 +268,11 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
         view.look.size = [80, 60];
         let frame = stage.frame(&view).unwrap();
         assert_eq!(
-            crate::probe::pixel::history(&frame, [52, 24]).unwrap().colour,
+            crate::inspect::pixel::history(&frame, [52, 24]).unwrap().colour,
             paint(&frame).at(52, 24)
         );
         for draw in &frame.draws {
-            crate::probe::verdict::judge(&frame, &draw.key, None).unwrap();
+            crate::inspect::verdict::judge(&frame, &draw.key, None).unwrap();
             crate::rig::gltf::export(
                 "mesh",
                 &draw.posed().unwrap().mesh,

@@ -12,7 +12,7 @@ const TEMPLATES: &str = "world/contentdb/templates";
 
 fn content(paths: &[&Path]) -> Content {
     let opening = Opening { paths: paths.iter().map(Into::into).collect(), ..Opening::default() };
-    crate::session::open_content(&opening, &Default::default()).unwrap().with_all_templates()
+    crate::opening::open_content(&opening, &Default::default()).unwrap().with_all_templates()
 }
 
 /// A template of this text, and all that was said of it.

@@ -3,8 +3,8 @@
 use super::{DEMO, corpus, differing, folder, open, paint, sentences, view};
 use crate::formats::picture::Picture;
 use crate::formats::texture::{self, Level, Texture};
+use crate::inspect::{pixel, tables};
 use crate::interface::Pages;
-use crate::probe::{pixel, tables};
 use crate::project::{Shown, Stage, View};
 use crate::scene::Frame;
 use crate::scene::draw::bounds_of;

@@ -40,7 +40,7 @@ pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> Stage {
     let file = machine_file.map_or_else(|| MachineFile::load(None), MachineFile::parse).unwrap();
     let opening =
         Opening { demo, paths: paths.iter().map(Into::into).collect(), ..Opening::default() };
-    crate::session::open(&opening, Arc::new(file), &Default::default()).unwrap()
+    crate::opening::open(&opening, Arc::new(file), &Default::default()).unwrap()
 }
 
 pub fn corpus(inside: &str) -> PathBuf {

@@ -3,8 +3,8 @@
 use super::*;
 use crate::formats::texture::{self, Texture};
 use crate::formats::{asp, prs};
+use crate::modding::definition::{self, Listing};
 use crate::object::{Act, ChoreChoice, Dress};
-use crate::probe::definition::{self, Listing};
 use crate::project::{Hero, Scope};
 use crate::scene::camera::Orbit;
 use crate::scene::draw::Blend;
@@ -222,7 +222,7 @@ fn the_heat_map_runs_from_cold_to_hot_along_a_blend() {
     let strongest = |at: glam::UVec2| (0..3).max_by_key(|&channel| heated.at(at.x, at.y)[channel]);
     assert_eq!([shin, knee, thigh].map(strongest), [Some(0), Some(1), Some(2)]);
     assert_eq!(heated.at(other.x, other.y), paint(&frame).at(other.x, other.y));
-    let history = crate::probe::pixel::history(&frame, knee.into()).unwrap();
+    let history = crate::inspect::pixel::history(&frame, knee.into()).unwrap();
     let words = history.picked().unwrap().vertex.as_ref().unwrap().words();
     assert!(words.contains("LeftKnee 50%") && words.contains("LeftHip 50%"), "{words}");
 }

@@ -1,9 +1,9 @@
 //! The files in `tests/released` are as each release wrote them, and must always open.
 
 use super::*;
-use crate::probe::receipts::{self, Receipts};
 use crate::project::{Hero, ViewFile};
 use crate::scene::Basis;
+use crate::survey::receipts::{self, Receipts};
 
 pub fn released(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)

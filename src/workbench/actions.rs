@@ -1,13 +1,12 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
-use super::command::Way;
-use super::command::{Command, Dialog, Purpose, Tool};
+use super::command::{Command, Dialog, Purpose, Tool, Way};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
 use crate::machine::route::Route;
+use crate::opening;
 use crate::scene::Look;
-use crate::session;
 use crate::units::Secs;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -67,7 +66,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
     list.add("Close all but the game or the demo", || {
-        Command::Many(vec![Command::BackToMenu, Command::SetSources(session::default_sources().0)])
+        Command::Many(vec![Command::BackToMenu, Command::SetSources(opening::default_sources().0)])
     });
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
     list.add("Save", || Command::Save).key(CTRL, Key::S);

@@ -12,7 +12,7 @@ use super::room::Room;
 use super::screen::Screen;
 use super::state::State;
 use super::{Start, actions, bars, theme, tips, transport, widgets};
-use crate::session::export;
+use crate::porting::export;
 use anyhow::{Context, Result};
 use egui::Ui;
 use egui_tiles::Tree;

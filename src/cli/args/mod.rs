@@ -5,9 +5,9 @@ mod view;
 
 pub use view::{ShadowMode, ViewArgs};
 
+use crate::porting::conform::Tolerance;
 use crate::scene::edits::Shadows;
 use crate::scene::notation::parse_fraction;
-use crate::session::conform::Tolerance;
 use crate::sources::game::Edition;
 use crate::units::{Fraction, UiRect};
 use clap::{Parser, Subcommand};

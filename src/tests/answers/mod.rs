@@ -6,11 +6,12 @@ mod sounds;
 use super::*;
 use crate::formats::asp::{Corner, Mesh};
 use crate::formats::{asp, prs};
-use crate::probe::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
-use crate::probe::verdict::{self, Verdict};
-use crate::probe::{audit, decoder, pixel, ruler};
+use crate::inspect::verdict::{self, Verdict};
+use crate::inspect::{pixel, ruler};
 use crate::rig::ownership;
 use crate::sources::Problems;
+use crate::survey::receipts::{self, Axis, Measure, PoseOf, Receipt, Receipts, Status};
+use crate::survey::{audit, decoder};
 
 fn changed(route: &str, change: impl FnOnce(&mut View)) -> View {
     let mut view = view(route, None);

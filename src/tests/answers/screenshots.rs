@@ -1,8 +1,9 @@
 //! Blaming, fitting and identifying a screenshot.
 
 use super::*;
-use crate::probe::screenshot::Screenshot;
-use crate::probe::{advice, compare, fit, identify};
+use crate::inspect::advice;
+use crate::matching::screenshot::Screenshot;
+use crate::matching::{compare, fit, identify};
 use crate::project::Reference;
 use crate::scene::edits::Shadows;
 
@@ -28,7 +29,8 @@ fn painting_the_doors_last_buries_the_socket_gears() {
     });
     let (before, after) = (frame("sp", None), DEMO.frame(&reordered).unwrap());
     let shot = Screenshot { picture: paint(&before).into(), reference: Reference::default() };
-    let advice = advice::advise(&before, &after, Some(&shot));
+    let scores = [&before, &after].map(|frame| compare::score(frame, &shot));
+    let advice = advice::advise(&before, &after, Some(scores));
     assert!(
         advice.buried[0].sentence().starts_with("buries all")
             && advice.buried[0].draw.to_string() == "leftside:4"

@@ -4,7 +4,7 @@ use super::*;
 use crate::audio::analysis::Outline;
 use crate::audio::spectrum::{self, Spectrum};
 use crate::formats::sound::Sound;
-use crate::probe::sound_ranking;
+use crate::survey::sound_ranking;
 
 #[test]
 fn the_matcher_prefers_the_right_sound_and_admits_ties() {

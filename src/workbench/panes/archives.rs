@@ -2,10 +2,9 @@
 
 use super::Env;
 use crate::formats::Kind;
-use crate::probe::gallery::Shelf;
-use crate::sources::folder_of;
+use crate::modding::gallery::Shelf;
 use crate::sources::tree::{Row, Tree};
-use crate::sources::{FileId, Tier, file_name};
+use crate::sources::{FileId, Tier, file_name, folder_of};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};

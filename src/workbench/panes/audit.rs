@@ -2,8 +2,8 @@
 
 use super::Env;
 use crate::machine::route::Route;
-use crate::probe::audit::{self, Item, Lead, Topic};
 use crate::project::Selection;
+use crate::survey::audit::{self, Item, Lead, Topic};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::pane::Pane;

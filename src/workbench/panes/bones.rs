@@ -1,12 +1,12 @@
 //! The selected mesh's skeleton: what each bone owns, how it is keyed, and where it stands.
 
 use super::Env;
-use crate::probe::receipts::{Axis, Measure, PoseOf};
-use crate::probe::tables;
+use crate::inspect::tables;
 use crate::project::Selection;
 use crate::rig::{Posed, motion, ownership};
 use crate::scene::PartKey;
 use crate::scene::key::Subsets;
+use crate::survey::receipts::{Axis, Measure, PoseOf};
 use crate::units::rounded;
 use crate::workbench::command::Command;
 use crate::workbench::widgets::Width::{Fill, Left, Right};

@@ -1,9 +1,9 @@
 //! The clip catalogue: every clip of the machine, grouped by length.
 
 use super::Env;
-use crate::probe::catalogue;
-use crate::probe::receipts::Measure;
 use crate::project::Scrub;
+use crate::survey::catalogue;
+use crate::survey::receipts::Measure;
 use crate::units::Secs;
 use crate::workbench::command::Command;
 use crate::workbench::widgets::Width::{Fill, Left};

@@ -3,7 +3,7 @@
 use super::{Env, bones};
 use crate::formats::asp::Mesh;
 use crate::formats::prs::{Clip, Track};
-use crate::probe::tables;
+use crate::inspect::tables;
 use crate::project::Scrub;
 use crate::rig::motion::{self, Channel, CurvePoint};
 use crate::sources::{FileId, Loaded, Problems};

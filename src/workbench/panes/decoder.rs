@@ -1,9 +1,9 @@
 //! What each state code means, read off the plates that face the viewer there.
 
 use super::Env;
-use crate::probe::decoder::{self, Family};
 use crate::project::Scrub;
 use crate::sources::Problems;
+use crate::survey::decoder::{self, Family};
 use crate::units::{Fraction, Secs};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;

@@ -3,13 +3,13 @@
 use super::Env;
 use super::miniature;
 use super::scope::ScopeLine;
-use crate::probe::advice::{self, Advice};
-use crate::probe::tables;
+use crate::inspect::advice::{self, Advice};
+use crate::inspect::tables;
+use crate::matching::compare;
 use crate::project::{Overrides, Reference, Selection, View};
-use crate::scene::PartKey;
 use crate::scene::edits::Shadows;
 use crate::scene::notation::Reorder;
-use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden};
+use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden, PartKey};
 use crate::workbench::command::Command;
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
@@ -187,7 +187,10 @@ impl Draws {
         let (stage, after, shot) = (env.stage.clone(), env.frame.clone(), env.state.screenshot());
         let before = View { overrides: earlier.clone(), ..env.state.project.view.clone() };
         let work = move |_: &_| {
-            stage.frame(&before).ok().map(|before| advice::advise(&before, &after, shot.as_ref()))
+            let before = stage.frame(&before).ok()?;
+            let scores =
+                shot.map(|shot| [&before, &after].map(|frame| compare::score(frame, &shot)));
+            Some(advice::advise(&before, &after, scores))
         };
         let question = (Same::of(env.frame), earlier.clone(), env.state.reference().cloned());
         let advice = self.advice.get(&env.asker, question, work).or_say(ui, "Measuring");

@@ -8,7 +8,7 @@ use super::Env;
 use super::thumbnails::Thumbnails;
 use crate::content::references::Sort;
 use crate::disk;
-use crate::probe::gallery::{Item, SORTS, Shelf};
+use crate::modding::gallery::{Item, SORTS, Shelf};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::stepping::Stepping;

@@ -1,8 +1,8 @@
 //! The template of the object that is shown: its lineage, each value, and who gave it.
 
 use super::Env;
+use crate::modding::definition::{self, Definition, Entry};
 use crate::object::{Nature, Object};
-use crate::probe::definition::{self, Definition, Entry};
 use crate::project::{Hero, Shown};
 use crate::sources::file_name;
 use crate::workbench::command::Command;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::{Env, gallery};
-use crate::probe::lint::{self, Fault};
+use crate::modding::lint::{self, Fault};
 use crate::sources::{Place, file_name};
 use crate::workbench::command::Command;
 use crate::workbench::icons;

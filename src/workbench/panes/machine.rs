@@ -3,7 +3,7 @@
 use super::Env;
 use crate::content::Content;
 use crate::formats::Kind;
-use crate::probe::definition;
+use crate::modding::definition;
 use crate::project::Hero;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;

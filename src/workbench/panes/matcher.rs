@@ -4,7 +4,7 @@ use super::Env;
 use crate::machine::condition::Choices;
 use crate::machine::file::SoundPick;
 use crate::machine::route::{Picks, Route};
-use crate::probe::sound_ranking::{self, Ranking};
+use crate::survey::sound_ranking::{self, Ranking};
 use crate::units::Secs;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;

@@ -1,7 +1,7 @@
 //! The templates of every source, to search and to open.
 
 use super::Env;
-use crate::probe::definition::{self, Listing};
+use crate::modding::definition::{self, Listing};
 use crate::project::Shown;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;

@@ -8,7 +8,7 @@ use egui::{Button, Color32, DragValue, Sense, Ui, vec2};
 use super::Env;
 use crate::disk::typed_path;
 use crate::formats::picture::Picture;
-use crate::session::conform::{self, Conformance, Status, Tolerance};
+use crate::porting::conform::{self, Conformance, Status, Tolerance};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Left};

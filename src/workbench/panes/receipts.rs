@@ -1,7 +1,7 @@
 //! Pinned numbers and the published retail figures, rechecked against what is open.
 
 use super::Env;
-use crate::probe::receipts::{self, Outcome, Status, number};
+use crate::survey::receipts::{self, Outcome, Status, number};
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left, Right};

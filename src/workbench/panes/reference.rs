@@ -1,14 +1,14 @@
 //! A screenshot over the picture: placing it, fitting it, and seeing what differs.
 
 use super::Env;
-use crate::probe::fit::{self, Fit};
-use crate::probe::identify::{self, Guess};
-use crate::probe::receipts::Measure;
-use crate::probe::screenshot::Screenshot;
+use crate::matching::fit::{self, Fit};
+use crate::matching::identify::{self, Guess};
+use crate::matching::screenshot::Screenshot;
 use crate::project::{Overlay, Selection};
 use crate::scene::Look;
 use crate::scene::camera::Placement;
 use crate::sources::game::Game;
+use crate::survey::receipts::Measure;
 use crate::units::{UiRect, rounded};
 use crate::workbench::command::{Command, Purpose, Tool};
 use crate::workbench::jobs::Query;
@@ -166,7 +166,7 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         Some(Ok(found)) => found,
     };
     if found.compared_pixels == 0 {
-        return widgets::hint(ui, crate::probe::compare::NOTHING_COMPARED);
+        return widgets::hint(ui, crate::matching::compare::NOTHING_COMPARED);
     }
     ui.horizontal_wrapped(|ui| {
         let response = ui.add(

@@ -1,9 +1,9 @@
 //! The ruler's reading in every space, and each widget against its art.
 
 use super::{Env, bones};
-use crate::probe::receipts::{Axis, Edge, Measure};
-use crate::probe::ruler;
+use crate::inspect::ruler;
 use crate::project::Selection;
+use crate::survey::receipts::{Axis, Edge, Measure};
 use crate::units::UiPx;
 use crate::workbench::command::{Command, Tool};
 use crate::workbench::widgets::Width::{Fill, Left, Right};

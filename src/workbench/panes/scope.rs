@@ -1,7 +1,7 @@
 //! The line above the draws that says where an edit belongs, and carries it further.
 
 use super::Env;
-use crate::probe::jumps::{self, Jump};
+use crate::inspect::jumps::{self, Jump};
 use crate::project::{Overrides, Scope};
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, WARN};

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::Env;
-use crate::probe::search::{self, Hits};
+use crate::modding::search::{self, Hits};
 use crate::sources::file_name;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;

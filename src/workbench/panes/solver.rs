@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use egui::{RichText, Ui, vec2};
 
-use crate::session::matching::{Matched, Proposal, Solved};
+use crate::matching::{Matched, Proposal, Solved};
 use crate::sources::game::Game;
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::env::Env;

@@ -2,14 +2,14 @@
 
 use super::Env;
 use crate::formats::asp::Mesh;
+use crate::inspect::tables;
 use crate::object::ChoreChoice;
-use crate::probe::receipts::Measure;
-use crate::probe::tables;
+use crate::porting::export::Clips;
 use crate::project::{Selection, Shown};
 use crate::rig::ownership::Owner;
 use crate::scene::{Draw, PartKey};
-use crate::session::export::Clips;
 use crate::sources::Loaded;
+use crate::survey::receipts::Measure;
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::icons;
 use crate::workbench::widgets::Width::{Fill, Left, Right};

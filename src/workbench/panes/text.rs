@@ -8,7 +8,7 @@ use egui::{Button, Color32, Key, Label, RichText, Sense, Stroke, TextFormat, Tex
 
 use super::Env;
 use crate::formats::syntax::{self, Token};
-use crate::probe::uses;
+use crate::modding::uses;
 use crate::workbench::command::{self, Command};
 use crate::workbench::jobs::Same;
 use crate::workbench::widgets::{self, BRASS, Changed, DIM, GOOD, PICKED, ROW, WARN};

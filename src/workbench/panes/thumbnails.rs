@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Env;
 use crate::formats::picture::Picture;
-use crate::probe::gallery::Item;
+use crate::modding::gallery::Item;
 use crate::project::Stage;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Changed;

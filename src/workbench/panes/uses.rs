@@ -4,10 +4,9 @@ use egui::{Button, Color32, Ui};
 
 use super::Env;
 use crate::machine::route::Route;
-use crate::probe::uses::{self, Link, Use, Used};
+use crate::modding::uses::{self, Link, Use, Used};
 use crate::sources::{Place, file_name};
-use crate::workbench::command::Command;
-use crate::workbench::command::Way;
+use crate::workbench::command::{Command, Way};
 use crate::workbench::jobs::Query;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::{self, BAD, BRASS, DIM, ROW};

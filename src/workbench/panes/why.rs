@@ -2,13 +2,13 @@
 
 use super::Env;
 use crate::formats::picture::Rgba;
-use crate::probe::pixel::{self, Layer};
-use crate::probe::receipts::Measure;
-use crate::probe::verdict::{self, Finding, Showing, Verdict};
+use crate::inspect::pixel::{self, Layer};
+use crate::inspect::verdict::{self, Finding, Showing, Verdict};
 use crate::project::{Scrub, Selection};
 use crate::rig::ownership;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::file_name;
+use crate::survey::receipts::Measure;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};

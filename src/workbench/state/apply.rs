@@ -1,9 +1,7 @@
 //! Carries out commands.
 
 use super::State;
-use crate::project::Pointing;
-use crate::project::Selection;
-use crate::project::Shown;
+use crate::project::{Pointing, Selection, Shown};
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::{Command, Dialog};
@@ -110,7 +108,7 @@ impl State {
             Command::ReadClipboard => self.read_clipboard(),
             Command::PasteReference(picture) => self.paste_reference(picture),
             Command::DemoReference => self.jobs.start("Making the demo's reference", |_| {
-                let written = crate::session::write_demo_reference(&crate::demo::installed()?)?;
+                let written = crate::opening::write_demo_reference(&crate::demo::installed()?)?;
                 written.map(Command::Open).context("the demo's cache holds another reference.png")
             }),
             Command::PictureRead(path, picture) => self.take_picture(path, picture),

@@ -8,8 +8,8 @@ use super::State;
 use crate::disk;
 use crate::formats::Kind;
 use crate::formats::texture::Texture;
-use crate::probe::gallery::{self, Shelf};
-use crate::session::painting;
+use crate::modding::gallery::{self, Shelf};
+use crate::modding::painting;
 use crate::sources::{Loaded, stem};
 use crate::workbench::command::Command;
 

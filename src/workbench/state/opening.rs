@@ -4,19 +4,16 @@ use super::sources::{Open, Waiting};
 use super::{State, files};
 use crate::formats::Kind;
 use crate::machine::file::{MachineFile, Projection};
-use crate::probe::gallery;
-use crate::probe::receipts::Receipts;
-use crate::project::Selection;
-use crate::project::{Stage, ViewFile, idle};
-use crate::scene::Draw;
-use crate::scene::Look;
+use crate::modding::gallery;
+use crate::project::{Selection, Stage, ViewFile, idle};
+use crate::scene::{Draw, Look};
 use crate::sources::Opening;
-use crate::workbench::Start;
+use crate::survey::receipts::Receipts;
 use crate::workbench::command::{Command, Load};
 use crate::workbench::layout::Layout;
 use crate::workbench::pane::Pane;
-use crate::workbench::tips;
-use crate::{disk, session};
+use crate::workbench::{Start, tips};
+use crate::{disk, opening};
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::sync::Arc;
@@ -56,7 +53,7 @@ impl State {
             .waiting
             .extend(start.boot.map(|boot| Waiting::Boot { skip_intro: boot.skip_intro }));
         if !self.sources.opening.demo && self.sources.opening.paths.is_empty() {
-            let (opening, line) = session::default_sources();
+            let (opening, line) = opening::default_sources();
             eprintln!("{line}");
             (self.sources.opening.demo, self.sources.opening.paths) = (opening.demo, opening.paths);
         }
@@ -150,7 +147,7 @@ impl State {
                     (Arc::new(MachineFile::load(None)?), Some(format!("{error:#}")))
                 }
             };
-            let open = if is_indexed { session::open } else { session::open_for_menu };
+            let open = if is_indexed { opening::open } else { opening::open_for_menu };
             let mut stage = open(&opening, file.clone(), progress)?;
             if real_game_replaces_demo && opening.demo && !stage.machine.shows_demo() {
                 opening.demo = false;

@@ -3,9 +3,9 @@
 use crate::disk;
 use crate::formats::picture::Picture;
 use crate::machine::route::Route;
-use crate::probe::receipts::{Receipt, Receipts};
 use crate::project::{Overrides, Shown, View};
 use crate::scene::Look;
+use crate::survey::receipts::{Receipt, Receipts};
 use crate::workbench::settings::{Settings, read_or_set_aside};
 use anyhow::Result;
 use std::collections::HashMap;

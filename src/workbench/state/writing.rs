@@ -2,14 +2,13 @@
 
 use super::State;
 use crate::disk;
-use crate::probe::receipts::{Measure, Receipt, report};
-use crate::probe::tables;
+use crate::inspect::tables;
+use crate::matching;
+use crate::porting::{bundle, export};
 use crate::project::ViewFile;
 use crate::render::Painter;
-use crate::session::bundle;
-use crate::session::export;
-use crate::session::matching;
 use crate::sources::extract;
+use crate::survey::receipts::{Measure, Receipt, report};
 use crate::workbench::command::{Command, Dialog, Purpose};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;

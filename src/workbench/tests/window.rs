@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::formats::sound::Sound;
+use crate::inspect::pixel;
 use crate::machine::file::BUILT_IN;
-use crate::probe::pixel;
 use crate::sources::Problems;
 use crate::tests::{DEMO, folder};
 use crate::units::Secs;

@@ -1,9 +1,9 @@
 //! The user's work, through saving, quitting, crashing and a second window.
 
 use super::*;
-use crate::probe::receipts::Measure;
 use crate::project::{Reference, Shown};
 use crate::scene::Look;
+use crate::survey::receipts::Measure;
 use crate::tests::folder;
 use crate::workbench::settings::Subject;
 

@@ -6,7 +6,7 @@ mod toolbar;
 mod tools;
 
 use super::Env;
-use crate::probe::pixel;
+use crate::inspect::pixel;
 use crate::project::Overlay;
 use crate::scene::camera::Letterbox;
 use crate::sources::Opening;

@@ -1,8 +1,8 @@
 //! What the viewport adds for an object: whose textures it wears, why it looks so, and its weights.
 
 use super::{Env, Map};
+use crate::inspect::pixel::History;
 use crate::object::{Act, Dress};
-use crate::probe::pixel::History;
 use crate::project::Shown;
 use crate::scene::aids;
 use crate::scene::camera::SIDES;

@@ -1,10 +1,9 @@
 //! Turns the mouse on the picture into commands.
 
 use super::{Env, Map};
+use crate::inspect::{pixel, ruler};
 use crate::interface::{smallest_at, widget_at};
-use crate::probe::{pixel, ruler};
-use crate::project::Pointing;
-use crate::project::Selection;
+use crate::project::{Pointing, Selection};
 use crate::scene::Look;
 use crate::units::{UiPx, UiRect};
 use crate::workbench::command::{Command, Tool};

@@ -1,8 +1,8 @@
 //! One change, put so that a person can accept or reject it.
 
+use super::judge::{self, Change, Finding, Judgement, Kind};
+use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
-use crate::probe::judge::{self, Change, Finding, Judgement, Kind};
-use crate::probe::screenshot::Screenshot;
 use crate::project::{Overrides, Scope, Stage, View};
 use crate::scene::camera::Letterbox;
 use crate::scene::{fragment, raster};

@@ -1,20 +1,18 @@
 //! What refers to a mesh, a clip, a texture, a sound or a template, and what it refers to.
 
-use crate::formats::gas::Attribute;
+use crate::formats::gas::{Attribute, Block, Document};
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::catalogue::clip_uses;
 use crate::content::references::{Reference, Sort};
 use crate::content::templates::Templates;
 use crate::content::{Content, mentions};
 use crate::disk;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
-use crate::formats::gas::{Block, Document};
 use crate::machine::Machine;
 use crate::machine::file::Row;
 use crate::project::Stage;
@@ -324,7 +322,7 @@ impl Finder<'_> {
                     Link::Row(file.start.get_ref().clone()),
                 );
             }
-            for (id, clip) in clip_uses(machine, part) {
+            for (id, clip) in machine.clip_uses(part) {
                 let row = file.row(&id);
                 add(
                     &clip,

@@ -6,13 +6,10 @@ use crate::project::{Plan, Stage, View};
 use crate::rig::ownership::UvBox;
 use crate::rig::{Posed, motion, ownership};
 use crate::scene::camera::Scale;
-use crate::scene::draw::Blend;
-use crate::scene::draw::bounds_of;
-use crate::scene::fragment;
-use crate::scene::{Basis, Draw, Frame};
+use crate::scene::draw::{Blend, bounds_of};
+use crate::scene::{Basis, Draw, Frame, fragment};
 use crate::sources::Loaded;
-use crate::units::Fraction;
-use crate::units::UiRect;
+use crate::units::{Fraction, UiRect};
 use serde::Serialize;
 use serde_json::{Value, json};
 

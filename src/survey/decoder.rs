@@ -1,10 +1,10 @@
 //! Decodes the state codes from `<from>2<to>` clip names alone. No screen of the machine file is used.
 
-use super::verdict::area_in_frame;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
+use crate::inspect::verdict::area_in_frame;
 use crate::machine::Machine;
 use crate::object::{Act, Dress};
 use crate::project::{Shown, Stage, View};

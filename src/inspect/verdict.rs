@@ -6,16 +6,13 @@ use crate::machine::route::Route;
 use crate::project::{Stage, View};
 use crate::rig::facing::{self, Aspect, Piece};
 use crate::rig::{Bounds, Posed, facing_area, ownership};
-use crate::scene::camera::Orbit;
-use crate::scene::camera::Scale;
-use crate::scene::draw::bounds_of;
-use crate::scene::draw::positions;
+use crate::scene::camera::{Orbit, Scale};
+use crate::scene::draw::{bounds_of, positions};
 use crate::scene::{Draw, DrawKey, Frame, Hidden, PartKey, raster};
 use crate::sources::did_you_mean;
 use crate::units::{Fraction, Secs, UI_SIZE};
 use anyhow::{Context, Result};
-use glam::Quat;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -287,7 +284,7 @@ pub fn judge(frame: &Frame, key: &DrawKey, bone: Option<usize>) -> Result<Findin
 }
 
 /// The pixels that a piece would show the retail camera, if it faces it and reaches into the frame.
-pub(super) fn area_in_frame(piece: &Piece, posed: &Posed, scale: Scale) -> f32 {
+pub fn area_in_frame(piece: &Piece, posed: &Posed, scale: Scale) -> f32 {
     let reaches = |corners: &[Vec3; 3]| {
         Bounds::around(*corners).map(|bounds| scale.rect(bounds)).is_some_and(|rect| {
             rect.max.0.cmpgt(glam::Vec2::ZERO).all() && rect.min.0.cmplt(UI_SIZE).all()

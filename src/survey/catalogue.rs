@@ -1,7 +1,6 @@
 //! Every clip of the machine: its length, whether it moves, and which rows use it.
 
-use crate::machine::file::Pass;
-use crate::machine::{Machine, Part};
+use crate::machine::Machine;
 use crate::rig::motion;
 use crate::units::Secs;
 use serde::Serialize;
@@ -19,31 +18,11 @@ pub struct Entry {
     pub source: String,
 }
 
-/// Each row that names a clip of the part, with the clip's full name.
-pub(super) fn clip_uses(machine: &Machine, part: &Part) -> Vec<(String, String)> {
-    let clip_of = |pass: &Pass| {
-        pass.clip().filter(|_| pass.part == part.spec.name).map(|clip| part.clip_name(clip))
-    };
-    let base = machine
-        .file
-        .base
-        .iter()
-        .filter_map(|pass| clip_of(pass.get_ref()))
-        .map(|clip| ("every row".to_owned(), clip));
-    let rows = machine
-        .file
-        .rows()
-        .flat_map(|row| row.all_passes().filter_map(clip_of).map(|clip| (row.id(), clip)));
-    let mut uses: Vec<_> = base.chain(rows).collect();
-    uses.dedup();
-    uses
-}
-
 /// Shortest first, so that clips of one length stand together.
 pub fn catalogue(machine: &Machine) -> Vec<Entry> {
     let mut entries = Vec::new();
     for part in &machine.parts {
-        let uses = clip_uses(machine, part);
+        let uses = machine.clip_uses(part);
         entries.extend(machine.clips(part).into_iter().map(|clip| {
             Entry {
                 name: clip.name.to_string(),

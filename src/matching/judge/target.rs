@@ -7,7 +7,7 @@ use super::canvas::Cell;
 use super::grid::{Grid, luma};
 use super::tone::{Tone, Undoing};
 use crate::formats::picture::Picture;
-use crate::probe::screenshot::Screenshot;
+use crate::matching::screenshot::Screenshot;
 use crate::scene::Frame;
 use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx};

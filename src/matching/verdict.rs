@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::fit::{Fit, FrameBasis};
+use super::judge::{Strength, Support, Supports};
 use crate::machine::{Machine, ScalePreset};
-use crate::probe::fit::{Fit, FrameBasis};
-use crate::probe::judge::{Strength, Support, Supports};
 use crate::scene::Look;
 
 /// Scales this near each other are the same, as far as a fit can tell.

@@ -18,8 +18,7 @@ use crate::project::{Reference, Stage};
 use crate::scene::camera::{Lens, Letterbox, Placement};
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 

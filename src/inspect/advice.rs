@@ -1,7 +1,5 @@
 //! What a change of mask or order buries and uncovers, in pixels.
 
-use super::compare;
-use super::screenshot::Screenshot;
 use super::verdict::VISIBLE;
 use crate::scene::{Draw, DrawKey, Frame, raster};
 use serde::Serialize;
@@ -53,7 +51,8 @@ pub fn coverage(frame: &Frame) -> BTreeMap<DrawKey, usize> {
     totals
 }
 
-pub fn advise(before: &Frame, after: &Frame, screenshot: Option<&Screenshot>) -> Advice {
+/// `scores` are those of the two frames against a screenshot, if there is one.
+pub fn advise(before: &Frame, after: &Frame, scores: Option<[f32; 2]>) -> Advice {
     let [old, new] = [before, after].map(|frame| raster::paint(frame, &frame.lens()));
     let changed_pixels = old.pixels.iter().zip(&new.pixels).filter(|(a, b)| a != b).count();
     let [old, new] = [before, after].map(coverage);
@@ -71,7 +70,7 @@ pub fn advise(before: &Frame, after: &Frame, screenshot: Option<&Screenshot>) ->
         (c.before.min(c.after) > 0, std::cmp::Reverse(c.before.abs_diff(c.after)))
     });
     let (buried, uncovered) = changes.into_iter().partition(|change| change.after < change.before);
-    let scores = screenshot.map(|shot| [before, after].map(|frame| compare::score(frame, shot)));
+
     Advice { changed_pixels, buried, uncovered, scores }
 }
 

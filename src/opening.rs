@@ -1,12 +1,4 @@
-//! The jobs that the window and the command line do alike. Each is written here, once.
-
-pub mod bundle;
-
-pub mod conform;
-pub mod export;
-pub mod matching;
-pub mod packing;
-pub mod painting;
+//! Opens the game, the demo or whatever was asked for, alike for the window and the commands.
 
 use crate::content::Content;
 use crate::machine::file::MachineFile;

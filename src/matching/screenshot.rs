@@ -3,9 +3,8 @@
 use crate::disk;
 use crate::formats::picture::{Picture, Rgba};
 use crate::project::Reference;
-use crate::scene::Hidden;
 use crate::scene::camera::{Lens, Letterbox};
-use crate::scene::{Frame, fragment, raster};
+use crate::scene::{Frame, Hidden, fragment, raster};
 use crate::units::{PicturePx, UiRect};
 use anyhow::Result;
 use glam::Vec2;

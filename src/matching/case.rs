@@ -1,12 +1,12 @@
 //! Solving one screenshot.
 
+use super::compare::{self, NOTHING_COMPARED};
+use super::fit::{self, Fit};
+use super::judge::{self, Judgement, Reach, Supports};
 use super::screen::screen_of;
+use super::screenshot::Screenshot;
 use super::{Proposal, Question, Solved};
 use crate::disk;
-use crate::probe::compare::{self, NOTHING_COMPARED};
-use crate::probe::fit::{self, Fit};
-use crate::probe::judge::{self, Judgement, Reach, Supports};
-use crate::probe::screenshot::Screenshot;
 use crate::project::{Stage, View};
 use crate::scene::raster;
 use crate::sources::Progress;

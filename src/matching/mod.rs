@@ -1,9 +1,14 @@
 //! Solving screens from screenshots, with one verdict on what they all have in common.
 
 mod case;
+pub mod compare;
+pub mod fit;
+pub mod identify;
+pub mod judge;
 mod proposal;
 mod report;
 mod screen;
+pub mod screenshot;
 mod verdict;
 
 pub use proposal::Proposal;
@@ -11,10 +16,10 @@ pub use screen::Screen;
 pub use verdict::Verdict;
 
 use crate::disk;
-use crate::probe::fit::Fit;
-use crate::probe::judge::{Region, Supports};
-use crate::probe::screenshot::Screenshot;
 use crate::project::{Reference, Stage, View};
+use fit::Fit;
+use judge::{Region, Supports};
+use screenshot::Screenshot;
 
 use crate::sources::Progress;
 use crate::units::Secs;

@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::disk::staging::Staging;
+use crate::inspect::tables;
 use crate::machine::route::Route;
-use crate::probe::tables;
 use crate::project::{Overrides, Stage, View};
 use crate::scene::Look;
 use crate::sources::{Problems, Progress, Tier};

@@ -1,8 +1,7 @@
 //! What the machine has and never uses, and what it uses and does not have.
 
-use super::catalogue;
-use super::verdict::area_in_frame;
 use crate::formats::Kind;
+use crate::inspect::verdict::area_in_frame;
 use crate::machine::Machine;
 use crate::machine::condition::Choices;
 use crate::machine::config::Mouse;
@@ -200,7 +199,7 @@ fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
     seen.sounds.iter().for_each(|name| want(name, Kind::Sound));
     for part in &machine.parts {
         want(&part.mesh_name, Kind::Mesh);
-        catalogue::clip_uses(machine, part).iter().for_each(|(_, clip)| want(clip, Kind::Clip));
+        machine.clip_uses(part).iter().for_each(|(_, clip)| want(clip, Kind::Clip));
     }
     let absent = machine
         .parts

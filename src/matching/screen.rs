@@ -1,8 +1,8 @@
 //! Deciding which screen a screenshot shows.
 
+use super::identify::{self, Guess};
+use super::screenshot::Screenshot;
 use crate::machine::route::Route;
-use crate::probe::identify::{self, Guess};
-use crate::probe::screenshot::Screenshot;
 use crate::project::{Stage, View};
 use crate::sources::Progress;
 use anyhow::{Context, Result};

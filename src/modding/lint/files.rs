@@ -1,6 +1,6 @@
 //! What is wrong with the mod's files themselves: unused, misplaced, damaged, or covering the game's.
 
-use crate::formats::gas::Warning;
+use crate::formats::gas::{Document, Warning};
 use std::collections::HashSet;
 
 use rayon::prelude::*;
@@ -10,7 +10,6 @@ use super::{Fault, Finding};
 use crate::content::mentions;
 use crate::content::references::Sort;
 use crate::formats::asp::Mesh;
-use crate::formats::gas::Document;
 use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
 use crate::formats::{Kind, sound};

@@ -1,0 +1,9 @@
+//! Working on a mod: finding, browsing, linting, painting and packing its files.
+
+pub mod definition;
+pub mod gallery;
+pub mod lint;
+pub mod packing;
+pub mod painting;
+pub mod search;
+pub mod uses;
