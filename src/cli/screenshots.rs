@@ -6,9 +6,9 @@ use super::context::Context;
 use super::output::{Output, with_progress};
 use crate::disk;
 use crate::formats::Kind;
-use crate::matching::compare::{self, Comparison, NOTHING_COMPARED};
+use crate::matching::compare::{self, Comparison};
 use crate::matching::judge::Region;
-use crate::matching::screenshot::Screenshot;
+use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::matching::{self, Matched, Question, Solved, identify};
 use crate::project::{Reference, Stage, View, machine_edits};
 use crate::units::rounded;
@@ -94,13 +94,8 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
             view.look.orbit.is_none(),
             "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
         );
-        let Some(found) = crate::matching::fit::screenshot(
-            &stage,
-            &frame,
-            &shot,
-            args.frame_height.map(|height| height as f32),
-        )?
-        else {
+        let frame_height = args.frame_height.map(|height| height as f32);
+        let Some(found) = shot.fit(&stage, &frame, frame_height)? else {
             let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "regions": [], "fit": null });
             context.out.json_or_text(&value, |out| {
                 out.line("no fit: the picture does not show this machine")
@@ -109,7 +104,7 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
         };
         view.look.scale = Some(found.px_per_unit);
         view.look.check().context("the fit makes no sense; is --frame-height right?")?;
-        shot.reference = found.applied_to(&shot);
+
         fit = Some(found);
     }
     let found =

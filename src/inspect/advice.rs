@@ -1,6 +1,7 @@
 //! What a change of mask or order buries and uncovers, in pixels.
 
 use super::verdict::VISIBLE;
+use crate::scene::fragment::Transmittance;
 use crate::scene::{Draw, DrawKey, Frame, raster};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -32,14 +33,13 @@ pub fn coverage(frame: &Frame) -> BTreeMap<DrawKey, usize> {
             fragments.extend(f.lands.then_some((f.pixel, f.triangle.draw, f.sample.alpha())))
         });
         // From the top down: how much light still gets through, and the last draw counted.
-        let mut pixels = vec![(1f32, usize::MAX); band.len()];
+        let mut pixels = vec![(Transmittance::CLEAR, usize::MAX); band.len()];
         let mut counts = vec![0; frame.draws.len()];
         for (pixel, draw, alpha) in fragments.into_iter().rev() {
-            let (clear, counted) = &mut pixels[pixel];
-            if *clear * alpha >= VISIBLE && std::mem::replace(counted, draw) != draw {
+            let (through, counted) = &mut pixels[pixel];
+            if through.take(alpha) >= VISIBLE && std::mem::replace(counted, draw) != draw {
                 counts[draw] += 1;
             }
-            *clear *= 1.0 - alpha;
         }
         counts
     });

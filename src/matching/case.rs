@@ -1,16 +1,16 @@
 //! Solving one screenshot.
 
-use super::compare::{self, NOTHING_COMPARED};
-use super::fit::{self, Fit};
+use super::compare;
+use super::fit::Fit;
 use super::judge::{self, Judgement, Reach, Supports};
 use super::screen::screen_of;
-use super::screenshot::Screenshot;
+use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
 use crate::disk;
 use crate::project::{Stage, View};
 use crate::scene::raster;
 use crate::sources::Progress;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 /// A screenshot that has been fitted, named and judged.
 pub(super) struct Case {
@@ -33,10 +33,9 @@ impl Case {
         progress.enter(2 * index, steps);
         let mut view = question.view.clone();
         let frame = stage.frame(&view)?;
-        let Some(fit) = fit::screenshot(stage, &frame, &shot, question.frame_height)? else {
-            bail!("no fit: the picture does not show this machine")
-        };
-        shot.reference = fit.applied_to(&shot);
+        let fit = shot
+            .fit(stage, &frame, question.frame_height)?
+            .context("no fit: the picture does not show this machine")?;
         view = screen_of(stage, &view, question.screen, &shot, progress)?;
         progress.enter(2 * index + 1, steps);
         let judged = judge::judge(

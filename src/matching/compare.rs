@@ -4,17 +4,15 @@ use anyhow::Result;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::judge::{self, Change, Finding, Judgement, Reach, Region, Supports};
-use super::screenshot::{Screenshot, Target, heat, mean};
+use super::judge::{self, Change, Finding, Judgement, Reach, Region, Residue, Supports};
+use super::screenshot::Screenshot;
 use crate::formats::picture::{Picture, Rgba};
 use crate::project::{Stage, View};
 use crate::scene::camera::Letterbox;
-use crate::scene::{DrawKey, Frame, raster};
+use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 
-pub const NOTHING_COMPARED: &str =
-    "nothing was compared: every pixel is ignored, or lies outside the screenshot";
 const BLAMED: Rgba = [90, 220, 255, 255];
 const UNEXPLAINED: Rgba = [255, 255, 255, 255];
 
@@ -82,21 +80,9 @@ impl Blame {
     }
 }
 
-/// Each pixel's error, with the size of the picture that they make, and where the frame lies in it.
-fn literal_errors(
-    frame: &Frame,
-    screenshot: &Screenshot,
-) -> (Vec<Option<u8>>, [u32; 2], Letterbox) {
-    let mut target = Target::new(frame, screenshot);
-    if screenshot.reference.match_tone {
-        target.learn_tone(frame);
-    }
-    (target.errors(&raster::paint(frame, &target.lens)), target.picture.size(), target.letterbox)
-}
-
 /// Pixel by pixel, with at most the brightness evened out.
 pub fn score(frame: &Frame, screenshot: &Screenshot) -> f32 {
-    mean(&literal_errors(frame, screenshot).0)
+    Residue::of_pixels(frame, screenshot).score
 }
 
 fn accused(finding: &Finding) -> Vec<(DrawKey, Remedy)> {
@@ -190,32 +176,19 @@ pub fn compare(
         Reach { is_thorough: false, keeps_depth: false },
         progress,
     )?;
-    let px_per_unit = stage.machine.scale(&judged.view.look).0;
-    let (score, compared_pixels, map, letterbox) = if judged.supports.is_some() {
-        let letterbox = shot.letterbox();
-        (
-            judged.before.score,
-            judged.before.pixels,
-            judged.before.map(shot.picture.size()),
-            letterbox,
-        )
-    } else {
-        let (errors, [width, height], letterbox) = literal_errors(&frame, shot);
-        let map = Picture { width, height, pixels: errors.iter().copied().map(heat).collect() };
-        (mean(&errors), errors.iter().flatten().count(), map, letterbox)
-    };
+    let is_fitted = judged.supports.is_some();
     Ok(Comparison {
-        px_per_unit,
+        px_per_unit: stage.machine.scale(&judged.view.look).0,
         offset: shot.reference.placement.offset,
-        score,
-        compared_pixels,
+        score: judged.before.score,
+        compared_pixels: judged.before.pixels,
         blame: blame(stage, &frame, &judged),
         allowances: allowances(stage, &judged),
         regions: judged.regions,
         supports: judged.supports,
         cursor: judged.cursor,
-        map,
-        letterbox,
+        map: judged.before.map(shot.picture.size()),
+        letterbox: if is_fitted { shot.letterbox() } else { shot.letterbox_over(&frame) },
     })
 }
 

@@ -1,6 +1,6 @@
 //! Which screen, or which moment of which transition, a screenshot shows.
 
-use super::fit::{self, Integral, Plane};
+use super::fit::{Integral, Plane};
 use super::judge::Sketcher;
 use super::screenshot::Screenshot;
 use crate::machine::file::Row;
@@ -58,14 +58,13 @@ fn distance(ours: &Plane, theirs: &Plane, cells: &[usize]) -> f32 {
 }
 
 /// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
-fn placed(frame: &Frame, screenshot: &Screenshot) -> Letterbox {
-    let mut own = screenshot.clone();
-    if own.reference.fitted_scale.is_none()
-        && let Some(found) = fit::fit(frame, &own.picture, &own.reference.ignore, &[], None)
-    {
-        own.reference = found.applied_to(screenshot);
+fn placed(stage: &Stage, frame: &Frame, screenshot: &Screenshot) -> Letterbox {
+    let mut screenshot = screenshot.clone();
+    if screenshot.reference.fitted_scale.is_none() {
+        // Without a fit it stays where it was put.
+        _ = screenshot.fit(stage, frame, None);
     }
-    own.letterbox_over(frame)
+    screenshot.letterbox_over(frame)
 }
 
 /// Every screen and transition that is near at all, the nearest first.
@@ -81,7 +80,7 @@ pub fn ranked(
     let view = View { overrides, look, ..view.elsewhere(view.route().clone(), None) };
     let Ok(frame) = stage.frame(&view) else { return Vec::new() };
     let sketcher = Sketcher::new(&frame, GRID[0] as u32);
-    let (placed, whole) = (placed(&frame, screenshot), Integral::of(&screenshot.picture));
+    let (placed, whole) = (placed(stage, &frame, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
     let theirs = whole
         .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID)

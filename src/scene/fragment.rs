@@ -34,6 +34,31 @@ pub fn blend(under: Rgba, colour: Vec4) -> Rgba {
     narrow(widen(under).lerp(colour, colour.w / 255.0).with_w(255.0))
 }
 
+/// [`blend`] from the top down, for asking how much of a pixel each fragment gives.
+#[derive(Clone, Copy)]
+pub struct Transmittance(f32);
+
+impl Transmittance {
+    pub const CLEAR: Self = Self(1.0);
+
+    /// Lays a fragment under those so far, and gives its share of the pixel.
+    pub fn take(&mut self, alpha: f32) -> f32 {
+        let share = self.0 * alpha;
+        self.0 -= share;
+        share
+    }
+
+    /// The share of whatever lies under them all.
+    pub fn left(self) -> f32 {
+        self.0
+    }
+
+    /// Nothing further down could change a level.
+    pub fn is_opaque(self) -> bool {
+        self.0 < 0.004
+    }
+}
+
 fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
     let axis = |coordinate: f32, size: u32| {
         let position = coordinate * size as f32 - 0.5;
@@ -84,5 +109,21 @@ pub fn test(material: &Material, colour: Vec4, depth: f32, nearest: f32) -> Fate
         Fate::Behind
     } else {
         Fate::Lands
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stacking_from_the_top_gives_what_blending_from_the_bottom_does() {
+        let background = [10, 20, 30, 255];
+        let layers = [[200, 0, 0, 102], [0, 100, 250, 51]].map(widen);
+        let mut through = Transmittance::CLEAR;
+        let shares: Vec4 =
+            layers.iter().rev().map(|&layer| layer * through.take(layer.w / 255.0)).sum();
+        let stacked = shares + widen(background) * through.left();
+        assert_eq!(narrow(stacked)[..3], layers.into_iter().fold(background, blend)[..3]);
     }
 }

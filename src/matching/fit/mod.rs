@@ -10,15 +10,11 @@ mod plane;
 pub use edges::FrameBasis;
 pub(super) use plane::{Integral, Plane};
 
-use super::compare::NOTHING_COMPARED;
-use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
 use crate::machine::ScalePreset;
-use crate::project::{Reference, Stage};
-use crate::scene::camera::{Lens, Letterbox, Placement};
+use crate::scene::camera::{Lens, Letterbox};
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
-use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 
@@ -51,22 +47,6 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The screenshot's reference, placed where the game's frame lies in it.
-    pub fn applied_to(&self, screenshot: &Screenshot) -> Reference {
-        let letterboxed = Letterbox::centred(screenshot.picture.size()).factor;
-        let placement = Placement {
-            zoom: self.screenshot_px_per_unit / self.px_per_unit / letterboxed,
-            offset: self.offset,
-            stretch: self.stretch,
-        };
-        Reference {
-            placement,
-            match_tone: true,
-            fitted_scale: Some(self.px_per_unit),
-            ..screenshot.reference.clone()
-        }
-    }
-
     pub fn sentence(&self) -> String {
         let names: Vec<_> =
             self.supports.iter().map(|p| format!("{} ({:.2})", p.name, p.px_per_unit)).collect();
@@ -92,19 +72,6 @@ impl Fit {
             self.px_per_unit
         )
     }
-}
-
-/// None if the screenshot does not show this machine. `frame_height` is the game's, if it is known.
-pub fn screenshot(
-    stage: &Stage,
-    frame: &Frame,
-    shot: &Screenshot,
-    frame_height: Option<f32>,
-) -> Result<Option<Fit>> {
-    let presets = stage.machine.scale_presets();
-    let found = fit(frame, &shot.picture, &shot.reference.ignore, &presets, frame_height);
-    ensure!(found.is_some() || shot.overlaps(frame), NOTHING_COMPARED);
-    Ok(found)
 }
 
 /// None if the screenshot does not show this machine. `ignore` is in the interface frame.

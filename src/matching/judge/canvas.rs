@@ -1,5 +1,6 @@
 //! Stacks sprites into cells that remember whose light falls on them.
 
+use crate::scene::fragment::Transmittance;
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
@@ -7,9 +8,6 @@ use super::grid::{Area, Grid, luma};
 use super::sprite::{Fragment, Group, Layer, Tag};
 use crate::formats::picture::Rgba;
 use crate::scene::fragment;
-
-/// A pixel that lets less than this through is opaque.
-const OPAQUE: f32 = 0.004;
 
 /// What one group gives a cell.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -101,13 +99,13 @@ fn gather(layers: &[&Layer], y: usize, left: usize, background: Vec3A, cells: &m
     let width = cells.len() * 2;
     let column =
         |fragment: &Fragment| usize::from(fragment.x).checked_sub(left).filter(|&x| x < width);
-    let (mut clear, mut open) = (vec![1f32; width], width);
+    let mut through = vec![Transmittance::CLEAR; width];
+    let mut open = width;
     // From the top down, so that what is buried costs nothing.
     let mut lay = |layer: &Layer, fragment: &Fragment, x: usize| {
-        if clear[x] >= OPAQUE {
-            let weight = clear[x] * f32::from(fragment.colour[3]) / 255.0;
-            clear[x] -= weight;
-            open -= usize::from(clear[x] < OPAQUE);
+        if !through[x].is_opaque() {
+            let weight = through[x].take(f32::from(fragment.colour[3]) / 255.0);
+            open -= usize::from(through[x].is_opaque());
             cells[x / 2].add(layer, fragment, weight);
         }
         open > 0
@@ -137,8 +135,9 @@ fn gather(layers: &[&Layer], y: usize, left: usize, background: Vec3A, cells: &m
             }
         }
     }
-    for (x, clear) in clear.into_iter().enumerate().filter(|(_, clear)| *clear >= OPAQUE) {
-        cells[x / 2].rest += background * (clear / 4.0);
+    for (x, through) in through.into_iter().enumerate().filter(|(_, through)| !through.is_opaque())
+    {
+        cells[x / 2].rest += background * (through.left() / 4.0);
     }
 }
 

@@ -160,7 +160,7 @@ impl Light {
 pub struct Lighting {
     /// By group. One that the screenshot says nothing of has the usual gain.
     lights: Vec<Option<Light>>,
-    usual: Vec3A,
+    pub usual: Vec3A,
 }
 
 /// By group, from a fifth of the cells, in a pattern that meets every row and column.

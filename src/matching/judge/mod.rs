@@ -11,6 +11,7 @@ mod grid;
 mod leftover;
 mod lighting;
 mod reading;
+mod residue;
 mod search;
 mod sprite;
 mod support;
@@ -19,20 +20,19 @@ mod tone;
 
 pub use change::{Change, Kind};
 pub use leftover::Region;
+pub use residue::Residue;
 pub use search::Reach;
 pub use support::{Strength, Support, Supports};
 pub use target::resample;
 
-use super::screenshot::{SLACK, Screenshot, heat};
+use super::screenshot::Screenshot;
 use crate::disk;
-use crate::formats::picture::Picture;
 use crate::project::{Stage, View};
 use crate::scene::camera::Letterbox;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 use anyhow::{Result, ensure};
-use glam::Vec2;
 use grid::{Grid, luma};
 use leftover::Leftover;
 use rayon::prelude::*;
@@ -78,61 +78,9 @@ pub struct Judgement {
     pub unjudged_pixels: usize,
     /// None unless the screenshot was fitted.
     pub supports: Option<Supports>,
-    /// As the view was, in those circumstances; and with the findings too.
+    /// What differs as the view was, in those circumstances; and the score with the findings too.
     pub before: Residue,
     pub score_after: f32,
-}
-
-/// What differs once tone and light are allowed for.
-pub struct Residue {
-    /// The mean difference, from 0 to 1.
-    pub score: f32,
-    /// Screenshot pixels.
-    pub pixels: usize,
-    /// By cell; none where it does not count.
-    errors: Vec<Option<u8>>,
-    columns: usize,
-    corner: Vec2,
-    cell_size: Vec2,
-}
-
-impl Residue {
-    fn of(target: &Target, reading: &Reading) -> Self {
-        let error = |index: usize| {
-            ((reading.predicted[index] - target.colours[index]).abs().max_element() as u8)
-                .saturating_sub(SLACK)
-        };
-        let errors: Vec<_> = (0..target.counts.len())
-            .map(|index| target.counts[index].then(|| error(index)))
-            .collect();
-        Self {
-            score: super::screenshot::mean(&errors),
-            pixels: (errors.iter().flatten().count() as f32 * target.cell_size.element_product())
-                as usize,
-            errors,
-            columns: target.grid.width,
-            corner: target.corner.0,
-            cell_size: target.cell_size,
-        }
-    }
-
-    /// Bright where they differ. It covers a screenshot of this size.
-    pub fn map(&self, [width, height]: [u32; 2]) -> Picture {
-        let cell = |axis: usize, pixel: u32| {
-            let at = (pixel as f32 + 0.5 - self.corner[axis]) / self.cell_size[axis];
-            (at >= 0.0).then_some(at as usize)
-        };
-        let columns: Vec<_> =
-            (0..width).map(|x| cell(0, x).filter(|&column| column < self.columns)).collect();
-        let row = |y: u32| {
-            let errors =
-                cell(1, y).and_then(|row| self.errors.chunks(self.columns.max(1)).nth(row));
-            columns.iter().map(move |column| {
-                heat(errors.zip(*column).and_then(|(errors, column)| errors[column]))
-            })
-        };
-        Picture { width, height, pixels: (0..height).into_par_iter().flat_map_iter(row).collect() }
-    }
 }
 
 fn finding(search: &Search, index: usize) -> Finding {
@@ -186,10 +134,10 @@ pub fn judge(
             (view.look.scale, view.look.lit) = (Some(scale), false);
             Leniency::Screenshot
         }
-        None if shot.reference.match_tone => Leniency::Tone,
-        None => Leniency::Literal,
+        None => Leniency::unfitted(&shot.reference),
     };
-    let target = Target::new(&stage.frame(&view)?, shot, leniency);
+    let frame = stage.frame(&view)?;
+    let target = Target::new(&frame, shot, leniency);
     let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
     let mut search = Search::new(Bench { stage, target, sprites }, &view, reach, progress)?;
     search.run()?;
@@ -200,7 +148,14 @@ pub fn judge(
     let faults =
         (0..search.steps.len()).filter(|&index| !is_circumstance(&search.steps[index].change));
     let findings: Vec<_> = faults.map(|index| finding(&search, index)).collect();
-    let unmended = bench.read(reading, search.view_with(|_, change| is_circumstance(change)));
+    let before = match leniency {
+        Leniency::Literal | Leniency::Tone => Residue::of_pixels(&frame, shot),
+        Leniency::Screenshot => {
+            let unmended =
+                bench.read(reading, search.view_with(|_, change| is_circumstance(change)));
+            Residue::of_cells(&bench.target, unmended.as_ref().unwrap_or(reading))
+        }
+    };
     Ok(Judgement {
         view: reading.view.clone(),
         findings,
@@ -211,8 +166,8 @@ pub fn judge(
             .filter(is_circumstance)
             .collect(),
         supports: (leniency == Leniency::Screenshot).then(|| Supports::of(&search, &leftover)),
-        before: Residue::of(&bench.target, unmended.as_ref().unwrap_or(reading)),
-        score_after: Residue::of(&bench.target, reading).score,
+        before,
+        score_after: Residue::of_cells(&bench.target, reading).score,
         differing: leftover.differing,
         regions: leftover.regions,
         cursor: leftover.cursor,

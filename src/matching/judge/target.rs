@@ -1,5 +1,6 @@
 //! The screenshot as cells, and how far ours may differ from each before it is wrong.
 
+use crate::project::Reference;
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
@@ -32,6 +33,13 @@ pub enum Leniency {
     Tone,
     /// Also any smooth lighting, a cursor, and what the program writes in lists and boxes.
     Screenshot,
+}
+
+impl Leniency {
+    /// What is forgiven where no fit is, or none counts.
+    pub fn unfitted(reference: &Reference) -> Self {
+        if reference.match_tone { Self::Tone } else { Self::Literal }
+    }
 }
 
 pub struct Target {

@@ -96,6 +96,11 @@ fn misfit(patches: &[Patch], tone: Tone) -> f32 {
 }
 
 impl Tone {
+    /// What it makes of one of our levels.
+    pub fn level(self, level: f32) -> f32 {
+        self.black + (255.0 - self.black) * (level / 255.0).min(1.0).powf(self.gamma)
+    }
+
     /// From the contrast within small patches, which lighting leaves alone.
     pub fn fit(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Self {
         let patches = patches(grid, cells, theirs, counts);

@@ -7,8 +7,8 @@ use crate::formats::gas::Document;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::inspect::{ruler, verdict};
-use crate::matching::screenshot::Screenshot;
-use crate::matching::{compare, fit};
+use crate::matching::compare;
+use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::object::{Act, Dress};
 use crate::project::{Reference, Shown, Stage, View};
 use crate::rig::{Bounds, Posed, motion, ownership};
@@ -354,14 +354,16 @@ impl Measure {
                 real(axis.of(gap.centre.extend(0.0)))
             }
             Self::FittedScale { view, reference } => {
-                let (frame, shot) = (find.frame(view)?, screenshot(reference)?);
-                real(fit::screenshot(stage, &frame, &shot, None)?.context("no fit")?.px_per_unit)
+                let frame = find.frame(view)?;
+                real(
+                    screenshot(reference)?.fit(stage, &frame, None)?.context("no fit")?.px_per_unit,
+                )
             }
             Self::Score { view, reference } => {
                 find.frame(view)?;
                 let found =
                     compare::compare(stage, view, &screenshot(reference)?, &Default::default())?;
-                ensure!(found.compared_pixels > 0, compare::NOTHING_COMPARED);
+                ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
                 real(found.score)
             }
         }

@@ -3,7 +3,7 @@
 use super::Env;
 use crate::matching::fit::{self, Fit};
 use crate::matching::identify::{self, Guess};
-use crate::matching::screenshot::Screenshot;
+use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::project::{Overlay, Selection};
 use crate::scene::Look;
 use crate::scene::camera::Placement;
@@ -25,7 +25,7 @@ const MOST_BEFORE_A_FIT: usize = 12;
 pub struct Reference {
     /// Counts the times each was asked for, and says of which picture.
     fits_asked: (u32, PathBuf),
-    fit: Query<u32, Result<Fit, String>>,
+    fit: Query<u32, Result<(Fit, Screenshot), String>>,
     fit_applied: u32,
     guesses_asked: (u32, PathBuf),
     guesses: Query<u32, Vec<Guess>>,
@@ -166,7 +166,7 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         Some(Ok(found)) => found,
     };
     if found.compared_pixels == 0 {
-        return widgets::hint(ui, crate::matching::compare::NOTHING_COMPARED);
+        return widgets::hint(ui, NOTHING_COMPARED);
     }
     ui.horizontal_wrapped(|ui| {
         let response = ui.add(
@@ -247,17 +247,19 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 impl Reference {
     /// False while there is no fit, when any blame would be chance.
     fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) -> bool {
-        let (stage, frame, own) = (env.stage.clone(), env.frame.clone(), shot.clone());
-        let work = move |_: &_| {
-            fit::screenshot(&stage, &frame, &own, None)
-                .map_err(|error| format!("{error:#}"))?
-                .ok_or_else(|| "No fit: the picture does not show this machine.".to_owned())
+        let stage = env.stage.clone();
+        let frame = env.frame.clone();
+        let mut fitted = shot.clone();
+        let work = move |_: &_| match fitted.fit(&stage, &frame, None) {
+            Ok(Some(fit)) => Ok((fit, fitted)),
+            Ok(None) => Err("No fit: the picture does not show this machine.".to_owned()),
+            Err(error) => Err(format!("{error:#}")),
         };
         let Some(found) = self.fit.exact(&env.asker, self.fits_asked.0, work).or_say(ui, "Fitting")
         else {
             return false;
         };
-        let found = match &*found {
+        let (found, fitted) = match &*found {
             Ok(found) => found,
             Err(cause) => {
                 widgets::coloured(ui, BAD, cause);
@@ -265,7 +267,7 @@ impl Reference {
             }
         };
         if std::mem::replace(&mut self.fit_applied, self.fits_asked.0) != self.fits_asked.0 {
-            env.edit_reference(|reference| *reference = found.applied_to(shot));
+            env.edit_reference(|reference| reference.clone_from(&fitted.reference));
         }
         let text = egui::RichText::new(format!("Fit: {}.", found.sentence())).color(widgets::ink(
             ui,
