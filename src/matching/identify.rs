@@ -20,6 +20,9 @@ const COARSE_STEP: f32 = 0.28;
 const REFINED: usize = 5;
 /// An unrelated picture is at about 1 from any screen.
 const FARTHEST: f32 = 0.6;
+/// Every transition starts and ends on a screen, so a settled screen wins a near tie: a moment of
+/// a transition has its distance multiplied by the first of these, and the second added.
+const MOVING_HANDICAP: [f32; 2] = [1.02, 0.001];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Guess {
@@ -138,9 +141,9 @@ pub fn ranked(
         }
     });
     let mut guesses: Vec<_> = guesses.into_iter().map(|(_, guess)| guess).collect();
-    // Every transition starts and ends on a screen, so a settled screen wins a near tie.
+    let [times, more] = MOVING_HANDICAP;
     let handicapped = |guess: &Guess| {
-        if guess.from.is_some() { guess.distance * 1.02 + 0.001 } else { guess.distance }
+        if guess.from.is_some() { guess.distance * times + more } else { guess.distance }
     };
     guesses.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
     guesses.retain(|guess| guess.distance < FARTHEST);

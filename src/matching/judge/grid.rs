@@ -72,6 +72,13 @@ impl Grid {
         Self { lens, letterbox, width, height }
     }
 
+    /// So many cells, over the whole interface frame.
+    #[cfg(test)]
+    pub fn plain(width: u32, height: u32) -> Self {
+        let size = [2 * width, 2 * height];
+        Self::new(Lens::flat(size, PicturePx::default(), 1.0), Letterbox::centred(size))
+    }
+
     pub fn whole(&self) -> Area {
         Area { columns: 0..self.width, rows: 0..self.height }
     }

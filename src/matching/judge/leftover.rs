@@ -1,12 +1,12 @@
 //! What is still wrong when no change helps: a cursor, a draw that looks different, or a region.
 
+use super::grid::{Area, Grid, luma};
+use glam::{Vec2, Vec3A};
 use std::collections::BTreeMap;
 
-use glam::Vec3A;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::grid::{Area, luma};
 use super::reading::{Bench, Reading, WRONG};
 use super::sprite::Tag;
 use super::target::Leniency;
@@ -17,6 +17,12 @@ use crate::units::UiRect;
 /// Light may be brighter or darker by so much within this many cells of one surface.
 const LOCAL_GAINS: [f32; 2] = [0.6, 1.7];
 const LOCAL_REACH: usize = 4;
+/// Normals that differ by less than this, of 127, are of one surface.
+const SAME_SLOPE: u8 = 24;
+/// Of the nine cells around a wrong one, so many must be wrong. Fewer are an edge that was painted a little apart.
+const LEAST_COMPANY: usize = 4;
+/// Blur carries what the game draws this many interface pixels past its widget.
+const WIDGET_MARGIN: f32 = 3.0;
 /// Wrong cells this near each other are one region.
 const LINK: usize = 4;
 /// A draw differs if it is wrong in this share of the cells where it is seen.
@@ -25,6 +31,12 @@ const DIFFERS: f32 = 0.3;
 const CURSOR_SIDE: f32 = 72.0;
 const CURSOR_PIXELS: usize = 1000;
 const SMALL_CURSOR_PIXELS: usize = 360;
+/// A cursor is at most this many times as long as it is wide, and fills less than this share of its box.
+const CURSOR_ASPECT: f32 = 3.0;
+const CURSOR_FILL: f32 = 0.7;
+/// Some of it is this many levels brighter than our picture, or else above this level.
+const CURSOR_CONTRAST: f32 = 40.0;
+const CURSOR_LEVEL: f32 = 200.0;
 
 /// In interface pixels, of all regions together. On a real mesh, learnt light can be out by less.
 const LEAST_UNEXPLAINED: usize = 128;
@@ -75,8 +87,9 @@ fn is_only_shaded(bench: &Bench, reading: &Reading, place: Place) -> bool {
     let own = &reading.cells[index];
     for other in grid.around(place, LOCAL_REACH).cells().map(|place| grid.index(place)) {
         let cell = &reading.cells[other];
-        let faces_alike =
-            |axis: usize| cell.shares[0].normal[axis].abs_diff(own.shares[0].normal[axis]) < 24;
+        let faces_alike = |axis: usize| {
+            cell.shares[0].normal[axis].abs_diff(own.shares[0].normal[axis]) < SAME_SLOPE
+        };
         if cell.top == own.top && faces_alike(0) && faces_alike(1) && target.counts[other] {
             wanted += luma(target.colours[other]);
             had += luma(reading.predicted[other]);
@@ -86,7 +99,7 @@ fn is_only_shaded(bench: &Bench, reading: &Reading, place: Place) -> bool {
     target.cost(index, (reading.predicted[index] * gain).min(Vec3A::splat(255.0))) <= WRONG
 }
 
-/// By cell. One that is wrong alone, or in a line one cell wide, is an edge that was painted a little apart.
+/// By cell.
 fn wrong_cells(bench: &Bench, reading: &Reading) -> Vec<bool> {
     let (grid, is_lit) = (bench.grid(), bench.target.leniency == Leniency::Screenshot);
     let place = |index: usize| (index % grid.width, index / grid.width);
@@ -95,14 +108,15 @@ fn wrong_cells(bench: &Bench, reading: &Reading) -> Vec<bool> {
     };
     let wrong: Vec<_> = reading.costs.par_iter().enumerate().map(is_wrong).collect();
     let has_company = |index: usize| {
-        grid.around(place(index), 1).cells().filter(|&other| wrong[grid.index(other)]).count() >= 4
+        grid.around(place(index), 1).cells().filter(|&other| wrong[grid.index(other)]).count()
+            >= LEAST_COMPANY
     };
     (0..wrong.len()).map(|index| wrong[index] && has_company(index)).collect()
 }
 
 /// Takes the cells out of `wrong`, in groups that lie together, leaving out those too small to matter.
-fn clusters(bench: &Bench, mut wrong: Vec<bool>) -> Vec<Vec<Place>> {
-    let (grid, mut clusters) = (bench.grid(), Vec::new());
+fn clusters(grid: &Grid, mut wrong: Vec<bool>) -> Vec<Vec<Place>> {
+    let mut clusters = Vec::new();
     for seed in grid.whole().cells() {
         if !std::mem::take(&mut wrong[grid.index(seed)]) {
             continue;
@@ -158,25 +172,23 @@ fn covered_pixels(bench: &Bench, reading: &Reading, rect: UiRect, inside: Place)
     )
 }
 
-/// Small, about as wide as high, pointed rather than a block, and in part plainly brighter than our picture.
+/// Small, about as wide as high, and pointed rather than a block. `pixels` of the box are covered.
+fn has_a_cursors_shape(size: Vec2, pixels: usize) -> bool {
+    let is_pointed =
+        pixels <= SMALL_CURSOR_PIXELS || (pixels as f32) < CURSOR_FILL * size.element_product();
+    let longest = CURSOR_SIDE.min(CURSOR_ASPECT * size.min_element());
+    size.max_element() <= longest && pixels <= CURSOR_PIXELS && is_pointed
+}
+
 fn could_be_a_cursor(bench: &Bench, reading: &Reading, places: &[Place]) -> bool {
     let rect = region(bench, reading, places).rect;
     let pixels = covered_pixels(bench, reading, rect, places[places.len() / 2]);
-    let (size, target) = (rect.size(), &bench.target);
-    let is_pointed =
-        pixels <= SMALL_CURSOR_PIXELS || (pixels as f32) < 0.7 * size.element_product();
     let is_bright = |&place: &Place| {
-        let (theirs, ours) = (
-            target.colours[bench.grid().index(place)],
-            reading.predicted[bench.grid().index(place)],
-        );
-        luma(theirs) > (luma(ours) + 40.0).min(200.0)
+        let index = bench.grid().index(place);
+        let ours = luma(reading.predicted[index]);
+        luma(bench.target.colours[index]) > (ours + CURSOR_CONTRAST).min(CURSOR_LEVEL)
     };
-    size.max_element() <= CURSOR_SIDE
-        && size.max_element() <= 3.0 * size.min_element()
-        && pixels <= CURSOR_PIXELS
-        && is_pointed
-        && places.iter().any(is_bright)
+    has_a_cursors_shape(rect.size(), pixels) && places.iter().any(is_bright)
 }
 
 impl Leftover {
@@ -187,12 +199,12 @@ impl Leftover {
         if is_forgiving {
             let cells = unknown_areas(bench, reading)
                 .into_iter()
-                .flat_map(|rect| grid.area_of(rect.grown(3.0)).cells());
+                .flat_map(|rect| grid.area_of(rect.grown(WIDGET_MARGIN)).cells());
             left.unjudged_pixels = grid.pixels(
                 cells.filter(|&place| std::mem::take(&mut wrong[grid.index(place)])).count() as f32,
             );
         }
-        let mut found = clusters(bench, wrong);
+        let mut found = clusters(grid, wrong);
         found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
         if let Some(index) = found
             .iter()
@@ -211,10 +223,12 @@ impl Leftover {
             if tag != 0 && places.len() as f32 >= (DIFFERS * seen as f32).max(2.0 * grid.least()) {
                 left.differing.push(region(bench, reading, &places));
             } else {
-                places.into_iter().for_each(|place| unexplained[grid.index(place)] = true);
+                for place in places {
+                    unexplained[grid.index(place)] = true;
+                }
             }
         }
-        left.regions = clusters(bench, unexplained)
+        left.regions = clusters(grid, unexplained)
             .iter()
             .map(|cluster| region(bench, reading, cluster))
             .collect();
@@ -225,5 +239,33 @@ impl Leftover {
         }
         left.regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
         left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_arrow_has_a_cursors_shape_and_a_block_a_bar_or_a_plate_has_not() {
+        let is_one = |width, height, pixels| has_a_cursors_shape(Vec2::new(width, height), pixels);
+        assert!(is_one(30.0, 40.0, 600) && is_one(18.0, 20.0, 360));
+        assert!(!is_one(30.0, 30.0, 900) && !is_one(10.0, 32.0, 200) && !is_one(74.0, 40.0, 600));
+    }
+
+    #[test]
+    fn wrong_cells_that_lie_near_are_one_cluster_and_a_speck_is_none() {
+        let grid = Grid::plain(40, 30);
+        let sizes = |lefts: &[usize], side: usize| -> Vec<usize> {
+            let is_wrong =
+                |(x, y)| y < side && lefts.iter().any(|&left| (left..left + side).contains(&x));
+            clusters(&grid, grid.whole().cells().map(is_wrong).collect())
+                .iter()
+                .map(Vec::len)
+                .collect()
+        };
+        assert_eq!(sizes(&[0, 3 + LINK], 4), [32]);
+        assert_eq!(sizes(&[0, 4 + LINK], 4), [16, 16]);
+        assert_eq!(sizes(&[0], 3), [0; 0]);
     }
 }

@@ -7,6 +7,7 @@
 mod candidates;
 mod canvas;
 mod change;
+mod evidence;
 mod grid;
 mod leftover;
 mod lighting;

@@ -1,5 +1,6 @@
 //! One way of reading a screenshot, and what speaks for one reading against another.
 
+use super::evidence::{Evidence, Glance};
 use anyhow::Result;
 use glam::Vec3A;
 use rayon::prelude::*;
@@ -14,6 +15,8 @@ use crate::scene::{Draw, Frame};
 
 /// A cell that costs more than this is wrong.
 pub const WRONG: f32 = 0.5;
+/// How much darker and brighter a part may be made, in a quick look at a change.
+const RELIGHTING: [f32; 2] = [0.25, 4.0];
 
 /// A view, lit as the screenshot is, and held against it cell by cell.
 #[derive(Clone)]
@@ -27,48 +30,12 @@ pub struct Reading {
     pub costs: Vec<f32>,
 }
 
-/// What a change does to the cells in which the screenshot could see it.
-#[derive(Clone, Debug, Default)]
-pub struct Evidence {
-    pub cells: f32,
-    /// Sums of costs, so roughly counts of wrong cells.
-    pub before: f32,
-    pub after: f32,
-    pub area: Area,
-}
-
-/// A quick look at a change, under the light that was learnt without it.
-#[derive(Clone, Default)]
-pub struct Glance {
-    pub evidence: Evidence,
-    /// As `after`, if each part could be made brighter or darker to suit.
-    pub after_at_best: f32,
-    /// What it puts right, leaving aside what it spoils.
-    pub mended: f32,
-}
-
-impl Evidence {
-    pub fn gain(&self) -> f32 {
-        self.before - self.after
-    }
-
-    fn add(&mut self, cell: (usize, usize), before: f32, after: f32) {
-        (self.cells, self.before, self.after) =
-            (self.cells + 1.0, self.before + before, self.after + after);
-        self.area = std::mem::take(&mut self.area).joined(Area::of_cell(cell.0, cell.1));
-    }
-
-    /// Enough to go on with. Another fault may lie in the same place.
-    pub fn is_promising(&self, grid: &Grid) -> bool {
-        self.gain() >= grid.least() && self.after <= 0.75 * self.before
-    }
-
-    /// Enough to report: it does not merely do less harm, it makes the picture match.
-    pub fn is_convincing(&self, grid: &Grid) -> bool {
-        self.gain() >= grid.least()
-            && self.after <= 0.4 * self.before
-            && self.after <= 0.3 * self.cells
-    }
+/// Another view, with its cells only where they may differ from a reading's.
+struct Patch {
+    frame: Frame,
+    layers: Vec<Layer>,
+    area: Area,
+    cells: Vec<Cell>,
 }
 
 /// Everything that stays fixed while readings are tried.
@@ -126,18 +93,17 @@ impl Bench<'_> {
         Ok(reading)
     }
 
-    /// Another view's frame and layers, and its cells wherever they may differ from `base`.
-    fn patch(&self, base: &Reading, view: &View) -> Option<(Frame, Vec<Layer>, Area, Vec<Cell>)> {
+    fn patch(&self, base: &Reading, view: &View) -> Option<Patch> {
         let frame = self.stage.frame(view).ok()?;
         let layers = self.layers_of(&frame);
         let area = canvas::where_they_differ(&base.layers, &layers);
         let cells = canvas::composite(self.grid(), &layers, &area);
-        Some((frame, layers, area, cells))
+        Some(Patch { frame, layers, area, cells })
     }
 
     /// None if the view cannot be shown.
     pub fn read(&self, base: &Reading, view: View) -> Option<Reading> {
-        let (frame, layers, area, patch) = self.patch(base, &view)?;
+        let Patch { frame, layers, area, cells: patch } = self.patch(base, &view)?;
         if area.is_empty() {
             return Some(Reading { view, frame, layers, ..base.clone() });
         }
@@ -149,7 +115,9 @@ impl Bench<'_> {
     }
 
     pub fn glance(&self, base: &Reading, view: &View) -> Glance {
-        let Some((_, _, area, patch)) = self.patch(base, view) else { return Glance::default() };
+        let Some(Patch { area, cells: patch, .. }) = self.patch(base, view) else {
+            return Glance::default();
+        };
         let (grid, target, mut glance) = (self.grid(), &self.target, Glance::default());
         let (mut seen, mut ratios) = (Vec::new(), [(1.0, 1.0); 256]);
         for (place, cell) in area.cells().zip(&patch) {
@@ -169,7 +137,7 @@ impl Bench<'_> {
         }
         let relit = |(index, predicted, group): (usize, Vec3A, u8)| {
             let (wanted, had) = ratios[usize::from(group)];
-            target.cost(index, predicted * (wanted / had).clamp(0.25, 4.0))
+            target.cost(index, predicted * (wanted / had).clamp(RELIGHTING[0], RELIGHTING[1]))
         };
         let is_lit = target.leniency == Leniency::Screenshot;
         glance.after_at_best = if is_lit {

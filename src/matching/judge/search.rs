@@ -8,12 +8,17 @@ use rayon::prelude::*;
 
 use super::candidates::{self, Poses};
 use super::change::{Change, Kind};
-use super::reading::{Bench, Evidence, Glance, Reading};
+use super::evidence::{Evidence, Glance};
+use super::reading::{Bench, Reading};
 use super::target::Leniency;
 use crate::project::{Scope, View};
 use crate::sources::Progress;
 
 const MOST_ROUNDS: usize = 4;
+/// Of a search that is not thorough.
+const MOST_QUICK_ROUNDS: usize = 2;
+/// Tone and noise are learnt again once a round has mended this share of the picture.
+const RELEARNT_AFTER: f32 = 0.02;
 const MOST_CHANGES: usize = 24;
 /// So many glances are followed by a full reading, of which so many may be akin.
 const SHORTLIST: usize = 6;
@@ -50,12 +55,18 @@ pub struct Search<'a> {
     progress: &'a Progress,
 }
 
-type Glanced = (Change, Glance);
+struct Glanced {
+    change: Change,
+    glance: Glance,
+}
 
-impl Glance {
-    fn hope(&self) -> f32 {
-        self.evidence.before - self.after_at_best
-    }
+/// A change that has been read in full.
+struct Candidate {
+    change: Change,
+    reading: Reading,
+    evidence: Evidence,
+    /// Over the whole picture.
+    gain: f32,
 }
 
 impl<'a> Search<'a> {
@@ -86,7 +97,7 @@ impl<'a> Search<'a> {
             self.progress.advance(1);
             let view = Some(change.applied_to(&self.reading.view, &self.scope))
                 .filter(|view| *view != self.reading.view && !self.progress.is_cancelled())?;
-            Some((change, self.bench.glance(&self.reading, &view)))
+            Some(Glanced { change, glance: self.bench.glance(&self.reading, &view) })
         };
         changes.into_par_iter().with_max_len(1).filter_map(glance).collect()
     }
@@ -102,23 +113,19 @@ impl<'a> Search<'a> {
         let mut leads: Vec<_> = glanced
             .iter()
             .chain(&lifted)
-            .filter(|(_, glance)| glance.mended >= bench.grid().least())
+            .filter(|lead| lead.glance.mended >= bench.grid().least())
             .collect();
-        leads.sort_by(|a, b| b.1.mended.total_cmp(&a.1.mended));
+        leads.sort_by(|a, b| b.glance.mended.total_cmp(&a.glance.mended));
         let mut moves = Vec::new();
-        for (lead, _) in leads.into_iter().take(MOST_MOVED) {
-            let (key, is_later) = match lead {
+        for lead in leads.into_iter().take(MOST_MOVED) {
+            let (key, is_later) = match &lead.change {
                 Change::Mask { part, subsets, .. } => (part.draw(subsets[0]), false),
                 Change::Move { key, .. } => (key.clone(), true),
                 _ => continue,
             };
-            moves.extend(
-                reading
-                    .frame
-                    .draw(&key)
-                    .into_iter()
-                    .flat_map(|draw| candidates::moves(bench, reading, draw, is_later)),
-            );
+            if let Some(draw) = reading.frame.draw(&key) {
+                moves.extend(candidates::moves(bench, reading, draw, is_later));
+            }
         }
         glanced.extend(self.glance_at(moves));
         glanced
@@ -126,7 +133,7 @@ impl<'a> Search<'a> {
 
     fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Glanced> {
         let (bench, reading, machine) = (&self.bench, &self.reading, &self.bench.stage.machine);
-        if reading.wrong_cells(bench.grid(), &bench.grid().whole()) < bench.grid().least() {
+        if self.wrong_cells() < bench.grid().least() {
             return Vec::new();
         }
         let suspects = candidates::suspects(bench, reading);
@@ -162,20 +169,17 @@ impl<'a> Search<'a> {
             }
             _ => false,
         };
-        glanced.retain(|(change, glance)| {
-            let is_veiled = is_lit
-                && is_shadow(change)
-                && glance.evidence.before >= f32::max(4.0 * least, 0.06 * glance.evidence.cells);
-            is_veiled
-                || (glance.hope() >= least && glance.after_at_best <= 0.8 * glance.evidence.before)
+        glanced.retain(|Glanced { change, glance }| {
+            let is_veiled =
+                is_lit && is_shadow(change) && glance.evidence.could_be_a_veiled_shadow(least);
+            is_veiled || glance.is_worth_reading(least)
         });
-        let promise =
-            |glance: &Glance| glance.hope().max(0.0) + 0.1 * glance.evidence.gain().max(0.0);
         glanced.sort_by(|a, b| {
-            promise(&b.1).total_cmp(&promise(&a.1)).then(a.0.kind().cmp(&b.0.kind()))
+            let by_promise = b.glance.promise().total_cmp(&a.glance.promise());
+            by_promise.then(a.change.kind().cmp(&b.change.kind()))
         });
         let mut worthy: Vec<Change> = Vec::new();
-        for (change, _) in glanced {
+        for Glanced { change, .. } in glanced {
             if worthy.iter().filter(|earlier| earlier.is_akin_to(&change)).count() < MOST_AKIN {
                 worthy.push(change);
             }
@@ -185,28 +189,35 @@ impl<'a> Search<'a> {
 
     /// Takes the best of these, if any is promising.
     fn take_best(&mut self, changes: &[Change]) -> bool {
-        let (bench, total) = (&self.bench, self.reading.total_cost());
+        let bench = &self.bench;
+        let least = bench.grid().least();
+        let total = self.reading.total_cost();
         let read = |change: &Change| {
             let reading = self.read(change)?;
-            let (evidence, gain) =
-                (bench.weigh(&self.reading, &reading), total - reading.total_cost());
-            (evidence.is_promising(bench.grid()) && gain > 0.0)
-                .then(|| (change.clone(), reading, evidence, gain))
+            let evidence = bench.weigh(&self.reading, &reading);
+            let gain = total - reading.total_cost();
+            let is_promising = evidence.is_promising(least) && gain > 0.0;
+            is_promising.then(|| Candidate { change: change.clone(), reading, evidence, gain })
         };
-        let mut read: Vec<_> = changes.par_iter().with_max_len(1).filter_map(read).collect();
-        let Some(best) = read.iter().max_by(|a, b| a.3.total_cmp(&b.3)).map(|best| best.1.clone())
-        else {
+        let mut candidates: Vec<_> = changes.par_iter().with_max_len(1).filter_map(read).collect();
+        let Some(best) = candidates.iter().max_by(|a, b| a.gain.total_cmp(&b.gain)) else {
             return false;
         };
-        read.retain(|(_, reading, ..)| bench.weigh(&best, reading).cells < bench.grid().least());
-        read.sort_by_key(|(change, ..)| change.kind());
-        let (change, reading, evidence, _) = read.remove(0);
+        // Of those that give the same picture as the best, the earliest kind is taken.
+        let best = best.reading.clone();
+        candidates.retain(|other| bench.weigh(&best, &other.reading).cells < least);
+        candidates.sort_by_key(|candidate| candidate.change.kind());
+        let Candidate { change, reading, evidence, .. } = candidates.remove(0);
         let is_another_answer =
             |tie: &Change| tie.kind() != Kind::Order || !tie.is_akin_to(&change);
-        let ties = read.into_iter().map(|(tie, ..)| tie).filter(is_another_answer).collect();
+        let ties = candidates.into_iter().map(|tie| tie.change).filter(is_another_answer).collect();
         self.steps.push(Step { change, ties, evidence });
         self.reading = reading;
         true
+    }
+
+    fn wrong_cells(&self) -> f32 {
+        self.reading.wrong_cells(self.bench.grid(), &self.bench.grid().whole())
     }
 
     /// Whether it took anything.
@@ -239,7 +250,7 @@ impl<'a> Search<'a> {
                 continue;
             };
             let evidence = self.bench.weigh(&without, &self.reading);
-            if evidence.is_convincing(self.bench.grid()) {
+            if evidence.is_convincing(self.bench.grid().least()) {
                 self.steps[index].evidence = evidence;
             } else {
                 self.steps.remove(index);
@@ -297,16 +308,13 @@ impl<'a> Search<'a> {
             .par_iter()
             .filter(|_| self.reach.is_thorough && self.start.visit().is_some());
         let poses: Vec<_> = parts.filter_map(|part| Poses::of(machine, part)).collect();
-        for _ in 0..if self.reach.is_thorough { MOST_ROUNDS } else { 2 } {
-            let wrong = |search: &Self| {
-                search.reading.wrong_cells(search.bench.grid(), &search.bench.grid().whole())
-            };
-            let before = wrong(self);
+        let rounds = if self.reach.is_thorough { MOST_ROUNDS } else { MOST_QUICK_ROUNDS };
+        for _ in 0..rounds {
+            let before = self.wrong_cells();
             if !self.round(&poses) {
                 break;
             }
-            // Tone and noise were learnt on a picture that was wrong in that much.
-            if before - wrong(self) > 0.02 * self.reading.cells.len() as f32 {
+            if before - self.wrong_cells() > RELEARNT_AFTER * self.reading.cells.len() as f32 {
                 self.reading = self.bench.first_reading(self.reading.view.clone())?;
             }
         }

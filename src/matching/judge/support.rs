@@ -15,6 +15,10 @@ const UNLIT: f32 = 0.003;
 
 /// Fewer interface pixels than this say nothing about a switch.
 const LEAST_TELLING: usize = 40;
+/// So many say it strongly.
+const LEAST_STRONG: usize = 250;
+/// The wrong side of a switch has at least this many times the wrong pixels: weakly, and strongly.
+const TIMES_WORSE: [usize; 2] = [2, 3];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,8 +51,8 @@ impl Support {
     pub fn of_switch(wrong_if_on: usize, wrong_if_off: usize) -> Self {
         let (fewer, more) = (wrong_if_on.min(wrong_if_off), wrong_if_on.max(wrong_if_off));
         let strength = match more - fewer {
-            250.. if more >= 3 * fewer => Strength::Strong,
-            LEAST_TELLING.. if more >= 2 * fewer => Strength::Weak,
+            LEAST_STRONG.. if more >= TIMES_WORSE[1] * fewer => Strength::Strong,
+            LEAST_TELLING.. if more >= TIMES_WORSE[0] * fewer => Strength::Weak,
             _ => Strength::Unknown,
         };
         Self {

@@ -23,6 +23,15 @@ const NOISE: [f32; 2] = [1.6, 3.2];
 const BLUR: [f32; 2] = [0.07, 0.22];
 /// The share of a cell's brightness by which fitted lighting may be out.
 const LIGHT: f32 = 0.03;
+/// The noise and blur that are allowed until they have been learnt.
+const USUAL_NOISE: f32 = 2.0;
+const USUAL_BLUR: f32 = 0.1;
+/// Noise is learnt where the contrast is below this many levels, and blur where it is above this.
+const FLAT: f32 = 16.0;
+const EDGE: f32 = 40.0;
+/// Each is this many times the error at this quantile, which real faults are too few to move.
+const TIMES_USUAL_ERROR: f32 = 2.2;
+const USUAL_QUANTILE: f32 = 0.6;
 
 /// What a comparison forgives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,18 +100,22 @@ pub fn resample(
 }
 
 /// A grid, its top left in the screenshot, and the screenshot pixels in one of its painted pixels.
-type Placing = (Grid, PicturePx, Vec2);
+struct Placing {
+    grid: Grid,
+    corner: PicturePx,
+    step: Vec2,
+}
 
 /// On the game's own 800×600 pixels, or fewer if the screenshot has fewer.
 fn over_the_frame(frame: &Frame, placed: Letterbox) -> Placing {
     let quarter = (100.0 * (placed.steps().min_element() / 0.8).clamp(0.1, 1.0)).round() as u32;
     let size = [8 * quarter, 6 * quarter];
     let letterbox = Letterbox::centred(size);
-    (
-        Grid::new(frame.lens_in(size, letterbox), letterbox),
-        placed.picture_from_ui(UiPx(Vec2::ZERO)),
-        placed.steps() / letterbox.factor,
-    )
+    Placing {
+        grid: Grid::new(frame.lens_in(size, letterbox), letterbox),
+        corner: placed.picture_from_ui(UiPx(Vec2::ZERO)),
+        step: placed.steps() / letterbox.factor,
+    }
 }
 
 /// On the screenshot's own pixels, so that a picture of ours equals itself.
@@ -117,11 +130,11 @@ fn over_the_screenshot(frame: &Frame, placed: Letterbox, size: [u32; 2]) -> Plac
         ..placed
     };
     let size = (span / by / 2.0).as_uvec2() * 2;
-    (
-        Grid::new(frame.lens_in(size.into(), letterbox), letterbox),
-        PicturePx(corner),
-        Vec2::splat(by),
-    )
+    Placing {
+        grid: Grid::new(frame.lens_in(size.into(), letterbox), letterbox),
+        corner: PicturePx(corner),
+        step: Vec2::splat(by),
+    }
 }
 
 fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
@@ -133,7 +146,7 @@ impl Target {
     pub fn new(frame: &Frame, shot: &Screenshot, leniency: Leniency) -> Self {
         let (placed, size) = (shot.letterbox_over(frame), shot.picture.size());
         let is_forgiving = leniency == Leniency::Screenshot;
-        let (grid, corner, step) = if is_forgiving {
+        let Placing { grid, corner, step } = if is_forgiving {
             over_the_frame(frame, placed)
         } else {
             over_the_screenshot(frame, placed, size)
@@ -184,7 +197,7 @@ impl Target {
             (high - low).max_element()
         };
         self.contrasts = (0..self.colours.len()).into_par_iter().map(contrast).collect();
-        self.allow(2.0, 0.1);
+        self.allow(USUAL_NOISE, USUAL_BLUR);
     }
 
     fn allow(&mut self, noise: f32, blur: f32) {
@@ -207,14 +220,15 @@ impl Target {
         for index in (0..predicted.len()).step_by(7).filter(|&index| self.counts[index]) {
             let (error, contrast) =
                 (distance(predicted[index], self.colours[index]), self.contrasts[index]);
-            if contrast < 16.0 {
+            if contrast < FLAT {
                 on_flats.push(error);
-            } else if contrast > 40.0 {
+            } else if contrast > EDGE {
                 on_edges.push(error / contrast);
             }
         }
-        let [noise, blur] = [(on_flats, NOISE), (on_edges, BLUR)]
-            .map(|(errors, [least, most])| (quantile(errors, 0.6) * 2.2).clamp(least, most));
+        let [noise, blur] = [(on_flats, NOISE), (on_edges, BLUR)].map(|(errors, [least, most])| {
+            (quantile(errors, USUAL_QUANTILE) * TIMES_USUAL_ERROR).clamp(least, most)
+        });
         self.allow(noise, blur);
     }
 
@@ -243,4 +257,23 @@ fn distance_squared(a: Vec3A, b: Vec3A) -> f32 {
 /// In levels.
 pub fn distance(a: Vec3A, b: Vec3A) -> f32 {
     distance_squared(a, b).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_is_the_mean_of_what_it_covers_and_black_outside_the_picture() {
+        let picture = Picture::from_fn(2, 1, |x, _| [[100; 4], [200; 4]][x as usize]);
+        let boxes = resample(&picture, PicturePx(Vec2::new(0.5, 0.0)), Vec2::ONE, [2, 1]);
+        assert_eq!(boxes, [150.0, 100.0].map(Vec3A::splat));
+    }
+
+    #[test]
+    fn hue_counts_for_less_than_brightness() {
+        let from_black = |colour| distance(colour, Vec3A::ZERO);
+        assert!((from_black(Vec3A::splat(10.0)) - 10.0).abs() < 1e-3);
+        assert!(from_black(Vec3A::new(10.0, -10.0, 10.0)) < 10.0);
+    }
 }

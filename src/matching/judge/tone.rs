@@ -124,3 +124,25 @@ impl Tone {
         best
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matching::judge::canvas::Share;
+
+    #[test]
+    fn a_gamma_is_learnt_from_contrast_and_undone() {
+        let grid = Grid::plain(80, 60);
+        let ours: Vec<_> = (0..80 * 60).map(|index| (20 + index * 37 % 200) as f32).collect();
+        let cell = |&level: &f32| Cell {
+            shares: [Share { colour: [level; 3], normal: [0; 2], group: 1 }, Share::default()],
+            top: 1,
+        };
+        let cells: Vec<_> = ours.iter().map(cell).collect();
+        let real = Tone { gamma: 0.7, black: 0.0 };
+        let theirs: Vec<_> = ours.iter().map(|&level| Vec3A::splat(real.level(level))).collect();
+        let learnt = Tone::fit(&grid, &cells, &theirs, &vec![true; cells.len()]);
+        assert!((learnt.gamma - real.gamma).abs() < 0.1, "{learnt:?}");
+        assert!((Undoing::of(real).level(real.level(90.0)) - 90.0).abs() < 0.1);
+    }
+}

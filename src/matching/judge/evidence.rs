@@ -1,0 +1,127 @@
+//! What speaks for a change, and how much of that it needs at each stage of the search.
+//!
+//! `least` is the fewest cells that are evidence of anything.
+
+use super::grid::Area;
+
+/// To be read in full, a change must leave at most this share of the cost under the best light.
+const MOST_LEFT_TO_READ: f32 = 0.8;
+/// To be taken for now, at most this share. Another fault may lie in the same place.
+const MOST_LEFT_TO_TAKE: f32 = 0.75;
+/// To be reported, at most this share, with all other changes made.
+const MOST_LEFT_TO_REPORT: f32 = 0.4;
+/// And at most this share of its cells may still be wrong, or it only does less harm.
+const MOST_WRONG_TO_REPORT: f32 = 0.3;
+/// Learnt light can hide most of a shadow. One is read anyway if so much of it is wrong: this
+/// many times `least`, and this share of its cells.
+const SHADOW_TIMES_LEAST: f32 = 4.0;
+const SHADOW_SHARE: f32 = 0.06;
+/// Among changes of equal promise, those that gain without new light come first.
+const WEIGHT_OF_PLAIN_GAIN: f32 = 0.1;
+
+/// What a change does to the cells in which the screenshot could see it.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    pub cells: f32,
+    /// Sums of costs, so roughly counts of wrong cells.
+    pub before: f32,
+    pub after: f32,
+    pub area: Area,
+}
+
+/// A quick look at a change, under the light that was learnt without it.
+#[derive(Clone, Default)]
+pub struct Glance {
+    pub evidence: Evidence,
+    /// As `after`, if each part could be made brighter or darker to suit.
+    pub after_at_best: f32,
+    /// What it puts right, leaving aside what it spoils.
+    pub mended: f32,
+}
+
+impl Evidence {
+    fn gain(&self) -> f32 {
+        self.before - self.after
+    }
+
+    pub fn add(&mut self, (x, y): (usize, usize), before: f32, after: f32) {
+        self.cells += 1.0;
+        self.before += before;
+        self.after += after;
+        self.area = std::mem::take(&mut self.area).joined(Area::of_cell(x, y));
+    }
+
+    pub fn is_promising(&self, least: f32) -> bool {
+        self.gain() >= least && self.after <= MOST_LEFT_TO_TAKE * self.before
+    }
+
+    pub fn is_convincing(&self, least: f32) -> bool {
+        self.gain() >= least
+            && self.after <= MOST_LEFT_TO_REPORT * self.before
+            && self.after <= MOST_WRONG_TO_REPORT * self.cells
+    }
+
+    pub fn could_be_a_veiled_shadow(&self, least: f32) -> bool {
+        self.before >= f32::max(SHADOW_TIMES_LEAST * least, SHADOW_SHARE * self.cells)
+    }
+}
+
+impl Glance {
+    fn hope(&self) -> f32 {
+        self.evidence.before - self.after_at_best
+    }
+
+    pub fn is_worth_reading(&self, least: f32) -> bool {
+        self.hope() >= least && self.after_at_best <= MOST_LEFT_TO_READ * self.evidence.before
+    }
+
+    /// Only for ranking.
+    pub fn promise(&self) -> f32 {
+        self.hope().max(0.0) + WEIGHT_OF_PLAIN_GAIN * self.evidence.gain().max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LEAST: f32 = 8.0;
+
+    fn evidence(cells: f32, before: f32, after: f32) -> Evidence {
+        Evidence { cells, before, after, ..Evidence::default() }
+    }
+
+    #[test]
+    fn a_change_is_read_if_better_light_could_mend_a_fifth() {
+        let is_read = |after_at_best| {
+            Glance { evidence: evidence(100.0, 100.0, 100.0), after_at_best, mended: 0.0 }
+                .is_worth_reading(LEAST)
+        };
+        assert_eq!([79.0, 81.0].map(is_read), [true, false]);
+    }
+
+    #[test]
+    fn a_change_is_taken_if_it_mends_a_quarter_and_enough_cells() {
+        let is_taken =
+            |[before, after]: [f32; 2]| evidence(100.0, before, after).is_promising(LEAST);
+        assert_eq!([[100.0, 74.0], [100.0, 76.0]].map(is_taken), [true, false]);
+        assert_eq!([[9.0, 0.0], [7.0, 0.0]].map(is_taken), [true, false]);
+    }
+
+    #[test]
+    fn a_change_is_reported_only_if_it_leaves_little_wrong() {
+        let is_reported =
+            |[cells, after]: [f32; 2]| evidence(cells, 100.0, after).is_convincing(LEAST);
+        assert_eq!([[500.0, 39.0], [500.0, 41.0]].map(is_reported), [true, false]);
+        assert_eq!([[100.0, 29.0], [100.0, 31.0]].map(is_reported), [true, false]);
+    }
+
+    #[test]
+    fn a_shadow_is_read_if_enough_of_it_is_wrong() {
+        let is_read = |[cells, before]: [f32; 2]| {
+            evidence(cells, before, before).could_be_a_veiled_shadow(LEAST)
+        };
+        assert_eq!([[100.0, 33.0], [100.0, 31.0]].map(is_read), [true, false]);
+        assert_eq!([[1000.0, 61.0], [1000.0, 59.0]].map(is_read), [true, false]);
+    }
+}
