@@ -153,8 +153,7 @@ pub fn check(context: &mut Context, path: &Path) -> Result<Outcome> {
             ]
         };
         // The summary speaks for all the Git LFS pointers but the first.
-        let (pointers, mut listed): (Vec<_>, Vec<_>) =
-            rows.iter().partition(|row| row.is_pointer());
+        let (pointers, mut listed): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.is_pointer);
         listed.extend(pointers.first());
         // Faults go last, where they are still on the screen.
         listed.sort_by_key(|row| std::cmp::Reverse(row.status.min(Status::Ok)));

@@ -8,6 +8,7 @@ use crate::formats::Kind;
 use crate::machine::file::MachineFile;
 use crate::project::{Stage, View, ViewFile, idle};
 use crate::scene::Frame;
+use crate::sources::Problem;
 use crate::sources::game::Edition;
 use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
 use crate::{disk, opening, workbench};
@@ -78,7 +79,7 @@ impl Context {
         if let Some(failure) =
             sources.failures.iter().find(|failure| self.opening.paths.contains(&failure.path))
         {
-            bail!("{failure}");
+            bail!(failure.problem());
         }
         Ok(content)
     }
@@ -236,9 +237,9 @@ impl Context {
 
     /// Those that the final error already says are left out.
     pub fn print_warnings(&self, error: Option<&anyhow::Error>) {
-        let said = error.map(|error| format!("{error:#}")).unwrap_or_default();
-        for problem in self.problems.iter().filter(|p| !said.contains(&p.message)) {
-            say(&format!("warning: {}", problem.message));
+        let is_said = |problem: &Problem| error.is_some_and(|error| problem.is_told_by(error));
+        for problem in self.problems.iter().filter(|problem| !is_said(problem)) {
+            say(&format!("warning: {problem}"));
         }
     }
 }

@@ -3,6 +3,8 @@
 use super::Content;
 use crate::formats::Kind;
 use crate::formats::gas::Document;
+use crate::sources::Cause;
+use crate::sources::Problem;
 use crate::sources::tree::fuzzy;
 use crate::sources::{
     Asset, FileId, Loaded, Place, Problems, Tier, did_you_mean, file_name, folder_of, stem,
@@ -155,11 +157,11 @@ impl Content {
         asked_at: Option<Place>,
         problems: &mut Problems,
     ) {
-        let what = format!("the {} {name} is in no source", kind.noun());
-        match asked_at {
-            Some(place) => problems.warn_at(self.sources(), place, &what),
-            None => problems.warn(what),
-        }
+        let missing = Problem::warning(Cause::Missing { kind, name: name.into() });
+        problems.add(match asked_at {
+            Some(place) => missing.at(self.sources(), place),
+            None => missing,
+        });
     }
 
     /// What `hasalpha` says in the side file next to a texture.

@@ -28,8 +28,8 @@ impl NamingKey {
         for file in key_files(sources) {
             let key = match sources.read(file) {
                 Ok(bytes) => nnk::read(&bytes),
-                Err(error) => {
-                    problems.add(Severity::Error, Some(file.into()), format!("{error:#}"));
+                Err(problem) => {
+                    problems.add(problem);
                     continue;
                 }
             };

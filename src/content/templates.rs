@@ -3,6 +3,7 @@
 use super::template::{Template, names_a_mesh};
 use crate::formats::Kind;
 use crate::formats::gas::{self, Block};
+use crate::sources::Problem;
 use crate::sources::{FileId, Place, Problems, Severity, Sources, did_you_mean};
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
@@ -69,10 +70,12 @@ fn lift_definitions(block: &mut Block, into: &mut Vec<Block>) {
 }
 
 /// In file order, with the parser's warnings.
-fn read_definitions(sources: &Sources, file: FileId) -> Result<(Vec<Block>, Vec<gas::Warning>)> {
+fn read_definitions(
+    sources: &Sources,
+    file: FileId,
+) -> Result<(Vec<Block>, Vec<gas::Warning>), Problem> {
     let bytes = sources.read(file)?;
-    let mut document =
-        gas::read(&bytes).map_err(|cause| anyhow!("{}: {cause}", sources.describe(file)))?;
+    let mut document = gas::read(&bytes).map_err(|cause| sources.unreadable(file, cause))?;
     let mut blocks = Vec::new();
     lift_definitions(&mut document.root, &mut blocks);
     blocks.sort_by_key(|block| block.line);
@@ -96,9 +99,7 @@ impl Templates {
         let mut index = Self::default();
         for (file, found) in files.par_iter().with_max_len(1).map(read).collect::<Vec<_>>() {
             match found {
-                Err(error) => {
-                    problems.add(Severity::Error, Some(file.into()), format!("{error:#}"))
-                }
+                Err(problem) => problems.add(problem),
                 Ok((blocks, warnings)) => index.add(file, blocks, warnings),
             }
         }

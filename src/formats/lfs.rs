@@ -17,11 +17,6 @@ pub fn refuse_pointer(bytes: &[u8]) -> Result<(), Pointer> {
     }
 }
 
-/// Whether a complaint about a file comes down to its being a pointer.
-pub fn is_cause_of(message: &str) -> bool {
-    message.contains(CURE)
-}
-
 /// One line for many pointers.
 pub fn summary(count: usize) -> String {
     format!("{count} files are Git LFS pointers; {CURE}")

@@ -30,7 +30,7 @@ impl Kit {
 
     fn table(&self, path: &str) -> Result<Loaded<Document>> {
         let id = self.content.sources().by_path(path);
-        self.content.library.load(id.with_context(|| format!("{path} is in no source"))?)
+        Ok(self.content.library.load(id.with_context(|| format!("{path} is in no source"))?)?)
     }
 
     /// Every interface file, by path.

@@ -28,6 +28,8 @@ use crate::interface::Kit;
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
 use crate::scene::{Look, PartKey};
+use crate::sources::Cause;
+use crate::sources::Problem;
 use crate::sources::{FileId, Loaded, Problems, Progress, Severity, Tier, did_you_mean};
 use crate::units::Secs;
 use anyhow::{Result, anyhow};
@@ -216,7 +218,8 @@ impl Machine {
                 part.spec.name,
                 self.content.provenance(clip.id)
             );
-            problems.add(Severity::Warning, Some(clip.id.into()), message);
+            let place = Some(clip.id.into());
+            problems.add(Problem { place, ..Problem::warning(Cause::Other(message)) });
         }
         Some(clip)
     }

@@ -1,5 +1,6 @@
 //! Parses every file of the sources, in parallel, and says how each one fared.
 
+use super::Cause;
 use super::{Asset, Failure, FileId, Progress, Sources, Tier};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
@@ -46,13 +47,9 @@ pub struct Checked {
     /// It failed to parse, or its bytes are not those that were packed.
     pub damaged: bool,
     #[serde(skip)]
+    pub is_pointer: bool,
+    #[serde(skip)]
     pub file: Option<FileId>,
-}
-
-impl Checked {
-    pub fn is_pointer(&self) -> bool {
-        self.messages.iter().any(|message| lfs::is_cause_of(message))
-    }
 }
 
 fn warnings_of<T: Asset>(bytes: &[u8]) -> Result<Vec<String>> {
@@ -100,13 +97,19 @@ fn check_file(sources: &Sources, id: FileId) -> Checked {
         status: Status::Ok,
         messages: Vec::new(),
         damaged: false,
+        is_pointer: false,
         file: Some(id),
     };
     if sources.is_invalid(id) {
         row.messages.push("the tank marks it invalid, and it has no data".into());
     } else if let Err(error) = examine(sources, id, &mut row) {
         row.messages.push(format!("{error:#}"));
-        return Checked { status: Status::Error, damaged: true, ..row };
+        return Checked {
+            status: Status::Error,
+            damaged: true,
+            is_pointer: error.is::<lfs::Pointer>(),
+            ..row
+        };
     }
     if row.messages.is_empty() { row } else { Checked { status: Status::Warning, ..row } }
 }
@@ -115,10 +118,19 @@ fn check_file(sources: &Sources, id: FileId) -> Checked {
 pub fn check(sources: &Sources, progress: &Progress) -> Result<Vec<Checked>> {
     let whole = |name: &str, status, messages| {
         let damaged = status == Status::Error;
-        Checked { path: name.into(), source: name.into(), status, messages, damaged, file: None }
+        Checked {
+            path: name.into(),
+            source: name.into(),
+            status,
+            messages,
+            damaged,
+            is_pointer: false,
+            file: None,
+        }
     };
-    let unopened = |failure: &Failure| {
-        whole(&failure.path.display().to_string(), Status::Error, vec![failure.cause.clone()])
+    let unopened = |failure: &Failure| Checked {
+        is_pointer: failure.cause == Cause::LfsPointer,
+        ..whole(&failure.path.display().to_string(), Status::Error, vec![failure.cause.to_string()])
     };
     let mut rows: Vec<_> = sources.failures.iter().map(unopened).collect();
     for source in &sources.list {
@@ -146,7 +158,7 @@ pub fn summary(rows: &[Checked]) -> String {
         format!("{} {}", rows.iter().filter(|row| row.status == status).count(), status.name())
     };
     let counts = Status::ALL.map(count).join(", ");
-    match rows.iter().filter(|row| row.is_pointer()).count() {
+    match rows.iter().filter(|row| row.is_pointer).count() {
         0 | 1 => counts,
         pointers => format!("{counts}. {}", lfs::summary(pointers)),
     }

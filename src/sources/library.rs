@@ -1,5 +1,6 @@
 //! Parsed assets, read on first use and kept.
 
+use super::Problem;
 use super::problems::{Problems, Severity};
 use super::{FileId, Sources};
 use crate::formats::asp::Mesh;
@@ -104,9 +105,15 @@ struct Parsed {
     weight: usize,
 }
 
+impl Parsed {
+    fn asset<T: Asset>(self) -> Arc<T> {
+        self.asset.downcast().expect("the cache is keyed by the asset's kind")
+    }
+}
+
 #[derive(Default)]
 struct Cache {
-    assets: HashMap<(FileId, Kind), Result<Parsed, String>>,
+    assets: HashMap<(FileId, Kind), Result<Parsed, Problem>>,
     bytes: usize,
 }
 
@@ -140,20 +147,15 @@ impl Library {
     }
 
     /// As [`Self::load`], for a glance: it is not kept.
-    pub fn peek<T: Asset>(&self, id: FileId) -> Result<Arc<T>> {
-        let parsed = self
-            .parse::<T>(id)
-            .map_err(|error| anyhow!("{}: {error:#}", self.sources.describe(id)))?;
-        parsed.asset.downcast().map_err(|_| anyhow!("wrong kind of asset"))
+    pub fn peek<T: Asset>(&self, id: FileId) -> Result<Arc<T>, Problem> {
+        Ok(self.parse::<T>(id).map_err(|error| self.sources.unreadable(id, error))?.asset())
     }
 
-    pub fn load<T: Asset>(&self, id: FileId) -> Result<Loaded<T>> {
+    pub fn load<T: Asset>(&self, id: FileId) -> Result<Loaded<T>, Problem> {
         let cached = self.cache.lock().assets.get(&(id, T::KIND)).cloned();
         let parsed = cached.unwrap_or_else(|| {
             // Parsed outside the lock, so that a long sound does not hold up the window.
-            let entry = self
-                .parse::<T>(id)
-                .map_err(|error| format!("{}: {error:#}", self.sources.describe(id)));
+            let entry = self.parse::<T>(id).map_err(|error| self.sources.unreadable(id, error));
             let mut cache = self.cache.lock();
             if let Some(another_threads) = cache.assets.get(&(id, T::KIND)) {
                 return another_threads.clone();
@@ -166,10 +168,13 @@ impl Library {
             }
             cache.bytes += entry.as_ref().map_or(0, |parsed| parsed.weight);
             cache.assets.entry((id, T::KIND)).or_insert(entry).clone()
-        });
-        let Parsed { asset, checksum, .. } = parsed.map_err(|message| anyhow!(message))?;
-        let data = asset.downcast().map_err(|_| anyhow!("wrong kind of asset"))?;
-        Ok(Loaded { id, name: self.sources.stem(id).into(), data, checksum })
+        })?;
+        Ok(Loaded {
+            id,
+            name: self.sources.stem(id).into(),
+            checksum: parsed.checksum,
+            data: parsed.asset(),
+        })
     }
 
     /// Notes a bad checksum, and whatever the parser had to mend.
@@ -186,8 +191,8 @@ impl Library {
                 self.note_faults(&asset, problems);
                 Some(asset)
             }
-            Err(error) => {
-                problems.add(Severity::Error, Some(id.into()), error.to_string());
+            Err(problem) => {
+                problems.add(problem);
                 None
             }
         }

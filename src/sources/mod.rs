@@ -16,7 +16,7 @@ pub mod watch;
 
 pub use library::{Asset, Files, Library, Loaded};
 pub use lookup::did_you_mean;
-pub use problems::{Place, Problem, Problems, Severity};
+pub use problems::{Cause, Place, Problem, Problems, Severity};
 pub use progress::Progress;
 pub use source::{Source, Tier};
 
@@ -62,18 +62,19 @@ impl FileId {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub path: PathBuf,
-    pub cause: String,
+    pub cause: Cause,
 }
 
 impl Failure {
-    fn new(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
-        Self { path: path.into(), cause: format!("{cause:#}") }
+    fn new(path: &std::path::Path, error: impl Into<anyhow::Error>) -> Self {
+        Self { path: path.into(), cause: Cause::of(error) }
     }
-}
 
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}", self.path.display(), self.cause)
+    pub fn problem(&self) -> Problem {
+        Problem {
+            file: Some(self.path.display().to_string()),
+            ..Problem::error(self.cause.clone())
+        }
     }
 }
 
@@ -154,7 +155,7 @@ impl Sources {
 
     /// One tank for listing or extracting. Lookup by name is left unbuilt, and finds nothing.
     pub fn of_tank(path: &std::path::Path) -> Result<Self> {
-        let tank = Source::open_tank(path, Tier::Tank).map_err(anyhow::Error::msg)?;
+        let tank = Source::open_tank(path, Tier::Tank).map_err(|failure| failure.problem())?;
         Ok(Self { list: vec![tank], ..Self::default() })
     }
 
@@ -162,7 +163,7 @@ impl Sources {
     pub fn problems(&self) -> Problems {
         let mut problems = Problems::default();
         for failure in &self.failures {
-            problems.add(Severity::Error, None, failure.to_string());
+            problems.add(failure.problem());
         }
         for stray in self.games.iter().flat_map(Game::stray_folders) {
             problems.warn(format!("{} is shown here, but the game is not known to read it; its own is under Documents/Dungeon Siege", stray.display()));
@@ -258,7 +259,12 @@ impl Sources {
         Ok((bytes, checksum))
     }
 
-    pub fn read(&self, id: FileId) -> Result<Vec<u8>> {
-        Ok(self.read_with_bare_error(id).with_context(|| self.describe(id))?.0)
+    /// That a file cannot be read or parsed.
+    pub fn unreadable(&self, id: FileId, error: impl Into<anyhow::Error>) -> Problem {
+        Problem::error(Cause::of(error)).at(self, id)
+    }
+
+    pub fn read(&self, id: FileId) -> Result<Vec<u8>, Problem> {
+        Ok(self.read_with_bare_error(id).map_err(|error| self.unreadable(id, error))?.0)
     }
 }

@@ -1,9 +1,11 @@
 //! What went wrong without stopping the rest. Work that can half fail is handed a [`Problems`].
 
 use super::{FileId, Sources};
+use crate::formats::Kind;
 use crate::formats::lfs;
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,12 +27,68 @@ impl From<FileId> for Place {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Cause {
+    #[error("{}", lfs::Pointer)]
+    LfsPointer,
+    #[error("the {} {name} is in no source", kind.noun())]
+    Missing { kind: Kind, name: String },
+    /// Nothing acts on it but the person who reads it.
+    #[error("{0}")]
+    Other(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub struct Problem {
     pub severity: Severity,
-    pub message: String,
+    /// How the file of `place` is named to the user, or a file that is in no source.
+    pub file: Option<String>,
     /// What is at fault or, for a file that is missing, what asks for it.
     pub place: Option<Place>,
+    pub cause: Cause,
+}
+
+impl Cause {
+    pub fn of(error: impl Into<anyhow::Error>) -> Self {
+        let error = error.into();
+        if error.is::<lfs::Pointer>() {
+            Self::LfsPointer
+        } else {
+            Self::Other(format!("{error:#}"))
+        }
+    }
+}
+
+impl Problem {
+    pub fn warning(cause: Cause) -> Self {
+        Self { severity: Severity::Warning, file: None, place: None, cause }
+    }
+
+    pub fn error(cause: Cause) -> Self {
+        Self { severity: Severity::Error, ..Self::warning(cause) }
+    }
+
+    pub fn at(self, sources: &Sources, place: impl Into<Place>) -> Self {
+        let place = place.into();
+        Self { file: Some(sources.describe(place.file)), place: Some(place), ..self }
+    }
+
+    /// Whether it is among the causes of an error.
+    pub fn is_told_by(&self, error: &anyhow::Error) -> bool {
+        error.chain().any(|cause| cause.downcast_ref() == Some(self))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+            if let Some(line) = self.place.and_then(|place| place.line) {
+                write!(f, "line {line}: ")?;
+            }
+        }
+        self.cause.fmt(f)
+    }
 }
 
 /// Errors first. Adding the same problem twice is harmless.
@@ -44,39 +102,35 @@ pub struct Problems {
 }
 
 impl Problems {
-    pub fn add(&mut self, severity: Severity, place: Option<Place>, message: String) {
-        let problem = Problem { severity, message, place };
-        if !lfs::is_cause_of(&problem.message) {
+    pub fn add(&mut self, problem: Problem) {
+        if problem.cause != Cause::LfsPointer {
             self.list.insert(problem);
             return;
         }
         self.pointers.insert(problem);
         self.about_pointers =
-            self.pointers.first().cloned().map(|first| match self.pointers.len() {
-                1 => first,
-                count => {
-                    let file = first.message.rsplit_once(": ").map_or("", |(file, _)| file);
-                    Problem { message: format!("{}. One is {file}", lfs::summary(count)), ..first }
+            self.pointers.first().cloned().map(|first| match (self.pointers.len(), &first.file) {
+                (count @ 2.., Some(file)) => {
+                    let cause = Cause::Other(format!("{}. One is {file}", lfs::summary(count)));
+                    Problem { file: None, cause, ..first }
                 }
+                _ => first,
             });
     }
 
     /// A warning about no file in particular.
     pub fn warn(&mut self, message: String) {
-        self.add(Severity::Warning, None, message);
+        self.add(Problem::warning(Cause::Other(message)));
     }
 
     /// A warning that starts with the file and line.
     pub fn warn_at(&mut self, sources: &Sources, place: impl Into<Place>, what: &str) {
-        let place = place.into();
-        let line = place.line.map_or(String::new(), |line| format!("line {line}: "));
-        let message = format!("{}: {line}{what}", sources.describe(place.file));
-        self.add(Severity::Warning, Some(place), message);
+        self.add(Problem::warning(Cause::Other(what.into())).at(sources, place));
     }
 
     pub fn include(&mut self, others: &Self) {
-        for Problem { severity, message, place } in others.list.iter().chain(&others.pointers) {
-            self.add(*severity, *place, message.clone());
+        for problem in others.list.iter().chain(&others.pointers) {
+            self.add(problem.clone());
         }
     }
 
@@ -86,7 +140,7 @@ impl Problems {
 
     pub fn contains(&self, problem: &Problem) -> bool {
         self.list.contains(problem)
-            || (!self.pointers.is_empty() && lfs::is_cause_of(&problem.message))
+            || (!self.pointers.is_empty() && problem.cause == Cause::LfsPointer)
     }
 
     pub fn len(&self) -> usize {
@@ -99,5 +153,25 @@ impl FromIterator<Self> for Problems {
         let mut all = Self::default();
         lists.into_iter().for_each(|list| all.include(&list));
         all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn about(file: &str, cause: Cause) -> Problem {
+        Problem { file: Some(file.into()), ..Problem::error(cause) }
+    }
+
+    #[test]
+    fn pointers_are_told_as_one_and_a_text_that_quotes_the_cure_is_no_pointer() {
+        let mut problems = Problems::default();
+        problems.add(about("a: b.raw", Cause::of(lfs::Pointer)));
+        problems.add(about("c.raw", Cause::of(lfs::Pointer)));
+        problems.add(about("d.gas", Cause::Other(lfs::Pointer.to_string())));
+        let told: Vec<_> = problems.iter().map(Problem::to_string).collect();
+        assert_eq!(told[0], "2 files are Git LFS pointers; run `git lfs pull`. One is a: b.raw");
+        assert!(told.len() == 2 && told[1].starts_with("d.gas: "));
     }
 }

@@ -6,6 +6,7 @@ use super::source::{LooseFile, Source, Tier};
 use super::{Failure, Progress};
 use crate::disk;
 use crate::formats::{Kind, tank};
+use anyhow::anyhow;
 use rayon::prelude::*;
 use std::io::Read;
 use std::path::Path;
@@ -33,11 +34,11 @@ fn walk(root: &Path, depth: usize, errors: &mut Vec<Found>, progress: &Progress)
         match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
             Err(error) => {
                 let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
-                errors.push(Err(Failure::new(error.path().unwrap_or(root), cause)));
+                errors.push(Err(Failure::new(error.path().unwrap_or(root), anyhow!(cause))));
             }
             Ok(_) if files.len() == MAX_LOOSE_FILES => {
                 let cause = format!("only its first {MAX_LOOSE_FILES} files are read");
-                errors.push(Err(Failure::new(root, cause)));
+                errors.push(Err(Failure::new(root, anyhow!(cause))));
                 break;
             }
             Ok((metadata, entry)) if metadata.is_file() => {

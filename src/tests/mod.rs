@@ -201,7 +201,7 @@ pub fn complaints(stage: &Stage) -> String {
 }
 
 pub fn sentences(problems: &Problems) -> String {
-    problems.iter().map(|problem| format!("{}\n", problem.message)).collect()
+    problems.iter().map(|problem| format!("{problem}\n")).collect()
 }
 
 pub fn as_jpeg(picture: &Picture, quality: u8) -> Picture {

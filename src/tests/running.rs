@@ -359,10 +359,10 @@ fn an_edit_that_names_no_draw_is_reported_with_its_line() {
     let text = file::BUILT_IN.replacen("code = \"sp\"\n", &format!("code = \"sp\"\n{edits}\n"), 1);
     let line = 1 + text.lines().position(|line| line == edits).unwrap();
     let problems = open(&[], true, Some(&text)).problems();
-    let said: Vec<_> = problems.iter().map(|problem| problem.message.as_str()).collect();
+    let said: Vec<_> = problems.iter().map(ToString::to_string).collect();
     assert_eq!(said.len(), 3, "{said:?}");
     for cause in ["has no subset 99", "did you mean leftside", "write it as leftside:4"] {
-        let names = |said: &&str| said.contains(cause) && said.contains(&format!("line {line}:"));
+        let names = |said: &String| said.contains(cause) && said.contains(&format!("line {line}:"));
         assert!(said.iter().any(names), "{cause}: {said:?}");
     }
 }

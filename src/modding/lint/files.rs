@@ -101,7 +101,7 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
 /// Why it cannot be read, or else what the GAS parser had to mend.
 fn read(own: &Mod, file: FileId) -> Result<Vec<Warning>, String> {
     let (sources, library) = (own.content.sources(), &own.content.library);
-    let bytes = || sources.read(file).map_err(|error| error.root_cause().to_string());
+    let bytes = || sources.read(file).map_err(|error| error.cause.to_string());
     let read = match sources.kind(file) {
         Kind::Mesh if library.load::<Mesh>(file).is_ok() => Ok(Vec::new()),
         Kind::Mesh => Mesh::read(&bytes()?).map(|_| Vec::new()),

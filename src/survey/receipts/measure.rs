@@ -171,7 +171,7 @@ impl Finder<'_> {
     }
 
     fn load<T: Asset>(&mut self, name: &str) -> Result<Loaded<T>> {
-        self.stage.content.library.load(self.file(T::KIND, name)?)
+        Ok(self.stage.content.library.load(self.file(T::KIND, name)?)?)
     }
 
     fn mesh_with(&mut self, name: &str, subset: usize) -> Result<Loaded<Mesh>> {

@@ -124,7 +124,7 @@ impl Decoder {
             });
             ui.separator();
             for problem in problems.iter() {
-                widgets::coloured(ui, WARN, &problem.message);
+                widgets::coloured(ui, WARN, &problem.to_string());
             }
             if family.mesh.is_none() {
                 widgets::hint(

@@ -24,18 +24,22 @@ impl Problems {
             );
         }
         widgets::filter_field(ui, &mut self.filter, "Filter problems");
-        problems
-            .retain(|problem| problem.message.to_lowercase().contains(&self.filter.to_lowercase()));
+        problems.retain(|problem| {
+            problem.to_string().to_lowercase().contains(&self.filter.to_lowercase())
+        });
         widgets::scrolling(ui, |ui| {
-            for Problem { severity, message, place } in problems.iter().take(MOST_LISTED) {
-                let text = RichText::new(widgets::legible(ui, message))
-                    .color(widgets::ink(ui, if *severity == Severity::Error { BAD } else { WARN }));
+            for problem in problems.iter().take(MOST_LISTED) {
+                let text = RichText::new(widgets::legible(ui, &problem.to_string())).color(
+                    widgets::ink(ui, if problem.severity == Severity::Error { BAD } else { WARN }),
+                );
                 if ui
                     .add(egui::Label::new(text).wrap().sense(Sense::CLICK))
                     .on_hover_cursor(egui::CursorIcon::PointingHand)
                     .clicked()
                 {
-                    env.send(place.map_or(Command::Reveal(Pane::Archives), Command::ShowPlace));
+                    env.send(
+                        problem.place.map_or(Command::Reveal(Pane::Archives), Command::ShowPlace),
+                    );
                 }
                 ui.separator();
             }

@@ -14,6 +14,8 @@ use crate::formats::{Kind, limits, text};
 use crate::object::Act;
 use crate::project::{Scrub, Selection, Shown, Stage};
 use crate::rig::motion;
+use crate::sources::Cause;
+use crate::sources::Problem;
 use crate::sources::{Asset, FileId, Loaded, Place, Problems, Severity};
 use crate::units::Secs;
 use crate::workbench::command::{Command, Opened, Text};
@@ -44,7 +46,7 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
 }
 
 fn load<T: Asset>(content: &Content, id: FileId, problems: &mut Problems) -> Result<Loaded<T>> {
-    content.library.load(id).inspect(|asset| content.library.note_faults(asset, problems))
+    Ok(content.library.load(id).inspect(|asset| content.library.note_faults(asset, problems))?)
 }
 
 /// `shown` is the mesh of the object on view, which a clip is tried on first.
@@ -110,7 +112,9 @@ impl State {
                     return Err(error);
                 }
                 Err(error) => {
-                    problems.add(Severity::Error, Some(place), format!("{error:#}"));
+                    let cause = Cause::Other(format!("{error:#}"));
+                    let unplaced = Problem { place: Some(place), ..Problem::error(cause) };
+                    problems.add(error.downcast_ref().cloned().unwrap_or(unplaced));
                     Command::Fail(error)
                 }
             };

@@ -185,7 +185,7 @@ impl State {
             ));
         }
         if let Some(failure) = sources.failures.first() {
-            self.fail(&anyhow::anyhow!("{failure}"));
+            self.fail(&failure.problem().into());
         }
         if !is_indexed {
             let quick = stage.clone();

@@ -86,7 +86,9 @@ impl Playback {
             problems.warn(format!("no audio device ({why}); sound resumes when there is one"));
         }
         if problems != self.problems {
-            problems.iter().for_each(|problem| eprintln!("warning: {}", problem.message));
+            for problem in problems.iter() {
+                eprintln!("warning: {problem}");
+            }
             self.problems = problems;
         }
     }
