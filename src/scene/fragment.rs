@@ -21,15 +21,20 @@ pub enum Fate {
     Lands,
 }
 
-pub fn widen(colour: Rgba) -> Vec4 {
-    Vec4::from(colour.map(f32::from))
+// These two are spelt out, since a debug build calls a function for each channel of `map`.
+#[inline]
+pub fn widen([red, green, blue, alpha]: Rgba) -> Vec4 {
+    Vec4::new(red.into(), green.into(), blue.into(), alpha.into())
 }
 
+#[inline]
 pub fn narrow(colour: Vec4) -> Rgba {
-    (colour + 0.5).to_array().map(|channel| channel as u8)
+    let colour = colour + 0.5;
+    [colour.x as u8, colour.y as u8, colour.z as u8, colour.w as u8]
 }
 
 /// Straight alpha over an opaque picture. `colour` runs from 0 to 255.
+#[inline]
 pub fn blend(under: Rgba, colour: Vec4) -> Rgba {
     narrow(widen(under).lerp(colour, colour.w / 255.0).with_w(255.0))
 }
@@ -42,6 +47,7 @@ impl Transmittance {
     pub const CLEAR: Self = Self(1.0);
 
     /// Lays a fragment under those so far, and gives its share of the pixel.
+    #[inline]
     pub fn take(&mut self, alpha: f32) -> f32 {
         let share = self.0 * alpha;
         self.0 -= share;
@@ -54,6 +60,7 @@ impl Transmittance {
     }
 
     /// Nothing further down could change a level.
+    #[inline]
     pub fn is_opaque(self) -> bool {
         self.0 < 0.004
     }
@@ -92,16 +99,19 @@ pub fn texel(material: &Material, uv: Vec2, mip: f32) -> Vec4 {
     }
 }
 
+#[inline]
 pub fn colour(material: &Material, texel: Vec4, shade: Vec3) -> Vec4 {
     let texel = if material.blend == Blend::Solid { texel.with_w(255.0) } else { texel };
     texel * shade.extend(1.0) * material.tint
 }
 
+#[inline]
 pub fn is_behind(depth: f32, nearest: f32) -> bool {
     depth < nearest - TIE
 }
 
 /// The alpha test and the depth test. `nearest` is the pixel's depth so far, larger being nearer.
+#[inline]
 pub fn test(material: &Material, colour: Vec4, depth: f32, nearest: f32) -> Fate {
     if colour.w / 255.0 < ALPHA_TEST {
         Fate::Clear

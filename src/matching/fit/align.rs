@@ -35,13 +35,20 @@ fn model_grid(model: &Integral, columns: usize) -> Plane {
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
-    // Eight sums at once, which the compiler turns into vector instructions.
-    let ((whole_a, rest_a), (whole_b, rest_b)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in whole_a.iter().zip(whole_b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    // Eight sums at once, as two vectors.
+    let (whole_a, rest_a) = a.as_chunks::<8>();
+    let (whole_b, rest_b) = b.as_chunks::<8>();
+    let [mut low, mut high] = [Vec4::ZERO; 2];
+    for index in 0..whole_a.len().min(whole_b.len()) {
+        let [a, b] = [&whole_a[index], &whole_b[index]];
+        low += Vec4::new(a[0], a[1], a[2], a[3]) * Vec4::new(b[0], b[1], b[2], b[3]);
+        high += Vec4::new(a[4], a[5], a[6], a[7]) * Vec4::new(b[4], b[5], b[6], b[7]);
     }
-    sums.iter().sum::<f32>() + rest_a.iter().zip(rest_b).map(|(a, b)| a * b).sum::<f32>()
+    let mut sum = (low + high).element_sum();
+    for index in 0..rest_a.len().min(rest_b.len()) {
+        sum += rest_a[index] * rest_b[index];
+    }
+    sum
 }
 
 /// The best place for the template at one scale, and how far it stands out from chance.

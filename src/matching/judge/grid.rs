@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3A};
 use crate::scene::camera::{Lens, Letterbox};
 use crate::units::{PicturePx, UiPx, UiRect};
 
+#[inline]
 pub fn luma(colour: Vec3A) -> f32 {
     colour.dot(Vec3A::new(0.3, 0.59, 0.11))
 }
