@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use crate::formats::{Kind, text};
+use crate::formats::text;
 use crate::sources::{FileId, Place, Progress, Sources};
 
 /// Maps place thousands of objects by their templates, and name no art.
@@ -24,9 +24,7 @@ pub fn texts(sources: &Sources, in_maps: bool) -> Vec<FileId> {
     let is_in_a_map = |id| {
         sources.path(id).get(..MAPS.len()).is_some_and(|start| start.eq_ignore_ascii_case(MAPS))
     };
-    let is_text = |&id: &FileId| {
-        matches!(sources.kind(id), Kind::Gas | Kind::Text) && (in_maps || !is_in_a_map(id))
-    };
+    let is_text = |&id: &FileId| sources.kind(id).is_text() && (in_maps || !is_in_a_map(id));
     let mut files: Vec<_> = sources.winners_under("").filter(is_text).collect();
     files.sort_by_cached_key(|&id| sources.path(id).to_ascii_lowercase());
     files

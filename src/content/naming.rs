@@ -1,7 +1,7 @@
 //! The naming key: the game does not search for art, but works out its folder from its name.
 
 use crate::formats::nnk;
-use crate::sources::{FileId, Place, Problems, Severity, Sources};
+use crate::sources::{FileId, Place, Problems, Sources};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 

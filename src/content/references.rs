@@ -1,24 +1,19 @@
 //! What a template, a mesh or a texture's side file refers to.
 
-use super::template::names_a_mesh;
+use super::template::{Template, Value, names_a_mesh};
 use serde::Serialize;
 
 use super::Content;
-use super::template::{Template, Value};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
 use crate::sources::{FileId, Loaded, Place, folder_of};
 
 /// What can be referred to by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Sort {
     Template,
-    Mesh,
-    Clip,
-    Texture,
-    Sound,
+    File(Kind),
 }
 
 #[derive(Clone, Debug)]
@@ -34,25 +29,39 @@ pub struct Reference {
 }
 
 impl Sort {
-    pub const OF_FILES: [Self; 4] = [Self::Mesh, Self::Clip, Self::Texture, Self::Sound];
+    pub const MESH: Self = Self::File(Kind::Mesh);
+    pub const CLIP: Self = Self::File(Kind::Clip);
+    pub const TEXTURE: Self = Self::File(Kind::Texture);
+    pub const SOUND: Self = Self::File(Kind::Sound);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Template].into_iter().chain(Kind::all().filter_map(Self::of))
+    }
 
     /// None for a template, which is no file.
     pub fn kind(self) -> Option<Kind> {
         match self {
             Self::Template => None,
-            Self::Mesh => Some(Kind::Mesh),
-            Self::Clip => Some(Kind::Clip),
-            Self::Texture => Some(Kind::Texture),
-            Self::Sound => Some(Kind::Sound),
+            Self::File(kind) => Some(kind),
         }
     }
 
     pub fn of(kind: Kind) -> Option<Self> {
-        Self::OF_FILES.into_iter().find(|sort| sort.kind() == Some(kind))
+        kind.is_found_by_name().then_some(Self::File(kind))
     }
 
     pub fn noun(self) -> &'static str {
         self.kind().map_or("template", Kind::noun)
+    }
+
+    pub fn plural(self) -> String {
+        format!("{}{}", self.noun(), if self == Self::MESH { "es" } else { "s" })
+    }
+}
+
+impl Serialize for Sort {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.noun())
     }
 }
 
@@ -74,24 +83,24 @@ impl Content {
             Reference::new(sort, &value.text, role, value.place)
         };
         let mut found =
-            Vec::from_iter(template.model().map(|model| of(Sort::Mesh, model, "mesh".into())));
+            Vec::from_iter(template.model().map(|model| of(Sort::MESH, model, "mesh".into())));
         found.extend(
             template
                 .textures()
                 .into_iter()
-                .map(|(slot, value)| of(Sort::Texture, value, format!("texture {slot}"))),
+                .map(|(slot, value)| of(Sort::TEXTURE, value, format!("texture {slot}"))),
         );
         for (event, value) in template.voice() {
             found.push(Reference {
                 name: self.templates.wave(&value.text).name,
-                ..of(Sort::Sound, value, format!("voice: {event}"))
+                ..of(Sort::SOUND, value, format!("voice: {event}"))
             });
         }
         found.extend(
             template
                 .clips()
                 .into_iter()
-                .map(|clip| Reference::new(Sort::Clip, &clip.name, clip.words(), clip.entry.place)),
+                .map(|clip| Reference::new(Sort::CLIP, &clip.name, clip.words(), clip.entry.place)),
         );
         for (path, value) in
             template.values().into_iter().filter(|(_, value)| !value.text.is_empty())
@@ -101,13 +110,13 @@ impl Content {
                     found.push(of(Sort::Template, value, "parent".into()));
                 }
             } else if path.ends_with("_icon") && value.text.to_ascii_lowercase().starts_with("b_") {
-                found.push(of(Sort::Texture, value, path));
+                found.push(of(Sort::TEXTURE, value, path));
             } else if ["gizmo:model", "inventory:custom_head"].contains(&&*path)
                 && names_a_mesh(&value.text)
             {
-                found.push(of(Sort::Mesh, value, path));
+                found.push(of(Sort::MESH, value, path));
             } else if path == "gizmo:texture" {
-                found.push(of(Sort::Texture, value, path));
+                found.push(of(Sort::TEXTURE, value, path));
             } else if names_a_template(&path) && self.templates.has(&value.text) {
                 found.push(of(Sort::Template, value, path));
             }
@@ -119,7 +128,7 @@ impl Content {
         let named = mesh.textures.iter().enumerate().filter(|(_, name)| !name.is_empty());
         named
             .map(|(slot, name)| {
-                Reference::new(Sort::Texture, name, format!("texture {slot}"), mesh.id.into())
+                Reference::new(Sort::TEXTURE, name, format!("texture {slot}"), mesh.id.into())
             })
             .collect()
     }
@@ -138,7 +147,7 @@ impl Content {
         layers
             .map(|own| {
                 Reference::new(
-                    Sort::Texture,
+                    Sort::TEXTURE,
                     own.text(),
                     own.key.to_ascii_lowercase(),
                     Place { file, line: Some(own.line) },

@@ -3,12 +3,10 @@
 use super::template::{Template, names_a_mesh};
 use crate::formats::Kind;
 use crate::formats::gas::{self, Block};
-use crate::sources::Problem;
-use crate::sources::{FileId, Place, Problems, Severity, Sources, did_you_mean};
+use crate::sources::{FileId, Place, Problem, Problems, Sources, did_you_mean};
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 const TEMPLATES_FOLDER: &str = "/world/contentdb/templates/";

@@ -3,6 +3,7 @@
 pub mod asp;
 mod bytes;
 pub mod gas;
+mod kind;
 pub mod lfs;
 pub mod limits;
 pub mod markdown;
@@ -14,6 +15,8 @@ pub mod syntax;
 pub mod tank;
 pub mod text;
 pub mod texture;
+
+pub use kind::Kind;
 
 use glam::{Affine3A, Quat, Vec3};
 use std::fmt;
@@ -63,67 +66,5 @@ impl Transform {
 
     pub fn affine(self) -> Affine3A {
         Affine3A::from_rotation_translation(self.rotation, self.position)
-    }
-}
-
-/// What a file holds, going by its extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Kind {
-    Mesh,
-    Clip,
-    Texture,
-    Sound,
-    Gas,
-    Text,
-    Picture,
-    Tank,
-    Other,
-}
-
-impl Kind {
-    /// In the order in which a bare name tries them.
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Mesh => &["asp"],
-            Self::Clip => &["prs"],
-            Self::Texture => &["raw", "psd", "dds"],
-            Self::Sound => &["wav", "mp3"],
-            Self::Gas => &["gas"],
-            Self::Text => &["skrit", "nnk", "txt", "ini"],
-            Self::Picture => {
-                &["png", "jpg", "jpeg", "jfif", "bmp", "webp", "gif", "tif", "tiff", "tga"]
-            }
-            // Saved games are tanks too, but must not be merged into an install.
-            Self::Tank => &["dsres", "dsmap", "dsmod", "dsm", "dsr", "ds2res", "ds2map"],
-            Self::Other => &[],
-        }
-    }
-
-    pub fn of(name: &str) -> Self {
-        use Kind::{Clip, Gas, Mesh, Other, Picture, Sound, Tank, Text, Texture};
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        [Mesh, Clip, Texture, Sound, Gas, Text, Picture, Tank]
-            .into_iter()
-            .find(|kind| kind.extensions().iter().any(|e| e.eq_ignore_ascii_case(extension)))
-            .unwrap_or(Other)
-    }
-
-    /// Whether the game asks for such a file by bare name, and not by path.
-    pub fn is_found_by_name(self) -> bool {
-        matches!(self, Self::Mesh | Self::Clip | Self::Texture | Self::Sound)
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Mesh => "mesh",
-            Self::Clip => "clip",
-            Self::Texture => "texture",
-            Self::Sound => "sound",
-            Self::Gas => "GAS file",
-            Self::Text => "text file",
-            Self::Picture => "picture",
-            Self::Tank => "tank",
-            Self::Other => "file",
-        }
     }
 }

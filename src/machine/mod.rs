@@ -28,9 +28,7 @@ use crate::interface::Kit;
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
 use crate::scene::{Look, PartKey};
-use crate::sources::Cause;
-use crate::sources::Problem;
-use crate::sources::{FileId, Loaded, Problems, Progress, Severity, Tier, did_you_mean};
+use crate::sources::{Cause, FileId, Loaded, Problem, Problems, Progress, Tier, did_you_mean};
 use crate::units::Secs;
 use anyhow::{Result, anyhow};
 use config::Config;
@@ -318,26 +316,15 @@ impl Machine {
             return Problems::default();
         }
         let (content, prefixes) = (&self.content, &self.file.prefixes);
-        let clips = self.parts.iter().flat_map(|part| self.clip_files(part)).collect();
-        let files = [
-            content.named(Kind::Texture, &prefixes.texture),
-            content.named(Kind::Sound, &prefixes.sound),
-            clips,
-        ]
-        .concat();
-        progress.begin(files.len() as u64);
-        let read = |&id: &FileId| {
-            let mut problems = Problems::default();
-            match content.sources().kind(id) {
-                Kind::Texture => _ = content.library.load_noting::<Texture>(id, &mut problems),
-                Kind::Sound => _ = content.library.load_noting::<Sound>(id, &mut problems),
-                _ => _ = content.library.load_noting::<Clip>(id, &mut problems),
-            }
-            progress.advance(1);
-            problems
-        };
-        let mut problems: Problems =
-            files.par_iter().map(read).collect::<Vec<_>>().into_iter().collect();
+        let clips: Vec<_> = self.parts.iter().flat_map(|part| self.clip_files(part)).collect();
+        let textures = content.named(Kind::Texture, &prefixes.texture);
+        let sounds = content.named(Kind::Sound, &prefixes.sound);
+        progress.begin((clips.len() + textures.len() + sounds.len()) as u64);
+        let mut problems = Problems::from_iter([
+            content.library.load_all::<Texture>(&textures, progress),
+            content.library.load_all::<Sound>(&sounds, progress),
+            content.library.load_all::<Clip>(&clips, progress),
+        ]);
         for path in &self.config.missing {
             problems.warn(format!("{path} is in no source; is Logic.dsres open?"));
         }

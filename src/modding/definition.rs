@@ -215,16 +215,8 @@ pub fn locate(content: &Content, typed: &str) -> Location {
     let (sources, named_kind) = (content.sources(), Kind::of(typed));
     let name = if named_kind == Kind::Other { typed } else { stem(typed) };
     let of_any_kind = || {
-        let kinds = [
-            Kind::Mesh,
-            Kind::Clip,
-            Kind::Texture,
-            Kind::Sound,
-            Kind::Text,
-            Kind::Other,
-            Kind::Gas,
-        ];
-        kinds.into_iter().find_map(|kind| content.file(kind, name))
+        let mut kinds = Kind::all().filter(|&kind| kind.is_content() || kind == Kind::Other);
+        kinds.find_map(|kind| content.file(kind, name))
     };
     let taken =
         if named_kind == Kind::Other { of_any_kind() } else { content.file(named_kind, name) };

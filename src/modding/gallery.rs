@@ -17,7 +17,10 @@ use crate::scene::raster;
 use crate::sources::tree::fuzzy;
 use crate::sources::{FileId, Sources};
 
-pub const SORTS: [Sort; 3] = [Sort::Template, Sort::Mesh, Sort::Texture];
+/// Whether such a thing can be told by its looks.
+pub fn has_a_picture(sort: &Sort) -> bool {
+    sort.kind().is_none_or(|kind| kind.is_model() || kind == Kind::Texture)
+}
 
 /// Which part of the sources is being browsed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,7 +63,7 @@ impl Shelf {
             file: listed.place.file,
         });
         let of_file = |file: FileId| {
-            let sort = Sort::of(sources.kind(file)).filter(|sort| SORTS.contains(sort))?;
+            let sort = Sort::of(sources.kind(file)).filter(has_a_picture)?;
             let is_covered =
                 self.root.is_none() && sources.by_path(sources.path(file)) != Some(file);
             (!is_covered).then(|| Item {
@@ -89,14 +92,9 @@ impl Shelf {
         for (sort, _) in templates.chain(files).filter(|(_, file)| self.holds(sources, *file)) {
             *counts.entry((sort.is_none(), sort)).or_insert(0) += 1;
         }
-        let words = counts.into_iter().map(|((_, sort), count)| {
-            let noun = sort.map_or("other file", Sort::noun);
-            let ending = match count {
-                1 => "",
-                _ if noun.ends_with("sh") => "es",
-                _ => "s",
-            };
-            format!("{count} {noun}{ending}")
+        let words = counts.into_iter().map(|((_, sort), count)| match count {
+            1 => format!("1 {}", sort.map_or("other file", Sort::noun)),
+            _ => format!("{count} {}", sort.map_or("other files".into(), Sort::plural)),
         });
         words.collect::<Vec<_>>().join(", ")
     }
@@ -132,8 +130,10 @@ impl Item {
     pub fn thumbnail(&self, stage: &Stage, side: u32) -> Result<Picture> {
         let shown = match self.sort {
             Sort::Template => Shown::template(&self.name),
-            Sort::Mesh => Shown::mesh(&stage.content.sources().address(self.file)),
-            _ => {
+            Sort::File(kind) if kind.is_model() => {
+                Shown::mesh(&stage.content.sources().address(self.file))
+            }
+            Sort::File(_) => {
                 let texture = stage.content.library.peek::<Texture>(self.file)?;
                 let mut large =
                     texture.levels.iter().filter(|level| level.width.max(level.height) >= side);

@@ -211,7 +211,7 @@ impl Finder<'_> {
                 Mesh::read(&sources.read(id).ok().filter(|bytes| names_it(bytes, self.name))?)
                     .ok()?;
             let slots = mesh.textures.iter().enumerate().map(|(slot, name)| {
-                Reference::new(Sort::Texture, name, format!("texture {slot}"), id.into())
+                Reference::new(Sort::TEXTURE, name, format!("texture {slot}"), id.into())
             });
             let name = sources.stem(id).to_ascii_lowercase();
             Some(
@@ -377,7 +377,7 @@ impl Finder<'_> {
         );
         let described = content.templates.descriptors().filter(|(name, ..)| *name == self.name);
         found.extend(described.map(|(_, wave, place)| {
-            Reference::new(Sort::Sound, &wave, "the descriptor's wave".into(), place)
+            Reference::new(Sort::SOUND, &wave, "the descriptor's wave".into(), place)
         }));
         found
     }
@@ -397,11 +397,7 @@ fn names_it(mesh: &[u8], name: &str) -> bool {
 
 /// What bears a lower-case name.
 pub fn sorts_of(content: &Content, name: &str) -> Vec<Sort> {
-    [Sort::Template]
-        .into_iter()
-        .chain(Sort::OF_FILES)
-        .filter(|&sort| content.has(sort, name))
-        .collect()
+    Sort::all().filter(|&sort| content.has(sort, name)).collect()
 }
 
 /// `typed` is a bare name, a file's name, or the end of one.
@@ -412,7 +408,7 @@ pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
         .to_ascii_lowercase();
     anyhow::ensure!(!name.is_empty(), "name a mesh, a clip, a texture, a sound or a template");
     let (sorts, finder) = (sorts_of(content, &name), Finder { content, name: &name });
-    let could_be_a_texture = sorts.is_empty() || sorts.contains(&Sort::Texture);
+    let could_be_a_texture = sorts.is_empty() || sorts.contains(&Sort::TEXTURE);
     let mut uses = finder.in_templates();
     uses.extend(finder.in_other_values(&uses));
     uses.extend(if could_be_a_texture { finder.in_meshes() } else { Vec::new() });
@@ -433,9 +429,7 @@ pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
     };
     let refers_to: Vec<_> = finder.referred_to().into_iter().map(used).collect();
     if sorts.is_empty() && uses.is_empty() && refers_to.is_empty() {
-        let mut ends = Sort::OF_FILES
-            .into_iter()
-            .filter_map(|sort| content.find(sort.kind()?, &name, None).ok());
+        let mut ends = Sort::all().filter_map(|sort| content.find(sort.kind()?, &name, None).ok());
         if let Some(whole) = ends
             .next()
             .map(|id| content.sources().stem(id))

@@ -8,9 +8,8 @@ use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Unpacker;
-use crate::formats::texture;
 use crate::formats::texture::Texture;
-use crate::formats::{Kind, lfs};
+use crate::formats::{Kind, lfs, texture};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -52,66 +51,95 @@ pub struct Checked {
     pub file: Option<FileId>,
 }
 
-fn warnings_of<T: Asset>(bytes: &[u8]) -> Result<Vec<String>> {
-    Ok(T::read(bytes)?.warnings())
+/// All that is wrong with one file.
+#[derive(Default)]
+pub struct Faults {
+    /// Its bytes are not those that were packed.
+    pub checksum: Option<String>,
+    /// Why it cannot be read.
+    pub error: Option<Cause>,
+    pub mended: Mended,
 }
 
-fn warnings_of_picture(bytes: &[u8]) -> Result<Vec<String>> {
-    Ok(texture::from_picture(&Picture::read(bytes)?)?.warnings)
+/// What a parser had to mend, each with its line if the file is text.
+type Mended = Vec<(Option<usize>, String)>;
+type Parser = fn(&[u8]) -> Result<Mended>;
+
+fn parse<T: Asset>(bytes: &[u8]) -> Result<Mended> {
+    Ok(T::read(bytes)?.warnings().into_iter().map(|what| (None, what)).collect())
 }
 
-fn examine(sources: &Sources, id: FileId, row: &mut Checked) -> Result<()> {
-    let parse = match sources.kind(id) {
-        _ if sources.stands_in_for_a_texture(id) => warnings_of_picture,
-        Kind::Mesh => warnings_of::<Mesh>,
-        Kind::Clip => warnings_of::<Clip>,
-        Kind::Texture => warnings_of::<Texture>,
-        Kind::Sound => warnings_of::<Sound>,
-        Kind::Gas => warnings_of::<Document>,
-        _ => {
-            row.status = Status::Skipped;
-            if sources.size(id) < lfs::MOST_BYTES {
-                sources.read_with_bare_error(id)?;
-            }
-            if sources.entry(id).is_some() {
-                row.messages.extend(
-                    sources.copy(id, &mut Unpacker::default(), &mut std::io::sink())?.complaint(),
-                );
-                row.damaged = !row.messages.is_empty();
-            }
-            return Ok(());
-        }
-    };
-    let (bytes, checksum) = sources.read_with_bare_error(id)?;
-    row.messages.extend(checksum.complaint());
-    row.damaged = !row.messages.is_empty();
-    row.messages.extend(parse(&bytes)?);
+fn parse_gas(bytes: &[u8]) -> Result<Mended> {
+    let warnings = Document::read(bytes)?.warnings.into_iter();
+    Ok(warnings.map(|warning| (Some(warning.line), warning.what)).collect())
+}
+
+fn parse_picture(bytes: &[u8]) -> Result<Mended> {
+    let warnings = texture::from_picture(&Picture::read(bytes)?)?.warnings;
+    Ok(warnings.into_iter().map(|what| (None, what)).collect())
+}
+
+fn parser(sources: &Sources, id: FileId) -> Option<Parser> {
+    Some(match sources.kind(id) {
+        Kind::Texture if sources.stands_in_for_a_texture(id) => parse_picture,
+        Kind::Texture => parse::<Texture>,
+        Kind::Mesh => parse::<Mesh>,
+        Kind::Clip => parse::<Clip>,
+        Kind::Sound => parse::<Sound>,
+        Kind::Gas => parse_gas,
+        Kind::Text | Kind::Picture | Kind::Tank | Kind::Other => return None,
+    })
+}
+
+fn examine(sources: &Sources, id: FileId, faults: &mut Faults) -> Result<()> {
+    if let Some(parse) = parser(sources, id) {
+        let (bytes, checksum) = sources.read_with_bare_error(id)?;
+        faults.checksum = checksum.complaint();
+        faults.mended = parse(&bytes)?;
+    } else if sources.size(id) < lfs::MOST_BYTES {
+        faults.checksum = sources.read_with_bare_error(id)?.1.complaint();
+    } else if sources.entry(id).is_some() {
+        let checksum = sources.copy(id, &mut Unpacker::default(), &mut std::io::sink())?;
+        faults.checksum = checksum.complaint();
+    }
     Ok(())
 }
 
+/// Reads a file whole, and parses it if it is of a kind that we parse.
+pub fn validate(sources: &Sources, id: FileId) -> Faults {
+    let mut faults = Faults::default();
+    faults.error = examine(sources, id, &mut faults).err().map(Cause::of);
+    faults
+}
+
 fn check_file(sources: &Sources, id: FileId) -> Checked {
-    let (path, source) = (sources.path(id).to_owned(), sources.source(id).name.clone());
-    let mut row = Checked {
-        path,
-        source,
-        status: Status::Ok,
-        messages: Vec::new(),
-        damaged: false,
-        is_pointer: false,
-        file: Some(id),
+    let Faults { checksum, error, mended } = if sources.is_invalid(id) {
+        let what = "the tank marks it invalid, and it has no data".into();
+        Faults { mended: vec![(None, what)], ..Faults::default() }
+    } else {
+        validate(sources, id)
     };
-    if sources.is_invalid(id) {
-        row.messages.push("the tank marks it invalid, and it has no data".into());
-    } else if let Err(error) = examine(sources, id, &mut row) {
-        row.messages.push(format!("{error:#}"));
-        return Checked {
-            status: Status::Error,
-            damaged: true,
-            is_pointer: error.is::<lfs::Pointer>(),
-            ..row
-        };
+    let mended = mended.into_iter().map(|(line, what)| match line {
+        Some(line) => format!("line {line}: {what}"),
+        None => what,
+    });
+    let cause = error.as_ref().map(Cause::to_string);
+    let messages: Vec<_> = checksum.iter().cloned().chain(mended).chain(cause).collect();
+    let status = match parser(sources, id) {
+        _ if error.is_some() => Status::Error,
+        _ if !messages.is_empty() => Status::Warning,
+        Some(_) => Status::Ok,
+        None => Status::Skipped,
+    };
+    Checked {
+        path: sources.path(id).into(),
+        source: sources.source(id).name.clone(),
+        status,
+        messages,
+        damaged: checksum.is_some() || error.is_some(),
+        is_pointer: error == Some(Cause::LfsPointer),
+        file: Some(id),
     }
-    if row.messages.is_empty() { row } else { Checked { status: Status::Warning, ..row } }
 }
 
 /// A row per file, after a row for each source that has faults of its own.

@@ -1,7 +1,8 @@
 //! Parsed assets, read on first use and kept.
 
 use super::Problem;
-use super::problems::{Problems, Severity};
+use super::Progress;
+use super::problems::Problems;
 use super::{FileId, Sources};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
@@ -11,8 +12,9 @@ use crate::formats::sound::Sound;
 use crate::formats::tank::Checksum;
 use crate::formats::texture::{self, Texture};
 use crate::formats::{self, Kind};
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -196,5 +198,16 @@ impl Library {
                 None
             }
         }
+    }
+
+    /// Fills the cache, in parallel, and says what was wrong.
+    pub fn load_all<T: Asset>(&self, files: &[FileId], progress: &Progress) -> Problems {
+        let load = |&id: &FileId| {
+            let mut problems = Problems::default();
+            self.load_noting::<T>(id, &mut problems);
+            progress.advance(1);
+            problems
+        };
+        files.par_iter().map(load).collect::<Vec<_>>().into_iter().collect()
     }
 }

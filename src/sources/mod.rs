@@ -22,7 +22,7 @@ pub use source::{Source, Tier};
 
 use crate::formats::Kind;
 use crate::formats::tank::{Checksum, Unpacker};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use game::{Edition, Game};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;

@@ -62,7 +62,7 @@ fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Found> {
     let may_belong =
         |f: &LooseFile| matches!(Kind::of(&f.path), Kind::Clip | Kind::Texture | Kind::Gas);
     beside.retain(|f| f.path != file.path && may_belong(f));
-    let wants_company = Kind::of(&file.path) == Kind::Mesh && !beside.is_empty();
+    let wants_company = Kind::of(&file.path).is_model() && !beside.is_empty();
     let mut found = vec![Ok(Source::loose(path, Tier::Lone, vec![file]))];
     found.extend(wants_company.then(|| Ok(Source::loose(folder, Tier::Beside, beside))));
     found

@@ -119,3 +119,18 @@ fn the_stronger_source_defines_a_name_and_descriptors_lead_to_waves() {
         [("s_big", 2.0, false), ("s_other", 1.0, true), ("s_plain", 1.0, false)]
     );
 }
+
+#[test]
+fn lint_and_check_agree_that_a_wrong_byte_in_a_tank_is_damage() {
+    let text = b"a note that is stored as it is";
+    let mut bytes = tank(0x4000, &[("/note.txt", text, Storage::RAW)]);
+    let at = bytes.windows(text.len()).position(|window| window == text).unwrap();
+    bytes[at] ^= 1;
+    let folder = folder(&[("mod.dsres", &bytes)]);
+    let path = folder.path().join("mod.dsres");
+    let stage = open(&[&path], false, None);
+    let found = crate::modding::lint::lint(&stage.machine, &path).unwrap();
+    assert_eq!(found.summary(), "1 files and 0 templates: 1 damaged");
+    let rows = crate::sources::check::check(stage.content.sources(), &Default::default()).unwrap();
+    assert_eq!(rows[0].messages, [found.findings[0].message.clone()]);
+}

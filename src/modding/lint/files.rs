@@ -1,6 +1,7 @@
 //! What is wrong with the mod's files themselves: unused, misplaced, damaged, or covering the game's.
 
-use crate::formats::gas::{Document, Warning};
+use crate::sources::check::{self, Faults};
+use crate::sources::{Cause, FileId, Place};
 use std::collections::HashSet;
 
 use rayon::prelude::*;
@@ -9,11 +10,8 @@ use super::scope::Mod;
 use super::{Fault, Finding};
 use crate::content::mentions;
 use crate::content::references::Sort;
+use crate::formats::Kind;
 use crate::formats::asp::Mesh;
-use crate::formats::prs::Clip;
-use crate::formats::texture::Texture;
-use crate::formats::{Kind, sound};
-use crate::sources::{Asset, FileId, Place};
 
 /// The game puts these names together, or takes them from terrain, so no text need spell them.
 const COMPOSED_TEXTURES: [&str; 5] = ["b_t_", "b_c_pos_", "b_a_hlmt_", "b_a_boot_", "b_a_gntl_"];
@@ -75,8 +73,7 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
     };
     let suspects: Vec<_> = own.files.par_iter().filter_map(idle).collect();
     let names = suspects.iter().map(|(.., name)| name.clone()).collect();
-    let own_texts =
-        own.files.iter().copied().filter(|&id| matches!(sources.kind(id), Kind::Gas | Kind::Text));
+    let own_texts = own.files.iter().copied().filter(|&id| sources.kind(id).is_text());
     let mentioned = mentions::among(
         sources,
         &own_texts.chain(own.stock_texts.iter().copied()).collect::<Vec<_>>(),
@@ -98,35 +95,20 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
         .collect()
 }
 
-/// Why it cannot be read, or else what the GAS parser had to mend.
-fn read(own: &Mod, file: FileId) -> Result<Vec<Warning>, String> {
-    let (sources, library) = (own.content.sources(), &own.content.library);
-    let bytes = || sources.read(file).map_err(|error| error.cause.to_string());
-    let read = match sources.kind(file) {
-        Kind::Mesh if library.load::<Mesh>(file).is_ok() => Ok(Vec::new()),
-        Kind::Mesh => Mesh::read(&bytes()?).map(|_| Vec::new()),
-        Kind::Clip => Clip::read(&bytes()?).map(|_| Vec::new()),
-        Kind::Texture => Texture::read(&bytes()?).map(|_| Vec::new()),
-        Kind::Sound => sound::read(&bytes()?).map(|_| Vec::new()),
-        Kind::Gas => Document::read(&bytes()?).map(|document| document.warnings),
-        _ => Ok(Vec::new()),
-    };
-    read.map_err(|cause| cause.to_string())
-}
-
 fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
     let (content, sources, mut found) = (own.content, own.content.sources(), Vec::new());
     let (name, kind) = (sources.stem(file), sources.kind(file));
     let mut add = |fault, line, message| {
         found.push(Finding::new(content, fault, name, Place { file, line }, message))
     };
-    match read(own, file) {
-        Err(cause) => add(Fault::Damaged, None, cause),
-        Ok(warnings) => {
-            for Warning { line, what } in warnings {
-                add(Fault::Syntax, Some(line), what);
-            }
-        }
+    let Faults { checksum, error, mended } = check::validate(sources, file);
+    // The game does not read a picture or a stray file, so one that was never fetched does no harm.
+    let error = error.filter(|cause| kind.is_content() || *cause != Cause::LfsPointer);
+    if let Some(cause) = error.map(|cause| cause.to_string()).or(checksum) {
+        add(Fault::Damaged, None, cause);
+    }
+    for (line, what) in mended.into_iter().filter(|_| kind.is_text()) {
+        add(Fault::Syntax, line, what);
     }
     if let Some(folder) = content.misplaced(file) {
         let has_a_twin =
@@ -139,7 +121,7 @@ fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
         );
     }
     if kind == Kind::Picture
-        && (name.to_ascii_lowercase().starts_with("b_") || content.has(Sort::Texture, name))
+        && (name.to_ascii_lowercase().starts_with("b_") || content.has(Sort::TEXTURE, name))
     {
         add(
             Fault::Ignored,

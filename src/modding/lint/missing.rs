@@ -28,7 +28,7 @@ struct Wish {
 impl Wish {
     fn of(reference: Reference) -> Self {
         let mut names = vec![reference.name.clone(), reference.written.clone()];
-        names.extend((reference.sort == Sort::Sound).then(|| format!("{}_sed", reference.name)));
+        names.extend((reference.sort == Sort::SOUND).then(|| format!("{}_sed", reference.name)));
         Self { reference, names, is_by_a_mesh: false }
     }
 }
@@ -43,11 +43,11 @@ fn of_templates(own: &Mod) -> Vec<Wish> {
         .filter(|reference| own.holds(reference.place.file))
     {
         // A descriptor answers for its own wave.
-        if reference.sort == Sort::Sound && descriptors.contains(reference.written.as_str()) {
+        if reference.sort == Sort::SOUND && descriptors.contains(reference.written.as_str()) {
             continue;
         }
         // The stances of one entry are one wish.
-        let end = if reference.sort == Sort::Clip {
+        let end = if reference.sort == Sort::CLIP {
             reference.name.rsplit('_').next()
         } else {
             Some(reference.name.as_str())
@@ -85,7 +85,7 @@ fn of_meshes(own: &Mod) -> Vec<Wish> {
         let wish = |name| Wish {
             is_by_a_mesh: true,
             ..Wish::of(Reference::new(
-                Sort::Texture,
+                Sort::TEXTURE,
                 name,
                 format!("named by {}", mesh.name),
                 model.place,
@@ -101,7 +101,7 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
     let descriptors = content.templates.descriptors().filter(|(.., place)| own.holds(place.file));
     let mut references: Vec<_> = descriptors
         .map(|(name, wave, place)| {
-            Reference::new(Sort::Sound, &wave, format!("the wave of {name}"), place)
+            Reference::new(Sort::SOUND, &wave, format!("the wave of {name}"), place)
         })
         .collect();
     let sources = content.sources();
@@ -116,9 +116,9 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
     );
     for file in kit.files().into_iter().filter(|&id| own.holds(id)).flat_map(|id| kit.read(id)) {
         for widget in &file.widgets {
-            let textures = widget.style.textures().map(|name| (Sort::Texture, name));
+            let textures = widget.style.textures().map(|name| (Sort::TEXTURE, name));
             let named =
-                textures.chain(widget.sounds.iter().map(|name| (Sort::Sound, name.as_str())));
+                textures.chain(widget.sounds.iter().map(|name| (Sort::SOUND, name.as_str())));
             references.extend(named.map(|(sort, name)| {
                 Reference::new(
                     sort,
@@ -161,11 +161,11 @@ impl<'a> Speller<'a> {
         let names = self.by_sort.get(&sort)?;
         let is_a_sister = |other: &str| differs_only_in_numbers(name, other);
         let idle = names.nearest(name, 2, |other| {
-            self.unused.contains(other) && (sort != Sort::Clip || !is_a_sister(other))
+            self.unused.contains(other) && (sort != Sort::CLIP || !is_a_sister(other))
         });
         idle.or_else(|| {
             names.nearest(name, if sort == Sort::Template { 2 } else { 1 }, |other| {
-                sort != Sort::Clip && !is_a_sister(other)
+                sort != Sort::CLIP && !is_a_sister(other)
             })
         })
     }
@@ -216,7 +216,7 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
         let near = speller.meant_by(*sort, name);
         let is_surely_the_mods =
             near.as_ref().is_some_and(|near| speller.unused.contains(near.as_str()))
-                || (*sort == Sort::Clip && own_families.contains(family(name)));
+                || (*sort == Sort::CLIP && own_families.contains(family(name)));
         if !is_known
             && !is_surely_the_mods
             && (*is_by_a_mesh || !own.known.contains(&Sort::Template))
@@ -237,10 +237,10 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
             *place,
             format!("{what} ({role}) is in no source{hint}"),
         );
-        let cause = match (sort, &near, name.rfind('_')) {
-            (Sort::Clip, None, _) => family(name).into(),
+        let cause = match (*sort, &near, name.rfind('_')) {
+            (Sort::CLIP, None, _) => family(name).into(),
             // One creature's voice: `..._atk1`, `..._die`.
-            (Sort::Sound, None, Some(last)) if last > SOUND_PREFIX => name[..=last].into(),
+            (Sort::SOUND, None, Some(last)) if last > SOUND_PREFIX => name[..=last].into(),
             _ => finding.cause.clone(),
         };
         findings.push(Finding { near, cause, ..finding });

@@ -1,5 +1,6 @@
 //! Which files and templates are the mod's, and how much of the game is open under it.
 
+use crate::formats::Kind;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -105,7 +106,7 @@ impl<'a> Mod<'a> {
         let asked: Vec<_> = sample
             .flat_map(|&(_, block, file)| content.references_of(&Template::alone(block, file)))
             .collect();
-        for sort in Sort::OF_FILES {
+        for sort in Kind::all().filter_map(Sort::of) {
             let own: Vec<_> = asked.iter().filter(|reference| reference.sort == sort).collect();
             if 2 * own.iter().filter(|reference| content.has(sort, &reference.name)).count()
                 > own.len()

@@ -18,8 +18,6 @@ use std::sync::Arc;
 const COLUMNS: Columns<2> = Columns([("File", Fill), ("Size", Right(58.0))]);
 
 const FOUND: Columns<2> = Columns([("File", Fill), ("Folder", Fill)]);
-const KINDS: [Kind; 6] =
-    [Kind::Mesh, Kind::Texture, Kind::Clip, Kind::Sound, Kind::Gas, Kind::Text];
 
 #[derive(Default)]
 pub struct Archives {
@@ -108,7 +106,9 @@ impl Archives {
     fn filter_ui(&mut self, ui: &mut Ui) {
         let name = |kind: Option<Kind>| kind.map_or("any kind", Kind::noun);
         widgets::choice(ui, "Kind of file", 88.0, name(self.kind), |ui| {
-            for kind in [None].into_iter().chain(KINDS.map(Some)) {
+            for kind in
+                [None].into_iter().chain(Kind::all().filter(|kind| kind.is_content()).map(Some))
+            {
                 if ui.selectable_value(&mut self.kind, kind, name(kind)).changed() {
                     self.rows = None;
                 }

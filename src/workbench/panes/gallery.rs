@@ -8,7 +8,7 @@ use super::Env;
 use super::thumbnails::Thumbnails;
 use crate::content::references::Sort;
 use crate::disk;
-use crate::modding::gallery::{Item, SORTS, Shelf};
+use crate::modding::gallery::{Item, Shelf, has_a_picture};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::stepping::Stepping;
@@ -29,12 +29,14 @@ pub struct Gallery {
     chosen: Option<(Sort, String)>,
 }
 
-fn sort_name(sort: Option<Sort>) -> &'static str {
+fn sort_name(sort: Option<Sort>) -> String {
     match sort {
-        None => "All kinds",
-        Some(Sort::Template) => "Objects",
-        Some(Sort::Mesh) => "Meshes",
-        Some(_) => "Textures",
+        None => "All kinds".into(),
+        Some(Sort::Template) => "Objects".into(),
+        Some(sort) => {
+            let plural = sort.plural();
+            plural[..1].to_uppercase() + &plural[1..]
+        }
     }
 }
 
@@ -97,7 +99,7 @@ impl Gallery {
             }
         }
         let small = widgets::SMALL;
-        if item.sort != Sort::Texture && painter.clip_rect().contains(frame.left_bottom()) {
+        if item.sort != Sort::TEXTURE && painter.clip_rect().contains(frame.left_bottom()) {
             widgets::tag(
                 ui,
                 painter,
@@ -162,7 +164,7 @@ impl Gallery {
         ui.horizontal(|ui| {
             root_ui(ui, env, "Source to browse", "Every source");
             widgets::choice(ui, "Kind of picture", 90.0, sort_name(self.sort), |ui| {
-                for sort in [None].into_iter().chain(SORTS.map(Some)) {
+                for sort in [None].into_iter().chain(Sort::all().filter(has_a_picture).map(Some)) {
                     ui.selectable_value(&mut self.sort, sort, sort_name(sort));
                 }
             });

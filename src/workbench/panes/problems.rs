@@ -1,7 +1,7 @@
 //! Every warning, each leading to its asset.
 
 use super::{Env, Pane};
-use crate::sources::{Problem, Severity};
+use crate::sources::Severity;
 use crate::workbench::command::Command;
 use crate::workbench::widgets::{self, BAD, WARN};
 use egui::{RichText, Sense, Ui};

@@ -4,19 +4,15 @@ use super::State;
 use super::sources::{Open, Preview};
 use crate::content::Content;
 use crate::formats::asp::Mesh;
-use crate::formats::gas::Document;
-use crate::formats::gas::Warning;
+use crate::formats::gas::{Document, Warning};
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
-use crate::formats::syntax;
-use crate::formats::{Kind, limits, text};
+use crate::formats::{Kind, limits, syntax, text};
 use crate::object::Act;
 use crate::project::{Scrub, Selection, Shown, Stage};
 use crate::rig::motion;
-use crate::sources::Cause;
-use crate::sources::Problem;
-use crate::sources::{Asset, FileId, Loaded, Place, Problems, Severity};
+use crate::sources::{Asset, Cause, FileId, Loaded, Place, Problem, Problems};
 use crate::units::Secs;
 use crate::workbench::command::{Command, Opened, Text};
 use crate::workbench::pane::Pane;
@@ -69,7 +65,9 @@ fn read(
         Kind::Picture => {
             return Ok(Command::PasteReference(Picture::read(&content.sources().read(id)?)?));
         }
-        _ => Opened::Text(read_text(content, place)?),
+        Kind::Gas | Kind::Text | Kind::Tank | Kind::Other => {
+            Opened::Text(read_text(content, place)?)
+        }
     }))
 }
 

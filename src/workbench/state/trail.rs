@@ -4,8 +4,7 @@ use super::State;
 use crate::content::references::Sort;
 use crate::project::Shown;
 use crate::sources::FileId;
-use crate::workbench::command::Command;
-use crate::workbench::command::Way;
+use crate::workbench::command::{Command, Way};
 use crate::workbench::pane::Pane;
 
 /// Names, not file ids, so that it outlives a reload.
@@ -41,7 +40,7 @@ impl State {
     pub(super) fn follow(&mut self, name: &str) {
         self.trail.visit(name);
         let Some(content) = self.stage().map(|stage| stage.content.clone()) else { return };
-        let file = Sort::OF_FILES.into_iter().find_map(|sort| content.file(sort.kind()?, name));
+        let file = Sort::all().find_map(|sort| content.file(sort.kind()?, name));
         if content.templates.has(name) {
             self.show(Shown::template(name));
             self.for_window.push(Command::Reveal(Pane::Viewport));
