@@ -67,7 +67,7 @@ pub fn sounds(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
             );
             let onsets = candidate.onsets_in_words();
             [
-                ranking.id(),
+                ranking.id().to_string(),
                 ranking.motion.to_string(),
                 rank,
                 name,

@@ -1,5 +1,6 @@
 //! Where edits make the picture jump, because a transition and its screen are edited differently.
 
+use crate::machine::RowId;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{Scope, Stage, View};
@@ -13,7 +14,7 @@ const LAST_INSTANT: Secs = Secs(0.001);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Jump {
-    pub transition: String,
+    pub transition: RowId,
     pub at_end: bool,
     /// Of the picture, from 0 to 1.
     pub share: f32,
@@ -27,7 +28,8 @@ impl Jump {
 
 fn jump(stage: &Stage, view: &View, transition: &Row, at_end: bool) -> Option<Jump> {
     let screen = if at_end { transition.code() } else { transition.from()? };
-    let both = [transition.id(), screen.into()].map(|id| stage.edits_for(&Scope::Row(id), view));
+    let both = [transition.id(), RowId::Screen(screen.into())]
+        .map(|id| stage.edits_for(&Scope::Row(id), view));
     if both[0] == both[1] {
         return None;
     }

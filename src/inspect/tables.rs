@@ -143,7 +143,7 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
     };
     json!({
         "state": moment.map_or("", |moment| &moment.screen),
-        "row": moment.map_or("", |moment| &moment.row),
+        "row": moment.map(|moment| moment.row.to_string()).unwrap_or_default(),
         "basis": moment.map_or(objects_basis, |moment| moment.basis),
         "seconds": stage.seconds(plan, view),
         "px_per_unit": frame.scale.0,

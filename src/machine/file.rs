@@ -1,5 +1,6 @@
 //! The machine file: what `layouts/machine.toml` may say, and the checks on it.
 
+use super::RowId;
 use super::condition::{Choices, Condition, Test};
 use crate::disk;
 use crate::interface;
@@ -259,9 +260,11 @@ impl Row {
         names.map(|name| name.span().start).min().unwrap_or(0)
     }
 
-    /// `sp` or `mm>sp`.
-    pub fn id(&self) -> String {
-        self.from().map_or_else(|| self.code().into(), |from| format!("{from}>{}", self.code()))
+    pub fn id(&self) -> RowId {
+        match self.from() {
+            Some(from) => RowId::Transition { from: from.into(), to: self.code().into() },
+            None => RowId::Screen(self.code().into()),
+        }
     }
 
     pub fn title(&self) -> String {
@@ -316,9 +319,8 @@ impl MachineFile {
         Ok(&self.screens[self.screen_index(code)?])
     }
 
-    /// The screen or transition with this [`Row::id`].
-    pub fn row(&self, id: &str) -> Option<&Row> {
-        self.rows().find(|row| row.id() == id)
+    pub fn row(&self, id: &RowId) -> Option<&Row> {
+        self.rows().find(|row| row.id() == *id)
     }
 
     pub fn leaving<'a>(&'a self, code: &'a str) -> impl Iterator<Item = &'a Row> {

@@ -34,7 +34,7 @@ impl Machine {
     }
 
     pub(super) fn note_idle_edits(&self, problems: &mut Problems) {
-        let rows = self.file.rows().map(|row| (&row.edits, row.offset(), row.id()));
+        let rows = self.file.rows().map(|row| (&row.edits, row.offset(), row.id().to_string()));
         for (edits, start, place) in rows.chain([(&self.file.edits, 0, "every screen".into())]) {
             for key in &edits.keys() {
                 let Some(cause) = key.why_idle(self.checked_key(key)) else { continue };

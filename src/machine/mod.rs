@@ -12,10 +12,12 @@ mod keys;
 pub mod lights;
 pub mod moment;
 pub mod route;
+mod row_id;
 pub mod schedule;
 mod swaps;
 
 pub use compose::Setting;
+pub use row_id::RowId;
 
 use crate::content::Content;
 use crate::content::template::Template;
@@ -239,8 +241,8 @@ impl Machine {
         self.clip_files(part).into_iter().flat_map(|id| self.content.library.load(id)).collect()
     }
 
-    /// Each row that names a clip of the part, with the clip's full name.
-    pub fn clip_uses(&self, part: &Part) -> Vec<(String, String)> {
+    /// Each row that names a clip of the part, with the clip's full name. None stands for every row.
+    pub fn clip_uses(&self, part: &Part) -> Vec<(Option<RowId>, String)> {
         let clip_of = |pass: &Pass| {
             pass.clip().filter(|_| pass.part == part.spec.name).map(|clip| part.clip_name(clip))
         };
@@ -249,11 +251,10 @@ impl Machine {
             .base
             .iter()
             .filter_map(|pass| clip_of(pass.get_ref()))
-            .map(|clip| ("every row".to_owned(), clip));
-        let rows = self
-            .file
-            .rows()
-            .flat_map(|row| row.all_passes().filter_map(clip_of).map(|clip| (row.id(), clip)));
+            .map(|clip| (None, clip));
+        let rows = self.file.rows().flat_map(|row| {
+            row.all_passes().filter_map(clip_of).map(|clip| (Some(row.id()), clip))
+        });
         let mut uses: Vec<_> = base.chain(rows).collect();
         uses.dedup();
         uses

@@ -1,6 +1,7 @@
 //! Where the menu is at one instant: all that can be said of it without posing a mesh.
 
 use super::Machine;
+use super::RowId;
 use super::file::Row;
 use super::schedule::{Cue, Schedule};
 use crate::interface::Widget;
@@ -9,8 +10,7 @@ use crate::units::Secs;
 
 #[derive(Clone, Debug)]
 pub struct Moment {
-    /// The screen or transition, such as `sp` or `mm>sp`.
-    pub row: String,
+    pub row: RowId,
     /// The screen that shows, or is being entered.
     pub screen: String,
     pub basis: Basis,

@@ -1,8 +1,8 @@
 //! The way through the menu, and the choices that change how it runs.
 
+use super::RowId;
 use super::condition::Choices;
-use super::file::Row;
-use super::file::SoundPick;
+use super::file::{Row, SoundPick};
 use crate::units::Secs;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -75,6 +75,5 @@ pub fn parse_secs(text: &str) -> Result<Secs, String> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picks {
     pub variants: Choices,
-    /// By transition, such as `mm>sp`.
-    pub sounds: BTreeMap<String, SoundPick>,
+    pub sounds: BTreeMap<RowId, SoundPick>,
 }

@@ -7,7 +7,7 @@ use super::screen::screen_of;
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
 use crate::disk;
-use crate::project::{Stage, View};
+use crate::project::{Scope, Stage, View};
 use crate::scene::raster;
 use crate::sources::Progress;
 use anyhow::{Context, Result, ensure};
@@ -102,12 +102,14 @@ impl Case {
     }
 
     pub fn solved(&self, stage: &Stage) -> Result<Solved> {
-        let scope = stage.scope(&stage.plan(&self.view)?, &self.view);
+        let moment = stage.moment(&stage.plan(&self.view)?, &self.view);
+        let row = moment.context("only the menu can be matched")?.row;
+        let scope = Scope::Row(row.clone());
         let proposal = |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot);
         Ok(Solved {
             file: disk::file_name(&self.shot.reference.path),
             size: self.shot.picture.size(),
-            row: scope.name().into(),
+            row,
             t: self.view.time,
             supports: self.supports(),
             changes: self.judged.findings.iter().map(proposal).collect::<Result<_>>()?,

@@ -16,6 +16,7 @@ pub use screen::Screen;
 pub use verdict::Verdict;
 
 use crate::disk;
+use crate::machine::RowId;
 use crate::project::{Reference, Stage, View};
 use fit::Fit;
 use judge::{Region, Supports};
@@ -35,7 +36,7 @@ pub struct Solved {
     pub file: String,
     pub size: [u32; 2],
     /// The screen or transition that it shows.
-    pub row: String,
+    pub row: RowId,
     pub t: Option<Secs>,
     pub fit: Fit,
     pub supports: Supports,
@@ -149,11 +150,6 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
 impl Solved {
     pub fn is_explained(&self) -> bool {
         self.regions.is_empty() && self.conflicts.is_empty()
-    }
-
-    /// The screen that it shows, or is on the way to.
-    pub fn screen(&self) -> &str {
-        self.row.rsplit('>').next().unwrap_or(&self.row)
     }
 }
 

@@ -93,7 +93,7 @@ impl Proposal {
         Ok(Self {
             kind: finding.change.kind(),
             sentence: finding.change.sentence(machine),
-            row: scope.name().into(),
+            row: scope.to_string(),
             evidence: format!(
                 "it changes {pixels} px at {rect}; {wrong_before} of them are wrong before, and {wrong_after} after"
             ),

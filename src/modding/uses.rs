@@ -1,6 +1,7 @@
 //! What refers to a mesh, a clip, a texture, a sound or a template, and what it refers to.
 
 use crate::formats::gas::{Attribute, Block, Document};
+use crate::machine::{Machine, RowId};
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
@@ -13,7 +14,6 @@ use crate::content::{Content, mentions};
 use crate::disk;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
-use crate::machine::Machine;
 use crate::machine::file::Row;
 use crate::project::Stage;
 use crate::sources::{Asset, FileId, Place, Problems, did_you_mean, stem};
@@ -25,7 +25,7 @@ const MACHINE_FILE: &str = "the machine file";
 pub enum Link {
     Named(String),
     /// A screen or transition of the menu.
-    Row(String),
+    Row(RowId),
     /// Only its line.
     Text,
 }
@@ -298,6 +298,7 @@ impl Finder<'_> {
                 });
             }
         };
+        let start = RowId::Screen(file.start.get_ref().clone());
         let near = |name: &str| file.text.find(&format!("name = \"{name}\""));
         let texture = |short: &str| format!("{}{short}", file.prefixes.texture);
         for part in &machine.parts {
@@ -314,28 +315,22 @@ impl Finder<'_> {
                 (&spec.template, "the part's template"),
                 (&click, "the part's click"),
             ] {
-                add(
-                    name,
-                    spec.name.clone(),
-                    role,
-                    near(&spec.name),
-                    Link::Row(file.start.get_ref().clone()),
-                );
+                add(name, spec.name.clone(), role, near(&spec.name), Link::Row(start.clone()));
             }
             for (id, clip) in machine.clip_uses(part) {
-                let row = file.row(&id);
+                let row = id.as_ref().and_then(|id| file.row(id));
                 add(
                     &clip,
-                    id,
+                    id.as_ref().map_or("every row".into(), RowId::to_string),
                     &format!("poses {}", spec.name),
                     row.map(Row::offset),
-                    Link::Row(row.map_or(file.start.get_ref().clone(), Row::id)),
+                    Link::Row(id.unwrap_or_else(|| start.clone())),
                 );
             }
         }
         for row in file.rows() {
             let mut of_row = |name: String, role: &str| {
-                add(&name, row.id(), role, Some(row.offset()), Link::Row(row.id()))
+                add(&name, row.id().to_string(), role, Some(row.offset()), Link::Row(row.id()))
             };
             row.sound.iter().for_each(|sound| of_row(machine.sound_name(sound), "its sound"));
             row.edits

@@ -34,11 +34,11 @@ pub struct Change {
 struct List(Vec<Change>, Standing);
 
 impl List {
-    fn add(&mut self, place: &str, words: String, fill: impl FnOnce(&mut Overrides)) {
+    fn add(&mut self, place: impl ToString, words: String, fill: impl FnOnce(&mut Overrides)) {
         let mut alone = Overrides::default();
         fill(&mut alone);
         self.0.push(Change {
-            place: place.into(),
+            place: place.to_string(),
             words,
             standing: self.1,
             what: What::Override(alone.into()),
@@ -47,7 +47,7 @@ impl List {
 
     fn add_edits(&mut self, scope: &Scope, edits: Option<&crate::scene::edits::Edits>) {
         for (words, one) in edits.map(|edits| edits.singly()).unwrap_or_default() {
-            self.add(scope.name(), words, |alone| alone.edit(scope, |edits| *edits = one));
+            self.add(scope, words, |alone| alone.edit(scope, |edits| *edits = one));
         }
     }
 

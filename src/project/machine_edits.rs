@@ -3,6 +3,7 @@
 use super::overrides::{Overrides, Scope};
 use super::view::View;
 use crate::disk::is_default;
+use crate::machine::RowId;
 use crate::machine::file::{self, MachineFile, Projection};
 use crate::scene::edits::Edits;
 use anyhow::{Context, Result};
@@ -54,10 +55,10 @@ impl<'a> Editor<'a> {
     }
 
     /// None if the file has no such row.
-    fn row(&mut self, id: &str) -> Result<Option<&mut Table>> {
+    fn row(&mut self, id: &RowId) -> Result<Option<&mut Table>> {
         for (key, rows) in [("screen", &self.file.screens), ("transition", &self.file.transitions)]
         {
-            if let Some(index) = rows.iter().position(|row| row.id() == id) {
+            if let Some(index) = rows.iter().position(|row| row.id() == *id) {
                 let table = tables(&mut self.document, key).nth(index);
                 return table
                     .map(Some)

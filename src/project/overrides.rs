@@ -1,21 +1,21 @@
 //! The user's experiments: what undo undoes.
 
 use crate::disk::is_default;
+use crate::machine::RowId;
 use crate::machine::condition::Choices;
-use crate::machine::file::MachineFile;
-use crate::machine::file::SoundPick;
+use crate::machine::file::{MachineFile, SoundPick};
 use crate::machine::route::Picks;
 use crate::scene::DrawKey;
 use crate::scene::edits::Edits;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 /// Where an edit applies.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Everywhere,
-    /// A screen or transition, such as `sp` or `mm>sp`.
-    Row(String),
+    Row(RowId),
     /// A template, or a mesh alone, by its lower-case name.
     Object(String),
 }
@@ -29,11 +29,14 @@ impl Scope {
             Self::Object(name) => file.objects.get(name),
         }
     }
+}
 
-    pub fn name(&self) -> &str {
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Everywhere => "everywhere",
-            Self::Row(name) | Self::Object(name) => name,
+            Self::Everywhere => f.write_str("everywhere"),
+            Self::Row(id) => id.fmt(f),
+            Self::Object(name) => f.write_str(name),
         }
     }
 }
@@ -52,9 +55,9 @@ pub struct Overrides {
     /// Those that apply everywhere.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Edits,
-    /// By screen or transition.
+
     #[serde(skip_serializing_if = "is_default")]
-    pub rows: BTreeMap<String, Edits>,
+    pub rows: BTreeMap<RowId, Edits>,
     /// By template or mesh.
     #[serde(skip_serializing_if = "is_default")]
     pub objects: BTreeMap<String, Edits>,
@@ -64,16 +67,21 @@ pub struct Overrides {
     pub paint_up_to: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub variants: Choices,
-    /// By transition, such as `mm>sp`.
+
     #[serde(skip_serializing_if = "is_default")]
-    pub sounds: BTreeMap<String, SoundPick>,
+    pub sounds: BTreeMap<RowId, SoundPick>,
     /// By a clip's lower-case name: what plays when that clip alone is on the clock.
     #[serde(skip_serializing_if = "is_default")]
     pub clip_sounds: BTreeMap<String, SoundPick>,
-    /// By state code.
+    /// Of screens.
     #[serde(skip_serializing_if = "is_default")]
-    pub names: BTreeMap<String, String>,
+    pub names: BTreeMap<RowId, String>,
     pub hero: Option<Hero>,
+}
+
+fn tidy_each<K: Ord>(list: &mut BTreeMap<K, Edits>) {
+    list.values_mut().for_each(Edits::tidy);
+    list.retain(|_, edits| !is_default(edits));
 }
 
 impl Overrides {
@@ -103,7 +111,7 @@ impl Overrides {
     /// What is left once the rest is saved: what only looks, and edits of rows that the file lacks.
     pub fn unsavable(&self, file: &MachineFile) -> Self {
         let mut rows = self.rows.clone();
-        rows.retain(|id, _| file.rows().all(|row| row.id() != *id));
+        rows.retain(|id, _| file.row(id).is_none());
         Self {
             rows,
             solo: self.solo.clone(),
@@ -143,10 +151,8 @@ impl Overrides {
             Scope::Object(name) => self.objects.entry(name.clone()).or_default(),
         });
         self.edits.tidy();
-        for list in [&mut self.rows, &mut self.objects] {
-            list.values_mut().for_each(Edits::tidy);
-            list.retain(|_, edits| !is_default(edits));
-        }
+        tidy_each(&mut self.rows);
+        tidy_each(&mut self.objects);
     }
 
     /// Each scope that has edits of its own here, with them.

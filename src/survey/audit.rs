@@ -2,9 +2,9 @@
 
 use crate::formats::Kind;
 use crate::inspect::verdict::area_in_frame;
-use crate::machine::Machine;
 use crate::machine::condition::Choices;
 use crate::machine::config::Mouse;
+use crate::machine::{Machine, RowId};
 use crate::project::{Overrides, Stage, View};
 use crate::rig::facing::{self, Piece};
 use crate::rig::ownership;
@@ -68,7 +68,7 @@ pub enum Lead {
     Nowhere,
     File(FileId),
     Plate(DrawKey, Option<String>),
-    Row(String),
+    Row(RowId),
 }
 
 /// What was met while playing every row.

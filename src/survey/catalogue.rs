@@ -1,6 +1,6 @@
 //! Every clip of the machine: its length, whether it moves, and which rows use it.
 
-use crate::machine::Machine;
+use crate::machine::{Machine, RowId};
 use crate::rig::motion;
 use crate::units::Secs;
 use serde::Serialize;
@@ -33,7 +33,7 @@ pub fn catalogue(machine: &Machine) -> Vec<Entry> {
                 used_by: uses
                     .iter()
                     .filter(|(_, name)| name.eq_ignore_ascii_case(&clip.name))
-                    .map(|(row, _)| row.clone())
+                    .map(|(row, _)| row.as_ref().map_or("every row".into(), RowId::to_string))
                     .collect(),
                 source: machine.content.sources().source(clip.id).name.clone(),
             }

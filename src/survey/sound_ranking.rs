@@ -6,9 +6,9 @@ use crate::audio::spectrum::{self, Spectrum};
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
-use crate::machine::Machine;
 use crate::machine::file::Row;
 use crate::machine::route::{Picks, Route};
+use crate::machine::{Machine, RowId};
 use crate::rig::Pose;
 use crate::rig::motion::degrees_between;
 use crate::sources::Loaded;
@@ -66,8 +66,8 @@ impl Candidate {
 }
 
 impl Ranking {
-    pub fn id(&self) -> String {
-        format!("{}>{}", self.from, self.to)
+    pub fn id(&self) -> RowId {
+        RowId::Transition { from: self.from.clone(), to: self.to.clone() }
     }
 }
 

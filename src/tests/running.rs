@@ -9,8 +9,7 @@ use crate::machine::route::{Picks, Route};
 use crate::project::{Overrides, Scope, Shown, machine_edits};
 use crate::rig::facing_area;
 use crate::scene::PartKey;
-use crate::scene::draw::Blend;
-use crate::scene::draw::Face;
+use crate::scene::draw::{Blend, Face};
 use crate::sources::Problems;
 use crate::units::UiPx;
 
@@ -40,7 +39,7 @@ fn click_through(stage: &Stage, points: &[[f32; 2]]) -> String {
         let unlock =
             stage.machine.schedule(&route, &picks).unwrap().legs.last().map(|leg| leg.unlock);
         view = view.elsewhere(route, unlock);
-        screens.push(moment_of(stage, &view).row);
+        screens.push(moment_of(stage, &view).row.to_string());
     }
     screens.join(" ")
 }
@@ -193,8 +192,12 @@ fn no_edge_jumps_when_input_unlocks() {
             let [moving, settled] = [&before, &after].map(|view| moment_of(&DEMO, view));
             let [before, after] = [before, after].map(|view| DEMO.frame(&view).unwrap());
             assert_eq!(
-                (moving.row.as_str(), moving.input_locked, settled.row.as_str()),
-                (row.id().as_str(), true, row.code())
+                (
+                    moving.row.to_string().as_str(),
+                    moving.input_locked,
+                    settled.row.to_string().as_str()
+                ),
+                (row.id().to_string().as_str(), true, row.code())
             );
             let jumped = differing(&paint(&before), &paint(&after), 16);
             assert!(
@@ -260,7 +263,7 @@ fn escape_lands_on_the_fly_in_and_never_past_it() {
     let rows = [1.0, 2.5, 3.5, 4.0, 7.2]
         .map(|time| moment_of(&DEMO, &View::default().elsewhere(boot.clone(), Some(Secs(time)))));
     assert_eq!(
-        rows.each_ref().map(|frame| frame.row.as_str()),
+        rows.each_ref().map(|frame| frame.row.to_string()),
         ["boot>logo", "logo", "logo>intro", "intro>mm", "mm"]
     );
     assert_eq!(rows.each_ref().map(|frame| frame.input_locked), [true, true, true, true, false]);

@@ -7,6 +7,7 @@ use super::palette::{self, Palette};
 use super::state::State;
 use super::widgets::{self, WARN};
 use crate::disk::{self, typed_path};
+use crate::project::Scope;
 use crate::sources::installs;
 use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
@@ -208,9 +209,10 @@ fn replace_ui(ui: &mut Ui, purpose: &Purpose, path: &Path) -> Option<Command> {
 fn suggested_path(state: &State, purpose: &Purpose) -> PathBuf {
     let usual = Path::new(purpose.words().1);
     let subject = match (purpose, &state.present, state.stage()) {
-        (Purpose::Picture | Purpose::Animation, Some(present), _) => {
-            Some(present.scope.name().replace('>', "-to-"))
-        }
+        (Purpose::Picture | Purpose::Animation, Some(present), _) => Some(match &present.scope {
+            Scope::Row(id) => id.file_stem(),
+            other => other.to_string(),
+        }),
         (Purpose::Gltf(view, _), _, Some(stage)) => {
             stage.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
         }

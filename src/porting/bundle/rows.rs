@@ -160,7 +160,7 @@ impl Rows<'_, '_> {
             .collect::<Result<Vec<_>>>()?;
         Ok(json!({
             "code": code,
-            "name": view.overrides.names.get(code).unwrap_or(&row.name),
+            "name": view.overrides.names.get(&row.id()).unwrap_or(&row.name),
             "basis": stage.moment(&plan, &view).map(|moment| moment.basis),
             "next": row.next(),
             "wait": row.wait,

@@ -91,13 +91,13 @@ pub(super) fn write(
         ensure!(!progress.is_cancelled(), "the export was cancelled");
         let frame = stage.frame(&view.elsewhere(Route::of_row(row), t))?;
         let moment = t.map_or(String::new(), |t| format!("-{:04.0}ms", t.0 * 1e3));
-        let name = format!("{}{moment}.png", plain_name(&row.id().replace('>', "-to-")));
+        let name = format!("{}{moment}.png", plain_name(&row.id().file_stem()));
         let (file, ids_file) = (format!("stills/{name}"), format!("ids/{name}"));
         staging.add(&file, &raster::paint(&frame, &frame.lens()).png()?)?;
         staging.add(&ids_file, &ids(&frame).png()?)?;
         progress.advance(1);
         let draws = frame.shown().map(|draw| stage.machine.title_of(&draw.key)).collect();
-        Ok(Still { file, row: row.id(), t, ids: Some(ids_file), draws })
+        Ok(Still { file, row: row.id().to_string(), t, ids: Some(ids_file), draws })
     };
     wanted.into_par_iter().map(write).collect()
 }

@@ -30,7 +30,7 @@ fn the_matcher_prefers_the_right_sound_and_admits_ties() {
         .map(|c| (DEMO.machine.short(&c.name), c.tied))
         .collect();
     assert_eq!(
-        (rankings[0].id().as_str(), &best[..]),
+        (rankings[0].id().to_string().as_str(), &best[..]),
         ("boot>logo", &[("logo_flyin", true), ("twin", true)][..])
     );
 }

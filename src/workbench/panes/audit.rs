@@ -61,12 +61,11 @@ impl Audit {
                         Command::Select(Selection::of(key, bone.as_deref())),
                         Command::Reveal(Pane::Why),
                     ])),
-                    Lead::Row(id) => env
-                        .machine
-                        .file
-                        .rows()
-                        .filter(|row| row.id() == *id)
-                        .for_each(|row| env.send(Command::Run(Route::of_row(row)))),
+                    Lead::Row(id) => {
+                        if let Some(row) = env.machine.file.row(id) {
+                            env.send(Command::Run(Route::of_row(row)));
+                        }
+                    }
                 }
             }
         });

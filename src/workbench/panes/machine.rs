@@ -115,7 +115,7 @@ impl Machine {
                 if field.has_focus() {
                     self.naming = Some((code.into(), text));
                 } else if text != current {
-                    env.edit(|o| _ = o.names.insert(code.into(), text));
+                    env.edit(|o| _ = o.names.insert(screen.id(), text));
                 }
             });
         }

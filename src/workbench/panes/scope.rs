@@ -2,6 +2,7 @@
 
 use super::Env;
 use crate::inspect::jumps::{self, Jump};
+use crate::machine::RowId;
 use crate::project::{Overrides, Scope};
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, WARN};
@@ -15,7 +16,7 @@ pub struct ScopeLine {
 fn spread_ui(ui: &mut Ui, env: &mut Env, label: &str, to: &[Scope]) {
     let (file, from) = (&env.machine.file, &env.present.scope);
     let button = ui.add_enabled(env.has_own_edits(from), Button::new(label).small());
-    let about = format!("Make the edits of {} there too", from.name());
+    let about = format!("Make the edits of {from} there too");
     if button.on_hover_text(about).on_disabled_hover_text("There are no edits here yet").clicked() {
         env.edit(|overrides| overrides.spread(file, from, to));
     }
@@ -47,10 +48,13 @@ impl ScopeLine {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let (file, scope) = (&env.machine.file, &env.present.scope);
         ui.horizontal_wrapped(|ui| {
-            ui.label(widgets::legible(ui, &format!("Edits apply to {}", scope.name())));
+            ui.label(widgets::legible(ui, &format!("Edits apply to {scope}")));
             let Scope::Row(id) = scope else { return };
-            let transitions: Vec<_> = file.touching(id).map(|row| Scope::Row(row.id())).collect();
-            if !transitions.is_empty() {
+            if let RowId::Screen(code) = id
+                && file.touching(code).next().is_some()
+            {
+                let transitions: Vec<_> =
+                    file.touching(code).map(|row| Scope::Row(row.id())).collect();
                 spread_ui(ui, env, "and its transitions", &transitions);
             }
             spread_ui(ui, env, "everywhere", &[Scope::Everywhere]);

@@ -87,7 +87,7 @@ fn verdict_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
 
 fn go_to(env: &mut Env, solved: &Solved) {
     env.send(Command::SetReference(
-        Subject::Screen(solved.screen().into()),
+        Subject::Screen(solved.row.screen().into()),
         Some(solved.reference.clone()),
     ));
     env.send(Command::Go(solved.view.route().clone(), solved.t));
@@ -188,7 +188,7 @@ impl Match {
     fn solved_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Arc<Matched>, solved: &Solved) {
         ui.separator();
         let row = env.machine.file.row(&solved.row);
-        let title = row.map_or_else(|| solved.row.clone(), |row| env.title(row));
+        let title = row.map_or_else(|| solved.row.to_string(), |row| env.title(row));
         if ui
             .link(widgets::legible(ui, &format!("{} shows {title}", solved.file)))
             .on_hover_text("Go to that screen")

@@ -1,6 +1,7 @@
 //! The whole route on one clock: a lane for each mesh, for the lights and for the sound.
 
 use super::Env;
+use crate::machine::RowId;
 use crate::machine::file::SoundPick;
 use crate::machine::route::Route;
 use crate::machine::schedule::{Run, Schedule};
@@ -184,13 +185,13 @@ fn light_lanes_ui(ui: &mut Ui, env: &Env, axis: &Axis, schedule: &Schedule) {
 }
 
 /// The id of the transition under way at `time`, or of the first one.
-fn transition_at(env: &Env, time: Secs) -> Option<(usize, String)> {
+fn transition_at(env: &Env, time: Secs) -> Option<(usize, RowId)> {
     let schedule = env.plan.route()?;
     let index = schedule.leg_index(time).max(1);
     Some((index, env.machine.file.transitions[schedule.legs.get(index)?.transition?].id()))
 }
 
-fn pick_sound(env: &mut Env, id: String, name: String, shift: Secs) {
+fn pick_sound(env: &mut Env, id: RowId, name: String, shift: Secs) {
     env.edit(|o| _ = o.sounds.insert(id, SoundPick { name, shift }));
     env.send(Command::HearOriginal(false));
 }
@@ -225,9 +226,9 @@ fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
         if grip.drag_delta().x != 0.0 {
             let start = schedule.legs[leg].start;
             let shift = cue.at - start + axis.time(grip.drag_delta().x) - axis.time(0.0);
-            transition_at(env, start)
-                .into_iter()
-                .for_each(|(_, id)| pick_sound(env, id, cue.sound.name.to_string(), shift));
+            if let Some((_, id)) = transition_at(env, start) {
+                pick_sound(env, id, cue.sound.name.to_string(), shift);
+            }
         }
     }
 }

@@ -148,7 +148,7 @@ impl Present {
     /// What a screenshot that is laid over it would be of.
     pub fn subject(&self) -> Subject {
         match &self.programme.plan {
-            Plan::Object(_) | Plan::Interface(_) => Subject::Object(self.scope.name().into()),
+            Plan::Object(_) | Plan::Interface(_) => Subject::Object(self.scope.to_string()),
             Plan::Menu(_) => {
                 Subject::Screen(self.moment.iter().map(|moment| moment.screen.as_str()).collect())
             }

@@ -135,7 +135,7 @@ impl State {
     pub(super) fn take_match(&mut self, matched: Arc<Matched>) {
         for solved in &matched.screenshots {
             let (subject, settings) =
-                (Subject::Screen(solved.screen().into()), &mut self.project.settings);
+                (Subject::Screen(solved.row.screen().into()), &mut self.project.settings);
             if settings.reference(&subject).is_none_or(|own| own.path == solved.reference.path) {
                 settings.set_reference(subject, Some(solved.reference.clone()));
             }
@@ -151,7 +151,7 @@ impl State {
         let is_over_this = self.reference().is_some_and(|own| own.path == solved.reference.path);
         let subject = self.present.as_ref().map(|present| present.subject());
         if let Some(Subject::Screen(code)) =
-            subject.filter(|own| is_over_this && own.name() != solved.screen())
+            subject.filter(|own| is_over_this && own.name() != solved.row.screen())
         {
             self.say(format!("{} shows {}, not {code}.", solved.file, solved.row));
             self.project.settings.set_reference(Subject::Screen(code), None);

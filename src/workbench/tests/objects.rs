@@ -41,7 +41,7 @@ fn objects_are_found_by_screen_name_and_fill_the_viewport() {
     );
     desk.click("Back to the menu");
     assert_eq!(
-        (&desk.frame().look, &desk.moment().row[..]),
+        (&desk.frame().look, &desk.moment().row.to_string()[..]),
         (&Look { interface: true, ..Look::default() }, "mm")
     );
 }

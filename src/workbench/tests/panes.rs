@@ -172,7 +172,7 @@ fn draws_reorder_advise_and_undo() {
     desk.click("Show leftside:2");
     desk.click("In place");
     assert_eq!(
-        (order(&desk), desk.state().project.view.overrides.rows["mm"].shadows),
+        (order(&desk), desk.state().project.view.overrides.rows[&"mm".into()].shadows),
         (vec![0, 1, 3, 4, 5], Shadows::Authored)
     );
     desk.click("Solo leftside:3");
@@ -425,7 +425,11 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     desk.click("Adopt these settings");
     desk.click("shot-of-sp.png shows Single player (sp)");
     let (frame, edited) = (desk.frame(), &desk.state().project.view.overrides.rows);
-    assert!(frame.look.lit && frame.look.depth && Vec::from_iter(edited.keys()) == ["sp"]);
+    assert!(
+        frame.look.lit
+            && frame.look.depth
+            && edited.keys().eq([&crate::machine::RowId::from("sp")])
+    );
     assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);
     desk.press(Modifiers::COMMAND, Key::Z);
     assert!(desk.shows("Accept: Hide menubars:12"));
@@ -438,7 +442,10 @@ fn match_goes_to_the_screen_that_the_screenshot_shows() {
     desk.send(Command::PasteReference(crate::tests::paint(&crate::tests::frame("sp", None))));
     desk.click("Match the screenshot");
     assert_eq!(
-        (&desk.moment().row[..], desk.state().matched.as_ref().unwrap().proposals().len()),
+        (
+            &desk.moment().row.to_string()[..],
+            desk.state().matched.as_ref().unwrap().proposals().len()
+        ),
         ("sp", 0)
     );
     assert!(desk.state().project.settings.references.keys().eq(["sp"]));
@@ -468,7 +475,7 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
     desk.click("Accept: Hide leftside:3");
     desk.click("and its transitions");
     assert!(
-        desk.state().project.view.overrides.rows.contains_key("mm>sp")
+        desk.state().project.view.overrides.rows.contains_key(&"mm>sp".into())
             && desk.shows("Save my edits")
     );
 

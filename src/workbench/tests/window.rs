@@ -61,7 +61,10 @@ fn a_click_hovers_presses_and_sounds_exactly_once() {
     assert!(
         heard.iter().enumerate().all(|(index, sample)| (sample - expected(index)).abs() < 1e-4)
     );
-    assert_eq!((desk.moment().row.as_str(), desk.state().playback.playing), ("sp", false));
+    assert_eq!(
+        (desk.moment().row.to_string().as_str(), desk.state().playback.playing),
+        ("sp", false)
+    );
     desk.press(Modifiers::NONE, Key::Escape);
     assert_eq!(desk.moment().row, "sp>mm");
 }
