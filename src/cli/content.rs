@@ -128,7 +128,7 @@ pub fn search(context: &mut Context, text: &str) -> Result<Outcome> {
 }
 
 pub fn lint(context: &mut Context, path: &Path) -> Result<Outcome> {
-    let found = lint::lint(&context.open_over(path)?.machine, path)?;
+    let found = lint::lint(&context.open_over(path)?, path)?;
     context.out.json_or_text(&found, |out| {
         for group in found.by_cause() {
             out.line(format!(

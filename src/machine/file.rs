@@ -78,6 +78,17 @@ pub struct Prefixes {
     pub sound: String,
 }
 
+impl Prefixes {
+    /// A name without the prefix that all of the machine's assets share.
+    pub fn strip<'a>(&self, name: &'a str) -> &'a str {
+        let strip = |prefix: &&String| {
+            let (head, tail) = name.split_at_checked(prefix.len())?;
+            (!prefix.is_empty() && head.eq_ignore_ascii_case(prefix)).then_some(tail)
+        };
+        [&self.mesh, &self.clip, &self.texture, &self.sound].iter().find_map(strip).unwrap_or(name)
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ConfigPaths {

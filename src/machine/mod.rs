@@ -26,7 +26,6 @@ use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::texture::Texture;
-use crate::interface::Kit;
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
 use crate::scene::{Look, PartKey};
@@ -43,7 +42,7 @@ pub struct Machine {
     pub content: Arc<Content>,
     pub file: Arc<MachineFile>,
     pub config: Config,
-    pub kit: Kit,
+
     /// In the order of the machine file.
     pub parts: Vec<Part>,
     /// What was wrong with the configuration, the templates and the meshes.
@@ -156,8 +155,8 @@ impl Machine {
         let config = Config::read(&content.library, &file, &mut problems);
         let parts =
             file.parts.iter().map(|spec| Part::new(spec, &file, &content, &mut problems)).collect();
-        let kit = Kit::new(content.clone(), file.interface_settings());
-        let machine = Self { content, file, config, kit, parts, problems: Problems::default() };
+
+        let machine = Self { content, file, config, parts, problems: Problems::default() };
         machine.note_idle_edits(&mut problems);
         Self { problems, ..machine }
     }
@@ -281,14 +280,8 @@ impl Machine {
         self.content.get(self.config.music.as_ref()?, problems)
     }
 
-    /// A name without the prefix that all of the machine's assets share.
     pub fn short<'a>(&self, name: &'a str) -> &'a str {
-        let p = &self.file.prefixes;
-        let strip = |prefix: &&String| {
-            let (head, tail) = name.split_at_checked(prefix.len())?;
-            (!prefix.is_empty() && head.eq_ignore_ascii_case(prefix)).then_some(tail)
-        };
-        [&p.mesh, &p.clip, &p.texture, &p.sound].iter().find_map(strip).unwrap_or(name)
+        self.file.prefixes.strip(name)
     }
 
     pub fn scale_presets(&self) -> Vec<ScalePreset> {

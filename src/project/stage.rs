@@ -6,7 +6,7 @@ use crate::content::Content;
 use crate::disk::is_default;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
-use crate::interface::{Interface, Layer, Pages, Widget};
+use crate::interface::{Interface, Kit, Layer, Pages, Widget};
 use crate::machine::file::MachineFile;
 use crate::machine::moment::Moment;
 use crate::machine::schedule::{Cue, Schedule};
@@ -20,10 +20,11 @@ use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
 use std::sync::Arc;
 
-/// The open sources, and the menu that they make with one machine file.
+/// The open sources, with the menu and the 2D layer that one machine file makes of them.
 pub struct Stage {
     pub content: Arc<Content>,
     pub machine: Machine,
+    pub kit: Kit,
 }
 
 /// A view with all worked out that depends on neither its time, its look nor its edits.
@@ -70,7 +71,8 @@ impl Plan {
 impl Stage {
     pub fn new(content: Content, file: Arc<MachineFile>) -> Self {
         let content = Arc::new(content);
-        Self { machine: Machine::new(content.clone(), file), content }
+        let kit = Kit::new(content.clone(), file.interface_settings());
+        Self { machine: Machine::new(content.clone(), file), kit, content }
     }
 
     /// What was wrong before anything was shown.
@@ -147,7 +149,7 @@ impl Stage {
     }
 
     fn open_pages(&self, pages: &Pages) -> Result<Vec<Arc<Interface>>> {
-        pages.open.iter().map(|name| self.machine.kit.open(name)).collect()
+        pages.open.iter().map(|name| self.kit.open(name)).collect()
     }
 
     pub fn plan(&self, view: &View) -> Result<Plan> {
@@ -255,12 +257,7 @@ impl Stage {
             }
         };
         let sheet = view.sheet()?;
-        Some(Layer {
-            kit: &self.machine.kit,
-            files,
-            pages: &sheet.pages,
-            pointer: sheet.mouse.pointer(),
-        })
+        Some(Layer { kit: &self.kit, files, pages: &sheet.pages, pointer: sheet.mouse.pointer() })
     }
 
     /// Those that the mouse can reach: the top dialog's or, with none open, the screen's.

@@ -134,7 +134,7 @@ fn real_interface_files_and_font_sheets_are_read_rightly() {
         assert!(lit > 2000 && frame.draws.iter().all(|draw| !draw.is_stand_in), "{whole}: {lit}");
     }
     let all = open(&[&corpus("tanks/logic-text.dsres")], true, None);
-    let files = all.machine.kit.files();
+    let files = all.kit.files();
     let drawn =
         files.iter().filter(|&&id| all.frame(&alone(all.content.sources().path(id))).is_ok());
     assert!(drawn.count() + 3 >= files.len() && files.len() > 120, "{}", files.len());

@@ -103,5 +103,5 @@ fn version_3_keeps_the_2d_layer_a_stretched_fit_and_what_a_screenshot_showed() {
     let stage =
         open(&[], true, Some(&std::fs::read_to_string(released("machine-3.toml")).unwrap()));
     assert_eq!(basis(&stage, &super::view("a", None), "leftside:2"), Basis::Screenshot);
-    assert!(stage.machine.kit.settings.link(&["about_button_press".into()]).is_some());
+    assert!(stage.kit.settings.link(&["about_button_press".into()]).is_some());
 }

@@ -254,7 +254,7 @@ pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
         Change::Dialog(Pages::default()),
     ];
     for widget in stage.widgets(&plan, view).into_iter().filter(|widget| widget.takes_the_mouse()) {
-        if let Some(link) = stage.machine.kit.settings.link(&widget.notifies) {
+        if let Some(link) = stage.kit.settings.link(&widget.notifies) {
             changes.push(Change::Dialog(visit.sheet.pages.after(link)));
         }
         if reading.wrong_cells(bench.grid(), &bench.grid().area_of(widget.rect))

@@ -60,7 +60,7 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
             .any(|(body, _)| bodies.contains(body));
         is_worn
             || COMPOSED_TEXTURES.iter().any(|start| name.starts_with(start))
-            || own.machine.short(name) != name
+            || own.menu_prefixes.strip(name) != name
     };
     let idle = |&id: &FileId| {
         let (sort, name) = (Sort::of(sources.kind(id))?, sources.stem(id).to_ascii_lowercase());

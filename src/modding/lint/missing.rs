@@ -97,7 +97,8 @@ fn of_meshes(own: &Mod) -> Vec<Wish> {
 }
 
 fn of_other_files(own: &Mod) -> Vec<Wish> {
-    let (content, kit) = (own.content, &own.machine.kit);
+    let content = own.content;
+    let kit = own.kit;
     let descriptors = content.templates.descriptors().filter(|(.., place)| own.holds(place.file));
     let mut references: Vec<_> = descriptors
         .map(|(name, wave, place)| {

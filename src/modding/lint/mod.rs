@@ -9,13 +9,13 @@ mod missing;
 mod near;
 mod scope;
 
+use crate::project::Stage;
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::content::Content;
-use crate::machine::Machine;
 use crate::sources::Place;
 use scope::Mod;
 
@@ -145,8 +145,8 @@ pub fn sentence(group: &[&Finding]) -> String {
 }
 
 /// `path` is a folder, a tank or a file that is among the sources.
-pub fn lint(machine: &Machine, path: &Path) -> Result<Lint> {
-    let own = Mod::at(machine, path)?;
+pub fn lint(stage: &Stage, path: &Path) -> Result<Lint> {
+    let own = Mod::at(stage, path)?;
     let unused = files::unused(&own);
     let (mut findings, mut notes) = missing::find(&own, &unused);
     if own.templates.is_empty() {

@@ -1,6 +1,9 @@
 //! Which files and templates are the mod's, and how much of the game is open under it.
 
 use crate::formats::Kind;
+use crate::interface::Kit;
+use crate::machine::file::Prefixes;
+use crate::project::Stage;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -11,7 +14,6 @@ use crate::content::references::{Reference, Sort};
 use crate::content::template::Template;
 use crate::content::{Content, mentions};
 use crate::disk;
-use crate::machine::Machine;
 use crate::sources::{FileId, Problems, Tier};
 
 /// So many of the game's templates are asked whether its art is open.
@@ -19,7 +21,9 @@ const SAMPLED: usize = 200;
 
 pub struct Mod<'a> {
     pub content: &'a Content,
-    pub machine: &'a Machine,
+    pub kit: &'a Kit,
+    /// The game's program, and no text, names the art that bears these.
+    pub menu_prefixes: &'a Prefixes,
     pub files: Vec<FileId>,
     /// By name, each with all that it refers to, inherited or not.
     pub templates: Vec<(Template, Vec<Reference>)>,
@@ -34,12 +38,14 @@ pub struct Mod<'a> {
 }
 
 impl<'a> Mod<'a> {
-    pub fn at(machine: &'a Machine, path: &Path) -> Result<Self> {
-        let (content, root) = (&*machine.content, disk::absolute(path));
+    pub fn at(stage: &'a Stage, path: &Path) -> Result<Self> {
+        let content = &*stage.content;
+        let root = disk::absolute(path);
         let sources = content.sources();
         let mut own = Self {
             content,
-            machine,
+            kit: &stage.kit,
+            menu_prefixes: &stage.machine.file.prefixes,
             files: Vec::new(),
             templates: Vec::new(),
             stock_texts: Vec::new(),

@@ -93,7 +93,7 @@ impl Interfaces {
     fn chooser_ui(&mut self, ui: &mut Ui, env: &mut Env, label: &str, show: fn(&str) -> Command) {
         widgets::choice(ui, label, 146.0, label, |ui| {
             let stage = env.stage.clone();
-            let files = self.files.get(&env.asker, (), move |_| stage.machine.kit.files());
+            let files = self.files.get(&env.asker, (), move |_| stage.kit.files());
             let Some(files) = files.or_hold_list(ui, "Looking") else { return };
             if files.is_empty() {
                 ui.weak("The sources hold none. The game's are in Logic.dsres.");

@@ -124,7 +124,7 @@ impl Lint {
         }
         let stage = env.stage.clone();
         let report = self.report.exact(&env.asker, root.clone(), move |_| {
-            lint::lint(&stage.machine, &root).map(Report::of).map_err(|error| format!("{error:#}"))
+            lint::lint(&stage, &root).map(Report::of).map_err(|error| format!("{error:#}"))
         });
         let report = report.or_say(ui, "Linting");
         ui.horizontal_wrapped(|ui| {

@@ -2,13 +2,11 @@
 
 use super::State;
 use crate::content::template::chore_word;
-use crate::interface::Pages;
-use crate::interface::Widget;
+use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::machine::schedule::Schedule;
 use crate::object::{Act, Object};
-use crate::project::{Scrub, Selection, Shown};
-use crate::project::{Sheet, Stage};
+use crate::project::{Scrub, Selection, Sheet, Shown, Stage};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
@@ -177,7 +175,7 @@ impl State {
 
     /// The pages after a widget's link. None if it has none, or leads to a file that is not here.
     fn linked_pages(&self, stage: &Stage, widget: &Widget) -> Option<Pages> {
-        let kit = &stage.machine.kit;
+        let kit = &stage.kit;
         let pages = self.project.view.sheet()?.pages.after(kit.settings.link(&widget.notifies)?);
         pages.open.iter().all(|name| kit.find(name).is_some()).then_some(pages)
     }
