@@ -4,7 +4,7 @@ use super::verdict::Verdict;
 use crate::formats::picture::Rgba;
 use crate::scene::camera::Lens;
 use crate::scene::fragment::{Fate, blend, narrow};
-use crate::scene::{Draw, DrawKey, Frame, PartKey, raster};
+use crate::scene::{Draw, DrawKey, Frame, raster};
 use crate::units::Uv;
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec3};
@@ -70,7 +70,7 @@ impl Layer {
 impl History {
     /// What a click on the pixel means: the top layer that one can really see.
     pub fn picked(&self) -> Option<&Layer> {
-        let layers = self.layers.iter().filter(|layer| layer.draw.part != PartKey::Ground);
+        let layers = self.layers.iter().filter(|layer| !layer.draw.part.is_aid());
         let top = |least: f32| layers.clone().rfind(|layer| layer.share >= least);
         top(PICKABLE).or_else(|| top(COVERED))
     }

@@ -15,7 +15,7 @@ const FILL: f32 = 0.85;
 impl Composer<'_> {
     /// `time` is since it appeared.
     pub fn add_hero(&mut self, hero: &Object, window: UiRect, time: Secs) -> Option<Arc<Posed>> {
-        let part = PartKey::Hero(self.machine.short(&hero.mesh.as_ref()?.name).into());
+        let part = PartKey::Inset(self.machine.short(&hero.mesh.as_ref()?.name).into());
         let mut posed =
             hero.pose(&self.machine.content, &part, Some(time), self.layers, &mut self.problems)?;
         let size = hero.travel.size().truncate().max(Vec2::splat(1e-3));

@@ -8,6 +8,7 @@ use super::key::PartKey;
 use crate::formats::picture::Rgba;
 use crate::formats::texture::{Level, Texture};
 use crate::rig::Bounds;
+use crate::scene::key::Aid;
 use crate::units::Uv;
 use glam::{Vec2, Vec3, Vec4};
 use std::borrow::Cow;
@@ -55,7 +56,7 @@ pub fn with_wireframe<'a>(frame: &'a Frame, lens: &Lens) -> Cow<'a, Frame> {
     let Some(first) = frame.draws.first().filter(|_| frame.look.wireframe) else {
         return Cow::Borrowed(frame);
     };
-    let faces = frame.shown().filter(|draw| draw.key.part != PartKey::Ground).flat_map(|draw| {
+    let faces = frame.shown().filter(|draw| !draw.key.part.is_aid()).flat_map(|draw| {
         let corners = draw.faces().map(|face| face.map(|vertex| vertex.position));
         corners.filter(|&corners| !draw.material.cull || lens.sees_front_of(corners))
     });
@@ -83,7 +84,7 @@ pub fn ground(subject: Bounds, lens: &Lens) -> Draw {
         })
     });
     let material = Material { tint: GRID, ..Material::of(&WHITE) };
-    Draw::new(PartKey::Ground.draw(0), lines(lens, ends), material, Basis::Guess)
+    Draw::new(PartKey::Aid(Aid::Ground).draw(0), lines(lens, ends), material, Basis::Guess)
 }
 
 /// Tints a draw by how much of each corner these bones carry between them.

@@ -69,7 +69,9 @@ pub struct Material {
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     Measured,
-    Siegefx,
+    /// Another project published it; the machine file credits SiegeFX.
+    #[serde(rename = "siegefx")]
+    Published,
     #[default]
     Guess,
     /// An edit put it so.
@@ -112,7 +114,7 @@ impl Basis {
     pub fn label(self) -> &'static str {
         match self {
             Self::Measured => "measured",
-            Self::Siegefx => "SiegeFX's choice",
+            Self::Published => "SiegeFX's choice",
             Self::Guess => "our guess",
             Self::User => "your edit",
             Self::Screenshot => "screenshot",

@@ -10,12 +10,27 @@ use std::str::FromStr;
 pub enum PartKey {
     /// A piece of what is shown: a mesh, or a set of label crops.
     Piece(String),
-    /// The mesh of an object that stands in the menu's hero window.
-    Hero(String),
+    /// A mesh of an object that stands in a window of the picture. People type it as `hero NAME`.
+    Inset(String),
     /// A widget of the 2D layer, as `file/name`. Its subsets are the pieces that it is painted in.
     Widget(String),
-    /// The grid under an object.
+    Aid(Aid),
+}
+
+/// What helps to see the subject, and is no part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Aid {
     Ground,
+}
+
+impl Aid {
+    const ALL: [Self; 1] = [Self::Ground];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "the ground",
+        }
+    }
 }
 
 /// Names one draw: `leftside:4`.
@@ -31,9 +46,8 @@ pub struct Subsets(pub Vec<usize>);
 
 stored_as_text!(PartKey, DrawKey, Subsets);
 
-const HERO: &str = "hero ";
+const INSET: &str = "hero ";
 const WIDGET: &str = "ui ";
-const GROUND: &str = "the ground";
 
 impl PartKey {
     pub fn piece(name: &str) -> Self {
@@ -57,6 +71,10 @@ impl PartKey {
         matches!(self, Self::Widget(_))
     }
 
+    pub fn is_aid(&self) -> bool {
+        matches!(self, Self::Aid(_))
+    }
+
     pub fn piece_name(&self) -> Option<&str> {
         if let Self::Piece(name) = self { Some(name) } else { None }
     }
@@ -65,13 +83,14 @@ impl PartKey {
 impl FromStr for PartKey {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
-        Ok(match text.trim() {
-            GROUND => Self::Ground,
-            name => match (name.strip_prefix(HERO), name.strip_prefix(WIDGET)) {
-                (Some(mesh), _) => Self::Hero(mesh.into()),
-                (_, Some(widget)) => Self::Widget(widget.into()),
-                _ => Self::piece(name),
-            },
+        let name = text.trim();
+        if let Some(aid) = Aid::ALL.into_iter().find(|aid| aid.name() == name) {
+            return Ok(Self::Aid(aid));
+        }
+        Ok(match (name.strip_prefix(INSET), name.strip_prefix(WIDGET)) {
+            (Some(mesh), _) => Self::Inset(mesh.into()),
+            (_, Some(widget)) => Self::Widget(widget.into()),
+            _ => Self::piece(name),
         })
     }
 }
@@ -80,9 +99,9 @@ impl fmt::Display for PartKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Piece(name) => f.write_str(name),
-            Self::Hero(mesh) => write!(f, "{HERO}{mesh}"),
+            Self::Inset(mesh) => write!(f, "{INSET}{mesh}"),
             Self::Widget(name) => write!(f, "{WIDGET}{name}"),
-            Self::Ground => f.write_str(GROUND),
+            Self::Aid(aid) => f.write_str(aid.name()),
         }
     }
 }

@@ -38,7 +38,7 @@ pub fn of_basis(basis: Basis) -> &'static str {
     let icon = match basis {
         Basis::Measured => material::ICON_CHECK,
         Basis::Screenshot => material::ICON_PHOTO_CAMERA,
-        Basis::Siegefx => material::ICON_MENU_BOOK,
+        Basis::Published => material::ICON_MENU_BOOK,
         Basis::Guess => material::ICON_QUESTION_MARK,
         Basis::User => material::ICON_EDIT,
     };

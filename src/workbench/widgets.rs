@@ -26,7 +26,7 @@ pub fn hue(index: usize) -> Color32 {
 pub fn basis_colour(basis: Basis) -> Color32 {
     match basis {
         Basis::Measured | Basis::Screenshot => GOOD,
-        Basis::Siegefx => DIM,
+        Basis::Published => DIM,
         Basis::Guess | Basis::User => WARN,
     }
 }
