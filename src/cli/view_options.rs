@@ -152,8 +152,9 @@ fn apply_edits(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     let overrides = &mut view.overrides;
     overrides.edits.merge(&asked);
     overrides.edits.shadows = args.shadows.map_or(overrides.edits.shadows, Into::into);
-    for own in overrides.rows.values_mut().chain(overrides.objects.values_mut()) {
-        own.yield_to(&asked);
+    let named = overrides.objects.values_mut().chain(overrides.interfaces.values_mut());
+    for edits in overrides.rows.values_mut().chain(named) {
+        edits.yield_to(&asked);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use super::condition::{Choices, Condition, Test};
 use crate::disk;
 use crate::interface;
 use crate::scene::camera::SCALES;
-use crate::scene::edits::Edits;
+use crate::scene::edits::{Edits, move_widget_edits};
 use crate::scene::key::Subsets;
 use crate::scene::notation::ClipAt;
 use crate::scene::{Basis, Look};
@@ -13,12 +13,12 @@ use crate::sources::did_you_mean;
 use crate::units::{Secs, UiRect};
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use toml::Spanned;
 
 pub const BUILT_IN: &str = include_str!("../../layouts/machine.toml");
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,6 +53,12 @@ pub struct MachineFile {
     /// Edits by the lower-case name of a template or mesh.
     #[serde(default)]
     pub objects: BTreeMap<String, Edits>,
+    /// Edits by the lower-case name of an interface file that is shown alone.
+    #[serde(default)]
+    pub interface_edits: BTreeMap<String, Edits>,
+    /// The names of those that the text still has under `objects`.
+    #[serde(skip)]
+    pub migrated: BTreeSet<String>,
     /// By a clip's lower-case name: what plays when that clip alone is on the clock.
     #[serde(default)]
     pub clip_sounds: BTreeMap<String, SoundPick>,
@@ -303,7 +309,8 @@ impl MachineFile {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let file = Self { text: text.into(), ..disk::parse_versioned(text, VERSION)? };
+        let mut file = Self { text: text.into(), ..disk::parse_versioned(text, VERSION)? };
+        file.migrated = move_widget_edits(&mut file.objects, &mut file.interface_edits);
         file.check().map_err(|(offset, cause)| disk::error_at(text, offset, &cause))?;
         Ok(file)
     }

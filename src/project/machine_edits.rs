@@ -51,7 +51,13 @@ struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     fn new(file: &'a MachineFile) -> Result<Self> {
-        Ok(Self { file, document: file.text.parse()? })
+        let mut editor = Self { file, document: file.text.parse()? };
+        for name in &file.migrated {
+            for scope in [Scope::Object(name.clone()), Scope::Interface(name.clone())] {
+                editor.set_edits(&scope, &scope.saved_in(file).cloned().unwrap_or_default())?;
+            }
+        }
+        Ok(editor)
     }
 
     /// None if the file has no such row.
@@ -68,19 +74,24 @@ impl<'a> Editor<'a> {
         Ok(None)
     }
 
+    fn set_edits(&mut self, scope: &Scope, edits: &Edits) -> Result<()> {
+        let (table, name) = match scope {
+            Scope::Everywhere => return put_edits(self.document.as_table_mut(), "edits", edits),
+            Scope::Row(id) => {
+                return self.row(id)?.map_or(Ok(()), |row| put_edits(row, "edits", edits));
+            }
+            Scope::Object(name) => ("objects", name),
+            Scope::Interface(name) => ("interface_edits", name),
+        };
+        let holder = section(&mut self.document, table).as_table_like_mut();
+        put_edits(holder.with_context(|| format!("{table} is not a table"))?, name, edits)
+    }
+
     fn change_edits(&mut self, scope: &Scope, change: impl FnOnce(&mut Edits)) -> Result<()> {
         let old = scope.saved_in(self.file).cloned().unwrap_or_default();
         let mut new = old.clone();
         change(&mut new);
-        match scope {
-            _ if new == old => Ok(()),
-            Scope::Everywhere => put_edits(self.document.as_table_mut(), "edits", &new),
-            Scope::Row(id) => self.row(id)?.map_or(Ok(()), |table| put_edits(table, "edits", &new)),
-            Scope::Object(name) => {
-                let objects = section(&mut self.document, "objects").as_table_like_mut();
-                put_edits(objects.context("objects is not a table")?, name, &new)
-            }
-        }
+        if new == old { Ok(()) } else { self.set_edits(scope, &new) }
     }
 
     fn add_edits(&mut self, overrides: &Overrides) -> Result<()> {

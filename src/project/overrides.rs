@@ -18,6 +18,8 @@ pub enum Scope {
     Row(RowId),
     /// A template, or a mesh alone, by its lower-case name.
     Object(String),
+    /// An interface file that is shown alone, by its lower-case name.
+    Interface(String),
 }
 
 impl Scope {
@@ -27,6 +29,7 @@ impl Scope {
             Self::Everywhere => Some(&file.edits),
             Self::Row(id) => file.row(id).map(|row| &row.edits),
             Self::Object(name) => file.objects.get(name),
+            Self::Interface(name) => file.interface_edits.get(name),
         }
     }
 }
@@ -36,7 +39,7 @@ impl fmt::Display for Scope {
         match self {
             Self::Everywhere => f.write_str("everywhere"),
             Self::Row(id) => id.fmt(f),
-            Self::Object(name) => f.write_str(name),
+            Self::Object(name) | Self::Interface(name) => f.write_str(name),
         }
     }
 }
@@ -61,6 +64,9 @@ pub struct Overrides {
     /// By template or mesh.
     #[serde(skip_serializing_if = "is_default")]
     pub objects: BTreeMap<String, Edits>,
+    /// By interface file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub interfaces: BTreeMap<String, Edits>,
     #[serde(skip_serializing_if = "is_default")]
     pub solo: BTreeSet<DrawKey>,
     /// Paints only this many of the draws that show.
@@ -95,17 +101,21 @@ impl Overrides {
             Scope::Everywhere => Some(&self.edits),
             Scope::Row(row) => self.rows.get(row),
             Scope::Object(name) => self.objects.get(name),
+            Scope::Interface(name) => self.interfaces.get(name),
         }
     }
 
-    /// Every row of the file, and every object that it or these have edits for.
+    /// Every row of the file, and every object and interface that it or these have edits for.
     pub fn scopes_with(&self, file: &MachineFile) -> Vec<Scope> {
-        let objects: BTreeSet<_> =
-            file.objects.keys().chain(self.objects.keys()).cloned().collect();
-        file.rows()
-            .map(|row| Scope::Row(row.id()))
-            .chain(objects.into_iter().map(Scope::Object))
-            .collect()
+        let rows = file.rows().map(|row| Scope::Row(row.id()));
+        let objects = file.objects.keys().chain(self.objects.keys()).cloned().map(Scope::Object);
+        let interfaces = file
+            .interface_edits
+            .keys()
+            .chain(self.interfaces.keys())
+            .cloned()
+            .map(Scope::Interface);
+        rows.chain(BTreeSet::from_iter(objects.chain(interfaces))).collect()
     }
 
     /// What is left once the rest is saved: what only looks, and edits of rows that the file lacks.
@@ -149,17 +159,21 @@ impl Overrides {
             Scope::Everywhere => &mut self.edits,
             Scope::Row(row) => self.rows.entry(row.clone()).or_default(),
             Scope::Object(name) => self.objects.entry(name.clone()).or_default(),
+            Scope::Interface(name) => self.interfaces.entry(name.clone()).or_default(),
         });
         self.edits.tidy();
         tidy_each(&mut self.rows);
         tidy_each(&mut self.objects);
+        tidy_each(&mut self.interfaces);
     }
 
     /// Each scope that has edits of its own here, with them.
     pub fn scoped(&self) -> impl Iterator<Item = (Scope, &Edits)> {
         let rows = self.rows.iter().map(|(id, edits)| (Scope::Row(id.clone()), edits));
         let objects = self.objects.iter().map(|(name, edits)| (Scope::Object(name.clone()), edits));
-        [(Scope::Everywhere, &self.edits)].into_iter().chain(rows).chain(objects)
+        let interfaces =
+            self.interfaces.iter().map(|(name, edits)| (Scope::Interface(name.clone()), edits));
+        [(Scope::Everywhere, &self.edits)].into_iter().chain(rows).chain(objects).chain(interfaces)
     }
 
     /// Takes out whatever `unwanted` holds.
@@ -198,6 +212,7 @@ impl Overrides {
             edits: Edits::default(),
             rows: BTreeMap::new(),
             objects: BTreeMap::new(),
+            interfaces: BTreeMap::new(),
             solo: BTreeSet::new(),
             paint_up_to: None,
             ..self.clone()

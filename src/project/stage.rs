@@ -237,7 +237,7 @@ impl Stage {
             Plan::Menu(menu) => Scope::Row(self.moment_on(menu, view).row),
             Plan::Object(object) => Scope::Object(object.name.clone()),
             Plan::Interface(files) => {
-                Scope::Object(files.last().map(|top| top.name.clone()).unwrap_or_default())
+                Scope::Interface(files.last().map(|top| top.name.clone()).unwrap_or_default())
             }
         }
     }

@@ -1,13 +1,13 @@
 //! A view as files hold it: flat, as version 1 had it, with later keys added.
 
 use super::overrides::Overrides;
-use super::view::{Pointing, Sheet};
-use super::view::{Scrub, Shown, View, Visit};
+use super::view::{Pointing, Scrub, Sheet, Shown, View, Visit};
 use crate::disk::is_default;
 use crate::interface::Pages;
 use crate::machine::route::Route;
 use crate::object::{Act, Dress};
 use crate::scene::Look;
+use crate::scene::edits::move_widget_edits;
 use crate::units::Secs;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -79,8 +79,9 @@ impl<'de> Deserialize<'de> for View {
             press,
             look,
             left_look,
-            overrides,
+            mut overrides,
         } = Stored::deserialize(deserializer)?;
+        move_widget_edits(&mut overrides.objects, &mut overrides.interfaces);
         let sheet = Sheet { pages: ui, mouse: Pointing { hover, press } };
         let (shown, left_route) = match (model, template) {
             (None, None) if ui_alone => (Shown::Interface(sheet), route),

@@ -200,6 +200,26 @@ impl Edits {
 /// Edits to apply, in order. All are a user's, saved or not: the built-in machine file has none.
 pub type Layers<'a> = [&'a Edits];
 
+/// Before version 4, files kept an interface's edits among those of objects. This moves them, and
+/// returns their names.
+pub fn move_widget_edits(
+    objects: &mut BTreeMap<String, Edits>,
+    interfaces: &mut BTreeMap<String, Edits>,
+) -> BTreeSet<String> {
+    let mut moved = BTreeSet::new();
+    for (name, edits) in objects.iter_mut() {
+        for (_, change) in edits.singly() {
+            if change.keys().iter().any(|key| key.part.is_widget()) {
+                edits.remove(&change);
+                interfaces.entry(name.clone()).or_default().merge(&change);
+                moved.insert(name.clone());
+            }
+        }
+    }
+    objects.retain(|name, edits| !(moved.contains(name) && is_default(edits)));
+    moved
+}
+
 /// The last pose that the edits give a mesh.
 pub fn held_pose<'a>(layers: &Layers<'a>, part: &PartKey) -> Option<&'a ClipAt> {
     layers.iter().rev().find_map(|edits| edits.poses.get(part))

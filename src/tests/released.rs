@@ -1,7 +1,7 @@
 //! The files in `tests/released` are as each release wrote them, and must always open.
 
 use super::*;
-use crate::project::{Hero, ViewFile};
+use crate::project::{Hero, ViewFile, machine_edits};
 use crate::scene::Basis;
 use crate::survey::receipts::{self, Receipts};
 
@@ -104,4 +104,21 @@ fn version_3_keeps_the_2d_layer_a_stretched_fit_and_what_a_screenshot_showed() {
         open(&[], true, Some(&std::fs::read_to_string(released("machine-3.toml")).unwrap()));
     assert_eq!(basis(&stage, &super::view("a", None), "leftside:2"), Basis::Screenshot);
     assert!(stage.kit.settings.link(&["about_button_press".into()]).is_some());
+}
+
+#[test]
+fn an_interface_keeps_its_edits_apart_from_a_template_of_its_name_in_every_version() {
+    let shared = r#"options_game = { hide = ["m_c_demo_cw_pos_1:1", "ui options_game/title:0"] }"#;
+    let text = |name| std::fs::read_to_string(released(name)).unwrap();
+    let old =
+        MachineFile::parse(&format!("{}\n[objects]\n{shared}", text("machine-3.toml"))).unwrap();
+    let saved = machine_edits::with_work(&old, &View::default(), &old.projection).unwrap();
+    assert!(saved.ends_with(text("machine-4.toml").split_once("[objects]").unwrap().1), "{saved}");
+    let new = MachineFile::parse(&text("machine-4.toml")).unwrap();
+    assert_eq!((&old.objects, &old.interface_edits), (&new.objects, &new.interface_edits));
+    let view: View = toml::from_str(&format!("[overrides.objects]\n{shared}")).unwrap();
+    assert_eq!(
+        (view.overrides.objects, view.overrides.interfaces),
+        (new.objects, new.interface_edits)
+    );
 }
