@@ -66,6 +66,7 @@ fn receipts_and_machine_files_still_open() {
         ("receipts-1.toml", "2 pass, 0 fail, 0 not applicable"),
         ("receipts-2.toml", "1 pass, 0 fail, 0 not applicable"),
         ("receipts-3.toml", "1 pass, 0 fail, 0 not applicable"),
+        ("receipts-4.toml", "1 pass, 0 fail, 0 not applicable"),
     ] {
         assert_eq!(
             receipts::summary(&Receipts::load(Some(&released(name))).unwrap().verify(&DEMO)),
@@ -121,4 +122,24 @@ fn an_interface_keeps_its_edits_apart_from_a_template_of_its_name_in_every_versi
         (view.overrides.objects, view.overrides.interfaces),
         (new.objects, new.interface_edits)
     );
+}
+
+#[test]
+fn a_score_that_an_older_tone_curve_gave_does_not_fail_even_once_it_is_saved_again() {
+    let folder =
+        super::folder(&[("shot.png", &super::paint(&super::frame("mm", None)).png().unwrap())]);
+    let path = folder.path().join("receipts.toml");
+    let shot = toml::Value::from(folder.path().join("shot.png").to_str().unwrap());
+    for (version, summary) in
+        [(3, "0 pass, 0 fail, 1 not applicable"), (4, "0 pass, 1 fail, 0 not applicable")]
+    {
+        let measure = format!(
+            "{{ kind = 'score', view = {{}}, reference = {{ path = {shot}, match_tone = true }} }}"
+        );
+        let receipt = "[[receipt]]\nname = 'a score'\nexpect = 0.5\nbasis = 'observation'";
+        std::fs::write(&path, format!("version = {version}\n{receipt}\nmeasure = {measure}"))
+            .unwrap();
+        Receipts::load(Some(&path)).unwrap().save(&path).unwrap();
+        assert_eq!(receipts::summary(&Receipts::load(Some(&path)).unwrap().verify(&DEMO)), summary);
+    }
 }

@@ -40,6 +40,9 @@ pub struct Receipt {
     /// SHA-256 by file name.
     #[serde(default)]
     pub assets: BTreeMap<String, String>,
+    /// It is a score from before version 4, when brightness was evened out by another curve.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub older_tone_curve: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,6 +122,7 @@ impl Receipt {
             basis,
             assets: hashes(stage.content.sources(), &files, &measure),
             measure,
+            older_tone_curve: false,
         })
     }
 
@@ -143,6 +147,10 @@ impl Receipt {
             (Ok(value), ..) if (value - self.expect).abs() <= self.tolerance + 1e-6 => {
                 (Status::Pass, String::new())
             }
+            (Ok(_), ..) if self.older_tone_curve => (
+                Status::NotApplicable,
+                "it was measured with an older tone curve; pin it again".into(),
+            ),
             (Ok(value), ..) => (Status::Fail, format!("off by {}", number(value - self.expect))),
         };
         let Self { expect, tolerance, basis, .. } = *self;
@@ -168,11 +176,17 @@ impl Default for Receipts {
 impl Receipts {
     /// A user's receipts, or the published retail figures.
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        match path {
-            None => disk::parse_versioned(RETAIL, VERSION),
+        let mut receipts: Self = match path {
+            None => disk::parse_versioned(RETAIL, VERSION)?,
             Some(path) => disk::parse_versioned(&disk::read_text(path)?, VERSION)
-                .with_context(|| path.display().to_string()),
+                .with_context(|| path.display().to_string())?,
+        };
+        if receipts.version < 4 {
+            for receipt in &mut receipts.list {
+                receipt.older_tone_curve = matches!(&receipt.measure, Measure::Score { reference, .. } if reference.match_tone && reference.fitted_scale.is_none());
+            }
         }
+        Ok(receipts)
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
