@@ -8,9 +8,8 @@ use crate::formats::Kind;
 use crate::machine::file::MachineFile;
 use crate::project::{Stage, View, ViewFile, idle};
 use crate::scene::Frame;
-use crate::sources::Problem;
 use crate::sources::game::Edition;
-use crate::sources::{Asset, Loaded, Opening, Problems, Progress, did_you_mean};
+use crate::sources::{Asset, Loaded, Opening, Problem, Problems, Progress, did_you_mean};
 use crate::{disk, opening, workbench};
 use anyhow::Context as _;
 use anyhow::{Result, bail};
@@ -180,7 +179,7 @@ impl Context {
             file.view.look = stage.machine.file.projection.applied_to(&file.view.look);
         }
         view_options::apply(&stage, args, &mut file.view)?;
-        if file.view.visit().is_some() && !stage.machine.has_menu() {
+        if file.view.shown.is_menu() && !stage.machine.has_menu() {
             let first = stage.machine.parts.first().map_or("", |part| &part.mesh_name);
             bail!(
                 "the sources hold no {} of the menu, such as {first}; open the game's folder, or add --demo",

@@ -177,12 +177,9 @@ fn apply_variants(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()>
 fn apply_pages(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     let names_a_screen = args.state.is_some()
         || args.route.is_some()
-        || (args.view.is_some() && view.visit().is_some());
+        || (args.view.is_some() && view.shown.is_menu());
     if !args.ui.is_empty() && !names_a_screen {
-        *view = View {
-            look: view.menu_look().clone(),
-            ..view.showing(Shown::Interface(Sheet::default()))
-        };
+        *view = view.showing(Shown::Interface(Sheet::default()));
     }
     let sources = stage.content.sources();
     let in_sources = |name: &String| {

@@ -139,7 +139,7 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
     let objects_basis = match plan {
         _ if is_edited => Basis::User,
         Plan::Interface(_) => Basis::Guess,
-        _ => Basis::Measured,
+        Plan::Menu(_) | Plan::Object(_) => Basis::Measured,
     };
     json!({
         "state": moment.map_or("", |moment| &moment.screen),

@@ -103,7 +103,7 @@ pub fn pictures_at(path: PathBuf) -> Result<Vec<PathBuf>> {
 pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Result<Matched> {
     let view = &mut question.view;
     ensure!(
-        view.visit().is_some(),
+        view.shown.is_menu(),
         "only the menu can be matched; compare an object or an interface instead"
     );
     ensure!(

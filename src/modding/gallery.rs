@@ -12,7 +12,6 @@ use crate::formats::Kind;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
 use crate::project::{Shown, Stage, View};
-use crate::scene::camera::Orbit;
 use crate::scene::raster;
 use crate::sources::tree::fuzzy;
 use crate::sources::{FileId, Sources};
@@ -145,7 +144,7 @@ impl Item {
             }
         };
         let mut view = View::default().showing(shown);
-        (view.look.orbit, view.look.size) = (Some(Orbit::default()), [3 * side; 2]);
+        view.look.size = [3 * side; 2];
         let frame = stage.frame(&view)?;
         Ok(trimmed(&raster::paint(&frame, &frame.lens()), side))
     }

@@ -46,11 +46,17 @@ pub struct MenuPlan {
 
 impl Plan {
     pub fn menu(&self) -> Option<&MenuPlan> {
-        if let Self::Menu(menu) = self { Some(menu) } else { None }
+        match self {
+            Self::Menu(menu) => Some(menu),
+            Self::Object(_) | Self::Interface(_) => None,
+        }
     }
 
     pub fn object(&self) -> Option<&Object> {
-        if let Self::Object(object) = self { Some(object) } else { None }
+        match self {
+            Self::Object(object) => Some(object),
+            Self::Menu(_) | Self::Interface(_) => None,
+        }
     }
 
     /// The one clip that is on the clock, if a route is not.

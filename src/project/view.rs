@@ -99,6 +99,30 @@ impl Shown {
         Self::Interface(Sheet { pages: Pages::of(name), ..Sheet::default() })
     }
 
+    pub fn is_menu(&self) -> bool {
+        match self {
+            Self::Menu(_) => true,
+            Self::Object { .. } | Self::Mesh { .. } | Self::Interface(_) => false,
+        }
+    }
+
+    /// A template or a mesh alone.
+    pub fn is_object(&self) -> bool {
+        match self {
+            Self::Object { .. } | Self::Mesh { .. } => true,
+            Self::Menu(_) | Self::Interface(_) => false,
+        }
+    }
+
+    /// How such a subject is looked at to begin with, by someone who looks at the menu so.
+    fn default_look(&self, menu: &Look) -> Look {
+        match self {
+            Self::Menu(_) => menu.clone(),
+            Self::Interface(_) => Look { orbit: None, ..menu.clone() },
+            Self::Object { .. } | Self::Mesh { .. } => menu.for_model(),
+        }
+    }
+
     /// None unless it is an object.
     pub fn act_mut(&mut self) -> Option<&mut Act> {
         match self {
@@ -116,7 +140,10 @@ impl View {
 
     /// None unless the menu is shown.
     pub fn visit(&self) -> Option<&Visit> {
-        if let Shown::Menu(visit) = &self.shown { Some(visit) } else { None }
+        match &self.shown {
+            Shown::Menu(visit) => Some(visit),
+            Shown::Object { .. } | Shown::Mesh { .. } | Shown::Interface(_) => None,
+        }
     }
 
     /// None while an object is shown.
@@ -148,11 +175,11 @@ impl View {
 
     /// How the menu is looked at, or was when it was left.
     pub fn menu_look(&self) -> &Look {
-        if self.visit().is_some() { &self.look } else { &self.left_look }
+        if self.shown.is_menu() { &self.look } else { &self.left_look }
     }
 
     pub fn menu_look_mut(&mut self) -> &mut Look {
-        if self.visit().is_some() { &mut self.look } else { &mut self.left_look }
+        if self.shown.is_menu() { &mut self.look } else { &mut self.left_look }
     }
 
     /// The same instant as the machine file alone would paint it.
@@ -160,23 +187,22 @@ impl View {
         Self { overrides: self.overrides.unedited(), ..self.clone() }
     }
 
-    /// This view's look and overrides on something else, at rest.
+    /// This view's overrides on something else, at rest. From one object to another the look stays.
     pub fn showing(&self, shown: Shown) -> Self {
-        let (left_route, left_look) = match shown {
-            Shown::Menu(_) => Default::default(),
-            _ => (self.route().clone(), self.menu_look().clone()),
+        let look = if self.shown.is_object() && shown.is_object() {
+            self.look.clone()
+        } else {
+            shown.default_look(self.menu_look())
         };
-        Self {
-            shown,
-            time: None,
-            look: self.look.clone(),
-            overrides: self.overrides.clone(),
-            left_route,
-            left_look,
+        let mut view = Self { shown, look, overrides: self.overrides.clone(), ..Self::default() };
+        if !view.shown.is_menu() {
+            view.left_route = self.route().clone();
+            view.left_look = self.menu_look().clone();
         }
+        view
     }
 
-    /// This view's look and overrides on another route.
+    /// The menu on another route, as it was last looked at.
     pub fn elsewhere(&self, route: Route, time: Option<Secs>) -> Self {
         Self { time, ..self.showing(Shown::route(route)) }
     }

@@ -247,3 +247,14 @@ fn every_real_object_finds_the_textures_that_its_mod_has() {
     }
     assert!(textured >= 16, "{textured}");
 }
+
+#[test]
+fn each_kind_of_subject_starts_with_its_own_look_and_the_menu_gets_its_back() {
+    let menu = View { look: Look { scale: Some(240.0), ..Look::default() }, ..View::default() };
+    let mut object = menu.showing(Shown::template("clockwork_sentry"));
+    assert!(object.look.depth && object.look.orbit.is_some());
+    object.look.wireframe = true;
+    assert_eq!(object.showing(Shown::mesh("logo")).look, object.look);
+    assert_eq!(object.showing(Shown::interface("options_game")).look, menu.look);
+    assert_eq!(object.showing(Shown::default()), menu);
+}

@@ -306,7 +306,7 @@ impl<'a> Search<'a> {
         let parts = machine
             .parts
             .par_iter()
-            .filter(|_| self.reach.is_thorough && self.start.visit().is_some());
+            .filter(|_| self.reach.is_thorough && self.start.shown.is_menu());
         let poses: Vec<_> = parts.filter_map(|part| Poses::of(machine, part)).collect();
         let rounds = if self.reach.is_thorough { MOST_ROUNDS } else { MOST_QUICK_ROUNDS };
         for _ in 0..rounds {

@@ -36,7 +36,7 @@ impl State {
     }
 
     pub(super) fn go(&mut self, route: Route, time: Option<Secs>) {
-        if self.project.view.visit().is_none() {
+        if !self.project.view.shown.is_menu() {
             (self.focus.selection, self.focus.shows_weights) = (Selection::default(), false);
             self.playback.looping = false;
         }
@@ -96,12 +96,12 @@ impl State {
     pub(super) fn show(&mut self, shown: Shown) {
         let mesh_of =
             |state: &Self| Some(state.present.as_ref()?.frame.posed.first()?.1.mesh.clone());
-        let before = mesh_of(self).filter(|_| self.project.view.visit().is_none());
+        let before = mesh_of(self).filter(|_| !self.project.view.shown.is_menu());
         self.project.show(shown);
         self.playback.audition = None;
         self.start_act();
         // Another skin on the same mesh is best seen from where one stood.
-        if self.project.view.sheet().is_none() && (before.is_none() || before != mesh_of(self)) {
+        if self.project.view.shown.is_object() && (before.is_none() || before != mesh_of(self)) {
             let part = self.present.as_ref().and_then(|present| present.frame.posed.first());
             self.focus.selection =
                 part.map(|(part, _)| Selection::of_part(part)).unwrap_or_default();
@@ -165,7 +165,7 @@ impl State {
 
     /// With every page closed, an interface that was alone gives way to the menu.
     pub(super) fn set_pages(&mut self, pages: Pages) {
-        if pages.open.is_empty() && self.project.view.visit().is_none() {
+        if pages.open.is_empty() && !self.project.view.shown.is_menu() {
             return self.go(self.project.view.route().clone(), None);
         }
         if let Some(sheet) = self.project.view.sheet_mut() {

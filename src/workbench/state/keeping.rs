@@ -4,7 +4,7 @@ use super::State;
 use super::project::Project;
 use super::sources::Waiting;
 use crate::machine::route::Route;
-use crate::project::{View, ViewFile};
+use crate::project::ViewFile;
 use crate::sources::Opening;
 use crate::workbench::settings::Settings;
 use crate::workbench::work::{self, Slot};
@@ -50,10 +50,7 @@ impl State {
                 Opening { without, game: asked.game.or(kept.sources.game), ..kept.sources.clone() };
         }
         if (asked.demo, &asked.paths) != (kept.sources.demo, &kept.sources.paths) {
-            let view = View {
-                look: kept.view.menu_look().clone(),
-                ..kept.view.elsewhere(Route::default(), None)
-            };
+            let view = kept.view.elsewhere(Route::default(), None);
             kept = ViewFile { view, machine: kept.machine, ..ViewFile::default() };
         }
         if names_a_view {

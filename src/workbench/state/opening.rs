@@ -131,9 +131,7 @@ impl State {
         let needs_templates = |waiting: &Waiting| match waiting {
             Waiting::ShowFile(_) => true,
             Waiting::Mod(_) => false,
-            Waiting::View(file) => {
-                file.view.visit().is_none() || file.view.overrides.hero.is_some()
-            }
+            Waiting::View(file) => !file.view.shown.is_menu() || file.view.overrides.hero.is_some(),
             Waiting::Reference(_) | Waiting::Boot { .. } => false,
         };
         let is_indexed = last_good.is_some() || self.sources.waiting.iter().any(needs_templates);
@@ -308,7 +306,7 @@ impl State {
                     };
                 }
                 (self.focus.selection, self.playback.playing) = (file.selection, false);
-                self.focus.shows_weights = self.project.view.sheet().is_none();
+                self.focus.shows_weights = self.project.view.shown.is_object();
                 self.refresh();
                 if let Some((present, reference)) = self.present.as_ref().zip(file.reference) {
                     self.project.settings.set_reference(present.subject(), Some(reference));

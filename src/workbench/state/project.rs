@@ -82,18 +82,15 @@ impl Project {
 
     /// Shows the menu at rest on a route, as it was last looked at.
     pub fn go(&mut self, route: Route) {
-        self.view =
-            View { look: self.view.menu_look().clone(), ..self.view.elsewhere(route, None) };
+        self.view = self.view.elsewhere(route, None);
     }
 
-    /// Shows an object, lit and on its ground, or an interface, head-on.
+    /// Unlike the command line, the window starts an object lit and on its ground.
     pub fn show(&mut self, shown: Shown) {
-        let was_flat = self.view.sheet().is_some();
+        let is_first_object = shown.is_object() && !self.view.shown.is_object();
         self.view = self.view.showing(shown);
-        if self.view.sheet().is_some() {
-            self.view.look = Look { orbit: None, ..self.view.menu_look().clone() };
-        } else if was_flat {
-            self.view.look = Look { lit: true, ground: true, ..self.view.look.for_model() };
+        if is_first_object {
+            self.view.look = Look { lit: true, ground: true, ..self.view.look.clone() };
         }
     }
 

@@ -6,7 +6,7 @@ use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
 use crate::matching::screenshot::Screenshot;
 use crate::matching::{self, Matched, Question, Screen, Solved};
-use crate::project::{Reference, View};
+use crate::project::Reference;
 use crate::workbench::command::{Command, Tool};
 use crate::workbench::pane::Pane;
 use crate::workbench::settings::Subject;
@@ -107,10 +107,7 @@ impl State {
                 ],
             )
         } else {
-            let on_the_menu = View {
-                look: view.menu_look().clone(),
-                ..view.elsewhere(view.route().clone(), None)
-            };
+            let on_the_menu = view.elsewhere(view.route().clone(), None);
             (on_the_menu, pictures.into_iter().map(Reference::of).collect())
         };
         let screen = match names_the_screen {
