@@ -7,8 +7,7 @@ use super::swaps::Swaps;
 use super::{Machine, Part};
 use crate::content::{NamedBy, Skin};
 use crate::formats::prs::Clip;
-use crate::interface::Pointer;
-use crate::interface::{self, Layer};
+use crate::interface::{self, Layer, Pointer};
 use crate::object::Object;
 use crate::rig::{Bounds, Posed};
 use crate::scene::camera::Scale;
@@ -256,10 +255,9 @@ impl Machine {
         };
         composer.add_row(row, self.origin(leg));
         let window = row.preview.as_ref().and_then(|name| self.config.widget(row, name));
-        let hero = setting.hero.zip(window).and_then(|(hero, window)| {
-            Some((hero, composer.add_hero(hero, window.rect, moment.time - leg.start)?))
-        });
-
+        if let Some((hero, window)) = setting.hero.zip(window) {
+            composer.add_hero(hero, window.rect, moment.time - leg.start);
+        }
         let Composer { posed, mut draws, mut problems, .. } = composer;
         if let Some(layer) = setting.interface {
             draws.extend(layer.draws(scale, &mut problems));
@@ -270,11 +268,13 @@ impl Machine {
             draw.skin.load(&self.content, draw.shows(), &mut problems);
             draw.wear_skin(&MAGENTA);
         }
-        if let Some((hero, posed)) = hero {
-            hero.dress(&self.content, &mut draws, &posed, setting.look, &mut problems);
-        }
         let half = (UI_SIZE / 2.0 / scale.0).extend(0.0) * 0.8;
         let subject = Bounds { min: Vec3::ZERO - half, max: half };
-        Frame { posed, draws, look: setting.look.clone(), scale, subject, problems }
+        let mut frame =
+            Frame { posed, draws, look: setting.look.clone(), scale, subject, problems };
+        if let Some(hero) = setting.hero {
+            hero.load_textures(&self.content, &mut frame);
+        }
+        frame
     }
 }

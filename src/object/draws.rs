@@ -1,8 +1,9 @@
 //! An object's draws at one instant.
 
+use super::Attachment;
 use super::{Nature, Object};
 use crate::content::template::Template;
-use crate::content::{Content, NamedBy, Skin};
+use crate::content::{Content, NamedBy};
 use crate::formats::texture::Texture;
 use crate::rig::Posed;
 use crate::scene::camera::Scale;
@@ -32,76 +33,93 @@ fn headlight(posed: &Posed, look: &Look) -> Arc<[Vec3]> {
     posed.pose.normals(&posed.mesh).into_iter().map(shade).collect()
 }
 
+fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) {
+    let Some(posed) = frame.posed(&attachment.key).cloned() else { return };
+    let Frame { draws, look, problems, .. } = frame;
+    let light = LazyCell::new(|| headlight(&posed, look));
+    let is_of_menu = attachment.menu_shadows.is_some();
+    for draw in draws.iter_mut().filter(|draw| draw.key.part == attachment.key) {
+        draw.skin.load(content, draw.shows(), problems);
+        draw.wear_skin(if is_of_menu { &MAGENTA } else { &CLAY });
+        // Some characters keep other data in their skin's alpha, and would look like ghosts.
+        let nothing_says =
+            !is_of_menu && draw.skin.has_alpha.is_none() && !posed.mesh.asks_for_alpha;
+        if nothing_says && draw.material.texture.is_nowhere_opaque() {
+            draw.material.blend = Blend::Solid;
+            if draw.basis != Basis::User {
+                draw.basis = Basis::Guess;
+            }
+        }
+        let is_clay = !is_of_menu && draw.skin.file.is_none();
+        if let Geometry::Posed { shade, .. } = &mut draw.geometry
+            && (look.lit || is_clay)
+        {
+            *shade = Some(light.clone());
+        }
+    }
+}
+
 impl Object {
-    /// At its scale. An edit that holds a pose goes before the time.
+    /// Each attachment at the object's scale. An edit that holds the body's pose goes before the time.
     pub fn pose(
         &self,
         content: &Content,
-        part: &PartKey,
         time: Option<Secs>,
         layers: &Layers,
         problems: &mut Problems,
-    ) -> Option<Posed> {
-        let (clip, fraction) = match edits::held_pose(layers, part) {
-            Some(held) => {
-                (held.clip.as_ref().and_then(|name| content.need(name, None, problems)), held.at)
-            }
-            None => (self.clip.clone(), self.fraction(time)),
+    ) -> Vec<Posed> {
+        let (clip, fraction) =
+            match self.body().and_then(|body| edits::held_pose(layers, &body.key)) {
+                Some(held) => (
+                    held.clip.as_ref().and_then(|name| content.need(name, None, problems)),
+                    held.at,
+                ),
+                None => (self.clip.clone(), self.fraction(time)),
+            };
+        let pose = |attachment: &Attachment| {
+            let mut posed = Posed::new(&attachment.mesh, clip.clone(), fraction);
+            posed.place(self.scale, Vec3::ZERO);
+            posed
         };
-        let mut posed = Posed::new(self.mesh.as_ref()?, clip, fraction);
-        posed.place(self.scale, Vec3::ZERO);
-        Some(posed)
+        self.attachments.iter().map(pose).collect()
     }
 
-    /// One for each subset, with its texture named. [`Self::dress`] loads them, after any edits.
-    pub fn draws(&self, part: &PartKey, posed: &Arc<Posed>, material: &Material) -> Vec<Draw> {
-        let is_hidden = self.nature == Nature::Template && posed.is_hidden_by_note();
-        let draw = |subset| {
-            let geometry = Geometry::Posed { posed: posed.clone(), subset, shade: None };
-            Draw {
-                skin: Skin::of_subset(&posed.mesh, subset, self.template.as_ref()),
-                is_shadow: self
-                    .menu_shadows
-                    .as_ref()
-                    .is_some_and(|shadows| shadows.contains(&subset)),
-                hidden: is_hidden.then_some(Hidden::ClipNote),
-                ..Draw::new(part.draw(subset), geometry, material.clone(), Basis::Measured)
-            }
-        };
-        (0..posed.mesh.subsets.len()).map(draw).collect()
-    }
-
-    /// Loads the textures of the draws of `posed`, and lights those that are to be lit.
-    pub fn dress(
+    /// Adds what [`Self::pose`] gave, with a draw for each subset. [`Self::load_textures`] follows any edits.
+    pub fn add_draws(
         &self,
-        content: &Content,
-        draws: &mut [Draw],
-        posed: &Arc<Posed>,
-        look: &Look,
-        problems: &mut Problems,
+        poses: Vec<Posed>,
+        material: &Material,
+        meshes: &mut Vec<(PartKey, Arc<Posed>)>,
+        draws: &mut Vec<Draw>,
     ) {
-        let light = LazyCell::new(|| headlight(posed, look));
-        let is_of_menu = self.menu_shadows.is_some();
-        for draw in
-            draws.iter_mut().filter(|draw| draw.posed().is_some_and(|own| Arc::ptr_eq(own, posed)))
-        {
-            draw.skin.load(content, draw.shows(), problems);
-            draw.wear_skin(if is_of_menu { &MAGENTA } else { &CLAY });
-            // Some characters keep other data in their skin's alpha, and would look like ghosts.
-            let nothing_says =
-                !is_of_menu && draw.skin.has_alpha.is_none() && !posed.mesh.asks_for_alpha;
-            if nothing_says && draw.material.texture.is_nowhere_opaque() {
-                draw.material.blend = Blend::Solid;
-                if draw.basis != Basis::User {
-                    draw.basis = Basis::Guess;
-                }
+        for (attachment, posed) in self.attachments.iter().zip(poses) {
+            let posed = Arc::new(posed);
+            let is_hidden = self.nature == Nature::Template && posed.is_hidden_by_note();
+            for (subset, texture) in attachment.textures.iter().enumerate() {
+                let geometry = Geometry::Posed { posed: posed.clone(), subset, shade: None };
+                draws.push(Draw {
+                    skin: texture.clone(),
+                    is_shadow: attachment
+                        .menu_shadows
+                        .as_ref()
+                        .is_some_and(|shadows| shadows.contains(&subset)),
+                    hidden: is_hidden.then_some(Hidden::ClipNote),
+                    ..Draw::new(
+                        attachment.key.draw(subset),
+                        geometry,
+                        material.clone(),
+                        Basis::Measured,
+                    )
+                });
             }
-            let is_clay = !is_of_menu && draw.skin.file.is_none();
-            if let Geometry::Posed { shade, .. } = &mut draw.geometry
-                && (look.lit || is_clay)
-            {
-                *shade = Some(light.clone());
-            }
+            meshes.push((attachment.key.clone(), posed));
+        }
+    }
+
+    /// Also lights those of its draws that are to be lit.
+    pub fn load_textures(&self, content: &Content, frame: &mut Frame) {
+        for attachment in &self.attachments {
+            load_textures(attachment, content, frame);
         }
     }
 
@@ -122,25 +140,23 @@ impl Object {
             subject: self.travel,
             problems: self.problems.clone(),
         };
-        let part = PartKey::piece(&self.piece);
-        let Some(posed) = self.pose(content, &part, time, layers, &mut frame.problems) else {
+        if self.attachments.is_empty() {
             return frame;
-        };
-        let posed = Arc::new(posed);
+        }
+        let poses = self.pose(content, time, layers, &mut frame.problems);
         if look.ground {
             frame.draws.push(aids::ground(self.travel, &frame.lens()));
         }
         let material = Material { cull: look.cull, depth: look.depth, ..Material::of(&CLAY) };
-        frame.draws.extend(self.draws(&part, &posed, &material));
+        self.add_draws(poses, &material, &mut frame.posed, &mut frame.draws);
         edits::apply(&mut frame.draws, layers);
-        self.dress(content, &mut frame.draws, &posed, look, &mut frame.problems);
-        frame.posed.push((part, posed));
+        self.load_textures(content, &mut frame);
         frame
     }
 
     /// Whatever a viewer should be told about why its frame looks as it does.
     pub fn remarks(&self, frame: &Frame) -> Vec<String> {
-        let Some(mesh) = &self.mesh else {
+        if self.skeleton.is_none() {
             return vec![match self.template.as_ref().and_then(Template::model) {
                 Some(model) => format!(
                     "Nothing to draw: the mesh {} is in no source, or is damaged.",
@@ -148,11 +164,11 @@ impl Object {
                 ),
                 None => format!("Nothing to draw: {} names no mesh.", self.name),
             }];
-        };
+        }
         let mut remarks = Vec::new();
-        for draw in
-            frame.draws.iter().filter(|draw| draw.posed().is_some_and(|posed| posed.mesh == *mesh))
-        {
+        for draw in frame.draws.iter().filter(|draw| {
+            self.attachments.iter().any(|attachment| attachment.key == draw.key.part)
+        }) {
             let remark = match (&draw.skin.file, draw.skin.wanted()) {
                 _ if draw.hidden == Some(Hidden::ClipNote) => {
                     "A note in this clip hides the mesh here.".into()

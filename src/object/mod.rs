@@ -1,11 +1,13 @@
 //! Makes Frames of one object: a template as the game would show it, or a mesh alone.
 
 mod act;
+mod attachment;
 mod draws;
 mod dress;
 pub mod fitting;
 
 pub use act::{Act, ChoreChoice};
+pub use attachment::Attachment;
 pub use dress::Dress;
 
 use crate::content::Content;
@@ -35,16 +37,14 @@ pub struct Object {
     pub nature: Nature,
     /// The template's or the mesh's, in lower case.
     pub name: String,
-    /// What draw keys call its mesh.
-    pub piece: String,
-    /// None if a template names none, or names one that is missing.
-    pub mesh: Option<Loaded<Mesh>>,
+    /// The mesh whose bones its clips move. None if a template names none, or one that is missing.
+    pub skeleton: Option<Loaded<Mesh>>,
+    /// All that is drawn, in painting order.
+    pub attachments: Vec<Attachment>,
     pub template: Option<Template>,
     /// For a mesh alone, the templates that use it, likeliest first.
     pub wearers: Vec<Arc<str>>,
     pub scale: f32,
-    /// For a mesh of the menu, its shadow subsets. It then also keeps the menu's use of alpha.
-    pub menu_shadows: Option<Vec<usize>>,
     pub chore: Option<ChoreClip>,
     /// The rest pose, if none.
     pub clip: Option<Loaded<Clip>>,
@@ -56,16 +56,22 @@ pub struct Object {
 }
 
 impl Object {
-    fn at_rest(nature: Nature, name: &str, mesh: Option<Loaded<Mesh>>, problems: Problems) -> Self {
+    fn at_rest(
+        nature: Nature,
+        name: &str,
+        mesh: Option<Loaded<Mesh>>,
+        template: Option<Template>,
+        problems: Problems,
+    ) -> Self {
         Self {
             nature,
             name: name.to_ascii_lowercase(),
-            piece: mesh.as_ref().map_or(name, |mesh| &mesh.name).into(),
-            mesh,
-            template: None,
+            attachments: mesh.iter().map(|mesh| Attachment::new(mesh, template.as_ref())).collect(),
+            skeleton: mesh,
+            template,
             wearers: Vec::new(),
             scale: 1.0,
-            menu_shadows: None,
+
             chore: None,
             clip: None,
             sound: None,
@@ -86,8 +92,10 @@ impl Object {
             let what = format!("{} names no mesh", template.name());
             problems.warn_at(content.sources(), template.lineage[0].place, &what);
         }
-        let object = Self::at_rest(Nature::Template, template.name(), mesh, problems);
-        Self { scale: template.scale(), template: Some(template), ..object }.acting(content, act)
+        let name = template.name().clone();
+        let scale = template.scale();
+        Self { scale, ..Self::at_rest(Nature::Template, &name, mesh, Some(template), problems) }
+            .acting(content, act)
     }
 
     /// `mesh` is a bare name, or a path in the sources.
@@ -101,8 +109,9 @@ impl Object {
             Dress::Template(name) => Some(content.template(name, &mut problems)?),
         };
         let wearers = wearers.iter().map(|template| template.name().clone()).collect();
-        let object = Self::at_rest(Nature::Mesh, &mesh.name.clone(), Some(mesh), problems);
-        Self { template, wearers, ..object }.acting(content, act)
+        let object =
+            Self::at_rest(Nature::Mesh, &mesh.name.clone(), Some(mesh), template, problems);
+        Self { wearers, ..object }.acting(content, act)
     }
 
     fn take_up_chore(&mut self, content: &Content, choice: &ChoreChoice) -> Result<()> {
@@ -126,10 +135,11 @@ impl Object {
             }
             (Act::Chore(choice), _) => self.take_up_chore(content, choice)?,
             (Act::Clip(name), _) => {
-                self.clip = Some(content.open(name, Some(&self.piece), &mut self.problems)?)
+                let beside = self.skeleton.as_ref().map_or(&*self.name, |mesh| &mesh.name);
+                self.clip = Some(content.open(name, Some(beside), &mut self.problems)?);
             }
         }
-        let Some(mesh) = &self.mesh else { return Ok(self) };
+        let Some(mesh) = &self.skeleton else { return Ok(self) };
         if let Some(clip) = self.clip.as_ref().filter(|clip| motion::fit(mesh, clip) == 0.0) {
             let what = format!("it names none of the bones of {}", mesh.name);
             self.problems.warn_at(content.sources(), clip.id, &what);
@@ -159,6 +169,11 @@ impl Object {
                 many.len() - 2
             ),
         }
+    }
+
+    /// The attachment that brought the skeleton.
+    pub fn body(&self) -> Option<&Attachment> {
+        self.attachments.iter().find(|attachment| Some(&attachment.mesh) == self.skeleton.as_ref())
     }
 
     pub fn length(&self) -> Secs {

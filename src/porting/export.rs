@@ -9,7 +9,7 @@ use crate::project::{Stage, View};
 use crate::render::Painter;
 use crate::rig::{gltf, motion};
 use crate::scene::draw::Blend;
-use crate::scene::{Frame, Look, PartKey};
+use crate::scene::{Frame, Look};
 use crate::sources::{Loaded, Problems, Progress};
 use crate::units::Secs;
 use anyhow::{Context, Result, ensure};
@@ -63,11 +63,11 @@ pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Expo
     let view = View { look: Look::default(), ..view.clone() };
     let plan = stage.plan(&view)?;
     let object = plan.object().context("only an object or a mesh can be exported")?;
-    let mesh =
-        object.mesh.as_ref().with_context(|| format!("{} has no mesh to export", object.name))?;
+    let body = object.body().with_context(|| format!("{} has no mesh to export", object.name))?;
+    let mesh = &body.mesh;
     let frame = stage.frame_on(&plan, &view);
     let texture = |subset| {
-        let draw = frame.draw(&PartKey::piece(&object.piece).draw(subset))?;
+        let draw = frame.draw(&body.key.draw(subset))?;
         Some((draw.skin.file.clone()?, draw.material.blend == Blend::Solid))
     };
     let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();

@@ -118,9 +118,11 @@ impl Stage {
 
     /// A mesh of the menu keeps its name and its shadows wherever it is shown.
     fn recognise(&self, mut object: Object) -> Object {
-        if let Some(part) = object.mesh.as_ref().and_then(|mesh| self.machine.part(&mesh.name)) {
-            (object.piece, object.menu_shadows) =
-                (part.spec.name.clone(), Some(part.spec.shadows.clone()));
+        for attachment in &mut object.attachments {
+            if let Some(part) = self.machine.part(&attachment.mesh.name) {
+                attachment.key = part.key();
+                attachment.menu_shadows = Some(part.spec.shadows.clone());
+            }
         }
         object
     }
@@ -151,7 +153,8 @@ impl Stage {
             None => {}
         }
         let dialogs = self.open_pages(&visit.sheet.pages)?;
-        Ok(MenuPlan { schedule, scrubbed, hero: hero.and_then(Result::ok), dialogs })
+        let hero = hero.and_then(Result::ok).map(|object| self.machine.as_hero(object));
+        Ok(MenuPlan { schedule, scrubbed, hero, dialogs })
     }
 
     fn open_pages(&self, pages: &Pages) -> Result<Vec<Arc<Interface>>> {
@@ -330,10 +333,17 @@ impl Stage {
         let Some((object, typed)) = plan.object().zip(key.part.piece_name()) else {
             return self.machine.checked_key(key);
         };
-        let mesh = object.mesh.as_ref().with_context(|| format!("{} has no mesh", object.name))?;
-        let is_own = typed.eq_ignore_ascii_case(&object.name)
-            || self.find_mesh(typed)?.name.eq_ignore_ascii_case(&mesh.name);
-        ensure!(is_own, "{key} is not part of the model {}", mesh.name);
-        PartKey::piece(&object.piece).checked_draw(key.subset, mesh.subsets.len())
+        let body = object.body().with_context(|| format!("{} has no mesh", object.name))?;
+        let attachment = if typed.eq_ignore_ascii_case(&object.name) {
+            body
+        } else {
+            let mesh = self.find_mesh(typed)?;
+            let found = object
+                .attachments
+                .iter()
+                .find(|attachment| attachment.mesh.name.eq_ignore_ascii_case(&mesh.name));
+            found.with_context(|| format!("{key} is not part of the model {}", body.mesh.name))?
+        };
+        attachment.key.checked_draw(key.subset, attachment.mesh.subsets.len())
     }
 }

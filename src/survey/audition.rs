@@ -92,7 +92,7 @@ fn chores(stage: &Stage, object: &Object) -> Vec<ClipChoice> {
 pub fn clips(stage: &Stage, object: Option<&Object>, progress: &Progress) -> Vec<Vec<ClipChoice>> {
     let mut all = object.map(|object| chores(stage, object)).unwrap_or_default();
     let meshes: Vec<_> = match object {
-        Some(object) => object.mesh.iter().filter(|_| all.is_empty()).collect(),
+        Some(object) => object.skeleton.iter().filter(|_| all.is_empty()).collect(),
         None => stage.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
     };
     let sources = stage.content.sources();

@@ -16,6 +16,7 @@ use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, PicturePx, Secs};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// In units; about two pixels.
 const SEAM: f32 = 0.01;
@@ -122,12 +123,15 @@ fn seams(mesh: &Loaded<Mesh>, edges: &[Edge]) -> Vec<Seam> {
 }
 
 /// The plates of one state that are among the `telling` pieces, by subset, and a picture of them.
-fn plates(mut frame: Frame, telling: &[Vec<Piece>]) -> (Vec<Plate>, Option<Picture>) {
-    let posed = frame.posed[0].1.clone();
+fn plates(
+    mut frame: Frame,
+    posed: &Posed,
+    telling: &[Vec<Piece>],
+) -> (Vec<Plate>, Option<Picture>) {
     let (mesh, mut plates, mut points) = (&posed.mesh, BTreeSet::new(), Vec::new());
     let is_art = |draw: &&Draw| !draw.is_shadow && !ownership::has_junk_uvs(mesh, draw.key.subset);
     for subset in frame.draws.iter().filter(is_art).map(|draw| draw.key.subset) {
-        let shows = |piece: &&Piece| area_in_frame(piece, &posed, frame.scale) > 4.0;
+        let shows = |piece: &&Piece| area_in_frame(piece, posed, frame.scale) > 4.0;
         for piece in telling[subset].iter().filter(shows) {
             plates.insert(Plate { subset, bone: mesh.bones[piece.bone].name.clone() });
             points.extend(piece.front(&posed.positions).flatten());
@@ -163,11 +167,13 @@ fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<Sta
             act: Act::Clip(edge.clip.clone()),
         };
         let time = (at < Fraction::END).then_some(Secs::ZERO);
-        stage.frame(&View { shown, time, ..View::default() }).ok()
+        let frame = stage.frame(&View { shown, time, ..View::default() }).ok()?;
+        let posed = frame.posed(&stage.key_of(mesh?))?.clone();
+        Some((frame, posed))
     };
     let frames: Vec<_> = poses.values().map(frame).collect();
     let faces_in_all = |piece: &Piece| {
-        let mut poses = frames.iter().flatten().map(|frame| &frame.posed[0].1);
+        let mut poses = frames.iter().flatten().map(|(_, posed)| posed);
         poses.all(|posed| piece.aspect(&posed.positions) == Aspect::Facing)
     };
     let telling_of = |mesh: &Mesh, subset| {
@@ -179,11 +185,14 @@ fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<Sta
         .iter()
         .flat_map(|mesh| (0..mesh.subsets.len()).map(|subset| telling_of(mesh, subset)))
         .collect();
-    let state =
-        |((code, (edge, fraction)), frame): ((&String, (&Edge, Fraction)), Option<Frame>)| {
-            let (plates, crop) = frame.map(|frame| plates(frame, &telling)).unwrap_or_default();
-            State { code: code.clone(), clip: edge.clip.clone(), fraction, plates, crop }
-        };
+    let state = |((code, (edge, fraction)), frame): (
+        (&String, (&Edge, Fraction)),
+        Option<(Frame, Arc<Posed>)>,
+    )| {
+        let (plates, crop) =
+            frame.map(|(frame, posed)| plates(frame, &posed, &telling)).unwrap_or_default();
+        State { code: code.clone(), clip: edge.clip.clone(), fraction, plates, crop }
+    };
     poses.into_iter().zip(frames).map(state).collect()
 }
 

@@ -217,8 +217,12 @@ impl<'a> Env<'a> {
 
     /// The selected mesh as it stands now; in its rest pose if this screen does not draw it.
     pub fn selected_mesh(&self) -> Option<(PartKey, Arc<Posed>)> {
-        if self.object().is_some() {
-            return self.frame.posed.first().cloned();
+        if let Some(object) = self.object() {
+            let selection = &self.state.focus.selection;
+            let selected =
+                object.attachments.iter().find(|attachment| selection.is_in(&attachment.key));
+            let key = &selected.or(object.body())?.key;
+            return Some((key.clone(), self.frame.posed(key)?.clone()));
         }
         let part = self.state.focus.selection.part.as_ref()?;
         let resting = || {

@@ -109,7 +109,7 @@ fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
 fn clips_ui(ui: &mut Ui, env: &mut Env) {
     let (stage, current) = (env.stage, env.plan.clip());
     let (mut meshes, no_clip): (Vec<_>, _) = match env.object() {
-        Some(object) => (object.mesh.iter().collect(), "Rest pose"),
+        Some(object) => (object.skeleton.iter().collect(), "Rest pose"),
         None => (
             stage.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
             "None: follow the route",

@@ -97,8 +97,7 @@ pub(super) fn find_again(old: Open, stage: &Stage) -> Preview {
 
 impl State {
     pub(super) fn show_file(&mut self, place: Place) {
-        let shown =
-            self.present.as_ref().and_then(|present| present.programme.plan.object()?.mesh.clone());
+        let shown = self.object().and_then(|object| object.skeleton.clone());
         let Some(open) = &mut self.sources.open else { return };
         open.preview.last_file = Some(place.file);
         let stage = open.stage.clone();
@@ -125,7 +124,7 @@ impl State {
 
     fn play_clip(&mut self, stage: &Stage, clip: &Loaded<Clip>, mesh: &Loaded<Mesh>) {
         let address = |id| stage.content.sources().address(id);
-        let object = self.present.as_ref().and_then(|present| present.programme.plan.object());
+        let object = self.object();
         let part = stage.machine.part(&mesh.name).filter(|_| object.is_none());
         if let Some(part) = part {
             if !self.focus.selection.is_in(&part.key()) {
@@ -137,7 +136,7 @@ impl State {
             );
             return self.set_playing(true);
         }
-        if object.is_none_or(|object| object.mesh.as_ref() != Some(mesh)) {
+        if object.is_none_or(|object| object.skeleton.as_ref() != Some(mesh)) {
             self.show(Shown::mesh(&address(mesh.id)));
         }
         self.act(Act::Clip(address(clip.id)));

@@ -76,9 +76,8 @@ impl State {
     fn start_act(&mut self) {
         self.jump(Some(Secs::ZERO));
         self.refresh();
-        let object = self.present.as_ref().and_then(|present| present.programme.plan.object());
-        self.playback.looping = object.is_some_and(Object::loops);
-        let chore = object.and_then(|object| object.chore.as_ref());
+        self.playback.looping = self.object().is_some_and(Object::loops);
+        let chore = self.object().and_then(|object| object.chore.as_ref());
         match chore
             .filter(|_| self.length() < LEAST_MOTION)
             .map(|clip| chore_word(&clip.chore).to_owned())
@@ -94,17 +93,16 @@ impl State {
     }
 
     pub(super) fn show(&mut self, shown: Shown) {
-        let mesh_of =
-            |state: &Self| Some(state.present.as_ref()?.frame.posed.first()?.1.mesh.clone());
-        let before = mesh_of(self).filter(|_| !self.project.view.shown.is_menu());
+        let before = self.object().and_then(|object| object.skeleton.clone());
         self.project.show(shown);
         self.playback.audition = None;
         self.start_act();
         // Another skin on the same mesh is best seen from where one stood.
-        if self.project.view.shown.is_object() && (before.is_none() || before != mesh_of(self)) {
-            let part = self.present.as_ref().and_then(|present| present.frame.posed.first());
+        if let Some(object) = self.object()
+            && (before.is_none() || before != object.skeleton)
+        {
             self.focus.selection =
-                part.map(|(part, _)| Selection::of_part(part)).unwrap_or_default();
+                object.body().map(|body| Selection::of_part(&body.key)).unwrap_or_default();
             (self.focus.tool, self.focus.shows_weights) = (Tool::Inspect, true);
             self.project.view.look.orbit = Some(Orbit::default());
         }

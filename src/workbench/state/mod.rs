@@ -26,6 +26,7 @@ use super::jobs::{Asker, Jobs, Same};
 use crate::machine::route::Route;
 use crate::matching::Matched;
 use crate::modding::gallery::Shelf;
+use crate::object::Object;
 use crate::project::{Selection, Stage};
 use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
@@ -108,6 +109,11 @@ impl State {
 
     pub fn stage(&self) -> Option<&Arc<Stage>> {
         self.sources.open.as_ref().map(|open| &open.stage)
+    }
+
+    /// None unless an object is shown.
+    pub fn object(&self) -> Option<&Object> {
+        self.present.as_ref()?.programme.plan.object()
     }
 
     pub fn asker(&self) -> Asker<'_> {

@@ -84,7 +84,7 @@ pub fn captions_ui(ui: &Ui, painter: &Painter, env: &Env) {
         painter.galley(rect.min, galley, WARN);
         top = rect.bottom() + 5.0;
     }
-    if env.frame.look.ground && object.mesh.is_some() {
+    if env.frame.look.ground && object.skeleton.is_some() {
         let scale = if object.scale == 1.0 {
             String::new()
         } else {
