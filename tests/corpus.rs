@@ -29,9 +29,10 @@ fn each(name: &str, check: impl Fn(&Path, &str, &Value)) {
 
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
-fn meshes_clips_and_gas() {
+fn meshes_nodes_clips_and_gas() {
     for (name, command) in [
         ("asp.json", ["asp", "subsets"]),
+        ("nodes.json", ["sno", "info"]),
         ("prs.json", ["prs", "info"]),
         ("gas.json", ["gas", "dump"]),
     ] {

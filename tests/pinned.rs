@@ -33,6 +33,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("asp-subsets", "asp subsets mainmenu"),
     ("asp-uv-by-bone", "asp uv-by-bone mainmenu"),
     ("asp-trace-pose", "asp trace-pose menubars sp2mm 0.5"),
+    ("sno-info", "sno info t_xxx_bank.sno"),
     ("prs-info", "prs info logo-enter"),
     ("prs-compare", "prs compare sp2sng sp2lg"),
     ("raw-export", "raw export exitback -o texture.png"),
@@ -92,7 +93,8 @@ fn tests_folder() -> PathBuf {
 
 fn workplace() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let pinned = ["menu.dsres", "figure.dsres", "two-screens.toml"].map(|name| ("pinned", name));
+    let pinned = ["menu.dsres", "figure.dsres", "two-screens.toml", "t_xxx_bank.sno"]
+        .map(|name| ("pinned", name));
     for (from, name) in pinned.into_iter().chain([("released", "receipts-1.toml")]) {
         fs::copy(tests_folder().join(from).join(name), folder.path().join(name)).unwrap();
     }

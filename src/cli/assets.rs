@@ -15,9 +15,9 @@ use crate::formats::texture::Texture;
 use crate::inspect::tables;
 use crate::machine::file::MachineFile;
 use crate::modding::painting;
-use crate::object::{Act, ChoreChoice};
+use crate::object::{Act, ChoreChoice, Dress};
 use crate::porting::export::{self, Clips};
-use crate::project::View;
+use crate::project::{Shown, View};
 use crate::rig::{Posed, motion, ownership};
 use crate::scene::Look;
 use crate::scene::camera::Scale;
@@ -31,9 +31,9 @@ pub fn subsets(context: &mut Context, name: &str) -> Result<Outcome> {
     let mesh = context.asset::<Mesh>(name)?;
     context.out.json_or_text(&tables::subsets(&mesh), |out| {
         out.line(format!(
-            "{}: ASP {}, {} bones, {} subsets",
+            "{}: {}, {} bones, {} subsets",
             mesh.name,
-            mesh.version,
+            mesh.format(),
             mesh.bones.len(),
             mesh.subsets.len()
         ));
@@ -135,6 +135,45 @@ pub fn trace_pose(
             Some([subset.to_string(), x, y, z, scale.rect(bounds).to_string()])
         });
         out.table([">subset", ">X", ">Y", ">Z", "rect, px"], boxes);
+    })
+}
+
+pub fn node_info(context: &mut Context, name: &str) -> Result<Outcome> {
+    let content = context.content(&[name])?;
+    let address = view_options::address(&content, Kind::Node, name, None)?;
+    let mesh = content.open::<Mesh>(&address, None, &mut context.problems)?;
+    let Some(terrain) = &mesh.terrain else { anyhow::bail!("{name} is no terrain node") };
+    context.out.json_or_text(&tables::node(&mesh, terrain), |out| {
+        let [min, max] = terrain.bounds;
+        out.line(format!(
+            "{}: {}, {} vertices, from {min:.2} to {max:.2}",
+            mesh.name,
+            mesh.format(),
+            mesh.corners.len()
+        ));
+        out.line(format!(
+            "{} triangles; {} are floor and {} water",
+            mesh.triangles.len(),
+            terrain.floor.len(),
+            terrain.water.len()
+        ));
+        let surface = |index: usize| {
+            [
+                index.to_string(),
+                mesh.subset_triangles(index).len().to_string(),
+                mesh.authored_texture(index).into(),
+            ]
+        };
+        out.table([">surface", ">triangles", "texture"], (0..mesh.subsets.len()).map(surface));
+        let doors =
+            terrain.doors.iter().map(|door| (format!("door {}", door.id), door.place.position));
+        let spots = terrain.spots.iter().map(|spot| (format!("spot {}", spot.name), spot.position));
+        let places = doors.chain(spots).map(|(name, position)| {
+            let [x, y, z] =
+                position.to_array().map(|value| format!("{:.3}", crate::units::rounded(value, 3)));
+            [name, x, y, z]
+        });
+        out.table(["", ">X", ">Y", ">Z"], places);
     })
 }
 
@@ -281,6 +320,9 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     let mut shown =
         view_options::object(&stage.content, args.mesh.as_deref(), args.template.as_deref())?
             .unwrap_or_default();
+    if let (Shown::Mesh { dress, .. }, Some(set)) = (&mut shown, args.texture_set) {
+        *dress = Dress::Set(set);
+    }
     if !args.clips.is_empty() && (args.chore.is_some() || args.stance.is_some()) {
         context.problems.warn("--chore and --stance are ignored, since clips are named".into());
     }

@@ -16,8 +16,8 @@ mod view_options;
 use crate::formats::text::printable;
 use anyhow::Result;
 use args::{
-    Args, AspCommand, Command, ExportCommand, GasCommand, PrsCommand, RawCommand, SoundCommand,
-    TankCommand, TemplateCommand,
+    Args, AspCommand, Command, ExportCommand, GasCommand, PrsCommand, RawCommand, SnoCommand,
+    SoundCommand, TankCommand, TemplateCommand,
 };
 use clap::{CommandFactory, Parser};
 use context::Context;
@@ -53,6 +53,7 @@ fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
         Command::Asp(AspCommand::TracePose { mesh, clip, fraction, scale }) => {
             assets::trace_pose(context, &mesh, clip, fraction, scale)
         }
+        Command::Sno(SnoCommand::Info { node }) => assets::node_info(context, &node),
         Command::Prs(PrsCommand::Info { clip }) => assets::clip_info(context, &clip),
         Command::Prs(PrsCommand::Compare { a, b, limit, at }) => {
             assets::compare_clips(context, &a, &b, limit, at)

@@ -69,10 +69,12 @@ fn apply_subject(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> 
     if let Some(shown) = object(&stage.content, args.model.as_deref(), args.template.as_deref())? {
         *view = View { time: view.time, look: view.look.for_model(), ..view.showing(shown) };
     }
-    if let Shown::Mesh { dress, .. } = &mut view.shown
-        && args.own_textures
-    {
-        *dress = Dress::Own;
+    if let Shown::Mesh { dress, .. } = &mut view.shown {
+        if let Some(set) = &args.texture_set {
+            *dress = Dress::Set(set.clone());
+        } else if args.own_textures {
+            *dress = Dress::Own;
+        }
     }
     view.time = args.t.or(view.time);
     if let Some(name) = &args.hero {
@@ -246,6 +248,8 @@ pub fn apply(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     look.lit |= args.lit;
     look.depth |= args.depth;
     look.ground |= args.ground;
+    look.doors |= args.doors;
+    look.floor |= args.floor;
     look.interface |= args.interface;
     look.cull &= !args.no_cull;
     look.check()?;

@@ -3,11 +3,10 @@
 use super::Content;
 use crate::formats::Kind;
 use crate::formats::gas::Document;
-use crate::sources::Cause;
-use crate::sources::Problem;
 use crate::sources::tree::fuzzy;
 use crate::sources::{
-    Asset, FileId, Loaded, Place, Problems, Tier, did_you_mean, file_name, folder_of, stem,
+    Asset, Cause, FileId, Loaded, Place, Problem, Problems, Tier, did_you_mean, file_name,
+    folder_of, stem,
 };
 use anyhow::{Result, bail};
 
@@ -216,8 +215,13 @@ impl Content {
     /// related asset; it settles a short name such as `sp2mm`, which two meshes have.
     pub fn find(&self, kind: Kind, typed: &str, beside: Option<&str>) -> Result<FileId> {
         let sources = self.sources();
-        let name = if Kind::of(typed) == kind { stem(typed) } else { file_name(typed) };
-        let exact = sources.by_address(typed).or_else(|| self.locate(kind, name));
+        let bare = |kind| if Kind::of(typed) == kind { stem(typed) } else { file_name(typed) };
+        let name = bare(kind);
+        // Whatever has triangles will do for a mesh.
+        let alike = Kind::all().filter(|other| other.is_model() && kind == Kind::Mesh);
+        let exact = sources.by_address(typed).or_else(|| {
+            [kind].into_iter().chain(alike).find_map(|kind| self.locate(kind, bare(kind)))
+        });
         let name = without_map_suffix(name);
         if let Some(id) = exact.or_else(|| self.locate(kind, name)) {
             return Ok(id);

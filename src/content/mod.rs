@@ -8,6 +8,7 @@ mod skin;
 
 pub mod template;
 pub mod templates;
+pub mod texture_set;
 mod voice;
 
 pub use skin::{NamedBy, Skin};

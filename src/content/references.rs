@@ -1,6 +1,7 @@
 //! What a template, a mesh or a texture's side file refers to.
 
 use super::template::{Template, Value, names_a_mesh};
+use super::texture_set;
 use serde::Serialize;
 
 use super::Content;
@@ -124,13 +125,29 @@ impl Content {
         found
     }
 
+    /// A terrain node refers to its textures in every set that the sources have.
     pub fn references_of_mesh(&self, mesh: &Loaded<Mesh>) -> Vec<Reference> {
-        let named = mesh.textures.iter().enumerate().filter(|(_, name)| !name.is_empty());
-        named
-            .map(|(slot, name)| {
-                Reference::new(Sort::TEXTURE, name, format!("texture {slot}"), mesh.id.into())
-            })
-            .collect()
+        let sets = self.texture_sets(mesh);
+        let mut found = Vec::new();
+        for (slot, name) in mesh.textures.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            let of = |name: &str, role| Reference::new(Sort::TEXTURE, name, role, mesh.id.into());
+            let in_set = |set: &String| {
+                Some(of(
+                    &texture_set::name_in(set, name)?,
+                    format!("texture {slot}, in the set {set}"),
+                ))
+            };
+            let in_sets: Vec<_> = sets
+                .iter()
+                .filter_map(in_set)
+                .filter(|texture| self.has(Sort::TEXTURE, &texture.name))
+                .collect();
+            if in_sets.is_empty() || self.has(Sort::TEXTURE, name) {
+                found.push(of(name, format!("texture {slot}")));
+            }
+            found.extend(in_sets);
+        }
+        found
     }
 
     /// The pictures that a GAS file's texture blocks lay on each other.

@@ -11,6 +11,7 @@ use crate::sources::{Loaded, Place, Problems};
 pub enum NamedBy {
     Mesh,
     Template,
+    TextureSet,
     MachineFile,
     Interface,
     /// The swap table, in its block of this name.

@@ -188,6 +188,13 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// A NUL-ended name.
+    pub fn unpadded_name(&mut self) -> Result<String> {
+        let length = self.rest().iter().position(|&b| b == 0).unwrap_or(self.rest().len());
+        self.at_most(length, limits::NAME_BYTES, "bytes in a name")?;
+        Ok(text::windows_1252(&self.take(length + 1)?[..length]))
+    }
+
     /// The trailer of meshes and clips. It is often damaged, which is harmless.
     pub fn info(&self) -> Vec<String> {
         let strings = self.rest().strip_prefix(b"INFO").and_then(|rest| rest.get(4..));

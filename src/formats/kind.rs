@@ -39,6 +39,7 @@ macro_rules! kinds {
 // A bare name tries the kinds, and each one's extensions, in this order.
 kinds! {
     Mesh: "mesh", Model, ["asp"];
+    Node: "terrain node", Model, ["sno"];
     Clip: "clip", Art, ["prs"];
     Texture: "texture", Art, ["raw", "psd", "dds"];
     Sound: "sound", Art, ["wav", "mp3"];

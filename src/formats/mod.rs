@@ -10,6 +10,7 @@ pub mod markdown;
 pub mod nnk;
 pub mod picture;
 pub mod prs;
+pub mod sno;
 pub mod sound;
 pub mod syntax;
 pub mod tank;

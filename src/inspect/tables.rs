@@ -2,6 +2,7 @@
 
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
+use crate::formats::sno::{Door, Spot, Terrain};
 use crate::project::{Plan, Stage, View};
 use crate::rig::ownership::UvBox;
 use crate::rig::{Posed, motion, ownership};
@@ -25,6 +26,24 @@ pub fn subsets(mesh: &Loaded<Mesh>) -> Value {
     };
     let subsets: Vec<_> = (0..mesh.subsets.len()).map(subset).collect();
     json!({ "name": mesh.name, "version": mesh.version.to_string(), "bone_count": mesh.bones.len(), "subsets": subsets })
+}
+
+pub fn node(mesh: &Loaded<Mesh>, terrain: &Terrain) -> Value {
+    let surface = |index| json!({ "texture": mesh.authored_texture(index), "triangles": mesh.subset_triangles(index).len() });
+    let door = |door: &Door| json!({ "id": door.id, "position": door.place.position, "rotation": door.place.rotation });
+    let spot = |spot: &Spot| json!({ "name": spot.name, "position": spot.position });
+    json!({
+        "name": mesh.name,
+        "version": mesh.version.to_string(),
+        "triangles": mesh.triangles.len(),
+        "vertices": mesh.corners.len(),
+        "bbox": terrain.bounds,
+        "surfaces": (0..mesh.subsets.len()).map(surface).collect::<Vec<_>>(),
+        "doors": terrain.doors.iter().map(door).collect::<Vec<_>>(),
+        "spots": terrain.spots.iter().map(spot).collect::<Vec<_>>(),
+        "floor_triangles": terrain.floor.len(),
+        "water_triangles": terrain.water.len(),
+    })
 }
 
 pub fn pose(posed: &Posed, scale: Scale) -> Value {
@@ -128,6 +147,8 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
             "name": object.name,
             "textures_from": object.template.as_ref().map(|template| template.name()),
             "templates": object.wearers,
+            "texture_set": object.texture_set,
+            "texture_sets": object.texture_sets,
             "scale": object.scale,
             "chore": object.chore.as_ref().map(|chore| &chore.chore),
             "stance": object.chore.as_ref().and_then(|chore| chore.stance),

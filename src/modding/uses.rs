@@ -1,6 +1,8 @@
 //! What refers to a mesh, a clip, a texture, a sound or a template, and what it refers to.
 
+use crate::content::{Content, mentions, texture_set};
 use crate::formats::gas::{Attribute, Block, Document};
+use crate::formats::{Kind, sno};
 use crate::machine::{Machine, RowId};
 use std::collections::HashSet;
 
@@ -10,9 +12,7 @@ use serde::Serialize;
 
 use crate::content::references::{Reference, Sort};
 use crate::content::templates::Templates;
-use crate::content::{Content, mentions};
 use crate::disk;
-use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::machine::file::Row;
 use crate::project::Stage;
@@ -224,6 +224,34 @@ impl Finder<'_> {
         self.content.named(Kind::Mesh, "").par_iter().filter_map(of_mesh).flatten_iter().collect()
     }
 
+    fn in_nodes(&self) -> Vec<Use> {
+        let sources = self.content.sources();
+        // The end of a name is the same in every texture set.
+        let end = self.name.rsplit('_').find(|end| !end.is_empty()).unwrap_or(self.name);
+        let of_node = |&id: &FileId| {
+            let bytes = sources.read(id).ok().filter(|bytes| spells(bytes, end))?;
+            let node = sources.stem(id).to_ascii_lowercase();
+            let used = |(slot, texture): (usize, &String)| {
+                let role = match texture_set::set_that_gives(texture, self.name) {
+                    Some(set) => format!("texture {slot}, in the set {set}"),
+                    None if texture.eq_ignore_ascii_case(self.name) => format!("texture {slot}"),
+                    None => return None,
+                };
+                Some(self.at(&node, &role, id.into(), Link::Named(node.clone())))
+            };
+            Some(
+                sno::read(&bytes)
+                    .ok()?
+                    .textures
+                    .iter()
+                    .enumerate()
+                    .filter_map(used)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        self.content.named(Kind::Node, "").par_iter().filter_map(of_node).flatten_iter().collect()
+    }
+
     /// Interfaces, sound descriptors and tables, side files, fonts, effects and scripts.
     fn in_other_texts(&self) -> Vec<Use> {
         let (sources, library) = (self.content.sources(), &self.content.library);
@@ -356,11 +384,13 @@ impl Finder<'_> {
         let template = content.templates.resolve(self.name, content.sources(), unsaid);
         let mut found: Vec<_> =
             template.iter().flat_map(|template| content.references_of(template)).collect();
+        let models = Kind::all()
+            .filter(|kind| kind.is_model())
+            .filter_map(|kind| content.locate(kind, self.name));
         found.extend(
-            content
-                .get::<Mesh>(self.name, unsaid)
-                .iter()
-                .flat_map(|mesh| content.references_of_mesh(mesh)),
+            models
+                .flat_map(|id| content.library.load(id))
+                .flat_map(|mesh| content.references_of_mesh(&mesh)),
         );
         let side_file =
             content.locate(Kind::Texture, self.name).and_then(|id| content.side_file(id));
@@ -385,9 +415,11 @@ fn is_before(ancestor: &crate::content::template::Ancestor, place: Place) -> boo
 /// Whether the table of names near the start of a mesh could hold a lower-case name.
 fn names_it(mesh: &[u8], name: &str) -> bool {
     const NAMES_END: usize = 64 << 10;
-    mesh[..mesh.len().min(NAMES_END)]
-        .windows(name.len())
-        .any(|bytes| bytes.eq_ignore_ascii_case(name.as_bytes()))
+    spells(&mesh[..mesh.len().min(NAMES_END)], name)
+}
+
+fn spells(bytes: &[u8], name: &str) -> bool {
+    bytes.windows(name.len()).any(|bytes| bytes.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 /// What bears a lower-case name.
@@ -406,7 +438,10 @@ pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
     let could_be_a_texture = sorts.is_empty() || sorts.contains(&Sort::TEXTURE);
     let mut uses = finder.in_templates();
     uses.extend(finder.in_other_values(&uses));
-    uses.extend(if could_be_a_texture { finder.in_meshes() } else { Vec::new() });
+    if could_be_a_texture {
+        uses.extend(finder.in_meshes());
+        uses.extend(finder.in_nodes());
+    }
     uses.extend(finder.in_other_texts());
     if machine.has_menu() || machine.config.missing.is_empty() {
         uses.extend(

@@ -1,7 +1,8 @@
 //! One mesh that moves with an object's skeleton.
 
-use crate::content::Skin;
 use crate::content::template::Template;
+use crate::content::{Content, NamedBy, Skin, texture_set};
+use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::scene::PartKey;
 use crate::sources::Loaded;
@@ -22,5 +23,17 @@ impl Attachment {
         let textures =
             (0..mesh.subsets.len()).map(|subset| Skin::of_subset(mesh, subset, template)).collect();
         Self { key: PartKey::piece(&mesh.name), mesh: mesh.clone(), textures, menu_shadows: None }
+    }
+
+    /// A texture that the set lacks keeps its name, if the sources have that.
+    pub fn use_texture_set(&mut self, content: &Content, set: &str) {
+        let exists = |name: &str| content.file(Kind::Texture, name).is_some();
+        for texture in &mut self.textures {
+            if let Some(name) = texture_set::name_in(set, texture.wanted())
+                && (exists(&name) || !exists(texture.wanted()))
+            {
+                texture.rename(NamedBy::TextureSet, &name, Some(self.mesh.id.into()));
+            }
+        }
     }
 }

@@ -23,20 +23,30 @@ static CLAY: LazyLock<Arc<Texture>> =
 const TOWARD_LIGHT: Vec3 = Vec3::new(-0.35, 0.5, 0.79);
 const AMBIENCE: f32 = 0.3;
 
-/// By corner.
+/// By corner, times a terrain node's own colours.
 fn headlight(posed: &Posed, look: &Look) -> Arc<[Vec3]> {
     let view_from_world = look.orbit.map_or(Quat::IDENTITY, |orbit| orbit.view_from_world());
     let toward = view_from_world.conjugate() * TOWARD_LIGHT;
     let shade = |normal: Vec3| {
         Vec3::splat(AMBIENCE + (1.0 - AMBIENCE) * normal.normalize_or_zero().dot(toward).max(0.0))
     };
-    posed.pose.normals(&posed.mesh).into_iter().map(shade).collect()
+    let colour = |corner: usize| {
+        posed.mesh.terrain.as_ref().map_or(Vec3::ONE, |terrain| terrain.colours[corner])
+    };
+    posed
+        .pose
+        .normals(&posed.mesh)
+        .into_iter()
+        .enumerate()
+        .map(|(corner, normal)| shade(normal) * colour(corner))
+        .collect()
 }
 
 fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) {
     let Some(posed) = frame.posed(&attachment.key).cloned() else { return };
     let Frame { draws, look, problems, .. } = frame;
     let light = LazyCell::new(|| headlight(&posed, look));
+    let colours = posed.mesh.terrain.as_ref().map(|terrain| Arc::from(&terrain.colours[..]));
     let is_of_menu = attachment.menu_shadows.is_some();
     for draw in draws.iter_mut().filter(|draw| draw.key.part == attachment.key) {
         draw.skin.load(content, draw.shows(), problems);
@@ -51,10 +61,8 @@ fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) 
             }
         }
         let is_clay = !is_of_menu && draw.skin.file.is_none();
-        if let Geometry::Posed { shade, .. } = &mut draw.geometry
-            && (look.lit || is_clay)
-        {
-            *shade = Some(light.clone());
+        if let Geometry::Posed { shade, .. } = &mut draw.geometry {
+            *shade = if look.lit || is_clay { Some(light.clone()) } else { colours.clone() };
         }
     }
 }
@@ -149,6 +157,9 @@ impl Object {
         }
         let material = Material { cull: look.cull, depth: look.depth, ..Material::of(&CLAY) };
         self.add_draws(poses, &material, &mut frame.posed, &mut frame.draws);
+        if let Some(terrain) = self.terrain() {
+            frame.draws.extend(aids::terrain(terrain, look));
+        }
         edits::apply(&mut frame.draws, layers);
         self.load_textures(content, &mut frame);
         frame
@@ -175,6 +186,9 @@ impl Object {
                 }
                 (None, "") => {
                     "Clay: the mesh names no texture, and no template gives it one.".into()
+                }
+                (None, name) if draw.skin.named_by(NamedBy::TextureSet).is_some() => {
+                    format!("Clay: the set's texture {name} is in no source, or is damaged.")
                 }
                 (None, name) if draw.skin.named_by(NamedBy::Template).is_some() => {
                     format!("Clay: the template's texture {name} is in no source, or is damaged.")

@@ -12,11 +12,13 @@ use std::cmp::Reverse;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Dress {
-    /// The likeliest template that uses it, or else its own.
+    /// The likeliest template that uses it, or the likeliest texture set, or else its own.
     #[default]
     Likeliest,
     Own,
     Template(String),
+    /// For a terrain node.
+    Set(String),
 }
 
 /// How many subsets would have a texture that is in the sources.

@@ -16,10 +16,11 @@ use crate::content::templates::Wave;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
+use crate::formats::sno::Terrain;
 use crate::rig::{Bounds, motion};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -44,6 +45,9 @@ pub struct Object {
     pub template: Option<Template>,
     /// For a mesh alone, the templates that use it, likeliest first.
     pub wearers: Vec<Arc<str>>,
+    /// For a terrain node, the sets that the sources have its textures in, and the one in use.
+    pub texture_sets: Vec<String>,
+    pub texture_set: Option<String>,
     pub scale: f32,
     pub chore: Option<ChoreClip>,
     /// The rest pose, if none.
@@ -70,6 +74,8 @@ impl Object {
             skeleton: mesh,
             template,
             wearers: Vec::new(),
+            texture_sets: Vec::new(),
+            texture_set: None,
             scale: 1.0,
 
             chore: None,
@@ -105,13 +111,31 @@ impl Object {
         let wearers = dress::wearers(content, &mesh);
         let template = match dress {
             Dress::Likeliest => dress::likeliest(content, &mesh, &wearers).cloned(),
-            Dress::Own => None,
+            Dress::Own | Dress::Set(_) => None,
             Dress::Template(name) => Some(content.template(name, &mut problems)?),
         };
         let wearers = wearers.iter().map(|template| template.name().clone()).collect();
-        let object =
+        let texture_sets = content.texture_sets(&mesh);
+        let texture_set = match dress {
+            Dress::Likeliest => content.likeliest_set(&mesh, &texture_sets).cloned(),
+            Dress::Own | Dress::Template(_) => None,
+            Dress::Set(set) => {
+                ensure!(
+                    mesh.terrain.is_some(),
+                    "{} is no terrain node, and so has no texture sets",
+                    mesh.name
+                );
+                Some(set.to_ascii_lowercase())
+            }
+        };
+        let mut object =
             Self::at_rest(Nature::Mesh, &mesh.name.clone(), Some(mesh), template, problems);
-        Self { wearers, ..object }.acting(content, act)
+        if let Some(set) = &texture_set {
+            for attachment in &mut object.attachments {
+                attachment.use_texture_set(content, set);
+            }
+        }
+        Self { wearers, texture_sets, texture_set, ..object }.acting(content, act)
     }
 
     fn take_up_chore(&mut self, content: &Content, choice: &ChoreChoice) -> Result<()> {
@@ -152,6 +176,9 @@ impl Object {
 
     /// For a mesh alone: whose textures it wears, and how many other templates would give it theirs.
     pub fn dress_sentence(&self) -> String {
+        if self.terrain().is_some() {
+            return self.texture_set_sentence();
+        }
         let worn = self.template.as_ref().map(Template::name);
         let whose = worn
             .map_or("Its own textures".into(), |name| format!("Textures of the template {name}"));
@@ -169,6 +196,24 @@ impl Object {
                 many.len() - 2
             ),
         }
+    }
+
+    fn texture_set_sentence(&self) -> String {
+        let whose = match &self.texture_set {
+            Some(set) => {
+                format!("Textures of the set {set}; in the game, each placement chooses one")
+            }
+            None => "Its own textures".into(),
+        };
+        match &self.texture_sets[..] {
+            [] => format!("{whose}. The sources have it in no texture set."),
+            sets => format!("{whose}. The sources have it in {}.", sets.join(", ")),
+        }
+    }
+
+    /// None unless it is a terrain node.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.skeleton.as_ref()?.terrain.as_ref()
     }
 
     /// The attachment that brought the skeleton.

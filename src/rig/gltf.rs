@@ -100,13 +100,19 @@ fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
     let normals =
         rest.normals(mesh).into_iter().map(|normal| normal.normalize_or(Vec3::Z).to_array());
     let (joints, weights): (Vec<_>, Vec<_>) = mesh.corners.iter().map(joints_and_weights).unzip();
-    json!({
+    let mut attributes = json!({
         "POSITION": position,
         "NORMAL": buffer.floats(normals, Some(VERTICES)),
         "TEXCOORD_0": buffer.floats(mesh.corners.iter().map(|c| c.uv.top_down().0.to_array()), Some(VERTICES)),
         "JOINTS_0": buffer.accessor(joints.into_iter().flatten().flat_map(u16::to_le_bytes).collect(), U16, 4, Some(VERTICES)),
         "WEIGHTS_0": buffer.floats(weights.into_iter(), Some(VERTICES)),
-    })
+    });
+    if let Some(terrain) = &mesh.terrain {
+        // glTF multiplies in linear light, and the game by the stored values.
+        let colours = terrain.colours.iter().map(|colour| colour.powf(2.2).to_array());
+        attributes["COLOR_0"] = buffer.floats(colours, Some(VERTICES)).into();
+    }
+    attributes
 }
 
 /// Every bone is keyed, so that playing one clip after another leaves nothing behind.
@@ -220,6 +226,10 @@ pub fn export(
         skins.push(json!({ "joints": joints, "skeleton": root, "inverseBindMatrices": buffer.floats(inverse_binds, None) }));
         meshes.push(json!({ "name": name, "primitives": primitives }));
         scene.push(push(&mut nodes, json!({ "name": name, "mesh": 0, "skin": 0 })));
+    }
+    for door in mesh.terrain.iter().flat_map(|terrain| &terrain.doors) {
+        let name = format!("door {}", door.id);
+        scene.push(push(&mut nodes, json!({ "name": name, "rotation": door.place.rotation, "translation": door.place.position })));
     }
     let animations =
         clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, name, clip)).collect();

@@ -1,11 +1,14 @@
-//! Draws that the game would not make: the wireframe, the ground grid and the heat map.
+//! Draws that the game would not make: the wireframe, the ground grid, the heat map, and a terrain
+//! node's doors, floor and water.
 //! They are plain triangles, so both painters get them by the ordinary rules.
 
+use super::Look;
 use super::camera::Lens;
 use super::draw::{Basis, Draw, Geometry, Material, Vertex, WHITE, Wrap};
 use super::frame::Frame;
 use super::key::PartKey;
 use crate::formats::picture::Rgba;
+use crate::formats::sno::{Door, Terrain};
 use crate::formats::texture::{Level, Texture};
 use crate::rig::Bounds;
 use crate::scene::key::Aid;
@@ -16,6 +19,16 @@ use std::sync::{Arc, LazyLock};
 
 const WIRE: Vec4 = Vec4::new(0.45, 1.0, 0.6, 1.0);
 const GRID: Vec4 = Vec4::new(0.75, 0.8, 0.9, 0.22);
+pub const DOOR: Vec4 = Vec4::new(1.0, 0.6, 0.1, 0.9);
+pub const FLOOR: Vec4 = Vec4::new(0.2, 0.9, 0.3, 0.45);
+pub const WATER: Vec4 = Vec4::new(0.15, 0.45, 1.0, 0.55);
+/// In a door's own space, in metres: an arrow that lies flat, and a fin to be seen from the side.
+const ARROW: [[Vec3; 3]; 2] = [
+    [Vec3::new(-0.2, 0.0, 0.0), Vec3::new(0.0, 0.0, 0.5), Vec3::new(0.2, 0.0, 0.0)],
+    [Vec3::ZERO, Vec3::new(0.0, 0.15, 0.0), Vec3::new(0.0, 0.0, 0.5)],
+];
+/// In metres. Floor and water repeat drawn triangles, and would tie with them in the depth test.
+const LIFT: f32 = 0.01;
 /// The grid has no more squares than this along a side.
 const MOST_SQUARES: f32 = 24.0;
 
@@ -85,6 +98,39 @@ pub fn ground(subject: Bounds, lens: &Lens) -> Draw {
     });
     let material = Material { tint: GRID, ..Material::of(&WHITE) };
     Draw::new(PartKey::Aid(Aid::Ground).draw(0), lines(lens, ends), material, Basis::Guess)
+}
+
+/// Those that the look asks for, to be painted last. Doors show through the node.
+pub fn terrain(terrain: &Terrain, look: &Look) -> Vec<Draw> {
+    let arrow = |door: &Door| {
+        let place = door.place.affine();
+        ARROW.map(|face| face.map(|corner| place.transform_point3(corner)))
+    };
+    let arrows: Vec<_> = terrain.doors.iter().flat_map(arrow).collect();
+    let vertex = |corner: Vec3| Vertex {
+        position: corner + Vec3::Y * LIFT,
+        uv: Uv::default(),
+        shade: Vec3::ONE,
+    };
+    let mut draws = Vec::new();
+    for (aid, is_wanted, triangles, tint) in [
+        (Aid::Floor, look.floor, &terrain.floor, FLOOR),
+        (Aid::Water, look.floor, &terrain.water, WATER),
+        (Aid::Doors, look.doors, &arrows, DOOR),
+    ] {
+        if is_wanted && !triangles.is_empty() {
+            let faces = triangles.iter().map(|corners| corners.map(vertex)).collect();
+            let material =
+                Material { tint, depth: look.depth && aid != Aid::Doors, ..Material::of(&WHITE) };
+            draws.push(Draw::new(
+                PartKey::Aid(aid).draw(0),
+                Geometry::Plain(faces),
+                material,
+                Basis::Measured,
+            ));
+        }
+    }
+    draws
 }
 
 /// Tints a draw by how much of each corner these bones carry between them.

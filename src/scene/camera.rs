@@ -28,6 +28,12 @@ pub struct Look {
     /// A grid under an object.
     #[serde(skip_serializing_if = "is_default")]
     pub ground: bool,
+    /// An arrow out of each door of a terrain node.
+    #[serde(skip_serializing_if = "is_default")]
+    pub doors: bool,
+    /// Tints a terrain node where one can walk, and its water.
+    #[serde(skip_serializing_if = "is_default")]
+    pub floor: bool,
     /// The screen's own 2D layer, over the machine.
     #[serde(skip_serializing_if = "is_default")]
     pub interface: bool,
@@ -44,6 +50,8 @@ impl Default for Look {
             wireframe: false,
             lit: false,
             ground: false,
+            doors: false,
+            floor: false,
             interface: false,
         }
     }

@@ -21,14 +21,20 @@ pub enum PartKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Aid {
     Ground,
+    Doors,
+    Floor,
+    Water,
 }
 
 impl Aid {
-    const ALL: [Self; 1] = [Self::Ground];
+    const ALL: [Self; 4] = [Self::Ground, Self::Doors, Self::Floor, Self::Water];
 
     fn name(self) -> &'static str {
         match self {
             Self::Ground => "the ground",
+            Self::Doors => "the doors",
+            Self::Floor => "the floor",
+            Self::Water => "the water",
         }
     }
 }

@@ -63,18 +63,18 @@ pub struct Faults {
 
 /// What a parser had to mend, each with its line if the file is text.
 type Mended = Vec<(Option<usize>, String)>;
-type Parser = fn(&[u8]) -> Result<Mended>;
+type Parser = fn(Kind, &[u8]) -> Result<Mended>;
 
-fn parse<T: Asset>(bytes: &[u8]) -> Result<Mended> {
-    Ok(T::read(bytes)?.warnings().into_iter().map(|what| (None, what)).collect())
+fn parse<T: Asset>(kind: Kind, bytes: &[u8]) -> Result<Mended> {
+    Ok(T::read_as(kind, bytes)?.warnings().into_iter().map(|what| (None, what)).collect())
 }
 
-fn parse_gas(bytes: &[u8]) -> Result<Mended> {
+fn parse_gas(_: Kind, bytes: &[u8]) -> Result<Mended> {
     let warnings = Document::read(bytes)?.warnings.into_iter();
     Ok(warnings.map(|warning| (Some(warning.line), warning.what)).collect())
 }
 
-fn parse_picture(bytes: &[u8]) -> Result<Mended> {
+fn parse_picture(_: Kind, bytes: &[u8]) -> Result<Mended> {
     let warnings = texture::from_picture(&Picture::read(bytes)?)?.warnings;
     Ok(warnings.into_iter().map(|what| (None, what)).collect())
 }
@@ -83,7 +83,7 @@ fn parser(sources: &Sources, id: FileId) -> Option<Parser> {
     Some(match sources.kind(id) {
         Kind::Texture if sources.stands_in_for_a_texture(id) => parse_picture,
         Kind::Texture => parse::<Texture>,
-        Kind::Mesh => parse::<Mesh>,
+        Kind::Mesh | Kind::Node => parse::<Mesh>,
         Kind::Clip => parse::<Clip>,
         Kind::Sound => parse::<Sound>,
         Kind::Gas => parse_gas,
@@ -95,7 +95,7 @@ fn examine(sources: &Sources, id: FileId, faults: &mut Faults) -> Result<()> {
     if let Some(parse) = parser(sources, id) {
         let (bytes, checksum) = sources.read_with_bare_error(id)?;
         faults.checksum = checksum.complaint();
-        faults.mended = parse(&bytes)?;
+        faults.mended = parse(sources.kind(id), &bytes)?;
     } else if sources.size(id) < lfs::MOST_BYTES {
         faults.checksum = sources.read_with_bare_error(id)?.1.complaint();
     } else if sources.entry(id).is_some() {

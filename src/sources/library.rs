@@ -25,6 +25,12 @@ const CACHE_BYTES: usize = 768 << 20;
 pub trait Asset: Sized + Send + Sync + 'static {
     const KIND: Kind;
     fn read(bytes: &[u8]) -> formats::Result<Self>;
+
+    /// For an asset that files of several kinds hold.
+    fn read_as(_: Kind, bytes: &[u8]) -> formats::Result<Self> {
+        Self::read(bytes)
+    }
+
     fn warnings(&self) -> Vec<String>;
     /// Roughly what it takes in memory.
     fn weight(&self, file_size: usize) -> usize {
@@ -33,7 +39,7 @@ pub trait Asset: Sized + Send + Sync + 'static {
 }
 
 macro_rules! asset {
-    ($type:ty, $kind:ident, $module:ident $(, $weight:item)?) => {
+    ($type:ty, $kind:ident, $module:ident $(, $more:item)?) => {
         impl Asset for $type {
             const KIND: Kind = Kind::$kind;
             fn read(bytes: &[u8]) -> formats::Result<Self> {
@@ -42,11 +48,18 @@ macro_rules! asset {
             fn warnings(&self) -> Vec<String> {
                 self.warnings.iter().map(ToString::to_string).collect()
             }
-            $($weight)?
+            $($more)?
         }
     };
 }
-asset!(Mesh, Mesh, asp);
+asset!(
+    Mesh,
+    Mesh,
+    asp,
+    fn read_as(kind: Kind, bytes: &[u8]) -> formats::Result<Self> {
+        if kind == Kind::Node { formats::sno::read(bytes) } else { Self::read(bytes) }
+    }
+);
 asset!(Clip, Clip, prs);
 asset!(
     Texture,
@@ -144,7 +157,7 @@ impl Library {
         } else {
             bytes
         };
-        let asset = T::read(&bytes)?;
+        let asset = T::read_as(self.sources.kind(id), &bytes)?;
         Ok(Parsed { weight: asset.weight(bytes.len()), asset: Arc::new(asset), checksum })
     }
 

@@ -203,6 +203,7 @@ fn every_parser_survives_truncation_and_mutation() {
             "gas",
             b"[t:a,n:b] { f x = 1; /* c */ y = \"q\"; [c*] { z = [[ ; ]]; w = a//b\n; } }".to_vec(),
         ),
+        ("sno", super::nodes::BANK.into()),
         ("toml", PLATES_MACHINE.into()),
         ("picture", raw().levels[0].upright().png().unwrap()),
     ];

@@ -6,6 +6,7 @@ mod content;
 mod drawing;
 mod games;
 mod interfaces;
+pub mod nodes;
 mod objects;
 mod ordinary;
 pub mod released;
@@ -100,6 +101,7 @@ pub fn two_plates(version: Version) -> Mesh {
         corners: [(0, 0.5), (1, -0.5)].map(square).concat(),
         triangles: vec![[0, 1, 2], [0, 2, 3], [4, 5, 6], [4, 6, 7]],
         subsets: vec![Subset { slot: 0, triangles: 0..2 }, Subset { slot: 1, triangles: 2..4 }],
+        terrain: None,
         info: vec!["test".into()],
         warnings: Vec::new(),
     }

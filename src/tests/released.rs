@@ -143,3 +143,12 @@ fn a_score_that_an_older_tone_curve_gave_does_not_fail_even_once_it_is_saved_aga
         assert_eq!(receipts::summary(&Receipts::load(Some(&path)).unwrap().verify(&DEMO)), summary);
     }
 }
+
+#[test]
+fn a_version_4_view_keeps_a_node_with_its_texture_set_and_overlays() {
+    let files = super::nodes::bank_files(&["grs01", "des01"]);
+    let view = view_file("view-4.toml").view;
+    let frame = open(&[files.path()], false, None).frame(&view).unwrap();
+    assert_eq!((frame.draws.len(), frame.draws[0].skin.name()), (5, "b_t_des01_bank"));
+    assert_eq!(view.overrides.interfaces["options_game"].hide.len(), 1);
+}

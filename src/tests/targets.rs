@@ -1,11 +1,11 @@
 //! What the property tests and the fuzzer do with some bytes: parse them, then use what came out.
 
+use crate::formats::{Transform, asp, gas, nnk, prs, sno, sound, syntax, text, texture};
 use std::sync::{Arc, LazyLock};
 
 use crate::content::{Content, mentions};
 use crate::formats::picture::Picture;
 use crate::formats::tank::{Tank, Unpacker};
-use crate::formats::{Transform, asp, gas, nnk, prs, sound, syntax, text, texture};
 use crate::machine::file::MachineFile;
 use crate::project::{Shown, Stage, View, ViewFile};
 use crate::rig::{Pose, motion, ownership, sample};
@@ -13,8 +13,12 @@ use crate::scene::raster;
 use crate::sources::{Opening, Problems, Sources};
 use crate::units::Fraction;
 
-fn mesh(bytes: &[u8]) -> Option<()> {
-    let mesh = asp::read(bytes).ok()?;
+fn mesh(mesh: Option<asp::Mesh>) -> Option<()> {
+    let mesh = mesh?;
+    if let Some(terrain) = &mesh.terrain {
+        assert_eq!(terrain.colours.len(), mesh.corners.len());
+        assert!(terrain.doors.iter().all(|door| door.place.rotation.is_normalized()));
+    }
     assert_eq!(Pose::new(&mesh, None, Fraction::END).positions(&mesh).len(), mesh.corners.len());
     assert_eq!(ownership::hierarchy(&mesh).len(), mesh.bones.len());
     for subset in 0..mesh.subsets.len() {
@@ -122,7 +126,8 @@ fn templates(bytes: &[u8]) -> bool {
 /// Whether the bytes were accepted. It must never panic, hang or take much memory.
 pub fn feed(target: &str, bytes: &[u8]) -> bool {
     match target {
-        "asp" => mesh(bytes).is_some(),
+        "asp" => mesh(asp::read(bytes).ok()).is_some(),
+        "sno" => mesh(sno::read(bytes).ok()).is_some(),
         "prs" => clip(bytes).is_some(),
         "tank" => tank(bytes).is_some(),
         "gas" => gas_text(bytes).is_some(),

@@ -207,6 +207,9 @@ pub enum Command {
     /// Look into a mesh
     #[command(subcommand)]
     Asp(AspCommand),
+    /// Look into a terrain node
+    #[command(subcommand)]
+    Sno(SnoCommand),
     /// Look into a clip
     #[command(subcommand)]
     Prs(PrsCommand),
@@ -224,7 +227,7 @@ pub enum Command {
     Template(TemplateCommand),
     /// Say which file the game would take for a name, and which it covers
     Locate { name: String },
-    /// List what refers to a mesh, clip, texture, sound or template, and what it refers to
+    /// List what refers to a mesh, node, clip, texture, sound or template, and what it refers to
     Uses {
         name: String,
         #[command(flatten)]
@@ -393,6 +396,12 @@ pub enum AspCommand {
 }
 
 #[derive(Subcommand)]
+pub enum SnoCommand {
+    /// Surfaces, doors and spots
+    Info { node: String },
+}
+
+#[derive(Subcommand)]
 pub enum PrsCommand {
     /// Length, keys, notes, and which bones move
     Info { clip: String },
@@ -473,6 +482,9 @@ pub struct GltfArgs {
     /// Only the clips of this stance
     #[arg(long, value_name = "N", requires = "template")]
     pub stance: Option<u32>,
+    /// For a terrain node: the texture set, such as grs01
+    #[arg(long, value_name = "SET", conflicts_with = "template")]
+    pub texture_set: Option<String>,
     #[arg(short, long, value_name = "GLB")]
     pub output: PathBuf,
 }

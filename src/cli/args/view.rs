@@ -26,7 +26,7 @@ pub struct ViewArgs {
     /// With --from boot: start at the fly-in
     #[arg(long)]
     pub no_intro: bool,
-    /// Show this mesh alone instead of the machine
+    /// Show this mesh or terrain node alone instead of the machine
     #[arg(long, value_name = "MESH")]
     pub model: Option<String>,
     /// Show this object as the game would; with --model, only lend the mesh its textures
@@ -35,6 +35,9 @@ pub struct ViewArgs {
     /// With --model: keep the mesh's own textures, whatever templates use it
     #[arg(long, requires = "model", conflicts_with = "template")]
     pub own_textures: bool,
+    /// With --model and a terrain node: the texture set, such as grs01
+    #[arg(long, value_name = "SET", requires = "model", conflicts_with_all = ["template", "own_textures"])]
+    pub texture_set: Option<String>,
     /// What the object does, such as walk or die [default: its first chore]
     #[arg(long, value_name = "NAME")]
     pub chore: Option<String>,
@@ -86,6 +89,12 @@ pub struct ViewArgs {
     /// Draw a grid under an object
     #[arg(long)]
     pub ground: bool,
+    /// Draw an arrow out of each door of a terrain node
+    #[arg(long)]
+    pub doors: bool,
+    /// Tint a terrain node's floor green and its water blue
+    #[arg(long)]
+    pub floor: bool,
     /// Draw back faces too
     #[arg(long)]
     pub no_cull: bool,

@@ -6,6 +6,7 @@ mod write;
 pub use read::read;
 pub use write::write;
 
+use super::sno::Terrain;
 use super::{Transform, Version};
 use crate::units::Uv;
 use glam::Vec3;
@@ -24,6 +25,8 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// In file order, which is the authored drawing order.
     pub subsets: Vec<Subset>,
+    /// Only a terrain node has it.
+    pub terrain: Option<Terrain>,
     pub info: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -92,6 +95,11 @@ impl Corner {
 }
 
 impl Mesh {
+    /// Such as "ASP 4.1".
+    pub fn format(&self) -> String {
+        format!("{} {}", if self.terrain.is_some() { "SNO" } else { "ASP" }, self.version)
+    }
+
     pub fn subset_triangles(&self, subset: usize) -> &[[u32; 3]] {
         self.subsets.get(subset).map_or(&[], |s| &self.triangles[s.triangles.clone()])
     }

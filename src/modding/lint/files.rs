@@ -38,7 +38,7 @@ fn names_in_use(own: &Mod) -> HashSet<String> {
     let meshes = own
         .files
         .par_iter()
-        .filter(|&&id| sources.kind(id) == Kind::Mesh)
+        .filter(|&&id| sources.kind(id).is_model())
         .filter_map(|&id| content.library.load::<Mesh>(id).ok());
     let textures = meshes
         .flat_map_iter(|mesh| content.references_of_mesh(&mesh))
@@ -63,7 +63,9 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
             || own.menu_prefixes.strip(name) != name
     };
     let idle = |&id: &FileId| {
-        let (sort, name) = (Sort::of(sources.kind(id))?, sources.stem(id).to_ascii_lowercase());
+        // Maps place terrain nodes, and may not be open.
+        let sort = Sort::of(sources.kind(id)).filter(|&sort| sort != Sort::File(Kind::Node))?;
+        let name = sources.stem(id).to_ascii_lowercase();
         let is_idle =
             !in_use.contains(&name) && !own.stock_clips.contains(&name) && !is_composed(&name);
         (is_idle

@@ -96,7 +96,7 @@ fn line_ui(
             format!("{} {name}", icons::fold(is_open)),
             if env.frame.posed(name).is_some() { BRASS } else { DIM },
         );
-        let about = format!("ASP {}, bones: {}", mesh.version, mesh.bones.len());
+        let about = format!("{}, bones: {}", mesh.format(), mesh.bones.len());
         if COLUMNS
             .row(
                 ui,

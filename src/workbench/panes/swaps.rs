@@ -5,8 +5,7 @@ use crate::content::NamedBy;
 use crate::formats::Kind;
 use crate::formats::texture::Texture;
 use crate::machine::config::{Mouse, Swap};
-use crate::project::Pointing;
-use crate::project::{Scope, Selection};
+use crate::project::{Pointing, Scope, Selection};
 use crate::scene::{Draw, DrawKey};
 use crate::sources::{Loaded, file_name};
 use crate::workbench::command::Command;
@@ -34,6 +33,7 @@ impl Swaps {
             steps.push(match by {
                 NamedBy::Mesh => ("Authored", short(name)),
                 NamedBy::Template => ("Template slot", short(name)),
+                NamedBy::TextureSet => ("Texture set", short(name)),
                 NamedBy::MachineFile => ("Machine file", short(name)),
                 NamedBy::Swap(block) => ("Swap", format!("{} ({block})", short(name))),
                 NamedBy::Interface => ("Interface file", short(name)),

@@ -54,7 +54,7 @@ fn read(
 ) -> Result<Command> {
     let (content, id) = (&*stage.content, place.file);
     Ok(Command::FileRead(match content.sources().kind(id) {
-        Kind::Mesh => Opened::Mesh(content.library.load::<Mesh>(id)?.id),
+        Kind::Mesh | Kind::Node => Opened::Mesh(content.library.load::<Mesh>(id)?.id),
         Kind::Texture => Opened::Texture(load(content, id, problems)?),
         Kind::Sound => Opened::Sound(content.library.load::<Sound>(id)?.id),
         Kind::Clip => {

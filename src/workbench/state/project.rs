@@ -90,7 +90,8 @@ impl Project {
         let is_first_object = shown.is_object() && !self.view.shown.is_object();
         self.view = self.view.showing(shown);
         if is_first_object {
-            self.view.look = Look { lit: true, ground: true, ..self.view.look.clone() };
+            self.view.look =
+                Look { lit: true, ground: true, doors: true, ..self.view.look.clone() };
         }
     }
 

@@ -199,3 +199,27 @@ fn an_object_comes_in_front_of_the_texture_that_was_opened_before_it() {
     desk.click("clockwork_captain · Silver Captain");
     assert!(!desk.shows("Paint on it…") && desk.shows("The picture"));
 }
+
+#[test]
+fn a_terrain_node_opens_with_its_doors_and_offers_texture_sets_and_its_floor() {
+    let files = crate::tests::nodes::bank_files(&["grs01", "des01"]);
+    let mut desk = Desk::with(Pane::Draws);
+    desk.send(Command::Open(files.path().join("t_xxx_bank.sno")));
+    let draws = |desk: &Desk| {
+        desk.frame()
+            .shown()
+            .map(|draw| format!("{} {}", draw.key.part, draw.skin.name()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        draws(&desk),
+        ["the ground ", "t_xxx_bank b_t_grs01_bank", "t_xxx_bank b_t_pool", "the doors "]
+    );
+    for label in ["Which texture set", "des01", "Doors (2)", "Floor and water"] {
+        desk.click(label);
+    }
+    assert_eq!(
+        draws(&desk)[1..],
+        ["t_xxx_bank b_t_des01_bank", "t_xxx_bank b_t_pool", "the floor ", "the water "]
+    );
+}

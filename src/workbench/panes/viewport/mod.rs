@@ -1,5 +1,6 @@
 //! The picture, and what the mouse does on it.
 
+mod node;
 mod object;
 mod overlays;
 mod toolbar;
@@ -182,7 +183,10 @@ impl Viewport {
             return no_menu_ui(ui, env);
         }
         self.toolbar_ui(ui, env);
-        object::dress_ui(ui, env);
+        match env.object().and_then(|object| Some((object, object.terrain()?))) {
+            Some((object, terrain)) => node::controls_ui(ui, env, object, terrain),
+            None => object::dress_ui(ui, env),
+        }
         let space = (ui.available_size() - vec2(0.0, widgets::ROW)).max(vec2(16.0, 16.0));
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "The picture");
@@ -215,6 +219,7 @@ impl Viewport {
             reference_ui(ui, &painter, env, map, crisp);
         }
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
+        node::labels_ui(ui, &painter, env, map);
         object::captions_ui(ui, &painter, env);
         match tool {
             _ if nudges && (tool == Tool::Inspect || !is_flat) => tools::nudge(env, &response, map),
