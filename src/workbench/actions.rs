@@ -1,6 +1,6 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
-use super::command::{Command, Dialog, Purpose, Tool, Way};
+use super::command::{Command, Dialog, Purpose, Tool, Way, WindowRequest};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
@@ -111,7 +111,8 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
     ] {
         list.add(label, move || Command::SetTool(tool)).key(NONE, key);
     }
-    list.add("Maximise or restore a pane", || Command::Maximise(None)).key(NONE, Key::M);
+    list.add("Maximise or restore a pane", || WindowRequest::Maximise(None).into())
+        .key(NONE, Key::M);
     type Switch = fn(&mut Look) -> &mut bool;
     let switches: [(&str, Key, Switch); 5] = [
         ("2D layer", Key::U, |look| &mut look.interface),
@@ -147,7 +148,7 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled = !state.project.undo.is_empty();
     list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled =
         !state.project.redo.is_empty();
-    list.add("List my changes", || Command::Reveal(Pane::Changes));
+    list.add("List my changes", || WindowRequest::Reveal(Pane::Changes).into());
     list.add("Drop all my edits", || Command::Edit(Default::default())).enabled =
         state.project.view.overrides != Default::default();
     for (label, way, key) in
@@ -157,13 +158,14 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
             .key(Modifiers::ALT, key)
             .enabled = state.trail.leads(way);
     }
-    list.add("Search all text…", || Command::Reveal(Pane::Search)).key(CTRL_SHIFT, Key::F);
+    list.add("Search all text…", || WindowRequest::Reveal(Pane::Search).into())
+        .key(CTRL_SHIFT, Key::F);
 
     list.1 = Group::Play;
     add_play_actions(&mut list, state);
     list.1 = Group::Panes;
     for pane in Pane::all() {
-        list.add(pane.title(), move || Command::Reveal(pane));
+        list.add(pane.title(), move || WindowRequest::Reveal(pane).into());
     }
     list.1 = Group::Layout;
     for (preset, key) in presets.iter().zip([
@@ -176,7 +178,7 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
         Key::Num7,
         Key::Num8,
     ]) {
-        list.add(&preset.name, || Command::UseLayout(preset.clone())).key(CTRL, key);
+        list.add(&preset.name, || WindowRequest::UseLayout(preset.clone()).into()).key(CTRL, key);
     }
     list.add("Save this layout…", || Command::Dialog(Some(Dialog::LayoutName)));
     let light = state.project.settings.light;

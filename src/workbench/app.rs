@@ -1,7 +1,7 @@
 //! One frame of the window: input, bars, docked panes, dialogs, then the commands they sent.
 
 use super::arrivals::Arrivals;
-use super::command::{Command, Purpose};
+use super::command::{Command, WindowRequest};
 use super::dialogs::Dialogs;
 use super::dock::Dock;
 use super::env::{Env, Shared};
@@ -140,8 +140,8 @@ impl Workbench {
         for command in out {
             self.state.apply(command);
         }
-        for command in std::mem::take(&mut self.state.for_window) {
-            self.carry_out(command).unwrap_or_else(|error| self.state.fail(&error));
+        for request in std::mem::take(&mut self.state.for_window) {
+            self.carry_out(request).unwrap_or_else(|error| self.state.fail(&error));
         }
         let is_dragging = ctx.input(|input| input.pointer.any_down());
         self.state.end_frame(is_dragging);
@@ -164,50 +164,49 @@ impl Workbench {
         self.room = Room::default();
     }
 
-    fn carry_out(&mut self, command: Command) -> Result<()> {
-        match command {
-            Command::Reveal(pane) => {
+    fn carry_out(&mut self, request: WindowRequest) -> Result<()> {
+        match request {
+            WindowRequest::Reveal(pane) => {
                 self.maximised.take_if(|alone| *alone != pane);
                 layout::reveal(&mut self.tree, pane);
             }
-            Command::RevealLarge(pane) => {
+            WindowRequest::RevealLarge(pane) => {
                 self.maximised.take_if(|alone| *alone != pane);
                 layout::feature(&mut self.tree, pane);
             }
-            Command::Maximise(pane) => {
+            WindowRequest::Maximise(pane) => {
                 let wanted = pane.or(self.hovered).unwrap_or(Pane::Viewport);
                 self.maximised = self.maximised.is_none().then_some(wanted);
             }
-            Command::Close(pane) => {
+            WindowRequest::Close(pane) => {
                 if let Some(id) = self.tree.tiles.find_pane(&pane) {
                     self.tree.remove_recursively(id);
                 }
             }
-            Command::ShowOpenedMod => {
+            WindowRequest::ShowOpenedMod => {
                 // A layout of the user's own is not taken from them.
                 let is_a_preset = self.presets.iter().any(|preset| preset.name == self.layout_name);
                 if !std::mem::take(&mut self.keeps_layout) && is_a_preset {
                     self.use_layout(Layout::for_mods());
                 }
             }
-            Command::UseLayout(layout) => {
+            WindowRequest::UseLayout(layout) => {
                 // Choosing the preset that is in use puts it back as it came.
                 let returns = layout.name != self.layout_name && self.presets.contains(&layout);
                 let front = self.fronts.remove(&layout.name).filter(|_| returns);
                 self.use_layout(layout);
                 layout::bring_to_front(&mut self.tree, &front.unwrap_or_default());
             }
-            Command::SaveLayout(name) => {
+            WindowRequest::SaveLayout(name) => {
                 Layout::of(&name, &self.tree).save(&self.state.project.home)?;
                 self.state.say(format!("Saved the layout \"{name}\". It is in the Layout menu."));
                 self.layout_name = name;
             }
-            Command::Write(Purpose::Picture, path) => {
+            WindowRequest::SavePicture(path) => {
                 let frame = &self.state.present.as_ref().context("nothing is open")?.painted;
                 export::picture(self.screen.painter(), frame, &path)?;
                 self.state.say(format!("Saved {}", path.display()));
             }
-            _ => {}
         }
         Ok(())
     }

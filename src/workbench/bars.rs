@@ -1,7 +1,7 @@
 //! The menu bar and the status bar.
 
 use super::actions::{Action, Group};
-use super::command::{Command, Purpose};
+use super::command::{Command, Purpose, WindowRequest};
 use super::icons;
 use super::layout::Layout;
 use super::pane::Pane;
@@ -43,7 +43,7 @@ fn panes_ui(ui: &mut Ui, out: &mut Vec<Command>) {
             ui.weak(heading);
             for &pane in panes {
                 if ui.button(pane.title()).on_hover_text(pane.about()).clicked() {
-                    out.push(Command::Reveal(pane));
+                    out.push(WindowRequest::Reveal(pane).into());
                 }
             }
             ui.add_space(8.0);
@@ -162,21 +162,21 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                     .color(widgets::ink(ui, WARN))
             };
             if ui.add(Button::new(words).frame(false)).clicked() {
-                out.push(Command::Reveal(Pane::Problems));
+                out.push(WindowRequest::Reveal(Pane::Problems).into());
             }
             if let Some(why) = state.playback.audio.trouble() {
                 widgets::coloured(ui, WARN, "No audio device")
                     .on_hover_text(format!("{why}. Everything else works, silently."));
             }
-            for (label, share) in state.jobs.running() {
-                if state.can_cancel(label) && ui.small_button("Cancel").clicked() {
-                    out.push(Command::CancelJob(label));
+            for (job, share) in state.jobs.running() {
+                if state.can_cancel(job) && ui.small_button("Cancel").clicked() {
+                    out.push(Command::CancelJob(job));
                 }
                 ui.add(
                     egui::ProgressBar::new(share)
                         .desired_width(190.0)
                         .desired_height(16.0)
-                        .text(label),
+                        .text(job.label()),
                 );
                 ui.ctx().request_repaint_after_secs(0.1);
             }

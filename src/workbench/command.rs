@@ -1,24 +1,22 @@
 //! Everything that can be asked of the workbench.
 
+use super::job_result::JobKind;
 use super::layout::Layout;
 use super::pane::Pane;
 use super::settings::Subject;
-use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
-use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
-use crate::matching::Matched;
 use crate::modding::gallery::Shelf;
 use crate::object::Act;
 use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
 use crate::project::changes::Change;
-use crate::project::{Overrides, Pointing, Reference, Scrub, Selection, Shown, Stage, View};
+use crate::project::{Overrides, Pointing, Reference, Scrub, Selection, Shown, View};
 use crate::scene::Look;
-use crate::sources::{FileId, Files, Library, Loaded, Opening, Place, Problems};
-use crate::survey::receipts::{Measure, Receipt, Receipts};
+use crate::sources::{FileId, Files, Loaded, Opening, Place};
+use crate::survey::receipts::{Measure, Receipts};
 use crate::units::{Secs, UiPx};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -101,6 +99,19 @@ pub enum Command {
     Unpin(usize),
 
     // The window.
+    Window(WindowRequest),
+    /// Of the whole interface.
+    SetZoom(f32),
+    SetLight(bool),
+    DismissTip(&'static str),
+    Dialog(Option<Dialog>),
+    CancelJob(JobKind),
+    Say(String),
+    Many(Vec<Command>),
+}
+
+/// What only the window can do, since it holds the panes and the painter.
+pub enum WindowRequest {
     Reveal(Pane),
     /// As `Reveal`, where there is the most room.
     RevealLarge(Pane),
@@ -111,28 +122,13 @@ pub enum Command {
     ShowOpenedMod,
     UseLayout(Layout),
     SaveLayout(String),
-    /// Of the whole interface.
-    SetZoom(f32),
-    SetLight(bool),
-    DismissTip(&'static str),
-    Dialog(Option<Dialog>),
-    CancelJob(&'static str),
-    Say(String),
-    Fail(anyhow::Error),
+    SavePicture(PathBuf),
+}
 
-    // From jobs.
-    Loaded(Box<Load>),
-    /// The same sources, now with every template read.
-    Indexed(Arc<Stage>),
-    /// Holds file ids, and so is dropped if other sources are open by now.
-    IfStillOpen(Arc<Library>, Box<Command>),
-    FileRead(Opened),
-    Noted(Problems),
-    PictureRead(PathBuf, Result<Arc<Picture>, String>),
-    Pinned(Box<Receipt>),
-    Matched(Arc<Matched>),
-    Bundled(PathBuf),
-    Many(Vec<Command>),
+impl From<WindowRequest> for Command {
+    fn from(request: WindowRequest) -> Self {
+        Self::Window(request)
+    }
 }
 
 /// Along the names that were followed.
@@ -149,36 +145,6 @@ pub enum Tool {
     Inspect,
     Play,
     Ruler,
-}
-
-pub struct Text {
-    pub file: FileId,
-    /// The line to go to, from 1.
-    pub line: Option<usize>,
-    pub lines: Vec<String>,
-    /// By line: whether it starts inside a block comment.
-    pub in_comment: Vec<bool>,
-    pub warnings: Vec<crate::formats::gas::Warning>,
-}
-
-/// A file that has been read, ready to show.
-pub enum Opened {
-    Mesh(FileId),
-    /// With the mesh that it fits, if any does.
-    Clip(Loaded<Clip>, Option<Loaded<Mesh>>),
-    Texture(Loaded<Texture>),
-    Sound(FileId),
-    Text(Text),
-}
-
-pub struct Load {
-    pub opening: Opening,
-    pub stage: Arc<Stage>,
-    /// False if only the menu's own templates have been read.
-    pub is_indexed: bool,
-    pub problems: Problems,
-    /// Why the machine file was not taken; the last good one was used instead.
-    pub file_error: Option<String>,
 }
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! The modal dialogs: asking for a path or a name, the command palette, and the list of keys.
 
 use super::actions::Action;
-use super::command::{Command, Dialog, Purpose};
+use super::command::{Command, Dialog, Purpose, WindowRequest};
 use super::jobs::Query;
 use super::palette::{self, Palette};
 use super::state::State;
@@ -175,7 +175,8 @@ impl Dialogs {
                     let clicked = ui
                         .add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Save"))
                         .clicked();
-                    (entered || clicked).then(|| Command::SaveLayout(self.typed.trim().into()))
+                    (entered || clicked)
+                        .then(|| WindowRequest::SaveLayout(self.typed.trim().into()).into())
                 }
             };
             ui.separator();

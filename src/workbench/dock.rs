@@ -1,6 +1,6 @@
 //! The docked panes: their tabs, and the frame around each.
 
-use super::command::Command;
+use super::command::WindowRequest;
 use super::env::Env;
 use super::icons;
 use super::pane::Pane;
@@ -42,7 +42,7 @@ impl Dock<'_, '_> {
             ui.strong(pane.title());
             if ui.add(egui::Button::new("Bring the other panes back").shortcut_text("M")).clicked()
             {
-                self.env.send(Command::Maximise(None));
+                self.env.send(WindowRequest::Maximise(None));
             }
         });
         self.inside_ui(ui, ui.available_rect_before_wrap(), pane);
@@ -96,9 +96,14 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
                 icons::CLOSE,
                 "Close",
                 "Close this pane. The Panes menu reopens it.",
-                Command::Close(pane),
+                WindowRequest::Close(pane),
             ),
-            (icons::MAXIMISE, "Maximise", "Fill the window (M)", Command::Maximise(Some(pane))),
+            (
+                icons::MAXIMISE,
+                "Maximise",
+                "Fill the window (M)",
+                WindowRequest::Maximise(Some(pane)).into(),
+            ),
         ] {
             if widgets::icon_button(ui, icon, &format!("{verb} the {} pane", pane.title()), tip)
                 .clicked()

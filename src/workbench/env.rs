@@ -103,8 +103,8 @@ impl<'a> Env<'a> {
         })
     }
 
-    pub fn send(&mut self, command: Command) {
-        self.out.push(command);
+    pub fn send(&mut self, command: impl Into<Command>) {
+        self.out.push(command.into());
     }
 
     /// For a pane with nothing to show: says what would fill it, and offers its room to others.

@@ -1,5 +1,6 @@
 //! Work that runs off the window's thread.
 
+use super::job_result::JobKind;
 use crate::project::Stage;
 use crate::sources::Progress;
 use anyhow::{Result, anyhow};
@@ -76,7 +77,7 @@ impl Spawner {
 /// Things the user asked for. Each ends by giving a `T`.
 pub struct Jobs<T> {
     pub spawner: Spawner,
-    list: Vec<(&'static str, Task<Result<T>>)>,
+    list: Vec<(JobKind, Task<Result<T>>)>,
 }
 
 impl<T: Send + 'static> Jobs<T> {
@@ -86,36 +87,36 @@ impl<T: Send + 'static> Jobs<T> {
 
     pub fn start(
         &mut self,
-        label: &'static str,
+        kind: JobKind,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
         // A busy pool takes up nothing new, so in the shared one an export would hold up all else.
         let apart =
             |progress: &Progress| ThreadPoolBuilder::new().build()?.install(|| work(progress));
-        self.list.push((label, self.spawner.start(apart)));
+        self.list.push((kind, self.spawner.start(apart)));
     }
 
-    /// As [`Self::start`], abandoning any running job with the same label.
+    /// As [`Self::start`], abandoning any running job of the same kind.
     pub fn replace(
         &mut self,
-        label: &'static str,
+        kind: JobKind,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
-        self.cancel(label);
-        self.start(label, work);
+        self.cancel(kind);
+        self.start(kind, work);
     }
 
-    pub fn cancel(&mut self, label: &str) {
-        self.list.retain(|job| job.0 != label);
+    pub fn cancel(&mut self, kind: JobKind) {
+        self.list.retain(|job| job.0 != kind);
     }
 
     pub fn finished(&mut self) -> Vec<Result<T>> {
         let mut done = Vec::new();
-        self.list.retain(|(label, task)| {
+        self.list.retain(|(kind, task)| {
             match task.result.try_recv() {
                 Err(TryRecvError::Empty) => return true,
                 Err(TryRecvError::Disconnected) => {
-                    done.push(Err(anyhow!("{label} stopped on a bug in Siegescope")))
+                    done.push(Err(anyhow!("{} stopped on a bug in Siegescope", kind.label())))
                 }
                 Ok(result) => done.push(result),
             }
@@ -124,9 +125,9 @@ impl<T: Send + 'static> Jobs<T> {
         done
     }
 
-    /// Each job's label and how far it has come.
-    pub fn running(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        self.list.iter().map(|(label, task)| (*label, task.progress.share()))
+    /// Each job's kind and how far it has come.
+    pub fn running(&self) -> impl Iterator<Item = (JobKind, f32)> {
+        self.list.iter().map(|(kind, task)| (*kind, task.progress.share()))
     }
 
     /// For questions that are not about the sources, and so are not asked again after a reload.
@@ -249,17 +250,17 @@ mod tests {
         assert!(matches!(ask(0), Answer::Failed));
         assert_eq!(ask(2).ready().as_deref(), Some(&4));
 
-        jobs.start("Dividing", |_| panic!("on purpose"));
+        jobs.start(JobKind::Export, |_| panic!("on purpose"));
         let error =
             std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap().unwrap_err();
-        assert_eq!(error.to_string(), "Dividing stopped on a bug in Siegescope");
+        assert_eq!(error.to_string(), "Exporting stopped on a bug in Siegescope");
     }
 
     #[test]
     fn a_job_has_threads_that_no_other_work_waits_for() {
         let mut jobs = Jobs::new(&egui::Context::default());
         let threads = || rayon::broadcast(|_| std::thread::current().id());
-        jobs.start("Listing", move |_| Ok(threads()));
+        jobs.start(JobKind::Export, move |_| Ok(threads()));
         let own = std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap();
         let shared = threads();
         assert!(own.unwrap().iter().all(|thread| !shared.contains(thread)));

@@ -11,6 +11,7 @@ mod dock;
 mod env;
 mod fonts;
 mod icons;
+mod job_result;
 mod jobs;
 mod layout;
 mod palette;

@@ -1,9 +1,9 @@
 //! The command palette: finds actions, screens, objects, bones and files by name.
 
+use super::command::{Command, WindowRequest};
 use egui::{Key, Modifiers, Ui};
 
 use super::actions::{Action, Group};
-use super::command::Command;
 use super::jobs::Query;
 use super::pane::Pane;
 use super::state::State;
@@ -58,7 +58,7 @@ impl Thing {
             Self::Bone(selection) => Command::Many(vec![
                 Command::BackToMenu,
                 Command::Select(selection.clone()),
-                Command::Reveal(Pane::Bones),
+                WindowRequest::Reveal(Pane::Bones).into(),
             ]),
             Self::File(id) => Command::ShowFile(*id),
         }

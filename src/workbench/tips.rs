@@ -1,6 +1,6 @@
 //! The first start's pointers to the four jobs.
 
-use super::command::Command;
+use super::command::{Command, WindowRequest};
 use super::layout::Layout;
 use super::{icons, widgets};
 use egui::Ui;
@@ -35,7 +35,9 @@ pub fn tips_ui(ui: &mut Ui, left: &[String], presets: &[Layout], out: &mut Vec<C
                     }
                     if ui.link(format!("{layout}:")).clicked() {
                         let preset = presets.iter().find(|preset| preset.name == layout);
-                        out.extend(preset.cloned().map(Command::UseLayout));
+                        out.extend(
+                            preset.cloned().map(|layout| WindowRequest::UseLayout(layout).into()),
+                        );
                     }
                     ui.add(egui::Label::new(words).truncate());
                 });

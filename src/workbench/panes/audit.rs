@@ -4,7 +4,7 @@ use super::Env;
 use crate::machine::route::Route;
 use crate::project::Selection;
 use crate::survey::audit::{self, Item, Lead, Topic};
-use crate::workbench::command::Command;
+use crate::workbench::command::{Command, WindowRequest};
 use crate::workbench::jobs::Query;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::Width::Fill;
@@ -59,7 +59,7 @@ impl Audit {
                     Lead::File(id) => env.send(Command::ShowFile(*id)),
                     Lead::Plate(key, bone) => env.send(Command::Many(vec![
                         Command::Select(Selection::of(key, bone.as_deref())),
-                        Command::Reveal(Pane::Why),
+                        WindowRequest::Reveal(Pane::Why).into(),
                     ])),
                     Lead::Row(id) => {
                         if let Some(row) = env.machine.file.row(id) {

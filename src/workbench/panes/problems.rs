@@ -2,7 +2,7 @@
 
 use super::{Env, Pane};
 use crate::sources::Severity;
-use crate::workbench::command::Command;
+use crate::workbench::command::{Command, WindowRequest};
 use crate::workbench::widgets::{self, BAD, WARN};
 use egui::{RichText, Sense, Ui};
 
@@ -38,7 +38,10 @@ impl Problems {
                     .clicked()
                 {
                     env.send(
-                        problem.place.map_or(Command::Reveal(Pane::Archives), Command::ShowPlace),
+                        problem.place.map_or(
+                            WindowRequest::Reveal(Pane::Archives).into(),
+                            Command::ShowPlace,
+                        ),
                     );
                 }
                 ui.separator();

@@ -11,9 +11,9 @@ use crate::matching::{Matched, Proposal, Solved};
 use crate::sources::game::Game;
 use crate::workbench::command::{Command, Purpose};
 use crate::workbench::env::Env;
+use crate::workbench::job_result::JobKind;
 use crate::workbench::jobs::Same;
 use crate::workbench::settings::Subject;
-use crate::workbench::state::MATCHING;
 use crate::workbench::widgets::{self, BAD, Changed, GOOD, WARN};
 
 /// The game numbers its screenshots without end, and old ones show other things.
@@ -234,14 +234,14 @@ impl Match {
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         start_ui(ui, env);
-        if let Some((_, share)) = env.state.jobs.running().find(|job| job.0 == MATCHING) {
+        if let Some((_, share)) = env.state.jobs.running().find(|job| job.0 == JobKind::Match) {
             ui.add(
                 egui::ProgressBar::new(share)
                     .desired_height(16.0)
                     .text("Trying masks, order, poses and textures"),
             );
             if ui.button("Stop").clicked() {
-                env.send(Command::CancelJob(MATCHING));
+                env.send(Command::CancelJob(JobKind::Match));
             }
             return;
         }

@@ -1,6 +1,7 @@
 //! A GAS file or a script, in colour, with its warnings. Names in it are links.
 
 use crate::formats::gas::Warning;
+use crate::workbench::job_result;
 use std::ops::Range;
 
 use egui::text::{CCursor, LayoutJob};
@@ -9,7 +10,7 @@ use egui::{Button, Color32, Key, Label, RichText, Sense, Stroke, TextFormat, Tex
 use super::Env;
 use crate::formats::syntax::{self, Token};
 use crate::modding::uses;
-use crate::workbench::command::{self, Command};
+use crate::workbench::command::Command;
 use crate::workbench::jobs::Same;
 use crate::workbench::widgets::{self, BRASS, Changed, DIM, GOOD, PICKED, ROW, WARN};
 
@@ -19,7 +20,7 @@ const SHORTEST_LINK: usize = 4;
 
 #[derive(Default)]
 pub struct Text {
-    seen: Changed<Same<command::Text>>,
+    seen: Changed<Same<job_result::Text>>,
     /// The line that was last gone to, from 1.
     pub marked: Option<usize>,
     path: Changed<String>,
@@ -52,7 +53,7 @@ fn warnings_ui(ui: &mut Ui, warnings: &[Warning]) -> Option<usize> {
 }
 
 impl Text {
-    fn look_for_lines(&mut self, text: &command::Text) {
+    fn look_for_lines(&mut self, text: &job_result::Text) {
         let sought = self.sought.to_lowercase();
         let lines = text.lines.iter().zip(1..).filter(|_| !sought.is_empty());
         self.found = lines
@@ -62,7 +63,7 @@ impl Text {
     }
 
     /// The line to go to, if any.
-    fn find_ui(&mut self, ui: &mut Ui, text: &command::Text) -> Option<usize> {
+    fn find_ui(&mut self, ui: &mut Ui, text: &job_result::Text) -> Option<usize> {
         let field = egui::TextEdit::singleline(&mut self.sought)
             .hint_text("Find (Ctrl+F)")
             .desired_width(150.0);
@@ -90,7 +91,7 @@ impl Text {
         after(here + usize::from(next)).filter(|_| next || field.changed())
     }
 
-    fn line_ui(&self, ui: &mut Ui, env: &mut Env, text: &command::Text, index: usize) {
+    fn line_ui(&self, ui: &mut Ui, env: &mut Env, text: &job_result::Text, index: usize) {
         let (line, is_marked) =
             (widgets::legible(ui, &text.lines[index]), self.marked == Some(index + 1));
         let number = RichText::new(format!("{:>4}", index + 1)).monospace();

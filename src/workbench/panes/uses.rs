@@ -1,12 +1,12 @@
 //! What uses a name, and what it uses. Every row leads on.
 
+use crate::workbench::command::{Command, Way, WindowRequest};
 use egui::{Button, Color32, Ui};
 
 use super::Env;
 use crate::machine::route::Route;
 use crate::modding::uses::{self, Link, Use, Used};
 use crate::sources::{Place, file_name};
-use crate::workbench::command::{Command, Way};
 use crate::workbench::jobs::Query;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::{self, BAD, BRASS, DIM, ROW};
@@ -51,7 +51,7 @@ fn row_ui(
         let cells = [(0.25, role), (0.35, &file)]
             .map(|(share, text)| widgets::link(ui, share * width, text, DIM));
         if cells.iter().any(egui::Response::clicked) {
-            env.send(place.map_or(Command::Reveal(Pane::Machine), Command::ShowPlace));
+            env.send(place.map_or(WindowRequest::Reveal(Pane::Machine).into(), Command::ShowPlace));
         }
         follows
     })
@@ -65,7 +65,7 @@ fn command_for(env: &Env, user: &Use) -> Option<Command> {
             let row = env.machine.file.row(id)?;
             Some(Command::Many(vec![
                 Command::Go(Route::of_row(row), None),
-                Command::Reveal(Pane::Viewport),
+                WindowRequest::Reveal(Pane::Viewport).into(),
             ]))
         }
         Link::Text => user.place.map(Command::ShowPlace),

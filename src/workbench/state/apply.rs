@@ -4,11 +4,11 @@ use super::State;
 use crate::project::{Pointing, Selection, Shown};
 use crate::sources::Problems;
 use crate::units::Secs;
-use crate::workbench::command::{Command, Dialog};
+use crate::workbench::command::{Command, Dialog, WindowRequest};
+use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
 use crate::workbench::settings::ZOOMS;
 use anyhow::{Context, Result};
-use std::sync::Arc;
 
 impl State {
     pub fn apply(&mut self, command: Command) {
@@ -30,19 +30,6 @@ impl State {
                 self.project.pictures.clear();
                 self.load(self.sources.opening.clone(), false);
             }
-            Command::Loaded(load) => self.take_load(*load),
-            Command::Indexed(stage) => {
-                self.note(&stage.problems());
-                if let Some(open) = &mut self.sources.open {
-                    (open.stage, open.is_indexed) = (stage, true);
-                }
-            }
-            Command::IfStillOpen(library, command) => {
-                if self.stage().is_some_and(|stage| Arc::ptr_eq(&stage.content.library, &library)) {
-                    self.apply(*command);
-                }
-            }
-            Command::Noted(problems) => self.note(&problems),
             Command::ShowFile(id) => {
                 self.note_file_visit(id);
                 self.show_file(id.into());
@@ -50,9 +37,9 @@ impl State {
             Command::Follow(name) => self.follow(&name),
             Command::Retrace(way) => self.retrace(way),
             Command::Browse(shelf) => self.focus.shelf = shelf,
-            Command::Bundled(folder) => self.bundle = Some(folder),
+
             Command::ShowPlace(place) => self.show_file(place),
-            Command::FileRead(opened) => self.take_file(opened),
+
             Command::Ask(purpose) => self.dialog = Some(Dialog::Path(purpose)),
             Command::Write(purpose, path) => self.ask_to_write(purpose, path)?,
             Command::Replace(purpose, path) => {
@@ -70,7 +57,7 @@ impl State {
                     self.trail.visit(name);
                 }
                 self.show(shown);
-                self.for_window.push(Command::Reveal(Pane::Viewport));
+                self.for_window.push(WindowRequest::Reveal(Pane::Viewport));
             }
             Command::Act(act) => self.act(act),
             Command::Scrub(scrub, time) => self.scrub(scrub, time),
@@ -107,18 +94,16 @@ impl State {
             }
             Command::ReadClipboard => self.read_clipboard(),
             Command::PasteReference(picture) => self.paste_reference(picture),
-            Command::DemoReference => self.jobs.start("Making the demo's reference", |_| {
+            Command::DemoReference => self.jobs.start(JobKind::MakeDemoReference, |_| {
                 let written = crate::opening::write_demo_reference(&crate::demo::installed()?)?;
-                written.map(Command::Open).context("the demo's cache holds another reference.png")
+                written
+                    .map(JobResult::FileToOpen)
+                    .context("the demo's cache holds another reference.png")
             }),
-            Command::PictureRead(path, picture) => self.take_picture(path, picture),
+
             Command::Match(pictures) => self.solve(pictures)?,
-            Command::Matched(matched) => self.take_match(matched),
+
             Command::Pin(name, measure) => self.pin(name, measure),
-            Command::Pinned(receipt) => {
-                self.say(format!("Pinned \"{}\". It is in the Receipts pane.", receipt.name));
-                self.project.change_receipts(|list| list.push(*receipt))?;
-            }
             Command::Unpin(index) => {
                 let unwanted = self.project.receipts.list.get(index).cloned();
                 self.project.change_receipts(|list| {
@@ -141,15 +126,9 @@ impl State {
             Command::Dialog(dialog) => self.dialog = dialog,
             Command::CancelJob(label) => self.cancel(label),
             Command::Say(text) => self.say(text),
-            Command::Fail(error) => return Err(error),
+
             Command::Many(commands) => commands.into_iter().for_each(|command| self.apply(command)),
-            Command::Reveal(_)
-            | Command::RevealLarge(_)
-            | Command::Maximise(_)
-            | Command::Close(_)
-            | Command::ShowOpenedMod
-            | Command::UseLayout(_)
-            | Command::SaveLayout(_) => self.for_window.push(command),
+            Command::Window(request) => self.for_window.push(request),
         }
         Ok(())
     }

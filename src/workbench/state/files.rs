@@ -14,7 +14,8 @@ use crate::project::{Scrub, Selection, Shown, Stage};
 use crate::rig::motion;
 use crate::sources::{Asset, Cause, FileId, Loaded, Place, Problem, Problems};
 use crate::units::Secs;
-use crate::workbench::command::{Command, Opened, Text};
+use crate::workbench::command::WindowRequest;
+use crate::workbench::job_result::{JobKind, JobResult, Opened, Text};
 use crate::workbench::pane::Pane;
 use anyhow::{Result, ensure};
 use std::sync::Arc;
@@ -51,9 +52,9 @@ fn read(
     place: Place,
     shown: Option<Loaded<Mesh>>,
     problems: &mut Problems,
-) -> Result<Command> {
+) -> Result<Opened> {
     let (content, id) = (&*stage.content, place.file);
-    Ok(Command::FileRead(match content.sources().kind(id) {
+    Ok(match content.sources().kind(id) {
         Kind::Mesh | Kind::Node => Opened::Mesh(content.library.load::<Mesh>(id)?.id),
         Kind::Texture => Opened::Texture(load(content, id, problems)?),
         Kind::Sound => Opened::Sound(content.library.load::<Sound>(id)?.id),
@@ -62,13 +63,11 @@ fn read(
             let shown = shown.filter(|mesh| motion::fit(mesh, &clip) >= motion::FITS);
             Opened::Clip(clip.clone(), shown.or_else(|| stage.mesh_for(&clip)))
         }
-        Kind::Picture => {
-            return Ok(Command::PasteReference(Picture::read(&content.sources().read(id)?)?));
-        }
+        Kind::Picture => Opened::Picture(Picture::read(&content.sources().read(id)?)?),
         Kind::Gas | Kind::Text | Kind::Tank | Kind::Other => {
             Opened::Text(read_text(content, place)?)
         }
-    }))
+    })
 }
 
 /// File ids mean nothing to other sources, so what was open is found again by its path.
@@ -101,24 +100,18 @@ impl State {
         let Some(open) = &mut self.sources.open else { return };
         open.preview.last_file = Some(place.file);
         let stage = open.stage.clone();
-        self.jobs.replace("Reading", move |_| {
+        self.jobs.replace(JobKind::ReadFile, move |_| {
             let mut problems = Problems::default();
-            let outcome = match read(&stage, place, shown, &mut problems) {
-                Ok(command) => command,
-                Err(error) if stage.content.sources().kind(place.file) == Kind::Other => {
-                    return Err(error);
-                }
-                Err(error) => {
-                    let cause = Cause::Other(format!("{error:#}"));
-                    let unplaced = Problem { place: Some(place), ..Problem::error(cause) };
-                    problems.add(error.downcast_ref().cloned().unwrap_or(unplaced));
-                    Command::Fail(error)
-                }
-            };
-            Ok(Command::IfStillOpen(
-                stage.content.library.clone(),
-                Command::Many(vec![Command::Noted(problems), outcome]).into(),
-            ))
+            let opened = read(&stage, place, shown, &mut problems);
+            // That a file of no known kind cannot be shown is no fault of the sources.
+            if let Err(error) = &opened
+                && stage.content.sources().kind(place.file) != Kind::Other
+            {
+                let cause = Cause::Other(format!("{error:#}"));
+                let unplaced = Problem { place: Some(place), ..Problem::error(cause) };
+                problems.add(error.downcast_ref().cloned().unwrap_or(unplaced));
+            }
+            Ok(JobResult::FileRead { library: stage.content.library.clone(), problems, opened })
         });
     }
 
@@ -153,13 +146,15 @@ impl State {
             Opened::Clip(clip, None) => (preview.lone_clip, pane) = (Some(clip), Pane::Curves),
             Opened::Texture(texture) => (preview.texture, pane) = (Some(texture), Pane::Atlas),
             Opened::Text(text) => (preview.text, pane) = (Some(text.into()), Pane::Text),
+            Opened::Picture(picture) => return self.paste_reference(picture),
             Opened::Sound(id) => {
                 self.audition(Some(address(id)));
                 pane = Pane::Sounds;
             }
         }
         // The viewport stays where the layout has it.
-        let show = if pane == Pane::Viewport { Command::Reveal } else { Command::RevealLarge };
+        let show =
+            if pane == Pane::Viewport { WindowRequest::Reveal } else { WindowRequest::RevealLarge };
         self.for_window.push(show(pane));
     }
 }

@@ -10,6 +10,7 @@ mod playback;
 mod present;
 mod project;
 mod reference;
+mod results;
 mod saving;
 mod sources;
 mod trail;
@@ -17,7 +18,6 @@ mod writing;
 
 pub use present::Present;
 
-pub use reference::MATCHING;
 pub use sources::Preview;
 pub use trail::Trail;
 
@@ -30,6 +30,8 @@ use crate::object::Object;
 use crate::project::{Selection, Stage};
 use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
+use crate::workbench::command::WindowRequest;
+use crate::workbench::job_result::JobResult;
 use keeping::Keeper;
 use playback::Playback;
 use present::Inputs;
@@ -61,7 +63,7 @@ pub struct State {
     pub playback: Playback,
     pub focus: Focus,
     pub trail: Trail,
-    pub jobs: Jobs<Command>,
+    pub jobs: Jobs<JobResult>,
     /// What the parts above come to. None only until the first load ends.
     pub present: Option<Present>,
     /// What the last match found.
@@ -70,8 +72,7 @@ pub struct State {
     pub bundle: Option<PathBuf>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
-    /// Commands for the window itself, such as revealing a pane.
-    pub for_window: Vec<Command>,
+    pub for_window: Vec<WindowRequest>,
     keeper: Keeper,
 }
 
@@ -151,12 +152,7 @@ impl State {
 
     /// Before the panes are drawn: finished jobs, changed files and the clock.
     pub fn begin_frame(&mut self, now: f64) {
-        for result in self.jobs.finished() {
-            match result {
-                Ok(command) => self.apply(command),
-                Err(error) => self.fail(&error),
-            }
-        }
+        self.take_finished_jobs();
         if self.sources.have_changed() {
             self.apply(Command::Reload);
         }

@@ -1,5 +1,6 @@
 //! Landing on a mod, and painting on its textures.
 
+use crate::workbench::command::WindowRequest;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,13 +12,12 @@ use crate::formats::texture::Texture;
 use crate::modding::gallery::{self, Shelf};
 use crate::modding::painting;
 use crate::sources::{Loaded, stem};
-use crate::workbench::command::Command;
 
 impl State {
     pub(super) fn land_on(&mut self, path: PathBuf) {
         if self.stage().is_some_and(|stage| gallery::is_a_mod(stage, &path)) {
             self.focus.shelf = Shelf { root: Some(path), folder: String::new() };
-            self.for_window.push(Command::ShowOpenedMod);
+            self.for_window.push(WindowRequest::ShowOpenedMod);
         }
     }
 

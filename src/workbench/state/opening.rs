@@ -9,7 +9,8 @@ use crate::project::{Selection, Stage, ViewFile, idle};
 use crate::scene::{Draw, Look};
 use crate::sources::Opening;
 use crate::survey::receipts::Receipts;
-use crate::workbench::command::{Command, Load};
+use crate::workbench::command::{Command, WindowRequest};
+use crate::workbench::job_result::{JobKind, JobResult, Load};
 use crate::workbench::layout::Layout;
 use crate::workbench::pane::Pane;
 use crate::workbench::{Start, tips};
@@ -17,9 +18,6 @@ use crate::{disk, opening};
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::sync::Arc;
-
-const OPENING: &str = "Opening";
-const INDEXING: &str = "Reading templates";
 
 impl State {
     /// For the very first start.
@@ -70,7 +68,7 @@ impl State {
         if is_file && kind == Kind::Picture {
             self.when_loaded(Waiting::Reference(path.clone()));
         } else if is_file && extension == "json" {
-            self.for_window.push(Command::UseLayout(Layout::load(&path)?));
+            self.for_window.push(WindowRequest::UseLayout(Layout::load(&path)?));
         } else if is_file && kind == Kind::Other && (extension == "toml" || starts_like_ours(&path))
         {
             self.open_own_file(&path)?;
@@ -105,7 +103,7 @@ impl State {
         } else if has(&["[[receipt]]", "receipt ="]) {
             self.project.opened_receipts =
                 Some((disk::file_name(path), Receipts::load(Some(path))?));
-            self.for_window.push(Command::Reveal(Pane::Receipts));
+            self.for_window.push(WindowRequest::Reveal(Pane::Receipts));
         } else {
             let file = ViewFile::load(path)?;
             self.put_work_by()?;
@@ -136,8 +134,8 @@ impl State {
         };
         let is_indexed = last_good.is_some() || self.sources.waiting.iter().any(needs_templates);
         let path = self.sources.machine_path.clone();
-        self.jobs.cancel(INDEXING);
-        self.jobs.replace(OPENING, move |progress| {
+        self.jobs.cancel(JobKind::IndexTemplates);
+        self.jobs.replace(JobKind::Open, move |progress| {
             let (file, file_error) = match (MachineFile::load(path.as_deref()), last_good) {
                 (Ok(file), _) => (Arc::new(file), None),
                 (Err(error), Some(last_good)) => (last_good, Some(format!("{error:#}"))),
@@ -153,7 +151,7 @@ impl State {
             }
             let mut problems = stage.machine.read_everything(progress);
             problems.include(&stage.problems());
-            Ok(Command::Loaded(
+            Ok(JobResult::Loaded(
                 Load { opening, stage: stage.into(), is_indexed, problems, file_error }.into(),
             ))
         });
@@ -187,15 +185,12 @@ impl State {
         }
         if !is_indexed {
             let quick = stage.clone();
-            self.jobs.start(INDEXING, move |_| {
+            self.jobs.start(JobKind::IndexTemplates, move |_| {
                 let whole =
                     Stage::new(quick.content.with_all_templates(), quick.machine.file.clone());
                 // Listed here, so that the window never waits for it.
                 whole.content.templates.list();
-                Ok(Command::IfStillOpen(
-                    quick.content.library.clone(),
-                    Command::Indexed(whole.into()).into(),
-                ))
+                Ok(JobResult::Indexed(whole.into()))
             });
         }
         self.follow_projection(&stage.machine.file.projection);
@@ -240,8 +235,8 @@ impl State {
     }
 
     /// Whether a job can be given up with the window still whole.
-    pub fn can_cancel(&self, job: &str) -> bool {
-        self.present.is_some() && job != INDEXING
+    pub fn can_cancel(&self, job: JobKind) -> bool {
+        self.present.is_some() && job != JobKind::IndexTemplates
     }
 
     /// Goes back to what is open, and drops whatever waited for the load.
@@ -253,16 +248,16 @@ impl State {
         }
     }
 
-    pub(super) fn cancel(&mut self, job: &str) {
+    pub(super) fn cancel(&mut self, job: JobKind) {
         self.jobs.cancel(job);
-        self.say(format!("{job} was stopped."));
-        if job == OPENING {
+        self.say(format!("{} was stopped.", job.label()));
+        if job == JobKind::Open {
             self.abandon_load();
         }
     }
 
     pub(super) fn is_loading(&self) -> bool {
-        self.stage().is_none() || self.jobs.running().any(|job| job.0 == OPENING)
+        self.stage().is_none() || self.jobs.running().any(|job| job.0 == JobKind::Open)
     }
 
     fn when_loaded(&mut self, waiting: Waiting) {

@@ -7,15 +7,13 @@ use crate::formats::picture::{self, Picture};
 use crate::matching::screenshot::Screenshot;
 use crate::matching::{self, Matched, Question, Screen, Solved};
 use crate::project::Reference;
-use crate::workbench::command::{Command, Tool};
+use crate::workbench::command::{Command, Tool, WindowRequest};
+use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
 use crate::workbench::settings::Subject;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
-
-/// The job's label.
-pub const MATCHING: &str = "Matching";
 
 impl State {
     pub fn reference(&self) -> Option<&Reference> {
@@ -49,36 +47,37 @@ impl State {
         if self.focus.tool == Tool::Play {
             self.apply(Command::SetTool(Tool::Inspect));
         }
-        self.jobs.start("Reading the screenshot", move |_| {
+        self.jobs.start(JobKind::ReadScreenshot, move |_| {
             let picture = Arc::new(disk::read_picture(&path)?);
-            let reference = Some(Reference::of(path.clone()));
-            let steps = [
-                Command::Say(format!(
-                    "{} is the reference for {}",
-                    disk::file_name(&path),
-                    subject.name()
-                )),
-                Command::SetReference(subject, reference),
-                Command::PictureRead(path, Ok(picture)),
-                Command::Reveal(Pane::Reference),
-            ];
-            Ok(Command::Many(steps.into()))
+            Ok(JobResult::ReferenceRead(subject, path, picture))
         });
+    }
+
+    pub(super) fn take_reference(
+        &mut self,
+        subject: Subject,
+        path: PathBuf,
+        picture: Arc<Picture>,
+    ) {
+        self.say(format!("{} is the reference for {}", disk::file_name(&path), subject.name()));
+        self.project.settings.set_reference(subject, Some(Reference::of(path.clone())));
+        self.take_picture(path, Ok(picture));
+        self.for_window.push(WindowRequest::Reveal(Pane::Reference));
     }
 
     /// egui's own paste waits on the window's thread, and says nothing when it finds nothing.
     pub(super) fn read_clipboard(&mut self) {
-        self.jobs.replace("Reading the clipboard", |_| {
+        self.jobs.replace(JobKind::ReadClipboard, |_| {
             let mut clipboard = arboard::Clipboard::new().context("cannot reach the clipboard")?;
             if let Ok(image) = clipboard.get_image() {
                 let (width, height) = (image.width as u32, image.height as u32);
                 picture::check_size(width, height).context("the clipboard's picture")?;
                 let pixels = image.bytes.as_chunks().0.to_vec();
-                return Ok(Command::PasteReference(Picture { width, height, pixels }));
+                return Ok(JobResult::Pasted(Picture { width, height, pixels }));
             }
             let copied_file = clipboard.get().file_list().ok().and_then(|mut files| files.pop());
             let path = copied_file.or_else(|| Some(typed_path(&clipboard.get_text().ok()?)));
-            path.filter(|path| path.is_file()).map(Command::Open).context(
+            path.filter(|path| path.is_file()).map(JobResult::FileToOpen).context(
                 "the clipboard holds no PNG, bitmap or file; copy a screenshot or its file first",
             )
         });
@@ -87,10 +86,10 @@ impl State {
     /// A pasted picture is kept as a file, so that settings and views can name it.
     pub(super) fn paste_reference(&mut self, picture: Picture) {
         let folder = self.project.home.join("pasted");
-        self.jobs.start("Keeping the screenshot", move |_| {
+        self.jobs.start(JobKind::KeepScreenshot, move |_| {
             let bytes = picture.png()?;
             let path = folder.join(format!("pasted-{:08x}.png", crc32fast::hash(&bytes)));
-            disk::save(&path, &bytes).map(|()| Command::Open(path))
+            disk::save(&path, &bytes).map(|()| JobResult::FileToOpen(path))
         });
     }
 
@@ -121,10 +120,10 @@ impl State {
         let question = Question { view, screen, references, frame_height: None };
         // If this one is stopped, the last must not pass for its answer.
         (self.matched, self.notice) = (None, None);
-        self.jobs.replace(MATCHING, move |progress| {
-            Ok(Command::Matched(matching::solve(&stage, question, progress)?.into()))
+        self.jobs.replace(JobKind::Match, move |progress| {
+            Ok(JobResult::Matched(matching::solve(&stage, question, progress)?.into()))
         });
-        self.for_window.push(Command::Reveal(Pane::Match));
+        self.for_window.push(WindowRequest::Reveal(Pane::Match));
         Ok(())
     }
 
@@ -172,10 +171,10 @@ impl State {
             return;
         };
         self.project.pictures.insert(path.clone(), None);
-        self.jobs.start("Reading the screenshot", move |_| {
+        self.jobs.start(JobKind::ReadScreenshot, move |_| {
             let picture =
                 disk::read_picture(&path).map(Arc::new).map_err(|error| format!("{error:#}"));
-            Ok(Command::PictureRead(path, picture))
+            Ok(JobResult::PictureRead(path, picture))
         });
     }
 }

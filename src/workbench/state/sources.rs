@@ -6,7 +6,7 @@ use crate::formats::texture::Texture;
 use crate::project::{Stage, ViewFile};
 use crate::sources::watch::{self, Watch};
 use crate::sources::{FileId, Loaded, Opening, Problems};
-use crate::workbench::command::Text;
+use crate::workbench::job_result::Text;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::State;
 use crate::content::references::Sort;
 use crate::project::Shown;
 use crate::sources::FileId;
-use crate::workbench::command::{Command, Way};
+use crate::workbench::command::{Way, WindowRequest};
 use crate::workbench::pane::Pane;
 
 /// Names, not file ids, so that it outlives a reload.
@@ -43,7 +43,7 @@ impl State {
         let file = Sort::all().find_map(|sort| content.file(sort.kind()?, name));
         if content.templates.has(name) {
             self.show(Shown::template(name));
-            self.for_window.push(Command::Reveal(Pane::Viewport));
+            self.for_window.push(WindowRequest::Reveal(Pane::Viewport));
         } else if let Some(id) = file {
             self.show_file(id.into());
         }

@@ -9,7 +9,8 @@ use crate::project::ViewFile;
 use crate::render::Painter;
 use crate::sources::extract;
 use crate::survey::receipts::{Measure, Receipt, report};
-use crate::workbench::command::{Command, Dialog, Purpose};
+use crate::workbench::command::{Dialog, Purpose, WindowRequest};
+use crate::workbench::job_result::{JobKind, JobResult};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
 
@@ -32,8 +33,8 @@ impl State {
 
     pub(super) fn pin(&mut self, name: String, measure: Measure) {
         let Some(stage) = self.stage().cloned() else { return };
-        self.jobs.start("Pinning", move |_| {
-            Ok(Command::Pinned(Receipt::pin(&stage, name, measure)?.into()))
+        self.jobs.start(JobKind::Pin, move |_| {
+            Ok(JobResult::Pinned(Receipt::pin(&stage, name, measure)?.into()))
         });
     }
 
@@ -63,9 +64,9 @@ impl State {
         let stage = self.stage().context("nothing is open")?.clone();
         let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
         match purpose {
-            Purpose::Open | Purpose::Screenshots | Purpose::Picture => {
-                self.for_window.push(Command::Write(purpose, path))
-            }
+            Purpose::Open => self.open(&path)?,
+            Purpose::Screenshots => self.solve(matching::pictures_at(path)?)?,
+            Purpose::Picture => self.for_window.push(WindowRequest::SavePicture(path)),
             Purpose::View => {
                 self.view_file().save(&path)?;
                 self.project.note_open_view(&path);
@@ -75,43 +76,46 @@ impl State {
             Purpose::Machine => self.save_machine(&path)?,
             Purpose::Paint(texture) => self.paint_on(&texture, &path)?,
             Purpose::Raw(picture) => self.write_raw(&picture, &path)?,
-            Purpose::Bundle => self.jobs.start("Exporting the bundle", move |progress| {
+            Purpose::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
                 let done = bundle::export(&stage, &view, &path, progress)?;
-                let noted = Command::IfStillOpen(
-                    stage.content.library.clone(),
-                    Command::Noted(done.problems).into(),
-                );
-                let said = Command::Say(if done.is_all_ours {
+                let sentence = if done.is_all_ours {
                     saved
                 } else {
                     format!("{saved}. It holds game art: do not pass it on.")
-                });
-                Ok(Command::Many(vec![noted, Command::Bundled(path), said]))
+                };
+                Ok(JobResult::Exported {
+                    library: stage.content.library.clone(),
+                    problems: done.problems,
+                    sentence,
+                    bundle: Some(path),
+                })
             }),
-            Purpose::Conformance(found) => self.jobs.start("Writing the report", move |_| {
-                found.write_report(&path).map(|()| Command::Say(saved))
+            Purpose::Conformance(found) => self.jobs.start(JobKind::WriteReport, move |_| {
+                found.write_report(&path).map(|()| JobResult::Saved(saved))
             }),
             Purpose::Table(_, value) => {
                 disk::save(&path, tables::to_json(&value)?.as_bytes()).map(|()| self.say(saved))?
             }
             Purpose::Receipts(receipts) => receipts.save(&path).map(|()| self.say(saved))?,
-            Purpose::Report(receipts) => self.jobs.start("Writing the report", move |_| {
+            Purpose::Report(receipts) => self.jobs.start(JobKind::WriteReport, move |_| {
                 report::write(&stage, &receipts, &receipts.verify(&stage), &path)
-                    .map(|()| Command::Say(saved))
+                    .map(|()| JobResult::Saved(saved))
             }),
-            Purpose::Gltf(view, clips) => self.jobs.start("Exporting", move |_| {
-                let noted = Command::Noted(export::gltf(&stage, &view, &clips, &path)?.problems);
-                Ok(Command::Many(vec![
-                    Command::IfStillOpen(stage.content.library.clone(), noted.into()),
-                    Command::Say(saved),
-                ]))
+            Purpose::Gltf(view, clips) => self.jobs.start(JobKind::Export, move |_| {
+                let problems = export::gltf(&stage, &view, &clips, &path)?.problems;
+                Ok(JobResult::Exported {
+                    library: stage.content.library.clone(),
+                    problems,
+                    sentence: saved,
+                    bundle: None,
+                })
             }),
-            Purpose::Animation => self.jobs.start("Exporting", move |progress| {
+            Purpose::Animation => self.jobs.start(JobKind::Export, move |progress| {
                 // OpenGL belongs to the window's thread, which must not wait.
                 export::animation(&stage, &view, 24, &path, &mut Painter::software(), progress)
-                    .map(|_| Command::Say(saved))
+                    .map(|_| JobResult::Saved(saved))
             }),
-            Purpose::Extract(files) => self.jobs.start("Extracting", move |progress| {
+            Purpose::Extract(files) => self.jobs.start(JobKind::Extract, move |progress| {
                 let report =
                     extract::extract(&files.library.sources, &files.ids, &path, false, progress)?;
                 let kept = if report.kept.is_empty() {
@@ -125,7 +129,7 @@ impl State {
                     Some(first) => {
                         bail!("{line}. {} are damaged, such as {first}", report.damaged.len())
                     }
-                    None => Ok(Command::Say(line)),
+                    None => Ok(JobResult::Saved(line)),
                 }
             }),
         }

@@ -9,7 +9,7 @@ mod work;
 
 use super::Start;
 use super::app::Workbench;
-use super::command::Command;
+use super::command::{Command, WindowRequest};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
@@ -161,7 +161,8 @@ impl Desk {
         (0..4).for_each(|_| self.until(|desk| desk.state().is_idle()));
     }
 
-    fn send(&mut self, command: Command) {
+    fn send(&mut self, command: impl Into<Command>) {
+        let command = command.into();
         self.harness.state_mut().as_mut().unwrap().state.apply(command);
         self.settle();
     }

@@ -1,5 +1,6 @@
 //! A modder's job and an engine author's, in the window.
 
+use crate::workbench::tests::WindowRequest;
 use egui::{Key, Modifiers};
 
 use super::Desk;
@@ -62,7 +63,7 @@ fn a_mod_lands_in_the_gallery_where_keys_step_and_links_lead_back() {
 #[test]
 fn a_preset_comes_back_with_its_tabs_until_it_is_chosen_twice() {
     let (mut desk, _own) = desk_with_a_mod();
-    desk.send(Command::Reveal(Pane::Search));
+    desk.send(WindowRequest::Reveal(Pane::Search));
     desk.click("Bones layout");
     desk.click("Mod layout");
     assert!(desk.is_in_front(Pane::Search));
@@ -82,7 +83,7 @@ fn lint_and_search_lead_to_lines_in_which_names_are_links() {
     desk.click("Follow b_glaze_a");
     assert_eq!(desk.followed(), "b_glaze_a");
 
-    desk.send(Command::Reveal(Pane::Search));
+    desk.send(WindowRequest::Reveal(Pane::Search));
     desk.type_into("Text to search for", "B_GLAZE");
     desk.click("b_glaze_a; } } } · pots.gas:3");
     assert_eq!(desk.bench().panes.text.marked, Some(3));
@@ -113,7 +114,7 @@ fn findings_with_one_cause_unfold_and_each_leads_to_its_own_line() {
 #[test]
 fn found_files_show_their_folder_and_are_stepped_through() {
     let (mut desk, _own) = desk_with_a_mod();
-    desk.send(Command::Reveal(Pane::Archives));
+    desk.send(WindowRequest::Reveal(Pane::Archives));
     desk.type_into("Filter files", "art/b_glaze");
     desk.click("b_glaze_a.raw · /art");
     desk.press(Modifiers::NONE, Key::ArrowDown);

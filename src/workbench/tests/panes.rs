@@ -9,7 +9,7 @@ use crate::tests::folder;
 use crate::units::Secs;
 use crate::workbench::command::Tool;
 use crate::workbench::icons;
-use crate::workbench::state::MATCHING;
+use crate::workbench::job_result::JobKind;
 
 #[test]
 fn viewport_switches_change_the_look() {
@@ -344,7 +344,7 @@ fn machine_switches_variants_and_fills_the_hero_window() {
             .iter()
             .all(|point| (408.0..649.0).contains(&desk.frame().scale.ui_from_world(*point).0.x))
     );
-    desk.send(Command::Reveal(Pane::Graph));
+    desk.send(WindowRequest::Reveal(Pane::Graph));
     desk.click("Boot, no intro");
     assert!(desk.moment().row == "intro>mm" && desk.state().focus.tool == Tool::Play);
 }
@@ -479,7 +479,7 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
             && desk.shows("Save my edits")
     );
 
-    desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(MATCHING)]));
+    desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(JobKind::Match)]));
     assert!(desk.state().matched.is_none() && desk.shows("Matching was stopped"));
     desk.send(Command::Match(Vec::new()));
     assert!(!desk.shows("Matching was stopped"));
@@ -494,7 +494,10 @@ fn a_widget_that_paints_nothing_is_picked_by_its_rect_and_a_list_says_why_it_is_
     let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
     assert!(text.lines[text.line.unwrap() - 1].contains("button_previous"));
 
-    desk.send(Command::Many(vec![Command::Reveal(Pane::Viewport), Command::SetTool(Tool::Play)]));
+    desk.send(Command::Many(vec![
+        WindowRequest::Reveal(Pane::Viewport).into(),
+        Command::SetTool(Tool::Play),
+    ]));
     desk.click_picture(400.0, 420.0);
     assert!(desk.shows("The running game fills and works load_game_listbox"));
 }

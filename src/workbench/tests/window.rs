@@ -8,6 +8,7 @@ use crate::sources::Problems;
 use crate::tests::{DEMO, folder};
 use crate::units::Secs;
 use crate::workbench::actions;
+use crate::workbench::job_result::{JobKind, JobResult, Opened};
 use crate::workbench::settings::Settings;
 
 fn sound(name: &str) -> Vec<f32> {
@@ -410,9 +411,14 @@ fn a_job_that_ends_after_its_sources_have_gone_is_dropped() {
     let (release, gate) = std::sync::mpsc::channel();
     let state = &mut desk.harness.state_mut().as_mut().unwrap().state;
     let old = content.library.clone();
-    state.jobs.start("Late", move |_| {
+    state.jobs.start(JobKind::ReadFile, move |_| {
         gate.recv()?;
-        Ok(Command::IfStillOpen(content.library.clone(), Command::ShowFile(id).into()))
+        let opened = Ok(Opened::Texture(content.library.load(id)?));
+        Ok(JobResult::FileRead {
+            library: content.library.clone(),
+            problems: Default::default(),
+            opened,
+        })
     });
     state.apply(Command::Reload);
     desk.until(|desk| {

@@ -5,6 +5,7 @@ use crate::project::{Reference, Shown};
 use crate::scene::Look;
 use crate::survey::receipts::Measure;
 use crate::tests::folder;
+use crate::workbench::job_result::JobKind;
 use crate::workbench::settings::Subject;
 
 const PILLAR: &str = "leftside:2";
@@ -13,7 +14,7 @@ const OTHER_PILLAR: &str = "rightside:2";
 impl Desk {
     fn hide(&mut self, screen: &str, draw: &str) {
         self.go(screen);
-        self.send(Command::Reveal(Pane::Draws));
+        self.send(WindowRequest::Reveal(Pane::Draws));
         self.send(Command::Select(crate::project::Selection::of(&draw.parse().unwrap(), None)));
         self.click(&format!("Show {draw}"));
     }
@@ -174,7 +175,7 @@ fn each_change_is_listed_and_reverts_alone_whether_saved_or_not() {
     let edited = |code| format!("({code}) {}", crate::workbench::icons::EDITED);
     assert!(desk.shows(&edited("sp")) && !desk.shows(&edited("mm")));
     desk.click(&edited("sp"));
-    desk.send(Command::Reveal(Pane::Changes));
+    desk.send(WindowRequest::Reveal(Pane::Changes));
     desk.click("Revert sp: hide rightside:2");
     desk.click("Revert sp: hide leftside:2");
     assert!(
@@ -211,7 +212,7 @@ fn work_is_still_kept_after_the_opening_of_a_view_is_cancelled() {
     let mut desk = Desk::with(Pane::Draws);
     let view = desk.home.path().join("other.toml");
     std::fs::write(&view, "version = 1\nview.route = { start = \"sp\" }").unwrap();
-    desk.send(Command::Many(vec![Command::Open(view), Command::CancelJob("Opening")]));
+    desk.send(Command::Many(vec![Command::Open(view), Command::CancelJob(JobKind::Open)]));
     desk.go("mp");
     assert_eq!(desk.restart().moment().screen, "mp");
 }

@@ -4,7 +4,7 @@ use super::{Env, Viewport};
 use crate::project::Overlay;
 use crate::scene::Look;
 use crate::scene::camera::SCALES;
-use crate::workbench::command::{Command, Purpose, Tool};
+use crate::workbench::command::{Command, Purpose, Tool, WindowRequest};
 use crate::workbench::icons;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::PanZoom;
@@ -106,7 +106,7 @@ impl Viewport {
                 {
                     env.send(Command::SetTool(tool));
                     if tool == Tool::Ruler {
-                        env.send(Command::Reveal(Pane::Ruler));
+                        env.send(WindowRequest::Reveal(Pane::Ruler));
                     }
                 }
             }

@@ -1,0 +1,109 @@
+//! The kinds of job, and what each hands back to the state.
+
+use super::settings::Subject;
+use crate::formats::asp::Mesh;
+use crate::formats::picture::Picture;
+use crate::formats::prs::Clip;
+use crate::formats::texture::Texture;
+use crate::matching::Matched;
+use crate::project::Stage;
+use crate::sources::{FileId, Library, Loaded, Opening, Problems};
+use crate::survey::receipts::Receipt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JobKind {
+    Open,
+    IndexTemplates,
+    ReadFile,
+    ReadScreenshot,
+    ReadClipboard,
+    KeepScreenshot,
+    MakeDemoReference,
+    Match,
+    Pin,
+    Export,
+    ExportBundle,
+    WriteReport,
+    Extract,
+}
+
+impl JobKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Open => "Opening",
+            Self::IndexTemplates => "Reading templates",
+            Self::ReadFile => "Reading",
+            Self::ReadScreenshot => "Reading the screenshot",
+            Self::ReadClipboard => "Reading the clipboard",
+            Self::KeepScreenshot => "Keeping the screenshot",
+            Self::MakeDemoReference => "Making the demo's reference",
+            Self::Match => "Matching",
+            Self::Pin => "Pinning",
+            Self::Export => "Exporting",
+            Self::ExportBundle => "Exporting the bundle",
+            Self::WriteReport => "Writing the report",
+            Self::Extract => "Extracting",
+        }
+    }
+}
+
+/// One that holds file ids has their library too, and is dropped if other sources are open by now.
+pub enum JobResult {
+    Loaded(Box<Load>),
+    /// The same sources, now with every template read.
+    Indexed(Arc<Stage>),
+    FileRead {
+        library: Arc<Library>,
+        problems: Problems,
+        opened: anyhow::Result<Opened>,
+    },
+    /// A screenshot that the user has just chosen for a subject.
+    ReferenceRead(Subject, PathBuf, Arc<Picture>),
+    /// One that the settings name.
+    PictureRead(PathBuf, Result<Arc<Picture>, String>),
+    Pasted(Picture),
+    FileToOpen(PathBuf),
+    Pinned(Box<Receipt>),
+    Matched(Arc<Matched>),
+    /// With the sentence that says so.
+    Saved(String),
+    Exported {
+        library: Arc<Library>,
+        problems: Problems,
+        sentence: String,
+        bundle: Option<PathBuf>,
+    },
+}
+
+pub struct Text {
+    pub file: FileId,
+    /// The line to go to, from 1.
+    pub line: Option<usize>,
+    pub lines: Vec<String>,
+    /// By line: whether it starts inside a block comment.
+    pub in_comment: Vec<bool>,
+    pub warnings: Vec<crate::formats::gas::Warning>,
+}
+
+/// A file that has been read, ready to show.
+pub enum Opened {
+    Mesh(FileId),
+    /// With the mesh that it fits, if any does.
+    Clip(Loaded<Clip>, Option<Loaded<Mesh>>),
+    Texture(Loaded<Texture>),
+    Sound(FileId),
+    Text(Text),
+    Picture(Picture),
+}
+
+pub struct Load {
+    pub opening: Opening,
+    pub stage: Arc<Stage>,
+    /// False if only the menu's own templates have been read.
+    pub is_indexed: bool,
+    pub problems: Problems,
+    /// Why the machine file was not taken; the last good one was used instead.
+    pub file_error: Option<String>,
+}

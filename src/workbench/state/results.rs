@@ -1,0 +1,63 @@
+//! Takes up what jobs hand back.
+
+use super::State;
+use crate::sources::Library;
+use crate::workbench::job_result::JobResult;
+use anyhow::Result;
+use std::sync::Arc;
+
+impl State {
+    pub(super) fn take_finished_jobs(&mut self) {
+        for result in self.jobs.finished() {
+            if let Err(error) = result.and_then(|result| self.take_result(result)) {
+                self.fail(&error);
+            }
+            self.refresh();
+        }
+    }
+
+    fn is_open(&self, library: &Arc<Library>) -> bool {
+        self.stage().is_some_and(|stage| Arc::ptr_eq(&stage.content.library, library))
+    }
+
+    fn take_result(&mut self, result: JobResult) -> Result<()> {
+        match result {
+            JobResult::Loaded(load) => self.take_load(*load),
+            JobResult::Indexed(stage) => {
+                if self.is_open(&stage.content.library)
+                    && let Some(open) = &mut self.sources.open
+                {
+                    open.problems.include(&stage.problems());
+                    open.stage = stage;
+                    open.is_indexed = true;
+                }
+            }
+            JobResult::FileRead { library, problems, opened } => {
+                if self.is_open(&library) {
+                    self.note(&problems);
+                    self.take_file(opened?);
+                }
+            }
+            JobResult::ReferenceRead(subject, path, picture) => {
+                self.take_reference(subject, path, picture)
+            }
+            JobResult::PictureRead(path, picture) => self.take_picture(path, picture),
+            JobResult::Pasted(picture) => self.paste_reference(picture),
+            JobResult::FileToOpen(path) => self.open(&path)?,
+            JobResult::Pinned(receipt) => {
+                self.say(format!("Pinned \"{}\". It is in the Receipts pane.", receipt.name));
+                self.project.change_receipts(|list| list.push(*receipt))?;
+            }
+            JobResult::Matched(matched) => self.take_match(matched),
+            JobResult::Saved(sentence) => self.say(sentence),
+            JobResult::Exported { library, problems, sentence, bundle } => {
+                if self.is_open(&library) {
+                    self.note(&problems);
+                }
+                self.bundle = bundle.or(self.bundle.take());
+                self.say(sentence);
+            }
+        }
+        Ok(())
+    }
+}
