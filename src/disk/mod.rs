@@ -110,6 +110,12 @@ pub fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> 
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut file = builder.prefix(".siegescope-").tempfile_in(folder_of(path))?;
+    if let Ok(old) = path.metadata()
+        && !old.permissions().readonly()
+    {
+        // Some file systems have no modes to keep.
+        _ = file.as_file().set_permissions(old.permissions());
+    }
     fill(file.as_file_mut())?;
     // Asked last, since filling may read more.
     inputs::refuse_to_replace(path)?;
@@ -132,6 +138,18 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         }
     };
     write().with_context(|| format!("cannot save {}", path.display()))
+}
+
+/// `text` with the line ends of the file that it is to replace.
+pub fn with_line_ends_of(path: &Path, text: &str) -> String {
+    let is_small =
+        path.metadata().is_ok_and(|old| old.is_file() && old.len() <= limits::OWN_FILE_BYTES);
+    let has_crlf = is_small && std::fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
+    if has_crlf { text.replace('\n', "\r\n") } else { text.into() }
+}
+
+pub fn save_text(path: &Path, text: &str) -> Result<()> {
+    save(path, with_line_ends_of(path, text).as_bytes())
 }
 
 /// As [`save`], but refuses a name that promises another format than `extension`.

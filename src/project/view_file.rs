@@ -59,7 +59,7 @@ impl ViewFile {
     }
 
     /// Paths under the file's folder are stored relative to it, so that the folder can be shared.
-    pub fn save(mut self, path: &Path) -> Result<()> {
+    pub fn text_for(mut self, path: &Path) -> Result<String> {
         let folder = disk::absolute(disk::folder_of(path));
         for inside in self.paths() {
             let full = disk::absolute(inside);
@@ -67,6 +67,10 @@ impl ViewFile {
                 .strip_prefix(&folder)
                 .map_or_else(|_| full.clone(), |rest| Path::new(".").join(rest));
         }
-        disk::save(path, format!("# A Siegescope view.\n{}", disk::to_toml(&self)?).as_bytes())
+        Ok(format!("# A Siegescope view.\n{}", disk::to_toml(&self)?))
+    }
+
+    pub fn save(self, path: &Path) -> Result<()> {
+        disk::save_text(path, &self.text_for(path)?)
     }
 }

@@ -190,13 +190,10 @@ impl Receipts {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        disk::save(
+        let text = toml::to_string(&Self { version: VERSION, ..self.clone() })?;
+        disk::save_text(
             path,
-            format!(
-                "# Siegescope receipts. Recheck them with `siegescope verify`.\n{}",
-                toml::to_string(&Self { version: VERSION, ..self.clone() })?
-            )
-            .as_bytes(),
+            &format!("# Siegescope receipts. Recheck them with `siegescope verify`.\n{text}"),
         )
     }
 

@@ -59,7 +59,7 @@ impl State {
         } else {
             self.machine_file()?
         };
-        disk::save(path, change(&file)?.as_bytes())?;
+        disk::save_text(path, &change(&file)?)?;
         self.apply(Command::UseMachineFile(Some(disk::absolute(path))));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The user's work, through saving, quitting, crashing and a second window.
 
 use super::*;
+use crate::machine::file::BUILT_IN;
 use crate::project::{Reference, Shown};
 use crate::scene::Look;
 use crate::survey::receipts::Measure;
@@ -215,4 +216,22 @@ fn work_is_still_kept_after_the_opening_of_a_view_is_cancelled() {
     desk.send(Command::Many(vec![Command::Open(view), Command::CancelJob(JobKind::Open)]));
     desk.go("mp");
     assert_eq!(desk.restart().moment().screen, "mp");
+}
+
+#[test]
+fn saving_keeps_the_line_ends_and_the_mode_of_the_machine_file() {
+    let home =
+        folder(&[("m.toml", BUILT_IN.replace("\r\n", "\n").replace('\n', "\r\n").as_bytes())]);
+    let path = home.path().join("m.toml");
+    #[cfg(unix)]
+    std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
+    let permissions = path.metadata().unwrap().permissions();
+    let mut desk = Desk::at(home, None, 1.0);
+    desk.send(Command::Open(path.clone()));
+    desk.hide("sp", PILLAR);
+    desk.press(Modifiers::COMMAND, Key::S);
+    let text = std::fs::read_to_string(&path).unwrap();
+    assert!(text.contains(&format!("hide = [\"{PILLAR}\"]")));
+    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+    assert_eq!(path.metadata().unwrap().permissions(), permissions);
 }
