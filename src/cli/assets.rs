@@ -253,7 +253,11 @@ pub fn export_texture(
     let level = &texture.levels[0];
     // PSD and DDS files are stored upright already.
     let is_upright = !stored || texture.format != "RAW";
-    disk::save_as(to, "png", &if is_upright { level.upright() } else { level.as_stored() }.png()?)?;
+    disk::outputs::write_as(
+        to,
+        "png",
+        &if is_upright { level.upright() } else { level.as_stored() }.png()?,
+    )?;
     let value = json!({ "format": texture.format, "width": level.width, "height": level.height, "surfaces": texture.levels.len(), "upright": is_upright });
     let way = if is_upright { "upright" } else { "bottom row first" };
     context.out.json_or_text(&value, |out| {

@@ -194,7 +194,11 @@ impl Context {
     }
 
     pub fn save_view(&mut self) -> Result<()> {
-        self.view_to_save.take().map_or(Ok(()), |(path, file)| file.save(&path))
+        let Some((path, file)) = self.view_to_save.take() else { return Ok(()) };
+        disk::outputs::write(
+            &path,
+            disk::with_line_ends_of(&path, &file.text_for(&path)?).as_bytes(),
+        )
     }
 
     pub fn workbench(&mut self, args: WindowArgs) -> Result<()> {

@@ -163,6 +163,9 @@ pub fn run() -> ExitCode {
         None => context.workbench(args.window).inspect_err(alert).map(|()| Outcome::Done),
     };
     let result = context.out.finish().and(result);
+    for backup in crate::disk::outputs::take_backups() {
+        context.problems.warn(format!("the file that was there is kept as {}", backup.display()));
+    }
     context.print_warnings(result.as_ref().err());
     match result {
         Ok(Outcome::Done) => ExitCode::SUCCESS,

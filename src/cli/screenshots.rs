@@ -111,7 +111,7 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
         with_progress("comparing", |progress| compare::compare(&stage, &view, &shot, progress))?;
     ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
     if let Some(path) = &args.output {
-        disk::save_as(path, "png", &found.outlined_map().png()?)?;
+        disk::outputs::write_as(path, "png", &found.outlined_map().png()?)?;
     }
     let guesses = args.identify.then(|| {
         with_progress("identifying", |progress| identify::identify(&stage, &view, &shot, progress))
@@ -210,13 +210,16 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
             &matched.accepted_in(&file.view),
             &machine.projection,
         )?;
-        disk::save_as(path, "toml", text.as_bytes())?;
+        disk::outputs::write_as(path, "toml", text.as_bytes())?;
         // Or `--save-view` could write over it.
         disk::inputs::add(path);
     }
     if let Some(folder) = &args.crops {
         for (proposal, number) in matched.proposals().into_iter().zip(1..) {
-            disk::save(&folder.join(format!("change-{number}.png")), &proposal.strip().png()?)?;
+            disk::outputs::write(
+                &folder.join(format!("change-{number}.png")),
+                &proposal.strip().png()?,
+            )?;
         }
     }
     context.out.json_or_text(&match_json(&matched, &file.view), |out| {

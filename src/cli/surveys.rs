@@ -24,7 +24,7 @@ pub fn states(
         if let Some((folder, crop)) = crops.as_ref().zip(state.crop.as_ref()) {
             let name =
                 stage.machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
-            disk::save(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
+            disk::outputs::write(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
         }
     }
     context.out.json_or_text(&json!({ "families": families }), |out| {

@@ -1,6 +1,7 @@
 //! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
 
 pub mod inputs;
+pub mod outputs;
 pub mod staging;
 
 use crate::formats::picture::Picture;
@@ -58,16 +59,6 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 pub fn unused_name(path: &Path, numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
     let mut names = [path.to_owned()].into_iter().chain((2..).map(numbered));
     names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-/// Copies a file to beside itself, never over an earlier copy.
-pub fn back_up(path: &Path) -> Result<PathBuf> {
-    let backup = unused_name(&path.with_added_extension("bak"), |number| {
-        path.with_added_extension(format!("{number}.bak"))
-    });
-    std::fs::copy(path, &backup)
-        .with_context(|| format!("cannot keep a copy of {}", path.display()))?;
-    Ok(backup)
 }
 
 /// Windows that share a folder take turns to read and rewrite a file. The turn lasts until the
@@ -150,22 +141,6 @@ pub fn with_line_ends_of(path: &Path, text: &str) -> String {
 
 pub fn save_text(path: &Path, text: &str) -> Result<()> {
     save(path, with_line_ends_of(path, text).as_bytes())
-}
-
-/// As [`save`], but refuses a name that promises another format than `extension`.
-pub fn save_as(path: &Path, extension: &str, bytes: &[u8]) -> Result<()> {
-    const FORMATS: [&str; 13] = [
-        "png", "jpg", "jpeg", "gif", "bmp", "webp", "tga", "dds", "raw", "glb", "gltf", "obj",
-        "fbx",
-    ];
-    let named = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ensure!(
-        named == extension || !FORMATS.iter().any(|format| named == *format),
-        "cannot save {}: only {} is written here, so end the name in .{extension}",
-        path.display(),
-        extension.to_uppercase()
-    );
-    save(path, bytes)
 }
 
 /// The line, from 1, that holds a byte offset.

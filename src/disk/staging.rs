@@ -1,5 +1,6 @@
 //! Writes a set of files so that a failure leaves none of them half written.
 
+use super::outputs;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -54,6 +55,9 @@ impl Staging {
             );
             super::inputs::refuse_to_replace(&to)?;
         }
+        for name in &names {
+            outputs::make_way_for(&self.folder.path().join(name), &self.destination.join(name))?;
+        }
         for name in names {
             let to = self.destination.join(&name);
             let rename = || {
@@ -61,6 +65,7 @@ impl Staging {
                     .and_then(|()| fs::rename(self.folder.path().join(&name), &to))
             };
             rename().with_context(|| format!("cannot save {}", to.display()))?;
+            outputs::record(&to);
         }
         Ok(())
     }

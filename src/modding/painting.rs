@@ -70,8 +70,8 @@ pub fn import(picture: &Path, to: &Path) -> Result<Imported> {
     let bytes = texture::write(&texture);
     let holds_another = Kind::of(&disk::file_name(to)) == Kind::Texture
         && std::fs::read(to).is_ok_and(|old| old != bytes);
-    let backup = holds_another.then(|| disk::back_up(to)).transpose()?;
-    disk::save_as(to, "raw", &bytes)?;
+    let backup = holds_another.then(|| disk::outputs::back_up(to)).transpose()?;
+    disk::outputs::write_as(to, "raw", &bytes)?;
     Ok(Imported {
         file: to.into(),
         width: texture.levels[0].width,

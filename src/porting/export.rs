@@ -36,7 +36,7 @@ pub struct Exported {
 }
 
 pub fn picture(painter: &mut Painter, frame: &Frame, to: &Path) -> Result<()> {
-    disk::save_as(to, "png", &painter.picture(frame)?.png()?)
+    disk::outputs::write_as(to, "png", &painter.picture(frame)?.png()?)
 }
 
 fn chores(
@@ -92,7 +92,11 @@ pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Expo
         );
         problems.warn_at(stage.content.sources(), clip.id, &what);
     }
-    disk::save_as(to, "glb", &gltf::export(&mesh.name, mesh, &textures, &clips, object.scale)?)?;
+    disk::outputs::write_as(
+        to,
+        "glb",
+        &gltf::export(&mesh.name, mesh, &textures, &clips, object.scale)?,
+    )?;
     Ok(Exported { file: to.into(), bones: mesh.bones.len(), clips: clips.len(), problems })
 }
 
@@ -118,5 +122,5 @@ pub fn animation(
         let time = Some(Secs(index as f32 / f32::from(frames_per_second)));
         painter.picture(&stage.frame_on(&plan, &View { time, ..view.clone() }))
     })?;
-    disk::save_as(to, "png", &bytes).map(|()| count)
+    disk::outputs::write_as(to, "png", &bytes).map(|()| count)
 }

@@ -146,3 +146,26 @@ fn a_killed_extraction_leaves_no_short_file_under_its_name() {
     command(dir, &words("tank extract t.dsres -o out")).output().unwrap();
     assert_eq!((length(), written()), (Some(size), 1));
 }
+
+#[test]
+fn an_output_that_is_not_as_we_wrote_it_is_kept_beside_the_new_one() {
+    let dir = tempfile::tempdir().unwrap();
+    let dir = dir.path();
+    fs::copy(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pinned/two-screens.toml"),
+        dir.join("two.toml"),
+    )
+    .unwrap();
+    for (output, line) in [
+        ("a.png", "shot mm --size SIZE -o a.png"),
+        ("v.toml", "frame mm --size SIZE --save-view v.toml"),
+        ("b/README.txt", "export bundle --machine two.toml --size SIZE -o b"),
+    ] {
+        let said = |size| stderr(dir, 0, &format!("{} --demo", line.replace("SIZE", size)));
+        assert_eq!([said("8x6"), said("16x12")], ["", ""], "our own output is simply replaced");
+        fs::write(dir.join(output), "my work").unwrap();
+        assert!(said("8x6").contains(".bak"), "{line}");
+        assert_eq!(fs::read(dir.join(format!("{output}.bak"))).unwrap(), b"my work");
+        assert_ne!(fs::read(dir.join(output)).unwrap(), b"my work");
+    }
+}

@@ -52,7 +52,7 @@ pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Pa
     for (index, (view, captions)) in pictured.iter().enumerate() {
         let Ok(frame) = view.look.check().and_then(|()| stage.frame(view)) else { continue };
         let file = format!("{stem}-pictures/{}.png", index + 1);
-        disk::save(
+        disk::outputs::write(
             &disk::folder_of(path).join(&file),
             &raster::paint(&frame, &frame.lens()).png()?,
         )?;
@@ -71,5 +71,5 @@ pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Pa
     {
         writeln!(text, "| {} | {hash} |", as_text(name))?;
     }
-    disk::save(path, text.as_bytes())
+    disk::outputs::write(path, text.as_bytes())
 }

@@ -43,7 +43,7 @@ impl State {
             Command::Ask(purpose) => self.dialog = Some(Dialog::Path(purpose)),
             Command::Write(purpose, path) => self.ask_to_write(purpose, path)?,
             Command::Replace(purpose, path) => {
-                crate::disk::back_up(&path)?;
+                crate::disk::outputs::back_up(&path)?;
                 self.write(purpose, path)?;
             }
             Command::Save => self.save()?,
