@@ -5,6 +5,7 @@ mod args;
 mod assets;
 mod content;
 mod context;
+mod machine_output;
 mod output;
 mod pictures;
 mod porting;

@@ -3,6 +3,7 @@
 use super::Outcome;
 use super::args::{CompareArgs, MatchArgs, ViewArgs};
 use super::context::Context;
+use super::machine_output;
 use super::output::{Output, with_progress};
 use crate::disk;
 use crate::formats::Kind;
@@ -10,7 +11,7 @@ use crate::matching::compare::{self, Comparison};
 use crate::matching::judge::Region;
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::matching::{self, Matched, Question, Solved, identify};
-use crate::project::{Reference, Stage, View, machine_edits};
+use crate::project::{Reference, Stage, View};
 use crate::units::rounded;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
@@ -189,6 +190,10 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     if let [only] = &references[..] {
         Screenshot::load(only)?;
     }
+    // Before the long search, and not only after it.
+    if let Some(path) = &args.output {
+        machine_output::existing(path)?;
+    }
     context.frame(&stage, &file.view)?;
     let question = Question {
         view: file.view.clone(),
@@ -204,15 +209,13 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
         with_progress("matching", |progress| matching::solve(&stage, question, progress))?;
     let output = args.output.as_ref().filter(|_| !matched.screenshots.is_empty());
     if let Some(path) = output {
-        let machine = &stage.machine.file;
-        let text = machine_edits::with_work(
-            machine,
+        machine_output::write(
+            path,
             &matched.accepted_in(&file.view),
-            &machine.projection,
+            &stage.machine.file,
+            file.machine.as_deref(),
+            &mut context.problems,
         )?;
-        disk::outputs::write_as(path, "toml", text.as_bytes())?;
-        // Or `--save-view` could write over it.
-        disk::inputs::add(path);
     }
     if let Some(folder) = &args.crops {
         for (proposal, number) in matched.proposals().into_iter().zip(1..) {

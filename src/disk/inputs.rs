@@ -25,10 +25,10 @@ pub fn add(path: &Path) {
     }
 }
 
-/// For a file that was read only to learn whether it may be replaced.
+/// For a file that was read in order to replace it.
 pub fn forget(path: &Path) {
     if let Some(mut inputs) = inputs() {
-        inputs.remove(path);
+        inputs.retain(|input| input != path && !super::is_same_file(input, path));
     }
 }
 

@@ -190,6 +190,22 @@ fn real_looking_screenshots_are_judged_rightly_and_solved() {
     );
     assert!(ask(0, "compare sp own.png --machine solved.toml")["score"].as_f64().unwrap() < 0.0005);
 
+    let first = fs::read_to_string(dir.join("solved.toml")).unwrap() + "# my note\n";
+    fs::write(dir.join("solved.toml"), &first).unwrap();
+    ask(0, "shot mm --hide leftside:3 -o second.png");
+    ask(0, "match mm second.png -o solved.toml");
+    let second = fs::read_to_string(dir.join("solved.toml")).unwrap();
+    assert!(
+        ["# my note", "\"leftside:4\"", "\"leftside:3\""].iter().all(|kept| second.contains(kept))
+    );
+    assert_eq!(fs::read_to_string(dir.join("solved.toml.bak")).unwrap(), first);
+    ask(0, "shot mm --machine solved.toml --hide rightside:2 -o third.png");
+    ask(0, "match mm third.png --machine solved.toml -o ./solved.toml");
+    assert!(
+        ask(0, "compare mm third.png --machine solved.toml")["score"].as_f64().unwrap() < 0.0005
+    );
+    assert_eq!(fs::read_to_string(dir.join("solved.toml.2.bak")).unwrap(), second);
+
     ask(0, "shot sp --hide leftside:4 -o gearless.png");
     ask(0, "shot sp -o geared.png");
     let both = ask(1, "match sp geared.png gearless.png");

@@ -153,7 +153,7 @@ pub struct MatchArgs {
     /// Screenshots, or folders of them. With no STATE before them, each one's screen is looked for
     #[arg(value_name = "IMAGE", help_heading = "Arguments")]
     pub images: Vec<PathBuf>,
-    /// Write the machine file with every change, and the scale, lighting and depth test
+    /// Add every change, and the scale, lighting and depth test, to this machine file
     #[arg(short, long, value_name = "MACHINE", help_heading = "Options")]
     pub output: Option<PathBuf>,
     /// Write each change's before, after and screenshot crops into this folder
