@@ -49,6 +49,8 @@ impl State {
             *asked =
                 Opening { without, game: asked.game.or(kept.sources.game), ..kept.sources.clone() };
         }
+        self.use_default_sources_if_none();
+        let asked = &self.sources.opening;
         if (asked.demo, &asked.paths) != (kept.sources.demo, &kept.sources.paths) {
             let view = kept.view.elsewhere(Route::default(), None);
             kept = ViewFile { view, machine: kept.machine, ..ViewFile::default() };

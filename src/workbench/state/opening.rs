@@ -50,13 +50,19 @@ impl State {
         self.sources
             .waiting
             .extend(start.boot.map(|boot| Waiting::Boot { skip_intro: boot.skip_intro }));
-        if !self.sources.opening.demo && self.sources.opening.paths.is_empty() {
-            let (opening, line) = opening::default_sources();
-            eprintln!("{line}");
-            (self.sources.opening.demo, self.sources.opening.paths) = (opening.demo, opening.paths);
-        }
+        self.use_default_sources_if_none();
         self.sources.opening.demo |= wanted_demo;
         self.load(self.sources.opening.clone(), false);
+    }
+
+    pub(super) fn use_default_sources_if_none(&mut self) {
+        let asked = &mut self.sources.opening;
+        if !asked.demo && asked.paths.is_empty() {
+            let (opening, line) = opening::default_sources();
+            eprintln!("{line}");
+            asked.demo = opening.demo;
+            asked.paths = opening.paths;
+        }
     }
 
     /// Anything that a user can drop on the window.

@@ -235,3 +235,11 @@ fn saving_keeps_the_line_ends_and_the_mode_of_the_machine_file() {
     assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
     assert_eq!(path.metadata().unwrap().permissions(), permissions);
 }
+
+#[test]
+fn a_start_that_names_no_sources_returns_to_the_screen_even_with_nothing_unsaved() {
+    let mut desk =
+        Desk::starting(tempfile::tempdir().unwrap().into(), Opening::default(), None, 1.0);
+    desk.go("sp");
+    assert_eq!(Desk::starting(desk.kill(), Opening::default(), None, 1.0).moment().screen, "sp");
+}
