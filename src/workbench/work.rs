@@ -3,6 +3,7 @@
 use super::settings::read_or_set_aside;
 use crate::disk;
 use crate::project::{Overrides, ViewFile};
+use crate::sources::stem;
 use anyhow::Result;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -45,6 +46,35 @@ pub fn put_by(home: &Path, file: ViewFile) -> Result<()> {
     file.save(
         &folder(home).join(format!("earlier-{:08x}.toml", crc32fast::hash(content.as_bytes()))),
     )
+}
+
+/// Where the unsaved edits of a machine file wait while another is open.
+fn shelf_of(home: &Path, machine: Option<&Path>) -> PathBuf {
+    let path = machine.map(|path| path.canonicalize().unwrap_or_else(|_| disk::absolute(path)));
+    let name = path
+        .as_deref()
+        .map_or("built-in".into(), |path| disk::plain_name(stem(&disk::file_name(path))));
+    let hash = crc32fast::hash(path.unwrap_or_default().as_os_str().as_encoded_bytes());
+    folder(home).join(format!("for-{name:.40}-{hash:08x}.toml"))
+}
+
+/// Keeps unsaved edits until their machine file is opened again.
+pub fn shelve(home: &Path, file: ViewFile) -> Result<()> {
+    // Another window's may be waiting there.
+    unshelve(home, file.machine.as_deref())?;
+    let path = shelf_of(home, file.machine.as_deref());
+    file.save(&path)
+}
+
+/// What waited for this machine file. A copy stays among the earlier work.
+pub fn unshelve(home: &Path, machine: Option<&Path>) -> Result<Option<ViewFile>> {
+    let path = shelf_of(home, machine);
+    let file = read_or_set_aside(&path, |path| ViewFile::load(path).map(Some))?;
+    if let Some(file) = &file {
+        put_by(home, file.clone())?;
+        fs::remove_file(&path)?;
+    }
+    Ok(file)
 }
 
 impl Slot {

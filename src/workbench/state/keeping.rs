@@ -1,6 +1,7 @@
 //! Keeps the work in progress and the settings on disk, and brings the work back at the next start.
 
 use super::State;
+use super::machine_switch;
 use super::project::Project;
 use super::sources::Waiting;
 use crate::machine::route::Route;
@@ -59,6 +60,13 @@ impl State {
             return if has_work { work::put_by(&self.project.home, kept) } else { Ok(()) };
         }
         self.sources.machine_path = self.sources.machine_path.take().or(kept.machine.clone());
+        if !machine_switch::is_same_machine(
+            kept.machine.as_deref(),
+            self.sources.machine_path.as_deref(),
+        ) {
+            // If that fails the edits stay in the view, where they are at least not lost.
+            self.switch_kept_work(&mut kept).unwrap_or_else(|error| self.fail(&error));
+        }
         self.project.view.overrides = kept.view.overrides.clone();
         if self.notice.is_none() && kept.view.overrides != Default::default() {
             self.say(

@@ -4,6 +4,7 @@ mod apply;
 mod files;
 mod going;
 mod keeping;
+mod machine_switch;
 mod modding;
 mod opening;
 mod playback;

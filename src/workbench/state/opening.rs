@@ -1,5 +1,6 @@
 //! Opening things: sources, views and machine files.
 
+use super::machine_switch;
 use super::sources::{Open, Waiting};
 use super::{State, files};
 use crate::formats::Kind;
@@ -199,7 +200,16 @@ impl State {
                 Ok(JobResult::Indexed(whole.into()))
             });
         }
+        // A view brings its own edits, and has had the old ones put by.
+        let brings_a_view =
+            self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
+        let returning = if brings_a_view { Ok(None) } else { self.switch_machine_file() };
         self.follow_projection(&stage.machine.file.projection);
+        match returning {
+            Ok(Some(edits)) => machine_switch::take_edits(&mut self.project.view, &edits),
+            Ok(None) => {}
+            Err(error) => self.fail(&error),
+        }
         let preview =
             self.sources.open.take().map(|old| files::find_again(old, &stage)).unwrap_or_default();
         let music = stage.machine.music(&mut problems);

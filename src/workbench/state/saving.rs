@@ -60,6 +60,10 @@ impl State {
             self.machine_file()?
         };
         disk::save_text(path, &change(&file)?)?;
+        // The edits have gone into that file, so this is no switch that would shelve them.
+        if let Some(open) = &mut self.sources.open {
+            open.machine_path = Some(disk::absolute(path));
+        }
         self.apply(Command::UseMachineFile(Some(disk::absolute(path))));
         Ok(())
     }

@@ -64,7 +64,7 @@ impl Desk {
         Self::built(
             Harness::builder().with_pixels_per_point(pixels_per_point),
             home,
-            opening,
+            Start { opening, ..Start::default() },
             layout,
         )
     }
@@ -72,16 +72,17 @@ impl Desk {
     fn built(
         builder: HarnessBuilder<Option<Workbench>>,
         home: Rc<tempfile::TempDir>,
-        opening: Opening,
+        start: Start,
         mut layout: Option<Layout>,
     ) -> Self {
         std::sync::LazyLock::force(&crate::tests::DEMO);
         let (audio, speaker) = Audio::with_speaker(RATE);
         let mut audio = Some(audio);
+        let mut start = Some(start);
         let path = home.path().to_owned();
         let show = move |ui: &mut egui::Ui, bench: &mut Option<Workbench>| {
             let mut make = || {
-                let start = Start { opening: opening.clone(), ..Start::default() };
+                let start = start.take().unwrap();
                 let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
                 bench.state.playback.audio = audio.take().unwrap();
                 bench

@@ -5,6 +5,7 @@
 use super::Desk;
 use crate::render::Painter;
 use crate::sources::Opening;
+use crate::workbench::Start;
 use crate::workbench::command::Command;
 use crate::workbench::layout::Layout;
 use crate::workbench::screen::Screen;
@@ -75,8 +76,12 @@ fn desk(layout: Option<&str>) -> Desk {
     let home = tempfile::tempdir().unwrap();
     let layout = layout.map(|name| Layout::find(name, home.path()).unwrap());
     let builder = Harness::builder().renderer(Camera { context, painter });
-    let mut desk =
-        Desk::built(builder, home.into(), Opening { demo: true, ..Opening::default() }, layout);
+    let mut desk = Desk::built(
+        builder,
+        home.into(),
+        Start { opening: Opening { demo: true, ..Opening::default() }, ..Start::default() },
+        layout,
+    );
     desk.harness.state_mut().as_mut().unwrap().screen = screen;
     desk
 }

@@ -243,3 +243,28 @@ fn a_start_that_names_no_sources_returns_to_the_screen_even_with_nothing_unsaved
     desk.go("sp");
     assert_eq!(Desk::starting(desk.kill(), Opening::default(), None, 1.0).moment().screen, "sp");
 }
+
+#[test]
+fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
+    let home = folder(&[("a.toml", BUILT_IN.as_bytes()), ("b.toml", BUILT_IN.as_bytes())]);
+    let [a, b] = ["a.toml", "b.toml"].map(|name| home.path().join(name));
+    let mut desk = Desk::at(home, None, 1.0);
+    desk.send(Command::Open(a.clone()));
+    desk.hide("sp", PILLAR);
+    desk.send(Command::SetLook(Look { lit: true, ..Look::default() }));
+
+    let start = Start { paths: vec![b.clone()], ..Start::default() };
+    let mut desk = Desk::built(Harness::builder(), desk.kill(), start, None);
+    assert!(desk.shows("stay with a.toml") && !desk.is_unsaved());
+    desk.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(std::fs::read_to_string(&b).unwrap(), BUILT_IN);
+
+    desk.hide("sp", OTHER_PILLAR);
+    for (path, wanted) in [(&a, [true, false, true]), (&b, [false, true, false])] {
+        desk.send(Command::Open(path.clone()));
+        assert_eq!(
+            [desk.hides("sp", PILLAR), desk.hides("sp", OTHER_PILLAR), desk.frame().look.lit],
+            wanted
+        );
+    }
+}
