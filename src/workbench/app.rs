@@ -78,6 +78,7 @@ impl Workbench {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.state.begin_frame(ctx.input(|input| input.time));
+        self.state.guard_closing(&ctx);
         let mut out = Vec::new();
         self.arrivals.take(&ctx, &mut out);
         let actions = actions::all(&self.state, &self.presets);
@@ -215,5 +216,6 @@ impl Workbench {
         if let Err(error) = self.state.keep_on_quitting() {
             eprintln!("warning: {error:#}");
         }
+        self.state.jobs.stop_all();
     }
 }

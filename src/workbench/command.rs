@@ -106,6 +106,8 @@ pub enum Command {
     DismissTip(&'static str),
     Dialog(Option<Dialog>),
     CancelJob(JobKind),
+    /// Closes the window, whatever that costs.
+    QuitAnyway,
     Say(String),
     Many(Vec<Command>),
 }
@@ -174,6 +176,8 @@ pub enum Purpose {
 pub enum Dialog {
     Path(Purpose),
     Replace(Purpose, PathBuf),
+    /// What quitting now would cost, as sentences.
+    Quit(Vec<String>),
     LayoutName,
     Palette,
     Keys,

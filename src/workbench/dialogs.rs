@@ -167,6 +167,7 @@ impl Dialogs {
             let command = match dialog {
                 Dialog::Path(purpose) => self.path_ui(ui, state, purpose),
                 Dialog::Replace(purpose, path) => replace_ui(ui, purpose, path),
+                Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
                 Dialog::Keys => keys_ui(ui, actions),
                 Dialog::LayoutName => {
@@ -180,7 +181,8 @@ impl Dialogs {
                 }
             };
             ui.separator();
-            (command, ui.button("Close").clicked())
+            let leave = if matches!(dialog, Dialog::Quit(_)) { "Keep working" } else { "Close" };
+            (command, ui.button(leave).clicked())
         });
         let closes = modal.should_close();
         let (command, closed) = modal.inner;
@@ -204,6 +206,23 @@ fn replace_ui(ui: &mut Ui, purpose: &Purpose, path: &Path) -> Option<Command> {
             .or(ui.button("Choose another name").clicked().then(|| Command::Ask(purpose.clone())))
     })
     .inner
+}
+
+fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
+    ui.heading("Quit now?");
+    for cost in costs {
+        ui.label(widgets::legible(ui, cost));
+    }
+    let buttons = |ui: &mut Ui| {
+        let saves = state.has_unsaved_work() && ui.button("Save somewhere else…").clicked();
+        let quits = ui.button("Quit anyway").clicked();
+        if saves {
+            Some(Command::Ask(Purpose::Machine))
+        } else {
+            quits.then_some(Command::QuitAnyway)
+        }
+    };
+    ui.horizontal(buttons).inner
 }
 
 /// A name that replaces nothing. A picture or a model is named after what it shows.

@@ -30,6 +30,22 @@ pub enum JobKind {
 }
 
 impl JobKind {
+    /// Whether it writes files that the user asked for.
+    pub fn writes(self) -> bool {
+        match self {
+            Self::Export | Self::ExportBundle | Self::WriteReport | Self::Extract => true,
+            Self::Open
+            | Self::IndexTemplates
+            | Self::ReadFile
+            | Self::ReadScreenshot
+            | Self::ReadClipboard
+            | Self::KeepScreenshot
+            | Self::MakeDemoReference
+            | Self::Match
+            | Self::Pin => false,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Open => "Opening",

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use rayon::ThreadPoolBuilder;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 /// A key that is equal only for the very same shared value. It does not keep that value alive.
 pub struct Same<T>(Weak<T>);
@@ -78,11 +79,17 @@ impl Spawner {
 pub struct Jobs<T> {
     pub spawner: Spawner,
     list: Vec<(JobKind, Task<Result<T>>)>,
+    /// Every job that writes holds a clone until it has ended, cancelled or not.
+    writers: Arc<()>,
 }
 
 impl<T: Send + 'static> Jobs<T> {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { spawner: Spawner { ctx: ctx.clone(), running: Arc::default() }, list: Vec::new() }
+        Self {
+            spawner: Spawner { ctx: ctx.clone(), running: Arc::default() },
+            list: Vec::new(),
+            writers: Arc::default(),
+        }
     }
 
     pub fn start(
@@ -90,9 +97,12 @@ impl<T: Send + 'static> Jobs<T> {
         kind: JobKind,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) {
+        let writer = kind.writes().then(|| self.writers.clone());
         // A busy pool takes up nothing new, so in the shared one an export would hold up all else.
-        let apart =
-            |progress: &Progress| ThreadPoolBuilder::new().build()?.install(|| work(progress));
+        let apart = move |progress: &Progress| {
+            let _writer = writer;
+            ThreadPoolBuilder::new().build()?.install(|| work(progress))
+        };
         self.list.push((kind, self.spawner.start(apart)));
     }
 
@@ -108,6 +118,16 @@ impl<T: Send + 'static> Jobs<T> {
 
     pub fn cancel(&mut self, kind: JobKind) {
         self.list.retain(|job| job.0 != kind);
+    }
+
+    /// Cancels every job, and gives those that write some time to clear away what is half written.
+    pub fn stop_all(&mut self) {
+        const PATIENCE: Duration = Duration::from_secs(20);
+        self.list.clear();
+        let start = Instant::now();
+        while Arc::strong_count(&self.writers) > 1 && start.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
 
     pub fn finished(&mut self) -> Vec<Result<T>> {

@@ -80,6 +80,7 @@ impl eframe::App for Window {
     /// Runs while the window is minimised too.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         self.workbench.state.keep(ctx.input(|input| input.time));
+        self.workbench.state.guard_closing(ctx);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {

@@ -125,6 +125,7 @@ impl State {
             Command::DismissTip(tip) => self.project.settings.tips.retain(|own| own != tip),
             Command::Dialog(dialog) => self.dialog = dialog,
             Command::CancelJob(label) => self.cancel(label),
+            Command::QuitAnyway => self.quit_anyway(),
             Command::Say(text) => self.say(text),
 
             Command::Many(commands) => commands.into_iter().for_each(|command| self.apply(command)),

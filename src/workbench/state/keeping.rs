@@ -77,12 +77,16 @@ impl State {
         Ok(())
     }
 
+    /// While sources load, nothing says which of it has been saved.
+    pub(super) fn may_have_unsaved_work(&self) -> bool {
+        self.has_unsaved_work() || (self.is_loading() && work::is_worth_keeping(&self.view_file()))
+    }
+
     /// Call before a view takes the place of this one.
     pub(super) fn put_work_by(&self) -> Result<()> {
-        let file = self.view_file();
-        // While sources load, nothing says which of it has been saved.
-        if self.has_unsaved_work() || (self.is_loading() && work::is_worth_keeping(&file)) {
-            work::put_by(&self.project.home, file).context("your unsaved work cannot be kept")?;
+        if self.may_have_unsaved_work() {
+            work::put_by(&self.project.home, self.view_file())
+                .context("your unsaved work cannot be kept")?;
         }
         Ok(())
     }
@@ -139,8 +143,12 @@ impl State {
         self.write_work(work).unwrap_or_else(|error| self.fail(&error));
     }
 
+    pub(super) fn keep_now(&mut self) -> Result<()> {
+        self.write_work(self.work_in_progress())
+    }
+
     pub fn keep_on_quitting(&mut self) -> Result<()> {
-        self.write_work(self.work_in_progress())?;
+        self.keep_now()?;
         if self.project.view == Project::first_view() {
             return Ok(());
         }

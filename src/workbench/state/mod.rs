@@ -10,6 +10,7 @@ mod opening;
 mod playback;
 mod present;
 mod project;
+mod quitting;
 mod reference;
 mod results;
 mod saving;
@@ -75,6 +76,7 @@ pub struct State {
     pub dialog: Option<Dialog>,
     pub for_window: Vec<WindowRequest>,
     keeper: Keeper,
+    quitting: quitting::Quitting,
 }
 
 impl State {
@@ -82,6 +84,7 @@ impl State {
         let (project, trouble) = Project::open(home);
         Self {
             keeper: Keeper::new(&project.home, &project.settings),
+            quitting: Default::default(),
             sources: Sources::default(),
             project,
             playback: Playback::new(ctx.clone()),

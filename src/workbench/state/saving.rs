@@ -70,7 +70,10 @@ impl State {
 
     pub(super) fn save_machine(&mut self, path: &Path) -> Result<()> {
         let (in_use, view) = (self.machine_file()?, self.project.view.clone());
-        self.rewrite(path, |file| machine_edits::with_work(file, &view, &in_use.projection))?;
+        let saved =
+            self.rewrite(path, |file| machine_edits::with_work(file, &view, &in_use.projection));
+        self.quitting.save_error = saved.as_ref().err().map(|error| format!("{error:#}"));
+        saved?;
         // The rest is in the file now, where undoing could not reach it.
         self.project.view.overrides = view.overrides.unsavable(&in_use);
         self.project.undo.clear();

@@ -30,6 +30,24 @@ impl Desk {
         self.give_path(&self.home.path().join(name));
     }
 
+    /// Whether the window lets itself be closed.
+    fn closes(&mut self) -> bool {
+        let root = egui::ViewportId::ROOT;
+        self.harness
+            .input_mut()
+            .viewports
+            .entry(root)
+            .or_default()
+            .events
+            .push(egui::ViewportEvent::Close);
+        self.harness.step();
+        let closes = !self.harness.output().viewport_output[&root]
+            .commands
+            .contains(&egui::ViewportCommand::CancelClose);
+        self.harness.run_steps(3);
+        closes
+    }
+
     fn is_unsaved(&self) -> bool {
         self.state().title().contains("unsaved")
     }
@@ -267,4 +285,45 @@ fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
             wanted
         );
     }
+}
+
+#[test]
+fn closing_asks_first_when_a_save_failed_or_the_work_cannot_be_kept() {
+    let mut desk = Desk::at(folder(&[("full", b"a file, so nothing fits below it")]), None, 1.0);
+    desk.hide("sp", PILLAR);
+    assert!(desk.closes(), "edits that are kept for the next start cost nothing");
+    desk.save_as("full/m.toml");
+    assert!(
+        !desk.closes()
+            && desk.shows("Your last save failed")
+            && desk.shows("back at the next start")
+    );
+    desk.click("Save somewhere else");
+    desk.give_path(&desk.home.path().join("m.toml"));
+    assert!(desk.closes());
+
+    let work = desk.home.path().join("work/window-1.toml");
+    std::fs::remove_file(&work).and_then(|()| std::fs::create_dir(&work)).unwrap();
+    desk.hide("sp", OTHER_PILLAR);
+    assert!(!desk.closes() && desk.shows("Your unsaved edits would be lost"));
+    desk.click("Keep working");
+    assert!(!desk.closes());
+    desk.click("Quit anyway");
+    assert!(desk.closes());
+}
+
+#[test]
+fn closing_asks_during_an_export_and_leaves_nothing_of_it() {
+    let mut desk = Desk::with(Pane::Problems);
+    let out = tempfile::tempdir().unwrap();
+    let state = &mut desk.harness.state_mut().as_mut().unwrap().state;
+    state.apply(Command::Write(
+        crate::workbench::command::Purpose::Bundle,
+        out.path().join("bundle"),
+    ));
+    let entries = || out.path().read_dir().unwrap().count();
+    desk.until(|_| entries() > 0);
+    assert!(!desk.closes() && desk.shows("Exporting the bundle has not finished"));
+    desk.harness.state_mut().take().unwrap().close();
+    assert_eq!(entries(), 0);
 }
