@@ -176,6 +176,12 @@ impl Sources {
         problems
     }
 
+    /// Whether both hold the same files, unchanged.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.list.len() == other.list.len()
+            && self.list.iter().zip(&other.list).all(|(a, b)| a.is_same_as(b))
+    }
+
     /// Which of its two games is shown, if an install with the expansion is open.
     pub fn edition(&self) -> Option<Edition> {
         self.games.iter().find(|game| game.has_expansion).map(|game| game.edition)

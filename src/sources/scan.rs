@@ -45,7 +45,12 @@ fn walk(root: &Path, depth: usize, errors: &mut Vec<Found>, progress: &Progress)
                 let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
                 let path =
                     inside.iter().map(|part| format!("/{}", part.to_string_lossy())).collect();
-                files.push(LooseFile { path, size: metadata.len(), on_disk: entry.into_path() });
+                files.push(LooseFile {
+                    path,
+                    size: metadata.len(),
+                    modified: metadata.modified().ok(),
+                    on_disk: entry.into_path(),
+                });
             }
             Ok(_) => {}
         }
@@ -53,9 +58,13 @@ fn walk(root: &Path, depth: usize, errors: &mut Vec<Found>, progress: &Progress)
     files
 }
 
-fn single_file(path: &Path, size: u64, progress: &Progress) -> Vec<Found> {
-    let file =
-        LooseFile { path: format!("/{}", disk::file_name(path)), on_disk: path.into(), size };
+fn single_file(path: &Path, metadata: &std::fs::Metadata, progress: &Progress) -> Vec<Found> {
+    let file = LooseFile {
+        path: format!("/{}", disk::file_name(path)),
+        on_disk: path.into(),
+        size: metadata.len(),
+        modified: metadata.modified().ok(),
+    };
     let folder = disk::folder_of(path);
     let mut beside = walk(folder, 1, &mut Vec::new(), progress);
     // GAS files come along for the textures' side files.
@@ -127,6 +136,6 @@ pub(super) fn sources_at(path: &Path, progress: &Progress) -> Vec<Found> {
         {
             vec![Source::open_tank(path, Tier::Tank)]
         }
-        Ok(metadata) => single_file(path, metadata.len(), progress),
+        Ok(metadata) => single_file(path, &metadata, progress),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Failure;
 use crate::disk;
-use crate::formats::lfs;
 use crate::formats::tank::{Checksum, ReadAt, Tank, Unpacker};
+use crate::formats::{Kind, lfs};
 use anyhow::{Result, bail};
 use std::fs::File;
 use std::io::{self, Write};
@@ -38,10 +38,12 @@ enum Backing {
     Loose(Vec<LooseFile>),
 }
 
+#[derive(PartialEq)]
 pub(super) struct LooseFile {
     pub path: String,
     pub on_disk: PathBuf,
     pub size: u64,
+    pub modified: Option<SystemTime>,
 }
 
 type Stamp = Option<(u64, SystemTime)>;
@@ -115,6 +117,22 @@ impl Source {
     pub fn is_original_game(&self) -> bool {
         self.tank()
             .is_some_and(|tank| tank.header.creator == "!GPG" && tank.header.priority < 0x2000)
+    }
+
+    /// Whether no file has come, gone or been written between the opening of the two.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        let has_same_files = match (&self.backing, &other.backing) {
+            (Backing::Tank { stamp: a, .. }, Backing::Tank { stamp: b, .. }) => a == b,
+            // Only what the game reads counts, so that a saved view or a note beside it changes nothing.
+            (Backing::Loose(a), Backing::Loose(b)) => {
+                let counts = |file: &&LooseFile| {
+                    self.tier == Tier::Lone || Kind::of(&file.path).is_content()
+                };
+                a.iter().filter(counts).eq(b.iter().filter(counts))
+            }
+            _ => false,
+        };
+        has_same_files && self.path == other.path && self.tier == other.tier
     }
 
     pub fn len(&self) -> usize {

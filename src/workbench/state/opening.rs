@@ -187,6 +187,7 @@ impl State {
                 sources.list.len()
             ));
         }
+        self.drop_outdated_match(&stage);
         if let Some(failure) = sources.failures.first() {
             self.fail(&failure.problem().into());
         }

@@ -6,7 +6,7 @@ use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
 use crate::matching::screenshot::Screenshot;
 use crate::matching::{self, Matched, Question, Screen, Solved};
-use crate::project::Reference;
+use crate::project::{Reference, Stage};
 use crate::workbench::command::{Command, Tool, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
@@ -140,6 +140,23 @@ impl State {
             self.follow_the_screenshot(solved);
         }
         self.matched = Some(matched);
+    }
+
+    /// Call before `new` takes the place of the open stage. A match speaks of the files that it was
+    /// made on; only saving one's own edits leaves it true.
+    pub(super) fn drop_outdated_match(&mut self, new: &Stage) {
+        let Some(old) = self.stage().cloned() else { return };
+        let text = &new.machine.file.text;
+        let is_our_save = self.sources.saved_text.take_if(|saved| saved == text).is_some();
+        let is_same_machine = is_our_save || *text == old.machine.file.text;
+        if is_same_machine && old.content.sources().is_same_as(new.content.sources()) {
+            return;
+        }
+        let is_running = self.jobs.running().any(|(job, _)| job == JobKind::Match);
+        self.jobs.cancel(JobKind::Match);
+        if self.matched.take().is_some() || is_running {
+            self.say("The sources or the machine file changed, so the match no longer holds. Match again.".into());
+        }
     }
 
     /// If it was laid over another screen than the one that it shows.

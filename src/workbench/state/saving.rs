@@ -59,7 +59,9 @@ impl State {
         } else {
             self.machine_file()?
         };
-        disk::save_text(path, &change(&file)?)?;
+        let text = change(&file)?;
+        disk::save_text(path, &text)?;
+        self.sources.saved_text = Some(text);
         // The edits have gone into that file, so this is no switch that would shelve them.
         if let Some(open) = &mut self.sources.open {
             open.machine_path = Some(disk::absolute(path));

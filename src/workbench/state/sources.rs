@@ -56,6 +56,8 @@ pub struct Sources {
     pub machine_error: Option<String>,
     /// None only until the first load ends.
     pub open: Option<Open>,
+    /// What this window last saved as the machine file.
+    pub(super) saved_text: Option<String>,
     pub(super) waiting: Vec<Waiting>,
     /// Once they have opened, unless something else waits for that.
     pub(super) picks_a_part: bool,

@@ -479,6 +479,23 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
             && desk.shows("Save my edits")
     );
 
+    desk.send(Command::Write(
+        crate::workbench::command::Purpose::Machine,
+        desk.home.path().join("m.toml"),
+    ));
+    desk.send(Command::Reload);
+    assert!(
+        desk.shows("Accepted. It is among your edits."),
+        "neither a save nor the same files end it"
+    );
+    let art = crate::tests::folder(&[("note.gas", b"[a] { }")]);
+    desk.send(Command::SetSources(Opening {
+        demo: true,
+        paths: vec![art.path().into()],
+        ..Opening::default()
+    }));
+    assert!(desk.state().matched.is_none() && desk.shows("the match no longer holds"));
+
     desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(JobKind::Match)]));
     assert!(desk.state().matched.is_none() && desk.shows("Matching was stopped"));
     desk.send(Command::Match(Vec::new()));
