@@ -34,7 +34,6 @@ use crate::units::Secs;
 use anyhow::{Result, anyhow};
 use config::Config;
 use file::{MachineFile, PartSpec, Pass};
-use rayon::prelude::*;
 use route::{Picks, Route};
 use std::sync::Arc;
 

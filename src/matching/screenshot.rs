@@ -9,7 +9,6 @@ use crate::scene::camera::{Letterbox, Placement};
 use crate::units::PicturePx;
 use anyhow::{Result, ensure};
 use glam::UVec2;
-use rayon::prelude::*;
 use std::sync::Arc;
 
 pub const NOTHING_COMPARED: &str =

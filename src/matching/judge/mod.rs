@@ -36,7 +36,6 @@ use crate::units::UiRect;
 use anyhow::{Result, ensure};
 use grid::{Grid, luma};
 use leftover::Leftover;
-use rayon::prelude::*;
 use reading::{Bench, Reading};
 use search::{Search, Step};
 use sprite::Sprites;
