@@ -58,6 +58,7 @@ impl fmt::Display for RowId {
 #[cfg(test)]
 impl PartialEq<&str> for RowId {
     fn eq(&self, text: &&str) -> bool {
-        *self == Self::from(*text)
+        let other = Self::from(*text);
+        *self == other
     }
 }

@@ -16,7 +16,6 @@ use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, PicturePx, Secs};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 /// In units; about two pixels.
 const SEAM: f32 = 0.01;
@@ -185,15 +184,13 @@ fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<Sta
         .iter()
         .flat_map(|mesh| (0..mesh.subsets.len()).map(|subset| telling_of(mesh, subset)))
         .collect();
-    let state = |((code, (edge, fraction)), frame): (
-        (&String, (&Edge, Fraction)),
-        Option<(Frame, Arc<Posed>)>,
-    )| {
+    let mut states = Vec::new();
+    for ((code, (edge, fraction)), frame) in poses.into_iter().zip(frames) {
         let (plates, crop) =
             frame.map(|(frame, posed)| plates(frame, &posed, &telling)).unwrap_or_default();
-        State { code: code.clone(), clip: edge.clip.clone(), fraction, plates, crop }
-    };
-    poses.into_iter().zip(frames).map(state).collect()
+        states.push(State { code: code.clone(), clip: edge.clip.clone(), fraction, plates, crop });
+    }
+    states
 }
 
 /// The family with the most clips comes first.

@@ -102,7 +102,7 @@ impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
                 icons::MAXIMISE,
                 "Maximise",
                 "Fill the window (M)",
-                WindowRequest::Maximise(Some(pane)).into(),
+                WindowRequest::Maximise(Some(pane)),
             ),
         ] {
             if widgets::icon_button(ui, icon, &format!("{verb} the {} pane", pane.title()), tip)
