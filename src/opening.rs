@@ -2,7 +2,7 @@
 
 use crate::content::Content;
 use crate::machine::file::MachineFile;
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
 use crate::scene::Look;
 use crate::sources::{Opening, Progress, Sources, installs};
@@ -37,8 +37,12 @@ pub fn open_content(opening: &Opening, progress: &Progress) -> Result<Content> {
     Ok(Content::new(Sources::open(opening, demo, progress)))
 }
 
-pub fn open(opening: &Opening, file: Arc<MachineFile>, progress: &Progress) -> Result<Stage> {
-    Ok(Stage::new(open_content(opening, progress)?.with_all_templates(), file))
+pub fn open(
+    opening: &Opening,
+    file: Arc<MachineFile>,
+    progress: &Progress,
+) -> Result<FrameBuilder> {
+    Ok(FrameBuilder::new(open_content(opening, progress)?.with_all_templates(), file))
 }
 
 /// As [`open`], reading only the file of templates that the machine file names.
@@ -46,21 +50,23 @@ pub fn open_for_menu(
     opening: &Opening,
     file: Arc<MachineFile>,
     progress: &Progress,
-) -> Result<Stage> {
+) -> Result<FrameBuilder> {
     let content = open_content(opening, progress)?;
     let own = content.sources().by_path(&file.config.templates);
-    Ok(Stage::new(content.with_templates(own.as_slice()), file))
+    Ok(FrameBuilder::new(content.with_templates(own.as_slice()), file))
 }
 
 /// Stands in for a retail screenshot: the first screen of the demo in `folder`, at another size
 /// and at the configured scale, so that a fit has something to find. As a PNG.
 fn demo_reference(folder: &Path) -> Result<Vec<u8>> {
     let sources = Sources::open(&Opening::default(), Some(folder.into()), &Progress::default());
-    let stage =
-        Stage::new(Content::new(sources).with_all_templates(), MachineFile::load(None)?.into());
+    let builder = FrameBuilder::new(
+        Content::new(sources).with_all_templates(),
+        MachineFile::load(None)?.into(),
+    );
     let look =
-        Look { size: [1024, 768], scale: stage.machine.config.px_per_unit, ..Look::default() };
-    let frame = stage.frame(&View { look, ..View::default() })?;
+        Look { size: [1024, 768], scale: builder.machine.config.px_per_unit, ..Look::default() };
+    let frame = builder.frame(&View { look, ..View::default() })?;
     Ok(Painter::software().picture(&frame)?.png()?)
 }
 

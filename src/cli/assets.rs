@@ -320,9 +320,9 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
         context.need_sources();
     }
     let assets: Vec<_> = args.mesh.iter().chain(&args.clips).map(String::as_str).collect();
-    let stage = context.open(&assets)?;
+    let builder = context.open(&assets)?;
     let mut shown =
-        view_options::object(&stage.content, args.mesh.as_deref(), args.template.as_deref())?
+        view_options::object(&builder.content, args.mesh.as_deref(), args.template.as_deref())?
             .unwrap_or_default();
     if let (Shown::Mesh { dress, .. }, Some(set)) = (&mut shown, args.texture_set) {
         *dress = Dress::Set(set);
@@ -340,10 +340,10 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     } else {
         let beside = args.mesh.as_deref().map(stem);
         let address =
-            |clip: &String| view_options::address(&stage.content, Kind::Clip, clip, beside);
+            |clip: &String| view_options::address(&builder.content, Kind::Clip, clip, beside);
         Clips::Files(args.clips.iter().map(address).collect::<Result<_>>()?)
     };
-    let done = export::gltf(&stage, &View { shown, ..View::default() }, &clips, &args.output)?;
+    let done = export::gltf(&builder, &View { shown, ..View::default() }, &clips, &args.output)?;
     context.problems.include(&done.problems);
     context.out.json_or_text(&done, |out| {
         out.line(format!(

@@ -6,7 +6,7 @@ use super::view_options;
 use crate::content::Content;
 use crate::formats::Kind;
 use crate::machine::file::MachineFile;
-use crate::project::{Stage, View, ViewFile, idle};
+use crate::project::{FrameBuilder, View, ViewFile, idle};
 use crate::scene::Frame;
 use crate::sources::game::Edition;
 use crate::sources::{Asset, Loaded, Opening, Problem, Problems, Progress, did_you_mean};
@@ -90,23 +90,27 @@ impl Context {
         Ok(content)
     }
 
-    pub fn open_with(&mut self, machine_file: Option<&Path>, assets: &[&str]) -> Result<Stage> {
+    pub fn open_with(
+        &mut self,
+        machine_file: Option<&Path>,
+        assets: &[&str],
+    ) -> Result<FrameBuilder> {
         let file = Arc::new(MachineFile::load(machine_file)?);
-        let stage = Stage::new(self.indexed_content(assets)?, file);
-        self.problems.include(&stage.problems());
-        Ok(stage)
+        let builder = FrameBuilder::new(self.indexed_content(assets)?, file);
+        self.problems.include(&builder.problems());
+        Ok(builder)
     }
 
     pub fn names_sources(&self) -> bool {
         self.opening.demo || !self.opening.paths.is_empty()
     }
 
-    pub fn open(&mut self, assets: &[&str]) -> Result<Stage> {
+    pub fn open(&mut self, assets: &[&str]) -> Result<FrameBuilder> {
         self.open_with(None, assets)
     }
 
     /// Opens a mod over the sources that were asked for, or else over the game.
-    pub fn open_over(&mut self, path: &Path) -> Result<Stage> {
+    pub fn open_over(&mut self, path: &Path) -> Result<FrameBuilder> {
         path.metadata().with_context(|| path.display().to_string())?;
         if !self.names_sources() {
             let (game, line) = opening::default_sources();
@@ -117,12 +121,12 @@ impl Context {
         }
         self.opening.paths.retain(|known| known != path);
         self.opening.paths.push(path.into());
-        Ok(Stage::new(self.indexed_content(&[])?, MachineFile::load(None)?.into()))
+        Ok(FrameBuilder::new(self.indexed_content(&[])?, MachineFile::load(None)?.into()))
     }
 
     /// A frame, whose problems are printed at the end.
-    pub fn frame(&mut self, stage: &Stage, view: &View) -> Result<Frame> {
-        stage.frame(view).inspect(|frame| self.problems.include(&frame.problems))
+    pub fn frame(&mut self, builder: &FrameBuilder, view: &View) -> Result<Frame> {
+        builder.frame(view).inspect(|frame| self.problems.include(&frame.problems))
     }
 
     /// An asset argument, which may be a file on disk.
@@ -145,13 +149,13 @@ impl Context {
     }
 
     /// For commands that go over the whole machine.
-    pub fn machine(&mut self, argument: &MachineArg) -> Result<Stage> {
-        let stage = self.open_with(argument.machine.as_deref(), &[])?;
-        self.problems.include(&stage.machine.read_everything(&Progress::default()));
-        Ok(stage)
+    pub fn machine(&mut self, argument: &MachineArg) -> Result<FrameBuilder> {
+        let builder = self.open_with(argument.machine.as_deref(), &[])?;
+        self.problems.include(&builder.machine.read_everything(&Progress::default()));
+        Ok(builder)
     }
 
-    pub fn view(&mut self, args: &ViewArgs) -> Result<(Stage, ViewFile)> {
+    pub fn view(&mut self, args: &ViewArgs) -> Result<(FrameBuilder, ViewFile)> {
         let mut file = args.view.as_deref().map(ViewFile::load).transpose()?.unwrap_or_default();
         if !self.names_sources() {
             self.opening = Opening {
@@ -171,16 +175,20 @@ impl Context {
         if args.model.is_none() || args.template.is_some() {
             self.need_sources();
         }
-        let stage = self.open_with(file.machine.as_deref(), &assets)?;
+        let builder = self.open_with(file.machine.as_deref(), &assets)?;
         if let Some(path) = &args.view {
-            self.problems.include(&idle::warnings(&stage, &file.view, &path.display().to_string()));
+            self.problems.include(&idle::warnings(
+                &builder,
+                &file.view,
+                &path.display().to_string(),
+            ));
         }
         if args.view.is_none() {
-            file.view.look = stage.machine.file.projection.applied_to(&file.view.look);
+            file.view.look = builder.machine.file.projection.applied_to(&file.view.look);
         }
-        view_options::apply(&stage, args, &mut file.view)?;
-        if file.view.shown.is_menu() && !stage.machine.has_menu() {
-            let first = stage.machine.parts.first().map_or("", |part| &part.mesh_name);
+        view_options::apply(&builder, args, &mut file.view)?;
+        if file.view.shown.is_menu() && !builder.machine.has_menu() {
+            let first = builder.machine.parts.first().map_or("", |part| &part.mesh_name);
             bail!(
                 "the sources hold no {} of the menu, such as {first}; open the game's folder, or add --demo",
                 Kind::Mesh.noun()
@@ -190,7 +198,7 @@ impl Context {
         let reference = file.reference.iter().map(|reference| &reference.path);
         reference.for_each(|path| disk::inputs::add(path));
         self.view_to_save = args.save_view.clone().map(|path| (path, file.clone()));
-        Ok((stage, file))
+        Ok((builder, file))
     }
 
     pub fn save_view(&mut self) -> Result<()> {

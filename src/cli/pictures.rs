@@ -6,7 +6,7 @@ use super::{Context, Outcome};
 use crate::inspect::{tables, verdict};
 use crate::object::Nature;
 use crate::porting::export;
-use crate::project::{Plan, Stage, View};
+use crate::project::{FrameBuilder, Plan, View};
 use crate::render::Painter;
 use crate::scene::{Frame, aids};
 use anyhow::{Context as _, Result};
@@ -16,7 +16,7 @@ use std::time::Instant;
 
 /// A view with all that follows from it.
 struct Made {
-    stage: Stage,
+    builder: FrameBuilder,
     view: View,
     plan: Plan,
     frame: Frame,
@@ -24,18 +24,18 @@ struct Made {
 
 impl Made {
     fn new(context: &mut Context, args: &ViewArgs) -> Result<Self> {
-        let (stage, file) = context.view(args)?;
-        let plan = stage.plan(&file.view)?;
-        let frame = stage.frame_on(&plan, &file.view);
+        let (builder, file) = context.view(args)?;
+        let plan = builder.plan(&file.view)?;
+        let frame = builder.frame_on(&plan, &file.view);
         context.problems.include(&frame.problems);
-        Ok(Self { stage, view: file.view, plan, frame })
+        Ok(Self { builder, view: file.view, plan, frame })
     }
 
     /// What it shows, then whatever explains how an object looks.
     fn caption(&self) -> Vec<String> {
-        let (time, frame) = (self.stage.seconds(&self.plan, &self.view), &self.frame);
+        let (time, frame) = (self.builder.seconds(&self.plan, &self.view), &self.frame);
         let mut lines = Vec::new();
-        if let Some(moment) = self.stage.moment(&self.plan, &self.view) {
+        if let Some(moment) = self.builder.moment(&self.plan, &self.view) {
             let input = if moment.input_locked { "locked" } else { "unlocked" };
             lines.push(format!(
                 "{} at {time}, input {input}, {} px per unit; basis: {}",
@@ -71,7 +71,7 @@ impl Made {
         let meshes = &self.frame.posed;
         let found = meshes.iter().find(|(_, posed)| posed.mesh.bone_named(first).is_some());
         let (part, _) = found.or(meshes.first()).context("no mesh is shown")?;
-        let bone = |name: &String| verdict::bone_of(&self.stage, &self.frame, part, name);
+        let bone = |name: &String| verdict::bone_of(&self.builder, &self.frame, part, name);
         Ok(aids::with_heat_map(
             &self.frame,
             part,
@@ -97,7 +97,7 @@ pub fn shot(
         context.problems.warn(trouble);
     }
     export::picture(&mut painter, &made.heat_mapped(weights)?, to)?;
-    let table = tables::frame(&made.stage, &made.plan, &made.view, &made.frame);
+    let table = tables::frame(&made.builder, &made.plan, &made.view, &made.frame);
     let value = json!({ "file": to.to_string_lossy(), "size": made.frame.look.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
     context.out.json_or_text(&value, |out| {
         let mut lines = made.caption();
@@ -114,7 +114,7 @@ pub fn animation(context: &mut Context, args: &ViewArgs, fps: u16, to: &Path) ->
         context.problems.warn(trouble);
     }
     let count = with_progress("drawing", |progress| {
-        export::animation(&made.stage, &made.view, fps, to, &mut painter, progress)
+        export::animation(&made.builder, &made.view, fps, to, &mut painter, progress)
     })?;
     context.out.json_or_text(
         &json!({ "file": to.to_string_lossy(), "frames": count, "fps": fps }),
@@ -124,13 +124,14 @@ pub fn animation(context: &mut Context, args: &ViewArgs, fps: u16, to: &Path) ->
 
 pub fn frame(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     let made = Made::new(context, args)?;
-    let Made { stage, view, plan, frame } = &made;
-    context.out.json_or_text(&tables::frame(stage, plan, view, frame), |out| {
+    let Made { builder, view, plan, frame } = &made;
+    context.out.json_or_text(&tables::frame(builder, plan, view, frame), |out| {
         for line in made.caption() {
             out.line(line);
         }
-        for cue in
-            stage.moment(plan, view).map_or_else(|| stage.cues(plan, view), |moment| moment.sounds)
+        for cue in builder
+            .moment(plan, view)
+            .map_or_else(|| builder.cues(plan, view), |moment| moment.sounds)
         {
             out.line(format!("sound {} at {}", cue.name, cue.at));
         }
@@ -139,9 +140,9 @@ pub fn frame(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
                 draw.posed().and_then(|posed| Some((posed.clip.as_ref()?, posed.fraction)));
             let (clip, fraction) = playing.map_or(
                 (if draw.key.part.is_widget() { "" } else { "rest pose" }, String::new()),
-                |(clip, at)| (stage.machine.short(&clip.name), at.to_string()),
+                |(clip, at)| (builder.machine.short(&clip.name), at.to_string()),
             );
-            let texture = stage.machine.short(draw.skin.name()).into();
+            let texture = builder.machine.short(draw.skin.name()).into();
             [
                 index.to_string(),
                 draw.key.to_string(),
@@ -156,7 +157,7 @@ pub fn frame(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
 }
 
 pub fn profile(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (Made { stage, view, plan, frame }, mut painter) =
+    let (Made { builder, view, plan, frame }, mut painter) =
         (Made::new(context, args)?, Painter::headless());
     let renderer = painter.renderer().context("there is no OpenGL to time")?;
     let median = |work: &mut dyn FnMut() -> Result<()>| -> Result<f64> {
@@ -168,7 +169,7 @@ pub fn profile(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
         Ok(times[times.len() / 2].as_secs_f64())
     };
     let build = median(&mut || {
-        std::hint::black_box(stage.frame_on(&plan, &view));
+        std::hint::black_box(builder.frame_on(&plan, &view));
         Ok(())
     })?;
     let draw = median(&mut || renderer.draw(&frame, &frame.lens()).map(|()| renderer.finish()))?;

@@ -12,9 +12,9 @@ use super::output::with_progress;
 use crate::porting::bundle;
 
 pub fn bundle(context: &mut Context, args: &ViewArgs, to: &Path) -> Result<Outcome> {
-    let (stage, file) = context.view(args)?;
+    let (builder, file) = context.view(args)?;
     let done =
-        with_progress("exporting", |progress| bundle::export(&stage, &file.view, to, progress))?;
+        with_progress("exporting", |progress| bundle::export(&builder, &file.view, to, progress))?;
     context.problems.include(&done.problems);
     context.out.json_or_text(&done, |out| {
         out.line(format!(

@@ -6,7 +6,7 @@ use crate::formats::picture::Rgba;
 use crate::inspect::{advice, pixel, ruler, verdict};
 use crate::matching::compare;
 use crate::matching::screenshot::Screenshot;
-use crate::project::{Reference, Stage, View};
+use crate::project::{FrameBuilder, Reference, View};
 use crate::scene::{DrawKey, Frame};
 use crate::units::UiRect;
 use anyhow::{Context as _, Result, anyhow};
@@ -14,7 +14,7 @@ use serde_json::json;
 
 /// `MESH:SUBSET[:BONE]`.
 fn plate(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     frame: &Frame,
     text: &str,
@@ -23,9 +23,9 @@ fn plate(
         .match_indices(':')
         .nth(1)
         .map_or((text, None), |(at, _)| (&text[..at], Some(&text[at + 1..])));
-    let key = stage
-        .checked_key(&stage.plan(view)?, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
-    let bone = bone.map(|name| verdict::bone_of(stage, frame, &key.part, name)).transpose()?;
+    let key = builder
+        .checked_key(&builder.plan(view)?, &key.parse().map_err(|cause: String| anyhow!(cause))?)?;
+    let bone = bone.map(|name| verdict::bone_of(builder, frame, &key.part, name)).transpose()?;
     Ok((key, bone))
 }
 
@@ -43,8 +43,8 @@ pub fn why(
     at: Option<[u32; 2]>,
     part: Option<String>,
 ) -> Result<Outcome> {
-    let (stage, file) = context.view(args)?;
-    let frame = context.frame(&stage, &file.view)?;
+    let (builder, file) = context.view(args)?;
+    let frame = context.frame(&builder, &file.view)?;
     if let Some(at) = at {
         let history = pixel::history(&frame, at)?;
         return context.out.json_or_text(&history, |out| {
@@ -68,12 +68,12 @@ pub fn why(
         });
     }
     let part = part.unwrap_or_default();
-    let (key, bone) = plate(&stage, &file.view, &frame, &part)?;
+    let (key, bone) = plate(&builder, &file.view, &frame, &part)?;
     let (finding, showings) = (
         verdict::judge(&frame, &key, bone)?,
-        verdict::showings(&stage.machine, &key, bone, frame.scale),
+        verdict::showings(&builder.machine, &key, bone, frame.scale),
     );
-    let moment = stage.moment(&stage.plan(&file.view)?, &file.view);
+    let moment = builder.moment(&builder.plan(&file.view)?, &file.view);
     let mut value = serde_json::to_value(&finding)?;
     value["shows_in"] = json!(showings);
     context.out.json_or_text(&value, |out| {
@@ -85,7 +85,7 @@ pub fn why(
         out.line("It faces the viewer, inside the frame, at these fractions:");
         let rows = showings.iter().map(|s| {
             [
-                stage.machine.short(&s.clip).into(),
+                builder.machine.short(&s.clip).into(),
                 s.from.to_string(),
                 s.to.to_string(),
                 s.fraction.to_string(),
@@ -96,8 +96,9 @@ pub fn why(
 }
 
 pub fn advise(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (stage, file) = context.view(args)?;
-    let (before, after) = (stage.frame(&file.view.unedited())?, context.frame(&stage, &file.view)?);
+    let (builder, file) = context.view(args)?;
+    let (before, after) =
+        (builder.frame(&file.view.unedited())?, context.frame(&builder, &file.view)?);
     let scores = screenshot(file.reference.as_ref())?
         .map(|shot| [&before, &after].map(|frame| compare::score(frame, &shot)));
     let advice = advice::advise(&before, &after, scores);
@@ -118,9 +119,9 @@ pub fn ruler(
     rect: Option<UiRect>,
     part: Option<String>,
 ) -> Result<Outcome> {
-    let (stage, file) = context.view(args)?;
-    let frame = context.frame(&stage, &file.view)?;
-    let part = part.map(|text| plate(&stage, &file.view, &frame, &text)).transpose()?;
+    let (builder, file) = context.view(args)?;
+    let frame = context.frame(&builder, &file.view)?;
+    let part = part.map(|text| plate(&builder, &file.view, &frame, &text)).transpose()?;
     let posed = part.as_ref().map(|(key, bone)| {
         frame
             .draw(key)
@@ -128,8 +129,8 @@ pub fn ruler(
             .with_context(|| format!("{key} is not on this screen"))
     });
     let Some(rect) = rect.or(posed.transpose()?) else {
-        let moment = stage.moment(&stage.plan(&file.view)?, &file.view);
-        let gaps = ruler::widget_gaps(&stage.machine, &frame, moment.as_ref());
+        let moment = builder.moment(&builder.plan(&file.view)?, &file.view);
+        let gaps = ruler::widget_gaps(&builder.machine, &frame, moment.as_ref());
         return context.out.json_or_text(&json!({ "widgets": gaps }), |out| {
             let row = |g: &ruler::WidgetGap| {
                 [

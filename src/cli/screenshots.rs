@@ -11,16 +11,16 @@ use crate::matching::compare::{self, Comparison};
 use crate::matching::judge::Region;
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::matching::{self, Matched, Question, Solved, identify};
-use crate::project::{Reference, Stage, View};
+use crate::project::{FrameBuilder, Reference, View};
 use crate::units::rounded;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
-fn print_regions(out: &mut Output, stage: &Stage, regions: &[Region]) {
+fn print_regions(out: &mut Output, builder: &FrameBuilder, regions: &[Region]) {
     if !regions.is_empty() {
         let over = |region: &Region| {
-            region.over.as_ref().map(|key| stage.machine.title_of(key)).unwrap_or_default()
+            region.over.as_ref().map(|key| builder.machine.title_of(key)).unwrap_or_default()
         };
         out.table(
             ["unexplained at", ">pixels", "over"],
@@ -31,7 +31,7 @@ fn print_regions(out: &mut Output, stage: &Stage, regions: &[Region]) {
     }
 }
 
-fn print_comparison(out: &mut Output, stage: &Stage, view: &View, found: &Comparison) {
+fn print_comparison(out: &mut Output, builder: &FrameBuilder, view: &View, found: &Comparison) {
     out.line(format!(
         "score {:.5} (0 is equal) at {:.2} px per unit, offset {:.2},{:.2} px",
         found.score,
@@ -64,7 +64,7 @@ fn print_comparison(out: &mut Output, stage: &Stage, view: &View, found: &Compar
     } else {
         let rows = found.blame.iter().map(|blame| {
             [
-                stage.machine.title_of(&blame.draw),
+                builder.machine.title_of(&blame.draw),
                 blame.pixels.to_string(),
                 blame.rect.to_string(),
                 blame.advice().into(),
@@ -72,7 +72,7 @@ fn print_comparison(out: &mut Output, stage: &Stage, view: &View, found: &Compar
         });
         out.table(["to blame", ">pixels", "at", ""], rows);
     }
-    print_regions(out, stage, &found.regions);
+    print_regions(out, builder, &found.regions);
 }
 
 pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> {
@@ -83,20 +83,20 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
     {
         args.image = args.view.state.take_if(|state| Path::new(state).is_file()).map(Into::into);
     }
-    let (stage, file) = context.view(&args.view)?;
+    let (builder, file) = context.view(&args.view)?;
     let reference = args.image.map(Reference::of).or(file.reference);
     let mut shot =
         Screenshot::load(&reference.context("name a screenshot: siegescope compare STATE IMAGE")?)?;
     shot.reference.ignore.extend(args.ignore);
     let (mut view, mut fit) = (file.view, None);
-    let frame = context.frame(&stage, &view)?;
+    let frame = context.frame(&builder, &view)?;
     if args.fit {
         ensure!(
             view.look.orbit.is_none(),
             "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
         );
         let frame_height = args.frame_height.map(|height| height as f32);
-        let Some(found) = shot.fit(&stage, &frame, frame_height)? else {
+        let Some(found) = shot.fit(&builder, &frame, frame_height)? else {
             let value = json!({ "px_per_unit": null, "offset": null, "score": null, "blame": [], "regions": [], "fit": null });
             context.out.json_or_text(&value, |out| {
                 out.line("no fit: the picture does not show this machine")
@@ -109,13 +109,15 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
         fit = Some(found);
     }
     let found =
-        with_progress("comparing", |progress| compare::compare(&stage, &view, &shot, progress))?;
+        with_progress("comparing", |progress| compare::compare(&builder, &view, &shot, progress))?;
     ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
     if let Some(path) = &args.output {
         disk::outputs::write_as(path, "png", &found.outlined_map().png()?)?;
     }
     let guesses = args.identify.then(|| {
-        with_progress("identifying", |progress| identify::identify(&stage, &view, &shot, progress))
+        with_progress("identifying", |progress| {
+            identify::identify(&builder, &view, &shot, progress)
+        })
     });
     let is_too_far = args.max_score.is_some_and(|most| found.score > most);
     let mut value = serde_json::to_value(&found)?;
@@ -133,7 +135,7 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
         if guesses.as_ref().is_some_and(Vec::is_empty) {
             out.line("it shows no screen of this machine");
         }
-        print_comparison(out, &stage, &view, &found);
+        print_comparison(out, &builder, &view, &found);
         if is_too_far {
             out.line("the score is above --max-score");
         }
@@ -170,7 +172,7 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     let first = args.view.state.take_if(is_picture).map(PathBuf::from);
     let names_the_screen =
         args.view.state.is_some() || args.view.route.is_some() || args.view.view.is_some();
-    let (stage, file) = context.view(&args.view)?;
+    let (builder, file) = context.view(&args.view)?;
     let paths = first
         .into_iter()
         .chain(args.images)
@@ -194,7 +196,7 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     if let Some(path) = &args.output {
         machine_output::existing(path)?;
     }
-    context.frame(&stage, &file.view)?;
+    context.frame(&builder, &file.view)?;
     let question = Question {
         view: file.view.clone(),
         screen: if names_the_screen {
@@ -206,13 +208,13 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
         frame_height: args.frame_height.map(|height| height as f32),
     };
     let matched =
-        with_progress("matching", |progress| matching::solve(&stage, question, progress))?;
+        with_progress("matching", |progress| matching::solve(&builder, question, progress))?;
     let output = args.output.as_ref().filter(|_| !matched.screenshots.is_empty());
     if let Some(path) = output {
         machine_output::write(
             path,
             &matched.accepted_in(&file.view),
-            &stage.machine.file,
+            &builder.machine.file,
             file.machine.as_deref(),
             &mut context.problems,
         )?;
@@ -226,7 +228,7 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
         }
     }
     context.out.json_or_text(&match_json(&matched, &file.view), |out| {
-        for line in matched.report(&stage.machine).lines() {
+        for line in matched.report(&builder.machine).lines() {
             out.line(line);
         }
         if let Some(path) = &args.output {

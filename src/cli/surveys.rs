@@ -16,14 +16,14 @@ pub fn states(
     argument: &MachineArg,
     crops: Option<PathBuf>,
 ) -> Result<Outcome> {
-    let stage = context.machine(argument)?;
-    let families = decoder::decode(&stage, &mut context.problems);
+    let builder = context.machine(argument)?;
+    let families = decoder::decode(&builder, &mut context.problems);
     for (family, state) in
         families.iter().flat_map(|family| family.states.iter().map(move |state| (family, state)))
     {
         if let Some((folder, crop)) = crops.as_ref().zip(state.crop.as_ref()) {
             let name =
-                stage.machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
+                builder.machine.short(&family.name).replace(|c: char| !c.is_alphanumeric(), "_");
             disk::outputs::write(&folder.join(format!("{name}-{}.png", state.code)), &crop.png()?)?;
         }
     }
@@ -31,7 +31,7 @@ pub fn states(
         for family in &families {
             out.line(format!(
                 "{}: {} states, {} clips",
-                stage.machine.short(&family.name),
+                builder.machine.short(&family.name),
                 family.states.len(),
                 family.edges.len()
             ));
@@ -40,7 +40,7 @@ pub fn states(
                 [state.code.clone(), onward.join(" "), state.plate_names()]
             });
             out.table(["state", "leads to", "plates that face the viewer"], rows);
-            family.seams.iter().for_each(|seam| out.line(seam.sentence(&stage.machine)));
+            family.seams.iter().for_each(|seam| out.line(seam.sentence(&builder.machine)));
             out.line("");
         }
         out.line(format!("{} meshes have clips named <from>2<to>", families.len()));
@@ -48,8 +48,8 @@ pub fn states(
 }
 
 pub fn sounds(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let stage = context.machine(argument)?;
-    let rankings = sound_ranking::rank(&stage.machine, &Default::default());
+    let builder = context.machine(argument)?;
+    let rankings = sound_ranking::rank(&builder.machine, &Default::default());
     context.out.json_or_text(&json!({ "transitions": rankings }), |out| {
         let best = rankings.iter().flat_map(|ranking| {
             ranking
@@ -62,7 +62,7 @@ pub fn sounds(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
             let rank = format!("{}{}", if candidate.tied { "tied " } else { "" }, candidate.rank);
             let name = format!(
                 "{}{}",
-                stage.machine.short(&candidate.name),
+                builder.machine.short(&candidate.name),
                 if ranking.current.as_ref() == Some(&candidate.name) { " (now)" } else { "" }
             );
             let onsets = candidate.onsets_in_words();
@@ -94,15 +94,15 @@ pub fn sounds(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
 }
 
 pub fn clips(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
-    let stage = context.machine(argument)?;
-    let entries = catalogue::catalogue(&stage.machine);
+    let builder = context.machine(argument)?;
+    let entries = catalogue::catalogue(&builder.machine);
     context.out.json_or_text(&json!({ "clips": entries }), |out| {
         let rows = entries.iter().map(|entry| {
             let used =
                 if entry.used_by.is_empty() { "unused".into() } else { entry.used_by.join(" ") };
             [
                 entry.seconds.to_string(),
-                stage.machine.short(&entry.name).into(),
+                builder.machine.short(&entry.name).into(),
                 if entry.still { "still" } else { "moving" }.into(),
                 used,
             ]
@@ -132,11 +132,11 @@ pub fn verify(
     report: Option<PathBuf>,
 ) -> Result<Outcome> {
     let receipts = Receipts::load(file.as_deref())?;
-    let stage = context.machine(argument)?;
-    let outcomes = receipts.verify(&stage);
+    let builder = context.machine(argument)?;
+    let outcomes = receipts.verify(&builder);
     report
         .iter()
-        .try_for_each(|path| receipts::report::write(&stage, &receipts, &outcomes, path))?;
+        .try_for_each(|path| receipts::report::write(&builder, &receipts, &outcomes, path))?;
     context.out.json_or_text(&json!({ "receipts": outcomes }), |out| {
         if outcomes.iter().all(|outcome| outcome.status == Status::NotApplicable) {
             let why = outcomes.first().map(|first| format!("; the first: {}", first.note));

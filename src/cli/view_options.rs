@@ -7,7 +7,7 @@ use crate::formats::Kind;
 use crate::machine::Machine;
 use crate::machine::route::Route;
 use crate::object::{Act, ChoreChoice, Dress};
-use crate::project::{Hero, Scrub, Sheet, Shown, Stage, View};
+use crate::project::{FrameBuilder, Hero, Scrub, Sheet, Shown, View};
 use crate::scene::edits::Edits;
 use crate::scene::notation::Reorder;
 use crate::scene::{DrawKey, PartKey};
@@ -62,11 +62,12 @@ fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Rou
     }))
 }
 
-fn apply_subject(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
-    if let Some(route) = route(&stage.machine, args, view.route())? {
+fn apply_subject(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
+    if let Some(route) = route(&builder.machine, args, view.route())? {
         *view = view.elsewhere(route, None);
     }
-    if let Some(shown) = object(&stage.content, args.model.as_deref(), args.template.as_deref())? {
+    if let Some(shown) = object(&builder.content, args.model.as_deref(), args.template.as_deref())?
+    {
         *view = View { time: view.time, look: view.look.for_model(), ..view.showing(shown) };
     }
     if let Shown::Mesh { dress, .. } = &mut view.shown {
@@ -78,10 +79,10 @@ fn apply_subject(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> 
     }
     view.time = args.t.or(view.time);
     if let Some(name) = &args.hero {
-        let mesh = address(&stage.content, Kind::Mesh, name, None);
+        let mesh = address(&builder.content, Kind::Mesh, name, None);
         let is_a_mesh =
-            Path::new(name).is_file() || stage.content.locate(Kind::Mesh, name).is_some();
-        view.overrides.hero = Some(if stage.content.templates.has(name) && !is_a_mesh {
+            Path::new(name).is_file() || builder.content.locate(Kind::Mesh, name).is_some();
+        view.overrides.hero = Some(if builder.content.templates.has(name) && !is_a_mesh {
             Hero::Template { template: name.clone() }
         } else {
             Hero::Mesh(mesh?)
@@ -90,8 +91,8 @@ fn apply_subject(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> 
     Ok(())
 }
 
-fn apply_clip(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
-    let content = &stage.content;
+fn apply_clip(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
+    let content = &builder.content;
     let clip = args
         .clip
         .as_ref()
@@ -104,9 +105,10 @@ fn apply_clip(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
         }
         (Shown::Menu(visit), Some(clip)) => {
             let loaded = content.open(&clip, None, &mut Problems::default())?;
-            let mesh =
-                stage.mesh_for(&loaded).with_context(|| format!("no mesh fits {}", loaded.name))?;
-            visit.scrub = Some(Scrub { part: stage.key_of(&mesh).to_string(), clip });
+            let mesh = builder
+                .mesh_for(&loaded)
+                .with_context(|| format!("no mesh fits {}", loaded.name))?;
+            visit.scrub = Some(Scrub { part: builder.key_of(&mesh).to_string(), clip });
         }
         (Shown::Object { act, .. } | Shown::Mesh { act, .. }, clip) if names_a_chore => {
             let clip = clip.map(|path| stem(&path).to_owned());
@@ -119,9 +121,9 @@ fn apply_clip(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     Ok(())
 }
 
-fn apply_edits(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
-    let plan = stage.plan(view)?;
-    let check = |key: &DrawKey| stage.checked_key(&plan, key);
+fn apply_edits(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
+    let plan = builder.plan(view)?;
+    let check = |key: &DrawKey| builder.checked_key(&plan, key);
     let mut asked =
         Edits { shadows: args.shadows.map(Into::into).unwrap_or_default(), ..Edits::default() };
     for (keys, visible) in [(&args.show, true), (&args.hide, false)] {
@@ -161,9 +163,9 @@ fn apply_edits(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     Ok(())
 }
 
-fn apply_variants(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+fn apply_variants(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
     for pick in &args.variant {
-        let variants = stage.machine.file.variants.iter();
+        let variants = builder.machine.file.variants.iter();
         let offers: Vec<_> = variants
             .flat_map(|v| v.choices.iter().map(|choice| format!("{}={choice}", v.name)))
             .collect();
@@ -176,14 +178,14 @@ fn apply_variants(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()>
     Ok(())
 }
 
-fn apply_pages(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
+fn apply_pages(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
     let names_a_screen = args.state.is_some()
         || args.route.is_some()
         || (args.view.is_some() && view.shown.is_menu());
     if !args.ui.is_empty() && !names_a_screen {
         *view = view.showing(Shown::Interface(Sheet::default()));
     }
-    let sources = stage.content.sources();
+    let sources = builder.content.sources();
     let in_sources = |name: &String| {
         let on_disk = sources.opened_alone(&disk::absolute(Path::new(name)));
         on_disk.map_or_else(|| name.clone(), |id| sources.address(id))
@@ -197,8 +199,8 @@ fn apply_pages(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
             Some((name, "off")) => (name.to_owned(), false),
             _ => bail!("--group {switch}: it should be like options_game_2=on"),
         };
-        let files = stage
-            .layer(&stage.plan(view)?, view, true)
+        let files = builder
+            .layer(&builder.plan(view)?, view, true)
             .map(|layer| layer.files)
             .unwrap_or_default();
         let groups: Vec<_> = files.iter().flat_map(|file| file.groups()).collect();
@@ -215,15 +217,15 @@ fn apply_pages(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
 }
 
 /// Takes a widget's name with or without its type in front.
-fn widget_name(stage: &Stage, view: &View, typed: &str) -> Result<String> {
-    let plan = stage.plan(view)?;
-    let top = stage.layer(&plan, view, false).and_then(|layer| layer.files.last().cloned());
+fn widget_name(builder: &FrameBuilder, view: &View, typed: &str) -> Result<String> {
+    let plan = builder.plan(view)?;
+    let top = builder.layer(&plan, view, false).and_then(|layer| layer.files.last().cloned());
     let (place, widgets): (_, Vec<_>) = match &top {
         Some(file) => (file.name.as_str(), file.widgets.iter().collect()),
         None => {
-            let moment = stage.moment(&plan, view).context("an object has no widgets")?;
-            let screen = stage.machine.file.screen(&moment.screen)?;
-            (screen.code(), stage.machine.config.widgets(screen).collect())
+            let moment = builder.moment(&plan, view).context("an object has no widgets")?;
+            let screen = builder.machine.file.screen(&moment.screen)?;
+            (screen.code(), builder.machine.config.widgets(screen).collect())
         }
     };
     let names = widgets.iter().map(|widget| widget.name.as_str());
@@ -239,10 +241,10 @@ fn widget_name(stage: &Stage, view: &View, typed: &str) -> Result<String> {
         .into())
 }
 
-pub fn apply(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
-    apply_subject(stage, args, view)?;
-    apply_pages(stage, args, view)?;
-    apply_clip(stage, args, view)?;
+pub fn apply(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
+    apply_subject(builder, args, view)?;
+    apply_pages(builder, args, view)?;
+    apply_clip(builder, args, view)?;
     let look = &mut view.look;
     (look.size, look.scale) = (args.size.unwrap_or(look.size), args.scale.or(look.scale));
     look.lit |= args.lit;
@@ -253,10 +255,10 @@ pub fn apply(stage: &Stage, args: &ViewArgs, view: &mut View) -> Result<()> {
     look.interface |= args.interface;
     look.cull &= !args.no_cull;
     look.check()?;
-    apply_variants(stage, args, view)?;
-    apply_edits(stage, args, view)?;
+    apply_variants(builder, args, view)?;
+    apply_edits(builder, args, view)?;
     let widget = |typed: &Option<String>| {
-        typed.as_ref().map(|typed| widget_name(stage, view, typed)).transpose()
+        typed.as_ref().map(|typed| widget_name(builder, view, typed)).transpose()
     };
     let (hover, press) = (widget(&args.hover)?, widget(&args.press)?);
     if let Some(Sheet { mouse, .. }) = view.sheet_mut() {

@@ -3,7 +3,7 @@
 use crate::machine::RowId;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
-use crate::project::{Scope, Stage, View};
+use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{Look, raster};
 use crate::units::Secs;
 
@@ -26,22 +26,22 @@ impl Jump {
     }
 }
 
-fn jump(stage: &Stage, view: &View, transition: &Row, at_end: bool) -> Option<Jump> {
+fn jump(builder: &FrameBuilder, view: &View, transition: &Row, at_end: bool) -> Option<Jump> {
     let screen = if at_end { transition.code() } else { transition.from()? };
     let both = [transition.id(), RowId::Screen(screen.into())]
-        .map(|id| stage.edits_for(&Scope::Row(id), view));
+        .map(|id| builder.edits_for(&Scope::Row(id), view));
     if both[0] == both[1] {
         return None;
     }
     let look = Look { size: SIZE, ..Look::default() };
     let mut view = View { look, ..view.unedited().elsewhere(Route::of_row(transition), None) };
-    let plan = stage.plan(&view).ok()?;
+    let plan = builder.plan(&view).ok()?;
     let edge = if at_end { plan.route()?.legs.last()?.unlock - LAST_INSTANT } else { Secs::ZERO };
     // One instant under each set of edits: what changes there anyway is not the user's doing.
     let differing = |view: &View| {
-        let plan = stage.plan(view).ok()?;
+        let plan = builder.plan(view).ok()?;
         let [a, b] = both.each_ref().map(|edits| {
-            let frame = stage.frame_edited(&plan, view, edits);
+            let frame = builder.frame_edited(&plan, view, edits);
             raster::paint(&frame, &frame.lens())
         });
         Some(a.pixels.iter().zip(b.pixels).filter(|&(a, b)| *a != b).count())
@@ -53,10 +53,10 @@ fn jump(stage: &Stage, view: &View, transition: &Row, at_end: bool) -> Option<Ju
 }
 
 /// At either end of a transition, or at every way into and out of a screen. The worst comes first.
-pub fn around(stage: &Stage, view: &View, row: &Row) -> Vec<Jump> {
+pub fn around(builder: &FrameBuilder, view: &View, row: &Row) -> Vec<Jump> {
     let edges: Vec<_> = match row.from() {
         Some(_) => vec![(row, true), (row, false)],
-        None => stage
+        None => builder
             .machine
             .file
             .touching(row.code())
@@ -64,7 +64,7 @@ pub fn around(stage: &Stage, view: &View, row: &Row) -> Vec<Jump> {
             .collect(),
     };
     let mut jumps: Vec<_> =
-        edges.into_iter().filter_map(|(edge, at_end)| jump(stage, view, edge, at_end)).collect();
+        edges.into_iter().filter_map(|(edge, at_end)| jump(builder, view, edge, at_end)).collect();
     jumps.sort_by(|a, b| b.share.total_cmp(&a.share));
     jumps
 }

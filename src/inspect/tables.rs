@@ -3,7 +3,7 @@
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::sno::{Door, Spot, Terrain};
-use crate::project::{Plan, Stage, View};
+use crate::project::{FrameBuilder, Plan, View};
 use crate::rig::ownership::UvBox;
 use crate::rig::{Posed, motion, ownership};
 use crate::scene::camera::Scale;
@@ -110,7 +110,7 @@ pub fn render_state(frame: &Frame) -> Value {
 }
 
 /// `frame` is the view's, made on `plan`.
-pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
+pub fn frame(builder: &FrameBuilder, plan: &Plan, view: &View, frame: &Frame) -> Value {
     let draw = |draw: &Draw| {
         json!({
             "mesh": draw.mesh_name(),
@@ -134,13 +134,13 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
             "texture": draw.skin.name(),
             "tint": draw.material.tint,
             "stand_in": draw.is_stand_in,
-            "file": draw.source.map(|place| stage.content.sources().path(place.file)),
+            "file": draw.source.map(|place| builder.content.sources().path(place.file)),
             "line": draw.source.and_then(|place| place.line),
             "basis": draw.basis,
         })
     };
     let (flat, solid): (Vec<_>, Vec<_>) = frame.shown().partition(|draw| draw.key.part.is_widget());
-    let moment = stage.moment(plan, view);
+    let moment = builder.moment(plan, view);
     let moment = moment.as_ref();
     let object = plan.object().map(|object| {
         json!({
@@ -156,7 +156,7 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
             "remarks": object.remarks(frame),
         })
     });
-    let is_edited = !stage.edits_for(&stage.scope(plan, view), view).is_empty();
+    let is_edited = !builder.edits_for(&builder.scope(plan, view), view).is_empty();
     let objects_basis = match plan {
         _ if is_edited => Basis::User,
         Plan::Interface(_) => Basis::Guess,
@@ -166,14 +166,14 @@ pub fn frame(stage: &Stage, plan: &Plan, view: &View, frame: &Frame) -> Value {
         "state": moment.map_or("", |moment| &moment.screen),
         "row": moment.map(|moment| moment.row.to_string()).unwrap_or_default(),
         "basis": moment.map_or(objects_basis, |moment| moment.basis),
-        "seconds": stage.seconds(plan, view),
+        "seconds": builder.seconds(plan, view),
         "px_per_unit": frame.scale.0,
         "render": render_state(frame),
         "input_locked": moment.is_some_and(|moment| moment.input_locked),
-        "sounds": moment.map_or_else(|| stage.cues(plan, view), |moment| moment.sounds.clone()),
+        "sounds": moment.map_or_else(|| builder.cues(plan, view), |moment| moment.sounds.clone()),
         "draws": solid.into_iter().map(draw).collect::<Vec<_>>(),
         "interface": flat.into_iter().map(piece).collect::<Vec<_>>(),
-        "widgets": stage.widgets(plan, view),
+        "widgets": builder.widgets(plan, view),
         "object": object,
     })
 }

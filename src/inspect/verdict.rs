@@ -3,7 +3,7 @@
 use crate::formats::asp::Mesh;
 use crate::machine::Machine;
 use crate::machine::route::Route;
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::rig::facing::{self, Aspect, Piece};
 use crate::rig::{Bounds, Posed, facing_area, ownership};
 use crate::scene::camera::{Orbit, Scale};
@@ -71,8 +71,8 @@ pub struct Showing {
 
 impl Showing {
     /// A transition that, at [`Self::time`], has the draw in this pose and does not mask it.
-    pub fn route(&self, stage: &Stage, view: &View, key: &DrawKey) -> Option<Route> {
-        let machine = &stage.machine;
+    pub fn route(&self, builder: &FrameBuilder, view: &View, key: &DrawKey) -> Option<Route> {
+        let machine = &builder.machine;
         let is_it = |draw: &Draw| {
             let Some(posed) = draw.posed() else { return false };
             let plays = posed.clip.as_ref().is_some_and(|clip| *clip.name == *self.clip);
@@ -80,7 +80,7 @@ impl Showing {
         };
         let time = Some(self.time);
         machine.file.transitions.iter().map(Route::of_row).find(|route| {
-            let frame = stage.frame(&view.elsewhere(route.clone(), time));
+            let frame = builder.frame(&view.elsewhere(route.clone(), time));
             frame.is_ok_and(|frame| frame.draw(key).is_some_and(is_it))
         })
     }
@@ -97,12 +97,12 @@ fn finding(verdict: Verdict, detail: &str) -> Finding {
 }
 
 /// The bone that a name means in a draw of this frame, or of a part that it leaves out.
-pub fn bone_of(stage: &Stage, frame: &Frame, part: &PartKey, name: &str) -> Result<usize> {
+pub fn bone_of(builder: &FrameBuilder, frame: &Frame, part: &PartKey, name: &str) -> Result<usize> {
     let mesh = match frame.posed(part) {
         Some(posed) => posed.mesh.clone(),
-        None => stage.find_mesh(&part.to_string())?,
+        None => builder.find_mesh(&part.to_string())?,
     };
-    find_bone(&stage.machine, &part.to_string(), &mesh, name)
+    find_bone(&builder.machine, &part.to_string(), &mesh, name)
 }
 
 /// A bone by its name, or by what the machine file says is written on its plate.

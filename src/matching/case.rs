@@ -7,7 +7,7 @@ use super::screen::screen_of;
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
 use crate::disk;
-use crate::project::{Scope, Stage, View};
+use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::raster;
 use crate::sources::Progress;
 use anyhow::{Context, Result, ensure};
@@ -23,7 +23,7 @@ pub(super) struct Case {
 impl Case {
     /// `index` is its place among the question's screenshots.
     pub fn open(
-        stage: &Stage,
+        builder: &FrameBuilder,
         question: &Question,
         index: usize,
         mut shot: Screenshot,
@@ -32,14 +32,14 @@ impl Case {
         let steps = 2 * question.references.len();
         progress.enter(2 * index, steps);
         let mut view = question.view.clone();
-        let frame = stage.frame(&view)?;
+        let frame = builder.frame(&view)?;
         let fit = shot
-            .fit(stage, &frame, question.frame_height)?
+            .fit(builder, &frame, question.frame_height)?
             .context("no fit: the picture does not show this machine")?;
-        view = screen_of(stage, &view, question.screen, &shot, progress)?;
+        view = screen_of(builder, &view, question.screen, &shot, progress)?;
         progress.enter(2 * index + 1, steps);
         let judged = judge::judge(
-            stage,
+            builder,
             &view,
             &shot,
             Reach { is_thorough: true, keeps_depth: false },
@@ -56,7 +56,7 @@ impl Case {
     /// Judges it again if it took the depth test otherwise than the screenshots together do.
     pub fn agree_on_depth(
         &mut self,
-        stage: &Stage,
+        builder: &FrameBuilder,
         depth: bool,
         progress: &Progress,
     ) -> Result<()> {
@@ -64,7 +64,7 @@ impl Case {
             let mut view = self.view.clone();
             view.look.depth = depth;
             self.judged = judge::judge(
-                stage,
+                builder,
                 &view,
                 &self.shot,
                 Reach { is_thorough: true, keeps_depth: true },
@@ -78,7 +78,7 @@ impl Case {
     pub fn is_spoilt_by(
         &self,
         others: &[&Proposal],
-        stage: &Stage,
+        builder: &FrameBuilder,
         progress: &Progress,
     ) -> Result<bool> {
         let mut view = self.judged.view.clone();
@@ -86,12 +86,12 @@ impl Case {
             proposal.accept(&mut view.overrides);
         }
         let paint =
-            |view| stage.frame(view).map(|frame| raster::paint(&frame, &frame.lens()).pixels);
+            |view| builder.frame(view).map(|frame| raster::paint(&frame, &frame.lens()).pixels);
         if others.is_empty() || paint(&view)? == paint(&self.judged.view)? {
             return Ok(false);
         }
         let again = judge::judge(
-            stage,
+            builder,
             &view,
             &self.shot,
             Reach { is_thorough: false, keeps_depth: true },
@@ -101,11 +101,11 @@ impl Case {
         Ok(!again.findings.is_empty() || faults(&again) > faults(&self.judged))
     }
 
-    pub fn solved(&self, stage: &Stage) -> Result<Solved> {
-        let moment = stage.moment(&stage.plan(&self.view)?, &self.view);
+    pub fn solved(&self, builder: &FrameBuilder) -> Result<Solved> {
+        let moment = builder.moment(&builder.plan(&self.view)?, &self.view);
         let row = moment.context("only the menu can be matched")?.row;
         let scope = Scope::Row(row.clone());
-        let proposal = |finding| Proposal::new(stage, &scope, &self.judged, finding, &self.shot);
+        let proposal = |finding| Proposal::new(builder, &scope, &self.judged, finding, &self.shot);
         Ok(Solved {
             file: disk::file_name(&self.shot.reference.path),
             size: self.shot.picture.size(),
@@ -114,7 +114,7 @@ impl Case {
             supports: self.supports(),
             changes: self.judged.findings.iter().map(proposal).collect::<Result<_>>()?,
             regions: [&self.judged.differing[..], &self.judged.regions].concat(),
-            allowances: compare::allowances(stage, &self.judged),
+            allowances: compare::allowances(builder, &self.judged),
             conflicts: Vec::new(),
             score_before: self.judged.before.score,
             score_after: self.judged.score_after,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::judge::{self, Change, Finding, Judgement, Reach, Region, Residue, Supports};
 use super::screenshot::Screenshot;
 use crate::formats::picture::{Picture, Rgba};
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::scene::camera::Letterbox;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
@@ -103,12 +103,12 @@ fn accused(finding: &Finding) -> Vec<(DrawKey, Remedy)> {
         .collect()
 }
 
-fn blame(stage: &Stage, frame: &Frame, judged: &Judgement) -> Vec<Blame> {
+fn blame(builder: &FrameBuilder, frame: &Frame, judged: &Judgement) -> Vec<Blame> {
     let mut blamed: Vec<Blame> = Vec::new();
     let mut accuse = |draw: DrawKey, remedy, pixels, weight: usize, rect| {
         if blamed.iter().all(|earlier| earlier.draw != draw) {
             let mesh = frame.draw(&draw).and_then(|own| own.mesh_name());
-            let role = stage.machine.role_of(&draw).map(Into::into);
+            let role = builder.machine.role_of(&draw).map(Into::into);
             blamed.push(Blame {
                 mesh,
                 subset: draw.subset,
@@ -142,13 +142,13 @@ fn blame(stage: &Stage, frame: &Frame, judged: &Judgement) -> Vec<Blame> {
 }
 
 /// What a judgement took for granted, as sentences.
-pub fn allowances(stage: &Stage, judged: &Judgement) -> Vec<String> {
+pub fn allowances(builder: &FrameBuilder, judged: &Judgement) -> Vec<String> {
     let is_unsaid = |change: &&Change| matches!(change, Change::Mouse(_) | Change::Dialog(_));
     let mut lines: Vec<_> = judged
         .circumstances
         .iter()
         .filter(is_unsaid)
-        .map(|change| change.sentence(&stage.machine))
+        .map(|change| change.sentence(&builder.machine))
         .collect();
     if let Some(rect) = judged.cursor {
         lines.push(format!("What differs at {rect} is taken for the cursor"));
@@ -163,14 +163,14 @@ pub fn allowances(stage: &Stage, judged: &Judgement) -> Vec<String> {
 }
 
 pub fn compare(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     shot: &Screenshot,
     progress: &Progress,
 ) -> Result<Comparison> {
-    let frame = stage.frame(view)?;
+    let frame = builder.frame(view)?;
     let judged = judge::judge(
-        stage,
+        builder,
         view,
         shot,
         Reach { is_thorough: false, keeps_depth: false },
@@ -178,12 +178,12 @@ pub fn compare(
     )?;
     let is_fitted = judged.supports.is_some();
     Ok(Comparison {
-        px_per_unit: stage.machine.scale(&judged.view.look).0,
+        px_per_unit: builder.machine.scale(&judged.view.look).0,
         offset: shot.reference.placement.offset,
         score: judged.before.score,
         compared_pixels: judged.before.pixels,
-        blame: blame(stage, &frame, &judged),
-        allowances: allowances(stage, &judged),
+        blame: blame(builder, &frame, &judged),
+        allowances: allowances(builder, &judged),
         regions: judged.regions,
         supports: judged.supports,
         cursor: judged.cursor,

@@ -5,7 +5,7 @@ use super::judge::Sketcher;
 use super::screenshot::Screenshot;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
-use crate::project::{Overrides, Stage, View};
+use crate::project::{FrameBuilder, Overrides, View};
 use crate::scene::camera::Letterbox;
 use crate::scene::{Frame, Look};
 use crate::sources::Progress;
@@ -61,29 +61,29 @@ fn distance(ours: &Plane, theirs: &Plane, cells: &[usize]) -> f32 {
 }
 
 /// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
-fn placed(stage: &Stage, frame: &Frame, screenshot: &Screenshot) -> Letterbox {
+fn placed(builder: &FrameBuilder, frame: &Frame, screenshot: &Screenshot) -> Letterbox {
     let mut screenshot = screenshot.clone();
     if screenshot.reference.fitted_scale.is_none() {
         // Without a fit it stays where it was put.
-        _ = screenshot.fit(stage, frame, None);
+        _ = screenshot.fit(builder, frame, None);
     }
     screenshot.letterbox_over(frame)
 }
 
 /// Every screen and transition that is near at all, the nearest first.
 pub fn ranked(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     screenshot: &Screenshot,
     progress: &Progress,
 ) -> Vec<Guess> {
-    let machine = &stage.machine;
+    let machine = &builder.machine;
     let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
     let look = Look { orbit: None, lit: false, interface: false, ..view.menu_look().clone() };
     let view = View { overrides, look, ..view.elsewhere(view.route().clone(), None) };
-    let Ok(frame) = stage.frame(&view) else { return Vec::new() };
+    let Ok(frame) = builder.frame(&view) else { return Vec::new() };
     let sketcher = Sketcher::new(&frame, GRID[0] as u32);
-    let (placed, whole) = (placed(stage, &frame, screenshot), Integral::of(&screenshot.picture));
+    let (placed, whole) = (placed(builder, &frame, screenshot), Integral::of(&screenshot.picture));
     let cell = UI_SIZE.x / GRID[0] as f32;
     let theirs = whole
         .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID)
@@ -100,7 +100,7 @@ pub fn ranked(
         return Vec::new();
     }
     let measure = |row: &Row, t: Option<Secs>| {
-        let frame = stage
+        let frame = builder
             .frame(&view.elsewhere(Route::of_row(row), t))
             .ok()
             .filter(|_| !progress.is_cancelled())?;
@@ -151,8 +151,13 @@ pub fn ranked(
 }
 
 /// The nearest few, best first; none if the screenshot shows something else.
-pub fn identify(stage: &Stage, view: &View, shot: &Screenshot, progress: &Progress) -> Vec<Guess> {
-    let mut guesses = ranked(stage, view, shot, progress);
+pub fn identify(
+    builder: &FrameBuilder,
+    view: &View,
+    shot: &Screenshot,
+    progress: &Progress,
+) -> Vec<Guess> {
+    let mut guesses = ranked(builder, view, shot, progress);
     // The nearest settled screen is always among them.
     if let Some(settled) =
         guesses.iter().position(|guess| guess.t.is_none()).filter(|&place| place > 2)

@@ -17,7 +17,7 @@ pub use verdict::Verdict;
 
 use crate::disk;
 use crate::machine::RowId;
-use crate::project::{Reference, Stage, View};
+use crate::project::{FrameBuilder, Reference, View};
 use fit::Fit;
 use judge::{Region, Supports};
 use screenshot::Screenshot;
@@ -100,14 +100,18 @@ pub fn pictures_at(path: PathBuf) -> Result<Vec<PathBuf>> {
 }
 
 /// A screenshot that cannot be used is left out, with the reason.
-pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Result<Matched> {
+pub fn solve(
+    builder: &FrameBuilder,
+    mut question: Question,
+    progress: &Progress,
+) -> Result<Matched> {
     let view = &mut question.view;
     ensure!(
         view.shown.is_menu(),
         "only the menu can be matched; compare an object or an interface instead"
     );
     ensure!(
-        stage.machine.has_menu(),
+        builder.machine.has_menu(),
         "the sources hold no mesh of the menu; open the game's folder"
     );
     view.look.orbit = None;
@@ -118,7 +122,7 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
     for (index, reference) in question.references.iter().enumerate() {
         let shot = Screenshot::load(reference);
         let is_unreadable = shot.is_err();
-        match shot.and_then(|shot| Case::open(stage, &question, index, shot, progress)) {
+        match shot.and_then(|shot| Case::open(builder, &question, index, shot, progress)) {
             Ok(case) => cases.push(case),
             Err(error) => {
                 let (file, why) =
@@ -132,17 +136,17 @@ pub fn solve(stage: &Stage, mut question: Question, progress: &Progress) -> Resu
     progress.enter(1, 1);
     let verdict = Verdict::of(
         &cases.iter().map(|case| (&case.fit, case.supports())).collect::<Vec<_>>(),
-        &stage.machine,
+        &builder.machine,
     );
     if let Some(depth) = verdict.supports.depth.on {
-        cases.iter_mut().try_for_each(|case| case.agree_on_depth(stage, depth, progress))?;
+        cases.iter_mut().try_for_each(|case| case.agree_on_depth(builder, depth, progress))?;
     }
-    let screenshots = cases.iter().map(|case| case.solved(stage)).collect::<Result<_>>()?;
+    let screenshots = cases.iter().map(|case| case.solved(builder)).collect::<Result<_>>()?;
     let has_own_edits = !disk::is_default(&question.view.overrides);
     let mut matched = Matched { screenshots, left_out, verdict, has_own_edits };
     for (index, case) in cases.iter().enumerate() {
         matched.screenshots[index].conflicts =
-            matched.conflicts_of(index, case, stage, progress)?;
+            matched.conflicts_of(index, case, builder, progress)?;
     }
     Ok(matched)
 }
@@ -158,13 +162,13 @@ impl Matched {
         &self,
         index: usize,
         case: &Case,
-        stage: &Stage,
+        builder: &FrameBuilder,
         progress: &Progress,
     ) -> Result<Vec<String>> {
         let (solved, mut conflicts) = (&self.screenshots[index], Vec::new());
         let mut others = self.proposals();
         others.retain(|other| !solved.changes.iter().any(|own| own.is_the_same_as(other)));
-        if case.is_spoilt_by(&others, stage, progress)? {
+        if case.is_spoilt_by(&others, builder, progress)? {
             conflicts
                 .push("The changes that other screenshots ask for would spoil this one".into());
         }

@@ -3,7 +3,7 @@
 use super::judge::{self, Change, Finding, Judgement, Kind};
 use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
-use crate::project::{Overrides, Scope, Stage, View};
+use crate::project::{FrameBuilder, Overrides, Scope, View};
 use crate::scene::camera::Letterbox;
 use crate::scene::{fragment, raster};
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
@@ -47,8 +47,8 @@ fn framing(rect: UiRect) -> UiRect {
     UiRect::spanning(UiPx(centre - half), UiPx(centre + half))
 }
 
-fn crop_of_view(stage: &Stage, view: &View, rect: UiRect) -> Result<Picture> {
-    let (frame, size) = (stage.frame(view)?, CROP.map(|side| side * 2));
+fn crop_of_view(builder: &FrameBuilder, view: &View, rect: UiRect) -> Result<Picture> {
+    let (frame, size) = (builder.frame(view)?, CROP.map(|side| side * 2));
     let factor = size[1] as f32 / rect.size().y;
     let letterbox = Letterbox {
         factor,
@@ -76,18 +76,18 @@ fn crop_of_screenshot(shot: &Screenshot, rect: UiRect) -> Picture {
 
 impl Proposal {
     pub(super) fn new(
-        stage: &Stage,
+        builder: &FrameBuilder,
         scope: &Scope,
         judged: &Judgement,
         finding: &Finding,
         shot: &Screenshot,
     ) -> Result<Self> {
         let Finding { rect, pixels, wrong_before, wrong_after, .. } = *finding;
-        let (shown, machine) = (framing(rect), &stage.machine);
+        let (shown, machine) = (framing(rect), &builder.machine);
         let crop = |view: &View| {
             let mut view = view.clone();
             view.look.lit = judged.supports.is_some_and(|supports| supports.lit.on == Some(true));
-            crop_of_view(stage, &view, shown)
+            crop_of_view(builder, &view, shown)
         };
 
         Ok(Self {

@@ -3,7 +3,7 @@
 use super::identify::{self, Guess};
 use super::screenshot::Screenshot;
 use crate::machine::route::Route;
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::sources::Progress;
 use anyhow::{Context, Result};
 
@@ -24,7 +24,7 @@ pub enum Screen {
 }
 
 pub(super) fn screen_of(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     known: Screen,
     shot: &Screenshot,
@@ -33,7 +33,7 @@ pub(super) fn screen_of(
     if known == Screen::AsViewed {
         return Ok(view.clone());
     }
-    let guesses = identify::ranked(stage, view, shot, progress);
+    let guesses = identify::ranked(builder, view, shot, progress);
     let viewed = Route::settled(view.route().end());
     let is_as_viewed =
         |own: &Guess| own.route() == viewed && guesses[0].distance > PLAINLY * own.distance;

@@ -3,7 +3,7 @@
 use super::fit::{self, Fit};
 use crate::disk;
 use crate::formats::picture::Picture;
-use crate::project::{Reference, Stage};
+use crate::project::{FrameBuilder, Reference};
 use crate::scene::Frame;
 use crate::scene::camera::{Letterbox, Placement};
 use crate::units::PicturePx;
@@ -59,11 +59,11 @@ impl Screenshot {
     /// `frame_height` is the game's, if it is known.
     pub fn fit(
         &mut self,
-        stage: &Stage,
+        builder: &FrameBuilder,
         frame: &Frame,
         frame_height: Option<f32>,
     ) -> Result<Option<Fit>> {
-        let presets = stage.machine.scale_presets();
+        let presets = builder.machine.scale_presets();
         let ignore = &self.reference.ignore;
         let Some(fit) = fit::fit(frame, &self.picture, ignore, &presets, frame_height) else {
             ensure!(self.overlaps(frame), NOTHING_COMPARED);

@@ -11,7 +11,7 @@ use crate::content::references::Sort;
 use crate::formats::Kind;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
-use crate::project::{Shown, Stage, View};
+use crate::project::{FrameBuilder, Shown, View};
 use crate::scene::raster;
 use crate::sources::tree::fuzzy;
 use crate::sources::{FileId, Sources};
@@ -100,10 +100,10 @@ impl Shelf {
 }
 
 /// Whether an opened folder or tank has files, and is neither a game nor the home of the menu.
-pub fn is_a_mod(stage: &Stage, path: &Path) -> bool {
+pub fn is_a_mod(builder: &FrameBuilder, path: &Path) -> bool {
     let (sources, shelf) =
-        (stage.content.sources(), Shelf { root: Some(path.into()), ..Shelf::default() });
-    let mut menu = stage.machine.parts.iter().filter_map(|part| part.mesh.as_ref());
+        (builder.content.sources(), Shelf { root: Some(path.into()), ..Shelf::default() });
+    let mut menu = builder.machine.parts.iter().filter_map(|part| part.mesh.as_ref());
     sources.files().any(|file| shelf.holds(sources, file))
         && !menu.any(|mesh| shelf.holds(sources, mesh.id))
 }
@@ -126,14 +126,14 @@ fn trimmed(picture: &Picture, side: u32) -> Picture {
 
 impl Item {
     /// About `side` pixels on its longer side.
-    pub fn thumbnail(&self, stage: &Stage, side: u32) -> Result<Picture> {
+    pub fn thumbnail(&self, builder: &FrameBuilder, side: u32) -> Result<Picture> {
         let shown = match self.sort {
             Sort::Template => Shown::template(&self.name),
             Sort::File(kind) if kind.is_model() => {
-                Shown::mesh(&stage.content.sources().address(self.file))
+                Shown::mesh(&builder.content.sources().address(self.file))
             }
             Sort::File(_) => {
-                let texture = stage.content.library.peek::<Texture>(self.file)?;
+                let texture = builder.content.library.peek::<Texture>(self.file)?;
                 let mut large =
                     texture.levels.iter().filter(|level| level.width.max(level.height) >= side);
                 let level = large.next_back().or(texture.levels.first()).context("it is empty")?;
@@ -145,7 +145,7 @@ impl Item {
         };
         let mut view = View::default().showing(shown);
         view.look.size = [3 * side; 2];
-        let frame = stage.frame(&view)?;
+        let frame = builder.frame(&view)?;
         Ok(trimmed(&raster::paint(&frame, &frame.lens()), side))
     }
 }

@@ -15,7 +15,7 @@ use crate::content::templates::Templates;
 use crate::disk;
 use crate::formats::asp::Mesh;
 use crate::machine::file::Row;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::sources::{Asset, FileId, Place, Problems, did_you_mean, stem};
 
 const MACHINE_FILE: &str = "the machine file";
@@ -428,8 +428,8 @@ pub fn sorts_of(content: &Content, name: &str) -> Vec<Sort> {
 }
 
 /// `typed` is a bare name, a file's name, or the end of one.
-pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
-    let (content, machine) = (&*stage.content, &stage.machine);
+pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
+    let (content, machine) = (&*builder.content, &builder.machine);
     let name = if Sort::of(Kind::of(typed)).is_some() { stem(typed) } else { typed }
         .trim()
         .to_ascii_lowercase();
@@ -465,7 +465,7 @@ pub fn uses(stage: &Stage, typed: &str) -> Result<Uses> {
             .map(|id| content.sources().stem(id))
             .filter(|whole| !whole.eq_ignore_ascii_case(&name))
         {
-            return self::uses(stage, whole);
+            return self::uses(builder, whole);
         }
         let names = content
             .sources()

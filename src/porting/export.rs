@@ -5,7 +5,7 @@ use crate::disk;
 use crate::formats::picture;
 use crate::formats::prs::Clip;
 use crate::object::{ChoreChoice, Object};
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
 use crate::rig::{gltf, motion};
 use crate::scene::draw::Blend;
@@ -40,32 +40,32 @@ pub fn picture(painter: &mut Painter, frame: &Frame, to: &Path) -> Result<()> {
 }
 
 fn chores(
-    stage: &Stage,
+    builder: &FrameBuilder,
     object: &Object,
     choice: &ChoreChoice,
     problems: &mut Problems,
 ) -> Vec<(String, Loaded<Clip>)> {
     let mut named: Vec<(String, Loaded<Clip>)> = Vec::new();
-    for chore in object.playable(&stage.content).iter().filter(|clip| choice.leaves(clip)) {
+    for chore in object.playable(&builder.content).iter().filter(|clip| choice.leaves(clip)) {
         let stance = chore.stance.map_or(String::new(), |stance| format!("_fs{stance}"));
         let name = format!("{}{stance}_{}", chore_word(&chore.chore), chore.entry.key);
         // A chore may use one key twice.
         let repeats =
             named.iter().filter(|(other, _)| other.split('.').next() == Some(&name)).count();
         let name = if repeats == 0 { name } else { format!("{name}.{}", repeats + 1) };
-        named.extend(stage.content.get(&chore.name, problems).map(|clip| (name, clip)));
+        named.extend(builder.content.get(&chore.name, problems).map(|clip| (name, clip)));
     }
     named
 }
 
 /// The object that the view shows, textured and scaled as it is there.
-pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Exported> {
+pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Result<Exported> {
     let view = View { look: Look::default(), ..view.clone() };
-    let plan = stage.plan(&view)?;
+    let plan = builder.plan(&view)?;
     let object = plan.object().context("only an object or a mesh can be exported")?;
     let body = object.body().with_context(|| format!("{} has no mesh to export", object.name))?;
     let mesh = &body.mesh;
-    let frame = stage.frame_on(&plan, &view);
+    let frame = builder.frame_on(&plan, &view);
     let texture = |subset| {
         let draw = frame.draw(&body.key.draw(subset))?;
         Some((draw.skin.file.clone()?, draw.material.blend == Blend::Solid))
@@ -75,14 +75,14 @@ pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Expo
     let clips = match clips {
         Clips::Files(paths) => {
             let open = |path: &String| {
-                stage
+                builder
                     .content
                     .open::<Clip>(path, None, &mut problems)
                     .map(|clip| (clip.name.to_string(), clip))
             };
             paths.iter().map(open).collect::<Result<_>>()?
         }
-        Clips::Chores(choice) => chores(stage, object, choice, &mut problems),
+        Clips::Chores(choice) => chores(builder, object, choice, &mut problems),
     };
     for (_, clip) in clips.iter().filter(|(_, clip)| motion::fit(mesh, clip) < motion::FITS) {
         let what = format!(
@@ -90,7 +90,7 @@ pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Expo
             motion::fit(mesh, clip) * 100.0,
             mesh.name
         );
-        problems.warn_at(stage.content.sources(), clip.id, &what);
+        problems.warn_at(builder.content.sources(), clip.id, &what);
     }
     disk::outputs::write_as(
         to,
@@ -102,16 +102,16 @@ pub fn gltf(stage: &Stage, view: &View, clips: &Clips, to: &Path) -> Result<Expo
 
 /// Writes the view's whole route, or its one clip, as an animated PNG. Returns the frame count.
 pub fn animation(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     frames_per_second: u16,
     to: &Path,
     painter: &mut Painter,
     progress: &Progress,
 ) -> Result<u32> {
-    let plan = stage.plan(view)?;
-    let moving = plan.route().map_or_else(|| stage.rest(&plan, view), |schedule| schedule.rest());
-    let length = moving.max(stage.idle_length(&plan).unwrap_or_default());
+    let plan = builder.plan(view)?;
+    let moving = plan.route().map_or_else(|| builder.rest(&plan, view), |schedule| schedule.rest());
+    let length = moving.max(builder.idle_length(&plan).unwrap_or_default());
     ensure!(length > Secs::ZERO, "nothing moves here; choose a transition or a clip");
     ensure!(length.0 <= 120.0, "the route lasts {length}; the limit for an animation is 120 s");
     let count = (length.0 * f32::from(frames_per_second) - 0.01).ceil() as u32 + 1;
@@ -120,7 +120,7 @@ pub fn animation(
         ensure!(!progress.is_cancelled(), "the export was cancelled");
         progress.advance(1);
         let time = Some(Secs(index as f32 / f32::from(frames_per_second)));
-        painter.picture(&stage.frame_on(&plan, &View { time, ..view.clone() }))
+        painter.picture(&builder.frame_on(&plan, &View { time, ..view.clone() }))
     })?;
     disk::outputs::write_as(to, "png", &bytes).map(|()| count)
 }

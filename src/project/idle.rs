@@ -1,12 +1,12 @@
 //! What a stored view says that does nothing here. The sources decide, so these are warnings.
 
-use super::stage::Stage;
+use super::frame_builder::FrameBuilder;
 use super::view::View;
 use crate::scene::DrawKey;
 use crate::sources::{Problems, did_you_mean};
 
-fn variants(stage: &Stage, view: &View) -> Vec<String> {
-    let known = &stage.machine.file.variants;
+fn variants(builder: &FrameBuilder, view: &View) -> Vec<String> {
+    let known = &builder.machine.file.variants;
     let fault = |(name, choice): (&String, &String)| {
         let (what, typed, offers): (_, _, Vec<_>) = match known.iter().find(|v| v.name == *name) {
             Some(variant) if variant.choices.contains(choice) => return None,
@@ -19,9 +19,9 @@ fn variants(stage: &Stage, view: &View) -> Vec<String> {
     view.overrides.variants.iter().filter_map(fault).collect()
 }
 
-fn rows(stage: &Stage, view: &View) -> Vec<String> {
+fn rows(builder: &FrameBuilder, view: &View) -> Vec<String> {
     let (own, ids) =
-        (&view.overrides, Vec::from_iter(stage.machine.file.rows().map(|row| row.id())));
+        (&view.overrides, Vec::from_iter(builder.machine.file.rows().map(|row| row.id())));
     let named = own.rows.keys().chain(own.sounds.keys()).chain(own.names.keys());
     named
         .filter(|id| !ids.contains(id))
@@ -31,11 +31,12 @@ fn rows(stage: &Stage, view: &View) -> Vec<String> {
         .collect()
 }
 
-fn draws(stage: &Stage, view: &View) -> Vec<String> {
-    let (Ok(plan), own) = (stage.plan(view), &view.overrides) else { return Vec::new() };
-    let edits = own.edits_for(&stage.scope(&plan, view)).into_iter().chain(own.rows.values());
+fn draws(builder: &FrameBuilder, view: &View) -> Vec<String> {
+    let (Ok(plan), own) = (builder.plan(view), &view.overrides) else { return Vec::new() };
+    let edits = own.edits_for(&builder.scope(&plan, view)).into_iter().chain(own.rows.values());
     let fault = |key: DrawKey| {
-        let checked = stage.checked_key(&plan, &key).or_else(|_| stage.machine.checked_key(&key));
+        let checked =
+            builder.checked_key(&plan, &key).or_else(|_| builder.machine.checked_key(&key));
         let cause = key.why_idle(checked)?;
         Some(format!("the edit of {key} does nothing: {cause}"))
     };
@@ -43,9 +44,9 @@ fn draws(stage: &Stage, view: &View) -> Vec<String> {
 }
 
 /// Each warning starts with `file`.
-pub fn warnings(stage: &Stage, view: &View, file: &str) -> Problems {
+pub fn warnings(builder: &FrameBuilder, view: &View, file: &str) -> Problems {
     let mut problems = Problems::default();
-    for fault in [variants, rows, draws].into_iter().flat_map(|find| find(stage, view)) {
+    for fault in [variants, rows, draws].into_iter().flat_map(|find| find(builder, view)) {
         problems.warn(format!("{file}: {fault}"));
     }
     problems

@@ -5,7 +5,7 @@ use crate::inspect::verdict::area_in_frame;
 use crate::machine::condition::Choices;
 use crate::machine::config::Mouse;
 use crate::machine::{Machine, RowId};
-use crate::project::{Overrides, Stage, View};
+use crate::project::{FrameBuilder, Overrides, View};
 use crate::rig::facing::{self, Piece};
 use crate::rig::ownership;
 use crate::scene::{DrawKey, Frame};
@@ -102,8 +102,8 @@ impl Seen {
     }
 
     /// Plays every row with the default variants, and again with each other choice.
-    fn everything(stage: &Stage) -> Self {
-        let machine = &stage.machine;
+    fn everything(builder: &FrameBuilder) -> Self {
+        let machine = &builder.machine;
         let mut seen = Self::default();
         let others = machine.file.variants.iter().flat_map(|v| {
             v.choices.iter().skip(1).map(|c| Choices::from([(v.name.clone(), c.clone())]))
@@ -112,14 +112,14 @@ impl Seen {
             let overrides = Overrides { variants, ..Overrides::default() };
             for row in machine.file.rows() {
                 let mut view = View { overrides: overrides.clone(), ..View::of_row(row) };
-                let Ok(plan) = stage.plan(&view) else { continue };
+                let Ok(plan) = builder.plan(&view) else { continue };
                 seen.sounds.extend(
-                    stage.cues(&plan, &view).iter().map(|cue| cue.name.to_ascii_lowercase()),
+                    builder.cues(&plan, &view).iter().map(|cue| cue.name.to_ascii_lowercase()),
                 );
                 for at in Fraction::sweep(8).take(if row.from().is_some() { usize::MAX } else { 1 })
                 {
-                    view.time = Some(at.of(stage.rest(&plan, &view)));
-                    seen.note(&stage.frame_on(&plan, &view));
+                    view.time = Some(at.of(builder.rest(&plan, &view)));
+                    seen.note(&builder.frame_on(&plan, &view));
                 }
             }
         }
@@ -224,9 +224,9 @@ fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
     }
 }
 
-pub fn audit(stage: &Stage) -> Vec<Item> {
-    let machine = &stage.machine;
-    let (seen, mut items) = (Seen::everything(stage), Vec::new());
+pub fn audit(builder: &FrameBuilder) -> Vec<Item> {
+    let machine = &builder.machine;
+    let (seen, mut items) = (Seen::everything(builder), Vec::new());
     audit_plates(machine, &seen, &mut items);
     audit_files(machine, &seen, &mut items);
     for row in

@@ -4,7 +4,7 @@ use crate::content::template::ChoreClip;
 use crate::formats::Kind;
 use crate::formats::prs::Clip;
 use crate::object::{Act, ChoreChoice, Object, fitting};
-use crate::project::{Scrub, Stage};
+use crate::project::{FrameBuilder, Scrub};
 use crate::sources::{FileId, Progress};
 use crate::units::Secs;
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,8 +31,8 @@ pub struct ClipChoice {
 }
 
 /// The object's voice, or with none the menu's sounds; then every other sound in the sources.
-pub fn sounds(stage: &Stage, object: Option<&Object>) -> Vec<SoundChoice> {
-    let content = &stage.content;
+pub fn sounds(builder: &FrameBuilder, object: Option<&Object>) -> Vec<SoundChoice> {
+    let content = &builder.content;
     let mut list: Vec<SoundChoice> = Vec::new();
     for (event, value) in object
         .and_then(|object| object.template.as_ref())
@@ -50,7 +50,7 @@ pub fn sounds(stage: &Stage, object: Option<&Object>) -> Vec<SoundChoice> {
         }
     }
     if object.is_none() {
-        let own = content.named(Kind::Sound, &stage.machine.file.prefixes.sound);
+        let own = content.named(Kind::Sound, &builder.machine.file.prefixes.sound);
         list.extend(own.into_iter().map(|file| SoundChoice {
             file,
             events: String::new(),
@@ -64,19 +64,19 @@ pub fn sounds(stage: &Stage, object: Option<&Object>) -> Vec<SoundChoice> {
 }
 
 /// The waves of an object's voice that no source has, each once.
-pub fn missing_voice(stage: &Stage, object: &Object) -> BTreeSet<String> {
-    let content = &stage.content;
+pub fn missing_voice(builder: &FrameBuilder, object: &Object) -> BTreeSet<String> {
+    let content = &builder.content;
     let voice = object.template.iter().flat_map(|template| template.voice());
     let waves = voice.map(|(_, value)| content.templates.wave(&value.text).name.to_string());
     waves.filter(|wave| content.locate(Kind::Sound, wave).is_none()).collect()
 }
 
-fn chores(stage: &Stage, object: &Object) -> Vec<ClipChoice> {
+fn chores(builder: &FrameBuilder, object: &Object) -> Vec<ClipChoice> {
     let choice = |chore: &ChoreClip| {
-        let clip = stage
+        let clip = builder
             .content
             .library
-            .load::<Clip>(stage.content.locate(Kind::Clip, &chore.name)?)
+            .load::<Clip>(builder.content.locate(Kind::Clip, &chore.name)?)
             .ok()?;
         Some(ClipChoice {
             label: format!("{} ({})", chore.words(), chore.entry.text),
@@ -84,26 +84,30 @@ fn chores(stage: &Stage, object: &Object) -> Vec<ClipChoice> {
             playing: Playing::Act(Act::Chore(ChoreChoice::of(chore))),
         })
     };
-    object.playable(&stage.content).iter().filter_map(choice).collect()
+    object.playable(&builder.content).iter().filter_map(choice).collect()
 }
 
 /// The clips that move, in groups of one length, longest first. An object's are its chores or, if
 /// it has none, whatever fits its bones.
-pub fn clips(stage: &Stage, object: Option<&Object>, progress: &Progress) -> Vec<Vec<ClipChoice>> {
-    let mut all = object.map(|object| chores(stage, object)).unwrap_or_default();
+pub fn clips(
+    builder: &FrameBuilder,
+    object: Option<&Object>,
+    progress: &Progress,
+) -> Vec<Vec<ClipChoice>> {
+    let mut all = object.map(|object| chores(builder, object)).unwrap_or_default();
     let meshes: Vec<_> = match object {
         Some(object) => object.skeleton.iter().filter(|_| all.is_empty()).collect(),
-        None => stage.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
+        None => builder.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
     };
-    let sources = stage.content.sources();
+    let sources = builder.content.sources();
     for mesh in meshes {
         let moving =
-            stage.clips_for(mesh, progress).into_iter().filter(|fitting| !fitting.is_still);
+            builder.clips_for(mesh, progress).into_iter().filter(|fitting| !fitting.is_still);
         all.extend(moving.map(|fitting::Fitting { file, length, .. }| ClipChoice {
-            label: stage.machine.short(sources.stem(file)).into(),
+            label: builder.machine.short(sources.stem(file)).into(),
             length,
             playing: Playing::Scrub(Scrub {
-                part: stage.key_of(mesh).to_string(),
+                part: builder.key_of(mesh).to_string(),
                 clip: sources.address(file),
             }),
         }));

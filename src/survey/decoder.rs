@@ -7,7 +7,7 @@ use crate::formats::prs::Clip;
 use crate::inspect::verdict::area_in_frame;
 use crate::machine::Machine;
 use crate::object::{Act, Dress};
-use crate::project::{Shown, Stage, View};
+use crate::project::{FrameBuilder, Shown, View};
 use crate::rig::facing::{self, Aspect, Piece};
 use crate::rig::{Bounds, Posed, ownership};
 use crate::scene::camera::Lens;
@@ -149,7 +149,7 @@ fn plates(
     (plates.into_iter().collect(), crop)
 }
 
-fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<State> {
+fn states(builder: &FrameBuilder, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<State> {
     // A state is where a clip ends or, if none ends there, where one starts.
     let mut poses = BTreeMap::new();
     for (code, edge, at) in edges
@@ -166,8 +166,8 @@ fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<Sta
             act: Act::Clip(edge.clip.clone()),
         };
         let time = (at < Fraction::END).then_some(Secs::ZERO);
-        let frame = stage.frame(&View { shown, time, ..View::default() }).ok()?;
-        let posed = frame.posed(&stage.key_of(mesh?))?.clone();
+        let frame = builder.frame(&View { shown, time, ..View::default() }).ok()?;
+        let posed = frame.posed(&builder.key_of(mesh?))?.clone();
         Some((frame, posed))
     };
     let frames: Vec<_> = poses.values().map(frame).collect();
@@ -194,8 +194,8 @@ fn states(stage: &Stage, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -> Vec<Sta
 }
 
 /// The family with the most clips comes first.
-pub fn decode(stage: &Stage, problems: &mut Problems) -> Vec<Family> {
-    let content = &stage.content;
+pub fn decode(builder: &FrameBuilder, problems: &mut Problems) -> Vec<Family> {
+    let content = &builder.content;
     let mut groups: BTreeMap<String, Vec<Edge>> = BTreeMap::new();
     for id in content.named(Kind::Clip, "") {
         let name = content.sources().stem(id).to_ascii_lowercase();
@@ -214,9 +214,9 @@ pub fn decode(stage: &Stage, problems: &mut Problems) -> Vec<Family> {
         let namesake = name
             .strip_prefix('a')
             .and_then(|rest| content.get::<Mesh>(&format!("m{rest}"), problems));
-        let mesh = namesake.or_else(|| stage.mesh_for(&edges[0].data));
+        let mesh = namesake.or_else(|| builder.mesh_for(&edges[0].data));
         let (states, seams) = (
-            states(stage, mesh.as_ref(), &edges),
+            states(builder, mesh.as_ref(), &edges),
             mesh.iter().flat_map(|mesh| seams(mesh, &edges)).collect(),
         );
         Family { name, mesh: mesh.map(|mesh| mesh.name.to_string()), edges, states, seams }

@@ -264,10 +264,10 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
         (asp::write(&two_plates(Version(2, 3))), prs::write(&flip(Version(3, 0))), &mut Dice(7));
     let mut drawn = 0;
     for _ in 0..400 {
-        let (stage, _folder) = plates_machine(&mutated(&mesh, dice), &mutated(&clip, dice));
+        let (builder, _folder) = plates_machine(&mutated(&mesh, dice), &mutated(&clip, dice));
         let mut view = view("a b", Some(0.4));
         view.look.size = [80, 60];
-        let frame = stage.frame(&view).unwrap();
+        let frame = builder.frame(&view).unwrap();
         assert_eq!(
             crate::inspect::pixel::history(&frame, [52, 24]).unwrap().colour,
             paint(&frame).at(52, 24)
@@ -307,9 +307,9 @@ fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
     let mut mesh = two_plates(Version(4, 1));
     mesh.bones.resize(1000, Bone { name: "extra".into(), parent: Some(0), ..Bone::default() });
     mesh.corners[..4].iter_mut().for_each(|corner| corner.weights = Weight::whole(999));
-    let (stage, _folder) = plates_machine(&asp::write(&mesh), &prs::write(&clip));
-    assert_eq!(paint(&stage.frame(&view("a b", None)).unwrap()).at(519, 230), [255, 0, 0, 255]);
-    let said = complaints(&stage);
+    let (builder, _folder) = plates_machine(&asp::write(&mesh), &prs::write(&clip));
+    assert_eq!(paint(&builder.frame(&view("a b", None)).unwrap()).at(519, 230), [255, 0, 0, 255]);
+    let said = complaints(&builder);
     assert!(said.contains("NaN") && said.contains("its length is 0"), "{said}");
 }
 

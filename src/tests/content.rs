@@ -128,9 +128,10 @@ fn lint_and_check_agree_that_a_wrong_byte_in_a_tank_is_damage() {
     bytes[at] ^= 1;
     let folder = folder(&[("mod.dsres", &bytes)]);
     let path = folder.path().join("mod.dsres");
-    let stage = open(&[&path], false, None);
-    let found = crate::modding::lint::lint(&stage, &path).unwrap();
+    let builder = open(&[&path], false, None);
+    let found = crate::modding::lint::lint(&builder, &path).unwrap();
     assert_eq!(found.summary(), "1 files and 0 templates: 1 damaged");
-    let rows = crate::sources::check::check(stage.content.sources(), &Default::default()).unwrap();
+    let rows =
+        crate::sources::check::check(builder.content.sources(), &Default::default()).unwrap();
     assert_eq!(rows[0].messages, [found.findings[0].message.clone()]);
 }

@@ -15,8 +15,8 @@ const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
-fn render(stage: &Stage, view: &View) -> Picture {
-    with_opengl(&stage.frame(view).unwrap())
+fn render(builder: &FrameBuilder, view: &View) -> Picture {
+    with_opengl(&builder.frame(view).unwrap())
 }
 
 fn with_opengl(frame: &Frame) -> Picture {
@@ -182,10 +182,10 @@ fn both_painters_agree_on_real_meshes() {
         ("fire-king", "m_c_ebb_fk_pos_1"),
         ("gargoyle", "m_c_edm_ga_pos_a7"),
     ] {
-        let stage = open(&[&corpus("rigs").join(rig)], false, None);
+        let builder = open(&[&corpus("rigs").join(rig)], false, None);
         let look = Look { lit: true, ground: true, ..Look::default().for_model() };
         let frame =
-            stage.frame(&View { shown: Shown::mesh(mesh), look, ..View::default() }).unwrap();
+            builder.frame(&View { shown: Shown::mesh(mesh), look, ..View::default() }).unwrap();
         assert_painters_agree(&frame, rig);
         assert_painters_agree(&aids::with_heat_map(&frame, &frame.posed[0].0, &[2, 3]), rig);
     }

@@ -5,7 +5,7 @@ use crate::formats::picture::Picture;
 use crate::formats::texture::{self, Level, Texture};
 use crate::inspect::{pixel, tables};
 use crate::interface::Pages;
-use crate::project::{Shown, Stage, View};
+use crate::project::{FrameBuilder, Shown, View};
 use crate::scene::Frame;
 use crate::scene::draw::bounds_of;
 
@@ -18,7 +18,7 @@ fn alone(name: &str) -> View {
 }
 
 /// Over the demo, with `b_card`: 8×8, red above and blue below.
-fn with_file(widgets: &str) -> (Stage, tempfile::TempDir) {
+fn with_file(widgets: &str) -> (FrameBuilder, tempfile::TempDir) {
     let card = Picture::from_fn(8, 8, |_, y| if y < 4 { RED } else { BLUE });
     let card = texture::write(&Texture::new("RAW", vec![Level::from_upright(&card)]));
     let text = format!("[sample]\n{{\n{widgets}\n}}");
@@ -36,13 +36,13 @@ fn rect_of(frame: &Frame, widget: &str) -> Option<String> {
 
 #[test]
 fn uvs_order_alpha_and_centring_are_as_the_file_says() {
-    let (stage, _folder) = with_file(
+    let (builder, _folder) = with_file(
         "centered = under;
         [t:window,n:over] { rect = 0,0,20,20; draw_order = 0x9; texture = b_card; uvcoords = 0,0,1,0.25; alpha = 0.5; }
         [t:window,n:under] { rect = 0,0,41,40; draw_order = 2; texture = b_card; uvcoords = 0,0.75,1,1;
             [t:window,n:gone] { rect = 0,0,99,99; visible = false; [t:window,n:child] { rect = 0,0,99,99; texture = b_card; } } }",
     );
-    let frame = stage.frame(&alone("sample")).unwrap();
+    let frame = builder.frame(&alone("sample")).unwrap();
     assert_eq!(rect_of(&frame, "under").unwrap(), "379,280,420,320");
     let picture = paint(&frame);
     assert_eq!(
@@ -59,30 +59,30 @@ fn uvs_order_alpha_and_centring_are_as_the_file_says() {
 
 #[test]
 fn hover_and_press_run_the_messages_and_a_caption_ignores_its_own_rect() {
-    let (stage, _folder) = with_file(
+    let (builder, _folder) = with_file(
         "[t:button,n:go] { rect = 100,100,200,140;
             [messages] { OnRollover = LoadTexture(b_card); onlbuttondown = setalpha(0) & notify(down); }
             [t:text,n:caption] { rect = 9,9,9,9; text = \"Go\"; justify = center; font_type = b_gui_fnt_12p_copperplate-light; } }",
     );
     let mut view = alone("sample");
-    let corner = |view: &View| paint(&stage.frame(view).unwrap()).at(102, 102);
+    let corner = |view: &View| paint(&builder.frame(view).unwrap()).at(102, 102);
     assert_eq!(corner(&view), BLACK);
     view.sheet_mut().unwrap().mouse.hover = Some("go".into());
     assert_eq!(corner(&view), RED);
     view.sheet_mut().unwrap().mouse.press = Some("go".into());
     assert_eq!(corner(&view), BLACK);
-    let frame = stage.frame(&view).unwrap();
+    let frame = builder.frame(&view).unwrap();
     let caption = frame.scale.rect(bounds_of(frame.draws.last().unwrap().faces()).unwrap());
     assert!(caption.centre().0.distance([150.0, 120.0].into()) < 1.5, "{caption}");
 }
 
 #[test]
 fn missing_art_and_fonts_get_stand_ins_and_a_warning_with_the_line() {
-    let (stage, _folder) = with_file(
+    let (builder, _folder) = with_file(
         "[t:window,n:lost] { rect = 10,10,200,60; texture = b_absent; }
         [t:text,n:words] { rect = 10,80,200,90; text = \"Caf\u{e9}\"; font_type = b_no_font; }",
     );
-    let frame = stage.frame(&alone("sample")).unwrap();
+    let frame = builder.frame(&alone("sample")).unwrap();
     assert!(frame.draws.len() == 4 && frame.draws.iter().all(|draw| draw.is_stand_in));
     assert_eq!(
         (frame.draws[2].face_count(), frame.draws[3].face_count()),
@@ -118,8 +118,8 @@ fn the_layer_lies_over_the_machine_only_when_asked_and_is_listed_apart() {
 fn real_interface_files_and_font_sheets_are_read_rightly() {
     let text = "[s] { [t:text,n:t] { rect = 0,0,9,9; text = \"SampleA\"; font_type = b_gui_fnt_14p_lucinda-bright; } }";
     let own = folder(&[("ui/interfaces/s.gas", text.as_bytes())]);
-    let stage = open(&[&corpus("interface"), own.path()], false, None);
-    let frame = |name| stage.frame(&alone(name)).unwrap();
+    let builder = open(&[&corpus("interface"), own.path()], false, None);
+    let frame = |name| builder.frame(&alone(name)).unwrap();
     assert_eq!(
         rect_of(&frame("s"), "t").unwrap(),
         "0,0,50,15",

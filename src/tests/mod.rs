@@ -22,7 +22,7 @@ use crate::formats::tank::{Label, Storage, TankWriter};
 use crate::formats::{Transform, Version};
 use crate::machine::file::MachineFile;
 use crate::machine::moment::Moment;
-use crate::project::{Shown, Stage, View};
+use crate::project::{FrameBuilder, Shown, View};
 use crate::scene::{Frame, raster};
 use crate::sources::{Opening, Problems};
 use crate::units::{Fraction, Secs, Uv};
@@ -33,9 +33,9 @@ use std::sync::{Arc, LazyLock};
 /// A machine file whose bundle is quick to export.
 pub const TWO_SCREENS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pinned/two-screens.toml");
 
-pub static DEMO: LazyLock<Stage> = LazyLock::new(|| open(&[], true, None));
+pub static DEMO: LazyLock<FrameBuilder> = LazyLock::new(|| open(&[], true, None));
 
-pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> Stage {
+pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> FrameBuilder {
     static INSTALLED: LazyLock<PathBuf> = LazyLock::new(|| crate::demo::installed().unwrap());
     LazyLock::force(&INSTALLED);
     let file = machine_file.map_or_else(|| MachineFile::load(None), MachineFile::parse).unwrap();
@@ -58,8 +58,8 @@ pub fn frame(route: &str, time: Option<f32>) -> Frame {
     DEMO.frame(&view(route, time)).unwrap()
 }
 
-pub fn moment_of(stage: &Stage, view: &View) -> Moment {
-    stage.moment(&stage.plan(view).unwrap(), view).unwrap()
+pub fn moment_of(builder: &FrameBuilder, view: &View) -> Moment {
+    builder.moment(&builder.plan(view).unwrap(), view).unwrap()
 }
 
 pub fn moment(route: &str, time: Option<f32>) -> Moment {
@@ -159,7 +159,7 @@ passes = [{ part = "plates", play = "a2b" }]
 "#;
 
 /// A machine that shares nothing with the demo. Its card is red above and blue below.
-pub fn plates_machine(mesh: &[u8], clip: &[u8]) -> (Stage, tempfile::TempDir) {
+pub fn plates_machine(mesh: &[u8], clip: &[u8]) -> (FrameBuilder, tempfile::TempDir) {
     let mut card = b"ipaR8888\0\0\x01\0\x01\0\x08\0".to_vec();
     card.extend([[255, 0, 0, 255]; 4].iter().chain(&[[0, 0, 255, 255]; 4]).flatten());
     let folder = tempfile::tempdir().unwrap();
@@ -194,9 +194,9 @@ impl Dice {
 }
 
 /// All that is wrong with a machine and its files, as one text.
-pub fn complaints(stage: &Stage) -> String {
+pub fn complaints(builder: &FrameBuilder) -> String {
     sentences(
-        &[stage.problems(), stage.machine.read_everything(&Default::default())]
+        &[builder.problems(), builder.machine.read_everything(&Default::default())]
             .into_iter()
             .collect(),
     )

@@ -58,9 +58,9 @@ fn a_node_takes_the_usual_set_then_its_own_names_then_any_set_unless_one_is_chos
 #[test]
 fn vertex_colours_tint_the_texture_and_overlays_lie_on_floor_water_and_doors() {
     let files = bank_files(&["grs01"]);
-    let stage = open(&[files.path()], false, None);
+    let builder = open(&[files.path()], false, None);
     let mut view = from_above(Dress::Likeliest);
-    let plain = stage.frame(&view).unwrap();
+    let plain = builder.frame(&view).unwrap();
     assert_eq!(
         [ON_THE_FLOOR, ON_THE_WATER].map(|point| colour_at(&plain, point)),
         [[255, 0, 0], [255, 128, 0]]
@@ -68,7 +68,7 @@ fn vertex_colours_tint_the_texture_and_overlays_lie_on_floor_water_and_doors() {
 
     view.look.floor = true;
     view.look.doors = true;
-    let marked = stage.frame(&view).unwrap();
+    let marked = builder.frame(&view).unwrap();
     assert!(colour_at(&marked, ON_THE_FLOOR)[1] > 90 && colour_at(&marked, ON_THE_WATER)[2] > 120);
     for outside in [Vec3::new(-1.0, 0.0, 2.2), Vec3::new(-2.2, 0.0, 0.0)] {
         assert!(colour_at(&plain, outside)[0] < 60 && colour_at(&marked, outside)[0] > 200);
@@ -105,29 +105,30 @@ fn damage_is_named_and_a_damaged_logical_mesh_still_draws() {
 fn uses_lint_the_gallery_and_gltf_know_nodes() {
     let files = bank_files(&["grs01", "des01"]);
     std::fs::write(files.path().join("t_cut.sno"), &BANK[..200]).unwrap();
-    let stage = open(&[files.path()], false, None);
+    let builder = open(&[files.path()], false, None);
 
-    let found = uses::uses(&stage, "b_t_des01_bank").unwrap().uses;
+    let found = uses::uses(&builder, "b_t_des01_bank").unwrap().uses;
     assert_eq!(
         (found.len(), &*found[0].by, &*found[0].role),
         (1, "t_xxx_bank", "texture 0, in the set des01")
     );
-    let textures = uses::uses(&stage, "t_xxx_bank.sno").unwrap().refers_to;
+    let textures = uses::uses(&builder, "t_xxx_bank.sno").unwrap().refers_to;
     assert_eq!(
         Vec::from_iter(textures.iter().map(|used| &used.name)),
         ["b_t_grs01_bank", "b_t_des01_bank", "b_t_pool"]
     );
     assert_eq!(
-        lint::lint(&stage, files.path()).unwrap().summary(),
+        lint::lint(&builder, files.path()).unwrap().summary(),
         "5 files and 0 templates: 1 damaged"
     );
 
-    let items = gallery::Shelf::default().items(&stage.content, Some(Sort::File(Kind::Node)), "");
-    assert!(items[0].thumbnail(&stage, 32).unwrap_err().to_string().contains("t_cut.sno"));
-    assert!(items[1].thumbnail(&stage, 32).unwrap().pixels.contains(&[255, 0, 0, 255]));
+    let items = gallery::Shelf::default().items(&builder.content, Some(Sort::File(Kind::Node)), "");
+    assert!(items[0].thumbnail(&builder, 32).unwrap_err().to_string().contains("t_cut.sno"));
+    assert!(items[1].thumbnail(&builder, 32).unwrap().pixels.contains(&[255, 0, 0, 255]));
 
     let path = files.path().join("bank.glb");
-    export::gltf(&stage, &from_above(Dress::Likeliest), &Clips::Files(Vec::new()), &path).unwrap();
+    export::gltf(&builder, &from_above(Dress::Likeliest), &Clips::Files(Vec::new()), &path)
+        .unwrap();
     let exported = gltf::Gltf::open(path).unwrap();
     let door = exported.nodes().find(|node| node.name() == Some("door 2")).unwrap();
     assert_eq!(door.transform().decomposed().0, [-2.0, 0.0, 0.0]);

@@ -24,7 +24,7 @@ fn textures(frame: &Frame) -> Vec<&str> {
 }
 
 /// The two plates as `m_thing`, with these templates and other files.
-fn thing(templates: &str, others: &[(&str, &[u8])]) -> (Stage, tempfile::TempDir) {
+fn thing(templates: &str, others: &[(&str, &[u8])]) -> (FrameBuilder, tempfile::TempDir) {
     let mesh = asp::write(&Mesh { asks_for_alpha: false, ..two_plates(Version(2, 3)) });
     let own: [(&str, &[u8]); 2] =
         [("m_thing.asp", &mesh), ("world/contentdb/templates/t.gas", templates.as_bytes())];
@@ -78,7 +78,7 @@ fn a_door_takes_its_sound_from_its_material() {
     let (clip, wave) =
         (prs::write(&flip(Version(3, 0))), crate::formats::sound::write(8000, 1, &[0.0; 80]));
     let table = b"[sounddb] { oak: generic :door_open :* = s_creak; }";
-    let (stage, _files) = thing(
+    let (builder, _files) = thing(
         door,
         &[
             ("a_flip.prs", &clip),
@@ -87,7 +87,7 @@ fn a_door_takes_its_sound_from_its_material() {
         ],
     );
     let view = doing("door", "open", None);
-    assert_eq!(stage.cues(&stage.plan(&view).unwrap(), &view)[0].name, "s_creak");
+    assert_eq!(builder.cues(&builder.plan(&view).unwrap(), &view)[0].name, "s_creak");
 }
 
 #[test]
@@ -106,22 +106,22 @@ fn a_lone_mesh_wears_a_template_or_else_its_own_or_else_clay() {
     let templates = "[t:template,n:a_bare] { aspect:model = m_thing; aspect:textures:0 = b_gone; }
     [t:template,n:b_painted] { aspect:model = M_Thing; aspect:textures:1 = b_red; }";
     let (red, card) = (plain([255, 0, 0, 255]), plain([0, 0, 255, 255]));
-    let object = |stage: &Stage, dress| {
+    let object = |builder: &FrameBuilder, dress| {
         let view = showing(Shown::Mesh { mesh: "m_thing".into(), dress, act: Act::Idle });
-        let (plan, frame) = (stage.plan(&view).unwrap(), stage.frame(&view).unwrap());
+        let (plan, frame) = (builder.plan(&view).unwrap(), builder.frame(&view).unwrap());
         (plan.object().unwrap().dress_sentence(), plan.object().unwrap().remarks(&frame), frame)
     };
-    let (stage, _files) = thing(templates, &[("b_red.raw", &red), ("b_card.raw", &card)]);
-    let (said, remarks, frame) = object(&stage, Dress::Likeliest);
+    let (builder, _files) = thing(templates, &[("b_red.raw", &red), ("b_card.raw", &card)]);
+    let (said, remarks, frame) = object(&builder, Dress::Likeliest);
     assert_eq!(
         (&said[..], remarks.len(), textures(&frame)),
         ("Textures of the template b_painted; also used by a_bare.", 0, vec!["b_card", "b_red"])
     );
-    assert_eq!(textures(&object(&stage, Dress::Own).2), ["b_card"; 2]);
+    assert_eq!(textures(&object(&builder, Dress::Own).2), ["b_card"; 2]);
 
     // A texture whose name is near the mesh's is not its texture.
-    let (stage, _files) = thing("", &[("b_thing.raw", &red)]);
-    let (_, remarks, frame) = object(&stage, Dress::Likeliest);
+    let (builder, _files) = thing("", &[("b_thing.raw", &red)]);
+    let (_, remarks, frame) = object(&builder, Dress::Likeliest);
     assert!(remarks[0].starts_with("Clay: the mesh's own texture b_card is in no source"));
     assert!(frame.draws[0].skin.file.is_none() && frame.draws[0].face(0)[0].shade.x < 1.0);
 }
@@ -134,9 +134,9 @@ fn a_side_file_says_whether_alpha_counts_before_any_guess() {
         ("[t:tsd,n:b_card] { b hasalpha = false; }", Blend::Solid, Basis::Measured),
         ("[t:tsd,n:b_card] { b hasalpha = true; }", Blend::Alpha, Basis::Measured),
     ] {
-        let (stage, _files) =
+        let (builder, _files) =
             thing("", &[("b_card.raw", &faint), ("B_Card.gas", side_file.as_bytes())]);
-        let draw = stage.frame(&showing(Shown::mesh("m_thing"))).unwrap().draws.remove(0);
+        let draw = builder.frame(&showing(Shown::mesh("m_thing"))).unwrap().draws.remove(0);
         assert_eq!((draw.material.blend, draw.basis), (blend, basis), "{side_file}");
     }
 }
@@ -149,9 +149,9 @@ fn what_is_missing_is_named_with_its_line_and_the_rest_is_shown() {
     aspect:voice:die:* = s_gone;
     body:chore_dictionary:chore_default:anim_files:00 = a_gone; }
     [t:template,n:hollow] { aspect:model = m_gone; }";
-    let (stage, _files) = thing(templates, &[]);
+    let (builder, _files) = thing(templates, &[]);
     let [patchy, hollow] =
-        ["patchy", "hollow"].map(|name| stage.frame(&showing(Shown::template(name))).unwrap());
+        ["patchy", "hollow"].map(|name| builder.frame(&showing(Shown::template(name))).unwrap());
     let said = sentences(&patchy.problems) + &sentences(&hollow.problems);
     for warning in [
         "t.gas: line 2: patchy specializes gone",
@@ -162,7 +162,7 @@ fn what_is_missing_is_named_with_its_line_and_the_rest_is_shown() {
         assert_eq!(said.matches(warning).count(), 1, "{warning} in {said}");
     }
     assert_eq!((patchy.shown().count(), hollow.shown().count()), (2, 0));
-    assert!(stage.problems() == Problems::default(), "making a frame changes nothing");
+    assert!(builder.problems() == Problems::default(), "making a frame changes nothing");
 }
 
 #[test]
@@ -232,11 +232,11 @@ fn the_heat_map_runs_from_cold_to_hot_along_a_blend() {
 fn every_real_object_finds_the_textures_that_its_mod_has() {
     let mut textured = 0;
     for name in ["utrae", "ghanawa"] {
-        let stage =
+        let builder =
             open(&[&corpus("tanks/logic-text.dsres"), &corpus("mods").join(name)], false, None);
         let is_own = |listed: &Listing| listed.has_mesh && listed.at.place.file.rank() == 0;
-        for listed in definition::list(&stage.content, "").into_iter().filter(is_own) {
-            let frame = stage.frame(&showing(Shown::template(&listed.name))).unwrap();
+        for listed in definition::list(&builder.content, "").into_iter().filter(is_own) {
+            let frame = builder.frame(&showing(Shown::template(&listed.name))).unwrap();
             assert!(
                 !frame.draws.is_empty() && !sentences(&frame.problems).contains("would not find"),
                 "{}",

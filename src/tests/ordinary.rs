@@ -125,12 +125,12 @@ fn git_lfs_pointers_of_any_kind_are_named_in_one_line() {
         "shot.png",
     ];
     let files = folder(&names.map(|name| (name, pointer)));
-    let stage = open(&[files.path()], true, None);
-    let mut problems = stage.machine.read_everything(&Default::default());
-    problems.include(&stage.problems());
+    let builder = open(&[files.path()], true, None);
+    let mut problems = builder.machine.read_everything(&Default::default());
+    problems.include(&builder.problems());
     let said = sentences(&problems);
     assert!(said.matches("git lfs pull").count() == 1 && said.contains("4 files are"), "{said}");
-    let rows = check::check(stage.content.sources(), &Default::default()).unwrap();
+    let rows = check::check(builder.content.sources(), &Default::default()).unwrap();
     assert!(check::summary(&rows).ends_with("7 files are Git LFS pointers; run `git lfs pull`"));
     let refusal = crate::disk::read_picture(&files.path().join("shot.png")).unwrap_err();
     assert!(format!("{refusal:#}").ends_with("shot.png: a Git LFS pointer; run `git lfs pull`"));

@@ -78,22 +78,22 @@ fn receipts_and_machine_files_still_open() {
 
 #[test]
 fn a_version_2_machine_file_keeps_edits_of_every_scope_and_its_look() {
-    let stage =
+    let builder =
         open(&[], true, Some(&std::fs::read_to_string(released("machine-2.toml")).unwrap()));
     let sentry = View::default().showing(Shown::template("clockwork_sentry"));
     let hides = |view: &View, key: &str| {
-        !stage.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().shows()
+        !builder.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().shows()
     };
     assert!(hides(&view("a", None), "leftside:2") && hides(&sentry, "m_c_demo_cw_pos_1:1"));
-    assert_eq!(stage.cues(&stage.plan(&sentry).unwrap(), &sentry)[0].at, Secs(0.25));
-    let projection = &stage.machine.file.projection;
+    assert_eq!(builder.cues(&builder.plan(&sentry).unwrap(), &sentry)[0].at, Secs(0.25));
+    let projection = &builder.machine.file.projection;
     assert!(projection.lit && projection.depth && projection.scale == 242.42);
 }
 
 #[test]
 fn version_3_keeps_the_2d_layer_a_stretched_fit_and_what_a_screenshot_showed() {
-    let basis = |stage: &Stage, view: &View, key: &str| {
-        stage.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().basis
+    let basis = |builder: &FrameBuilder, view: &View, key: &str| {
+        builder.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().basis
     };
     let ViewFile { view, reference, .. } = view_file("view-3.toml");
     let reference = reference.unwrap();
@@ -101,10 +101,10 @@ fn version_3_keeps_the_2d_layer_a_stretched_fit_and_what_a_screenshot_showed() {
     assert_eq!(view.sheet().unwrap().pages.open, ["options_game"]);
     assert_eq!(basis(&DEMO, &view, "leftside:4"), Basis::Screenshot);
 
-    let stage =
+    let builder =
         open(&[], true, Some(&std::fs::read_to_string(released("machine-3.toml")).unwrap()));
-    assert_eq!(basis(&stage, &super::view("a", None), "leftside:2"), Basis::Screenshot);
-    assert!(stage.kit.settings.link(&["about_button_press".into()]).is_some());
+    assert_eq!(basis(&builder, &super::view("a", None), "leftside:2"), Basis::Screenshot);
+    assert!(builder.kit.settings.link(&["about_button_press".into()]).is_some());
 }
 
 #[test]

@@ -21,30 +21,30 @@ fn playing(frame: &Frame, part: &str) -> (String, f32) {
     )
 }
 
-fn texture_of(stage: &Stage, view: &View, key: &str) -> String {
-    stage
+fn texture_of(builder: &FrameBuilder, view: &View, key: &str) -> String {
+    builder
         .machine
-        .short(stage.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().skin.name())
+        .short(builder.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().skin.name())
         .into()
 }
 
 /// Clicks each point in turn, as soon as input unlocks, and gives the screens reached.
-fn click_through(stage: &Stage, points: &[[f32; 2]]) -> String {
+fn click_through(builder: &FrameBuilder, points: &[[f32; 2]]) -> String {
     let (mut view, mut screens) = (view("mm", Some(0.0)), Vec::new());
     for &point in points {
-        let (now, picks) = (moment_of(stage, &view), Picks::default());
-        let schedule = stage.machine.schedule(view.route(), &picks).unwrap();
+        let (now, picks) = (moment_of(builder, &view), Picks::default());
+        let schedule = builder.machine.schedule(view.route(), &picks).unwrap();
         let widget = widget_at(&now.widgets, UiPx(point.into())).unwrap();
-        let route = stage.machine.click(view.route(), &schedule, now.time, widget).unwrap();
+        let route = builder.machine.click(view.route(), &schedule, now.time, widget).unwrap();
         let unlock =
-            stage.machine.schedule(&route, &picks).unwrap().legs.last().map(|leg| leg.unlock);
+            builder.machine.schedule(&route, &picks).unwrap().legs.last().map(|leg| leg.unlock);
         view = view.elsewhere(route, unlock);
-        screens.push(moment_of(stage, &view).row.to_string());
+        screens.push(moment_of(builder, &view).row.to_string());
     }
     screens.join(" ")
 }
 
-fn navigates_and_swaps(stage: &Stage) {
+fn navigates_and_swaps(builder: &FrameBuilder) {
     let (back, previous, next) = ([400.0, 580.0], [280.0, 585.0], [510.0, 585.0]);
     let points = [
         [400.0, 229.0],
@@ -58,27 +58,29 @@ fn navigates_and_swaps(stage: &Stage) {
         next,
         [400.0, 216.0],
     ];
-    assert_eq!(click_through(stage, &points), "mp mm sp lg sp sng cd sng cd launch");
+    assert_eq!(click_through(builder, &points), "mp mm sp lg sp sng cd sng cd launch");
     let mut view = view("mm", None);
-    assert_eq!(texture_of(stage, &view, "menubars:7"), "text-menubars2");
+    assert_eq!(texture_of(builder, &view, "menubars:7"), "text-menubars2");
     view.sheet_mut().unwrap().mouse.hover = Some("button_options".into());
     assert_eq!(
-        ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(stage, &view, key)),
+        ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(builder, &view, key)),
         ["menubars-up", "text-menubars1-up", "menubars"]
     );
     view.sheet_mut().unwrap().mouse.press = Some("button_exit".into());
-    assert_eq!(texture_of(stage, &view, "backbutton:3"), "exitback-down");
-    assert_eq!(texture_of(stage, &super::view("cd", None), "menubars:11"), "text-menubars3");
-    let credits =
-        moment_of(stage, &view).widgets.into_iter().find(|widget| widget.name == "button_credits");
+    assert_eq!(texture_of(builder, &view, "backbutton:3"), "exitback-down");
+    assert_eq!(texture_of(builder, &super::view("cd", None), "menubars:11"), "text-menubars3");
+    let credits = moment_of(builder, &view)
+        .widgets
+        .into_iter()
+        .find(|widget| widget.name == "button_credits");
     assert_eq!(credits.unwrap().rect.edges(), [784.0, 584.0, 800.0, 600.0]);
 }
 
-fn is_lit_as_configured(stage: &Stage) {
+fn is_lit_as_configured(builder: &FrameBuilder) {
     let shade = |route, time, part| {
         let mut view = view(route, time);
         view.look.lit = true;
-        let frame = stage.frame(&view).unwrap();
+        let frame = builder.frame(&view).unwrap();
         let area = |face: &Face| facing_area(face.map(|vertex| vertex.position));
         let faces = frame.draw(&PartKey::piece(part).draw(0)).unwrap().faces();
         (faces.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap()[0].shade.x * 100.0).round()
@@ -127,37 +129,38 @@ fn the_demo_navigates_swaps_and_is_lit() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn the_real_configuration_over_the_demo_navigates_swaps_and_is_lit() {
-    let stage = open(&[&corpus("menu-config")], true, None);
+    let builder = open(&[&corpus("menu-config")], true, None);
     assert_eq!(
-        stage
+        builder
             .content
             .sources()
             .source(
-                stage.content.template("ui_mainmenu", &mut Problems::default()).unwrap().lineage[0]
-                    .place
-                    .file
+                builder.content.template("ui_mainmenu", &mut Problems::default()).unwrap().lineage
+                    [0]
+                .place
+                .file
             )
             .name,
         "menu-config"
     );
-    navigates_and_swaps(&stage);
-    is_lit_as_configured(&stage);
-    assert_eq!(stage.machine.config.swaps.len(), 33);
-    assert_eq!(paint(&stage.frame(&view("sng", None)).unwrap()), paint(&frame("sng", None)));
+    navigates_and_swaps(&builder);
+    is_lit_as_configured(&builder);
+    assert_eq!(builder.machine.config.swaps.len(), 33);
+    assert_eq!(paint(&builder.frame(&view("sng", None)).unwrap()), paint(&frame("sng", None)));
 }
 
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn a_mod_of_stub_clips_still_runs_and_is_named() {
-    let stage = open(&[&corpus("tanks/dsmmorpg.dsres")], true, None);
-    for row in stage.machine.file.rows() {
+    let builder = open(&[&corpus("tanks/dsmmorpg.dsres")], true, None);
+    for row in builder.machine.file.rows() {
         let view = View::default().elsewhere(Route::of_row(row), None);
         assert!(
-            moment_of(&stage, &view).screen == row.code()
-                && stage.frame(&view).unwrap().shown().count() >= 21
+            moment_of(&builder, &view).screen == row.code()
+                && builder.frame(&view).unwrap().shown().count() >= 21
         );
     }
-    let said = complaints(&stage);
+    let said = complaints(&builder);
     assert!(said.contains("mainmenu_mm2sp moves none of the bones of mainmenu"));
     assert!(said.contains("It comes from dsmmorpg.dsres, covering Objects.dsres (demo)"));
 }
@@ -165,10 +168,10 @@ fn a_mod_of_stub_clips_still_runs_and_is_named() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn a_real_rig_finds_its_texture_and_clips_and_is_solid() {
-    let stage = open(&[&corpus("rigs/fire-king/m_c_ebb_fk_pos_1.asp")], false, None);
-    let frame = stage.frame(&View { shown: Shown::mesh("pos_1"), ..View::default() }).unwrap();
+    let builder = open(&[&corpus("rigs/fire-king/m_c_ebb_fk_pos_1.asp")], false, None);
+    let frame = builder.frame(&View { shown: Shown::mesh("pos_1"), ..View::default() }).unwrap();
     assert!(frame.draws[0].material.blend == Blend::Solid && frame.draws[0].skin.file.is_some());
-    assert_eq!(stage.clips_for(&frame.posed[0].1.mesh, &Default::default()).len(), 4);
+    assert_eq!(builder.clips_for(&frame.posed[0].1.mesh, &Default::default()).len(), 4);
 }
 
 #[test]
@@ -282,10 +285,10 @@ fn escape_lands_on_the_fly_in_and_never_past_it() {
 #[test]
 fn without_logic_the_authored_names_serve() {
     let objects = crate::demo::installed().unwrap().join("Resources/Objects.dsres");
-    let stage = open(&[&objects], false, None);
+    let builder = open(&[&objects], false, None);
     for screen in ["mm", "cd", "sng"] {
         assert_eq!(
-            paint(&stage.frame(&view(screen, None)).unwrap()),
+            paint(&builder.frame(&view(screen, None)).unwrap()),
             paint(&frame(screen, None)),
             "{screen}"
         );
@@ -298,14 +301,14 @@ fn a_damaged_part_is_reported_and_the_rest_is_drawn() {
         ("m_gui_fe_m_mn_3d_menubars.asp", b"BMSH"),
         ("b_gui_fe_m_mn_3d_exitback.raw", b"junk"),
     ]);
-    let stage = open(&[folder.path()], true, None);
-    let frame = stage.frame(&view("mm", None)).unwrap();
+    let builder = open(&[folder.path()], true, None);
+    let frame = builder.frame(&view("mm", None)).unwrap();
     assert!(
         frame.posed(&"menubars".parse().unwrap()).is_none()
             && frame.posed(&"mainmenu".parse().unwrap()).is_some()
     );
     assert_eq!(paint(&frame).at(352, 590), [255, 0, 255, 255]);
-    let said = complaints(&stage);
+    let said = complaints(&builder);
     assert!(
         said.contains("menubars.asp: BMSH at 0x4: cut short")
             && said.contains("exitback.raw: not a texture"),

@@ -7,7 +7,7 @@ use crate::content::{Content, mentions};
 use crate::formats::picture::Picture;
 use crate::formats::tank::{Tank, Unpacker};
 use crate::machine::file::MachineFile;
-use crate::project::{Shown, Stage, View, ViewFile};
+use crate::project::{FrameBuilder, Shown, View, ViewFile};
 use crate::rig::{Pose, motion, ownership, sample};
 use crate::scene::raster;
 use crate::sources::{Opening, Problems, Sources};
@@ -64,7 +64,7 @@ fn gas_text(bytes: &[u8]) -> Option<()> {
 }
 
 /// Zero bytes part the files. Only the last may hold any itself.
-fn stage_of(paths: &[&str], bytes: &[u8]) -> (Stage, tempfile::TempDir) {
+fn builder_of(paths: &[&str], bytes: &[u8]) -> (FrameBuilder, tempfile::TempDir) {
     static MACHINE: LazyLock<Arc<MachineFile>> =
         LazyLock::new(|| MachineFile::load(None).unwrap().into());
     let folder = tempfile::tempdir().unwrap();
@@ -75,7 +75,7 @@ fn stage_of(paths: &[&str], bytes: &[u8]) -> (Stage, tempfile::TempDir) {
     }
     let opening = Opening { paths: vec![folder.path().into()], ..Opening::default() };
     let content = Content::new(Sources::open(&opening, None, &Default::default()));
-    (Stage::new(content.with_all_templates(), MACHINE.clone()), folder)
+    (FrameBuilder::new(content.with_all_templates(), MACHINE.clone()), folder)
 }
 
 fn thumbnail(shown: Shown) -> View {
@@ -85,8 +85,8 @@ fn thumbnail(shown: Shown) -> View {
 }
 
 /// Whether it has anything to paint.
-fn paint(stage: &Stage, view: &View) -> bool {
-    stage.frame(view).is_ok_and(|frame| {
+fn paint(builder: &FrameBuilder, view: &View) -> bool {
+    builder.frame(view).is_ok_and(|frame| {
         assert_eq!(raster::paint(&frame, &frame.lens()).pixels.len(), 40 * 30);
         frame.shown().next().is_some()
     })
@@ -99,26 +99,26 @@ fn interface(bytes: &[u8]) -> Option<()> {
         "ui/interfaces/common/common_control_art.gas",
         "art/b_sheet.raw",
     ];
-    let (stage, _folder) = stage_of(&paths, bytes);
+    let (builder, _folder) = builder_of(&paths, bytes);
     let mut view = thumbnail(Shown::interface("page"));
-    let widgets = stage.widgets(&stage.plan(&view).ok()?, &view);
+    let widgets = builder.widgets(&builder.plan(&view).ok()?, &view);
     for widget in widgets.iter().take(2) {
         let mouse = &mut view.sheet_mut()?.mouse;
         mouse.press = mouse.hover.replace(widget.name.clone());
-        paint(&stage, &view);
+        paint(&builder, &view);
     }
-    paint(&stage, &view).then_some(())
+    paint(&builder, &view).then_some(())
 }
 
 fn templates(bytes: &[u8]) -> bool {
     let paths = ["world/contentdb/templates/all.gas", "art/key.nnk", "art/m_plates.asp"];
-    let (stage, _folder) = stage_of(&paths, bytes);
+    let (builder, _folder) = builder_of(&paths, bytes);
     let mut any_paints = false;
-    for listed in stage.content.templates.list().iter().take(8) {
-        if let Ok(template) = stage.content.template(&listed.name, &mut Problems::default()) {
-            stage.content.references_of(&template);
+    for listed in builder.content.templates.list().iter().take(8) {
+        if let Ok(template) = builder.content.template(&listed.name, &mut Problems::default()) {
+            builder.content.references_of(&template);
         }
-        any_paints |= paint(&stage, &thumbnail(Shown::template(&listed.name)));
+        any_paints |= paint(&builder, &thumbnail(Shown::template(&listed.name)));
     }
     any_paints
 }

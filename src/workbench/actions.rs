@@ -129,7 +129,7 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
         };
         list.add(format!("{name} on or off"), toggled).key(NONE, key);
     }
-    for row in state.stage().into_iter().flat_map(|stage| stage.machine.file.rows()) {
+    for row in state.builder().into_iter().flat_map(|builder| builder.machine.file.rows()) {
         match row.from() {
             None => {
                 list.add(format!("Go to {}", row.title()), || Command::Go(Route::of_row(row), None))

@@ -78,7 +78,8 @@ fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &m
 }
 
 fn edition_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    let Some(shown) = state.stage().and_then(|stage| stage.content.sources().edition()) else {
+    let Some(shown) = state.builder().and_then(|builder| builder.content.sources().edition())
+    else {
         return;
     };
     ui.separator();
@@ -119,7 +120,7 @@ pub fn menus_ui(
             }
         }
         edition_ui(ui, state, out);
-        if state.stage().is_some_and(|stage| stage.machine.shows_demo()) {
+        if state.builder().is_some_and(|builder| builder.machine.shows_demo()) {
             ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
                 if ui
                     .add(

@@ -228,13 +228,13 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
 /// A name that replaces nothing. A picture or a model is named after what it shows.
 fn suggested_path(state: &State, purpose: &Purpose) -> PathBuf {
     let usual = Path::new(purpose.words().1);
-    let subject = match (purpose, &state.present, state.stage()) {
+    let subject = match (purpose, &state.present, state.builder()) {
         (Purpose::Picture | Purpose::Animation, Some(present), _) => Some(match &present.scope {
             Scope::Row(id) => id.file_stem(),
             other => other.to_string(),
         }),
-        (Purpose::Gltf(view, _), _, Some(stage)) => {
-            stage.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
+        (Purpose::Gltf(view, _), _, Some(builder)) => {
+            builder.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
         }
         _ => None,
     };

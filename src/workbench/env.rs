@@ -19,7 +19,7 @@ use crate::matching::compare::{self, Comparison};
 use crate::matching::screenshot::Screenshot;
 use crate::object::Object;
 use crate::object::fitting::Fitting;
-use crate::project::{Hero, Overlay, Overrides, Plan, Reference, Scope, Selection, Stage};
+use crate::project::{FrameBuilder, Hero, Overlay, Overrides, Plan, Reference, Scope, Selection};
 use crate::rig::Posed;
 use crate::rig::ownership::{self, Owner};
 use crate::scene::edits::Edits;
@@ -35,10 +35,10 @@ use std::sync::Arc;
 /// Our frame, the screenshot, and how that is placed.
 type Compared = (Same<Frame>, Same<Picture>, Reference);
 
-/// Answers that more than one pane wants, about one stage.
+/// Answers that more than one pane wants, about one builder.
 #[derive(Default)]
 struct Answers {
-    stage: Same<Stage>,
+    builder: Same<FrameBuilder>,
     clips: HashMap<FileId, Query<(), Vec<Fitting>>>,
     owners: HashMap<FileId, Arc<Vec<Vec<Owner>>>>,
     outlines: HashMap<FileId, Arc<Outline>>,
@@ -57,7 +57,7 @@ pub struct Env<'a> {
     pub state: &'a State,
     pub present: &'a Present,
     pub preview: &'a Preview,
-    pub stage: &'a Arc<Stage>,
+    pub builder: &'a Arc<FrameBuilder>,
     pub content: &'a Content,
     pub machine: &'a Machine,
     pub plan: &'a Plan,
@@ -81,17 +81,17 @@ impl<'a> Env<'a> {
         out: &'a mut Vec<Command>,
     ) -> Option<Self> {
         let (present, open) = state.present.as_ref().zip(state.sources.open.as_ref())?;
-        let (stage, asker) = (&open.stage, state.asker());
-        if shared.answers.stage != asker.stage {
-            shared.answers = Answers { stage: asker.stage.clone(), ..Answers::default() };
+        let (builder, asker) = (&open.builder, state.asker());
+        if shared.answers.builder != asker.builder {
+            shared.answers = Answers { builder: asker.builder.clone(), ..Answers::default() };
         }
         Some(Self {
             state,
             present,
             preview: &open.preview,
-            stage,
-            content: &stage.content,
-            machine: &stage.machine,
+            builder,
+            content: &builder.content,
+            machine: &builder.machine,
             plan: &present.programme.plan,
             frame: &present.frame,
             moment: present.moment.as_ref(),
@@ -255,17 +255,17 @@ impl<'a> Env<'a> {
     }
 
     pub fn clips_for(&mut self, mesh: &Loaded<Mesh>) -> Answer<Vec<Fitting>> {
-        let (stage, own) = (self.stage.clone(), mesh.clone());
+        let (builder, own) = (self.builder.clone(), mesh.clone());
         let query = self.shared.answers.clips.entry(mesh.id).or_default();
-        query.get(&self.asker, (), move |progress| stage.clips_for(&own, progress))
+        query.get(&self.asker, (), move |progress| builder.clips_for(&own, progress))
     }
 
     pub fn catalogue(&mut self) -> Answer<Vec<Entry>> {
-        let stage = self.stage.clone();
+        let builder = self.builder.clone();
         self.shared
             .answers
             .catalogue
-            .get(&self.asker, (), move |_| catalogue::catalogue(&stage.machine))
+            .get(&self.asker, (), move |_| catalogue::catalogue(&builder.machine))
     }
 
     /// From the screenshot. It is not worked out again while the clock runs.
@@ -277,10 +277,10 @@ impl<'a> Env<'a> {
         // How the screenshot is blended in changes nothing that is measured.
         let reference = Reference { blend: Overlay::Hidden, amount: 0.0, ..shot.reference.clone() };
         let key = (Same::of(self.frame), Same::of(&shot.picture), reference);
-        let (stage, view, shot) =
-            (self.stage.clone(), self.state.project.view.clone(), shot.clone());
+        let (builder, view, shot) =
+            (self.builder.clone(), self.state.project.view.clone(), shot.clone());
         query.get(&self.asker, key, move |progress| {
-            compare::compare(&stage, &view, &shot, progress).map_err(|error| format!("{error:#}"))
+            compare::compare(&builder, &view, &shot, progress).map_err(|error| format!("{error:#}"))
         })
     }
 

@@ -6,7 +6,7 @@ use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
 use crate::matching::Matched;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::sources::{FileId, Library, Loaded, Opening, Problems};
 use crate::survey::receipts::Receipt;
 use std::path::PathBuf;
@@ -69,7 +69,7 @@ impl JobKind {
 pub enum JobResult {
     Loaded(Box<Load>),
     /// The same sources, now with every template read.
-    Indexed(Arc<Stage>),
+    Indexed(Arc<FrameBuilder>),
     FileRead {
         library: Arc<Library>,
         problems: Problems,
@@ -116,7 +116,7 @@ pub enum Opened {
 
 pub struct Load {
     pub opening: Opening,
-    pub stage: Arc<Stage>,
+    pub builder: Arc<FrameBuilder>,
     /// False if only the menu's own templates have been read.
     pub is_indexed: bool,
     pub problems: Problems,

@@ -1,7 +1,7 @@
 //! Work that runs off the window's thread.
 
 use super::job_result::JobKind;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::sources::Progress;
 use anyhow::{Result, anyhow};
 use rayon::ThreadPoolBuilder;
@@ -152,7 +152,7 @@ impl<T: Send + 'static> Jobs<T> {
 
     /// For questions that are not about the sources, and so are not asked again after a reload.
     pub fn asker(&self) -> Asker<'_> {
-        Asker { spawner: &self.spawner, stage: Same::default() }
+        Asker { spawner: &self.spawner, builder: Same::default() }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -163,7 +163,7 @@ impl<T: Send + 'static> Jobs<T> {
 /// Who asks a [`Query`], and of which sources. Answers hold file ids, which mean nothing to others.
 pub struct Asker<'a> {
     pub spawner: &'a Spawner,
-    pub stage: Same<Stage>,
+    pub builder: Same<FrameBuilder>,
 }
 
 pub enum Answer<V> {
@@ -193,7 +193,7 @@ impl<V> Answer<V> {
 /// An answer that is worked out again whenever its key changes. While one is being worked out,
 /// newer keys wait, and only the newest is then taken up.
 pub struct Query<K, V> {
-    stage: Same<Stage>,
+    builder: Same<FrameBuilder>,
     asked: Option<K>,
     task: Option<Task<V>>,
     answer: Option<Arc<V>>,
@@ -201,15 +201,15 @@ pub struct Query<K, V> {
 
 impl<K, V> Default for Query<K, V> {
     fn default() -> Self {
-        Self { stage: Same::default(), asked: None, task: None, answer: None }
+        Self { builder: Same::default(), asked: None, task: None, answer: None }
     }
 }
 
 impl<K: PartialEq, V: Send + 'static> Query<K, V> {
     /// The latest answer, to whichever key, without asking anything new.
     pub fn latest(&mut self, asker: &Asker) -> Answer<V> {
-        if self.stage != asker.stage {
-            *self = Self { stage: asker.stage.clone(), ..Self::default() };
+        if self.builder != asker.builder {
+            *self = Self { builder: asker.builder.clone(), ..Self::default() };
         }
         match self.task.as_ref().map(|task| task.result.try_recv()) {
             None | Some(Err(TryRecvError::Empty)) => {}
@@ -260,7 +260,7 @@ mod tests {
     fn a_worker_that_panics_gives_an_error_and_the_next_key_is_still_tried() {
         let mut jobs = Jobs::<()>::new(&egui::Context::default());
         let (mut query, spawner) = (Query::<u8, u8>::default(), jobs.spawner.clone());
-        let asker = Asker { spawner: &spawner, stage: Same::default() };
+        let asker = Asker { spawner: &spawner, builder: Same::default() };
         let mut ask = |key: u8| loop {
             match query.get(&asker, key, move |_| 8 / key) {
                 Answer::Working(_) => std::thread::yield_now(),

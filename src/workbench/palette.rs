@@ -9,7 +9,7 @@ use super::pane::Pane;
 use super::state::State;
 use super::widgets;
 use crate::content::references::Sort;
-use crate::project::{Selection, Stage};
+use crate::project::{FrameBuilder, Selection};
 use crate::sources::tree::fuzzy;
 use crate::sources::{FileId, file_name};
 
@@ -31,12 +31,12 @@ pub struct Palette {
 }
 
 /// Each is labelled with its kind, so that "texture" finds the textures.
-fn things(stage: &Stage, typed: &str) -> Vec<(String, Thing)> {
-    let (sources, mut all) = (stage.content.sources(), Vec::new());
-    for listed in stage.content.templates.list() {
+fn things(builder: &FrameBuilder, typed: &str) -> Vec<(String, Thing)> {
+    let (sources, mut all) = (builder.content.sources(), Vec::new());
+    for listed in builder.content.templates.list() {
         all.push((format!("object {}", listed.name), Thing::Object(listed.name.clone())));
     }
-    for part in &stage.machine.parts {
+    for part in &builder.machine.parts {
         for bone in part.mesh.iter().flat_map(|mesh| &mesh.bones) {
             let selection =
                 Selection { bones: vec![bone.name.clone()], ..Selection::of_part(&part.key()) };
@@ -92,12 +92,12 @@ impl Palette {
         typed: &str,
         [up, down, enter]: [bool; 3],
     ) -> Option<Command> {
-        let ask = |stage: &std::sync::Arc<Stage>| {
-            let (stage, own) = (stage.clone(), typed.to_owned());
-            self.things.exact(&state.asker(), own.clone(), move |_| things(&stage, &own)).ready()
+        let ask = |builder: &std::sync::Arc<FrameBuilder>| {
+            let (builder, own) = (builder.clone(), typed.to_owned());
+            self.things.exact(&state.asker(), own.clone(), move |_| things(&builder, &own)).ready()
         };
         let things =
-            state.stage().filter(|_| !typed.trim().is_empty()).and_then(ask).unwrap_or_default();
+            state.builder().filter(|_| !typed.trim().is_empty()).and_then(ask).unwrap_or_default();
         let usable: Vec<_> = actions.iter().filter(|action| action.enabled).collect();
         let labels: Vec<_> = usable.iter().map(|action| label_of(action)).collect();
         let mut found = fuzzy(typed, &labels);

@@ -107,16 +107,16 @@ fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
 
 /// The clips of the selected part first, or those that fit the object.
 fn clips_ui(ui: &mut Ui, env: &mut Env) {
-    let (stage, current) = (env.stage, env.plan.clip());
+    let (builder, current) = (env.builder, env.plan.clip());
     let (mut meshes, no_clip): (Vec<_>, _) = match env.object() {
         Some(object) => (object.skeleton.iter().collect(), "Rest pose"),
         None => (
-            stage.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
+            builder.machine.parts.iter().flat_map(|part| &part.mesh).collect(),
             "None: follow the route",
         ),
     };
-    meshes.sort_by_key(|mesh| !env.state.focus.selection.is_in(&stage.key_of(mesh)));
-    let words = current.map_or("Scrub a clip…", |clip| stage.machine.short(&clip.name));
+    meshes.sort_by_key(|mesh| !env.state.focus.selection.is_in(&builder.key_of(mesh)));
+    let words = current.map_or("Scrub a clip…", |clip| builder.machine.short(&clip.name));
     widgets::choice(ui, "Clip", 190.0, words, |ui| {
         if ui.selectable_label(current.is_none(), no_clip).clicked() {
             env.send(Command::Scrub(None, None));
@@ -128,14 +128,14 @@ fn clips_ui(ui: &mut Ui, env: &mut Env) {
                 return;
             };
             for fitting in clips.iter().take(500) {
-                let label = widgets::legible(ui, &widgets::clip_label(&stage.machine, fitting));
+                let label = widgets::legible(ui, &widgets::clip_label(&builder.machine, fitting));
                 if ui
                     .selectable_label(current.is_some_and(|clip| clip.id == fitting.file), label)
                     .clicked()
                 {
                     let scrub = Scrub {
-                        part: stage.key_of(mesh).to_string(),
-                        clip: stage.content.sources().address(fitting.file),
+                        part: builder.key_of(mesh).to_string(),
+                        clip: builder.content.sources().address(fitting.file),
                     };
                     env.send(Command::Many(vec![
                         Command::Scrub(Some(scrub), Some(Secs::ZERO)),

@@ -194,7 +194,7 @@ pub fn textures(
     suspects: &[&Draw],
     is_thorough: bool,
 ) -> Vec<Change> {
-    let (machine, worst) = (&bench.stage.machine, worst_on_top(bench, reading));
+    let (machine, worst) = (&bench.builder.machine, worst_on_top(bench, reading));
     let mut changes = Vec::new();
     for draw in
         suspects.iter().filter(|draw| draw.shows() && !draw.is_shadow && !draw.key.part.is_widget())
@@ -246,15 +246,16 @@ pub fn variants(machine: &Machine, reading: &Reading) -> Vec<Change> {
 
 /// The 2D layer, the dialogs that this screen's widgets open, and the mouse on each widget.
 pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
-    let (stage, view) = (bench.stage, &reading.view);
-    let (Ok(plan), Some(visit)) = (stage.plan(view), view.visit()) else { return Vec::new() };
+    let (builder, view) = (bench.builder, &reading.view);
+    let (Ok(plan), Some(visit)) = (builder.plan(view), view.visit()) else { return Vec::new() };
     let mut changes = vec![
         Change::Interface(!view.look.interface),
         Change::Mouse(Pointing::default()),
         Change::Dialog(Pages::default()),
     ];
-    for widget in stage.widgets(&plan, view).into_iter().filter(|widget| widget.takes_the_mouse()) {
-        if let Some(link) = stage.kit.settings.link(&widget.notifies) {
+    for widget in builder.widgets(&plan, view).into_iter().filter(|widget| widget.takes_the_mouse())
+    {
+        if let Some(link) = builder.kit.settings.link(&widget.notifies) {
             changes.push(Change::Dialog(visit.sheet.pages.after(link)));
         }
         if reading.wrong_cells(bench.grid(), &bench.grid().area_of(widget.rect))

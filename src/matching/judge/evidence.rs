@@ -1,4 +1,4 @@
-//! What speaks for a change, and how much of that it needs at each stage of the search.
+//! What speaks for a change, and how much of that it needs at each builder of the search.
 //!
 //! `least` is the fewest cells that are evidence of anything.
 

@@ -66,9 +66,9 @@ type Place = (usize, usize);
 
 /// Where the game draws what no file describes, or what we lack the art for.
 fn unknown_areas(bench: &Bench, reading: &Reading) -> Vec<UiRect> {
-    let (stage, view) = (bench.stage, &reading.view);
-    let plan = stage.plan(view).ok();
-    let Some(layer) = plan.as_ref().and_then(|plan| stage.layer(plan, view, true)) else {
+    let (builder, view) = (bench.builder, &reading.view);
+    let plan = builder.plan(view).ok();
+    let Some(layer) = plan.as_ref().and_then(|plan| builder.layer(plan, view, true)) else {
         return Vec::new();
     };
     let scale = reading.frame.scale;

@@ -28,7 +28,7 @@ pub use target::resample;
 
 use super::screenshot::Screenshot;
 use crate::disk;
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::scene::camera::Letterbox;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
@@ -114,7 +114,7 @@ fn finding(search: &Search, index: usize) -> Finding {
 
 /// How much is forgiven is the screenshot's reference's to say.
 pub fn judge(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     shot: &Screenshot,
     reach: Reach,
@@ -136,10 +136,10 @@ pub fn judge(
         }
         None => Leniency::unfitted(&shot.reference),
     };
-    let frame = stage.frame(&view)?;
+    let frame = builder.frame(&view)?;
     let target = Target::new(&frame, shot, leniency);
     let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
-    let mut search = Search::new(Bench { stage, target, sprites }, &view, reach, progress)?;
+    let mut search = Search::new(Bench { builder, target, sprites }, &view, reach, progress)?;
     search.run()?;
 
     let (bench, reading) = (&search.bench, &search.reading);

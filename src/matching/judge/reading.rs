@@ -10,7 +10,7 @@ use super::grid::{Area, Grid, luma};
 use super::lighting::Lighting;
 use super::sprite::{Layer, Sprites};
 use super::target::{Leniency, Target};
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::scene::{Draw, Frame};
 
 /// A cell that costs more than this is wrong.
@@ -40,7 +40,7 @@ struct Patch {
 
 /// Everything that stays fixed while readings are tried.
 pub struct Bench<'a> {
-    pub stage: &'a Stage,
+    pub builder: &'a FrameBuilder,
     pub target: Target,
     pub sprites: Sprites,
 }
@@ -75,7 +75,7 @@ impl Bench<'_> {
 
     /// Learns the screenshot's tone and noise from the view, too.
     pub fn first_reading(&mut self, view: View) -> Result<Reading> {
-        let frame = self.stage.frame(&view)?;
+        let frame = self.builder.frame(&view)?;
         let layers = self.layers_of(&frame);
         let cells = canvas::composite(self.grid(), &layers, &self.grid().whole());
         if self.target.leniency == Leniency::Literal {
@@ -94,7 +94,7 @@ impl Bench<'_> {
     }
 
     fn patch(&self, base: &Reading, view: &View) -> Option<Patch> {
-        let frame = self.stage.frame(view).ok()?;
+        let frame = self.builder.frame(view).ok()?;
         let layers = self.layers_of(&frame);
         let area = canvas::where_they_differ(&base.layers, &layers);
         let cells = canvas::composite(self.grid(), &layers, &area);

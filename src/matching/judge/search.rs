@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
         reach: Reach,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let scope = bench.stage.scope(&bench.stage.plan(view)?, view);
+        let scope = bench.builder.scope(&bench.builder.plan(view)?, view);
         let reading = bench.first_reading(view.clone())?;
         Ok(Self { bench, reading, steps: Vec::new(), start: view.clone(), scope, reach, progress })
     }
@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Glanced> {
-        let (bench, reading, machine) = (&self.bench, &self.reading, &self.bench.stage.machine);
+        let (bench, reading, machine) = (&self.bench, &self.reading, &self.bench.builder.machine);
         if self.wrong_cells() < bench.grid().least() {
             return Vec::new();
         }
@@ -302,7 +302,7 @@ impl<'a> Search<'a> {
 
     pub fn run(&mut self) -> Result<()> {
         self.progress.begin(if self.reach.is_thorough { USUAL_GLANCES } else { USUAL_GLANCES / 4 });
-        let machine = &self.bench.stage.machine;
+        let machine = &self.bench.builder.machine;
         let parts = machine
             .parts
             .par_iter()

@@ -9,7 +9,7 @@ mod missing;
 mod near;
 mod scope;
 
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use std::path::Path;
 
 use anyhow::Result;
@@ -145,8 +145,8 @@ pub fn sentence(group: &[&Finding]) -> String {
 }
 
 /// `path` is a folder, a tank or a file that is among the sources.
-pub fn lint(stage: &Stage, path: &Path) -> Result<Lint> {
-    let own = Mod::at(stage, path)?;
+pub fn lint(builder: &FrameBuilder, path: &Path) -> Result<Lint> {
+    let own = Mod::at(builder, path)?;
     let unused = files::unused(&own);
     let (mut findings, mut notes) = missing::find(&own, &unused);
     if own.templates.is_empty() {

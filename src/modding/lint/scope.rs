@@ -3,7 +3,7 @@
 use crate::formats::Kind;
 use crate::interface::Kit;
 use crate::machine::file::Prefixes;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -38,14 +38,14 @@ pub struct Mod<'a> {
 }
 
 impl<'a> Mod<'a> {
-    pub fn at(stage: &'a Stage, path: &Path) -> Result<Self> {
-        let content = &*stage.content;
+    pub fn at(builder: &'a FrameBuilder, path: &Path) -> Result<Self> {
+        let content = &*builder.content;
         let root = disk::absolute(path);
         let sources = content.sources();
         let mut own = Self {
             content,
-            kit: &stage.kit,
-            menu_prefixes: &stage.machine.file.prefixes,
+            kit: &builder.kit,
+            menu_prefixes: &builder.machine.file.prefixes,
             files: Vec::new(),
             templates: Vec::new(),
             stock_texts: Vec::new(),

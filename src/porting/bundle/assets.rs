@@ -13,13 +13,13 @@ use crate::formats::prs::Clip;
 use crate::formats::sound::{self, Sound};
 use crate::formats::texture::Texture;
 use crate::machine::Part;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::rig::gltf;
 use crate::scene::{Draw, DrawKey};
 use crate::sources::{Loaded, Problems};
 
 pub struct Assets<'a> {
-    stage: &'a Stage,
+    builder: &'a FrameBuilder,
     /// Each by its name in the bundle.
     textures: BTreeMap<String, Arc<Texture>>,
     sounds: BTreeMap<String, Option<Loaded<Sound>>>,
@@ -31,9 +31,9 @@ pub struct Assets<'a> {
 }
 
 impl<'a> Assets<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
+    pub fn new(builder: &'a FrameBuilder) -> Self {
         Self {
-            stage,
+            builder,
             textures: BTreeMap::new(),
             sounds: BTreeMap::new(),
             worn: BTreeMap::new(),
@@ -56,7 +56,7 @@ impl<'a> Assets<'a> {
 
     /// Its name in the bundle.
     pub fn sound(&mut self, name: &str) -> String {
-        let sound = self.stage.content.need(name, None, &mut self.problems);
+        let sound = self.builder.content.need(name, None, &mut self.problems);
         self.sounds.insert(plain_name(name), sound);
         plain_name(name)
     }
@@ -71,7 +71,7 @@ impl<'a> Assets<'a> {
     }
 
     fn write_part(&self, part: &Part, staging: &Staging) -> Result<Option<Value>> {
-        let (machine, spec) = (&self.stage.machine, &part.spec);
+        let (machine, spec) = (&self.builder.machine, &part.spec);
         let Some(mesh) = part.mesh_at_rest() else { return Ok(None) };
         let played = self
             .played
@@ -114,7 +114,7 @@ impl<'a> Assets<'a> {
     }
 
     pub fn write_parts(&self, staging: &Staging) -> Result<Vec<Value>> {
-        self.stage
+        self.builder
             .machine
             .parts
             .par_iter()

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::disk::staging::Staging;
 use crate::inspect::tables;
 use crate::machine::route::Route;
-use crate::project::{Overrides, Stage, View};
+use crate::project::{FrameBuilder, Overrides, View};
 use crate::scene::Look;
 use crate::sources::{Problems, Progress, Tier};
 use crate::units::UI_SIZE;
@@ -69,20 +69,25 @@ fn is_ours(index: &Path) -> bool {
 }
 
 /// It writes over the files of an earlier bundle in the folder, and over no others.
-pub fn export(stage: &Stage, view: &View, folder: &Path, progress: &Progress) -> Result<Bundled> {
-    let (machine, view, staging) = (&stage.machine, as_shipped(view), Staging::new(folder)?);
+pub fn export(
+    builder: &FrameBuilder,
+    view: &View,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Bundled> {
+    let (machine, view, staging) = (&builder.machine, as_shipped(view), Staging::new(folder)?);
     ensure!(machine.has_menu(), "the sources hold no mesh of the menu; open the game's folder");
-    let (file, mut assets) = (&machine.file, Assets::new(stage));
-    let mut rows = Rows { stage, view: &view, assets: &mut assets };
+    let (file, mut assets) = (&machine.file, Assets::new(builder));
+    let mut rows = Rows { builder, view: &view, assets: &mut assets };
     let screens = file.screens.iter().map(|row| rows.screen(row)).collect::<Result<Vec<_>>>()?;
     let transitions =
         file.transitions.iter().map(|row| rows.transition(row)).collect::<Result<Vec<_>>>()?;
     let music = machine.music(&mut assets.problems).map(|music| assets.sound(&music.name));
     let (parts, stills) =
-        (assets.write_parts(&staging)?, stills::write(stage, &view, &staging, progress)?);
-    let frame = stage.frame(&view.elsewhere(Route::default(), None))?;
+        (assets.write_parts(&staging)?, stills::write(builder, &view, &staging, progress)?);
+    let frame = builder.frame(&view.elsewhere(Route::default(), None))?;
     let choices = file.choices(&view.overrides.variants);
-    let is_all_ours = stage.content.sources().list.iter().all(|source| source.tier == Tier::Demo);
+    let is_all_ours = builder.content.sources().list.iter().all(|source| source.tier == Tier::Demo);
     let notice = if is_all_ours { DEMO_NOTICE } else { NOTICE };
     let index = json!({
         "version": VERSION,

@@ -9,14 +9,14 @@ use crate::interface::Widget;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::machine::schedule::{Playing, Schedule};
-use crate::project::{Plan, Pointing, Stage, View};
+use crate::project::{FrameBuilder, Plan, Pointing, View};
 use crate::scene::draw::{Blend, Face, Wrap, bounds_of};
 use crate::scene::edits::held_pose;
 use crate::scene::{Draw, Frame, Hidden};
 use crate::units::Secs;
 
 pub struct Rows<'a, 'b> {
-    pub stage: &'a Stage,
+    pub builder: &'a FrameBuilder,
     pub view: &'a View,
     pub assets: &'a mut Assets<'b>,
 }
@@ -34,7 +34,7 @@ fn quad(frame: &Frame, faces: &[Face]) -> Value {
 
 impl Rows<'_, '_> {
     fn crop(&mut self, draw: &Draw) -> Option<Value> {
-        let machine = &self.stage.machine;
+        let machine = &self.builder.machine;
         let crops = machine.file.crops.iter().find(|crops| {
             draw.posed().is_none() && draw.key.part.piece_name() == Some(&crops.name)
         })?;
@@ -73,9 +73,9 @@ impl Rows<'_, '_> {
 
     /// By part. `playing` is in the order of the machine's parts.
     fn poses(&mut self, plan: &Plan, view: &View, frame: &Frame, playing: &[Playing]) -> Value {
-        let (stage, mut poses) = (self.stage, json!({}));
-        let edits = stage.edits_for(&stage.scope(plan, view), view);
-        for (part, playing) in stage.machine.parts.iter().zip(playing) {
+        let (builder, mut poses) = (self.builder, json!({}));
+        let edits = builder.edits_for(&builder.scope(plan, view), view);
+        for (part, playing) in builder.machine.parts.iter().zip(playing) {
             let posed = frame.posed(&part.key());
             let held = posed.filter(|_| held_pose(&edits, &part.key()).is_some());
             let (clip, fraction, starts, is_tail) = match held {
@@ -94,8 +94,8 @@ impl Rows<'_, '_> {
     /// What a screen paints once it is reached by `route`.
     fn arrival(&mut self, route: Route, from: Option<&str>) -> Result<Value> {
         let view = self.view.elsewhere(route, None);
-        let plan = self.stage.plan(&view)?;
-        let (frame, legs) = (self.stage.frame_on(&plan, &view), &schedule(&plan)?.legs);
+        let plan = self.builder.plan(&view)?;
+        let (frame, legs) = (self.builder.frame_on(&plan, &view), &schedule(&plan)?.legs);
         let poses = self.poses(&plan, &view, &frame, &legs[legs.len() - 1].settled);
         Ok(json!({ "from": from, "poses": poses, "draws": self.draws(&frame) }))
     }
@@ -116,7 +116,7 @@ impl Rows<'_, '_> {
     fn widget(&mut self, widget: &Widget, view: &View, at_rest: &Frame) -> Result<Value> {
         let mut value = serde_json::to_value(widget)?;
         let clicks = self
-            .stage
+            .builder
             .machine
             .click_sounds(widget)
             .into_iter()
@@ -128,7 +128,7 @@ impl Rows<'_, '_> {
             if let Some(sheet) = view.sheet_mut() {
                 sheet.mouse = Pointing { hover: name.clone(), press };
             }
-            let frame = self.stage.frame(&view)?;
+            let frame = self.builder.frame(&view)?;
             let is_swapped = |draw: &&Draw| {
                 at_rest.draw(&draw.key).is_some_and(|own| own.skin.name() != draw.skin.name())
             };
@@ -142,18 +142,18 @@ impl Rows<'_, '_> {
     }
 
     pub fn screen(&mut self, row: &Row) -> Result<Value> {
-        let (stage, code) = (self.stage, row.code());
+        let (builder, code) = (self.builder, row.code());
         let mut arrivals = vec![self.arrival(Route::of_row(row), None)?];
         for transition in
-            stage.machine.file.transitions.iter().filter(|transition| transition.code() == code)
+            builder.machine.file.transitions.iter().filter(|transition| transition.code() == code)
         {
             arrivals.push(self.arrival(Route::of_row(transition), transition.from())?);
         }
         let mut view = self.view.elsewhere(Route::of_row(row), None);
         view.look.interface = true;
-        let plan = stage.plan(&view)?;
-        let frame = stage.frame_on(&plan, &view);
-        let widgets = stage
+        let plan = builder.plan(&view)?;
+        let frame = builder.frame_on(&plan, &view);
+        let widgets = builder
             .widgets(&plan, &view)
             .iter()
             .map(|widget| self.widget(widget, &view, &frame))
@@ -161,7 +161,7 @@ impl Rows<'_, '_> {
         Ok(json!({
             "code": code,
             "name": view.overrides.names.get(&row.id()).unwrap_or(&row.name),
-            "basis": stage.moment(&plan, &view).map(|moment| moment.basis),
+            "basis": builder.moment(&plan, &view).map(|moment| moment.basis),
             "next": row.next(),
             "wait": row.wait,
             "lights": row.lights,
@@ -172,12 +172,12 @@ impl Rows<'_, '_> {
     }
 
     pub fn transition(&mut self, row: &Row) -> Result<Value> {
-        let (stage, mut view) = (self.stage, self.view.elsewhere(Route::of_row(row), None));
-        let plan = stage.plan(&view)?;
+        let (builder, mut view) = (self.builder, self.view.elsewhere(Route::of_row(row), None));
+        let plan = builder.plan(&view)?;
         let schedule = schedule(&plan)?;
         let leg = &schedule.legs[1];
         view.time = Some(leg.start);
-        let frame = stage.frame_on(&plan, &view);
+        let frame = builder.frame_on(&plan, &view);
         let sounds: Vec<_> = schedule
             .cues
             .iter()
@@ -187,7 +187,7 @@ impl Rows<'_, '_> {
             "id": row.id(),
             "from": row.from(),
             "to": row.code(),
-            "basis": stage.moment(&plan, &view).map(|moment| moment.basis),
+            "basis": builder.moment(&plan, &view).map(|moment| moment.basis),
             "on": row.on,
             "is_open": row.on_when.holds(&schedule.choices, None),
             "back": row.back,

@@ -9,7 +9,7 @@ use crate::disk::staging::Staging;
 use crate::formats::picture::Picture;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::scene::{Draw, Frame, raster};
 use crate::sources::Progress;
 use crate::units::{Secs, rounded};
@@ -65,8 +65,8 @@ fn ids(frame: &Frame) -> Picture {
 }
 
 /// While it moves, and once more in its tail if it has one.
-fn times(stage: &Stage, view: &View, row: &Row) -> Result<Vec<Option<Secs>>> {
-    let schedule = stage.machine.schedule(&Route::of_row(row), &view.overrides.picks())?;
+fn times(builder: &FrameBuilder, view: &View, row: &Row) -> Result<Vec<Option<Secs>>> {
+    let schedule = builder.machine.schedule(&Route::of_row(row), &view.overrides.picks())?;
     let Some(leg) = schedule.legs.get(1) else { return Ok(vec![None]) };
     let moving = MOMENTS.map(|share| leg.start.0 + share * (leg.unlock - leg.start).0);
     let tail = (leg.rest() > leg.unlock).then(|| leg.unlock.0 + 0.25 * (leg.rest() - leg.unlock).0);
@@ -77,26 +77,26 @@ fn times(stage: &Stage, view: &View, row: &Row) -> Result<Vec<Option<Secs>>> {
 }
 
 pub(super) fn write(
-    stage: &Stage,
+    builder: &FrameBuilder,
     view: &View,
     staging: &Staging,
     progress: &Progress,
 ) -> Result<Vec<Still>> {
     let mut wanted = Vec::new();
-    for row in stage.machine.file.rows() {
-        wanted.extend(times(stage, view, row)?.into_iter().map(|t| (row, t)));
+    for row in builder.machine.file.rows() {
+        wanted.extend(times(builder, view, row)?.into_iter().map(|t| (row, t)));
     }
     progress.begin(wanted.len() as u64);
     let write = |(row, t): (&Row, Option<Secs>)| {
         ensure!(!progress.is_cancelled(), "the export was cancelled");
-        let frame = stage.frame(&view.elsewhere(Route::of_row(row), t))?;
+        let frame = builder.frame(&view.elsewhere(Route::of_row(row), t))?;
         let moment = t.map_or(String::new(), |t| format!("-{:04.0}ms", t.0 * 1e3));
         let name = format!("{}{moment}.png", plain_name(&row.id().file_stem()));
         let (file, ids_file) = (format!("stills/{name}"), format!("ids/{name}"));
         staging.add(&file, &raster::paint(&frame, &frame.lens()).png()?)?;
         staging.add(&ids_file, &ids(&frame).png()?)?;
         progress.advance(1);
-        let draws = frame.shown().map(|draw| stage.machine.title_of(&draw.key)).collect();
+        let draws = frame.shown().map(|draw| builder.machine.title_of(&draw.key)).collect();
         Ok(Still { file, row: row.id().to_string(), t, ids: Some(ids_file), draws })
     };
     wanted.into_par_iter().map(write).collect()

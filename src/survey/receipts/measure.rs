@@ -10,7 +10,7 @@ use crate::inspect::{ruler, verdict};
 use crate::matching::compare;
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::object::{Act, Dress};
-use crate::project::{Reference, Shown, Stage, View};
+use crate::project::{FrameBuilder, Reference, Shown, View};
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::Scale;
 use crate::scene::{DrawKey, Frame, Look};
@@ -155,23 +155,23 @@ pub enum Measure {
 
 /// Finds assets, and remembers which it found.
 struct Finder<'a> {
-    stage: &'a Stage,
+    builder: &'a FrameBuilder,
     files: &'a mut Vec<FileId>,
 }
 
 impl Finder<'_> {
     fn file(&mut self, kind: Kind, name: &str) -> Result<FileId> {
-        let (sources, p) = (self.stage.content.sources(), &self.stage.machine.file.prefixes);
+        let (sources, p) = (self.builder.content.sources(), &self.builder.machine.file.prefixes);
         let by_name = [&p.mesh, &p.clip, &p.sound, &String::new()]
             .iter()
-            .find_map(|prefix| self.stage.content.locate(kind, &format!("{prefix}{name}")));
+            .find_map(|prefix| self.builder.content.locate(kind, &format!("{prefix}{name}")));
         let id = sources.by_path(name).or(by_name).ok_or_else(|| Absent(name.into()))?;
         self.files.push(id);
         Ok(id)
     }
 
     fn load<T: Asset>(&mut self, name: &str) -> Result<Loaded<T>> {
-        Ok(self.stage.content.library.load(self.file(T::KIND, name)?)?)
+        Ok(self.builder.content.library.load(self.file(T::KIND, name)?)?)
     }
 
     fn mesh_with(&mut self, name: &str, subset: usize) -> Result<Loaded<Mesh>> {
@@ -184,13 +184,17 @@ impl Finder<'_> {
         let (mesh, clip) =
             (self.load(&pose.mesh), pose.clip.as_ref().map(|clip| self.load(clip)).transpose());
         let mut posed = Posed::new(&mesh?, clip?, pose.fraction);
-        self.stage.machine.part(&pose.mesh).iter().for_each(|part| part.keep_as_stored(&mut posed));
+        self.builder
+            .machine
+            .part(&pose.mesh)
+            .iter()
+            .for_each(|part| part.keep_as_stored(&mut posed));
         Ok(posed)
     }
 
     fn frame(&mut self, view: &View) -> Result<Frame> {
         view.look.check()?;
-        let frame = self.stage.frame(view)?;
+        let frame = self.builder.frame(view)?;
         for draw in frame.shown() {
             let clip = draw.posed().and_then(|posed| Some(posed.clip.as_ref()?.id));
             let files = [
@@ -253,8 +257,8 @@ impl Measure {
     }
 
     /// `files` gets the assets that it rests on, even when it fails.
-    pub(super) fn take(&self, stage: &Stage, files: &mut Vec<FileId>) -> Result<f64> {
-        let (sources, find) = (stage.content.sources(), &mut Finder { stage, files });
+    pub(super) fn take(&self, builder: &FrameBuilder, files: &mut Vec<FileId>) -> Result<f64> {
+        let (sources, find) = (builder.content.sources(), &mut Finder { builder, files });
         let count = |count: usize| Ok(count as f64);
         let real = |value: f32| Ok(value.to_string().parse()?);
         match self {
@@ -284,7 +288,7 @@ impl Measure {
                 )
             }
             Self::ClipCount { prefix } => {
-                find.files.extend(stage.content.named(Kind::Clip, prefix));
+                find.files.extend(builder.content.named(Kind::Clip, prefix));
                 if find.files.is_empty() {
                     Err(Absent(format!("{prefix}*")).into())
                 } else {
@@ -314,7 +318,7 @@ impl Measure {
             }
             Self::BonePosition { pose, bone, axis, local, px_per_unit } => {
                 let posed = find.pose(pose)?;
-                let bone = verdict::find_bone(&stage.machine, &pose.mesh, &posed.mesh, bone)?;
+                let bone = verdict::find_bone(&builder.machine, &pose.mesh, &posed.mesh, bone)?;
                 real(coordinate(
                     if *local { &posed.pose.local } else { &posed.pose.world }[bone].position,
                     *axis,
@@ -338,16 +342,16 @@ impl Measure {
             }
             Self::VisiblePixels { view, draw, bone } => {
                 let frame = find.frame(view)?;
-                stage.checked_key(&stage.plan(view)?, draw)?;
+                builder.checked_key(&builder.plan(view)?, draw)?;
                 let bone = bone
                     .as_ref()
-                    .map(|name| verdict::bone_of(stage, &frame, &draw.part, name))
+                    .map(|name| verdict::bone_of(builder, &frame, &draw.part, name))
                     .transpose()?;
                 count(verdict::judge(&frame, draw, bone)?.visible_pixels)
             }
             Self::WidgetGap { view, widget, axis } => {
-                let moment = stage.moment(&stage.plan(view)?, view);
-                let gap = ruler::widget_gaps(&stage.machine, &find.frame(view)?, moment.as_ref())
+                let moment = builder.moment(&builder.plan(view)?, view);
+                let gap = ruler::widget_gaps(&builder.machine, &find.frame(view)?, moment.as_ref())
                     .into_iter()
                     .find(|gap| gap.widget == *widget);
                 let gap = gap.with_context(|| format!("{widget} swaps nothing that shows"))?;
@@ -356,13 +360,16 @@ impl Measure {
             Self::FittedScale { view, reference } => {
                 let frame = find.frame(view)?;
                 real(
-                    screenshot(reference)?.fit(stage, &frame, None)?.context("no fit")?.px_per_unit,
+                    screenshot(reference)?
+                        .fit(builder, &frame, None)?
+                        .context("no fit")?
+                        .px_per_unit,
                 )
             }
             Self::Score { view, reference } => {
                 find.frame(view)?;
                 let found =
-                    compare::compare(stage, view, &screenshot(reference)?, &Default::default())?;
+                    compare::compare(builder, view, &screenshot(reference)?, &Default::default())?;
                 ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
                 real(found.score)
             }
@@ -370,17 +377,17 @@ impl Measure {
     }
 
     /// The view that shows what was measured, if it is something that can be seen.
-    pub(super) fn view(&self, stage: &Stage) -> Option<View> {
+    pub(super) fn view(&self, builder: &FrameBuilder) -> Option<View> {
         match self {
             Self::VisiblePixels { view, .. }
             | Self::WidgetGap { view, .. }
             | Self::FittedScale { view, .. }
             | Self::Score { view, .. } => Some(*view.clone()),
             Self::BonePosition { pose, .. } | Self::BoxEdge { pose, .. } => {
-                let posed = Finder { stage, files: &mut Vec::new() }.pose(pose).ok()?;
+                let posed = Finder { builder, files: &mut Vec::new() }.pose(pose).ok()?;
                 let act =
                     posed.clip.as_ref().map_or(Act::Rest, |clip| Act::Clip(clip.name.to_string()));
-                let is_part = stage.machine.part(&posed.mesh.name).is_some();
+                let is_part = builder.machine.part(&posed.mesh.name).is_some();
                 Some(View {
                     shown: Shown::Mesh {
                         mesh: posed.mesh.name.to_string(),

@@ -6,7 +6,7 @@ pub mod report;
 pub use measure::{Axis, Edge, Measure, PoseOf};
 
 use crate::disk;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::sources::{FileId, Sources, file_name};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -111,24 +111,24 @@ fn hashes(sources: &Sources, files: &[FileId], measure: &Measure) -> BTreeMap<St
 
 impl Receipt {
     /// Measures now, and keeps the result.
-    pub fn pin(stage: &Stage, name: String, measure: Measure) -> Result<Self> {
+    pub fn pin(builder: &FrameBuilder, name: String, measure: Measure) -> Result<Self> {
         let mut files = Vec::new();
-        let expect = measure.take(stage, &mut files)?;
+        let expect = measure.take(builder, &mut files)?;
         let (basis, tolerance) = measure.basis_and_tolerance();
         Ok(Self {
             name,
             expect,
             tolerance,
             basis,
-            assets: hashes(stage.content.sources(), &files, &measure),
+            assets: hashes(builder.content.sources(), &files, &measure),
             measure,
             older_tone_curve: false,
         })
     }
 
-    fn verify(&self, stage: &Stage, retail: bool) -> Outcome {
-        let (sources, mut files) = (stage.content.sources(), Vec::new());
-        let found = self.measure.take(stage, &mut files);
+    fn verify(&self, builder: &FrameBuilder, retail: bool) -> Outcome {
+        let (sources, mut files) = (builder.content.sources(), Vec::new());
+        let found = self.measure.take(builder, &mut files);
         let assets = hashes(sources, &files, &self.measure);
         let foreign = files.iter().find(|&&id| retail && !sources.source(id).is_original_game());
         let changed = self.assets.iter().find(|&(name, hash)| assets.get(name) != Some(hash));
@@ -197,8 +197,8 @@ impl Receipts {
         )
     }
 
-    pub fn verify(&self, stage: &Stage) -> Vec<Outcome> {
-        self.list.iter().map(|receipt| receipt.verify(stage, self.retail)).collect()
+    pub fn verify(&self, builder: &FrameBuilder) -> Vec<Outcome> {
+        self.list.iter().map(|receipt| receipt.verify(builder, self.retail)).collect()
     }
 }
 

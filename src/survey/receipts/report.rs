@@ -3,21 +3,26 @@
 use super::{Outcome, Receipts, Status, number, summary};
 use crate::disk;
 use crate::formats::markdown::as_text;
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::scene::raster;
 use anyhow::Result;
 use std::fmt::Write;
 use std::path::Path;
 
 /// The pictures go in a folder named after the report.
-pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Path) -> Result<()> {
+pub fn write(
+    builder: &FrameBuilder,
+    receipts: &Receipts,
+    outcomes: &[Outcome],
+    path: &Path,
+) -> Result<()> {
     let stem = path
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy()
         .replace(|c: char| !c.is_alphanumeric(), "-");
     let sources: Vec<_> =
-        stage.content.sources().list.iter().map(|source| as_text(&source.name)).collect();
+        builder.content.sources().list.iter().map(|source| as_text(&source.name)).collect();
     let mut text = format!(
         "# Siegescope receipts\n\n{}.\n\nSources: {}.\n\n",
         summary(outcomes),
@@ -37,7 +42,7 @@ pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Pa
             o.basis.name(),
             as_text(&o.note)
         )?;
-        if let Some(view) = receipt.measure.view(stage) {
+        if let Some(view) = receipt.measure.view(builder) {
             let caption = if o.status == Status::Pass {
                 name
             } else {
@@ -50,7 +55,7 @@ pub fn write(stage: &Stage, receipts: &Receipts, outcomes: &[Outcome], path: &Pa
         }
     }
     for (index, (view, captions)) in pictured.iter().enumerate() {
-        let Ok(frame) = view.look.check().and_then(|()| stage.frame(view)) else { continue };
+        let Ok(frame) = view.look.check().and_then(|()| builder.frame(view)) else { continue };
         let file = format!("{stem}-pictures/{}.png", index + 1);
         disk::outputs::write(
             &disk::folder_of(path).join(&file),

@@ -85,8 +85,8 @@ fn every_verdict_is_reached() {
 
 #[test]
 fn the_ruler_snaps_and_reads_every_space() {
-    let (stage, _folder) = plates_machine(&asp::write(&two_plates(Version(2, 3))), &[]);
-    let plates = stage.frame(&view("a", None)).unwrap();
+    let (builder, _folder) = plates_machine(&asp::write(&two_plates(Version(2, 3))), &[]);
+    let plates = builder.frame(&view("a", None)).unwrap();
     let (key, rect) = ruler::snap(&plates, [492.0, 219.0, 545.0, 262.0].into(), 5.0).unwrap();
     let reading = ruler::read(
         &plates,
@@ -205,7 +205,7 @@ fn a_receipt_passes_fails_or_does_not_apply() {
     receipts.save(&folder.path().join("r.toml")).unwrap();
     let receipts = Receipts::load(Some(&folder.path().join("r.toml"))).unwrap();
     let statuses =
-        |stage| receipts.verify(stage).iter().map(|outcome| outcome.status).collect::<Vec<_>>();
+        |builder| receipts.verify(builder).iter().map(|outcome| outcome.status).collect::<Vec<_>>();
     assert_eq!(statuses(&DEMO), [Status::Pass, Status::Fail, Status::Pass]);
     assert_eq!(
         statuses(&open(&[folder.path()], true, None)),
@@ -257,8 +257,8 @@ fn picking_plates_and_tables_agree_on_who_owns_a_blend() {
     // The hinge has a quarter of one triangle of the root's plate.
     mesh.corners[1].weights[..2]
         .copy_from_slice(&[Weight { bone: 1, share: 0.75 }, Weight { bone: 0, share: 0.25 }]);
-    let (stage, _folder) = plates_machine(&asp::write(&mesh), &[]);
-    let (frame, key) = (stage.frame(&view("a", None)).unwrap(), "plates:0".parse().unwrap());
+    let (builder, _folder) = plates_machine(&asp::write(&mesh), &[]);
+    let (frame, key) = (builder.frame(&view("a", None)).unwrap(), "plates:0".parse().unwrap());
     assert_eq!(pixel::history(&frame, [540, 260]).unwrap().picked().unwrap().owner(), "root 75%");
     let owned: Vec<_> = ownership::owners(&mesh, 0).iter().map(|owner| owner.triangles).collect();
     assert_eq!((&owned[..], ownership::plate(&mesh, 0, Some(1)).count()), (&[2, 0][..], 0));
@@ -285,13 +285,13 @@ fn with_rim(mut mesh: Mesh) -> Mesh {
 #[test]
 fn a_plate_that_shows_only_its_rim_faces_away() {
     let mesh = asp::write(&with_rim(two_plates(Version(2, 3))));
-    let (stage, _folder) = plates_machine(&mesh, &prs::write(&flip(Version(3, 0))));
-    let (key, turned) = ("plates:1".parse().unwrap(), stage.frame(&view("b", None)).unwrap());
+    let (builder, _folder) = plates_machine(&mesh, &prs::write(&flip(Version(3, 0))));
+    let (key, turned) = ("plates:1".parse().unwrap(), builder.frame(&view("b", None)).unwrap());
     let found = verdict::judge(&turned, &key, Some(1)).unwrap();
     assert!(found.verdict == Verdict::FacesAway && found.visible_pixels > 100, "{found:?}");
-    let showings = verdict::showings(&stage.machine, &key, Some(1), turned.scale);
+    let showings = verdict::showings(&builder.machine, &key, Some(1), turned.scale);
     assert!(showings.len() == 1 && showings[0].to.get() < 0.5, "{showings:?}");
-    let edge_on = stage.frame(&view("a b", Some(1.0))).unwrap();
+    let edge_on = builder.frame(&view("a b", Some(1.0))).unwrap();
     assert_eq!(verdict::judge(&edge_on, &key, None).unwrap().verdict, Verdict::Collapsed);
 }
 
@@ -301,8 +301,8 @@ fn one_stray_uv_does_not_hide_a_subset() {
     for corner in [1, 4, 5] {
         mesh.corners[corner].uv.0.x = 481.7;
     }
-    let (stage, _folder) = plates_machine(&asp::write(&mesh), &[]);
+    let (builder, _folder) = plates_machine(&asp::write(&mesh), &[]);
     let hidden: Vec<_> =
-        stage.frame(&view("a", None)).unwrap().draws.iter().map(|draw| draw.hidden).collect();
+        builder.frame(&view("a", None)).unwrap().draws.iter().map(|draw| draw.hidden).collect();
     assert_eq!(hidden, [None, Some(crate::scene::Hidden::JunkUvs)]);
 }

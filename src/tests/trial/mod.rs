@@ -19,7 +19,7 @@ use crate::matching::fit::{Fit, FrameBasis};
 use crate::matching::judge::Support;
 use crate::matching::screenshot::Screenshot;
 use crate::matching::{self, Question, compare};
-use crate::project::{Reference, Stage, View};
+use crate::project::{FrameBuilder, Reference, View};
 use crate::units::UI_SIZE;
 use secrets::Secret;
 use spoil::Spoilt;
@@ -63,8 +63,8 @@ impl Rate {
     }
 }
 
-fn picture(stage: &Stage, view: &View) -> Picture {
-    paint(&stage.frame(view).unwrap())
+fn picture(builder: &FrameBuilder, view: &View) -> Picture {
+    paint(&builder.frame(view).unwrap())
 }
 
 fn with<'a>(view: &View, secrets: impl IntoIterator<Item = &'a Secret>) -> View {
@@ -72,16 +72,16 @@ fn with<'a>(view: &View, secrets: impl IntoIterator<Item = &'a Secret>) -> View 
 }
 
 impl Case {
-    fn roll(stage: &Stage, seed: u64) -> Self {
+    fn roll(builder: &FrameBuilder, seed: u64) -> Self {
         let dice = &mut Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let asked =
-            View::default().elsewhere(Route::of_row(dice.pick(&stage.machine.file.screens)), None);
+        let asked = View::default()
+            .elsewhere(Route::of_row(dice.pick(&builder.machine.file.screens)), None);
         let mut running = asked.clone();
         let scales = [1.0, 1.0199, dice.between(0.975, 1.035)];
-        running.look.scale = Some(stage.machine.file.projection.scale * dice.pick(&scales));
+        running.look.scale = Some(builder.machine.file.projection.scale * dice.pick(&scales));
         (running.look.depth, running.look.interface) = (dice.chance(35), dice.chance(60));
-        let plan = stage.plan(&running).unwrap();
-        let widgets = stage.widgets(&plan, &running);
+        let plan = builder.plan(&running).unwrap();
+        let widgets = builder.widgets(&plan, &running);
         let mut tip = vec2(dice.between(20.0, 760.0), dice.between(20.0, 560.0));
         if !widgets.is_empty() && dice.chance(30) {
             let widget = dice.pick(&widgets);
@@ -92,18 +92,20 @@ impl Case {
         for _ in 0..dice.below(3) {
             // Most random edits change nothing, so each is rolled until one shows.
             let (kind, view) = (dice.below(11) / 2, with(&running, &secrets));
-            let before = picture(stage, &view);
+            let before = picture(builder, &view);
             let shows = |secret: &Secret| {
-                differing(&before, &picture(stage, &secret.applied_to(&view)), VISIBLE_LEVELS).len()
+                differing(&before, &picture(builder, &secret.applied_to(&view)), VISIBLE_LEVELS)
+                    .len()
                     >= VISIBLE_PIXELS
             };
-            secrets
-                .extend((0..25).filter_map(|_| Secret::roll(stage, &view, kind, dice)).find(shows));
+            secrets.extend(
+                (0..25).filter_map(|_| Secret::roll(builder, &view, kind, dice)).find(shows),
+            );
         }
         let mut truth = with(&running, &secrets);
         truth.look.size =
             *dice.pick(&[[800, 600], [800, 600], [800, 600], [1024, 768], [640, 480]]);
-        let (mut frame, is_lit) = (stage.frame(&truth).unwrap(), dice.chance(85));
+        let (mut frame, is_lit) = (builder.frame(&truth).unwrap(), dice.chance(85));
         if is_lit {
             spoil::relight(&mut frame, dice);
         }
@@ -120,7 +122,7 @@ impl Case {
     }
 
     /// By secret, the pixels in the screenshot that it changes; none for one that is not visible.
-    fn traces(&self, stage: &Stage, truth: &Picture) -> Vec<Vec<[u32; 2]>> {
+    fn traces(&self, builder: &FrameBuilder, truth: &Picture) -> Vec<Vec<[u32; 2]>> {
         let trace = |index: usize| {
             let others = self
                 .secrets
@@ -129,7 +131,7 @@ impl Case {
                 .filter(|(other, _)| *other != index)
                 .map(|(_, secret)| secret);
             let mut changed =
-                differing(truth, &picture(stage, &with(&self.running, others)), VISIBLE_LEVELS);
+                differing(truth, &picture(builder, &with(&self.running, others)), VISIBLE_LEVELS);
             changed.retain(|&pixel| self.shot.shows(pixel));
             if changed.len() < VISIBLE_PIXELS { Vec::new() } else { changed }
         };
@@ -148,7 +150,7 @@ impl Case {
     }
 
     /// What was found, and whatever went badly.
-    fn judge(&self, stage: &Stage, path: PathBuf, rates: &mut Rates) -> Vec<String> {
+    fn judge(&self, builder: &FrameBuilder, path: PathBuf, rates: &mut Rates) -> Vec<String> {
         crate::disk::save(&path, &self.shot.picture.png().unwrap()).unwrap();
         let question = Question {
             view: self.asked.clone(),
@@ -156,7 +158,7 @@ impl Case {
             references: vec![Reference::of(path)],
             frame_height: None,
         };
-        let matched = matching::solve(stage, question, &Default::default()).unwrap();
+        let matched = matching::solve(builder, question, &Default::default()).unwrap();
         let Some(solved) = matched.screenshots.first() else {
             rates.fitted_within_bounds.note(false);
             return vec!["BAD: no fit".into()];
@@ -165,7 +167,7 @@ impl Case {
             picture: self.shot.picture.clone().into(),
             reference: solved.reference.clone(),
         };
-        let compared = compare::compare(stage, &self.asked, &shot, &Default::default()).unwrap();
+        let compared = compare::compare(builder, &self.asked, &shot, &Default::default()).unwrap();
         let mut notes: Vec<_> = solved
             .changes
             .iter()
@@ -187,12 +189,12 @@ impl Case {
             format!("{:?}", solved.fit),
         );
 
-        let truth = picture(stage, &with(&self.running, &self.secrets));
+        let truth = picture(builder, &with(&self.running, &self.secrets));
         let mended = picture(
-            stage,
+            builder,
             &View { look: self.running.look.clone(), ..matched.accepted_in(&self.running) },
         );
-        let traces = self.traces(stage, &truth);
+        let traces = self.traces(builder, &truth);
         for (secret, trace) in
             self.secrets.iter().zip(&traces).filter(|(_, trace)| !trace.is_empty())
         {
@@ -243,7 +245,7 @@ impl Case {
     }
 }
 
-fn run(stage: &Stage, usual: Range<u64>) -> Rates {
+fn run(builder: &FrameBuilder, usual: Range<u64>) -> Rates {
     let asked = std::env::var("SIEGESCOPE_SEEDS").ok();
     let seeds = asked
         .as_ref()
@@ -252,7 +254,7 @@ fn run(stage: &Stage, usual: Range<u64>) -> Rates {
     let (scratch, mut rates) = (tempfile::tempdir().unwrap(), Rates::default());
     let folder = std::env::var_os("SIEGESCOPE_KEEP").map_or(scratch.path().into(), PathBuf::from);
     for seed in seeds {
-        let case = Case::roll(stage, seed);
+        let case = Case::roll(builder, seed);
         let (screen, look) = (&case.asked.route().start, &case.running.look);
         let secrets: Vec<_> = case.secrets.iter().map(Secret::words).collect();
         let hover = &case.running.sheet().unwrap().mouse.hover;
@@ -260,7 +262,7 @@ fn run(stage: &Stage, usual: Range<u64>) -> Rates {
             "{seed} {screen} {secrets:?} scale={:?} lit={} depth={} 2D={} {hover:?} {:?}",
             look.scale, case.is_lit, look.depth, look.interface, case.shot.story
         );
-        for note in case.judge(stage, folder.join(format!("{screen}-{seed}.png")), &mut rates) {
+        for note in case.judge(builder, folder.join(format!("{screen}-{seed}.png")), &mut rates) {
             println!("    {note}");
         }
     }
@@ -294,7 +296,7 @@ fn in_the_long_trial_screenshots_of_the_demo_are_solved() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
 fn in_the_long_trial_screenshots_of_real_meshes_are_solved() {
-    let (stage, _folder) = real::machine();
-    assert_eq!(super::sentences(&stage.frame(&View::default()).unwrap().problems), "");
-    assert_sound(&run(&stage, 2100..2140));
+    let (builder, _folder) = real::machine();
+    assert_eq!(super::sentences(&builder.frame(&View::default()).unwrap().problems), "");
+    assert_sound(&run(&builder, 2100..2140));
 }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::prs::{self, Clip};
 use crate::formats::{Kind, Version};
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::sources::Problems;
 use crate::tests::{corpus, folder, open};
 use crate::units::{Fraction, UI_SIZE, Uv};
@@ -77,7 +77,7 @@ fn moved(clip: &Clip, mesh: &Mesh, by: Vec3) -> Clip {
     Clip { version: Version(3, 0), ..clip }
 }
 
-pub fn machine() -> (Stage, tempfile::TempDir) {
+pub fn machine() -> (FrameBuilder, tempfile::TempDir) {
     let mods = ["mods/ghanawa", "mods/utrae"].map(corpus);
     let (content, problems) =
         (open(&[&mods[0], &mods[1]], false, None).content, &mut Problems::default());

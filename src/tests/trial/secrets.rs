@@ -1,6 +1,6 @@
 //! Random edits, such as might tell the real menu from a machine file.
 
-use crate::project::{Stage, View};
+use crate::project::{FrameBuilder, View};
 use crate::scene::edits::Edits;
 use crate::scene::notation::{ClipAt, Reorder};
 use crate::tests::Dice;
@@ -15,8 +15,9 @@ pub struct Secret {
 
 impl Secret {
     /// None if the dice asked for something that this machine does not have.
-    pub fn roll(stage: &Stage, view: &View, kind: usize, dice: &mut Dice) -> Option<Self> {
-        let (frame, machine, mut own) = (stage.frame(view).ok()?, &stage.machine, Self::default());
+    pub fn roll(builder: &FrameBuilder, view: &View, kind: usize, dice: &mut Dice) -> Option<Self> {
+        let (frame, machine, mut own) =
+            (builder.frame(view).ok()?, &builder.machine, Self::default());
         let draws: Vec<_> = frame.draws.iter().filter(|draw| !draw.key.part.is_widget()).collect();
         let (draw, other, part) =
             (*dice.pick(&draws), *dice.pick(&draws), dice.pick(&machine.parts));
@@ -43,7 +44,7 @@ impl Secret {
             4 if !draw.is_shadow && !other.is_shadow => {
                 let swapped = format!("{}{}", draw.skin.name(), dice.pick(&["-up", "-down"]));
                 let is_swap =
-                    stage.content.locate(crate::formats::Kind::Texture, &swapped).is_some();
+                    builder.content.locate(crate::formats::Kind::Texture, &swapped).is_some();
                 own.edits.textures.insert(
                     draw.key.clone(),
                     if is_swap { swapped } else { other.skin.name().into() },

@@ -20,10 +20,10 @@ pub struct Audit {
 
 impl Audit {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         let Some(items) = self
             .items
-            .get(&env.asker, (), move |_| audit::audit(&stage))
+            .get(&env.asker, (), move |_| audit::audit(&builder))
             .or_say(ui, "Playing every row")
         else {
             return;

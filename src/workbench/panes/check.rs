@@ -1,7 +1,7 @@
 //! Parses every file of the open sources and lists the faults.
 
 use super::Env;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::sources::check::{self, Checked, Status};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
@@ -14,16 +14,16 @@ const COLUMNS: Columns<3> = Columns([("Status", Left(62.0)), ("File", Fill), ("N
 #[derive(Default)]
 pub struct Check {
     /// The sources that a check was asked for.
-    asked: Option<Same<Stage>>,
+    asked: Option<Same<FrameBuilder>>,
     rows: Query<(), Vec<Checked>>,
     all: bool,
 }
 
 impl Check {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        if self.asked.as_ref() != Some(&env.asker.stage) {
+        if self.asked.as_ref() != Some(&env.asker.builder) {
             widgets::hint(ui, "Unpack and parse every file in the open sources, checking CRCs.");
-            self.asked = ui.button("Check everything").clicked().then(|| env.asker.stage.clone());
+            self.asked = ui.button("Check everything").clicked().then(|| env.asker.builder.clone());
             return;
         }
         let library = env.content.library.clone();

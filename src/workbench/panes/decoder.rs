@@ -87,12 +87,12 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
 
 impl Decoder {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         let Some(decoded) = self
             .families
             .get(&env.asker, (), move |_| {
                 let mut problems = Problems::default();
-                (decoder::decode(&stage, &mut problems), problems)
+                (decoder::decode(&builder, &mut problems), problems)
             })
             .or_say(ui, "Decoding")
         else {

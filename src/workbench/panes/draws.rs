@@ -88,7 +88,7 @@ fn controls_ui(ui: &mut Ui, env: &mut Env) {
             env.edit_draws(|edits| (edits.authored_order, edits.order) = (true, Vec::new()));
         }
         env.json_button(ui, "frame.json", || {
-            tables::frame(env.stage, env.plan, &state.project.view, env.frame)
+            tables::frame(env.builder, env.plan, &state.project.view, env.frame)
         });
     });
 }
@@ -184,10 +184,11 @@ impl Draws {
         if env.state.playback.playing {
             return widgets::hint(ui, "Pause to see what your last change buries or uncovers.");
         }
-        let (stage, after, shot) = (env.stage.clone(), env.frame.clone(), env.state.screenshot());
+        let (builder, after, shot) =
+            (env.builder.clone(), env.frame.clone(), env.state.screenshot());
         let before = View { overrides: earlier.clone(), ..env.state.project.view.clone() };
         let work = move |_: &_| {
-            let before = stage.frame(&before).ok()?;
+            let before = builder.frame(&before).ok()?;
             let scores =
                 shot.map(|shot| [&before, &after].map(|frame| compare::score(frame, &shot)));
             Some(advice::advise(&before, &after, scores))

@@ -183,18 +183,18 @@ impl Gallery {
         if !env.has_all_templates(ui) {
             return;
         }
-        let (stage, own) = (env.stage.clone(), shelf.clone());
+        let (builder, own) = (env.builder.clone(), shelf.clone());
         let summary =
-            self.summary.get(&env.asker, shelf.clone(), move |_| own.summary(&stage.content));
+            self.summary.get(&env.asker, shelf.clone(), move |_| own.summary(&builder.content));
         if let Some(summary) = summary.ready().filter(|summary| !summary.is_empty()) {
             ui.label(format!("It holds {summary}.")).on_hover_text(
                 "Only textures, meshes and templates whose mesh is open have a picture",
             );
         }
-        let (stage, key) = (env.stage.clone(), (shelf, self.sort, self.words.clone()));
+        let (builder, key) = (env.builder.clone(), (shelf, self.sort, self.words.clone()));
         let items = self
             .items
-            .get(&env.asker, key.clone(), move |_| key.0.items(&stage.content, key.1, &key.2));
+            .get(&env.asker, key.clone(), move |_| key.0.items(&builder.content, key.1, &key.2));
         match items.or_say(ui, "Listing") {
             Some(items) if items.is_empty() => widgets::hint(
                 ui,

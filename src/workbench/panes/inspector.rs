@@ -92,10 +92,10 @@ impl Inspector {
         let Some(name) = object.template.as_ref().map(|template| template.name().clone()) else {
             return widgets::hint(ui, &object.dress_sentence());
         };
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         let define = |name: Arc<str>| {
             move |_: &_| {
-                definition::define(&stage.content, &name).map_err(|error| error.to_string())
+                definition::define(&builder.content, &name).map_err(|error| error.to_string())
             }
         };
         let Some(found) =

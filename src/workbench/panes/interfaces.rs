@@ -92,8 +92,8 @@ fn row_ui(
 impl Interfaces {
     fn chooser_ui(&mut self, ui: &mut Ui, env: &mut Env, label: &str, show: fn(&str) -> Command) {
         widgets::choice(ui, label, 146.0, label, |ui| {
-            let stage = env.stage.clone();
-            let files = self.files.get(&env.asker, (), move |_| stage.kit.files());
+            let builder = env.builder.clone();
+            let files = self.files.get(&env.asker, (), move |_| builder.kit.files());
             let Some(files) = files.or_hold_list(ui, "Looking") else { return };
             if files.is_empty() {
                 ui.weak("The sources hold none. The game's are in Logic.dsres.");
@@ -130,7 +130,7 @@ impl Interfaces {
                 }
             }
         });
-        let layer = env.stage.layer(env.plan, view, true).filter(|layer| !layer.files.is_empty());
+        let layer = env.builder.layer(env.plan, view, true).filter(|layer| !layer.files.is_empty());
         let Some(layer) = layer else {
             return widgets::hint(
                 ui,

@@ -122,9 +122,9 @@ impl Lint {
         if !env.has_all_templates(ui) {
             return;
         }
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         let report = self.report.exact(&env.asker, root.clone(), move |_| {
-            lint::lint(&stage, &root).map(Report::of).map_err(|error| format!("{error:#}"))
+            lint::lint(&builder, &root).map(Report::of).map_err(|error| format!("{error:#}"))
         });
         let report = report.or_say(ui, "Linting");
         ui.horizontal_wrapped(|ui| {

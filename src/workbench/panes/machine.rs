@@ -86,9 +86,10 @@ impl Machine {
         if self.hero.trim().is_empty() {
             return;
         }
-        let (stage, typed) = (env.stage.clone(), self.hero.clone());
-        let found =
-            self.heroes.get(&env.asker, self.hero.clone(), move |_| heroes(&stage.content, &typed));
+        let (builder, typed) = (env.builder.clone(), self.hero.clone());
+        let found = self
+            .heroes
+            .get(&env.asker, self.hero.clone(), move |_| heroes(&builder.content, &typed));
         for hero in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {
             let cells = match hero {
                 Hero::Template { template } => [template.as_str(), "template"],

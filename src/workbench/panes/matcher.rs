@@ -33,11 +33,12 @@ impl Matcher {
                 .stand_by(ui, "This ranks sounds for the menu's transitions, not for objects.");
         }
         let (machine, state) = (env.machine, env.state);
-        let (stage, variants) = (env.stage.clone(), state.project.view.overrides.variants.clone());
+        let (builder, variants) =
+            (env.builder.clone(), state.project.view.overrides.variants.clone());
         let picks = Picks { variants: variants.clone(), ..Picks::default() };
         let rankings = self
             .rankings
-            .get(&env.asker, variants, move |_| sound_ranking::rank(&stage.machine, &picks));
+            .get(&env.asker, variants, move |_| sound_ranking::rank(&builder.machine, &picks));
         let Some(rankings) = rankings.or_say(ui, "Listening") else { return };
         let taken = env
             .schedule()

@@ -30,9 +30,9 @@ impl Objects {
         if !env.has_all_templates(ui) {
             return;
         }
-        let (stage, words) = (env.stage.clone(), self.filter.clone());
+        let (builder, words) = (env.builder.clone(), self.filter.clone());
         let found = self.found.get(&env.asker, self.filter.clone(), move |_| {
-            let mut templates = definition::list(&stage.content, &words);
+            let mut templates = definition::list(&builder.content, &words);
             templates.sort_by_key(|listed| !listed.has_mesh);
             Found { with_mesh: templates.partition_point(|listed| listed.has_mesh), templates }
         });

@@ -66,10 +66,10 @@ impl Receipts {
                 "Right-click a bone, a subset, a clip, a sound, a verdict, a score or a fit to pin its number here, with the hashes of the files it rests on.",
             );
         }
-        let (stage, own) = (env.stage.clone(), list.clone());
+        let (builder, own) = (env.builder.clone(), list.clone());
         let Some(outcomes) = self
             .outcomes
-            .exact(&env.asker, list.clone(), move |_| own.verify(&stage))
+            .exact(&env.asker, list.clone(), move |_| own.verify(&builder))
             .or_say(ui, "Checking")
         else {
             return;

@@ -247,10 +247,10 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
 impl Reference {
     /// False while there is no fit, when any blame would be chance.
     fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) -> bool {
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         let frame = env.frame.clone();
         let mut fitted = shot.clone();
-        let work = move |_: &_| match fitted.fit(&stage, &frame, None) {
+        let work = move |_: &_| match fitted.fit(&builder, &frame, None) {
             Ok(Some(fit)) => Ok((fit, fitted)),
             Ok(None) => Err("No fit: the picture does not show this machine.".to_owned()),
             Err(error) => Err(format!("{error:#}")),
@@ -290,9 +290,10 @@ impl Reference {
     }
 
     fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-        let (stage, view, own) = (env.stage.clone(), env.state.project.view.clone(), shot.clone());
+        let (builder, view, own) =
+            (env.builder.clone(), env.state.project.view.clone(), shot.clone());
         let guesses = self.guesses.exact(&env.asker, self.guesses_asked.0, move |progress| {
-            identify::identify(&stage, &view, &own, progress)
+            identify::identify(&builder, &view, &own, progress)
         });
         let Some(guesses) = guesses.or_say(ui, "Trying every screen") else { return };
         if guesses.is_empty() {

@@ -24,12 +24,12 @@ fn spread_ui(ui: &mut Ui, env: &mut Env, label: &str, to: &[Scope]) {
 
 impl ScopeLine {
     fn jumps_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (stage, view, scope) =
-            (env.stage.clone(), env.state.project.view.clone(), env.present.scope.clone());
+        let (builder, view, scope) =
+            (env.builder.clone(), env.state.project.view.clone(), env.present.scope.clone());
         let key = (scope.clone(), Overrides { paint_up_to: None, ..view.overrides.clone() });
         let work = move |_: &_| {
-            let row = stage.machine.file.rows().find(|row| scope == Scope::Row(row.id()));
-            row.map(|row| jumps::around(&stage, &view, row)).unwrap_or_default()
+            let row = builder.machine.file.rows().find(|row| scope == Scope::Row(row.id()));
+            row.map(|row| jumps::around(&builder, &view, row)).unwrap_or_default()
         };
         let found = self.jumps.get(&env.asker, key, work).ready().unwrap_or_default();
         let Some(worst) = found.first() else { return };

@@ -38,9 +38,9 @@ impl Search {
         if self.text.trim().chars().count() < LEAST_LETTERS {
             return widgets::hint(ui, "Searches every GAS file and script, in any case.");
         }
-        let (stage, text) = (env.stage.clone(), self.text.clone());
+        let (builder, text) = (env.builder.clone(), self.text.clone());
         let found = self.hits.exact(&env.asker, text.clone(), move |progress| {
-            search::search(&stage.content, &text, progress).ok()
+            search::search(&builder.content, &text, progress).ok()
         });
         let found = found.or_say(ui, "Searching");
         let Some(Some(found @ Hits { hits, .. })) = found.as_deref() else { return };

@@ -1,7 +1,7 @@
 //! Match: the changes that make the menu look like some screenshots, to accept or reject.
 
 use super::scope::ScopeLine;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ pub struct Match {
     seen: Changed<Same<Matched>>,
     /// By the change's place among all the proposals.
     decisions: BTreeMap<usize, Decision>,
-    accepted_on: Same<Stage>,
+    accepted_on: Same<FrameBuilder>,
     scope: ScopeLine,
 }
 
@@ -115,8 +115,8 @@ fn crops_ui(
 impl Match {
     fn decision(&self, env: &Env, number: usize, proposal: &Proposal) -> Option<Decision> {
         let project = &env.state.project;
-        // Saving moves edits into the machine file, and so makes another stage.
-        let is_undone = self.accepted_on == env.asker.stage
+        // Saving moves edits into the machine file, and so makes another builder.
+        let is_undone = self.accepted_on == env.asker.builder
             && !proposal.change.is_in(&proposal.scope, &project.view.overrides);
         self.decisions
             .get(&number)
@@ -126,7 +126,7 @@ impl Match {
 
     fn accept(&mut self, env: &mut Env, proposals: &[(usize, &Proposal)]) {
         env.edit(|overrides| proposals.iter().for_each(|(_, proposal)| proposal.accept(overrides)));
-        self.accepted_on = env.asker.stage.clone();
+        self.accepted_on = env.asker.builder.clone();
         self.decisions.extend(proposals.iter().map(|&(number, _)| (number, Decision::Accepted)));
     }
 

@@ -135,7 +135,7 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
             "There is no audio device, so nothing is heard. The clock and the picture still run.",
         );
     }
-    let missing = env.object().map(|object| audition::missing_voice(env.stage, object));
+    let missing = env.object().map(|object| audition::missing_voice(env.builder, object));
     if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
         let words = format!("Missing from its voice: {}", Vec::from_iter(missing).join(", "));
         let words = RichText::new(widgets::legible(ui, &words)).color(widgets::ink(ui, WARN));
@@ -152,13 +152,13 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
 impl Sounds {
     fn list_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::filter_field(ui, &mut self.filter, "Filter sounds");
-        let (stage, programme, words) =
-            (env.stage.clone(), env.present.programme.clone(), self.filter.trim().to_lowercase());
+        let (builder, programme, words) =
+            (env.builder.clone(), env.present.programme.clone(), self.filter.trim().to_lowercase());
         let sounds = self.sounds.get(&env.asker, (subject(env), words.clone()), move |_| {
-            let mut sounds = audition::sounds(&stage, programme.plan.object());
+            let mut sounds = audition::sounds(&builder, programme.plan.object());
             sounds.retain(|choice| {
                 choice.events.contains(&words)
-                    || stage.content.sources().stem(choice.file).to_lowercase().contains(&words)
+                    || builder.content.sources().stem(choice.file).to_lowercase().contains(&words)
             });
             sounds
         });
@@ -180,10 +180,10 @@ impl Sounds {
             in_sight.push(sounds[index].file);
             sound_ui(ui, env, &sounds[index], lengths.get(&sounds[index].file));
         });
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         self.lengths.get(&env.asker, in_sight.clone(), move |_| {
             let sounds =
-                in_sight.into_iter().flat_map(|file| stage.content.library.load::<Sound>(file));
+                in_sight.into_iter().flat_map(|file| builder.content.library.load::<Sound>(file));
             sounds.map(|sound| (sound.id, sound.length())).collect()
         });
     }
@@ -234,9 +234,9 @@ impl Sounds {
         let cue =
             programme.cues.iter().rfind(|cue| cue.at <= state.time()).or(programme.cues.first());
         controls_ui(ui, env, cue);
-        let (stage, own) = (env.stage.clone(), programme.clone());
+        let (builder, own) = (env.builder.clone(), programme.clone());
         let groups = self.clips.exact(&env.asker, subject(env), move |progress| {
-            audition::clips(&stage, own.plan.object(), progress)
+            audition::clips(&builder, own.plan.object(), progress)
         });
         let groups = groups.ready().unwrap_or_default();
         let longest = groups.first().map_or(Secs::ZERO, |group| group[0].length);

@@ -76,9 +76,9 @@ impl Swaps {
             widgets::filter_field(ui, &mut self.filter, "Try any atlas: type its name");
         });
         if !self.filter.trim().is_empty() {
-            let (stage, typed) = (env.stage.clone(), self.filter.clone());
+            let (builder, typed) = (env.builder.clone(), self.filter.clone());
             let found = self.atlases.get(&env.asker, self.filter.clone(), move |_| {
-                stage.content.names_like(Kind::Texture, &typed, 8)
+                builder.content.names_like(Kind::Texture, &typed, 8)
             });
             for name in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {
                 if Columns([("", Fill)])

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Env;
 use crate::formats::picture::Picture;
 use crate::modding::gallery::Item;
-use crate::project::Stage;
+use crate::project::FrameBuilder;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Changed;
 
@@ -22,7 +22,7 @@ type Batch = Vec<(Item, Result<Picture, String>)>;
 
 #[derive(Default)]
 pub struct Thumbnails {
-    stage: Changed<Same<Stage>>,
+    builder: Changed<Same<FrameBuilder>>,
     /// Each with the pass in which it was last shown.
     kept: HashMap<Item, (u64, Result<TextureHandle, String>)>,
     wanted: Vec<Item>,
@@ -45,7 +45,7 @@ impl Thumbnails {
     /// Before the grid is drawn: takes in what has been made.
     pub fn begin(&mut self, ctx: &egui::Context, env: &Env) {
         self.pass += 1;
-        if self.stage.to(&env.asker.stage) {
+        if self.builder.to(&env.asker.builder) {
             self.kept.clear();
         }
         let made = self.batch.latest(&env.asker).ready();
@@ -71,12 +71,12 @@ impl Thumbnails {
 
     /// After it: starts on what it lacked.
     pub fn end(&mut self, env: &Env) {
-        let (items, stage) = (std::mem::take(&mut self.wanted), env.stage.clone());
+        let (items, builder) = (std::mem::take(&mut self.wanted), env.builder.clone());
         if !items.is_empty() {
             self.batch.get(&env.asker, items.clone(), move |_| {
                 let make = |item: Item| {
                     let picture =
-                        item.thumbnail(&stage, SIDE).map_err(|error| format!("{error:#}"));
+                        item.thumbnail(&builder, SIDE).map_err(|error| format!("{error:#}"));
                     (item, picture)
                 };
                 items.into_par_iter().map(make).collect()

@@ -136,9 +136,9 @@ impl Uses {
         if !env.has_all_templates(ui) {
             return;
         }
-        let stage = env.stage.clone();
+        let builder = env.builder.clone();
         let look = |name: String| {
-            move |_: &_| uses::uses(&stage, &name).map_err(|error| format!("{error:#}"))
+            move |_: &_| uses::uses(&builder, &name).map_err(|error| format!("{error:#}"))
         };
         match self
             .found

@@ -113,7 +113,7 @@ fn chooser_ui(ui: &mut Ui, env: &mut Env) {
 /// On a transition that plays the clip if there is one, so that the rest of the picture belongs.
 fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
     let time = Some(showing.time);
-    if let Some(route) = showing.route(env.stage, &env.state.project.view, key) {
+    if let Some(route) = showing.route(env.builder, &env.state.project.view, key) {
         return env.send(Command::Go(route, time));
     }
     let scrub = Scrub { part: key.part.to_string(), clip: showing.clip.clone() };
@@ -194,9 +194,9 @@ impl Why {
     }
 
     fn showings_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate) {
-        let (stage, (key, bone), scale) = (env.stage.clone(), plate.clone(), env.frame.scale);
+        let (builder, (key, bone), scale) = (env.builder.clone(), plate.clone(), env.frame.scale);
         let showings = self.showings.exact(&env.asker, plate.clone(), move |_| {
-            verdict::showings(&stage.machine, &key, bone, scale)
+            verdict::showings(&builder.machine, &key, bone, scale)
         });
         let Some(showings) = showings
             .ready()

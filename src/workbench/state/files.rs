@@ -10,7 +10,7 @@ use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::{Kind, limits, syntax, text};
 use crate::object::Act;
-use crate::project::{Scrub, Selection, Shown, Stage};
+use crate::project::{FrameBuilder, Scrub, Selection, Shown};
 use crate::rig::motion;
 use crate::sources::{Asset, Cause, FileId, Loaded, Place, Problem, Problems};
 use crate::units::Secs;
@@ -48,12 +48,12 @@ fn load<T: Asset>(content: &Content, id: FileId, problems: &mut Problems) -> Res
 
 /// `shown` is the mesh of the object on view, which a clip is tried on first.
 fn read(
-    stage: &Stage,
+    builder: &FrameBuilder,
     place: Place,
     shown: Option<Loaded<Mesh>>,
     problems: &mut Problems,
 ) -> Result<Opened> {
-    let (content, id) = (&*stage.content, place.file);
+    let (content, id) = (&*builder.content, place.file);
     Ok(match content.sources().kind(id) {
         Kind::Mesh | Kind::Node => Opened::Mesh(content.library.load::<Mesh>(id)?.id),
         Kind::Texture => Opened::Texture(load(content, id, problems)?),
@@ -61,7 +61,7 @@ fn read(
         Kind::Clip => {
             let clip = load::<Clip>(content, id, problems)?;
             let shown = shown.filter(|mesh| motion::fit(mesh, &clip) >= motion::FITS);
-            Opened::Clip(clip.clone(), shown.or_else(|| stage.mesh_for(&clip)))
+            Opened::Clip(clip.clone(), shown.or_else(|| builder.mesh_for(&clip)))
         }
         Kind::Picture => Opened::Picture(Picture::read(&content.sources().read(id)?)?),
         Kind::Gas | Kind::Text | Kind::Tank | Kind::Other => {
@@ -71,9 +71,9 @@ fn read(
 }
 
 /// File ids mean nothing to other sources, so what was open is found again by its path.
-pub(super) fn find_again(old: Open, stage: &Stage) -> Preview {
-    let content = &stage.content;
-    let again = |id: FileId| content.sources().by_path(old.stage.content.sources().path(id));
+pub(super) fn find_again(old: Open, builder: &FrameBuilder) -> Preview {
+    let content = &builder.content;
+    let again = |id: FileId| content.sources().by_path(old.builder.content.sources().path(id));
     // A picture that has come to stand in for a texture is what the user wants to see.
     let painted = |name: &str| {
         content
@@ -99,26 +99,26 @@ impl State {
         let shown = self.object().and_then(|object| object.skeleton.clone());
         let Some(open) = &mut self.sources.open else { return };
         open.preview.last_file = Some(place.file);
-        let stage = open.stage.clone();
+        let builder = open.builder.clone();
         self.jobs.replace(JobKind::ReadFile, move |_| {
             let mut problems = Problems::default();
-            let opened = read(&stage, place, shown, &mut problems);
+            let opened = read(&builder, place, shown, &mut problems);
             // That a file of no known kind cannot be shown is no fault of the sources.
             if let Err(error) = &opened
-                && stage.content.sources().kind(place.file) != Kind::Other
+                && builder.content.sources().kind(place.file) != Kind::Other
             {
                 let cause = Cause::Other(format!("{error:#}"));
                 let unplaced = Problem { place: Some(place), ..Problem::error(cause) };
                 problems.add(error.downcast_ref().cloned().unwrap_or(unplaced));
             }
-            Ok(JobResult::FileRead { library: stage.content.library.clone(), problems, opened })
+            Ok(JobResult::FileRead { library: builder.content.library.clone(), problems, opened })
         });
     }
 
-    fn play_clip(&mut self, stage: &Stage, clip: &Loaded<Clip>, mesh: &Loaded<Mesh>) {
-        let address = |id| stage.content.sources().address(id);
+    fn play_clip(&mut self, builder: &FrameBuilder, clip: &Loaded<Clip>, mesh: &Loaded<Mesh>) {
+        let address = |id| builder.content.sources().address(id);
         let object = self.object();
-        let part = stage.machine.part(&mesh.name).filter(|_| object.is_none());
+        let part = builder.machine.part(&mesh.name).filter(|_| object.is_none());
         if let Some(part) = part {
             if !self.focus.selection.is_in(&part.key()) {
                 self.focus.selection = Selection::of_part(&part.key());
@@ -137,12 +137,12 @@ impl State {
 
     pub(super) fn take_file(&mut self, opened: Opened) {
         let Some(open) = &mut self.sources.open else { return };
-        let (stage, preview) = (open.stage.clone(), &mut open.preview);
-        let address = |id| stage.content.sources().address(id);
+        let (builder, preview) = (open.builder.clone(), &mut open.preview);
+        let address = |id| builder.content.sources().address(id);
         let mut pane = Pane::Viewport;
         match opened {
             Opened::Mesh(id) => self.show(Shown::mesh(&address(id))),
-            Opened::Clip(clip, Some(mesh)) => self.play_clip(&stage, &clip, &mesh),
+            Opened::Clip(clip, Some(mesh)) => self.play_clip(&builder, &clip, &mesh),
             Opened::Clip(clip, None) => (preview.lone_clip, pane) = (Some(clip), Pane::Curves),
             Opened::Texture(texture) => (preview.texture, pane) = (Some(texture), Pane::Atlas),
             Opened::Text(text) => (preview.text, pane) = (Some(text.into()), Pane::Text),

@@ -6,7 +6,7 @@ use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::machine::schedule::Schedule;
 use crate::object::{Act, Object};
-use crate::project::{Scrub, Selection, Sheet, Shown, Stage};
+use crate::project::{FrameBuilder, Scrub, Selection, Sheet, Shown};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
@@ -63,7 +63,7 @@ impl State {
     }
 
     pub(super) fn boot(&mut self, skip_intro: bool) {
-        match self.stage().and_then(|stage| stage.machine.boot(skip_intro)) {
+        match self.builder().and_then(|builder| builder.machine.boot(skip_intro)) {
             Some(route) => {
                 self.focus.tool = Tool::Play;
                 self.run(route);
@@ -172,25 +172,25 @@ impl State {
     }
 
     /// The pages after a widget's link. None if it has none, or leads to a file that is not here.
-    fn linked_pages(&self, stage: &Stage, widget: &Widget) -> Option<Pages> {
-        let kit = &stage.kit;
+    fn linked_pages(&self, builder: &FrameBuilder, widget: &Widget) -> Option<Pages> {
+        let kit = &builder.kit;
         let pages = self.project.view.sheet()?.pages.after(kit.settings.link(&widget.notifies)?);
         pages.open.iter().all(|name| kit.find(name).is_some()).then_some(pages)
     }
 
     pub(super) fn click(&mut self, widget: &Widget) {
-        let Some(stage) = self.stage().cloned() else { return };
-        let pages = self.linked_pages(&stage, widget);
+        let Some(builder) = self.builder().cloned() else { return };
+        let pages = self.linked_pages(&builder, widget);
         let onward = self.place_on_route().and_then(|(schedule, time)| {
-            Some((stage.machine.click(self.project.view.route(), schedule, time, widget)?, time))
+            Some((builder.machine.click(self.project.view.route(), schedule, time, widget)?, time))
         });
         if let Some((route, time)) = onward {
             self.branch(route, time);
             return self.set_pages(pages.unwrap_or_default());
         }
         let mut problems = Problems::default();
-        for name in stage.machine.click_sounds(widget) {
-            if let Some(sound) = stage.content.need(&name, None, &mut problems) {
+        for name in builder.machine.click_sounds(widget) {
+            if let Some(sound) = builder.content.need(&name, None, &mut problems) {
                 self.playback.audio.play_once(&sound);
             }
         }
@@ -214,13 +214,13 @@ impl State {
             return self.set_pages(Pages::default());
         }
         let in_play =
-            self.stage().zip(self.place_on_route()).filter(|_| self.focus.tool == Tool::Play);
-        let Some((stage, (schedule, now))) = in_play else {
+            self.builder().zip(self.place_on_route()).filter(|_| self.focus.tool == Tool::Play);
+        let Some((builder, (schedule, now))) = in_play else {
             (self.focus.selection, self.focus.ruler) = (Selection::default(), None);
             return;
         };
         let old = self.project.view.route();
-        match stage.machine.escape(old, schedule, now) {
+        match builder.machine.escape(old, schedule, now) {
             Some((route, time)) if time == now && route.start == old.start => {
                 self.branch(route, time)
             }

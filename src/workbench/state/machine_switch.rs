@@ -53,13 +53,13 @@ impl State {
         Ok(())
     }
 
-    /// Call while the old stage is still open. Returns the edits that the new one is to have.
+    /// Call while the old builder is still open. Returns the edits that the new one is to have.
     pub(super) fn switch_machine_file(&mut self) -> Result<Option<View>> {
         let Some(open) = &self.sources.open else { return Ok(None) };
         if is_same_machine(open.machine_path.as_deref(), self.sources.machine_path.as_deref()) {
             return Ok(None);
         }
-        let old = open.stage.machine.file.clone();
+        let old = open.builder.machine.file.clone();
         if !changes::unsaved(&old, &self.project.view).is_empty() {
             self.shelve_edits(ViewFile { machine: open.machine_path.clone(), ..self.view_file() })?;
         }

@@ -29,7 +29,7 @@ use crate::machine::route::Route;
 use crate::matching::Matched;
 use crate::modding::gallery::Shelf;
 use crate::object::Object;
-use crate::project::{Selection, Stage};
+use crate::project::{FrameBuilder, Selection};
 use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
 use crate::workbench::command::WindowRequest;
@@ -112,8 +112,8 @@ impl State {
         self.present.is_some() && self.jobs.is_idle()
     }
 
-    pub fn stage(&self) -> Option<&Arc<Stage>> {
-        self.sources.open.as_ref().map(|open| &open.stage)
+    pub fn builder(&self) -> Option<&Arc<FrameBuilder>> {
+        self.sources.open.as_ref().map(|open| &open.builder)
     }
 
     /// None unless an object is shown.
@@ -122,7 +122,10 @@ impl State {
     }
 
     pub fn asker(&self) -> Asker<'_> {
-        Asker { spawner: &self.jobs.spawner, stage: self.stage().map(Same::of).unwrap_or_default() }
+        Asker {
+            spawner: &self.jobs.spawner,
+            builder: self.builder().map(Same::of).unwrap_or_default(),
+        }
     }
 
     /// When the last clip, sound and light has finished.
@@ -181,12 +184,12 @@ impl State {
         self.playback.sound(self.time(), &present.programme, music, self.project.settings.volume);
     }
 
-    fn inputs(&self, stage: &Arc<Stage>) -> Inputs {
+    fn inputs(&self, builder: &Arc<FrameBuilder>) -> Inputs {
         let Focus { selection, shows_weights, .. } = &self.focus;
         let heated =
             selection.part.clone().filter(|_| *shows_weights && !selection.bones.is_empty());
         Inputs {
-            stage: Same::of(stage),
+            builder: Same::of(builder),
             view: self.project.view.clone(),
             audition: self.playback.audition.clone(),
             hears_original: self.playback.hears_original,
@@ -196,21 +199,21 @@ impl State {
 
     /// Works out what is present again, if anything that it depends on has changed.
     pub fn refresh(&mut self) {
-        let Some(stage) = self.stage().cloned() else { return };
-        let inputs = self.inputs(&stage);
+        let Some(builder) = self.builder().cloned() else { return };
+        let inputs = self.inputs(&builder);
         if self.present.as_ref().is_some_and(|present| present.inputs == inputs) {
             return;
         }
-        let made = Present::new(&stage, inputs, self.present.as_ref()).or_else(|error| {
-            // A view that cannot be shown gives way to the last good one or, on a new stage, to its start.
+        let made = Present::new(&builder, inputs, self.present.as_ref()).or_else(|error| {
+            // A view that cannot be shown gives way to the last good one or, on a new builder, to its start.
             self.fail(&error);
-            let last = self.present.as_ref().filter(|old| old.inputs.stage == Same::of(&stage));
+            let last = self.present.as_ref().filter(|old| old.inputs.builder == Same::of(&builder));
             match last.map(|old| old.inputs.view.clone()) {
                 Some(view) => self.project.view = view,
                 None => self.project.go(Route::default()),
             }
             self.playback.audition = None;
-            Present::new(&stage, self.inputs(&stage), None)
+            Present::new(&builder, self.inputs(&builder), None)
         });
         self.present = made.ok();
     }

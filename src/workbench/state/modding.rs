@@ -15,7 +15,7 @@ use crate::sources::{Loaded, stem};
 
 impl State {
     pub(super) fn land_on(&mut self, path: PathBuf) {
-        if self.stage().is_some_and(|stage| gallery::is_a_mod(stage, &path)) {
+        if self.builder().is_some_and(|builder| gallery::is_a_mod(builder, &path)) {
             self.focus.shelf = Shelf { root: Some(path), folder: String::new() };
             self.for_window.push(WindowRequest::ShowOpenedMod);
         }
@@ -23,7 +23,8 @@ impl State {
 
     pub(super) fn is_named_as_a_texture(&self, picture: &Path) -> bool {
         let name = disk::file_name(picture);
-        self.stage().is_some_and(|stage| stage.content.file(Kind::Texture, stem(&name)).is_some())
+        self.builder()
+            .is_some_and(|builder| builder.content.file(Kind::Texture, stem(&name)).is_some())
     }
 
     pub(super) fn stand_in(&mut self, picture: &Path) {
@@ -40,7 +41,7 @@ impl State {
 
     /// `to` is a mod's folder, or the file itself.
     pub(super) fn write_raw(&mut self, picture: &Path, to: &Path) -> Result<()> {
-        let content = &self.stage().context("nothing is open")?.content;
+        let content = &self.builder().context("nothing is open")?.content;
         let path = if painting::is_a_folder(to) {
             painting::game_path(content, stem(&disk::file_name(picture)), to)?
         } else {

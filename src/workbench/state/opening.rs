@@ -6,7 +6,7 @@ use super::{State, files};
 use crate::formats::Kind;
 use crate::machine::file::{MachineFile, Projection};
 use crate::modding::gallery;
-use crate::project::{Selection, Stage, ViewFile, idle};
+use crate::project::{FrameBuilder, Selection, ViewFile, idle};
 use crate::scene::{Draw, Look};
 use crate::sources::Opening;
 use crate::survey::receipts::Receipts;
@@ -29,9 +29,9 @@ impl State {
 
     /// So that every pane shows what it is for: the last draw of a part that locks input.
     fn pick_a_part(&mut self) {
-        let Some((stage, present)) = self.stage().zip(self.present.as_ref()) else { return };
+        let Some((builder, present)) = self.builder().zip(self.present.as_ref()) else { return };
         let is_a_panel = |draw: &&Draw| {
-            stage.machine.part_of(&draw.key.part).is_some_and(|part| part.spec.panel)
+            builder.machine.part_of(&draw.key.part).is_some_and(|part| part.spec.panel)
         };
         if let Some(draw) =
             present.frame.shown().filter(|draw| !draw.is_shadow).filter(is_a_panel).last()
@@ -129,7 +129,7 @@ impl State {
     /// With `real_game_replaces_demo`, the demo is dropped if the other sources hold the whole menu.
     pub(super) fn load(&mut self, mut opening: Opening, real_game_replaces_demo: bool) {
         self.sources.opening = opening.clone();
-        let last_good = self.stage().map(|stage| stage.machine.file.clone());
+        let last_good = self.builder().map(|builder| builder.machine.file.clone());
         // What was said of the old sources no longer holds.
         self.notice.take_if(|_| last_good.is_some());
         // The first picture of the menu does not wait for thousands of other templates.
@@ -151,51 +151,56 @@ impl State {
                 }
             };
             let open = if is_indexed { opening::open } else { opening::open_for_menu };
-            let mut stage = open(&opening, file.clone(), progress)?;
-            if real_game_replaces_demo && opening.demo && !stage.machine.shows_demo() {
+            let mut builder = open(&opening, file.clone(), progress)?;
+            if real_game_replaces_demo && opening.demo && !builder.machine.shows_demo() {
                 opening.demo = false;
-                stage = open(&opening, file, progress)?;
+                builder = open(&opening, file, progress)?;
             }
-            let mut problems = stage.machine.read_everything(progress);
-            problems.include(&stage.problems());
+            let mut problems = builder.machine.read_everything(progress);
+            problems.include(&builder.problems());
             Ok(JobResult::Loaded(
-                Load { opening, stage: stage.into(), is_indexed, problems, file_error }.into(),
+                Load { opening, builder: builder.into(), is_indexed, problems, file_error }.into(),
             ))
         });
     }
 
     pub(super) fn take_load(&mut self, load: Load) {
-        let Load { opening, stage, is_indexed, mut problems, file_error } = load;
+        let Load { opening, builder, is_indexed, mut problems, file_error } = load;
         if self.focus.shelf.root.as_ref().is_some_and(|root| !opening.paths.contains(root)) {
             self.focus.shelf = Default::default();
         }
-        if self.stage().is_none() {
+        if self.builder().is_none() {
             self.focus.shelf.root =
-                opening.paths.iter().rfind(|path| gallery::is_a_mod(&stage, path)).cloned();
+                opening.paths.iter().rfind(|path| gallery::is_a_mod(&builder, path)).cloned();
         }
         (self.sources.opening, self.sources.machine_error) = (opening, file_error);
-        if let Err(error) = self.sources.watch_files(&stage, &self.jobs.spawner.ctx) {
+        if let Err(error) = self.sources.watch_files(&builder, &self.jobs.spawner.ctx) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
         }
-        let sources = stage.content.sources();
-        if self.stage().is_some() && self.notice.is_none() {
-            let menu =
-                if stage.machine.shows_demo() { " The menu's meshes are the demo's." } else { "" };
+        let sources = builder.content.sources();
+        if self.builder().is_some() && self.notice.is_none() {
+            let menu = if builder.machine.shows_demo() {
+                " The menu's meshes are the demo's."
+            } else {
+                ""
+            };
             self.say(format!(
                 "{} files are open, from {} source(s).{menu}",
                 sources.files().count(),
                 sources.list.len()
             ));
         }
-        self.drop_outdated_match(&stage);
+        self.drop_outdated_match(&builder);
         if let Some(failure) = sources.failures.first() {
             self.fail(&failure.problem().into());
         }
         if !is_indexed {
-            let quick = stage.clone();
+            let quick = builder.clone();
             self.jobs.start(JobKind::IndexTemplates, move |_| {
-                let whole =
-                    Stage::new(quick.content.with_all_templates(), quick.machine.file.clone());
+                let whole = FrameBuilder::new(
+                    quick.content.with_all_templates(),
+                    quick.machine.file.clone(),
+                );
                 // Listed here, so that the window never waits for it.
                 whole.content.templates.list();
                 Ok(JobResult::Indexed(whole.into()))
@@ -205,19 +210,23 @@ impl State {
         let brings_a_view =
             self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
         let returning = if brings_a_view { Ok(None) } else { self.switch_machine_file() };
-        self.follow_projection(&stage.machine.file.projection);
+        self.follow_projection(&builder.machine.file.projection);
         match returning {
             Ok(Some(edits)) => machine_switch::take_edits(&mut self.project.view, &edits),
             Ok(None) => {}
             Err(error) => self.fail(&error),
         }
-        let preview =
-            self.sources.open.take().map(|old| files::find_again(old, &stage)).unwrap_or_default();
-        let music = stage.machine.music(&mut problems);
+        let preview = self
+            .sources
+            .open
+            .take()
+            .map(|old| files::find_again(old, &builder))
+            .unwrap_or_default();
+        let music = builder.machine.music(&mut problems);
         let (opening, machine_path) =
             (self.sources.opening.clone(), self.sources.machine_path.clone());
         self.sources.open =
-            Some(Open { stage, opening, machine_path, is_indexed, music, problems, preview });
+            Some(Open { builder, opening, machine_path, is_indexed, music, problems, preview });
         self.playback.audition = None;
         self.refresh();
 
@@ -239,7 +248,7 @@ impl State {
     /// Takes over what a new machine file changes about how the menu is looked at.
     fn follow_projection(&mut self, new: &Projection) {
         let (in_use, usual) =
-            (self.stage().map(|stage| stage.machine.file.clone()), Projection::default());
+            (self.builder().map(|builder| builder.machine.file.clone()), Projection::default());
         let old = in_use.as_ref().map_or(&usual, |file| &file.projection);
         let look = self.project.view.menu_look_mut();
         look.scale.take_if(|_| new.scale != old.scale);
@@ -274,7 +283,7 @@ impl State {
     }
 
     pub(super) fn is_loading(&self) -> bool {
-        self.stage().is_none() || self.jobs.running().any(|job| job.0 == JobKind::Open)
+        self.builder().is_none() || self.jobs.running().any(|job| job.0 == JobKind::Open)
     }
 
     fn when_loaded(&mut self, waiting: Waiting) {
@@ -293,14 +302,14 @@ impl State {
             Waiting::Mod(path) => self.land_on(path),
             Waiting::ShowFile(path) => {
                 if let Some(id) =
-                    self.stage().and_then(|stage| stage.content.sources().opened_alone(&path))
+                    self.builder().and_then(|builder| builder.content.sources().opened_alone(&path))
                 {
                     self.show_file(id.into());
                 }
             }
             Waiting::View(file) => {
-                if let Some(stage) = self.stage() {
-                    self.note(&idle::warnings(stage, &file.view, "the view"));
+                if let Some(builder) = self.builder() {
+                    self.note(&idle::warnings(builder, &file.view, "the view"));
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
                 self.project.view.menu_look_mut().interface |= file.predates_the_2d_layer;
@@ -308,13 +317,13 @@ impl State {
                     self.project.push_undo(old);
                 }
                 // Another machine file was asked for along with the view.
-                if let Some(stage) =
-                    self.stage().cloned().filter(|_| file.machine != self.sources.machine_path)
+                if let Some(builder) =
+                    self.builder().cloned().filter(|_| file.machine != self.sources.machine_path)
                 {
                     let look = self.project.view.menu_look_mut();
                     *look = Look {
                         scale: look.scale,
-                        ..stage.machine.file.projection.applied_to(look)
+                        ..builder.machine.file.projection.applied_to(look)
                     };
                 }
                 (self.focus.selection, self.playback.playing) = (file.selection, false);

@@ -7,7 +7,7 @@ use crate::interface::Widget;
 use crate::machine::moment::Moment;
 use crate::machine::schedule::Cue;
 use crate::object::Object;
-use crate::project::{Plan, Scope, Stage, View};
+use crate::project::{FrameBuilder, Plan, Scope, View};
 use crate::scene::{Frame, Look, PartKey, aids};
 use crate::sources::{Loaded, Problem, Problems};
 use crate::units::Secs;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 #[derive(Clone, PartialEq)]
 pub struct Inputs {
-    pub stage: Same<Stage>,
+    pub builder: Same<FrameBuilder>,
     pub view: View,
     /// A sound that plays in place of the others.
     pub audition: Option<String>,
@@ -69,17 +69,17 @@ impl Inputs {
 }
 
 impl Programme {
-    fn new(stage: &Stage, inputs: &Inputs) -> Result<Self> {
+    fn new(builder: &FrameBuilder, inputs: &Inputs) -> Result<Self> {
         let mut view = inputs.view.clone();
         if inputs.hears_original {
             view.overrides.sounds.clear();
             view.overrides.clip_sounds.clear();
         }
-        let (plan, mut problems) = (stage.plan(&view)?, Problems::default());
+        let (plan, mut problems) = (builder.plan(&view)?, Problems::default());
         let auditioned = inputs
             .audition
             .as_ref()
-            .map(|name| stage.content.open(name, None, &mut problems))
+            .map(|name| builder.content.open(name, None, &mut problems))
             .transpose()?;
         let cues: Vec<_> = if let Some(sound) = auditioned.clone() {
             let last_leg = plan.route().and_then(|schedule| schedule.legs.last());
@@ -87,18 +87,21 @@ impl Programme {
         } else {
             let timed = |cue: Cue| {
                 Some(Timed {
-                    sound: stage.content.need(&cue.name, None, &mut problems)?,
+                    sound: builder.content.need(&cue.name, None, &mut problems)?,
                     at: cue.at,
                     rate: cue.rate,
                 })
             };
-            stage.cues(&plan, &view).into_iter().filter_map(timed).collect()
+            builder.cues(&plan, &view).into_iter().filter_map(timed).collect()
         };
-        let (rest, idle) = (stage.rest(&plan, &view), stage.idle_length(&plan));
+        let (rest, idle) = (builder.rest(&plan, &view), builder.idle_length(&plan));
         let never_rests = idle.is_some() || plan.object().is_some_and(Object::loops);
         Ok(Self {
             length: cues.iter().map(Timed::end).fold(rest, Secs::max) + idle.unwrap_or_default(),
-            chores: plan.object().map(|object| object.playable(&stage.content)).unwrap_or_default(),
+            chores: plan
+                .object()
+                .map(|object| object.playable(&builder.content))
+                .unwrap_or_default(),
             rest: (!never_rests).then_some(rest),
             plan,
             cues,
@@ -111,12 +114,12 @@ impl Programme {
 
 impl Present {
     /// Takes over from `old` whatever its inputs still give.
-    pub fn new(stage: &Stage, inputs: Inputs, old: Option<&Self>) -> Result<Self> {
+    pub fn new(builder: &FrameBuilder, inputs: Inputs, old: Option<&Self>) -> Result<Self> {
         let view = &inputs.view;
         let old = old.filter(|old| old.inputs.for_programme() == inputs.for_programme());
         let programme = match old {
             Some(old) => old.programme.clone(),
-            None => Programme::new(stage, &inputs)?.into(),
+            None => Programme::new(builder, &inputs)?.into(),
         };
         // Once only sound is left to run, the picture is not drawn again.
         let pictured = |view: &View| {
@@ -124,8 +127,10 @@ impl Present {
             View { time, ..view.clone() }
         };
         let old = old.filter(|old| pictured(&old.inputs.view) == pictured(view));
-        let frame = old
-            .map_or_else(|| stage.frame_on(&programme.plan, view).into(), |old| old.frame.clone());
+        let frame = old.map_or_else(
+            || builder.frame_on(&programme.plan, view).into(),
+            |old| old.frame.clone(),
+        );
         let heated = |(part, bones): &(PartKey, Vec<String>)| {
             let mesh = &frame.posed(part)?.mesh;
             let bones: Vec<_> = bones.iter().filter_map(|name| mesh.bone_named(name)).collect();
@@ -136,8 +141,8 @@ impl Present {
             None => inputs.heat.as_ref().and_then(heated).unwrap_or_else(|| frame.clone()),
         };
         let (moment, scope) =
-            (stage.moment(&programme.plan, view), stage.scope(&programme.plan, view));
-        let widgets = stage.widgets(&programme.plan, view);
+            (builder.moment(&programme.plan, view), builder.scope(&programme.plan, view));
+        let widgets = builder.widgets(&programme.plan, view);
         Ok(Self { inputs, programme, frame, painted, moment, scope, widgets })
     }
 

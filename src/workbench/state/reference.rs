@@ -6,7 +6,7 @@ use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
 use crate::matching::screenshot::Screenshot;
 use crate::matching::{self, Matched, Question, Screen, Solved};
-use crate::project::{Reference, Stage};
+use crate::project::{FrameBuilder, Reference};
 use crate::workbench::command::{Command, Tool, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
@@ -94,7 +94,7 @@ impl State {
     }
 
     pub(super) fn solve(&mut self, pictures: Vec<PathBuf>) -> Result<()> {
-        let stage = self.stage().context("nothing is open")?.clone();
+        let builder = self.builder().context("nothing is open")?.clone();
         let (view, names_the_screen) = (&self.project.view, pictures.is_empty());
         let (view, references) = if names_the_screen {
             (
@@ -121,7 +121,7 @@ impl State {
         // If this one is stopped, the last must not pass for its answer.
         (self.matched, self.notice) = (None, None);
         self.jobs.replace(JobKind::Match, move |progress| {
-            Ok(JobResult::Matched(matching::solve(&stage, question, progress)?.into()))
+            Ok(JobResult::Matched(matching::solve(&builder, question, progress)?.into()))
         });
         self.for_window.push(WindowRequest::Reveal(Pane::Match));
         Ok(())
@@ -142,10 +142,10 @@ impl State {
         self.matched = Some(matched);
     }
 
-    /// Call before `new` takes the place of the open stage. A match speaks of the files that it was
+    /// Call before `new` takes the place of the open builder. A match speaks of the files that it was
     /// made on; only saving one's own edits leaves it true.
-    pub(super) fn drop_outdated_match(&mut self, new: &Stage) {
-        let Some(old) = self.stage().cloned() else { return };
+    pub(super) fn drop_outdated_match(&mut self, new: &FrameBuilder) {
+        let Some(old) = self.builder().cloned() else { return };
         let text = &new.machine.file.text;
         let is_our_save = self.sources.saved_text.take_if(|saved| saved == text).is_some();
         let is_same_machine = is_our_save || *text == old.machine.file.text;

@@ -17,18 +17,18 @@ impl State {
     }
 
     fn is_open(&self, library: &Arc<Library>) -> bool {
-        self.stage().is_some_and(|stage| Arc::ptr_eq(&stage.content.library, library))
+        self.builder().is_some_and(|builder| Arc::ptr_eq(&builder.content.library, library))
     }
 
     fn take_result(&mut self, result: JobResult) -> Result<()> {
         match result {
             JobResult::Loaded(load) => self.take_load(*load),
-            JobResult::Indexed(stage) => {
-                if self.is_open(&stage.content.library)
+            JobResult::Indexed(builder) => {
+                if self.is_open(&builder.content.library)
                     && let Some(open) = &mut self.sources.open
                 {
-                    open.problems.include(&stage.problems());
-                    open.stage = stage;
+                    open.problems.include(&builder.problems());
+                    open.builder = builder;
                     open.is_indexed = true;
                 }
             }

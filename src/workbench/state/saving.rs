@@ -12,14 +12,14 @@ use std::sync::Arc;
 
 impl State {
     fn machine_file(&self) -> Result<Arc<MachineFile>> {
-        Ok(self.stage().context("nothing is open")?.machine.file.clone())
+        Ok(self.builder().context("nothing is open")?.machine.file.clone())
     }
 
     pub fn has_unsaved_work(&self) -> bool {
         // Between saving and reloading, the look is ahead of the file that is in use.
-        let stage = self.stage().filter(|_| !self.is_loading());
-        stage.is_some_and(|stage| {
-            !changes::unsaved(&stage.machine.file, &self.project.view).is_empty()
+        let builder = self.builder().filter(|_| !self.is_loading());
+        builder.is_some_and(|builder| {
+            !changes::unsaved(&builder.machine.file, &self.project.view).is_empty()
         })
     }
 

@@ -3,7 +3,7 @@
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::texture::Texture;
-use crate::project::{Stage, ViewFile};
+use crate::project::{FrameBuilder, ViewFile};
 use crate::sources::watch::{self, Watch};
 use crate::sources::{FileId, Loaded, Opening, Problems};
 use crate::workbench::job_result::Text;
@@ -24,8 +24,8 @@ pub struct Preview {
 }
 
 pub struct Open {
-    pub stage: Arc<Stage>,
-    /// What the stage was made of. [`Sources`] holds what was last asked for.
+    pub builder: Arc<FrameBuilder>,
+    /// What the builder was made of. [`Sources`] holds what was last asked for.
     pub(super) opening: Opening,
     pub(super) machine_path: Option<PathBuf>,
     /// False while only the menu's own templates have been read.
@@ -72,9 +72,12 @@ impl Sources {
         self.files_changed.swap(false, Relaxed)
     }
 
-    pub fn watch_files(&mut self, stage: &Stage, ctx: &egui::Context) -> Result<()> {
-        let plan =
-            watch::Plan::new(&self.opening, stage.content.sources(), self.machine_path.as_deref());
+    pub fn watch_files(&mut self, builder: &FrameBuilder, ctx: &egui::Context) -> Result<()> {
+        let plan = watch::Plan::new(
+            &self.opening,
+            builder.content.sources(),
+            self.machine_path.as_deref(),
+        );
         if self.watch.as_ref().is_some_and(|watch| watch.serves(&plan)) {
             return Ok(());
         }

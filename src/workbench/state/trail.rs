@@ -39,7 +39,7 @@ impl State {
     /// Shows whatever bears the name. One that is missing is still followed, for its uses.
     pub(super) fn follow(&mut self, name: &str) {
         self.trail.visit(name);
-        let Some(content) = self.stage().map(|stage| stage.content.clone()) else { return };
+        let Some(content) = self.builder().map(|builder| builder.content.clone()) else { return };
         let file = Sort::all().find_map(|sort| content.file(sort.kind()?, name));
         if content.templates.has(name) {
             self.show(Shown::template(name));
@@ -62,9 +62,9 @@ impl State {
     }
 
     pub(super) fn note_file_visit(&mut self, id: FileId) {
-        let Some(stage) = self.stage().cloned() else { return };
-        if Sort::of(stage.content.sources().kind(id)).is_some() {
-            self.trail.visit(stage.content.sources().stem(id));
+        let Some(builder) = self.builder().cloned() else { return };
+        if Sort::of(builder.content.sources().kind(id)).is_some() {
+            self.trail.visit(builder.content.sources().stem(id));
         }
     }
 }

@@ -32,9 +32,9 @@ impl State {
     }
 
     pub(super) fn pin(&mut self, name: String, measure: Measure) {
-        let Some(stage) = self.stage().cloned() else { return };
+        let Some(builder) = self.builder().cloned() else { return };
         self.jobs.start(JobKind::Pin, move |_| {
-            Ok(JobResult::Pinned(Receipt::pin(&stage, name, measure)?.into()))
+            Ok(JobResult::Pinned(Receipt::pin(&builder, name, measure)?.into()))
         });
     }
 
@@ -47,7 +47,8 @@ impl State {
             Purpose::View => self.project.is_open_view(&path),
             _ => false,
         };
-        let sources = self.stage().into_iter().flat_map(|stage| &stage.content.sources().list);
+        let sources =
+            self.builder().into_iter().flat_map(|builder| &builder.content.sources().list);
         ensure!(
             !sources.map(|source| &source.path).any(|source| disk::is_same_file(source, &path)),
             "cannot save {}: it is open as a source",
@@ -61,7 +62,7 @@ impl State {
     }
 
     pub(super) fn write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
-        let stage = self.stage().context("nothing is open")?.clone();
+        let builder = self.builder().context("nothing is open")?.clone();
         let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
         match purpose {
             Purpose::Open => self.open(&path)?,
@@ -77,14 +78,14 @@ impl State {
             Purpose::Paint(texture) => self.paint_on(&texture, &path)?,
             Purpose::Raw(picture) => self.write_raw(&picture, &path)?,
             Purpose::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
-                let done = bundle::export(&stage, &view, &path, progress)?;
+                let done = bundle::export(&builder, &view, &path, progress)?;
                 let sentence = if done.is_all_ours {
                     saved
                 } else {
                     format!("{saved}. It holds game art: do not pass it on.")
                 };
                 Ok(JobResult::Exported {
-                    library: stage.content.library.clone(),
+                    library: builder.content.library.clone(),
                     problems: done.problems,
                     sentence,
                     bundle: Some(path),
@@ -98,13 +99,13 @@ impl State {
             }
             Purpose::Receipts(receipts) => receipts.save(&path).map(|()| self.say(saved))?,
             Purpose::Report(receipts) => self.jobs.start(JobKind::WriteReport, move |_| {
-                report::write(&stage, &receipts, &receipts.verify(&stage), &path)
+                report::write(&builder, &receipts, &receipts.verify(&builder), &path)
                     .map(|()| JobResult::Saved(saved))
             }),
             Purpose::Gltf(view, clips) => self.jobs.start(JobKind::Export, move |_| {
-                let problems = export::gltf(&stage, &view, &clips, &path)?.problems;
+                let problems = export::gltf(&builder, &view, &clips, &path)?.problems;
                 Ok(JobResult::Exported {
-                    library: stage.content.library.clone(),
+                    library: builder.content.library.clone(),
                     problems,
                     sentence: saved,
                     bundle: None,
@@ -112,7 +113,7 @@ impl State {
             }),
             Purpose::Animation => self.jobs.start(JobKind::Export, move |progress| {
                 // OpenGL belongs to the window's thread, which must not wait.
-                export::animation(&stage, &view, 24, &path, &mut Painter::software(), progress)
+                export::animation(&builder, &view, 24, &path, &mut Painter::software(), progress)
                     .map(|_| JobResult::Saved(saved))
             }),
             Purpose::Extract(files) => self.jobs.start(JobKind::Extract, move |progress| {

@@ -121,7 +121,7 @@ impl Desk {
 
     fn has_source(&self, name: &str) -> bool {
         self.state()
-            .stage()
+            .builder()
             .unwrap()
             .content
             .sources()

@@ -406,7 +406,7 @@ fn a_first_start_picks_a_part_and_points_to_the_jobs_until_told_not_to() {
 #[test]
 fn a_job_that_ends_after_its_sources_have_gone_is_dropped() {
     let mut desk = Desk::with(Pane::Atlas);
-    let content = desk.state().stage().unwrap().content.clone();
+    let content = desk.state().builder().unwrap().content.clone();
     let id = content.file(crate::formats::Kind::Texture, "b_gui_fe_m_mn_3d_menubars").unwrap();
     let (release, gate) = std::sync::mpsc::channel();
     let state = &mut desk.harness.state_mut().as_mut().unwrap().state;
@@ -422,7 +422,7 @@ fn a_job_that_ends_after_its_sources_have_gone_is_dropped() {
     });
     state.apply(Command::Reload);
     desk.until(|desk| {
-        !std::sync::Arc::ptr_eq(&desk.state().stage().unwrap().content.library, &old)
+        !std::sync::Arc::ptr_eq(&desk.state().builder().unwrap().content.library, &old)
     });
     release.send(()).unwrap();
     desk.settle();

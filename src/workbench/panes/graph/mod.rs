@@ -171,17 +171,17 @@ fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
 impl Graph {
     /// In the order of the file's screens.
     fn thumbnails(&mut self, env: &Env) -> Option<Arc<Vec<Picture>>> {
-        let (stage, mut view) = (env.stage.clone(), View::default());
+        let (builder, mut view) = (env.builder.clone(), View::default());
         view.overrides.variants = env.state.project.view.overrides.variants.clone();
         let answer = self.thumbnails.get(&env.asker, view.overrides.variants.clone(), move |_| {
             let paint = |screen| {
-                let frame = stage.frame(&view.elsewhere(Route::of_row(screen), None));
+                let frame = builder.frame(&view.elsewhere(Route::of_row(screen), None));
                 frame.map_or_else(
                     |_| Picture::from_fn(1, 1, |_, _| [0, 0, 0, 255]),
                     |frame| raster::thumbnail(&frame, 160),
                 )
             };
-            stage.machine.file.screens.iter().map(paint).collect()
+            builder.machine.file.screens.iter().map(paint).collect()
         });
         answer.ready()
     }

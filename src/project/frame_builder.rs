@@ -21,7 +21,7 @@ use anyhow::{Context, Result, ensure};
 use std::sync::Arc;
 
 /// The open sources, with the menu and the 2D layer that one machine file makes of them.
-pub struct Stage {
+pub struct FrameBuilder {
     pub content: Arc<Content>,
     pub machine: Machine,
     pub kit: Kit,
@@ -74,7 +74,7 @@ impl Plan {
     }
 }
 
-impl Stage {
+impl FrameBuilder {
     pub fn new(content: Content, file: Arc<MachineFile>) -> Self {
         let content = Arc::new(content);
         let kit = Kit::new(content.clone(), file.interface_settings());
