@@ -204,7 +204,7 @@ impl Workbench {
                 self.layout_name = name;
             }
             WindowRequest::SavePicture(path) => {
-                let frame = &self.state.present.as_ref().context("nothing is open")?.painted;
+                let frame = &self.state.derived.as_ref().context("nothing is open")?.painted;
                 export::picture(self.screen.painter(), frame, &path)?;
                 self.state.say(format!("Saved {}", path.display()));
             }

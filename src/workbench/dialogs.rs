@@ -228,8 +228,8 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
 /// A name that replaces nothing. A picture or a model is named after what it shows.
 fn suggested_path(state: &State, purpose: &Purpose) -> PathBuf {
     let usual = Path::new(purpose.words().1);
-    let subject = match (purpose, &state.present, state.builder()) {
-        (Purpose::Picture | Purpose::Animation, Some(present), _) => Some(match &present.scope {
+    let subject = match (purpose, &state.derived, state.builder()) {
+        (Purpose::Picture | Purpose::Animation, Some(derived), _) => Some(match &derived.scope {
             Scope::Row(id) => id.file_stem(),
             other => other.to_string(),
         }),

@@ -3,7 +3,7 @@
 use super::command::{Command, Purpose, Tool};
 use super::jobs::{Answer, Asker, Query, Same};
 use super::screen::{Screen, Textures};
-use super::state::{Present, Preview, State};
+use super::state::{Derived, Preview, State};
 use crate::audio::analysis::Outline;
 use crate::content::Content;
 use crate::formats::asp::Mesh;
@@ -55,7 +55,7 @@ pub struct Shared {
 
 pub struct Env<'a> {
     pub state: &'a State,
-    pub present: &'a Present,
+    pub derived: &'a Derived,
     pub preview: &'a Preview,
     pub builder: &'a Arc<FrameBuilder>,
     pub content: &'a Content,
@@ -80,21 +80,21 @@ impl<'a> Env<'a> {
         screen: &'a mut Screen,
         out: &'a mut Vec<Command>,
     ) -> Option<Self> {
-        let (present, open) = state.present.as_ref().zip(state.sources.open.as_ref())?;
+        let (derived, open) = state.derived.as_ref().zip(state.sources.open.as_ref())?;
         let (builder, asker) = (&open.builder, state.asker());
         if shared.answers.builder != asker.builder {
             shared.answers = Answers { builder: asker.builder.clone(), ..Answers::default() };
         }
         Some(Self {
             state,
-            present,
+            derived,
             preview: &open.preview,
             builder,
             content: &builder.content,
             machine: &builder.machine,
-            plan: &present.programme.plan,
-            frame: &present.frame,
-            moment: present.moment.as_ref(),
+            plan: &derived.timeline.plan,
+            frame: &derived.frame,
+            moment: derived.moment.as_ref(),
             asker,
             shared,
             screen,
@@ -148,7 +148,7 @@ impl<'a> Env<'a> {
 
     /// The widgets that take input now.
     pub fn widgets(&self) -> &'a [Widget] {
-        &self.present.widgets
+        &self.derived.widgets
     }
 
     pub fn files(&self, ids: Vec<FileId>) -> Files {
@@ -164,7 +164,7 @@ impl<'a> Env<'a> {
 
     /// Sends an undoable change to the draws of the screen, transition or object that is shown.
     pub fn edit_draws(&mut self, change: impl FnOnce(&mut Edits)) {
-        let scope = &self.present.scope;
+        let scope = &self.derived.scope;
         self.edit(|overrides| overrides.edit(scope, change));
     }
 
@@ -174,7 +174,7 @@ impl<'a> Env<'a> {
             change(reference);
         }
         if reference.as_ref() != self.state.reference() {
-            self.send(Command::SetReference(self.present.subject(), reference));
+            self.send(Command::SetReference(self.derived.subject(), reference));
         }
     }
 

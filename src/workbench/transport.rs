@@ -47,7 +47,7 @@ fn screens_ui(ui: &mut Ui, env: &mut Env) {
 
 /// The chores and stances that have a clip in the sources.
 fn chores_ui(ui: &mut Ui, env: &mut Env) {
-    let clips = &env.present.programme.chores;
+    let clips = &env.derived.timeline.chores;
     let Some(object) = env.object().filter(|_| !clips.is_empty()) else { return };
     let now = object.chore.as_ref();
     ui.weak("chore");
@@ -91,7 +91,7 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
 fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
     let Some(now) = env.object().and_then(|object| object.chore.as_ref()) else { return };
     ui.weak(widgets::legible(ui, &now.words()));
-    for clip in env.present.programme.chores.iter().filter(|clip| clip.words() == now.words()) {
+    for clip in env.derived.timeline.chores.iter().filter(|clip| clip.words() == now.words()) {
         if ui
             .selectable_label(
                 clip == now,

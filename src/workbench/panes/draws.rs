@@ -34,7 +34,7 @@ fn controls_ui(ui: &mut Ui, env: &mut Env) {
     let (state, overrides) = (env.state, &env.state.project.view.overrides);
     ui.horizontal_wrapped(|ui| {
         let chosen = overrides
-            .edits_for(&env.present.scope)
+            .edits_for(&env.derived.scope)
             .into_iter()
             .map(|edits| edits.shadows)
             .rfind(|&mode| mode != Shadows::AsScreen);
@@ -77,7 +77,7 @@ fn controls_ui(ui: &mut Ui, env: &mut Env) {
         }
         if ui.button("Reset").on_hover_text("Back to the machine file's masks and order").clicked()
         {
-            let scope = &env.present.scope;
+            let scope = &env.derived.scope;
             env.edit(|o| o.reset(scope));
         }
         if ui

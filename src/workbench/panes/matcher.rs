@@ -44,7 +44,7 @@ impl Matcher {
             .schedule()
             .and_then(|schedule| schedule.legs.last()?.transition)
             .map(|index| machine.file.transitions[index].id());
-        let auditioned = env.present.programme.auditioned.as_ref();
+        let auditioned = env.derived.timeline.auditioned.as_ref();
         let ranking = rankings
             .iter()
             .find(|r| Some(r.id()) == taken)

@@ -67,7 +67,7 @@ fn source_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
         }
         if env.state.reference().is_some() {
             if ui.button("Remove").clicked() {
-                env.send(Command::SetReference(env.present.subject(), None));
+                env.send(Command::SetReference(env.derived.subject(), None));
             }
         } else if env.machine.shows_demo()
             && env.moment.is_some()
@@ -178,7 +178,7 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         let (view, reference, screen) = (
             env.state.project.view.clone().into(),
             shot.reference.clone(),
-            env.present.subject().name().to_owned(),
+            env.derived.subject().name().to_owned(),
         );
         env.pins(&response, || {
             vec![(
@@ -335,7 +335,7 @@ impl Reference {
                 &format!(
                     "{}, {width}×{height}, over {}",
                     crate::disk::file_name(path),
-                    env.present.subject().name()
+                    env.derived.subject().name()
                 ),
             );
             if env.moment.is_some() && !env.machine.has_menu() {

@@ -48,7 +48,7 @@ fn sound_ui(ui: &mut Ui, env: &mut Env, choice: &SoundChoice, length: Option<&Se
         "" => env.machine.short(name).to_owned(),
         events => format!("{events}: {name}"),
     };
-    let is_heard = env.present.programme.cues.iter().any(|cue| cue.sound.id == choice.file);
+    let is_heard = env.derived.timeline.cues.iter().any(|cue| cue.sound.id == choice.file);
     let length = length.map(|length| format!("{:.2} s", length.0)).unwrap_or_default();
     let style = picked(is_heard).colour((!choice.is_own).then_some(DIM));
     let response = COLUMNS.row(ui, style, [&label, &length]).interact(Sense::DRAG);
@@ -152,10 +152,10 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
 impl Sounds {
     fn list_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::filter_field(ui, &mut self.filter, "Filter sounds");
-        let (builder, programme, words) =
-            (env.builder.clone(), env.present.programme.clone(), self.filter.trim().to_lowercase());
+        let (builder, timeline, words) =
+            (env.builder.clone(), env.derived.timeline.clone(), self.filter.trim().to_lowercase());
         let sounds = self.sounds.get(&env.asker, (subject(env), words.clone()), move |_| {
-            let mut sounds = audition::sounds(&builder, programme.plan.object());
+            let mut sounds = audition::sounds(&builder, timeline.plan.object());
             sounds.retain(|choice| {
                 choice.events.contains(&words)
                     || builder.content.sources().stem(choice.file).to_lowercase().contains(&words)
@@ -230,11 +230,11 @@ impl Sounds {
     }
 
     fn lanes_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (state, programme) = (env.state, &env.present.programme);
+        let (state, timeline) = (env.state, &env.derived.timeline);
         let cue =
-            programme.cues.iter().rfind(|cue| cue.at <= state.time()).or(programme.cues.first());
+            timeline.cues.iter().rfind(|cue| cue.at <= state.time()).or(timeline.cues.first());
         controls_ui(ui, env, cue);
-        let (builder, own) = (env.builder.clone(), programme.clone());
+        let (builder, own) = (env.builder.clone(), timeline.clone());
         let groups = self.clips.exact(&env.asker, subject(env), move |progress| {
             audition::clips(&builder, own.plan.object(), progress)
         });
@@ -252,7 +252,7 @@ impl Sounds {
             timeline::clip_lanes_ui(ui, env, &axis);
             if let Some(cue) = cue {
                 let (lane, painter) = axis.lane(ui, env.machine.short(&cue.sound.name), 36.0);
-                for cue in &programme.cues {
+                for cue in &timeline.cues {
                     axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED);
                 }
                 self.spectrogram_ui(ui, env, &axis, cue);

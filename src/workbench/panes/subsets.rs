@@ -58,7 +58,7 @@ fn export_ui(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) {
     let best = fittings.iter().map(|fitting| fitting.share).fold(0.0, f32::max);
     let shown =
         env.selected_mesh().and_then(|(_, posed)| Some(sources.address(posed.clip.as_ref()?.id)));
-    let has_chores = !env.present.programme.chores.is_empty();
+    let has_chores = !env.derived.timeline.chores.is_empty();
     for (label, clips) in [
         ("With its chores", has_chores.then(|| Clips::Chores(ChoreChoice::default()))),
         ("With no clip", Some(Clips::Files(Vec::new()))),

@@ -66,7 +66,7 @@ impl Swaps {
         }
         ui.horizontal(|ui| {
             if tried.is_some() && ui.button("Stop trying").clicked() {
-                let scope = &env.present.scope;
+                let scope = &env.derived.scope;
                 env.edit(|o| {
                     for scope in [scope, &Scope::Everywhere] {
                         o.edit(scope, |edits| _ = edits.textures.remove(key));

@@ -198,7 +198,7 @@ fn pick_sound(env: &mut Env, id: RowId, name: String, shift: Secs) {
 
 fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
     let (lane, painter) = axis.lane(ui, "sound", 30.0);
-    for cue in &env.present.programme.cues {
+    for cue in &env.derived.timeline.cues {
         let bar = axis.waveform(
             &painter,
             lane,

@@ -141,10 +141,10 @@ impl State {
     }
 
     fn select(&mut self, selection: Selection) {
-        if let Some((present, open)) = self.present.as_ref().zip(self.sources.open.as_mut()) {
+        if let Some((derived, open)) = self.derived.as_ref().zip(self.sources.open.as_mut()) {
             // An opened texture stays while its regions are being picked.
             let picked =
-                selection.key().and_then(|key| present.frame.draw(&key)?.skin.file.as_ref());
+                selection.key().and_then(|key| derived.frame.draw(&key)?.skin.file.as_ref());
             open.preview.texture.take_if(|texture| Some(&*texture) != picked);
             open.preview.lone_clip = None;
         }

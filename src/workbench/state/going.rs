@@ -46,9 +46,9 @@ impl State {
         self.refresh();
         // A hero is never at rest.
         if let Some(idle) = self
-            .present
+            .derived
             .as_ref()
-            .and_then(|present| present.programme.idle)
+            .and_then(|derived| derived.timeline.idle)
             .filter(|_| time.is_none())
         {
             self.jump(Some(self.length() - idle));
@@ -137,7 +137,7 @@ impl State {
         if self.playback.audition.is_some() {
             self.refresh();
             self.jump(
-                self.present.as_ref().and_then(|present| Some(present.programme.cues.first()?.at)),
+                self.derived.as_ref().and_then(|derived| Some(derived.timeline.cues.first()?.at)),
             );
             self.set_playing(true);
         }
@@ -154,7 +154,7 @@ impl State {
     /// The route's schedule, and where it stands. A scrubbed clip has the clock to itself, over the
     /// settled route.
     fn place_on_route(&self) -> Option<(&Schedule, Secs)> {
-        let menu = self.present.as_ref()?.programme.plan.menu()?;
+        let menu = self.derived.as_ref()?.timeline.plan.menu()?;
         Some((
             &menu.schedule,
             if menu.scrubbed.is_some() { menu.schedule.rest() } else { self.time() },

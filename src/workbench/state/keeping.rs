@@ -102,7 +102,7 @@ impl State {
     fn work_in_progress(&self) -> Option<ViewFile> {
         let is_coming =
             self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
-        let mut file = self.present.as_ref().filter(|_| !is_coming).map(|_| self.view_file())?;
+        let mut file = self.derived.as_ref().filter(|_| !is_coming).map(|_| self.view_file())?;
         file.view.time.take_if(|_| self.playback.playing);
         file.view.lift_mouse();
         Some(file)

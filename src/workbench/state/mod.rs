@@ -1,6 +1,7 @@
 //! All that the panes read, and the only place where it changes.
 
 mod apply;
+mod derived;
 mod files;
 mod going;
 mod keeping;
@@ -8,7 +9,6 @@ mod machine_switch;
 mod modding;
 mod opening;
 mod playback;
-mod present;
 mod project;
 mod quitting;
 mod reference;
@@ -18,7 +18,7 @@ mod sources;
 mod trail;
 mod writing;
 
-pub use present::Present;
+pub use derived::Derived;
 
 pub use sources::Preview;
 pub use trail::Trail;
@@ -34,9 +34,9 @@ use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
 use crate::workbench::command::WindowRequest;
 use crate::workbench::job_result::JobResult;
+use derived::Inputs;
 use keeping::Keeper;
 use playback::Playback;
-use present::Inputs;
 use project::Project;
 use sources::Sources;
 use std::path::PathBuf;
@@ -67,7 +67,7 @@ pub struct State {
     pub trail: Trail,
     pub jobs: Jobs<JobResult>,
     /// What the parts above come to. None only until the first load ends.
-    pub present: Option<Present>,
+    pub derived: Option<Derived>,
     /// What the last match found.
     pub matched: Option<Arc<Matched>>,
     /// The folder of the last bundle that was exported.
@@ -91,7 +91,7 @@ impl State {
             focus: Focus::default(),
             trail: Trail::default(),
             jobs: Jobs::new(ctx),
-            present: None,
+            derived: None,
             matched: None,
             bundle: None,
             notice: trouble.map(|error| Notice { text: format!("{error:#}"), is_error: true }),
@@ -109,7 +109,7 @@ impl State {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.present.is_some() && self.jobs.is_idle()
+        self.derived.is_some() && self.jobs.is_idle()
     }
 
     pub fn builder(&self) -> Option<&Arc<FrameBuilder>> {
@@ -118,7 +118,7 @@ impl State {
 
     /// None unless an object is shown.
     pub fn object(&self) -> Option<&Object> {
-        self.present.as_ref()?.programme.plan.object()
+        self.derived.as_ref()?.timeline.plan.object()
     }
 
     pub fn asker(&self) -> Asker<'_> {
@@ -130,7 +130,7 @@ impl State {
 
     /// When the last clip, sound and light has finished.
     pub fn length(&self) -> Secs {
-        self.present.as_ref().map_or(Secs::ZERO, |present| present.programme.length)
+        self.derived.as_ref().map_or(Secs::ZERO, |derived| derived.timeline.length)
     }
 
     pub fn time(&self) -> Secs {
@@ -138,22 +138,22 @@ impl State {
     }
 
     /// Those of what is shown now that the sources do not have anyway.
-    fn present_problems(&self) -> impl Iterator<Item = &Problem> {
-        let both = self.present.iter().zip(&self.sources.open);
-        both.flat_map(|(present, open)| {
-            present.problems().filter(|problem| !open.problems.contains(problem))
+    fn derived_problems(&self) -> impl Iterator<Item = &Problem> {
+        let both = self.derived.iter().zip(&self.sources.open);
+        both.flat_map(|(derived, open)| {
+            derived.problems().filter(|problem| !open.problems.contains(problem))
         })
         .chain(self.playback.problems.iter())
     }
 
     /// Those of what is shown now, then those of the sources.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.present_problems()
+        self.derived_problems()
             .chain(self.sources.open.iter().flat_map(|open| open.problems.iter()))
     }
 
     pub fn problem_count(&self) -> usize {
-        self.present_problems().count()
+        self.derived_problems().count()
             + self.sources.open.as_ref().map_or(0, |open| open.problems.len())
     }
 
@@ -163,8 +163,8 @@ impl State {
         if self.sources.have_changed() {
             self.apply(Command::Reload);
         }
-        if let Some(present) = self.present.as_ref().filter(|_| self.playback.playing) {
-            self.project.view.time = Some(self.playback.tick(now, self.time(), &present.programme));
+        if let Some(derived) = self.derived.as_ref().filter(|_| self.playback.playing) {
+            self.project.view.time = Some(self.playback.tick(now, self.time(), &derived.timeline));
             self.jobs.spawner.ctx.request_repaint();
         }
         self.refresh();
@@ -174,14 +174,14 @@ impl State {
     pub fn end_frame(&mut self, is_dragging: bool) {
         self.project.is_mid_edit &= is_dragging;
         self.fetch_reference();
-        let Some((present, open)) = self.present.as_ref().zip(self.sources.open.as_ref()) else {
+        let Some((derived, open)) = self.derived.as_ref().zip(self.sources.open.as_ref()) else {
             return;
         };
         let wants_music = self.focus.tool == Tool::Play
             && self.project.settings.music
-            && present.moment.is_some();
+            && derived.moment.is_some();
         let music = open.music.as_ref().filter(|_| wants_music);
-        self.playback.sound(self.time(), &present.programme, music, self.project.settings.volume);
+        self.playback.sound(self.time(), &derived.timeline, music, self.project.settings.volume);
     }
 
     fn inputs(&self, builder: &Arc<FrameBuilder>) -> Inputs {
@@ -197,24 +197,24 @@ impl State {
         }
     }
 
-    /// Works out what is present again, if anything that it depends on has changed.
+    /// Works out the derived state again, if anything that it depends on has changed.
     pub fn refresh(&mut self) {
         let Some(builder) = self.builder().cloned() else { return };
         let inputs = self.inputs(&builder);
-        if self.present.as_ref().is_some_and(|present| present.inputs == inputs) {
+        if self.derived.as_ref().is_some_and(|derived| derived.inputs == inputs) {
             return;
         }
-        let made = Present::new(&builder, inputs, self.present.as_ref()).or_else(|error| {
+        let made = Derived::new(&builder, inputs, self.derived.as_ref()).or_else(|error| {
             // A view that cannot be shown gives way to the last good one or, on a new builder, to its start.
             self.fail(&error);
-            let last = self.present.as_ref().filter(|old| old.inputs.builder == Same::of(&builder));
+            let last = self.derived.as_ref().filter(|old| old.inputs.builder == Same::of(&builder));
             match last.map(|old| old.inputs.view.clone()) {
                 Some(view) => self.project.view = view,
                 None => self.project.go(Route::default()),
             }
             self.playback.audition = None;
-            Present::new(&builder, self.inputs(&builder), None)
+            Derived::new(&builder, self.inputs(&builder), None)
         });
-        self.present = made.ok();
+        self.derived = made.ok();
     }
 }

@@ -29,12 +29,12 @@ impl State {
 
     /// So that every pane shows what it is for: the last draw of a part that locks input.
     fn pick_a_part(&mut self) {
-        let Some((builder, present)) = self.builder().zip(self.present.as_ref()) else { return };
+        let Some((builder, derived)) = self.builder().zip(self.derived.as_ref()) else { return };
         let is_a_panel = |draw: &&Draw| {
             builder.machine.part_of(&draw.key.part).is_some_and(|part| part.spec.panel)
         };
         if let Some(draw) =
-            present.frame.shown().filter(|draw| !draw.is_shadow).filter(is_a_panel).last()
+            derived.frame.shown().filter(|draw| !draw.is_shadow).filter(is_a_panel).last()
         {
             self.focus.selection = Selection::of(&draw.key, None);
         }
@@ -262,7 +262,7 @@ impl State {
 
     /// Whether a job can be given up with the window still whole.
     pub fn can_cancel(&self, job: JobKind) -> bool {
-        self.present.is_some() && job != JobKind::IndexTemplates
+        self.derived.is_some() && job != JobKind::IndexTemplates
     }
 
     /// Goes back to what is open, and drops whatever waited for the load.
@@ -329,8 +329,8 @@ impl State {
                 (self.focus.selection, self.playback.playing) = (file.selection, false);
                 self.focus.shows_weights = self.project.view.shown.is_object();
                 self.refresh();
-                if let Some((present, reference)) = self.present.as_ref().zip(file.reference) {
-                    self.project.settings.set_reference(present.subject(), Some(reference));
+                if let Some((derived, reference)) = self.derived.as_ref().zip(file.reference) {
+                    self.project.settings.set_reference(derived.subject(), Some(reference));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The one clock. The picture and the sound both follow it.
 
-use super::present::Programme;
+use super::derived::Timeline;
 use crate::audio::{Audio, Playhead};
 use crate::formats::sound::Sound;
 use crate::sources::{Loaded, Problems};
@@ -49,16 +49,16 @@ impl Playback {
     }
 
     /// The time that follows `time`, when the window's own clock says `now`.
-    pub fn tick(&mut self, now: f64, time: Secs, programme: &Programme) -> Secs {
+    pub fn tick(&mut self, now: f64, time: Secs, timeline: &Timeline) -> Secs {
         let passed = self.last_tick.replace(now).map(|last| (now - last) as f32);
         let passed =
             passed.map_or(0.0, |wall| self.audio.newly_heard().map_or(wall, |heard| heard.0));
-        let (time, length) = (time + Secs(passed * self.speed), programme.length);
+        let (time, length) = (time + Secs(passed * self.speed), timeline.length);
         if time < length {
             return time;
         }
         let past_the_end = |period: Secs| Secs((time - length).0 % period.0);
-        match programme.idle {
+        match timeline.idle {
             _ if self.looping && length > Secs::ZERO => past_the_end(length),
             Some(idle) => length - idle + past_the_end(idle),
             None => {
@@ -72,14 +72,14 @@ impl Playback {
     pub fn sound(
         &mut self,
         time: Secs,
-        programme: &Programme,
+        timeline: &Timeline,
         music: Option<&Loaded<Sound>>,
         volume: f32,
     ) {
-        let lap = self.looping.then_some(programme.length);
+        let lap = self.looping.then_some(timeline.length);
         let head = self.playing.then_some(Playhead { time, speed: self.speed, lap, run: self.run });
         self.audio.set_volume(volume);
-        self.audio.follow(&programme.cues, head);
+        self.audio.follow(&timeline.cues, head);
         self.audio.keep_music(music);
         let mut problems = Problems::default();
         if let Some(why) = self.audio.trouble() {

@@ -1,7 +1,7 @@
 //! The screenshot that each screen and each object remembers.
 
 use super::State;
-use super::present::Present;
+use super::derived::Derived;
 use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
 use crate::matching::screenshot::Screenshot;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 impl State {
     pub fn reference(&self) -> Option<&Reference> {
-        self.project.settings.reference(&self.present.as_ref()?.subject())
+        self.project.settings.reference(&self.derived.as_ref()?.subject())
     }
 
     /// The reference, once its picture has been read.
@@ -42,7 +42,7 @@ impl State {
     /// Reads it first, so that a bad picture does not displace a reference that was placed with care.
     pub(super) fn use_reference(&mut self, path: PathBuf) {
         self.refresh();
-        let Some(subject) = self.present.as_ref().map(Present::subject) else { return };
+        let Some(subject) = self.derived.as_ref().map(Derived::subject) else { return };
         // The Play tool shows the menu with nothing over it.
         if self.focus.tool == Tool::Play {
             self.apply(Command::SetTool(Tool::Inspect));
@@ -162,7 +162,7 @@ impl State {
     /// If it was laid over another screen than the one that it shows.
     fn follow_the_screenshot(&mut self, solved: &Solved) {
         let is_over_this = self.reference().is_some_and(|own| own.path == solved.reference.path);
-        let subject = self.present.as_ref().map(|present| present.subject());
+        let subject = self.derived.as_ref().map(|derived| derived.subject());
         if let Some(Subject::Screen(code)) =
             subject.filter(|own| is_over_this && own.name() != solved.row.screen())
         {

@@ -131,15 +131,15 @@ impl Desk {
     }
 
     fn moment(&self) -> &Moment {
-        self.state().present.as_ref().unwrap().moment.as_ref().unwrap()
+        self.state().derived.as_ref().unwrap().moment.as_ref().unwrap()
     }
 
     fn plan(&self) -> &Plan {
-        &self.state().present.as_ref().unwrap().programme.plan
+        &self.state().derived.as_ref().unwrap().timeline.plan
     }
 
     fn frame(&self) -> &Frame {
-        &self.state().present.as_ref().unwrap().frame
+        &self.state().derived.as_ref().unwrap().frame
     }
 
     /// Steps until `done`, however slow the machine is.

@@ -72,7 +72,7 @@ impl Map {
 }
 
 fn picture_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) {
-    match env.screen.texture(ui.ctx(), &mut env.shared.textures, &env.present.painted, crisp) {
+    match env.screen.texture(ui.ctx(), &mut env.shared.textures, &env.derived.painted, crisp) {
         Ok((id, uv)) => _ = painter.image(id, map.rect, uv, Color32::WHITE),
         Err(error) => widgets::tag(ui, painter, map.rect.min, &format!("{error:#}"), BAD),
     }

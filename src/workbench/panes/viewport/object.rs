@@ -71,7 +71,7 @@ fn legend_ui(ui: &Ui, painter: &Painter, corner: Pos2) {
 pub fn captions_ui(ui: &Ui, painter: &Painter, env: &Env) {
     let area = painter.clip_rect().shrink(6.0);
     let foot = area.right_bottom() - vec2(0.0, LINE - 2.0);
-    if env.present.inputs.heat.is_some() {
+    if env.derived.inputs.heat.is_some() {
         legend_ui(ui, painter, foot - vec2(96.0, LINE));
     }
     let Some(object) = env.object() else { return };

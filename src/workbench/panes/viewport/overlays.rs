@@ -149,7 +149,7 @@ impl Viewport {
             map.screen(lens.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
         };
         // A heat map says more than an outline would, and the tint would falsify its colours.
-        if state.focus.tool != Tool::Play && env.present.inputs.heat.is_none() {
+        if state.focus.tool != Tool::Play && env.derived.inputs.heat.is_none() {
             selection(painter, env, project);
         }
         if self.boxes {

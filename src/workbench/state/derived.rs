@@ -29,7 +29,7 @@ pub struct Inputs {
 }
 
 /// What is on the clock, from start to end.
-pub struct Programme {
+pub struct Timeline {
     pub plan: Plan,
     pub cues: Vec<Timed>,
     pub auditioned: Option<Loaded<Sound>>,
@@ -44,9 +44,9 @@ pub struct Programme {
     problems: Problems,
 }
 
-pub struct Present {
+pub struct Derived {
     pub inputs: Inputs,
-    pub programme: Arc<Programme>,
+    pub timeline: Arc<Timeline>,
     pub frame: Arc<Frame>,
     /// The frame with the heat map, if there is one: what the viewport shows.
     pub painted: Arc<Frame>,
@@ -59,8 +59,8 @@ pub struct Present {
 }
 
 impl Inputs {
-    /// Without what can change while the programme stays the same.
-    fn for_programme(&self) -> Self {
+    /// Without what can change while the timeline stays the same.
+    fn for_timeline(&self) -> Self {
         let look = Look { lit: self.view.look.lit, ..Look::default() };
         let mut view = View { time: None, look, ..self.view.unedited() };
         view.lift_mouse();
@@ -68,7 +68,7 @@ impl Inputs {
     }
 }
 
-impl Programme {
+impl Timeline {
     fn new(builder: &FrameBuilder, inputs: &Inputs) -> Result<Self> {
         let mut view = inputs.view.clone();
         if inputs.hears_original {
@@ -112,25 +112,23 @@ impl Programme {
     }
 }
 
-impl Present {
+impl Derived {
     /// Takes over from `old` whatever its inputs still give.
     pub fn new(builder: &FrameBuilder, inputs: Inputs, old: Option<&Self>) -> Result<Self> {
         let view = &inputs.view;
-        let old = old.filter(|old| old.inputs.for_programme() == inputs.for_programme());
-        let programme = match old {
-            Some(old) => old.programme.clone(),
-            None => Programme::new(builder, &inputs)?.into(),
+        let old = old.filter(|old| old.inputs.for_timeline() == inputs.for_timeline());
+        let timeline = match old {
+            Some(old) => old.timeline.clone(),
+            None => Timeline::new(builder, &inputs)?.into(),
         };
         // Once only sound is left to run, the picture is not drawn again.
         let pictured = |view: &View| {
-            let time = view.time.filter(|&time| programme.rest.is_none_or(|rest| time < rest));
+            let time = view.time.filter(|&time| timeline.rest.is_none_or(|rest| time < rest));
             View { time, ..view.clone() }
         };
         let old = old.filter(|old| pictured(&old.inputs.view) == pictured(view));
-        let frame = old.map_or_else(
-            || builder.frame_on(&programme.plan, view).into(),
-            |old| old.frame.clone(),
-        );
+        let frame = old
+            .map_or_else(|| builder.frame_on(&timeline.plan, view).into(), |old| old.frame.clone());
         let heated = |(part, bones): &(PartKey, Vec<String>)| {
             let mesh = &frame.posed(part)?.mesh;
             let bones: Vec<_> = bones.iter().filter_map(|name| mesh.bone_named(name)).collect();
@@ -141,18 +139,18 @@ impl Present {
             None => inputs.heat.as_ref().and_then(heated).unwrap_or_else(|| frame.clone()),
         };
         let (moment, scope) =
-            (builder.moment(&programme.plan, view), builder.scope(&programme.plan, view));
-        let widgets = builder.widgets(&programme.plan, view);
-        Ok(Self { inputs, programme, frame, painted, moment, scope, widgets })
+            (builder.moment(&timeline.plan, view), builder.scope(&timeline.plan, view));
+        let widgets = builder.widgets(&timeline.plan, view);
+        Ok(Self { inputs, timeline, frame, painted, moment, scope, widgets })
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.frame.problems.iter().chain(self.programme.problems.iter())
+        self.frame.problems.iter().chain(self.timeline.problems.iter())
     }
 
     /// What a screenshot that is laid over it would be of.
     pub fn subject(&self) -> Subject {
-        match &self.programme.plan {
+        match &self.timeline.plan {
             Plan::Object(_) | Plan::Interface(_) => Subject::Object(self.scope.to_string()),
             Plan::Menu(_) => {
                 Subject::Screen(self.moment.iter().map(|moment| moment.screen.as_str()).collect())
