@@ -20,7 +20,7 @@ const COLUMNS: Columns<2> = Columns([("File", Fill), ("Size", Right(58.0))]);
 const FOUND: Columns<2> = Columns([("File", Fill), ("Folder", Fill)]);
 
 #[derive(Default)]
-pub struct Archives {
+pub struct ArchivesPane {
     filter: String,
     kind: Option<Kind>,
     open: HashSet<String>,
@@ -87,7 +87,7 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
     }
 }
 
-impl Archives {
+impl ArchivesPane {
     fn is_searching(&self) -> bool {
         self.kind.is_some() || !self.filter.trim().is_empty()
     }

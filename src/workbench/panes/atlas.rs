@@ -19,7 +19,7 @@ const CHANNELS: [&str; 6] = ["RGBA", "RGB", "Red", "Green", "Blue", "Alpha"];
 const WIRES: [&str; 3] = ["UVs by subset", "UVs by bone", "No UVs"];
 
 #[derive(Default)]
-pub struct Atlas {
+pub struct AtlasPane {
     /// Bottom row first, as a RAW file has it.
     pub flipped: bool,
     channel: usize,
@@ -113,7 +113,7 @@ fn painting_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
     }
 }
 
-impl Atlas {
+impl AtlasPane {
     fn screen(&self, rect: Rect, uv: Uv) -> Pos2 {
         let place = if self.flipped { uv.0 } else { uv.top_down().0 }
             .clamp(Vec2::splat(-50.0), Vec2::splat(50.0));

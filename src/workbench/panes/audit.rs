@@ -14,11 +14,11 @@ use egui::Ui;
 const COLUMNS: Columns<2> = Columns([("", Fill), ("", Fill)]);
 
 #[derive(Default)]
-pub struct Audit {
+pub struct AuditPane {
     items: Query<(), Vec<Item>>,
 }
 
-impl Audit {
+impl AuditPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let builder = env.builder.clone();
         let Some(items) = self

@@ -26,7 +26,7 @@ const MODEL_COLUMNS: Columns<5> =
     Columns([COLUMNS.0[0], COLUMNS.0[1], COLUMNS.0[2], COLUMNS.0[3], ("z", Right(48.0))]);
 
 #[derive(Default)]
-pub struct Bones {
+pub struct BonesPane {
     filter: String,
     seen: Changed<Vec<String>>,
 }
@@ -89,7 +89,7 @@ pub fn clicked(ui: &Ui, old: &Selection, part: &PartKey, bone: &str) -> Selectio
     Selection { bones, ..Selection::of_part(part) }
 }
 
-impl Bones {
+impl BonesPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some((part, posed)) = env.selected_mesh() else {
             return env.stand_by(

@@ -10,7 +10,7 @@ use egui::{Button, Ui};
 const COLUMNS: Columns<3> = Columns([("Where", Left(84.0)), ("What", Fill), ("", Right(56.0))]);
 
 #[derive(Default)]
-pub struct Changes {}
+pub struct ChangesPane {}
 
 fn row_ui(ui: &mut Ui, env: &mut Env, change: &Change) {
     let (standing, colour, about) = match change.standing {
@@ -32,7 +32,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, change: &Change) {
     }
 }
 
-impl Changes {
+impl ChangesPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let list = changes::all(&env.machine.file, &env.state.project.view);
         if list.is_empty() {

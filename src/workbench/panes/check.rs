@@ -12,14 +12,14 @@ use egui::Ui;
 const COLUMNS: Columns<3> = Columns([("Status", Left(62.0)), ("File", Fill), ("Notes", Fill)]);
 
 #[derive(Default)]
-pub struct Check {
+pub struct CheckPane {
     /// The sources that a check was asked for.
     asked: Option<Same<FrameBuilder>>,
     rows: Query<(), Vec<Checked>>,
     all: bool,
 }
 
-impl Check {
+impl CheckPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         if self.asked.as_ref() != Some(&env.asker.builder) {
             widgets::hint(ui, "Unpack and parse every file in the open sources, checking CRCs.");

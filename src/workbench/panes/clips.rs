@@ -13,11 +13,11 @@ use egui::Ui;
 const COLUMNS: Columns<3> = Columns([("Click to play", Fill), ("", Left(56.0)), ("Used by", Fill)]);
 
 #[derive(Default)]
-pub struct Clips {
+pub struct ClipsPane {
     only_unused: bool,
 }
 
-impl Clips {
+impl ClipsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(entries) = env.catalogue().or_say(ui, "Reading clips") else { return };
         if entries.is_empty() {

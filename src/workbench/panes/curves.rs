@@ -24,7 +24,7 @@ const AXES: [(&str, Color32); 4] = [
 const MOST_BONES: usize = 6;
 
 #[derive(Default)]
-pub struct Curves {
+pub struct CurvesPane {
     pub channel: Channel,
     /// Until the user chooses a channel, it follows the selected bone's motion.
     is_channel_chosen: bool,
@@ -151,7 +151,7 @@ fn plot_ui(
     Some(Fraction::new(shown.transform.value_from_position(pointer?).x as f32))
 }
 
-impl Curves {
+impl CurvesPane {
     fn options_ui(&mut self, ui: &mut Ui) {
         let name = |channel| match channel {
             Channel::Position => "Position",

@@ -15,7 +15,7 @@ use std::sync::Arc;
 type Decoded = (Vec<Family>, Problems);
 
 #[derive(Default)]
-pub struct Decoder {
+pub struct DecoderPane {
     families: Query<(), Decoded>,
     chosen: usize,
 }
@@ -85,7 +85,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
     });
 }
 
-impl Decoder {
+impl DecoderPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let builder = env.builder.clone();
         let Some(decoded) = self

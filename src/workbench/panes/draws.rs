@@ -23,7 +23,7 @@ const COLUMNS: Columns<2> = Columns([("", Fill), ("", Right(84.0))]);
 type Question = (Same<Frame>, Overrides, Option<Reference>);
 
 #[derive(Default)]
-pub struct Draws {
+pub struct DrawsPane {
     scope: ScopeLine,
     omits_masked: bool,
     advice: Query<Question, Option<Advice>>,
@@ -173,7 +173,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     }
 }
 
-impl Draws {
+impl DrawsPane {
     fn advice_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(earlier) = env.state.project.undo.last() else {
             return widgets::hint(

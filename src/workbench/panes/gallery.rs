@@ -19,7 +19,7 @@ const LEAST_SIDE: f32 = 100.0;
 const CAPTION: f32 = 32.0;
 
 #[derive(Default)]
-pub struct Gallery {
+pub struct GalleryPane {
     words: String,
     sort: Option<Sort>,
     items: Query<(Shelf, Option<Sort>, String), Vec<Item>>,
@@ -56,7 +56,7 @@ pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
     }
 }
 
-impl Gallery {
+impl GalleryPane {
     fn is_chosen(&self, item: &Item) -> bool {
         self.chosen.as_ref().is_some_and(|(sort, name)| *sort == item.sort && *name == item.name)
     }

@@ -16,7 +16,7 @@ const LINEAGE: Columns<2> = Columns([("Lineage, nearest first", Fill), ("Defined
 const VALUES: Columns<3> = Columns([("", Left(112.0)), ("Value", Fill), ("Given by", Left(108.0))]);
 
 #[derive(Default)]
-pub struct Inspector {
+pub struct InspectorPane {
     lists_all: bool,
     only_missing: bool,
     definition: Query<Arc<str>, Result<Definition, String>>,
@@ -81,7 +81,7 @@ fn value_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
     }
 }
 
-impl Inspector {
+impl InspectorPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(object) = env.object() else {
             return env.stand_by(

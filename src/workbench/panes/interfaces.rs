@@ -17,7 +17,7 @@ const COLUMNS: Columns<3> =
     Columns([("Widget", Fill), ("Type", Left(74.0)), ("Rect", Left(112.0))]);
 
 #[derive(Default)]
-pub struct Interfaces {
+pub struct InterfacesPane {
     files: Query<(), Vec<FileId>>,
     seen: Changed<Selection>,
 }
@@ -89,7 +89,7 @@ fn row_ui(
     }
 }
 
-impl Interfaces {
+impl InterfacesPane {
     fn chooser_ui(&mut self, ui: &mut Ui, env: &mut Env, label: &str, show: fn(&str) -> Command) {
         widgets::choice(ui, label, 146.0, label, |ui| {
             let builder = env.builder.clone();

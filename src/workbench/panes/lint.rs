@@ -16,7 +16,7 @@ use crate::workbench::widgets::{self, BAD, Columns, DIM, WARN, picked};
 const COLUMNS: Columns<3> = Columns([("Kind", Left(68.0)), ("What", Fill), ("Where", Left(156.0))]);
 
 #[derive(Default)]
-pub struct Lint {
+pub struct LintPane {
     report: Query<PathBuf, Result<Report, String>>,
     /// The kind and text of the one cause whose places are listed.
     unfolded: Option<(Fault, String)>,
@@ -76,7 +76,7 @@ impl Report {
     }
 }
 
-impl Lint {
+impl LintPane {
     fn is_unfolded(&self, cause: &Cause) -> bool {
         self.unfolded
             .as_ref()

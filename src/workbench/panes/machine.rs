@@ -12,7 +12,7 @@ use crate::workbench::widgets::{self, Columns, picked};
 use egui::Ui;
 
 #[derive(Default)]
-pub struct Machine {
+pub struct MachinePane {
     /// The screen whose name is being typed, and the text so far.
     naming: Option<(String, String)>,
     hero: String,
@@ -74,7 +74,7 @@ fn heroes(content: &Content, typed: &str) -> Vec<Hero> {
     templates.chain(content.names_like(Kind::Mesh, typed, 5).into_iter().map(Hero::Mesh)).collect()
 }
 
-impl Machine {
+impl MachinePane {
     fn hero_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.strong("Hero window");
         ui.horizontal(|ui| {

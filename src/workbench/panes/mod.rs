@@ -16,7 +16,7 @@ mod inspector;
 mod interfaces;
 mod lint;
 mod machine;
-mod matcher;
+mod match_pane;
 mod miniature;
 mod objects;
 mod port;
@@ -26,7 +26,7 @@ mod reference;
 mod ruler;
 mod scope;
 mod search;
-mod solver;
+mod sound_matcher;
 mod sounds;
 mod subsets;
 mod swaps;
@@ -44,10 +44,10 @@ use super::pane::Pane;
 use egui::Ui;
 
 macro_rules! panes {
-    ($($pane:ident $module:ident,)*) => {
+    ($($pane:ident: $module:ident::$state:ident,)*) => {
         /// What each pane remembers for itself, such as its filter or zoom.
         #[derive(Default)]
-        pub struct Panes { $(pub $module: $module::$pane),* }
+        pub struct Panes { $(pub $module: $module::$state),* }
 
         impl Panes {
             pub fn show(&mut self, pane: Pane, ui: &mut Ui, env: &mut Env) {
@@ -58,37 +58,37 @@ macro_rules! panes {
 }
 
 panes! {
-    Viewport viewport,
-    Port port,
-    Lint lint,
-    Search search,
-    Uses uses,
-    Gallery gallery,
-    Match solver,
-    Interfaces interfaces,
-    Archives archives,
-    Objects objects,
-    Inspector inspector,
-    Subsets subsets,
-    Bones bones,
-    Curves curves,
-    Atlas atlas,
-    Text text,
-    Draws draws,
-    Changes changes,
-    Why why,
-    Swaps swaps,
-    Reference reference,
-    Ruler ruler,
-    Sounds sounds,
-    Matcher matcher,
-    Timeline timeline,
-    Graph graph,
-    Clips clips,
-    Machine machine,
-    Decoder decoder,
-    Audit audit,
-    Receipts receipts,
-    Check check,
-    Problems problems,
+    Viewport: viewport::ViewportPane,
+    Port: port::PortPane,
+    Lint: lint::LintPane,
+    Search: search::SearchPane,
+    Uses: uses::UsesPane,
+    Gallery: gallery::GalleryPane,
+    Match: match_pane::MatchPane,
+    Interfaces: interfaces::InterfacesPane,
+    Archives: archives::ArchivesPane,
+    Objects: objects::ObjectsPane,
+    Inspector: inspector::InspectorPane,
+    Subsets: subsets::SubsetsPane,
+    Bones: bones::BonesPane,
+    Curves: curves::CurvesPane,
+    Atlas: atlas::AtlasPane,
+    Text: text::TextPane,
+    Draws: draws::DrawsPane,
+    Changes: changes::ChangesPane,
+    Why: why::WhyPane,
+    Swaps: swaps::SwapsPane,
+    Reference: reference::ReferencePane,
+    Ruler: ruler::RulerPane,
+    Sounds: sounds::SoundsPane,
+    Matcher: sound_matcher::SoundMatcherPane,
+    Timeline: timeline::TimelinePane,
+    Graph: graph::GraphPane,
+    Clips: clips::ClipsPane,
+    Machine: machine::MachinePane,
+    Decoder: decoder::DecoderPane,
+    Audit: audit::AuditPane,
+    Receipts: receipts::ReceiptsPane,
+    Check: check::CheckPane,
+    Problems: problems::ProblemsPane,
 }

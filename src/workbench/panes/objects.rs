@@ -12,7 +12,7 @@ use egui::Ui;
 const COLUMNS: Columns<2> = Columns([("Template", Fill), ("Screen name", Fill)]);
 
 #[derive(Default)]
-pub struct Objects {
+pub struct ObjectsPane {
     filter: String,
     lists_meshless: bool,
     found: Query<String, Found>,
@@ -24,7 +24,7 @@ struct Found {
     with_mesh: usize,
 }
 
-impl Objects {
+impl ObjectsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::filter_field(ui, &mut self.filter, "Search by name or screen name");
         if !env.has_all_templates(ui) {

@@ -27,7 +27,7 @@ struct Run {
     tolerance: Tolerance,
 }
 
-pub struct Port {
+pub struct PortPane {
     exported: Changed<Option<PathBuf>>,
     bundle: String,
     pictures: String,
@@ -40,7 +40,7 @@ pub struct Port {
     pub pan_zoom: PanZoom,
 }
 
-impl Default for Port {
+impl Default for PortPane {
     fn default() -> Self {
         Self {
             exported: Changed::default(),
@@ -69,7 +69,7 @@ fn tolerance_ui(ui: &mut Ui, tolerance: &mut Tolerance) {
     }
 }
 
-impl Port {
+impl PortPane {
     fn form_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         if let Some(folder) =
             env.state.bundle.as_ref().filter(|_| self.exported.to(&env.state.bundle))

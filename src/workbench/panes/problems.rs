@@ -10,11 +10,11 @@ use egui::{RichText, Sense, Ui};
 const MOST_LISTED: usize = 200;
 
 #[derive(Default)]
-pub struct Problems {
+pub struct ProblemsPane {
     filter: String,
 }
 
-impl Problems {
+impl ProblemsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let mut problems: Vec<_> = env.state.problems().collect();
         if problems.is_empty() {

@@ -28,13 +28,13 @@ enum Which {
 }
 
 #[derive(Default)]
-pub struct Receipts {
+pub struct ReceiptsPane {
     which: Which,
     seen: widgets::Changed<Option<String>>,
     outcomes: Query<receipts::Receipts, Vec<Outcome>>,
 }
 
-impl Receipts {
+impl ReceiptsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let opened = env.state.project.opened_receipts.as_ref();
         if self.seen.to(&opened.map(|(name, _)| name.clone())) {

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 const MOST_BEFORE_A_FIT: usize = 12;
 
 #[derive(Default)]
-pub struct Reference {
+pub struct ReferencePane {
     /// Counts the times each was asked for, and says of which picture.
     fits_asked: (u32, PathBuf),
     fit: Query<u32, Result<(Fit, Screenshot), String>>,
@@ -244,7 +244,7 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     }
 }
 
-impl Reference {
+impl ReferencePane {
     /// False while there is no fit, when any blame would be chance.
     fn fit_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) -> bool {
         let builder = env.builder.clone();

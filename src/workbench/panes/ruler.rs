@@ -11,7 +11,7 @@ use crate::workbench::widgets::{self, Columns, picked};
 use egui::Ui;
 
 #[derive(Default)]
-pub struct Ruler;
+pub struct RulerPane;
 
 fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
     let selection = &env.state.focus.selection;
@@ -111,7 +111,7 @@ fn widgets_ui(ui: &mut Ui, env: &mut Env) {
     }
 }
 
-impl Ruler {
+impl RulerPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;

@@ -16,7 +16,7 @@ const COLUMNS: Columns<2> = Columns([("Text", Fill), ("File and line", Left(170.
 const LEAST_LETTERS: usize = 2;
 
 #[derive(Default)]
-pub struct Search {
+pub struct SearchPane {
     text: String,
     hits: Query<String, Option<Hits>>,
     chosen: Option<usize>,
@@ -24,7 +24,7 @@ pub struct Search {
     last_shown: Option<u64>,
 }
 
-impl Search {
+impl SearchPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let field = widgets::filter_field(ui, &mut self.text, "Text to search for");
         // Whoever brings this pane up means to type, and letters are otherwise shortcuts.

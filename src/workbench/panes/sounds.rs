@@ -26,7 +26,7 @@ const LEAST_SPAN: Secs = Secs(2.0);
 type Subject = Option<(String, Option<Arc<str>>)>;
 
 #[derive(Default)]
-pub struct Sounds {
+pub struct SoundsPane {
     zoom: Zoom,
     filter: String,
     sounds: Query<(Subject, String), Vec<SoundChoice>>,
@@ -149,7 +149,7 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
     }
 }
 
-impl Sounds {
+impl SoundsPane {
     fn list_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::filter_field(ui, &mut self.filter, "Filter sounds");
         let (builder, timeline, words) =

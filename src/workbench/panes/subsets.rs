@@ -25,7 +25,7 @@ const COLUMNS: Columns<4> = Columns([
 const NAMES_WIDTH: f32 = 128.0;
 
 #[derive(Default)]
-pub struct Subsets {
+pub struct SubsetsPane {
     matrix: bool,
     seen: Changed<Selection>,
 }
@@ -243,7 +243,7 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
     });
 }
 
-impl Subsets {
+impl SubsetsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let (meshes, selection) = (meshes(env), &env.state.focus.selection);
         let chosen = meshes

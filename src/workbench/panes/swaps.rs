@@ -16,14 +16,14 @@ use crate::workbench::widgets::{self, BRASS, Columns, DIM, WARN, picked};
 use egui::Ui;
 
 #[derive(Default)]
-pub struct Swaps {
+pub struct SwapsPane {
     filter: String,
     atlases: Query<String, Vec<String>>,
     widget: String,
     other_screens: bool,
 }
 
-impl Swaps {
+impl SwapsPane {
     fn chain_ui(&mut self, ui: &mut Ui, env: &mut Env, draw: &Draw) {
         let (machine, chain, key) = (env.machine, &draw.skin, &draw.key);
         ui.strong(widgets::legible(ui, &format!("The texture of {key}")));

@@ -19,7 +19,7 @@ const MOST_WARNINGS: usize = 4;
 const SHORTEST_LINK: usize = 4;
 
 #[derive(Default)]
-pub struct Text {
+pub struct TextPane {
     seen: Changed<Same<job_result::Text>>,
     /// The line that was last gone to, from 1.
     pub marked: Option<usize>,
@@ -52,7 +52,7 @@ fn warnings_ui(ui: &mut Ui, warnings: &[Warning]) -> Option<usize> {
     clicked
 }
 
-impl Text {
+impl TextPane {
     fn look_for_lines(&mut self, text: &job_result::Text) {
         let sought = self.sought.to_lowercase();
         let lines = text.lines.iter().zip(1..).filter(|_| !sought.is_empty());

@@ -23,7 +23,7 @@ const NOTE_WIDTH: f32 = 42.0;
 pub struct DraggedSound(pub String);
 
 #[derive(Default)]
-pub struct Timeline {
+pub struct TimelinePane {
     zoom: Zoom,
     /// The route being typed.
     typed: Option<String>,
@@ -285,7 +285,7 @@ fn sound_controls_ui(ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
     }
 }
 
-impl Timeline {
+impl TimelinePane {
     fn route_ui(&mut self, ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
         let (machine, route, legs) = (env.machine, env.state.project.view.route(), &schedule.legs);
         let codes: Vec<_> =

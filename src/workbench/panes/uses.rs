@@ -12,7 +12,7 @@ use crate::workbench::pane::Pane;
 use crate::workbench::widgets::{self, BAD, BRASS, DIM, ROW};
 
 #[derive(Default)]
-pub struct Uses {
+pub struct UsesPane {
     typed: String,
     found: Query<String, Result<uses::Uses, String>>,
 }
@@ -106,7 +106,7 @@ fn line_ui(ui: &mut Ui, env: &mut Env, line: &Line) {
     }
 }
 
-impl Uses {
+impl UsesPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.horizontal(|ui| {
             for (label, way, keys) in

@@ -18,7 +18,7 @@ use egui::{Color32, RichText, Sense, Ui, vec2};
 type Plate = (DrawKey, Option<usize>);
 
 #[derive(Default)]
-pub struct Why {
+pub struct WhyPane {
     judged: Changed<Option<Plate>>,
     finding: Query<(Same<Frame>, Plate), Result<Finding, String>>,
     showings: Query<Plate, Vec<Showing>>,
@@ -126,7 +126,7 @@ fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
     }
 }
 
-impl Why {
+impl WhyPane {
     fn plate(env: &mut Env) -> Option<(Plate, Option<String>)> {
         let selection = &env.state.focus.selection;
         let Some((part, posed)) = env.selected_mesh() else {

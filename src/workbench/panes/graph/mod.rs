@@ -23,7 +23,7 @@ use std::sync::Arc;
 const LEAST_CAPTIONED: f32 = 48.0;
 
 #[derive(Default)]
-pub struct Graph {
+pub struct GraphPane {
     thumbnails: Query<Choices, Vec<Picture>>,
     /// The boxes at the ends of each edge, and all that edges keep clear of.
     laid_for: Changed<(Vec<[Rect; 2]>, Vec<Rect>)>,
@@ -168,7 +168,7 @@ fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
     }
 }
 
-impl Graph {
+impl GraphPane {
     /// In the order of the file's screens.
     fn thumbnails(&mut self, env: &Env) -> Option<Arc<Vec<Picture>>> {
         let (builder, mut view) = (env.builder.clone(), View::default());

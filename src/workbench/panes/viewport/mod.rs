@@ -19,7 +19,7 @@ use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
 const BLINKS_PER_SECOND: f64 = 2.0;
 
 #[derive(Default)]
-pub struct Viewport {
+pub struct ViewportPane {
     pan_zoom: PanZoom,
     pub boxes: bool,
     pub rects: bool,
@@ -176,7 +176,7 @@ fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
     }
 }
 
-impl Viewport {
+impl ViewportPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let (frame, tool) = (env.frame, env.state.focus.tool);
         if env.moment.is_some() && !env.machine.has_menu() {

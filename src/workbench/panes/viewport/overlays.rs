@@ -1,6 +1,6 @@
 //! What is drawn over the picture: the selection, boxes, the skeleton, widget rects and the ruler.
 
-use super::{Env, Map, Viewport};
+use super::{Env, Map, ViewportPane};
 use crate::rig::Bounds;
 use crate::scene::draw::{bounds_of, positions};
 use crate::sources::FileId;
@@ -142,7 +142,7 @@ fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
     }
 }
 
-impl Viewport {
+impl ViewportPane {
     pub(super) fn overlays_ui(&self, ui: &Ui, painter: &Painter, env: &Env, map: Map) {
         let (lens, state) = (env.frame.lens(), env.state);
         let project = &|point| {

@@ -1,6 +1,6 @@
 //! The viewport's tools, camera and switches.
 
-use super::{Env, Viewport};
+use super::{Env, ViewportPane};
 use crate::project::Overlay;
 use crate::scene::Look;
 use crate::scene::camera::SCALES;
@@ -70,7 +70,7 @@ fn unusual_switches_ui(ui: &mut Ui, look: &mut Look) {
     }
 }
 
-impl Viewport {
+impl ViewportPane {
     /// A reference follows its screen into layouts that have no Reference pane.
     fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(blend) = env.state.reference().map(|reference| reference.blend) else { return };

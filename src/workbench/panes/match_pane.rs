@@ -26,7 +26,7 @@ enum Decision {
 }
 
 #[derive(Default)]
-pub struct Match {
+pub struct MatchPane {
     seen: Changed<Same<Matched>>,
     /// By the change's place among all the proposals.
     decisions: BTreeMap<usize, Decision>,
@@ -112,7 +112,7 @@ fn crops_ui(
     });
 }
 
-impl Match {
+impl MatchPane {
     fn decision(&self, env: &Env, number: usize, proposal: &Proposal) -> Option<Decision> {
         let project = &env.state.project;
         // Saving moves edits into the machine file, and so makes another builder.

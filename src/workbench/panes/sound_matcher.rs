@@ -22,11 +22,11 @@ const COLUMNS: Columns<6> = Columns([
 ]);
 
 #[derive(Default)]
-pub struct Matcher {
+pub struct SoundMatcherPane {
     rankings: Query<Choices, Vec<Ranking>>,
 }
 
-impl Matcher {
+impl SoundMatcherPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         if env.object().is_some() {
             return env
