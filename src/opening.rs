@@ -4,7 +4,7 @@ use crate::content::Content;
 use crate::machine::file::MachineFile;
 use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::sources::{Opening, Progress, Sources, installs};
 use crate::{demo, disk};
 use anyhow::Result;
@@ -64,9 +64,12 @@ fn demo_reference(folder: &Path) -> Result<Vec<u8>> {
         Content::new(sources).with_all_templates(),
         MachineFile::load(None)?.into(),
     );
-    let look =
-        Look { size: [1024, 768], scale: builder.machine.config.px_per_unit, ..Look::default() };
-    let frame = builder.frame(&View { look, ..View::default() })?;
+    let options = RenderOptions {
+        size: [1024, 768],
+        scale: builder.machine.config.px_per_unit,
+        ..RenderOptions::default()
+    };
+    let frame = builder.frame(&View { options, ..View::default() })?;
     Ok(Painter::software().picture(&frame)?.png()?)
 }
 

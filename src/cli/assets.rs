@@ -19,7 +19,7 @@ use crate::object::{Act, ChoreChoice, Dress};
 use crate::porting::export::{self, Clips};
 use crate::project::{Shown, View};
 use crate::rig::{Posed, motion, ownership};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::scene::camera::Scale;
 use crate::sources::{Asset, stem};
 use crate::units::Fraction;
@@ -107,7 +107,7 @@ pub fn trace_pose(
             &format!("it names none of the bones of {}", mesh.name),
         );
     }
-    Look { scale, ..Look::default() }.check()?;
+    RenderOptions { scale, ..RenderOptions::default() }.check()?;
     let scale = Scale(scale.unwrap_or(MachineFile::load(None)?.projection.scale));
     let posed = Posed::new(&mesh, clip, fraction);
     context.out.json_or_text(&tables::pose(&posed, scale), |out| {

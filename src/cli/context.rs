@@ -184,7 +184,7 @@ impl Context {
             ));
         }
         if args.view.is_none() {
-            file.view.look = builder.machine.file.projection.applied_to(&file.view.look);
+            file.view.options = builder.machine.file.projection.applied_to(&file.view.options);
         }
         view_options::apply(&builder, args, &mut file.view)?;
         if file.view.shown.is_menu() && !builder.machine.has_menu() {

@@ -98,7 +98,7 @@ pub fn shot(
     }
     export::picture(&mut painter, &made.heat_mapped(weights)?, to)?;
     let table = tables::frame(&made.builder, &made.plan, &made.view, &made.frame);
-    let value = json!({ "file": to.to_string_lossy(), "size": made.frame.look.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
+    let value = json!({ "file": to.to_string_lossy(), "size": made.frame.options.size, "row": table["row"], "seconds": table["seconds"], "object": table["object"] });
     context.out.json_or_text(&value, |out| {
         let mut lines = made.caption();
         lines[0].insert_str(0, &format!("wrote {}: ", to.display()));

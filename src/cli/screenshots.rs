@@ -43,7 +43,7 @@ fn print_comparison(out: &mut Output, builder: &FrameBuilder, view: &View, found
         for (name, support) in supports.named() {
             out.line(format!("{name}: {}", support.words()));
         }
-        let (own, seen) = (&view.look, supports.adopted_in(&view.look));
+        let (own, seen) = (&view.options, supports.adopted_in(&view.options));
         let flags = [
             ("--lit", own.lit, seen.lit),
             ("--depth", own.depth, seen.depth),
@@ -92,7 +92,7 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
     let frame = context.frame(&builder, &view)?;
     if args.fit {
         ensure!(
-            view.look.orbit.is_none(),
+            view.options.orbit.is_none(),
             "--fit needs the menu's head-on camera; line an object up by hand in the workbench"
         );
         let frame_height = args.frame_height.map(|height| height as f32);
@@ -103,8 +103,8 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
             })?;
             return Ok(Outcome::Found);
         };
-        view.look.scale = Some(found.px_per_unit);
-        view.look.check().context("the fit makes no sense; is --frame-height right?")?;
+        view.options.scale = Some(found.px_per_unit);
+        view.options.check().context("the fit makes no sense; is --frame-height right?")?;
 
         fit = Some(found);
     }
@@ -144,15 +144,15 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
 }
 
 fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
-    let (solved, look) = (&matched.screenshots, matched.verdict.adopted_in(&view.look));
+    let (solved, options) = (&matched.screenshots, matched.verdict.adopted_in(&view.options));
     let mean = |score: fn(&Solved) -> f32| {
         (!solved.is_empty()).then(|| solved.iter().map(score).sum::<f32>() / solved.len() as f32)
     };
     json!({
         "changes": matched.proposals(),
         "px_per_unit": matched.verdict.px_per_unit,
-        "lit": look.lit,
-        "depth": look.depth,
+        "lit": options.lit,
+        "depth": options.depth,
         "score_before": mean(|solved| solved.score_before),
         "score_after": mean(|solved| solved.score_after),
         "regions": solved.iter().flat_map(|solved| &solved.regions).collect::<Vec<_>>(),

@@ -68,7 +68,7 @@ fn apply_subject(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Re
     }
     if let Some(shown) = object(&builder.content, args.model.as_deref(), args.template.as_deref())?
     {
-        *view = View { time: view.time, look: view.look.for_model(), ..view.showing(shown) };
+        *view = View { time: view.time, options: view.options.for_model(), ..view.showing(shown) };
     }
     if let Shown::Mesh { dress, .. } = &mut view.shown {
         if let Some(set) = &args.texture_set {
@@ -245,16 +245,17 @@ pub fn apply(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result
     apply_subject(builder, args, view)?;
     apply_pages(builder, args, view)?;
     apply_clip(builder, args, view)?;
-    let look = &mut view.look;
-    (look.size, look.scale) = (args.size.unwrap_or(look.size), args.scale.or(look.scale));
-    look.lit |= args.lit;
-    look.depth |= args.depth;
-    look.ground |= args.ground;
-    look.doors |= args.doors;
-    look.floor |= args.floor;
-    look.interface |= args.interface;
-    look.cull &= !args.no_cull;
-    look.check()?;
+    let options = &mut view.options;
+    (options.size, options.scale) =
+        (args.size.unwrap_or(options.size), args.scale.or(options.scale));
+    options.lit |= args.lit;
+    options.depth |= args.depth;
+    options.ground |= args.ground;
+    options.doors |= args.doors;
+    options.floor |= args.floor;
+    options.interface |= args.interface;
+    options.cull &= !args.no_cull;
+    options.check()?;
     apply_variants(builder, args, view)?;
     apply_edits(builder, args, view)?;
     let widget = |typed: &Option<String>| {

@@ -4,7 +4,7 @@ use crate::machine::RowId;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{FrameBuilder, Scope, View};
-use crate::scene::{Look, raster};
+use crate::scene::{RenderOptions, raster};
 use crate::units::Secs;
 
 /// Enough to see any plate, and quick to paint.
@@ -33,8 +33,8 @@ fn jump(builder: &FrameBuilder, view: &View, transition: &Row, at_end: bool) -> 
     if both[0] == both[1] {
         return None;
     }
-    let look = Look { size: SIZE, ..Look::default() };
-    let mut view = View { look, ..view.unedited().elsewhere(Route::of_row(transition), None) };
+    let options = RenderOptions { size: SIZE, ..RenderOptions::default() };
+    let mut view = View { options, ..view.unedited().elsewhere(Route::of_row(transition), None) };
     let plan = builder.plan(&view).ok()?;
     let edge = if at_end { plan.route()?.legs.last()?.unlock - LAST_INSTANT } else { Secs::ZERO };
     // One instant under each set of edits: what changes there anyway is not the user's doing.

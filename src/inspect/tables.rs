@@ -92,15 +92,15 @@ pub fn flat_box(frame: &Frame, draw: &Draw) -> Option<(UiRect, UvBox)> {
 
 /// What holds for every draw of a mesh.
 pub fn render_state(frame: &Frame) -> Value {
-    let look = &frame.look;
+    let options = &frame.options;
     json!({
-        "size": look.size,
-        "camera": if look.orbit.is_some() { "orbit" } else { "orthographic" },
+        "size": options.size,
+        "camera": if options.orbit.is_some() { "orbit" } else { "orthographic" },
         "background": frame.lens().background,
-        "cull": if look.cull { "back" } else { "none" },
+        "cull": if options.cull { "back" } else { "none" },
         "front_face": "counter_clockwise",
-        "depth_test": look.depth,
-        "lit": look.lit,
+        "depth_test": options.depth,
+        "lit": options.lit,
         "blend": "straight_alpha",
         "alpha_test": fragment::ALPHA_TEST,
         "filter": "trilinear",

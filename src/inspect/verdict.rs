@@ -232,7 +232,7 @@ fn judge_by_subset(frame: &Frame, key: &DrawKey, mesh: &Mesh, bone: usize) -> Re
 
 /// As the frame's camera sees it. It faces the viewer if any piece of it does.
 fn aspect_of(frame: &Frame, draw: &Draw, bone: Option<usize>) -> Aspect {
-    let turn = frame.look.orbit.map_or(Quat::IDENTITY, Orbit::view_from_world);
+    let turn = frame.options.orbit.map_or(Quat::IDENTITY, Orbit::view_from_world);
     let Some(posed) = draw.posed() else {
         let area: f32 =
             draw.faces().map(|face| facing_area(positions(&face).map(|point| turn * point))).sum();

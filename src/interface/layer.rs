@@ -12,7 +12,7 @@ use crate::rig::Bounds;
 use crate::scene::camera::Scale;
 use crate::scene::draw::{MAGENTA, Wrap};
 use crate::scene::edits::{self, Layers};
-use crate::scene::{Draw, Frame, Look};
+use crate::scene::{Draw, Frame, RenderOptions};
 use crate::sources::Problems;
 use crate::units::{UI_SIZE, UiPx, UiRect};
 use glam::{Vec2, vec2};
@@ -280,7 +280,7 @@ impl Layer<'_> {
     }
 
     /// The layer alone, on black.
-    pub fn frame(&self, look: &Look, scale: Scale, layers: &Layers) -> Frame {
+    pub fn frame(&self, options: &RenderOptions, scale: Scale, layers: &Layers) -> Frame {
         let mut problems = Problems::default();
         let mut draws = self.draws(scale, &mut problems);
         edits::apply(&mut draws, layers);
@@ -290,7 +290,7 @@ impl Layer<'_> {
         Frame {
             posed: Vec::new(),
             draws,
-            look: look.clone(),
+            options: options.clone(),
             scale,
             subject: Bounds { min, max },
             problems,

@@ -13,7 +13,7 @@ use crate::rig::{Bounds, Posed};
 use crate::scene::camera::Scale;
 use crate::scene::draw::MAGENTA;
 use crate::scene::edits::{self, Layers, insert_in_place};
-use crate::scene::{Basis, Draw, Frame, Geometry, Hidden, Look, Material, PartKey};
+use crate::scene::{Basis, Draw, Frame, Geometry, Hidden, Material, PartKey, RenderOptions};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs, UI_SIZE};
 use glam::Vec3;
@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 /// All that decides the menu's picture besides the route and the time.
 pub struct Setting<'a> {
-    pub look: &'a Look,
+    pub options: &'a RenderOptions,
     pub pointer: Pointer<'a>,
     /// A part whose clip stands at this fraction, whatever the route says.
     pub scrubbed: Option<(&'a Part, Loaded<Clip>, Fraction)>,
@@ -33,9 +33,9 @@ pub struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub fn plain(look: &'a Look) -> Self {
+    pub fn plain(options: &'a RenderOptions) -> Self {
         Self {
-            look,
+            options,
             pointer: Pointer::default(),
             scrubbed: None,
             hero: None,
@@ -96,7 +96,7 @@ impl Composer<'_> {
         let (clip, fraction) = self.clip_of(part)?;
         let mut posed = Posed::new(mesh, clip, fraction);
         part.keep_as_stored(&mut posed);
-        if self.setting.look.lit
+        if self.setting.options.lit
             && let Some(rig) =
                 self.machine.config.lights.get(&part.spec.template.to_ascii_lowercase())
         {
@@ -114,8 +114,8 @@ impl Composer<'_> {
 
     pub fn material(&self) -> Material {
         Material {
-            cull: self.setting.look.cull,
-            depth: self.setting.look.depth,
+            cull: self.setting.options.cull,
+            depth: self.setting.options.depth,
             ..Material::of(&MAGENTA)
         }
     }
@@ -217,13 +217,13 @@ impl Composer<'_> {
 }
 
 impl Machine {
-    pub fn scale(&self, look: &Look) -> Scale {
-        Scale(look.scale.unwrap_or(self.file.projection.scale))
+    pub fn scale(&self, options: &RenderOptions) -> Scale {
+        Scale(options.scale.unwrap_or(self.file.projection.scale))
     }
 
     /// When the picture stops changing.
-    pub fn rest(&self, schedule: &Schedule, look: &Look) -> Secs {
-        if look.lit { schedule.rest().max(self.lights_rest(schedule)) } else { schedule.rest() }
+    pub fn rest(&self, schedule: &Schedule, options: &RenderOptions) -> Secs {
+        if options.lit { schedule.rest().max(self.lights_rest(schedule)) } else { schedule.rest() }
     }
 
     pub fn frame(&self, schedule: &Schedule, moment: &Moment, setting: &Setting) -> Frame {
@@ -238,7 +238,7 @@ impl Machine {
             None => (screen, &leg.settled, self.swaps(&[screen], setting.pointer)),
         };
         let layers = setting.edits;
-        let scale = self.scale(setting.look);
+        let scale = self.scale(setting.options);
         let mut composer = Composer {
             machine: self,
             setting,
@@ -271,7 +271,7 @@ impl Machine {
         let half = (UI_SIZE / 2.0 / scale.0).extend(0.0) * 0.8;
         let subject = Bounds { min: Vec3::ZERO - half, max: half };
         let mut frame =
-            Frame { posed, draws, look: setting.look.clone(), scale, subject, problems };
+            Frame { posed, draws, options: setting.options.clone(), scale, subject, problems };
         if let Some(hero) = setting.hero {
             hero.load_textures(&self.content, &mut frame);
         }

@@ -8,7 +8,7 @@ use crate::scene::camera::SCALES;
 use crate::scene::edits::{Edits, move_widget_edits};
 use crate::scene::key::Subsets;
 use crate::scene::notation::ClipAt;
-use crate::scene::{Basis, Look};
+use crate::scene::{Basis, RenderOptions};
 use crate::sources::did_you_mean;
 use crate::units::{Secs, UiRect};
 use anyhow::{Context, Result, anyhow};
@@ -33,7 +33,7 @@ pub struct MachineFile {
     #[serde(default)]
     pub config: ConfigPaths,
     #[serde(default)]
-    pub projection: Projection,
+    pub projection: ProjectionSettings,
     #[serde(default)]
     pub input: Input,
     interface: Option<interface::Settings>,
@@ -108,7 +108,7 @@ pub struct ConfigPaths {
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Projection {
+pub struct ProjectionSettings {
     pub scale: f32,
     pub configured: Option<f32>,
     pub fit_part: String,
@@ -118,14 +118,14 @@ pub struct Projection {
     pub depth: bool,
 }
 
-impl Projection {
-    /// `look` with this file's scale, lighting and depth test.
-    pub fn applied_to(&self, look: &Look) -> Look {
-        Look { scale: None, lit: self.lit, depth: self.depth, ..look.clone() }
+impl ProjectionSettings {
+    /// `options` with this file's scale, lighting and depth test.
+    pub fn applied_to(&self, options: &RenderOptions) -> RenderOptions {
+        RenderOptions { scale: None, lit: self.lit, depth: self.depth, ..options.clone() }
     }
 }
 
-impl Default for Projection {
+impl Default for ProjectionSettings {
     fn default() -> Self {
         Self {
             scale: 237.7,

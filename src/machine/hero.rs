@@ -34,9 +34,13 @@ impl Composer<'_> {
         }
         let corners = [window.min, window.max].map(|corner| self.scale.world_from_ui(corner));
         // Seen from the side, the window is no rect of the picture.
-        let scissor = Bounds::around(corners).filter(|_| self.setting.look.orbit.is_none());
-        let material =
-            Material { cull: self.setting.look.cull, depth: true, scissor, ..Material::of(&WHITE) };
+        let scissor = Bounds::around(corners).filter(|_| self.setting.options.orbit.is_none());
+        let material = Material {
+            cull: self.setting.options.cull,
+            depth: true,
+            scissor,
+            ..Material::of(&WHITE)
+        };
         hero.add_draws(poses, &material, &mut self.posed, &mut self.draws);
     }
 }

@@ -28,7 +28,7 @@ use crate::formats::sound::Sound;
 use crate::formats::texture::Texture;
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
-use crate::scene::{Look, PartKey};
+use crate::scene::{PartKey, RenderOptions};
 use crate::sources::{Cause, FileId, Loaded, Problem, Problems, Progress, Tier, did_you_mean};
 use crate::units::Secs;
 use anyhow::{Result, anyhow};
@@ -328,7 +328,9 @@ impl Machine {
             };
             let moment = self.moment(&schedule, Secs::ZERO);
             problems.include(
-                &self.frame(&schedule, &moment, &Setting::plain(&Look::default())).problems,
+                &self
+                    .frame(&schedule, &moment, &Setting::plain(&RenderOptions::default()))
+                    .problems,
             );
             for cue in &schedule.cues {
                 content.need::<Sound>(&cue.name, None, &mut problems);

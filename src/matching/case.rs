@@ -60,9 +60,9 @@ impl Case {
         depth: bool,
         progress: &Progress,
     ) -> Result<()> {
-        if self.judged.view.look.depth != depth && self.supports().depth.on.is_some() {
+        if self.judged.view.options.depth != depth && self.supports().depth.on.is_some() {
             let mut view = self.view.clone();
-            view.look.depth = depth;
+            view.options.depth = depth;
             self.judged = judge::judge(
                 builder,
                 &view,

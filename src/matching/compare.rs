@@ -178,7 +178,7 @@ pub fn compare(
     )?;
     let is_fitted = judged.supports.is_some();
     Ok(Comparison {
-        px_per_unit: builder.machine.scale(&judged.view.look).0,
+        px_per_unit: builder.machine.scale(&judged.view.options).0,
         offset: shot.reference.placement.offset,
         score: judged.before.score,
         compared_pixels: judged.before.pixels,

@@ -7,7 +7,7 @@ use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{FrameBuilder, Overrides, View};
 use crate::scene::camera::Letterbox;
-use crate::scene::{Frame, Look};
+use crate::scene::{Frame, RenderOptions};
 use crate::sources::Progress;
 use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
 use glam::{Vec2, Vec3};
@@ -79,8 +79,9 @@ pub fn ranked(
 ) -> Vec<Guess> {
     let machine = &builder.machine;
     let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
-    let look = Look { orbit: None, lit: false, interface: false, ..view.menu_look().clone() };
-    let view = View { overrides, look, ..view.elsewhere(view.route().clone(), None) };
+    let options =
+        RenderOptions { orbit: None, lit: false, interface: false, ..view.menu_options().clone() };
+    let view = View { overrides, options, ..view.elsewhere(view.route().clone(), None) };
     let Ok(frame) = builder.frame(&view) else { return Vec::new() };
     let sketcher = Sketcher::new(&frame, GRID[0] as u32);
     let (placed, whole) = (placed(builder, &frame, screenshot), Integral::of(&screenshot.picture));

@@ -114,7 +114,7 @@ pub fn solve(
         builder.machine.has_menu(),
         "the sources hold no mesh of the menu; open the game's folder"
     );
-    view.look.orbit = None;
+    view.options.orbit = None;
     view.overrides.solo.clear();
     view.overrides.paint_up_to = None;
     view.lift_mouse();
@@ -198,7 +198,7 @@ impl Matched {
 
     /// The view with every change accepted, and the verdict's scale, lighting and depth test.
     pub fn accepted_in(&self, view: &View) -> View {
-        let mut view = View { look: self.verdict.adopted_in(&view.look), ..view.clone() };
+        let mut view = View { options: self.verdict.adopted_in(&view.options), ..view.clone() };
         for proposal in self.proposals() {
             proposal.accept(&mut view.overrides);
         }

@@ -86,7 +86,8 @@ impl Proposal {
         let (shown, machine) = (framing(rect), &builder.machine);
         let crop = |view: &View| {
             let mut view = view.clone();
-            view.look.lit = judged.supports.is_some_and(|supports| supports.lit.on == Some(true));
+            view.options.lit =
+                judged.supports.is_some_and(|supports| supports.lit.on == Some(true));
             crop_of_view(builder, &view, shown)
         };
 

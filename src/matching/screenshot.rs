@@ -36,7 +36,7 @@ impl Screenshot {
         let fitted_gain = self.reference.fitted_scale().map_or(1.0, |scale| scale / frame.scale.0);
         Letterbox {
             factor: placed.factor
-                * if frame.look.orbit.is_some() { orbit_gain } else { fitted_gain },
+                * if frame.options.orbit.is_some() { orbit_gain } else { fitted_gain },
             ..placed
         }
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::fit::{Fit, FrameBasis};
 use super::judge::{Strength, Support, Supports};
 use crate::machine::{Machine, ScalePreset};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 
 /// Scales this near each other are the same, as far as a fit can tell.
 const SAME_SCALE: f32 = 0.002;
@@ -75,7 +75,7 @@ impl Verdict {
     }
 
     /// The look with the scale, lighting and depth test, as far as the screenshots can tell them.
-    pub fn adopted_in(&self, look: &Look) -> Look {
+    pub fn adopted_in(&self, options: &RenderOptions) -> RenderOptions {
         let seen = self
             .preset
             .as_ref()
@@ -83,12 +83,12 @@ impl Verdict {
             .or(self.px_per_unit)
             .filter(|_| self.scale_is_sure);
         let differs = |scale: &f32| {
-            (scale / look.scale.unwrap_or(self.usual_scale) - 1.0).abs() > SAME_SCALE / 2.0
+            (scale / options.scale.unwrap_or(self.usual_scale) - 1.0).abs() > SAME_SCALE / 2.0
         };
-        Look {
-            scale: seen.filter(differs).or(look.scale),
-            interface: look.interface,
-            ..self.supports.adopted_in(look)
+        RenderOptions {
+            scale: seen.filter(differs).or(options.scale),
+            interface: options.interface,
+            ..self.supports.adopted_in(options)
         }
     }
 

@@ -144,7 +144,7 @@ impl Item {
             }
         };
         let mut view = View::default().showing(shown);
-        view.look.size = [3 * side; 2];
+        view.options.size = [3 * side; 2];
         let frame = builder.frame(&view)?;
         Ok(trimmed(&raster::paint(&frame, &frame.lens()), side))
     }

@@ -9,7 +9,7 @@ use crate::rig::Posed;
 use crate::scene::camera::Scale;
 use crate::scene::draw::{Blend, MAGENTA};
 use crate::scene::edits::{self, Layers};
-use crate::scene::{Basis, Draw, Frame, Geometry, Hidden, Look, Material, PartKey, aids};
+use crate::scene::{Basis, Draw, Frame, Geometry, Hidden, Material, PartKey, RenderOptions, aids};
 use crate::sources::Problems;
 use crate::units::Secs;
 use glam::{Quat, Vec3};
@@ -24,8 +24,8 @@ const TOWARD_LIGHT: Vec3 = Vec3::new(-0.35, 0.5, 0.79);
 const AMBIENCE: f32 = 0.3;
 
 /// By corner, times a terrain node's own colours.
-fn headlight(posed: &Posed, look: &Look) -> Arc<[Vec3]> {
-    let view_from_world = look.orbit.map_or(Quat::IDENTITY, |orbit| orbit.view_from_world());
+fn headlight(posed: &Posed, options: &RenderOptions) -> Arc<[Vec3]> {
+    let view_from_world = options.orbit.map_or(Quat::IDENTITY, |orbit| orbit.view_from_world());
     let toward = view_from_world.conjugate() * TOWARD_LIGHT;
     let shade = |normal: Vec3| {
         Vec3::splat(AMBIENCE + (1.0 - AMBIENCE) * normal.normalize_or_zero().dot(toward).max(0.0))
@@ -44,8 +44,8 @@ fn headlight(posed: &Posed, look: &Look) -> Arc<[Vec3]> {
 
 fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) {
     let Some(posed) = frame.posed(&attachment.key).cloned() else { return };
-    let Frame { draws, look, problems, .. } = frame;
-    let light = LazyCell::new(|| headlight(&posed, look));
+    let Frame { draws, options, problems, .. } = frame;
+    let light = LazyCell::new(|| headlight(&posed, options));
     let colours = posed.mesh.terrain.as_ref().map(|terrain| Arc::from(&terrain.colours[..]));
     let is_of_menu = attachment.menu_shadows.is_some();
     for draw in draws.iter_mut().filter(|draw| draw.key.part == attachment.key) {
@@ -62,7 +62,7 @@ fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) 
         }
         let is_clay = !is_of_menu && draw.skin.file.is_none();
         if let Geometry::Posed { shade, .. } = &mut draw.geometry {
-            *shade = if look.lit || is_clay { Some(light.clone()) } else { colours.clone() };
+            *shade = if options.lit || is_clay { Some(light.clone()) } else { colours.clone() };
         }
     }
 }
@@ -136,14 +136,14 @@ impl Object {
         &self,
         content: &Content,
         time: Option<Secs>,
-        look: &Look,
+        options: &RenderOptions,
         scale: Scale,
         layers: &Layers,
     ) -> Frame {
         let mut frame = Frame {
             posed: Vec::new(),
             draws: Vec::new(),
-            look: look.clone(),
+            options: options.clone(),
             scale,
             subject: self.travel,
             problems: self.problems.clone(),
@@ -152,13 +152,13 @@ impl Object {
             return frame;
         }
         let poses = self.pose(content, time, layers, &mut frame.problems);
-        if look.ground {
+        if options.ground {
             frame.draws.push(aids::ground(self.travel, &frame.lens()));
         }
-        let material = Material { cull: look.cull, depth: look.depth, ..Material::of(&CLAY) };
+        let material = Material { cull: options.cull, depth: options.depth, ..Material::of(&CLAY) };
         self.add_draws(poses, &material, &mut frame.posed, &mut frame.draws);
         if let Some(terrain) = self.terrain() {
-            frame.draws.extend(aids::terrain(terrain, look));
+            frame.draws.extend(aids::terrain(terrain, options));
         }
         edits::apply(&mut frame.draws, layers);
         self.load_textures(content, &mut frame);

@@ -9,7 +9,7 @@ use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
 use crate::rig::{gltf, motion};
 use crate::scene::draw::Blend;
-use crate::scene::{Frame, Look};
+use crate::scene::{Frame, RenderOptions};
 use crate::sources::{Loaded, Problems, Progress};
 use crate::units::Secs;
 use anyhow::{Context, Result, ensure};
@@ -60,7 +60,7 @@ fn chores(
 
 /// The object that the view shows, textured and scaled as it is there.
 pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Result<Exported> {
-    let view = View { look: Look::default(), ..view.clone() };
+    let view = View { options: RenderOptions::default(), ..view.clone() };
     let plan = builder.plan(&view)?;
     let object = plan.object().context("only an object or a mesh can be exported")?;
     let body = object.body().with_context(|| format!("{} has no mesh to export", object.name))?;
@@ -116,7 +116,7 @@ pub fn animation(
     ensure!(length.0 <= 120.0, "the route lasts {length}; the limit for an animation is 120 s");
     let count = (length.0 * f32::from(frames_per_second) - 0.01).ceil() as u32 + 1;
     progress.begin(count.into());
-    let bytes = picture::animated_png(view.look.size, count, frames_per_second, |index| {
+    let bytes = picture::animated_png(view.options.size, count, frames_per_second, |index| {
         ensure!(!progress.is_cancelled(), "the export was cancelled");
         progress.advance(1);
         let time = Some(Secs(index as f32 / f32::from(frames_per_second)));

@@ -3,7 +3,7 @@
 use super::overrides::{Hero, Overrides, Scope};
 use super::view::View;
 use crate::machine::file::{MachineFile, SoundPick};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Standing {
@@ -80,19 +80,19 @@ impl List {
         }
     }
 
-    fn add_look(&mut self, look: &Look, file: &MachineFile) {
+    fn add_options(&mut self, options: &RenderOptions, file: &MachineFile) {
         let (saved, switch) = (&file.projection, |on| if on { "on" } else { "off" });
-        let scale = look.scale.unwrap_or(saved.scale);
+        let scale = options.scale.unwrap_or(saved.scale);
         for (differs, words, what) in [
             (
                 (scale - saved.scale).abs() > 0.001,
                 format!("scale {scale:.2} px per unit"),
                 What::Scale,
             ),
-            (look.lit != saved.lit, format!("lights {}", switch(look.lit)), What::Lighting),
+            (options.lit != saved.lit, format!("lights {}", switch(options.lit)), What::Lighting),
             (
-                look.depth != saved.depth,
-                format!("depth test {}", switch(look.depth)),
+                options.depth != saved.depth,
+                format!("depth test {}", switch(options.depth)),
                 What::DepthTest,
             ),
         ] {
@@ -131,7 +131,7 @@ pub fn unsaved(file: &MachineFile, view: &View) -> Vec<Change> {
     }
     list.add_clip_sounds(&own.clip_sounds);
     list.add_choices(own);
-    list.add_look(view.menu_look(), file);
+    list.add_options(view.menu_options(), file);
     list.0
 }
 
@@ -151,8 +151,8 @@ pub fn all(file: &MachineFile, view: &View) -> Vec<Change> {
 pub fn revert(what: &What, file: &MachineFile, view: &mut View) {
     match what {
         What::Override(one) => view.overrides.remove(one),
-        What::Scale => view.menu_look_mut().scale = None,
-        What::Lighting => view.menu_look_mut().lit = file.projection.lit,
-        What::DepthTest => view.menu_look_mut().depth = file.projection.depth,
+        What::Scale => view.menu_options_mut().scale = None,
+        What::Lighting => view.menu_options_mut().lit = file.projection.lit,
+        What::DepthTest => view.menu_options_mut().depth = file.projection.depth,
     }
 }

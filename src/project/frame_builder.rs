@@ -178,7 +178,7 @@ impl FrameBuilder {
     /// When the route comes to rest, or the clip ends.
     pub fn rest(&self, plan: &Plan, view: &View) -> Secs {
         match plan.route() {
-            Some(schedule) => self.machine.rest(schedule, &view.look),
+            Some(schedule) => self.machine.rest(schedule, &view.options),
             None => plan.clip().map_or(Secs::ZERO, |clip| clip.length),
         }
     }
@@ -215,7 +215,7 @@ impl FrameBuilder {
         let time = view.time.filter(|_| menu.scrubbed.is_none());
         self.machine.moment(
             &menu.schedule,
-            time.unwrap_or_else(|| self.machine.rest(&menu.schedule, &view.look)),
+            time.unwrap_or_else(|| self.machine.rest(&menu.schedule, &view.options)),
         )
     }
 
@@ -292,12 +292,14 @@ impl FrameBuilder {
 
     /// With these edits in place of those that the view would have.
     pub fn frame_edited(&self, plan: &Plan, view: &View, edits: &Layers) -> Frame {
-        let layer = self.layer(plan, view, view.look.interface);
-        let scale = self.machine.scale(&view.look);
+        let layer = self.layer(plan, view, view.options.interface);
+        let scale = self.machine.scale(&view.options);
         let mut frame = match plan {
-            Plan::Interface(_) => {
-                layer.expect("such a plan is made only of a sheet").frame(&view.look, scale, edits)
-            }
+            Plan::Interface(_) => layer.expect("such a plan is made only of a sheet").frame(
+                &view.options,
+                scale,
+                edits,
+            ),
             Plan::Menu(menu) => {
                 let scrubbed = menu.scrubbed.as_ref().and_then(|(part, clip)| {
                     let fraction =
@@ -307,7 +309,7 @@ impl FrameBuilder {
                 let on_screen = view.sheet().filter(|_| menu.dialogs.is_empty());
                 let pointer = on_screen.map(|sheet| sheet.mouse.pointer());
                 let setting = Setting {
-                    look: &view.look,
+                    options: &view.options,
                     pointer: pointer.unwrap_or_default(),
                     scrubbed,
                     hero: menu.hero.as_ref(),
@@ -317,7 +319,7 @@ impl FrameBuilder {
                 self.machine.frame(&menu.schedule, &self.moment_on(menu, view), &setting)
             }
             Plan::Object(object) => {
-                object.frame(&self.content, view.time, &view.look, scale, edits)
+                object.frame(&self.content, view.time, &view.options, scale, edits)
             }
         };
         edits::isolate(&mut frame.draws, &view.overrides.solo, view.overrides.paint_up_to);

@@ -4,7 +4,7 @@ use super::overrides::{Overrides, Scope};
 use super::view::View;
 use crate::disk::is_default;
 use crate::machine::RowId;
-use crate::machine::file::{self, MachineFile, Projection};
+use crate::machine::file::{self, MachineFile, ProjectionSettings};
 use crate::scene::edits::Edits;
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -147,16 +147,16 @@ impl<'a> Editor<'a> {
 
 /// The file's text with all of a view's unsaved work. `begun_on` is the projection that the work
 /// was done on, which is not this file's if somebody else has saved since.
-pub fn with_work(file: &MachineFile, view: &View, begun_on: &Projection) -> Result<String> {
+pub fn with_work(file: &MachineFile, view: &View, begun_on: &ProjectionSettings) -> Result<String> {
     let mut editor = Editor::new(file)?;
     editor.add_edits(&view.overrides)?;
     editor.add_choices(&view.overrides)?;
-    let look = view.menu_look();
-    if let Some(scale) = look.scale.filter(|&scale| scale != begun_on.scale) {
+    let options = view.menu_options();
+    if let Some(scale) = options.scale.filter(|&scale| scale != begun_on.scale) {
         section(&mut editor.document, "projection")["scale"] = value(to_thousandths(scale));
     }
     for (key, now, before) in
-        [("lit", look.lit, begun_on.lit), ("depth", look.depth, begun_on.depth)]
+        [("lit", options.lit, begun_on.lit), ("depth", options.depth, begun_on.depth)]
     {
         if now != before {
             section(&mut editor.document, "projection")[key] = value(now);

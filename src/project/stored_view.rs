@@ -6,7 +6,7 @@ use crate::disk::is_default;
 use crate::interface::Pages;
 use crate::machine::route::Route;
 use crate::object::{Act, Dress};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::scene::edits::move_widget_edits;
 use crate::units::Secs;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -31,10 +31,10 @@ struct Stored {
     ui_alone: bool,
     hover: Option<String>,
     press: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    look: Look,
-    #[serde(skip_serializing_if = "is_default")]
-    left_look: Look,
+    #[serde(rename = "look", skip_serializing_if = "is_default")]
+    options: RenderOptions,
+    #[serde(rename = "left_look", skip_serializing_if = "is_default")]
+    left_options: RenderOptions,
 
     #[serde(skip_serializing_if = "is_default")]
     overrides: Overrides,
@@ -48,9 +48,15 @@ impl Stored {
 
 impl Serialize for View {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { shown, time, look, overrides, left_route, left_look } = self.clone();
-        let common =
-            Stored { route: left_route, time, look, left_look, overrides, ..Stored::default() };
+        let Self { shown, time, options, overrides, left_route, left_options } = self.clone();
+        let common = Stored {
+            route: left_route,
+            time,
+            options,
+            left_options,
+            overrides,
+            ..Stored::default()
+        };
         match shown {
             Shown::Menu(Visit { route, scrub, sheet }) => {
                 Stored { route, scrub, ..common.with(sheet) }
@@ -77,8 +83,8 @@ impl<'de> Deserialize<'de> for View {
             ui_alone,
             hover,
             press,
-            look,
-            left_look,
+            options,
+            left_options,
             mut overrides,
         } = Stored::deserialize(deserializer)?;
         move_widget_edits(&mut overrides.objects, &mut overrides.interfaces);
@@ -97,6 +103,6 @@ impl<'de> Deserialize<'de> for View {
                 ));
             }
         };
-        Ok(Self { shown, time, look, overrides, left_route, left_look })
+        Ok(Self { shown, time, options, overrides, left_route, left_options })
     }
 }

@@ -5,7 +5,7 @@ use crate::interface::{Pages, Pointer};
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::object::{Act, Dress};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::units::Secs;
 use serde::{Deserialize, Serialize};
 
@@ -14,12 +14,12 @@ pub struct View {
     pub shown: Shown,
     /// Since the route began, or into the clip. With none, everything has come to rest.
     pub time: Option<Secs>,
-    pub look: Look,
+    pub options: RenderOptions,
     pub overrides: Overrides,
     /// While an object is shown, the route that the menu was left on.
     pub left_route: Route,
     /// And how it was being looked at.
-    pub left_look: Look,
+    pub left_options: RenderOptions,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,10 +115,10 @@ impl Shown {
     }
 
     /// How such a subject is looked at to begin with, by someone who looks at the menu so.
-    fn default_look(&self, menu: &Look) -> Look {
+    fn default_options(&self, menu: &RenderOptions) -> RenderOptions {
         match self {
             Self::Menu(_) => menu.clone(),
-            Self::Interface(_) => Look { orbit: None, ..menu.clone() },
+            Self::Interface(_) => RenderOptions { orbit: None, ..menu.clone() },
             Self::Object { .. } | Self::Mesh { .. } => menu.for_model(),
         }
     }
@@ -174,12 +174,12 @@ impl View {
     }
 
     /// How the menu is looked at, or was when it was left.
-    pub fn menu_look(&self) -> &Look {
-        if self.shown.is_menu() { &self.look } else { &self.left_look }
+    pub fn menu_options(&self) -> &RenderOptions {
+        if self.shown.is_menu() { &self.options } else { &self.left_options }
     }
 
-    pub fn menu_look_mut(&mut self) -> &mut Look {
-        if self.shown.is_menu() { &mut self.look } else { &mut self.left_look }
+    pub fn menu_options_mut(&mut self) -> &mut RenderOptions {
+        if self.shown.is_menu() { &mut self.options } else { &mut self.left_options }
     }
 
     /// The same instant as the machine file alone would paint it.
@@ -189,15 +189,16 @@ impl View {
 
     /// This view's overrides on something else, at rest. From one object to another the look stays.
     pub fn showing(&self, shown: Shown) -> Self {
-        let look = if self.shown.is_object() && shown.is_object() {
-            self.look.clone()
+        let options = if self.shown.is_object() && shown.is_object() {
+            self.options.clone()
         } else {
-            shown.default_look(self.menu_look())
+            shown.default_options(self.menu_options())
         };
-        let mut view = Self { shown, look, overrides: self.overrides.clone(), ..Self::default() };
+        let mut view =
+            Self { shown, options, overrides: self.overrides.clone(), ..Self::default() };
         if !view.shown.is_menu() {
             view.left_route = self.route().clone();
-            view.left_look = self.menu_look().clone();
+            view.left_options = self.menu_options().clone();
         }
         view
     }

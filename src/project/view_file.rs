@@ -51,7 +51,9 @@ impl ViewFile {
     pub fn load(path: &Path) -> Result<Self> {
         let parsed = disk::parse_versioned::<Self>(&disk::read_text(path)?, VERSION);
         let mut file = parsed
-            .and_then(|file| file.view.look.check().and(file.view.left_look.check()).map(|()| file))
+            .and_then(|file| {
+                file.view.options.check().and(file.view.left_options.check()).map(|()| file)
+            })
             .with_context(|| path.display().to_string())?;
         let folder = disk::absolute(disk::folder_of(path));
         file.paths().for_each(|inside| *inside = folder.join(&*inside));

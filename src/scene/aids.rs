@@ -2,7 +2,7 @@
 //! node's doors, floor and water.
 //! They are plain triangles, so both painters get them by the ordinary rules.
 
-use super::Look;
+use super::RenderOptions;
 use super::camera::Lens;
 use super::draw::{Basis, Draw, Geometry, Material, Vertex, WHITE, Wrap};
 use super::frame::Frame;
@@ -66,7 +66,7 @@ fn lines(lens: &Lens, ends: impl Iterator<Item = [Vec3; 2]>) -> Geometry {
 
 /// If the look asks for it, with the edges of every painted face over the rest.
 pub fn with_wireframe<'a>(frame: &'a Frame, lens: &Lens) -> Cow<'a, Frame> {
-    let Some(first) = frame.draws.first().filter(|_| frame.look.wireframe) else {
+    let Some(first) = frame.draws.first().filter(|_| frame.options.wireframe) else {
         return Cow::Borrowed(frame);
     };
     let faces = frame.shown().filter(|draw| !draw.key.part.is_aid()).flat_map(|draw| {
@@ -101,7 +101,7 @@ pub fn ground(subject: Bounds, lens: &Lens) -> Draw {
 }
 
 /// Those that the look asks for, to be painted last. Doors show through the node.
-pub fn terrain(terrain: &Terrain, look: &Look) -> Vec<Draw> {
+pub fn terrain(terrain: &Terrain, options: &RenderOptions) -> Vec<Draw> {
     let arrow = |door: &Door| {
         let place = door.place.affine();
         ARROW.map(|face| face.map(|corner| place.transform_point3(corner)))
@@ -114,14 +114,17 @@ pub fn terrain(terrain: &Terrain, look: &Look) -> Vec<Draw> {
     };
     let mut draws = Vec::new();
     for (aid, is_wanted, triangles, tint) in [
-        (Aid::Floor, look.floor, &terrain.floor, FLOOR),
-        (Aid::Water, look.floor, &terrain.water, WATER),
-        (Aid::Doors, look.doors, &arrows, DOOR),
+        (Aid::Floor, options.floor, &terrain.floor, FLOOR),
+        (Aid::Water, options.floor, &terrain.water, WATER),
+        (Aid::Doors, options.doors, &arrows, DOOR),
     ] {
         if is_wanted && !triangles.is_empty() {
             let faces = triangles.iter().map(|corners| corners.map(vertex)).collect();
-            let material =
-                Material { tint, depth: look.depth && aid != Aid::Doors, ..Material::of(&WHITE) };
+            let material = Material {
+                tint,
+                depth: options.depth && aid != Aid::Doors,
+                ..Material::of(&WHITE)
+            };
             draws.push(Draw::new(
                 PartKey::Aid(aid).draw(0),
                 Geometry::Plain(faces),

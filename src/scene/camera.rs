@@ -15,7 +15,7 @@ pub const SIDES: RangeInclusive<u32> = 1..=8192;
 /// How the frame is looked at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Look {
+pub struct RenderOptions {
     pub size: [u32; 2],
     /// Pixels per unit at 800×600. The machine file's, if none.
     pub scale: Option<f32>,
@@ -39,7 +39,7 @@ pub struct Look {
     pub interface: bool,
 }
 
-impl Default for Look {
+impl Default for RenderOptions {
     fn default() -> Self {
         Self {
             size: [800, 600],
@@ -57,7 +57,7 @@ impl Default for Look {
     }
 }
 
-impl Look {
+impl RenderOptions {
     /// Ordinary models need the orbit camera and the depth test.
     pub fn for_model(&self) -> Self {
         Self { orbit: Some(Orbit::default()), depth: true, ..self.clone() }

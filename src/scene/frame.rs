@@ -1,6 +1,6 @@
 //! The Frame: an ordered list of draws. The window, the PNG, picking and the CLI all consume it.
 
-use super::camera::{Lens, Letterbox, Look, Scale};
+use super::camera::{Lens, Letterbox, RenderOptions, Scale};
 use super::draw::Draw;
 use super::key::{DrawKey, PartKey};
 use crate::rig::{Bounds, Posed};
@@ -13,7 +13,7 @@ pub struct Frame {
     pub posed: Vec<(PartKey, Arc<Posed>)>,
     /// In painting order. Hidden draws are kept, so that probes can ask what they would paint.
     pub draws: Vec<Draw>,
-    pub look: Look,
+    pub options: RenderOptions,
     pub scale: Scale,
     /// What an orbit camera frames.
     pub subject: Bounds,
@@ -44,22 +44,22 @@ impl Frame {
 
     /// Where the interface frame lies in this frame's own picture.
     pub fn letterbox(&self) -> Letterbox {
-        match self.look.orbit {
-            Some(_) => Letterbox::for_orbit(self.look.size),
-            None => Letterbox::centred(self.look.size),
+        match self.options.orbit {
+            Some(_) => Letterbox::for_orbit(self.options.size),
+            None => Letterbox::centred(self.options.size),
         }
     }
 
     /// The look's camera, placed in a picture of any size.
     pub fn lens_in(&self, size: [u32; 2], letterbox: Letterbox) -> Lens {
-        match self.look.orbit {
+        match self.options.orbit {
             Some(orbit) => Lens::orbiting(size, letterbox, orbit, self.subject),
             None => Lens::retail(size, letterbox, self.scale),
         }
     }
 
     pub fn lens(&self) -> Lens {
-        self.lens_in(self.look.size, self.letterbox())
+        self.lens_in(self.options.size, self.letterbox())
     }
 
     /// By draw: whether it is painted out of its mesh's authored order. As few are marked as will do.

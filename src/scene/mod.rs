@@ -10,7 +10,7 @@ pub mod key;
 pub mod notation;
 pub mod raster;
 
-pub use camera::Look;
+pub use camera::RenderOptions;
 pub use draw::{Basis, Draw, Geometry, Hidden, Material};
 pub use frame::Frame;
 pub use key::{DrawKey, PartKey};

@@ -266,7 +266,7 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
     for _ in 0..400 {
         let (builder, _folder) = plates_machine(&mutated(&mesh, dice), &mutated(&clip, dice));
         let mut view = view("a b", Some(0.4));
-        view.look.size = [80, 60];
+        view.options.size = [80, 60];
         let frame = builder.frame(&view).unwrap();
         assert_eq!(
             crate::inspect::pixel::history(&frame, [52, 24]).unwrap().colour,

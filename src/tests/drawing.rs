@@ -8,7 +8,7 @@ use crate::render::Painter;
 use crate::rig::Bounds;
 use crate::scene::draw::{Blend, Vertex, WHITE, Wrap};
 use crate::scene::edits::{Edits, Shadows};
-use crate::scene::{Basis, Draw, Geometry, Look, Material, PartKey, aids};
+use crate::scene::{Basis, Draw, Geometry, Material, PartKey, RenderOptions, aids};
 use glam::Vec4;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -50,7 +50,7 @@ fn a_known_point_lands_where_the_constant_says_and_v_is_flipped_once() {
     assert_eq!((picture.at(519, 228), picture.at(519, 253)), (RED, BLUE));
 
     let mut wide = view("a", None);
-    wide.look.size = [1920, 1080];
+    wide.options.size = [1920, 1080];
     assert_eq!(plates(Version(2, 3), &wide).at(960 + (118.85f32 * 1.8) as u32, 410), RED);
 }
 
@@ -60,7 +60,7 @@ fn a_turned_plate_vanishes_until_culling_is_off() {
     let mut turned = view("a b", None);
     assert_eq!(plates(Version(2, 3), &view("a b", Some(0.0))).at(281, 228), RED);
     assert_eq!(plates(Version(2, 3), &turned).at(281, 228), BLACK);
-    turned.look.cull = false;
+    turned.options.cull = false;
     assert_eq!(plates(Version(2, 3), &turned).at(281, 228), BLUE);
 }
 
@@ -100,9 +100,9 @@ fn the_probes_see_what_the_renderer_paints() {
         view("sp sng", Some(0.9)),
         view("intro mm", Some(1.3)),
     ];
-    (views[3].look.lit, views[4].look.size) = (true, [1280, 720]);
+    (views[3].options.lit, views[4].options.size) = (true, [1280, 720]);
     views.push(View {
-        look: Look::default().for_model(),
+        options: RenderOptions::default().for_model(),
         shown: Shown::mesh("menubars"),
         ..View::default()
     });
@@ -169,7 +169,7 @@ fn both_painters_follow_every_switch_of_a_material() {
     let mut tie = with(draw(square(0.0, 0.0), Material { depth: true, ..plain }));
     assert!(differing(&paint(&tie), &unswitched, 4).is_empty(), "the later draw wins a tie");
     assert_painters_agree(&tie, "a depth tie");
-    tie.look.wireframe = true;
+    tie.options.wireframe = true;
     assert!(differing(&paint(&tie), &unswitched, 4).len() > 1000);
     assert_painters_agree(&tie, "the wireframe");
 }
@@ -183,9 +183,10 @@ fn both_painters_agree_on_real_meshes() {
         ("gargoyle", "m_c_edm_ga_pos_a7"),
     ] {
         let builder = open(&[&corpus("rigs").join(rig)], false, None);
-        let look = Look { lit: true, ground: true, ..Look::default().for_model() };
+        let options =
+            RenderOptions { lit: true, ground: true, ..RenderOptions::default().for_model() };
         let frame =
-            builder.frame(&View { shown: Shown::mesh(mesh), look, ..View::default() }).unwrap();
+            builder.frame(&View { shown: Shown::mesh(mesh), options, ..View::default() }).unwrap();
         assert_painters_agree(&frame, rig);
         assert_painters_agree(&aids::with_heat_map(&frame, &frame.posed[0].0, &[2, 3]), rig);
     }
@@ -223,7 +224,7 @@ fn the_demo_is_as_solid_as_a_real_menu() {
     );
     for screen in ["mm", "sp", "sng", "lg"] {
         let mut tested = view(screen, None);
-        tested.look.depth = true;
+        tested.options.depth = true;
         let changed =
             differing(&paint(&frame(screen, None)), &paint(&DEMO.frame(&tested).unwrap()), 24);
         assert!((500..15_000).contains(&changed.len()), "{screen}: {}", changed.len());

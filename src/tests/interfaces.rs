@@ -99,7 +99,7 @@ fn missing_art_and_fonts_get_stand_ins_and_a_warning_with_the_line() {
 fn the_layer_lies_over_the_machine_only_when_asked_and_is_listed_apart() {
     let mut view = view("lg", None);
     let bare = DEMO.frame(&view).unwrap();
-    view.look.interface = true;
+    view.options.interface = true;
     view.sheet_mut().unwrap().pages = Pages::of("save_delete_confirm");
     let (plan, frame) = (DEMO.plan(&view).unwrap(), DEMO.frame(&view).unwrap());
     assert_eq!(sentences(&frame.problems), "");

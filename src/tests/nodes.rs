@@ -27,8 +27,8 @@ pub fn bank_files(banks: &[&str]) -> tempfile::TempDir {
 fn from_above(dress: Dress) -> View {
     let mut view =
         View::default().showing(Shown::Mesh { mesh: "t_xxx_bank".into(), dress, act: Act::Idle });
-    view.look.orbit.as_mut().unwrap().pitch = 80.0;
-    view.look.size = [160, 120];
+    view.options.orbit.as_mut().unwrap().pitch = 80.0;
+    view.options.size = [160, 120];
     view
 }
 
@@ -66,8 +66,8 @@ fn vertex_colours_tint_the_texture_and_overlays_lie_on_floor_water_and_doors() {
         [[255, 0, 0], [255, 128, 0]]
     );
 
-    view.look.floor = true;
-    view.look.doors = true;
+    view.options.floor = true;
+    view.options.doors = true;
     let marked = builder.frame(&view).unwrap();
     assert!(colour_at(&marked, ON_THE_FLOOR)[1] > 90 && colour_at(&marked, ON_THE_WATER)[2] > 120);
     for outside in [Vec3::new(-1.0, 0.0, 2.2), Vec3::new(-2.2, 0.0, 0.0)] {

@@ -8,10 +8,10 @@ use crate::object::{Act, ChoreChoice, Dress};
 use crate::project::{Hero, Scope};
 use crate::scene::camera::Orbit;
 use crate::scene::draw::Blend;
-use crate::scene::{Basis, Hidden, Look, PartKey, aids};
+use crate::scene::{Basis, Hidden, PartKey, RenderOptions, aids};
 
 fn showing(shown: Shown) -> View {
-    View { shown, look: Look::default().for_model(), ..View::default() }
+    View { shown, options: RenderOptions::default().for_model(), ..View::default() }
 }
 
 fn doing(template: &str, chore: &str, stance: Option<u32>) -> View {
@@ -206,10 +206,10 @@ fn a_template_in_the_hero_window_idles_inside_it() {
 fn the_heat_map_runs_from_cold_to_hot_along_a_blend() {
     let frame = DEMO
         .frame(&View {
-            look: Look {
+            options: RenderOptions {
                 orbit: Some(Orbit { yaw: 0.0, pitch: 0.0, ..Orbit::default() }),
                 depth: true,
-                ..Look::default()
+                ..RenderOptions::default()
             },
             ..showing(Shown::Object { template: "clockwork_sentry".into(), act: Act::Rest })
         })
@@ -250,11 +250,14 @@ fn every_real_object_finds_the_textures_that_its_mod_has() {
 
 #[test]
 fn each_kind_of_subject_starts_with_its_own_look_and_the_menu_gets_its_back() {
-    let menu = View { look: Look { scale: Some(240.0), ..Look::default() }, ..View::default() };
+    let menu = View {
+        options: RenderOptions { scale: Some(240.0), ..RenderOptions::default() },
+        ..View::default()
+    };
     let mut object = menu.showing(Shown::template("clockwork_sentry"));
-    assert!(object.look.depth && object.look.orbit.is_some());
-    object.look.wireframe = true;
-    assert_eq!(object.showing(Shown::mesh("logo")).look, object.look);
-    assert_eq!(object.showing(Shown::interface("options_game")).look, menu.look);
+    assert!(object.options.depth && object.options.orbit.is_some());
+    object.options.wireframe = true;
+    assert_eq!(object.showing(Shown::mesh("logo")).options, object.options);
+    assert_eq!(object.showing(Shown::interface("options_game")).options, menu.options);
     assert_eq!(object.showing(Shown::default()), menu);
 }

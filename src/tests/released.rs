@@ -26,7 +26,7 @@ fn shows(view: &View, key: &str) -> bool {
 fn a_version_1_view_opens_and_its_edits_apply_everywhere() {
     let file = view_file("view-1.toml");
     assert_eq!(
-        (file.view.time, file.view.look.scale, file.selection.subset),
+        (file.view.time, file.view.options.scale, file.selection.subset),
         (Some(Secs(2.5)), Some(242.42), Some(4))
     );
     assert_eq!(file.reference.as_ref().unwrap().path, released("shot.png"));

@@ -79,7 +79,7 @@ fn navigates_and_swaps(builder: &FrameBuilder) {
 fn is_lit_as_configured(builder: &FrameBuilder) {
     let shade = |route, time, part| {
         let mut view = view(route, time);
-        view.look.lit = true;
+        view.options.lit = true;
         let frame = builder.frame(&view).unwrap();
         let area = |face: &Face| facing_area(face.map(|vertex| vertex.position));
         let faces = frame.draw(&PartKey::piece(part).draw(0)).unwrap().faces();
@@ -186,7 +186,7 @@ fn no_edge_jumps_when_input_unlocks() {
                 ..View::of_row(row)
             };
             // At this size no edge lies on a pixel centre, where a hair of motion would flip a row.
-            view.look.size = [412, 309];
+            view.options.size = [412, 309];
             let unlock = DEMO.machine.schedule(view.route(), &view.overrides.picks()).unwrap().legs
                 [1]
             .unlock;

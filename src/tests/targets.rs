@@ -80,7 +80,7 @@ fn builder_of(paths: &[&str], bytes: &[u8]) -> (FrameBuilder, tempfile::TempDir)
 
 fn thumbnail(shown: Shown) -> View {
     let mut view = View { shown, ..View::default() };
-    view.look.size = [40, 30];
+    view.options.size = [40, 30];
     view
 }
 

@@ -6,7 +6,7 @@ use super::pane::Pane;
 use super::state::State;
 use crate::machine::route::Route;
 use crate::opening;
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::units::Secs;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -113,19 +113,19 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
     }
     list.add("Maximise or restore a pane", || WindowRequest::Maximise(None).into())
         .key(NONE, Key::M);
-    type Switch = fn(&mut Look) -> &mut bool;
+    type Switch = fn(&mut RenderOptions) -> &mut bool;
     let switches: [(&str, Key, Switch); 5] = [
-        ("2D layer", Key::U, |look| &mut look.interface),
-        ("Culling", Key::C, |look| &mut look.cull),
-        ("Depth test", Key::D, |look| &mut look.depth),
-        ("Wireframe", Key::W, |look| &mut look.wireframe),
-        ("Lights", Key::G, |look| &mut look.lit),
+        ("2D layer", Key::U, |options| &mut options.interface),
+        ("Culling", Key::C, |options| &mut options.cull),
+        ("Depth test", Key::D, |options| &mut options.depth),
+        ("Wireframe", Key::W, |options| &mut options.wireframe),
+        ("Lights", Key::G, |options| &mut options.lit),
     ];
     for (name, key, switch) in switches {
         let toggled = move || {
-            let mut look = state.project.view.look.clone();
-            *switch(&mut look) ^= true;
-            Command::SetLook(look)
+            let mut options = state.project.view.options.clone();
+            *switch(&mut options) ^= true;
+            Command::SetRenderOptions(options)
         };
         list.add(format!("{name} on or off"), toggled).key(NONE, key);
     }

@@ -14,7 +14,7 @@ use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
 use crate::project::changes::Change;
 use crate::project::{Overrides, Pointing, Reference, Scrub, Selection, Shown, View};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::sources::{FileId, Files, Loaded, Opening, Place};
 use crate::survey::receipts::{Measure, Receipts};
 use crate::units::{Secs, UiPx};
@@ -59,7 +59,7 @@ pub enum Command {
     /// Puts a part's clip on the clock at a time, or none. While an object is shown, it is the object's.
     Scrub(Option<Scrub>, Option<Secs>),
     BackToMenu,
-    SetLook(Look),
+    SetRenderOptions(RenderOptions),
     SetPictureSize([u32; 2]),
     Edit(Overrides),
     Undo,

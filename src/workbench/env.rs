@@ -143,7 +143,7 @@ impl<'a> Env<'a> {
 
     /// The Play tool has the picture. It does nothing under an orbiting camera.
     pub fn is_in_play(&self) -> bool {
-        self.state.focus.tool == Tool::Play && self.frame.look.orbit.is_none()
+        self.state.focus.tool == Tool::Play && self.frame.options.orbit.is_none()
     }
 
     /// The widgets that take input now.

@@ -13,11 +13,11 @@ struct Finder(mpsc::Sender<(Context, char)>);
 
 /// Colour emoji are bitmaps, which egui cannot draw.
 fn has_outline(fonts: &Database, face: &FaceInfo, letter: char) -> bool {
-    let look = |bytes: &[u8], index| {
+    let options = |bytes: &[u8], index| {
         let font = skrifa::FontRef::from_index(bytes, index).ok()?;
         font.outline_glyphs().get(font.charmap().map(letter)?).map(drop)
     };
-    fonts.with_face_data(face.id, look).flatten().is_some()
+    fonts.with_face_data(face.id, options).flatten().is_some()
 }
 
 fn install(ctx: &Context, fonts: &Database, face: &FaceInfo) {

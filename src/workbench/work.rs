@@ -36,13 +36,16 @@ pub fn files(home: &Path) -> Vec<PathBuf> {
 
 /// Whether losing it would lose more than where the user was looking.
 pub fn is_worth_keeping(file: &ViewFile) -> bool {
-    let look = file.view.menu_look();
-    file.view.overrides != Overrides::default() || look.scale.is_some() || look.lit || look.depth
+    let options = file.view.menu_options();
+    file.view.overrides != Overrides::default()
+        || options.scale.is_some()
+        || options.lit
+        || options.depth
 }
 
 /// Keeps work that is about to be replaced by other work. The same work is kept only once.
 pub fn put_by(home: &Path, file: ViewFile) -> Result<()> {
-    let content = disk::to_toml(&file.view.overrides)? + &disk::to_toml(file.view.menu_look())?;
+    let content = disk::to_toml(&file.view.overrides)? + &disk::to_toml(file.view.menu_options())?;
     file.save(
         &folder(home).join(format!("earlier-{:08x}.toml", crc32fast::hash(content.as_bytes()))),
     )

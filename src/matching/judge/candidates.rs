@@ -249,7 +249,7 @@ pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
     let (builder, view) = (bench.builder, &reading.view);
     let (Ok(plan), Some(visit)) = (builder.plan(view), view.visit()) else { return Vec::new() };
     let mut changes = vec![
-        Change::Interface(!view.look.interface),
+        Change::Interface(!view.options.interface),
         Change::Mouse(Pointing::default()),
         Change::Dialog(Pages::default()),
     ];

@@ -164,8 +164,8 @@ impl Change {
         match (self, view.sheet_mut()) {
             (Self::Dialog(pages), Some(sheet)) => sheet.pages = pages.clone(),
             (Self::Mouse(mouse), Some(sheet)) => sheet.mouse = mouse.clone(),
-            (Self::Depth(on), _) => view.look.depth = *on,
-            (Self::Interface(on), _) => view.look.interface = *on,
+            (Self::Depth(on), _) => view.options.depth = *on,
+            (Self::Interface(on), _) => view.options.interface = *on,
             _ => self.accept(scope, &mut view.overrides),
         }
         view

@@ -127,11 +127,11 @@ pub fn judge(
         disk::file_name(&shot.reference.path)
     );
     let mut view = view.clone();
-    let leniency = match shot.reference.fitted_scale().filter(|_| view.look.orbit.is_none()) {
+    let leniency = match shot.reference.fitted_scale().filter(|_| view.options.orbit.is_none()) {
         Some(scale) => {
             // The 2D layer and the frame's edges lie where the game's scale puts them, whatever ours is.
 
-            (view.look.scale, view.look.lit) = (Some(scale), false);
+            (view.options.scale, view.options.lit) = (Some(scale), false);
             Leniency::Screenshot
         }
         None => Leniency::unfitted(&shot.reference),

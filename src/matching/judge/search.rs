@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
         let mut changes = Vec::new();
         if bench.target.leniency == Leniency::Screenshot {
             changes.extend(
-                (!self.reach.keeps_depth).then_some(Change::Depth(!reading.view.look.depth)),
+                (!self.reach.keeps_depth).then_some(Change::Depth(!reading.view.options.depth)),
             );
             changes.extend(candidates::circumstances(bench, reading));
         }

@@ -141,11 +141,11 @@ fn lighting(search: &Search, leftover: &Leftover) -> Support {
 
 impl Supports {
     pub fn of(search: &Search, leftover: &Leftover) -> Self {
-        let look = &search.reading.view.look;
+        let options = &search.reading.view.options;
         Self {
             lit: lighting(search, leftover),
-            depth: switch(search, look.depth, Change::Depth),
-            interface: switch(search, look.interface, Change::Interface),
+            depth: switch(search, options.depth, Change::Depth),
+            interface: switch(search, options.interface, Change::Interface),
         }
     }
 
@@ -155,16 +155,16 @@ impl Supports {
     }
 
     /// The look with whatever the picture can tell.
-    pub fn adopted_in(&self, look: &crate::scene::Look) -> crate::scene::Look {
-        let mut look = look.clone();
+    pub fn adopted_in(&self, options: &crate::scene::RenderOptions) -> crate::scene::RenderOptions {
+        let mut options = options.clone();
         for (switch, support) in [
-            (&mut look.lit, self.lit),
-            (&mut look.depth, self.depth),
-            (&mut look.interface, self.interface),
+            (&mut options.lit, self.lit),
+            (&mut options.depth, self.depth),
+            (&mut options.interface, self.interface),
         ] {
             *switch = support.on.unwrap_or(*switch);
         }
-        look
+        options
     }
 }
 

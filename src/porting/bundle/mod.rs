@@ -14,7 +14,7 @@ use crate::disk::staging::Staging;
 use crate::inspect::tables;
 use crate::machine::route::Route;
 use crate::project::{FrameBuilder, Overrides, View};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::sources::{Problems, Progress, Tier};
 use crate::units::UI_SIZE;
 use assets::Assets;
@@ -40,14 +40,14 @@ pub struct Bundled {
 
 /// The user's edits and the menu's look, without what is only a way of looking.
 fn as_shipped(view: &View) -> View {
-    let own = view.menu_look();
-    let look = Look {
+    let own = view.menu_options();
+    let options = RenderOptions {
         size: own.size,
         scale: own.scale,
         cull: own.cull,
         depth: own.depth,
         lit: own.lit,
-        ..Look::default()
+        ..RenderOptions::default()
     };
     let overrides = Overrides {
         solo: Default::default(),
@@ -55,7 +55,7 @@ fn as_shipped(view: &View) -> View {
         hero: None,
         ..view.overrides.clone()
     };
-    View { look, overrides, ..View::default() }
+    View { options, overrides, ..View::default() }
 }
 
 /// Other programs have files called `bundle.json` too.

@@ -150,7 +150,7 @@ impl Rows<'_, '_> {
             arrivals.push(self.arrival(Route::of_row(transition), transition.from())?);
         }
         let mut view = self.view.elsewhere(Route::of_row(row), None);
-        view.look.interface = true;
+        view.options.interface = true;
         let plan = builder.plan(&view)?;
         let frame = builder.frame_on(&plan, &view);
         let widgets = builder

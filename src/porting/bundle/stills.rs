@@ -61,7 +61,7 @@ fn ids(frame: &Frame) -> Picture {
         });
         pixels
     });
-    Picture { width: frame.look.size[0], height: frame.look.size[1], pixels: bands.concat() }
+    Picture { width: frame.options.size[0], height: frame.options.size[1], pixels: bands.concat() }
 }
 
 /// While it moves, and once more in its tail if it has one.

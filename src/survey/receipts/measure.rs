@@ -13,7 +13,7 @@ use crate::object::{Act, Dress};
 use crate::project::{FrameBuilder, Reference, Shown, View};
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::Scale;
-use crate::scene::{DrawKey, Frame, Look};
+use crate::scene::{DrawKey, Frame, RenderOptions};
 use crate::sources::{Asset, FileId, Loaded, stem};
 use crate::units::Fraction;
 use anyhow::{Context, Result, ensure};
@@ -193,7 +193,7 @@ impl Finder<'_> {
     }
 
     fn frame(&mut self, view: &View) -> Result<Frame> {
-        view.look.check()?;
+        view.options.check()?;
         let frame = self.builder.frame(view)?;
         for draw in frame.shown() {
             let clip = draw.posed().and_then(|posed| Some(posed.clip.as_ref()?.id));
@@ -395,7 +395,11 @@ impl Measure {
                         act,
                     },
                     time: posed.clip.map(|clip| pose.fraction.of(clip.length)),
-                    look: if is_part { Look::default() } else { Look::default().for_model() },
+                    options: if is_part {
+                        RenderOptions::default()
+                    } else {
+                        RenderOptions::default().for_model()
+                    },
                     ..View::default()
                 })
             }

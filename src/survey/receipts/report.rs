@@ -55,7 +55,7 @@ pub fn write(
         }
     }
     for (index, (view, captions)) in pictured.iter().enumerate() {
-        let Ok(frame) = view.look.check().and_then(|()| builder.frame(view)) else { continue };
+        let Ok(frame) = view.options.check().and_then(|()| builder.frame(view)) else { continue };
         let file = format!("{stem}-pictures/{}.png", index + 1);
         disk::outputs::write(
             &disk::folder_of(path).join(&file),

@@ -64,7 +64,7 @@ fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
 
 #[test]
 fn a_softened_screenshot_blames_nobody() {
-    let large = paint(&edited("mm", |view| view.look.size = [1600, 1200]));
+    let large = paint(&edited("mm", |view| view.options.size = [1600, 1200]));
     assert_eq!(blamed(&view("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
 }
 
@@ -72,7 +72,7 @@ fn a_softened_screenshot_blames_nobody() {
 fn screenshots_as_people_have_them_are_fitted() {
     let game = |size, scale| {
         paint(&edited("mm", |view| {
-            (view.look.size, view.look.scale, view.look.lit) = (size, Some(scale), true)
+            (view.options.size, view.options.scale, view.options.lit) = (size, Some(scale), true)
         }))
     };
     // The game's size and scale, then the screenshot's size, where the game's corner lies in it, and a gamma.
@@ -150,7 +150,7 @@ fn the_screen_and_time_of_a_picture_are_found() {
             Screenshot { picture: as_jpeg(&picture, 80).into(), reference: Reference::default() };
         identify::identify(&DEMO, &view("mm", None), &shot, &Default::default())
     };
-    let larger = edited("cd", |view| view.look.scale = Some(242.42));
+    let larger = edited("cd", |view| view.options.scale = Some(242.42));
     assert_eq!(shows(paint(&larger))[0].title(), "cd, settled");
     assert!(shows(Picture::from_fn(800, 600, |x, y| [((x + y) / 6) as u8; 4])).is_empty());
     let moving = shows(paint(&frame("sp lg", Some(0.9)))).remove(0);

@@ -78,8 +78,8 @@ impl Case {
             .elsewhere(Route::of_row(dice.pick(&builder.machine.file.screens)), None);
         let mut running = asked.clone();
         let scales = [1.0, 1.0199, dice.between(0.975, 1.035)];
-        running.look.scale = Some(builder.machine.file.projection.scale * dice.pick(&scales));
-        (running.look.depth, running.look.interface) = (dice.chance(35), dice.chance(60));
+        running.options.scale = Some(builder.machine.file.projection.scale * dice.pick(&scales));
+        (running.options.depth, running.options.interface) = (dice.chance(35), dice.chance(60));
         let plan = builder.plan(&running).unwrap();
         let widgets = builder.widgets(&plan, &running);
         let mut tip = vec2(dice.between(20.0, 760.0), dice.between(20.0, 560.0));
@@ -103,7 +103,7 @@ impl Case {
             );
         }
         let mut truth = with(&running, &secrets);
-        truth.look.size =
+        truth.options.size =
             *dice.pick(&[[800, 600], [800, 600], [800, 600], [1024, 768], [640, 480]]);
         let (mut frame, is_lit) = (builder.frame(&truth).unwrap(), dice.chance(85));
         if is_lit {
@@ -141,7 +141,7 @@ impl Case {
     /// Both scales within 0.2%, and the origin within a pixel.
     fn is_fitted_by(&self, fit: &Fit) -> bool {
         let (Spoilt { picture, corner, span, .. }, scale) =
-            (&self.shot, self.running.look.scale.unwrap());
+            (&self.shot, self.running.options.scale.unwrap());
         let offset = corner + span / 2.0 - vec2(picture.width as f32, picture.height as f32) / 2.0;
         let ratios = vec2(fit.stretch, 1.0) * fit.screenshot_px_per_unit / (span / UI_SIZE * scale);
         let knows_the_frame =
@@ -192,7 +192,7 @@ impl Case {
         let truth = picture(builder, &with(&self.running, &self.secrets));
         let mended = picture(
             builder,
-            &View { look: self.running.look.clone(), ..matched.accepted_in(&self.running) },
+            &View { options: self.running.options.clone(), ..matched.accepted_in(&self.running) },
         );
         let traces = self.traces(builder, &truth);
         for (secret, trace) in
@@ -226,11 +226,11 @@ impl Case {
                 "too many changes".into(),
             );
         }
-        let (look, supports) = (&self.running.look, solved.supports);
+        let (options, supports) = (&self.running.options, solved.supports);
         for (name, Support { on, .. }, truth) in [
             ("lit", supports.lit, self.is_lit),
-            ("depth", supports.depth, look.depth),
-            ("2D", supports.interface, look.interface),
+            ("depth", supports.depth, options.depth),
+            ("2D", supports.interface, options.interface),
         ] {
             check(
                 &mut rates.switches_not_told_wrongly,
@@ -255,12 +255,12 @@ fn run(builder: &FrameBuilder, usual: Range<u64>) -> Rates {
     let folder = std::env::var_os("SIEGESCOPE_KEEP").map_or(scratch.path().into(), PathBuf::from);
     for seed in seeds {
         let case = Case::roll(builder, seed);
-        let (screen, look) = (&case.asked.route().start, &case.running.look);
+        let (screen, options) = (&case.asked.route().start, &case.running.options);
         let secrets: Vec<_> = case.secrets.iter().map(Secret::words).collect();
         let hover = &case.running.sheet().unwrap().mouse.hover;
         println!(
             "{seed} {screen} {secrets:?} scale={:?} lit={} depth={} 2D={} {hover:?} {:?}",
-            look.scale, case.is_lit, look.depth, look.interface, case.shot.story
+            options.scale, case.is_lit, options.depth, options.interface, case.shot.story
         );
         for note in case.judge(builder, folder.join(format!("{screen}-{seed}.png")), &mut rates) {
             println!("    {note}");

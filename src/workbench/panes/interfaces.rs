@@ -118,9 +118,9 @@ impl InterfacesPane {
                 Command::Show(Shown::interface(path))
             });
             if let Some(visit) = view.visit() {
-                let mut look = view.look.clone();
-                if ui.checkbox(&mut look.interface, "Draw it").changed() {
-                    env.send(Command::SetLook(look));
+                let mut options = view.options.clone();
+                if ui.checkbox(&mut options.interface, "Draw it").changed() {
+                    env.send(Command::SetRenderOptions(options));
                 }
                 self.chooser_ui(ui, env, "Open one on top…", |path| {
                     Command::SetPages(Pages::of(path))

@@ -69,10 +69,13 @@ fn verdict_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
         ui.label(line);
     }
     ui.horizontal_wrapped(|ui| {
-        let look = &env.state.project.view.look;
-        let adopted = matched.verdict.supports.adopted_in(&matched.verdict.adopted_in(look));
-        if env.moment.is_some() && adopted != *look && ui.button("Adopt these settings").clicked() {
-            env.send(Command::SetLook(adopted));
+        let options = &env.state.project.view.options;
+        let adopted = matched.verdict.supports.adopted_in(&matched.verdict.adopted_in(options));
+        if env.moment.is_some()
+            && adopted != *options
+            && ui.button("Adopt these settings").clicked()
+        {
+            env.send(Command::SetRenderOptions(adopted));
         }
         if ui
             .button("Copy the report")

@@ -5,7 +5,7 @@ use crate::matching::fit::{self, Fit};
 use crate::matching::identify::{self, Guess};
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::project::{Overlay, Selection};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::scene::camera::Placement;
 use crate::sources::game::Game;
 use crate::survey::receipts::Measure;
@@ -142,7 +142,9 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
                 new.ignore.push(UiRect::spanning(from, to));
                 env.send(Command::SetRuler(None));
             }
-            None if env.frame.look.orbit.is_none() && ui.button("Ignore a region…").clicked() => {
+            None if env.frame.options.orbit.is_none()
+                && ui.button("Ignore a region…").clicked() =>
+            {
                 env.send(Command::Many(vec![
                     Command::SetTool(Tool::Ruler),
                     Command::Say(
@@ -192,11 +194,11 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         for (name, support) in supports.named() {
             widgets::hint(ui, &format!("{name}: {}", support.words()));
         }
-        let adopted = supports.adopted_in(&env.state.project.view.look);
-        if adopted != env.state.project.view.look
+        let adopted = supports.adopted_in(&env.state.project.view.options);
+        if adopted != env.state.project.view.options
             && ui.button("Draw it as the screenshot has it").clicked()
         {
-            env.send(Command::SetLook(adopted));
+            env.send(Command::SetRenderOptions(adopted));
         }
     }
     for line in &found.allowances {
@@ -281,9 +283,9 @@ impl ReferencePane {
         if (env.frame.scale.0 - found.px_per_unit).abs() > 0.005
             && ui.button(format!("Draw at {:.2} px per unit", found.px_per_unit)).clicked()
         {
-            env.send(Command::SetLook(Look {
+            env.send(Command::SetRenderOptions(RenderOptions {
                 scale: Some(found.px_per_unit),
-                ..env.state.project.view.look.clone()
+                ..env.state.project.view.options.clone()
             }));
         }
         true
@@ -349,7 +351,7 @@ impl ReferencePane {
             }
             placing_ui(ui, env, &shot);
             ui.separator();
-            if env.frame.look.orbit.is_some() {
+            if env.frame.options.orbit.is_some() {
                 return widgets::hint(
                     ui,
                     "Line it up by hand: drag to orbit, right-drag to pan, wheel to zoom, and pause on the same pose. The game's camera has perspective and ours has none, so near parts will be a little off.",

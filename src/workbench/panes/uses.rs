@@ -137,12 +137,12 @@ impl UsesPane {
             return;
         }
         let builder = env.builder.clone();
-        let look = |name: String| {
+        let options = |name: String| {
             move |_: &_| uses::uses(&builder, &name).map_err(|error| format!("{error:#}"))
         };
         match self
             .found
-            .exact(&env.asker, name.clone(), look(name))
+            .exact(&env.asker, name.clone(), options(name))
             .or_say(ui, "Looking")
             .as_deref()
         {

@@ -8,7 +8,7 @@ use crate::machine::moment::Moment;
 use crate::machine::schedule::Cue;
 use crate::object::Object;
 use crate::project::{FrameBuilder, Plan, Scope, View};
-use crate::scene::{Frame, Look, PartKey, aids};
+use crate::scene::{Frame, PartKey, RenderOptions, aids};
 use crate::sources::{Loaded, Problem, Problems};
 use crate::units::Secs;
 use crate::workbench::jobs::Same;
@@ -61,8 +61,8 @@ pub struct Derived {
 impl Inputs {
     /// Without what can change while the timeline stays the same.
     fn for_timeline(&self) -> Self {
-        let look = Look { lit: self.view.look.lit, ..Look::default() };
-        let mut view = View { time: None, look, ..self.view.unedited() };
+        let options = RenderOptions { lit: self.view.options.lit, ..RenderOptions::default() };
+        let mut view = View { time: None, options, ..self.view.unedited() };
         view.lift_mouse();
         Self { view, heat: None, ..self.clone() }
     }

@@ -104,7 +104,7 @@ impl State {
             self.focus.selection =
                 object.body().map(|body| Selection::of_part(&body.key)).unwrap_or_default();
             (self.focus.tool, self.focus.shows_weights) = (Tool::Inspect, true);
-            self.project.view.look.orbit = Some(Orbit::default());
+            self.project.view.options.orbit = Some(Orbit::default());
         }
         if let Some(open) = &mut self.sources.open {
             (open.preview.texture, open.preview.lone_clip) = (None, None);

@@ -15,10 +15,10 @@ pub(super) fn is_same_machine(a: Option<&Path>, b: Option<&Path>) -> bool {
 /// Takes over all that a machine file can hold.
 pub(super) fn take_edits(view: &mut View, from: &View) {
     view.overrides = from.overrides.clone();
-    let look = view.menu_look_mut();
-    look.scale = from.menu_look().scale;
-    look.lit = from.menu_look().lit;
-    look.depth = from.menu_look().depth;
+    let options = view.menu_options_mut();
+    options.scale = from.menu_options().scale;
+    options.lit = from.menu_options().lit;
+    options.depth = from.menu_options().depth;
 }
 
 impl State {
@@ -65,7 +65,7 @@ impl State {
         }
         let view = &mut self.project.view;
         view.overrides = Overrides { rows: Default::default(), ..view.overrides.unsavable(&old) };
-        *view.menu_look_mut() = old.projection.applied_to(view.menu_look());
+        *view.menu_options_mut() = old.projection.applied_to(view.menu_options());
         self.project.undo.clear();
         self.project.redo.clear();
         self.unshelve_edits()

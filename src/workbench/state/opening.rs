@@ -4,10 +4,10 @@ use super::machine_switch;
 use super::sources::{Open, Waiting};
 use super::{State, files};
 use crate::formats::Kind;
-use crate::machine::file::{MachineFile, Projection};
+use crate::machine::file::{MachineFile, ProjectionSettings};
 use crate::modding::gallery;
 use crate::project::{FrameBuilder, Selection, ViewFile, idle};
-use crate::scene::{Draw, Look};
+use crate::scene::{Draw, RenderOptions};
 use crate::sources::Opening;
 use crate::survey::receipts::Receipts;
 use crate::workbench::command::{Command, WindowRequest};
@@ -246,17 +246,19 @@ impl State {
     }
 
     /// Takes over what a new machine file changes about how the menu is looked at.
-    fn follow_projection(&mut self, new: &Projection) {
-        let (in_use, usual) =
-            (self.builder().map(|builder| builder.machine.file.clone()), Projection::default());
+    fn follow_projection(&mut self, new: &ProjectionSettings) {
+        let (in_use, usual) = (
+            self.builder().map(|builder| builder.machine.file.clone()),
+            ProjectionSettings::default(),
+        );
         let old = in_use.as_ref().map_or(&usual, |file| &file.projection);
-        let look = self.project.view.menu_look_mut();
-        look.scale.take_if(|_| new.scale != old.scale);
+        let options = self.project.view.menu_options_mut();
+        options.scale.take_if(|_| new.scale != old.scale);
         if new.lit != old.lit {
-            look.lit = new.lit;
+            options.lit = new.lit;
         }
         if new.depth != old.depth {
-            look.depth = new.depth;
+            options.depth = new.depth;
         }
     }
 
@@ -312,7 +314,7 @@ impl State {
                     self.note(&idle::warnings(builder, &file.view, "the view"));
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
-                self.project.view.menu_look_mut().interface |= file.predates_the_2d_layer;
+                self.project.view.menu_options_mut().interface |= file.predates_the_2d_layer;
                 if old != self.project.view.overrides {
                     self.project.push_undo(old);
                 }
@@ -320,10 +322,10 @@ impl State {
                 if let Some(builder) =
                     self.builder().cloned().filter(|_| file.machine != self.sources.machine_path)
                 {
-                    let look = self.project.view.menu_look_mut();
-                    *look = Look {
-                        scale: look.scale,
-                        ..builder.machine.file.projection.applied_to(look)
+                    let options = self.project.view.menu_options_mut();
+                    *options = RenderOptions {
+                        scale: options.scale,
+                        ..builder.machine.file.projection.applied_to(options)
                     };
                 }
                 (self.focus.selection, self.playback.playing) = (file.selection, false);

@@ -4,7 +4,7 @@ use crate::disk;
 use crate::formats::picture::Picture;
 use crate::machine::route::Route;
 use crate::project::{Overrides, Shown, View};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::survey::receipts::{Receipt, Receipts};
 use crate::workbench::settings::{Settings, read_or_set_aside};
 use anyhow::Result;
@@ -50,7 +50,10 @@ impl Project {
 
     /// Unlike the command line, the window shows the 2D layer unless it is told not to.
     pub fn first_view() -> View {
-        View { look: Look { interface: true, ..Look::default() }, ..View::default() }
+        View {
+            options: RenderOptions { interface: true, ..RenderOptions::default() },
+            ..View::default()
+        }
     }
 
     pub fn edit(&mut self, overrides: Overrides) {
@@ -90,8 +93,8 @@ impl Project {
         let is_first_object = shown.is_object() && !self.view.shown.is_object();
         self.view = self.view.showing(shown);
         if is_first_object {
-            self.view.look =
-                Look { lit: true, ground: true, doors: true, ..self.view.look.clone() };
+            self.view.options =
+                RenderOptions { lit: true, ground: true, doors: true, ..self.view.options.clone() };
         }
     }
 

@@ -95,7 +95,7 @@ impl State {
             self.project.push_undo(view.overrides);
         } else {
             changes::revert(&change.what, &*self.machine_file()?, &mut view);
-            *self.project.view.menu_look_mut() = view.menu_look().clone();
+            *self.project.view.menu_options_mut() = view.menu_options().clone();
             self.project.edit(view.overrides);
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::project::{Overlay, Shown};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::tests::folder;
 use crate::units::Secs;
 
@@ -32,8 +32,11 @@ fn objects_are_found_by_screen_name_and_fill_the_viewport() {
     desk.type_into("Search by name or screen name", "silver");
     assert!(!desk.shows("clockwork_sentry"));
     desk.click("clockwork_captain · Silver Captain");
-    let (look, pane) = (&desk.frame().look, desk.node("The picture").rect().size());
-    assert!(look.lit && look.ground && look.size == [pane.x as u32, pane.y as u32], "{look:?}");
+    let (options, pane) = (&desk.frame().options, desk.node("The picture").rect().size());
+    assert!(
+        options.lit && options.ground && options.size == [pane.x as u32, pane.y as u32],
+        "{options:?}"
+    );
     assert!(
         desk.state().playback.playing
             && desk.state().playback.looping
@@ -41,8 +44,8 @@ fn objects_are_found_by_screen_name_and_fill_the_viewport() {
     );
     desk.click("Back to the menu");
     assert_eq!(
-        (&desk.frame().look, &desk.moment().row.to_string()[..]),
-        (&Look { interface: true, ..Look::default() }, "mm")
+        (&desk.frame().options, &desk.moment().row.to_string()[..]),
+        (&RenderOptions { interface: true, ..RenderOptions::default() }, "mm")
     );
 }
 

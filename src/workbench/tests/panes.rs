@@ -20,14 +20,14 @@ fn viewport_switches_change_the_look() {
     desk.click("Orbit");
     desk.press(Modifiers::NONE, Key::Escape);
     desk.drag(desk.point(400.0, 300.0), desk.point(500.0, 300.0));
-    assert!(desk.frame().look.orbit.unwrap().yaw > -20.0);
+    assert!(desk.frame().options.orbit.unwrap().yaw > -20.0);
     desk.click("Show");
     desk.click("Cull back faces");
     desk.click("Skeleton");
-    assert!(!desk.frame().look.cull && desk.state().focus.shows_skeleton);
+    assert!(!desk.frame().options.cull && desk.state().focus.shows_skeleton);
     desk.press(Modifiers::NONE, Key::Escape);
     desk.click("No culling ×");
-    assert!(desk.frame().look.cull && !desk.shows("No culling"));
+    assert!(desk.frame().options.cull && !desk.shows("No culling"));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn archives_filter_open_and_extract() {
     desk.click("m_gui_fe_m_mn_3d_rightside.asp");
     assert!(
         desk.plan().object().is_some()
-            && desk.frame().look.depth
+            && desk.frame().options.depth
             && desk.shows("Wins: · Objects.dsres (demo)")
     );
     desk.click("Extract…");
@@ -412,7 +412,7 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     for (screen, hidden) in [("sp", "menubars:12"), ("lg", "leftside:3")] {
         let mut secret = view(screen, None);
         secret.overrides.edits.hide.insert(hidden.parse().unwrap());
-        (secret.look.lit, secret.look.depth) = (true, true);
+        (secret.options.lit, secret.options.depth) = (true, true);
         let png = paint(&DEMO.frame(&secret).unwrap()).png().unwrap();
         std::fs::write(shots.path().join(format!("shot-of-{screen}.png")), png).unwrap();
     }
@@ -426,8 +426,8 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     desk.click("shot-of-sp.png shows Single player (sp)");
     let (frame, edited) = (desk.frame(), &desk.state().project.view.overrides.rows);
     assert!(
-        frame.look.lit
-            && frame.look.depth
+        frame.options.lit
+            && frame.options.depth
             && edited.keys().eq([&crate::machine::RowId::from("sp")])
     );
     assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);

@@ -3,7 +3,7 @@
 use super::*;
 use crate::machine::file::BUILT_IN;
 use crate::project::{Reference, Shown};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::survey::receipts::Measure;
 use crate::tests::folder;
 use crate::workbench::job_result::JobKind;
@@ -92,10 +92,10 @@ fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
     let opening = desk.state().sources.opening.clone();
     desk.send(Command::Many(vec![
         Command::Run("mm sp".parse().unwrap()),
-        Command::SetLook(Look { lit: true, ..Look::default() }),
+        Command::SetRenderOptions(RenderOptions { lit: true, ..RenderOptions::default() }),
     ]));
     let mut desk = Desk::starting(desk.kill(), Opening::default(), None, 1.0);
-    assert!(desk.state().sources.opening == opening && desk.frame().look.lit);
+    assert!(desk.state().sources.opening == opening && desk.frame().options.lit);
     desk.go("lg");
     let mut desk = desk.restart().restart();
     assert!(desk.shows("from last time are back"));
@@ -105,21 +105,25 @@ fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
 #[test]
 fn scale_lights_and_depth_outlive_a_restart_and_are_saved() {
     let mut desk = Desk::with(Pane::Problems);
-    let matched = Look { scale: Some(242.42), lit: true, depth: true, ..Look::default() };
+    let matched =
+        RenderOptions { scale: Some(242.42), lit: true, depth: true, ..RenderOptions::default() };
     desk.send(Command::Many(vec![
-        Command::SetLook(matched.clone()),
+        Command::SetRenderOptions(matched.clone()),
         Command::Show(Shown::template("clockwork_sentry")),
     ]));
     let mut desk = desk.restart();
     desk.click("Back to the menu");
-    assert!(desk.frame().look == matched && desk.is_unsaved());
+    assert!(desk.frame().options == matched && desk.is_unsaved());
     desk.save_as("m.toml");
     let mut fresh = Desk::with(Pane::Problems);
     fresh.send(Command::Open(desk.home.path().join("m.toml")));
     for desk in [desk, fresh] {
         let frame = desk.frame();
         assert!(
-            frame.scale.0 == 242.42 && frame.look.lit && frame.look.depth && !desk.is_unsaved()
+            frame.scale.0 == 242.42
+                && frame.options.lit
+                && frame.options.depth
+                && !desk.is_unsaved()
         );
     }
 }
@@ -269,7 +273,7 @@ fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
     let mut desk = Desk::at(home, None, 1.0);
     desk.send(Command::Open(a.clone()));
     desk.hide("sp", PILLAR);
-    desk.send(Command::SetLook(Look { lit: true, ..Look::default() }));
+    desk.send(Command::SetRenderOptions(RenderOptions { lit: true, ..RenderOptions::default() }));
 
     let start = Start { paths: vec![b.clone()], ..Start::default() };
     let mut desk = Desk::built(Harness::builder(), desk.kill(), start, None);
@@ -281,7 +285,7 @@ fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
     for (path, wanted) in [(&a, [true, false, true]), (&b, [false, true, false])] {
         desk.send(Command::Open(path.clone()));
         assert_eq!(
-            [desk.hides("sp", PILLAR), desk.hides("sp", OTHER_PILLAR), desk.frame().look.lit],
+            [desk.hides("sp", PILLAR), desk.hides("sp", OTHER_PILLAR), desk.frame().options.lit],
             wanted
         );
     }

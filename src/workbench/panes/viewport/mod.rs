@@ -191,7 +191,7 @@ impl ViewportPane {
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "The picture");
         object::fill_the_pane(ui, env, area);
-        let (size, is_flat) = (frame.look.size, frame.look.orbit.is_none());
+        let (size, is_flat) = (frame.options.size, frame.options.orbit.is_none());
         let nudges = ui.input(|input| input.modifiers.shift) && env.state.reference().is_some();
         let pans = is_flat
             && (!response.dragged_by(PointerButton::Primary) || (tool == Tool::Inspect && !nudges));
@@ -255,7 +255,7 @@ impl ViewportPane {
 fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> String {
     let [x, y] = history.pixel;
     let mut line = format!("pixel {x}, {y}");
-    if env.frame.look.orbit.is_none() {
+    if env.frame.options.orbit.is_none() {
         let (ui, units) = (map.ui(pointer), env.frame.scale.world_from_ui(map.ui(pointer)));
         line += &format!(
             "  ·  interface {:.1}, {:.1}  ·  units {:.3}, {:.3}",
@@ -277,7 +277,7 @@ fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> Stri
 
 fn usage(env: &Env) -> &'static str {
     match env.state.focus.tool {
-        _ if env.frame.look.orbit.is_some() => {
+        _ if env.frame.options.orbit.is_some() => {
             "Drag to orbit, right-drag to pan, wheel to zoom, click to pick."
         }
         Tool::Inspect => "Click to pick, wheel to zoom, drag to pan.",

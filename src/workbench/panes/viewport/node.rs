@@ -39,16 +39,16 @@ fn texture_set_ui(ui: &mut Ui, object: &Object) -> Option<Dress> {
 
 pub fn controls_ui(ui: &mut Ui, env: &mut Env, object: &Object, terrain: &Terrain) {
     let view = &env.state.project.view;
-    let mut look = view.look.clone();
+    let mut options = view.options.clone();
     ui.horizontal_wrapped(|ui| {
         if let Some(dress) = texture_set_ui(ui, object)
             && let Shown::Mesh { mesh, act, .. } = view.shown.clone()
         {
             env.send(Command::Show(Shown::Mesh { mesh, dress, act }));
         }
-        ui.checkbox(&mut look.doors, format!("Doors ({})", terrain.doors.len()));
-        ui.checkbox(&mut look.floor, "Floor and water");
-        if look.floor {
+        ui.checkbox(&mut options.doors, format!("Doors ({})", terrain.doors.len()));
+        ui.checkbox(&mut options.floor, "Floor and water");
+        if options.floor {
             for (name, triangles, tint) in
                 [("floor", &terrain.floor, aids::FLOOR), ("water", &terrain.water, aids::WATER)]
             {
@@ -57,15 +57,15 @@ pub fn controls_ui(ui: &mut Ui, env: &mut Env, object: &Object, terrain: &Terrai
             }
         }
     });
-    if look != view.look {
-        env.send(Command::SetLook(look));
+    if options != view.options {
+        env.send(Command::SetRenderOptions(options));
     }
 }
 
 /// Each door's number, and each spot's name.
 pub fn labels_ui(ui: &Ui, painter: &Painter, env: &Env, map: Map) {
     let terrain = env.object().and_then(Object::terrain);
-    let Some(terrain) = terrain.filter(|_| env.frame.look.doors) else { return };
+    let Some(terrain) = terrain.filter(|_| env.frame.options.doors) else { return };
     let lens = env.frame.lens();
     let doors = terrain.doors.iter().map(|door| (door.id.to_string(), door.place.position));
     let spots = terrain.spots.iter().map(|spot| (spot.name.clone(), spot.position));

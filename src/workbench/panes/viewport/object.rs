@@ -16,10 +16,10 @@ const MOST_REMARKS: usize = 4;
 
 /// An orbited object has no size of its own, so its picture takes the pane's.
 pub fn fill_the_pane(ui: &Ui, env: &mut Env, area: Rect) {
-    let look = &env.state.project.view.look;
+    let options = &env.state.project.view.options;
     let size = <[f32; 2]>::from(area.size() * ui.pixels_per_point())
         .map(|side| (side as u32).clamp(*SIDES.start(), *SIDES.end()));
-    if env.object().is_some() && look.orbit.is_some() && look.size != size {
+    if env.object().is_some() && options.orbit.is_some() && options.size != size {
         env.send(Command::SetPictureSize(size));
     }
 }
@@ -84,7 +84,7 @@ pub fn captions_ui(ui: &Ui, painter: &Painter, env: &Env) {
         painter.galley(rect.min, galley, WARN);
         top = rect.bottom() + 5.0;
     }
-    if env.frame.look.ground && object.skeleton.is_some() {
+    if env.frame.options.ground && object.skeleton.is_some() {
         let scale = if object.scale == 1.0 {
             String::new()
         } else {

@@ -159,7 +159,7 @@ impl ViewportPane {
             skeleton(ui, painter, env, project, state.focus.shows_skeleton);
         }
         // An object turns and moves under the pixel, which then marks nothing.
-        let marks_a_pixel = state.focus.tool == Tool::Inspect && env.frame.look.orbit.is_none();
+        let marks_a_pixel = state.focus.tool == Tool::Inspect && env.frame.options.orbit.is_none();
         if let Some([x, y]) = state.focus.selection.pixel.filter(|_| marks_a_pixel) {
             let corner = map.screen(PicturePx(glam::Vec2::new(x as f32, y as f32)));
             widgets::outline(
@@ -169,7 +169,7 @@ impl ViewportPane {
             );
         }
         broken_clips(ui, painter, env);
-        if env.frame.look.orbit.is_some() {
+        if env.frame.options.orbit.is_some() {
             return;
         }
         if self.rects {

@@ -2,7 +2,7 @@
 
 use super::{Env, ViewportPane};
 use crate::project::Overlay;
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::scene::camera::SCALES;
 use crate::workbench::command::{Command, Purpose, Tool, WindowRequest};
 use crate::workbench::icons;
@@ -19,14 +19,15 @@ fn panel(ui: &mut Ui, icon: &str, title: &str, contents: impl FnOnce(&mut Ui)) {
     button.accessible_name(title);
 }
 
-fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
-    if ui.radio(look.orbit.is_none(), "Retail: orthographic, head-on").clicked() {
-        look.orbit = None;
+fn camera_ui(ui: &mut Ui, env: &Env, options: &mut RenderOptions) {
+    if ui.radio(options.orbit.is_none(), "Retail: orthographic, head-on").clicked() {
+        options.orbit = None;
     }
-    if ui.radio(look.orbit.is_some(), "Orbit").on_hover_text("Click again to reset it").clicked() {
-        look.orbit = Some(Default::default());
+    if ui.radio(options.orbit.is_some(), "Orbit").on_hover_text("Click again to reset it").clicked()
+    {
+        options.orbit = Some(Default::default());
     }
-    if look.orbit.is_some() && env.object().is_some() {
+    if options.orbit.is_some() && env.object().is_some() {
         return;
     }
     ui.separator();
@@ -42,22 +43,22 @@ fn camera_ui(ui: &mut Ui, env: &Env, look: &mut Look) {
     ui.add(egui::DragValue::new(&mut scale).range(SCALES).speed(0.05).prefix("Any value: "))
         .accessible_name("Pixels per unit");
     if scale != env.frame.scale.0 {
-        look.scale = Some(scale);
+        options.scale = Some(scale);
     }
     ui.separator();
     ui.weak("Picture size");
     for size in [[800, 600], [1024, 768], [1280, 1024], [1600, 1200], [1920, 1080]] {
-        ui.radio_value(&mut look.size, size, format!("{}×{}", size[0], size[1]));
+        ui.radio_value(&mut options.size, size, format!("{}×{}", size[0], size[1]));
     }
 }
 
 /// A switch that changes the menu's picture stays in sight for as long as it is thrown.
-fn unusual_switches_ui(ui: &mut Ui, look: &mut Look) {
+fn unusual_switches_ui(ui: &mut Ui, options: &mut RenderOptions) {
     for (name, switch, usual) in [
-        ("Lit", &mut look.lit, false),
-        ("Depth", &mut look.depth, false),
-        ("No culling", &mut look.cull, true),
-        ("Wireframe", &mut look.wireframe, false),
+        ("Lit", &mut options.lit, false),
+        ("Depth", &mut options.depth, false),
+        ("No culling", &mut options.cull, true),
+        ("Wireframe", &mut options.wireframe, false),
     ] {
         if *switch != usual
             && ui
@@ -90,14 +91,14 @@ impl ViewportPane {
     }
 
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let mut look = env.state.project.view.look.clone();
+        let mut options = env.state.project.view.options.clone();
         ui.horizontal_wrapped(|ui| {
             let tools = [
                 (Tool::Inspect, icons::INSPECT, "Inspect", "Click to pick a part (I)"),
                 (Tool::Play, icons::OPERATE, "Play", "Use the menu's own buttons (P)"),
                 (Tool::Ruler, icons::RULER, "Ruler", "Drag to measure (R)"),
             ];
-            for (tool, icon, name, about) in tools.into_iter().filter(|_| look.orbit.is_none()) {
+            for (tool, icon, name, about) in tools.into_iter().filter(|_| options.orbit.is_none()) {
                 if ui
                     .selectable_label(env.state.focus.tool == tool, format!("{icon} {name}"))
                     .accessible_name(format!("{name} tool"))
@@ -110,18 +111,18 @@ impl ViewportPane {
                     }
                 }
             }
-            let camera = if look.orbit.is_some() {
+            let camera = if options.orbit.is_some() {
                 "Camera: orbit".into()
             } else {
                 format!("Camera: {:.1}", env.frame.scale.0)
             };
-            panel(ui, icons::CAMERA, &camera, |ui| camera_ui(ui, env, &mut look));
+            panel(ui, icons::CAMERA, &camera, |ui| camera_ui(ui, env, &mut options));
             panel(ui, icons::SWITCHES, "Show", |ui| {
-                ui.checkbox(&mut look.cull, "Cull back faces");
-                ui.checkbox(&mut look.depth, "Depth test");
-                ui.checkbox(&mut look.wireframe, "Wireframe");
+                ui.checkbox(&mut options.cull, "Cull back faces");
+                ui.checkbox(&mut options.depth, "Depth test");
+                ui.checkbox(&mut options.wireframe, "Wireframe");
                 ui.checkbox(
-                    &mut look.lit,
+                    &mut options.lit,
                     if env.object().is_some() {
                         "Lit from the viewer's left"
                     } else {
@@ -129,9 +130,9 @@ impl ViewportPane {
                     },
                 );
                 if env.object().is_some() {
-                    ui.checkbox(&mut look.ground, "Ground grid");
+                    ui.checkbox(&mut options.ground, "Ground grid");
                 } else {
-                    ui.checkbox(&mut look.interface, "2D layer");
+                    ui.checkbox(&mut options.interface, "2D layer");
                 }
                 ui.separator();
                 if ui
@@ -150,9 +151,9 @@ impl ViewportPane {
                 ui.checkbox(&mut self.rects, "Widget rects");
             });
             if env.moment.is_some() {
-                unusual_switches_ui(ui, &mut look);
+                unusual_switches_ui(ui, &mut options);
             }
-            if look.orbit.is_none() {
+            if options.orbit.is_none() {
                 if ui
                     .selectable_label(self.pan_zoom.zoom.is_none(), "Fit")
                     .on_hover_text("Show the whole picture")
@@ -174,8 +175,8 @@ impl ViewportPane {
                 env.send(Command::Ask(Purpose::Picture));
             }
         });
-        if look != env.state.project.view.look {
-            env.send(Command::SetLook(look));
+        if options != env.state.project.view.options {
+            env.send(Command::SetRenderOptions(options));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Env, Map};
 use crate::inspect::{pixel, ruler};
 use crate::interface::{smallest_at, widget_at};
 use crate::project::{Pointing, Selection};
-use crate::scene::Look;
+use crate::scene::RenderOptions;
 use crate::units::{UiPx, UiRect};
 use crate::workbench::command::{Command, Tool};
 use crate::workbench::widgets;
@@ -53,8 +53,8 @@ pub fn pick(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
 }
 
 pub fn orbit(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
-    let look = &env.state.project.view.look;
-    let Some(mut orbit) = look.orbit else { return };
+    let options = &env.state.project.view.options;
+    let Some(mut orbit) = options.orbit else { return };
     let drag = vector(response.drag_delta());
     if response.dragged_by(PointerButton::Primary) {
         (orbit.yaw, orbit.pitch) =
@@ -67,9 +67,12 @@ pub fn orbit(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
         (orbit.pan, orbit.zoom) = (orbit.pan * (zoom / orbit.zoom), zoom);
     }
     if !response.drag_delta().eq(&egui::Vec2::ZERO)
-        || look.orbit.is_some_and(|old| (old.zoom - orbit.zoom).abs() > 0.0)
+        || options.orbit.is_some_and(|old| (old.zoom - orbit.zoom).abs() > 0.0)
     {
-        env.send(Command::SetLook(Look { orbit: Some(orbit), ..look.clone() }));
+        env.send(Command::SetRenderOptions(RenderOptions {
+            orbit: Some(orbit),
+            ..options.clone()
+        }));
     }
 }
 
