@@ -172,7 +172,8 @@ pub fn profile(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
         std::hint::black_box(builder.frame_on(&plan, &view));
         Ok(())
     })?;
-    let draw = median(&mut || renderer.draw(&frame, &frame.lens()).map(|()| renderer.finish()))?;
+    let draw =
+        median(&mut || renderer.draw(&frame, &frame.projection()).map(|()| renderer.finish()))?;
     context.out.json_or_text(&json!({ "build_seconds": build, "draw_seconds": draw }), |out| {
         out.line(format!("build {build:.6} s, draw {draw:.6} s"))
     })

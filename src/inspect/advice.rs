@@ -27,7 +27,7 @@ pub struct Advice {
 
 /// How many pixels each draw shows in.
 pub fn coverage(frame: &Frame) -> BTreeMap<DrawKey, usize> {
-    let bands = raster::in_bands(frame, &frame.lens(), Draw::shows, |band| {
+    let bands = raster::in_bands(frame, &frame.projection(), Draw::shows, |band| {
         let mut fragments = Vec::new();
         band.scan(1, |f| {
             fragments.extend(f.lands.then_some((f.pixel, f.triangle.draw, f.sample.alpha())))
@@ -53,7 +53,7 @@ pub fn coverage(frame: &Frame) -> BTreeMap<DrawKey, usize> {
 
 /// `scores` are those of the two frames against a screenshot, if there is one.
 pub fn advise(before: &Frame, after: &Frame, scores: Option<[f32; 2]>) -> Advice {
-    let [old, new] = [before, after].map(|frame| raster::paint(frame, &frame.lens()));
+    let [old, new] = [before, after].map(|frame| raster::paint(frame, &frame.projection()));
     let changed_pixels = old.pixels.iter().zip(&new.pixels).filter(|(a, b)| a != b).count();
     let [old, new] = [before, after].map(coverage);
     let is_toggled = |key| before.draw(key).map(Draw::shows) != after.draw(key).map(Draw::shows);

@@ -42,7 +42,7 @@ fn jump(builder: &FrameBuilder, view: &View, transition: &Row, at_end: bool) -> 
         let plan = builder.plan(view).ok()?;
         let [a, b] = both.each_ref().map(|edits| {
             let frame = builder.frame_edited(&plan, view, edits);
-            raster::paint(&frame, &frame.lens())
+            raster::paint(&frame, &frame.projection())
         });
         Some(a.pixels.iter().zip(b.pixels).filter(|&(a, b)| *a != b).count())
     };

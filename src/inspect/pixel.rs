@@ -2,7 +2,7 @@
 
 use super::verdict::Verdict;
 use crate::formats::picture::Rgba;
-use crate::scene::camera::Lens;
+use crate::scene::camera::Projection;
 use crate::scene::fragment::{Fate, blend, narrow};
 use crate::scene::{Draw, DrawKey, Frame, raster};
 use crate::units::Uv;
@@ -85,9 +85,14 @@ impl NearestVertex {
     }
 }
 
-fn nearest_vertex(draw: &Draw, face: usize, lens: &Lens, pixel: [u32; 2]) -> Option<NearestVertex> {
+fn nearest_vertex(
+    draw: &Draw,
+    face: usize,
+    projection: &Projection,
+    pixel: [u32; 2],
+) -> Option<NearestVertex> {
     let (posed, centre) = (draw.posed()?, UVec2::from(pixel).as_vec2() + 0.5);
-    let distance = |corner: &usize| lens.project(posed.positions[*corner]).0.distance(centre);
+    let distance = |corner: &usize| projection.project(posed.positions[*corner]).0.distance(centre);
     let corners = posed.mesh.subset_triangles(draw.key.subset)[face].map(|corner| corner as usize);
     let corner = corners.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     let weight = |(bone, weight): (usize, f32)| BoneWeight {
@@ -101,16 +106,16 @@ fn nearest_vertex(draw: &Draw, face: usize, lens: &Lens, pixel: [u32; 2]) -> Opt
 }
 
 pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
-    let lens = frame.lens();
+    let projection = frame.projection();
     ensure!(
-        x < lens.size[0] && y < lens.size[1],
+        x < projection.size[0] && y < projection.size[1],
         "pixel {x},{y} is outside the {}×{} picture",
-        lens.size[0],
-        lens.size[1]
+        projection.size[0],
+        projection.size[1]
     );
-    let (mut colour, mut nearest) = (lens.background, f32::MIN);
+    let (mut colour, mut nearest) = (projection.background, f32::MIN);
     let mut layers: Vec<Layer> = Vec::new();
-    for triangle in raster::triangles_over(frame, &lens, [x, y]) {
+    for triangle in raster::triangles_over(frame, &projection, [x, y]) {
         let (draw, sample) = (&frame.draws[triangle.draw], triangle.sample(x, y));
         let fate = triangle.fate([x, y], &sample, &mut nearest, draw.shows());
         let (verdict, reason) = match (draw.hidden, fate) {
@@ -153,7 +158,7 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
             before,
             after: colour,
             share: if paints { sample.alpha() } else { 0.0 },
-            vertex: nearest_vertex(draw, triangle.face, &lens, [x, y]),
+            vertex: nearest_vertex(draw, triangle.face, &projection, [x, y]),
         });
     }
     Ok(History { pixel: [x, y], colour, layers })

@@ -96,7 +96,7 @@ pub fn render_state(frame: &Frame) -> Value {
     json!({
         "size": options.size,
         "camera": if options.orbit.is_some() { "orbit" } else { "orthographic" },
-        "background": frame.lens().background,
+        "background": frame.projection().background,
         "cull": if options.cull { "back" } else { "none" },
         "front_face": "counter_clockwise",
         "depth_test": options.depth,

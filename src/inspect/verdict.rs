@@ -143,7 +143,7 @@ struct Tally {
 }
 
 fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
-    let bands = raster::in_bands(frame, &frame.lens(), Draw::shows, |band| {
+    let bands = raster::in_bands(frame, &frame.projection(), Draw::shows, |band| {
         let mut tally = Tally::default();
         // Per pixel: the part's share, the last draw to paint solidly, and whether the part has been here.
         let mut pixels = vec![(0f32, index, false); band.len()];

@@ -85,8 +85,9 @@ impl Case {
         for proposal in others {
             proposal.accept(&mut view.overrides);
         }
-        let paint =
-            |view| builder.frame(view).map(|frame| raster::paint(&frame, &frame.lens()).pixels);
+        let paint = |view| {
+            builder.frame(view).map(|frame| raster::paint(&frame, &frame.projection()).pixels)
+        };
         if others.is_empty() || paint(&view)? == paint(&self.judged.view)? {
             return Ok(false);
         }

@@ -55,7 +55,7 @@ fn crop_of_view(builder: &FrameBuilder, view: &View, rect: UiRect) -> Result<Pic
         stretch: 1.0,
         centre: PicturePx((UI_SIZE / 2.0 - rect.min.0) * factor),
     };
-    Ok(raster::shrink(&raster::paint(&frame, &frame.lens_in(size, letterbox)), 2))
+    Ok(raster::shrink(&raster::paint(&frame, &frame.projection_in(size, letterbox)), 2))
 }
 
 fn crop_of_screenshot(shot: &Screenshot, rect: UiRect) -> Picture {

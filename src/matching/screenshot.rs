@@ -50,7 +50,7 @@ impl Screenshot {
     /// Whether any pixel of it lies over a frame's picture and is not ignored.
     fn overlaps(&self, frame: &Frame) -> bool {
         let placed = self.letterbox_over(frame);
-        let [left, top, right, bottom] = frame.lens_in(self.picture.size(), placed).clip;
+        let [left, top, right, bottom] = frame.projection_in(self.picture.size(), placed).clip;
         let counts = |x, y| !self.ignores(placed, PicturePx(UVec2::new(x, y).as_vec2() + 0.5));
         (top..bottom).any(|y| (left..right).any(|x| counts(x, y)))
     }

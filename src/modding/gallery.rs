@@ -146,6 +146,6 @@ impl Item {
         let mut view = View::default().showing(shown);
         view.options.size = [3 * side; 2];
         let frame = builder.frame(&view)?;
-        Ok(trimmed(&raster::paint(&frame, &frame.lens()), side))
+        Ok(trimmed(&raster::paint(&frame, &frame.projection()), side))
     }
 }

@@ -153,7 +153,7 @@ impl Object {
         }
         let poses = self.pose(content, time, layers, &mut frame.problems);
         if options.ground {
-            frame.draws.push(aids::ground(self.travel, &frame.lens()));
+            frame.draws.push(aids::ground(self.travel, &frame.projection()));
         }
         let material = Material { cull: options.cull, depth: options.depth, ..Material::of(&CLAY) };
         self.add_draws(poses, &material, &mut frame.posed, &mut frame.draws);

@@ -9,7 +9,7 @@ pub use painter::Painter;
 
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
-use crate::scene::camera::Lens;
+use crate::scene::camera::Projection;
 use crate::scene::draw::{Blend, Wrap};
 use crate::scene::fragment::ALPHA_TEST;
 use crate::scene::{Draw, Frame, Material, aids};
@@ -58,10 +58,10 @@ struct Vertices {
 }
 
 impl Vertices {
-    fn add(&mut self, draw: &Draw, lens: &Lens) {
-        let half = glam::UVec2::from(lens.size).as_vec2() / 2.0;
+    fn add(&mut self, draw: &Draw, projection: &Projection) {
+        let half = glam::UVec2::from(projection.size).as_vec2() / 2.0;
         for vertex in draw.faces().flatten() {
-            let point = lens.picture_from_world.transform_point3(vertex.position);
+            let point = projection.picture_from_world.transform_point3(vertex.position);
             self.positions.push([point.x / half.x - 1.0, 1.0 - point.y / half.y, -point.z].into());
             self.uvs.push(vertex.uv.0.to_array().into());
             self.shades.push(vertex.shade.to_array().into());
@@ -155,12 +155,12 @@ impl Renderer {
         &self,
         material: &Material,
         texture: gl::Texture,
-        lens: &Lens,
+        projection: &Projection,
         first: i32,
         count: i32,
     ) {
         let ([width, height], [left, top, right, bottom]) =
-            (lens.size, lens.clip_within(material.scissor));
+            (projection.size, projection.clip_within(material.scissor));
         if right <= left || bottom <= top {
             return;
         }
@@ -193,12 +193,12 @@ impl Renderer {
         });
     }
 
-    pub fn draw(&mut self, frame: &Frame, lens: &Lens) -> Result<()> {
+    pub fn draw(&mut self, frame: &Frame, projection: &Projection) -> Result<()> {
         self.forget_textures(false);
-        let frame = &*aids::with_wireframe(frame, lens);
+        let frame = &*aids::with_wireframe(frame, projection);
         let (mut vertices, mut textures) = (Vertices::default(), Vec::new());
         for draw in frame.shown() {
-            vertices.add(draw, lens);
+            vertices.add(draw, projection);
             textures.push(self.upload(&draw.material.texture)?);
         }
         vertices.fit_depth();
@@ -206,12 +206,12 @@ impl Renderer {
         self.uvs.fill(&vertices.uvs);
         self.shades.fill(&vertices.shades);
 
-        self.target.begin(lens.size, lens.background)?;
+        self.target.begin(projection.size, projection.background)?;
         self.program.use_uniform("alpha_test", ALPHA_TEST);
         let mut first = 0;
         for (draw, texture) in frame.shown().zip(textures) {
             let count = draw.face_count() as i32 * 3;
-            self.paint(&draw.material, texture, lens, first, count);
+            self.paint(&draw.material, texture, projection, first, count);
             first += count;
         }
         self.target.end();
@@ -219,7 +219,7 @@ impl Renderer {
     }
 
     pub fn picture(&mut self, frame: &Frame) -> Result<Picture> {
-        self.draw(frame, &frame.lens())?;
+        self.draw(frame, &frame.projection())?;
         Ok(self.target.read())
     }
 

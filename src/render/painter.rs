@@ -54,7 +54,7 @@ impl Painter {
     pub fn picture(&mut self, frame: &Frame) -> Result<Picture> {
         match &mut self.renderer {
             Some(renderer) => renderer.picture(frame),
-            None => Ok(raster::paint(frame, &frame.lens())),
+            None => Ok(raster::paint(frame, &frame.projection())),
         }
     }
 }

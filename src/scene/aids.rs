@@ -3,7 +3,7 @@
 //! They are plain triangles, so both painters get them by the ordinary rules.
 
 use super::RenderOptions;
-use super::camera::Lens;
+use super::camera::Projection;
 use super::draw::{Basis, Draw, Geometry, Material, Vertex, WHITE, Wrap};
 use super::frame::Frame;
 use super::key::PartKey;
@@ -50,11 +50,11 @@ static HEAT_RAMP: LazyLock<Arc<Texture>> = LazyLock::new(|| {
     Arc::new(Texture::new("RAW", vec![level]))
 });
 
-/// Quads one pixel wide in the lens's picture.
-fn lines(lens: &Lens, ends: impl Iterator<Item = [Vec3; 2]>) -> Geometry {
-    let world_from_picture = lens.picture_from_world.inverse();
+/// Quads one pixel wide in the projection's picture.
+fn lines(projection: &Projection, ends: impl Iterator<Item = [Vec3; 2]>) -> Geometry {
+    let world_from_picture = projection.picture_from_world.inverse();
     Geometry::of_quads(ends.map(|[from, to]| {
-        let along = (lens.project(to).0 - lens.project(from).0).normalize_or_zero();
+        let along = (projection.project(to).0 - projection.project(from).0).normalize_or_zero();
         let aside = world_from_picture.transform_vector3((along.perp() / 2.0).extend(0.0));
         [from - aside, to - aside, to + aside, from + aside].map(|position| Vertex {
             position,
@@ -65,18 +65,23 @@ fn lines(lens: &Lens, ends: impl Iterator<Item = [Vec3; 2]>) -> Geometry {
 }
 
 /// If the look asks for it, with the edges of every painted face over the rest.
-pub fn with_wireframe<'a>(frame: &'a Frame, lens: &Lens) -> Cow<'a, Frame> {
+pub fn with_wireframe<'a>(frame: &'a Frame, projection: &Projection) -> Cow<'a, Frame> {
     let Some(first) = frame.draws.first().filter(|_| frame.options.wireframe) else {
         return Cow::Borrowed(frame);
     };
     let faces = frame.shown().filter(|draw| !draw.key.part.is_aid()).flat_map(|draw| {
         let corners = draw.faces().map(|face| face.map(|vertex| vertex.position));
-        corners.filter(|&corners| !draw.material.cull || lens.sees_front_of(corners))
+        corners.filter(|&corners| !draw.material.cull || projection.sees_front_of(corners))
     });
     let edges = faces.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
     let material = Material { tint: WIRE, ..Material::of(&WHITE) };
     let mut wired = frame.clone();
-    wired.draws.push(Draw::new(first.key.clone(), lines(lens, edges), material, Basis::Guess));
+    wired.draws.push(Draw::new(
+        first.key.clone(),
+        lines(projection, edges),
+        material,
+        Basis::Guess,
+    ));
     Cow::Owned(wired)
 }
 
@@ -87,7 +92,7 @@ pub fn ground_step(subject: Bounds) -> f32 {
 }
 
 /// A grid at height 0, to be painted first.
-pub fn ground(subject: Bounds, lens: &Lens) -> Draw {
+pub fn ground(subject: Bounds, projection: &Projection) -> Draw {
     let step = ground_step(subject);
     let reach = (subject.size().length() * 0.6 / step).ceil().clamp(1.0, MOST_SQUARES);
     let middle = (subject.centre().with_y(0.0) / step).round();
@@ -97,7 +102,7 @@ pub fn ground(subject: Bounds, lens: &Lens) -> Draw {
         })
     });
     let material = Material { tint: GRID, ..Material::of(&WHITE) };
-    Draw::new(PartKey::Aid(Aid::Ground).draw(0), lines(lens, ends), material, Basis::Guess)
+    Draw::new(PartKey::Aid(Aid::Ground).draw(0), lines(projection, ends), material, Basis::Guess)
 }
 
 /// Those that the look asks for, to be painted last. Doors show through the node.

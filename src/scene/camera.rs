@@ -192,7 +192,7 @@ impl Orbit {
 
 /// All that a rasteriser needs to know besides the draws.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lens {
+pub struct Projection {
     pub size: [u32; 2],
     /// X and Y are pixels, Y down. Z grows toward the viewer.
     pub picture_from_world: Affine3A,
@@ -201,7 +201,7 @@ pub struct Lens {
     pub background: Rgba,
 }
 
-impl Lens {
+impl Projection {
     /// Head-on, with the origin at `centre` and no clipping.
     pub fn flat(size: [u32; 2], centre: PicturePx, px_per_unit: f32) -> Self {
         Self::stretched(size, centre, Vec2::splat(px_per_unit))
@@ -227,14 +227,14 @@ impl Lens {
     pub fn orbiting(size: [u32; 2], letterbox: Letterbox, orbit: Orbit, subject: Bounds) -> Self {
         let (height, across) = (UI_SIZE.y * letterbox.factor, Vec2::new(letterbox.stretch, 1.0));
         let px_per_unit = height * orbit.zoom / subject.size().length().max(1e-3);
-        let mut lens = Self::stretched(
+        let mut projection = Self::stretched(
             size,
             PicturePx(letterbox.centre.0 + orbit.pan * height * across),
             px_per_unit * across,
         );
-        lens.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())
+        projection.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())
             * Affine3A::from_translation(-subject.centre());
-        Self { background: [38, 41, 47, 255], ..lens }
+        Self { background: [38, 41, 47, 255], ..projection }
     }
 
     pub fn sees_front_of(&self, corners: [Vec3; 3]) -> bool {

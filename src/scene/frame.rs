@@ -1,6 +1,6 @@
 //! The Frame: an ordered list of draws. The window, the PNG, picking and the CLI all consume it.
 
-use super::camera::{Lens, Letterbox, RenderOptions, Scale};
+use super::camera::{Letterbox, Projection, RenderOptions, Scale};
 use super::draw::Draw;
 use super::key::{DrawKey, PartKey};
 use crate::rig::{Bounds, Posed};
@@ -51,15 +51,15 @@ impl Frame {
     }
 
     /// The look's camera, placed in a picture of any size.
-    pub fn lens_in(&self, size: [u32; 2], letterbox: Letterbox) -> Lens {
+    pub fn projection_in(&self, size: [u32; 2], letterbox: Letterbox) -> Projection {
         match self.options.orbit {
-            Some(orbit) => Lens::orbiting(size, letterbox, orbit, self.subject),
-            None => Lens::retail(size, letterbox, self.scale),
+            Some(orbit) => Projection::orbiting(size, letterbox, orbit, self.subject),
+            None => Projection::retail(size, letterbox, self.scale),
         }
     }
 
-    pub fn lens(&self) -> Lens {
-        self.lens_in(self.options.size, self.letterbox())
+    pub fn projection(&self) -> Projection {
+        self.projection_in(self.options.size, self.letterbox())
     }
 
     /// By draw: whether it is painted out of its mesh's authored order. As few are marked as will do.

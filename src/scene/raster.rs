@@ -1,7 +1,7 @@
 //! A software rasteriser that follows OpenGL's rules, so that probes can see every fragment.
 //! A test holds its pictures to the renderer's.
 
-use super::camera::{Lens, Letterbox};
+use super::camera::{Letterbox, Projection};
 use super::draw::Draw;
 use super::fragment::{self, Fate, blend, narrow, widen};
 use super::frame::Frame;
@@ -18,7 +18,7 @@ const SUBPIXELS: i64 = 256;
 const FARTHEST: f32 = 1e6;
 const BAND_ROWS: u32 = 32;
 
-/// One triangle of one draw, set up for one lens.
+/// One triangle of one draw, set up for one projection.
 pub struct Triangle<'a> {
     /// Indexes the frame's draws.
     pub draw: usize,
@@ -55,10 +55,10 @@ impl Sample {
 
 impl<'a> Triangle<'a> {
     /// None if it has no area.
-    pub fn new(index: usize, draw: &'a Draw, face: usize, lens: &Lens) -> Option<Self> {
+    pub fn new(index: usize, draw: &'a Draw, face: usize, projection: &Projection) -> Option<Self> {
         let vertices = draw.face(face);
         let points =
-            vertices.map(|vertex| lens.picture_from_world.transform_point3(vertex.position));
+            vertices.map(|vertex| projection.picture_from_world.transform_point3(vertex.position));
         if points.iter().any(|point| !point.is_finite()) {
             return None;
         }
@@ -102,7 +102,7 @@ impl<'a> Triangle<'a> {
                 .max(1.0)
                 .log2()
                 .min(texture.levels.len() as f32 - 1.0),
-            clip: lens.clip_within(draw.material.scissor),
+            clip: projection.clip_within(draw.material.scissor),
         })
     }
 
@@ -162,18 +162,23 @@ impl<'a> Triangle<'a> {
 /// The triangles of the draws that `wanted` accepts, in painting order, back faces included.
 fn triangles<'a>(
     frame: &'a Frame,
-    lens: &Lens,
+    projection: &Projection,
     wanted: impl Fn(&Draw) -> bool,
 ) -> Vec<Triangle<'a>> {
     let draws = frame.draws.iter().enumerate().filter(|(_, draw)| wanted(draw));
     let each =
         draws.flat_map(|(index, draw)| (0..draw.face_count()).map(move |face| (index, draw, face)));
-    each.filter_map(|(index, draw, face)| Triangle::new(index, draw, face, lens)).collect()
+    each.filter_map(|(index, draw, face)| Triangle::new(index, draw, face, projection)).collect()
 }
 
 /// Visits the unculled fragments of one draw, in painting order and before any test.
-pub fn each_fragment(draw: &Draw, lens: &Lens, mut visit: impl FnMut([u32; 2], Sample)) {
-    let triangles = (0..draw.face_count()).filter_map(|face| Triangle::new(0, draw, face, lens));
+pub fn each_fragment(
+    draw: &Draw,
+    projection: &Projection,
+    mut visit: impl FnMut([u32; 2], Sample),
+) {
+    let triangles =
+        (0..draw.face_count()).filter_map(|face| Triangle::new(0, draw, face, projection));
     for triangle in triangles.filter(|triangle| !triangle.is_culled()) {
         let [left, top, right, bottom] = triangle.clip;
         for y in triangle.rows.start.max(top)..triangle.rows.end.min(bottom) {
@@ -185,18 +190,23 @@ pub fn each_fragment(draw: &Draw, lens: &Lens, mut visit: impl FnMut([u32; 2], S
 }
 
 /// Those of every draw, hidden or not, that cover one pixel.
-pub fn triangles_over<'a>(frame: &'a Frame, lens: &Lens, [x, y]: [u32; 2]) -> Vec<Triangle<'a>> {
+pub fn triangles_over<'a>(
+    frame: &'a Frame,
+    projection: &Projection,
+    [x, y]: [u32; 2],
+) -> Vec<Triangle<'a>> {
     let centre = Vec2::new(x as f32, y as f32) + 0.5;
     let mut found = Vec::new();
     for (index, draw) in frame.draws.iter().enumerate() {
         // Setting a triangle up costs far more than seeing that it is elsewhere.
         let is_near = |&face: &usize| {
-            let [a, b, c] = draw.face(face).map(|vertex| lens.project(vertex.position).0 - centre);
+            let [a, b, c] =
+                draw.face(face).map(|vertex| projection.project(vertex.position).0 - centre);
             a.min(b).min(c).max_element() < 1.0 && a.max(b).max(c).min_element() > -1.0
         };
         let near = (0..draw.face_count())
             .filter(is_near)
-            .filter_map(|face| Triangle::new(index, draw, face, lens));
+            .filter_map(|face| Triangle::new(index, draw, face, projection));
         found.extend(near.filter(|triangle| !triangle.span(y, x..x + 1).is_empty()));
     }
     found
@@ -215,13 +225,13 @@ pub struct Fragment<'a> {
 pub struct Band<'a> {
     pub rows: Range<u32>,
     frame: &'a Frame,
-    lens: &'a Lens,
+    projection: &'a Projection,
     triangles: &'a [Triangle<'a>],
 }
 
 impl Band<'_> {
     pub fn len(&self) -> usize {
-        self.rows.len() * self.lens.size[0] as usize
+        self.rows.len() * self.projection.size[0] as usize
     }
 
     /// Visits the unculled fragments of every `stride`th row, in painting order.
@@ -235,7 +245,7 @@ impl Band<'_> {
             for y in rows.filter(|y| y % stride == 0) {
                 for x in triangle.span(y, left..right) {
                     let (pixel, sample) = (
-                        ((y - self.rows.start) * self.lens.size[0] + x) as usize,
+                        ((y - self.rows.start) * self.projection.size[0] + x) as usize,
                         triangle.sample(x, y),
                     );
                     let lands =
@@ -247,7 +257,7 @@ impl Band<'_> {
     }
 
     pub fn paint(&self) -> Vec<Rgba> {
-        let mut pixels = vec![self.lens.background; self.len()];
+        let mut pixels = vec![self.projection.background; self.len()];
         self.scan(1, |f| {
             if f.lands {
                 pixels[f.pixel] = blend(pixels[f.pixel], f.sample.colour);
@@ -260,24 +270,24 @@ impl Band<'_> {
 /// Does `work` on each band of the picture in parallel. Results come top first.
 pub fn in_bands<T: Send>(
     frame: &Frame,
-    lens: &Lens,
+    projection: &Projection,
     wanted: impl Fn(&Draw) -> bool,
     work: impl Fn(Band) -> T + Sync,
 ) -> Vec<T> {
-    let (triangles, height) = (&triangles(frame, lens, wanted), lens.size[1]);
+    let (triangles, height) = (&triangles(frame, projection, wanted), projection.size[1]);
     let band = |index: u32| Band {
         rows: index * BAND_ROWS..height.min((index + 1) * BAND_ROWS),
         frame,
-        lens,
+        projection,
         triangles,
     };
     (0..height.div_ceil(BAND_ROWS)).into_par_iter().map(|index| work(band(index))).collect()
 }
 
-pub fn paint(frame: &Frame, lens: &Lens) -> Picture {
-    let frame = &*aids::with_wireframe(frame, lens);
-    let pixels = in_bands(frame, lens, Draw::shows, |band| band.paint()).concat();
-    Picture { width: lens.size[0], height: lens.size[1], pixels }
+pub fn paint(frame: &Frame, projection: &Projection) -> Picture {
+    let frame = &*aids::with_wireframe(frame, projection);
+    let pixels = in_bands(frame, projection, Draw::shows, |band| band.paint()).concat();
+    Picture { width: projection.size[0], height: projection.size[1], pixels }
 }
 
 /// Averages blocks of `by` × `by` pixels.
@@ -296,5 +306,5 @@ pub fn shrink(picture: &Picture, by: u32) -> Picture {
 /// The picture, small and smooth.
 pub fn thumbnail(frame: &Frame, width: u32) -> Picture {
     let size = [width * 2, width * 3 / 2];
-    shrink(&paint(frame, &frame.lens_in(size, Letterbox::centred(size))), 2)
+    shrink(&paint(frame, &frame.projection_in(size, Letterbox::centred(size))), 2)
 }

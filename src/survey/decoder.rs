@@ -10,7 +10,7 @@ use crate::object::{Act, Dress};
 use crate::project::{FrameBuilder, Shown, View};
 use crate::rig::facing::{self, Aspect, Piece};
 use crate::rig::{Bounds, Posed, ownership};
-use crate::scene::camera::Lens;
+use crate::scene::camera::Projection;
 use crate::scene::{Draw, Frame, raster};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, PicturePx, Secs};
@@ -143,7 +143,10 @@ fn plates(
         let origin = PicturePx(glam::Vec2::new(-bounds.min.x, bounds.max.y) * scale);
         raster::paint(
             &frame,
-            &Lens { background: [46, 38, 32, 255], ..Lens::flat(size.into(), origin, scale) },
+            &Projection {
+                background: [46, 38, 32, 255],
+                ..Projection::flat(size.into(), origin, scale)
+            },
         )
     });
     (plates.into_iter().collect(), crop)

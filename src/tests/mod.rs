@@ -67,7 +67,7 @@ pub fn moment(route: &str, time: Option<f32>) -> Moment {
 }
 
 pub fn paint(frame: &Frame) -> Picture {
-    raster::paint(frame, &frame.lens())
+    raster::paint(frame, &frame.projection())
 }
 
 /// The pixels at which two pictures differ by more than `slack`.

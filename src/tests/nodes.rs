@@ -33,7 +33,7 @@ fn from_above(dress: Dress) -> View {
 }
 
 fn colour_at(frame: &Frame, point: Vec3) -> [u8; 3] {
-    let pixel = frame.lens().project(point).0.as_uvec2();
+    let pixel = frame.projection().project(point).0.as_uvec2();
     let [red, green, blue, _] = paint(frame).at(pixel.x, pixel.y);
     [red, green, blue]
 }
@@ -73,7 +73,7 @@ fn vertex_colours_tint_the_texture_and_overlays_lie_on_floor_water_and_doors() {
     for outside in [Vec3::new(-1.0, 0.0, 2.2), Vec3::new(-2.2, 0.0, 0.0)] {
         assert!(colour_at(&plain, outside)[0] < 60 && colour_at(&marked, outside)[0] > 200);
     }
-    let pixel = marked.lens().project(ON_THE_FLOOR).0.as_uvec2().into();
+    let pixel = marked.projection().project(ON_THE_FLOOR).0.as_uvec2().into();
     let history = crate::inspect::pixel::history(&marked, pixel).unwrap();
     assert_eq!(history.picked().unwrap().draw.to_string(), "t_xxx_bank:0");
 }

@@ -96,7 +96,7 @@ fn the_camera_holds_all_of_a_jump() {
         let view = View { time: Some(at.of(Secs(1.5))), ..doing("clockwork_sentry", "misc", None) };
         let frame = DEMO.frame(&view).unwrap();
         let mut points =
-            frame.posed[0].1.positions.iter().map(|&point| frame.lens().project(point).0);
+            frame.posed[0].1.positions.iter().map(|&point| frame.projection().project(point).0);
         assert!(points.all(|point| (0.0..600.0).contains(&point.y)), "{at}");
     }
 }
@@ -216,7 +216,7 @@ fn the_heat_map_runs_from_cold_to_hot_along_a_blend() {
         .unwrap();
     let knee = frame.posed[0].1.mesh.bone_named("LeftKnee").unwrap();
     let heated = paint(&aids::with_heat_map(&frame, &PartKey::piece("m_c_demo_cw_pos_1"), &[knee]));
-    let pixel = |x, height| frame.lens().project(Vec3::new(x, height, 0.0)).0.as_uvec2();
+    let pixel = |x, height| frame.projection().project(Vec3::new(x, height, 0.0)).0.as_uvec2();
     let [shin, knee, thigh, other] = [(0.118, 0.145), (0.11, 0.3), (0.105, 0.39), (-0.11, 0.3)]
         .map(|(x, height)| pixel(x, height));
     let strongest = |at: glam::UVec2| (0..3).max_by_key(|&channel| heated.at(at.x, at.y)[channel]);

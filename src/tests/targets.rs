@@ -87,7 +87,7 @@ fn thumbnail(shown: Shown) -> View {
 /// Whether it has anything to paint.
 fn paint(builder: &FrameBuilder, view: &View) -> bool {
     builder.frame(view).is_ok_and(|frame| {
-        assert_eq!(raster::paint(&frame, &frame.lens()).pixels.len(), 40 * 30);
+        assert_eq!(raster::paint(&frame, &frame.projection()).pixels.len(), 40 * 30);
         frame.shown().next().is_some()
     })
 }

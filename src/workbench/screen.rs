@@ -39,12 +39,13 @@ impl Screen {
     ) -> Result<(TextureId, Rect)> {
         let Some(renderer) = self.painter.renderer() else {
             return Ok((
-                textures.get(ctx, frame, 0, crisp, |frame| raster::paint(frame, &frame.lens())),
+                textures
+                    .get(ctx, frame, 0, crisp, |frame| raster::paint(frame, &frame.projection())),
                 WHOLE,
             ));
         };
         if self.holds != Same::of(frame) {
-            renderer.draw(frame, &frame.lens())?;
+            renderer.draw(frame, &frame.projection())?;
             self.holds = Same::of(frame);
         }
         renderer.show_pixels(crisp);

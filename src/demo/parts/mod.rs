@@ -85,7 +85,7 @@ fn masonry(c: &mut Canvas, [left, top, right, bottom]: [f32; 4], block: Vec2, st
     }
 }
 
-/// The program's icon: a brass gear around a lens.
+/// The program's icon: a brass gear around a projection.
 pub fn icon() -> crate::formats::picture::Picture {
     let atlas = Atlas::of(Sprite::centred([128, 128], [0, 0, 128, 128], 64.0, 64.0), |c| {
         c.solid(&gear(Vec2::ZERO, 31.0, 10, 0), super::paint::material::BRASS.toned(0.15), 2.5);

@@ -12,7 +12,7 @@ pub(super) use plane::{Integral, Plane};
 
 use crate::formats::picture::Picture;
 use crate::machine::ScalePreset;
-use crate::scene::camera::{Lens, Letterbox};
+use crate::scene::camera::{Letterbox, Projection};
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
 use glam::{UVec2, Vec2};
@@ -84,12 +84,12 @@ pub fn fit(
 ) -> Option<Fit> {
     let by = (screenshot.width.max(screenshot.height)).div_ceil(4096);
     let paint = || {
-        let lens = Lens::flat(
+        let projection = Projection::flat(
             MODEL_SIZE,
             PicturePx(UVec2::from(MODEL_SIZE).as_vec2() / 2.0),
             frame.scale.0,
         );
-        Integral::of(&raster::paint(frame, &lens))
+        Integral::of(&raster::paint(frame, &projection))
     };
     let (model, theirs) = rayon::join(paint, || {
         if by > 1 {

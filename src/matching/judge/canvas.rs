@@ -155,7 +155,7 @@ pub fn composite(grid: &Grid, layers: &[Layer], area: &Area) -> Vec<Cell> {
                     &near,
                     y,
                     2 * area.columns.start,
-                    rgb(grid.lens.background),
+                    rgb(grid.projection.background),
                     &mut gatherings,
                 );
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3A};
 
-use crate::scene::camera::{Lens, Letterbox};
+use crate::scene::camera::{Letterbox, Projection};
 use crate::units::{PicturePx, UiPx, UiRect};
 
 #[inline]
@@ -23,7 +23,7 @@ pub struct Area {
 #[derive(Clone)]
 pub struct Grid {
     /// Paints two pixels each way for a cell.
-    pub lens: Lens,
+    pub projection: Projection,
     /// Where the interface frame lies among those pixels.
     pub letterbox: Letterbox,
     pub width: usize,
@@ -68,16 +68,16 @@ impl Area {
 }
 
 impl Grid {
-    pub fn new(lens: Lens, letterbox: Letterbox) -> Self {
-        let [width, height] = lens.size.map(|side| side as usize / 2);
-        Self { lens, letterbox, width, height }
+    pub fn new(projection: Projection, letterbox: Letterbox) -> Self {
+        let [width, height] = projection.size.map(|side| side as usize / 2);
+        Self { projection, letterbox, width, height }
     }
 
     /// So many cells, over the whole interface frame.
     #[cfg(test)]
     pub fn plain(width: u32, height: u32) -> Self {
         let size = [2 * width, 2 * height];
-        Self::new(Lens::flat(size, PicturePx::default(), 1.0), Letterbox::centred(size))
+        Self::new(Projection::flat(size, PicturePx::default(), 1.0), Letterbox::centred(size))
     }
 
     pub fn whole(&self) -> Area {
@@ -96,7 +96,7 @@ impl Grid {
         }
     }
 
-    /// The cells that the box between two of the lens's points touches.
+    /// The cells that the box between two of the projection's points touches.
     pub fn area_between(&self, a: PicturePx, b: PicturePx) -> Area {
         let (min, max) = ((a.0.min(b.0) / 2.0).floor(), (a.0.max(b.0) / 2.0).ceil());
         Area { columns: min.x as usize..max.x as usize, rows: min.y as usize..max.y as usize }

@@ -183,7 +183,7 @@ impl Sketcher {
     pub fn new(frame: &Frame, columns: u32) -> Self {
         let size = [columns * 2, columns * 3 / 2];
         let letterbox = Letterbox::centred(size);
-        Self(Sprites::new(Grid::new(frame.lens_in(size, letterbox), letterbox), false))
+        Self(Sprites::new(Grid::new(frame.projection_in(size, letterbox), letterbox), false))
     }
 
     pub fn greys(&self, frame: &Frame) -> Vec<f32> {

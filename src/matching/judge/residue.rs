@@ -83,10 +83,10 @@ impl Residue {
     pub fn of_pixels(frame: &Frame, shot: &Screenshot) -> Self {
         let mut target = Target::new(frame, shot, Leniency::unfitted(&shot.reference));
         let levels = levels(frame, &mut target);
-        let size = target.grid.lens.size.map(|side| side as usize);
+        let size = target.grid.projection.size.map(|side| side as usize);
         let step = target.cell_size / 2.0;
         let placed = shot.letterbox_over(frame);
-        let ours = raster::paint(frame, &target.grid.lens).pixels;
+        let ours = raster::paint(frame, &target.grid.projection).pixels;
         let theirs = resample(&shot.picture, target.corner, step, size);
         let of_pixel = |index: usize| {
             let place = Vec2::new((index % size[0]) as f32, (index / size[0]) as f32) + 0.5;

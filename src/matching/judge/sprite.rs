@@ -70,7 +70,7 @@ fn number<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
     })
 }
 
-/// The lens and the lights are the same for all sprites, so these decide the fragments.
+/// The projection and the lights are the same for all sprites, so these decide the fragments.
 fn identity(draw: &Draw) -> u64 {
     let mut hasher = DefaultHasher::new();
     (
@@ -135,7 +135,7 @@ impl Sprites {
         let points = draw
             .faces()
             .flatten()
-            .map(|vertex| self.grid.lens.project(vertex.position).0.extend(0.0));
+            .map(|vertex| self.grid.projection.project(vertex.position).0.extend(0.0));
         let corner = |point: Vec3| crate::units::PicturePx(point.truncate());
         Bounds::around(points).map_or_else(Area::default, |bounds| {
             self.grid.area_between(corner(bounds.min), corner(bounds.max))
@@ -147,7 +147,7 @@ impl Sprites {
         let has_normals = self.are_unlit && draw.posed().is_some();
         let own = if has_normals { &with_normals(draw) } else { draw };
         let mut rows = vec![Vec::new(); self.grid.height * 2];
-        raster::each_fragment(own, &self.grid.lens, |[x, y], sample| {
+        raster::each_fragment(own, &self.grid.projection, |[x, y], sample| {
             let colour = if self.are_unlit {
                 fragment::colour(&draw.material, sample.texel, Vec3::ONE)
             } else {

@@ -112,7 +112,7 @@ fn over_the_frame(frame: &Frame, placed: Letterbox) -> Placing {
     let size = [8 * quarter, 6 * quarter];
     let letterbox = Letterbox::centred(size);
     Placing {
-        grid: Grid::new(frame.lens_in(size, letterbox), letterbox),
+        grid: Grid::new(frame.projection_in(size, letterbox), letterbox),
         corner: placed.picture_from_ui(UiPx(Vec2::ZERO)),
         step: placed.steps() / letterbox.factor,
     }
@@ -120,7 +120,7 @@ fn over_the_frame(frame: &Frame, placed: Letterbox) -> Placing {
 
 /// On the screenshot's own pixels, so that a picture of ours equals itself.
 fn over_the_screenshot(frame: &Frame, placed: Letterbox, size: [u32; 2]) -> Placing {
-    let [left, top, right, bottom] = frame.lens_in(size, placed).clip.map(|edge| edge as f32);
+    let [left, top, right, bottom] = frame.projection_in(size, placed).clip.map(|edge| edge as f32);
     let (corner, span) = (Vec2::new(left, top), Vec2::new(right - left, bottom - top));
     // Past twice the interface size there is no more detail to compare.
     let by = (placed.factor / 2.0).max(span.max_element() / 2400.0).ceil().max(1.0);
@@ -131,7 +131,7 @@ fn over_the_screenshot(frame: &Frame, placed: Letterbox, size: [u32; 2]) -> Plac
     };
     let size = (span / by / 2.0).as_uvec2() * 2;
     Placing {
-        grid: Grid::new(frame.lens_in(size.into(), letterbox), letterbox),
+        grid: Grid::new(frame.projection_in(size.into(), letterbox), letterbox),
         corner: PicturePx(corner),
         step: Vec2::splat(by),
     }

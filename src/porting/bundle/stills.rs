@@ -52,7 +52,7 @@ fn ids(frame: &Frame) -> Picture {
             Some(count.to_le_bytes())
         })
         .collect();
-    let bands = raster::in_bands(frame, &frame.lens(), Draw::shows, |band| {
+    let bands = raster::in_bands(frame, &frame.projection(), Draw::shows, |band| {
         let mut pixels = vec![[0, 0, 0, 255]; band.len()];
         band.scan(1, |f| {
             if f.lands && f.sample.alpha() >= 0.5 {
@@ -93,7 +93,7 @@ pub(super) fn write(
         let moment = t.map_or(String::new(), |t| format!("-{:04.0}ms", t.0 * 1e3));
         let name = format!("{}{moment}.png", plain_name(&row.id().file_stem()));
         let (file, ids_file) = (format!("stills/{name}"), format!("ids/{name}"));
-        staging.add(&file, &raster::paint(&frame, &frame.lens()).png()?)?;
+        staging.add(&file, &raster::paint(&frame, &frame.projection()).png()?)?;
         staging.add(&ids_file, &ids(&frame).png()?)?;
         progress.advance(1);
         let draws = frame.shown().map(|draw| builder.machine.title_of(&draw.key)).collect();

@@ -59,7 +59,7 @@ pub fn write(
         let file = format!("{stem}-pictures/{}.png", index + 1);
         disk::outputs::write(
             &disk::folder_of(path).join(&file),
-            &raster::paint(&frame, &frame.lens()).png()?,
+            &raster::paint(&frame, &frame.projection()).png()?,
         )?;
         write!(
             text,

@@ -23,7 +23,7 @@ fn playing(desk: &Desk) -> &str {
 fn bone_point(desk: &Desk, name: &str) -> Pos2 {
     let posed = &desk.frame().posed[0].1;
     let at = posed.pose.world[posed.mesh.bone_named(name).unwrap()].position;
-    desk.bench().panes.viewport.map.unwrap().screen(desk.frame().lens().project(at))
+    desk.bench().panes.viewport.map.unwrap().screen(desk.frame().projection().project(at))
 }
 
 #[test]

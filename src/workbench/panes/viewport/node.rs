@@ -66,11 +66,11 @@ pub fn controls_ui(ui: &mut Ui, env: &mut Env, object: &Object, terrain: &Terrai
 pub fn labels_ui(ui: &Ui, painter: &Painter, env: &Env, map: Map) {
     let terrain = env.object().and_then(Object::terrain);
     let Some(terrain) = terrain.filter(|_| env.frame.options.doors) else { return };
-    let lens = env.frame.lens();
+    let projection = env.frame.projection();
     let doors = terrain.doors.iter().map(|door| (door.id.to_string(), door.place.position));
     let spots = terrain.spots.iter().map(|spot| (spot.name.clone(), spot.position));
     for (words, position) in doors.chain(spots) {
-        let corner = map.screen(lens.project(position)) - vec2(3.0, 20.0);
+        let corner = map.screen(projection.project(position)) - vec2(3.0, 20.0);
         widgets::tag(ui, painter, corner, &words, colour(aids::DOOR));
     }
 }

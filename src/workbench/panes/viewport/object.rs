@@ -112,7 +112,7 @@ pub fn vertex_ui(
     let vertex = history.picked().and_then(|layer| layer.vertex.as_ref());
     let Some(vertex) = vertex.filter(|_| env.state.focus.shows_weights) else { return };
     painter.circle(
-        map.screen(env.frame.lens().project(vertex.position)),
+        map.screen(env.frame.projection().project(vertex.position)),
         3.0,
         Color32::WHITE,
         (1.0, Color32::BLACK),

@@ -15,12 +15,13 @@ use std::collections::BTreeMap;
 type Project<'a> = &'a dyn Fn(Vec3) -> Pos2;
 
 fn selection(painter: &Painter, env: &Env, project: Project) {
-    let (lens, mut tint) = (env.frame.lens(), egui::Mesh::default());
+    let (projection, mut tint) = (env.frame.projection(), egui::Mesh::default());
     // Edges by their ends on screen. One that two triangles share is inside the shape.
     let mut edges: BTreeMap<_, (usize, [Pos2; 2], bool)> = BTreeMap::new();
     for draw in &env.frame.draws {
         let all = env.state.focus.selection.faces(draw).map(|face| positions(&face));
-        let (front, back): (Vec<_>, Vec<_>) = all.partition(|&corners| lens.sees_front_of(corners));
+        let (front, back): (Vec<_>, Vec<_>) =
+            all.partition(|&corners| projection.sees_front_of(corners));
         // What does not show is outlined in dashes, and not tinted.
         let shows = draw.shows() && !front.is_empty();
         for corners in if front.is_empty() { back } else { front }
@@ -144,9 +145,9 @@ fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
 
 impl ViewportPane {
     pub(super) fn overlays_ui(&self, ui: &Ui, painter: &Painter, env: &Env, map: Map) {
-        let (lens, state) = (env.frame.lens(), env.state);
+        let (projection, state) = (env.frame.projection(), env.state);
         let project = &|point| {
-            map.screen(lens.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
+            map.screen(projection.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
         };
         // A heat map says more than an outline would, and the tint would falsify its colours.
         if state.focus.tool != Tool::Play && env.derived.inputs.heat.is_none() {
