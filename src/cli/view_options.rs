@@ -7,7 +7,7 @@ use crate::formats::Kind;
 use crate::machine::Machine;
 use crate::machine::route::Route;
 use crate::object::{Act, ChoreChoice, Dress};
-use crate::project::{FrameBuilder, Hero, Scrub, Sheet, Shown, View};
+use crate::project::{FrameBuilder, Hero, Scrub, Shown, UiState, View};
 use crate::scene::edits::Edits;
 use crate::scene::notation::Reorder;
 use crate::scene::{DrawKey, PartKey};
@@ -103,12 +103,12 @@ fn apply_clip(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Resul
         (Shown::Menu(_) | Shown::Interface(_), _) if names_a_chore => {
             bail!("--chore and --stance need --template")
         }
-        (Shown::Menu(visit), Some(clip)) => {
+        (Shown::Menu(menu_view), Some(clip)) => {
             let loaded = content.open(&clip, None, &mut Problems::default())?;
             let mesh = builder
                 .mesh_for(&loaded)
                 .with_context(|| format!("no mesh fits {}", loaded.name))?;
-            visit.scrub = Some(Scrub { part: builder.key_of(&mesh).to_string(), clip });
+            menu_view.scrub = Some(Scrub { part: builder.key_of(&mesh).to_string(), clip });
         }
         (Shown::Object { act, .. } | Shown::Mesh { act, .. }, clip) if names_a_chore => {
             let clip = clip.map(|path| stem(&path).to_owned());
@@ -183,15 +183,15 @@ fn apply_pages(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Resu
         || args.route.is_some()
         || (args.view.is_some() && view.shown.is_menu());
     if !args.ui.is_empty() && !names_a_screen {
-        *view = view.showing(Shown::Interface(Sheet::default()));
+        *view = view.showing(Shown::Interface(UiState::default()));
     }
     let sources = builder.content.sources();
     let in_sources = |name: &String| {
         let on_disk = sources.opened_alone(&disk::absolute(Path::new(name)));
         on_disk.map_or_else(|| name.clone(), |id| sources.address(id))
     };
-    if let Some(sheet) = view.sheet_mut().filter(|_| !args.ui.is_empty()) {
-        sheet.pages.open = args.ui.iter().map(in_sources).collect();
+    if let Some(ui_state) = view.ui_state_mut().filter(|_| !args.ui.is_empty()) {
+        ui_state.pages.open = args.ui.iter().map(in_sources).collect();
     }
     for switch in &args.group {
         let (name, shows) = match switch.to_ascii_lowercase().split_once('=') {
@@ -209,8 +209,8 @@ fn apply_pages(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Resu
             "no open interface file has a group {name}{}",
             did_you_mean(&name, groups.clone())
         );
-        if let Some(sheet) = view.sheet_mut() {
-            sheet.pages.groups.insert(name, shows);
+        if let Some(ui_state) = view.ui_state_mut() {
+            ui_state.pages.groups.insert(name, shows);
         }
     }
     Ok(())
@@ -262,7 +262,7 @@ pub fn apply(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result
         typed.as_ref().map(|typed| widget_name(builder, view, typed)).transpose()
     };
     let (hover, press) = (widget(&args.hover)?, widget(&args.press)?);
-    if let Some(Sheet { mouse, .. }) = view.sheet_mut() {
+    if let Some(UiState { mouse, .. }) = view.ui_state_mut() {
         (mouse.hover, mouse.press) = (hover.or(mouse.hover.take()), press.or(mouse.press.take()));
     }
     Ok(())

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::font::{Font, STAND_IN};
-use super::kit::Kit;
 use super::style::Justify;
+use super::ui_assets::UiAssets;
 use crate::content::Skin;
 use crate::scene::camera::Scale;
 use crate::scene::draw::{Vertex, WHITE, Wrap};
@@ -29,7 +29,7 @@ pub struct Pen {
 }
 
 pub struct Brush<'a> {
-    pub kit: &'a Kit,
+    pub ui_assets: &'a UiAssets,
     pub scale: Scale,
     pub key: &'a PartKey,
     pub place: Place,
@@ -72,7 +72,7 @@ impl Brush<'_> {
     }
 
     pub fn skin(&mut self, name: &str) -> Skin {
-        self.kit.skin(name, self.place, self.problems)
+        self.ui_assets.skin(name, self.place, self.problems)
     }
 
     pub fn picture(&mut self, skin: Skin, rect: UiRect, uv: [Uv; 2], wrap: Wrap) {
@@ -120,7 +120,7 @@ impl Brush<'_> {
     }
 
     pub fn pen(&mut self, font: &str, colour: Vec4) -> Pen {
-        match self.kit.font(font) {
+        match self.ui_assets.font(font) {
             Ok((font, skin)) => Pen { font, skin: Some(skin), colour },
             Err(cause) => {
                 let named = if font.is_empty() {

@@ -29,12 +29,12 @@ fn suffix(touch: Touch) -> &'static str {
 impl Brush<'_> {
     /// The skin that names it, if it cannot be had.
     fn art(&mut self, key: &str) -> Result<Art, Box<Skin>> {
-        let Some(name) = self.kit.control_art(key) else {
+        let Some(name) = self.ui_assets.control_art(key) else {
             let mut skin = Skin::default();
             skin.rename(NamedBy::Interface, key, Some(self.place));
             self.problems.warn(format!(
                 "no {} in the sources gives the common art {key}",
-                self.kit.settings.controls
+                self.ui_assets.settings.controls
             ));
             return Err(skin.into());
         };
@@ -88,7 +88,7 @@ impl Brush<'_> {
         let fill = [template, family]
             .map(|name| format!("{name}_fill"))
             .into_iter()
-            .find(|key| self.kit.control_art(key).is_some());
+            .find(|key| self.ui_assets.control_art(key).is_some());
         if let Some(fill) = fill.and_then(|key| self.art(&key).ok()) {
             self.stretch(fill, [inner_min.x, inner_min.y, inner_max.x, inner_max.y]);
         }

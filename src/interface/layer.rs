@@ -3,9 +3,9 @@
 use super::brush::{Brush, WHOLE};
 use super::controls::SLIDER;
 use super::file::Interface;
-use super::kit::Kit;
 use super::settings::Pages;
 use super::style::{Face, Justify, Touch};
+use super::ui_assets::UiAssets;
 use super::widget::Widget;
 use crate::content::{Content, NamedBy};
 use crate::rig::Bounds;
@@ -26,7 +26,7 @@ pub struct Pointer<'a> {
 }
 
 pub struct Layer<'a> {
-    pub kit: &'a Kit,
+    pub ui_assets: &'a UiAssets,
     /// Bottom first. The mouse is in the last.
     pub files: Vec<Arc<Interface>>,
     pub pages: &'a Pages,
@@ -69,10 +69,11 @@ impl Brush<'_> {
 
     /// With sample rows, of which the second is chosen.
     fn list(&mut self, widget: &Widget, rect: UiRect, face: &Face) {
-        let (style, kit) = (&widget.style, self.kit);
+        let (style, ui_assets) = (&widget.style, self.ui_assets);
         let pen = self.pen(&style.font, style.text_colour);
         let height = face.row_height.unwrap_or(pen.font.height as f32);
-        let rows = kit.settings.sample_rows.iter().take((rect.size().y / height) as usize).zip(0..);
+        let rows =
+            ui_assets.settings.sample_rows.iter().take((rect.size().y / height) as usize).zip(0..);
         let rows: Vec<_> = rows
             .map(|(text, index)| {
                 (text.as_str(), row(rect, rect.min.0.y + index as f32 * height, height))
@@ -170,7 +171,7 @@ impl Layer<'_> {
                 .style
                 .group
                 .as_ref()
-                .is_some_and(|group| !self.kit.settings.shows_group(self.pages, group))
+                .is_some_and(|group| !self.ui_assets.settings.shows_group(self.pages, group))
             {
                 Some("its group is off")
             } else if own.is_a(&["window"])
@@ -239,7 +240,7 @@ impl Layer<'_> {
                     Self::captioned(file, other).is_some_and(|owner| owner.key == widget.key)
                 });
             let mut brush = Brush {
-                kit: self.kit,
+                ui_assets: self.ui_assets,
                 scale,
                 key: &widget.key,
                 place: file.place_of(widget),
@@ -272,7 +273,7 @@ impl Layer<'_> {
             .files
             .last()
             .zip(self.pointer.hover)
-            .and_then(|(top, widget)| self.kit.help(top, widget));
+            .and_then(|(top, widget)| self.ui_assets.help(top, widget));
         if let Some((file, text)) = help {
             draws.extend(self.draw_file(&file, Some(&text), scale, problems));
         }
@@ -284,7 +285,7 @@ impl Layer<'_> {
         let mut problems = Problems::default();
         let mut draws = self.draws(scale, &mut problems);
         edits::apply(&mut draws, layers);
-        retexture(&self.kit.content, &mut draws, &mut problems);
+        retexture(&self.ui_assets.content, &mut draws, &mut problems);
         let [min, max] = [UI_SIZE.with_x(0.0), UI_SIZE.with_y(0.0)]
             .map(|corner| scale.world_from_ui(UiPx(corner)));
         Frame {

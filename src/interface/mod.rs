@@ -6,14 +6,14 @@ mod brush;
 mod controls;
 mod file;
 mod font;
-mod kit;
 mod layer;
 mod settings;
 mod style;
+mod ui_assets;
 mod widget;
 
 pub use file::Interface;
-pub use kit::Kit;
 pub use layer::{Layer, Pointer, retexture};
 pub use settings::{Pages, Settings};
+pub use ui_assets::UiAssets;
 pub use widget::{Widget, smallest_at, widget_at};

@@ -1,12 +1,12 @@
 //! Turns a view into a Frame, by asking whichever maker the view calls for.
 
 use super::overrides::{Hero, Scope};
-use super::view::{Shown, View, Visit};
+use super::view::{MenuView, Shown, View};
 use crate::content::Content;
 use crate::disk::is_default;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
-use crate::interface::{Interface, Kit, Layer, Pages, Widget};
+use crate::interface::{Interface, Layer, Pages, UiAssets, Widget};
 use crate::machine::file::MachineFile;
 use crate::machine::moment::Moment;
 use crate::machine::schedule::{Cue, Schedule};
@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub struct FrameBuilder {
     pub content: Arc<Content>,
     pub machine: Machine,
-    pub kit: Kit,
+    pub ui_assets: UiAssets,
 }
 
 /// A view with all worked out that depends on neither its time, its look nor its edits.
@@ -77,8 +77,8 @@ impl Plan {
 impl FrameBuilder {
     pub fn new(content: Content, file: Arc<MachineFile>) -> Self {
         let content = Arc::new(content);
-        let kit = Kit::new(content.clone(), file.interface_settings());
-        Self { machine: Machine::new(content.clone(), file), kit, content }
+        let ui_assets = UiAssets::new(content.clone(), file.interface_settings());
+        Self { machine: Machine::new(content.clone(), file), ui_assets, content }
     }
 
     /// What was wrong before anything was shown.
@@ -136,10 +136,10 @@ impl FrameBuilder {
         Object::of_template(&self.content, name, act).map(|object| self.recognise(object))
     }
 
-    fn menu_plan(&self, visit: &Visit, view: &View) -> Result<MenuPlan> {
-        let mut schedule = self.machine.schedule(&visit.route, &view.overrides.picks())?;
+    fn menu_plan(&self, menu_view: &MenuView, view: &View) -> Result<MenuPlan> {
+        let mut schedule = self.machine.schedule(&menu_view.route, &view.overrides.picks())?;
         let mut scrubbed = None;
-        if let Some(scrub) = &visit.scrub {
+        if let Some(scrub) = &menu_view.scrub {
             let clip = self.content.open(&scrub.clip, Some(&scrub.part), &mut schedule.problems)?;
             scrubbed = Some((self.machine.need_part(&scrub.part)?.spec.name.clone(), clip));
         }
@@ -152,22 +152,22 @@ impl FrameBuilder {
             Some(Err(error)) => schedule.problems.warn(format!("the hero window: {error:#}")),
             None => {}
         }
-        let dialogs = self.open_pages(&visit.sheet.pages)?;
+        let dialogs = self.open_pages(&menu_view.ui_state.pages)?;
         let hero = hero.and_then(Result::ok).map(|object| self.machine.as_hero(object));
         Ok(MenuPlan { schedule, scrubbed, hero, dialogs })
     }
 
     fn open_pages(&self, pages: &Pages) -> Result<Vec<Arc<Interface>>> {
-        pages.open.iter().map(|name| self.kit.open(name)).collect()
+        pages.open.iter().map(|name| self.ui_assets.open(name)).collect()
     }
 
     pub fn plan(&self, view: &View) -> Result<Plan> {
         Ok(match &view.shown {
-            Shown::Interface(sheet) => {
-                ensure!(!sheet.pages.open.is_empty(), "the view names no interface file");
-                Plan::Interface(self.open_pages(&sheet.pages)?)
+            Shown::Interface(ui_state) => {
+                ensure!(!ui_state.pages.open.is_empty(), "the view names no interface file");
+                Plan::Interface(self.open_pages(&ui_state.pages)?)
             }
-            Shown::Menu(visit) => Plan::Menu(self.menu_plan(visit, view)?.into()),
+            Shown::Menu(menu_view) => Plan::Menu(self.menu_plan(menu_view, view)?.into()),
             Shown::Object { template, act } => Plan::Object(self.template(template, act)?.into()),
             Shown::Mesh { mesh, dress, act } => {
                 Plan::Object(self.mesh_alone(mesh, dress, act)?.into())
@@ -265,8 +265,13 @@ impl FrameBuilder {
                 own.into_iter().chain(&menu.dialogs).cloned().collect()
             }
         };
-        let sheet = view.sheet()?;
-        Some(Layer { kit: &self.kit, files, pages: &sheet.pages, pointer: sheet.mouse.pointer() })
+        let ui_state = view.ui_state()?;
+        Some(Layer {
+            ui_assets: &self.ui_assets,
+            files,
+            pages: &ui_state.pages,
+            pointer: ui_state.mouse.pointer(),
+        })
     }
 
     /// Those that the mouse can reach: the top dialog's or, with none open, the screen's.
@@ -295,19 +300,17 @@ impl FrameBuilder {
         let layer = self.layer(plan, view, view.options.interface);
         let scale = self.machine.scale(&view.options);
         let mut frame = match plan {
-            Plan::Interface(_) => layer.expect("such a plan is made only of a sheet").frame(
-                &view.options,
-                scale,
-                edits,
-            ),
+            Plan::Interface(_) => layer
+                .expect("such a plan is made only of interface files")
+                .frame(&view.options, scale, edits),
             Plan::Menu(menu) => {
                 let scrubbed = menu.scrubbed.as_ref().and_then(|(part, clip)| {
                     let fraction =
                         view.time.map_or(Fraction::END, |time| time.fraction_of(clip.length));
                     Some((self.machine.part(part)?, clip.clone(), fraction))
                 });
-                let on_screen = view.sheet().filter(|_| menu.dialogs.is_empty());
-                let pointer = on_screen.map(|sheet| sheet.mouse.pointer());
+                let on_screen = view.ui_state().filter(|_| menu.dialogs.is_empty());
+                let pointer = on_screen.map(|ui_state| ui_state.mouse.pointer());
                 let setting = Setting {
                     options: &view.options,
                     pointer: pointer.unwrap_or_default(),

@@ -15,5 +15,5 @@ pub use frame_builder::{FrameBuilder, Plan};
 pub use overrides::{Hero, Overrides, Scope};
 pub use reference::{Overlay, Reference};
 pub use selection::Selection;
-pub use view::{Pointing, Scrub, Sheet, Shown, View};
+pub use view::{MouseState, Scrub, Shown, UiState, View};
 pub use view_file::ViewFile;

@@ -1,7 +1,7 @@
 //! A view as files hold it: flat, as version 1 had it, with later keys added.
 
 use super::overrides::Overrides;
-use super::view::{Pointing, Scrub, Sheet, Shown, View, Visit};
+use super::view::{MenuView, MouseState, Scrub, Shown, UiState, View};
 use crate::disk::is_default;
 use crate::interface::Pages;
 use crate::machine::route::Route;
@@ -41,7 +41,7 @@ struct Stored {
 }
 
 impl Stored {
-    fn with(self, Sheet { pages, mouse }: Sheet) -> Self {
+    fn with(self, UiState { pages, mouse }: UiState) -> Self {
         Self { ui: pages, hover: mouse.hover, press: mouse.press, ..self }
     }
 }
@@ -58,10 +58,10 @@ impl Serialize for View {
             ..Stored::default()
         };
         match shown {
-            Shown::Menu(Visit { route, scrub, sheet }) => {
-                Stored { route, scrub, ..common.with(sheet) }
+            Shown::Menu(MenuView { route, scrub, ui_state }) => {
+                Stored { route, scrub, ..common.with(ui_state) }
             }
-            Shown::Interface(sheet) => Stored { ui_alone: true, ..common.with(sheet) },
+            Shown::Interface(ui_state) => Stored { ui_alone: true, ..common.with(ui_state) },
             Shown::Object { template, act } => Stored { template: Some(template), act, ..common },
             Shown::Mesh { mesh, dress, act } => Stored { model: Some(mesh), dress, act, ..common },
         }
@@ -88,10 +88,10 @@ impl<'de> Deserialize<'de> for View {
             mut overrides,
         } = Stored::deserialize(deserializer)?;
         move_widget_edits(&mut overrides.objects, &mut overrides.interfaces);
-        let sheet = Sheet { pages: ui, mouse: Pointing { hover, press } };
+        let ui_state = UiState { pages: ui, mouse: MouseState { hover, press } };
         let (shown, left_route) = match (model, template) {
-            (None, None) if ui_alone => (Shown::Interface(sheet), route),
-            (None, None) => (Shown::Menu(Visit { route, scrub, sheet }), Route::default()),
+            (None, None) if ui_alone => (Shown::Interface(ui_state), route),
+            (None, None) => (Shown::Menu(MenuView { route, scrub, ui_state }), Route::default()),
             (None, Some(template)) => (Shown::Object { template, act }, route),
             (Some(mesh), None) => (
                 Shown::Mesh { mesh, dress, act: scrub.map_or(act, |scrub| Act::Clip(scrub.clip)) },

@@ -24,7 +24,7 @@ pub struct View {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shown {
-    Menu(Visit),
+    Menu(MenuView),
     Object {
         template: String,
         act: Act,
@@ -36,30 +36,30 @@ pub enum Shown {
         act: Act,
     },
     /// Interface files alone, on black.
-    Interface(Sheet),
+    Interface(UiState),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sheet {
+pub struct UiState {
     pub pages: Pages,
-    pub mouse: Pointing,
+    pub mouse: MouseState,
 }
 
 /// The widgets that the mouse is over, and holding down.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pointing {
+pub struct MouseState {
     pub hover: Option<String>,
     pub press: Option<String>,
 }
 
 /// The menu on a route.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Visit {
+pub struct MenuView {
     pub route: Route,
     /// Puts one clip on the clock, over the settled route.
     pub scrub: Option<Scrub>,
     /// The dialogs over the screen, and the mouse on them or on it.
-    pub sheet: Sheet,
+    pub ui_state: UiState,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ pub struct Scrub {
     pub clip: String,
 }
 
-impl Pointing {
+impl MouseState {
     pub fn pointer(&self) -> Pointer<'_> {
         Pointer { hover: self.hover.as_deref(), press: self.press.as_deref() }
     }
@@ -78,13 +78,13 @@ impl Pointing {
 
 impl Default for Shown {
     fn default() -> Self {
-        Self::Menu(Visit::default())
+        Self::Menu(MenuView::default())
     }
 }
 
 impl Shown {
     pub fn route(route: Route) -> Self {
-        Self::Menu(Visit { route, ..Visit::default() })
+        Self::Menu(MenuView { route, ..MenuView::default() })
     }
 
     pub fn mesh(mesh: &str) -> Self {
@@ -96,7 +96,7 @@ impl Shown {
     }
 
     pub fn interface(name: &str) -> Self {
-        Self::Interface(Sheet { pages: Pages::of(name), ..Sheet::default() })
+        Self::Interface(UiState { pages: Pages::of(name), ..UiState::default() })
     }
 
     pub fn is_menu(&self) -> bool {
@@ -139,38 +139,38 @@ impl View {
     }
 
     /// None unless the menu is shown.
-    pub fn visit(&self) -> Option<&Visit> {
+    pub fn menu_view(&self) -> Option<&MenuView> {
         match &self.shown {
-            Shown::Menu(visit) => Some(visit),
+            Shown::Menu(menu_view) => Some(menu_view),
             Shown::Object { .. } | Shown::Mesh { .. } | Shown::Interface(_) => None,
         }
     }
 
     /// None while an object is shown.
-    pub fn sheet(&self) -> Option<&Sheet> {
+    pub fn ui_state(&self) -> Option<&UiState> {
         match &self.shown {
-            Shown::Menu(Visit { sheet, .. }) | Shown::Interface(sheet) => Some(sheet),
+            Shown::Menu(MenuView { ui_state, .. }) | Shown::Interface(ui_state) => Some(ui_state),
             Shown::Object { .. } | Shown::Mesh { .. } => None,
         }
     }
 
-    pub fn sheet_mut(&mut self) -> Option<&mut Sheet> {
+    pub fn ui_state_mut(&mut self) -> Option<&mut UiState> {
         match &mut self.shown {
-            Shown::Menu(Visit { sheet, .. }) | Shown::Interface(sheet) => Some(sheet),
+            Shown::Menu(MenuView { ui_state, .. }) | Shown::Interface(ui_state) => Some(ui_state),
             Shown::Object { .. } | Shown::Mesh { .. } => None,
         }
     }
 
     /// Takes the mouse off every widget.
     pub fn lift_mouse(&mut self) {
-        if let Some(sheet) = self.sheet_mut() {
-            sheet.mouse = Pointing::default();
+        if let Some(ui_state) = self.ui_state_mut() {
+            ui_state.mouse = MouseState::default();
         }
     }
 
     /// The route that the menu is on, or was left on.
     pub fn route(&self) -> &Route {
-        self.visit().map_or(&self.left_route, |visit| &visit.route)
+        self.menu_view().map_or(&self.left_route, |menu_view| &menu_view.route)
     }
 
     /// How the menu is looked at, or was when it was left.

@@ -175,7 +175,7 @@ fn triangles<'a>(
 pub fn each_fragment(
     draw: &Draw,
     projection: &Projection,
-    mut visit: impl FnMut([u32; 2], Sample),
+    mut menu_view: impl FnMut([u32; 2], Sample),
 ) {
     let triangles =
         (0..draw.face_count()).filter_map(|face| Triangle::new(0, draw, face, projection));
@@ -183,7 +183,7 @@ pub fn each_fragment(
         let [left, top, right, bottom] = triangle.clip;
         for y in triangle.rows.start.max(top)..triangle.rows.end.min(bottom) {
             for x in triangle.span(y, left..right) {
-                visit([x, y], triangle.sample(x, y));
+                menu_view([x, y], triangle.sample(x, y));
             }
         }
     }
@@ -235,7 +235,7 @@ impl Band<'_> {
     }
 
     /// Visits the unculled fragments of every `stride`th row, in painting order.
-    pub fn scan(&self, stride: u32, mut visit: impl FnMut(Fragment)) {
+    pub fn scan(&self, stride: u32, mut menu_view: impl FnMut(Fragment)) {
         let mut nearest = vec![f32::MIN; self.len()];
         for triangle in self.triangles.iter().filter(|triangle| !triangle.is_culled()) {
             let [left, top, right, bottom] = triangle.clip;
@@ -250,7 +250,7 @@ impl Band<'_> {
                     );
                     let lands =
                         triangle.fate([x, y], &sample, &mut nearest[pixel], shows) == Fate::Lands;
-                    visit(Fragment { pixel, triangle, sample, lands });
+                    menu_view(Fragment { pixel, triangle, sample, lands });
                 }
             }
         }

@@ -232,10 +232,10 @@ fn interface_files() -> Vec<u8> {
         [t:listbox,n:list] { rect = 100,100,300,200; font_type = small; texture = b_sheet; wrap_mode = tiled; } }";
     let fonts = "[fonts] { [t:font,n:small] { texture = b_sheet; height = 2; } }";
     let controls = "[art] { button4_left_up = b_sheet; button4_center_up = b_sheet; button4_right_up = b_sheet; }";
-    let sheet =
+    let ui_state =
         Picture::from_fn(8, 4, |x, _| if x % 3 == 2 { [255, 0, 255, 255] } else { [200; 4] });
-    let sheet = texture::write(&Texture::new("RAW", vec![Level::from_upright(&sheet)]));
-    [page.as_bytes(), fonts.as_bytes(), controls.as_bytes(), &sheet].join(&0)
+    let ui_state = texture::write(&Texture::new("RAW", vec![Level::from_upright(&ui_state)]));
+    [page.as_bytes(), fonts.as_bytes(), controls.as_bytes(), &ui_state].join(&0)
 }
 
 fn template_files() -> Vec<u8> {

@@ -67,9 +67,9 @@ fn hover_and_press_run_the_messages_and_a_caption_ignores_its_own_rect() {
     let mut view = alone("sample");
     let corner = |view: &View| paint(&builder.frame(view).unwrap()).at(102, 102);
     assert_eq!(corner(&view), BLACK);
-    view.sheet_mut().unwrap().mouse.hover = Some("go".into());
+    view.ui_state_mut().unwrap().mouse.hover = Some("go".into());
     assert_eq!(corner(&view), RED);
-    view.sheet_mut().unwrap().mouse.press = Some("go".into());
+    view.ui_state_mut().unwrap().mouse.press = Some("go".into());
     assert_eq!(corner(&view), BLACK);
     let frame = builder.frame(&view).unwrap();
     let caption = frame.scale.rect(bounds_of(frame.draws.last().unwrap().faces()).unwrap());
@@ -100,7 +100,7 @@ fn the_layer_lies_over_the_machine_only_when_asked_and_is_listed_apart() {
     let mut view = view("lg", None);
     let bare = DEMO.frame(&view).unwrap();
     view.options.interface = true;
-    view.sheet_mut().unwrap().pages = Pages::of("save_delete_confirm");
+    view.ui_state_mut().unwrap().pages = Pages::of("save_delete_confirm");
     let (plan, frame) = (DEMO.plan(&view).unwrap(), DEMO.frame(&view).unwrap());
     assert_eq!(sentences(&frame.problems), "");
     assert!(differing(&paint(&bare), &paint(&frame), 24).len() > 20_000);
@@ -134,7 +134,7 @@ fn real_interface_files_and_font_sheets_are_read_rightly() {
         assert!(lit > 2000 && frame.draws.iter().all(|draw| !draw.is_stand_in), "{whole}: {lit}");
     }
     let all = open(&[&corpus("tanks/logic-text.dsres")], true, None);
-    let files = all.kit.files();
+    let files = all.ui_assets.files();
     let drawn =
         files.iter().filter(|&&id| all.frame(&alone(all.content.sources().path(id))).is_ok());
     assert!(drawn.count() + 3 >= files.len() && files.len() > 120, "{}", files.len());

@@ -98,13 +98,13 @@ fn version_3_keeps_the_2d_layer_a_stretched_fit_and_what_a_screenshot_showed() {
     let ViewFile { view, reference, .. } = view_file("view-3.toml");
     let reference = reference.unwrap();
     assert_eq!((reference.placement.stretch, reference.fitted_scale), (1.25, Some(242.42)));
-    assert_eq!(view.sheet().unwrap().pages.open, ["options_game"]);
+    assert_eq!(view.ui_state().unwrap().pages.open, ["options_game"]);
     assert_eq!(basis(&DEMO, &view, "leftside:4"), Basis::Screenshot);
 
     let builder =
         open(&[], true, Some(&std::fs::read_to_string(released("machine-3.toml")).unwrap()));
     assert_eq!(basis(&builder, &super::view("a", None), "leftside:2"), Basis::Screenshot);
-    assert!(builder.kit.settings.link(&["about_button_press".into()]).is_some());
+    assert!(builder.ui_assets.settings.link(&["about_button_press".into()]).is_some());
 }
 
 #[test]

@@ -61,12 +61,12 @@ fn navigates_and_swaps(builder: &FrameBuilder) {
     assert_eq!(click_through(builder, &points), "mp mm sp lg sp sng cd sng cd launch");
     let mut view = view("mm", None);
     assert_eq!(texture_of(builder, &view, "menubars:7"), "text-menubars2");
-    view.sheet_mut().unwrap().mouse.hover = Some("button_options".into());
+    view.ui_state_mut().unwrap().mouse.hover = Some("button_options".into());
     assert_eq!(
         ["menubars:3", "menubars:10", "menubars:4"].map(|key| texture_of(builder, &view, key)),
         ["menubars-up", "text-menubars1-up", "menubars"]
     );
-    view.sheet_mut().unwrap().mouse.press = Some("button_exit".into());
+    view.ui_state_mut().unwrap().mouse.press = Some("button_exit".into());
     assert_eq!(texture_of(builder, &view, "backbutton:3"), "exitback-down");
     assert_eq!(texture_of(builder, &super::view("cd", None), "menubars:11"), "text-menubars3");
     let credits = moment_of(builder, &view)

@@ -103,7 +103,7 @@ fn interface(bytes: &[u8]) -> Option<()> {
     let mut view = thumbnail(Shown::interface("page"));
     let widgets = builder.widgets(&builder.plan(&view).ok()?, &view);
     for widget in widgets.iter().take(2) {
-        let mouse = &mut view.sheet_mut()?.mouse;
+        let mouse = &mut view.ui_state_mut()?.mouse;
         mouse.press = mouse.hover.replace(widget.name.clone());
         paint(&builder, &view);
     }

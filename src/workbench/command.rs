@@ -13,7 +13,7 @@ use crate::object::Act;
 use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
 use crate::project::changes::Change;
-use crate::project::{Overrides, Pointing, Reference, Scrub, Selection, Shown, View};
+use crate::project::{MouseState, Overrides, Reference, Scrub, Selection, Shown, View};
 use crate::scene::RenderOptions;
 use crate::sources::{FileId, Files, Loaded, Opening, Place};
 use crate::survey::receipts::{Measure, Receipts};
@@ -71,7 +71,7 @@ pub enum Command {
     SetRuler(Option<[UiPx; 2]>),
 
     // The menu's own input.
-    Mouse(Pointing),
+    Mouse(MouseState),
     /// Opens and closes interface files over what is shown, and switches their groups.
     SetPages(Pages),
     Click(Widget),

@@ -133,7 +133,12 @@ fn over(texel: &mut Vec4, colour: Vec3, alpha: f32) {
 
 impl Canvas<'_> {
     /// Visits the texels near a shape with their point and the size of a texel.
-    fn each(&mut self, shape: &Shape, margin: f32, mut visit: impl FnMut(&mut Vec4, Vec2, f32)) {
+    fn each(
+        &mut self,
+        shape: &Shape,
+        margin: f32,
+        mut menu_view: impl FnMut(&mut Vec4, Vec2, f32),
+    ) {
         let [x0, y0, width, height] = self.sprite.texels;
         let (origin, last) = (self.sprite.at(Vec2::ZERO).0, UVec2::new(width, height) - 1);
         let step = (self.sprite.at(Vec2::ONE).0 - origin) / last.as_vec2();
@@ -143,7 +148,7 @@ impl Canvas<'_> {
             for x in from.x..=to.x {
                 let texel =
                     &mut self.atlas.texels[((y0 + y) * self.atlas.size[0] + x0 + x) as usize];
-                visit(texel, origin + step * vec2(x as f32, y as f32), step.max_element());
+                menu_view(texel, origin + step * vec2(x as f32, y as f32), step.max_element());
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::formats::Kind;
 use crate::interface::Pages;
 use crate::machine::config::Mouse;
 use crate::machine::{Machine, Part};
-use crate::project::Pointing;
+use crate::project::MouseState;
 use crate::rig::Posed;
 use crate::scene::notation::ClipAt;
 use crate::scene::{Draw, DrawKey, Hidden};
@@ -247,16 +247,18 @@ pub fn variants(machine: &Machine, reading: &Reading) -> Vec<Change> {
 /// The 2D layer, the dialogs that this screen's widgets open, and the mouse on each widget.
 pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
     let (builder, view) = (bench.builder, &reading.view);
-    let (Ok(plan), Some(visit)) = (builder.plan(view), view.visit()) else { return Vec::new() };
+    let (Ok(plan), Some(menu_view)) = (builder.plan(view), view.menu_view()) else {
+        return Vec::new();
+    };
     let mut changes = vec![
         Change::Interface(!view.options.interface),
-        Change::Mouse(Pointing::default()),
+        Change::Mouse(MouseState::default()),
         Change::Dialog(Pages::default()),
     ];
     for widget in builder.widgets(&plan, view).into_iter().filter(|widget| widget.takes_the_mouse())
     {
-        if let Some(link) = builder.kit.settings.link(&widget.notifies) {
-            changes.push(Change::Dialog(visit.sheet.pages.after(link)));
+        if let Some(link) = builder.ui_assets.settings.link(&widget.notifies) {
+            changes.push(Change::Dialog(menu_view.ui_state.pages.after(link)));
         }
         if reading.wrong_cells(bench.grid(), &bench.grid().area_of(widget.rect))
             >= bench.grid().least()
@@ -264,7 +266,7 @@ pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
             let hover = Some(widget.name);
             changes.extend(
                 [None, hover.clone()]
-                    .map(|press| Change::Mouse(Pointing { hover: hover.clone(), press })),
+                    .map(|press| Change::Mouse(MouseState { hover: hover.clone(), press })),
             );
         }
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::interface::Pages;
 use crate::machine::Machine;
-use crate::project::{Overrides, Pointing, Scope, View};
+use crate::project::{MouseState, Overrides, Scope, View};
 use crate::scene::edits::Edits;
 use crate::scene::key::Subsets;
 use crate::scene::notation::{ClipAt, Reorder};
@@ -30,7 +30,7 @@ pub enum Change {
     Depth(bool),
     Interface(bool),
     Dialog(Pages),
-    Mouse(Pointing),
+    Mouse(MouseState),
     Variant {
         name: String,
         choice: String,
@@ -161,9 +161,9 @@ impl Change {
 
     pub fn applied_to(&self, view: &View, scope: &Scope) -> View {
         let mut view = view.clone();
-        match (self, view.sheet_mut()) {
-            (Self::Dialog(pages), Some(sheet)) => sheet.pages = pages.clone(),
-            (Self::Mouse(mouse), Some(sheet)) => sheet.mouse = mouse.clone(),
+        match (self, view.ui_state_mut()) {
+            (Self::Dialog(pages), Some(ui_state)) => ui_state.pages = pages.clone(),
+            (Self::Mouse(mouse), Some(ui_state)) => ui_state.mouse = mouse.clone(),
             (Self::Depth(on), _) => view.options.depth = *on,
             (Self::Interface(on), _) => view.options.interface = *on,
             _ => self.accept(scope, &mut view.overrides),
@@ -182,10 +182,10 @@ impl Change {
             Self::Interface(on) => format!("The 2D layer is {}", switch(on)),
             Self::Dialog(Pages { open, .. }) if open.is_empty() => "No dialog is open".into(),
             Self::Dialog(pages) => format!("{} is open", pages.open.join(" under ")),
-            Self::Mouse(Pointing { press: Some(widget), .. }) => {
+            Self::Mouse(MouseState { press: Some(widget), .. }) => {
                 format!("The mouse holds {widget} down")
             }
-            Self::Mouse(Pointing { hover: Some(widget), .. }) => {
+            Self::Mouse(MouseState { hover: Some(widget), .. }) => {
                 format!("The mouse is over {widget}")
             }
             Self::Mouse(_) => "The mouse is over no widget".into(),

@@ -98,7 +98,7 @@ fn of_meshes(own: &Mod) -> Vec<Wish> {
 
 fn of_other_files(own: &Mod) -> Vec<Wish> {
     let content = own.content;
-    let kit = own.kit;
+    let ui_assets = own.ui_assets;
     let descriptors = content.templates.descriptors().filter(|(.., place)| own.holds(place.file));
     let mut references: Vec<_> = descriptors
         .map(|(name, wave, place)| {
@@ -115,7 +115,9 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
             .filter(is_a_side_file)
             .flat_map_iter(|&id| content.references_of_side_file(id)),
     );
-    for file in kit.files().into_iter().filter(|&id| own.holds(id)).flat_map(|id| kit.read(id)) {
+    for file in
+        ui_assets.files().into_iter().filter(|&id| own.holds(id)).flat_map(|id| ui_assets.read(id))
+    {
         for widget in &file.widgets {
             let textures = widget.style.textures().map(|name| (Sort::TEXTURE, name));
             let named =

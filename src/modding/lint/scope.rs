@@ -1,7 +1,7 @@
 //! Which files and templates are the mod's, and how much of the game is open under it.
 
 use crate::formats::Kind;
-use crate::interface::Kit;
+use crate::interface::UiAssets;
 use crate::machine::file::Prefixes;
 use crate::project::FrameBuilder;
 use std::collections::HashSet;
@@ -21,7 +21,7 @@ const SAMPLED: usize = 200;
 
 pub struct Mod<'a> {
     pub content: &'a Content,
-    pub kit: &'a Kit,
+    pub ui_assets: &'a UiAssets,
     /// The game's program, and no text, names the art that bears these.
     pub menu_prefixes: &'a Prefixes,
     pub files: Vec<FileId>,
@@ -44,7 +44,7 @@ impl<'a> Mod<'a> {
         let sources = content.sources();
         let mut own = Self {
             content,
-            kit: &builder.kit,
+            ui_assets: &builder.ui_assets,
             menu_prefixes: &builder.machine.file.prefixes,
             files: Vec::new(),
             templates: Vec::new(),

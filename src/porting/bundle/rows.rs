@@ -9,7 +9,7 @@ use crate::interface::Widget;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::machine::schedule::{Playing, Schedule};
-use crate::project::{FrameBuilder, Plan, Pointing, View};
+use crate::project::{FrameBuilder, MouseState, Plan, View};
 use crate::scene::draw::{Blend, Face, Wrap, bounds_of};
 use crate::scene::edits::held_pose;
 use crate::scene::{Draw, Frame, Hidden};
@@ -125,8 +125,8 @@ impl Rows<'_, '_> {
         let name = Some(widget.name.clone());
         for (state, press) in [("hover", None), ("press", name.clone())] {
             let mut view = view.clone();
-            if let Some(sheet) = view.sheet_mut() {
-                sheet.mouse = Pointing { hover: name.clone(), press };
+            if let Some(ui_state) = view.ui_state_mut() {
+                ui_state.mouse = MouseState { hover: name.clone(), press };
             }
             let frame = self.builder.frame(&view)?;
             let is_swapped = |draw: &&Draw| {

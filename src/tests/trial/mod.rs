@@ -85,7 +85,7 @@ impl Case {
         let mut tip = vec2(dice.between(20.0, 760.0), dice.between(20.0, 560.0));
         if !widgets.is_empty() && dice.chance(30) {
             let widget = dice.pick(&widgets);
-            (tip, running.sheet_mut().unwrap().mouse.hover) =
+            (tip, running.ui_state_mut().unwrap().mouse.hover) =
                 (widget.rect.centre().0, Some(widget.name.clone()));
         }
         let mut secrets = Vec::new();
@@ -257,7 +257,7 @@ fn run(builder: &FrameBuilder, usual: Range<u64>) -> Rates {
         let case = Case::roll(builder, seed);
         let (screen, options) = (&case.asked.route().start, &case.running.options);
         let secrets: Vec<_> = case.secrets.iter().map(Secret::words).collect();
-        let hover = &case.running.sheet().unwrap().mouse.hover;
+        let hover = &case.running.ui_state().unwrap().mouse.hover;
         println!(
             "{seed} {screen} {secrets:?} scale={:?} lit={} depth={} 2D={} {hover:?} {:?}",
             options.scale, case.is_lit, options.depth, options.interface, case.shot.story

@@ -25,7 +25,7 @@ pub struct InterfacesPane {
 fn groups_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
     ui.horizontal_wrapped(|ui| {
         for group in layer.files.iter().flat_map(|file| file.groups()) {
-            let mut shows = layer.kit.settings.shows_group(layer.pages, group);
+            let mut shows = layer.ui_assets.settings.shows_group(layer.pages, group);
             if ui
                 .checkbox(&mut shows, widgets::legible(ui, group))
                 .on_hover_text("Show this group of widgets")
@@ -93,7 +93,7 @@ impl InterfacesPane {
     fn chooser_ui(&mut self, ui: &mut Ui, env: &mut Env, label: &str, show: fn(&str) -> Command) {
         widgets::choice(ui, label, 146.0, label, |ui| {
             let builder = env.builder.clone();
-            let files = self.files.get(&env.asker, (), move |_| builder.kit.files());
+            let files = self.files.get(&env.asker, (), move |_| builder.ui_assets.files());
             let Some(files) = files.or_hold_list(ui, "Looking") else { return };
             if files.is_empty() {
                 ui.weak("The sources hold none. The game's are in Logic.dsres.");
@@ -117,7 +117,7 @@ impl InterfacesPane {
             self.chooser_ui(ui, env, "Show one alone…", |path| {
                 Command::Show(Shown::interface(path))
             });
-            if let Some(visit) = view.visit() {
+            if let Some(menu_view) = view.menu_view() {
                 let mut options = view.options.clone();
                 if ui.checkbox(&mut options.interface, "Draw it").changed() {
                     env.send(Command::SetRenderOptions(options));
@@ -125,7 +125,7 @@ impl InterfacesPane {
                 self.chooser_ui(ui, env, "Open one on top…", |path| {
                     Command::SetPages(Pages::of(path))
                 });
-                if !visit.sheet.pages.open.is_empty() && ui.button("Close it").clicked() {
+                if !menu_view.ui_state.pages.open.is_empty() && ui.button("Close it").clicked() {
                     env.send(Command::SetPages(Pages::default()));
                 }
             }

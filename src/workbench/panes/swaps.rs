@@ -5,7 +5,7 @@ use crate::content::NamedBy;
 use crate::formats::Kind;
 use crate::formats::texture::Texture;
 use crate::machine::config::{Mouse, Swap};
-use crate::project::{Pointing, Scope, Selection};
+use crate::project::{MouseState, Scope, Selection};
 use crate::scene::{Draw, DrawKey};
 use crate::sources::{Loaded, file_name};
 use crate::workbench::command::Command;
@@ -93,7 +93,12 @@ impl SwapsPane {
 
     fn entry_ui(&mut self, ui: &mut Ui, env: &mut Env, swap: &Swap) {
         let (view, name) = (
-            env.state.project.view.sheet().map(|sheet| sheet.mouse.clone()).unwrap_or_default(),
+            env.state
+                .project
+                .view
+                .ui_state()
+                .map(|ui_state| ui_state.mouse.clone())
+                .unwrap_or_default(),
             Some(swap.widget.clone()),
         );
         let widget =
@@ -120,7 +125,7 @@ impl SwapsPane {
                 .on_disabled_hover_text("This widget is not on the screen that is shown.")
                 .clicked()
             {
-                env.send(Command::Mouse(Pointing {
+                env.send(Command::Mouse(MouseState {
                     hover: name.clone().filter(|_| mouse != Mouse::Out),
                     press: name.clone().filter(|_| mouse == Mouse::Down),
                 }));

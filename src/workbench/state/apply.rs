@@ -1,7 +1,7 @@
 //! Carries out commands.
 
 use super::State;
-use crate::project::{Pointing, Selection, Shown};
+use crate::project::{MouseState, Selection, Shown};
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::{Command, Dialog, WindowRequest};
@@ -151,9 +151,9 @@ impl State {
         self.focus.selection = selection;
     }
 
-    fn point(&mut self, mouse: Pointing) {
-        if let Some(sheet) = self.project.view.sheet_mut() {
-            sheet.mouse = mouse;
+    fn point(&mut self, mouse: MouseState) {
+        if let Some(ui_state) = self.project.view.ui_state_mut() {
+            ui_state.mouse = mouse;
         }
     }
 }

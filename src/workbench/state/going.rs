@@ -6,7 +6,7 @@ use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::machine::schedule::Schedule;
 use crate::object::{Act, Object};
-use crate::project::{FrameBuilder, Scrub, Selection, Sheet, Shown};
+use crate::project::{FrameBuilder, Scrub, Selection, Shown, UiState};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
@@ -120,7 +120,7 @@ impl State {
 
     pub(super) fn scrub(&mut self, scrub: Option<Scrub>, time: Option<Secs>) {
         match &mut self.project.view.shown {
-            Shown::Menu(visit) => visit.scrub = scrub,
+            Shown::Menu(menu_view) => menu_view.scrub = scrub,
             Shown::Interface(_) => {}
             Shown::Object { act, .. } | Shown::Mesh { act, .. } => {
                 *act = scrub.map_or(Act::Rest, |scrub| Act::Clip(scrub.clip))
@@ -166,16 +166,17 @@ impl State {
         if pages.open.is_empty() && !self.project.view.shown.is_menu() {
             return self.go(self.project.view.route().clone(), None);
         }
-        if let Some(sheet) = self.project.view.sheet_mut() {
-            *sheet = Sheet { pages, ..Sheet::default() };
+        if let Some(ui_state) = self.project.view.ui_state_mut() {
+            *ui_state = UiState { pages, ..UiState::default() };
         }
     }
 
     /// The pages after a widget's link. None if it has none, or leads to a file that is not here.
     fn linked_pages(&self, builder: &FrameBuilder, widget: &Widget) -> Option<Pages> {
-        let kit = &builder.kit;
-        let pages = self.project.view.sheet()?.pages.after(kit.settings.link(&widget.notifies)?);
-        pages.open.iter().all(|name| kit.find(name).is_some()).then_some(pages)
+        let ui_assets = &builder.ui_assets;
+        let pages =
+            self.project.view.ui_state()?.pages.after(ui_assets.settings.link(&widget.notifies)?);
+        pages.open.iter().all(|name| ui_assets.find(name).is_some()).then_some(pages)
     }
 
     pub(super) fn click(&mut self, widget: &Widget) {
@@ -208,8 +209,11 @@ impl State {
     }
 
     pub(super) fn escape(&mut self) {
-        let has_dialog =
-            self.project.view.visit().is_some_and(|visit| !visit.sheet.pages.open.is_empty());
+        let has_dialog = self
+            .project
+            .view
+            .menu_view()
+            .is_some_and(|menu_view| !menu_view.ui_state.pages.open.is_empty());
         if has_dialog && self.focus.tool == Tool::Play {
             return self.set_pages(Pages::default());
         }

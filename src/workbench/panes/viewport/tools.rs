@@ -3,7 +3,7 @@
 use super::{Env, Map};
 use crate::inspect::{pixel, ruler};
 use crate::interface::{smallest_at, widget_at};
-use crate::project::{Pointing, Selection};
+use crate::project::{MouseState, Selection};
 use crate::scene::RenderOptions;
 use crate::units::{UiPx, UiRect};
 use crate::workbench::command::{Command, Tool};
@@ -88,7 +88,9 @@ pub fn nudge(env: &mut Env, response: &Response, map: Map) {
 
 /// Hover, press and click, through the rects of the game's own interface files.
 pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
-    let Some(view) = env.state.project.view.sheet().map(|sheet| &sheet.mouse) else { return };
+    let Some(view) = env.state.project.view.ui_state().map(|ui_state| &ui_state.mouse) else {
+        return;
+    };
     let widgets = env.widgets();
     let under = |point: Option<egui::Pos2>| widget_at(widgets, map.ui(point?));
     let (pointer, origin, is_down) = ui.input(|input| {
@@ -121,7 +123,7 @@ pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
     let is_ours = response.contains_pointer()
         || ui.input(|input| input.pointer.is_moving() || !input.pointer.has_pointer());
     if is_ours && (&hover, &press) != (&view.hover, &view.press) {
-        env.send(Command::Mouse(Pointing { hover, press }));
+        env.send(Command::Mouse(MouseState { hover, press }));
     }
 }
 

@@ -16,14 +16,14 @@ use std::sync::Arc;
 /// A font, with the skin that says which file it is; or why there is none.
 type FontOrCause = Result<(Arc<Font>, Skin), String>;
 
-pub struct Kit {
+pub struct UiAssets {
     pub content: Arc<Content>,
     pub settings: Settings,
     interfaces: Mutex<HashMap<FileId, Arc<Interface>>>,
     fonts: Mutex<HashMap<String, FontOrCause>>,
 }
 
-impl Kit {
+impl UiAssets {
     pub fn new(content: Arc<Content>, settings: Settings) -> Self {
         Self { content, settings, interfaces: Mutex::default(), fonts: Mutex::default() }
     }
