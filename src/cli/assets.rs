@@ -15,7 +15,7 @@ use crate::formats::texture::Texture;
 use crate::inspect::tables;
 use crate::machine::file::MachineFile;
 use crate::modding::painting;
-use crate::object::{Act, ChoreChoice, Dress};
+use crate::object::{AnimationChoice, ChoreChoice, TextureSource};
 use crate::porting::export::{self, Clips};
 use crate::project::{Shown, View};
 use crate::rig::{Posed, motion, ownership};
@@ -324,8 +324,8 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     let mut shown =
         view_options::object(&builder.content, args.mesh.as_deref(), args.template.as_deref())?
             .unwrap_or_default();
-    if let (Shown::Mesh { dress, .. }, Some(set)) = (&mut shown, args.texture_set) {
-        *dress = Dress::Set(set);
+    if let (Shown::Mesh { texture_source, .. }, Some(set)) = (&mut shown, args.texture_set) {
+        *texture_source = TextureSource::Set(set);
     }
     if !args.clips.is_empty() && (args.chore.is_some() || args.stance.is_some()) {
         context.problems.warn("--chore and --stance are ignored, since clips are named".into());
@@ -333,8 +333,8 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     let clips = if args.template.is_some() && args.clips.is_empty() {
         let choice = ChoreChoice { name: args.chore, stance: args.stance, clip: None };
         // So that a chore which it lacks is refused, and not exported as nothing.
-        if let Some(act) = shown.act_mut() {
-            *act = Act::Chore(choice.clone());
+        if let Some(animation) = shown.animation_mut() {
+            *animation = AnimationChoice::Chore(choice.clone());
         }
         Clips::Chores(choice)
     } else {

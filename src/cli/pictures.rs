@@ -4,7 +4,7 @@ use super::args::ViewArgs;
 use super::output::with_progress;
 use super::{Context, Outcome};
 use crate::inspect::{tables, verdict};
-use crate::object::Nature;
+use crate::object::ObjectKind;
 use crate::porting::export;
 use crate::project::{FrameBuilder, Plan, View};
 use crate::render::Painter;
@@ -57,8 +57,8 @@ impl Made {
                 .as_ref()
                 .map_or(String::new(), |chore| format!(" ({})", chore.words()));
             lines.push(format!("{}{chore} at {time}", object.name));
-            if object.nature == Nature::Mesh {
-                lines.push(object.dress_sentence());
+            if object.kind == ObjectKind::Mesh {
+                lines.push(object.texture_sentence());
             }
             lines.extend(object.remarks(frame));
         }
@@ -142,7 +142,7 @@ pub fn frame(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
                 (if draw.key.part.is_widget() { "" } else { "rest pose" }, String::new()),
                 |(clip, at)| (builder.machine.short(&clip.name), at.to_string()),
             );
-            let texture = builder.machine.short(draw.skin.name()).into();
+            let texture = builder.machine.short(draw.binding.name()).into();
             [
                 index.to_string(),
                 draw.key.to_string(),

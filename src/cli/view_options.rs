@@ -6,7 +6,7 @@ use crate::disk;
 use crate::formats::Kind;
 use crate::machine::Machine;
 use crate::machine::route::Route;
-use crate::object::{Act, ChoreChoice, Dress};
+use crate::object::{AnimationChoice, ChoreChoice, TextureSource};
 use crate::project::{FrameBuilder, Hero, Scrub, Shown, UiState, View};
 use crate::scene::edits::Edits;
 use crate::scene::notation::Reorder;
@@ -33,11 +33,12 @@ pub fn object(
     template: Option<&str>,
 ) -> Result<Option<Shown>> {
     let Some(model) = model else { return Ok(template.map(Shown::template)) };
-    let dress = template.map_or(Dress::Likeliest, |name| Dress::Template(name.into()));
+    let texture_source =
+        template.map_or(TextureSource::Likeliest, |name| TextureSource::Template(name.into()));
     Ok(Some(Shown::Mesh {
         mesh: address(content, Kind::Mesh, model, None)?,
-        dress,
-        act: Act::Idle,
+        texture_source,
+        animation: AnimationChoice::Idle,
     }))
 }
 
@@ -70,11 +71,11 @@ fn apply_subject(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Re
     {
         *view = View { time: view.time, options: view.options.for_model(), ..view.showing(shown) };
     }
-    if let Shown::Mesh { dress, .. } = &mut view.shown {
+    if let Shown::Mesh { texture_source, .. } = &mut view.shown {
         if let Some(set) = &args.texture_set {
-            *dress = Dress::Set(set.clone());
+            *texture_source = TextureSource::Set(set.clone());
         } else if args.own_textures {
-            *dress = Dress::Own;
+            *texture_source = TextureSource::Own;
         }
     }
     view.time = args.t.or(view.time);
@@ -110,11 +111,19 @@ fn apply_clip(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Resul
                 .with_context(|| format!("no mesh fits {}", loaded.name))?;
             menu_view.scrub = Some(Scrub { part: builder.key_of(&mesh).to_string(), clip });
         }
-        (Shown::Object { act, .. } | Shown::Mesh { act, .. }, clip) if names_a_chore => {
+        (Shown::Object { animation, .. } | Shown::Mesh { animation, .. }, clip)
+            if names_a_chore =>
+        {
             let clip = clip.map(|path| stem(&path).to_owned());
-            *act = Act::Chore(ChoreChoice { name: args.chore.clone(), stance: args.stance, clip });
+            *animation = AnimationChoice::Chore(ChoreChoice {
+                name: args.chore.clone(),
+                stance: args.stance,
+                clip,
+            });
         }
-        (Shown::Object { act, .. } | Shown::Mesh { act, .. }, Some(clip)) => *act = Act::Clip(clip),
+        (Shown::Object { animation, .. } | Shown::Mesh { animation, .. }, Some(clip)) => {
+            *animation = AnimationChoice::Clip(clip)
+        }
         (Shown::Interface(_), Some(_)) => bail!("an interface file has no clips"),
         (_, None) => {}
     }

@@ -1,17 +1,17 @@
 //! The sources as the game sees them: files by bare name, through the naming key, and templates.
 
+mod binding;
 mod lookup;
 pub mod mentions;
 mod naming;
 pub mod references;
-mod skin;
 
 pub mod template;
 pub mod templates;
 pub mod texture_set;
 mod voice;
 
-pub use skin::{NamedBy, Skin};
+pub use binding::{NamedBy, TextureBinding};
 
 use crate::formats::Kind;
 use crate::sources::{FileId, Library, Problems, Sources};

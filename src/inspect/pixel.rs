@@ -152,7 +152,7 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
             verdict,
             reason: reason.into(),
             draw: draw.key.clone(),
-            texture: draw.skin.name().into(),
+            texture: draw.binding.name().into(),
             uv: sample.uv,
             texel: narrow(sample.texel),
             before,

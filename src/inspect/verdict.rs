@@ -198,13 +198,13 @@ fn judge_pixels(frame: &Frame, index: usize, bone: Option<usize>, bounds: Bounds
     let found = if tally.made == 0 {
         finding(Verdict::OffScreen, &format!("its box is at {} px", frame.scale.rect(bounds)))
     } else if tally.inked == 0 {
-        finding(Verdict::Transparent, &format!("its part of {} is clear", draw.skin.name()))
+        finding(Verdict::Transparent, &format!("its part of {} is clear", draw.binding.name()))
     } else if tally.visible == 0 {
         finding(Verdict::Covered, &format!("by {names}"))
     } else if draw.lacks_texture() {
         finding(
             Verdict::NoTexture,
-            &format!("\"{}\" is in no source, or cannot be read", draw.skin.name()),
+            &format!("\"{}\" is in no source, or cannot be read", draw.binding.name()),
         )
     } else if covered_by.is_empty() {
         finding(Verdict::Shown, &format!("{} pixels", tally.visible))

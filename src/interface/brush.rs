@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::font::{Font, STAND_IN};
 use super::style::Justify;
 use super::ui_assets::UiAssets;
-use crate::content::Skin;
+use crate::content::TextureBinding;
 use crate::scene::camera::Scale;
 use crate::scene::draw::{Vertex, WHITE, Wrap};
 use crate::scene::{Basis, Draw, Geometry, Material, PartKey};
@@ -24,7 +24,7 @@ const MISSING_FILL: Vec4 = Vec4::new(0.12, 0.04, 0.14, 0.8);
 pub struct Pen {
     pub font: Arc<Font>,
     /// None if it stands in for one that is missing.
-    skin: Option<Skin>,
+    binding: Option<TextureBinding>,
     colour: Vec4,
 }
 
@@ -42,8 +42,9 @@ pub struct Brush<'a> {
     pub problems: &'a mut Problems,
 }
 
-pub fn size_of(skin: &Skin) -> Option<Vec2> {
-    skin.file
+pub fn size_of(binding: &TextureBinding) -> Option<Vec2> {
+    binding
+        .file
         .as_ref()
         .map(|file| Vec2::new(file.levels[0].width as f32, file.levels[0].height as f32))
 }
@@ -71,18 +72,18 @@ impl Brush<'_> {
         self.draws.push_mut(Draw { source: Some(self.place), is_stand_in: self.stands_in, ..draw })
     }
 
-    pub fn skin(&mut self, name: &str) -> Skin {
-        self.ui_assets.skin(name, self.place, self.problems)
+    pub fn binding(&mut self, name: &str) -> TextureBinding {
+        self.ui_assets.binding(name, self.place, self.problems)
     }
 
-    pub fn picture(&mut self, skin: Skin, rect: UiRect, uv: [Uv; 2], wrap: Wrap) {
-        if skin.file.is_none() {
-            return self.missing(rect, skin);
+    pub fn picture(&mut self, binding: TextureBinding, rect: UiRect, uv: [Uv; 2], wrap: Wrap) {
+        if binding.file.is_none() {
+            return self.missing(rect, binding);
         }
         let material = Material { tint: self.tint, wrap, ..Material::of(&WHITE) };
         let draw = self.push(vec![self.quad(rect, uv)], material);
-        draw.skin = skin;
-        draw.wear_skin(&WHITE);
+        draw.binding = binding;
+        draw.bind_texture(&WHITE);
     }
 
     pub fn fill(&mut self, rects: &[UiRect], tint: Vec4) -> &mut Draw {
@@ -102,16 +103,16 @@ impl Brush<'_> {
     }
 
     /// A rect with the name of the art that belongs there.
-    pub fn missing(&mut self, rect: UiRect, skin: Skin) {
+    pub fn missing(&mut self, rect: UiRect, binding: TextureBinding) {
         let stood_in = std::mem::replace(&mut self.stands_in, true);
-        let pen = Pen { font: STAND_IN.clone(), skin: None, colour: MISSING };
+        let pen = Pen { font: STAND_IN.clone(), binding: None, colour: MISSING };
         // Names differ at their ends, so that is what is kept of a long one.
-        let name = skin.name().to_owned();
+        let name = binding.name().to_owned();
         let fitting = name
             .char_indices()
             .map(|(at, _)| &name[at..])
             .find(|tail| pen.font.advance(tail) < rect.size().x - 4.0);
-        self.fill(&[rect], MISSING_FILL).skin = skin;
+        self.fill(&[rect], MISSING_FILL).binding = binding;
         self.border(rect, MISSING);
         if let Some(label) = fitting.filter(|_| self.labels && rect.size().y >= 12.0) {
             self.write(&pen, &[(label, rect.moved(Vec2::new(3.0, 2.0)))], Justify::Left);
@@ -121,7 +122,7 @@ impl Brush<'_> {
 
     pub fn pen(&mut self, font: &str, colour: Vec4) -> Pen {
         match self.ui_assets.font(font) {
-            Ok((font, skin)) => Pen { font, skin: Some(skin), colour },
+            Ok((font, binding)) => Pen { font, binding: Some(binding), colour },
             Err(cause) => {
                 let named = if font.is_empty() {
                     "a text names no font".into()
@@ -129,7 +130,7 @@ impl Brush<'_> {
                     format!("the font {font}: {cause}")
                 };
                 self.problems.warn(format!("{named}; a plain one stands in"));
-                Pen { font: STAND_IN.clone(), skin: None, colour }
+                Pen { font: STAND_IN.clone(), binding: None, colour }
             }
         }
     }
@@ -158,8 +159,8 @@ impl Brush<'_> {
             let material =
                 Material { tint: pen.colour, wrap: Wrap::Clamp, ..Material::of(&pen.font.sheet) };
             let draw = self.push(quads, material);
-            draw.is_stand_in |= pen.skin.is_none();
-            draw.skin = pen.skin.clone().unwrap_or_default();
+            draw.is_stand_in |= pen.binding.is_none();
+            draw.binding = pen.binding.clone().unwrap_or_default();
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use super::brush::{Brush, WHOLE, size_of};
 use super::style::Touch;
 use super::widget::Widget;
-use crate::content::{NamedBy, Skin};
+use crate::content::{NamedBy, TextureBinding};
 use crate::scene::draw::Wrap;
 use crate::units::{UiRect, Uv};
 
@@ -14,7 +14,7 @@ pub const SLIDER: f32 = 16.0;
 
 /// One piece's art, and its own size.
 struct Art {
-    skin: Skin,
+    binding: TextureBinding,
     size: Vec2,
 }
 
@@ -28,20 +28,20 @@ fn suffix(touch: Touch) -> &'static str {
 
 impl Brush<'_> {
     /// The skin that names it, if it cannot be had.
-    fn art(&mut self, key: &str) -> Result<Art, Box<Skin>> {
+    fn art(&mut self, key: &str) -> Result<Art, Box<TextureBinding>> {
         let Some(name) = self.ui_assets.control_art(key) else {
-            let mut skin = Skin::default();
-            skin.rename(NamedBy::Interface, key, Some(self.place));
+            let mut binding = TextureBinding::default();
+            binding.rename(NamedBy::Interface, key, Some(self.place));
             self.problems.warn(format!(
                 "no {} in the sources gives the common art {key}",
                 self.ui_assets.settings.controls
             ));
-            return Err(skin.into());
+            return Err(binding.into());
         };
-        let skin = self.skin(&name);
-        match size_of(&skin) {
-            Some(size) => Ok(Art { skin, size }),
-            None => Err(skin.into()),
+        let binding = self.binding(&name);
+        match size_of(&binding) {
+            Some(size) => Ok(Art { binding, size }),
+            None => Err(binding.into()),
         }
     }
 
@@ -49,8 +49,8 @@ impl Brush<'_> {
     fn pieces<const N: usize>(&mut self, rect: UiRect, keys: [String; N]) -> Option<[Art; N]> {
         match keys.iter().map(|key| self.art(key)).collect::<Result<Vec<_>, _>>() {
             Ok(pieces) => pieces.try_into().ok(),
-            Err(skin) => {
-                self.missing(rect, *skin);
+            Err(binding) => {
+                self.missing(rect, *binding);
                 None
             }
         }
@@ -58,7 +58,7 @@ impl Brush<'_> {
 
     fn stretch(&mut self, art: Art, edges @ [left, top, right, bottom]: [f32; 4]) {
         if left < right && top < bottom {
-            self.picture(art.skin, edges.into(), WHOLE, Wrap::Clamp);
+            self.picture(art.binding, edges.into(), WHOLE, Wrap::Clamp);
         }
     }
 
@@ -121,7 +121,7 @@ impl Brush<'_> {
         let (from, to) = (left + SLIDER, right - SLIDER);
         self.stretch(first, [left, top, from, bottom]);
         let tiles = [Uv(Vec2::ZERO), Uv(vec2((to - from) / SLIDER, 1.0))];
-        self.picture(middle.skin, [from, top, to, bottom].into(), tiles, Wrap::Repeat);
+        self.picture(middle.binding, [from, top, to, bottom].into(), tiles, Wrap::Repeat);
         self.stretch(last, [to, top, right, bottom]);
         // The program knows the value.
         let halfway = left + ((rect.size().x - SLIDER) / 2.0).floor();

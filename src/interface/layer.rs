@@ -81,9 +81,9 @@ impl Brush<'_> {
             .collect();
         self.stands_in = true;
         if let Some((mark, (_, chosen))) = style.selection.as_ref().zip(rows.get(1)) {
-            let skin = self.skin(&mark.texture);
+            let binding = self.binding(&mark.texture);
             (self.tint.w, self.labels) = (mark.alpha, false);
-            self.picture(skin, *chosen, WHOLE, Wrap::Clamp);
+            self.picture(binding, *chosen, WHOLE, Wrap::Clamp);
         }
         let inset = vec2(style.indent, ((height - pen.font.height as f32) / 2.0).floor());
         let lines: Vec<_> = rows
@@ -113,10 +113,10 @@ impl Brush<'_> {
             end += pen.font.advance(text);
         }
         if let Some(caret) = &style.caret {
-            let skin = self.skin(&caret.texture);
+            let binding = self.binding(&caret.texture);
             self.stands_in = true;
             self.picture(
-                skin,
+                binding,
                 [end, rect.min.0.y, end + caret.width, rect.max.0.y].into(),
                 WHOLE,
                 Wrap::Clamp,
@@ -132,9 +132,9 @@ impl Brush<'_> {
         if !self.control(widget, rect, touch)
             && let Some(name) = &style.face(touch).texture
         {
-            let skin = self.skin(name);
+            let binding = self.binding(name);
             self.picture(
-                skin,
+                binding,
                 rect,
                 style.uv,
                 if style.is_tiled { Wrap::Repeat } else { Wrap::Clamp },
@@ -301,10 +301,11 @@ impl Layer<'_> {
 
 /// Gives widgets the textures that edits have named for them.
 pub fn retexture(content: &Content, draws: &mut [Draw], problems: &mut Problems) {
-    let is_renamed =
-        |draw: &&mut Draw| draw.key.part.is_widget() && draw.skin.named_by(NamedBy::User).is_some();
+    let is_renamed = |draw: &&mut Draw| {
+        draw.key.part.is_widget() && draw.binding.named_by(NamedBy::User).is_some()
+    };
     for draw in draws.iter_mut().filter(is_renamed) {
-        draw.skin.load(content, draw.shows(), problems);
-        draw.wear_skin(&MAGENTA);
+        draw.binding.load(content, draw.shows(), problems);
+        draw.bind_texture(&MAGENTA);
     }
 }

@@ -4,7 +4,7 @@ use super::file::Interface;
 use super::font::Font;
 use super::settings::Settings;
 use super::style::MOST_LETTERS;
-use crate::content::{Content, NamedBy, Skin};
+use crate::content::{Content, NamedBy, TextureBinding};
 use crate::formats::Kind;
 use crate::formats::gas::Document;
 use crate::sources::{FileId, Loaded, Place, Problems, did_you_mean};
@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// A font, with the skin that says which file it is; or why there is none.
-type FontOrCause = Result<(Arc<Font>, Skin), String>;
+/// A font, with the binding that says which file it is; or why there is none.
+type FontOrCause = Result<(Arc<Font>, TextureBinding), String>;
 
 pub struct UiAssets {
     pub content: Arc<Content>,
@@ -105,11 +105,16 @@ impl UiAssets {
         ))
     }
 
-    pub(super) fn skin(&self, name: &str, asked_at: Place, problems: &mut Problems) -> Skin {
-        let mut skin = Skin::default();
-        skin.rename(NamedBy::Interface, name, Some(asked_at));
-        skin.load(&self.content, true, problems);
-        skin
+    pub(super) fn binding(
+        &self,
+        name: &str,
+        asked_at: Place,
+        problems: &mut Problems,
+    ) -> TextureBinding {
+        let mut binding = TextureBinding::default();
+        binding.rename(NamedBy::Interface, name, Some(asked_at));
+        binding.load(&self.content, true, problems);
+        binding
     }
 
     fn read_font(&self, name: &str) -> FontOrCause {
@@ -121,19 +126,20 @@ impl UiAssets {
             .find(|block| block.name.eq_ignore_ascii_case(name));
         let entry = entry.ok_or_else(|| format!("{} does not list it", self.settings.fonts))?;
         let place = Place { file: table.id, line: Some(entry.line) };
-        let skin = self.skin(entry.get("texture").unwrap_or(name), place, &mut Problems::default());
-        let sheet = skin
-            .file
-            .as_ref()
-            .ok_or_else(|| format!("its sheet {} is in no source, or is damaged", skin.name()))?;
+        let binding =
+            self.binding(entry.get("texture").unwrap_or(name), place, &mut Problems::default());
+        let sheet = binding.file.as_ref().ok_or_else(|| {
+            format!("its sheet {} is in no source, or is damaged", binding.name())
+        })?;
         let number = |key, usual: f32| entry.number(key).unwrap_or(usual) as usize;
         let (height, codes) =
             (number("height", 1.0) as u32, number("startrange", 32.0)..number("endrange", 256.0));
         let font =
             Font::read(sheet.levels[0].upright(), height.clamp(1, sheet.levels[0].height), codes);
         Ok((
-            font.ok_or_else(|| format!("its sheet {} has no glyph markers", skin.name()))?.into(),
-            skin,
+            font.ok_or_else(|| format!("its sheet {} has no glyph markers", binding.name()))?
+                .into(),
+            binding,
         ))
     }
 

@@ -5,7 +5,7 @@ use super::moment::Moment;
 use super::schedule::{Playing, Schedule};
 use super::swaps::Swaps;
 use super::{Machine, Part};
-use crate::content::{NamedBy, Skin};
+use crate::content::{NamedBy, TextureBinding};
 use crate::formats::prs::Clip;
 use crate::interface::{self, Layer, Pointer};
 use crate::object::Object;
@@ -129,11 +129,11 @@ impl Composer<'_> {
         texture: Option<&str>,
         basis: Basis,
     ) -> Draw {
-        let mut skin = Skin::of_subset(&posed.mesh, subset, part.template.as_ref());
+        let mut binding = TextureBinding::of_subset(&posed.mesh, subset, part.template.as_ref());
         if let Some(name) = texture {
-            skin.rename(NamedBy::MachineFile, &self.machine.texture_name(name), None);
+            binding.rename(NamedBy::MachineFile, &self.machine.texture_name(name), None);
         }
-        self.swaps.apply(part, posed.mesh.subsets[subset].slot, &mut skin);
+        self.swaps.apply(part, posed.mesh.subsets[subset].slot, &mut binding);
         let hidden = posed
             .is_hidden_by_note()
             .then_some(Hidden::ClipNote)
@@ -141,7 +141,7 @@ impl Composer<'_> {
         let geometry =
             Geometry::Posed { posed: posed.clone(), subset, shade: self.shade(part).cloned() };
         Draw {
-            skin,
+            binding,
             is_shadow: part.spec.shadows.contains(&subset),
             hidden,
             ..Draw::new(part.key().draw(subset), geometry, self.material(), basis)
@@ -265,8 +265,8 @@ impl Machine {
         edits::apply(&mut draws, layers);
         interface::retexture(&self.content, &mut draws, &mut problems);
         for draw in draws.iter_mut().filter(|draw| matches!(draw.key.part, PartKey::Piece(_))) {
-            draw.skin.load(&self.content, draw.shows(), &mut problems);
-            draw.wear_skin(&MAGENTA);
+            draw.binding.load(&self.content, draw.shows(), &mut problems);
+            draw.bind_texture(&MAGENTA);
         }
         let half = (UI_SIZE / 2.0 / scale.0).extend(0.0) * 0.8;
         let subject = Bounds { min: Vec3::ZERO - half, max: half };

@@ -4,8 +4,7 @@ use super::Machine;
 use super::compose::Composer;
 use super::file::{Crops, Quad};
 use crate::content::NamedBy;
-use crate::rig::Bounds;
-use crate::rig::Posed;
+use crate::rig::{Bounds, Posed};
 use crate::scene::draw::Vertex;
 use crate::scene::fragment::widen;
 use crate::scene::{Basis, Draw, Geometry, Material, PartKey};
@@ -66,9 +65,9 @@ impl Composer<'_> {
                 Material { tint: widen([red, green, blue, 255]) / 255.0, ..self.material() };
             let key = PartKey::piece(&crops.name).draw(index);
             let mut draw = Draw::new(key, Geometry::of_quads([corners]), material, basis);
-            draw.skin.rename(NamedBy::MachineFile, &machine.texture_name(&crops.texture), None);
+            draw.binding.rename(NamedBy::MachineFile, &machine.texture_name(&crops.texture), None);
             if let Some(slot) = quad.swap {
-                self.swaps.apply(part, slot, &mut draw.skin);
+                self.swaps.apply(part, slot, &mut draw.binding);
             }
             self.draws.push(draw);
         }

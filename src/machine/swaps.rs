@@ -3,7 +3,7 @@
 use super::config::Mouse;
 use super::file::Row;
 use super::{Machine, Part};
-use crate::content::{NamedBy, Skin};
+use crate::content::{NamedBy, TextureBinding};
 use crate::interface::Pointer;
 
 struct InForce {
@@ -17,13 +17,13 @@ struct InForce {
 pub(super) struct Swaps(Vec<InForce>);
 
 impl Swaps {
-    pub fn apply(&self, part: &Part, slot: usize, skin: &mut Skin) {
+    pub fn apply(&self, part: &Part, slot: usize, binding: &mut TextureBinding) {
         let found = self
             .0
             .iter()
             .rfind(|swap| Some(swap.widget_index) == part.spec.widget_index && swap.slot == slot);
         if let Some(swap) = found {
-            skin.rename(NamedBy::Swap(swap.mouse.block()), &swap.texture, None);
+            binding.rename(NamedBy::Swap(swap.mouse.block()), &swap.texture, None);
         }
     }
 }

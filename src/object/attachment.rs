@@ -1,7 +1,7 @@
 //! One mesh that moves with an object's skeleton.
 
 use crate::content::template::Template;
-use crate::content::{Content, NamedBy, Skin, texture_set};
+use crate::content::{Content, NamedBy, TextureBinding, texture_set};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::scene::PartKey;
@@ -12,7 +12,7 @@ pub struct Attachment {
     pub key: PartKey,
     pub mesh: Loaded<Mesh>,
     /// By subset: named, and not yet loaded.
-    pub textures: Vec<Skin>,
+    pub textures: Vec<TextureBinding>,
     /// For a mesh of the menu, its shadow subsets. It then also keeps the menu's use of alpha.
     pub menu_shadows: Option<Vec<usize>>,
 }
@@ -20,8 +20,9 @@ pub struct Attachment {
 impl Attachment {
     /// With a template's textures over its own.
     pub fn new(mesh: &Loaded<Mesh>, template: Option<&Template>) -> Self {
-        let textures =
-            (0..mesh.subsets.len()).map(|subset| Skin::of_subset(mesh, subset, template)).collect();
+        let textures = (0..mesh.subsets.len())
+            .map(|subset| TextureBinding::of_subset(mesh, subset, template))
+            .collect();
         Self { key: PartKey::piece(&mesh.name), mesh: mesh.clone(), textures, menu_shadows: None }
     }
 

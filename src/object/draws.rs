@@ -1,7 +1,7 @@
 //! An object's draws at one instant.
 
 use super::Attachment;
-use super::{Nature, Object};
+use super::{Object, ObjectKind};
 use crate::content::template::Template;
 use crate::content::{Content, NamedBy};
 use crate::formats::texture::Texture;
@@ -49,18 +49,18 @@ fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) 
     let colours = posed.mesh.terrain.as_ref().map(|terrain| Arc::from(&terrain.colours[..]));
     let is_of_menu = attachment.menu_shadows.is_some();
     for draw in draws.iter_mut().filter(|draw| draw.key.part == attachment.key) {
-        draw.skin.load(content, draw.shows(), problems);
-        draw.wear_skin(if is_of_menu { &MAGENTA } else { &CLAY });
+        draw.binding.load(content, draw.shows(), problems);
+        draw.bind_texture(if is_of_menu { &MAGENTA } else { &CLAY });
         // Some characters keep other data in their skin's alpha, and would look like ghosts.
         let nothing_says =
-            !is_of_menu && draw.skin.has_alpha.is_none() && !posed.mesh.asks_for_alpha;
+            !is_of_menu && draw.binding.has_alpha.is_none() && !posed.mesh.asks_for_alpha;
         if nothing_says && draw.material.texture.is_nowhere_opaque() {
             draw.material.blend = Blend::Solid;
             if draw.basis != Basis::User {
                 draw.basis = Basis::Guess;
             }
         }
-        let is_clay = !is_of_menu && draw.skin.file.is_none();
+        let is_clay = !is_of_menu && draw.binding.file.is_none();
         if let Geometry::Posed { shade, .. } = &mut draw.geometry {
             *shade = if options.lit || is_clay { Some(light.clone()) } else { colours.clone() };
         }
@@ -102,11 +102,11 @@ impl Object {
     ) {
         for (attachment, posed) in self.attachments.iter().zip(poses) {
             let posed = Arc::new(posed);
-            let is_hidden = self.nature == Nature::Template && posed.is_hidden_by_note();
+            let is_hidden = self.kind == ObjectKind::Template && posed.is_hidden_by_note();
             for (subset, texture) in attachment.textures.iter().enumerate() {
                 let geometry = Geometry::Posed { posed: posed.clone(), subset, shade: None };
                 draws.push(Draw {
-                    skin: texture.clone(),
+                    binding: texture.clone(),
                     is_shadow: attachment
                         .menu_shadows
                         .as_ref()
@@ -180,17 +180,17 @@ impl Object {
         for draw in frame.draws.iter().filter(|draw| {
             self.attachments.iter().any(|attachment| attachment.key == draw.key.part)
         }) {
-            let remark = match (&draw.skin.file, draw.skin.wanted()) {
+            let remark = match (&draw.binding.file, draw.binding.wanted()) {
                 _ if draw.hidden == Some(Hidden::ClipNote) => {
                     "A note in this clip hides the mesh here.".into()
                 }
                 (None, "") => {
                     "Clay: the mesh names no texture, and no template gives it one.".into()
                 }
-                (None, name) if draw.skin.named_by(NamedBy::TextureSet).is_some() => {
+                (None, name) if draw.binding.named_by(NamedBy::TextureSet).is_some() => {
                     format!("Clay: the set's texture {name} is in no source, or is damaged.")
                 }
-                (None, name) if draw.skin.named_by(NamedBy::Template).is_some() => {
+                (None, name) if draw.binding.named_by(NamedBy::Template).is_some() => {
                     format!("Clay: the template's texture {name} is in no source, or is damaged.")
                 }
                 (None, name) => {

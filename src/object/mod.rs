@@ -1,14 +1,14 @@
 //! Makes Frames of one object: a template as the game would show it, or a mesh alone.
 
-mod act;
+mod animation;
 mod attachment;
 mod draws;
-mod dress;
 pub mod fitting;
+mod texture_source;
 
-pub use act::{Act, ChoreChoice};
+pub use animation::{AnimationChoice, ChoreChoice};
 pub use attachment::Attachment;
-pub use dress::Dress;
+pub use texture_source::TextureSource;
 
 use crate::content::Content;
 use crate::content::template::{ChoreClip, Template};
@@ -26,16 +26,16 @@ use std::sync::Arc;
 
 /// How its template stands to an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nature {
+pub enum ObjectKind {
     /// The object is the template.
     Template,
     /// It is a mesh alone, which at most borrows a template's textures.
     Mesh,
 }
 
-/// An object at one act, with all worked out that does not change with time.
+/// An object at one animation, with all worked out that does not change with time.
 pub struct Object {
-    pub nature: Nature,
+    pub kind: ObjectKind,
     /// The template's or the mesh's, in lower case.
     pub name: String,
     /// The mesh whose bones its clips move. None if a template names none, or one that is missing.
@@ -44,7 +44,7 @@ pub struct Object {
     pub attachments: Vec<Attachment>,
     pub template: Option<Template>,
     /// For a mesh alone, the templates that use it, likeliest first.
-    pub wearers: Vec<Arc<str>>,
+    pub used_by: Vec<Arc<str>>,
     /// For a terrain node, the sets that the sources have its textures in, and the one in use.
     pub texture_sets: Vec<String>,
     pub texture_set: Option<String>,
@@ -61,19 +61,19 @@ pub struct Object {
 
 impl Object {
     fn at_rest(
-        nature: Nature,
+        kind: ObjectKind,
         name: &str,
         mesh: Option<Loaded<Mesh>>,
         template: Option<Template>,
         problems: Problems,
     ) -> Self {
         Self {
-            nature,
+            kind,
             name: name.to_ascii_lowercase(),
             attachments: mesh.iter().map(|mesh| Attachment::new(mesh, template.as_ref())).collect(),
             skeleton: mesh,
             template,
-            wearers: Vec::new(),
+            used_by: Vec::new(),
             texture_sets: Vec::new(),
             texture_set: None,
             scale: 1.0,
@@ -87,7 +87,7 @@ impl Object {
     }
 
     /// Fails only if there is no such template or chore. Whatever else is wrong is in `problems`.
-    pub fn of_template(content: &Content, name: &str, act: &Act) -> Result<Self> {
+    pub fn of_template(content: &Content, name: &str, animation: &AnimationChoice) -> Result<Self> {
         let mut problems = Problems::default();
         let template = content.template(name, &mut problems)?;
         // An editor's marker has no mesh in the game, but has one to be seen by.
@@ -100,26 +100,33 @@ impl Object {
         }
         let name = template.name().clone();
         let scale = template.scale();
-        Self { scale, ..Self::at_rest(Nature::Template, &name, mesh, Some(template), problems) }
-            .acting(content, act)
+        Self { scale, ..Self::at_rest(ObjectKind::Template, &name, mesh, Some(template), problems) }
+            .animated(content, animation)
     }
 
     /// `mesh` is a bare name, or a path in the sources.
-    pub fn of_mesh(content: &Content, mesh: &str, dress: &Dress, act: &Act) -> Result<Self> {
+    pub fn of_mesh(
+        content: &Content,
+        mesh: &str,
+        texture_source: &TextureSource,
+        animation: &AnimationChoice,
+    ) -> Result<Self> {
         let mut problems = Problems::default();
         let mesh = content.open::<Mesh>(mesh, None, &mut problems)?;
-        let wearers = dress::wearers(content, &mesh);
-        let template = match dress {
-            Dress::Likeliest => dress::likeliest(content, &mesh, &wearers).cloned(),
-            Dress::Own | Dress::Set(_) => None,
-            Dress::Template(name) => Some(content.template(name, &mut problems)?),
+        let used_by = texture_source::used_by(content, &mesh);
+        let template = match texture_source {
+            TextureSource::Likeliest => {
+                texture_source::likeliest(content, &mesh, &used_by).cloned()
+            }
+            TextureSource::Own | TextureSource::Set(_) => None,
+            TextureSource::Template(name) => Some(content.template(name, &mut problems)?),
         };
-        let wearers = wearers.iter().map(|template| template.name().clone()).collect();
+        let used_by = used_by.iter().map(|template| template.name().clone()).collect();
         let texture_sets = content.texture_sets(&mesh);
-        let texture_set = match dress {
-            Dress::Likeliest => content.likeliest_set(&mesh, &texture_sets).cloned(),
-            Dress::Own | Dress::Template(_) => None,
-            Dress::Set(set) => {
+        let texture_set = match texture_source {
+            TextureSource::Likeliest => content.likeliest_set(&mesh, &texture_sets).cloned(),
+            TextureSource::Own | TextureSource::Template(_) => None,
+            TextureSource::Set(set) => {
                 ensure!(
                     mesh.terrain.is_some(),
                     "{} is no terrain node, and so has no texture sets",
@@ -129,13 +136,13 @@ impl Object {
             }
         };
         let mut object =
-            Self::at_rest(Nature::Mesh, &mesh.name.clone(), Some(mesh), template, problems);
+            Self::at_rest(ObjectKind::Mesh, &mesh.name.clone(), Some(mesh), template, problems);
         if let Some(set) = &texture_set {
             for attachment in &mut object.attachments {
                 attachment.use_texture_set(content, set);
             }
         }
-        Self { wearers, texture_sets, texture_set, ..object }.acting(content, act)
+        Self { used_by, texture_sets, texture_set, ..object }.animated(content, animation)
     }
 
     fn take_up_chore(&mut self, content: &Content, choice: &ChoreChoice) -> Result<()> {
@@ -151,14 +158,14 @@ impl Object {
         Ok(())
     }
 
-    fn acting(mut self, content: &Content, act: &Act) -> Result<Self> {
-        match (act, self.nature) {
-            (Act::Rest, _) | (Act::Idle, Nature::Mesh) => {}
-            (Act::Idle, Nature::Template) => {
+    fn animated(mut self, content: &Content, animation: &AnimationChoice) -> Result<Self> {
+        match (animation, self.kind) {
+            (AnimationChoice::Rest, _) | (AnimationChoice::Idle, ObjectKind::Mesh) => {}
+            (AnimationChoice::Idle, ObjectKind::Template) => {
                 self.take_up_chore(content, &ChoreChoice::default())?
             }
-            (Act::Chore(choice), _) => self.take_up_chore(content, choice)?,
-            (Act::Clip(name), _) => {
+            (AnimationChoice::Chore(choice), _) => self.take_up_chore(content, choice)?,
+            (AnimationChoice::Clip(name), _) => {
                 let beside = self.skeleton.as_ref().map_or(&*self.name, |mesh| &mesh.name);
                 self.clip = Some(content.open(name, Some(beside), &mut self.problems)?);
             }
@@ -175,7 +182,7 @@ impl Object {
     }
 
     /// For a mesh alone: whose textures it wears, and how many other templates would give it theirs.
-    pub fn dress_sentence(&self) -> String {
+    pub fn texture_sentence(&self) -> String {
         if self.terrain().is_some() {
             return self.texture_set_sentence();
         }
@@ -183,7 +190,7 @@ impl Object {
         let whose = worn
             .map_or("Its own textures".into(), |name| format!("Textures of the template {name}"));
         let others: Vec<&str> =
-            self.wearers.iter().filter(|&name| Some(name) != worn).map(|name| &**name).collect();
+            self.used_by.iter().filter(|&name| Some(name) != worn).map(|name| &**name).collect();
         match (&others[..], worn) {
             ([], None) => format!("{whose}; no template in the sources uses it."),
             ([], Some(_)) => format!("{whose}."),

@@ -68,7 +68,7 @@ pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Re
     let frame = builder.frame_on(&plan, &view);
     let texture = |subset| {
         let draw = frame.draw(&body.key.draw(subset))?;
-        Some((draw.skin.file.clone()?, draw.material.blend == Blend::Solid))
+        Some((draw.binding.file.clone()?, draw.material.blend == Blend::Solid))
     };
     let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();
     let mut problems = frame.problems.clone();

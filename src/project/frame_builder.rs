@@ -12,7 +12,7 @@ use crate::machine::moment::Moment;
 use crate::machine::schedule::{Cue, Schedule};
 use crate::machine::{Machine, Setting};
 use crate::object::fitting::{self, Fitting};
-use crate::object::{Act, Dress, Object};
+use crate::object::{AnimationChoice, Object, TextureSource};
 use crate::scene::edits::{self, Edits, Layers};
 use crate::scene::{Basis, DrawKey, Frame, PartKey};
 use crate::sources::{Loaded, Problems, Progress};
@@ -127,13 +127,18 @@ impl FrameBuilder {
         object
     }
 
-    fn mesh_alone(&self, mesh: &str, dress: &Dress, act: &Act) -> Result<Object> {
-        Object::of_mesh(&self.content, self.mesh_name(mesh), dress, act)
+    fn mesh_alone(
+        &self,
+        mesh: &str,
+        texture_source: &TextureSource,
+        animation: &AnimationChoice,
+    ) -> Result<Object> {
+        Object::of_mesh(&self.content, self.mesh_name(mesh), texture_source, animation)
             .map(|object| self.recognise(object))
     }
 
-    fn template(&self, name: &str, act: &Act) -> Result<Object> {
-        Object::of_template(&self.content, name, act).map(|object| self.recognise(object))
+    fn template(&self, name: &str, animation: &AnimationChoice) -> Result<Object> {
+        Object::of_template(&self.content, name, animation).map(|object| self.recognise(object))
     }
 
     fn menu_plan(&self, menu_view: &MenuView, view: &View) -> Result<MenuPlan> {
@@ -144,8 +149,10 @@ impl FrameBuilder {
             scrubbed = Some((self.machine.need_part(&scrub.part)?.spec.name.clone(), clip));
         }
         let hero = view.overrides.hero.as_ref().map(|hero| match hero {
-            Hero::Mesh(mesh) => self.mesh_alone(mesh, &Dress::default(), &Act::Idle),
-            Hero::Template { template } => self.template(template, &Act::Idle),
+            Hero::Mesh(mesh) => {
+                self.mesh_alone(mesh, &TextureSource::default(), &AnimationChoice::Idle)
+            }
+            Hero::Template { template } => self.template(template, &AnimationChoice::Idle),
         });
         match &hero {
             Some(Ok(hero)) => schedule.problems.include(&hero.problems),
@@ -168,9 +175,11 @@ impl FrameBuilder {
                 Plan::Interface(self.open_pages(&ui_state.pages)?)
             }
             Shown::Menu(menu_view) => Plan::Menu(self.menu_plan(menu_view, view)?.into()),
-            Shown::Object { template, act } => Plan::Object(self.template(template, act)?.into()),
-            Shown::Mesh { mesh, dress, act } => {
-                Plan::Object(self.mesh_alone(mesh, dress, act)?.into())
+            Shown::Object { template, animation } => {
+                Plan::Object(self.template(template, animation)?.into())
+            }
+            Shown::Mesh { mesh, texture_source, animation } => {
+                Plan::Object(self.mesh_alone(mesh, texture_source, animation)?.into())
             }
         })
     }

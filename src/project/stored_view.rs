@@ -5,7 +5,7 @@ use super::view::{MenuView, MouseState, Scrub, Shown, UiState, View};
 use crate::disk::is_default;
 use crate::interface::Pages;
 use crate::machine::route::Route;
-use crate::object::{Act, Dress};
+use crate::object::{AnimationChoice, TextureSource};
 use crate::scene::RenderOptions;
 use crate::scene::edits::move_widget_edits;
 use crate::units::Secs;
@@ -18,10 +18,10 @@ struct Stored {
     time: Option<Secs>,
     model: Option<String>,
     template: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    dress: Dress,
-    #[serde(skip_serializing_if = "is_default")]
-    act: Act,
+    #[serde(rename = "dress", skip_serializing_if = "is_default")]
+    texture_source: TextureSource,
+    #[serde(rename = "act", skip_serializing_if = "is_default")]
+    animation: AnimationChoice,
     /// Version 1 also named a model's clip this way.
     scrub: Option<Scrub>,
     #[serde(skip_serializing_if = "is_default")]
@@ -62,8 +62,12 @@ impl Serialize for View {
                 Stored { route, scrub, ..common.with(ui_state) }
             }
             Shown::Interface(ui_state) => Stored { ui_alone: true, ..common.with(ui_state) },
-            Shown::Object { template, act } => Stored { template: Some(template), act, ..common },
-            Shown::Mesh { mesh, dress, act } => Stored { model: Some(mesh), dress, act, ..common },
+            Shown::Object { template, animation } => {
+                Stored { template: Some(template), animation, ..common }
+            }
+            Shown::Mesh { mesh, texture_source, animation } => {
+                Stored { model: Some(mesh), texture_source, animation, ..common }
+            }
         }
         .serialize(serializer)
     }
@@ -76,8 +80,8 @@ impl<'de> Deserialize<'de> for View {
             time,
             model,
             template,
-            dress,
-            act,
+            texture_source,
+            animation,
             scrub,
             ui,
             ui_alone,
@@ -92,9 +96,13 @@ impl<'de> Deserialize<'de> for View {
         let (shown, left_route) = match (model, template) {
             (None, None) if ui_alone => (Shown::Interface(ui_state), route),
             (None, None) => (Shown::Menu(MenuView { route, scrub, ui_state }), Route::default()),
-            (None, Some(template)) => (Shown::Object { template, act }, route),
+            (None, Some(template)) => (Shown::Object { template, animation }, route),
             (Some(mesh), None) => (
-                Shown::Mesh { mesh, dress, act: scrub.map_or(act, |scrub| Act::Clip(scrub.clip)) },
+                Shown::Mesh {
+                    mesh,
+                    texture_source,
+                    animation: scrub.map_or(animation, |scrub| AnimationChoice::Clip(scrub.clip)),
+                },
                 route,
             ),
             (Some(_), Some(_)) => {

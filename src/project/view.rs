@@ -4,7 +4,7 @@ use super::overrides::Overrides;
 use crate::interface::{Pages, Pointer};
 use crate::machine::file::Row;
 use crate::machine::route::Route;
-use crate::object::{Act, Dress};
+use crate::object::{AnimationChoice, TextureSource};
 use crate::scene::RenderOptions;
 use crate::units::Secs;
 use serde::{Deserialize, Serialize};
@@ -27,13 +27,13 @@ pub enum Shown {
     Menu(MenuView),
     Object {
         template: String,
-        act: Act,
+        animation: AnimationChoice,
     },
     /// `mesh` is a bare name, or a path in the sources.
     Mesh {
         mesh: String,
-        dress: Dress,
-        act: Act,
+        texture_source: TextureSource,
+        animation: AnimationChoice,
     },
     /// Interface files alone, on black.
     Interface(UiState),
@@ -88,11 +88,15 @@ impl Shown {
     }
 
     pub fn mesh(mesh: &str) -> Self {
-        Self::Mesh { mesh: mesh.into(), dress: Dress::default(), act: Act::default() }
+        Self::Mesh {
+            mesh: mesh.into(),
+            texture_source: TextureSource::default(),
+            animation: AnimationChoice::default(),
+        }
     }
 
     pub fn template(name: &str) -> Self {
-        Self::Object { template: name.into(), act: Act::default() }
+        Self::Object { template: name.into(), animation: AnimationChoice::default() }
     }
 
     pub fn interface(name: &str) -> Self {
@@ -124,10 +128,10 @@ impl Shown {
     }
 
     /// None unless it is an object.
-    pub fn act_mut(&mut self) -> Option<&mut Act> {
+    pub fn animation_mut(&mut self) -> Option<&mut AnimationChoice> {
         match self {
             Self::Menu(_) | Self::Interface(_) => None,
-            Self::Object { act, .. } | Self::Mesh { act, .. } => Some(act),
+            Self::Object { animation, .. } | Self::Mesh { animation, .. } => Some(animation),
         }
     }
 }

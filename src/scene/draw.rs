@@ -1,7 +1,7 @@
 //! One draw: some triangles, how they are painted, and a key that says what made them.
 
 use super::key::DrawKey;
-use crate::content::Skin;
+use crate::content::TextureBinding;
 use crate::formats::texture::Texture;
 use crate::rig::{Bounds, Posed, facing_area, ownership};
 use crate::sources::Place;
@@ -98,7 +98,7 @@ pub struct Draw {
     pub geometry: Geometry,
     pub material: Material,
     /// How it came by the material's texture.
-    pub skin: Skin,
+    pub binding: TextureBinding,
     pub basis: Basis,
     pub is_shadow: bool,
     pub hidden: Option<Hidden>,
@@ -161,12 +161,12 @@ impl Material {
 impl Draw {
     /// Shown, and with no texture named.
     pub fn new(key: DrawKey, geometry: Geometry, material: Material, basis: Basis) -> Self {
-        let skin = Skin::default();
+        let binding = TextureBinding::default();
         Self {
             key,
             geometry,
             material,
-            skin,
+            binding,
             basis,
             is_shadow: false,
             hidden: None,
@@ -176,10 +176,11 @@ impl Draw {
         }
     }
 
-    /// Takes the texture that its skin has loaded, or else the stand-in.
-    pub fn wear_skin(&mut self, stand_in: &Arc<Texture>) {
-        self.material.texture = self.skin.file.as_ref().map_or(stand_in, |file| &file.data).clone();
-        if self.skin.has_alpha == Some(false) {
+    /// Takes the texture that its binding has loaded, or else the stand-in.
+    pub fn bind_texture(&mut self, stand_in: &Arc<Texture>) {
+        self.material.texture =
+            self.binding.file.as_ref().map_or(stand_in, |file| &file.data).clone();
+        if self.binding.has_alpha == Some(false) {
             self.material.blend = Blend::Solid;
         }
     }
@@ -190,7 +191,7 @@ impl Draw {
 
     /// Whether it ought to have a texture from a file, and has none.
     pub fn lacks_texture(&self) -> bool {
-        self.skin.file.is_none() && !self.skin.names.is_empty()
+        self.binding.file.is_none() && !self.binding.names.is_empty()
     }
 
     /// None for plain triangles.

@@ -334,7 +334,7 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits) {
             draw.basis = Basis::User;
         }
         if let Some(texture) = edits.textures.get(&draw.key) {
-            draw.skin.rename(NamedBy::User, texture, None);
+            draw.binding.rename(NamedBy::User, texture, None);
             draw.basis = Basis::User;
         }
     }

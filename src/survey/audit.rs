@@ -85,7 +85,7 @@ struct Seen {
 impl Seen {
     fn note(&mut self, frame: &Frame) {
         for draw in &frame.draws {
-            self.textures.insert(draw.skin.wanted().to_ascii_lowercase());
+            self.textures.insert(draw.binding.wanted().to_ascii_lowercase());
         }
         for draw in frame.shown() {
             self.drawn.insert(draw.key.clone());

@@ -3,7 +3,7 @@
 use crate::content::template::ChoreClip;
 use crate::formats::Kind;
 use crate::formats::prs::Clip;
-use crate::object::{Act, ChoreChoice, Object, fitting};
+use crate::object::{AnimationChoice, ChoreChoice, Object, fitting};
 use crate::project::{FrameBuilder, Scrub};
 use crate::sources::{FileId, Progress};
 use crate::units::Secs;
@@ -21,7 +21,7 @@ pub struct SoundChoice {
 #[derive(Clone)]
 pub enum Playing {
     Scrub(Scrub),
-    Act(Act),
+    AnimationChoice(AnimationChoice),
 }
 
 pub struct ClipChoice {
@@ -81,7 +81,7 @@ fn chores(builder: &FrameBuilder, object: &Object) -> Vec<ClipChoice> {
         Some(ClipChoice {
             label: format!("{} ({})", chore.words(), chore.entry.text),
             length: clip.length,
-            playing: Playing::Act(Act::Chore(ChoreChoice::of(chore))),
+            playing: Playing::AnimationChoice(AnimationChoice::Chore(ChoreChoice::of(chore))),
         })
     };
     object.playable(&builder.content).iter().filter_map(choice).collect()

@@ -6,7 +6,7 @@ use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::inspect::verdict::area_in_frame;
 use crate::machine::Machine;
-use crate::object::{Act, Dress};
+use crate::object::{AnimationChoice, TextureSource};
 use crate::project::{FrameBuilder, Shown, View};
 use crate::rig::facing::{self, Aspect, Piece};
 use crate::rig::{Bounds, Posed, ownership};
@@ -165,8 +165,8 @@ fn states(builder: &FrameBuilder, mesh: Option<&Loaded<Mesh>>, edges: &[Edge]) -
     let frame = |&(edge, at): &(&Edge, Fraction)| {
         let shown = Shown::Mesh {
             mesh: mesh?.name.to_string(),
-            dress: Dress::default(),
-            act: Act::Clip(edge.clip.clone()),
+            texture_source: TextureSource::default(),
+            animation: AnimationChoice::Clip(edge.clip.clone()),
         };
         let time = (at < Fraction::END).then_some(Secs::ZERO);
         let frame = builder.frame(&View { shown, time, ..View::default() }).ok()?;

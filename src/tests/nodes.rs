@@ -5,7 +5,7 @@ use crate::content::references::Sort;
 use crate::formats::texture::Texture;
 use crate::formats::{Kind, sno, texture};
 use crate::modding::{gallery, lint, uses};
-use crate::object::{Act, Dress};
+use crate::object::{AnimationChoice, TextureSource};
 use crate::porting::export::{self, Clips};
 
 /// Four metres square: a white floor at the left, and a metre lower some orange water. It has a
@@ -24,9 +24,12 @@ pub fn bank_files(banks: &[&str]) -> tempfile::TempDir {
     files
 }
 
-fn from_above(dress: Dress) -> View {
-    let mut view =
-        View::default().showing(Shown::Mesh { mesh: "t_xxx_bank".into(), dress, act: Act::Idle });
+fn from_above(texture_source: TextureSource) -> View {
+    let mut view = View::default().showing(Shown::Mesh {
+        mesh: "t_xxx_bank".into(),
+        texture_source,
+        animation: AnimationChoice::Idle,
+    });
     view.options.orbit.as_mut().unwrap().pitch = 80.0;
     view.options.size = [160, 120];
     view
@@ -40,16 +43,16 @@ fn colour_at(frame: &Frame, point: Vec3) -> [u8; 3] {
 
 #[test]
 fn a_node_takes_the_usual_set_then_its_own_names_then_any_set_unless_one_is_chosen() {
-    for (banks, dress, wanted) in [
-        (&["des01", "grs01"][..], Dress::Likeliest, "b_t_grs01_bank"),
-        (&["des01", "xxx"], Dress::Likeliest, "b_t_xxx_bank"),
-        (&["des01"], Dress::Likeliest, "b_t_des01_bank"),
-        (&["des01", "grs01"], Dress::Set("DES01".into()), "b_t_des01_bank"),
-        (&["des01", "xxx"], Dress::Set("sn02".into()), "b_t_xxx_bank"),
+    for (banks, texture_source, wanted) in [
+        (&["des01", "grs01"][..], TextureSource::Likeliest, "b_t_grs01_bank"),
+        (&["des01", "xxx"], TextureSource::Likeliest, "b_t_xxx_bank"),
+        (&["des01"], TextureSource::Likeliest, "b_t_des01_bank"),
+        (&["des01", "grs01"], TextureSource::Set("DES01".into()), "b_t_des01_bank"),
+        (&["des01", "xxx"], TextureSource::Set("sn02".into()), "b_t_xxx_bank"),
     ] {
         let files = bank_files(banks);
-        let frame = open(&[files.path()], false, None).frame(&from_above(dress)).unwrap();
-        let names: Vec<_> = frame.draws.iter().map(|draw| draw.skin.name()).collect();
+        let frame = open(&[files.path()], false, None).frame(&from_above(texture_source)).unwrap();
+        let names: Vec<_> = frame.draws.iter().map(|draw| draw.binding.name()).collect();
         assert_eq!(names, [wanted, "b_t_pool"]);
         assert_eq!(sentences(&frame.problems), "");
     }
@@ -59,7 +62,7 @@ fn a_node_takes_the_usual_set_then_its_own_names_then_any_set_unless_one_is_chos
 fn vertex_colours_tint_the_texture_and_overlays_lie_on_floor_water_and_doors() {
     let files = bank_files(&["grs01"]);
     let builder = open(&[files.path()], false, None);
-    let mut view = from_above(Dress::Likeliest);
+    let mut view = from_above(TextureSource::Likeliest);
     let plain = builder.frame(&view).unwrap();
     assert_eq!(
         [ON_THE_FLOOR, ON_THE_WATER].map(|point| colour_at(&plain, point)),
@@ -127,7 +130,7 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
     assert!(items[1].thumbnail(&builder, 32).unwrap().pixels.contains(&[255, 0, 0, 255]));
 
     let path = files.path().join("bank.glb");
-    export::gltf(&builder, &from_above(Dress::Likeliest), &Clips::Files(Vec::new()), &path)
+    export::gltf(&builder, &from_above(TextureSource::Likeliest), &Clips::Files(Vec::new()), &path)
         .unwrap();
     let exported = gltf::Gltf::open(path).unwrap();
     let door = exported.nodes().find(|node| node.name() == Some("door 2")).unwrap();

@@ -4,7 +4,7 @@ use super::*;
 use crate::formats::texture::{self, Texture};
 use crate::formats::{asp, prs};
 use crate::modding::definition::{self, Listing};
-use crate::object::{Act, ChoreChoice, Dress};
+use crate::object::{AnimationChoice, ChoreChoice, TextureSource};
 use crate::project::{Hero, Scope};
 use crate::scene::camera::Orbit;
 use crate::scene::draw::Blend;
@@ -15,12 +15,13 @@ fn showing(shown: Shown) -> View {
 }
 
 fn doing(template: &str, chore: &str, stance: Option<u32>) -> View {
-    let act = Act::Chore(ChoreChoice { name: Some(chore.into()), stance, clip: None });
-    showing(Shown::Object { template: template.into(), act })
+    let animation =
+        AnimationChoice::Chore(ChoreChoice { name: Some(chore.into()), stance, clip: None });
+    showing(Shown::Object { template: template.into(), animation })
 }
 
 fn textures(frame: &Frame) -> Vec<&str> {
-    frame.draws.iter().map(|draw| draw.skin.name()).collect()
+    frame.draws.iter().map(|draw| draw.binding.name()).collect()
 }
 
 /// The two plates as `m_thing`, with these templates and other files.
@@ -106,24 +107,28 @@ fn a_lone_mesh_wears_a_template_or_else_its_own_or_else_clay() {
     let templates = "[t:template,n:a_bare] { aspect:model = m_thing; aspect:textures:0 = b_gone; }
     [t:template,n:b_painted] { aspect:model = M_Thing; aspect:textures:1 = b_red; }";
     let (red, card) = (plain([255, 0, 0, 255]), plain([0, 0, 255, 255]));
-    let object = |builder: &FrameBuilder, dress| {
-        let view = showing(Shown::Mesh { mesh: "m_thing".into(), dress, act: Act::Idle });
+    let object = |builder: &FrameBuilder, texture_source| {
+        let view = showing(Shown::Mesh {
+            mesh: "m_thing".into(),
+            texture_source,
+            animation: AnimationChoice::Idle,
+        });
         let (plan, frame) = (builder.plan(&view).unwrap(), builder.frame(&view).unwrap());
-        (plan.object().unwrap().dress_sentence(), plan.object().unwrap().remarks(&frame), frame)
+        (plan.object().unwrap().texture_sentence(), plan.object().unwrap().remarks(&frame), frame)
     };
     let (builder, _files) = thing(templates, &[("b_red.raw", &red), ("b_card.raw", &card)]);
-    let (said, remarks, frame) = object(&builder, Dress::Likeliest);
+    let (said, remarks, frame) = object(&builder, TextureSource::Likeliest);
     assert_eq!(
         (&said[..], remarks.len(), textures(&frame)),
         ("Textures of the template b_painted; also used by a_bare.", 0, vec!["b_card", "b_red"])
     );
-    assert_eq!(textures(&object(&builder, Dress::Own).2), ["b_card"; 2]);
+    assert_eq!(textures(&object(&builder, TextureSource::Own).2), ["b_card"; 2]);
 
     // A texture whose name is near the mesh's is not its texture.
     let (builder, _files) = thing("", &[("b_thing.raw", &red)]);
-    let (_, remarks, frame) = object(&builder, Dress::Likeliest);
+    let (_, remarks, frame) = object(&builder, TextureSource::Likeliest);
     assert!(remarks[0].starts_with("Clay: the mesh's own texture b_card is in no source"));
-    assert!(frame.draws[0].skin.file.is_none() && frame.draws[0].face(0)[0].shade.x < 1.0);
+    assert!(frame.draws[0].binding.file.is_none() && frame.draws[0].face(0)[0].shade.x < 1.0);
 }
 
 #[test]
@@ -211,7 +216,10 @@ fn the_heat_map_runs_from_cold_to_hot_along_a_blend() {
                 depth: true,
                 ..RenderOptions::default()
             },
-            ..showing(Shown::Object { template: "clockwork_sentry".into(), act: Act::Rest })
+            ..showing(Shown::Object {
+                template: "clockwork_sentry".into(),
+                animation: AnimationChoice::Rest,
+            })
         })
         .unwrap();
     let knee = frame.posed[0].1.mesh.bone_named("LeftKnee").unwrap();
@@ -242,7 +250,7 @@ fn every_real_object_finds_the_textures_that_its_mod_has() {
                 "{}",
                 listed.name
             );
-            textured += usize::from(frame.draws[0].skin.file.is_some());
+            textured += usize::from(frame.draws[0].binding.file.is_some());
         }
     }
     assert!(textured >= 16, "{textured}");

@@ -149,6 +149,6 @@ fn a_version_4_view_keeps_a_node_with_its_texture_set_and_overlays() {
     let files = super::nodes::bank_files(&["grs01", "des01"]);
     let view = view_file("view-4.toml").view;
     let frame = open(&[files.path()], false, None).frame(&view).unwrap();
-    assert_eq!((frame.draws.len(), frame.draws[0].skin.name()), (5, "b_t_des01_bank"));
+    assert_eq!((frame.draws.len(), frame.draws[0].binding.name()), (5, "b_t_des01_bank"));
     assert_eq!(view.overrides.interfaces["options_game"].hide.len(), 1);
 }

@@ -24,7 +24,7 @@ fn playing(frame: &Frame, part: &str) -> (String, f32) {
 fn texture_of(builder: &FrameBuilder, view: &View, key: &str) -> String {
     builder
         .machine
-        .short(builder.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().skin.name())
+        .short(builder.frame(view).unwrap().draw(&key.parse().unwrap()).unwrap().binding.name())
         .into()
 }
 
@@ -170,7 +170,7 @@ fn a_mod_of_stub_clips_still_runs_and_is_named() {
 fn a_real_rig_finds_its_texture_and_clips_and_is_solid() {
     let builder = open(&[&corpus("rigs/fire-king/m_c_ebb_fk_pos_1.asp")], false, None);
     let frame = builder.frame(&View { shown: Shown::mesh("pos_1"), ..View::default() }).unwrap();
-    assert!(frame.draws[0].material.blend == Blend::Solid && frame.draws[0].skin.file.is_some());
+    assert!(frame.draws[0].material.blend == Blend::Solid && frame.draws[0].binding.file.is_some());
     assert_eq!(builder.clips_for(&frame.posed[0].1.mesh, &Default::default()).len(), 4);
 }
 

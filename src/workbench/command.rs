@@ -9,7 +9,7 @@ use crate::formats::texture::Texture;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::modding::gallery::Shelf;
-use crate::object::Act;
+use crate::object::AnimationChoice;
 use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
 use crate::project::changes::Change;
@@ -52,10 +52,10 @@ pub enum Command {
     Boot {
         skip_intro: bool,
     },
-    /// An object or a mesh, which starts on its act.
+    /// An object or a mesh, which starts on its animation.
     Show(Shown),
     /// Has the object that is shown do something else.
-    Act(Act),
+    Animate(AnimationChoice),
     /// Puts a part's clip on the clock at a time, or none. While an object is shown, it is the object's.
     Scrub(Option<Scrub>, Option<Secs>),
     BackToMenu,

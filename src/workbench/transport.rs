@@ -7,7 +7,7 @@ use super::icons;
 use super::widgets::{self, basis_colour};
 use crate::content::template::{chore_word, stance_words};
 use crate::machine::route::Route;
-use crate::object::{Act, ChoreChoice};
+use crate::object::{AnimationChoice, ChoreChoice};
 use crate::project::Scrub;
 use crate::scene::PartKey;
 use crate::scene::notation::ClipAt;
@@ -68,7 +68,7 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
                 )
                 .clicked()
             {
-                env.send(Command::Act(Act::Chore(ChoreChoice::of(clip))));
+                env.send(Command::Animate(AnimationChoice::Chore(ChoreChoice::of(clip))));
             }
         }
     });
@@ -81,7 +81,7 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
                 .selectable_label(clip.stance == now.stance, stance_words(clip.stance.unwrap_or(0)))
                 .clicked()
             {
-                env.send(Command::Act(Act::Chore(ChoreChoice::of(clip))));
+                env.send(Command::Animate(AnimationChoice::Chore(ChoreChoice::of(clip))));
             }
         }
     });
@@ -99,7 +99,7 @@ fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
             )
             .clicked()
         {
-            env.send(Command::Act(Act::Chore(ChoreChoice::of(clip))));
+            env.send(Command::Animate(AnimationChoice::Chore(ChoreChoice::of(clip))));
         }
     }
     ui.weak("Any clip that fits its bones");

@@ -180,7 +180,7 @@ fn all_textures(machine: &Machine, reading: &Reading) -> BTreeSet<String> {
         .draws
         .iter()
         .filter(|draw| !draw.key.part.is_widget())
-        .filter_map(|draw| Some(draw.skin.file.as_ref()?.id));
+        .filter_map(|draw| Some(draw.binding.file.as_ref()?.id));
     worn.chain(prefixed)
         .take(MOST_TEXTURES + reading.frame.draws.len())
         .map(|id| content.sources().stem(id).to_ascii_lowercase())
@@ -219,7 +219,7 @@ pub fn textures(
             );
         }
         names.retain(|name| {
-            !name.eq_ignore_ascii_case(draw.skin.name())
+            !name.eq_ignore_ascii_case(draw.binding.name())
                 && machine.content.file(Kind::Texture, name).is_some()
         });
         changes

@@ -44,11 +44,11 @@ impl<'a> Assets<'a> {
 
     /// Its name in the bundle. A missing one is there too, as the plain colour that stands in for it.
     pub fn texture(&mut self, draw: &Draw) -> String {
-        let name = Some(plain_name(draw.skin.name())).filter(|name| !name.is_empty());
+        let name = Some(plain_name(draw.binding.name())).filter(|name| !name.is_empty());
         let name =
             name.unwrap_or_else(|| if draw.posed().is_some() { "unnamed" } else { "white" }.into());
         self.textures.entry(name.clone()).or_insert_with(|| draw.material.texture.clone());
-        if let Some(file) = &draw.skin.file {
+        if let Some(file) = &draw.binding.file {
             self.worn.entry(draw.key.clone()).or_insert_with(|| file.clone());
         }
         name

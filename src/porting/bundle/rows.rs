@@ -130,7 +130,7 @@ impl Rows<'_, '_> {
             }
             let frame = self.builder.frame(&view)?;
             let is_swapped = |draw: &&Draw| {
-                at_rest.draw(&draw.key).is_some_and(|own| own.skin.name() != draw.skin.name())
+                at_rest.draw(&draw.key).is_some_and(|own| own.binding.name() != draw.binding.name())
             };
             let swaps = frame
                 .shown()

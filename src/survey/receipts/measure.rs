@@ -9,7 +9,7 @@ use crate::formats::sound::Sound;
 use crate::inspect::{ruler, verdict};
 use crate::matching::compare;
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
-use crate::object::{Act, Dress};
+use crate::object::{AnimationChoice, TextureSource};
 use crate::project::{FrameBuilder, Reference, Shown, View};
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::Scale;
@@ -200,7 +200,7 @@ impl Finder<'_> {
             let files = [
                 draw.posed().map(|posed| posed.mesh.id),
                 clip,
-                draw.skin.file.as_ref().map(|file| file.id),
+                draw.binding.file.as_ref().map(|file| file.id),
             ];
             self.files.extend(files.into_iter().flatten());
         }
@@ -385,14 +385,15 @@ impl Measure {
             | Self::Score { view, .. } => Some(*view.clone()),
             Self::BonePosition { pose, .. } | Self::BoxEdge { pose, .. } => {
                 let posed = Finder { builder, files: &mut Vec::new() }.pose(pose).ok()?;
-                let act =
-                    posed.clip.as_ref().map_or(Act::Rest, |clip| Act::Clip(clip.name.to_string()));
+                let animation = posed.clip.as_ref().map_or(AnimationChoice::Rest, |clip| {
+                    AnimationChoice::Clip(clip.name.to_string())
+                });
                 let is_part = builder.machine.part(&posed.mesh.name).is_some();
                 Some(View {
                     shown: Shown::Mesh {
                         mesh: posed.mesh.name.to_string(),
-                        dress: Dress::default(),
-                        act,
+                        texture_source: TextureSource::default(),
+                        animation,
                     },
                     time: posed.clip.map(|clip| pose.fraction.of(clip.length)),
                     options: if is_part {

@@ -42,12 +42,12 @@ impl Secret {
                 }
             }
             4 if !draw.is_shadow && !other.is_shadow => {
-                let swapped = format!("{}{}", draw.skin.name(), dice.pick(&["-up", "-down"]));
+                let swapped = format!("{}{}", draw.binding.name(), dice.pick(&["-up", "-down"]));
                 let is_swap =
                     builder.content.locate(crate::formats::Kind::Texture, &swapped).is_some();
                 own.edits.textures.insert(
                     draw.key.clone(),
-                    if is_swap { swapped } else { other.skin.name().into() },
+                    if is_swap { swapped } else { other.binding.name().into() },
                 );
             }
             5 => {

@@ -68,7 +68,7 @@ fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
 
 /// The box of the selection's UVs, with V counted each way. A click copies a line.
 fn range_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
-    let draws = env.frame.draws.iter().filter(|draw| draw.skin.file.as_ref() == Some(texture));
+    let draws = env.frame.draws.iter().filter(|draw| draw.binding.file.as_ref() == Some(texture));
     let vertices = draws.flat_map(|draw| env.state.focus.selection.faces(draw)).flatten();
     let Some(UvBox { min, max }) = UvBox::around(vertices.map(|vertex| vertex.uv)) else { return };
     let (top, bottom) = (max.top_down().0.y, min.top_down().0.y);
@@ -193,7 +193,7 @@ impl AtlasPane {
         let of_selection = frame.draws.iter().find(|draw| selection.touches(draw)).or_else(|| {
             frame.draws.iter().find(|draw| env.object().is_some() && draw.posed().is_some())
         });
-        let texture = env.preview.texture.clone().or_else(|| of_selection?.skin.file.clone());
+        let texture = env.preview.texture.clone().or_else(|| of_selection?.binding.file.clone());
         if self.seen.to(&texture) {
             (self.mip, self.pan_zoom) = (0, PanZoom::default());
         }
@@ -201,7 +201,7 @@ impl AtlasPane {
             return match of_selection {
                 Some(draw) => widgets::hint(
                     ui,
-                    &format!("The texture \"{}\" is in no source.", draw.skin.name()),
+                    &format!("The texture \"{}\" is in no source.", draw.binding.name()),
                 ),
                 None => env.stand_by(ui, "Pick a subset, or click a texture in the Archives pane."),
             };
@@ -256,7 +256,7 @@ impl AtlasPane {
         let mut draws: Vec<_> = frame
             .draws
             .iter()
-            .filter(|draw| draw.skin.file.as_ref() == Some(&texture) && !is_junk(draw))
+            .filter(|draw| draw.binding.file.as_ref() == Some(&texture) && !is_junk(draw))
             .collect();
         draws.sort_by_key(|draw| draw.shows());
         self.wires_ui(&painter, env, rect, &draws);

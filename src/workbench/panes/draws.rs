@@ -124,7 +124,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     }
     miniature::paint(ui, env, draw);
     basis_ui(ui, draw.basis);
-    let role = env.machine.role_of(key).unwrap_or(env.machine.short(draw.skin.name()));
+    let role = env.machine.role_of(key).unwrap_or(env.machine.short(draw.binding.name()));
     let (badge, colour) = match draw.hidden {
         Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
         None if draw.moved => ("moved by you", Some(WARN)),

@@ -2,7 +2,7 @@
 
 use super::Env;
 use crate::modding::definition::{self, Definition, Entry};
-use crate::object::{Nature, Object};
+use crate::object::{Object, ObjectKind};
 use crate::project::{Hero, Shown};
 use crate::sources::file_name;
 use crate::workbench::command::Command;
@@ -27,7 +27,7 @@ fn heading_ui(ui: &mut Ui, env: &mut Env, object: &Object, found: &Definition) {
         found.screen_name.as_ref().map_or(String::new(), |words| format!(" ({words})"));
     ui.strong(widgets::legible(ui, &format!("{}{screen_name}", found.name)));
     ui.horizontal_wrapped(|ui| {
-        if object.nature == Nature::Mesh && ui.button("Open this template").clicked() {
+        if object.kind == ObjectKind::Mesh && ui.button("Open this template").clicked() {
             env.send(Command::Show(Shown::template(&found.name)));
         }
         if env.machine.has_menu() && ui.button("Stand it in the hero window").clicked() {
@@ -90,7 +90,7 @@ impl InspectorPane {
             );
         };
         let Some(name) = object.template.as_ref().map(|template| template.name().clone()) else {
-            return widgets::hint(ui, &object.dress_sentence());
+            return widgets::hint(ui, &object.texture_sentence());
         };
         let builder = env.builder.clone();
         let define = |name: Arc<str>| {

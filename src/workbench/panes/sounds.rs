@@ -63,7 +63,7 @@ fn sound_ui(ui: &mut Ui, env: &mut Env, choice: &SoundChoice, length: Option<&Se
 
 fn play(env: &mut Env, choice: &ClipChoice) {
     env.send(match choice.playing.clone() {
-        Playing::Act(act) => Command::Act(act),
+        Playing::AnimationChoice(animation) => Command::Animate(animation),
         Playing::Scrub(scrub) => Command::Many(vec![
             Command::Scrub(Some(scrub), Some(Secs::ZERO)),
             Command::SetPlaying(true),

@@ -135,7 +135,7 @@ fn line_ui(
     }
     let draw = env.frame.draw(&key);
     let texture =
-        env.machine.short(draw.map_or(mesh.authored_texture(subset), |draw| draw.skin.name()));
+        env.machine.short(draw.map_or(mesh.authored_texture(subset), |draw| draw.binding.name()));
 
     let role = part.and_then(|part| part.spec.roles.get(subset)).map_or("", String::as_str);
     let style = picked(selection.key().as_ref() == Some(&key))

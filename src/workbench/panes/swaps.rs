@@ -25,7 +25,7 @@ pub struct SwapsPane {
 
 impl SwapsPane {
     fn chain_ui(&mut self, ui: &mut Ui, env: &mut Env, draw: &Draw) {
-        let (machine, chain, key) = (env.machine, &draw.skin, &draw.key);
+        let (machine, chain, key) = (env.machine, &draw.binding, &draw.key);
         ui.strong(widgets::legible(ui, &format!("The texture of {key}")));
         let short = |name: &str| machine.short(name).to_owned();
         let mut steps = Vec::new();

@@ -59,7 +59,7 @@ impl State {
                 self.show(shown);
                 self.for_window.push(WindowRequest::Reveal(Pane::Viewport));
             }
-            Command::Act(act) => self.act(act),
+            Command::Animate(animation) => self.animate(animation),
             Command::Scrub(scrub, time) => self.scrub(scrub, time),
             Command::BackToMenu => self.go(self.project.view.route().clone(), None),
             Command::SetRenderOptions(options) => self.project.view.options = options,
@@ -144,7 +144,7 @@ impl State {
         if let Some((derived, open)) = self.derived.as_ref().zip(self.sources.open.as_mut()) {
             // An opened texture stays while its regions are being picked.
             let picked =
-                selection.key().and_then(|key| derived.frame.draw(&key)?.skin.file.as_ref());
+                selection.key().and_then(|key| derived.frame.draw(&key)?.binding.file.as_ref());
             open.preview.texture.take_if(|texture| Some(&*texture) != picked);
             open.preview.lone_clip = None;
         }

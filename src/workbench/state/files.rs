@@ -9,7 +9,7 @@ use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::{Kind, limits, syntax, text};
-use crate::object::Act;
+use crate::object::AnimationChoice;
 use crate::project::{FrameBuilder, Scrub, Selection, Shown};
 use crate::rig::motion;
 use crate::sources::{Asset, Cause, FileId, Loaded, Place, Problem, Problems};
@@ -132,7 +132,7 @@ impl State {
         if object.is_none_or(|object| object.skeleton.as_ref() != Some(mesh)) {
             self.show(Shown::mesh(&address(mesh.id)));
         }
-        self.act(Act::Clip(address(clip.id)));
+        self.animate(AnimationChoice::Clip(address(clip.id)));
     }
 
     pub(super) fn take_file(&mut self, opened: Opened) {

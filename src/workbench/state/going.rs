@@ -5,7 +5,7 @@ use crate::content::template::chore_word;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::machine::schedule::Schedule;
-use crate::object::{Act, Object};
+use crate::object::{AnimationChoice, Object};
 use crate::project::{FrameBuilder, Scrub, Selection, Shown, UiState};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
@@ -73,7 +73,7 @@ impl State {
     }
 
     /// Plays the object's clip from its start, over and over if its chore loops.
-    fn start_act(&mut self) {
+    fn start_animation(&mut self) {
         self.jump(Some(Secs::ZERO));
         self.refresh();
         self.playback.looping = self.object().is_some_and(Object::loops);
@@ -96,7 +96,7 @@ impl State {
         let before = self.object().and_then(|object| object.skeleton.clone());
         self.project.show(shown);
         self.playback.audition = None;
-        self.start_act();
+        self.start_animation();
         // Another skin on the same mesh is best seen from where one stood.
         if let Some(object) = self.object()
             && (before.is_none() || before != object.skeleton)
@@ -111,10 +111,10 @@ impl State {
         }
     }
 
-    pub(super) fn act(&mut self, act: Act) {
-        if let Some(own) = self.project.view.shown.act_mut() {
-            *own = act;
-            self.start_act();
+    pub(super) fn animate(&mut self, animation: AnimationChoice) {
+        if let Some(own) = self.project.view.shown.animation_mut() {
+            *own = animation;
+            self.start_animation();
         }
     }
 
@@ -122,8 +122,9 @@ impl State {
         match &mut self.project.view.shown {
             Shown::Menu(menu_view) => menu_view.scrub = scrub,
             Shown::Interface(_) => {}
-            Shown::Object { act, .. } | Shown::Mesh { act, .. } => {
-                *act = scrub.map_or(Act::Rest, |scrub| Act::Clip(scrub.clip))
+            Shown::Object { animation, .. } | Shown::Mesh { animation, .. } => {
+                *animation =
+                    scrub.map_or(AnimationChoice::Rest, |scrub| AnimationChoice::Clip(scrub.clip))
             }
         }
         if let Some(open) = &mut self.sources.open {

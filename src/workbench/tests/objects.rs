@@ -109,7 +109,7 @@ fn the_hero_window_keeps_a_template_idling() {
         desk.frame()
             .draw(&"hero m_c_demo_cw_pos_1:0".parse().unwrap())
             .unwrap()
-            .skin
+            .binding
             .file
             .is_some()
     );
@@ -120,11 +120,11 @@ fn a_lone_mesh_offers_each_template_that_uses_it() {
     let mut desk = Desk::with(Pane::Archives);
     desk.type_into("Filter files", "cw_pos_1.asp");
     desk.click("m_c_demo_cw_pos_1.asp");
-    let skin = |desk: &Desk| desk.frame().draws[1].skin.name().to_owned();
-    assert_eq!(skin(&desk), "b_c_demo_cw-brass");
+    let binding = |desk: &Desk| desk.frame().draws[1].binding.name().to_owned();
+    assert_eq!(binding(&desk), "b_c_demo_cw-brass");
     desk.click("Whose textures");
     desk.click("clockwork_captain");
-    assert_eq!(skin(&desk), "b_c_demo_cw-silver");
+    assert_eq!(binding(&desk), "b_c_demo_cw-silver");
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn a_terrain_node_opens_with_its_doors_and_offers_texture_sets_and_its_floor() {
     let draws = |desk: &Desk| {
         desk.frame()
             .shown()
-            .map(|draw| format!("{} {}", draw.key.part, draw.skin.name()))
+            .map(|draw| format!("{} {}", draw.key.part, draw.binding.name()))
             .collect::<Vec<_>>()
     };
     assert_eq!(

@@ -198,7 +198,7 @@ fn why_explains_a_culled_layer_and_shows_it() {
 fn swaps_apply_live_and_any_atlas_can_be_tried() {
     let mut desk = Desk::with(Pane::Swaps);
     let texture = |desk: &Desk| {
-        desk.frame().draw(&"backbutton:3".parse().unwrap()).unwrap().skin.name().to_owned()
+        desk.frame().draw(&"backbutton:3".parse().unwrap()).unwrap().binding.name().to_owned()
     };
     desk.click(&format!("{} button_exit", icons::fold(false)));
     desk.click("mouseover");

@@ -52,7 +52,7 @@ fn a_click_hovers_presses_and_sounds_exactly_once() {
     desk.click("Play tool");
     let (at, plank) = (desk.point(400.0, 155.0), "menubars:1".parse().unwrap());
     desk.button(at, true);
-    assert!(desk.frame().draw(&plank).unwrap().skin.name().ends_with("menubars-down"));
+    assert!(desk.frame().draw(&plank).unwrap().binding.name().ends_with("menubars-down"));
     desk.button(at, false);
     assert_eq!(desk.moment().row, "mm>sp");
     let heard = desk.listen(70);

@@ -185,7 +185,7 @@ impl ViewportPane {
         self.toolbar_ui(ui, env);
         match env.object().and_then(|object| Some((object, object.terrain()?))) {
             Some((object, terrain)) => node::controls_ui(ui, env, object, terrain),
-            None => object::dress_ui(ui, env),
+            None => object::texture_source_ui(ui, env),
         }
         let space = (ui.available_size() - vec2(0.0, widgets::ROW)).max(vec2(16.0, 16.0));
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
@@ -267,7 +267,7 @@ fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> Stri
         if layer.mesh.is_some() {
             line += &format!(" {}", layer.owner());
         }
-        let texture = env.frame.draw(&layer.draw).and_then(|draw| draw.skin.file.as_ref());
+        let texture = env.frame.draw(&layer.draw).and_then(|draw| draw.binding.file.as_ref());
         if let Some(texture) = texture.filter(|_| env.object().is_some()) {
             line += &format!("  ·  {}", texture.name);
         }

@@ -2,7 +2,7 @@
 
 use super::Map;
 use crate::formats::sno::Terrain;
-use crate::object::{Dress, Object};
+use crate::object::{Object, TextureSource};
 use crate::project::Shown;
 use crate::scene::aids;
 use crate::workbench::command::Command;
@@ -15,7 +15,7 @@ fn colour(tint: glam::Vec4) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-fn texture_set_ui(ui: &mut Ui, object: &Object) -> Option<Dress> {
+fn texture_set_ui(ui: &mut Ui, object: &Object) -> Option<TextureSource> {
     const NO_SET: &str = "none: its own names";
     let current = object.texture_set.as_ref();
     let mut chosen = None;
@@ -23,11 +23,11 @@ fn texture_set_ui(ui: &mut Ui, object: &Object) -> Option<Dress> {
         .on_hover_text("The node does not say which. In the game, each placement chooses one.");
     widgets::choice(ui, "Which texture set", 140.0, current.map_or(NO_SET, String::as_str), |ui| {
         if ui.selectable_label(current.is_none(), NO_SET).clicked() {
-            chosen = Some(Dress::Own);
+            chosen = Some(TextureSource::Own);
         }
         for set in &object.texture_sets {
             if ui.selectable_label(current == Some(set), widgets::legible(ui, set)).clicked() {
-                chosen = Some(Dress::Set(set.clone()));
+                chosen = Some(TextureSource::Set(set.clone()));
             }
         }
         if object.texture_sets.is_empty() {
@@ -41,10 +41,10 @@ pub fn controls_ui(ui: &mut Ui, env: &mut Env, object: &Object, terrain: &Terrai
     let view = &env.state.project.view;
     let mut options = view.options.clone();
     ui.horizontal_wrapped(|ui| {
-        if let Some(dress) = texture_set_ui(ui, object)
-            && let Shown::Mesh { mesh, act, .. } = view.shown.clone()
+        if let Some(texture_source) = texture_set_ui(ui, object)
+            && let Shown::Mesh { mesh, animation, .. } = view.shown.clone()
         {
-            env.send(Command::Show(Shown::Mesh { mesh, dress, act }));
+            env.send(Command::Show(Shown::Mesh { mesh, texture_source, animation }));
         }
         ui.checkbox(&mut options.doors, format!("Doors ({})", terrain.doors.len()));
         ui.checkbox(&mut options.floor, "Floor and water");

@@ -2,7 +2,7 @@
 
 use super::{Env, Map};
 use crate::inspect::pixel::History;
-use crate::object::{Act, Dress};
+use crate::object::{AnimationChoice, TextureSource};
 use crate::project::Shown;
 use crate::scene::aids;
 use crate::scene::camera::SIDES;
@@ -25,14 +25,14 @@ pub fn fill_the_pane(ui: &Ui, env: &mut Env, area: Rect) {
 }
 
 /// For a mesh alone: whose textures it wears, and the others that it could.
-pub fn dress_ui(ui: &mut Ui, env: &mut Env) {
-    let (Shown::Mesh { mesh, act, .. }, Some(object)) =
+pub fn texture_source_ui(ui: &mut Ui, env: &mut Env) {
+    let (Shown::Mesh { mesh, animation, .. }, Some(object)) =
         (&env.state.project.view.shown, env.object())
     else {
         return;
     };
-    if object.wearers.is_empty() && object.template.is_none() {
-        return widgets::hint(ui, &object.dress_sentence());
+    if object.used_by.is_empty() && object.template.is_none() {
+        return widgets::hint(ui, &object.texture_sentence());
     }
     let worn = object.template.as_ref().map(|template| template.name());
     ui.horizontal(|ui| {
@@ -41,18 +41,22 @@ pub fn dress_ui(ui: &mut Ui, env: &mut Env) {
         let words = worn.map_or("the mesh itself".into(), |name| format!("the template {name}"));
         widgets::choice(ui, "Whose textures", ui.available_width().min(320.0), words, |ui| {
             if ui.selectable_label(worn.is_none(), "the mesh itself").clicked() {
-                chosen = Some(Dress::Own);
+                chosen = Some(TextureSource::Own);
             }
-            for name in &object.wearers {
+            for name in &object.used_by {
                 if ui.selectable_label(worn == Some(name), widgets::legible(ui, name)).clicked() {
-                    chosen = Some(Dress::Template(name.to_string()));
+                    chosen = Some(TextureSource::Template(name.to_string()));
                 }
             }
         });
-        if let Some(dress) = chosen {
+        if let Some(texture_source) = chosen {
             // Another template has other chores.
-            let act = if matches!(act, Act::Chore(_)) { Act::Idle } else { act.clone() };
-            env.send(Command::Show(Shown::Mesh { mesh: mesh.clone(), dress, act }));
+            let animation = if matches!(animation, AnimationChoice::Chore(_)) {
+                AnimationChoice::Idle
+            } else {
+                animation.clone()
+            };
+            env.send(Command::Show(Shown::Mesh { mesh: mesh.clone(), texture_source, animation }));
         }
     });
 }

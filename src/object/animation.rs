@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Act {
+pub enum AnimationChoice {
     /// A template's first chore. A mesh alone has none, and rests.
     #[default]
     Idle,

@@ -20,7 +20,7 @@ pub enum NamedBy {
 }
 
 #[derive(Clone, Default)]
-pub struct Skin {
+pub struct TextureBinding {
     /// Each overrides the one before.
     pub names: Vec<(NamedBy, String)>,
     /// What asks for the name that won, if a file does.
@@ -31,15 +31,15 @@ pub struct Skin {
     pub has_alpha: Option<bool>,
 }
 
-impl Skin {
+impl TextureBinding {
     /// The mesh's own name for a subset's texture, then that of a template's slot.
     pub fn of_subset(mesh: &Loaded<Mesh>, subset: usize, template: Option<&Template>) -> Self {
-        let mut skin = Self::default();
-        skin.rename(NamedBy::Mesh, mesh.authored_texture(subset), Some(mesh.id.into()));
+        let mut binding = Self::default();
+        binding.rename(NamedBy::Mesh, mesh.authored_texture(subset), Some(mesh.id.into()));
         if let Some(value) = template.and_then(|own| own.texture(mesh.subsets[subset].slot)) {
-            skin.rename(NamedBy::Template, &value.text, Some(value.place));
+            binding.rename(NamedBy::Template, &value.text, Some(value.place));
         }
-        skin
+        binding
     }
 
     pub fn rename(&mut self, by: NamedBy, name: &str, at: Option<Place>) {

@@ -2,7 +2,7 @@
 
 use crate::content::template::Template;
 use crate::content::templates::Listed;
-use crate::content::{Content, Skin};
+use crate::content::{Content, TextureBinding};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::sources::{Loaded, Problems};
@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Dress {
+pub enum TextureSource {
     /// The likeliest template that uses it, or the likeliest texture set, or else its own.
     #[default]
     Likeliest,
@@ -24,14 +24,16 @@ pub enum Dress {
 /// How many subsets would have a texture that is in the sources.
 fn textured(content: &Content, mesh: &Loaded<Mesh>, template: Option<&Template>) -> usize {
     let exists = |&subset: &usize| {
-        content.file(Kind::Texture, Skin::of_subset(mesh, subset, template).wanted()).is_some()
+        content
+            .file(Kind::Texture, TextureBinding::of_subset(mesh, subset, template).wanted())
+            .is_some()
     };
     (0..mesh.subsets.len()).filter(exists).count()
 }
 
 /// The templates that use a mesh, likeliest first: those whose textures exist, those that name
 /// any, those from the mesh's own source, and then the plainest name.
-pub(super) fn wearers(content: &Content, mesh: &Loaded<Mesh>) -> Vec<Template> {
+pub(super) fn used_by(content: &Content, mesh: &Loaded<Mesh>) -> Vec<Template> {
     // A broken lineage is the concern of whoever opens that template.
     let resolve = |listed: &Listed| {
         content.templates.resolve(&listed.name, content.sources(), &mut Problems::default())
@@ -54,9 +56,9 @@ pub(super) fn wearers(content: &Content, mesh: &Loaded<Mesh>) -> Vec<Template> {
 pub(super) fn likeliest<'a>(
     content: &Content,
     mesh: &Loaded<Mesh>,
-    wearers: &'a [Template],
+    used_by: &'a [Template],
 ) -> Option<&'a Template> {
-    wearers
+    used_by
         .first()
         .filter(|best| textured(content, mesh, Some(best)) >= textured(content, mesh, None))
 }
