@@ -100,10 +100,9 @@ impl Content {
     /// Warns of each picture that was opened by itself, and has no texture to stand in for.
     pub(super) fn note_idle_pictures(&self, problems: &mut Problems) {
         let sources = self.sources();
-        for id in sources
-            .lone_files()
-            .filter(|&id| sources.stands_in_for_a_texture(id) && self.rivals(id).len() == 1)
-        {
+        for id in sources.lone_files().filter(|&id| {
+            sources.stands_in_for_a_texture(id) && self.same_name_files(id).len() == 1
+        }) {
             problems.warn_at(
                 sources,
                 id,
@@ -120,10 +119,12 @@ impl Content {
         if self.sources().kind(id) == Kind::Texture {
             self.note_ignored_pictures(id, problems);
         }
-        for rival in self.rivals(id).into_iter().filter(|&r| r == id || r.rank() < id.rank()) {
-            if let Some(folder) = self.misplaced(rival) {
+        for namesake in
+            self.same_name_files(id).into_iter().filter(|&r| r == id || r.rank() < id.rank())
+        {
+            if let Some(folder) = self.misplaced(namesake) {
                 let what = format!("the game would not find it here; it looks in {folder}");
-                problems.warn_at(self.sources(), rival, &what);
+                problems.warn_at(self.sources(), namesake, &what);
             }
         }
     }
@@ -173,7 +174,7 @@ impl Content {
 
     /// The files that compete with this one, itself included, the winner first. The game finds
     /// art and sounds by bare name and everything else by path.
-    pub fn rivals(&self, id: FileId) -> Vec<FileId> {
+    pub fn same_name_files(&self, id: FileId) -> Vec<FileId> {
         let sources = self.sources();
         if sources.kind(id).is_found_by_name() {
             return self.candidates(sources.kind(id), sources.stem(id));
@@ -186,8 +187,8 @@ impl Content {
     /// Names the source of a file, and any source that it covers.
     pub fn provenance(&self, id: FileId) -> String {
         let name_of = |id| self.sources().source(id).name.as_str();
-        let rivals = self.rivals(id).into_iter().skip_while(|&other| other != id);
-        let covered: Vec<_> = rivals.skip(1).map(name_of).collect();
+        let same_name_files = self.same_name_files(id).into_iter().skip_while(|&other| other != id);
+        let covered: Vec<_> = same_name_files.skip(1).map(name_of).collect();
         if covered.is_empty() {
             name_of(id).into()
         } else {

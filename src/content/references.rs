@@ -12,14 +12,14 @@ use crate::sources::{FileId, Loaded, Place, folder_of};
 
 /// What can be referred to by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Sort {
+pub enum AssetKind {
     Template,
     File(Kind),
 }
 
 #[derive(Clone, Debug)]
 pub struct Reference {
-    pub sort: Sort,
+    pub asset_kind: AssetKind,
     /// In lower case. A sound's is the wave's, even if a descriptor was written.
     pub name: String,
     /// As it was written, in lower case.
@@ -29,7 +29,7 @@ pub struct Reference {
     pub place: Place,
 }
 
-impl Sort {
+impl AssetKind {
     pub const MESH: Self = Self::File(Kind::Mesh);
     pub const CLIP: Self = Self::File(Kind::Clip);
     pub const TEXTURE: Self = Self::File(Kind::Texture);
@@ -40,7 +40,7 @@ impl Sort {
     }
 
     /// None for a template, which is no file.
-    pub fn kind(self) -> Option<Kind> {
+    pub fn file_kind(self) -> Option<Kind> {
         match self {
             Self::Template => None,
             Self::File(kind) => Some(kind),
@@ -52,7 +52,7 @@ impl Sort {
     }
 
     pub fn noun(self) -> &'static str {
-        self.kind().map_or("template", Kind::noun)
+        self.file_kind().map_or("template", Kind::noun)
     }
 
     pub fn plural(self) -> String {
@@ -60,66 +60,65 @@ impl Sort {
     }
 }
 
-impl Serialize for Sort {
+impl Serialize for AssetKind {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.noun())
     }
 }
 
 impl Reference {
-    pub fn new(sort: Sort, name: &str, role: String, place: Place) -> Self {
+    pub fn new(asset_kind: AssetKind, name: &str, role: String, place: Place) -> Self {
         let name = name.trim().to_ascii_lowercase();
-        Self { sort, written: name.clone(), name, role, place }
+        Self { asset_kind, written: name.clone(), name, role, place }
     }
 }
 
 impl Content {
-    pub fn has(&self, sort: Sort, name: &str) -> bool {
-        sort.kind().map_or_else(|| self.templates.has(name), |kind| self.file(kind, name).is_some())
+    pub fn has(&self, asset_kind: AssetKind, name: &str) -> bool {
+        asset_kind
+            .file_kind()
+            .map_or_else(|| self.templates.has(name), |kind| self.file(kind, name).is_some())
     }
 
     /// Its parent, mesh, textures, icons, sounds and clips, and the other templates that it names.
     pub fn references_of(&self, template: &Template) -> Vec<Reference> {
-        let of = |sort, value: &Value, role: String| {
-            Reference::new(sort, &value.text, role, value.place)
+        let of = |asset_kind, value: &Value, role: String| {
+            Reference::new(asset_kind, &value.text, role, value.place)
         };
         let mut found =
-            Vec::from_iter(template.model().map(|model| of(Sort::MESH, model, "mesh".into())));
+            Vec::from_iter(template.model().map(|model| of(AssetKind::MESH, model, "mesh".into())));
         found.extend(
             template
                 .textures()
                 .into_iter()
-                .map(|(slot, value)| of(Sort::TEXTURE, value, format!("texture {slot}"))),
+                .map(|(slot, value)| of(AssetKind::TEXTURE, value, format!("texture {slot}"))),
         );
         for (event, value) in template.voice() {
             found.push(Reference {
                 name: self.templates.wave(&value.text).name,
-                ..of(Sort::SOUND, value, format!("voice: {event}"))
+                ..of(AssetKind::SOUND, value, format!("voice: {event}"))
             });
         }
-        found.extend(
-            template
-                .clips()
-                .into_iter()
-                .map(|clip| Reference::new(Sort::CLIP, &clip.name, clip.words(), clip.entry.place)),
-        );
+        found.extend(template.clips().into_iter().map(|clip| {
+            Reference::new(AssetKind::CLIP, &clip.name, clip.words(), clip.entry.place)
+        }));
         for (path, value) in
             template.values().into_iter().filter(|(_, value)| !value.text.is_empty())
         {
             if path == "specializes" {
                 if value.from == *template.name() {
-                    found.push(of(Sort::Template, value, "parent".into()));
+                    found.push(of(AssetKind::Template, value, "parent".into()));
                 }
             } else if path.ends_with("_icon") && value.text.to_ascii_lowercase().starts_with("b_") {
-                found.push(of(Sort::TEXTURE, value, path));
+                found.push(of(AssetKind::TEXTURE, value, path));
             } else if ["gizmo:model", "inventory:custom_head"].contains(&&*path)
                 && names_a_mesh(&value.text)
             {
-                found.push(of(Sort::MESH, value, path));
+                found.push(of(AssetKind::MESH, value, path));
             } else if path == "gizmo:texture" {
-                found.push(of(Sort::TEXTURE, value, path));
+                found.push(of(AssetKind::TEXTURE, value, path));
             } else if names_a_template(&path) && self.templates.has(&value.text) {
-                found.push(of(Sort::Template, value, path));
+                found.push(of(AssetKind::Template, value, path));
             }
         }
         found
@@ -130,7 +129,8 @@ impl Content {
         let sets = self.texture_sets(mesh);
         let mut found = Vec::new();
         for (slot, name) in mesh.textures.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            let of = |name: &str, role| Reference::new(Sort::TEXTURE, name, role, mesh.id.into());
+            let of =
+                |name: &str, role| Reference::new(AssetKind::TEXTURE, name, role, mesh.id.into());
             let in_set = |set: &String| {
                 Some(of(
                     &texture_set::name_in(set, name)?,
@@ -140,9 +140,9 @@ impl Content {
             let in_sets: Vec<_> = sets
                 .iter()
                 .filter_map(in_set)
-                .filter(|texture| self.has(Sort::TEXTURE, &texture.name))
+                .filter(|texture| self.has(AssetKind::TEXTURE, &texture.name))
                 .collect();
-            if in_sets.is_empty() || self.has(Sort::TEXTURE, name) {
+            if in_sets.is_empty() || self.has(AssetKind::TEXTURE, name) {
                 found.push(of(name, format!("texture {slot}")));
             }
             found.extend(in_sets);
@@ -164,7 +164,7 @@ impl Content {
         layers
             .map(|own| {
                 Reference::new(
-                    Sort::TEXTURE,
+                    AssetKind::TEXTURE,
                     own.text(),
                     own.key.to_ascii_lowercase(),
                     Place { file, line: Some(own.line) },
@@ -178,7 +178,9 @@ impl Content {
         let sources = self.sources();
         // A picture that stands in for a texture goes by that one's side file.
         let texture = if sources.stands_in_for_a_texture(texture) {
-            self.rivals(texture).into_iter().find(|&id| !sources.stands_in_for_a_texture(id))?
+            self.same_name_files(texture)
+                .into_iter()
+                .find(|&id| !sources.stands_in_for_a_texture(id))?
         } else {
             texture
         };

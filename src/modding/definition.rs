@@ -225,7 +225,8 @@ pub fn locate(content: &Content, typed: &str) -> Location {
         source: sources.source(id).name.clone(),
         misplaced: content.misplaced(id).is_some(),
     };
-    let files: Vec<_> = taken.into_iter().flat_map(|id| content.rivals(id)).map(copy).collect();
+    let files: Vec<_> =
+        taken.into_iter().flat_map(|id| content.same_name_files(id)).map(copy).collect();
     Location {
         name: name.into(),
         folder: content.key.folder(name),

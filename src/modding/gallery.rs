@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::content::Content;
-use crate::content::references::Sort;
+use crate::content::references::AssetKind;
 use crate::formats::Kind;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
@@ -17,13 +17,13 @@ use crate::sources::tree::fuzzy;
 use crate::sources::{FileId, Sources};
 
 /// Whether such a thing can be told by its looks.
-pub fn has_a_picture(sort: &Sort) -> bool {
-    sort.kind().is_none_or(|kind| kind.is_model() || kind == Kind::Texture)
+pub fn has_a_picture(asset_kind: &AssetKind) -> bool {
+    asset_kind.file_kind().is_none_or(|kind| kind.is_model() || kind == Kind::Texture)
 }
 
 /// Which part of the sources is being browsed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shelf {
+pub struct BrowseFilter {
     /// A mod's folder or tank. Every source, if none.
     pub root: Option<PathBuf>,
     /// In lower case, with no slash at its end. Every folder, if empty.
@@ -32,13 +32,13 @@ pub struct Shelf {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
-    pub sort: Sort,
+    pub asset_kind: AssetKind,
     pub name: String,
     /// A template's is the GAS file that defines it.
     pub file: FileId,
 }
 
-impl Shelf {
+impl BrowseFilter {
     fn holds(&self, sources: &Sources, file: FileId) -> bool {
         let path = sources.path(file);
         let (start, rest) = path.split_at_checked(self.folder.len()).unwrap_or_default();
@@ -48,7 +48,12 @@ impl Shelf {
     }
 
     /// Objects, meshes and textures, in that order; or by how well they fit `words`.
-    pub fn items(&self, content: &Content, sort: Option<Sort>, words: &str) -> Vec<Item> {
+    pub fn items(
+        &self,
+        content: &Content,
+        asset_kind: Option<AssetKind>,
+        words: &str,
+    ) -> Vec<Item> {
         let sources = content.sources();
         let has_a_mesh = |model: &String| content.file(Kind::Mesh, model).is_some();
         let objects = content
@@ -57,16 +62,16 @@ impl Shelf {
             .iter()
             .filter(|listed| listed.model.as_ref().is_some_and(has_a_mesh));
         let objects = objects.map(|listed| Item {
-            sort: Sort::Template,
+            asset_kind: AssetKind::Template,
             name: listed.name.clone(),
             file: listed.place.file,
         });
         let of_file = |file: FileId| {
-            let sort = Sort::of(sources.kind(file)).filter(has_a_picture)?;
+            let asset_kind = AssetKind::of(sources.kind(file)).filter(has_a_picture)?;
             let is_covered =
                 self.root.is_none() && sources.by_path(sources.path(file)) != Some(file);
             (!is_covered).then(|| Item {
-                sort,
+                asset_kind,
                 name: sources.stem(file).to_ascii_lowercase(),
                 file,
             })
@@ -74,10 +79,11 @@ impl Shelf {
         let mut items: Vec<_> = objects
             .chain(sources.files().filter_map(of_file))
             .filter(|item| {
-                sort.is_none_or(|sort| item.sort == sort) && self.holds(sources, item.file)
+                asset_kind.is_none_or(|asset_kind| item.asset_kind == asset_kind)
+                    && self.holds(sources, item.file)
             })
             .collect();
-        items.sort_by(|a, b| (a.sort, &a.name).cmp(&(b.sort, &b.name)));
+        items.sort_by(|a, b| (a.asset_kind, &a.name).cmp(&(b.asset_kind, &b.name)));
         let names: Vec<_> = items.iter().map(|item| item.name.clone()).collect();
         fuzzy(words, &names).into_iter().map(|index| items[index].clone()).collect()
     }
@@ -85,15 +91,19 @@ impl Shelf {
     /// Such as "51 templates, 3 meshes, 12 textures".
     pub fn summary(&self, content: &Content) -> String {
         let (sources, mut counts) = (content.sources(), BTreeMap::new());
-        let templates =
-            content.templates.list().iter().map(|listed| (Some(Sort::Template), listed.place.file));
-        let files = sources.files().map(|file| (Sort::of(sources.kind(file)), file));
-        for (sort, _) in templates.chain(files).filter(|(_, file)| self.holds(sources, *file)) {
-            *counts.entry((sort.is_none(), sort)).or_insert(0) += 1;
+        let templates = content
+            .templates
+            .list()
+            .iter()
+            .map(|listed| (Some(AssetKind::Template), listed.place.file));
+        let files = sources.files().map(|file| (AssetKind::of(sources.kind(file)), file));
+        for (asset_kind, _) in templates.chain(files).filter(|(_, file)| self.holds(sources, *file))
+        {
+            *counts.entry((asset_kind.is_none(), asset_kind)).or_insert(0) += 1;
         }
-        let words = counts.into_iter().map(|((_, sort), count)| match count {
-            1 => format!("1 {}", sort.map_or("other file", Sort::noun)),
-            _ => format!("{count} {}", sort.map_or("other files".into(), Sort::plural)),
+        let words = counts.into_iter().map(|((_, asset_kind), count)| match count {
+            1 => format!("1 {}", asset_kind.map_or("other file", AssetKind::noun)),
+            _ => format!("{count} {}", asset_kind.map_or("other files".into(), AssetKind::plural)),
         });
         words.collect::<Vec<_>>().join(", ")
     }
@@ -101,11 +111,13 @@ impl Shelf {
 
 /// Whether an opened folder or tank has files, and is neither a game nor the home of the menu.
 pub fn is_a_mod(builder: &FrameBuilder, path: &Path) -> bool {
-    let (sources, shelf) =
-        (builder.content.sources(), Shelf { root: Some(path.into()), ..Shelf::default() });
+    let (sources, browse_filter) = (
+        builder.content.sources(),
+        BrowseFilter { root: Some(path.into()), ..BrowseFilter::default() },
+    );
     let mut menu = builder.machine.parts.iter().filter_map(|part| part.mesh.as_ref());
-    sources.files().any(|file| shelf.holds(sources, file))
-        && !menu.any(|mesh| shelf.holds(sources, mesh.id))
+    sources.files().any(|file| browse_filter.holds(sources, file))
+        && !menu.any(|mesh| browse_filter.holds(sources, mesh.id))
 }
 
 /// A square around all that is not background. The camera leaves room for a whole clip.
@@ -127,12 +139,12 @@ fn trimmed(picture: &Picture, side: u32) -> Picture {
 impl Item {
     /// About `side` pixels on its longer side.
     pub fn thumbnail(&self, builder: &FrameBuilder, side: u32) -> Result<Picture> {
-        let shown = match self.sort {
-            Sort::Template => Shown::template(&self.name),
-            Sort::File(kind) if kind.is_model() => {
+        let shown = match self.asset_kind {
+            AssetKind::Template => Shown::template(&self.name),
+            AssetKind::File(kind) if kind.is_model() => {
                 Shown::mesh(&builder.content.sources().address(self.file))
             }
-            Sort::File(_) => {
+            AssetKind::File(_) => {
                 let texture = builder.content.library.peek::<Texture>(self.file)?;
                 let mut large =
                     texture.levels.iter().filter(|level| level.width.max(level.height) >= side);

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::content::references::{Reference, Sort};
+use crate::content::references::{AssetKind, Reference};
 use crate::content::templates::Templates;
 use crate::disk;
 use crate::formats::asp::Mesh;
@@ -49,7 +49,8 @@ pub struct Use {
 #[derive(Clone, Debug, Serialize)]
 pub struct Used {
     pub name: String,
-    pub sort: Sort,
+    #[serde(rename = "sort")]
+    pub asset_kind: AssetKind,
     pub role: String,
     pub missing: bool,
     pub file: String,
@@ -62,7 +63,8 @@ pub struct Used {
 pub struct Uses {
     pub name: String,
     /// What bears the name; none if it is referred to and is missing.
-    pub sorts: Vec<Sort>,
+    #[serde(rename = "sorts")]
+    pub asset_kinds: Vec<AssetKind>,
     pub uses: Vec<Use>,
     pub refers_to: Vec<Used>,
 }
@@ -105,8 +107,10 @@ impl Finder<'_> {
 
     fn is_it(&self, reference: &Reference) -> bool {
         let is_an_alias = || {
-            let file =
-                reference.sort.kind().and_then(|kind| self.content.file(kind, &reference.name));
+            let file = reference
+                .asset_kind
+                .file_kind()
+                .and_then(|kind| self.content.file(kind, &reference.name));
             file.is_some_and(|id| self.content.sources().stem(id).eq_ignore_ascii_case(self.name))
         };
         reference.name == self.name
@@ -211,7 +215,7 @@ impl Finder<'_> {
                 Mesh::read(&sources.read(id).ok().filter(|bytes| names_it(bytes, self.name))?)
                     .ok()?;
             let slots = mesh.textures.iter().enumerate().map(|(slot, name)| {
-                Reference::new(Sort::TEXTURE, name, format!("texture {slot}"), id.into())
+                Reference::new(AssetKind::TEXTURE, name, format!("texture {slot}"), id.into())
             });
             let name = sources.stem(id).to_ascii_lowercase();
             Some(
@@ -402,7 +406,7 @@ impl Finder<'_> {
         );
         let described = content.templates.descriptors().filter(|(name, ..)| *name == self.name);
         found.extend(described.map(|(_, wave, place)| {
-            Reference::new(Sort::SOUND, &wave, "the descriptor's wave".into(), place)
+            Reference::new(AssetKind::SOUND, &wave, "the descriptor's wave".into(), place)
         }));
         found
     }
@@ -423,19 +427,19 @@ fn spells(bytes: &[u8], name: &str) -> bool {
 }
 
 /// What bears a lower-case name.
-pub fn sorts_of(content: &Content, name: &str) -> Vec<Sort> {
-    Sort::all().filter(|&sort| content.has(sort, name)).collect()
+pub fn asset_kinds_of(content: &Content, name: &str) -> Vec<AssetKind> {
+    AssetKind::all().filter(|&asset_kind| content.has(asset_kind, name)).collect()
 }
 
 /// `typed` is a bare name, a file's name, or the end of one.
 pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
     let (content, machine) = (&*builder.content, &builder.machine);
-    let name = if Sort::of(Kind::of(typed)).is_some() { stem(typed) } else { typed }
+    let name = if AssetKind::of(Kind::of(typed)).is_some() { stem(typed) } else { typed }
         .trim()
         .to_ascii_lowercase();
     anyhow::ensure!(!name.is_empty(), "name a mesh, a clip, a texture, a sound or a template");
-    let (sorts, finder) = (sorts_of(content, &name), Finder { content, name: &name });
-    let could_be_a_texture = sorts.is_empty() || sorts.contains(&Sort::TEXTURE);
+    let (asset_kinds, finder) = (asset_kinds_of(content, &name), Finder { content, name: &name });
+    let could_be_a_texture = asset_kinds.is_empty() || asset_kinds.contains(&AssetKind::TEXTURE);
     let mut uses = finder.in_templates();
     uses.extend(finder.in_other_values(&uses));
     if could_be_a_texture {
@@ -448,18 +452,19 @@ pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
             finder.in_swap_table(machine).into_iter().chain(finder.in_machine_file(machine)),
         );
     }
-    let used = |Reference { sort, name, role, place, .. }| Used {
-        missing: !content.has(sort, &name),
+    let used = |Reference { asset_kind, name, role, place, .. }| Used {
+        missing: !content.has(asset_kind, &name),
         name,
-        sort,
+        asset_kind,
         role,
         file: content.sources().path(place.file).into(),
         line: place.line,
         place,
     };
     let refers_to: Vec<_> = finder.referred_to().into_iter().map(used).collect();
-    if sorts.is_empty() && uses.is_empty() && refers_to.is_empty() {
-        let mut ends = Sort::all().filter_map(|sort| content.find(sort.kind()?, &name, None).ok());
+    if asset_kinds.is_empty() && uses.is_empty() && refers_to.is_empty() {
+        let mut ends = AssetKind::all()
+            .filter_map(|asset_kind| content.find(asset_kind.file_kind()?, &name, None).ok());
         if let Some(whole) = ends
             .next()
             .map(|id| content.sources().stem(id))
@@ -476,5 +481,5 @@ pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
             did_you_mean(&name, names)
         );
     }
-    Ok(Uses { name, sorts, uses, refers_to })
+    Ok(Uses { name, asset_kinds, uses, refers_to })
 }

@@ -1,7 +1,7 @@
 //! Terrain nodes, as a kind like any other.
 
 use super::*;
-use crate::content::references::Sort;
+use crate::content::references::AssetKind;
 use crate::formats::texture::Texture;
 use crate::formats::{Kind, sno, texture};
 use crate::modding::{gallery, lint, uses};
@@ -125,7 +125,11 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
         "5 files and 0 templates: 1 damaged"
     );
 
-    let items = gallery::Shelf::default().items(&builder.content, Some(Sort::File(Kind::Node)), "");
+    let items = gallery::BrowseFilter::default().items(
+        &builder.content,
+        Some(AssetKind::File(Kind::Node)),
+        "",
+    );
     assert!(items[0].thumbnail(&builder, 32).unwrap_err().to_string().contains("t_cut.sno"));
     assert!(items[1].thumbnail(&builder, 32).unwrap().pixels.contains(&[255, 0, 0, 255]));
 

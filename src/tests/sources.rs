@@ -38,12 +38,15 @@ fn a_game_folder_merges_by_priority_without_regard_to_case() {
     crate::disk::save(&game.path().join("bits/ui/thing.gas"), b"loose").unwrap();
     let content = Content::new(sources(game.path()));
     let all = content.sources();
-    let rivals = content.rivals(content.find(Kind::Gas, "THING", None).unwrap());
+    let same_name_files = content.same_name_files(content.find(Kind::Gas, "THING", None).unwrap());
     assert_eq!(
-        rivals.iter().map(|&id| all.source(id).name.as_str()).collect::<Vec<_>>(),
+        same_name_files.iter().map(|&id| all.source(id).name.as_str()).collect::<Vec<_>>(),
         ["bits", "b.dsres", "a.DSRES", "z.dsmap"]
     );
-    assert_eq!(content.find(Kind::Gas, &all.address(rivals[3]), None).unwrap(), rivals[3]);
+    assert_eq!(
+        content.find(Kind::Gas, &all.address(same_name_files[3]), None).unwrap(),
+        same_name_files[3]
+    );
     let opening = Opening {
         paths: vec![game.path().into()],
         without: vec!["Bits".into()],

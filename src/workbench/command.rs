@@ -8,7 +8,7 @@ use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
-use crate::modding::gallery::Shelf;
+use crate::modding::gallery::BrowseFilter;
 use crate::object::AnimationChoice;
 use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
@@ -34,7 +34,7 @@ pub enum Command {
     Follow(String),
     Retrace(Way),
     /// Chooses what the gallery lists, and the mod that is linted.
-    Browse(Shelf),
+    Browse(BrowseFilter),
     /// Asks for a path, then does it.
     Ask(Purpose),
     /// Asks first, if it would replace a file that is not the open one.

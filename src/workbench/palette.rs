@@ -8,7 +8,7 @@ use super::jobs::Query;
 use super::pane::Pane;
 use super::state::State;
 use super::widgets;
-use crate::content::references::Sort;
+use crate::content::references::AssetKind;
 use crate::project::{FrameBuilder, Selection};
 use crate::sources::tree::fuzzy;
 use crate::sources::{FileId, file_name};
@@ -44,7 +44,7 @@ fn things(builder: &FrameBuilder, typed: &str) -> Vec<(String, Thing)> {
         }
     }
     for id in sources.files() {
-        let noun = Sort::of(sources.kind(id)).map_or("file", Sort::noun);
+        let noun = AssetKind::of(sources.kind(id)).map_or("file", AssetKind::noun);
         all.push((format!("{noun} {}", file_name(sources.path(id))), Thing::File(id)));
     }
     let labels: Vec<_> = all.iter().map(|(label, _)| label.clone()).collect();

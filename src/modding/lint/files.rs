@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::scope::Mod;
 use super::{Fault, Finding};
 use crate::content::mentions;
-use crate::content::references::Sort;
+use crate::content::references::AssetKind;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 
@@ -20,10 +20,10 @@ const WORN_MESHES: [&str; 4] = ["_pos_", "_hlmt_", "_boot_", "_gntl_"];
 /// The game's file that one of the mod's takes the place of.
 fn covered_by(own: &Mod, file: FileId) -> Option<FileId> {
     own.content
-        .rivals(file)
+        .same_name_files(file)
         .into_iter()
-        .skip_while(|&rival| rival != file)
-        .find(|&rival| own.is_stock(rival))
+        .skip_while(|&namesake| namesake != file)
+        .find(|&namesake| own.is_stock(namesake))
 }
 
 /// What the mod's templates and meshes come to, and the game's templates' clips.
@@ -64,14 +64,15 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
     };
     let idle = |&id: &FileId| {
         // Maps place terrain nodes, and may not be open.
-        let sort = Sort::of(sources.kind(id)).filter(|&sort| sort != Sort::File(Kind::Node))?;
+        let asset_kind = AssetKind::of(sources.kind(id))
+            .filter(|&asset_kind| asset_kind != AssetKind::File(Kind::Node))?;
         let name = sources.stem(id).to_ascii_lowercase();
         let is_idle =
             !in_use.contains(&name) && !own.stock_clips.contains(&name) && !is_composed(&name);
         (is_idle
             && content.locate(sources.kind(id), &name) == Some(id)
             && covered_by(own, id).is_none())
-        .then_some((id, sort, name))
+        .then_some((id, asset_kind, name))
     };
     let suspects: Vec<_> = own.files.par_iter().filter_map(idle).collect();
     let names = suspects.iter().map(|(.., name)| name.clone()).collect();
@@ -81,13 +82,13 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
         &own_texts.chain(own.stock_texts.iter().copied()).collect::<Vec<_>>(),
         &names,
     );
-    let finding = |(id, sort, name): (FileId, Sort, String)| {
+    let finding = |(id, asset_kind, name): (FileId, AssetKind, String)| {
         Finding::new(
             content,
             Fault::Unused,
             &name,
             id.into(),
-            format!("nothing that is open refers to the {} {name}", sort.noun()),
+            format!("nothing that is open refers to the {} {name}", asset_kind.noun()),
         )
     };
     suspects
@@ -113,8 +114,10 @@ fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
         add(Fault::Syntax, line, what);
     }
     if let Some(folder) = content.misplaced(file) {
-        let has_a_twin =
-            content.rivals(file).into_iter().any(|rival| content.misplaced(rival).is_none());
+        let has_a_twin = content
+            .same_name_files(file)
+            .into_iter()
+            .any(|namesake| content.misplaced(namesake).is_none());
         let fate = if has_a_twin { "it takes the copy in" } else { "it looks in" };
         add(
             Fault::Misplaced,
@@ -123,7 +126,7 @@ fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
         );
     }
     if kind == Kind::Picture
-        && (name.to_ascii_lowercase().starts_with("b_") || content.has(Sort::TEXTURE, name))
+        && (name.to_ascii_lowercase().starts_with("b_") || content.has(AssetKind::TEXTURE, name))
     {
         add(
             Fault::Ignored,

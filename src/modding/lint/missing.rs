@@ -8,7 +8,7 @@ use super::near::{Names, differs_only_in_numbers};
 use super::scope::Mod;
 use super::{Fault, Finding};
 use crate::content::mentions;
-use crate::content::references::{Reference, Sort};
+use crate::content::references::{AssetKind, Reference};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::sources::Problems;
@@ -28,7 +28,9 @@ struct Wish {
 impl Wish {
     fn of(reference: Reference) -> Self {
         let mut names = vec![reference.name.clone(), reference.written.clone()];
-        names.extend((reference.sort == Sort::SOUND).then(|| format!("{}_sed", reference.name)));
+        names.extend(
+            (reference.asset_kind == AssetKind::SOUND).then(|| format!("{}_sed", reference.name)),
+        );
         Self { reference, names, is_by_a_mesh: false }
     }
 }
@@ -43,17 +45,19 @@ fn of_templates(own: &Mod) -> Vec<Wish> {
         .filter(|reference| own.holds(reference.place.file))
     {
         // A descriptor answers for its own wave.
-        if reference.sort == Sort::SOUND && descriptors.contains(reference.written.as_str()) {
+        if reference.asset_kind == AssetKind::SOUND
+            && descriptors.contains(reference.written.as_str())
+        {
             continue;
         }
         // The stances of one entry are one wish.
-        let end = if reference.sort == Sort::CLIP {
+        let end = if reference.asset_kind == AssetKind::CLIP {
             reference.name.rsplit('_').next()
         } else {
             Some(reference.name.as_str())
         };
         let wish = wishes
-            .entry((reference.place, reference.sort, end))
+            .entry((reference.place, reference.asset_kind, end))
             .or_insert_with(|| Wish::of(reference.clone()));
         if !wish.names.contains(&reference.name) {
             wish.names.push(reference.name.clone());
@@ -85,7 +89,7 @@ fn of_meshes(own: &Mod) -> Vec<Wish> {
         let wish = |name| Wish {
             is_by_a_mesh: true,
             ..Wish::of(Reference::new(
-                Sort::TEXTURE,
+                AssetKind::TEXTURE,
                 name,
                 format!("named by {}", mesh.name),
                 model.place,
@@ -102,7 +106,7 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
     let descriptors = content.templates.descriptors().filter(|(.., place)| own.holds(place.file));
     let mut references: Vec<_> = descriptors
         .map(|(name, wave, place)| {
-            Reference::new(Sort::SOUND, &wave, format!("the wave of {name}"), place)
+            Reference::new(AssetKind::SOUND, &wave, format!("the wave of {name}"), place)
         })
         .collect();
     let sources = content.sources();
@@ -119,12 +123,12 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
         ui_assets.files().into_iter().filter(|&id| own.holds(id)).flat_map(|id| ui_assets.read(id))
     {
         for widget in &file.widgets {
-            let textures = widget.style.textures().map(|name| (Sort::TEXTURE, name));
+            let textures = widget.style.textures().map(|name| (AssetKind::TEXTURE, name));
             let named =
-                textures.chain(widget.sounds.iter().map(|name| (Sort::SOUND, name.as_str())));
-            references.extend(named.map(|(sort, name)| {
+                textures.chain(widget.sounds.iter().map(|name| (AssetKind::SOUND, name.as_str())));
+            references.extend(named.map(|(asset_kind, name)| {
                 Reference::new(
-                    sort,
+                    asset_kind,
                     name,
                     format!("of the widget {}", widget.name),
                     file.place_of(widget),
@@ -138,37 +142,40 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
 /// The names that a slip could have been meant for.
 struct Speller<'a> {
     unused: HashSet<&'a str>,
-    by_sort: HashMap<Sort, Names>,
+    by_asset_kind: HashMap<AssetKind, Names>,
 }
 
 impl<'a> Speller<'a> {
     fn new(own: &Mod, unused: &'a [Finding]) -> Self {
         let (sources, mut names) = (own.content.sources(), HashMap::<_, Vec<_>>::new());
         for id in sources.files() {
-            if let Some(sort) = Sort::of(sources.kind(id)) {
-                names.entry(sort).or_default().push(sources.stem(id).to_ascii_lowercase());
+            if let Some(asset_kind) = AssetKind::of(sources.kind(id)) {
+                names.entry(asset_kind).or_default().push(sources.stem(id).to_ascii_lowercase());
             }
         }
         names.insert(
-            Sort::Template,
+            AssetKind::Template,
             own.content.templates.own_blocks().map(|(name, ..)| name.to_owned()).collect(),
         );
         Self {
             unused: unused.iter().map(|finding| finding.name.as_str()).collect(),
-            by_sort: names.into_iter().map(|(sort, names)| (sort, Names::new(names))).collect(),
+            by_asset_kind: names
+                .into_iter()
+                .map(|(asset_kind, names)| (asset_kind, Names::new(names)))
+                .collect(),
         }
     }
 
     /// Sister files differ by a letter or a number, so a name that is in use must be very near.
-    fn meant_by(&self, sort: Sort, name: &str) -> Option<String> {
-        let names = self.by_sort.get(&sort)?;
+    fn meant_by(&self, asset_kind: AssetKind, name: &str) -> Option<String> {
+        let names = self.by_asset_kind.get(&asset_kind)?;
         let is_a_sister = |other: &str| differs_only_in_numbers(name, other);
         let idle = names.nearest(name, 2, |other| {
-            self.unused.contains(other) && (sort != Sort::CLIP || !is_a_sister(other))
+            self.unused.contains(other) && (asset_kind != AssetKind::CLIP || !is_a_sister(other))
         });
         idle.or_else(|| {
-            names.nearest(name, if sort == Sort::Template { 2 } else { 1 }, |other| {
-                sort != Sort::CLIP && !is_a_sister(other)
+            names.nearest(name, if asset_kind == AssetKind::Template { 2 } else { 1 }, |other| {
+                asset_kind != AssetKind::CLIP && !is_a_sister(other)
             })
         })
     }
@@ -181,7 +188,7 @@ fn family(clip: &str) -> &str {
 
 fn notes(own: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
     let mut notes = Vec::new();
-    if !own.known.contains(&Sort::Template) {
+    if !own.known.contains(&AssetKind::Template) {
         let count = if unknown > 0 { format!("{unknown} name(s)") } else { "names".into() };
         notes.push(format!("The game's templates are not open, so {count} that may be the game's are not checked. Open the game, or its Logic.dsres."));
     } else if presumed + unknown > 0 {
@@ -195,7 +202,8 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
     let (content, sources) = (own.content, own.content.sources());
     let mut wishes: Vec<_> =
         [of_templates, of_meshes, of_other_files].into_iter().flat_map(|find| find(own)).collect();
-    wishes.retain(|wish| !wish.names.iter().any(|name| content.has(wish.reference.sort, name)));
+    wishes
+        .retain(|wish| !wish.names.iter().any(|name| content.has(wish.reference.asset_kind, name)));
     let absent = wishes.iter().flat_map(|wish| &wish.names).cloned().collect();
     let (stock, speller) =
         (mentions::among(sources, &own.stock_texts, &absent), Speller::new(own, unused));
@@ -204,10 +212,13 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
         own_clips.map(|&id| family(sources.stem(id)).to_ascii_lowercase()).collect();
 
     let (mut findings, mut presumed, mut unknown) = (Vec::new(), HashSet::new(), HashSet::new());
-    for Wish { reference: Reference { sort, name, written, role, place }, names, is_by_a_mesh } in
-        &wishes
+    for Wish {
+        reference: Reference { asset_kind, name, written, role, place },
+        names,
+        is_by_a_mesh,
+    } in &wishes
     {
-        let is_known = own.known.contains(sort);
+        let is_known = own.known.contains(asset_kind);
         if !is_known
             && names
                 .iter()
@@ -216,19 +227,19 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
             presumed.insert(name);
             continue;
         }
-        let near = speller.meant_by(*sort, name);
+        let near = speller.meant_by(*asset_kind, name);
         let is_surely_the_mods =
             near.as_ref().is_some_and(|near| speller.unused.contains(near.as_str()))
-                || (*sort == Sort::CLIP && own_families.contains(family(name)));
+                || (*asset_kind == AssetKind::CLIP && own_families.contains(family(name)));
         if !is_known
             && !is_surely_the_mods
-            && (*is_by_a_mesh || !own.known.contains(&Sort::Template))
+            && (*is_by_a_mesh || !own.known.contains(&AssetKind::Template))
         {
             unknown.insert(name);
             continue;
         }
         let what = if written == name {
-            format!("the {} {name}", sort.noun())
+            format!("the {} {name}", asset_kind.noun())
         } else {
             format!("the sound descriptor {written}")
         };
@@ -240,10 +251,10 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
             *place,
             format!("{what} ({role}) is in no source{hint}"),
         );
-        let cause = match (*sort, &near, name.rfind('_')) {
-            (Sort::CLIP, None, _) => family(name).into(),
+        let cause = match (*asset_kind, &near, name.rfind('_')) {
+            (AssetKind::CLIP, None, _) => family(name).into(),
             // One creature's voice: `..._atk1`, `..._die`.
-            (Sort::SOUND, None, Some(last)) if last > SOUND_PREFIX => name[..=last].into(),
+            (AssetKind::SOUND, None, Some(last)) if last > SOUND_PREFIX => name[..=last].into(),
             _ => finding.cause.clone(),
         };
         findings.push(Finding { near, cause, ..finding });

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use crate::content::references::{Reference, Sort};
+use crate::content::references::{AssetKind, Reference};
 use crate::content::template::Template;
 use crate::content::{Content, mentions};
 use crate::disk;
@@ -31,8 +31,8 @@ pub struct Mod<'a> {
     pub stock_texts: Vec<FileId>,
     /// The full names of the clips that the other sources' templates list.
     pub stock_clips: HashSet<String>,
-    /// The sorts of which the game's own are open, so that one that is not found does not exist.
-    pub known: HashSet<Sort>,
+    /// The kinds of which the game's own are open, so that one that is not found does not exist.
+    pub known: HashSet<AssetKind>,
     /// By rank, whether a source is the mod's.
     sources: Vec<bool>,
 }
@@ -112,16 +112,17 @@ impl<'a> Mod<'a> {
         let asked: Vec<_> = sample
             .flat_map(|&(_, block, file)| content.references_of(&Template::alone(block, file)))
             .collect();
-        for sort in Kind::all().filter_map(Sort::of) {
-            let own: Vec<_> = asked.iter().filter(|reference| reference.sort == sort).collect();
-            if 2 * own.iter().filter(|reference| content.has(sort, &reference.name)).count()
+        for asset_kind in Kind::all().filter_map(AssetKind::of) {
+            let own: Vec<_> =
+                asked.iter().filter(|reference| reference.asset_kind == asset_kind).collect();
+            if 2 * own.iter().filter(|reference| content.has(asset_kind, &reference.name)).count()
                 > own.len()
             {
-                self.known.insert(sort);
+                self.known.insert(asset_kind);
             }
         }
         if !stock.is_empty() {
-            self.known.insert(Sort::Template);
+            self.known.insert(AssetKind::Template);
         }
     }
 }

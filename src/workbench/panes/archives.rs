@@ -2,7 +2,7 @@
 
 use super::Env;
 use crate::formats::Kind;
-use crate::modding::gallery::Shelf;
+use crate::modding::gallery::BrowseFilter;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Tier, file_name, folder_of};
 use crate::workbench::command::{Command, Purpose};
@@ -79,10 +79,10 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
         }
     });
     let columns = Columns([("", Left(58.0)), ("", Fill)]);
-    for (rank, rival) in env.content.rivals(id).into_iter().enumerate().take(6) {
-        let cells = [if rank == 0 { "Wins:" } else { "Covers:" }, &sources.source(rival).name];
-        if columns.row(ui, picked(false).colour((rival != id).then_some(DIM)), cells).clicked() {
-            env.send(Command::ShowFile(rival));
+    for (rank, namesake) in env.content.same_name_files(id).into_iter().enumerate().take(6) {
+        let cells = [if rank == 0 { "Wins:" } else { "Covers:" }, &sources.source(namesake).name];
+        if columns.row(ui, picked(false).colour((namesake != id).then_some(DIM)), cells).clicked() {
+            env.send(Command::ShowFile(namesake));
         }
     }
 }
@@ -130,9 +130,9 @@ impl ArchivesPane {
                 );
                 if response.clicked() {
                     self.rows = None;
-                    env.send(Command::Browse(Shelf {
+                    env.send(Command::Browse(BrowseFilter {
                         folder: self.browsed_after_a_click_on(path),
-                        ..env.state.focus.shelf.clone()
+                        ..env.state.focus.browse_filter.clone()
                     }));
                     if !self.open.remove(path) {
                         self.open.insert(path.clone());
@@ -141,7 +141,7 @@ impl ArchivesPane {
                 (response, &tree.files[files.clone()])
             }
             Row::File { depth, id } => {
-                let covers = env.content.rivals(*id).len() > 1;
+                let covers = env.content.same_name_files(*id).len() > 1;
                 let style = picked(env.preview.last_file == Some(*id))
                     .indent(*depth)
                     .colour((covers || sources.is_invalid(*id)).then_some(WARN));

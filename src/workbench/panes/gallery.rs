@@ -6,9 +6,9 @@ use egui::{Color32, Rect, Sense, Ui, Vec2, vec2};
 
 use super::Env;
 use super::thumbnails::Thumbnails;
-use crate::content::references::Sort;
+use crate::content::references::AssetKind;
 use crate::disk;
-use crate::modding::gallery::{Item, Shelf, has_a_picture};
+use crate::modding::gallery::{BrowseFilter, Item, has_a_picture};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::stepping::Stepping;
@@ -21,20 +21,20 @@ const CAPTION: f32 = 32.0;
 #[derive(Default)]
 pub struct GalleryPane {
     words: String,
-    sort: Option<Sort>,
-    items: Query<(Shelf, Option<Sort>, String), Vec<Item>>,
-    summary: Query<Shelf, String>,
+    asset_kind: Option<AssetKind>,
+    items: Query<(BrowseFilter, Option<AssetKind>, String), Vec<Item>>,
+    summary: Query<BrowseFilter, String>,
     thumbnails: Thumbnails,
     /// By name, which outlives a reload.
-    chosen: Option<(Sort, String)>,
+    chosen: Option<(AssetKind, String)>,
 }
 
-fn sort_name(sort: Option<Sort>) -> String {
-    match sort {
+fn asset_kind_name(asset_kind: Option<AssetKind>) -> String {
+    match asset_kind {
         None => "All kinds".into(),
-        Some(Sort::Template) => "Objects".into(),
-        Some(sort) => {
-            let plural = sort.plural();
+        Some(AssetKind::Template) => "Objects".into(),
+        Some(asset_kind) => {
+            let plural = asset_kind.plural();
             plural[..1].to_uppercase() + &plural[1..]
         }
     }
@@ -42,7 +42,7 @@ fn sort_name(sort: Option<Sort>) -> String {
 
 /// Chooses among the folders and tanks that were opened. `nothing` is what no choice is called.
 pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
-    let mut root = env.state.focus.shelf.root.clone();
+    let mut root = env.state.focus.browse_filter.root.clone();
     let current = root.as_deref().map_or(nothing.into(), disk::file_name);
     widgets::choice(ui, name, 130.0, current, |ui| {
         ui.selectable_value(&mut root, None, nothing);
@@ -51,20 +51,22 @@ pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
             ui.selectable_value(&mut root, Some(path.clone()), name);
         }
     });
-    if root != env.state.focus.shelf.root {
-        env.send(Command::Browse(Shelf { root, folder: String::new() }));
+    if root != env.state.focus.browse_filter.root {
+        env.send(Command::Browse(BrowseFilter { root, folder: String::new() }));
     }
 }
 
 impl GalleryPane {
     fn is_chosen(&self, item: &Item) -> bool {
-        self.chosen.as_ref().is_some_and(|(sort, name)| *sort == item.sort && *name == item.name)
+        self.chosen
+            .as_ref()
+            .is_some_and(|(asset_kind, name)| *asset_kind == item.asset_kind && *name == item.name)
     }
 
     fn choose(&mut self, env: &mut Env, item: &Item) {
-        self.chosen = Some((item.sort, item.name.clone()));
-        env.send(match item.sort {
-            Sort::Template => Command::Follow(item.name.clone()),
+        self.chosen = Some((item.asset_kind, item.name.clone()));
+        env.send(match item.asset_kind {
+            AssetKind::Template => Command::Follow(item.name.clone()),
             _ => Command::ShowFile(item.file),
         });
     }
@@ -99,12 +101,14 @@ impl GalleryPane {
             }
         }
         let small = widgets::SMALL;
-        if item.sort != Sort::TEXTURE && painter.clip_rect().contains(frame.left_bottom()) {
+        if item.asset_kind != AssetKind::TEXTURE
+            && painter.clip_rect().contains(frame.left_bottom())
+        {
             widgets::tag(
                 ui,
                 painter,
                 frame.left_bottom() + vec2(3.0, -14.0),
-                item.sort.noun(),
+                item.asset_kind.noun(),
                 DIM,
             );
         }
@@ -120,7 +124,7 @@ impl GalleryPane {
             painter.layout_job(name),
             visuals.text_color(),
         );
-        let label = format!("{} {}", item.sort.noun(), item.name);
+        let label = format!("{} {}", item.asset_kind.noun(), item.name);
         widgets::named(response, &label).on_hover_text(widgets::legible(ui, &about)).clicked()
     }
 
@@ -160,38 +164,49 @@ impl GalleryPane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let shelf = env.state.focus.shelf.clone();
+        let browse_filter = env.state.focus.browse_filter.clone();
         ui.horizontal(|ui| {
             root_ui(ui, env, "Source to browse", "Every source");
-            widgets::choice(ui, "Kind of picture", 90.0, sort_name(self.sort), |ui| {
-                for sort in [None].into_iter().chain(Sort::all().filter(has_a_picture).map(Some)) {
-                    ui.selectable_value(&mut self.sort, sort, sort_name(sort));
+            widgets::choice(ui, "Kind of picture", 90.0, asset_kind_name(self.asset_kind), |ui| {
+                for asset_kind in
+                    [None].into_iter().chain(AssetKind::all().filter(has_a_picture).map(Some))
+                {
+                    ui.selectable_value(
+                        &mut self.asset_kind,
+                        asset_kind,
+                        asset_kind_name(asset_kind),
+                    );
                 }
             });
             widgets::filter_field(ui, &mut self.words, "Filter pictures");
         });
-        if !shelf.folder.is_empty() {
-            let label = widgets::legible(ui, &format!("× Only {}", shelf.folder));
+        if !browse_filter.folder.is_empty() {
+            let label = widgets::legible(ui, &format!("× Only {}", browse_filter.folder));
             if ui
                 .add(egui::Button::new(label).truncate())
                 .on_hover_text("Show every folder")
                 .clicked()
             {
-                env.send(Command::Browse(Shelf { folder: String::new(), ..shelf.clone() }));
+                env.send(Command::Browse(BrowseFilter {
+                    folder: String::new(),
+                    ..browse_filter.clone()
+                }));
             }
         }
         if !env.has_all_templates(ui) {
             return;
         }
-        let (builder, own) = (env.builder.clone(), shelf.clone());
-        let summary =
-            self.summary.get(&env.asker, shelf.clone(), move |_| own.summary(&builder.content));
+        let (builder, own) = (env.builder.clone(), browse_filter.clone());
+        let summary = self
+            .summary
+            .get(&env.asker, browse_filter.clone(), move |_| own.summary(&builder.content));
         if let Some(summary) = summary.ready().filter(|summary| !summary.is_empty()) {
             ui.label(format!("It holds {summary}.")).on_hover_text(
                 "Only textures, meshes and templates whose mesh is open have a picture",
             );
         }
-        let (builder, key) = (env.builder.clone(), (shelf, self.sort, self.words.clone()));
+        let (builder, key) =
+            (env.builder.clone(), (browse_filter, self.asset_kind, self.words.clone()));
         let items = self
             .items
             .get(&env.asker, key.clone(), move |_| key.0.items(&builder.content, key.1, &key.2));

@@ -112,7 +112,7 @@ impl LintPane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some(root) = env.state.focus.shelf.root.clone() else {
+        let Some(root) = env.state.focus.browse_filter.root.clone() else {
             gallery::root_ui(ui, env, "Mod to lint", "No mod");
             return env.stand_by(
                 ui,

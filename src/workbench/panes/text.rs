@@ -106,7 +106,7 @@ impl TextPane {
             let word = &line[span.clone()];
             let is_link = word.len() >= SHORTEST_LINK
                 && !matches!(token, Token::Comment | Token::Key)
-                && !uses::sorts_of(env.content, &word.to_ascii_lowercase()).is_empty();
+                && !uses::asset_kinds_of(env.content, &word.to_ascii_lowercase()).is_empty();
             let format = TextFormat {
                 font_id: TextStyle::Monospace.resolve(ui.style()),
                 color: widgets::ink(ui, if is_link { BRASS } else { colour_of(ui, token) }),

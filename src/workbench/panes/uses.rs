@@ -149,10 +149,14 @@ impl UsesPane {
             None => {}
             Some(Err(error)) => widgets::hint(ui, error),
             Some(Ok(found)) => {
-                let sort = found.sorts.first().map_or("missing", |sort| sort.noun());
+                let asset_kind =
+                    found.asset_kinds.first().map_or("missing", |asset_kind| asset_kind.noun());
                 ui.add(
-                    egui::Label::new(widgets::legible(ui, &format!("{} ({sort})", found.name)))
-                        .truncate(),
+                    egui::Label::new(widgets::legible(
+                        ui,
+                        &format!("{} ({asset_kind})", found.name),
+                    ))
+                    .truncate(),
                 );
                 let lines = lines(found);
                 ui.spacing_mut().interact_size.y = ROW;

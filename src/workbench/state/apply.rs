@@ -36,7 +36,7 @@ impl State {
             }
             Command::Follow(name) => self.follow(&name),
             Command::Retrace(way) => self.retrace(way),
-            Command::Browse(shelf) => self.focus.shelf = shelf,
+            Command::Browse(browse_filter) => self.focus.browse_filter = browse_filter,
 
             Command::ShowPlace(place) => self.show_file(place),
 

@@ -27,7 +27,7 @@ use super::command::{Command, Dialog, Tool};
 use super::jobs::{Asker, Jobs, Same};
 use crate::machine::route::Route;
 use crate::matching::Matched;
-use crate::modding::gallery::Shelf;
+use crate::modding::gallery::BrowseFilter;
 use crate::object::Object;
 use crate::project::{FrameBuilder, Selection};
 use crate::sources::Problem;
@@ -51,7 +51,7 @@ pub struct Focus {
     /// Paints the selected bones' weights over their mesh.
     pub shows_weights: bool,
     pub ruler: Option<[UiPx; 2]>,
-    pub shelf: Shelf,
+    pub browse_filter: BrowseFilter,
 }
 
 pub struct Notice {

@@ -9,14 +9,14 @@ use super::State;
 use crate::disk;
 use crate::formats::Kind;
 use crate::formats::texture::Texture;
-use crate::modding::gallery::{self, Shelf};
+use crate::modding::gallery::{self, BrowseFilter};
 use crate::modding::painting;
 use crate::sources::{Loaded, stem};
 
 impl State {
     pub(super) fn land_on(&mut self, path: PathBuf) {
         if self.builder().is_some_and(|builder| gallery::is_a_mod(builder, &path)) {
-            self.focus.shelf = Shelf { root: Some(path), folder: String::new() };
+            self.focus.browse_filter = BrowseFilter { root: Some(path), folder: String::new() };
             self.for_window.push(WindowRequest::ShowOpenedMod);
         }
     }

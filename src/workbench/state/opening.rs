@@ -166,11 +166,12 @@ impl State {
 
     pub(super) fn take_load(&mut self, load: Load) {
         let Load { opening, builder, is_indexed, mut problems, file_error } = load;
-        if self.focus.shelf.root.as_ref().is_some_and(|root| !opening.paths.contains(root)) {
-            self.focus.shelf = Default::default();
+        if self.focus.browse_filter.root.as_ref().is_some_and(|root| !opening.paths.contains(root))
+        {
+            self.focus.browse_filter = Default::default();
         }
         if self.builder().is_none() {
-            self.focus.shelf.root =
+            self.focus.browse_filter.root =
                 opening.paths.iter().rfind(|path| gallery::is_a_mod(&builder, path)).cloned();
         }
         (self.sources.opening, self.sources.machine_error) = (opening, file_error);

@@ -1,7 +1,7 @@
 //! The names that the user has followed, for Back and Forward.
 
 use super::State;
-use crate::content::references::Sort;
+use crate::content::references::AssetKind;
 use crate::project::Shown;
 use crate::sources::FileId;
 use crate::workbench::command::{Way, WindowRequest};
@@ -40,7 +40,8 @@ impl State {
     pub(super) fn follow(&mut self, name: &str) {
         self.trail.visit(name);
         let Some(content) = self.builder().map(|builder| builder.content.clone()) else { return };
-        let file = Sort::all().find_map(|sort| content.file(sort.kind()?, name));
+        let file =
+            AssetKind::all().find_map(|asset_kind| content.file(asset_kind.file_kind()?, name));
         if content.templates.has(name) {
             self.show(Shown::template(name));
             self.for_window.push(WindowRequest::Reveal(Pane::Viewport));
@@ -63,7 +64,7 @@ impl State {
 
     pub(super) fn note_file_visit(&mut self, id: FileId) {
         let Some(builder) = self.builder().cloned() else { return };
-        if Sort::of(builder.content.sources().kind(id)).is_some() {
+        if AssetKind::of(builder.content.sources().kind(id)).is_some() {
             self.trail.visit(builder.content.sources().stem(id));
         }
     }
