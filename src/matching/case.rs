@@ -2,7 +2,7 @@
 
 use super::compare;
 use super::fit::Fit;
-use super::judge::{self, Judgement, Reach, Supports};
+use super::judge::{self, Judgement, SearchOptions, Supports};
 use super::screen::screen_of;
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
@@ -42,7 +42,7 @@ impl Case {
             builder,
             &view,
             &shot,
-            Reach { is_thorough: true, keeps_depth: false },
+            SearchOptions { is_thorough: true, keeps_depth: false },
             progress,
         )?;
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
@@ -67,7 +67,7 @@ impl Case {
                 builder,
                 &view,
                 &self.shot,
-                Reach { is_thorough: true, keeps_depth: true },
+                SearchOptions { is_thorough: true, keeps_depth: true },
                 progress,
             )?;
         }
@@ -95,7 +95,7 @@ impl Case {
             builder,
             &view,
             &self.shot,
-            Reach { is_thorough: false, keeps_depth: true },
+            SearchOptions { is_thorough: false, keeps_depth: true },
             progress,
         )?;
         let faults = |judged: &Judgement| judged.differing.len() + judged.regions.len();

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::judge::{self, Change, Finding, Judgement, Reach, Region, Residue, Supports};
+use super::judge::{self, Change, Finding, Judgement, Region, Residue, SearchOptions, Supports};
 use super::screenshot::Screenshot;
 use crate::formats::picture::{Picture, Rgba};
 use crate::project::{FrameBuilder, View};
@@ -173,7 +173,7 @@ pub fn compare(
         builder,
         view,
         shot,
-        Reach { is_thorough: false, keeps_depth: false },
+        SearchOptions { is_thorough: false, keeps_depth: false },
         progress,
     )?;
     let is_fitted = judged.supports.is_some();

@@ -1,7 +1,7 @@
 //! The changes that are worth a look, given where a reading is wrong.
 
 use super::change::Change;
-use super::reading::{Bench, Reading, WRONG};
+use super::evaluation::{Evaluation, SearchContext, WRONG};
 use crate::formats::Kind;
 use crate::interface::Pages;
 use crate::machine::config::Mouse;
@@ -78,9 +78,9 @@ impl<'a> Poses<'a> {
             .collect()
     }
 
-    pub fn changes(&self, machine: &Machine, reading: &Reading) -> Vec<Change> {
+    pub fn changes(&self, machine: &Machine, evaluation: &Evaluation) -> Vec<Change> {
         let (part, poses) = (self.part.key(), self.names.iter().map(|names| names[0].clone()));
-        if reading.frame.posed(&part).is_none() {
+        if evaluation.frame.posed(&part).is_none() {
             let masks = self.masks(machine);
             let added = |pose: ClipAt| {
                 masks
@@ -94,7 +94,7 @@ impl<'a> Poses<'a> {
             };
             return poses.flat_map(added).collect();
         }
-        let subsets = reading
+        let subsets = evaluation
             .frame
             .shown()
             .filter(|draw| draw.key.part == part)
@@ -111,11 +111,12 @@ fn is_editable(draw: &Draw) -> bool {
 }
 
 /// The draws that reach enough wrong cells to matter.
-pub fn suspects<'a>(bench: &Bench, reading: &'a Reading) -> Vec<&'a Draw> {
+pub fn suspects<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a Draw> {
     let is_near = |draw: &&Draw| {
-        reading.wrong_cells(bench.grid(), &bench.sprites.reach_of(draw)) >= bench.grid().least()
+        evaluation.wrong_cells(context.grid(), &context.sprites.reach_of(draw))
+            >= context.grid().least()
     };
-    reading.frame.draws.iter().filter(|draw| is_editable(draw)).filter(is_near).collect()
+    evaluation.frame.draws.iter().filter(|draw| is_editable(draw)).filter(is_near).collect()
 }
 
 pub fn toggle(draw: &Draw) -> Change {
@@ -127,8 +128,8 @@ pub fn toggle(draw: &Draw) -> Change {
 }
 
 /// Paints it last of all. If that mends nothing, no later place will.
-pub fn lift(reading: &Reading, draw: &Draw) -> Option<Change> {
-    let last = reading.frame.draws.last().filter(|last| last.key != draw.key)?;
+pub fn lift(evaluation: &Evaluation, draw: &Draw) -> Option<Change> {
+    let last = evaluation.frame.draws.last().filter(|last| last.key != draw.key)?;
     Some(Change::Move {
         key: draw.key.clone(),
         beside: last.key.clone(),
@@ -138,8 +139,13 @@ pub fn lift(reading: &Reading, draw: &Draw) -> Option<Change> {
 }
 
 /// Moves it past each draw that it overlaps, the nearest first.
-pub fn moves(bench: &Bench, reading: &Reading, draw: &Draw, is_later: bool) -> Vec<Change> {
-    let (draws, reach) = (&reading.frame.draws, bench.sprites.reach_of(draw));
+pub fn moves(
+    context: &SearchContext,
+    evaluation: &Evaluation,
+    draw: &Draw,
+    is_later: bool,
+) -> Vec<Change> {
+    let (draws, reach) = (&evaluation.frame.draws, context.sprites.reach_of(draw));
     let (earlier, later) =
         draws.split_at(draws.iter().position(|other| other.key == draw.key).unwrap_or(0));
     let others: Vec<_> =
@@ -147,7 +153,7 @@ pub fn moves(bench: &Bench, reading: &Reading, draw: &Draw, is_later: bool) -> V
     let overlaps = |other: &&Draw| {
         other.shows()
             && other.key != draw.key
-            && !bench.sprites.reach_of(other).shared_with(&reach).is_empty()
+            && !context.sprites.reach_of(other).shared_with(&reach).is_empty()
     };
     let moved = |other: &Draw| Change::Move {
         key: draw.key.clone(),
@@ -159,49 +165,51 @@ pub fn moves(bench: &Bench, reading: &Reading, draw: &Draw, is_later: bool) -> V
 }
 
 /// The draws that are seen in the most wrong cells, worst first.
-fn worst_on_top(bench: &Bench, reading: &Reading) -> Vec<DrawKey> {
+fn worst_on_top(context: &SearchContext, evaluation: &Evaluation) -> Vec<DrawKey> {
     let mut counts = std::collections::BTreeMap::new();
-    for (cell, _) in reading.cells.iter().zip(&reading.costs).filter(|(_, cost)| **cost > WRONG) {
+    for (cell, _) in
+        evaluation.cells.iter().zip(&evaluation.costs).filter(|(_, cost)| **cost > WRONG)
+    {
         *counts.entry(cell.top).or_insert(0.0) += 1.0;
     }
     let mut worst: Vec<(_, f32)> =
-        counts.into_iter().filter(|(_, count)| *count >= bench.grid().least()).collect();
+        counts.into_iter().filter(|(_, count)| *count >= context.grid().least()).collect();
     worst.sort_by(|a, b| b.1.total_cmp(&a.1));
-    worst.into_iter().filter_map(|(tag, _)| bench.sprites.key(tag)).collect()
+    worst.into_iter().filter_map(|(tag, _)| context.sprites.key(tag)).collect()
 }
 
 /// Every texture that the machine's meshes name, or that bears its prefix.
-fn all_textures(machine: &Machine, reading: &Reading) -> BTreeSet<String> {
+fn all_textures(machine: &Machine, evaluation: &Evaluation) -> BTreeSet<String> {
     let (content, prefix) = (&machine.content, &machine.file.prefixes.texture);
     let prefixed =
         if prefix.is_empty() { Vec::new() } else { content.named(Kind::Texture, prefix) };
-    let worn = reading
+    let worn = evaluation
         .frame
         .draws
         .iter()
         .filter(|draw| !draw.key.part.is_widget())
         .filter_map(|draw| Some(draw.binding.file.as_ref()?.id));
     worn.chain(prefixed)
-        .take(MOST_TEXTURES + reading.frame.draws.len())
+        .take(MOST_TEXTURES + evaluation.frame.draws.len())
         .map(|id| content.sources().stem(id).to_ascii_lowercase())
         .collect()
 }
 
 /// What the swap table ever puts on the suspects and, if `is_thorough`, any texture on the worst of them.
 pub fn textures(
-    bench: &Bench,
-    reading: &Reading,
+    context: &SearchContext,
+    evaluation: &Evaluation,
     suspects: &[&Draw],
     is_thorough: bool,
 ) -> Vec<Change> {
-    let (machine, worst) = (&bench.builder.machine, worst_on_top(bench, reading));
+    let (machine, worst) = (&context.builder.machine, worst_on_top(context, evaluation));
     let mut changes = Vec::new();
     for draw in
         suspects.iter().filter(|draw| draw.shows() && !draw.is_shadow && !draw.key.part.is_widget())
     {
         let rank = worst.iter().position(|key| *key == draw.key);
         let mut names = if is_thorough && rank.is_some_and(|rank| rank < RETEXTURED) {
-            all_textures(machine, reading)
+            all_textures(machine, evaluation)
         } else {
             BTreeSet::new()
         };
@@ -228,8 +236,8 @@ pub fn textures(
     changes
 }
 
-pub fn variants(machine: &Machine, reading: &Reading) -> Vec<Change> {
-    let chosen = machine.file.choices(&reading.view.overrides.variants);
+pub fn variants(machine: &Machine, evaluation: &Evaluation) -> Vec<Change> {
+    let chosen = machine.file.choices(&evaluation.view.overrides.variants);
     let mut changes = Vec::new();
     for variant in &machine.file.variants {
         let others =
@@ -245,8 +253,8 @@ pub fn variants(machine: &Machine, reading: &Reading) -> Vec<Change> {
 }
 
 /// The 2D layer, the dialogs that this screen's widgets open, and the mouse on each widget.
-pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
-    let (builder, view) = (bench.builder, &reading.view);
+pub fn circumstances(context: &SearchContext, evaluation: &Evaluation) -> Vec<Change> {
+    let (builder, view) = (context.builder, &evaluation.view);
     let (Ok(plan), Some(menu_view)) = (builder.plan(view), view.menu_view()) else {
         return Vec::new();
     };
@@ -260,8 +268,8 @@ pub fn circumstances(bench: &Bench, reading: &Reading) -> Vec<Change> {
         if let Some(link) = builder.ui_assets.settings.link(&widget.notifies) {
             changes.push(Change::Dialog(menu_view.ui_state.pages.after(link)));
         }
-        if reading.wrong_cells(bench.grid(), &bench.grid().area_of(widget.rect))
-            >= bench.grid().least()
+        if evaluation.wrong_cells(context.grid(), &context.grid().area_of(widget.rect))
+            >= context.grid().least()
         {
             let hover = Some(widget.name);
             changes.extend(

@@ -31,7 +31,7 @@ pub struct Evidence {
 
 /// A quick look at a change, under the light that was learnt without it.
 #[derive(Clone, Default)]
-pub struct Glance {
+pub struct Estimate {
     pub evidence: Evidence,
     /// As `after`, if each part could be made brighter or darker to suit.
     pub after_at_best: f32,
@@ -66,18 +66,18 @@ impl Evidence {
     }
 }
 
-impl Glance {
-    fn hope(&self) -> f32 {
+impl Estimate {
+    fn max_gain(&self) -> f32 {
         self.evidence.before - self.after_at_best
     }
 
     pub fn is_worth_reading(&self, least: f32) -> bool {
-        self.hope() >= least && self.after_at_best <= MOST_LEFT_TO_READ * self.evidence.before
+        self.max_gain() >= least && self.after_at_best <= MOST_LEFT_TO_READ * self.evidence.before
     }
 
     /// Only for ranking.
     pub fn promise(&self) -> f32 {
-        self.hope().max(0.0) + WEIGHT_OF_PLAIN_GAIN * self.evidence.gain().max(0.0)
+        self.max_gain().max(0.0) + WEIGHT_OF_PLAIN_GAIN * self.evidence.gain().max(0.0)
     }
 }
 
@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn a_change_is_read_if_better_light_could_mend_a_fifth() {
         let is_read = |after_at_best| {
-            Glance { evidence: evidence(100.0, 100.0, 100.0), after_at_best, mended: 0.0 }
+            Estimate { evidence: evidence(100.0, 100.0, 100.0), after_at_best, mended: 0.0 }
                 .is_worth_reading(LEAST)
         };
         assert_eq!([79.0, 81.0].map(is_read), [true, false]);

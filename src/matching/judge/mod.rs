@@ -1,30 +1,30 @@
 //! Judges a view by a screenshot: what would make them agree, and what nothing explains.
 //!
 //! The screenshot is resampled once ([`target`]) and each draw painted once ([`sprite`]). A
-//! [`reading`] stacks the sprites, learns the [`lighting`], and costs each cell. The [`search`]
+//! [`evaluation`] stacks the sprites, learns the [`lighting`], and costs each cell. The [`search`]
 //! goes from reading to reading by one [`change`] at a time.
 
 mod candidates;
 mod canvas;
 mod change;
+mod evaluation;
 mod evidence;
 mod grid;
-mod leftover;
 mod lighting;
-mod reading;
 mod residue;
 mod search;
 mod sprite;
 mod support;
 mod target;
 mod tone;
+mod unexplained;
 
 pub use change::{Change, Kind};
-pub use leftover::Region;
 pub use residue::Residue;
-pub use search::Reach;
+pub use search::SearchOptions;
 pub use support::{Strength, Support, Supports};
 pub use target::resample;
+pub use unexplained::Region;
 
 use super::screenshot::Screenshot;
 use crate::disk;
@@ -34,12 +34,12 @@ use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 use anyhow::{Result, ensure};
+use evaluation::{Evaluation, SearchContext};
 use grid::{Grid, luma};
-use leftover::Leftover;
-use reading::{Bench, Reading};
 use search::{Search, Step};
 use sprite::Sprites;
 use target::{Leniency, Target};
+use unexplained::Unexplained;
 
 /// A smaller picture has no room for a fault, and so would always pass.
 const LEAST_SIDE: u32 = 6;
@@ -84,26 +84,27 @@ pub struct Judgement {
 }
 
 fn finding(search: &Search, index: usize) -> Finding {
-    let (Step { change, ties, evidence }, bench) = (search.steps[index].clone(), &search.bench);
+    let (Step { change, ties, evidence }, context) = (search.steps[index].clone(), &search.context);
     let without = search.view_with(|other, _| other != index);
     let mut uncovers = Vec::new();
     if let Change::Move { is_later: false, .. } = change
-        && let Some(old) = bench.read(&search.reading, without.clone())
+        && let Some(old) = context.read(&search.evaluation, without.clone())
     {
-        let seen = |reading: &Reading, tag| {
-            reading.cells.iter().filter(|cell| cell.top == tag).count() as f32
+        let seen = |evaluation: &Evaluation, tag| {
+            evaluation.cells.iter().filter(|cell| cell.top == tag).count() as f32
         };
-        let tags = search.reading.layers.iter().map(|layer| layer.sprite.tag);
-        let appears =
-            |&tag: &_| seen(&old, tag) == 0.0 && seen(&search.reading, tag) >= bench.grid().least();
-        uncovers = tags.filter(appears).filter_map(|tag| bench.sprites.key(tag)).collect();
+        let tags = search.evaluation.layers.iter().map(|layer| layer.sprite.tag);
+        let appears = |&tag: &_| {
+            seen(&old, tag) == 0.0 && seen(&search.evaluation, tag) >= context.grid().least()
+        };
+        uncovers = tags.filter(appears).filter_map(|tag| context.sprites.key(tag)).collect();
     }
     let [pixels, wrong_before, wrong_after] =
-        [evidence.cells, evidence.before, evidence.after].map(|cells| bench.grid().pixels(cells));
+        [evidence.cells, evidence.before, evidence.after].map(|cells| context.grid().pixels(cells));
     Finding {
         change,
         ties,
-        rect: bench.grid().rect_of(&evidence.area),
+        rect: context.grid().rect_of(&evidence.area),
         pixels,
         wrong_before,
         wrong_after,
@@ -117,7 +118,7 @@ pub fn judge(
     builder: &FrameBuilder,
     view: &View,
     shot: &Screenshot,
-    reach: Reach,
+    reach: SearchOptions,
     progress: &Progress,
 ) -> Result<Judgement> {
     let [width, height] = shot.picture.size();
@@ -139,11 +140,12 @@ pub fn judge(
     let frame = builder.frame(&view)?;
     let target = Target::new(&frame, shot, leniency);
     let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
-    let mut search = Search::new(Bench { builder, target, sprites }, &view, reach, progress)?;
+    let mut search =
+        Search::new(SearchContext { builder, target, sprites }, &view, reach, progress)?;
     search.run()?;
 
-    let (bench, reading) = (&search.bench, &search.reading);
-    let leftover = Leftover::of(bench, reading);
+    let (context, evaluation) = (&search.context, &search.evaluation);
+    let unexplained = Unexplained::of(context, evaluation);
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
     let faults =
         (0..search.steps.len()).filter(|&index| !is_circumstance(&search.steps[index].change));
@@ -152,12 +154,12 @@ pub fn judge(
         Leniency::Literal | Leniency::Tone => Residue::of_pixels(&frame, shot),
         Leniency::Screenshot => {
             let unmended =
-                bench.read(reading, search.view_with(|_, change| is_circumstance(change)));
-            Residue::of_cells(&bench.target, unmended.as_ref().unwrap_or(reading))
+                context.read(evaluation, search.view_with(|_, change| is_circumstance(change)));
+            Residue::of_cells(&context.target, unmended.as_ref().unwrap_or(evaluation))
         }
     };
     Ok(Judgement {
-        view: reading.view.clone(),
+        view: evaluation.view.clone(),
         findings,
         circumstances: search
             .steps
@@ -165,13 +167,13 @@ pub fn judge(
             .map(|step| step.change.clone())
             .filter(is_circumstance)
             .collect(),
-        supports: (leniency == Leniency::Screenshot).then(|| Supports::of(&search, &leftover)),
+        supports: (leniency == Leniency::Screenshot).then(|| Supports::of(&search, &unexplained)),
         before,
-        score_after: Residue::of_cells(&bench.target, reading).score,
-        differing: leftover.differing,
-        regions: leftover.regions,
-        cursor: leftover.cursor,
-        unjudged_pixels: leftover.unjudged_pixels,
+        score_after: Residue::of_cells(&context.target, evaluation).score,
+        differing: unexplained.differing,
+        regions: unexplained.regions,
+        cursor: unexplained.cursor,
+        unjudged_pixels: unexplained.unjudged_pixels,
     })
 }
 

@@ -1,9 +1,9 @@
 //! What is left of the difference from a screenshot, as a score and as a map.
 
 use super::canvas;
+use super::evaluation::Evaluation;
 use super::grid::luma;
 use super::lighting::Lighting;
-use super::reading::Reading;
 use super::sprite::Sprites;
 use super::target::{Leniency, Target, resample};
 use crate::formats::picture::{Picture, Rgba};
@@ -71,9 +71,9 @@ impl Residue {
     }
 
     /// Cell by cell, once tone and light are allowed for.
-    pub(super) fn of_cells(target: &Target, reading: &Reading) -> Self {
+    pub(super) fn of_cells(target: &Target, evaluation: &Evaluation) -> Self {
         let of_cell = |index: usize| {
-            target.counts[index].then(|| error(reading.predicted[index], target.colours[index]))
+            target.counts[index].then(|| error(evaluation.predicted[index], target.colours[index]))
         };
         let errors = (0..target.counts.len()).map(of_cell).collect();
         Self::new(errors, target.grid.width, target.corner, target.cell_size)

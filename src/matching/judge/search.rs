@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::candidates::{self, Poses};
 use super::change::{Change, Kind};
-use super::evidence::{Evidence, Glance};
-use super::reading::{Bench, Reading};
+use super::evaluation::{Evaluation, SearchContext};
+use super::evidence::{Estimate, Evidence};
 use super::target::Leniency;
 use crate::project::{Scope, View};
 use crate::sources::Progress;
@@ -30,7 +30,7 @@ const MOST_TIES: usize = 3;
 const USUAL_GLANCES: u64 = 700;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Reach {
+pub struct SearchOptions {
     /// Whether poses, whole parts, variants and every texture are tried, besides masks, order and swaps.
     pub is_thorough: bool,
     /// Whether the view's depth test is taken as known.
@@ -46,24 +46,24 @@ pub struct Step {
 }
 
 pub struct Search<'a> {
-    pub bench: Bench<'a>,
-    pub reading: Reading,
+    pub context: SearchContext<'a>,
+    pub evaluation: Evaluation,
     pub steps: Vec<Step>,
     start: View,
     scope: Scope,
-    reach: Reach,
+    reach: SearchOptions,
     progress: &'a Progress,
 }
 
-struct Glanced {
+struct Estimated {
     change: Change,
-    glance: Glance,
+    estimate: Estimate,
 }
 
 /// A change that has been read in full.
 struct Candidate {
     change: Change,
-    reading: Reading,
+    evaluation: Evaluation,
     evidence: Evidence,
     /// Over the whole picture.
     gain: f32,
@@ -71,14 +71,22 @@ struct Candidate {
 
 impl<'a> Search<'a> {
     pub fn new(
-        mut bench: Bench<'a>,
+        mut context: SearchContext<'a>,
         view: &View,
-        reach: Reach,
+        reach: SearchOptions,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let scope = bench.builder.scope(&bench.builder.plan(view)?, view);
-        let reading = bench.first_reading(view.clone())?;
-        Ok(Self { bench, reading, steps: Vec::new(), start: view.clone(), scope, reach, progress })
+        let scope = context.builder.scope(&context.builder.plan(view)?, view);
+        let evaluation = context.first_reading(view.clone())?;
+        Ok(Self {
+            context,
+            evaluation,
+            steps: Vec::new(),
+            start: view.clone(),
+            scope,
+            reach,
+            progress,
+        })
     }
 
     /// The starting view with those of the steps that `keeps` accepts, by their place and change.
@@ -88,34 +96,34 @@ impl<'a> Search<'a> {
         kept.fold(self.start.clone(), |view, (_, step)| step.change.applied_to(&view, &self.scope))
     }
 
-    pub fn read(&self, change: &Change) -> Option<Reading> {
-        self.bench.read(&self.reading, change.applied_to(&self.reading.view, &self.scope))
+    pub fn read(&self, change: &Change) -> Option<Evaluation> {
+        self.context.read(&self.evaluation, change.applied_to(&self.evaluation.view, &self.scope))
     }
 
-    fn glance_at(&self, changes: Vec<Change>) -> Vec<Glanced> {
-        let glance = |change: Change| {
+    fn glance_at(&self, changes: Vec<Change>) -> Vec<Estimated> {
+        let estimate = |change: Change| {
             self.progress.advance(1);
-            let view = Some(change.applied_to(&self.reading.view, &self.scope))
-                .filter(|view| *view != self.reading.view && !self.progress.is_cancelled())?;
-            Some(Glanced { change, glance: self.bench.glance(&self.reading, &view) })
+            let view = Some(change.applied_to(&self.evaluation.view, &self.scope))
+                .filter(|view| *view != self.evaluation.view && !self.progress.is_cancelled())?;
+            Some(Estimated { change, estimate: self.context.estimate(&self.evaluation, &view) })
         };
-        changes.into_par_iter().with_max_len(1).filter_map(glance).collect()
+        changes.into_par_iter().with_max_len(1).filter_map(estimate).collect()
     }
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
-    fn glance_at_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Glanced> {
-        let (bench, reading) = (&self.bench, &self.reading);
+    fn glance_at_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Estimated> {
+        let (context, evaluation) = (&self.context, &self.evaluation);
         let mut glanced =
             self.glance_at(suspects.iter().map(|draw| candidates::toggle(draw)).collect());
         let lifted = self.glance_at(
-            suspects.iter().filter_map(|draw| candidates::lift(reading, draw)).collect(),
+            suspects.iter().filter_map(|draw| candidates::lift(evaluation, draw)).collect(),
         );
         let mut leads: Vec<_> = glanced
             .iter()
             .chain(&lifted)
-            .filter(|lead| lead.glance.mended >= bench.grid().least())
+            .filter(|lead| lead.estimate.mended >= context.grid().least())
             .collect();
-        leads.sort_by(|a, b| b.glance.mended.total_cmp(&a.glance.mended));
+        leads.sort_by(|a, b| b.estimate.mended.total_cmp(&a.estimate.mended));
         let mut moves = Vec::new();
         for lead in leads.into_iter().take(MOST_MOVED) {
             let (key, is_later) = match &lead.change {
@@ -123,63 +131,69 @@ impl<'a> Search<'a> {
                 Change::Move { key, .. } => (key.clone(), true),
                 _ => continue,
             };
-            if let Some(draw) = reading.frame.draw(&key) {
-                moves.extend(candidates::moves(bench, reading, draw, is_later));
+            if let Some(draw) = evaluation.frame.draw(&key) {
+                moves.extend(candidates::moves(context, evaluation, draw, is_later));
             }
         }
         glanced.extend(self.glance_at(moves));
         glanced
     }
 
-    fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Glanced> {
-        let (bench, reading, machine) = (&self.bench, &self.reading, &self.bench.builder.machine);
-        if self.wrong_cells() < bench.grid().least() {
+    fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Estimated> {
+        let (context, evaluation, machine) =
+            (&self.context, &self.evaluation, &self.context.builder.machine);
+        if self.wrong_cells() < context.grid().least() {
             return Vec::new();
         }
-        let suspects = candidates::suspects(bench, reading);
+        let suspects = candidates::suspects(context, evaluation);
         let mut changes = Vec::new();
-        if bench.target.leniency == Leniency::Screenshot {
+        if context.target.leniency == Leniency::Screenshot {
             changes.extend(
-                (!self.reach.keeps_depth).then_some(Change::Depth(!reading.view.options.depth)),
+                (!self.reach.keeps_depth).then_some(Change::Depth(!evaluation.view.options.depth)),
             );
-            changes.extend(candidates::circumstances(bench, reading));
+            changes.extend(candidates::circumstances(context, evaluation));
         }
         if self.reach.is_thorough {
-            changes.extend(candidates::variants(machine, reading));
-            changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, reading)));
+            changes.extend(candidates::variants(machine, evaluation));
+            changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
         }
-        changes.extend(candidates::textures(bench, reading, &suspects, self.reach.is_thorough));
+        changes.extend(candidates::textures(
+            context,
+            evaluation,
+            &suspects,
+            self.reach.is_thorough,
+        ));
         let mut glanced = self.glance_at(changes);
         glanced.extend(self.glance_at_stacking(&suspects));
         glanced
     }
 
     /// Best first. Learnt light can hide most of a shadow, so a glance cannot rule one out.
-    fn worth_reading(&self, mut glanced: Vec<Glanced>) -> Vec<Change> {
+    fn worth_reading(&self, mut glanced: Vec<Estimated>) -> Vec<Change> {
         let (least, is_lit) =
-            (self.bench.grid().least(), self.bench.target.leniency != Leniency::Literal);
+            (self.context.grid().least(), self.context.target.leniency != Leniency::Literal);
         let is_shadow = |change: &Change| match change {
             Change::Mask { part, subsets, .. } => {
                 subsets.len() == 1
                     && self
-                        .reading
+                        .evaluation
                         .frame
                         .draw(&part.draw(subsets[0]))
                         .is_some_and(|draw| draw.is_shadow)
             }
             _ => false,
         };
-        glanced.retain(|Glanced { change, glance }| {
+        glanced.retain(|Estimated { change, estimate }| {
             let is_veiled =
-                is_lit && is_shadow(change) && glance.evidence.could_be_a_veiled_shadow(least);
-            is_veiled || glance.is_worth_reading(least)
+                is_lit && is_shadow(change) && estimate.evidence.could_be_a_veiled_shadow(least);
+            is_veiled || estimate.is_worth_reading(least)
         });
         glanced.sort_by(|a, b| {
-            let by_promise = b.glance.promise().total_cmp(&a.glance.promise());
+            let by_promise = b.estimate.promise().total_cmp(&a.estimate.promise());
             by_promise.then(a.change.kind().cmp(&b.change.kind()))
         });
         let mut worthy: Vec<Change> = Vec::new();
-        for Glanced { change, .. } in glanced {
+        for Estimated { change, .. } in glanced {
             if worthy.iter().filter(|earlier| earlier.is_akin_to(&change)).count() < MOST_AKIN {
                 worthy.push(change);
             }
@@ -189,35 +203,35 @@ impl<'a> Search<'a> {
 
     /// Takes the best of these, if any is promising.
     fn take_best(&mut self, changes: &[Change]) -> bool {
-        let bench = &self.bench;
-        let least = bench.grid().least();
-        let total = self.reading.total_cost();
+        let context = &self.context;
+        let least = context.grid().least();
+        let total = self.evaluation.total_cost();
         let read = |change: &Change| {
-            let reading = self.read(change)?;
-            let evidence = bench.weigh(&self.reading, &reading);
-            let gain = total - reading.total_cost();
+            let evaluation = self.read(change)?;
+            let evidence = context.weigh(&self.evaluation, &evaluation);
+            let gain = total - evaluation.total_cost();
             let is_promising = evidence.is_promising(least) && gain > 0.0;
-            is_promising.then(|| Candidate { change: change.clone(), reading, evidence, gain })
+            is_promising.then(|| Candidate { change: change.clone(), evaluation, evidence, gain })
         };
         let mut candidates: Vec<_> = changes.par_iter().with_max_len(1).filter_map(read).collect();
         let Some(best) = candidates.iter().max_by(|a, b| a.gain.total_cmp(&b.gain)) else {
             return false;
         };
         // Of those that give the same picture as the best, the earliest kind is taken.
-        let best = best.reading.clone();
-        candidates.retain(|other| bench.weigh(&best, &other.reading).cells < least);
+        let best = best.evaluation.clone();
+        candidates.retain(|other| context.weigh(&best, &other.evaluation).cells < least);
         candidates.sort_by_key(|candidate| candidate.change.kind());
-        let Candidate { change, reading, evidence, .. } = candidates.remove(0);
+        let Candidate { change, evaluation, evidence, .. } = candidates.remove(0);
         let is_another_answer =
             |tie: &Change| tie.kind() != Kind::Order || !tie.is_akin_to(&change);
         let ties = candidates.into_iter().map(|tie| tie.change).filter(is_another_answer).collect();
         self.steps.push(Step { change, ties, evidence });
-        self.reading = reading;
+        self.evaluation = evaluation;
         true
     }
 
     fn wrong_cells(&self) -> f32 {
-        self.reading.wrong_cells(self.bench.grid(), &self.bench.grid().whole())
+        self.evaluation.wrong_cells(self.context.grid(), &self.context.grid().whole())
     }
 
     /// Whether it took anything.
@@ -245,16 +259,16 @@ impl<'a> Search<'a> {
     fn prune(&mut self) {
         for index in (0..self.steps.len()).rev() {
             let Some(without) =
-                self.bench.read(&self.reading, self.view_with(|other, _| other != index))
+                self.context.read(&self.evaluation, self.view_with(|other, _| other != index))
             else {
                 continue;
             };
-            let evidence = self.bench.weigh(&without, &self.reading);
-            if evidence.is_convincing(self.bench.grid().least()) {
+            let evidence = self.context.weigh(&without, &self.evaluation);
+            if evidence.is_convincing(self.context.grid().least()) {
                 self.steps[index].evidence = evidence;
             } else {
                 self.steps.remove(index);
-                self.reading = without;
+                self.evaluation = without;
             }
         }
     }
@@ -268,7 +282,11 @@ impl<'a> Search<'a> {
                 if let Some(subsets) = self.steps[index].change.subsets_mut() {
                     subsets.retain(|other| other != subset);
                 }
-                if self.bench.glance(&self.reading, &self.view_with(|_, _| true)).evidence.cells
+                if self
+                    .context
+                    .estimate(&self.evaluation, &self.view_with(|_, _| true))
+                    .evidence
+                    .cells
                     > 0.0
                 {
                     self.steps[index].change = whole;
@@ -276,10 +294,10 @@ impl<'a> Search<'a> {
             }
         }
         let view = self.view_with(|_, _| true);
-        if view != self.reading.view
-            && let Some(reading) = self.bench.read(&self.reading, view)
+        if view != self.evaluation.view
+            && let Some(evaluation) = self.context.read(&self.evaluation, view)
         {
-            self.reading = reading;
+            self.evaluation = evaluation;
         }
     }
 
@@ -302,7 +320,7 @@ impl<'a> Search<'a> {
 
     pub fn run(&mut self) -> Result<()> {
         self.progress.begin(if self.reach.is_thorough { USUAL_GLANCES } else { USUAL_GLANCES / 4 });
-        let machine = &self.bench.builder.machine;
+        let machine = &self.context.builder.machine;
         let parts = machine
             .parts
             .par_iter()
@@ -314,8 +332,8 @@ impl<'a> Search<'a> {
             if !self.round(&poses) {
                 break;
             }
-            if before - self.wrong_cells() > RELEARNT_AFTER * self.reading.cells.len() as f32 {
-                self.reading = self.bench.first_reading(self.reading.view.clone())?;
+            if before - self.wrong_cells() > RELEARNT_AFTER * self.evaluation.cells.len() as f32 {
+                self.evaluation = self.context.first_reading(self.evaluation.view.clone())?;
             }
         }
         self.prune();

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::change::Change;
-use super::leftover::Leftover;
+use super::evaluation::WRONG;
 use super::lighting::Lighting;
-use super::reading::WRONG;
 use super::search::Search;
+use super::unexplained::Unexplained;
 
 /// The shares of the picture that lighting must put right for it to be lit, and plainly lit.
 const LIT: [f32; 2] = [0.01, 0.04];
@@ -95,34 +95,36 @@ impl Support {
 /// `flip` makes the change from how the reading has the switch now.
 fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change) -> Support {
     let Some(flipped) = search.read(&flip(!is_on)) else { return Support::default() };
-    let evidence = search.bench.weigh(&search.reading, &flipped);
+    let evidence = search.context.weigh(&search.evaluation, &flipped);
     let [now, then] =
-        [evidence.before, evidence.after].map(|cells| search.bench.grid().pixels(cells));
+        [evidence.before, evidence.after].map(|cells| search.context.grid().pixels(cells));
     if is_on { Support::of_switch(now, then) } else { Support::of_switch(then, now) }
 }
 
 /// Light of its own on each part and slope, against one gain for the whole picture.
-fn lighting(search: &Search, leftover: &Leftover) -> Support {
-    let (reading, target, grid) = (&search.reading, &search.bench.target, search.bench.grid());
-    let even = Lighting::even(&reading.cells, target);
+fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
+    let (evaluation, target, grid) =
+        (&search.evaluation, &search.context.target, search.context.grid());
+    let even = Lighting::even(&evaluation.cells, target);
     let (mut cells, mut wrong_if_on, mut wrong_if_off) = (0.0, 0.0, 0.0);
     // Learnt light also soaks up some of a real difference, which says nothing about the game's lights.
     let is_sound = |&(x, y): &(usize, usize)| {
-        !leftover.is_wrong[grid.index((x, y))] && target.counts[grid.index((x, y))]
+        !unexplained.is_wrong[grid.index((x, y))] && target.counts[grid.index((x, y))]
     };
     for index in grid.whole().cells().filter(is_sound).map(|place| grid.index(place)) {
         cells += 1.0;
-        wrong_if_on += f32::from(reading.costs[index] > WRONG);
-        wrong_if_off +=
-            f32::from(target.cost(index, even.predict(grid, index, &reading.cells[index])) > WRONG);
+        wrong_if_on += f32::from(evaluation.costs[index] > WRONG);
+        wrong_if_off += f32::from(
+            target.cost(index, even.predict(grid, index, &evaluation.cells[index])) > WRONG,
+        );
     }
-    let faulty = leftover
+    let faulty = unexplained
         .regions
         .iter()
-        .chain(&leftover.differing)
+        .chain(&unexplained.differing)
         .map(|region| region.pixels)
         .sum::<usize>()
-        + leftover.unjudged_pixels;
+        + unexplained.unjudged_pixels;
     let share = (wrong_if_off - wrong_if_on) / f32::max(cells, 1.0);
     let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;
     let (on, strength) = match share {
@@ -140,10 +142,10 @@ fn lighting(search: &Search, leftover: &Leftover) -> Support {
 }
 
 impl Supports {
-    pub fn of(search: &Search, leftover: &Leftover) -> Self {
-        let options = &search.reading.view.options;
+    pub fn of(search: &Search, unexplained: &Unexplained) -> Self {
+        let options = &search.evaluation.view.options;
         Self {
-            lit: lighting(search, leftover),
+            lit: lighting(search, unexplained),
             depth: switch(search, options.depth, Change::Depth),
             interface: switch(search, options.interface, Change::Interface),
         }

@@ -1,6 +1,6 @@
 //! One way of reading a screenshot, and what speaks for one reading against another.
 
-use super::evidence::{Evidence, Glance};
+use super::evidence::{Estimate, Evidence};
 use anyhow::Result;
 use glam::Vec3A;
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ const RELIGHTING: [f32; 2] = [0.25, 4.0];
 
 /// A view, lit as the screenshot is, and held against it cell by cell.
 #[derive(Clone)]
-pub struct Reading {
+pub struct Evaluation {
     pub view: View,
     pub frame: Frame,
     pub layers: Vec<Layer>,
@@ -39,13 +39,13 @@ struct Patch {
 }
 
 /// Everything that stays fixed while readings are tried.
-pub struct Bench<'a> {
+pub struct SearchContext<'a> {
     pub builder: &'a FrameBuilder,
     pub target: Target,
     pub sprites: Sprites,
 }
 
-impl Bench<'_> {
+impl SearchContext<'_> {
     pub fn grid(&self) -> &Grid {
         &self.target.grid
     }
@@ -58,7 +58,7 @@ impl Bench<'_> {
     }
 
     /// Learns its light anew.
-    fn judged(&self, view: View, frame: Frame, layers: Vec<Layer>, cells: Vec<Cell>) -> Reading {
+    fn judged(&self, view: View, frame: Frame, layers: Vec<Layer>, cells: Vec<Cell>) -> Evaluation {
         let lighting = match self.target.leniency {
             Leniency::Literal => Lighting::none(),
             Leniency::Tone => Lighting::even(&cells, &self.target),
@@ -70,11 +70,11 @@ impl Bench<'_> {
         };
         let (mut predicted, mut costs) = (Vec::new(), Vec::new());
         cells.par_iter().enumerate().map(judge).unzip_into_vecs(&mut predicted, &mut costs);
-        Reading { view, frame, layers, cells, lighting, predicted, costs }
+        Evaluation { view, frame, layers, cells, lighting, predicted, costs }
     }
 
     /// Learns the screenshot's tone and noise from the view, too.
-    pub fn first_reading(&mut self, view: View) -> Result<Reading> {
+    pub fn first_reading(&mut self, view: View) -> Result<Evaluation> {
         let frame = self.builder.frame(&view)?;
         let layers = self.layers_of(&frame);
         let cells = canvas::composite(self.grid(), &layers, &self.grid().whole());
@@ -82,18 +82,18 @@ impl Bench<'_> {
             return Ok(self.judged(view, frame, layers, cells));
         }
         self.target.learn_tone(&cells);
-        let mut reading = self.judged(view, frame, layers, cells);
-        self.target.learn_tolerances(&reading.predicted);
-        reading.costs = reading
+        let mut evaluation = self.judged(view, frame, layers, cells);
+        self.target.learn_tolerances(&evaluation.predicted);
+        evaluation.costs = evaluation
             .predicted
             .par_iter()
             .enumerate()
             .map(|(index, &colour)| self.target.cost(index, colour))
             .collect();
-        Ok(reading)
+        Ok(evaluation)
     }
 
-    fn patch(&self, base: &Reading, view: &View) -> Option<Patch> {
+    fn patch(&self, base: &Evaluation, view: &View) -> Option<Patch> {
         let frame = self.builder.frame(view).ok()?;
         let layers = self.layers_of(&frame);
         let area = canvas::where_they_differ(&base.layers, &layers);
@@ -102,10 +102,10 @@ impl Bench<'_> {
     }
 
     /// None if the view cannot be shown.
-    pub fn read(&self, base: &Reading, view: View) -> Option<Reading> {
+    pub fn read(&self, base: &Evaluation, view: View) -> Option<Evaluation> {
         let Patch { frame, layers, area, cells: patch } = self.patch(base, &view)?;
         if area.is_empty() {
-            return Some(Reading { view, frame, layers, ..base.clone() });
+            return Some(Evaluation { view, frame, layers, ..base.clone() });
         }
         let mut cells = base.cells.clone();
         for (place, cell) in area.cells().zip(patch) {
@@ -114,11 +114,11 @@ impl Bench<'_> {
         Some(self.judged(view, frame, layers, cells))
     }
 
-    pub fn glance(&self, base: &Reading, view: &View) -> Glance {
+    pub fn estimate(&self, base: &Evaluation, view: &View) -> Estimate {
         let Some(Patch { area, cells: patch, .. }) = self.patch(base, view) else {
-            return Glance::default();
+            return Estimate::default();
         };
-        let (grid, target, mut glance) = (self.grid(), &self.target, Glance::default());
+        let (grid, target, mut estimate) = (self.grid(), &self.target, Estimate::default());
         let (mut seen, mut ratios) = (Vec::new(), [(1.0, 1.0); 256]);
         for (place, cell) in area.cells().zip(&patch) {
             let index = grid.index(place);
@@ -128,8 +128,8 @@ impl Bench<'_> {
             let predicted = base.lighting.predict(grid, index, cell);
             if target.tells_apart(index, predicted, base.predicted[index]) {
                 let (before, after) = (base.costs[index], target.cost(index, predicted));
-                glance.evidence.add(place, before, after);
-                glance.mended += (before - after).max(0.0);
+                estimate.evidence.add(place, before, after);
+                estimate.mended += (before - after).max(0.0);
                 let ratio = &mut ratios[usize::from(cell.shares[0].group)];
                 *ratio = (ratio.0 + luma(target.colours[index]), ratio.1 + luma(predicted));
                 seen.push((index, predicted, cell.shares[0].group));
@@ -140,16 +140,16 @@ impl Bench<'_> {
             target.cost(index, predicted * (wanted / had).clamp(RELIGHTING[0], RELIGHTING[1]))
         };
         let is_lit = target.leniency == Leniency::Screenshot;
-        glance.after_at_best = if is_lit {
-            seen.into_iter().map(relit).sum::<f32>().min(glance.evidence.after)
+        estimate.after_at_best = if is_lit {
+            seen.into_iter().map(relit).sum::<f32>().min(estimate.evidence.after)
         } else {
-            glance.evidence.after
+            estimate.evidence.after
         };
-        glance
+        estimate
     }
 
     /// What going from one reading to another does. Cells that only the new light changes do not count.
-    pub fn weigh(&self, old: &Reading, new: &Reading) -> Evidence {
+    pub fn weigh(&self, old: &Evaluation, new: &Evaluation) -> Evidence {
         let (grid, mut evidence) = (self.grid(), Evidence::default());
         for place in canvas::where_they_differ(&old.layers, &new.layers).cells() {
             let index = grid.index(place);
@@ -168,7 +168,7 @@ impl Bench<'_> {
     }
 }
 
-impl Reading {
+impl Evaluation {
     pub fn total_cost(&self) -> f32 {
         self.costs.iter().map(|&cost| f64::from(cost)).sum::<f64>() as f32
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::reading::{Bench, Reading, WRONG};
+use super::evaluation::{Evaluation, SearchContext, WRONG};
 use super::sprite::Tag;
 use super::target::Leniency;
 use crate::scene::DrawKey;
@@ -51,7 +51,7 @@ pub struct Region {
 }
 
 #[derive(Default)]
-pub struct Leftover {
+pub struct Unexplained {
     /// Draws that show in both pictures and look different, each with where.
     pub differing: Vec<Region>,
     pub regions: Vec<Region>,
@@ -65,13 +65,13 @@ pub struct Leftover {
 type Place = (usize, usize);
 
 /// Where the game draws what no file describes, or what we lack the art for.
-fn unknown_areas(bench: &Bench, reading: &Reading) -> Vec<UiRect> {
-    let (builder, view) = (bench.builder, &reading.view);
+fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect> {
+    let (builder, view) = (context.builder, &evaluation.view);
     let plan = builder.plan(view).ok();
     let Some(layer) = plan.as_ref().and_then(|plan| builder.layer(plan, view, true)) else {
         return Vec::new();
     };
-    let scale = reading.frame.scale;
+    let scale = evaluation.frame.scale;
     let draws = layer.draws(scale, &mut Default::default());
     let stand_ins = draws
         .iter()
@@ -81,32 +81,32 @@ fn unknown_areas(bench: &Bench, reading: &Reading) -> Vec<UiRect> {
 }
 
 /// Whether a cell is right once the light on the surface around it is learnt there.
-fn is_only_shaded(bench: &Bench, reading: &Reading, place: Place) -> bool {
-    let (grid, target) = (bench.grid(), &bench.target);
+fn is_only_shaded(context: &SearchContext, evaluation: &Evaluation, place: Place) -> bool {
+    let (grid, target) = (context.grid(), &context.target);
     let (index, mut wanted, mut had) = (grid.index(place), 0.0, 0.0);
-    let own = &reading.cells[index];
+    let own = &evaluation.cells[index];
     for other in grid.around(place, LOCAL_REACH).cells().map(|place| grid.index(place)) {
-        let cell = &reading.cells[other];
+        let cell = &evaluation.cells[other];
         let faces_alike = |axis: usize| {
             cell.shares[0].normal[axis].abs_diff(own.shares[0].normal[axis]) < SAME_SLOPE
         };
         if cell.top == own.top && faces_alike(0) && faces_alike(1) && target.counts[other] {
             wanted += luma(target.colours[other]);
-            had += luma(reading.predicted[other]);
+            had += luma(evaluation.predicted[other]);
         }
     }
     let gain = (wanted / had.max(1.0)).clamp(LOCAL_GAINS[0], LOCAL_GAINS[1]);
-    target.cost(index, (reading.predicted[index] * gain).min(Vec3A::splat(255.0))) <= WRONG
+    target.cost(index, (evaluation.predicted[index] * gain).min(Vec3A::splat(255.0))) <= WRONG
 }
 
 /// By cell.
-fn wrong_cells(bench: &Bench, reading: &Reading) -> Vec<bool> {
-    let (grid, is_lit) = (bench.grid(), bench.target.leniency == Leniency::Screenshot);
+fn wrong_cells(context: &SearchContext, evaluation: &Evaluation) -> Vec<bool> {
+    let (grid, is_lit) = (context.grid(), context.target.leniency == Leniency::Screenshot);
     let place = |index: usize| (index % grid.width, index / grid.width);
     let is_wrong = |(index, &cost): (usize, &f32)| {
-        cost > WRONG && !(is_lit && is_only_shaded(bench, reading, place(index)))
+        cost > WRONG && !(is_lit && is_only_shaded(context, evaluation, place(index)))
     };
-    let wrong: Vec<_> = reading.costs.par_iter().enumerate().map(is_wrong).collect();
+    let wrong: Vec<_> = evaluation.costs.par_iter().enumerate().map(is_wrong).collect();
     let has_company = |index: usize| {
         grid.around(place(index), 1).cells().filter(|&other| wrong[grid.index(other)]).count()
             >= LEAST_COMPANY
@@ -138,35 +138,41 @@ fn clusters(grid: &Grid, mut wrong: Vec<bool>) -> Vec<Vec<Place>> {
 }
 
 fn tally(
-    bench: &Bench,
-    reading: &Reading,
+    context: &SearchContext,
+    evaluation: &Evaluation,
     places: impl Iterator<Item = Place>,
 ) -> BTreeMap<Tag, Vec<Place>> {
     let mut by_top: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for place in places {
-        by_top.entry(reading.cells[bench.grid().index(place)].top).or_default().push(place);
+        by_top.entry(evaluation.cells[context.grid().index(place)].top).or_default().push(place);
     }
     by_top
 }
 
-fn region(bench: &Bench, reading: &Reading, places: &[Place]) -> Region {
+fn region(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) -> Region {
     let area = places.iter().map(|&(x, y)| Area::of_cell(x, y)).fold(Area::default(), Area::joined);
-    let top =
-        tally(bench, reading, places.iter().copied()).into_iter().max_by_key(|(_, own)| own.len());
+    let top = tally(context, evaluation, places.iter().copied())
+        .into_iter()
+        .max_by_key(|(_, own)| own.len());
     Region {
-        rect: bench.grid().rect_of(&area),
-        pixels: bench.grid().pixels(places.len() as f32),
-        over: top.and_then(|(tag, _)| bench.sprites.key(tag)),
+        rect: context.grid().rect_of(&area),
+        pixels: context.grid().pixels(places.len() as f32),
+        over: top.and_then(|(tag, _)| context.sprites.key(tag)),
     }
 }
 
 /// Of something that lies over `inside`. Where it happens to look like what it covers, it is not
 /// wrong, but it still has its own colour.
-fn covered_pixels(bench: &Bench, reading: &Reading, rect: UiRect, inside: Place) -> usize {
-    let (grid, colours) = (bench.grid(), &bench.target.colours);
+fn covered_pixels(
+    context: &SearchContext,
+    evaluation: &Evaluation,
+    rect: UiRect,
+    inside: Place,
+) -> usize {
+    let (grid, colours) = (context.grid(), &context.target.colours);
     let own = colours[grid.index(inside)];
     let is_covered =
-        |&index: &usize| reading.costs[index] > WRONG || colours[index].abs_diff_eq(own, 4.0);
+        |&index: &usize| evaluation.costs[index] > WRONG || colours[index].abs_diff_eq(own, 4.0);
     grid.pixels(
         grid.area_of(rect).cells().map(|place| grid.index(place)).filter(is_covered).count() as f32,
     )
@@ -180,24 +186,25 @@ fn has_a_cursors_shape(size: Vec2, pixels: usize) -> bool {
     size.max_element() <= longest && pixels <= CURSOR_PIXELS && is_pointed
 }
 
-fn could_be_a_cursor(bench: &Bench, reading: &Reading, places: &[Place]) -> bool {
-    let rect = region(bench, reading, places).rect;
-    let pixels = covered_pixels(bench, reading, rect, places[places.len() / 2]);
+fn could_be_a_cursor(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) -> bool {
+    let rect = region(context, evaluation, places).rect;
+    let pixels = covered_pixels(context, evaluation, rect, places[places.len() / 2]);
     let is_bright = |&place: &Place| {
-        let index = bench.grid().index(place);
-        let ours = luma(reading.predicted[index]);
-        luma(bench.target.colours[index]) > (ours + CURSOR_CONTRAST).min(CURSOR_LEVEL)
+        let index = context.grid().index(place);
+        let ours = luma(evaluation.predicted[index]);
+        luma(context.target.colours[index]) > (ours + CURSOR_CONTRAST).min(CURSOR_LEVEL)
     };
     has_a_cursors_shape(rect.size(), pixels) && places.iter().any(is_bright)
 }
 
-impl Leftover {
-    pub fn of(bench: &Bench, reading: &Reading) -> Self {
-        let (grid, is_forgiving) = (bench.grid(), bench.target.leniency == Leniency::Screenshot);
-        let mut wrong = wrong_cells(bench, reading);
+impl Unexplained {
+    pub fn of(context: &SearchContext, evaluation: &Evaluation) -> Self {
+        let (grid, is_forgiving) =
+            (context.grid(), context.target.leniency == Leniency::Screenshot);
+        let mut wrong = wrong_cells(context, evaluation);
         let mut left = Self { is_wrong: wrong.clone(), ..Self::default() };
         if is_forgiving {
-            let cells = unknown_areas(bench, reading)
+            let cells = unknown_areas(context, evaluation)
                 .into_iter()
                 .flat_map(|rect| grid.area_of(rect.grown(WIDGET_MARGIN)).cells());
             left.unjudged_pixels = grid.pixels(
@@ -208,20 +215,20 @@ impl Leftover {
         found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
         if let Some(index) = found
             .iter()
-            .position(|cluster| is_forgiving && could_be_a_cursor(bench, reading, cluster))
+            .position(|cluster| is_forgiving && could_be_a_cursor(context, evaluation, cluster))
         {
-            left.cursor = Some(region(bench, reading, &found.remove(index)).rect);
+            left.cursor = Some(region(context, evaluation, &found.remove(index)).rect);
         }
-        let mut unexplained = vec![false; reading.cells.len()];
-        for (tag, places) in tally(bench, reading, found.into_iter().flatten()) {
-            let seen = reading
+        let mut unexplained = vec![false; evaluation.cells.len()];
+        for (tag, places) in tally(context, evaluation, found.into_iter().flatten()) {
+            let seen = evaluation
                 .cells
                 .iter()
-                .zip(&bench.target.counts)
+                .zip(&context.target.counts)
                 .filter(|(cell, counts)| cell.top == tag && **counts)
                 .count();
             if tag != 0 && places.len() as f32 >= (DIFFERS * seen as f32).max(2.0 * grid.least()) {
-                left.differing.push(region(bench, reading, &places));
+                left.differing.push(region(context, evaluation, &places));
             } else {
                 for place in places {
                     unexplained[grid.index(place)] = true;
@@ -230,7 +237,7 @@ impl Leftover {
         }
         left.regions = clusters(grid, unexplained)
             .iter()
-            .map(|cluster| region(bench, reading, cluster))
+            .map(|cluster| region(context, evaluation, cluster))
             .collect();
         if is_forgiving
             && left.regions.iter().map(|region| region.pixels).sum::<usize>() < LEAST_UNEXPLAINED
