@@ -6,7 +6,7 @@ use super::view_options;
 use crate::content::Content;
 use crate::formats::Kind;
 use crate::machine::file::MachineFile;
-use crate::project::{FrameBuilder, View, ViewFile, idle};
+use crate::project::{FrameBuilder, View, ViewFile, ineffective_edits};
 use crate::scene::Frame;
 use crate::sources::game::Edition;
 use crate::sources::{Asset, Loaded, Opening, Problem, Problems, Progress, did_you_mean};
@@ -177,7 +177,7 @@ impl Context {
         }
         let builder = self.open_with(file.machine.as_deref(), &assets)?;
         if let Some(path) = &args.view {
-            self.problems.include(&idle::warnings(
+            self.problems.include(&ineffective_edits::warnings(
                 &builder,
                 &file.view,
                 &path.display().to_string(),

@@ -63,7 +63,7 @@ pub fn unused_name(path: &Path, numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
 
 /// Windows that share a folder take turns to read and rewrite a file. The turn lasts until the
 /// result is dropped. Where locks do not work there is no waiting.
-pub fn wait_for_turn(folder: &Path) -> Option<File> {
+pub fn lock(folder: &Path) -> Option<File> {
     std::fs::create_dir_all(folder).ok()?;
     File::create(folder.join(".lock")).ok().filter(|file| file.lock().is_ok())
 }

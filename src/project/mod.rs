@@ -2,7 +2,7 @@
 
 pub mod changes;
 mod frame_builder;
-pub mod idle;
+pub mod ineffective_edits;
 pub mod machine_edits;
 mod overrides;
 mod reference;

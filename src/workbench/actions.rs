@@ -1,6 +1,6 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
-use super::command::{Command, Dialog, Purpose, Tool, Way, WindowRequest};
+use super::command::{Command, Dialog, FileAction, Tool, Way, WindowRequest};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
@@ -64,17 +64,17 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
-    list.add("Open…", || Command::Ask(Purpose::Open)).key(CTRL, Key::O);
+    list.add("Open…", || Command::Ask(FileAction::Open)).key(CTRL, Key::O);
     list.add("Close all but the game or the demo", || {
         Command::Many(vec![Command::BackToMenu, Command::SetSources(opening::default_sources().0)])
     });
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
     list.add("Save", || Command::Save).key(CTRL, Key::S);
-    list.add("Save as…", || Command::Ask(Purpose::Machine)).key(CTRL_SHIFT, Key::S);
-    list.add("Save the view…", || Command::Ask(Purpose::View)).key(CTRL, Key::E);
-    list.add("Save the picture…", || Command::Ask(Purpose::Picture)).key(CTRL, Key::P);
-    list.add("Export the bundle…", || Command::Ask(Purpose::Bundle));
-    list.add("Export an animated PNG…", || Command::Ask(Purpose::Animation)).enabled =
+    list.add("Save as…", || Command::Ask(FileAction::Machine)).key(CTRL_SHIFT, Key::S);
+    list.add("Save the view…", || Command::Ask(FileAction::View)).key(CTRL, Key::E);
+    list.add("Save the picture…", || Command::Ask(FileAction::Picture)).key(CTRL, Key::P);
+    list.add("Export the bundle…", || Command::Ask(FileAction::Bundle));
+    list.add("Export an animated PNG…", || Command::Ask(FileAction::Animation)).enabled =
         state.length() > Secs::ZERO;
 }
 

@@ -1,14 +1,14 @@
 //! One frame of the window: input, bars, docked panes, dialogs, then the commands they sent.
 
-use super::arrivals::Arrivals;
+use super::auto_collapse::AutoCollapse;
 use super::command::{Command, WindowRequest};
 use super::dialogs::Dialogs;
 use super::dock::Dock;
+use super::drop_paste::DropPaste;
 use super::env::{Env, Shared};
 use super::layout::{self, Layout};
 use super::pane::Pane;
 use super::panes::{DraggedSound, Panes};
-use super::room::Room;
 use super::screen::Screen;
 use super::state::State;
 use super::{Start, actions, bars, theme, tips, transport, widgets};
@@ -34,9 +34,9 @@ pub struct Workbench {
     /// The pane that fills the window for now.
     pub maximised: Option<Pane>,
     hovered: Option<Pane>,
-    room: Room,
+    auto_collapse: AutoCollapse,
     pub dialogs: Dialogs,
-    arrivals: Arrivals,
+    drop_paste: DropPaste,
     /// As the window was last told.
     title: String,
 }
@@ -68,9 +68,9 @@ impl Workbench {
             keeps_layout,
             maximised: None,
             hovered: None,
-            room: Room::default(),
+            auto_collapse: AutoCollapse::default(),
             dialogs: Dialogs::default(),
-            arrivals: Arrivals::default(),
+            drop_paste: DropPaste::default(),
             title: String::new(),
         }
     }
@@ -80,7 +80,7 @@ impl Workbench {
         self.state.begin_frame(ctx.input(|input| input.time));
         self.state.guard_closing(&ctx);
         let mut out = Vec::new();
-        self.arrivals.take(&ctx, &mut out);
+        self.drop_paste.take(&ctx, &mut out);
         let actions = actions::all(&self.state, &self.presets);
         actions::take_shortcuts(&ctx, &self.state, &actions, &mut out);
         let bar = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 3));
@@ -101,8 +101,9 @@ impl Workbench {
                 .frame(bar)
                 .show(ui, |ui| transport::transport_ui(ui, &mut env));
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                let (panes, room) = (&mut self.panes, &mut self.room);
-                let mut dock = Dock { panes, env: &mut env, room, hovered: &mut self.hovered };
+                let (panes, auto_collapse) = (&mut self.panes, &mut self.auto_collapse);
+                let mut dock =
+                    Dock { panes, env: &mut env, auto_collapse, hovered: &mut self.hovered };
                 match self.maximised {
                     Some(pane) => dock.alone_ui(ui, pane),
                     None => dock.tree_ui(ui, &mut self.tree),
@@ -162,7 +163,7 @@ impl Workbench {
     fn use_layout(&mut self, layout: Layout) {
         self.fronts.insert(self.layout_name.clone(), layout::in_front(&self.tree));
         (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None);
-        self.room = Room::default();
+        self.auto_collapse = AutoCollapse::default();
     }
 
     fn carry_out(&mut self, request: WindowRequest) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The menu bar and the status bar.
 
 use super::actions::{Action, Group};
-use super::command::{Command, Purpose, WindowRequest};
+use super::command::{Command, FileAction, WindowRequest};
 use super::icons;
 use super::layout::Layout;
 use super::pane::Pane;
@@ -131,7 +131,7 @@ pub fn menus_ui(
                     )
                     .clicked()
                 {
-                    out.push(Command::Ask(Purpose::Open));
+                    out.push(Command::Ask(FileAction::Open));
                 }
                 ui.add(
                     egui::Label::new(

@@ -36,11 +36,11 @@ pub enum Command {
     /// Chooses what the gallery lists, and the mod that is linted.
     Browse(BrowseFilter),
     /// Asks for a path, then does it.
-    Ask(Purpose),
+    Ask(FileAction),
     /// Asks first, if it would replace a file that is not the open one.
-    Write(Purpose, PathBuf),
+    Write(FileAction, PathBuf),
     /// Keeps a copy of the file that is there, then writes.
-    Replace(Purpose, PathBuf),
+    Replace(FileAction, PathBuf),
     /// Writes the user's work to the machine file.
     Save,
     Revert(Change),
@@ -150,7 +150,7 @@ pub enum Tool {
 }
 
 #[derive(Clone)]
-pub enum Purpose {
+pub enum FileAction {
     Open,
     /// A folder of them, to match.
     Screenshots,
@@ -174,8 +174,8 @@ pub enum Purpose {
 
 #[derive(Clone)]
 pub enum Dialog {
-    Path(Purpose),
-    Replace(Purpose, PathBuf),
+    Path(FileAction),
+    Replace(FileAction, PathBuf),
     /// What quitting now would cost, as sentences.
     Quit(Vec<String>),
     LayoutName,
@@ -183,7 +183,7 @@ pub enum Dialog {
     Keys,
 }
 
-impl Purpose {
+impl FileAction {
     /// Whether its path is one to read, and so must exist.
     pub fn reads(&self) -> bool {
         matches!(self, Self::Open | Self::Screenshots)

@@ -1,7 +1,7 @@
 //! The modal dialogs: asking for a path or a name, the command palette, and the list of keys.
 
 use super::actions::Action;
-use super::command::{Command, Dialog, Purpose, WindowRequest};
+use super::command::{Command, Dialog, FileAction, WindowRequest};
 use super::jobs::Query;
 use super::palette::{self, Palette};
 use super::state::State;
@@ -44,8 +44,14 @@ impl Dialogs {
     }
 
     /// The system's dialog runs on a thread of its own, so that the window keeps painting.
-    fn browse_ui(&mut self, ui: &mut Ui, state: &State, purpose: &Purpose) -> Option<PathBuf> {
-        let (opens, wants_a_folder) = (matches!(purpose, Purpose::Open), purpose.wants_a_folder());
+    fn browse_ui(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        file_action: &FileAction,
+    ) -> Option<PathBuf> {
+        let (opens, wants_a_folder) =
+            (matches!(file_action, FileAction::Open), file_action.wants_a_folder());
         for (label, folder) in [("Browse for a file…", false), ("Browse for a folder…", true)] {
             if (opens || folder == wants_a_folder) && ui.button(label).clicked() {
                 self.browses += 1;
@@ -53,7 +59,8 @@ impl Dialogs {
             }
         }
         let (key, typed) = (self.browsing?, typed_path(&self.typed));
-        let (dialog, extension) = (self.system.clone(), Path::new(purpose.words().1).extension());
+        let (dialog, extension) =
+            (self.system.clone(), Path::new(file_action.words().1).extension());
         let ask = move |_: &_| match extension.and_then(|extension| extension.to_str()) {
             _ if key.1 => dialog.pick_folder(),
             None => dialog.pick_file(),
@@ -63,7 +70,7 @@ impl Dialogs {
                 .set_file_name(disk::file_name(&typed))
                 .save_file(),
         };
-        let picked = (*self.browsed.exact(&state.jobs.asker(), key, ask).ready()?).clone();
+        let picked = (*self.browsed.exact(&state.jobs.query_context(), key, ask).ready()?).clone();
         if picked.is_none() {
             // A missing dialog looks just like Cancel.
             ui.weak("No dialog? Type the path.");
@@ -73,7 +80,8 @@ impl Dialogs {
 
     fn places_ui(&mut self, ui: &mut Ui, state: &State) -> Option<PathBuf> {
         let mut picked = None;
-        let installs = self.installs.get(&state.jobs.asker(), (), |_| installs::find()).ready();
+        let installs =
+            self.installs.get(&state.jobs.query_context(), (), |_| installs::find()).ready();
         for (title, paths) in [
             ("Games found on this machine", installs.as_deref()),
             ("Recent", Some(&state.project.settings.recent)),
@@ -99,31 +107,31 @@ impl Dialogs {
         picked
     }
 
-    fn path_ui(&mut self, ui: &mut Ui, state: &State, purpose: &Purpose) -> Option<Command> {
-        let opens = matches!(purpose, Purpose::Open);
-        ui.heading(purpose.words().0);
+    fn path_ui(&mut self, ui: &mut Ui, state: &State, file_action: &FileAction) -> Option<Command> {
+        let opens = matches!(file_action, FileAction::Open);
+        ui.heading(file_action.words().0);
         if opens {
             ui.label("The game's folder, a tank, a loose folder, any single asset, a screenshot, a view or a machine file. You can also drop these on the window.");
         }
         let entered = self.field_ui(ui, "Path", "Type or paste a path");
         let path = typed_path(&self.typed);
         let is_blank = self.typed.trim().is_empty();
-        let is_ready = !is_blank && (!purpose.reads() || path.exists());
+        let is_ready = !is_blank && (!file_action.reads() || path.exists());
         if !is_blank && !is_ready {
             widgets::coloured(ui, WARN, "There is nothing at that path.");
         }
         let mut picked = ui
             .horizontal(|ui| {
-                let verb = if purpose.reads() { "Open it" } else { "Save" };
+                let verb = if file_action.reads() { "Open it" } else { "Save" };
                 let clicked = ui.add_enabled(is_ready, egui::Button::new(verb)).clicked();
-                self.browse_ui(ui, state, purpose)
+                self.browse_ui(ui, state, file_action)
                     .or((clicked || (entered && is_ready)).then_some(path))
             })
             .inner;
         if opens {
             picked = self.places_ui(ui, state).or(picked);
         }
-        Some(Command::Write(purpose.clone(), picked?))
+        Some(Command::Write(file_action.clone(), picked?))
     }
 
     fn palette_ui(&mut self, ui: &mut Ui, state: &State, actions: &[Action]) -> Option<Command> {
@@ -152,11 +160,11 @@ impl Dialogs {
         };
         if !self.was_open {
             let suggestion = match dialog {
-                Dialog::Path(Purpose::Machine) if state.sources.machine_path.is_some() => {
+                Dialog::Path(FileAction::Machine) if state.sources.machine_path.is_some() => {
                     state.sources.machine_path.clone()
                 }
-                Dialog::Path(purpose) if purpose.reads() => None,
-                Dialog::Path(purpose) => Some(suggested_path(state, purpose)),
+                Dialog::Path(file_action) if file_action.reads() => None,
+                Dialog::Path(file_action) => Some(suggested_path(state, file_action)),
                 _ => None,
             };
             (self.typed, self.browsing) =
@@ -165,8 +173,8 @@ impl Dialogs {
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
             ui.set_width(if matches!(dialog, Dialog::Keys) { 640.0 } else { 520.0 });
             let command = match dialog {
-                Dialog::Path(purpose) => self.path_ui(ui, state, purpose),
-                Dialog::Replace(purpose, path) => replace_ui(ui, purpose, path),
+                Dialog::Path(file_action) => self.path_ui(ui, state, file_action),
+                Dialog::Replace(file_action, path) => replace_ui(ui, file_action, path),
                 Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
                 Dialog::Keys => keys_ui(ui, actions),
@@ -193,7 +201,7 @@ impl Dialogs {
     }
 }
 
-fn replace_ui(ui: &mut Ui, purpose: &Purpose, path: &Path) -> Option<Command> {
+fn replace_ui(ui: &mut Ui, file_action: &FileAction, path: &Path) -> Option<Command> {
     ui.heading("Replace this file?");
     ui.label(widgets::legible(ui, &path.display().to_string()));
     ui.weak("A copy of it is kept beside it, with .bak added to its name.");
@@ -201,9 +209,11 @@ fn replace_ui(ui: &mut Ui, purpose: &Purpose, path: &Path) -> Option<Command> {
         let replaces = ui
             .button("Replace it")
             .clicked()
-            .then(|| Command::Replace(purpose.clone(), path.into()));
-        replaces
-            .or(ui.button("Choose another name").clicked().then(|| Command::Ask(purpose.clone())))
+            .then(|| Command::Replace(file_action.clone(), path.into()));
+        replaces.or(ui
+            .button("Choose another name")
+            .clicked()
+            .then(|| Command::Ask(file_action.clone())))
     })
     .inner
 }
@@ -217,7 +227,7 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
         let saves = state.has_unsaved_work() && ui.button("Save somewhere else…").clicked();
         let quits = ui.button("Quit anyway").clicked();
         if saves {
-            Some(Command::Ask(Purpose::Machine))
+            Some(Command::Ask(FileAction::Machine))
         } else {
             quits.then_some(Command::QuitAnyway)
         }
@@ -226,19 +236,21 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
 }
 
 /// A name that replaces nothing. A picture or a model is named after what it shows.
-fn suggested_path(state: &State, purpose: &Purpose) -> PathBuf {
-    let usual = Path::new(purpose.words().1);
-    let subject = match (purpose, &state.derived, state.builder()) {
-        (Purpose::Picture | Purpose::Animation, Some(derived), _) => Some(match &derived.scope {
-            Scope::Row(id) => id.file_stem(),
-            other => other.to_string(),
-        }),
-        (Purpose::Gltf(view, _), _, Some(builder)) => {
+fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
+    let usual = Path::new(file_action.words().1);
+    let subject = match (file_action, &state.derived, state.builder()) {
+        (FileAction::Picture | FileAction::Animation, Some(derived), _) => {
+            Some(match &derived.scope {
+                Scope::Row(id) => id.file_stem(),
+                other => other.to_string(),
+            })
+        }
+        (FileAction::Gltf(view, _), _, Some(builder)) => {
             builder.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
         }
         _ => None,
     };
-    let stem = subject.unwrap_or_else(|| crate::sources::stem(purpose.words().1).into());
+    let stem = subject.unwrap_or_else(|| crate::sources::stem(file_action.words().1).into());
     let stem = stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
     let named = |stem: &str| {
         disk::absolute(&Path::new(stem).with_extension(usual.extension().unwrap_or_default()))

@@ -1,11 +1,11 @@
 //! The docked panes: their tabs, and the frame around each.
 
+use super::auto_collapse::AutoCollapse;
 use super::command::WindowRequest;
 use super::env::Env;
 use super::icons;
 use super::pane::Pane;
 use super::panes::Panes;
-use super::room::Room;
 use super::theme;
 use super::widgets;
 use egui::{Rect, Response, Ui};
@@ -16,7 +16,7 @@ const MARGIN: f32 = 6.0;
 pub struct Dock<'a, 'b> {
     pub panes: &'a mut Panes,
     pub env: &'a mut Env<'b>,
-    pub room: &'a mut Room,
+    pub auto_collapse: &'a mut AutoCollapse,
     /// The pane that the pointer was last over.
     pub hovered: &'a mut Option<Pane>,
 }
@@ -29,9 +29,9 @@ impl Dock<'_, '_> {
                 "Every pane is closed. Choose a layout above, or a pane from the Panes menu.",
             );
         }
-        let loans = self.room.lend(tree);
+        let loans = self.auto_collapse.lend(tree);
         tree.ui(self, ui);
-        if self.room.take_back(tree, loans) {
+        if self.auto_collapse.take_back(tree, loans) {
             ui.ctx().request_repaint();
         }
     }
@@ -66,7 +66,7 @@ impl Dock<'_, '_> {
 impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, id: TileId, pane: &mut Pane) -> egui_tiles::UiResponse {
         let is_empty = self.inside_ui(ui, ui.max_rect(), *pane);
-        self.room.note(id, is_empty);
+        self.auto_collapse.note(id, is_empty);
         egui_tiles::UiResponse::None
     }
 

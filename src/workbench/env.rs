@@ -1,7 +1,7 @@
 //! What a pane is given to draw with: the state to read, and a way to send commands.
 
-use super::command::{Command, Purpose, Tool};
-use super::jobs::{Answer, Asker, Query, Same};
+use super::command::{Command, FileAction, Tool};
+use super::jobs::{Answer, Query, QueryContext, Same};
 use super::screen::{Screen, Textures};
 use super::state::{Derived, Preview, State};
 use crate::audio::analysis::Outline;
@@ -64,7 +64,7 @@ pub struct Env<'a> {
     pub frame: &'a Arc<Frame>,
     /// None unless the menu is shown.
     pub moment: Option<&'a Moment>,
-    pub asker: Asker<'a>,
+    pub query_context: QueryContext<'a>,
     pub shared: &'a mut Shared,
     pub screen: &'a mut Screen,
     /// The pane being drawn has nothing to show.
@@ -81,9 +81,10 @@ impl<'a> Env<'a> {
         out: &'a mut Vec<Command>,
     ) -> Option<Self> {
         let (derived, open) = state.derived.as_ref().zip(state.sources.open.as_ref())?;
-        let (builder, asker) = (&open.builder, state.asker());
-        if shared.answers.builder != asker.builder {
-            shared.answers = Answers { builder: asker.builder.clone(), ..Answers::default() };
+        let (builder, query_context) = (&open.builder, state.query_context());
+        if shared.answers.builder != query_context.builder {
+            shared.answers =
+                Answers { builder: query_context.builder.clone(), ..Answers::default() };
         }
         Some(Self {
             state,
@@ -95,7 +96,7 @@ impl<'a> Env<'a> {
             plan: &derived.timeline.plan,
             frame: &derived.frame,
             moment: derived.moment.as_ref(),
-            asker,
+            query_context,
             shared,
             screen,
             is_standing_by: false,
@@ -257,7 +258,7 @@ impl<'a> Env<'a> {
     pub fn clips_for(&mut self, mesh: &Loaded<Mesh>) -> Answer<Vec<Fitting>> {
         let (builder, own) = (self.builder.clone(), mesh.clone());
         let query = self.shared.answers.clips.entry(mesh.id).or_default();
-        query.get(&self.asker, (), move |progress| builder.clips_for(&own, progress))
+        query.get(&self.query_context, (), move |progress| builder.clips_for(&own, progress))
     }
 
     pub fn catalogue(&mut self) -> Answer<Vec<Entry>> {
@@ -265,21 +266,21 @@ impl<'a> Env<'a> {
         self.shared
             .answers
             .catalogue
-            .get(&self.asker, (), move |_| catalogue::catalogue(&builder.machine))
+            .get(&self.query_context, (), move |_| catalogue::catalogue(&builder.machine))
     }
 
     /// From the screenshot. It is not worked out again while the clock runs.
     pub fn difference(&mut self, shot: &Screenshot) -> Answer<Result<Comparison, String>> {
         let query = &mut self.shared.answers.difference;
         if self.state.playback.playing {
-            return query.latest(&self.asker);
+            return query.latest(&self.query_context);
         }
         // How the screenshot is blended in changes nothing that is measured.
         let reference = Reference { blend: Overlay::Hidden, amount: 0.0, ..shot.reference.clone() };
         let key = (Same::of(self.frame), Same::of(&shot.picture), reference);
         let (builder, view, shot) =
             (self.builder.clone(), self.state.project.view.clone(), shot.clone());
-        query.get(&self.asker, key, move |progress| {
+        query.get(&self.query_context, key, move |progress| {
             compare::compare(&builder, &view, &shot, progress).map_err(|error| format!("{error:#}"))
         })
     }
@@ -307,7 +308,7 @@ impl<'a> Env<'a> {
             .on_hover_text("Export this table")
             .clicked()
         {
-            self.send(Command::Ask(Purpose::Table(file_name, table())));
+            self.send(Command::Ask(FileAction::Table(file_name, table())));
         }
     }
 }

@@ -151,8 +151,8 @@ impl<T: Send + 'static> Jobs<T> {
     }
 
     /// For questions that are not about the sources, and so are not asked again after a reload.
-    pub fn asker(&self) -> Asker<'_> {
-        Asker { spawner: &self.spawner, builder: Same::default() }
+    pub fn query_context(&self) -> QueryContext<'_> {
+        QueryContext { spawner: &self.spawner, builder: Same::default() }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -161,7 +161,7 @@ impl<T: Send + 'static> Jobs<T> {
 }
 
 /// Who asks a [`Query`], and of which sources. Answers hold file ids, which mean nothing to others.
-pub struct Asker<'a> {
+pub struct QueryContext<'a> {
     pub spawner: &'a Spawner,
     pub builder: Same<FrameBuilder>,
 }
@@ -207,9 +207,9 @@ impl<K, V> Default for Query<K, V> {
 
 impl<K: PartialEq, V: Send + 'static> Query<K, V> {
     /// The latest answer, to whichever key, without asking anything new.
-    pub fn latest(&mut self, asker: &Asker) -> Answer<V> {
-        if self.builder != asker.builder {
-            *self = Self { builder: asker.builder.clone(), ..Self::default() };
+    pub fn latest(&mut self, query_context: &QueryContext) -> Answer<V> {
+        if self.builder != query_context.builder {
+            *self = Self { builder: query_context.builder.clone(), ..Self::default() };
         }
         match self.task.as_ref().map(|task| task.result.try_recv()) {
             None | Some(Err(TryRecvError::Empty)) => {}
@@ -226,29 +226,29 @@ impl<K: PartialEq, V: Send + 'static> Query<K, V> {
     /// The latest answer, which may be to an older key.
     pub fn get(
         &mut self,
-        asker: &Asker,
+        query_context: &QueryContext,
         key: K,
         work: impl FnOnce(&Progress) -> V + Send + 'static,
     ) -> Answer<V> {
-        let latest = self.latest(asker);
+        let latest = self.latest(query_context);
         if self.task.is_some() || self.asked.as_ref() == Some(&key) {
             return latest;
         }
-        (self.asked, self.task) = (Some(key), Some(asker.spawner.start(work)));
+        (self.asked, self.task) = (Some(key), Some(query_context.spawner.start(work)));
         latest.ready().map_or(Answer::Working(0.0), Answer::Ready)
     }
 
     /// Only the answer to this very key.
     pub fn exact(
         &mut self,
-        asker: &Asker,
+        query_context: &QueryContext,
         key: K,
         work: impl FnOnce(&Progress) -> V + Send + 'static,
     ) -> Answer<V> {
         if self.asked.as_ref() != Some(&key) {
             (self.task, self.answer) = (None, None);
         }
-        self.get(asker, key, work)
+        self.get(query_context, key, work)
     }
 }
 
@@ -260,9 +260,9 @@ mod tests {
     fn a_worker_that_panics_gives_an_error_and_the_next_key_is_still_tried() {
         let mut jobs = Jobs::<()>::new(&egui::Context::default());
         let (mut query, spawner) = (Query::<u8, u8>::default(), jobs.spawner.clone());
-        let asker = Asker { spawner: &spawner, builder: Same::default() };
+        let query_context = QueryContext { spawner: &spawner, builder: Same::default() };
         let mut ask = |key: u8| loop {
-            match query.get(&asker, key, move |_| 8 / key) {
+            match query.get(&query_context, key, move |_| 8 / key) {
                 Answer::Working(_) => std::thread::yield_now(),
                 done => break done,
             }

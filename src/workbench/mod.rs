@@ -2,12 +2,13 @@
 
 mod actions;
 mod app;
-mod arrivals;
+mod auto_collapse;
 mod axis;
 mod bars;
 mod command;
 mod dialogs;
 mod dock;
+mod drop_paste;
 mod env;
 mod fonts;
 mod icons;
@@ -18,7 +19,6 @@ mod palette;
 mod pane;
 mod panes;
 mod profile;
-mod room;
 mod screen;
 mod settings;
 mod state;

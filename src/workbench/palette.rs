@@ -94,7 +94,9 @@ impl Palette {
     ) -> Option<Command> {
         let ask = |builder: &std::sync::Arc<FrameBuilder>| {
             let (builder, own) = (builder.clone(), typed.to_owned());
-            self.things.exact(&state.asker(), own.clone(), move |_| things(&builder, &own)).ready()
+            self.things
+                .exact(&state.query_context(), own.clone(), move |_| things(&builder, &own))
+                .ready()
         };
         let things =
             state.builder().filter(|_| !typed.trim().is_empty()).and_then(ask).unwrap_or_default();

@@ -44,7 +44,7 @@ pub fn is_worth_keeping(file: &ViewFile) -> bool {
 }
 
 /// Keeps work that is about to be replaced by other work. The same work is kept only once.
-pub fn put_by(home: &Path, file: ViewFile) -> Result<()> {
+pub fn stash(home: &Path, file: ViewFile) -> Result<()> {
     let content = disk::to_toml(&file.view.overrides)? + &disk::to_toml(file.view.menu_options())?;
     file.save(
         &folder(home).join(format!("earlier-{:08x}.toml", crc32fast::hash(content.as_bytes()))),
@@ -74,7 +74,7 @@ pub fn unshelve(home: &Path, machine: Option<&Path>) -> Result<Option<ViewFile>>
     let path = shelf_of(home, machine);
     let file = read_or_set_aside(&path, |path| ViewFile::load(path).map(Some))?;
     if let Some(file) = &file {
-        put_by(home, file.clone())?;
+        stash(home, file.clone())?;
         fs::remove_file(&path)?;
     }
     Ok(file)
@@ -92,7 +92,7 @@ impl Slot {
 
     /// The slot of the window that was used last and is gone, or else an empty one.
     pub fn claim(home: &Path) -> Self {
-        let _turn = disk::wait_for_turn(home);
+        let _lock = disk::lock(home);
         _ = fs::create_dir_all(folder(home));
         let of_windows =
             files(home).into_iter().filter(|path| disk::file_name(path).starts_with("window-"));

@@ -5,7 +5,7 @@ use crate::formats::Kind;
 use crate::modding::gallery::BrowseFilter;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Tier, file_name, folder_of};
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::stepping::Stepping;
@@ -75,7 +75,7 @@ fn details_ui(ui: &mut Ui, env: &mut Env, id: FileId) {
     ui.horizontal_wrapped(|ui| {
         ui.weak(format!("{} bytes, {}{stored}", sources.size(id), sources.storage(id)));
         if ui.small_button("Extract…").clicked() {
-            env.send(Command::Ask(Purpose::Extract(env.files(vec![id]))));
+            env.send(Command::Ask(FileAction::Extract(env.files(vec![id]))));
         }
     });
     let columns = Columns([("", Left(58.0)), ("", Fill)]);
@@ -182,7 +182,7 @@ impl ArchivesPane {
         };
         response.context_menu(|ui| {
             if ui.button(format!("Extract {} file(s)…", files.len())).clicked() {
-                env.send(Command::Ask(Purpose::Extract(env.files(files.to_vec()))));
+                env.send(Command::Ask(FileAction::Extract(env.files(files.to_vec()))));
             }
         });
         response.clicked()
@@ -191,11 +191,11 @@ impl ArchivesPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let library = env.content.library.clone();
         let count = library.sources.list.len();
-        let tree = self.tree.get(&env.asker, (), move |_| Tree::new(&library.sources));
+        let tree = self.tree.get(&env.query_context, (), move |_| Tree::new(&library.sources));
         let listed = tree.clone().ready();
         ui.horizontal_wrapped(|ui| {
             if ui.button("Open…").clicked() {
-                env.send(Command::Ask(Purpose::Open));
+                env.send(Command::Ask(FileAction::Open));
             }
             ui.menu_button(format!("Sources: {count}"), |ui| sources_ui(ui, env));
             if let Some(tree) = listed.filter(|_| {
@@ -203,7 +203,7 @@ impl ArchivesPane {
                     .on_hover_text("Everything that the filter lets through")
                     .clicked()
             }) {
-                env.send(Command::Ask(Purpose::Extract(env.files(self.found(env, &tree)))));
+                env.send(Command::Ask(FileAction::Extract(env.files(self.found(env, &tree)))));
             }
         });
         ui.horizontal(|ui| self.filter_ui(ui));

@@ -9,7 +9,7 @@ use crate::scene::draw::Face;
 use crate::scene::{Draw, Hidden};
 use crate::sources::Loaded;
 use crate::units::{TopDownUv, Uv};
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, Changed, Columns, DIM, PICKED, PanZoom, WHOLE, picked};
 use egui::{Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, vec2};
@@ -96,20 +96,20 @@ fn painting_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
     let sources = env.content.sources();
     let picture =
         sources.disk_path(texture.id).filter(|_| sources.stands_in_for_a_texture(texture.id));
-    let (label, tip, purpose) = match picture {
+    let (label, tip, file_action) = match picture {
         None => (
             "Paint on it…",
             "Writes a PNG that stands in for this texture, and shows each save",
-            Purpose::Paint(texture.clone()),
+            FileAction::Paint(texture.clone()),
         ),
         Some(picture) => (
             "Write RAW…",
             "Writes your PNG with mips, below a folder, where the game looks for it",
-            Purpose::Raw(picture.into()),
+            FileAction::Raw(picture.into()),
         ),
     };
     if ui.button(label).on_hover_text(tip).clicked() {
-        env.send(Command::Ask(purpose));
+        env.send(Command::Ask(file_action));
     }
 }
 

@@ -23,7 +23,7 @@ impl AuditPane {
         let builder = env.builder.clone();
         let Some(items) = self
             .items
-            .get(&env.asker, (), move |_| audit::audit(&builder))
+            .get(&env.query_context, (), move |_| audit::audit(&builder))
             .or_say(ui, "Playing every row")
         else {
             return;

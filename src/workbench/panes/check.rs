@@ -21,15 +21,16 @@ pub struct CheckPane {
 
 impl CheckPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        if self.asked.as_ref() != Some(&env.asker.builder) {
+        if self.asked.as_ref() != Some(&env.query_context.builder) {
             widgets::hint(ui, "Unpack and parse every file in the open sources, checking CRCs.");
-            self.asked = ui.button("Check everything").clicked().then(|| env.asker.builder.clone());
+            self.asked =
+                ui.button("Check everything").clicked().then(|| env.query_context.builder.clone());
             return;
         }
         let library = env.content.library.clone();
         let Some(rows) = self
             .rows
-            .get(&env.asker, (), move |progress| {
+            .get(&env.query_context, (), move |progress| {
                 check::check(&library.sources, progress).unwrap_or_default()
             })
             .or_say(ui, "Checking")

@@ -233,7 +233,7 @@ impl CurvesPane {
         };
         let series = self
             .series
-            .get(&env.asker, request.clone(), move |_| request.series())
+            .get(&env.query_context, request.clone(), move |_| request.series())
             .ready()
             .unwrap_or_default();
         plot_ui(ui, &series, self.channel, None);
@@ -311,7 +311,7 @@ impl CurvesPane {
             Request { mesh: Some(mesh), clips, bones, channel: self.channel, world: self.world };
         let series = self
             .series
-            .get(&env.asker, request.clone(), move |_| request.series())
+            .get(&env.query_context, request.clone(), move |_| request.series())
             .ready()
             .unwrap_or_default();
         if let Some(at) = plot_ui(ui, &series, self.channel, Some(posed.fraction)) {

@@ -90,7 +90,7 @@ impl DecoderPane {
         let builder = env.builder.clone();
         let Some(decoded) = self
             .families
-            .get(&env.asker, (), move |_| {
+            .get(&env.query_context, (), move |_| {
                 let mut problems = Problems::default();
                 (decoder::decode(&builder, &mut problems), problems)
             })

@@ -194,7 +194,7 @@ impl DrawsPane {
             Some(advice::advise(&before, &after, scores))
         };
         let question = (Same::of(env.frame), earlier.clone(), env.state.reference().cloned());
-        let advice = self.advice.get(&env.asker, question, work).or_say(ui, "Measuring");
+        let advice = self.advice.get(&env.query_context, question, work).or_say(ui, "Measuring");
         let Some(advice) = advice.as_deref().and_then(Option::as_ref) else { return };
         ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
         advice

@@ -199,7 +199,7 @@ impl GalleryPane {
         let (builder, own) = (env.builder.clone(), browse_filter.clone());
         let summary = self
             .summary
-            .get(&env.asker, browse_filter.clone(), move |_| own.summary(&builder.content));
+            .get(&env.query_context, browse_filter.clone(), move |_| own.summary(&builder.content));
         if let Some(summary) = summary.ready().filter(|summary| !summary.is_empty()) {
             ui.label(format!("It holds {summary}.")).on_hover_text(
                 "Only textures, meshes and templates whose mesh is open have a picture",
@@ -207,9 +207,9 @@ impl GalleryPane {
         }
         let (builder, key) =
             (env.builder.clone(), (browse_filter, self.asset_kind, self.words.clone()));
-        let items = self
-            .items
-            .get(&env.asker, key.clone(), move |_| key.0.items(&builder.content, key.1, &key.2));
+        let items = self.items.get(&env.query_context, key.clone(), move |_| {
+            key.0.items(&builder.content, key.1, &key.2)
+        });
         match items.or_say(ui, "Listing") {
             Some(items) if items.is_empty() => widgets::hint(
                 ui,

@@ -98,8 +98,10 @@ impl InspectorPane {
                 definition::define(&builder.content, &name).map_err(|error| error.to_string())
             }
         };
-        let Some(found) =
-            self.definition.exact(&env.asker, name.clone(), define(name)).or_say(ui, "Resolving")
+        let Some(found) = self
+            .definition
+            .exact(&env.query_context, name.clone(), define(name))
+            .or_say(ui, "Resolving")
         else {
             return;
         };

@@ -93,7 +93,7 @@ impl InterfacesPane {
     fn chooser_ui(&mut self, ui: &mut Ui, env: &mut Env, label: &str, show: fn(&str) -> Command) {
         widgets::choice(ui, label, 146.0, label, |ui| {
             let builder = env.builder.clone();
-            let files = self.files.get(&env.asker, (), move |_| builder.ui_assets.files());
+            let files = self.files.get(&env.query_context, (), move |_| builder.ui_assets.files());
             let Some(files) = files.or_hold_list(ui, "Looking") else { return };
             if files.is_empty() {
                 ui.weak("The sources hold none. The game's are in Logic.dsres.");

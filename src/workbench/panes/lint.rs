@@ -123,7 +123,7 @@ impl LintPane {
             return;
         }
         let builder = env.builder.clone();
-        let report = self.report.exact(&env.asker, root.clone(), move |_| {
+        let report = self.report.exact(&env.query_context, root.clone(), move |_| {
             lint::lint(&builder, &root).map(Report::of).map_err(|error| format!("{error:#}"))
         });
         let report = report.or_say(ui, "Linting");

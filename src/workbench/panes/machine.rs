@@ -89,7 +89,7 @@ impl MachinePane {
         let (builder, typed) = (env.builder.clone(), self.hero.clone());
         let found = self
             .heroes
-            .get(&env.asker, self.hero.clone(), move |_| heroes(&builder.content, &typed));
+            .get(&env.query_context, self.hero.clone(), move |_| heroes(&builder.content, &typed));
         for hero in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {
             let cells = match hero {
                 Hero::Template { template } => [template.as_str(), "template"],

@@ -9,7 +9,7 @@ use egui::{RichText, Ui, vec2};
 
 use crate::matching::{Matched, Proposal, Solved};
 use crate::sources::game::Game;
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use crate::workbench::env::Env;
 use crate::workbench::job_result::JobKind;
 use crate::workbench::jobs::Same;
@@ -49,7 +49,7 @@ fn start_ui(ui: &mut Ui, env: &mut Env) {
             .on_hover_text("Finds which screen each screenshot shows, and solves them all")
             .clicked()
         {
-            env.send(Command::Ask(Purpose::Screenshots));
+            env.send(Command::Ask(FileAction::Screenshots));
         }
         let games = &env.content.sources().games;
         if !games.is_empty() && ui.button("Match the newest Screen Shots").clicked() {
@@ -119,7 +119,7 @@ impl MatchPane {
     fn decision(&self, env: &Env, number: usize, proposal: &Proposal) -> Option<Decision> {
         let project = &env.state.project;
         // Saving moves edits into the machine file, and so makes another builder.
-        let is_undone = self.accepted_on == env.asker.builder
+        let is_undone = self.accepted_on == env.query_context.builder
             && !proposal.change.is_in(&proposal.scope, &project.view.overrides);
         self.decisions
             .get(&number)
@@ -129,7 +129,7 @@ impl MatchPane {
 
     fn accept(&mut self, env: &mut Env, proposals: &[(usize, &Proposal)]) {
         env.edit(|overrides| proposals.iter().for_each(|(_, proposal)| proposal.accept(overrides)));
-        self.accepted_on = env.asker.builder.clone();
+        self.accepted_on = env.query_context.builder.clone();
         self.decisions.extend(proposals.iter().map(|&(number, _)| (number, Decision::Accepted)));
     }
 

@@ -31,7 +31,7 @@ impl ObjectsPane {
             return;
         }
         let (builder, words) = (env.builder.clone(), self.filter.clone());
-        let found = self.found.get(&env.asker, self.filter.clone(), move |_| {
+        let found = self.found.get(&env.query_context, self.filter.clone(), move |_| {
             let mut templates = definition::list(&builder.content, &words);
             templates.sort_by_key(|listed| !listed.has_mesh);
             Found { with_mesh: templates.partition_point(|listed| listed.has_mesh), templates }

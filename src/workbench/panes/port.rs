@@ -9,7 +9,7 @@ use super::Env;
 use crate::disk::typed_path;
 use crate::formats::picture::Picture;
 use crate::porting::conform::{self, Conformance, Status, Tolerance};
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BAD, Changed, Columns, GOOD, PanZoom, WARN, WHOLE, picked};
@@ -78,7 +78,7 @@ impl PortPane {
         }
         ui.horizontal_wrapped(|ui| {
             if ui.button("Export the bundle…").clicked() {
-                env.send(Command::Ask(Purpose::Bundle));
+                env.send(Command::Ask(FileAction::Bundle));
             }
             ui.weak("The whole menu, with your edits, as glTF, PNG, WAV and JSON.");
         });
@@ -106,7 +106,7 @@ impl PortPane {
     fn pictures_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>, file: String) {
         let (own, key) = (found.clone(), (Same::of(found), file.clone()));
         let Some(triple) =
-            self.triple.exact(&env.asker, key, move |_| own.pictures_of(&file)).ready()
+            self.triple.exact(&env.query_context, key, move |_| own.pictures_of(&file)).ready()
         else {
             return;
         };
@@ -136,7 +136,7 @@ impl PortPane {
         ui.horizontal_wrapped(|ui| {
             widgets::coloured(ui, if found.passes() { GOOD } else { BAD }, &found.summary());
             if ui.button("Write the report…").clicked() {
-                env.send(Command::Ask(Purpose::Conformance(found.clone())));
+                env.send(Command::Ask(FileAction::Conformance(found.clone())));
             }
         });
         let mut stills: Vec<_> = found.stills.iter().collect();
@@ -177,10 +177,11 @@ impl PortPane {
                 "Have your engine draw each still that bundle.json lists, under the same name. Then compare.",
             );
         };
-        let found = self.found.exact(&env.state.jobs.asker(), run.clone(), move |progress| {
-            let found = conform::conform(&run.bundle, &run.pictures, run.tolerance, progress);
-            found.map(Arc::new).map_err(|error| format!("{error:#}"))
-        });
+        let found =
+            self.found.exact(&env.state.jobs.query_context(), run.clone(), move |progress| {
+                let found = conform::conform(&run.bundle, &run.pictures, run.tolerance, progress);
+                found.map(Arc::new).map_err(|error| format!("{error:#}"))
+            });
         match found.or_say(ui, "Comparing").as_deref() {
             None => {}
             Some(Err(error)) => _ = widgets::coloured(ui, BAD, error),

@@ -2,7 +2,7 @@
 
 use super::Env;
 use crate::survey::receipts::{self, Outcome, Status, number};
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, BAD, Columns, DIM, GOOD, picked};
@@ -51,12 +51,12 @@ impl ReceiptsPane {
             opened.iter().for_each(|(name, _)| {
                 _ = ui.selectable_value(&mut self.which, Which::Opened, widgets::legible(ui, name))
             });
-            for (label, purpose) in [
-                ("Save as…", Purpose::Receipts as fn(_) -> _),
-                ("Write a report…", Purpose::Report),
+            for (label, file_action) in [
+                ("Save as…", FileAction::Receipts as fn(_) -> _),
+                ("Write a report…", FileAction::Report),
             ] {
                 if ui.add_enabled(!list.list.is_empty(), egui::Button::new(label)).clicked() {
-                    env.send(Command::Ask(purpose(list.clone())));
+                    env.send(Command::Ask(file_action(list.clone())));
                 }
             }
         });
@@ -69,7 +69,7 @@ impl ReceiptsPane {
         let (builder, own) = (env.builder.clone(), list.clone());
         let Some(outcomes) = self
             .outcomes
-            .exact(&env.asker, list.clone(), move |_| own.verify(&builder))
+            .exact(&env.query_context, list.clone(), move |_| own.verify(&builder))
             .or_say(ui, "Checking")
         else {
             return;

@@ -10,7 +10,7 @@ use crate::scene::camera::Placement;
 use crate::sources::game::Game;
 use crate::survey::receipts::Measure;
 use crate::units::{UiRect, rounded};
-use crate::workbench::command::{Command, Purpose, Tool};
+use crate::workbench::command::{Command, FileAction, Tool};
 use crate::workbench::jobs::Query;
 use crate::workbench::settings::Subject;
 use crate::workbench::widgets::Width::{Fill, Right};
@@ -46,7 +46,9 @@ fn screen_shots_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
         ui.set_min_width(260.0);
         let (games, second) = (games.clone(), ui.input(|input| input.time) as u64);
         let list = move |_: &_| games.iter().flat_map(Game::screen_shots).collect();
-        let Some(paths) = shots.get(&env.asker, second, list).or_say(ui, "Looking") else { return };
+        let Some(paths) = shots.get(&env.query_context, second, list).or_say(ui, "Looking") else {
+            return;
+        };
         ui.weak(if paths.is_empty() { "The game has taken none yet." } else { "Newest first" });
         for path in paths.iter().take(MOST_OFFERED) {
             if ui.button(widgets::legible(ui, &crate::disk::file_name(path))).clicked() {
@@ -59,7 +61,7 @@ fn screen_shots_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
 fn source_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
     ui.horizontal_wrapped(|ui| {
         if ui.button("Open a screenshot…").clicked() {
-            env.send(Command::Ask(Purpose::Open));
+            env.send(Command::Ask(FileAction::Open));
         }
         screen_shots_ui(ui, env, shots);
         if ui.button("Paste").clicked() {
@@ -257,7 +259,8 @@ impl ReferencePane {
             Ok(None) => Err("No fit: the picture does not show this machine.".to_owned()),
             Err(error) => Err(format!("{error:#}")),
         };
-        let Some(found) = self.fit.exact(&env.asker, self.fits_asked.0, work).or_say(ui, "Fitting")
+        let Some(found) =
+            self.fit.exact(&env.query_context, self.fits_asked.0, work).or_say(ui, "Fitting")
         else {
             return false;
         };
@@ -294,9 +297,10 @@ impl ReferencePane {
     fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
         let (builder, view, own) =
             (env.builder.clone(), env.state.project.view.clone(), shot.clone());
-        let guesses = self.guesses.exact(&env.asker, self.guesses_asked.0, move |progress| {
-            identify::identify(&builder, &view, &own, progress)
-        });
+        let guesses =
+            self.guesses.exact(&env.query_context, self.guesses_asked.0, move |progress| {
+                identify::identify(&builder, &view, &own, progress)
+            });
         let Some(guesses) = guesses.or_say(ui, "Trying every screen") else { return };
         if guesses.is_empty() {
             widgets::coloured(ui, BAD, "It shows no screen of this machine.");

@@ -31,7 +31,7 @@ impl ScopeLine {
             let row = builder.machine.file.rows().find(|row| scope == Scope::Row(row.id()));
             row.map(|row| jumps::around(&builder, &view, row)).unwrap_or_default()
         };
-        let found = self.jumps.get(&env.asker, key, work).ready().unwrap_or_default();
+        let found = self.jumps.get(&env.query_context, key, work).ready().unwrap_or_default();
         let Some(worst) = found.first() else { return };
         let more = match found.len() - 1 {
             0 => String::new(),

@@ -39,7 +39,7 @@ impl SearchPane {
             return widgets::hint(ui, "Searches every GAS file and script, in any case.");
         }
         let (builder, text) = (env.builder.clone(), self.text.clone());
-        let found = self.hits.exact(&env.asker, text.clone(), move |progress| {
+        let found = self.hits.exact(&env.query_context, text.clone(), move |progress| {
             search::search(&builder.content, &text, progress).ok()
         });
         let found = found.or_say(ui, "Searching");

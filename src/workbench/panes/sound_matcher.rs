@@ -36,9 +36,9 @@ impl SoundMatcherPane {
         let (builder, variants) =
             (env.builder.clone(), state.project.view.overrides.variants.clone());
         let picks = Picks { variants: variants.clone(), ..Picks::default() };
-        let rankings = self
-            .rankings
-            .get(&env.asker, variants, move |_| sound_ranking::rank(&builder.machine, &picks));
+        let rankings = self.rankings.get(&env.query_context, variants, move |_| {
+            sound_ranking::rank(&builder.machine, &picks)
+        });
         let Some(rankings) = rankings.or_say(ui, "Listening") else { return };
         let taken = env
             .schedule()

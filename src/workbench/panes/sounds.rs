@@ -154,14 +154,20 @@ impl SoundsPane {
         widgets::filter_field(ui, &mut self.filter, "Filter sounds");
         let (builder, timeline, words) =
             (env.builder.clone(), env.derived.timeline.clone(), self.filter.trim().to_lowercase());
-        let sounds = self.sounds.get(&env.asker, (subject(env), words.clone()), move |_| {
-            let mut sounds = audition::sounds(&builder, timeline.plan.object());
-            sounds.retain(|choice| {
-                choice.events.contains(&words)
-                    || builder.content.sources().stem(choice.file).to_lowercase().contains(&words)
+        let sounds =
+            self.sounds.get(&env.query_context, (subject(env), words.clone()), move |_| {
+                let mut sounds = audition::sounds(&builder, timeline.plan.object());
+                sounds.retain(|choice| {
+                    choice.events.contains(&words)
+                        || builder
+                            .content
+                            .sources()
+                            .stem(choice.file)
+                            .to_lowercase()
+                            .contains(&words)
+                });
+                sounds
             });
-            sounds
-        });
         let Some(sounds) = sounds.or_say(ui, "Listing") else { return };
         if sounds.is_empty() {
             return widgets::hint(
@@ -174,14 +180,14 @@ impl SoundsPane {
             );
         }
         let (lengths, mut in_sight) =
-            (self.lengths.latest(&env.asker).ready().unwrap_or_default(), Vec::new());
+            (self.lengths.latest(&env.query_context).ready().unwrap_or_default(), Vec::new());
         COLUMNS.header(ui);
         widgets::rows(ui, "sounds", sounds.len(), None, |ui, index| {
             in_sight.push(sounds[index].file);
             sound_ui(ui, env, &sounds[index], lengths.get(&sounds[index].file));
         });
         let builder = env.builder.clone();
-        self.lengths.get(&env.asker, in_sight.clone(), move |_| {
+        self.lengths.get(&env.query_context, in_sight.clone(), move |_| {
             let sounds =
                 in_sight.into_iter().flat_map(|file| builder.content.library.load::<Sound>(file));
             sounds.map(|sound| (sound.id, sound.length())).collect()
@@ -190,8 +196,10 @@ impl SoundsPane {
 
     fn spectrogram_ui(&mut self, ui: &mut Ui, env: &mut Env, axis: &Axis, cue: &Timed) {
         let sound = cue.sound.clone();
-        let spectrum =
-            self.spectrum.exact(&env.asker, sound.id, move |_| Spectrum::of(&sound)).ready();
+        let spectrum = self
+            .spectrum
+            .exact(&env.query_context, sound.id, move |_| Spectrum::of(&sound))
+            .ready();
         let strikes = spectrum.iter().flat_map(|spectrum| &spectrum.strikes);
         let name = spectrum
             .as_ref()
@@ -235,7 +243,7 @@ impl SoundsPane {
             timeline.cues.iter().rfind(|cue| cue.at <= state.time()).or(timeline.cues.first());
         controls_ui(ui, env, cue);
         let (builder, own) = (env.builder.clone(), timeline.clone());
-        let groups = self.clips.exact(&env.asker, subject(env), move |progress| {
+        let groups = self.clips.exact(&env.query_context, subject(env), move |progress| {
             audition::clips(&builder, own.plan.object(), progress)
         });
         let groups = groups.ready().unwrap_or_default();

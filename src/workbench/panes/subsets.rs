@@ -10,7 +10,7 @@ use crate::rig::ownership::Owner;
 use crate::scene::{Draw, PartKey};
 use crate::sources::Loaded;
 use crate::survey::receipts::Measure;
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use crate::workbench::icons;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW, picked};
@@ -68,7 +68,7 @@ fn export_ui(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) {
     ] {
         let clicked = ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked();
         if let Some(clips) = clips.filter(|_| clicked) {
-            env.send(Command::Ask(Purpose::Gltf(view.clone().into(), clips)));
+            env.send(Command::Ask(FileAction::Gltf(view.clone().into(), clips)));
         }
     }
 }

@@ -77,7 +77,7 @@ impl SwapsPane {
         });
         if !self.filter.trim().is_empty() {
             let (builder, typed) = (env.builder.clone(), self.filter.clone());
-            let found = self.atlases.get(&env.asker, self.filter.clone(), move |_| {
+            let found = self.atlases.get(&env.query_context, self.filter.clone(), move |_| {
                 builder.content.names_like(Kind::Texture, &typed, 8)
             });
             for name in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {

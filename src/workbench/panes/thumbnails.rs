@@ -45,10 +45,10 @@ impl Thumbnails {
     /// Before the grid is drawn: takes in what has been made.
     pub fn begin(&mut self, ctx: &egui::Context, env: &Env) {
         self.pass += 1;
-        if self.builder.to(&env.asker.builder) {
+        if self.builder.to(&env.query_context.builder) {
             self.kept.clear();
         }
-        let made = self.batch.latest(&env.asker).ready();
+        let made = self.batch.latest(&env.query_context).ready();
         for (item, picture) in
             made.filter(|made| self.taken.to(&Same::of(made))).iter().flat_map(|made| made.iter())
         {
@@ -73,7 +73,7 @@ impl Thumbnails {
     pub fn end(&mut self, env: &Env) {
         let (items, builder) = (std::mem::take(&mut self.wanted), env.builder.clone());
         if !items.is_empty() {
-            self.batch.get(&env.asker, items.clone(), move |_| {
+            self.batch.get(&env.query_context, items.clone(), move |_| {
                 let make = |item: Item| {
                     let picture =
                         item.thumbnail(&builder, SIDE).map_err(|error| format!("{error:#}"));

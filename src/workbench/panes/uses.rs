@@ -142,7 +142,7 @@ impl UsesPane {
         };
         match self
             .found
-            .exact(&env.asker, name.clone(), options(name))
+            .exact(&env.query_context, name.clone(), options(name))
             .or_say(ui, "Looking")
             .as_deref()
         {

@@ -173,7 +173,8 @@ impl WhyPane {
         if self.judged.to(&Some(plate.clone())) {
             self.finding = Query::default();
         }
-        let finding = self.finding.get(&env.asker, (Same::of(env.frame), plate.clone()), judge);
+        let finding =
+            self.finding.get(&env.query_context, (Same::of(env.frame), plate.clone()), judge);
         match finding.or_say(ui, "Judging").as_deref() {
             None => {}
             Some(Err(cause)) => widgets::hint(ui, cause),
@@ -195,7 +196,7 @@ impl WhyPane {
 
     fn showings_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate) {
         let (builder, (key, bone), scale) = (env.builder.clone(), plate.clone(), env.frame.scale);
-        let showings = self.showings.exact(&env.asker, plate.clone(), move |_| {
+        let showings = self.showings.exact(&env.query_context, plate.clone(), move |_| {
             verdict::showings(&builder.machine, &key, bone, scale)
         });
         let Some(showings) = showings

@@ -40,11 +40,11 @@ impl State {
 
             Command::ShowPlace(place) => self.show_file(place),
 
-            Command::Ask(purpose) => self.dialog = Some(Dialog::Path(purpose)),
-            Command::Write(purpose, path) => self.ask_to_write(purpose, path)?,
-            Command::Replace(purpose, path) => {
+            Command::Ask(file_action) => self.dialog = Some(Dialog::Path(file_action)),
+            Command::Write(file_action, path) => self.ask_to_write(file_action, path)?,
+            Command::Replace(file_action, path) => {
                 crate::disk::outputs::back_up(&path)?;
-                self.write(purpose, path)?;
+                self.write(file_action, path)?;
             }
             Command::Save => self.save()?,
             Command::Revert(change) => self.revert(change)?,

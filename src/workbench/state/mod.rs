@@ -1,12 +1,12 @@
 //! All that the panes read, and the only place where it changes.
 
 mod apply;
+mod autosave;
 mod derived;
 mod files;
-mod going;
-mod keeping;
 mod machine_switch;
 mod modding;
+mod navigation;
 mod opening;
 mod playback;
 mod project;
@@ -24,7 +24,7 @@ pub use sources::Preview;
 pub use trail::Trail;
 
 use super::command::{Command, Dialog, Tool};
-use super::jobs::{Asker, Jobs, Same};
+use super::jobs::{Jobs, QueryContext, Same};
 use crate::machine::route::Route;
 use crate::matching::Matched;
 use crate::modding::gallery::BrowseFilter;
@@ -34,8 +34,8 @@ use crate::sources::Problem;
 use crate::units::{Secs, UiPx};
 use crate::workbench::command::WindowRequest;
 use crate::workbench::job_result::JobResult;
+use autosave::Autosave;
 use derived::Inputs;
-use keeping::Keeper;
 use playback::Playback;
 use project::Project;
 use sources::Sources;
@@ -75,7 +75,7 @@ pub struct State {
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     pub for_window: Vec<WindowRequest>,
-    keeper: Keeper,
+    autosave: Autosave,
     quitting: quitting::Quitting,
 }
 
@@ -83,7 +83,7 @@ impl State {
     pub fn new(ctx: &egui::Context, home: PathBuf) -> Self {
         let (project, trouble) = Project::open(home);
         Self {
-            keeper: Keeper::new(&project.home, &project.settings),
+            autosave: Autosave::new(&project.home, &project.settings),
             quitting: Default::default(),
             sources: Sources::default(),
             project,
@@ -121,8 +121,8 @@ impl State {
         self.derived.as_ref()?.timeline.plan.object()
     }
 
-    pub fn asker(&self) -> Asker<'_> {
-        Asker {
+    pub fn query_context(&self) -> QueryContext<'_> {
+        QueryContext {
             spawner: &self.jobs.spawner,
             builder: self.builder().map(Same::of).unwrap_or_default(),
         }

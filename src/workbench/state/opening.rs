@@ -6,7 +6,7 @@ use super::{State, files};
 use crate::formats::Kind;
 use crate::machine::file::{MachineFile, ProjectionSettings};
 use crate::modding::gallery;
-use crate::project::{FrameBuilder, Selection, ViewFile, idle};
+use crate::project::{FrameBuilder, Selection, ViewFile, ineffective_edits};
 use crate::scene::{Draw, RenderOptions};
 use crate::sources::Opening;
 use crate::survey::receipts::Receipts;
@@ -113,7 +113,7 @@ impl State {
             self.for_window.push(WindowRequest::Reveal(Pane::Receipts));
         } else {
             let file = ViewFile::load(path)?;
-            self.put_work_by()?;
+            self.stash_work()?;
             self.project.note_open_view(path);
             self.sources.machine_path.clone_from(&file.machine);
             let names_sources = file.sources != Opening::default();
@@ -312,7 +312,7 @@ impl State {
             }
             Waiting::View(file) => {
                 if let Some(builder) = self.builder() {
-                    self.note(&idle::warnings(builder, &file.view, "the view"));
+                    self.note(&ineffective_edits::warnings(builder, &file.view, "the view"));
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;
                 self.project.view.menu_options_mut().interface |= file.predates_the_2d_layer;

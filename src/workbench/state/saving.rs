@@ -5,7 +5,7 @@ use crate::disk;
 use crate::machine::file::MachineFile;
 use crate::project::changes::{self, Change, Standing, What};
 use crate::project::machine_edits;
-use crate::workbench::command::{Command, Purpose};
+use crate::workbench::command::{Command, FileAction};
 use anyhow::{Context, Result};
 use std::path::Path;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ impl State {
         match self.sources.machine_path.clone() {
             Some(path) => self.save_machine(&path),
             None => {
-                self.apply(Command::Ask(Purpose::Machine));
+                self.apply(Command::Ask(FileAction::Machine));
                 Ok(())
             }
         }
@@ -51,7 +51,7 @@ impl State {
         path: &Path,
         change: impl FnOnce(&MachineFile) -> Result<String>,
     ) -> Result<()> {
-        let _turn = disk::wait_for_turn(&self.project.home);
+        let _lock = disk::lock(&self.project.home);
         let file = if self.is_machine_file(path) {
             MachineFile::load(Some(path))
                 .context("mend the machine file first, or save under another name")?

@@ -9,7 +9,7 @@ use crate::project::ViewFile;
 use crate::render::Painter;
 use crate::sources::extract;
 use crate::survey::receipts::{Measure, Receipt, report};
-use crate::workbench::command::{Dialog, Purpose, WindowRequest};
+use crate::workbench::command::{Dialog, FileAction, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::PathBuf;
@@ -39,12 +39,12 @@ impl State {
     }
 
     /// Asks first if that would replace a file other than the one that is open.
-    pub(super) fn ask_to_write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
-        let is_open = match purpose {
-            Purpose::Open => return self.open(&path),
-            Purpose::Screenshots => return self.solve(matching::pictures_at(path)?),
-            Purpose::Machine => self.is_machine_file(&path),
-            Purpose::View => self.project.is_open_view(&path),
+    pub(super) fn ask_to_write(&mut self, file_action: FileAction, path: PathBuf) -> Result<()> {
+        let is_open = match file_action {
+            FileAction::Open => return self.open(&path),
+            FileAction::Screenshots => return self.solve(matching::pictures_at(path)?),
+            FileAction::Machine => self.is_machine_file(&path),
+            FileAction::View => self.project.is_open_view(&path),
             _ => false,
         };
         let sources =
@@ -54,30 +54,30 @@ impl State {
             "cannot save {}: it is open as a source",
             path.display()
         );
-        if is_open || !path.is_file() || purpose.wants_a_folder() {
-            return self.write(purpose, path);
+        if is_open || !path.is_file() || file_action.wants_a_folder() {
+            return self.write(file_action, path);
         }
-        self.dialog = Some(Dialog::Replace(purpose, path));
+        self.dialog = Some(Dialog::Replace(file_action, path));
         Ok(())
     }
 
-    pub(super) fn write(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
+    pub(super) fn write(&mut self, file_action: FileAction, path: PathBuf) -> Result<()> {
         let builder = self.builder().context("nothing is open")?.clone();
         let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
-        match purpose {
-            Purpose::Open => self.open(&path)?,
-            Purpose::Screenshots => self.solve(matching::pictures_at(path)?)?,
-            Purpose::Picture => self.for_window.push(WindowRequest::SavePicture(path)),
-            Purpose::View => {
+        match file_action {
+            FileAction::Open => self.open(&path)?,
+            FileAction::Screenshots => self.solve(matching::pictures_at(path)?)?,
+            FileAction::Picture => self.for_window.push(WindowRequest::SavePicture(path)),
+            FileAction::View => {
                 self.view_file().save(&path)?;
                 self.project.note_open_view(&path);
                 self.project.settings.remember(&disk::absolute(&path));
                 self.say(saved);
             }
-            Purpose::Machine => self.save_machine(&path)?,
-            Purpose::Paint(texture) => self.paint_on(&texture, &path)?,
-            Purpose::Raw(picture) => self.write_raw(&picture, &path)?,
-            Purpose::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
+            FileAction::Machine => self.save_machine(&path)?,
+            FileAction::Paint(texture) => self.paint_on(&texture, &path)?,
+            FileAction::Raw(picture) => self.write_raw(&picture, &path)?,
+            FileAction::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
                 let done = bundle::export(&builder, &view, &path, progress)?;
                 let sentence = if done.is_all_ours {
                     saved
@@ -91,18 +91,18 @@ impl State {
                     bundle: Some(path),
                 })
             }),
-            Purpose::Conformance(found) => self.jobs.start(JobKind::WriteReport, move |_| {
+            FileAction::Conformance(found) => self.jobs.start(JobKind::WriteReport, move |_| {
                 found.write_report(&path).map(|()| JobResult::Saved(saved))
             }),
-            Purpose::Table(_, value) => {
+            FileAction::Table(_, value) => {
                 disk::save(&path, tables::to_json(&value)?.as_bytes()).map(|()| self.say(saved))?
             }
-            Purpose::Receipts(receipts) => receipts.save(&path).map(|()| self.say(saved))?,
-            Purpose::Report(receipts) => self.jobs.start(JobKind::WriteReport, move |_| {
+            FileAction::Receipts(receipts) => receipts.save(&path).map(|()| self.say(saved))?,
+            FileAction::Report(receipts) => self.jobs.start(JobKind::WriteReport, move |_| {
                 report::write(&builder, &receipts, &receipts.verify(&builder), &path)
                     .map(|()| JobResult::Saved(saved))
             }),
-            Purpose::Gltf(view, clips) => self.jobs.start(JobKind::Export, move |_| {
+            FileAction::Gltf(view, clips) => self.jobs.start(JobKind::Export, move |_| {
                 let problems = export::gltf(&builder, &view, &clips, &path)?.problems;
                 Ok(JobResult::Exported {
                     library: builder.content.library.clone(),
@@ -111,12 +111,12 @@ impl State {
                     bundle: None,
                 })
             }),
-            Purpose::Animation => self.jobs.start(JobKind::Export, move |progress| {
+            FileAction::Animation => self.jobs.start(JobKind::Export, move |progress| {
                 // OpenGL belongs to the window's thread, which must not wait.
                 export::animation(&builder, &view, 24, &path, &mut Painter::software(), progress)
                     .map(|_| JobResult::Saved(saved))
             }),
-            Purpose::Extract(files) => self.jobs.start(JobKind::Extract, move |progress| {
+            FileAction::Extract(files) => self.jobs.start(JobKind::Extract, move |progress| {
                 let report =
                     extract::extract(&files.library.sources, &files.ids, &path, false, progress)?;
                 let kept = if report.kept.is_empty() {

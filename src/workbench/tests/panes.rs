@@ -62,7 +62,7 @@ fn archives_filter_open_and_extract() {
     let out = desk.home.path().join("выход 出");
     desk.send(Command::Write(
         match desk.state().dialog.clone() {
-            Some(super::super::command::Dialog::Path(purpose)) => purpose,
+            Some(super::super::command::Dialog::Path(file_action)) => file_action,
             _ => panic!(),
         },
         out.clone(),
@@ -480,7 +480,7 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
     );
 
     desk.send(Command::Write(
-        crate::workbench::command::Purpose::Machine,
+        crate::workbench::command::FileAction::Machine,
         desk.home.path().join("m.toml"),
     ));
     desk.send(Command::Reload);

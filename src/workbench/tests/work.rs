@@ -322,7 +322,7 @@ fn closing_asks_during_an_export_and_leaves_nothing_of_it() {
     let out = tempfile::tempdir().unwrap();
     let state = &mut desk.harness.state_mut().as_mut().unwrap().state;
     state.apply(Command::Write(
-        crate::workbench::command::Purpose::Bundle,
+        crate::workbench::command::FileAction::Bundle,
         out.path().join("bundle"),
     ));
     let entries = || out.path().read_dir().unwrap().count();

@@ -173,16 +173,17 @@ impl GraphPane {
     fn thumbnails(&mut self, env: &Env) -> Option<Arc<Vec<Picture>>> {
         let (builder, mut view) = (env.builder.clone(), View::default());
         view.overrides.variants = env.state.project.view.overrides.variants.clone();
-        let answer = self.thumbnails.get(&env.asker, view.overrides.variants.clone(), move |_| {
-            let paint = |screen| {
-                let frame = builder.frame(&view.elsewhere(Route::of_row(screen), None));
-                frame.map_or_else(
-                    |_| Picture::from_fn(1, 1, |_, _| [0, 0, 0, 255]),
-                    |frame| raster::thumbnail(&frame, 160),
-                )
-            };
-            builder.machine.file.screens.iter().map(paint).collect()
-        });
+        let answer =
+            self.thumbnails.get(&env.query_context, view.overrides.variants.clone(), move |_| {
+                let paint = |screen| {
+                    let frame = builder.frame(&view.elsewhere(Route::of_row(screen), None));
+                    frame.map_or_else(
+                        |_| Picture::from_fn(1, 1, |_, _| [0, 0, 0, 255]),
+                        |frame| raster::thumbnail(&frame, 160),
+                    )
+                };
+                builder.machine.file.screens.iter().map(paint).collect()
+            });
         answer.ready()
     }
 

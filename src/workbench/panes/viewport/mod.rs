@@ -12,7 +12,7 @@ use crate::project::Overlay;
 use crate::scene::camera::Letterbox;
 use crate::sources::Opening;
 use crate::units::{PicturePx, UiPx, UiRect};
-use crate::workbench::command::{Command, Purpose, Tool};
+use crate::workbench::command::{Command, FileAction, Tool};
 use crate::workbench::widgets::{self, BAD, PanZoom, WHOLE};
 use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
 
@@ -169,7 +169,7 @@ fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
         "These sources hold none of the menu's meshes, which are in Objects.dsres. Click any mesh in the Archives pane to see it here.",
     );
     if ui.button("Open the game…").clicked() {
-        env.send(Command::Ask(Purpose::Open));
+        env.send(Command::Ask(FileAction::Open));
     }
     if ui.button("Put the demo machine beneath them").clicked() {
         env.send(Command::SetSources(Opening { demo: true, ..env.state.sources.opening.clone() }));

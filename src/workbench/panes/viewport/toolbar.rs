@@ -4,7 +4,7 @@ use super::{Env, ViewportPane};
 use crate::project::Overlay;
 use crate::scene::RenderOptions;
 use crate::scene::camera::SCALES;
-use crate::workbench::command::{Command, Purpose, Tool, WindowRequest};
+use crate::workbench::command::{Command, FileAction, Tool, WindowRequest};
 use crate::workbench::icons;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::PanZoom;
@@ -172,7 +172,7 @@ impl ViewportPane {
             }
             self.overlay_switch_ui(ui, env);
             if ui.button("Save PNG…").clicked() {
-                env.send(Command::Ask(Purpose::Picture));
+                env.send(Command::Ask(FileAction::Picture));
             }
         });
         if options != env.state.project.view.options {

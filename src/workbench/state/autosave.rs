@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 /// The least time between two writes, and so the most that a crash can lose.
 const INTERVAL_SECS: f64 = 1.0;
 
-pub struct Keeper {
+pub struct Autosave {
     slot: Slot,
     /// As it was last written.
     work: Option<ViewFile>,
@@ -27,7 +27,7 @@ pub struct Keeper {
     next_write: f64,
 }
 
-impl Keeper {
+impl Autosave {
     pub fn new(home: &Path, settings: &Settings) -> Self {
         Self {
             slot: Slot::claim(home),
@@ -42,7 +42,7 @@ impl Keeper {
 impl State {
     /// Takes up the last window's work. Call it once the command line has said what it wants open.
     pub(super) fn resume(&mut self, names_a_view: bool) -> Result<()> {
-        let Some(mut kept) = self.keeper.slot.read(&self.project.home)? else { return Ok(()) };
+        let Some(mut kept) = self.autosave.slot.read(&self.project.home)? else { return Ok(()) };
         let (asked, has_work) = (&mut self.sources.opening, work::is_worth_keeping(&kept));
         // The demo that stood in for a missing game gives way once there is one.
         if !asked.demo && asked.paths.is_empty() && (has_work || !kept.sources.paths.is_empty()) {
@@ -57,7 +57,7 @@ impl State {
             kept = ViewFile { view, machine: kept.machine, ..ViewFile::default() };
         }
         if names_a_view {
-            return if has_work { work::put_by(&self.project.home, kept) } else { Ok(()) };
+            return if has_work { work::stash(&self.project.home, kept) } else { Ok(()) };
         }
         self.sources.machine_path = self.sources.machine_path.take().or(kept.machine.clone());
         if !machine_switch::is_same_machine(
@@ -83,9 +83,9 @@ impl State {
     }
 
     /// Call before a view takes the place of this one.
-    pub(super) fn put_work_by(&self) -> Result<()> {
+    pub(super) fn stash_work(&self) -> Result<()> {
         if self.may_have_unsaved_work() {
-            work::put_by(&self.project.home, self.view_file())
+            work::stash(&self.project.home, self.view_file())
                 .context("your unsaved work cannot be kept")?;
         }
         Ok(())
@@ -94,7 +94,7 @@ impl State {
     /// What other windows, and views that were replaced, left unsaved.
     pub fn other_work(&self) -> Vec<PathBuf> {
         let mut paths = work::files(&self.project.home);
-        paths.retain(|path| *path != self.keeper.slot.path);
+        paths.retain(|path| *path != self.autosave.slot.path);
         paths
     }
 
@@ -110,8 +110,8 @@ impl State {
 
     fn write_work(&mut self, work: Option<ViewFile>) -> Result<()> {
         let (home, settings) = (&self.project.home, &self.project.settings);
-        self.keeper.settings = settings.clone();
-        let saved = &mut self.keeper.saved_settings;
+        self.autosave.settings = settings.clone();
+        let saved = &mut self.autosave.saved_settings;
         let merged = if saved == settings {
             Ok(())
         } else {
@@ -119,27 +119,27 @@ impl State {
         };
         if let Some(file) = work {
             file.clone()
-                .save(&self.keeper.slot.path)
+                .save(&self.autosave.slot.path)
                 .context("your work in progress is not being kept")?;
-            self.keeper.work = Some(file);
+            self.autosave.work = Some(file);
         }
         merged
     }
 
     /// Call every frame.
     pub fn keep(&mut self, now: f64) {
-        let work = self.work_in_progress().filter(|file| Some(file) != self.keeper.work.as_ref());
-        if work.is_none() && self.project.settings == self.keeper.settings {
+        let work = self.work_in_progress().filter(|file| Some(file) != self.autosave.work.as_ref());
+        if work.is_none() && self.project.settings == self.autosave.settings {
             return;
         }
-        if now < self.keeper.next_write {
+        if now < self.autosave.next_write {
             return self
                 .jobs
                 .spawner
                 .ctx
-                .request_repaint_after_secs((self.keeper.next_write - now) as f32);
+                .request_repaint_after_secs((self.autosave.next_write - now) as f32);
         }
-        self.keeper.next_write = now + INTERVAL_SECS;
+        self.autosave.next_write = now + INTERVAL_SECS;
         self.write_work(work).unwrap_or_else(|error| self.fail(&error));
     }
 

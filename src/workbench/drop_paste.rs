@@ -6,7 +6,7 @@ use crate::formats::picture::Picture;
 use egui::{Event, Key};
 
 #[derive(Default)]
-pub struct Arrivals {
+pub struct DropPaste {
     /// The press of V that is under way has shown up, as a key or as a paste.
     saw_press: bool,
 }
@@ -16,7 +16,7 @@ fn picture_of(image: &egui::ColorImage) -> Picture {
     Picture { width: image.width() as u32, height: image.height() as u32, pixels }
 }
 
-impl Arrivals {
+impl DropPaste {
     fn command_for(&mut self, event: &Event) -> Option<Command> {
         let command = match event {
             Event::PasteImage(image) => Some(Command::PasteReference(picture_of(image))),
@@ -63,10 +63,10 @@ mod tests {
             repeat: false,
             modifiers: egui::Modifiers::NONE,
         };
-        let mut arrivals = Arrivals::default();
+        let mut drop_paste = DropPaste::default();
         let events = [key(true), key(false), Event::Paste(".".into()), key(false), key(false)];
         let reads = events
-            .map(|event| matches!(arrivals.command_for(&event), Some(Command::ReadClipboard)));
+            .map(|event| matches!(drop_paste.command_for(&event), Some(Command::ReadClipboard)));
         assert_eq!(reads, [false, false, false, false, true]);
     }
 }

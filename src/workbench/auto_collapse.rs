@@ -12,7 +12,7 @@ const KEPT_WIDTH: f32 = 220.0;
 const KEPT_HEIGHT: f32 = 104.0;
 
 #[derive(Default)]
-pub struct Room {
+pub struct AutoCollapse {
     /// The panes drawn in this frame, and whether each had nothing to show.
     drawn: Vec<(TileId, bool)>,
     empty_groups: HashSet<TileId>,
@@ -21,7 +21,7 @@ pub struct Room {
 }
 
 /// The shares of one row or column.
-pub struct Loan {
+pub struct SavedShares {
     container: TileId,
     own: Shares,
     lent: Shares,
@@ -34,7 +34,7 @@ fn linear(tiles: &mut Tiles<Pane>, id: TileId) -> Option<&mut Linear> {
     }
 }
 
-impl Room {
+impl AutoCollapse {
     pub fn note(&mut self, pane: TileId, is_empty: bool) {
         self.drawn.push((pane, is_empty));
     }
@@ -49,7 +49,7 @@ impl Room {
         is_empty && !self.settled.contains(&id)
     }
 
-    fn loan(&self, tiles: &Tiles<Pane>, container: TileId) -> Option<Loan> {
+    fn loan(&self, tiles: &Tiles<Pane>, container: TileId) -> Option<SavedShares> {
         let Container::Linear(linear) = tiles.get_container(container)? else { return None };
         let size = tiles.rect(container)?.size();
         let (extent, kept) = match linear.dir {
@@ -69,10 +69,10 @@ impl Room {
         for lender in lenders {
             lent.set_share(lender, share);
         }
-        Some(Loan { container, own: linear.shares.clone(), lent })
+        Some(SavedShares { container, own: linear.shares.clone(), lent })
     }
 
-    pub fn lend(&self, tree: &mut Tree<Pane>) -> Vec<Loan> {
+    pub fn lend(&self, tree: &mut Tree<Pane>) -> Vec<SavedShares> {
         let loans: Vec<_> =
             tree.tiles.tile_ids().filter_map(|id| self.loan(&tree.tiles, id)).collect();
         for loan in &loans {
@@ -84,7 +84,7 @@ impl Room {
     }
 
     /// Returns whether the next frame will be laid out otherwise.
-    pub fn take_back(&mut self, tree: &mut Tree<Pane>, loans: Vec<Loan>) -> bool {
+    pub fn take_back(&mut self, tree: &mut Tree<Pane>, loans: Vec<SavedShares>) -> bool {
         for loan in loans {
             match linear(&mut tree.tiles, loan.container) {
                 Some(linear) if linear.shares == loan.lent => linear.shares = loan.own,
