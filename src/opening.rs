@@ -52,8 +52,8 @@ pub fn open_for_menu(
     progress: &Progress,
 ) -> Result<FrameBuilder> {
     let content = open_content(opening, progress)?;
-    let own = content.sources().by_path(&file.config.templates);
-    Ok(FrameBuilder::new(content.with_templates(own.as_slice()), file))
+    let menu_templates = content.sources().by_path(&file.config.templates);
+    Ok(FrameBuilder::new(content.with_templates(menu_templates.as_slice()), file))
 }
 
 /// Stands in for a retail screenshot: the first screen of the demo in `folder`, at another size

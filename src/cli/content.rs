@@ -86,26 +86,26 @@ pub fn uses(context: &mut Context, name: &str, machine: &MachineArg) -> Result<O
         let what = if nouns.is_empty() { "in no source".into() } else { nouns.join(", ") };
         out.line(format!("{} ({what}): {} use(s)", found.name, found.uses.len()));
         if !found.uses.is_empty() {
-            let rows = found.uses.iter().map(|own| {
-                let inherited = own
+            let rows = found.uses.iter().map(|usage| {
+                let inherited = usage
                     .inherited_from
                     .as_ref()
                     .map_or(String::new(), |giver| format!(", from {giver}"));
                 [
-                    own.by.clone(),
-                    format!("{}{inherited}", own.role),
-                    file_and_line(&own.file, own.line),
+                    usage.by.clone(),
+                    format!("{}{inherited}", usage.role),
+                    file_and_line(&usage.file, usage.line),
                 ]
             });
             out.table(["used by", "as", "at"], rows);
         }
         if !found.refers_to.is_empty() {
             out.line("");
-            let rows = found.refers_to.iter().map(|own| {
+            let rows = found.refers_to.iter().map(|used| {
                 [
-                    own.name.clone(),
-                    own.role.clone(),
-                    if own.missing { "missing" } else { "" }.into(),
+                    used.name.clone(),
+                    used.role.clone(),
+                    if used.missing { "missing" } else { "" }.into(),
                 ]
             });
             out.table(["it uses", "as", ""], rows);

@@ -43,15 +43,15 @@ fn print_comparison(out: &mut Output, builder: &FrameBuilder, view: &View, found
         for (name, support) in supports.named() {
             out.line(format!("{name}: {}", support.words()));
         }
-        let (own, seen) = (&view.options, supports.adopted_in(&view.options));
+        let (current, seen) = (&view.options, supports.adopted_in(&view.options));
         let flags = [
-            ("--lit", own.lit, seen.lit),
-            ("--depth", own.depth, seen.depth),
-            ("--interface", own.interface, seen.interface),
+            ("--lit", current.lit, seen.lit),
+            ("--depth", current.depth, seen.depth),
+            ("--interface", current.interface, seen.interface),
         ];
         let changes: Vec<_> = flags
             .iter()
-            .filter(|(_, own, seen)| own != seen)
+            .filter(|(_, current, seen)| current != seen)
             .map(|(flag, _, seen)| format!("{} {flag}", if *seen { "add" } else { "drop" }))
             .collect();
         if !changes.is_empty() {

@@ -116,10 +116,10 @@ pub fn audit(context: &mut Context, argument: &MachineArg) -> Result<Outcome> {
     context.out.json_or_text(&audit::table(&items), |out| {
         out.line(audit::SCOPE);
         for topic in Topic::ALL {
-            let own: Vec<_> = items.iter().filter(|item| item.topic == topic).collect();
+            let of_topic: Vec<_> = items.iter().filter(|item| item.topic == topic).collect();
             out.table(
-                [&format!("{}: {}", topic.title(), own.len()), ""],
-                own.iter().map(|item| [format!("  {}", item.name), item.detail.clone()]),
+                [&format!("{}: {}", topic.title(), of_topic.len()), ""],
+                of_topic.iter().map(|item| [format!("  {}", item.name), item.detail.clone()]),
             );
         }
     })

@@ -36,7 +36,9 @@ impl TextureBinding {
     pub fn of_subset(mesh: &Loaded<Mesh>, subset: usize, template: Option<&Template>) -> Self {
         let mut binding = Self::default();
         binding.rename(NamedBy::Mesh, mesh.authored_texture(subset), Some(mesh.id.into()));
-        if let Some(value) = template.and_then(|own| own.texture(mesh.subsets[subset].slot)) {
+        if let Some(value) =
+            template.and_then(|template| template.texture(mesh.subsets[subset].slot))
+        {
             binding.rename(NamedBy::Template, &value.text, Some(value.place));
         }
         binding

@@ -158,16 +158,16 @@ impl Content {
             key.starts_with("layer")
                 && key.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with("texture")
         };
-        let layers = blocks
-            .flat_map(|block| &block.attributes)
-            .filter(|own| is_a_picture(&own.key.to_ascii_lowercase()) && !own.text().is_empty());
+        let layers = blocks.flat_map(|block| &block.attributes).filter(|attribute| {
+            is_a_picture(&attribute.key.to_ascii_lowercase()) && !attribute.text().is_empty()
+        });
         layers
-            .map(|own| {
+            .map(|attribute| {
                 Reference::new(
                     AssetKind::TEXTURE,
-                    own.text(),
-                    own.key.to_ascii_lowercase(),
-                    Place { file, line: Some(own.line) },
+                    attribute.text(),
+                    attribute.key.to_ascii_lowercase(),
+                    Place { file, line: Some(attribute.line) },
                 )
             })
             .collect()

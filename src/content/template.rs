@@ -117,8 +117,8 @@ impl Node {
 
     /// Takes the values whose keys it lacks.
     fn inherit_values(&mut self, values: Vec<Value>) {
-        let own: BTreeSet<_> = self.values.iter().map(|value| value.key.clone()).collect();
-        self.values.extend(values.into_iter().filter(|value| !own.contains(&value.key)));
+        let overridden: BTreeSet<_> = self.values.iter().map(|value| value.key.clone()).collect();
+        self.values.extend(values.into_iter().filter(|value| !overridden.contains(&value.key)));
     }
 
     /// Merging goes two levels deep: each member of a component comes whole from one template.
@@ -187,12 +187,12 @@ impl Template {
         let mut template = Self { lineage: Vec::new(), unfollowed: None, root: Node::default() };
         for (block, file) in lineage {
             let name: Arc<str> = block.name.to_ascii_lowercase().into();
-            let mut own = Node::default();
-            own.absorb(block, &name, file);
-            own.put_in_file_order();
+            let mut node = Node::default();
+            node.absorb(block, &name, file);
+            node.put_in_file_order();
             template.unfollowed =
-                own.value("specializes").filter(|parent| !parent.text.is_empty()).cloned();
-            template.root.inherit(own);
+                node.value("specializes").filter(|parent| !parent.text.is_empty()).cloned();
+            template.root.inherit(node);
             template.lineage.push(Ancestor { name, place: Place { file, line: Some(block.line) } });
         }
         template

@@ -161,7 +161,9 @@ impl Templates {
         if let Some(fault) = fault {
             problems.warn_at(sources, lineage[lineage.len() - 1].place_of("specializes"), &fault);
         }
-        Some(Template::merge(lineage.into_iter().map(|own| (&own.block, own.file))))
+        Some(Template::merge(
+            lineage.into_iter().map(|definition| (&definition.block, definition.file)),
+        ))
     }
 
     /// Notes what the parser said of the file that defines a template.
@@ -186,8 +188,9 @@ impl Templates {
     pub fn list(&self) -> &[Listed] {
         let listed = |(name, definition): (&String, &Definition)| {
             let (lineage, _) = self.lineage(definition);
-            let inherited =
-                |path| lineage.iter().find_map(|own| own.block.get(path)).map(str::trim);
+            let inherited = |path| {
+                lineage.iter().find_map(|definition| definition.block.get(path)).map(str::trim)
+            };
             Listed {
                 name: name.clone(),
                 screen_name: inherited("common:screen_name").map(Into::into),
@@ -221,13 +224,15 @@ impl Templates {
 
     /// Each template's name, its own block without what it inherits, and its file. In no order.
     pub fn own_blocks(&self) -> impl ParallelIterator<Item = (&str, &Block, FileId)> {
-        self.templates.par_iter().map(|(name, own)| (name.as_str(), &own.block, own.file))
+        self.templates
+            .par_iter()
+            .map(|(name, definition)| (name.as_str(), &definition.block, definition.file))
     }
 
     /// These templates and all that descend from them, by name.
     pub fn with_descendants<'a>(&'a self, names: &HashSet<&str>) -> Vec<&'a str> {
-        let descends = |(_, own): &(&String, &Definition)| {
-            self.lineage(own)
+        let descends = |(_, definition): &(&String, &Definition)| {
+            self.lineage(definition)
                 .0
                 .iter()
                 .any(|ancestor| names.contains(ancestor.block.name.to_ascii_lowercase().as_str()))
@@ -235,7 +240,7 @@ impl Templates {
         let mut found: Vec<_> = self
             .templates
             .par_iter()
-            .filter(|own| !names.is_empty() && descends(own))
+            .filter(|definition| !names.is_empty() && descends(definition))
             .map(|(name, _)| name.as_str())
             .collect();
         found.sort_unstable();
@@ -248,13 +253,14 @@ impl Templates {
     }
 
     pub fn place_of(&self, name: &str) -> Option<Place> {
-        self.definition(name).map(|own| Place { file: own.file, line: Some(own.block.line) })
+        self.definition(name)
+            .map(|definition| Place { file: definition.file, line: Some(definition.block.line) })
     }
 
     /// Each sound descriptor's name, the wave that it plays, and where it says so. In no order.
     pub fn descriptors(&self) -> impl Iterator<Item = (&str, String, Place)> {
-        self.descriptors.iter().map(|(name, own)| {
-            (name.as_str(), self.wave(name).name, own.place_of("sound_effect_file"))
+        self.descriptors.iter().map(|(name, descriptor)| {
+            (name.as_str(), self.wave(name).name, descriptor.place_of("sound_effect_file"))
         })
     }
 

@@ -44,12 +44,13 @@ impl Content {
     pub fn sound_of_chore(&self, template: &Template, chore: &str) -> Option<Wave> {
         let voice = template.voice();
         events_of(chore).iter().find_map(|&event| {
-            let own: Vec<_> = voice
+            let of_event: Vec<_> = voice
                 .iter()
                 .filter(|line| line.0 == event)
                 .map(|line| line.1.text.clone())
                 .collect();
-            let names = if own.is_empty() { self.stock_sounds(template, event)? } else { own };
+            let names =
+                if of_event.is_empty() { self.stock_sounds(template, event)? } else { of_event };
             let mut waves = names.iter().map(|name| self.templates.wave(name));
             waves.find(|wave| self.locate(Kind::Sound, &wave.name).is_some())
         })

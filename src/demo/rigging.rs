@@ -148,9 +148,9 @@ impl Part {
         sprite: Sprite,
         solid: Solid,
     ) -> &mut [Corner] {
-        let own = &mut self.subsets[subset];
-        let first = own.corners.len();
-        own.corners.extend(solid.points.iter().map(|point| Corner {
+        let built = &mut self.subsets[subset];
+        let first = built.corners.len();
+        built.corners.extend(solid.points.iter().map(|point| Corner {
             position: units(point.place.truncate()).with_z(point.place.z / SCALE.0),
             normal: point.normal.with_y(-point.normal.y),
             uv: sprite.uv(point.paint),
@@ -159,15 +159,15 @@ impl Part {
         }));
         for triangle in solid.triangles {
             let [a, b, c] = triangle.map(|corner| corner + first as u32);
-            let [p, q, r] = [a, b, c].map(|corner| own.corners[corner as usize]);
+            let [p, q, r] = [a, b, c].map(|corner| built.corners[corner as usize]);
             let front = (q.position - p.position).cross(r.position - p.position);
             // The poles of a ball leave triangles with no area.
             if front.length() > 1e-9 {
                 let is_wound = front.dot(p.normal + q.normal + r.normal) > 0.0;
-                own.triangles.push(if is_wound { [a, b, c] } else { [a, c, b] });
+                built.triangles.push(if is_wound { [a, b, c] } else { [a, c, b] });
             }
         }
-        &mut own.corners[first..]
+        &mut built.corners[first..]
     }
 
     /// Where on the screen a corner of the layout is.
@@ -199,7 +199,7 @@ impl Part {
         let corners = self
             .subsets
             .iter_mut()
-            .flat_map(|own| &mut own.corners)
+            .flat_map(|built| &mut built.corners)
             .map(|corner| &mut corner.position);
         corners.chain(&mut self.places).for_each(|point| point.z += depth);
         pose(&mut self.bind);
@@ -252,12 +252,13 @@ impl Part {
             normal: moves[corner.main_bone()].transform_vector3(corner.normal),
             ..*corner
         };
-        for own in &self.subsets {
+        for built in &self.subsets {
             let (first, start) = (mesh.corners.len() as u32, mesh.triangles.len());
-            mesh.triangles
-                .extend(own.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)));
-            mesh.corners.extend(own.corners.iter().map(bound));
-            mesh.subsets.push(Subset { slot: own.slot, triangles: start..mesh.triangles.len() });
+            mesh.triangles.extend(
+                built.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)),
+            );
+            mesh.corners.extend(built.corners.iter().map(bound));
+            mesh.subsets.push(Subset { slot: built.slot, triangles: start..mesh.triangles.len() });
         }
         mesh
     }

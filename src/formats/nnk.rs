@@ -44,14 +44,14 @@ fn branches(after_tree: &str) -> Result<Vec<Branch>, &'static str> {
     if prefix.is_empty() {
         return Err("a TREE line has no prefix");
     }
-    let own = Branch {
+    let branch = Branch {
         prefix: prefix.clone(),
         folder: folder.replace('\\', "/").trim_matches('/').to_owned(),
     };
     let stances = rest.iter().skip(1).filter(|stance| !stance.is_empty());
     let stances = stances
         .map(|stance| Branch { prefix: format!("{prefix}_{stance}"), folder: stance.clone() });
-    Ok([own].into_iter().chain(stances).collect())
+    Ok([branch].into_iter().chain(stances).collect())
 }
 
 /// A line that makes no sense is left out, and the rest still count.

@@ -35,12 +35,12 @@ pub fn spans(line: &str, in_comment: &mut bool) -> Vec<(Range<usize>, Token)> {
             (rest.len(), Token::Comment)
         } else if is_in_a_word(first) {
             let length = rest.find(|letter| !is_in_a_word(letter)).unwrap_or(rest.len());
-            let own = match rest[..length].trim_start_matches('-').chars().next() {
+            let of_word = match rest[..length].trim_start_matches('-').chars().next() {
                 _ if rest[length..].trim_start().starts_with('=') => Token::Key,
                 Some(letter) if letter.is_ascii_digit() => Token::Number,
                 _ => Token::Word,
             };
-            (length, inside.unwrap_or(own))
+            (length, inside.unwrap_or(of_word))
         } else {
             let before = inside;
             inside = match (first, inside) {

@@ -79,8 +79,10 @@ impl History {
 impl NearestVertex {
     /// Such as "Spine 70%, Neck 30%".
     pub fn words(&self) -> String {
-        let each =
-            self.weights.iter().map(|own| format!("{} {:.0}%", own.bone, own.weight * 100.0));
+        let each = self
+            .weights
+            .iter()
+            .map(|weight| format!("{} {:.0}%", weight.bone, weight.weight * 100.0));
         each.collect::<Vec<_>>().join(", ")
     }
 }

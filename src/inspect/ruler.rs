@@ -150,12 +150,13 @@ pub fn widget_gaps(machine: &Machine, frame: &Frame, moment: Option<&Moment>) ->
         let swaps = |slot| {
             Mouse::ALL.iter().flat_map(|&mouse| swap.slots(mouse)).any(|entry| entry.0 == slot)
         };
-        let own = frame.shown().filter(|draw| {
+        let swapped = frame.shown().filter(|draw| {
             draw.key.part == part.key()
                 && draw.posed().is_some_and(|posed| swaps(posed.mesh.subsets[draw.key.subset].slot))
         });
-        let (draws, boxes): (Vec<_>, Vec<_>) =
-            own.filter_map(|draw| Some((draw.key.clone(), bounds_of(draw.facing(None))?))).unzip();
+        let (draws, boxes): (Vec<_>, Vec<_>) = swapped
+            .filter_map(|draw| Some((draw.key.clone(), bounds_of(draw.facing(None))?)))
+            .unzip();
         let art = frame
             .scale
             .rect(Bounds::around(boxes.iter().flat_map(|bounds| [bounds.min, bounds.max]))?);

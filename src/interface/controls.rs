@@ -27,7 +27,7 @@ fn suffix(touch: Touch) -> &'static str {
 }
 
 impl Brush<'_> {
-    /// The skin that names it, if it cannot be had.
+    /// The binding that names it, if it cannot be had.
     fn art(&mut self, key: &str) -> Result<Art, Box<TextureBinding>> {
         let Some(name) = self.ui_assets.control_art(key) else {
             let mut binding = TextureBinding::default();

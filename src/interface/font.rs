@@ -91,12 +91,12 @@ impl Font {
 
     /// A letter that the font lacks shows as a question mark, if it has that.
     pub fn glyph(&self, letter: char) -> Option<Glyph> {
-        let own = |letter| {
+        let glyph_of = |letter| {
             self.glyphs
                 .get(usize::from(text::to_windows_1252(letter)?).checked_sub(self.first_code)?)
                 .copied()
         };
-        own(if letter.is_whitespace() { ' ' } else { letter }).or_else(|| own('?'))
+        glyph_of(if letter.is_whitespace() { ' ' } else { letter }).or_else(|| glyph_of('?'))
     }
 
     /// Each glyph moves the pen on by its width and one pixel.

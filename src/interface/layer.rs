@@ -161,24 +161,24 @@ impl Layer<'_> {
 
     /// Why a widget is not painted; none if it is.
     pub fn why_hidden(&self, file: &Interface, widget: &Widget) -> Option<&'static str> {
-        let is_pressed = |own: &Widget| self.touch(file, own) == Touch::Press;
-        let of_its_own = |own: &Widget| {
-            let parent = file.ancestors(own).next();
-            let siblings = || file.widgets.iter().filter(|other| other.parent == own.parent);
-            if !own.style.face(self.touch(file, own)).is_visible {
+        let is_pressed = |other: &Widget| self.touch(file, other) == Touch::Press;
+        let of_its_own = |member: &Widget| {
+            let parent = file.ancestors(member).next();
+            let siblings = || file.widgets.iter().filter(|other| other.parent == member.parent);
+            if !member.style.face(self.touch(file, member)).is_visible {
                 Some("marked invisible")
-            } else if own
+            } else if member
                 .style
                 .group
                 .as_ref()
                 .is_some_and(|group| !self.ui_assets.settings.shows_group(self.pages, group))
             {
                 Some("its group is off")
-            } else if own.is_a(&["window"])
+            } else if member.is_a(&["window"])
                 && parent.is_some_and(|parent| parent.is_a(&["checkbox"]) && !is_pressed(parent))
             {
                 Some("not checked")
-            } else if own.is_a(&["listbox"])
+            } else if member.is_a(&["listbox"])
                 && parent.is_some_and(|parent| parent.is_a(&["combo_box"]))
                 && !siblings().any(is_pressed)
             {
@@ -196,8 +196,8 @@ impl Layer<'_> {
 
     /// Where a widget is painted. The rect of a button's caption is stale in most real files.
     pub fn rect_of(&self, file: &Interface, widget: &Widget) -> UiRect {
-        let own = Self::captioned(file, widget).unwrap_or(widget);
-        own.rect.moved(own.style.face(self.touch(file, own)).shift)
+        let framed = Self::captioned(file, widget).unwrap_or(widget);
+        framed.rect.moved(framed.style.face(self.touch(file, framed)).shift)
     }
 
     /// The button or tab that a text is the caption of.

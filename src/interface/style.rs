@@ -1,9 +1,8 @@
 //! How a widget's block says that it looks, at rest and under the mouse.
 
-use crate::formats::gas::colour;
+use crate::formats::gas::{Block, colour};
 use glam::{Vec2, Vec4};
 
-use crate::formats::gas::Block;
 use crate::units::Uv;
 
 /// More than a box on the screen can hold.
@@ -129,14 +128,15 @@ impl Style {
         let colour_if =
             |flag, key, usual| block.flag(flag).then(|| colour(text(key)).unwrap_or(usual));
         let mark = |child: &str| {
-            let is_it = |own: &&Block| {
-                own.name.eq_ignore_ascii_case(child) || own.kind.as_deref() == Some(child)
+            let is_it = |candidate: &&Block| {
+                candidate.name.eq_ignore_ascii_case(child)
+                    || candidate.kind.as_deref() == Some(child)
             };
-            let own = block.blocks.iter().find(is_it)?;
+            let found = block.blocks.iter().find(is_it)?;
             Some(Mark {
-                texture: name(own.get("texture")?)?,
-                alpha: alpha_of(own),
-                width: own.number("width").unwrap_or(1.0),
+                texture: name(found.get("texture")?)?,
+                alpha: alpha_of(found),
+                width: found.number("width").unwrap_or(1.0),
             })
         };
 

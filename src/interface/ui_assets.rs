@@ -98,10 +98,10 @@ impl UiAssets {
         widget: &str,
     ) -> Option<(Arc<Interface>, String)> {
         let table = self.table(&self.settings.help).ok()?;
-        let own = table.root.blocks.iter().find_map(|block| block.child(&interface.name))?;
+        let entry = table.root.blocks.iter().find_map(|block| block.child(&interface.name))?;
         Some((
-            self.open(own.get("help_textbox")?).ok()?,
-            own.get(&format!("help:{widget}"))?.chars().take(MOST_LETTERS).collect(),
+            self.open(entry.get("help_textbox")?).ok()?,
+            entry.get(&format!("help:{widget}"))?.chars().take(MOST_LETTERS).collect(),
         ))
     }
 

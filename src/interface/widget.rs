@@ -60,8 +60,8 @@ impl Widget {
         let kind = block.kind.clone()?;
         let event = if kind.eq_ignore_ascii_case("tab") { "oncheck" } else { "onbuttonpress" };
         let called = |function: &str| {
-            let own = calls(block, event).into_iter().filter(|call| call.function == function);
-            own.map(|call| call.argument).collect()
+            let matching = calls(block, event).into_iter().filter(|call| call.function == function);
+            matching.map(|call| call.argument).collect()
         };
         Some(Self {
             name: block.name.clone(),

@@ -16,8 +16,9 @@ impl Machine {
 
     /// The machine file's click for this widget, and any sound that its GAS plays.
     pub fn click_sounds(&self, widget: &Widget) -> Vec<String> {
-        let own = self.part_of_widget(widget).and_then(|part| part.spec.click_sound.as_ref());
-        let click = own.or(self.file.input.click_sound.as_ref()).map(|name| self.sound_name(name));
+        let of_part = self.part_of_widget(widget).and_then(|part| part.spec.click_sound.as_ref());
+        let click =
+            of_part.or(self.file.input.click_sound.as_ref()).map(|name| self.sound_name(name));
         click.into_iter().chain(widget.sounds.iter().cloned()).collect()
     }
 

@@ -153,9 +153,9 @@ impl Machine {
                 .filter(|pass| applies(pass))
         };
         for (part, last) in self.parts.iter().zip(last.iter_mut()) {
-            let own = passes().filter(|pass| pass.part == part.spec.name);
+            let of_part = passes().filter(|pass| pass.part == part.spec.name);
             let posed =
-                own.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
+                of_part.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
                     (Some(clip), ..) => Some(Playing {
                         clip: self.clip(part, clip, problems),
                         since: Some(start),

@@ -86,7 +86,7 @@ pub fn score(frame: &Frame, screenshot: &Screenshot) -> f32 {
 }
 
 fn accused(finding: &Finding) -> Vec<(DrawKey, Remedy)> {
-    let own = match &finding.change {
+    let changed = match &finding.change {
         Change::Mask { part, subsets, shows } => subsets
             .iter()
             .map(|&subset| (part.draw(subset), if *shows { Remedy::Show } else { Remedy::Hide }))
@@ -98,7 +98,8 @@ fn accused(finding: &Finding) -> Vec<(DrawKey, Remedy)> {
         Change::Texture { key, .. } => vec![(key.clone(), Remedy::Differs)],
         _ => Vec::new(),
     };
-    own.into_iter()
+    changed
+        .into_iter()
         .chain(finding.uncovers.iter().map(|key| (key.clone(), Remedy::Uncover)))
         .collect()
 }
@@ -107,7 +108,7 @@ fn blame(builder: &FrameBuilder, frame: &Frame, judged: &Judgement) -> Vec<Blame
     let mut blamed: Vec<Blame> = Vec::new();
     let mut accuse = |draw: DrawKey, remedy, pixels, weight: usize, rect| {
         if blamed.iter().all(|earlier| earlier.draw != draw) {
-            let mesh = frame.draw(&draw).and_then(|own| own.mesh_name());
+            let mesh = frame.draw(&draw).and_then(|found| found.mesh_name());
             let role = builder.machine.role_of(&draw).map(Into::into);
             blamed.push(Blame {
                 mesh,

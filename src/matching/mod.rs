@@ -75,7 +75,7 @@ pub struct Matched {
 }
 
 pub struct Question {
-    /// Its look and edits are what the changes are made to.
+    /// Its options and edits are what the changes are made to.
     pub view: View,
     pub screen: Screen,
     pub references: Vec<Reference>,
@@ -167,7 +167,7 @@ impl Matched {
     ) -> Result<Vec<String>> {
         let (solved, mut conflicts) = (&self.screenshots[index], Vec::new());
         let mut others = self.proposals();
-        others.retain(|other| !solved.changes.iter().any(|own| own.is_the_same_as(other)));
+        others.retain(|other| !solved.changes.iter().any(|change| change.is_the_same_as(other)));
         if case.is_spoilt_by(&others, builder, progress)? {
             conflicts
                 .push("The changes that other screenshots ask for would spoil this one".into());

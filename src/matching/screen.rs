@@ -36,7 +36,7 @@ pub(super) fn screen_of(
     let guesses = identify::ranked(builder, view, shot, progress);
     let viewed = Route::settled(view.route().end());
     let is_as_viewed =
-        |own: &Guess| own.route() == viewed && guesses[0].distance > PLAINLY * own.distance;
+        |guess: &Guess| guess.route() == viewed && guesses[0].distance > PLAINLY * guess.distance;
     if known == Screen::Probably && (guesses.is_empty() || guesses.iter().any(is_as_viewed)) {
         return Ok(view.clone());
     }

@@ -28,14 +28,15 @@ pub struct Verdict {
 
 /// The strongest voices decide. If they disagree, nobody knows.
 fn together(each: impl Iterator<Item = Support> + Clone) -> Support {
-    let strength = each.clone().map(|own| own.strength).max().unwrap_or_default();
-    let mut voices = each.clone().filter(|own| own.strength == strength).map(|own| own.on);
+    let strength = each.clone().map(|support| support.strength).max().unwrap_or_default();
+    let mut voices =
+        each.clone().filter(|support| support.strength == strength).map(|support| support.on);
     let on = voices.next().flatten().filter(|&first| voices.all(|other| other == Some(first)));
     Support {
         on,
         strength: if on.is_some() { strength } else { Strength::Unknown },
-        wrong_if_on: each.clone().map(|own| own.wrong_if_on).sum(),
-        wrong_if_off: each.map(|own| own.wrong_if_off).sum(),
+        wrong_if_on: each.clone().map(|support| support.wrong_if_on).sum(),
+        wrong_if_off: each.map(|support| support.wrong_if_off).sum(),
     }
 }
 
@@ -66,15 +67,15 @@ impl Verdict {
                 .filter(|preset| gap(preset) < SAME_SCALE)
                 .min_by(|a, b| gap(a).total_cmp(&gap(b))),
             supports: Supports {
-                lit: together(supports.clone().map(|own| own.lit)),
-                depth: together(supports.clone().map(|own| own.depth)),
-                interface: together(supports.map(|own| own.interface)),
+                lit: together(supports.clone().map(|supports| supports.lit)),
+                depth: together(supports.clone().map(|supports| supports.depth)),
+                interface: together(supports.map(|supports| supports.interface)),
             },
             usual_scale: machine.file.projection.scale,
         }
     }
 
-    /// The look with the scale, lighting and depth test, as far as the screenshots can tell them.
+    /// The options with the scale, lighting and depth test, as far as the screenshots can tell them.
     pub fn adopted_in(&self, options: &RenderOptions) -> RenderOptions {
         let seen = self
             .preset

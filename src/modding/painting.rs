@@ -57,7 +57,7 @@ pub fn refuse_a_source(sources: &Sources, path: &Path) -> Result<()> {
     let mut namesakes =
         sources.with_stem(crate::sources::stem(&name)).filter_map(|id| sources.disk_path(id));
     ensure!(
-        !namesakes.any(|own| disk::is_same_file(own, path)),
+        !namesakes.any(|namesake| disk::is_same_file(namesake, path)),
         "write into a new folder, then open that or copy the file across: a mod or game that is open is never changed, and one has {}",
         path.display()
     );

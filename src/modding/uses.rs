@@ -76,7 +76,7 @@ struct Finder<'a> {
 }
 
 fn any_value(block: &Block, test: &impl Fn(&str, &str) -> bool) -> bool {
-    block.attributes.iter().any(|own| test(&own.key, own.text().trim()))
+    block.attributes.iter().any(|attribute| test(&attribute.key, attribute.text().trim()))
         || block.blocks.iter().any(|child| any_value(child, test))
 }
 
@@ -84,7 +84,7 @@ fn any_value(block: &Block, test: &impl Fn(&str, &str) -> bool) -> bool {
 fn holder_of(document: &Document, line: usize) -> Option<&Block> {
     let holds = |block: &&Block| block.line <= line;
     let path: Vec<_> = std::iter::successors(document.root.blocks.iter().rfind(holds), |block| {
-        let is_own = block.attributes.iter().any(|own| own.line == line);
+        let is_own = block.attributes.iter().any(|attribute| attribute.line == line);
         block.blocks.iter().rfind(holds).filter(|_| !is_own)
     })
     .collect();
@@ -127,7 +127,7 @@ impl Finder<'_> {
             .map(|(name, ..)| name)
             .collect();
         let starts = |text: &str, start: &str| {
-            text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+            text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
         };
         let could_spell = |key: &str, text: &str| {
             let is_a_prefix = !text.is_empty()
@@ -144,7 +144,7 @@ impl Finder<'_> {
             .collect();
         let of_template = |name: &&str| {
             let template = templates.resolve(name, content.sources(), &mut Problems::default())?;
-            let own = |reference: Reference| {
+            let use_of = |reference: Reference| {
                 let before = |ancestor: &&_| is_before(ancestor, reference.place);
                 let giver = template
                     .lineage
@@ -163,7 +163,7 @@ impl Finder<'_> {
                     .references_of(&template)
                     .into_iter()
                     .filter(|reference| self.is_it(reference))
-                    .map(own)
+                    .map(use_of)
                     .collect::<Vec<_>>(),
             )
         };
@@ -173,7 +173,7 @@ impl Finder<'_> {
             .filter_map(of_template)
             .flatten_iter()
             .collect();
-        found.sort_by_key(|own| own.inherited_from.is_some());
+        found.sort_by_key(|usage| usage.inherited_from.is_some());
         found
     }
 
@@ -183,13 +183,14 @@ impl Finder<'_> {
             |text: &str| mentions::words(text).any(|word| word.eq_ignore_ascii_case(self.name));
         let of_template = |(name, block, file): (&str, &Block, FileId)| {
             let blocks = std::iter::once(block).chain(block.descendants());
-            let values =
-                blocks.flat_map(|block| &block.attributes).filter(|own| spells(own.text()));
-            let used = |own: &Attribute| {
+            let values = blocks
+                .flat_map(|block| &block.attributes)
+                .filter(|attribute| spells(attribute.text()));
+            let used = |attribute: &Attribute| {
                 self.at(
                     name,
-                    &own.key,
-                    Place { file, line: Some(own.line) },
+                    &attribute.key,
+                    Place { file, line: Some(attribute.line) },
                     Link::Named(name.into()),
                 )
             };
@@ -200,10 +201,10 @@ impl Finder<'_> {
             .filter(|(_, block, _)| any_value(block, &|_, text| spells(text)))
             .flat_map_iter(of_template)
             .collect();
-        let places: HashSet<_> = known.iter().map(|own| (&own.file, own.line)).collect();
-        found.retain(|own| !places.contains(&(&own.file, own.line)));
+        let places: HashSet<_> = known.iter().map(|usage| (&usage.file, usage.line)).collect();
+        found.retain(|usage| !places.contains(&(&usage.file, usage.line)));
         found.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        found.dedup_by_key(|own| own.place);
+        found.dedup_by_key(|usage| usage.place);
         found
     }
 

@@ -62,7 +62,7 @@ impl ChoreChoice {
 
     /// A clip with no stance serves in all of them.
     fn allows(&self, clip: &ChoreClip) -> bool {
-        self.stance.zip(clip.stance).is_none_or(|(wanted, own)| wanted == own)
+        self.stance.zip(clip.stance).is_none_or(|(wanted, actual)| wanted == actual)
             && self.clip.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&clip.name))
     }
 

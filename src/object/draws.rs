@@ -131,7 +131,7 @@ impl Object {
         }
     }
 
-    /// `scale` is for a look that asks for the head-on camera.
+    /// `scale` is for options that ask for the head-on camera.
     pub fn frame(
         &self,
         content: &Content,

@@ -62,18 +62,18 @@ impl List {
         }
     }
 
-    fn add_choices(&mut self, own: &Overrides) {
-        for (row, pick) in &own.sounds {
+    fn add_choices(&mut self, overrides: &Overrides) {
+        for (row, pick) in &overrides.sounds {
             self.add(row, sound_words(pick), |alone| {
                 _ = alone.sounds.insert(row.clone(), pick.clone())
             });
         }
-        for (row, name) in &own.names {
+        for (row, name) in &overrides.names {
             self.add(row, format!("call it {name}"), |alone| {
                 _ = alone.names.insert(row.clone(), name.clone())
             });
         }
-        for (name, choice) in &own.variants {
+        for (name, choice) in &overrides.variants {
             self.add("the menu", format!("{name} = {choice}"), |alone| {
                 _ = alone.variants.insert(name.clone(), choice.clone())
             });
@@ -102,18 +102,18 @@ impl List {
         }
     }
 
-    fn add_ways_of_looking(&mut self, own: &Overrides) {
-        for key in &own.solo {
+    fn add_ways_of_looking(&mut self, overrides: &Overrides) {
+        for key in &overrides.solo {
             self.add("the view", format!("solo {key}"), |alone| _ = alone.solo.insert(key.clone()));
         }
-        if let Some(count) = own.paint_up_to {
+        if let Some(count) = overrides.paint_up_to {
             self.add("the view", format!("paint only {count} draws"), |alone| {
                 alone.paint_up_to = Some(count)
             });
         }
-        if let Some(Hero::Mesh(name) | Hero::Template { template: name }) = &own.hero {
+        if let Some(Hero::Mesh(name) | Hero::Template { template: name }) = &overrides.hero {
             self.add("the view", format!("{name} as the hero"), |alone| {
-                alone.hero.clone_from(&own.hero)
+                alone.hero.clone_from(&overrides.hero)
             });
         }
     }
@@ -125,12 +125,12 @@ fn sound_words(pick: &SoundPick) -> String {
 
 /// What saving would write.
 pub fn unsaved(file: &MachineFile, view: &View) -> Vec<Change> {
-    let (own, mut list) = (&view.overrides, List(Vec::new(), Standing::Unsaved));
-    for (scope, edits) in own.scoped() {
+    let (overrides, mut list) = (&view.overrides, List(Vec::new(), Standing::Unsaved));
+    for (scope, edits) in overrides.scoped() {
         list.add_edits(&scope, Some(edits));
     }
-    list.add_clip_sounds(&own.clip_sounds);
-    list.add_choices(own);
+    list.add_clip_sounds(&overrides.clip_sounds);
+    list.add_choices(overrides);
     list.add_options(view.menu_options(), file);
     list.0
 }

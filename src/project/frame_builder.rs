@@ -27,7 +27,7 @@ pub struct FrameBuilder {
     pub ui_assets: UiAssets,
 }
 
-/// A view with all worked out that depends on neither its time, its look nor its edits.
+/// A view with all worked out that depends on neither its time, its options nor its edits.
 pub enum Plan {
     Menu(Box<MenuPlan>),
     Object(Box<Object>),
@@ -214,10 +214,10 @@ impl FrameBuilder {
             leg: None,
             rate: 1.0,
         });
-        let own = plan.object().and_then(|object| object.sound.clone());
-        let own =
-            own.map(|wave| Cue { name: wave.name, at: Secs::ZERO, leg: None, rate: wave.rate });
-        picked.or(own).into_iter().collect()
+        let voice = plan.object().and_then(|object| object.sound.clone());
+        let voice =
+            voice.map(|wave| Cue { name: wave.name, at: Secs::ZERO, leg: None, rate: wave.rate });
+        picked.or(voice).into_iter().collect()
     }
 
     fn moment_on(&self, menu: &MenuPlan, view: &View) -> Moment {
@@ -270,8 +270,8 @@ impl FrameBuilder {
                 let moment =
                     Some(self.moment_on(menu, view)).filter(|moment| !moment.input_locked)?;
                 let screen = self.machine.file.screen(&moment.screen).ok()?;
-                let own = self.machine.config.interface(screen).filter(|_| with_own);
-                own.into_iter().chain(&menu.dialogs).cloned().collect()
+                let of_screen = self.machine.config.interface(screen).filter(|_| with_own);
+                of_screen.into_iter().chain(&menu.dialogs).cloned().collect()
             }
         };
         let ui_state = view.ui_state()?;

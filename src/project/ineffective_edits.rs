@@ -20,9 +20,9 @@ fn variants(builder: &FrameBuilder, view: &View) -> Vec<String> {
 }
 
 fn rows(builder: &FrameBuilder, view: &View) -> Vec<String> {
-    let (own, ids) =
+    let (overrides, ids) =
         (&view.overrides, Vec::from_iter(builder.machine.file.rows().map(|row| row.id())));
-    let named = own.rows.keys().chain(own.sounds.keys()).chain(own.names.keys());
+    let named = overrides.rows.keys().chain(overrides.sounds.keys()).chain(overrides.names.keys());
     named
         .filter(|id| !ids.contains(id))
         .map(|id| {
@@ -32,15 +32,20 @@ fn rows(builder: &FrameBuilder, view: &View) -> Vec<String> {
 }
 
 fn draws(builder: &FrameBuilder, view: &View) -> Vec<String> {
-    let (Ok(plan), own) = (builder.plan(view), &view.overrides) else { return Vec::new() };
-    let edits = own.edits_for(&builder.scope(&plan, view)).into_iter().chain(own.rows.values());
+    let (Ok(plan), overrides) = (builder.plan(view), &view.overrides) else { return Vec::new() };
+    let edits =
+        overrides.edits_for(&builder.scope(&plan, view)).into_iter().chain(overrides.rows.values());
     let fault = |key: DrawKey| {
         let checked =
             builder.checked_key(&plan, &key).or_else(|_| builder.machine.checked_key(&key));
         let cause = key.why_idle(checked)?;
         Some(format!("the edit of {key} does nothing: {cause}"))
     };
-    edits.flat_map(|edits| edits.keys()).chain(own.solo.iter().cloned()).filter_map(fault).collect()
+    edits
+        .flat_map(|edits| edits.keys())
+        .chain(overrides.solo.iter().cloned())
+        .filter_map(fault)
+        .collect()
 }
 
 /// Each warning starts with `file`.

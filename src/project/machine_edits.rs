@@ -99,7 +99,7 @@ impl<'a> Editor<'a> {
         for scope in overrides.scopes_with(self.file) {
             self.change_edits(&scope, |edits| {
                 edits.yield_to(&overrides.edits);
-                overrides.edits_of(&scope).into_iter().for_each(|own| edits.merge(own));
+                overrides.edits_of(&scope).into_iter().for_each(|unsaved| edits.merge(unsaved));
             })?;
         }
         Ok(())

@@ -133,10 +133,10 @@ impl Overrides {
 
     /// Gives other scopes the edits of `from`, saved ones too.
     pub fn spread(&mut self, file: &MachineFile, from: &Scope, to: &[Scope]) {
-        let mut own = from.saved_in(file).cloned().unwrap_or_default();
-        self.edits_of(from).into_iter().for_each(|later| own.merge(later));
+        let mut to_spread = from.saved_in(file).cloned().unwrap_or_default();
+        self.edits_of(from).into_iter().for_each(|later| to_spread.merge(later));
         for scope in to {
-            let mut new = own.clone();
+            let mut new = to_spread.clone();
             scope.saved_in(file).into_iter().for_each(|saved| new.remove(saved));
             self.edit(scope, |edits| {
                 edits.remove(&new);
@@ -179,7 +179,7 @@ impl Overrides {
     /// Takes out whatever `unwanted` holds.
     pub fn remove(&mut self, unwanted: &Self) {
         for (scope, edits) in unwanted.scoped() {
-            self.edit(&scope, |own| own.remove(edits));
+            self.edit(&scope, |current| current.remove(edits));
         }
         self.solo.retain(|key| !unwanted.solo.contains(key));
         self.variants.retain(|name, _| !unwanted.variants.contains_key(name));
@@ -193,7 +193,7 @@ impl Overrides {
     /// Adds the edits and clip sounds of `more`.
     pub fn restore(&mut self, more: &Self) {
         for (scope, edits) in more.scoped() {
-            self.edit(&scope, |own| own.merge(edits));
+            self.edit(&scope, |current| current.merge(edits));
         }
         self.clip_sounds.extend(more.clip_sounds.clone());
     }

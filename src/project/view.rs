@@ -191,7 +191,7 @@ impl View {
         Self { overrides: self.overrides.unedited(), ..self.clone() }
     }
 
-    /// This view's overrides on something else, at rest. From one object to another the look stays.
+    /// This view's overrides on something else, at rest. From one object to another the options stay.
     pub fn showing(&self, shown: Shown) -> Self {
         let options = if self.shown.is_object() && shown.is_object() {
             self.options.clone()

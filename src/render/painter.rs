@@ -37,7 +37,9 @@ impl Painter {
 
     /// With a context of its own, and no window on screen.
     pub fn headless() -> Self {
-        Self::falling_back(Headless::new().map(|own| (own.renderer, Some(own.context))))
+        Self::falling_back(
+            Headless::new().map(|headless| (headless.renderer, Some(headless.context))),
+        )
     }
 
     /// With the window's context.

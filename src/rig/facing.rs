@@ -48,8 +48,8 @@ fn joined(mesh: &Mesh, triangles: &[[u32; 3]]) -> Vec<Vec<[u32; 3]>> {
         for &corner in triangle {
             let place = (mesh.corners[corner as usize].position / WELD).round().as_ivec3();
             let other = *first_at.entry(place).or_insert(index);
-            let own = leader(&mut leaders, index);
-            leaders[own] = leader(&mut leaders, other);
+            let first = leader(&mut leaders, index);
+            leaders[first] = leader(&mut leaders, other);
         }
     }
     let mut groups: BTreeMap<usize, Vec<_>> = BTreeMap::new();

@@ -63,9 +63,9 @@ impl Pose {
             }
         }
         let mut world: Vec<Transform> = Vec::with_capacity(local.len());
-        for (bone, &own) in mesh.bones.iter().zip(&local) {
+        for (bone, &transform) in mesh.bones.iter().zip(&local) {
             // Parents come first in every real file; one that does not is walked up to.
-            let (mut transform, mut parent) = (own, bone.parent);
+            let (mut transform, mut parent) = (transform, bone.parent);
             while let Some(above) = parent {
                 if let Some(known) = world.get(above) {
                     transform = known.after(transform);

@@ -64,7 +64,7 @@ fn lines(projection: &Projection, ends: impl Iterator<Item = [Vec3; 2]>) -> Geom
     }))
 }
 
-/// If the look asks for it, with the edges of every painted face over the rest.
+/// If the options ask for it, with the edges of every painted face over the rest.
 pub fn with_wireframe<'a>(frame: &'a Frame, projection: &Projection) -> Cow<'a, Frame> {
     let Some(first) = frame.draws.first().filter(|_| frame.options.wireframe) else {
         return Cow::Borrowed(frame);
@@ -105,7 +105,7 @@ pub fn ground(subject: Bounds, projection: &Projection) -> Draw {
     Draw::new(PartKey::Aid(Aid::Ground).draw(0), lines(projection, ends), material, Basis::Guess)
 }
 
-/// Those that the look asks for, to be painted last. Doors show through the node.
+/// Those that the options ask for, to be painted last. Doors show through the node.
 pub fn terrain(terrain: &Terrain, options: &RenderOptions) -> Vec<Draw> {
     let arrow = |door: &Door| {
         let place = door.place.affine();

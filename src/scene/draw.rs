@@ -242,8 +242,8 @@ impl Draw {
 
     /// Its faces or, given a bone, those that the bone owns.
     pub fn plate(&self, bone: Option<usize>) -> impl Iterator<Item = Face> + '_ {
-        let own = (0..self.face_count()).filter(move |&face| self.is_in_plate(face, bone));
-        own.map(|face| self.face(face))
+        let in_plate = (0..self.face_count()).filter(move |&face| self.is_in_plate(face, bone));
+        in_plate.map(|face| self.face(face))
     }
 
     /// Those faces of a plate that a head-on camera sees from the front.

@@ -92,8 +92,8 @@ impl Edits {
     /// Forgets the screenshot behind any change that is no longer among these.
     pub fn tidy(&mut self) {
         let Some(seen) = self.screenshot.take() else { return };
-        let (own, mut kept) = (self.bare_changes(), Self::default());
-        for change in seen.bare_changes().iter().filter(|change| own.contains(change)) {
+        let (changes, mut kept) = (self.bare_changes(), Self::default());
+        for change in seen.bare_changes().iter().filter(|change| changes.contains(change)) {
             kept.merge(&change.1);
         }
         self.screenshot = (!is_default(&kept)).then(|| kept.into());
@@ -227,10 +227,13 @@ pub fn held_pose<'a>(layers: &Layers<'a>, part: &PartKey) -> Option<&'a ClipAt> 
 
 /// Puts a draw where its mesh has it: after the last lower subset of its part, else before the first.
 pub fn insert_in_place(draws: &mut Vec<Draw>, draw: Draw) {
-    let own = |other: &Draw| other.key.part == draw.key.part;
-    let after = draws.iter().rposition(|other| own(other) && other.key.subset < draw.key.subset);
-    let at =
-        after.map(|index| index + 1).or_else(|| draws.iter().position(own)).unwrap_or(draws.len());
+    let is_of_part = |other: &Draw| other.key.part == draw.key.part;
+    let after =
+        draws.iter().rposition(|other| is_of_part(other) && other.key.subset < draw.key.subset);
+    let at = after
+        .map(|index| index + 1)
+        .or_else(|| draws.iter().position(is_of_part))
+        .unwrap_or(draws.len());
     draws.insert(at, draw);
 }
 
@@ -304,13 +307,13 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits) {
             // Gathered first, so that a part's stray pass does not drag its art under another part.
             let is_own = |draw: &Draw| draw.key.part == part;
             let last = draws.iter().rposition(is_own).unwrap_or(0);
-            let mut own: Vec<_> = draws.extract_if(.., |draw| is_own(draw)).collect();
-            if !own.is_sorted_by_key(|draw| draw.key.subset) {
-                own.iter_mut().for_each(|draw| draw.basis = Basis::User);
+            let mut of_part: Vec<_> = draws.extract_if(.., |draw| is_own(draw)).collect();
+            if !of_part.is_sorted_by_key(|draw| draw.key.subset) {
+                of_part.iter_mut().for_each(|draw| draw.basis = Basis::User);
             }
-            own.sort_by_key(|draw| draw.key.subset);
-            let at = last + 1 - own.len();
-            draws.splice(at..at, own);
+            of_part.sort_by_key(|draw| draw.key.subset);
+            let at = last + 1 - of_part.len();
+            draws.splice(at..at, of_part);
         }
     }
     if edits.shadows != Shadows::AsScreen {

@@ -50,7 +50,7 @@ impl Frame {
         }
     }
 
-    /// The look's camera, placed in a picture of any size.
+    /// The options' camera, placed in a picture of any size.
     pub fn projection_in(&self, size: [u32; 2], letterbox: Letterbox) -> Projection {
         match self.options.orbit {
             Some(orbit) => Projection::orbiting(size, letterbox, orbit, self.subject),
@@ -67,19 +67,19 @@ impl Frame {
         let mut departs = vec![false; self.draws.len()];
         for (part, _) in &self.posed {
             let is_own = |&i: &usize| self.draws[i].shows() && self.draws[i].key.part == *part;
-            let own: Vec<_> = (0..self.draws.len()).filter(is_own).collect();
-            let subset = |place: usize| self.draws[own[place]].key.subset;
+            let of_part: Vec<_> = (0..self.draws.len()).filter(is_own).collect();
+            let subset = |place: usize| self.draws[of_part[place]].key.subset;
             // The longest rising run that ends at each place, and the place before it.
             let mut runs: Vec<(usize, Option<usize>)> = Vec::new();
-            for place in 0..own.len() {
+            for place in 0..of_part.len() {
                 let before =
                     (0..place).filter(|&p| subset(p) < subset(place)).max_by_key(|&p| runs[p].0);
                 runs.push((before.map_or(1, |p| runs[p].0 + 1), before));
-                departs[own[place]] = true;
+                departs[of_part[place]] = true;
             }
-            let end = (0..own.len()).max_by_key(|&place| runs[place].0);
+            let end = (0..of_part.len()).max_by_key(|&place| runs[place].0);
             for place in std::iter::successors(end, |&place| runs[place].1) {
-                departs[own[place]] = false;
+                departs[of_part[place]] = false;
             }
         }
         departs

@@ -62,8 +62,8 @@ pub(super) fn documents_for(install: &Path, home: &Path) -> Vec<PathBuf> {
     };
     let inside =
         |drive: &PathBuf| matching_any(drive, &["users/*/Documents", "users/*/My Documents"]);
-    let own = dirs::document_dir().into_iter().chain([home.join("Documents")]);
-    drives.iter().flat_map(inside).chain(own).collect()
+    let native = dirs::document_dir().into_iter().chain([home.join("Documents")]);
+    drives.iter().flat_map(inside).chain(native).collect()
 }
 
 fn in_steam(steam: &steamlocate::SteamDir) -> Vec<PathBuf> {

@@ -30,10 +30,10 @@ impl Progress {
 
     /// 0 to 1.
     pub fn share(&self) -> f32 {
-        let own =
+        let of_step =
             (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0);
         let tasks = self.task[1].load(Relaxed).max(1) as f32;
-        ((self.task[0].load(Relaxed) as f32 + own) / tasks).min(1.0)
+        ((self.task[0].load(Relaxed) as f32 + of_step) / tasks).min(1.0)
     }
 
     pub fn cancel(&self) {

@@ -50,15 +50,15 @@ pub fn sounds(builder: &FrameBuilder, object: Option<&Object>) -> Vec<SoundChoic
         }
     }
     if object.is_none() {
-        let own = content.named(Kind::Sound, &builder.machine.file.prefixes.sound);
-        list.extend(own.into_iter().map(|file| SoundChoice {
+        let of_menu = content.named(Kind::Sound, &builder.machine.file.prefixes.sound);
+        list.extend(of_menu.into_iter().map(|file| SoundChoice {
             file,
             events: String::new(),
             is_own: true,
         }));
     }
-    let own: BTreeSet<_> = list.iter().map(|choice| choice.file).collect();
-    let others = content.named(Kind::Sound, "").into_iter().filter(|file| !own.contains(file));
+    let listed: BTreeSet<_> = list.iter().map(|choice| choice.file).collect();
+    let others = content.named(Kind::Sound, "").into_iter().filter(|file| !listed.contains(file));
     list.extend(others.map(|file| SoundChoice { file, events: String::new(), is_own: false }));
     list
 }

@@ -29,9 +29,9 @@ fn with_file(widgets: &str) -> (FrameBuilder, tempfile::TempDir) {
 
 /// The box of all that a widget paints.
 fn rect_of(frame: &Frame, widget: &str) -> Option<String> {
-    let own =
+    let of_widget =
         frame.shown().filter(|draw| draw.key.part.to_string().ends_with(&format!("/{widget}")));
-    Some(frame.scale.rect(bounds_of(own.flat_map(|draw| draw.faces()))?).to_string())
+    Some(frame.scale.rect(bounds_of(of_widget.flat_map(|draw| draw.faces()))?).to_string())
 }
 
 #[test]
@@ -117,8 +117,8 @@ fn the_layer_lies_over_the_machine_only_when_asked_and_is_listed_apart() {
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn real_interface_files_and_font_sheets_are_read_rightly() {
     let text = "[s] { [t:text,n:t] { rect = 0,0,9,9; text = \"SampleA\"; font_type = b_gui_fnt_14p_lucinda-bright; } }";
-    let own = folder(&[("ui/interfaces/s.gas", text.as_bytes())]);
-    let builder = open(&[&corpus("interface"), own.path()], false, None);
+    let files = folder(&[("ui/interfaces/s.gas", text.as_bytes())]);
+    let builder = open(&[&corpus("interface"), files.path()], false, None);
     let frame = |name| builder.frame(&alone(name)).unwrap();
     assert_eq!(
         rect_of(&frame("s"), "t").unwrap(),

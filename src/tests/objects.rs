@@ -27,9 +27,9 @@ fn textures(frame: &Frame) -> Vec<&str> {
 /// The two plates as `m_thing`, with these templates and other files.
 fn thing(templates: &str, others: &[(&str, &[u8])]) -> (FrameBuilder, tempfile::TempDir) {
     let mesh = asp::write(&Mesh { asks_for_alpha: false, ..two_plates(Version(2, 3)) });
-    let own: [(&str, &[u8]); 2] =
+    let basic: [(&str, &[u8]); 2] =
         [("m_thing.asp", &mesh), ("world/contentdb/templates/t.gas", templates.as_bytes())];
-    let files = folder(&[&own, others].concat());
+    let files = folder(&[&basic, others].concat());
     (open(&[files.path()], false, None), files)
 }
 

@@ -23,7 +23,7 @@ pub struct AutoCollapse {
 /// The shares of one row or column.
 pub struct SavedShares {
     container: TileId,
-    own: Shares,
+    original: Shares,
     lent: Shares,
 }
 
@@ -69,7 +69,7 @@ impl AutoCollapse {
         for lender in lenders {
             lent.set_share(lender, share);
         }
-        Some(SavedShares { container, own: linear.shares.clone(), lent })
+        Some(SavedShares { container, original: linear.shares.clone(), lent })
     }
 
     pub fn lend(&self, tree: &mut Tree<Pane>) -> Vec<SavedShares> {
@@ -87,7 +87,7 @@ impl AutoCollapse {
     pub fn take_back(&mut self, tree: &mut Tree<Pane>, loans: Vec<SavedShares>) -> bool {
         for loan in loans {
             match linear(&mut tree.tiles, loan.container) {
-                Some(linear) if linear.shares == loan.lent => linear.shares = loan.own,
+                Some(linear) if linear.shares == loan.lent => linear.shares = loan.original,
                 // The user dragged an edge or a tab, and what they see is what they chose.
                 Some(linear) => self.settled.extend(&linear.children),
                 None => {}

@@ -256,9 +256,9 @@ impl<'a> Env<'a> {
     }
 
     pub fn clips_for(&mut self, mesh: &Loaded<Mesh>) -> Answer<Vec<Fitting>> {
-        let (builder, own) = (self.builder.clone(), mesh.clone());
+        let (builder, subject) = (self.builder.clone(), mesh.clone());
         let query = self.shared.answers.clips.entry(mesh.id).or_default();
-        query.get(&self.query_context, (), move |progress| builder.clips_for(&own, progress))
+        query.get(&self.query_context, (), move |progress| builder.clips_for(&subject, progress))
     }
 
     pub fn catalogue(&mut self) -> Answer<Vec<Entry>> {

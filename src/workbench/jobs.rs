@@ -281,8 +281,8 @@ mod tests {
         let mut jobs = Jobs::new(&egui::Context::default());
         let threads = || rayon::broadcast(|_| std::thread::current().id());
         jobs.start(JobKind::Export, move |_| Ok(threads()));
-        let own = std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap();
+        let of_job = std::iter::repeat_with(|| jobs.finished().pop()).flatten().next().unwrap();
         let shared = threads();
-        assert!(own.unwrap().iter().all(|thread| !shared.contains(thread)));
+        assert!(of_job.unwrap().iter().all(|thread| !shared.contains(thread)));
     }
 }

@@ -204,7 +204,7 @@ pub fn in_front(tree: &Tree<Pane>) -> Vec<Pane> {
 /// Those of the panes that the tree has.
 pub fn bring_to_front(tree: &mut Tree<Pane>, panes: &[Pane]) {
     for pane in panes {
-        tree.make_active(|_, tile| matches!(tile, Tile::Pane(own) if own == pane));
+        tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if other == pane));
     }
 }
 
@@ -248,12 +248,12 @@ fn groups(tiles: &Tiles<Pane>, id: TileId, share: f32) -> Vec<(TileId, f32)> {
 pub fn feature(tree: &mut Tree<Pane>, pane: Pane) {
     const ROOMY: f32 = 0.6;
     let groups = tree.root.map(|root| groups(&tree.tiles, root, 1.0)).unwrap_or_default();
-    let own = tree.tiles.find_pane(&pane);
-    let home = own.and_then(|id| tree.tiles.parent_of(id));
+    let tile = tree.tiles.find_pane(&pane);
+    let home = tile.and_then(|id| tree.tiles.parent_of(id));
     let room = groups.iter().find(|group| Some(group.0) == home).map_or(0.0, |group| group.1);
     let largest = groups.iter().max_by(|a, b| a.1.total_cmp(&b.1));
     if let Some(&(host, _)) = largest.filter(|largest| room < ROOMY * largest.1) {
-        let id = own.unwrap_or_else(|| tree.tiles.insert_pane(pane));
+        let id = tile.unwrap_or_else(|| tree.tiles.insert_pane(pane));
         tree.move_tile_to_container(id, host, usize::MAX, false);
     }
     reveal(tree, pane);

@@ -93,9 +93,9 @@ impl Palette {
         [up, down, enter]: [bool; 3],
     ) -> Option<Command> {
         let ask = |builder: &std::sync::Arc<FrameBuilder>| {
-            let (builder, own) = (builder.clone(), typed.to_owned());
+            let (builder, words) = (builder.clone(), typed.to_owned());
             self.things
-                .exact(&state.query_context(), own.clone(), move |_| things(&builder, &own))
+                .exact(&state.query_context(), words.clone(), move |_| things(&builder, &words))
                 .ready()
         };
         let things =

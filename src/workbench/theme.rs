@@ -61,11 +61,11 @@ pub fn install(ctx: &egui::Context) {
 }
 
 fn on_light(colour: Color32) -> Color32 {
-    let own = HsvaGamma::from(colour);
-    match own.s {
+    let hsva = HsvaGamma::from(colour);
+    match hsva.s {
         // A grey that is already dark is the light theme's own.
-        ..0.1 => HsvaGamma { v: own.v.min(0.95 - own.v).max(0.0), ..own }.into(),
-        _ => HsvaGamma { s: 1.0, v: own.v.min(0.46), ..own }.into(),
+        ..0.1 => HsvaGamma { v: hsva.v.min(0.95 - hsva.v).max(0.0), ..hsva }.into(),
+        _ => HsvaGamma { s: 1.0, v: hsva.v.min(0.46), ..hsva }.into(),
     }
 }
 

@@ -24,7 +24,7 @@ pub fn belong_in(layout: &str) -> bool {
 
 pub fn tips_ui(ui: &mut Ui, left: &[String], presets: &[Layout], out: &mut Vec<Command>) {
     let tips: Vec<_> =
-        TIPS.into_iter().filter(|(layout, _)| left.iter().any(|own| own == layout)).collect();
+        TIPS.into_iter().filter(|(layout, _)| left.iter().any(|name| name == layout)).collect();
     for pair in tips.chunks(2) {
         ui.columns(2, |columns| {
             for (ui, &(layout, words)) in columns.iter_mut().zip(pair) {

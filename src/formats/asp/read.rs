@@ -279,7 +279,7 @@ impl SubMesh {
         let mut left = &self.triangles[..];
         for (material, &(slot, count)) in self.materials.iter().enumerate() {
             let subset = mesh.subsets.len();
-            let Some((own, rest)) = left.split_at_checked(count) else {
+            let Some((of_subset, rest)) = left.split_at_checked(count) else {
                 return fail(format!(
                     "BSMM: subset {subset} claims {count} triangles, {} remain",
                     left.len()
@@ -288,7 +288,7 @@ impl SubMesh {
             left = rest;
             let first = self.first_corners.get(material).copied().unwrap_or(0);
             let start = mesh.triangles.len();
-            for triangle in own {
+            for triangle in of_subset {
                 let corners = triangle.map(|index| first.saturating_add(index));
                 if let Some(stray) = corners.iter().find(|&&c| c >= self.corners.len()) {
                     return fail(format!(

@@ -71,7 +71,7 @@ impl Attribute {
 
 impl Block {
     pub fn is_a(&self, kind: &str) -> bool {
-        self.kind.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(kind))
+        self.kind.as_ref().is_some_and(|actual| actual.eq_ignore_ascii_case(kind))
     }
 
     pub fn child(&self, name: &str) -> Option<&Self> {
@@ -106,8 +106,10 @@ impl Block {
     pub fn get(&self, path: &str) -> Option<&str> {
         let steps: Vec<_> = path.split(':').collect();
         let (key, blocks) = steps.split_last()?;
-        let named =
-            self.attributes_at(blocks).into_iter().filter(|(own, _)| own.eq_ignore_ascii_case(key));
+        let named = self
+            .attributes_at(blocks)
+            .into_iter()
+            .filter(|(name, _)| name.eq_ignore_ascii_case(key));
         named
             .map(|(_, attribute)| attribute)
             .min_by_key(|attribute| attribute.line)
@@ -151,8 +153,8 @@ impl Block {
 
     /// Blocks and attributes at any depth.
     pub fn counts(&self) -> (usize, usize) {
-        let own = (self.blocks.len(), self.attributes.len());
-        self.blocks.iter().map(Self::counts).fold(own, |sum, (b, a)| (sum.0 + b, sum.1 + a))
+        let direct = (self.blocks.len(), self.attributes.len());
+        self.blocks.iter().map(Self::counts).fold(direct, |sum, (b, a)| (sum.0 + b, sum.1 + a))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The changes that are worth a look, given where a reading is wrong.
+//! The changes that are worth a look, given where an evaluation is wrong.
 
 use super::change::Change;
 use super::evaluation::{Evaluation, SearchContext, WRONG};
@@ -48,13 +48,13 @@ impl<'a> Poses<'a> {
                 .clip
                 .as_ref()
                 .and_then(|clip| machine.clip(part, clip, &mut Problems::default()));
-            let own = Posed::new(mesh, clip, name.at).positions;
+            let positions = Posed::new(mesh, clip, name.at).positions;
             match poses.iter_mut().find(|(known, _)| {
-                known.iter().zip(&own).all(|(a, b)| a.abs_diff_eq(*b, SAME_POSE))
+                known.iter().zip(&positions).all(|(a, b)| a.abs_diff_eq(*b, SAME_POSE))
             }) {
                 Some((_, names)) if names.contains(&name) => {}
                 Some((_, names)) => names.push(name),
-                None => poses.push((own, vec![name])),
+                None => poses.push((positions, vec![name])),
             }
         }
         Some(Self { part, names: poses.into_iter().map(|(_, names)| names).collect() })

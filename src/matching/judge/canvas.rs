@@ -171,8 +171,8 @@ pub fn composite(grid: &Grid, layers: &[Layer], area: &Area) -> Vec<Cell> {
 pub fn where_they_differ(old: &[Layer], new: &[Layer]) -> Area {
     let is_same =
         |a: &Layer, b: &Layer| a.sprite.id == b.sprite.id && a.tests_depth == b.tests_depth;
-    let split = |own: &[Layer], other: &[Layer]| -> (Vec<Layer>, Vec<Layer>) {
-        own.iter().cloned().partition(|layer| other.iter().any(|known| is_same(layer, known)))
+    let split = |layers: &[Layer], other: &[Layer]| -> (Vec<Layer>, Vec<Layer>) {
+        layers.iter().cloned().partition(|layer| other.iter().any(|known| is_same(layer, known)))
     };
     let ((old, gone), (new, added)) = (split(old, new), split(new, old));
     let (mut old, mut new) = (&old[..], &new[..]);

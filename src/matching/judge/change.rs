@@ -152,10 +152,10 @@ impl Change {
 
     /// Whether these overrides hold it.
     pub fn is_in(&self, scope: &Scope, overrides: &Overrides) -> bool {
-        let own = overrides.edits_of(scope).map(Edits::singly).unwrap_or_default();
+        let made = overrides.edits_of(scope).map(Edits::singly).unwrap_or_default();
         match self {
             Self::Variant { name, choice } => overrides.variants.get(name) == Some(choice),
-            _ => self.edits().seen_in_a_screenshot().singly().iter().all(|one| own.contains(one)),
+            _ => self.edits().seen_in_a_screenshot().singly().iter().all(|one| made.contains(one)),
         }
     }
 

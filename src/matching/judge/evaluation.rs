@@ -30,7 +30,7 @@ pub struct Evaluation {
     pub costs: Vec<f32>,
 }
 
-/// Another view, with its cells only where they may differ from a reading's.
+/// Another view, with its cells only where they may differ from an evaluation's.
 struct Patch {
     frame: Frame,
     layers: Vec<Layer>,

@@ -169,15 +169,15 @@ fn samples(cells: &[Cell], target: &Target) -> Vec<Vec<Sample>> {
     for y in 0..grid.height {
         for index in (2 * y % 5..grid.width).step_by(5).map(|x| grid.index((x, y))) {
             let (cell, theirs) = (&cells[index], target.colours[index]);
-            let (own, ours) = (&cell.shares[0], cell.unlit());
-            let is_alone = luma(own.colour.into()) > 0.9 * luma(ours);
-            if target.counts[index] && is_alone && own.group != 0 && theirs.min_element() < 250.0 {
-                groups.resize_with(groups.len().max(usize::from(own.group) + 1), Vec::new);
-                groups[usize::from(own.group)].push(Sample {
+            let (top, ours) = (&cell.shares[0], cell.unlit());
+            let is_alone = luma(top.colour.into()) > 0.9 * luma(ours);
+            if target.counts[index] && is_alone && top.group != 0 && theirs.min_element() < 250.0 {
+                groups.resize_with(groups.len().max(usize::from(top.group) + 1), Vec::new);
+                groups[usize::from(top.group)].push(Sample {
                     ours,
                     theirs,
                     tolerance: target.tolerances[index],
-                    normal: by_normal(own),
+                    normal: by_normal(top),
                     place: by_place(grid, index),
                 });
             }

@@ -118,7 +118,7 @@ pub fn judge(
     builder: &FrameBuilder,
     view: &View,
     shot: &Screenshot,
-    reach: SearchOptions,
+    search_options: SearchOptions,
     progress: &Progress,
 ) -> Result<Judgement> {
     let [width, height] = shot.picture.size();
@@ -141,7 +141,7 @@ pub fn judge(
     let target = Target::new(&frame, shot, leniency);
     let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
     let mut search =
-        Search::new(SearchContext { builder, target, sprites }, &view, reach, progress)?;
+        Search::new(SearchContext { builder, target, sprites }, &view, search_options, progress)?;
     search.run()?;
 
     let (context, evaluation) = (&search.context, &search.evaluation);

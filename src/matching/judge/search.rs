@@ -27,7 +27,7 @@ const MOST_AKIN: usize = 2;
 const MOST_MOVED: usize = 5;
 const MOST_TIES: usize = 3;
 /// About how many a thorough search takes; only for showing progress.
-const USUAL_GLANCES: u64 = 700;
+const USUAL_ESTIMATES: u64 = 700;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct SearchOptions {
@@ -51,7 +51,7 @@ pub struct Search<'a> {
     pub steps: Vec<Step>,
     start: View,
     scope: Scope,
-    reach: SearchOptions,
+    search_options: SearchOptions,
     progress: &'a Progress,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
     pub fn new(
         mut context: SearchContext<'a>,
         view: &View,
-        reach: SearchOptions,
+        search_options: SearchOptions,
         progress: &'a Progress,
     ) -> Result<Self> {
         let scope = context.builder.scope(&context.builder.plan(view)?, view);
@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
             steps: Vec::new(),
             start: view.clone(),
             scope,
-            reach,
+            search_options,
             progress,
         })
     }
@@ -149,11 +149,12 @@ impl<'a> Search<'a> {
         let mut changes = Vec::new();
         if context.target.leniency == Leniency::Screenshot {
             changes.extend(
-                (!self.reach.keeps_depth).then_some(Change::Depth(!evaluation.view.options.depth)),
+                (!self.search_options.keeps_depth)
+                    .then_some(Change::Depth(!evaluation.view.options.depth)),
             );
             changes.extend(candidates::circumstances(context, evaluation));
         }
-        if self.reach.is_thorough {
+        if self.search_options.is_thorough {
             changes.extend(candidates::variants(machine, evaluation));
             changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
         }
@@ -161,14 +162,14 @@ impl<'a> Search<'a> {
             context,
             evaluation,
             &suspects,
-            self.reach.is_thorough,
+            self.search_options.is_thorough,
         ));
         let mut glanced = self.glance_at(changes);
         glanced.extend(self.glance_at_stacking(&suspects));
         glanced
     }
 
-    /// Best first. Learnt light can hide most of a shadow, so a glance cannot rule one out.
+    /// Best first. Learnt light can hide most of a shadow, so an estimate cannot rule one out.
     fn worth_reading(&self, mut glanced: Vec<Estimated>) -> Vec<Change> {
         let (least, is_lit) =
             (self.context.grid().least(), self.context.target.leniency != Leniency::Literal);
@@ -246,7 +247,7 @@ impl<'a> Search<'a> {
                 worthy.retain(|change| change != last);
                 worthy = self.worth_reading(self.glance_at(worthy));
             } else {
-                // Shadows are listed last, and each deserves its reading.
+                // Shadows are listed last, and each deserves its evaluation.
                 worthy.drain(..count);
                 worthy.retain(|change| change.kind() == Kind::Mask);
                 worthy.truncate(SHORTLIST);
@@ -305,11 +306,12 @@ impl<'a> Search<'a> {
     fn name_ties(&mut self, poses: &[Poses]) {
         for Step { change, ties, .. } in &mut self.steps {
             if let Change::Pose { part, pose } | Change::Add { part, pose, .. } = change {
-                let own = poses
+                let of_part = poses
                     .iter()
                     .filter(|poses| poses.part.key() == *part)
                     .flat_map(|poses| &poses.names);
-                let others = own.filter(|names| names[0] == *pose).flat_map(|names| &names[1..]);
+                let others =
+                    of_part.filter(|names| names[0] == *pose).flat_map(|names| &names[1..]);
                 ties.extend(
                     others.map(|pose| Change::Pose { part: part.clone(), pose: pose.clone() }),
                 );
@@ -319,14 +321,18 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        self.progress.begin(if self.reach.is_thorough { USUAL_GLANCES } else { USUAL_GLANCES / 4 });
+        self.progress.begin(if self.search_options.is_thorough {
+            USUAL_ESTIMATES
+        } else {
+            USUAL_ESTIMATES / 4
+        });
         let machine = &self.context.builder.machine;
         let parts = machine
             .parts
             .par_iter()
-            .filter(|_| self.reach.is_thorough && self.start.shown.is_menu());
+            .filter(|_| self.search_options.is_thorough && self.start.shown.is_menu());
         let poses: Vec<_> = parts.filter_map(|part| Poses::of(machine, part)).collect();
-        let rounds = if self.reach.is_thorough { MOST_ROUNDS } else { MOST_QUICK_ROUNDS };
+        let rounds = if self.search_options.is_thorough { MOST_ROUNDS } else { MOST_QUICK_ROUNDS };
         for _ in 0..rounds {
             let before = self.wrong_cells();
             if !self.round(&poses) {

@@ -145,9 +145,9 @@ impl Sprites {
     /// Its rows of fragments, and the cells that they reach.
     fn paint(&self, draw: &Draw) -> (Area, Vec<Vec<Fragment>>) {
         let has_normals = self.are_unlit && draw.posed().is_some();
-        let own = if has_normals { &with_normals(draw) } else { draw };
+        let painted = if has_normals { &with_normals(draw) } else { draw };
         let mut rows = vec![Vec::new(); self.grid.height * 2];
-        raster::each_fragment(own, &self.grid.projection, |[x, y], sample| {
+        raster::each_fragment(painted, &self.grid.projection, |[x, y], sample| {
             let colour = if self.are_unlit {
                 fragment::colour(&draw.material, sample.texel, Vec3::ONE)
             } else {
@@ -165,9 +165,9 @@ impl Sprites {
         });
         let mut area = Area::default();
         for (y, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_empty()) {
-            let (left, right) = row
-                .iter()
-                .fold((u16::MAX, 0), |(left, right), own| (left.min(own.x), right.max(own.x)));
+            let (left, right) = row.iter().fold((u16::MAX, 0), |(left, right), painted| {
+                (left.min(painted.x), right.max(painted.x))
+            });
             area = area.joined(Area {
                 columns: usize::from(left / 2)..usize::from(right / 2) + 1,
                 rows: y / 2..y / 2 + 1,

@@ -92,7 +92,7 @@ impl Support {
     }
 }
 
-/// `flip` makes the change from how the reading has the switch now.
+/// `flip` makes the change from how the evaluation has the switch now.
 fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change) -> Support {
     let Some(flipped) = search.read(&flip(!is_on)) else { return Support::default() };
     let evidence = search.context.weigh(&search.evaluation, &flipped);
@@ -156,7 +156,7 @@ impl Supports {
         [("lighting", self.lit), ("depth test", self.depth), ("2D layer", self.interface)]
     }
 
-    /// The look with whatever the picture can tell.
+    /// The options with whatever the picture can tell.
     pub fn adopted_in(&self, options: &crate::scene::RenderOptions) -> crate::scene::RenderOptions {
         let mut options = options.clone();
         for (switch, support) in [

@@ -186,9 +186,9 @@ impl Target {
         self.tone = tone;
         self.colours = self.captured.par_iter().map(|&colour| undoing.colour(colour)).collect();
         let contrast = |index: usize| {
-            let (near, own) =
+            let (near, centre) =
                 (grid.around((index % grid.width, index / grid.width), 1), self.colours[index]);
-            let (mut low, mut high) = (own, own);
+            let (mut low, mut high) = (centre, centre);
             for y in near.rows {
                 for &colour in &self.colours[y * grid.width..][near.columns.clone()] {
                     (low, high) = (low.min(colour), high.max(colour));

@@ -58,17 +58,17 @@ fn patches(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Ve
     let (mut patches, mut numbers) = (Vec::<Patch>::new(), HashMap::new());
     for (x, y) in grid.whole().cells().filter(|(x, y)| (x + 3 * y) % 11 == 0) {
         let index = grid.index((x, y));
-        let (cell, [own, other]) = (&cells[index], cells[index].shares);
+        let (cell, [top, other]) = (&cells[index], cells[index].shares);
         if counts[index]
             && other.group == 0
-            && own.group != 0
+            && top.group != 0
             && theirs[index].max_element() < 250.0
         {
             let key = (
                 x / (2 * BLOCK),
                 y / BLOCK,
                 cell.top,
-                own.normal.map(|part| (i16::from(part) + 16).div_euclid(32)),
+                top.normal.map(|part| (i16::from(part) + 16).div_euclid(32)),
             );
             let number = *numbers.entry(key).or_insert(patches.len());
             patches.resize(patches.len().max(number + 1), Vec::new());

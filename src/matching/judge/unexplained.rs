@@ -84,13 +84,13 @@ fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect
 fn is_only_shaded(context: &SearchContext, evaluation: &Evaluation, place: Place) -> bool {
     let (grid, target) = (context.grid(), &context.target);
     let (index, mut wanted, mut had) = (grid.index(place), 0.0, 0.0);
-    let own = &evaluation.cells[index];
+    let centre = &evaluation.cells[index];
     for other in grid.around(place, LOCAL_REACH).cells().map(|place| grid.index(place)) {
         let cell = &evaluation.cells[other];
         let faces_alike = |axis: usize| {
-            cell.shares[0].normal[axis].abs_diff(own.shares[0].normal[axis]) < SAME_SLOPE
+            cell.shares[0].normal[axis].abs_diff(centre.shares[0].normal[axis]) < SAME_SLOPE
         };
-        if cell.top == own.top && faces_alike(0) && faces_alike(1) && target.counts[other] {
+        if cell.top == centre.top && faces_alike(0) && faces_alike(1) && target.counts[other] {
             wanted += luma(target.colours[other]);
             had += luma(evaluation.predicted[other]);
         }
@@ -153,7 +153,7 @@ fn region(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) ->
     let area = places.iter().map(|&(x, y)| Area::of_cell(x, y)).fold(Area::default(), Area::joined);
     let top = tally(context, evaluation, places.iter().copied())
         .into_iter()
-        .max_by_key(|(_, own)| own.len());
+        .max_by_key(|(_, places)| places.len());
     Region {
         rect: context.grid().rect_of(&area),
         pixels: context.grid().pixels(places.len() as f32),
@@ -170,9 +170,9 @@ fn covered_pixels(
     inside: Place,
 ) -> usize {
     let (grid, colours) = (context.grid(), &context.target.colours);
-    let own = colours[grid.index(inside)];
+    let inner = colours[grid.index(inside)];
     let is_covered =
-        |&index: &usize| evaluation.costs[index] > WRONG || colours[index].abs_diff_eq(own, 4.0);
+        |&index: &usize| evaluation.costs[index] > WRONG || colours[index].abs_diff_eq(inner, 4.0);
     grid.pixels(
         grid.area_of(rect).cells().map(|place| grid.index(place)).filter(is_covered).count() as f32,
     )

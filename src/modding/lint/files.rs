@@ -18,24 +18,25 @@ const COMPOSED_TEXTURES: [&str; 5] = ["b_t_", "b_c_pos_", "b_a_hlmt_", "b_a_boot
 const WORN_MESHES: [&str; 4] = ["_pos_", "_hlmt_", "_boot_", "_gntl_"];
 
 /// The game's file that one of the mod's takes the place of.
-fn covered_by(own: &Mod, file: FileId) -> Option<FileId> {
-    own.content
+fn covered_by(the_mod: &Mod, file: FileId) -> Option<FileId> {
+    the_mod
+        .content
         .same_name_files(file)
         .into_iter()
         .skip_while(|&namesake| namesake != file)
-        .find(|&namesake| own.is_stock(namesake))
+        .find(|&namesake| the_mod.is_stock(namesake))
 }
 
 /// What the mod's templates and meshes come to, and the game's templates' clips.
-fn names_in_use(own: &Mod) -> HashSet<String> {
-    let (content, sources) = (own.content, own.content.sources());
-    let mut names: HashSet<_> = own
+fn names_in_use(the_mod: &Mod) -> HashSet<String> {
+    let (content, sources) = (the_mod.content, the_mod.content.sources());
+    let mut names: HashSet<_> = the_mod
         .templates
         .iter()
         .flat_map(|(_, references)| references)
         .map(|reference| reference.name.clone())
         .collect();
-    let meshes = own
+    let meshes = the_mod
         .files
         .par_iter()
         .filter(|&&id| sources.kind(id).is_model())
@@ -47,10 +48,11 @@ fn names_in_use(own: &Mod) -> HashSet<String> {
     names
 }
 
-pub fn unused(own: &Mod) -> Vec<Finding> {
-    let (content, sources, in_use) = (own.content, own.content.sources(), names_in_use(own));
+pub fn unused(the_mod: &Mod) -> Vec<Finding> {
+    let (content, sources, in_use) =
+        (the_mod.content, the_mod.content.sources(), names_in_use(the_mod));
     let wearers =
-        own.templates.iter().filter_map(|(template, _)| template.value("body:armor_version"));
+        the_mod.templates.iter().filter_map(|(template, _)| template.value("body:armor_version"));
     let bodies: HashSet<_> =
         wearers.map(|version| format!("m_c_{}", version.text.to_ascii_lowercase())).collect();
     let is_composed = |name: &str| {
@@ -60,7 +62,7 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
             .any(|(body, _)| bodies.contains(body));
         is_worn
             || COMPOSED_TEXTURES.iter().any(|start| name.starts_with(start))
-            || own.menu_prefixes.strip(name) != name
+            || the_mod.menu_prefixes.strip(name) != name
     };
     let idle = |&id: &FileId| {
         // Maps place terrain nodes, and may not be open.
@@ -68,18 +70,18 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
             .filter(|&asset_kind| asset_kind != AssetKind::File(Kind::Node))?;
         let name = sources.stem(id).to_ascii_lowercase();
         let is_idle =
-            !in_use.contains(&name) && !own.stock_clips.contains(&name) && !is_composed(&name);
+            !in_use.contains(&name) && !the_mod.stock_clips.contains(&name) && !is_composed(&name);
         (is_idle
             && content.locate(sources.kind(id), &name) == Some(id)
-            && covered_by(own, id).is_none())
+            && covered_by(the_mod, id).is_none())
         .then_some((id, asset_kind, name))
     };
-    let suspects: Vec<_> = own.files.par_iter().filter_map(idle).collect();
+    let suspects: Vec<_> = the_mod.files.par_iter().filter_map(idle).collect();
     let names = suspects.iter().map(|(.., name)| name.clone()).collect();
-    let own_texts = own.files.iter().copied().filter(|&id| sources.kind(id).is_text());
+    let own_texts = the_mod.files.iter().copied().filter(|&id| sources.kind(id).is_text());
     let mentioned = mentions::among(
         sources,
-        &own_texts.chain(own.stock_texts.iter().copied()).collect::<Vec<_>>(),
+        &own_texts.chain(the_mod.stock_texts.iter().copied()).collect::<Vec<_>>(),
         &names,
     );
     let finding = |(id, asset_kind, name): (FileId, AssetKind, String)| {
@@ -98,8 +100,8 @@ pub fn unused(own: &Mod) -> Vec<Finding> {
         .collect()
 }
 
-fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
-    let (content, sources, mut found) = (own.content, own.content.sources(), Vec::new());
+fn of_file(the_mod: &Mod, file: FileId) -> Vec<Finding> {
+    let (content, sources, mut found) = (the_mod.content, the_mod.content.sources(), Vec::new());
     let (name, kind) = (sources.stem(file), sources.kind(file));
     let mut add = |fault, line, message| {
         found.push(Finding::new(content, fault, name, Place { file, line }, message))
@@ -134,7 +136,7 @@ fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
             "the game does not read this format; `siegescope raw import` makes a RAW of it".into(),
         );
     }
-    if let Some(covered) = covered_by(own, file) {
+    if let Some(covered) = covered_by(the_mod, file) {
         add(
             Fault::Covers,
             None,
@@ -148,24 +150,24 @@ fn of_file(own: &Mod, file: FileId) -> Vec<Finding> {
     found
 }
 
-pub fn others(own: &Mod) -> Vec<Finding> {
+pub fn others(the_mod: &Mod) -> Vec<Finding> {
     let mut found: Vec<_> =
-        own.files.par_iter().flat_map_iter(|&file| of_file(own, file)).collect();
-    for (name, [taken, passed_over]) in own
+        the_mod.files.par_iter().flat_map_iter(|&file| of_file(the_mod, file)).collect();
+    for (name, [taken, passed_over]) in the_mod
         .content
         .templates
         .twice_defined()
         .iter()
-        .filter(|(_, places)| places.iter().any(|place| own.holds(place.file)))
+        .filter(|(_, places)| places.iter().any(|place| the_mod.holds(place.file)))
     {
         let (place, other) =
-            if own.holds(taken.file) { (taken, passed_over) } else { (passed_over, taken) };
+            if the_mod.holds(taken.file) { (taken, passed_over) } else { (passed_over, taken) };
         let message = format!(
             "the template {name} is also defined in {}, line {}",
-            own.content.sources().describe(other.file),
+            the_mod.content.sources().describe(other.file),
             other.line.unwrap_or(1)
         );
-        found.push(Finding::new(own.content, Fault::Covers, name, *place, message));
+        found.push(Finding::new(the_mod.content, Fault::Covers, name, *place, message));
     }
     // Two faults in one file are two findings.
     for finding in &mut found {

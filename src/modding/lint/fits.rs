@@ -10,13 +10,13 @@ use crate::formats::prs::Clip;
 use crate::rig::motion;
 use crate::sources::{Place, Problems};
 
-fn of_template(own: &Mod, template: &Template) -> Vec<Finding> {
-    let (content, unsaid, mut found) = (own.content, &mut Problems::default(), Vec::new());
+fn of_template(the_mod: &Mod, template: &Template) -> Vec<Finding> {
+    let (content, unsaid, mut found) = (the_mod.content, &mut Problems::default(), Vec::new());
     let Some(model) = template.model() else { return found };
     let Some(mesh) = content.get::<Mesh>(&model.text, unsaid) else { return found };
     // Where the game's template gives one half, the mod's line is the one that gives the other.
     let own_line =
-        |place: Place| [place, model.place].into_iter().find(|place| own.holds(place.file));
+        |place: Place| [place, model.place].into_iter().find(|place| the_mod.holds(place.file));
     for (slot, texture) in
         template.textures().into_iter().filter(|(slot, _)| *slot >= mesh.textures.len())
     {
@@ -52,6 +52,10 @@ fn of_template(own: &Mod, template: &Template) -> Vec<Finding> {
     found
 }
 
-pub fn find(own: &Mod) -> Vec<Finding> {
-    own.templates.par_iter().flat_map_iter(|(template, _)| of_template(own, template)).collect()
+pub fn find(the_mod: &Mod) -> Vec<Finding> {
+    the_mod
+        .templates
+        .par_iter()
+        .flat_map_iter(|(template, _)| of_template(the_mod, template))
+        .collect()
 }

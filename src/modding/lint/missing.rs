@@ -35,14 +35,14 @@ impl Wish {
     }
 }
 
-fn of_templates(own: &Mod) -> Vec<Wish> {
-    let (content, mut wishes) = (own.content, BTreeMap::new());
+fn of_templates(the_mod: &Mod) -> Vec<Wish> {
+    let (content, mut wishes) = (the_mod.content, BTreeMap::new());
     let descriptors: HashSet<_> = content.templates.descriptors().map(|(name, ..)| name).collect();
-    for reference in own
+    for reference in the_mod
         .templates
         .iter()
         .flat_map(|(_, references)| references)
-        .filter(|reference| own.holds(reference.place.file))
+        .filter(|reference| the_mod.holds(reference.place.file))
     {
         // A descriptor answers for its own wave.
         if reference.asset_kind == AssetKind::SOUND
@@ -67,21 +67,21 @@ fn of_templates(own: &Mod) -> Vec<Wish> {
 }
 
 /// The textures that a mesh names, where a template with no children leaves them on it.
-fn of_meshes(own: &Mod) -> Vec<Wish> {
-    let parents: HashSet<_> = own
+fn of_meshes(the_mod: &Mod) -> Vec<Wish> {
+    let parents: HashSet<_> = the_mod
         .templates
         .iter()
         .filter_map(|(template, _)| template.lineage.get(1))
         .map(|parent| &parent.name)
         .collect();
     let of_template = |(template, _): &(crate::content::template::Template, _)| {
-        let model = template
-            .model()
-            .filter(|model| own.holds(model.place.file) && !parents.contains(template.name()))?;
-        let mesh = own
+        let model = template.model().filter(|model| {
+            the_mod.holds(model.place.file) && !parents.contains(template.name())
+        })?;
+        let mesh = the_mod
             .content
             .get::<Mesh>(&model.text, &mut Problems::default())
-            .filter(|mesh| own.holds(mesh.id))?;
+            .filter(|mesh| the_mod.holds(mesh.id))?;
         let worn = (0..mesh.subsets.len())
             .filter(|&subset| template.texture(mesh.subsets[subset].slot).is_none());
         let names =
@@ -97,13 +97,14 @@ fn of_meshes(own: &Mod) -> Vec<Wish> {
         };
         Some(names.map(wish).collect::<Vec<_>>())
     };
-    own.templates.par_iter().filter_map(of_template).flatten_iter().collect()
+    the_mod.templates.par_iter().filter_map(of_template).flatten_iter().collect()
 }
 
-fn of_other_files(own: &Mod) -> Vec<Wish> {
-    let content = own.content;
-    let ui_assets = own.ui_assets;
-    let descriptors = content.templates.descriptors().filter(|(.., place)| own.holds(place.file));
+fn of_other_files(the_mod: &Mod) -> Vec<Wish> {
+    let content = the_mod.content;
+    let ui_assets = the_mod.ui_assets;
+    let descriptors =
+        content.templates.descriptors().filter(|(.., place)| the_mod.holds(place.file));
     let mut references: Vec<_> = descriptors
         .map(|(name, wave, place)| {
             Reference::new(AssetKind::SOUND, &wave, format!("the wave of {name}"), place)
@@ -114,13 +115,17 @@ fn of_other_files(own: &Mod) -> Vec<Wish> {
         sources.kind(id) == Kind::Gas && sources.stem(id).to_ascii_lowercase().starts_with("b_")
     };
     references.par_extend(
-        own.files
+        the_mod
+            .files
             .par_iter()
             .filter(is_a_side_file)
             .flat_map_iter(|&id| content.references_of_side_file(id)),
     );
-    for file in
-        ui_assets.files().into_iter().filter(|&id| own.holds(id)).flat_map(|id| ui_assets.read(id))
+    for file in ui_assets
+        .files()
+        .into_iter()
+        .filter(|&id| the_mod.holds(id))
+        .flat_map(|id| ui_assets.read(id))
     {
         for widget in &file.widgets {
             let textures = widget.style.textures().map(|name| (AssetKind::TEXTURE, name));
@@ -146,8 +151,8 @@ struct Speller<'a> {
 }
 
 impl<'a> Speller<'a> {
-    fn new(own: &Mod, unused: &'a [Finding]) -> Self {
-        let (sources, mut names) = (own.content.sources(), HashMap::<_, Vec<_>>::new());
+    fn new(the_mod: &Mod, unused: &'a [Finding]) -> Self {
+        let (sources, mut names) = (the_mod.content.sources(), HashMap::<_, Vec<_>>::new());
         for id in sources.files() {
             if let Some(asset_kind) = AssetKind::of(sources.kind(id)) {
                 names.entry(asset_kind).or_default().push(sources.stem(id).to_ascii_lowercase());
@@ -155,7 +160,7 @@ impl<'a> Speller<'a> {
         }
         names.insert(
             AssetKind::Template,
-            own.content.templates.own_blocks().map(|(name, ..)| name.to_owned()).collect(),
+            the_mod.content.templates.own_blocks().map(|(name, ..)| name.to_owned()).collect(),
         );
         Self {
             unused: unused.iter().map(|finding| finding.name.as_str()).collect(),
@@ -186,9 +191,9 @@ fn family(clip: &str) -> &str {
     clip.rfind("_fs").or_else(|| clip.rfind('_')).map_or(clip, |end| &clip[..=end])
 }
 
-fn notes(own: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
+fn notes(the_mod: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
     let mut notes = Vec::new();
-    if !own.known.contains(&AssetKind::Template) {
+    if !the_mod.known.contains(&AssetKind::Template) {
         let count = if unknown > 0 { format!("{unknown} name(s)") } else { "names".into() };
         notes.push(format!("The game's templates are not open, so {count} that may be the game's are not checked. Open the game, or its Logic.dsres."));
     } else if presumed + unknown > 0 {
@@ -198,16 +203,18 @@ fn notes(own: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
 }
 
 /// With notes on what could not be known.
-pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
-    let (content, sources) = (own.content, own.content.sources());
-    let mut wishes: Vec<_> =
-        [of_templates, of_meshes, of_other_files].into_iter().flat_map(|find| find(own)).collect();
+pub fn find(the_mod: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
+    let (content, sources) = (the_mod.content, the_mod.content.sources());
+    let mut wishes: Vec<_> = [of_templates, of_meshes, of_other_files]
+        .into_iter()
+        .flat_map(|find| find(the_mod))
+        .collect();
     wishes
         .retain(|wish| !wish.names.iter().any(|name| content.has(wish.reference.asset_kind, name)));
     let absent = wishes.iter().flat_map(|wish| &wish.names).cloned().collect();
     let (stock, speller) =
-        (mentions::among(sources, &own.stock_texts, &absent), Speller::new(own, unused));
-    let own_clips = own.files.iter().filter(|&&id| sources.kind(id) == Kind::Clip);
+        (mentions::among(sources, &the_mod.stock_texts, &absent), Speller::new(the_mod, unused));
+    let own_clips = the_mod.files.iter().filter(|&&id| sources.kind(id) == Kind::Clip);
     let own_families: HashSet<_> =
         own_clips.map(|&id| family(sources.stem(id)).to_ascii_lowercase()).collect();
 
@@ -218,11 +225,11 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
         is_by_a_mesh,
     } in &wishes
     {
-        let is_known = own.known.contains(asset_kind);
+        let is_known = the_mod.known.contains(asset_kind);
         if !is_known
             && names
                 .iter()
-                .any(|name| stock.contains(name.as_str()) || own.stock_clips.contains(name))
+                .any(|name| stock.contains(name.as_str()) || the_mod.stock_clips.contains(name))
         {
             presumed.insert(name);
             continue;
@@ -233,7 +240,7 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
                 || (*asset_kind == AssetKind::CLIP && own_families.contains(family(name)));
         if !is_known
             && !is_surely_the_mods
-            && (*is_by_a_mesh || !own.known.contains(&AssetKind::Template))
+            && (*is_by_a_mesh || !the_mod.known.contains(&AssetKind::Template))
         {
             unknown.insert(name);
             continue;
@@ -259,5 +266,5 @@ pub fn find(own: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
         };
         findings.push(Finding { near, cause, ..finding });
     }
-    (findings, notes(own, presumed.len(), unknown.len()))
+    (findings, notes(the_mod, presumed.len(), unknown.len()))
 }

@@ -146,19 +146,19 @@ pub fn sentence(group: &[&Finding]) -> String {
 
 /// `path` is a folder, a tank or a file that is among the sources.
 pub fn lint(builder: &FrameBuilder, path: &Path) -> Result<Lint> {
-    let own = Mod::at(builder, path)?;
-    let unused = files::unused(&own);
-    let (mut findings, mut notes) = missing::find(&own, &unused);
-    if own.templates.is_empty() {
+    let the_mod = Mod::at(builder, path)?;
+    let unused = files::unused(&the_mod);
+    let (mut findings, mut notes) = missing::find(&the_mod, &unused);
+    if the_mod.templates.is_empty() {
         notes.push("It has no templates where the game looks for them. If it should, is this the mod's top folder?".into());
     }
     // A file that a misspelt name was meant for is not a second fault.
     let meant: std::collections::HashSet<_> =
         findings.iter().filter_map(|finding| finding.near.clone()).collect();
     findings.extend(unused.into_iter().filter(|finding| !meant.contains(&finding.name)));
-    findings.extend(files::others(&own));
-    findings.extend(fits::find(&own));
+    findings.extend(files::others(&the_mod));
+    findings.extend(fits::find(&the_mod));
     findings.sort();
     findings.dedup_by(|a, b| (a.kind, a.place, &a.name) == (b.kind, b.place, &b.name));
-    Ok(Lint { findings, notes, files: own.files.len(), templates: own.templates.len() })
+    Ok(Lint { findings, notes, files: the_mod.files.len(), templates: the_mod.templates.len() })
 }

@@ -42,7 +42,7 @@ impl<'a> Mod<'a> {
         let content = &*builder.content;
         let root = disk::absolute(path);
         let sources = content.sources();
-        let mut own = Self {
+        let mut the_mod = Self {
             content,
             ui_assets: &builder.ui_assets,
             menu_prefixes: &builder.machine.file.prefixes,
@@ -57,14 +57,16 @@ impl<'a> Mod<'a> {
                 .map(|source| source.path.starts_with(&root) && source.tier > Tier::Demo)
                 .collect(),
         };
-        own.files =
-            sources.files().filter(|&id| own.holds(id) && !sources.is_invalid(id)).collect();
-        ensure!(!own.files.is_empty(), "{} holds no files", path.display());
-        own.stock_texts =
-            mentions::texts(sources, false).into_iter().filter(|&id| own.is_stock(id)).collect();
-        own.read_templates();
-        own.learn_the_stock();
-        Ok(own)
+        the_mod.files =
+            sources.files().filter(|&id| the_mod.holds(id) && !sources.is_invalid(id)).collect();
+        ensure!(!the_mod.files.is_empty(), "{} holds no files", path.display());
+        the_mod.stock_texts = mentions::texts(sources, false)
+            .into_iter()
+            .filter(|&id| the_mod.is_stock(id))
+            .collect();
+        the_mod.read_templates();
+        the_mod.learn_the_stock();
+        Ok(the_mod)
     }
 
     pub fn holds(&self, file: FileId) -> bool {
@@ -113,10 +115,13 @@ impl<'a> Mod<'a> {
             .flat_map(|&(_, block, file)| content.references_of(&Template::alone(block, file)))
             .collect();
         for asset_kind in Kind::all().filter_map(AssetKind::of) {
-            let own: Vec<_> =
+            let of_kind: Vec<_> =
                 asked.iter().filter(|reference| reference.asset_kind == asset_kind).collect();
-            if 2 * own.iter().filter(|reference| content.has(asset_kind, &reference.name)).count()
-                > own.len()
+            if 2 * of_kind
+                .iter()
+                .filter(|reference| content.has(asset_kind, &reference.name))
+                .count()
+                > of_kind.len()
             {
                 self.known.insert(asset_kind);
             }

@@ -144,14 +144,14 @@ impl<'a> Assets<'a> {
 
     /// As 16-bit WAV, whatever they were. One that is missing is listed with no file.
     pub fn write_sounds(&self, staging: &Staging) -> Result<BTreeMap<String, Value>> {
-        let write = |(name, own): (&String, &Option<Loaded<Sound>>)| {
+        let write = |(name, loaded): (&String, &Option<Loaded<Sound>>)| {
             let file = format!("sounds/{name}.wav");
-            if let Some(own) = own {
-                staging.add(&file, &sound::write(own.rate, own.channels, &own.samples))?;
+            if let Some(loaded) = loaded {
+                staging.add(&file, &sound::write(loaded.rate, loaded.channels, &loaded.samples))?;
             }
             Ok((
                 name.clone(),
-                json!({ "file": own.as_ref().map(|_| file), "seconds": own.as_ref().map(|own| own.length()) }),
+                json!({ "file": loaded.as_ref().map(|_| file), "seconds": loaded.as_ref().map(|sound| sound.length()) }),
             ))
         };
         self.sounds.par_iter().map(write).collect()

@@ -38,15 +38,15 @@ pub struct Bundled {
     pub problems: Problems,
 }
 
-/// The user's edits and the menu's look, without what is only a way of looking.
+/// The user's edits and the menu's options, without what is only a way of looking.
 fn as_shipped(view: &View) -> View {
-    let own = view.menu_options();
+    let menu = view.menu_options();
     let options = RenderOptions {
-        size: own.size,
-        scale: own.scale,
-        cull: own.cull,
-        depth: own.depth,
-        lit: own.lit,
+        size: menu.size,
+        scale: menu.scale,
+        cull: menu.cull,
+        depth: menu.depth,
+        lit: menu.lit,
         ..RenderOptions::default()
     };
     let overrides = Overrides {

@@ -38,15 +38,15 @@ impl Rows<'_, '_> {
         let crops = machine.file.crops.iter().find(|crops| {
             draw.posed().is_none() && draw.key.part.piece_name() == Some(&crops.name)
         })?;
-        let (own, home) = (
+        let (quad, home) = (
             crops.quads.get(draw.key.subset)?,
             machine.crop_homes(crops, &mut self.assets.problems)[draw.key.subset],
         );
-        let [left, right] = own.u.unwrap_or([0.0, 1.0]);
+        let [left, right] = quad.u.unwrap_or([0.0, 1.0]);
         let follows = home
-            .map(|home| json!({ "subset": own.follow, "bottom": home.min.y, "top": home.max.y }));
+            .map(|home| json!({ "subset": quad.follow, "bottom": home.min.y, "top": home.max.y }));
         Some(
-            json!({ "part": crops.part.get_ref(), "rect": own.rect, "uv": [left, own.v[0], right, own.v[1]], "follows": follows }),
+            json!({ "part": crops.part.get_ref(), "rect": quad.rect, "uv": [left, quad.v[0], right, quad.v[1]], "follows": follows }),
         )
     }
 
@@ -130,7 +130,9 @@ impl Rows<'_, '_> {
             }
             let frame = self.builder.frame(&view)?;
             let is_swapped = |draw: &&Draw| {
-                at_rest.draw(&draw.key).is_some_and(|own| own.binding.name() != draw.binding.name())
+                at_rest
+                    .draw(&draw.key)
+                    .is_some_and(|resting| resting.binding.name() != draw.binding.name())
             };
             let swaps = frame
                 .shown()

@@ -47,11 +47,11 @@ fn around(
 }
 
 /// Whether one picture's pixel lies among the colours that the other has around it.
-fn is_among(own: &Picture, other: &Picture, x: u32, y: u32, tolerance: Tolerance) -> bool {
+fn is_among(picture: &Picture, other: &Picture, x: u32, y: u32, tolerance: Tolerance) -> bool {
     (0..3).all(|channel| {
         let mut levels = around(x, y, tolerance.reach.into(), other.size())
             .map(|(x, y)| other.at(x, y)[channel]);
-        let level = own.at(x, y)[channel];
+        let level = picture.at(x, y)[channel];
         levels.clone().any(|near| near <= level.saturating_add(tolerance.levels))
             && levels.any(|near| near >= level.saturating_sub(tolerance.levels))
     })
@@ -124,8 +124,8 @@ impl Difference {
 
     /// The still in grey, with wrong pixels red and forgiven ones blue.
     pub fn map(&self, ours: &Picture) -> Picture {
-        let colour = |(pixel, own): (&Pixel, &[u8; 4])| match pixel {
-            Pixel::Same => [own[1] / 3, own[1] / 3, own[1] / 3, 255],
+        let colour = |(pixel, picture): (&Pixel, &[u8; 4])| match pixel {
+            Pixel::Same => [picture[1] / 3, picture[1] / 3, picture[1] / 3, 255],
             Pixel::Edge => [50, 90, 170, 255],
             Pixel::Wrong => [255, 50, 40, 255],
         };

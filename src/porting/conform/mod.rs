@@ -108,10 +108,10 @@ fn blame(still: &Still, bundle: &Path, difference: &Difference) -> Result<Vec<Bl
     }
     let mut blamed: Vec<_> =
         counts.into_iter().map(|(draw, pixels)| Blamed { draw: draw.into(), pixels }).collect();
-    blamed.sort_by_key(|own| std::cmp::Reverse(own.pixels));
+    blamed.sort_by_key(|blame| std::cmp::Reverse(blame.pixels));
     // A fault's rim touches its neighbours.
     let most = blamed.first().map_or(0, |worst| worst.pixels);
-    Ok(blamed.into_iter().filter(|own| own.pixels * 20 >= most).take(MOST_BLAMED).collect())
+    Ok(blamed.into_iter().filter(|blame| blame.pixels * 20 >= most).take(MOST_BLAMED).collect())
 }
 
 impl Conformance {
@@ -195,7 +195,7 @@ impl Outcome {
     /// Why it fails, and where.
     pub fn words(&self) -> String {
         let blamed: Vec<_> =
-            self.blame.iter().map(|own| format!("{}, {} px", own.draw, own.pixels)).collect();
+            self.blame.iter().map(|blame| format!("{}, {} px", blame.draw, blame.pixels)).collect();
         let reason = self.reason.clone().unwrap_or_default();
         if blamed.is_empty() {
             reason

@@ -110,7 +110,7 @@ pub fn machine() -> (FrameBuilder, tempfile::TempDir) {
     for (index, passes) in screens.iter().enumerate() {
         text += &format!("[[screen]]\ncode = \"s{index}\"\npasses = [{passes}]\n");
     }
-    for name in TILES.into_iter().chain(CAST.map(|own| own.2)) {
+    for name in TILES.into_iter().chain(CAST.map(|member| member.2)) {
         files.push((
             format!("{name}.raw"),
             content.sources().read(content.locate(Kind::Texture, name).unwrap()).unwrap(),

@@ -16,36 +16,36 @@ pub struct Secret {
 impl Secret {
     /// None if the dice asked for something that this machine does not have.
     pub fn roll(builder: &FrameBuilder, view: &View, kind: usize, dice: &mut Dice) -> Option<Self> {
-        let (frame, machine, mut own) =
+        let (frame, machine, mut secret) =
             (builder.frame(view).ok()?, &builder.machine, Self::default());
         let draws: Vec<_> = frame.draws.iter().filter(|draw| !draw.key.part.is_widget()).collect();
         let (draw, other, part) =
             (*dice.pick(&draws), *dice.pick(&draws), dice.pick(&machine.parts));
         match kind {
             0 | 1 if draw.shows() == (kind == 0) => {
-                own.edits.set_visible(draw.key.clone(), !draw.shows())
+                secret.edits.set_visible(draw.key.clone(), !draw.shows())
             }
             2 if draw.key != other.key => {
-                own.edits.order.push(Reorder::After(draw.key.clone(), other.key.clone()))
+                secret.edits.order.push(Reorder::After(draw.key.clone(), other.key.clone()))
             }
             3 => {
                 let clips = machine.clips(part);
                 let clip = part.short_clip_name(&clips.get(dice.below(clips.len().max(1)))?.name);
-                own.edits.poses.insert(
+                secret.edits.poses.insert(
                     part.key(),
                     ClipAt { clip, at: *dice.pick(&[Fraction::START, Fraction::END]) },
                 );
                 if frame.posed(&part.key()).is_none() {
                     let subsets = (0..part.mesh.as_ref()?.subsets.len())
                         .filter(|subset| !part.spec.shadows.contains(subset));
-                    own.edits.show.extend(subsets.map(|subset| part.key().draw(subset)));
+                    secret.edits.show.extend(subsets.map(|subset| part.key().draw(subset)));
                 }
             }
             4 if !draw.is_shadow && !other.is_shadow => {
                 let swapped = format!("{}{}", draw.binding.name(), dice.pick(&["-up", "-down"]));
                 let is_swap =
                     builder.content.locate(crate::formats::Kind::Texture, &swapped).is_some();
-                own.edits.textures.insert(
+                secret.edits.textures.insert(
                     draw.key.clone(),
                     if is_swap { swapped } else { other.binding.name().into() },
                 );
@@ -53,11 +53,11 @@ impl Secret {
             5 => {
                 let variant =
                     machine.file.variants.get(dice.below(machine.file.variants.len().max(1)))?;
-                own.variant = Some((variant.name.clone(), variant.choices.last()?.clone()));
+                secret.variant = Some((variant.name.clone(), variant.choices.last()?.clone()));
             }
             _ => return None,
         }
-        Some(own)
+        Some(secret)
     }
 
     pub fn applied_to(&self, view: &View) -> View {

@@ -144,7 +144,7 @@ impl Spoilt {
 
     pub fn of(picture: Picture, dice: &mut Dice) -> Self {
         let size = picture.size();
-        let mut own = Self {
+        let mut spoilt = Self {
             corner: Vec2::ZERO,
             span: vec2(size[0] as f32, size[1] as f32),
             story: vec![format!("{}x{}", size[0], size[1])],
@@ -152,16 +152,16 @@ impl Spoilt {
         };
         if dice.chance(40) {
             let steps = Vec4::new(31.0, 63.0, 31.0, 1.0) / 255.0;
-            let dithered = each_pixel(&own.picture, |x, y, colour| {
+            let dithered = each_pixel(&spoilt.picture, |x, y, colour| {
                 (colour * steps + BAYER[y as usize % 4][x as usize % 4] / 16.0).floor() / steps
             });
-            own.tell("16-bit".into(), dithered);
+            spoilt.tell("16-bit".into(), dithered);
         }
         if dice.chance(50) {
             let gamma = dice.between(0.7, 1.4);
-            own.tell(
+            spoilt.tell(
                 format!("gamma {gamma:.2}"),
-                each_pixel(&own.picture, |_, _, colour| (colour / 255.0).powf(gamma) * 255.0),
+                each_pixel(&spoilt.picture, |_, _, colour| (colour / 255.0).powf(gamma) * 255.0),
             );
         }
         let monitor = if dice.chance(55) {
@@ -179,10 +179,10 @@ impl Spoilt {
         let shift = if dice.chance(40) { Vec2::splat(0.5) } else { Vec2::ZERO };
         let is_smooth = shift != Vec2::ZERO || dice.chance(70);
         if monitor != size || shift != Vec2::ZERO {
-            (own.corner, own.span) = (shift, vec2(monitor[0] as f32, monitor[1] as f32));
-            own.tell(
+            (spoilt.corner, spoilt.span) = (shift, vec2(monitor[0] as f32, monitor[1] as f32));
+            spoilt.tell(
                 format!("to {}x{} smooth={is_smooth} shift={}", monitor[0], monitor[1], shift.x),
-                resized(&own.picture, monitor, shift, is_smooth),
+                resized(&spoilt.picture, monitor, shift, is_smooth),
             );
         }
         match dice.below(5) {
@@ -191,7 +191,7 @@ impl Spoilt {
                 let mut cuts = [0, 1, 0, 1]
                     .map(|axis| (monitor[axis] as f32 * dice.between(0.0, 0.15)) as u32);
                 cuts[dice.below(4)] = 0;
-                own.reframe(
+                spoilt.reframe(
                     "crop",
                     [monitor[0] - cuts[0] - cuts[2], monitor[1] - cuts[1] - cuts[3]],
                     [-(cuts[0] as i32), -(cuts[1] as i32)],
@@ -199,7 +199,7 @@ impl Spoilt {
             }
             1 => {
                 let margins = [0; 4].map(|_| 8 + dice.below(260) as u32);
-                own.reframe(
+                spoilt.reframe(
                     "desktop",
                     [monitor[0] + margins[0] + margins[2], monitor[1] + margins[1] + margins[3]],
                     [margins[0] as i32, margins[1] as i32],
@@ -209,9 +209,9 @@ impl Spoilt {
         }
         if dice.chance(55) {
             let quality = 60 + dice.below(36) as u8;
-            own.tell(format!("JPEG {quality}"), as_jpeg(&own.picture, quality));
+            spoilt.tell(format!("JPEG {quality}"), as_jpeg(&spoilt.picture, quality));
         }
-        own
+        spoilt
     }
 
     /// Whether a pixel of the 800×600 frame is in the picture.

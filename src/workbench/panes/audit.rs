@@ -32,11 +32,13 @@ impl AuditPane {
             env.json_button(ui, "audit.json", || audit::table(&items));
             widgets::hint(ui, audit::SCOPE);
         });
-        let own = |topic| items.iter().filter(move |item| item.topic == topic);
+        let of_topic = |topic| items.iter().filter(move |item| item.topic == topic);
         let lines: Vec<_> = Topic::ALL
             .into_iter()
             .flat_map(|topic| {
-                [(topic, None)].into_iter().chain(own(topic).map(move |item| (topic, Some(item))))
+                [(topic, None)]
+                    .into_iter()
+                    .chain(of_topic(topic).map(move |item| (topic, Some(item))))
             })
             .collect();
         widgets::rows(ui, "audit", lines.len(), None, |ui, index| {
@@ -44,7 +46,14 @@ impl AuditPane {
                 COLUMNS.row(
                     ui,
                     picked(false).colour(BRASS),
-                    [&format!("{}: {}", lines[index].0.title(), own(lines[index].0).count()), ""],
+                    [
+                        &format!(
+                            "{}: {}",
+                            lines[index].0.title(),
+                            of_topic(lines[index].0).count()
+                        ),
+                        "",
+                    ],
                 );
                 return;
             };

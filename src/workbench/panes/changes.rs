@@ -24,10 +24,13 @@ fn row_ui(ui: &mut Ui, env: &mut Env, change: &Change) {
     }
     let row =
         COLUMNS.row(ui, picked(false).colour(colour), [&change.place, &change.words, standing]);
-    if let Some(own) =
-        env.machine.file.rows().find(|own| row.clicked() && own.id().to_string() == change.place)
+    if let Some(target) = env
+        .machine
+        .file
+        .rows()
+        .find(|target| row.clicked() && target.id().to_string() == change.place)
     {
-        let view = crate::project::View::of_row(own);
+        let view = crate::project::View::of_row(target);
         env.send(Command::Go(view.route().clone(), view.time));
     }
 }

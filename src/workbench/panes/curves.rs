@@ -316,7 +316,7 @@ impl CurvesPane {
             .unwrap_or_default();
         if let Some(at) = plot_ui(ui, &series, self.channel, Some(posed.fraction)) {
             // On the route the whole machine moves with the playhead; a held pose has to be scrubbed.
-            let index = machine.parts.iter().position(|own| own.key() == part);
+            let index = machine.parts.iter().position(|candidate| candidate.key() == part);
             let runs = env
                 .plan
                 .route()

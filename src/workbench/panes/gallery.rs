@@ -196,10 +196,10 @@ impl GalleryPane {
         if !env.has_all_templates(ui) {
             return;
         }
-        let (builder, own) = (env.builder.clone(), browse_filter.clone());
-        let summary = self
-            .summary
-            .get(&env.query_context, browse_filter.clone(), move |_| own.summary(&builder.content));
+        let (builder, filter) = (env.builder.clone(), browse_filter.clone());
+        let summary = self.summary.get(&env.query_context, browse_filter.clone(), move |_| {
+            filter.summary(&builder.content)
+        });
         if let Some(summary) = summary.ready().filter(|summary| !summary.is_empty()) {
             ui.label(format!("It holds {summary}.")).on_hover_text(
                 "Only textures, meshes and templates whose mesh is open have a picture",

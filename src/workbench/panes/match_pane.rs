@@ -202,8 +202,9 @@ impl MatchPane {
         if solved.changes.is_empty() && solved.is_explained() {
             widgets::coloured(ui, GOOD, "It is drawn rightly as it is.");
         }
-        let is_own =
-            |proposal: &Proposal| solved.changes.iter().any(|own| std::ptr::eq(own, proposal));
+        let is_own = |proposal: &Proposal| {
+            solved.changes.iter().any(|change| std::ptr::eq(change, proposal))
+        };
         for (number, proposal) in
             matched.proposals().into_iter().enumerate().filter(|(_, proposal)| is_own(proposal))
         {

@@ -104,9 +104,11 @@ impl PortPane {
     }
 
     fn pictures_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>, file: String) {
-        let (own, key) = (found.clone(), (Same::of(found), file.clone()));
-        let Some(triple) =
-            self.triple.exact(&env.query_context, key, move |_| own.pictures_of(&file)).ready()
+        let (conformance, key) = (found.clone(), (Same::of(found), file.clone()));
+        let Some(triple) = self
+            .triple
+            .exact(&env.query_context, key, move |_| conformance.pictures_of(&file))
+            .ready()
         else {
             return;
         };

@@ -295,11 +295,11 @@ impl ReferencePane {
     }
 
     fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-        let (builder, view, own) =
+        let (builder, view, screenshot) =
             (env.builder.clone(), env.state.project.view.clone(), shot.clone());
         let guesses =
             self.guesses.exact(&env.query_context, self.guesses_asked.0, move |progress| {
-                identify::identify(&builder, &view, &own, progress)
+                identify::identify(&builder, &view, &screenshot, progress)
             });
         let Some(guesses) = guesses.or_say(ui, "Trying every screen") else { return };
         if guesses.is_empty() {

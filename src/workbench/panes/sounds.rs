@@ -38,8 +38,9 @@ pub struct SoundsPane {
 }
 
 fn subject(env: &Env) -> Subject {
-    env.object()
-        .map(|object| (object.name.clone(), object.template.as_ref().map(|own| own.name().clone())))
+    env.object().map(|object| {
+        (object.name.clone(), object.template.as_ref().map(|template| template.name().clone()))
+    })
 }
 
 fn sound_ui(ui: &mut Ui, env: &mut Env, choice: &SoundChoice, length: Option<&Secs>) {
@@ -242,9 +243,9 @@ impl SoundsPane {
         let cue =
             timeline.cues.iter().rfind(|cue| cue.at <= state.time()).or(timeline.cues.first());
         controls_ui(ui, env, cue);
-        let (builder, own) = (env.builder.clone(), timeline.clone());
+        let (builder, timeline_now) = (env.builder.clone(), timeline.clone());
         let groups = self.clips.exact(&env.query_context, subject(env), move |progress| {
-            audition::clips(&builder, own.plan.object(), progress)
+            audition::clips(&builder, timeline_now.plan.object(), progress)
         });
         let groups = groups.ready().unwrap_or_default();
         let longest = groups.first().map_or(Secs::ZERO, |group| group[0].length);

@@ -80,13 +80,13 @@ impl TextPane {
         }
         let here = self.marked.unwrap_or(0);
         let after = |line: usize| {
-            self.found.iter().find(|&&own| own >= line).or(self.found.first()).copied()
+            self.found.iter().find(|&&hit| hit >= line).or(self.found.first()).copied()
         };
         let previous = ui.button("Previous").clicked();
         let next = ui.button("Next").clicked() || entered;
         ui.weak(format!("{} line(s)", self.found.len()));
         if previous {
-            return self.found.iter().rfind(|&&own| own < here).or(self.found.last()).copied();
+            return self.found.iter().rfind(|&&hit| hit < here).or(self.found.last()).copied();
         }
         after(here + usize::from(next)).filter(|_| next || field.changed())
     }

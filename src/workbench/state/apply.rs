@@ -122,7 +122,7 @@ impl State {
                     egui::Theme::Dark
                 });
             }
-            Command::DismissTip(tip) => self.project.settings.tips.retain(|own| own != tip),
+            Command::DismissTip(tip) => self.project.settings.tips.retain(|left| left != tip),
             Command::Dialog(dialog) => self.dialog = dialog,
             Command::CancelJob(label) => self.cancel(label),
             Command::QuitAnyway => self.quit_anyway(),

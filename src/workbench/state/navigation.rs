@@ -112,8 +112,8 @@ impl State {
     }
 
     pub(super) fn animate(&mut self, animation: AnimationChoice) {
-        if let Some(own) = self.project.view.shown.animation_mut() {
-            *own = animation;
+        if let Some(current) = self.project.view.shown.animation_mut() {
+            *current = animation;
             self.start_animation();
         }
     }

@@ -132,7 +132,10 @@ impl State {
         for solved in &matched.screenshots {
             let (subject, settings) =
                 (Subject::Screen(solved.row.screen().into()), &mut self.project.settings);
-            if settings.reference(&subject).is_none_or(|own| own.path == solved.reference.path) {
+            if settings
+                .reference(&subject)
+                .is_none_or(|current| current.path == solved.reference.path)
+            {
                 settings.set_reference(subject, Some(solved.reference.clone()));
             }
         }
@@ -161,10 +164,11 @@ impl State {
 
     /// If it was laid over another screen than the one that it shows.
     fn follow_the_screenshot(&mut self, solved: &Solved) {
-        let is_over_this = self.reference().is_some_and(|own| own.path == solved.reference.path);
+        let is_over_this =
+            self.reference().is_some_and(|current| current.path == solved.reference.path);
         let subject = self.derived.as_ref().map(|derived| derived.subject());
         if let Some(Subject::Screen(code)) =
-            subject.filter(|own| is_over_this && own.name() != solved.row.screen())
+            subject.filter(|shown| is_over_this && shown.name() != solved.row.screen())
         {
             self.say(format!("{} shows {}, not {code}.", solved.file, solved.row));
             self.project.settings.set_reference(Subject::Screen(code), None);

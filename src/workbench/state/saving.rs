@@ -16,7 +16,7 @@ impl State {
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        // Between saving and reloading, the look is ahead of the file that is in use.
+        // Between saving and reloading, the options are ahead of the file that is in use.
         let builder = self.builder().filter(|_| !self.is_loading());
         builder.is_some_and(|builder| {
             !changes::unsaved(&builder.machine.file, &self.project.view).is_empty()

@@ -20,15 +20,15 @@ const POTS: &str = "[t:template,n:pot] {\n specializes = clockwork_sentry;\n [as
 fn desk_with_a_mod() -> (Desk, tempfile::TempDir) {
     let red = Picture::from_fn(8, 8, |_, _| [200, 0, 0, 255]);
     let raw = texture::write(&texture::from_picture(&red).unwrap());
-    let own = folder(&[
+    let files = folder(&[
         ("world/contentdb/templates/pots.gas", POTS.as_bytes()),
         ("art/b_glaze_a.raw", &raw),
         ("art/b_glaze_b.raw", &raw),
         ("art/b_torn.raw", b"ipaR"),
     ]);
     let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
-    desk.send(Command::Open(own.path().into()));
-    (desk, own)
+    desk.send(Command::Open(files.path().into()));
+    (desk, files)
 }
 
 impl Desk {
@@ -95,13 +95,13 @@ fn lint_and_search_lead_to_lines_in_which_names_are_links() {
 fn findings_with_one_cause_unfold_and_each_leads_to_its_own_line() {
     let pots = POTS.replace("b_glaze_a", "b_glaze_bb");
     let raw = texture::write(&texture::Texture::plain([9; 4]));
-    let own = folder(&[
+    let files = folder(&[
         ("world/contentdb/templates/pots.gas", pots.as_bytes()),
         ("art/b_glaze_b.raw", &raw),
         ("art/b_torn.raw", b"ipaR"),
     ]);
     let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
-    desk.send(Command::Open(own.path().into()));
+    desk.send(Command::Open(files.path().into()));
     assert!(!desk.shows("pots.gas:6"));
     desk.click("1 more place");
     assert_eq!(desk.bench().panes.text.marked, Some(3));
@@ -207,8 +207,8 @@ fn search_takes_the_keys_when_it_comes_up() {
 
 #[test]
 fn a_mod_that_is_among_the_first_sources_is_the_one_to_lint() {
-    let own = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
-    let opening = Opening { demo: true, paths: vec![own.path().into()], ..Opening::default() };
+    let files = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
+    let opening = Opening { demo: true, paths: vec![files.path().into()], ..Opening::default() };
     let desk =
         Desk::starting(tempfile::tempdir().unwrap().into(), opening, Some(Layout::for_mods()), 1.0);
     assert!(desk.shows("1 files and 2 templates"));
@@ -216,8 +216,8 @@ fn a_mod_that_is_among_the_first_sources_is_the_one_to_lint() {
 
 #[test]
 fn match_with_no_menu_does_not_blame_the_screenshot() {
-    let own = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
-    let opening = Opening { paths: vec![own.path().into()], ..Opening::default() };
+    let files = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
+    let opening = Opening { paths: vec![files.path().into()], ..Opening::default() };
     let mut desk = Desk::starting(tempfile::tempdir().unwrap().into(), opening, None, 1.0);
     desk.send(Command::PasteReference(paint(&crate::tests::frame("mm", None))));
     assert!(
@@ -229,10 +229,10 @@ fn match_with_no_menu_does_not_blame_the_screenshot() {
 
 #[test]
 fn a_mod_is_closed_from_the_file_menu_along_with_its_object() {
-    let (mut desk, own) = desk_with_a_mod();
+    let (mut desk, files) = desk_with_a_mod();
     desk.send(Command::Show(Shown::template("pot")));
     desk.click("File");
     desk.click("Close all but the game or the demo");
-    assert!(!desk.state().sources.opening.paths.iter().any(|path| path.starts_with(own.path())));
+    assert!(!desk.state().sources.opening.paths.iter().any(|path| path.starts_with(files.path())));
     assert!(desk.moment().screen == "mm" && !desk.shows("no template named"));
 }

@@ -34,7 +34,7 @@ fn viewport_switches_change_the_look() {
 fn boxes_and_widget_rects_are_painted_over_the_picture() {
     let mut desk = Desk::with(Pane::Problems);
     let count = |desk: &Desk, wanted: fn(&egui::Shape) -> bool| {
-        desk.harness.output().shapes.iter().filter(|own| wanted(&own.shape)).count()
+        desk.harness.output().shapes.iter().filter(|clipped| wanted(&clipped.shape)).count()
     };
     let is_a_line = |shape: &egui::Shape| matches!(shape, egui::Shape::LineSegment { .. });
     let is_exit = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if text.galley.text() == "button_exit");

@@ -27,14 +27,14 @@ fn curve([from, to]: [Rect; 2], bend: f32) -> Vec<Pos2> {
 /// `ends` are among what is `taken`, and all lie in `area`. None for an edge that has no room.
 pub fn lay_out(ends: &[[Rect; 2]], taken: &[Rect], area: Rect) -> Vec<Option<Edge>> {
     let mut arrows: Vec<Pos2> = Vec::new();
-    let lay = |&own: &[Rect; 2]| {
+    let lay = |&ends: &[Rect; 2]| {
         let is_in_the_way = |point: &&Pos2| {
             !area.contains(**point)
                 || taken
                     .iter()
-                    .any(|rect| !own.contains(rect) && rect.expand(3.0).contains(**point))
+                    .any(|rect| !ends.contains(rect) && rect.expand(3.0).contains(**point))
         };
-        let lines = BENDS.into_iter().map(|bend| curve(own, bend)).filter(|line| line.len() > 1);
+        let lines = BENDS.into_iter().map(|bend| curve(ends, bend)).filter(|line| line.len() > 1);
         let line = lines.min_by_key(|line| line.iter().filter(is_in_the_way).count())?;
         let crowding = |&index: &usize| {
             let near_arrows =

@@ -121,8 +121,10 @@ pub fn vertex_ui(
         Color32::WHITE,
         (1.0, Color32::BLACK),
     );
-    let weights =
-        vertex.weights.iter().map(|own| format!("{:.0}%  {}", own.weight * 100.0, own.bone));
+    let weights = vertex
+        .weights
+        .iter()
+        .map(|weight| format!("{:.0}%  {}", weight.weight * 100.0, weight.bone));
     for (line, words) in ["nearest vertex".into()].into_iter().chain(weights).enumerate() {
         widgets::tag(
             ui,
