@@ -75,7 +75,8 @@ fn demo_reference(folder: &Path) -> Result<Vec<u8>> {
 
 /// Writes `reference.png` into a folder that holds the demo. None if another picture has that name.
 pub fn write_demo_reference(folder: &Path) -> Result<Option<PathBuf>> {
-    let (path, png) = (folder.join("reference.png"), demo_reference(folder)?);
+    let path = folder.join("reference.png");
+    let png = demo_reference(folder)?;
     if !path.exists() {
         disk::save(&path, &png)?;
     }

@@ -153,7 +153,8 @@ impl Crate {
                 .position(|name| *name == file[0])
                 .unwrap_or_else(|| panic!("{} has no layer", file[0]))
         };
-        let (mut faults, mut cleared) = (BTreeSet::new(), BTreeSet::new());
+        let mut faults = BTreeSet::new();
+        let mut cleared = BTreeSet::new();
         for (file, mentions) in self.0.iter().filter(|(file, _)| !file.is_empty()) {
             for other in self.imports(file).iter().filter(|other| layer(other) > layer(file)) {
                 faults.insert(format!("{} imports {}", file.join("/"), other.join("/")));

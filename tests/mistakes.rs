@@ -15,7 +15,8 @@ fn stderr(folder: &Path, code: i32, line: &str) -> String {
 #[cfg(target_os = "linux")]
 fn an_output_may_have_a_name_that_is_not_unicode() {
     use std::os::unix::ffi::OsStrExt;
-    let (dir, name) = (tempfile::tempdir().unwrap(), std::ffi::OsStr::from_bytes(b"\xfc.png"));
+    let dir = tempfile::tempdir().unwrap();
+    let name = std::ffi::OsStr::from_bytes(b"\xfc.png");
     let status = common::command(dir.path(), &["shot", "mm", "--demo", "-o"])
         .arg(name)
         .output()

@@ -60,7 +60,8 @@ fn a_mods_names_are_traced_searched_and_linted() {
 #[test]
 fn a_painted_picture_shows_as_its_raw_does() {
     let folder = tempfile::tempdir().unwrap();
-    let (dir, name) = (folder.path(), "b_gui_fe_m_mn_3d_menubars");
+    let dir = folder.path();
+    let name = "b_gui_fe_m_mn_3d_menubars";
     let go = |code, line: &str| run(dir, code, &Vec::from_iter(line.split(' ').chain(["--demo"])));
     let stripes = image::RgbaImage::from_fn(64, 64, |_, y| [4 * y as u8, 200, 0, 255].into());
     stripes.save(dir.join(format!("{name}.png"))).unwrap();
@@ -88,8 +89,10 @@ fn a_painted_picture_shows_as_its_raw_does() {
 fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
     let files =
         std::path::absolute(std::env::var_os("SIEGESCOPE_CORPUS").unwrap()).unwrap().join("files");
-    let (folder, original) = (tempfile::tempdir().unwrap(), files.join("mods/ghanawa"));
-    let (dir, mut copies) = (folder.path(), Vec::new());
+    let folder = tempfile::tempdir().unwrap();
+    let original = files.join("mods/ghanawa");
+    let dir = folder.path();
+    let mut copies = Vec::new();
     for entry in walkdir::WalkDir::new(&original)
         .into_iter()
         .flatten()

@@ -1,11 +1,10 @@
 //! The benchmark's inputs: an install of retail size, and assets at two sizes.
 
-use crate::formats::Version;
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::picture::Picture;
 use crate::formats::prs::{self, Clip, Track};
 use crate::formats::tank::{Label, Storage, TankWriter};
-use crate::formats::texture;
+use crate::formats::{Version, texture};
 use crate::units::{Fraction, Secs};
 use crate::{output, remove};
 use glam::{Quat, Vec3};
@@ -23,7 +22,8 @@ pub const TANKS: [(&str, usize, usize); 5] = [
 
 /// Like texels or samples: small random steps, and stretches that repeat. It packs to about 58%.
 fn content(seed: u64, length: usize) -> Vec<u8> {
-    let (mut state, mut bytes) = (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1, vec![128u8; 1024]);
+    let mut state = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1;
+    let mut bytes = vec![128u8; 1024];
     while bytes.len() < length {
         state ^= state << 13;
         state ^= state >> 7;

@@ -68,7 +68,8 @@ fn timed(ours: &str, theirs: &str) -> [f64; 2] {
 
 /// A negative target is a least ratio.
 fn report(work: &str, [ours, theirs]: [f64; 2], unit: &str, target: f64) {
-    let (ratio, sign) = (ours / theirs, if target < 0.0 { "≥" } else { "≤" });
+    let ratio = ours / theirs;
+    let sign = if target < 0.0 { "≥" } else { "≤" };
     let verdict = if ratio * target.signum() <= target { "" } else { ", **missed**" };
     let figure =
         |value: f64| format!("{value:.*}", (2 - value.log10().floor() as i32).max(0) as usize);
@@ -116,8 +117,8 @@ fn archives() {
 }
 
 fn pictures() {
-    let (menu_only, demo) =
-        ("siegescope shot mm --open menu -o a.png", "siegescope shot mm --demo -o a.png");
+    let menu_only = "siegescope shot mm --open menu -o a.png";
+    let demo = "siegescope shot mm --demo -o a.png";
     report(
         "`shot mm` on the full install, against menu-only",
         timed("siegescope shot mm --open full -o a.png", menu_only),

@@ -31,7 +31,8 @@ fn crop_triangles(bundle: &Bundle, crop: &Crop, plate: Option<&[[Corner; 3]]>) -
         if let Some(home) = &crop.follows {
             let (min, max) = face?;
             let share = (position.y - home.bottom) / (home.top - home.bottom);
-            (position.y, position.z) = (min.y + share * (max.y - min.y), max.z);
+            position.y = min.y + share * (max.y - min.y);
+            position.z = max.z;
         }
         Some(Corner { position, uv: Vec2::new(crop.uv[across], crop.uv[down]) })
     };
@@ -97,7 +98,8 @@ pub fn run(folder: &Path, pictures: &Path) -> Result<()> {
     let rigs = bundle.parts.iter().map(|part| Rig::load(&folder.join(&part.file)));
     let textures = bundle.textures.iter();
     let textures = textures.map(|(name, files)| Ok((name.clone(), Texture::load(folder, files)?)));
-    let (rigs, textures) = (rigs.collect::<Result<_>>()?, textures.collect::<Result<_>>()?);
+    let rigs = rigs.collect::<Result<_>>()?;
+    let textures = textures.collect::<Result<_>>()?;
     let engine = Engine { bundle, rigs, textures };
     std::fs::create_dir_all(pictures.join("stills"))?;
     engine.bundle.stills.par_iter().try_for_each(|still| {

@@ -60,7 +60,8 @@ impl Rig {
     }
 
     fn skinned(&self, primitive: usize, world: &[Mat4]) -> Option<Vec<[Corner; 3]>> {
-        let (skin, blob) = (self.0.skins().next()?, |_| self.0.blob.as_deref());
+        let skin = self.0.skins().next()?;
+        let blob = |_| self.0.blob.as_deref();
         let binds = skin.reader(blob).read_inverse_bind_matrices()?;
         let joints = skin.joints().zip(binds);
         let joints = Vec::from_iter(

@@ -6,9 +6,8 @@ use parking_lot::{Mutex, MutexGuard};
 use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample};
 use rodio::mixer::{Mixer, MixerSource};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 /// About 20 ms. Latency is allowed for, so this only decides how soon a click is answered.
@@ -47,7 +46,8 @@ pub struct Device {
 impl Stream {
     /// For how many seconds a frame has been audible; negative while it is on its way.
     pub fn heard_since(&self, frame: u64) -> Option<f64> {
-        let (next, now) = (self.next_heard?, Instant::now());
+        let next = self.next_heard?;
+        let now = Instant::now();
         let ahead = (next - now).as_secs_f64() - (now - next).as_secs_f64();
         Some((self.mixed - frame) as f64 / f64::from(self.rate) - ahead)
     }
@@ -74,7 +74,8 @@ impl Keeper {
         config: cpal::StreamConfig,
         mut source: MixerSource,
     ) -> Result<cpal::Stream> {
-        let (status, channels) = (self.status.clone(), usize::from(config.channels));
+        let status = self.status.clone();
+        let channels = usize::from(config.channels);
         let fill = move |buffer: &mut [T], info: &cpal::OutputCallbackInfo| {
             // Held throughout, so that voices start on the very frame that `mixed` names.
             let mut status = status.lock();
@@ -87,7 +88,8 @@ impl Keeper {
                 );
             }
         };
-        let (events, has_complaint) = (self.events.clone(), self.has_complaint.clone());
+        let events = self.events.clone();
+        let has_complaint = self.has_complaint.clone();
         let fail = move |error| {
             if !has_complaint.swap(true, Relaxed) {
                 _ = events.send(Event::Failed(error));
@@ -166,7 +168,8 @@ impl Keeper {
 impl Device {
     /// `changed` is called when it has come or gone.
     pub fn open(changed: impl Fn() + Send + 'static) -> Self {
-        let (status, (events, received)) = (Arc::new(Mutex::new(Status::Opening)), mpsc::channel());
+        let status = Arc::new(Mutex::new(Status::Opening));
+        let (events, received) = mpsc::channel();
         let keeper = Keeper {
             status: status.clone(),
             has_complaint: Arc::default(),

@@ -103,7 +103,8 @@ impl Spectrum {
         let transform = RealFftPlanner::<f32>::new().plan_fft_forward(width);
         let mut output = transform.make_output_vec();
 
-        let (mut columns, mut flux) = (Vec::new(), Vec::new());
+        let mut columns = Vec::new();
+        let mut flux = Vec::new();
         let mut earlier = VecDeque::from(vec![vec![0.0; bins]; LAG]);
         for (step, window) in samples.windows(width).step_by(hop).enumerate() {
             let mut input: Vec<_> =

@@ -53,8 +53,10 @@ pub fn new(
     let sample = |at: Secs| {
         (f64::from(at.0) * f64::from(sound.rate)).round() as i64 * i64::from(sound.channels)
     };
-    let (next, lap) = (sample(from), lap.map(|lap| sample(lap.start)..sample(lap.end)));
-    let (rate, wanted) = ((sound.rate as f32 * speed) as u32, Arc::new(()));
+    let next = sample(from);
+    let lap = lap.map(|lap| sample(lap.start)..sample(lap.end));
+    let rate = (sound.rate as f32 * speed) as u32;
+    let wanted = Arc::new(());
     (Voice { sound, next, lap, rate, volume, wanted: wanted.clone() }, Handle(wanted))
 }
 

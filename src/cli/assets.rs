@@ -216,7 +216,8 @@ pub fn compare_clips(
     let b = context.load::<Clip>(&content, b, a.name.rsplit_once('_').map(|(family, _)| family))?;
     let found = motion::compare(&a, &b, at, limit);
     let mut value = serde_json::to_value(&found)?;
-    (value["lengths"], value["fraction"]) = (json!([a.length, b.length]), json!(at));
+    value["lengths"] = json!([a.length, b.length]);
+    value["fraction"] = json!(at);
     context.out.json_or_text(&value, |out| {
         let when =
             at.map_or("the largest gap at any fraction".into(), |at| format!("at fraction {at}"));
@@ -293,7 +294,8 @@ pub fn dump_gas(context: &mut Context, name: &str) -> Result<Outcome> {
 
 pub fn sound_info(context: &mut Context, name: &str) -> Result<Outcome> {
     let sound = context.asset::<Sound>(name)?;
-    let (outline, spectrum) = (Outline::of(&sound), Spectrum::of(&sound));
+    let outline = Outline::of(&sound);
+    let spectrum = Spectrum::of(&sound);
     let value = json!({
         "name": sound.name, "seconds": sound.length(), "format": sound.format, "rate": sound.rate, "channels": sound.channels,
         "audible_seconds": outline.audible_length(), "onsets": spectrum.onsets(), "strikes": spectrum.strikes, "peak": outline.peak,

@@ -42,7 +42,8 @@ impl Context {
         if !self.names_sources() {
             let (opening, line) = opening::default_sources();
             say(&line);
-            (self.opening.demo, self.opening.paths) = (opening.demo, opening.paths);
+            self.opening.demo = opening.demo;
+            self.opening.paths = opening.paths;
         }
     }
 

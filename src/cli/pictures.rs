@@ -33,7 +33,8 @@ impl Made {
 
     /// What it shows, then whatever explains how an object looks.
     fn caption(&self) -> Vec<String> {
-        let (time, frame) = (self.builder.seconds(&self.plan, &self.view), &self.frame);
+        let time = self.builder.seconds(&self.plan, &self.view);
+        let frame = &self.frame;
         let mut lines = Vec::new();
         if let Some(moment) = self.builder.moment(&self.plan, &self.view) {
             let input = if moment.input_locked { "locked" } else { "unlocked" };
@@ -109,7 +110,8 @@ pub fn shot(
 }
 
 pub fn animation(context: &mut Context, args: &ViewArgs, fps: u16, to: &Path) -> Result<Outcome> {
-    let (made, mut painter) = (Made::new(context, args)?, Painter::headless());
+    let made = Made::new(context, args)?;
+    let mut painter = Painter::headless();
     if let Some(trouble) = painter.trouble.take() {
         context.problems.warn(trouble);
     }
@@ -157,8 +159,8 @@ pub fn frame(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
 }
 
 pub fn profile(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
-    let (Made { builder, view, plan, frame }, mut painter) =
-        (Made::new(context, args)?, Painter::headless());
+    let Made { builder, view, plan, frame } = Made::new(context, args)?;
+    let mut painter = Painter::headless();
     let renderer = painter.renderer().context("there is no OpenGL to time")?;
     let median = |work: &mut dyn FnMut() -> Result<()>| -> Result<f64> {
         let timed = (0..101)

@@ -55,10 +55,8 @@ pub fn why(
                 hex(history.colour)
             ));
             let rows = history.layers.iter().map(|l| {
-                let (uv, fate) = (
-                    format!("{:.3},{:.3}", l.uv.0.x, l.uv.0.y),
-                    format!("{}  {}", l.verdict.words(), l.reason),
-                );
+                let uv = format!("{:.3},{:.3}", l.uv.0.x, l.uv.0.y);
+                let fate = format!("{}  {}", l.verdict.words(), l.reason);
                 [l.draw.to_string(), l.owner(), uv, hex(l.texel), hex(l.before), hex(l.after), fate]
             });
             out.table(["draw", "bone", "UV", "texel", "before", "after", "fate"], rows);
@@ -69,10 +67,8 @@ pub fn why(
     }
     let part = part.unwrap_or_default();
     let (key, bone) = plate(&builder, &file.view, &frame, &part)?;
-    let (finding, showings) = (
-        verdict::judge(&frame, &key, bone)?,
-        verdict::showings(&builder.machine, &key, bone, frame.scale),
-    );
+    let finding = verdict::judge(&frame, &key, bone)?;
+    let showings = verdict::showings(&builder.machine, &key, bone, frame.scale);
     let moment = builder.moment(&builder.plan(&file.view)?, &file.view);
     let mut value = serde_json::to_value(&finding)?;
     value["shows_in"] = json!(showings);

@@ -43,7 +43,8 @@ fn print_comparison(out: &mut Output, builder: &FrameBuilder, view: &View, found
         for (name, support) in supports.named() {
             out.line(format!("{name}: {}", support.words()));
         }
-        let (current, seen) = (&view.options, supports.adopted_in(&view.options));
+        let current = &view.options;
+        let seen = supports.adopted_in(&view.options);
         let flags = [
             ("--lit", current.lit, seen.lit),
             ("--depth", current.depth, seen.depth),
@@ -88,7 +89,8 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
     let mut shot =
         Screenshot::load(&reference.context("name a screenshot: siegescope compare STATE IMAGE")?)?;
     shot.reference.ignore.extend(args.ignore);
-    let (mut view, mut fit) = (file.view, None);
+    let mut view = file.view;
+    let mut fit = None;
     let frame = context.frame(&builder, &view)?;
     if args.fit {
         ensure!(
@@ -144,7 +146,8 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
 }
 
 fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
-    let (solved, options) = (&matched.screenshots, matched.verdict.adopted_in(&view.options));
+    let solved = &matched.screenshots;
+    let options = matched.verdict.adopted_in(&view.options);
     let mean = |score: fn(&Solved) -> f32| {
         (!solved.is_empty()).then(|| solved.iter().map(score).sum::<f32>() / solved.len() as f32)
     };

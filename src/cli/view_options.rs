@@ -255,8 +255,8 @@ pub fn apply(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result
     apply_pages(builder, args, view)?;
     apply_clip(builder, args, view)?;
     let options = &mut view.options;
-    (options.size, options.scale) =
-        (args.size.unwrap_or(options.size), args.scale.or(options.scale));
+    options.size = args.size.unwrap_or(options.size);
+    options.scale = args.scale.or(options.scale);
     options.lit |= args.lit;
     options.depth |= args.depth;
     options.ground |= args.ground;
@@ -270,9 +270,11 @@ pub fn apply(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result
     let widget = |typed: &Option<String>| {
         typed.as_ref().map(|typed| widget_name(builder, view, typed)).transpose()
     };
-    let (hover, press) = (widget(&args.hover)?, widget(&args.press)?);
+    let hover = widget(&args.hover)?;
+    let press = widget(&args.press)?;
     if let Some(UiState { mouse, .. }) = view.ui_state_mut() {
-        (mouse.hover, mouse.press) = (hover.or(mouse.hover.take()), press.or(mouse.press.take()));
+        mouse.hover = hover.or(mouse.hover.take());
+        mouse.press = press.or(mouse.press.take());
     }
     Ok(())
 }

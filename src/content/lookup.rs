@@ -34,7 +34,8 @@ enum Claim {
 
 impl Content {
     fn claim(&self, id: FileId, keyed_folder: Option<&str>) -> Claim {
-        let (source, folder) = (self.sources().source(id), folder_of(self.sources().path(id)));
+        let source = self.sources().source(id);
+        let folder = folder_of(self.sources().path(id));
         if source.tier == Tier::Lone {
             Claim::OpenedAlone
         } else if source.tier <= Tier::Demo {
@@ -54,8 +55,8 @@ impl Content {
         if files.len() > 1 {
             let folder = self.key.folder(name);
             files.sort_by_cached_key(|&id| {
-                let (claim, path) =
-                    (self.claim(id, folder.as_deref()), sources.path(id).to_ascii_lowercase());
+                let claim = self.claim(id, folder.as_deref());
+                let path = sources.path(id).to_ascii_lowercase();
                 let extension = kind.extensions().iter().position(|known| path.ends_with(known));
                 // In its own folder the game tries each extension in turn, whichever source has it.
                 let source_first = (claim != Claim::WhereTheGameLooks).then_some(id.rank());

@@ -36,7 +36,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn without_comments(text: &str) -> String {
-    let (mut kept, mut in_comment) = (String::with_capacity(text.len()), false);
+    let mut kept = String::with_capacity(text.len());
+    let mut in_comment = false;
     for line in text.lines() {
         if in_comment || line.contains('/') {
             let spans = syntax::spans(line, &mut in_comment).into_iter();

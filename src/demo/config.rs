@@ -73,7 +73,8 @@ fn spinners() -> Vec<Widget> {
 }
 
 fn interfaces() -> Vec<(&'static str, Vec<Widget>)> {
-    let (words, levels) = ("text-menubars2", "text-menubars3");
+    let words = "text-menubars2";
+    let levels = "text-menubars3";
     let back = |name, notify| block(name, [4, 8], [360, 568, 439, 597], notify);
     let previous = |name, notify| block(name, [2, 6], [237, 575, 338, 595], notify);
     let next = |name, notify| block(name, [1, 7], [461, 575, 562, 595], notify);

@@ -24,7 +24,8 @@ const STATES: [(&str, Vec3); 3] =
 
 /// Lower case is small capitals.
 fn font_sheet(band: u32) -> Texture {
-    let (mut corner, mut markers) = ([0, 0], Vec::new());
+    let mut corner = [0, 0];
+    let mut markers = Vec::new();
     let whole = Sprite::new(
         SHEET,
         [0, 0, SHEET[0], SHEET[1]],
@@ -143,7 +144,8 @@ fn pieces() -> Vec<(String, Texture)> {
 
 /// The textures, and the two tables that name them.
 pub fn files() -> (Vec<File>, Vec<File>) {
-    let (pieces, mut art) = (pieces(), Vec::new());
+    let pieces = pieces();
+    let mut art = Vec::new();
     for (key, texture) in &pieces {
         art.push((format!("/art/bitmaps/gui/common/b_gui_cmn_{key}.raw"), texture::write(texture)));
     }

@@ -67,7 +67,8 @@ fn dialog(name: &str, title: &str, [width, height]: [u32; 2], widgets: Vec<Strin
 
 /// A label, and a slider beside it.
 fn setting(label: &str, row: u32, more: &str) -> String {
-    let (name, top) = (label.to_lowercase().replace(' ', "_"), 100 + 32 * row);
+    let name = label.to_lowercase().replace(' ', "_");
+    let top = 100 + 32 * row;
     widget(
         "text",
         &format!("text_{name}"),
@@ -83,7 +84,8 @@ fn setting(label: &str, row: u32, more: &str) -> String {
 
 fn options(page: &str, settings: Vec<String>) -> String {
     let tab = |(caption, index): (&str, u32)| {
-        let (name, left) = (caption.to_lowercase(), 24 + 104 * index);
+        let name = caption.to_lowercase();
+        let left = 24 + 104 * index;
         let top = if name == page { 55 } else { 58 };
         let rect = [left, top, left + 100, top + 20];
         widget(
@@ -118,7 +120,8 @@ fn help() -> String {
 }
 
 pub fn files() -> Vec<File> {
-    let (first, second) = ("group = options_game_1;", "group = options_game_2;");
+    let first = "group = options_game_1;";
+    let second = "group = options_game_2;";
     let game = vec![
         setting("Game speed", 0, first),
         setting("Difficulty", 1, first),

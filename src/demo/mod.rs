@@ -53,7 +53,8 @@ fn pack(files: Vec<File>, out: &mut std::fs::File) -> Result<()> {
 
 /// By tank.
 fn all_but_the_menus_textures() -> [Vec<File>; 3] {
-    let (parts, (flat_art, tables)) = (parts::all(), controls::files());
+    let parts = parts::all();
+    let (flat_art, tables) = controls::files();
     let objects = parts.iter().flat_map(rigging::Part::files).chain(figure::art()).chain(flat_art);
     [
         objects.collect(),

@@ -253,7 +253,8 @@ impl Part {
             ..*corner
         };
         for built in &self.subsets {
-            let (first, start) = (mesh.corners.len() as u32, mesh.triangles.len());
+            let first = mesh.corners.len() as u32;
+            let start = mesh.triangles.len();
             mesh.triangles.extend(
                 built.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)),
             );

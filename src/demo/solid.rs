@@ -101,7 +101,8 @@ impl Solid {
     }
 
     fn add_cap(&mut self, outline: &Outline, z: f32, normal: Vec3) {
-        let (hub, count) = (self.points.len() as u32, outline.0.len() as u32);
+        let hub = self.points.len() as u32;
+        let count = outline.0.len() as u32;
         let middle = outline.0.iter().sum::<Vec2>() / count as f32;
         self.points.push(painted(middle, z, normal));
         self.points.extend(outline.0.iter().map(|&corner| painted(corner, z, normal)));
@@ -138,7 +139,8 @@ impl Solid {
 
     /// Rises from Z = 0 to `height`, over a slope `width` across.
     pub fn relief(outline: &Outline, height: f32, width: f32) -> Self {
-        let (mut relief, top) = (Self::default(), outline.inset(width));
+        let mut relief = Self::default();
+        let top = outline.inset(width);
         if width > 0.0 {
             relief.add_band((outline, 0.0), (&top, height));
         }
@@ -185,8 +187,10 @@ impl Solid {
     /// Fits the gear that the painter draws. Its spokes are cut out by the texture.
     pub fn gear(radius: f32, teeth: u32, thickness: f32) -> Self {
         let pitch = TAU * radius / teeth as f32;
-        let (tip, root) = (radius + MARGIN, radius - pitch * 0.48 + MARGIN);
-        let (narrow, wide) = (pitch * 0.15 + MARGIN, pitch * 0.265 + MARGIN);
+        let tip = radius + MARGIN;
+        let root = radius - pitch * 0.48 + MARGIN;
+        let narrow = pitch * 0.15 + MARGIN;
+        let wide = pitch * 0.265 + MARGIN;
         let tooth = [vec2(root, -wide), vec2(tip, -narrow), vec2(tip, narrow), vec2(root, wide)];
         let turned = |index: u32| {
             tooth.map(|corner| Vec2::from_angle(index as f32 * TAU / teeth as f32).rotate(corner))

@@ -77,7 +77,8 @@ impl Track {
 
     /// Heavy works turning. As in real machinery, it is louder than what strikes during it.
     fn rumble(&mut self, from: f32, to: f32) -> &mut Self {
-        let (mut low, mut lower) = (0.0, 0.0);
+        let mut low = 0.0;
+        let mut lower = 0.0;
         self.add(from, to - from, 0.0, |t, noise| {
             low += (noise - low) * 0.02;
             lower += (low - lower) * 0.02;

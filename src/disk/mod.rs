@@ -166,7 +166,8 @@ fn first_unfinite(text: &str) -> Option<usize> {
             }
         }
     }
-    let (document, mut search) = (toml_edit::Document::parse(text).ok()?, Search(None));
+    let document = toml_edit::Document::parse(text).ok()?;
+    let mut search = Search(None);
     toml_edit::visit::Visit::visit_table(&mut search, document.as_table());
     search.0
 }

@@ -130,7 +130,8 @@ impl<'a> Reader<'a> {
 
     /// Refuses a count that the remaining bytes cannot hold, before anything is allocated.
     pub fn fits(&self, count: usize, each: usize, what: &str) -> Result<usize> {
-        let (needed, left) = (count as u64 * each as u64, self.rest().len());
+        let needed = count as u64 * each as u64;
+        let left = self.rest().len();
         if needed > left as u64 {
             return Err(self.error(format!("{count} {what} need {needed} bytes, {left} remain")));
         }
@@ -159,7 +160,8 @@ impl<'a> Reader<'a> {
     ) -> Result<Vec<T>> {
         self.records_read += self.fits(count, each, what)?;
         self.at_most(self.records_read, limits::RECORDS, "records")?;
-        let (mut records, outer) = (Vec::with_capacity(count), self.record);
+        let mut records = Vec::with_capacity(count);
+        let outer = self.record;
         for index in 0..count {
             self.record = Some((what, index));
             records.push(read(self)?);

@@ -20,7 +20,8 @@ pub fn check_size(width: u32, height: u32) -> Result<usize> {
         return fail(format!("its size is {width}×{height}"));
     }
     if width.max(height) > limits::IMAGE_SIDE || pixels > limits::IMAGE_PIXELS {
-        let (side, area) = (limits::IMAGE_SIDE, limits::IMAGE_PIXELS >> 20);
+        let side = limits::IMAGE_SIDE;
+        let area = limits::IMAGE_PIXELS >> 20;
         return fail(format!(
             "its size is {width}×{height}; the limit is {side} a side and {area} megapixels"
         ));
@@ -80,8 +81,8 @@ impl Picture {
 
     /// Draws a rect one pixel wide, as far as it lies in the picture.
     pub fn outline(&mut self, [left, top, right, bottom]: [u32; 4], colour: Rgba) {
-        let (right, bottom) =
-            (right.min(self.width.saturating_sub(1)), bottom.min(self.height.saturating_sub(1)));
+        let right = right.min(self.width.saturating_sub(1));
+        let bottom = bottom.min(self.height.saturating_sub(1));
         let across = (left..=right).flat_map(|x| [(x, top), (x, bottom)]);
         for (x, y) in across.chain((top..=bottom).flat_map(|y| [(left, y), (right, y)])) {
             if x < self.width && y < self.height {

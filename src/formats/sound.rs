@@ -59,7 +59,8 @@ fn checked_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<(String, Vec<
         return fail("WAV header: there is no whole fmt chunk");
     };
     let word = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
-    let (channels, rate) = (word(2), u32::from(word(4)) | u32::from(word(6)) << 16);
+    let channels = word(2);
+    let rate = u32::from(word(4)) | u32::from(word(6)) << 16;
     // The decoder panics on ADPCM with more than two channels.
     let most_channels = if matches!(word(0), 2 | 0x11) { 2 } else { 8 };
     if !(1..=most_channels).contains(&channels) || !(1000..=384_000).contains(&rate) {
@@ -75,7 +76,8 @@ fn checked_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<(String, Vec<
     if word(0) == 0x55 {
         return Ok(("WAV, MP3".into(), data.to_vec()));
     }
-    let (mut w, padding) = (Writer::default(), &[0][..header.len() % 2]);
+    let mut w = Writer::default();
+    let padding = &[0][..header.len() % 2];
     w.bytes(b"RIFF").indices([20 + header.len() + padding.len() + data.len()]).bytes(b"WAVE");
     w.bytes(b"fmt ").indices([header.len()]).bytes(header).bytes(padding);
     w.bytes(b"data").indices([data.len()]).bytes(data);
@@ -117,7 +119,8 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
     else {
         return fail("it does not say its rate and channels");
     };
-    let (channels, mut samples) = (channels.count() as u16, Vec::new());
+    let channels = channels.count() as u16;
+    let mut samples = Vec::new();
     let mut damaged = 0;
     while let Ok(packet) = reader.next_packet() {
         // A damaged MP3 frame is passed over, as players do.

@@ -22,7 +22,9 @@ pub fn is_in_a_word(letter: char) -> bool {
 /// They cover the line. Each word is a span of its own, wherever it stands outside a comment.
 /// `in_comment` says whether a block comment is open, before the line and after it.
 pub fn spans(line: &str, in_comment: &mut bool) -> Vec<(Range<usize>, Token)> {
-    let (mut spans, mut at, mut inside) = (Vec::new(), 0, None);
+    let mut spans = Vec::new();
+    let mut at = 0;
+    let mut inside = None;
     while let Some(first) = line[at..].chars().next() {
         let rest = &line[at..];
         let is_quoted = inside == Some(Token::Quoted);

@@ -93,7 +93,8 @@ fn nearest_vertex(
     projection: &Projection,
     pixel: [u32; 2],
 ) -> Option<NearestVertex> {
-    let (posed, centre) = (draw.posed()?, UVec2::from(pixel).as_vec2() + 0.5);
+    let posed = draw.posed()?;
+    let centre = UVec2::from(pixel).as_vec2() + 0.5;
     let distance = |corner: &usize| projection.project(posed.positions[*corner]).0.distance(centre);
     let corners = posed.mesh.subset_triangles(draw.key.subset)[face].map(|corner| corner as usize);
     let corner = corners.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
@@ -115,10 +116,12 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
         projection.size[0],
         projection.size[1]
     );
-    let (mut colour, mut nearest) = (projection.background, f32::MIN);
+    let mut colour = projection.background;
+    let mut nearest = f32::MIN;
     let mut layers: Vec<Layer> = Vec::new();
     for triangle in raster::triangles_over(frame, &projection, [x, y]) {
-        let (draw, sample) = (&frame.draws[triangle.draw], triangle.sample(x, y));
+        let draw = &frame.draws[triangle.draw];
+        let sample = triangle.sample(x, y);
         let fate = triangle.fate([x, y], &sample, &mut nearest, draw.shows());
         let (verdict, reason) = match (draw.hidden, fate) {
             (Some(hidden), _) => (Verdict::Hidden, hidden.reason()),
@@ -131,14 +134,16 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
             }
             (_, Fate::Lands) => (Verdict::Shown, ""),
         };
-        let (before, paints) = (colour, matches!(verdict, Verdict::Shown | Verdict::NoTexture));
+        let before = colour;
+        let paints = matches!(verdict, Verdict::Shown | Verdict::NoTexture);
         if paints {
             colour = blend(colour, sample.colour);
             for under in layers.iter_mut().filter(|under| under.share >= COVERED) {
                 under.share *= 1.0 - sample.alpha();
                 if under.share < COVERED {
-                    (under.verdict, under.reason, under.share) =
-                        (Verdict::Covered, format!("by {}", draw.key), 0.0);
+                    under.verdict = Verdict::Covered;
+                    under.reason = format!("by {}", draw.key);
+                    under.share = 0.0;
                 }
             }
         }

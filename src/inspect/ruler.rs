@@ -64,7 +64,8 @@ fn clipped(mut polygon: Vec<Vec4>, rect: UiRect) -> Vec<Vec4> {
     {
         let depth = |corner: Vec4| (corner[axis] - edge.0[axis]) * inward;
         let kept = |(&a, &b): (&Vec4, &Vec4)| {
-            let (is_inside, crosses) = (depth(a) >= 0.0, (depth(a) >= 0.0) != (depth(b) >= 0.0));
+            let is_inside = depth(a) >= 0.0;
+            let crosses = (depth(a) >= 0.0) != (depth(b) >= 0.0);
             [is_inside.then_some(a), crosses.then(|| a.lerp(b, depth(a) / (depth(a) - depth(b))))]
         };
         let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
@@ -146,7 +147,8 @@ impl Reading {
 
 pub fn widget_gaps(machine: &Machine, frame: &Frame, moment: Option<&Moment>) -> Vec<WidgetGap> {
     let gap = |widget: &Widget| {
-        let (part, swap) = (machine.part_of_widget(widget)?, machine.config.swap(&widget.name)?);
+        let part = machine.part_of_widget(widget)?;
+        let swap = machine.config.swap(&widget.name)?;
         let swaps = |slot| {
             Mouse::ALL.iter().flat_map(|&mouse| swap.slots(mouse)).any(|entry| entry.0 == slot)
         };

@@ -48,7 +48,8 @@ pub fn node(mesh: &Loaded<Mesh>, terrain: &Terrain) -> Value {
 
 pub fn pose(posed: &Posed, scale: Scale) -> Value {
     let bone = |(index, bone): (usize, &crate::formats::asp::Bone)| {
-        let (world, local) = (posed.pose.world[index], posed.pose.local[index]);
+        let world = posed.pose.world[index];
+        let local = posed.pose.local[index];
         json!({
             "name": bone.name,
             "parent": bone.parent,

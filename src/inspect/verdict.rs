@@ -174,8 +174,9 @@ fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
         tally
     });
     bands.into_iter().fold(Tally::default(), |mut sum, band| {
-        (sum.made, sum.inked, sum.visible) =
-            (sum.made + band.made, sum.inked + band.inked, sum.visible + band.visible);
+        sum.made = sum.made + band.made;
+        sum.inked = sum.inked + band.inked;
+        sum.visible = sum.visible + band.visible;
         band.lost_to
             .into_iter()
             .for_each(|(draw, count)| *sum.lost_to.entry(draw).or_default() += count);
@@ -184,7 +185,8 @@ fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
 }
 
 fn judge_pixels(frame: &Frame, index: usize, bone: Option<usize>, bounds: Bounds) -> Finding {
-    let (draw, tally) = (&frame.draws[index], tally(frame, index, bone));
+    let draw = &frame.draws[index];
+    let tally = tally(frame, index, bone);
     let mut covers: Vec<_> = tally.lost_to.into_iter().collect();
     covers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let covered_by: Vec<_> =

@@ -79,10 +79,8 @@ impl Brush<'_> {
             return;
         };
         let [left, top, right, bottom] = rect.edges();
-        let (inner_min, inner_max) = (
-            rect.min.0 + top_left.size.min(rect.size() / 2.0),
-            rect.max.0 - bottom_right.size.min(rect.size() / 2.0),
-        );
+        let inner_min = rect.min.0 + top_left.size.min(rect.size() / 2.0);
+        let inner_max = rect.max.0 - bottom_right.size.min(rect.size() / 2.0);
         // A family such as cpbox_wide borrows the fill of cpbox. Other boxes with none stay open.
         let family = template.split('_').next().unwrap_or(template);
         let fill = [template, family]
@@ -106,7 +104,8 @@ impl Brush<'_> {
         let keys =
             ["left", "center", "right"].map(|piece| format!("{prefix}_{piece}_{}", suffix(touch)));
         let Some([first, middle, last]) = self.pieces(rect, keys) else { return };
-        let ([left, top, right, bottom], half) = (rect.edges(), rect.size().x / 2.0);
+        let [left, top, right, bottom] = rect.edges();
+        let half = rect.size().x / 2.0;
         let (from, to) = (left + first.size.x.min(half), right - last.size.x.min(half));
         self.stretch(first, [left, top, from, bottom]);
         self.stretch(middle, [from, top, to, bottom]);

@@ -61,7 +61,8 @@ impl Font {
 
     /// A fixed-width public-domain font, with each glyph trimmed so that text takes no more room than the game's.
     fn stand_in() -> Self {
-        let (size, cell) = (FONT_6X10.image.size(), FONT_6X10.character_size);
+        let size = FONT_6X10.image.size();
+        let cell = FONT_6X10.character_size;
         let is_ink = |x: u32, y: u32| {
             FONT_6X10.image.pixel(Point::new(x as i32, y as i32)).is_some_and(|pixel| pixel.is_on())
         };
@@ -69,9 +70,10 @@ impl Font {
             [255, 255, 255, 255 * u8::from(is_ink(x, y))]
         });
         let glyph = |code: u8| {
-            let (index, per_row) =
-                (FONT_6X10.glyph_mapping.index(code.into()) as u32, size.width / cell.width);
-            let (left, top) = (index % per_row * cell.width, index / per_row * cell.height);
+            let index = FONT_6X10.glyph_mapping.index(code.into()) as u32;
+            let per_row = size.width / cell.width;
+            let left = index % per_row * cell.width;
+            let top = index / per_row * cell.height;
             let inked: Vec<_> = (left..left + cell.width)
                 .filter(|&x| (top..top + cell.height).any(|y| is_ink(x, y)))
                 .collect();
@@ -129,7 +131,8 @@ impl Font {
     pub fn wrap(&self, text: &str, width: f32) -> Vec<String> {
         let mut lines = Vec::new();
         for paragraph in text.replace("\\n", "\n").lines() {
-            let (mut line, mut pen) = (String::new(), 0.0);
+            let mut line = String::new();
+            let mut pen = 0.0;
             for word in paragraph.split(' ') {
                 let spaced = format!(" {word}");
                 if !line.is_empty() && pen + self.advance(&spaced) > width {

@@ -45,7 +45,8 @@ impl Brush<'_> {
         rect.max.0.x -= if style.has_slider { SLIDER } else { 0.0 };
         if !text.is_empty() {
             let pen = self.pen(&style.font, style.text_colour);
-            let (mut lines, height) = (pen.font.wrap(text, rect.size().x), pen.font.height as f32);
+            let mut lines = pen.font.wrap(text, rect.size().x);
+            let height = pen.font.height as f32;
             lines.truncate(((rect.size().y / height) as usize).max(1));
             let slack = if style.centres_height {
                 rect.size().y - lines.len() as f32 * height
@@ -69,7 +70,8 @@ impl Brush<'_> {
 
     /// With sample rows, of which the second is chosen.
     fn list(&mut self, widget: &Widget, rect: UiRect, face: &Face) {
-        let (style, ui_assets) = (&widget.style, self.ui_assets);
+        let style = &widget.style;
+        let ui_assets = self.ui_assets;
         let pen = self.pen(&style.font, style.text_colour);
         let height = face.row_height.unwrap_or(pen.font.height as f32);
         let rows =
@@ -82,7 +84,8 @@ impl Brush<'_> {
         self.stands_in = true;
         if let Some((mark, (_, chosen))) = style.selection.as_ref().zip(rows.get(1)) {
             let binding = self.binding(&mark.texture);
-            (self.tint.w, self.labels) = (mark.alpha, false);
+            self.tint.w = mark.alpha;
+            self.labels = false;
             self.picture(binding, *chosen, WHOLE, Wrap::Clamp);
         }
         let inset = vec2(style.indent, ((height - pen.font.height as f32) / 2.0).floor());
@@ -233,7 +236,8 @@ impl Layer<'_> {
         });
         let mut draws = Vec::new();
         for widget in widgets {
-            let (touch, rect) = (self.touch(file, widget), self.rect_of(file, widget));
+            let touch = self.touch(file, widget);
+            let rect = self.rect_of(file, widget);
             let face = widget.style.face(touch);
             let labels = !widget.is_a(&["button", "tab"])
                 || !file.widgets.iter().any(|other| {

@@ -132,8 +132,8 @@ impl UiAssets {
             format!("its sheet {} is in no source, or is damaged", binding.name())
         })?;
         let number = |key, usual: f32| entry.number(key).unwrap_or(usual) as usize;
-        let (height, codes) =
-            (number("height", 1.0) as u32, number("startrange", 32.0)..number("endrange", 256.0));
+        let height = number("height", 1.0) as u32;
+        let codes = number("startrange", 32.0)..number("endrange", 256.0);
         let font =
             Font::read(sheet.levels[0].upright(), height.clamp(1, sheet.levels[0].height), codes);
         Ok((

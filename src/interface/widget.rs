@@ -46,10 +46,12 @@ fn placed(block: &Block) -> Option<UiRect> {
         left = ((UI_SIZE.x - width) / 2.0).floor();
     }
     if block.flag("stretch_x") {
-        (left, width) = (0.0, UI_SIZE.x);
+        left = 0.0;
+        width = UI_SIZE.x;
     }
     if block.flag("stretch_y") {
-        (top, height) = (0.0, UI_SIZE.y);
+        top = 0.0;
+        height = UI_SIZE.y;
     }
     Some([left, top, left + width, top + height].into())
 }

@@ -119,8 +119,8 @@ pub(super) fn read(
             problems.warn_at(sources, place, &format!("a {kind} light is not applied"));
             return None;
         }
-        let (colour, intensity) =
-            (block.colour("color").unwrap_or(Vec3::ONE), block.number("intensity").unwrap_or(1.0));
+        let colour = block.colour("color").unwrap_or(Vec3::ONE);
+        let intensity = block.number("intensity").unwrap_or(1.0);
         let level = RampedColour::read(block, colour * intensity, |note, prefix| {
             match (
                 note.colour(&format!("{prefix}color")),

@@ -308,7 +308,8 @@ impl Machine {
         if !self.has_menu() {
             return Problems::default();
         }
-        let (content, prefixes) = (&self.content, &self.file.prefixes);
+        let content = &self.content;
+        let prefixes = &self.file.prefixes;
         let clips: Vec<_> = self.parts.iter().flat_map(|part| self.clip_files(part)).collect();
         let textures = content.named(Kind::Texture, &prefixes.texture);
         let sounds = content.named(Kind::Sound, &prefixes.sound);

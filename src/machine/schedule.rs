@@ -237,7 +237,8 @@ impl Machine {
     ) -> Result<Leg> {
         let origin = &self.file.screens[before.screen];
         let transition = self.transition_index(origin.code(), &step.to)?;
-        let (row, screen) = (&self.file.transitions[transition], self.file.screen_index(&step.to)?);
+        let row = &self.file.transitions[transition];
+        let screen = self.file.screen_index(&step.to)?;
         let unhurried =
             if origin.next().is_some() { before.unlock + origin.wait } else { before.rest() };
         let start =

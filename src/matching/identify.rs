@@ -84,7 +84,8 @@ pub fn ranked(
     let view = View { overrides, options, ..view.elsewhere(view.route().clone(), None) };
     let Ok(frame) = builder.frame(&view) else { return Vec::new() };
     let sketcher = Sketcher::new(&frame, GRID[0] as u32);
-    let (placed, whole) = (placed(builder, &frame, screenshot), Integral::of(&screenshot.picture));
+    let placed = placed(builder, &frame, screenshot);
+    let whole = Integral::of(&screenshot.picture);
     let cell = UI_SIZE.x / GRID[0] as f32;
     let theirs = whole
         .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID)

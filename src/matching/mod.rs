@@ -118,15 +118,16 @@ pub fn solve(
     view.overrides.solo.clear();
     view.overrides.paint_up_to = None;
     view.lift_mouse();
-    let (mut cases, mut left_out) = (Vec::new(), Vec::new());
+    let mut cases = Vec::new();
+    let mut left_out = Vec::new();
     for (index, reference) in question.references.iter().enumerate() {
         let shot = Screenshot::load(reference);
         let is_unreadable = shot.is_err();
         match shot.and_then(|shot| Case::open(builder, &question, index, shot, progress)) {
             Ok(case) => cases.push(case),
             Err(error) => {
-                let (file, why) =
-                    (disk::file_name(&reference.path), error.root_cause().to_string());
+                let file = disk::file_name(&reference.path);
+                let why = error.root_cause().to_string();
                 left_out.push(LeftOut { file, why, is_unreadable });
             }
         }
@@ -165,7 +166,8 @@ impl Matched {
         builder: &FrameBuilder,
         progress: &Progress,
     ) -> Result<Vec<String>> {
-        let (solved, mut conflicts) = (&self.screenshots[index], Vec::new());
+        let solved = &self.screenshots[index];
+        let mut conflicts = Vec::new();
         let mut others = self.proposals();
         others.retain(|other| !solved.changes.iter().any(|change| change.is_the_same_as(other)));
         if case.is_spoilt_by(&others, builder, progress)? {

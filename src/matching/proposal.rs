@@ -48,7 +48,8 @@ fn framing(rect: UiRect) -> UiRect {
 }
 
 fn crop_of_view(builder: &FrameBuilder, view: &View, rect: UiRect) -> Result<Picture> {
-    let (frame, size) = (builder.frame(view)?, CROP.map(|side| side * 2));
+    let frame = builder.frame(view)?;
+    let size = CROP.map(|side| side * 2);
     let factor = size[1] as f32 / rect.size().y;
     let letterbox = Letterbox {
         factor,
@@ -83,7 +84,8 @@ impl Proposal {
         shot: &Screenshot,
     ) -> Result<Self> {
         let Finding { rect, pixels, wrong_before, wrong_after, .. } = *finding;
-        let (shown, machine) = (framing(rect), &builder.machine);
+        let shown = framing(rect);
+        let machine = &builder.machine;
         let crop = |view: &View| {
             let mut view = view.clone();
             view.options.lit =

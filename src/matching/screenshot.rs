@@ -30,7 +30,8 @@ impl Screenshot {
 
     /// Where a frame's picture lies in it.
     pub fn letterbox_over(&self, frame: &Frame) -> Letterbox {
-        let (placed, size) = (self.letterbox(), self.picture.size());
+        let placed = self.letterbox();
+        let size = self.picture.size();
         let orbit_gain = Letterbox::for_orbit(size).factor / Letterbox::centred(size).factor;
         // A fitted screenshot stays on the meshes, at whatever scale they are drawn.
         let fitted_gain = self.reference.fitted_scale().map_or(1.0, |scale| scale / frame.scale.0);

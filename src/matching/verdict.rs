@@ -50,8 +50,8 @@ impl Verdict {
             .map(|(fit, _)| fit.px_per_unit)
             .collect();
         scales.sort_by(f32::total_cmp);
-        let (px_per_unit, range) =
-            (scales.get(scales.len() / 2).copied(), scales.first().zip(scales.last()));
+        let px_per_unit = scales.get(scales.len() / 2).copied();
+        let range = scales.first().zip(scales.last());
         let gap = |preset: &ScalePreset| {
             px_per_unit.map_or(f32::MAX, |scale| (scale / preset.px_per_unit - 1.0).abs())
         };

@@ -212,7 +212,8 @@ pub fn define(content: &Content, name: &str) -> Result<Definition> {
 
 /// `typed` is a bare name, or one with an extension to say which kind is meant.
 pub fn locate(content: &Content, typed: &str) -> Location {
-    let (sources, named_kind) = (content.sources(), Kind::of(typed));
+    let sources = content.sources();
+    let named_kind = Kind::of(typed);
     let name = if named_kind == Kind::Other { typed } else { stem(typed) };
     let of_any_kind = || {
         let mut kinds = Kind::all().filter(|&kind| kind.is_content() || kind == Kind::Other);

@@ -90,7 +90,8 @@ impl BrowseFilter {
 
     /// Such as "51 templates, 3 meshes, 12 textures".
     pub fn summary(&self, content: &Content) -> String {
-        let (sources, mut counts) = (content.sources(), BTreeMap::new());
+        let sources = content.sources();
+        let mut counts = BTreeMap::new();
         let templates = content
             .templates
             .list()
@@ -111,10 +112,8 @@ impl BrowseFilter {
 
 /// Whether an opened folder or tank has files, and is neither a game nor the home of the menu.
 pub fn is_a_mod(builder: &FrameBuilder, path: &Path) -> bool {
-    let (sources, browse_filter) = (
-        builder.content.sources(),
-        BrowseFilter { root: Some(path.into()), ..BrowseFilter::default() },
-    );
+    let sources = builder.content.sources();
+    let browse_filter = BrowseFilter { root: Some(path.into()), ..BrowseFilter::default() };
     let mut menu = builder.machine.parts.iter().filter_map(|part| part.mesh.as_ref());
     sources.files().any(|file| browse_filter.holds(sources, file))
         && !menu.any(|mesh| browse_filter.holds(sources, mesh.id))

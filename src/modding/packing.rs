@@ -43,7 +43,8 @@ impl Packing {
                     continue;
                 }
             };
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+            let path = entry.path();
+            let name = entry.file_name().to_string_lossy();
             let parts = path.strip_prefix(folder).unwrap_or(path).iter();
             let inside = parts.map(|part| format!("/{}", part.to_string_lossy().to_lowercase()));
             match chosen.entry(inside.collect()) {

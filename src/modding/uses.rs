@@ -120,7 +120,8 @@ impl Finder<'_> {
 
     /// Only templates whose own text could spell the name are resolved, with their descendants.
     fn in_templates(&self) -> Vec<Use> {
-        let (content, templates) = (self.content, &self.content.templates);
+        let content = self.content;
+        let templates = &self.content.templates;
         let descriptors: Vec<_> = templates
             .descriptors()
             .filter(|(_, wave, _)| wave == self.name)
@@ -259,7 +260,8 @@ impl Finder<'_> {
 
     /// Interfaces, sound descriptors and tables, side files, fonts, effects and scripts.
     fn in_other_texts(&self) -> Vec<Use> {
-        let (sources, library) = (self.content.sources(), &self.content.library);
+        let sources = self.content.sources();
+        let library = &self.content.library;
         let of_templates: HashSet<_> = Templates::files(sources)
             .into_iter()
             .filter(|&id| !sources.path(id).to_ascii_lowercase().starts_with("/sound/"))
@@ -316,7 +318,8 @@ impl Finder<'_> {
     }
 
     fn in_machine_file(&self, machine: &Machine) -> Vec<Use> {
-        let (file, mut found) = (&machine.file, Vec::new());
+        let file = &machine.file;
+        let mut found = Vec::new();
         let mut add = |name: &str, by: String, role: &str, offset: Option<usize>, link: Link| {
             if name.eq_ignore_ascii_case(self.name) {
                 let line = offset.map(|offset| disk::line_at(&file.text, offset));
@@ -335,14 +338,13 @@ impl Finder<'_> {
         let near = |name: &str| file.text.find(&format!("name = \"{name}\""));
         let texture = |short: &str| format!("{}{short}", file.prefixes.texture);
         for part in &machine.parts {
-            let (spec, click) = (
-                &part.spec,
-                part.spec
-                    .click_sound
-                    .as_ref()
-                    .map(|name| machine.sound_name(name))
-                    .unwrap_or_default(),
-            );
+            let spec = &part.spec;
+            let click = part
+                .spec
+                .click_sound
+                .as_ref()
+                .map(|name| machine.sound_name(name))
+                .unwrap_or_default();
             for (name, role) in [
                 (&part.mesh_name, "the part's mesh"),
                 (&spec.template, "the part's template"),
@@ -385,7 +387,8 @@ impl Finder<'_> {
     }
 
     fn referred_to(&self) -> Vec<Reference> {
-        let (content, unsaid) = (self.content, &mut Problems::default());
+        let content = self.content;
+        let unsaid = &mut Problems::default();
         let template = content.templates.resolve(self.name, content.sources(), unsaid);
         let mut found: Vec<_> =
             template.iter().flat_map(|template| content.references_of(template)).collect();
@@ -434,12 +437,14 @@ pub fn asset_kinds_of(content: &Content, name: &str) -> Vec<AssetKind> {
 
 /// `typed` is a bare name, a file's name, or the end of one.
 pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
-    let (content, machine) = (&*builder.content, &builder.machine);
+    let content = &*builder.content;
+    let machine = &builder.machine;
     let name = if AssetKind::of(Kind::of(typed)).is_some() { stem(typed) } else { typed }
         .trim()
         .to_ascii_lowercase();
     anyhow::ensure!(!name.is_empty(), "name a mesh, a clip, a texture, a sound or a template");
-    let (asset_kinds, finder) = (asset_kinds_of(content, &name), Finder { content, name: &name });
+    let asset_kinds = asset_kinds_of(content, &name);
+    let finder = Finder { content, name: &name };
     let could_be_a_texture = asset_kinds.is_empty() || asset_kinds.contains(&AssetKind::TEXTURE);
     let mut uses = finder.in_templates();
     uses.extend(finder.in_other_values(&uses));

@@ -81,7 +81,8 @@ impl List {
     }
 
     fn add_options(&mut self, options: &RenderOptions, file: &MachineFile) {
-        let (saved, switch) = (&file.projection, |on| if on { "on" } else { "off" });
+        let saved = &file.projection;
+        let switch = |on| if on { "on" } else { "off" };
         let scale = options.scale.unwrap_or(saved.scale);
         for (differs, words, what) in [
             (
@@ -125,7 +126,8 @@ fn sound_words(pick: &SoundPick) -> String {
 
 /// What saving would write.
 pub fn unsaved(file: &MachineFile, view: &View) -> Vec<Change> {
-    let (overrides, mut list) = (&view.overrides, List(Vec::new(), Standing::Unsaved));
+    let overrides = &view.overrides;
+    let mut list = List(Vec::new(), Standing::Unsaved);
     for (scope, edits) in overrides.scoped() {
         list.add_edits(&scope, Some(edits));
     }

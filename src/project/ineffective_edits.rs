@@ -20,8 +20,8 @@ fn variants(builder: &FrameBuilder, view: &View) -> Vec<String> {
 }
 
 fn rows(builder: &FrameBuilder, view: &View) -> Vec<String> {
-    let (overrides, ids) =
-        (&view.overrides, Vec::from_iter(builder.machine.file.rows().map(|row| row.id())));
+    let overrides = &view.overrides;
+    let ids = Vec::from_iter(builder.machine.file.rows().map(|row| row.id()));
     let named = overrides.rows.keys().chain(overrides.sounds.keys()).chain(overrides.names.keys());
     named
         .filter(|id| !ids.contains(id))

@@ -203,7 +203,8 @@ impl Overrides {
         for scope in [scope, &Scope::Everywhere] {
             self.edit(scope, |edits| *edits = Edits::default());
         }
-        (self.solo, self.paint_up_to) = (BTreeSet::new(), None);
+        self.solo = BTreeSet::new();
+        self.paint_up_to = None;
     }
 
     /// Without anything that changes which draws are painted, or how.

@@ -72,7 +72,8 @@ impl Headless {
         let (window, config) = builder
             .build(&events, ConfigTemplateBuilder::new(), first)
             .map_err(|e| anyhow!("{e}"))?;
-        let (window, display) = (window.context("no window")?, config.display());
+        let window = window.context("no window")?;
+        let display = config.display();
         // SAFETY: the window outlives the surface and the context, being dropped after them.
         let (context, surface) = unsafe {
             let surface = display.create_window_surface(

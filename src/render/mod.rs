@@ -159,8 +159,8 @@ impl Renderer {
         first: i32,
         count: i32,
     ) {
-        let ([width, height], [left, top, right, bottom]) =
-            (projection.size, projection.clip_within(material.scissor));
+        let [width, height] = projection.size;
+        let [left, top, right, bottom] = projection.clip_within(material.scissor);
         if right <= left || bottom <= top {
             return;
         }
@@ -196,7 +196,8 @@ impl Renderer {
     pub fn draw(&mut self, frame: &Frame, projection: &Projection) -> Result<()> {
         self.forget_textures(false);
         let frame = &*aids::with_wireframe(frame, projection);
-        let (mut vertices, mut textures) = (Vertices::default(), Vec::new());
+        let mut vertices = Vertices::default();
+        let mut textures = Vec::new();
         for draw in frame.shown() {
             vertices.add(draw, projection);
             textures.push(self.upload(&draw.material.texture)?);

@@ -21,7 +21,9 @@ pub unsafe fn fill_level(
     [width, height]: [u32; 2],
     rgba: Option<&[u8]>,
 ) {
-    let (width, height, data) = (width as i32, height as i32, gl::PixelUnpackData::Slice(rgba));
+    let width = width as i32;
+    let height = height as i32;
+    let data = gl::PixelUnpackData::Slice(rgba);
     unsafe {
         c.tex_image_2d(
             gl::TEXTURE_2D,
@@ -41,7 +43,8 @@ pub unsafe fn fill_level(
 impl Target {
     pub fn new(context: &Context) -> Result<Self> {
         let make = || unsafe {
-            let (framebuffer, colour) = (context.create_framebuffer()?, context.create_texture()?);
+            let framebuffer = context.create_framebuffer()?;
+            let colour = context.create_texture()?;
             Ok(Self {
                 context: context.clone(),
                 framebuffer,

@@ -81,7 +81,8 @@ pub fn pieces(mesh: &Mesh, subset: usize, bone: Option<usize>) -> Vec<Piece> {
 impl Piece {
     /// `positions` is by corner, with the viewer at +Z, and at the mesh's own size.
     pub fn aspect(&self, positions: &[Vec3]) -> Aspect {
-        let (mut front, mut back) = (0.0, 0.0);
+        let mut front = 0.0;
+        let mut back = 0.0;
         for corners in self.corners(positions) {
             let area = facing_area(corners);
             front += area.max(0.0);

@@ -81,10 +81,12 @@ impl Buffer {
 
 /// glTF has no negative weights and no repeated joints, so those are dropped and merged.
 fn joints_and_weights(corner: &Corner) -> ([u16; 4], [f32; 4]) {
-    let (mut joints, mut weights) = ([0; 4], [0.0; 4]);
+    let mut joints = [0; 4];
+    let mut weights = [0.0; 4];
     for w in corner.weights.iter().filter(|w| w.share > 0.0) {
         let slot = (0..4).find(|&i| weights[i] == 0.0 || joints[i] == w.bone).unwrap_or(0);
-        (joints[slot], weights[slot]) = (w.bone, weights[slot] + w.share);
+        joints[slot] = w.bone;
+        weights[slot] = weights[slot] + w.share;
     }
     let sum: f32 = weights.iter().sum();
     (joints, weights.map(|weight| weight / sum))
@@ -125,7 +127,8 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Clip) -> Value
         keys.push((Fraction::END, keys[keys.len() - 1].1));
         keys
     }
-    let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+    let mut samplers = Vec::new();
+    let mut channels = Vec::new();
     for (node, (bone, track)) in mesh.bones.iter().zip(motion::tracks_of(mesh, clip)).enumerate() {
         let mut rotations = held_to_the_end(track.map(|t| &t.rotations), bone.rest.rotation);
         for index in 1..rotations.len() {
@@ -183,7 +186,8 @@ pub fn export(
     scale: f32,
 ) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
-    let (mut nodes, root) = (skeleton(mesh), mesh.bones.len());
+    let mut nodes = skeleton(mesh);
+    let root = mesh.bones.len();
     if scale != 1.0 {
         nodes[root]["scale"] = json!([scale, scale, scale]);
     }

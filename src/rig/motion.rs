@@ -159,7 +159,8 @@ pub fn curve(
     times.extend(Fraction::sweep(120).map(|at| (at, false)));
     times.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
     let rest = mesh.map_or_else(Transform::default, |mesh| mesh.bones[bone].rest);
-    let (mut euler, mut last) = (None, Quat::IDENTITY);
+    let mut euler = None;
+    let mut last = Quat::IDENTITY;
     let point = |(at, is_key)| {
         let transform = match mesh {
             Some(mesh) if world => Pose::new(mesh, Some(clip), at).world[bone],

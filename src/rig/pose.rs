@@ -65,13 +65,15 @@ impl Pose {
         let mut world: Vec<Transform> = Vec::with_capacity(local.len());
         for (bone, &transform) in mesh.bones.iter().zip(&local) {
             // Parents come first in every real file; one that does not is walked up to.
-            let (mut transform, mut parent) = (transform, bone.parent);
+            let mut transform = transform;
+            let mut parent = bone.parent;
             while let Some(above) = parent {
                 if let Some(known) = world.get(above) {
                     transform = known.after(transform);
                     break;
                 }
-                (transform, parent) = (local[above].after(transform), mesh.bones[above].parent);
+                transform = local[above].after(transform);
+                parent = mesh.bones[above].parent;
             }
             world.push(transform);
         }

@@ -225,7 +225,8 @@ impl Projection {
     }
 
     pub fn orbiting(size: [u32; 2], letterbox: Letterbox, orbit: Orbit, subject: Bounds) -> Self {
-        let (height, across) = (UI_SIZE.y * letterbox.factor, Vec2::new(letterbox.stretch, 1.0));
+        let height = UI_SIZE.y * letterbox.factor;
+        let across = Vec2::new(letterbox.stretch, 1.0);
         let px_per_unit = height * orbit.zoom / subject.size().length().max(1e-3);
         let mut projection = Self::stretched(
             size,

@@ -92,7 +92,8 @@ impl Edits {
     /// Forgets the screenshot behind any change that is no longer among these.
     pub fn tidy(&mut self) {
         let Some(seen) = self.screenshot.take() else { return };
-        let (changes, mut kept) = (self.bare_changes(), Self::default());
+        let changes = self.bare_changes();
+        let mut kept = Self::default();
         for change in seen.bare_changes().iter().filter(|change| changes.contains(change)) {
             kept.merge(&change.1);
         }
@@ -182,7 +183,8 @@ impl Edits {
         self.hide.retain(|key| !later.show.contains(key));
         self.show.extend(later.show.iter().cloned());
         if later.authored_order {
-            (self.authored_order, self.order) = (true, Vec::new());
+            self.authored_order = true;
+            self.order = Vec::new();
         }
         if later.shadows != Shadows::AsScreen {
             self.shadows = later.shadows;
@@ -332,7 +334,8 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits) {
     }
     for draw in draws {
         if edits.hide.contains(&draw.key) {
-            (draw.hidden, draw.basis) = (Some(Hidden::ByUser), Basis::User);
+            draw.hidden = Some(Hidden::ByUser);
+            draw.basis = Basis::User;
         } else if edits.show.contains(&draw.key) && draw.hidden.take().is_some() {
             draw.basis = Basis::User;
         }

@@ -79,7 +79,8 @@ fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
         let second = if first + 1 == size { 0 } else { first + 1 };
         (first as usize, second as usize, position - whole as f32)
     };
-    let ((x0, x1, across), (y0, y1, up)) = (axis(uv.x, level.width), axis(uv.y, level.height));
+    let (x0, x1, across) = axis(uv.x, level.width);
+    let (y0, y1, up) = axis(uv.y, level.height);
     let row = |y: usize| {
         let texels = &level.texels[y * level.width as usize..];
         widen(texels[x0]).lerp(widen(texels[x1]), across)
@@ -89,7 +90,8 @@ fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
 
 /// The filtered texel, 0 to 255. `mip` is from 0 to the texture's last level.
 pub fn texel(material: &Material, uv: Vec2, mip: f32) -> Vec4 {
-    let (levels, level) = (&material.texture.levels, mip as usize);
+    let levels = &material.texture.levels;
+    let level = mip as usize;
     let sharper = bilinear(&levels[level], uv, material.wrap);
     let toward_next = mip - level as f32;
     if toward_next > 0.004 {

@@ -66,7 +66,8 @@ impl<'a> Triangle<'a> {
             .map(|point| point.truncate().clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)));
         let mut snapped = flat.map(|point| (point * SUBPIXELS as f32).round().as_i64vec2());
         let area = (snapped[1] - snapped[0]).perp_dot(snapped[2] - snapped[0]);
-        let (b, c) = (flat[1] - flat[0], flat[2] - flat[0]);
+        let b = flat[1] - flat[0];
+        let c = flat[2] - flat[0];
         if area == 0 || b.perp_dot(c) == 0.0 {
             return None;
         }
@@ -74,7 +75,8 @@ impl<'a> Triangle<'a> {
             snapped.swap(1, 2);
         }
         let plane = |[at_a, at_b, at_c]: [Vec3; 3]| {
-            let (to_b, to_c) = ((at_b - at_a) / b.perp_dot(c), (at_c - at_a) / b.perp_dot(c));
+            let to_b = (at_b - at_a) / b.perp_dot(c);
+            let to_c = (at_c - at_a) / b.perp_dot(c);
             [at_a, to_b * c.y - to_c * b.y, to_c * b.x - to_b * c.x]
         };
         let place = plane([0, 1, 2].map(|i| vertices[i].uv.0.extend(points[i].z)));
@@ -111,12 +113,12 @@ impl<'a> Triangle<'a> {
         let (mut from, mut to) = (i64::from(columns.start), i64::from(columns.end));
         let centre = I64Vec2::new(SUBPIXELS / 2, i64::from(y) * SUBPIXELS + SUBPIXELS / 2);
         for side in 0..3 {
-            let (start, edge) =
-                (self.snapped[side], self.snapped[(side + 1) % 3] - self.snapped[side]);
+            let start = self.snapped[side];
+            let edge = self.snapped[(side + 1) % 3] - self.snapped[side];
             // A centre exactly on an edge belongs to the triangle on its right, or above it.
             let owns_edge = edge.y < 0 || (edge.y == 0 && edge.x < 0);
-            let (inside, step) =
-                (edge.perp_dot(centre - start) - i64::from(!owns_edge), edge.y * SUBPIXELS);
+            let inside = edge.perp_dot(centre - start) - i64::from(!owns_edge);
+            let step = edge.y * SUBPIXELS;
             match step.signum() {
                 1 => to = to.min(inside.div_euclid(step) + 1),
                 -1 => from = from.max(-inside.div_euclid(-step)),
@@ -244,10 +246,8 @@ impl Band<'_> {
                 ..triangle.rows.end.min(self.rows.end).min(bottom);
             for y in rows.filter(|y| y % stride == 0) {
                 for x in triangle.span(y, left..right) {
-                    let (pixel, sample) = (
-                        ((y - self.rows.start) * self.projection.size[0] + x) as usize,
-                        triangle.sample(x, y),
-                    );
+                    let pixel = ((y - self.rows.start) * self.projection.size[0] + x) as usize;
+                    let sample = triangle.sample(x, y);
                     let lands =
                         triangle.fate([x, y], &sample, &mut nearest[pixel], shows) == Fate::Lands;
                     menu_view(Fragment { pixel, triangle, sample, lands });
@@ -274,7 +274,8 @@ pub fn in_bands<T: Send>(
     wanted: impl Fn(&Draw) -> bool,
     work: impl Fn(Band) -> T + Sync,
 ) -> Vec<T> {
-    let (triangles, height) = (&triangles(frame, projection, wanted), projection.size[1]);
+    let triangles = &triangles(frame, projection, wanted);
+    let height = projection.size[1];
     let band = |index: u32| Band {
         rows: index * BAND_ROWS..height.min((index + 1) * BAND_ROWS),
         frame,

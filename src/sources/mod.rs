@@ -257,7 +257,8 @@ impl Sources {
     }
 
     fn read_with_bare_error(&self, id: FileId) -> Result<(Vec<u8>, Checksum)> {
-        let (size, limit) = (self.size(id), crate::formats::limits::ASSET_BYTES);
+        let size = self.size(id);
+        let limit = crate::formats::limits::ASSET_BYTES;
         anyhow::ensure!(size <= limit, "{size} bytes; the limit is {limit}");
         let mut bytes = Vec::new();
         let checksum = self.copy(id, &mut Unpacker::default(), &mut bytes)?;

@@ -175,7 +175,8 @@ impl Source {
                 Ok(Checksum::Good)
             }
             Backing::Tank { tank, stamp: opened } => {
-                let (file, entry) = (&disk::open(&self.path)?, &tank.entries[index]);
+                let file = &disk::open(&self.path)?;
+                let entry = &tank.entries[index];
                 let result = unpacker.unpack(file, tank, entry, sink);
                 let is_proven = result == Ok(Checksum::Good) && entry.crc != 0;
                 if !is_proven && stamp(file) != *opened {

@@ -99,7 +99,8 @@ pub fn fuzzy(query: &str, texts: &[String]) -> Vec<usize> {
         return (0..texts.len()).collect();
     }
     let pattern = Pattern::parse(&query, CaseMatching::Ignore, Normalization::Smart);
-    let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
+    let mut matcher = Matcher::default();
+    let mut buffer = Vec::new();
     let scored = |(index, text): (usize, &String)| {
         let score = pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher)?;
         Some((std::cmp::Reverse(score), text.len(), index))

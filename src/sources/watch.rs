@@ -90,7 +90,8 @@ impl Watch {
     pub fn start(plan: Plan, changed: impl Fn() + Send + 'static) -> Result<Self> {
         let (sender, events) = mpsc::channel();
         let has_lapsed = Arc::new(AtomicBool::new(false));
-        let (ours, lapse) = (plan.clone(), has_lapsed.clone());
+        let ours = plan.clone();
+        let lapse = has_lapsed.clone();
         let mut watcher =
             notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
                 let event = match event {

@@ -184,7 +184,8 @@ fn audit_plates(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
 }
 
 fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
-    let (content, prefixes) = (&machine.content, &machine.file.prefixes);
+    let content = &machine.content;
+    let prefixes = &machine.file.prefixes;
     let sources = content.sources();
     let mut missing = |name: &str, what: &str| {
         items.push(item(Topic::MissingAsset, name.to_ascii_lowercase(), what, Lead::Nowhere))
@@ -226,7 +227,8 @@ fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
 
 pub fn audit(builder: &FrameBuilder) -> Vec<Item> {
     let machine = &builder.machine;
-    let (seen, mut items) = (Seen::everything(builder), Vec::new());
+    let seen = Seen::everything(builder);
+    let mut items = Vec::new();
     audit_plates(machine, &seen, &mut items);
     audit_files(machine, &seen, &mut items);
     for row in

@@ -76,7 +76,8 @@ impl Family {
 
 impl Seam {
     pub fn sentence(&self, machine: &Machine) -> String {
-        let (ends, starts) = (machine.short(&self.ends), machine.short(&self.starts));
+        let ends = machine.short(&self.ends);
+        let starts = machine.short(&self.starts);
         format!("{ends} ends {:.3} units from where {starts} starts, at {}", self.gap, self.bone)
     }
 }
@@ -105,7 +106,8 @@ fn seams(mesh: &Loaded<Mesh>, edges: &[Edge]) -> Vec<Seam> {
             .map(|edge| Posed::new(mesh, Some(edge.data.clone()), fraction).positions)
             .collect()
     };
-    let (starts, ends) = (at(Fraction::START), at(Fraction::END));
+    let starts = at(Fraction::START);
+    let ends = at(Fraction::END);
     let mut seams = Vec::new();
     for (first, end) in edges.iter().zip(&ends) {
         for (next, start) in edges.iter().zip(&starts).filter(|(next, _)| next.from == first.to) {
@@ -127,7 +129,9 @@ fn plates(
     posed: &Posed,
     telling: &[Vec<Piece>],
 ) -> (Vec<Plate>, Option<Picture>) {
-    let (mesh, mut plates, mut points) = (&posed.mesh, BTreeSet::new(), Vec::new());
+    let mesh = &posed.mesh;
+    let mut plates = BTreeSet::new();
+    let mut points = Vec::new();
     let is_art = |draw: &&Draw| !draw.is_shadow && !ownership::has_junk_uvs(mesh, draw.key.subset);
     for subset in frame.draws.iter().filter(is_art).map(|draw| draw.key.subset) {
         let shows = |piece: &&Piece| area_in_frame(piece, posed, frame.scale) > 4.0;
@@ -218,10 +222,8 @@ pub fn decode(builder: &FrameBuilder, problems: &mut Problems) -> Vec<Family> {
             .strip_prefix('a')
             .and_then(|rest| content.get::<Mesh>(&format!("m{rest}"), problems));
         let mesh = namesake.or_else(|| builder.mesh_for(&edges[0].data));
-        let (states, seams) = (
-            states(builder, mesh.as_ref(), &edges),
-            mesh.iter().flat_map(|mesh| seams(mesh, &edges)).collect(),
-        );
+        let states = states(builder, mesh.as_ref(), &edges);
+        let seams = mesh.iter().flat_map(|mesh| seams(mesh, &edges)).collect();
         Family { name, mesh: mesh.map(|mesh| mesh.name.to_string()), edges, states, seams }
     };
     // One such name alone is chance.

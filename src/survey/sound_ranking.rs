@@ -133,11 +133,12 @@ fn rank_for(machine: &Machine, row: &Row, picks: &Picks, sounds: &[Candidate]) -
         }
         candidates[index].rank = leader + 1;
         if leader != index {
-            (candidates[leader].tied, candidates[index].tied) = (true, true);
+            candidates[leader].tied = true;
+            candidates[index].tied = true;
         }
     }
-    let (current, unlock) =
-        (schedule.cues.first().map(|cue| cue.name.clone()), schedule.legs.last()?.unlock);
+    let current = schedule.cues.first().map(|cue| cue.name.clone());
+    let unlock = schedule.legs.last()?.unlock;
     Some(Ranking {
         from: row.from()?.into(),
         to: row.code().into(),

@@ -64,8 +64,11 @@ fn psd(packed: bool) -> Vec<u8> {
 fn dds() -> Vec<u8> {
     let mut words = [0u32; 34];
     words[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, 4, 4]);
-    (words[19], words[20], words[21], words[27], words[32]) =
-        (32, 4, u32::from_le_bytes(*b"DXT1"), 0x1000, 0xf800);
+    words[19] = 32;
+    words[20] = 4;
+    words[21] = u32::from_le_bytes(*b"DXT1");
+    words[27] = 0x1000;
+    words[32] = 0xf800;
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
@@ -260,8 +263,9 @@ fn mutated_interfaces_and_templates_can_be_drawn() {
 
 #[test]
 fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
-    let (mesh, clip, dice) =
-        (asp::write(&two_plates(Version(2, 3))), prs::write(&flip(Version(3, 0))), &mut Dice(7));
+    let mesh = asp::write(&two_plates(Version(2, 3)));
+    let clip = prs::write(&flip(Version(3, 0)));
+    let dice = &mut Dice(7);
     let mut drawn = 0;
     for _ in 0..400 {
         let (builder, _folder) = plates_machine(&mutated(&mesh, dice), &mutated(&clip, dice));
@@ -303,7 +307,8 @@ fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
     assert!(refusal(|mesh| mesh.bones.resize(5000, Bone::default())).contains("limit is 4096"));
 
     let mut clip = flip(Version(3, 0));
-    (clip.length, clip.tracks[0].positions[0].1.x) = (Secs::ZERO, f32::NAN);
+    clip.length = Secs::ZERO;
+    clip.tracks[0].positions[0].1.x = f32::NAN;
     let mut mesh = two_plates(Version(4, 1));
     mesh.bones.resize(1000, Bone { name: "extra".into(), parent: Some(0), ..Bone::default() });
     mesh.corners[..4].iter_mut().for_each(|corner| corner.weights = Weight::whole(999));

@@ -47,7 +47,8 @@ fn the_key_decides_between_files_of_one_name_and_strays_are_named() {
     let texture = crate::formats::texture::write(&Texture::plain([9; 4]));
     let game = folder(&[("art/namingkey.nnk", KEY), ("art/bitmaps/b_a.raw", &texture)]);
     let strays = folder(&[("art/b_a.raw", &texture), ("art/b_lost.raw", &texture)]);
-    let (all, mut problems) = (content(&[game.path(), strays.path()]), Problems::default());
+    let all = content(&[game.path(), strays.path()]);
+    let mut problems = Problems::default();
     let paths = ["b_a", "b_lost"]
         .map(|name| all.sources().path(all.get::<Texture>(name, &mut problems).unwrap().id));
     assert_eq!(paths, ["/art/bitmaps/b_a.raw", "/art/b_lost.raw"]);

@@ -82,7 +82,8 @@ fn order_and_shadows_change_the_right_pixels() {
     };
     let buried = edited(|edits| edits.order.push("leftside:4,1".parse().unwrap()));
     assert!(buried.contains(&[322, 499]) && buried.iter().all(|[x, _]| *x < 400));
-    let (wall, arch) = ([110, 400], [165, 420]);
+    let wall = [110, 400];
+    let arch = [165, 420];
     let veiled = edited(|edits| edits.shadows = Shadows::Authored);
     assert!(veiled.contains(&wall) && !veiled.contains(&[20, 300]));
     let unshaded = edited(|edits| edits.shadows = Shadows::Off);
@@ -100,7 +101,8 @@ fn the_probes_see_what_the_renderer_paints() {
         view("sp sng", Some(0.9)),
         view("intro mm", Some(1.3)),
     ];
-    (views[3].options.lit, views[4].options.size) = (true, [1280, 720]);
+    views[3].options.lit = true;
+    views[4].options.size = [1280, 720];
     views.push(View {
         options: RenderOptions::default().for_model(),
         shown: Shown::mesh("menubars"),

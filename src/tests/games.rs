@@ -48,7 +48,8 @@ fn each_game_of_an_install_reads_its_own_folders_and_documents() {
         "drive_c/users/me/Documents/Dungeon Siege LOA/Mods/new.dsres",
     ]);
     let game = drive.path().join("drive_c/DS");
-    let (expansion, base) = (sources(&game, None), sources(&game, Some(Edition::Base)));
+    let expansion = sources(&game, None);
+    let base = sources(&game, Some(Edition::Base));
     assert_eq!(names(&base), "Bits DS Objects.dsres lower.dsmap old.dsres top.dsres upper.dsmap");
     assert_eq!(
         names(&expansion),

@@ -101,7 +101,8 @@ fn the_layer_lies_over_the_machine_only_when_asked_and_is_listed_apart() {
     let bare = DEMO.frame(&view).unwrap();
     view.options.interface = true;
     view.ui_state_mut().unwrap().pages = Pages::of("save_delete_confirm");
-    let (plan, frame) = (DEMO.plan(&view).unwrap(), DEMO.frame(&view).unwrap());
+    let plan = DEMO.plan(&view).unwrap();
+    let frame = DEMO.frame(&view).unwrap();
     assert_eq!(sentences(&frame.problems), "");
     assert!(differing(&paint(&bare), &paint(&frame), 24).len() > 20_000);
     assert_eq!(rect_of(&frame, "panel").unwrap(), "250,252,550,348");

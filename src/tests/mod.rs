@@ -207,8 +207,8 @@ pub fn sentences(problems: &Problems) -> String {
 }
 
 pub fn as_jpeg(picture: &Picture, quality: u8) -> Picture {
-    let (mut bytes, rgb) =
-        (Vec::new(), picture.pixels.iter().flat_map(|p| [p[0], p[1], p[2]]).collect::<Vec<_>>());
+    let mut bytes = Vec::new();
+    let rgb = picture.pixels.iter().flat_map(|p| [p[0], p[1], p[2]]).collect::<Vec<_>>();
     let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, quality);
     encoder.encode(&rgb, picture.width, picture.height, image::ExtendedColorType::Rgb8).unwrap();
     Picture::read(&bytes).unwrap()

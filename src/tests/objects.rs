@@ -76,8 +76,8 @@ fn a_chore_picks_its_stance_loops_or_not_and_brings_its_voice() {
 fn a_door_takes_its_sound_from_its_material() {
     let door = "[t:template,n:door] { [aspect] { model = m_thing; material = oak; }
     body:chore_dictionary:chore_open:anim_files:00 = a_flip; }";
-    let (clip, wave) =
-        (prs::write(&flip(Version(3, 0))), crate::formats::sound::write(8000, 1, &[0.0; 80]));
+    let clip = prs::write(&flip(Version(3, 0)));
+    let wave = crate::formats::sound::write(8000, 1, &[0.0; 80]);
     let table = b"[sounddb] { oak: generic :door_open :* = s_creak; }";
     let (builder, _files) = thing(
         door,
@@ -106,14 +106,16 @@ fn the_camera_holds_all_of_a_jump() {
 fn a_lone_mesh_wears_a_template_or_else_its_own_or_else_clay() {
     let templates = "[t:template,n:a_bare] { aspect:model = m_thing; aspect:textures:0 = b_gone; }
     [t:template,n:b_painted] { aspect:model = M_Thing; aspect:textures:1 = b_red; }";
-    let (red, card) = (plain([255, 0, 0, 255]), plain([0, 0, 255, 255]));
+    let red = plain([255, 0, 0, 255]);
+    let card = plain([0, 0, 255, 255]);
     let object = |builder: &FrameBuilder, texture_source| {
         let view = showing(Shown::Mesh {
             mesh: "m_thing".into(),
             texture_source,
             animation: AnimationChoice::Idle,
         });
-        let (plan, frame) = (builder.plan(&view).unwrap(), builder.frame(&view).unwrap());
+        let plan = builder.plan(&view).unwrap();
+        let frame = builder.frame(&view).unwrap();
         (plan.object().unwrap().texture_sentence(), plan.object().unwrap().remarks(&frame), frame)
     };
     let (builder, _files) = thing(templates, &[("b_red.raw", &red), ("b_card.raw", &card)]);

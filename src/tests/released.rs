@@ -11,7 +11,8 @@ pub fn released(name: &str) -> PathBuf {
 
 /// Also checks that nothing is lost in saving it again.
 fn view_file(name: &str) -> ViewFile {
-    let (file, folder) = (ViewFile::load(&released(name)).unwrap(), tempfile::tempdir().unwrap());
+    let file = ViewFile::load(&released(name)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
     file.clone().save(&folder.path().join("again.toml")).unwrap();
     let again = ViewFile::load(&folder.path().join("again.toml")).unwrap();
     assert_eq!(ViewFile { predates_the_2d_layer: file.predates_the_2d_layer, ..again }, file);

@@ -30,9 +30,11 @@ fn texture_of(builder: &FrameBuilder, view: &View, key: &str) -> String {
 
 /// Clicks each point in turn, as soon as input unlocks, and gives the screens reached.
 fn click_through(builder: &FrameBuilder, points: &[[f32; 2]]) -> String {
-    let (mut view, mut screens) = (view("mm", Some(0.0)), Vec::new());
+    let mut view = view("mm", Some(0.0));
+    let mut screens = Vec::new();
     for &point in points {
-        let (now, picks) = (moment_of(builder, &view), Picks::default());
+        let now = moment_of(builder, &view);
+        let picks = Picks::default();
         let schedule = builder.machine.schedule(view.route(), &picks).unwrap();
         let widget = widget_at(&now.widgets, UiPx(point.into())).unwrap();
         let route = builder.machine.click(view.route(), &schedule, now.time, widget).unwrap();
@@ -45,7 +47,9 @@ fn click_through(builder: &FrameBuilder, points: &[[f32; 2]]) -> String {
 }
 
 fn navigates_and_swaps(builder: &FrameBuilder) {
-    let (back, previous, next) = ([400.0, 580.0], [280.0, 585.0], [510.0, 585.0]);
+    let back = [400.0, 580.0];
+    let previous = [280.0, 585.0];
+    let next = [510.0, 585.0];
     let points = [
         [400.0, 229.0],
         back,
@@ -262,7 +266,8 @@ fn escape_lands_on_the_fly_in_and_never_past_it() {
             Secs(time),
         )
     };
-    let (boot, mut overrides) = (DEMO.machine.boot(false).unwrap(), Overrides::default());
+    let boot = DEMO.machine.boot(false).unwrap();
+    let mut overrides = Overrides::default();
     let rows = [1.0, 2.5, 3.5, 4.0, 7.2]
         .map(|time| moment_of(&DEMO, &View::default().elsewhere(boot.clone(), Some(Secs(time)))));
     assert_eq!(
@@ -396,7 +401,8 @@ fn what_a_screenshot_showed_keeps_that_basis_until_it_is_undone() {
     let (shadow, pillar): (DrawKey, DrawKey) =
         ("mainmenu:5".parse().unwrap(), "leftside:2".parse().unwrap());
     let seen = Edits { show: [shadow.clone()].into(), ..Edits::default() }.seen_in_a_screenshot();
-    let (mut view, scope) = (view("sp", None), crate::project::Scope::Row("sp".into()));
+    let mut view = view("sp", None);
+    let scope = crate::project::Scope::Row("sp".into());
     view.overrides.edit(&scope, |edits| edits.merge(&seen));
     assert_eq!(DEMO.frame(&view).unwrap().draw(&shadow).unwrap().basis, Basis::Screenshot);
     assert_eq!(moment_of(&DEMO, &view).basis, Basis::Screenshot);
@@ -410,7 +416,8 @@ fn what_a_screenshot_showed_keeps_that_basis_until_it_is_undone() {
 #[test]
 fn a_later_hide_beats_a_show_that_changed_nothing() {
     use crate::scene::edits::Edits;
-    let (mut view, pillar) = (view("mm", None), "leftside:2".parse().unwrap());
+    let mut view = view("mm", None);
+    let pillar = "leftside:2".parse().unwrap();
     assert!(DEMO.frame(&view).unwrap().draw(&pillar).unwrap().shows());
     view.overrides.edits.show.insert(pillar.clone());
     view.overrides.edits.merge(&Edits { hide: [pillar.clone()].into(), ..Edits::default() });

@@ -124,7 +124,8 @@ fn extraction_stays_inside_its_folder_and_overwrites_only_when_told() {
     ];
     let mut bytes = tank(0, &names.map(|name| (name, b"new".as_slice(), Storage::RAW)));
     let at = entry(&bytes, "..X..Xslash") + 30;
-    (bytes[at + 2], bytes[at + 5]) = (b'/', b'/');
+    bytes[at + 2] = b'/';
+    bytes[at + 5] = b'/';
     let top = folder(&[("t.dsres", &bytes), ("in/out/ok/a.txt", b"mine"), ("elsewhere/keep", b"")]);
     let root = top.path().join("in/out");
     #[cfg(unix)]
@@ -132,7 +133,8 @@ fn extraction_stays_inside_its_folder_and_overwrites_only_when_told() {
     #[cfg(not(unix))]
     std::fs::write(root.join("link"), b"").unwrap();
     let count = || walkdir::WalkDir::new(top.path()).into_iter().count();
-    let (sources, before) = (Sources::of_tank(&top.path().join("t.dsres")).unwrap(), count());
+    let sources = Sources::of_tank(&top.path().join("t.dsres")).unwrap();
+    let before = count();
     for (overwrite, content) in [(false, "mine"), (true, "new")] {
         let report = extract(
             &sources,

@@ -40,7 +40,8 @@ fn clip(bytes: &[u8]) -> Option<()> {
 }
 
 fn tank(bytes: &[u8]) -> Option<()> {
-    let (tank, mut unpacker) = (Tank::open(bytes, bytes.len() as u64).ok()?, Unpacker::default());
+    let tank = Tank::open(bytes, bytes.len() as u64).ok()?;
+    let mut unpacker = Unpacker::default();
     for entry in tank.entries.iter().take(64) {
         let mut unpacked = Vec::new();
         if unpacker.unpack(bytes, &tank, entry, &mut unpacked).is_ok() {

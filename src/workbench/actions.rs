@@ -210,8 +210,8 @@ pub fn take_shortcuts(
         return;
     }
     // A focused widget keeps the plain keys, and a text field its own undo.
-    let (has_focus, is_typing) =
-        (ctx.memory(|memory| memory.focused().is_some()), ctx.text_edit_focused());
+    let has_focus = ctx.memory(|memory| memory.focused().is_some());
+    let is_typing = ctx.text_edit_focused();
     let is_ours = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1 | Key::F5 => true,
         Key::Z => !is_typing,

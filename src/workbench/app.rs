@@ -101,7 +101,8 @@ impl Workbench {
                 .frame(bar)
                 .show(ui, |ui| transport::transport_ui(ui, &mut env));
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                let (panes, auto_collapse) = (&mut self.panes, &mut self.auto_collapse);
+                let panes = &mut self.panes;
+                let auto_collapse = &mut self.auto_collapse;
                 let mut dock =
                     Dock { panes, env: &mut env, auto_collapse, hovered: &mut self.hovered };
                 match self.maximised {
@@ -162,7 +163,9 @@ impl Workbench {
 
     fn use_layout(&mut self, layout: Layout) {
         self.fronts.insert(self.layout_name.clone(), layout::in_front(&self.tree));
-        (self.tree, self.layout_name, self.maximised) = (layout.tree(), layout.name, None);
+        self.tree = layout.tree();
+        self.layout_name = layout.name;
+        self.maximised = None;
         self.auto_collapse = AutoCollapse::default();
     }
 

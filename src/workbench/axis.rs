@@ -40,16 +40,19 @@ impl Axis {
             ui.interact(area, ui.scope_id().with(name), Sense::CLICK | Sense::DRAG),
             name,
         );
-        let (whole, width) = (length.0.max(0.01) * 1.02, area.width().max(1.0));
+        let whole = length.0.max(0.01) * 1.02;
+        let width = area.width().max(1.0);
         if let Some(pointer) =
             ui.input(|input| input.pointer.hover_pos()).filter(|_| response.contains_pointer())
         {
-            let (share, old) = ((pointer.x - area.left()) / width, whole / zoom.factor);
+            let share = (pointer.x - area.left()) / width;
+            let old = whole / zoom.factor;
             zoom.factor = (zoom.factor * ui.input(egui::InputState::zoom_delta)).clamp(1.0, 100.0);
             zoom.start += share * (old - whole / zoom.factor)
                 - ui.input(|input| input.smooth_scroll_delta.x) / width * old;
         }
-        let (span, now) = (whole / zoom.factor, env.state.time().0);
+        let span = whole / zoom.factor;
+        let now = env.state.time().0;
         if env.state.playback.playing && !(zoom.start..zoom.start + span).contains(&now) {
             zoom.start = now;
         }

@@ -50,17 +50,18 @@ impl Dialogs {
         state: &State,
         file_action: &FileAction,
     ) -> Option<PathBuf> {
-        let (opens, wants_a_folder) =
-            (matches!(file_action, FileAction::Open), file_action.wants_a_folder());
+        let opens = matches!(file_action, FileAction::Open);
+        let wants_a_folder = file_action.wants_a_folder();
         for (label, folder) in [("Browse for a file…", false), ("Browse for a folder…", true)] {
             if (opens || folder == wants_a_folder) && ui.button(label).clicked() {
                 self.browses += 1;
                 self.browsing = Some((self.browses, folder));
             }
         }
-        let (key, typed) = (self.browsing?, typed_path(&self.typed));
-        let (dialog, extension) =
-            (self.system.clone(), Path::new(file_action.words().1).extension());
+        let key = self.browsing?;
+        let typed = typed_path(&self.typed);
+        let dialog = self.system.clone();
+        let extension = Path::new(file_action.words().1).extension();
         let ask = move |_: &_| match extension.and_then(|extension| extension.to_str()) {
             _ if key.1 => dialog.pick_folder(),
             None => dialog.pick_file(),
@@ -135,7 +136,8 @@ impl Dialogs {
     }
 
     fn palette_ui(&mut self, ui: &mut Ui, state: &State, actions: &[Action]) -> Option<Command> {
-        let (keys, before) = (palette::take_keys(ui), self.typed.clone());
+        let keys = palette::take_keys(ui);
+        let before = self.typed.clone();
         self.field_ui(
             ui,
             "Command",
@@ -167,8 +169,8 @@ impl Dialogs {
                 Dialog::Path(file_action) => Some(suggested_path(state, file_action)),
                 _ => None,
             };
-            (self.typed, self.browsing) =
-                (suggestion.unwrap_or_default().display().to_string(), None);
+            self.typed = suggestion.unwrap_or_default().display().to_string();
+            self.browsing = None;
         }
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
             ui.set_width(if matches!(dialog, Dialog::Keys) { 640.0 } else { 520.0 });

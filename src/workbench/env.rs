@@ -81,7 +81,8 @@ impl<'a> Env<'a> {
         out: &'a mut Vec<Command>,
     ) -> Option<Self> {
         let (derived, open) = state.derived.as_ref().zip(state.sources.open.as_ref())?;
-        let (builder, query_context) = (&open.builder, state.query_context());
+        let builder = &open.builder;
+        let query_context = state.query_context();
         if shared.answers.builder != query_context.builder {
             shared.answers =
                 Answers { builder: query_context.builder.clone(), ..Answers::default() };
@@ -256,7 +257,8 @@ impl<'a> Env<'a> {
     }
 
     pub fn clips_for(&mut self, mesh: &Loaded<Mesh>) -> Answer<Vec<Fitting>> {
-        let (builder, subject) = (self.builder.clone(), mesh.clone());
+        let builder = self.builder.clone();
+        let subject = mesh.clone();
         let query = self.shared.answers.clips.entry(mesh.id).or_default();
         query.get(&self.query_context, (), move |progress| builder.clips_for(&subject, progress))
     }
@@ -278,8 +280,9 @@ impl<'a> Env<'a> {
         // How the screenshot is blended in changes nothing that is measured.
         let reference = Reference { blend: Overlay::Hidden, amount: 0.0, ..shot.reference.clone() };
         let key = (Same::of(self.frame), Same::of(&shot.picture), reference);
-        let (builder, view, shot) =
-            (self.builder.clone(), self.state.project.view.clone(), shot.clone());
+        let builder = self.builder.clone();
+        let view = self.state.project.view.clone();
+        let shot = shot.clone();
         query.get(&self.query_context, key, move |progress| {
             compare::compare(&builder, &view, &shot, progress).map_err(|error| format!("{error:#}"))
         })

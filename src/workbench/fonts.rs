@@ -35,7 +35,8 @@ fn serve(wanted: mpsc::Receiver<(Context, char)>) {
     fonts.load_system_fonts();
     let mut faces: Vec<_> = fonts.faces().collect();
     faces.sort_by_key(|face| (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400)));
-    let (mut asked, mut installed) = (HashSet::new(), Vec::new());
+    let mut asked = HashSet::new();
+    let mut installed = Vec::new();
     for (ctx, letter) in wanted.into_iter().filter(|(_, letter)| asked.insert(*letter)) {
         let has_it = |face: &&&FaceInfo| has_outline(&fonts, face, letter);
         if !installed.iter().any(|face| has_it(&face))

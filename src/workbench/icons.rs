@@ -62,7 +62,8 @@ pub fn of_layout(name: &str) -> &'static str {
 
 /// It takes effect in the next pass.
 pub fn install(ctx: &egui::Context) {
-    let (mut fonts, mut icons) = (FontDefinitions::default(), egui_material_icons::font_insert());
+    let mut fonts = FontDefinitions::default();
+    let mut icons = egui_material_icons::font_insert();
     icons.data.tweak.scale = 1.15;
     fonts.font_data.insert(icons.name.clone(), icons.data.into());
     // Ahead of egui's emoji, which use some of the same private codes.

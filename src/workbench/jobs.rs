@@ -62,7 +62,8 @@ impl Spawner {
     ) -> Task<T> {
         let (sender, result) = channel();
         let progress = Arc::<Progress>::default();
-        let (spawner, shared) = (self.clone(), progress.clone());
+        let spawner = self.clone();
+        let shared = progress.clone();
         std::thread::spawn(move || {
             // A panic drops the sender, which is how whoever waits learns of it.
             _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
@@ -234,7 +235,8 @@ impl<K: PartialEq, V: Send + 'static> Query<K, V> {
         if self.task.is_some() || self.asked.as_ref() == Some(&key) {
             return latest;
         }
-        (self.asked, self.task) = (Some(key), Some(query_context.spawner.start(work)));
+        self.asked = Some(key);
+        self.task = Some(query_context.spawner.start(work));
         latest.ready().map_or(Answer::Working(0.0), Answer::Ready)
     }
 
@@ -246,7 +248,8 @@ impl<K: PartialEq, V: Send + 'static> Query<K, V> {
         work: impl FnOnce(&Progress) -> V + Send + 'static,
     ) -> Answer<V> {
         if self.asked.as_ref() != Some(&key) {
-            (self.task, self.answer) = (None, None);
+            self.task = None;
+            self.answer = None;
         }
         self.get(query_context, key, work)
     }
@@ -259,7 +262,8 @@ mod tests {
     #[test]
     fn a_worker_that_panics_gives_an_error_and_the_next_key_is_still_tried() {
         let mut jobs = Jobs::<()>::new(&egui::Context::default());
-        let (mut query, spawner) = (Query::<u8, u8>::default(), jobs.spawner.clone());
+        let mut query = Query::<u8, u8>::default();
+        let spawner = jobs.spawner.clone();
         let query_context = QueryContext { spawner: &spawner, builder: Same::default() };
         let mut ask = |key: u8| loop {
             match query.get(&query_context, key, move |_| 8 / key) {

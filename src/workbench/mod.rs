@@ -132,7 +132,8 @@ pub fn run(start: Start) -> Result<()> {
     let home = crate::disk::config_folder();
     let layout = start.layout.as_ref().map(|name| layout::Layout::find(name, &home)).transpose()?;
     let [width, height] = start.window.unwrap_or([1280, 720]);
-    let (icon, may_be_too_large) = (crate::demo::icon(), start.window.is_none());
+    let icon = crate::demo::icon();
+    let may_be_too_large = start.window.is_none();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("siegescope")
         .with_inner_size([width as f32, height as f32])

@@ -32,7 +32,8 @@ pub struct Palette {
 
 /// Each is labelled with its kind, so that "texture" finds the textures.
 fn things(builder: &FrameBuilder, typed: &str) -> Vec<(String, Thing)> {
-    let (sources, mut all) = (builder.content.sources(), Vec::new());
+    let sources = builder.content.sources();
+    let mut all = Vec::new();
     for listed in builder.content.templates.list() {
         all.push((format!("object {}", listed.name), Thing::Object(listed.name.clone())));
     }
@@ -93,7 +94,8 @@ impl Palette {
         [up, down, enter]: [bool; 3],
     ) -> Option<Command> {
         let ask = |builder: &std::sync::Arc<FrameBuilder>| {
-            let (builder, words) = (builder.clone(), typed.to_owned());
+            let builder = builder.clone();
+            let words = typed.to_owned();
             self.things
                 .exact(&state.query_context(), words.clone(), move |_| things(&builder, &words))
                 .ready()

@@ -119,7 +119,8 @@ impl Settings {
     /// Writes what differs from `before` into the file as it is now, which another window may
     /// have changed.
     pub fn save_changes(&self, before: &Self, home: &Path) -> Result<()> {
-        let (path, _lock) = (Self::path(home), disk::lock(home));
+        let path = Self::path(home);
+        let _lock = disk::lock(home);
         let (mut stored, damage) = match read_or_set_aside(&path, Self::load) {
             Ok(stored) => (stored, Ok(())),
             Err(error) => (before.clone(), Err(error)),

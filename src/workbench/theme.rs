@@ -40,12 +40,13 @@ pub fn install(ctx: &egui::Context) {
     });
     ctx.style_mut_of(Theme::Dark, |style| {
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) =
-            (Color32::from_rgb(29, 30, 34), Color32::from_rgb(36, 37, 42));
+        visuals.panel_fill = Color32::from_rgb(29, 30, 34);
+        visuals.window_fill = Color32::from_rgb(36, 37, 42);
         visuals.extreme_bg_color = Color32::from_rgb(17, 18, 21);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
-        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(DIM), BRASS);
+        visuals.weak_text_color = Some(DIM);
+        visuals.hyperlink_color = BRASS;
         visuals.selection.bg_fill = Color32::from_rgb(30, 84, 108);
         visuals.selection.stroke.color = Color32::from_rgb(215, 244, 255);
     });
@@ -56,7 +57,8 @@ pub fn install(ctx: &egui::Context) {
         // The typeface is a light one, and too faint as egui has it on white.
         visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(0.7);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);
-        (visuals.weak_text_color, visuals.hyperlink_color) = (Some(on_light(DIM)), on_light(BRASS));
+        visuals.weak_text_color = Some(on_light(DIM));
+        visuals.hyperlink_color = on_light(BRASS);
     });
 }
 

@@ -107,7 +107,8 @@ fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
 
 /// The clips of the selected part first, or those that fit the object.
 fn clips_ui(ui: &mut Ui, env: &mut Env) {
-    let (builder, current) = (env.builder, env.plan.clip());
+    let builder = env.builder;
+    let current = env.plan.clip();
     let (mut meshes, no_clip): (Vec<_>, _) = match env.object() {
         Some(object) => (object.skeleton.iter().collect(), "Rest pose"),
         None => (
@@ -218,7 +219,8 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
         clips_ui(ui, env);
         ui.separator();
         buttons_ui(ui, env);
-        let (mut time, length) = (env.state.time(), env.state.length());
+        let mut time = env.state.time();
+        let length = env.state.length();
         let words_after = if env.object().is_some() { 230.0 } else { 340.0 };
         ui.spacing_mut().slider_width = (ui.available_width() - words_after).max(40.0);
         let slider = egui::Slider::new(&mut time.0, 0.0..=length.0.max(1e-3))

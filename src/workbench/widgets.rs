@@ -166,7 +166,8 @@ pub fn text_in(
         return !text.is_empty();
     }
     let colour = ink(ui, colour);
-    let (text, font) = (legible(ui, text), TextStyle::Body.resolve(ui.style()));
+    let text = legible(ui, text);
+    let font = TextStyle::Body.resolve(ui.style());
     let one_line = |text: String| {
         let mut job = LayoutJob::simple_singleline(text, font.clone(), colour);
         job.wrap = TextWrapping::truncate_at_width(rect.width());
@@ -271,7 +272,8 @@ impl<const N: usize> Columns<N> {
     ) -> bool {
         let fixed: f32 = self.0.iter().filter_map(|column| column.1.fixed()).sum();
         let flexible = self.0.iter().filter(|column| column.1 == Width::Fill).count().max(1) as f32;
-        let (mut left, mut elided) = (rect.left() + 3.0, false);
+        let mut left = rect.left() + 3.0;
+        let mut elided = false;
         for (index, (&(_, width), cell)) in self.0.iter().zip(cells).enumerate() {
             let span = width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
             let area = Rect::from_x_y_ranges(
@@ -409,11 +411,13 @@ impl PanZoom {
             if wanted != zoom {
                 let anchor = pointer - response.rect.center();
                 self.pan = anchor + (self.pan - anchor) * wanted / zoom;
-                (zoom, self.zoom) = (wanted, Some(wanted));
+                zoom = wanted;
+                self.zoom = Some(wanted);
             }
         }
         if pans && response.drag_delta() != Vec2::ZERO {
-            (self.pan, self.zoom) = (self.pan + response.drag_delta(), Some(zoom));
+            self.pan = self.pan + response.drag_delta();
+            self.zoom = Some(zoom);
         }
         // Whole screen pixels, so that at 100% no filtering blurs it.
         let corner = egui::emath::GuiRounding::round_to_pixels(

@@ -67,19 +67,15 @@ fn gltf_poses_as_we_do() {
     }) {
         world[index(child)] = world[parent] * local(index(child));
     }
-    let (ours, binds) = (
-        demo(home.path(), "asp trace-pose backbutton b2pn"),
-        floats(&gltf["skins"][0]["inverseBindMatrices"]),
-    );
+    let ours = demo(home.path(), "asp trace-pose backbutton b2pn");
+    let binds = floats(&gltf["skins"][0]["inverseBindMatrices"]);
     let vector = |value: &Value| serde_json::from_value::<Vec3>(value.clone()).unwrap();
     assert_eq!(bones, 13);
     for (subset, primitive) in
         gltf["meshes"][0]["primitives"].as_array().unwrap().iter().enumerate()
     {
-        let (positions, joints) = (
-            floats(&primitive["attributes"]["POSITION"]),
-            data(&primitive["attributes"]["JOINTS_0"]),
-        );
+        let positions = floats(&primitive["attributes"]["POSITION"]);
+        let joints = data(&primitive["attributes"]["JOINTS_0"]);
         let skinned = data(&primitive["indices"])
             .as_chunks()
             .0

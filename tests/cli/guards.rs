@@ -133,7 +133,8 @@ fn no_output_replaces_an_input() {
 #[test]
 fn a_killed_extraction_leaves_no_short_file_under_its_name() {
     let dir = tempfile::tempdir().unwrap();
-    let (dir, size) = (dir.path(), 96 << 20);
+    let dir = dir.path();
+    let size = 96 << 20;
     fs::create_dir(dir.join("mod")).unwrap();
     fs::File::create(dir.join("mod/big.bin")).unwrap().set_len(size).unwrap();
     run(dir, 0, &words("tank pack mod -o t.dsres"));

@@ -89,7 +89,8 @@ fn a_game_is_found_in_wine_or_a_second_steam_library_on_linux() {
     let wine = ".wine/drive_c/gog games/Dungeon Siege";
     run(dir, 0, &["demo", wine]);
     assert!(stderr(dir, 0, "frame mm").contains(wine));
-    let (steam, library) = (dir.join(".local/share/Steam"), dir.join("big disk"));
+    let steam = dir.join(".local/share/Steam");
+    let library = dir.join("big disk");
     fs::create_dir_all(steam.join("steamapps")).unwrap();
     fs::create_dir_all(library.join("steamapps/common")).unwrap();
     fs::rename(dir.join(wine), library.join("steamapps/common/Dungeon Siege 1")).unwrap();
@@ -137,10 +138,8 @@ fn views_and_machine_files_read_however_they_were_saved() {
         dir,
         "shot lg --from sp --t 0.9 --lit --size 400x300 --hide leftside:3 --machine m.toml --save-view v.toml -o a.png",
     );
-    let (wanted, originals) = (
-        json(dir, 0, &words("frame --view v.toml")),
-        ["m.toml", "v.toml"].map(|name| fs::read_to_string(dir.join(name)).unwrap()),
-    );
+    let wanted = json(dir, 0, &words("frame --view v.toml"));
+    let originals = ["m.toml", "v.toml"].map(|name| fs::read_to_string(dir.join(name)).unwrap());
     let savers: [fn(String) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -97,10 +97,8 @@ fn hose(mesh: &mut Mesh, [from, to]: [Vec3; 2], radius: f32, [near, far]: [usize
     turn(mesh, place, &profile, HOSE, |along| {
         let passed = crate::demo::rigging::ease(along, 0.15, 0.85);
         let mut weights = [Weight::default(); 4];
-        (weights[0], weights[1]) = (
-            Weight { bone: near as u16, share: 1.0 - passed },
-            Weight { bone: far as u16, share: passed },
-        );
+        weights[0] = Weight { bone: near as u16, share: 1.0 - passed };
+        weights[1] = Weight { bone: far as u16, share: passed };
         weights.sort_by(|a, b| b.share.total_cmp(&a.share));
         weights
     });
@@ -112,7 +110,8 @@ fn add_armour(mesh: &mut Mesh, at: &[Vec3]) {
             Weight::whole(bone)
         });
     };
-    let (upright, forward) = (Quat::IDENTITY, Quat::from_rotation_x(PI / 2.0));
+    let upright = Quat::IDENTITY;
+    let forward = Quat::from_rotation_x(PI / 2.0);
     let barrel = [
         (0.0, -0.02),
         (0.15, -0.01),

@@ -35,7 +35,8 @@ impl Stance {
 
     /// Its second stance: the right fist up.
     fn on_guard(&mut self) {
-        (self.turns[ARMS[1]].x, self.turns[ARMS[1] + 1].x) = (-35.0, -85.0);
+        self.turns[ARMS[1]].x = -35.0;
+        self.turns[ARMS[1] + 1].x = -85.0;
     }
 
     fn fidget(&mut self, t: f32) {
@@ -56,12 +57,14 @@ impl Stance {
             let (swing, lift) = (TAU * t + phase).sin_cos();
             self.turns[LEGS[side]].x = -28.0 * swing - 15.0 * lift.max(0.0);
             self.turns[LEGS[side] + 1].x = 55.0 * lift.max(0.0);
-            (self.turns[ARMS[side]].x, self.turns[ARMS[side] + 1].x) = (28.0 * swing, -35.0);
+            self.turns[ARMS[side]].x = 28.0 * swing;
+            self.turns[ARMS[side] + 1].x = -35.0;
         }
     }
 
     fn attack(&mut self, t: f32) {
-        let (raised, struck) = (ease(t, 0.0, 0.35), ease(t, 0.4, 0.55));
+        let raised = ease(t, 0.0, 0.35);
+        let struck = ease(t, 0.4, 0.55);
         let held = 1.0 - ease(t, 0.7, 1.0);
         self.turns[WINDER].z = 360.0 * t;
         self.turns[ARMS[1]].x = (-150.0 * raised + 75.0 * struck) * held;
@@ -77,7 +80,8 @@ impl Stance {
         self.crouch(0.8 * swell(t, 0.1, 0.7));
         self.turns[HIPS].x = 82.0 * fallen;
         self.hips_shift += Vec3::new(0.0, -0.4, 0.35) * fallen;
-        (self.turns[ARMS[0]].z, self.turns[ARMS[1]].z) = (70.0 * fallen, -110.0 * fallen);
+        self.turns[ARMS[0]].z = 70.0 * fallen;
+        self.turns[ARMS[1]].z = -110.0 * fallen;
     }
 
     fn jump(&mut self, t: f32) {
@@ -85,7 +89,8 @@ impl Stance {
         self.turns[WINDER].z = 720.0 * t;
         self.crouch(swell(t, 0.0, 0.3) + swell(t, 0.75, 1.0));
         self.hips_shift.y += 1.4 * aloft;
-        (self.turns[ARMS[0]].z, self.turns[ARMS[1]].z) = (120.0 * aloft, -120.0 * aloft);
+        self.turns[ARMS[0]].z = 120.0 * aloft;
+        self.turns[ARMS[1]].z = -120.0 * aloft;
     }
 }
 

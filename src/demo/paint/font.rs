@@ -126,7 +126,9 @@ impl Strokes {
     }
 
     fn distances(&self, point: Vec2) -> Vec4 {
-        let (x, y, [across, down]) = (point.x - self.start[0], point.y - self.start[1], self.run);
+        let x = point.x - self.start[0];
+        let y = point.y - self.start[1];
+        let [across, down] = self.run;
         let along =
             ((x * across + y * down) * self.per_length_squared).clamp(Vec4::ZERO, Vec4::ONE);
         let (x, y) = (x - across * along, y - down * along);
@@ -139,7 +141,8 @@ pub fn lay_out(text: &str, centre: Vec2, height: f32, width: f32) -> Vec<Shape> 
     let scale = vec2((height / 11.0).min(width / (natural + 3.0)), height / 11.0);
     let mut pen = centre - vec2(natural, 10.0) * scale / 2.0;
     let shape = |letter| {
-        let ((advance, strokes), at) = (glyph(letter), pen);
+        let (advance, strokes) = glyph(letter);
+        let at = pen;
         pen.x += (advance + SPACING) * scale.x;
         let weight = (scale.x + scale.y) / 2.0;
         let placed: Vec<_> = segments(strokes)

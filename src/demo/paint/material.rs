@@ -81,7 +81,8 @@ static LATTICE: [Vec4; CELLS * CELLS] = {
     const fn height(x: usize, y: usize) -> f32 {
         hash((x % CELLS) as i32, (y % CELLS) as i32)
     }
-    let (mut cells, mut index) = ([Vec4::ZERO; CELLS * CELLS], 0);
+    let mut cells = [Vec4::ZERO; CELLS * CELLS];
+    let mut index = 0;
     while index < cells.len() {
         let (x, y) = (index % CELLS, index / CELLS);
         cells[index] = vec4(height(x, y), height(x + 1, y), height(x, y + 1), height(x + 1, y + 1));
@@ -97,7 +98,8 @@ fn noise(x: Vec4, y: Vec4) -> Vec4 {
         let t = value - (whole - ROUNDER) + 0.5;
         (whole.to_array().map(|n| n.to_bits() as usize % CELLS), t * t * (3.0 - 2.0 * t))
     };
-    let ((columns, across), (rows, down)) = (split(x), split(y));
+    let (columns, across) = split(x);
+    let (rows, down) = split(y);
     let cell = |lane: usize| LATTICE[rows[lane] * CELLS + columns[lane]];
     let corners = Mat4::from_cols(cell(0), cell(1), cell(2), cell(3)).transpose();
     let mix = |from: Vec4, to: Vec4, t: Vec4| from + (to - from) * t;

@@ -140,7 +140,8 @@ impl Canvas<'_> {
         mut menu_view: impl FnMut(&mut Vec4, Vec2, f32),
     ) {
         let [x0, y0, width, height] = self.sprite.texels;
-        let (origin, last) = (self.sprite.at(Vec2::ZERO).0, UVec2::new(width, height) - 1);
+        let origin = self.sprite.at(Vec2::ZERO).0;
+        let last = UVec2::new(width, height) - 1;
         let step = (self.sprite.at(Vec2::ONE).0 - origin) / last.as_vec2();
         let from = ((shape.min - margin - origin) / step).floor().as_uvec2();
         let to = ((shape.max + margin - origin) / step).ceil().as_uvec2().min(last);

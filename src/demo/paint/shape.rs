@@ -49,7 +49,8 @@ impl Shape {
 pub fn rect(left: f32, top: f32, right: f32, bottom: f32, radius: f32) -> Shape {
     let (min, max) =
         (vec2(left, top).min(vec2(right, bottom)), vec2(left, top).max(vec2(right, bottom)));
-    let (centre, straight) = ((min + max) / 2.0, (max - min) / 2.0 - radius);
+    let centre = (min + max) / 2.0;
+    let straight = (max - min) / 2.0 - radius;
     Shape::new(min, max, move |p| {
         let past = (p - centre).abs() - straight;
         let is_by_a_corner = past.x > 0.0 && past.y > 0.0;
@@ -94,7 +95,8 @@ pub fn diamond(x: f32, y: f32, across: f32, down: f32) -> Shape {
 
 /// A doorway with a round top.
 pub fn arch(left: f32, top: f32, right: f32, bottom: f32) -> Shape {
-    let (middle, radius) = ((left + right) / 2.0, (right - left) / 2.0);
+    let middle = (left + right) / 2.0;
+    let radius = (right - left) / 2.0;
     rod(vec2(middle, top + radius), vec2(middle, bottom + radius), radius).within(rect(
         left - 99.0,
         top - 99.0,
@@ -106,7 +108,8 @@ pub fn arch(left: f32, top: f32, right: f32, bottom: f32) -> Shape {
 
 /// The point turned into the first of `count` equal wedges around `centre`, folded to Y ≥ 0.
 fn wedge(point: Vec2, centre: Vec2, count: u32) -> Vec2 {
-    let (offset, span) = (point - centre, TAU / count as f32);
+    let offset = point - centre;
+    let span = TAU / count as f32;
     let angle = ((offset.to_angle() + span / 2.0).rem_euclid(span) - span / 2.0).abs();
     Vec2::from_angle(angle) * offset.length()
 }

@@ -185,7 +185,8 @@ pub fn part() -> Part {
             moves[tip].shift.x = side * -113.0 * (1.0 - mix(from.reach, to.reach, slide));
         }
         let spin = mix(from.cogs, to.cogs, ease(t, 0.0, 1.0));
-        (moves[cogs[0]].spin, moves[cogs[1]].spin) = (spin, 18.0 - spin);
+        moves[cogs[0]].spin = spin;
+        moves[cogs[1]].spin = 18.0 - spin;
     };
     let exit = |moves: &mut [Move]| between(state("e"), state("e"), 0.0, moves);
     part.bind(0.2, exit);

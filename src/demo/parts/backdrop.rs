@@ -13,7 +13,8 @@ const TILE: f32 = 260.0;
 const PIPES: [f32; 2] = [178.0, 622.0];
 
 fn tile(index: usize) -> Sprite {
-    let (left, top) = (10.0 + TILE * (index % 3) as f32, -90.0 + TILE * (index / 3) as f32);
+    let left = 10.0 + TILE * (index % 3) as f32;
+    let top = -90.0 + TILE * (index / 3) as f32;
     // The first two share their atlases with the pillars' gears.
     let atlas = if index < 2 { [512, 512] } else { [256, 256] };
     Sprite::new(atlas, [0, 0, 256, 256], [left, top, left + TILE, top + TILE])

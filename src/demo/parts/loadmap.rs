@@ -16,8 +16,8 @@ const WINDOW: Sprite = Sprite::new([512, 512], [0, 0, 512, 512], [190.0, 128.0, 
 const STUDS: [(f32, f32); 4] = [(218.0, 159.0), (582.0, 159.0), (218.0, 516.0), (582.0, 516.0)];
 
 fn window(c: &mut Canvas) {
-    let (frame, chart) =
-        (rect(202.0, 142.0, 598.0, 532.0, 14.0), rect(226.0, 168.0, 574.0, 508.0, 6.0));
+    let frame = rect(202.0, 142.0, 598.0, 532.0, 14.0);
+    let chart = rect(226.0, 168.0, 574.0, 508.0, 6.0);
     c.raised(&frame, MARBLE, 7.0, 7.0).solid(&chart, PARCHMENT.toned(-0.22), 0.0);
     let coast =
         |p: Vec2| (p - vec2(385.0, 325.0)).length() * 0.55 - 62.0 + 58.0 * clouds(p * 0.016 + 3.0);

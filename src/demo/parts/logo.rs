@@ -21,7 +21,8 @@ const SWORD: Sprite = Sprite::new([256, 512], [0, 0, 256, 512], [345.0, 186.0, 4
 const SPARK: Sprite = Sprite::centred([128, 128], [0, 0, 128, 128], 150.0, 150.0);
 
 fn tile(index: usize) -> Sprite {
-    let (left, top) = (130.0 + 180.0 * (index % 3) as f32, if index < 3 { 50.0 } else { 330.0 });
+    let left = 130.0 + 180.0 * (index % 3) as f32;
+    let top = if index < 3 { 50.0 } else { 330.0 };
     Sprite::new([256, 256], [0, 0, 256, 256], [left, top, left + 180.0, top + 180.0])
 }
 

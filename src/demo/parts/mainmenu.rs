@@ -210,14 +210,16 @@ pub fn part() -> Part {
     part.add(5, board, SHADOW, shadow(vec2(408.0, 262.0), vec2(400.0, 540.0), -48.0));
 
     let between = |from: &str, to: &str, t: f32, moves: &mut [Move]| {
-        let ((old, old_rise), (new, new_rise)) = (state(from), state(to));
+        let (old, old_rise) = state(from);
+        let (new, new_rise) = state(to);
         plates.iter().for_each(|&plate| moves[plate].flip = -180.0);
         moves[plates[new]].flip = -180.0 - 180.0 * ease(t, 0.25, 0.9);
         moves[plates[old]].flip = -180.0 * ease(t, 0.0, 0.6);
         moves[board].shift.y = -mix(old_rise, new_rise, ease(t, 0.0, 0.9));
         moves[weights].shift.x = 7.0 * (t * 2.0 * TAU).sin() * ease(t, 1.0, 0.6);
         let spin = mix(old as f32, new as f32, ease(t, 0.0, 1.0)) * 100.0;
-        (moves[gears[0]].spin, moves[gears[1]].spin) = (spin, -spin);
+        moves[gears[0]].spin = spin;
+        moves[gears[1]].spin = -spin;
     };
     let lowered = |share: f32, moves: &mut [Move]| {
         between("mm", "mm", 0.0, moves);

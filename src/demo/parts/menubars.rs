@@ -120,7 +120,8 @@ fn add_row(part: &mut Part, row: usize) -> [usize; 4] {
         part.add(0, cog, COG, Solid::gear(21.0, 10, 8.0).at(at + vec2(side * 132.0, 0.0)));
         cog
     });
-    let (even, odd) = (6 + 2 * row, 7 + 2 * row);
+    let even = 6 + 2 * row;
+    let odd = 7 + 2 * row;
     let card = |sprite, degrees| {
         Solid::card(sprite).raised(RADIUS + BOSS + 0.3).showing_at(degrees).at(at)
     };
@@ -161,7 +162,8 @@ pub fn part() -> Part {
             let y = mix(from.0[row], to.0[row], share) - MAIN.0[row];
             moves[base].shift.y = y;
             moves[log].flip = mix(from.1, to.1, ease(t, 0.3 + delay / 2.0, 0.8 + delay / 2.0));
-            (moves[left].spin, moves[right].spin) = (y * 1.5, -y * 1.5);
+            moves[left].spin = y * 1.5;
+            moves[right].spin = -y * 1.5;
         }
     };
     part.bind(0.08, |moves| moves[ROOT].shift.y = -900.0);

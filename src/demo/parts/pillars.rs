@@ -30,7 +30,8 @@ fn on(side: f32, out: f32, y: f32) -> Vec2 {
 }
 
 fn door_tile(side: f32, lower: bool) -> Sprite {
-    let (left, top) = (if side == LEFT { 80.0 } else { 400.0 }, if lower { 300.0 } else { -20.0 });
+    let left = if side == LEFT { 80.0 } else { 400.0 };
+    let top = if lower { 300.0 } else { -20.0 };
     let atlas = if side == RIGHT && !lower { [1024, 512] } else { [512, 512] };
     Sprite::new(atlas, [0, 0, 512, 512], [left, top, left + 320.0, top + 320.0])
 }
@@ -55,7 +56,8 @@ fn door_solid(side: f32, lower: bool) -> Solid {
     let [left, top, right, bottom] = tile.area;
     let x = |out: f32| on(side, out, 0.0).x;
     let raised = |[from, high, to, low]: [f32; 4], height: f32| {
-        let (high, low) = (high.max(top), low.min(bottom));
+        let high = high.max(top);
+        let low = low.min(bottom);
         if low - high < 7.0 {
             return Solid::default();
         }
@@ -71,7 +73,8 @@ fn door_solid(side: f32, lower: bool) -> Solid {
         [0.0, 531.0, 320.0, 538.0],
         [0.0, top, 9.0, bottom],
     ];
-    let (near, far) = (x(132.0) - 116.0, x(132.0) + 116.0);
+    let near = x(132.0) - 116.0;
+    let far = x(132.0) + 116.0;
     let (hole, wedges) = if lower {
         (vec![vec2(far, top), vec2(far, 452.0), vec2(near, 452.0), vec2(near, top)], 0..0)
     } else {
@@ -131,7 +134,8 @@ fn door(c: &mut Canvas, side: f32, area: [f32; 4]) {
         c.raised(&block.grown(-0.6), STONE.toned(0.25).piece(index), 3.5, 3.0);
     }
     for row in 0..7 {
-        let (top, reach) = (192.0 + row as f32 * 37.5, if row % 2 == 0 { 284.0 } else { 272.0 });
+        let top = 192.0 + row as f32 * 37.5;
+        let reach = if row % 2 == 0 { 284.0 } else { 272.0 };
         let block =
             rect(on(side, 240.0, 0.0).x, top + 0.6, on(side, reach, 0.0).x, top + 37.0, 2.0);
         c.raised(&block, STONE.toned(0.25).piece(row + 20), 3.5, 3.0);

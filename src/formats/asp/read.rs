@@ -108,7 +108,9 @@ fn read_header(r: &mut Reader) -> Result<Mesh> {
         mesh.warnings
             .push(format!("unknown version {}; read like the nearest lower one", mesh.version));
     }
-    let (table_bytes, bones, textures) = (r.index()?, r.index()?, r.index()?);
+    let table_bytes = r.index()?;
+    let bones = r.index()?;
+    let textures = r.index()?;
     r.take(8)?;
     mesh.asks_for_alpha = r.u32()? & 0x11 != 0;
     r.at_most(bones, limits::BONES, "bones")?;
@@ -126,7 +128,9 @@ fn read_header(r: &mut Reader) -> Result<Mesh> {
 fn read_skeleton(r: &mut Reader, mesh: &mut Mesh) -> Result<()> {
     let count = mesh.bones.len();
     for _ in 0..count {
-        let (index, parent, _name_offset) = (r.index()?, r.u32()?, r.u32()?);
+        let index = r.index()?;
+        let parent = r.u32()?;
+        let _name_offset = r.u32()?;
         let is_root = parent == u32::MAX || parent as usize == index;
         if index >= count || (!is_root && parent as usize >= count) {
             return Err(r.error(format!("bone {index} with parent {parent}, of {count} bones")));
@@ -149,7 +153,8 @@ fn read_rest_pose(r: &mut Reader, mesh: &mut Mesh) -> Result<()> {
         return Err(r.error(format!("{count} bones, but the header has {}", mesh.bones.len())));
     }
     for bone in &mut mesh.bones {
-        (bone.inverse_bind, bone.rest) = (r.transform()?, r.transform()?);
+        bone.inverse_bind = r.transform()?;
+        bone.rest = r.transform()?;
     }
     Ok(())
 }
@@ -161,7 +166,8 @@ impl SubMesh {
             "BVTX" => self.positions = r.list(12, "vertices", Reader::vec3)?,
             "BCRN" => {
                 let corners = r.list(32, "corners", |r| {
-                    let (vertex, normal) = (r.index()?, r.vec3()?);
+                    let vertex = r.index()?;
+                    let normal = r.vec3()?;
                     r.take(8)?;
                     Ok((vertex, Corner { normal, uv: Uv(r.vec2()?), ..Corner::default() }))
                 })?;
@@ -201,7 +207,8 @@ impl SubMesh {
     }
 
     fn read_triangles(&mut self, r: &mut Reader, version: Version) -> Result<()> {
-        let (count, rows) = (r.index()?, self.materials.len());
+        let count = r.index()?;
+        let rows = self.materials.len();
         self.first_corners = if version < Version(2, 2) {
             vec![0; rows]
         } else if version == Version(2, 2) {
@@ -215,7 +222,8 @@ impl SubMesh {
         // Other readers take the 2.2 word for a count. A file that agrees with them does not
         // start at 0, and its starts can be derived.
         if version == Version(2, 2) && self.first_corners.first().is_some_and(|&first| first != 0) {
-            let (mut next, mut triangles) = (0usize, self.triangles.iter());
+            let mut next = 0usize;
+            let mut triangles = self.triangles.iter();
             for (first, &(_, count)) in self.first_corners.iter_mut().zip(&self.materials) {
                 *first = next;
                 let largest = triangles.by_ref().take(count).flatten().max();
@@ -234,7 +242,8 @@ impl SubMesh {
                 continue;
             }
             for _ in 0..r.fits(count as usize, 8, "weights")? {
-                let (vertex, share) = (r.index()?, r.f32()?);
+                let vertex = r.index()?;
+                let share = r.f32()?;
                 let Some(slots) = self.vertex_weights.get_mut(vertex) else {
                     return Err(r.error(format!("vertex {vertex} of {}", self.positions.len())));
                 };

@@ -8,7 +8,9 @@ const WHITE: [u8; 4] = [255; 4];
 
 /// Each corner gets a vertex of its own. Subsets must use their corners in order, as real ones do.
 pub fn write(mesh: &Mesh) -> Vec<u8> {
-    let (version, corners, bones) = (mesh.version, mesh.corners.len(), mesh.bones.len());
+    let version = mesh.version;
+    let corners = mesh.corners.len();
+    let bones = mesh.bones.len();
     let counts_from_zero = version >= Version(4, 1);
     let mut table = Writer::default();
     for texture in &mesh.textures {

@@ -227,7 +227,8 @@ impl<'a> Parser<'a> {
     }
 
     fn bare_value(&mut self) -> String {
-        let (mut value, line) = (String::new(), self.line());
+        let mut value = String::new();
+        let line = self.line();
         // What stands outside quotes and comments.
         let mut plain = String::new();
         loop {

@@ -41,13 +41,15 @@ pub fn read(bytes: &[u8]) -> Result<Clip> {
             "TRCR" => skip_trails(r, clip.version)?,
             "RKEY" => _ = read_keys(r, &clip)?,
             _ => {
-                let (bone, _name_offset) = (r.index()?, r.u32()?);
+                let bone = r.index()?;
+                let _name_offset = r.u32()?;
                 clip.warnings.extend(r.take_repairs());
                 let keys = read_keys(r, &clip)?;
                 let Some(track) = clip.tracks.get_mut(bone) else {
                     return Err(r.error(format!("keys for bone {bone} of {}", keyed.len())));
                 };
-                (track.rotations, track.positions) = (keys.rotations, keys.positions);
+                track.rotations = keys.rotations;
+                track.positions = keys.positions;
                 keyed[bone] = true;
                 clip.warnings
                     .extend(r.take_repairs().map(|what| format!("{}: {what}", track.bone)));
@@ -61,7 +63,9 @@ pub fn read(bytes: &[u8]) -> Result<Clip> {
 
 fn read_header(r: &mut Reader) -> Result<Clip> {
     let mut clip = Clip { version: r.version()?, ..Clip::default() };
-    let (table_bytes, bones, length) = (r.index()?, r.index()?, r.f32()?);
+    let table_bytes = r.index()?;
+    let bones = r.index()?;
+    let length = r.f32()?;
     r.at_most(bones, limits::BONES, "bones")?;
     if length > limits::CLIP_SECS {
         return Err(r.error(format!("{length} seconds long; the limit is {}", limits::CLIP_SECS)));
@@ -86,7 +90,8 @@ fn read_keys(r: &mut Reader, clip: &Clip) -> Result<Track> {
         })?;
         (track.rotations, track.positions) = keys.into_iter().unzip();
     } else {
-        let (rotations, positions) = (r.index()?, r.index()?);
+        let rotations = r.index()?;
+        let positions = r.index()?;
         track.rotations = r.records(rotations, 20, "rotation keys", |r| {
             Ok((Fraction::new(r.f32()?), r.quat()?))
         })?;
@@ -115,7 +120,8 @@ fn skip_trails(r: &mut Reader, version: Version) -> Result<()> {
         }
         Ok(r.offset())
     };
-    let (start, body) = (r.offset(), r.rest());
+    let start = r.offset();
+    let body = r.rest();
     let starts_chunk = |&skip: &usize| match body.get(skip..).unwrap_or_default() {
         [b'R', b'K', b'E', b'Y', major, minor, 0, 0, ..]
         | [b'K', b'L', b'S', b'T', major, minor, 0, 0, ..] => Version(*major, *minor) == version,

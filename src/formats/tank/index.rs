@@ -43,7 +43,8 @@ impl Tank {
         r.seek(80)?;
         let index_crc = r.u32()?;
 
-        let (start, last) = (folders_at.min(files_at), folders_at.max(files_at));
+        let start = folders_at.min(files_at);
+        let last = folders_at.max(files_at);
         if last >= length {
             return fail(format!(
                 "cut short: its index is at {last:#x}, but it has only {length} bytes"
@@ -93,7 +94,10 @@ fn read_header(r: &mut Reader) -> Result<Header> {
     let mut wide = |bytes| -> Result<String> {
         Ok(text::utf_16le(r.take(bytes)?).split('\0').next().unwrap_or_default().to_owned())
     };
-    let (copyright, _build_note, title, author) = (wide(200)?, wide(200)?, wide(200)?, wide(80)?);
+    let copyright = wide(200)?;
+    let _build_note = wide(200)?;
+    let title = wide(200)?;
+    let author = wide(80)?;
     let built = format!("{:04}-{:02}-{:02} {:02}:{:02}:{:02}", t[0], t[1], t[3], t[4], t[5], t[6]);
     Ok(Header {
         product,
@@ -177,9 +181,13 @@ fn read_files(
 
 /// The offset of the entry's folder, and the entry with its bare name for a path.
 fn read_file(r: &mut Reader) -> Result<(usize, Entry)> {
-    let (parent, size, offset, crc) = (r.index()?, r.u32()?, r.u32()?, r.u32()?);
+    let parent = r.index()?;
+    let size = r.u32()?;
+    let offset = r.u32()?;
+    let crc = r.u32()?;
     r.take(8)?;
-    let (storage, invalid) = (Storage(r.u16()?), r.u16()? & INVALID_FLAG != 0);
+    let storage = Storage(r.u16()?);
+    let invalid = r.u16()? & INVALID_FLAG != 0;
     let path = read_name(r)?;
     let is_packed = storage != Storage::RAW && size > 0 && !invalid;
     let (stored_size, chunk_size) = if is_packed { (r.u32()?, r.u32()?) } else { (size, 0) };

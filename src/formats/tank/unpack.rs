@@ -66,9 +66,11 @@ fn chunks(tank: &Tank, entry: &Entry) -> Result<Vec<Chunk>> {
 /// Checks every claim of an entry against the tank, so that none drives an allocation.
 fn checked_chunks(tank: &Tank, entry: &Entry, base: u64) -> Result<Vec<Chunk>> {
     let chunks = chunks(tank, entry)?;
-    let (mut total, mut stored) = (0, 0);
+    let mut total = 0;
+    let mut stored = 0;
     for chunk in &chunks {
-        (total, stored) = (total + chunk.size, stored + chunk.packed + chunk.extra);
+        total = total + chunk.size;
+        stored = stored + chunk.packed + chunk.extra;
         if base + chunk.offset + chunk.packed + chunk.extra > tank.length || stored > tank.length {
             return fail(format!("cut short: its data runs past the tank's {} bytes", tank.length));
         }
@@ -111,9 +113,11 @@ impl Unpacker {
             crc.update(bytes);
             sink.write_all(bytes).map_err(|error| FormatError(format!("cannot write it: {error}")))
         };
-        let (mut held, mut filled) = (0..0, 0);
+        let mut held = 0..0;
+        let mut filled = 0;
         for chunk in checked_chunks(tank, entry, base)? {
-            let (start, length) = (base + chunk.offset, chunk.packed + chunk.extra);
+            let start = base + chunk.offset;
+            let length = chunk.packed + chunk.extra;
             if start < held.start || start + length > held.end {
                 held = start..(start + WINDOW_BYTES).min(stored_end).max(start + length);
                 file.read_at(start, grown(&mut self.window, (held.end - start) as usize))

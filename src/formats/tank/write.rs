@@ -121,7 +121,8 @@ impl<W: Write + Seek> TankWriter<W> {
         }
 
         let count = self.folders.values().map(BTreeMap::len).sum();
-        let (mut file_set, mut records) = (Writer::default(), Writer::default());
+        let mut file_set = Writer::default();
+        let mut records = Writer::default();
         file_set.indices([count]);
         for (path, files) in &self.folders {
             let offset = offsets[path.as_str()];

@@ -31,11 +31,16 @@ fn colour(pixel: u32, flags: u32, masks: [u32; 4]) -> Rgba {
 pub fn read(bytes: &[u8]) -> Result<Texture> {
     let r = &mut Reader::new(bytes, "DDS header");
     r.seek(12)?;
-    let (height, width, _pitch, _depth, mipmaps) =
-        (r.u32()?, r.u32()?, r.u32()?, r.u32()?, r.u32()?);
+    let height = r.u32()?;
+    let width = r.u32()?;
+    let _pitch = r.u32()?;
+    let _depth = r.u32()?;
+    let mipmaps = r.u32()?;
     check_size(width, height)?;
     r.seek(80)?;
-    let (flags, _code, bits) = (r.u32()?, r.u32()?, r.index()?);
+    let flags = r.u32()?;
+    let _code = r.u32()?;
+    let bits = r.index()?;
     let masks = [r.u32()?, r.u32()?, r.u32()?, r.u32()?];
     if ![8, 16, 24, 32].contains(&bits) {
         return fail(format!("DDS header: {bits} bits a pixel"));

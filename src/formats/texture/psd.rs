@@ -14,8 +14,11 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     let short = |r: &mut Reader| r.array().map(u16::from_be_bytes);
     let long = |r: &mut Reader| r.array().map(u32::from_be_bytes);
     r.take(12)?;
-    let (channels, height, width) = (usize::from(short(r)?), long(r)?, long(r)?);
-    let (bits, mode) = (short(r)?, short(r)?);
+    let channels = usize::from(short(r)?);
+    let height = long(r)?;
+    let width = long(r)?;
+    let bits = short(r)?;
+    let mode = short(r)?;
     let colours = if mode == GREY { 1 } else { 3 };
     if bits != 8 || !matches!(mode, GREY | RGB) || channels < colours {
         return Err(r.error(format!(

@@ -16,7 +16,8 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
     if &format != b"8888" {
         return Err(r.error(format!("unknown pixel format \"{}\"", format.escape_ascii())));
     }
-    let (flags, declared) = (r.u16()?, usize::from(r.u16()?));
+    let flags = r.u16()?;
+    let declared = usize::from(r.u16()?);
     let (mut width, mut height) = (u32::from(r.u16()?), u32::from(r.u16()?));
     r.enter("RAW pixels");
     r.fits(check_size(width, height)?, 4, "pixels")?;

@@ -67,7 +67,8 @@ fn search(
     let image = screenshot.grid(Vec2::ZERO, cell, size).detail(RADIUS);
     // Each shift, with the template's first overlapping cell, the image's, and the overlap.
     let shifts = |axis: usize| {
-        let (ours, theirs) = (COARSE[axis] as i32, size[axis] as i32);
+        let ours = COARSE[axis] as i32;
+        let theirs = size[axis] as i32;
         let least = ours.min(theirs) * 3 / 5;
         (least - ours..=theirs - least).map(move |shift| {
             (
@@ -103,20 +104,24 @@ fn refine(
     mut placed: Letterbox,
     ignore: &[UiRect],
 ) -> Option<(Letterbox, f32)> {
-    let (width, height, cell) = (ours.width, ours.height(), cell_size(ours.width));
+    let width = ours.width;
+    let height = ours.height();
+    let cell = cell_size(ours.width);
     let mut likeness = 0.0;
     for _ in 0..10 {
         let step = cell * placed.steps();
         let theirs = screenshot
             .grid(placed.centre.0 - INNER / 2.0 * placed.steps(), step, [width, height])
             .detail(RADIUS);
-        let (mut normal, mut pull, mut products, mut used) =
-            (Mat4::ZERO, Vec4::ZERO, Vec3::ZERO, 0);
+        let mut normal = Mat4::ZERO;
+        let mut pull = Vec4::ZERO;
+        let mut products = Vec3::ZERO;
+        let mut used = 0;
         for (x, y) in (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| (x, y))) {
             let from_centre =
                 Vec2::new(x as f32, y as f32) + 0.5 - Vec2::new(width as f32, height as f32) / 2.0;
-            let (point, margin) =
-                (placed.centre.0 + from_centre * step, step * (RADIUS + 1) as f32);
+            let point = placed.centre.0 + from_centre * step;
+            let margin = step * (RADIUS + 1) as f32;
             let is_inside =
                 point.cmpgt(margin).all() && (screenshot.size - point).cmpgt(margin).all();
             if !is_inside
@@ -149,7 +154,8 @@ fn refine(
         likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
         placed.centre.0 += update.xy() * step;
         let steps = placed.steps() * (1.0 + update.zw() / width as f32);
-        (placed.factor, placed.stretch) = (steps.y, steps.x / steps.y);
+        placed.factor = steps.y;
+        placed.stretch = steps.x / steps.y;
         if update.abs().max_element() < 0.01 {
             break;
         }

@@ -64,13 +64,18 @@ fn side(
     axis: usize,
     outward: f32,
 ) -> Option<Side> {
-    let (centre, half, other) = (placed.centre.0, UI_SIZE / 2.0 * placed.steps(), 1 - axis);
+    let centre = placed.centre.0;
+    let half = UI_SIZE / 2.0 * placed.steps();
+    let other = 1 - axis;
     let from = (centre[other] - half[other] * 0.75).max(0.0);
     let to = (centre[other] + half[other] * 0.75).min(screenshot.size[other]);
     let line = |at: f32| {
-        let (mut corner, mut cell, mut count) =
-            (Vec2::splat(from), Vec2::splat((to - from) / SAMPLES as f32), [SAMPLES; 2]);
-        (corner[axis], cell[axis], count[axis]) = (at, 1.0, 1);
+        let mut corner = Vec2::splat(from);
+        let mut cell = Vec2::splat((to - from) / SAMPLES as f32);
+        let mut count = [SAMPLES; 2];
+        corner[axis] = at;
+        cell[axis] = 1.0;
+        count[axis] = 1;
         let ours = model.grid(
             (corner - centre) / placed.steps() + model.size / 2.0,
             cell / placed.steps(),
@@ -88,11 +93,14 @@ fn side(
         .map(line)
         .collect();
 
-    let (mut sum, mut best, mut inside) = (0.0, 0.0, 0);
+    let mut sum = 0.0;
+    let mut best = 0.0;
+    let mut inside = 0;
     for (index, line) in lines.iter().enumerate() {
         sum += likeness(&line.0, &line.1);
         if sum >= best {
-            (best, inside) = (sum, index + 1);
+            best = sum;
+            inside = index + 1;
         }
     }
     let has_border = inside < lines.len();

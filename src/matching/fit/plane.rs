@@ -68,8 +68,8 @@ impl Plane {
 
     fn blurred(&self, radius: usize) -> Self {
         let (width, height) = (self.width, self.height());
-        let (mut values, mut column) =
-            (Vec::with_capacity(self.values.len()), vec![0.0; width + 2 * radius]);
+        let mut values = Vec::with_capacity(self.values.len());
+        let mut column = vec![0.0; width + 2 * radius];
         let weight = 1.0 / ((2 * radius + 1) as f32).powi(2);
         for y in 0..height {
             column.fill(0.0);

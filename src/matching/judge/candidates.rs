@@ -62,8 +62,8 @@ impl<'a> Poses<'a> {
 
     /// Each list of subsets that some screen draws it with, and all but its shadows.
     fn masks(&self, machine: &Machine) -> BTreeSet<Vec<usize>> {
-        let (spec, count) =
-            (&self.part.spec, self.part.mesh.as_ref().map_or(0, |mesh| mesh.subsets.len()));
+        let spec = &self.part.spec;
+        let count = self.part.mesh.as_ref().map_or(0, |mesh| mesh.subsets.len());
         let passes = machine
             .file
             .screens
@@ -79,7 +79,8 @@ impl<'a> Poses<'a> {
     }
 
     pub fn changes(&self, machine: &Machine, evaluation: &Evaluation) -> Vec<Change> {
-        let (part, poses) = (self.part.key(), self.names.iter().map(|names| names[0].clone()));
+        let part = self.part.key();
+        let poses = self.names.iter().map(|names| names[0].clone());
         if evaluation.frame.posed(&part).is_none() {
             let masks = self.masks(machine);
             let added = |pose: ClipAt| {
@@ -145,7 +146,8 @@ pub fn moves(
     draw: &Draw,
     is_later: bool,
 ) -> Vec<Change> {
-    let (draws, reach) = (&evaluation.frame.draws, context.sprites.reach_of(draw));
+    let draws = &evaluation.frame.draws;
+    let reach = context.sprites.reach_of(draw);
     let (earlier, later) =
         draws.split_at(draws.iter().position(|other| other.key == draw.key).unwrap_or(0));
     let others: Vec<_> =
@@ -180,7 +182,8 @@ fn worst_on_top(context: &SearchContext, evaluation: &Evaluation) -> Vec<DrawKey
 
 /// Every texture that the machine's meshes name, or that bears its prefix.
 fn all_textures(machine: &Machine, evaluation: &Evaluation) -> BTreeSet<String> {
-    let (content, prefix) = (&machine.content, &machine.file.prefixes.texture);
+    let content = &machine.content;
+    let prefix = &machine.file.prefixes.texture;
     let prefixed =
         if prefix.is_empty() { Vec::new() } else { content.named(Kind::Texture, prefix) };
     let worn = evaluation
@@ -202,7 +205,8 @@ pub fn textures(
     suspects: &[&Draw],
     is_thorough: bool,
 ) -> Vec<Change> {
-    let (machine, worst) = (&context.builder.machine, worst_on_top(context, evaluation));
+    let machine = &context.builder.machine;
+    let worst = worst_on_top(context, evaluation);
     let mut changes = Vec::new();
     for draw in
         suspects.iter().filter(|draw| draw.shows() && !draw.is_shadow && !draw.key.part.is_widget())
@@ -254,7 +258,8 @@ pub fn variants(machine: &Machine, evaluation: &Evaluation) -> Vec<Change> {
 
 /// The 2D layer, the dialogs that this screen's widgets open, and the mouse on each widget.
 pub fn circumstances(context: &SearchContext, evaluation: &Evaluation) -> Vec<Change> {
-    let (builder, view) = (context.builder, &evaluation.view);
+    let builder = context.builder;
+    let view = &evaluation.view;
     let (Ok(plan), Some(menu_view)) = (builder.plan(view), view.menu_view()) else {
         return Vec::new();
     };

@@ -57,7 +57,8 @@ fn rgb([red, green, blue, _]: Rgba) -> Vec3A {
 impl Gathering {
     /// `weight` is the fragment's share of its pixel.
     fn add(&mut self, layer: &Layer, fragment: &Fragment, weight: f32) {
-        let (sprite, colour) = (&layer.sprite, rgb(fragment.colour) * (weight / 4.0));
+        let sprite = &layer.sprite;
+        let colour = rgb(fragment.colour) * (weight / 4.0);
         if sprite.is_shadow {
             self.rest += colour;
             return;
@@ -111,7 +112,8 @@ fn gather(layers: &[&Layer], y: usize, left: usize, background: Vec3A, cells: &m
         open > 0
     };
     if layers.iter().any(|layer| layer.tests_depth) {
-        let (mut nearest, mut landed) = (vec![f32::MIN; width], Vec::new());
+        let mut nearest = vec![f32::MIN; width];
+        let mut landed = Vec::new();
         for layer in layers {
             for fragment in layer.sprite.row(y) {
                 let Some(x) = column(fragment) else { continue };
@@ -148,8 +150,8 @@ pub fn composite(grid: &Grid, layers: &[Layer], area: &Area) -> Vec<Cell> {
     let mut cells = vec![Cell::default(); area.len()];
     cells.par_chunks_mut(area.columns.len().max(1)).enumerate().with_min_len(16).for_each(
         |(index, cells)| {
-            let (row, mut gatherings) =
-                (area.rows.start + index, vec![Gathering::default(); cells.len()]);
+            let row = area.rows.start + index;
+            let mut gatherings = vec![Gathering::default(); cells.len()];
             for y in [2 * row, 2 * row + 1] {
                 gather(
                     &near,
@@ -175,16 +177,19 @@ pub fn where_they_differ(old: &[Layer], new: &[Layer]) -> Area {
         layers.iter().cloned().partition(|layer| other.iter().any(|known| is_same(layer, known)))
     };
     let ((old, gone), (new, added)) = (split(old, new), split(new, old));
-    let (mut old, mut new) = (&old[..], &new[..]);
+    let mut old = &old[..];
+    let mut new = &new[..];
     while let ([a, old_rest @ ..], [b, new_rest @ ..]) = (old, new)
         && is_same(a, b)
     {
-        (old, new) = (old_rest, new_rest);
+        old = old_rest;
+        new = new_rest;
     }
     while let ([old_rest @ .., a], [new_rest @ .., b]) = (old, new)
         && is_same(a, b)
     {
-        (old, new) = (old_rest, new_rest);
+        old = old_rest;
+        new = new_rest;
     }
     // Where one layer has moved past the others, only it matters.
     let is_rotated = |a: &[Layer], b: &[Layer]| {

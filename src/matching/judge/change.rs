@@ -194,10 +194,8 @@ impl Change {
                 format!("{} {}", if *shows { "Show" } else { "Hide" }, listed(part, subsets))
             }
             Self::Move { key, beside, is_later, unmasks } => {
-                let (verb, way) = (
-                    if *unmasks { "Show" } else { "Paint" },
-                    if *is_later { "after" } else { "before" },
-                );
+                let verb = if *unmasks { "Show" } else { "Paint" };
+                let way = if *is_later { "after" } else { "before" };
                 format!("{verb} {} {way} {}", machine.title_of(key), machine.title_of(beside))
             }
             Self::Pose { part, pose } => format!("Hold {part} {}", pose_words(pose)),

@@ -68,7 +68,8 @@ impl SearchContext<'_> {
             let predicted = lighting.predict(self.grid(), index, cell);
             (predicted, self.target.cost(index, predicted))
         };
-        let (mut predicted, mut costs) = (Vec::new(), Vec::new());
+        let mut predicted = Vec::new();
+        let mut costs = Vec::new();
         cells.par_iter().enumerate().map(judge).unzip_into_vecs(&mut predicted, &mut costs);
         Evaluation { view, frame, layers, cells, lighting, predicted, costs }
     }
@@ -118,8 +119,11 @@ impl SearchContext<'_> {
         let Some(Patch { area, cells: patch, .. }) = self.patch(base, view) else {
             return Estimate::default();
         };
-        let (grid, target, mut estimate) = (self.grid(), &self.target, Estimate::default());
-        let (mut seen, mut ratios) = (Vec::new(), [(1.0, 1.0); 256]);
+        let grid = self.grid();
+        let target = &self.target;
+        let mut estimate = Estimate::default();
+        let mut seen = Vec::new();
+        let mut ratios = [(1.0, 1.0); 256];
         for (place, cell) in area.cells().zip(&patch) {
             let index = grid.index(place);
             if *cell == base.cells[index] {
@@ -150,7 +154,8 @@ impl SearchContext<'_> {
 
     /// What going from one reading to another does. Cells that only the new light changes do not count.
     pub fn weigh(&self, old: &Evaluation, new: &Evaluation) -> Evidence {
-        let (grid, mut evidence) = (self.grid(), Evidence::default());
+        let grid = self.grid();
+        let mut evidence = Evidence::default();
         for place in canvas::where_they_differ(&old.layers, &new.layers).cells() {
             let index = grid.index(place);
             let differs = || {

@@ -33,7 +33,9 @@ type Nodes = [(usize, f32); 4];
 fn nodes(point: Vec2, [across, down]: [usize; 2]) -> Nodes {
     let at = point * Vec2::new(across as f32 - 1.001, down as f32 - 1.001);
     let (x, y) = (at.x as usize, at.y as usize);
-    let (right, low, first) = (at.x - x as f32, at.y - y as f32, y * across + x);
+    let right = at.x - x as f32;
+    let low = at.y - y as f32;
+    let first = y * across + x;
     [
         (first, (1.0 - right) * (1.0 - low)),
         (first + 1, right * (1.0 - low)),
@@ -126,8 +128,8 @@ impl Light {
             let off = distance(predicted, sample.theirs)
                 / (2.0 * sample.tolerance + slack * luma(predicted.max(sample.theirs)));
             let weight = (1.0 / (sample.tolerance * (1.0 + off * off))).powi(2);
-            let (wanted, had) =
-                (sample.theirs * predicted * weight, predicted * predicted * weight);
+            let wanted = sample.theirs * predicted * weight;
+            let had = predicted * predicted * weight;
             for &(node, share) in nodes(sample) {
                 sums[node].0 += wanted * share;
                 sums[node].1 += had * share;
@@ -165,11 +167,14 @@ pub struct Lighting {
 
 /// By group, from a fifth of the cells, in a pattern that meets every row and column.
 fn samples(cells: &[Cell], target: &Target) -> Vec<Vec<Sample>> {
-    let (grid, mut groups) = (&target.grid, Vec::<Vec<Sample>>::new());
+    let grid = &target.grid;
+    let mut groups = Vec::<Vec<Sample>>::new();
     for y in 0..grid.height {
         for index in (2 * y % 5..grid.width).step_by(5).map(|x| grid.index((x, y))) {
-            let (cell, theirs) = (&cells[index], target.colours[index]);
-            let (top, ours) = (&cell.shares[0], cell.unlit());
+            let cell = &cells[index];
+            let theirs = target.colours[index];
+            let top = &cell.shares[0];
+            let ours = cell.unlit();
             let is_alone = luma(top.colour.into()) > 0.9 * luma(ours);
             if target.counts[index] && is_alone && top.group != 0 && theirs.min_element() < 250.0 {
                 groups.resize_with(groups.len().max(usize::from(top.group) + 1), Vec::new);

@@ -84,7 +84,8 @@ pub struct Judgement {
 }
 
 fn finding(search: &Search, index: usize) -> Finding {
-    let (Step { change, ties, evidence }, context) = (search.steps[index].clone(), &search.context);
+    let Step { change, ties, evidence } = search.steps[index].clone();
+    let context = &search.context;
     let without = search.view_with(|other, _| other != index);
     let mut uncovers = Vec::new();
     if let Change::Move { is_later: false, .. } = change
@@ -132,7 +133,8 @@ pub fn judge(
         Some(scale) => {
             // The 2D layer and the frame's edges lie where the game's scale puts them, whatever ours is.
 
-            (view.options.scale, view.options.lit) = (Some(scale), false);
+            view.options.scale = Some(scale);
+            view.options.lit = false;
             Leniency::Screenshot
         }
         None => Leniency::unfitted(&shot.reference),
@@ -144,7 +146,8 @@ pub fn judge(
         Search::new(SearchContext { builder, target, sprites }, &view, search_options, progress)?;
     search.run()?;
 
-    let (context, evaluation) = (&search.context, &search.evaluation);
+    let context = &search.context;
+    let evaluation = &search.evaluation;
     let unexplained = Unexplained::of(context, evaluation);
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
     let faults =

@@ -112,7 +112,8 @@ impl<'a> Search<'a> {
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
     fn glance_at_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Estimated> {
-        let (context, evaluation) = (&self.context, &self.evaluation);
+        let context = &self.context;
+        let evaluation = &self.evaluation;
         let mut glanced =
             self.glance_at(suspects.iter().map(|draw| candidates::toggle(draw)).collect());
         let lifted = self.glance_at(
@@ -140,8 +141,9 @@ impl<'a> Search<'a> {
     }
 
     fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Estimated> {
-        let (context, evaluation, machine) =
-            (&self.context, &self.evaluation, &self.context.builder.machine);
+        let context = &self.context;
+        let evaluation = &self.evaluation;
+        let machine = &self.context.builder.machine;
         if self.wrong_cells() < context.grid().least() {
             return Vec::new();
         }
@@ -171,8 +173,8 @@ impl<'a> Search<'a> {
 
     /// Best first. Learnt light can hide most of a shadow, so an estimate cannot rule one out.
     fn worth_reading(&self, mut glanced: Vec<Estimated>) -> Vec<Change> {
-        let (least, is_lit) =
-            (self.context.grid().least(), self.context.target.leniency != Leniency::Literal);
+        let least = self.context.grid().least();
+        let is_lit = self.context.target.leniency != Leniency::Literal;
         let is_shadow = |change: &Change| match change {
             Change::Mask { part, subsets, .. } => {
                 subsets.len() == 1

@@ -182,8 +182,8 @@ impl Sprites {
         // Numbered before any is painted, so that the numbers do not depend on the threads.
         let mut kept = self.kept();
         let mut look_up = |draw: &&Draw| {
-            let (id, part) =
-                (identity(draw), Some(draw.key.part.clone()).filter(|part| !part.is_widget()));
+            let id = identity(draw);
+            let part = Some(draw.key.part.clone()).filter(|part| !part.is_widget());
             kept.sprites.get(&id).cloned().ok_or_else(|| {
                 let tag = number(&mut kept.keys, draw.key.clone()).min(Tag::MAX.into()) as Tag;
                 (id, tag, number(&mut kept.parts, part).min(Group::MAX.into()) as Group)

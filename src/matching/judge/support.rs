@@ -49,7 +49,8 @@ pub struct Supports {
 impl Support {
     /// For a switch that changes some pixels: the side that gets clearly fewer of them wrong.
     pub fn of_switch(wrong_if_on: usize, wrong_if_off: usize) -> Self {
-        let (fewer, more) = (wrong_if_on.min(wrong_if_off), wrong_if_on.max(wrong_if_off));
+        let fewer = wrong_if_on.min(wrong_if_off);
+        let more = wrong_if_on.max(wrong_if_off);
         let strength = match more - fewer {
             LEAST_STRONG.. if more >= TIMES_WORSE[1] * fewer => Strength::Strong,
             LEAST_TELLING.. if more >= TIMES_WORSE[0] * fewer => Strength::Weak,
@@ -103,10 +104,13 @@ fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change) -> Support {
 
 /// Light of its own on each part and slope, against one gain for the whole picture.
 fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
-    let (evaluation, target, grid) =
-        (&search.evaluation, &search.context.target, search.context.grid());
+    let evaluation = &search.evaluation;
+    let target = &search.context.target;
+    let grid = search.context.grid();
     let even = Lighting::even(&evaluation.cells, target);
-    let (mut cells, mut wrong_if_on, mut wrong_if_off) = (0.0, 0.0, 0.0);
+    let mut cells = 0.0;
+    let mut wrong_if_on = 0.0;
+    let mut wrong_if_off = 0.0;
     // Learnt light also soaks up some of a real difference, which says nothing about the game's lights.
     let is_sound = |&(x, y): &(usize, usize)| {
         !unexplained.is_wrong[grid.index((x, y))] && target.counts[grid.index((x, y))]

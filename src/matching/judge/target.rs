@@ -78,7 +78,8 @@ pub fn resample(
     // The pixels that one box covers along an axis, each with its share of the box.
     let taps = |axis: usize, index: usize| -> Vec<(usize, f32)> {
         let from = corner.0[axis] + cell[axis] * index as f32;
-        let (to, side) = (from + cell[axis], picture.size()[axis] as usize);
+        let to = from + cell[axis];
+        let side = picture.size()[axis] as usize;
         let share =
             |pixel: usize| (to.min(pixel as f32 + 1.0) - from.max(pixel as f32)) / cell[axis];
         (from as usize..side.min(to.ceil() as usize)).map(|pixel| (pixel, share(pixel))).collect()
@@ -121,7 +122,8 @@ fn over_the_frame(frame: &Frame, placed: Letterbox) -> Placing {
 /// On the screenshot's own pixels, so that a picture of ours equals itself.
 fn over_the_screenshot(frame: &Frame, placed: Letterbox, size: [u32; 2]) -> Placing {
     let [left, top, right, bottom] = frame.projection_in(size, placed).clip.map(|edge| edge as f32);
-    let (corner, span) = (Vec2::new(left, top), Vec2::new(right - left, bottom - top));
+    let corner = Vec2::new(left, top);
+    let span = Vec2::new(right - left, bottom - top);
     // Past twice the interface size there is no more detail to compare.
     let by = (placed.factor / 2.0).max(span.max_element() / 2400.0).ceil().max(1.0);
     let letterbox = Letterbox {
@@ -144,7 +146,8 @@ fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
 
 impl Target {
     pub fn new(frame: &Frame, shot: &Screenshot, leniency: Leniency) -> Self {
-        let (placed, size) = (shot.letterbox_over(frame), shot.picture.size());
+        let placed = shot.letterbox_over(frame);
+        let size = shot.picture.size();
         let is_forgiving = leniency == Leniency::Screenshot;
         let Placing { grid, corner, step } = if is_forgiving {
             over_the_frame(frame, placed)
@@ -182,12 +185,13 @@ impl Target {
     }
 
     fn undo(&mut self, tone: Tone) {
-        let (undoing, grid) = (Undoing::of(tone), &self.grid);
+        let undoing = Undoing::of(tone);
+        let grid = &self.grid;
         self.tone = tone;
         self.colours = self.captured.par_iter().map(|&colour| undoing.colour(colour)).collect();
         let contrast = |index: usize| {
-            let (near, centre) =
-                (grid.around((index % grid.width, index / grid.width), 1), self.colours[index]);
+            let near = grid.around((index % grid.width, index / grid.width), 1);
+            let centre = self.colours[index];
             let (mut low, mut high) = (centre, centre);
             for y in near.rows {
                 for &colour in &self.colours[y * grid.width..][near.columns.clone()] {
@@ -216,10 +220,11 @@ impl Target {
 
     /// Allows as much noise and blur as most of the picture has, within bounds that a wrong one cannot loosen.
     pub fn learn_tolerances(&mut self, predicted: &[Vec3A]) {
-        let (mut on_flats, mut on_edges) = (Vec::new(), Vec::new());
+        let mut on_flats = Vec::new();
+        let mut on_edges = Vec::new();
         for index in (0..predicted.len()).step_by(7).filter(|&index| self.counts[index]) {
-            let (error, contrast) =
-                (distance(predicted[index], self.colours[index]), self.contrasts[index]);
+            let error = distance(predicted[index], self.colours[index]);
+            let contrast = self.contrasts[index];
             if contrast < FLAT {
                 on_flats.push(error);
             } else if contrast > EDGE {

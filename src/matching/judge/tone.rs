@@ -55,10 +55,12 @@ impl Undoing {
 type Patch = Vec<(Vec3A, Vec3A)>;
 
 fn patches(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Vec<Patch> {
-    let (mut patches, mut numbers) = (Vec::<Patch>::new(), HashMap::new());
+    let mut patches = Vec::<Patch>::new();
+    let mut numbers = HashMap::new();
     for (x, y) in grid.whole().cells().filter(|(x, y)| (x + 3 * y) % 11 == 0) {
         let index = grid.index((x, y));
-        let (cell, [top, other]) = (&cells[index], cells[index].shares);
+        let cell = &cells[index];
+        let [top, other] = cells[index].shares;
         if counts[index]
             && other.group == 0
             && top.group != 0
@@ -81,7 +83,9 @@ fn patches(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Ve
 
 /// How badly a tone does when each patch may have a light of its own, in the screenshot's levels.
 fn misfit(patches: &[Patch], tone: Tone) -> f32 {
-    let (undoing, mut total, mut undone) = (Undoing::of(tone), 0.0, Vec::new());
+    let undoing = Undoing::of(tone);
+    let mut total = 0.0;
+    let mut undone = Vec::new();
     for patch in patches {
         undone.clear();
         undone.extend(patch.iter().map(|pair| luma(undoing.colour(pair.1))));
@@ -104,7 +108,8 @@ impl Tone {
     /// From the contrast within small patches, which lighting leaves alone.
     pub fn fit(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Self {
         let patches = patches(grid, cells, theirs, counts);
-        let (mut best, mut least) = (Self::default(), misfit(&patches, Self::default()));
+        let mut best = Self::default();
+        let mut least = misfit(&patches, Self::default());
         for step in [0.3, 0.15, 0.15, 0.08, 0.08, 0.04, 0.04, 0.02, 0.02, 0.01] {
             let from = best;
             // A higher gamma and a higher black nearly cancel, so they are moved together too.
@@ -117,7 +122,8 @@ impl Tone {
                 };
                 let misfit = misfit(&patches, tone);
                 if misfit < least {
-                    (best, least) = (tone, misfit);
+                    best = tone;
+                    least = misfit;
                 }
             }
         }

@@ -66,7 +66,8 @@ type Place = (usize, usize);
 
 /// Where the game draws what no file describes, or what we lack the art for.
 fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect> {
-    let (builder, view) = (context.builder, &evaluation.view);
+    let builder = context.builder;
+    let view = &evaluation.view;
     let plan = builder.plan(view).ok();
     let Some(layer) = plan.as_ref().and_then(|plan| builder.layer(plan, view, true)) else {
         return Vec::new();
@@ -82,8 +83,11 @@ fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect
 
 /// Whether a cell is right once the light on the surface around it is learnt there.
 fn is_only_shaded(context: &SearchContext, evaluation: &Evaluation, place: Place) -> bool {
-    let (grid, target) = (context.grid(), &context.target);
-    let (index, mut wanted, mut had) = (grid.index(place), 0.0, 0.0);
+    let grid = context.grid();
+    let target = &context.target;
+    let index = grid.index(place);
+    let mut wanted = 0.0;
+    let mut had = 0.0;
     let centre = &evaluation.cells[index];
     for other in grid.around(place, LOCAL_REACH).cells().map(|place| grid.index(place)) {
         let cell = &evaluation.cells[other];
@@ -101,7 +105,8 @@ fn is_only_shaded(context: &SearchContext, evaluation: &Evaluation, place: Place
 
 /// By cell.
 fn wrong_cells(context: &SearchContext, evaluation: &Evaluation) -> Vec<bool> {
-    let (grid, is_lit) = (context.grid(), context.target.leniency == Leniency::Screenshot);
+    let grid = context.grid();
+    let is_lit = context.target.leniency == Leniency::Screenshot;
     let place = |index: usize| (index % grid.width, index / grid.width);
     let is_wrong = |(index, &cost): (usize, &f32)| {
         cost > WRONG && !(is_lit && is_only_shaded(context, evaluation, place(index)))
@@ -121,7 +126,8 @@ fn clusters(grid: &Grid, mut wrong: Vec<bool>) -> Vec<Vec<Place>> {
         if !std::mem::take(&mut wrong[grid.index(seed)]) {
             continue;
         }
-        let (mut cluster, mut next) = (vec![seed], 0);
+        let mut cluster = vec![seed];
+        let mut next = 0;
         while let Some(&from) = cluster.get(next) {
             cluster.extend(
                 grid.around(from, LINK)
@@ -169,7 +175,8 @@ fn covered_pixels(
     rect: UiRect,
     inside: Place,
 ) -> usize {
-    let (grid, colours) = (context.grid(), &context.target.colours);
+    let grid = context.grid();
+    let colours = &context.target.colours;
     let inner = colours[grid.index(inside)];
     let is_covered =
         |&index: &usize| evaluation.costs[index] > WRONG || colours[index].abs_diff_eq(inner, 4.0);
@@ -199,8 +206,8 @@ fn could_be_a_cursor(context: &SearchContext, evaluation: &Evaluation, places: &
 
 impl Unexplained {
     pub fn of(context: &SearchContext, evaluation: &Evaluation) -> Self {
-        let (grid, is_forgiving) =
-            (context.grid(), context.target.leniency == Leniency::Screenshot);
+        let grid = context.grid();
+        let is_forgiving = context.target.leniency == Leniency::Screenshot;
         let mut wrong = wrong_cells(context, evaluation);
         let mut left = Self { is_wrong: wrong.clone(), ..Self::default() };
         if is_forgiving {

@@ -29,7 +29,8 @@ fn covered_by(the_mod: &Mod, file: FileId) -> Option<FileId> {
 
 /// What the mod's templates and meshes come to, and the game's templates' clips.
 fn names_in_use(the_mod: &Mod) -> HashSet<String> {
-    let (content, sources) = (the_mod.content, the_mod.content.sources());
+    let content = the_mod.content;
+    let sources = the_mod.content.sources();
     let mut names: HashSet<_> = the_mod
         .templates
         .iter()
@@ -49,8 +50,9 @@ fn names_in_use(the_mod: &Mod) -> HashSet<String> {
 }
 
 pub fn unused(the_mod: &Mod) -> Vec<Finding> {
-    let (content, sources, in_use) =
-        (the_mod.content, the_mod.content.sources(), names_in_use(the_mod));
+    let content = the_mod.content;
+    let sources = the_mod.content.sources();
+    let in_use = names_in_use(the_mod);
     let wearers =
         the_mod.templates.iter().filter_map(|(template, _)| template.value("body:armor_version"));
     let bodies: HashSet<_> =
@@ -101,8 +103,11 @@ pub fn unused(the_mod: &Mod) -> Vec<Finding> {
 }
 
 fn of_file(the_mod: &Mod, file: FileId) -> Vec<Finding> {
-    let (content, sources, mut found) = (the_mod.content, the_mod.content.sources(), Vec::new());
-    let (name, kind) = (sources.stem(file), sources.kind(file));
+    let content = the_mod.content;
+    let sources = the_mod.content.sources();
+    let mut found = Vec::new();
+    let name = sources.stem(file);
+    let kind = sources.kind(file);
     let mut add = |fault, line, message| {
         found.push(Finding::new(content, fault, name, Place { file, line }, message))
     };

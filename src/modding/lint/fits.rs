@@ -11,7 +11,9 @@ use crate::rig::motion;
 use crate::sources::{Place, Problems};
 
 fn of_template(the_mod: &Mod, template: &Template) -> Vec<Finding> {
-    let (content, unsaid, mut found) = (the_mod.content, &mut Problems::default(), Vec::new());
+    let content = the_mod.content;
+    let unsaid = &mut Problems::default();
+    let mut found = Vec::new();
     let Some(model) = template.model() else { return found };
     let Some(mesh) = content.get::<Mesh>(&model.text, unsaid) else { return found };
     // Where the game's template gives one half, the mod's line is the one that gives the other.

@@ -36,7 +36,8 @@ impl Wish {
 }
 
 fn of_templates(the_mod: &Mod) -> Vec<Wish> {
-    let (content, mut wishes) = (the_mod.content, BTreeMap::new());
+    let content = the_mod.content;
+    let mut wishes = BTreeMap::new();
     let descriptors: HashSet<_> = content.templates.descriptors().map(|(name, ..)| name).collect();
     for reference in the_mod
         .templates
@@ -152,7 +153,8 @@ struct Speller<'a> {
 
 impl<'a> Speller<'a> {
     fn new(the_mod: &Mod, unused: &'a [Finding]) -> Self {
-        let (sources, mut names) = (the_mod.content.sources(), HashMap::<_, Vec<_>>::new());
+        let sources = the_mod.content.sources();
+        let mut names = HashMap::<_, Vec<_>>::new();
         for id in sources.files() {
             if let Some(asset_kind) = AssetKind::of(sources.kind(id)) {
                 names.entry(asset_kind).or_default().push(sources.stem(id).to_ascii_lowercase());
@@ -204,7 +206,8 @@ fn notes(the_mod: &Mod, presumed: usize, unknown: usize) -> Vec<String> {
 
 /// With notes on what could not be known.
 pub fn find(the_mod: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
-    let (content, sources) = (the_mod.content, the_mod.content.sources());
+    let content = the_mod.content;
+    let sources = the_mod.content.sources();
     let mut wishes: Vec<_> = [of_templates, of_meshes, of_other_files]
         .into_iter()
         .flat_map(|find| find(the_mod))
@@ -212,13 +215,15 @@ pub fn find(the_mod: &Mod, unused: &[Finding]) -> (Vec<Finding>, Vec<String>) {
     wishes
         .retain(|wish| !wish.names.iter().any(|name| content.has(wish.reference.asset_kind, name)));
     let absent = wishes.iter().flat_map(|wish| &wish.names).cloned().collect();
-    let (stock, speller) =
-        (mentions::among(sources, &the_mod.stock_texts, &absent), Speller::new(the_mod, unused));
+    let stock = mentions::among(sources, &the_mod.stock_texts, &absent);
+    let speller = Speller::new(the_mod, unused);
     let own_clips = the_mod.files.iter().filter(|&&id| sources.kind(id) == Kind::Clip);
     let own_families: HashSet<_> =
         own_clips.map(|&id| family(sources.stem(id)).to_ascii_lowercase()).collect();
 
-    let (mut findings, mut presumed, mut unknown) = (Vec::new(), HashSet::new(), HashSet::new());
+    let mut findings = Vec::new();
+    let mut presumed = HashSet::new();
+    let mut unknown = HashSet::new();
     for Wish {
         reference: Reference { asset_kind, name, written, role, place },
         names,

@@ -106,7 +106,8 @@ impl Finding {
 impl Lint {
     /// Each cause's findings, in the order of their first.
     pub fn by_cause(&self) -> Vec<Vec<&Finding>> {
-        let (mut groups, mut places) = (Vec::<Vec<_>>::new(), std::collections::HashMap::new());
+        let mut groups = Vec::<Vec<_>>::new();
+        let mut places = std::collections::HashMap::new();
         for finding in &self.findings {
             let place = *places.entry((finding.kind, &finding.cause)).or_insert(groups.len());
             groups.resize(groups.len().max(place + 1), Vec::new());
@@ -128,7 +129,8 @@ impl Lint {
 
 /// What is said of one cause's findings.
 pub fn sentence(group: &[&Finding]) -> String {
-    let (first, others) = (group[0], &group[1..]);
+    let first = group[0];
+    let others = &group[1..];
     let mut names: Vec<_> =
         others.iter().map(|other| other.name.as_str()).filter(|name| *name != first.name).collect();
     names.sort_unstable();

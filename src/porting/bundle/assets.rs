@@ -71,7 +71,8 @@ impl<'a> Assets<'a> {
     }
 
     fn write_part(&self, part: &Part, staging: &Staging) -> Result<Option<Value>> {
-        let (machine, spec) = (&self.builder.machine, &part.spec);
+        let machine = &self.builder.machine;
+        let spec = &part.spec;
         let Some(mesh) = part.mesh_at_rest() else { return Ok(None) };
         let played = self
             .played
@@ -133,7 +134,8 @@ impl<'a> Assets<'a> {
                 };
                 staging.add(files.push_mut(file), &level.upright().png()?)?;
             }
-            let (top, mips) = (&texture.levels[0], &files[1..]);
+            let top = &texture.levels[0];
+            let mips = &files[1..];
             Ok((
                 name.clone(),
                 json!({ "file": files[0], "width": top.width, "height": top.height, "mips": mips }),

@@ -75,16 +75,19 @@ pub fn export(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Bundled> {
-    let (machine, view, staging) = (&builder.machine, as_shipped(view), Staging::new(folder)?);
+    let machine = &builder.machine;
+    let view = as_shipped(view);
+    let staging = Staging::new(folder)?;
     ensure!(machine.has_menu(), "the sources hold no mesh of the menu; open the game's folder");
-    let (file, mut assets) = (&machine.file, Assets::new(builder));
+    let file = &machine.file;
+    let mut assets = Assets::new(builder);
     let mut rows = Rows { builder, view: &view, assets: &mut assets };
     let screens = file.screens.iter().map(|row| rows.screen(row)).collect::<Result<Vec<_>>>()?;
     let transitions =
         file.transitions.iter().map(|row| rows.transition(row)).collect::<Result<Vec<_>>>()?;
     let music = machine.music(&mut assets.problems).map(|music| assets.sound(&music.name));
-    let (parts, stills) =
-        (assets.write_parts(&staging)?, stills::write(builder, &view, &staging, progress)?);
+    let parts = assets.write_parts(&staging)?;
+    let stills = stills::write(builder, &view, &staging, progress)?;
     let frame = builder.frame(&view.elsewhere(Route::default(), None))?;
     let choices = file.choices(&view.overrides.variants);
     let is_all_ours = builder.content.sources().list.iter().all(|source| source.tier == Tier::Demo);

@@ -27,7 +27,8 @@ fn schedule(plan: &Plan) -> Result<&Schedule> {
 
 /// Its rect, and the UVs of its top left and bottom right, with V from the top as in glTF.
 fn quad(frame: &Frame, faces: &[Face]) -> Value {
-    let (bottom_right, top_left) = (faces[0][1].uv.top_down().0, faces[1][2].uv.top_down().0);
+    let bottom_right = faces[0][1].uv.top_down().0;
+    let top_left = faces[1][2].uv.top_down().0;
     let rect = bounds_of(faces.iter().copied()).map(|bounds| frame.scale.rect(bounds));
     json!({ "rect": rect, "uv": [top_left.x, top_left.y, bottom_right.x, bottom_right.y] })
 }
@@ -38,10 +39,8 @@ impl Rows<'_, '_> {
         let crops = machine.file.crops.iter().find(|crops| {
             draw.posed().is_none() && draw.key.part.piece_name() == Some(&crops.name)
         })?;
-        let (quad, home) = (
-            crops.quads.get(draw.key.subset)?,
-            machine.crop_homes(crops, &mut self.assets.problems)[draw.key.subset],
-        );
+        let quad = crops.quads.get(draw.key.subset)?;
+        let home = machine.crop_homes(crops, &mut self.assets.problems)[draw.key.subset];
         let [left, right] = quad.u.unwrap_or([0.0, 1.0]);
         let follows = home
             .map(|home| json!({ "subset": quad.follow, "bottom": home.min.y, "top": home.max.y }));
@@ -73,7 +72,8 @@ impl Rows<'_, '_> {
 
     /// By part. `playing` is in the order of the machine's parts.
     fn poses(&mut self, plan: &Plan, view: &View, frame: &Frame, playing: &[Playing]) -> Value {
-        let (builder, mut poses) = (self.builder, json!({}));
+        let builder = self.builder;
+        let mut poses = json!({});
         let edits = builder.edits_for(&builder.scope(plan, view), view);
         for (part, playing) in builder.machine.parts.iter().zip(playing) {
             let posed = frame.posed(&part.key());
@@ -95,7 +95,8 @@ impl Rows<'_, '_> {
     fn arrival(&mut self, route: Route, from: Option<&str>) -> Result<Value> {
         let view = self.view.elsewhere(route, None);
         let plan = self.builder.plan(&view)?;
-        let (frame, legs) = (self.builder.frame_on(&plan, &view), &schedule(&plan)?.legs);
+        let frame = self.builder.frame_on(&plan, &view);
+        let legs = &schedule(&plan)?.legs;
         let poses = self.poses(&plan, &view, &frame, &legs[legs.len() - 1].settled);
         Ok(json!({ "from": from, "poses": poses, "draws": self.draws(&frame) }))
     }
@@ -106,7 +107,8 @@ impl Rows<'_, '_> {
         for draw in frame.shown().filter(|draw| draw.key.part.is_widget() && !draw.is_stand_in) {
             let quads: Vec<_> =
                 Vec::from_iter(draw.faces()).chunks(2).map(|faces| quad(frame, faces)).collect();
-            let (texture, material) = (self.assets.texture(draw), &draw.material);
+            let texture = self.assets.texture(draw);
+            let material = &draw.material;
             pieces.push(json!({ "draw": draw.key, "texture": texture, "tint": material.tint, "repeats": material.wrap == Wrap::Repeat, "quads": quads, "basis": draw.basis }));
         }
         pieces
@@ -144,7 +146,8 @@ impl Rows<'_, '_> {
     }
 
     pub fn screen(&mut self, row: &Row) -> Result<Value> {
-        let (builder, code) = (self.builder, row.code());
+        let builder = self.builder;
+        let code = row.code();
         let mut arrivals = vec![self.arrival(Route::of_row(row), None)?];
         for transition in
             builder.machine.file.transitions.iter().filter(|transition| transition.code() == code)
@@ -174,7 +177,8 @@ impl Rows<'_, '_> {
     }
 
     pub fn transition(&mut self, row: &Row) -> Result<Value> {
-        let (builder, mut view) = (self.builder, self.view.elsewhere(Route::of_row(row), None));
+        let builder = self.builder;
+        let mut view = self.view.elsewhere(Route::of_row(row), None);
         let plan = builder.plan(&view)?;
         let schedule = schedule(&plan)?;
         let leg = &schedule.legs[1];

@@ -92,7 +92,8 @@ pub(super) fn write(
         let frame = builder.frame(&view.elsewhere(Route::of_row(row), t))?;
         let moment = t.map_or(String::new(), |t| format!("-{:04.0}ms", t.0 * 1e3));
         let name = format!("{}{moment}.png", plain_name(&row.id().file_stem()));
-        let (file, ids_file) = (format!("stills/{name}"), format!("ids/{name}"));
+        let file = format!("stills/{name}");
+        let ids_file = format!("ids/{name}");
         staging.add(&file, &raster::paint(&frame, &frame.projection()).png()?)?;
         staging.add(&ids_file, &ids(&frame).png()?)?;
         progress.advance(1);

@@ -88,7 +88,8 @@ impl Difference {
         let mut unvisited: Vec<_> =
             self.pixels.iter().map(|pixel| *pixel == Pixel::Wrong).collect();
         self.wrong().map(move |seed| {
-            let (mut waiting, mut count) = (vec![seed], 0);
+            let mut waiting = vec![seed];
+            let mut count = 0;
             while let Some((x, y)) = waiting.pop() {
                 if std::mem::take(&mut unvisited[(y * self.size[0] + x) as usize]) {
                     count += 1;

@@ -117,10 +117,8 @@ fn blame(still: &Still, bundle: &Path, difference: &Difference) -> Result<Vec<Bl
 impl Conformance {
     /// The still, and the engine's picture or why that cannot be held against it.
     fn pair(&self, file: &str) -> Result<(Picture, Result<Picture>)> {
-        let (ours, path) = (
-            disk::read_picture(&self.bundle.join(file)).context("a damaged bundle")?,
-            self.pictures.join(file),
-        );
+        let ours = disk::read_picture(&self.bundle.join(file)).context("a damaged bundle")?;
+        let path = self.pictures.join(file);
         let theirs = disk::read_picture(&path).and_then(|theirs| {
             ensure!(
                 theirs.size() == ours.size(),

@@ -14,7 +14,8 @@ use crate::formats::markdown::as_text;
 impl Conformance {
     /// The pictures go in a folder named after the report.
     pub fn write_report(&self, path: &Path) -> Result<()> {
-        let (name, staging) = (disk::file_name(path), Staging::new(disk::folder_of(path))?);
+        let name = disk::file_name(path);
+        let staging = Staging::new(disk::folder_of(path))?;
         let folder = disk::plain_name(crate::sources::stem(&name)).replace(' ', "-") + "-pictures";
         let Tolerance { levels, reach, patch, stray, edges } = self.tolerance;
         let mut text = format!("# Conformance\n\n{}.\n\n", self.summary());

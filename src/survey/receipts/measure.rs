@@ -161,7 +161,8 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn file(&mut self, kind: Kind, name: &str) -> Result<FileId> {
-        let (sources, p) = (self.builder.content.sources(), &self.builder.machine.file.prefixes);
+        let sources = self.builder.content.sources();
+        let p = &self.builder.machine.file.prefixes;
         let by_name = [&p.mesh, &p.clip, &p.sound, &String::new()]
             .iter()
             .find_map(|prefix| self.builder.content.locate(kind, &format!("{prefix}{name}")));
@@ -181,8 +182,8 @@ impl Finder<'_> {
     }
 
     fn pose(&mut self, pose: &PoseOf) -> Result<Posed> {
-        let (mesh, clip) =
-            (self.load(&pose.mesh), pose.clip.as_ref().map(|clip| self.load(clip)).transpose());
+        let mesh = self.load(&pose.mesh);
+        let clip = pose.clip.as_ref().map(|clip| self.load(clip)).transpose();
         let mut posed = Posed::new(&mesh?, clip?, pose.fraction);
         self.builder
             .machine
@@ -258,7 +259,8 @@ impl Measure {
 
     /// `files` gets the assets that it rests on, even when it fails.
     pub(super) fn take(&self, builder: &FrameBuilder, files: &mut Vec<FileId>) -> Result<f64> {
-        let (sources, find) = (builder.content.sources(), &mut Finder { builder, files });
+        let sources = builder.content.sources();
+        let find = &mut Finder { builder, files };
         let count = |count: usize| Ok(count as f64);
         let real = |value: f32| Ok(value.to_string().parse()?);
         match self {

@@ -127,7 +127,8 @@ impl Receipt {
     }
 
     fn verify(&self, builder: &FrameBuilder, retail: bool) -> Outcome {
-        let (sources, mut files) = (builder.content.sources(), Vec::new());
+        let sources = builder.content.sources();
+        let mut files = Vec::new();
         let found = self.measure.take(builder, &mut files);
         let assets = hashes(sources, &files, &self.measure);
         let foreign = files.iter().find(|&&id| retail && !sources.source(id).is_original_game());

@@ -33,7 +33,8 @@ pub fn write(
     );
     let mut pictured: Vec<(View, Vec<String>)> = Vec::new();
     for (receipt, o) in receipts.list.iter().zip(outcomes) {
-        let (name, found) = (as_text(&o.name), o.found.map(number).unwrap_or_default());
+        let name = as_text(&o.name);
+        let found = o.found.map(number).unwrap_or_default();
         let expected = format!("{} ± {}", number(o.expect), number(o.tolerance));
         writeln!(
             text,

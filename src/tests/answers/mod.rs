@@ -55,7 +55,8 @@ fn every_verdict_is_reached() {
     let verdict = |frame: &Frame, key: &str| {
         verdict::judge(frame, &key.parse().unwrap(), None).unwrap().verdict
     };
-    let (mm, sp) = (frame("mm", None), frame("sp", None));
+    let mm = frame("mm", None);
+    let sp = frame("sp", None);
     assert_eq!(
         [verdict(&mm, "mainmenu:3"), verdict(&mm, "backbutton:1"), verdict(&mm, "logo:0")],
         [Verdict::FacesAway, Verdict::OffScreen, Verdict::Hidden]
@@ -131,7 +132,8 @@ fn the_decoder_needs_no_screens_and_flags_a_seam() {
         (8, "PanelBASE7", 29)
     );
     assert!(families.len() == 3 && families.iter().all(|family| family.seams.is_empty()));
-    let (mesh, clip) = (asp::write(&two_plates(Version(2, 3))), prs::write(&flip(Version(3, 0))));
+    let mesh = asp::write(&two_plates(Version(2, 3)));
+    let clip = prs::write(&flip(Version(3, 0)));
     let folder =
         folder(&[("m_x.asp", &mesh), ("a_x_up2down.prs", &clip), ("a_x_down2on.prs", &clip)]);
     let seams = decoder::decode(&open(&[folder.path()], false, None), &mut Problems::default())
@@ -258,7 +260,8 @@ fn picking_plates_and_tables_agree_on_who_owns_a_blend() {
     mesh.corners[1].weights[..2]
         .copy_from_slice(&[Weight { bone: 1, share: 0.75 }, Weight { bone: 0, share: 0.25 }]);
     let (builder, _folder) = plates_machine(&asp::write(&mesh), &[]);
-    let (frame, key) = (builder.frame(&view("a", None)).unwrap(), "plates:0".parse().unwrap());
+    let frame = builder.frame(&view("a", None)).unwrap();
+    let key = "plates:0".parse().unwrap();
     assert_eq!(pixel::history(&frame, [540, 260]).unwrap().picked().unwrap().owner(), "root 75%");
     let owned: Vec<_> = ownership::owners(&mesh, 0).iter().map(|owner| owner.triangles).collect();
     assert_eq!((&owned[..], ownership::plate(&mesh, 0, Some(1)).count()), (&[2, 0][..], 0));
@@ -286,7 +289,8 @@ fn with_rim(mut mesh: Mesh) -> Mesh {
 fn a_plate_that_shows_only_its_rim_faces_away() {
     let mesh = asp::write(&with_rim(two_plates(Version(2, 3))));
     let (builder, _folder) = plates_machine(&mesh, &prs::write(&flip(Version(3, 0))));
-    let (key, turned) = ("plates:1".parse().unwrap(), builder.frame(&view("b", None)).unwrap());
+    let key = "plates:1".parse().unwrap();
+    let turned = builder.frame(&view("b", None)).unwrap();
     let found = verdict::judge(&turned, &key, Some(1)).unwrap();
     assert!(found.verdict == Verdict::FacesAway && found.visible_pixels > 100, "{found:?}");
     let showings = verdict::showings(&builder.machine, &key, Some(1), turned.scale);

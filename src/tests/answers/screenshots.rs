@@ -45,7 +45,8 @@ fn painting_the_doors_last_buries_the_socket_gears() {
 
 #[test]
 fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
-    let (right, masks) = (frame("sp", None), ["backbutton:1", "backbutton:2"]);
+    let right = frame("sp", None);
+    let masks = ["backbutton:1", "backbutton:2"];
     let masked = changed("sp", |view| {
         view.overrides.edits.hide.extend(masks.map(|key| key.parse().unwrap()))
     });
@@ -86,8 +87,8 @@ fn screenshots_as_people_have_them_are_fitted() {
         let inner = game(size, scale);
         let shot = as_jpeg(
             &Picture::from_fn(outer[0], outer[1], |x, y| {
-                let (inner_x, inner_y) =
-                    (x.wrapping_add_signed(-corner[0]), y.wrapping_add_signed(-corner[1]));
+                let inner_x = x.wrapping_add_signed(-corner[0]);
+                let inner_y = y.wrapping_add_signed(-corner[1]);
                 let is_text =
                     (300..420).contains(&y) && y % 24 < 12 && (200..500).contains(&x) && x % 7 < 3;
                 match inner_x < size[0] && inner_y < size[1] {
@@ -129,7 +130,8 @@ fn art_that_differs_along_an_edge_is_not_taken_for_a_border() {
 
 #[test]
 fn a_picture_of_something_else_gets_no_fit() {
-    let (dice, real) = (&mut Dice(1), paint(&frame("mm", None)));
+    let dice = &mut Dice(1);
+    let real = paint(&frame("mm", None));
     for other in [
         Picture::from_fn(800, 600, |_, _| [dice.below(256) as u8; 4]),
         Picture::from_fn(800, 600, |_, _| [0, 0, 0, 255]),

@@ -54,7 +54,8 @@ struct Rates {
 
 impl Rate {
     fn note(&mut self, went_well: bool) -> bool {
-        (self.0, self.1) = (self.0 + usize::from(went_well), self.1 + 1);
+        self.0 = self.0 + usize::from(went_well);
+        self.1 = self.1 + 1;
         went_well
     }
 
@@ -79,19 +80,21 @@ impl Case {
         let mut running = asked.clone();
         let scales = [1.0, 1.0199, dice.between(0.975, 1.035)];
         running.options.scale = Some(builder.machine.file.projection.scale * dice.pick(&scales));
-        (running.options.depth, running.options.interface) = (dice.chance(35), dice.chance(60));
+        running.options.depth = dice.chance(35);
+        running.options.interface = dice.chance(60);
         let plan = builder.plan(&running).unwrap();
         let widgets = builder.widgets(&plan, &running);
         let mut tip = vec2(dice.between(20.0, 760.0), dice.between(20.0, 560.0));
         if !widgets.is_empty() && dice.chance(30) {
             let widget = dice.pick(&widgets);
-            (tip, running.ui_state_mut().unwrap().mouse.hover) =
-                (widget.rect.centre().0, Some(widget.name.clone()));
+            tip = widget.rect.centre().0;
+            running.ui_state_mut().unwrap().mouse.hover = Some(widget.name.clone());
         }
         let mut secrets = Vec::new();
         for _ in 0..dice.below(3) {
             // Most random edits change nothing, so each is rolled until one shows.
-            let (kind, view) = (dice.below(11) / 2, with(&running, &secrets));
+            let kind = dice.below(11) / 2;
+            let view = with(&running, &secrets);
             let before = picture(builder, &view);
             let shows = |secret: &Secret| {
                 differing(&before, &picture(builder, &secret.applied_to(&view)), VISIBLE_LEVELS)
@@ -105,7 +108,8 @@ impl Case {
         let mut truth = with(&running, &secrets);
         truth.options.size =
             *dice.pick(&[[800, 600], [800, 600], [800, 600], [1024, 768], [640, 480]]);
-        let (mut frame, is_lit) = (builder.frame(&truth).unwrap(), dice.chance(85));
+        let mut frame = builder.frame(&truth).unwrap();
+        let is_lit = dice.chance(85);
         if is_lit {
             spoil::relight(&mut frame, dice);
         }
@@ -140,8 +144,8 @@ impl Case {
 
     /// Both scales within 0.2%, and the origin within a pixel.
     fn is_fitted_by(&self, fit: &Fit) -> bool {
-        let (Spoilt { picture, corner, span, .. }, scale) =
-            (&self.shot, self.running.options.scale.unwrap());
+        let Spoilt { picture, corner, span, .. } = &self.shot;
+        let scale = self.running.options.scale.unwrap();
         let offset = corner + span / 2.0 - vec2(picture.width as f32, picture.height as f32) / 2.0;
         let ratios = vec2(fit.stretch, 1.0) * fit.screenshot_px_per_unit / (span / UI_SIZE * scale);
         let knows_the_frame =
@@ -226,7 +230,8 @@ impl Case {
                 "too many changes".into(),
             );
         }
-        let (options, supports) = (&self.running.options, solved.supports);
+        let options = &self.running.options;
+        let supports = solved.supports;
         for (name, Support { on, .. }, truth) in [
             ("lit", supports.lit, self.is_lit),
             ("depth", supports.depth, options.depth),
@@ -251,11 +256,13 @@ fn run(builder: &FrameBuilder, usual: Range<u64>) -> Rates {
         .as_ref()
         .and_then(|text| text.split_once(".."))
         .map_or(usual, |(from, to)| from.parse().unwrap()..to.parse().unwrap());
-    let (scratch, mut rates) = (tempfile::tempdir().unwrap(), Rates::default());
+    let scratch = tempfile::tempdir().unwrap();
+    let mut rates = Rates::default();
     let folder = std::env::var_os("SIEGESCOPE_KEEP").map_or(scratch.path().into(), PathBuf::from);
     for seed in seeds {
         let case = Case::roll(builder, seed);
-        let (screen, options) = (&case.asked.route().start, &case.running.options);
+        let screen = &case.asked.route().start;
+        let options = &case.running.options;
         let secrets: Vec<_> = case.secrets.iter().map(Secret::words).collect();
         let hover = &case.running.ui_state().unwrap().mouse.hover;
         println!(

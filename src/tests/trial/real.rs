@@ -79,16 +79,16 @@ fn moved(clip: &Clip, mesh: &Mesh, by: Vec3) -> Clip {
 
 pub fn machine() -> (FrameBuilder, tempfile::TempDir) {
     let mods = ["mods/ghanawa", "mods/utrae"].map(corpus);
-    let (content, problems) =
-        (open(&[&mods[0], &mods[1]], false, None).content, &mut Problems::default());
+    let content = open(&[&mods[0], &mods[1]], false, None).content;
+    let problems = &mut Problems::default();
     let mut text = format!(
         "version = 3\nstart = \"s0\"\nbase = [{{ part = \"m_wall\" }}]\nprojection.scale = {SCALE}.0\n[[part]]\nname = \"m_wall\"\n"
     );
-    let (mut files, mut screens) =
-        (vec![("m_wall.asp".to_owned(), asp::write(&wall()))], vec![String::new(); 4]);
+    let mut files = vec![("m_wall.asp".to_owned(), asp::write(&wall()))];
+    let mut screens = vec![String::new(); 4];
     for (index, (name, prefix, texture, place)) in CAST.into_iter().enumerate() {
-        let (mesh, clips) =
-            (content.get::<Mesh>(name, problems).unwrap(), content.named(Kind::Clip, prefix));
+        let mesh = content.get::<Mesh>(name, problems).unwrap();
+        let clips = content.named(Kind::Clip, prefix);
         for (number, &id) in clips.iter().enumerate() {
             let clip = moved(&content.library.load::<Clip>(id).unwrap(), &mesh, place.into());
             files.push((format!("a_cast{index}_c{number}.prs"), prs::write(&clip)));

@@ -16,11 +16,13 @@ pub struct Secret {
 impl Secret {
     /// None if the dice asked for something that this machine does not have.
     pub fn roll(builder: &FrameBuilder, view: &View, kind: usize, dice: &mut Dice) -> Option<Self> {
-        let (frame, machine, mut secret) =
-            (builder.frame(view).ok()?, &builder.machine, Self::default());
+        let frame = builder.frame(view).ok()?;
+        let machine = &builder.machine;
+        let mut secret = Self::default();
         let draws: Vec<_> = frame.draws.iter().filter(|draw| !draw.key.part.is_widget()).collect();
-        let (draw, other, part) =
-            (*dice.pick(&draws), *dice.pick(&draws), dice.pick(&machine.parts));
+        let draw = *dice.pick(&draws);
+        let other = *dice.pick(&draws);
+        let part = dice.pick(&machine.parts);
         match kind {
             0 | 1 if draw.shows() == (kind == 0) => {
                 secret.edits.set_visible(draw.key.clone(), !draw.shows())

@@ -81,9 +81,11 @@ pub fn scribble(picture: &mut Picture, rect: UiRect) {
 
 /// An arrow or a sword, with its tip at a point of the frame.
 pub fn cursor(picture: &mut Picture, tip: Vec2, dice: &mut Dice) {
-    let (size, is_sword) = (dice.between(18.0, 40.0), dice.chance(50));
+    let size = dice.between(18.0, 40.0);
+    let is_sword = dice.chance(50);
     paint_where(picture, [tip.x, tip.y, tip.x + size, tip.y + size].into(), |at| {
-        let (along, across) = ((at.x + at.y) / 2.0 / size, (at.x - at.y).abs());
+        let along = (at.x + at.y) / 2.0 / size;
+        let across = (at.x - at.y).abs();
         let inside = if is_sword {
             (if (0.66..0.76).contains(&along) { 11.0 } else { 4.5 }) - across
         } else {
@@ -104,14 +106,14 @@ fn each_pixel(picture: &Picture, change: impl Fn(u32, u32, Vec4) -> Vec4) -> Pic
 }
 
 fn resized(picture: &Picture, [width, height]: [u32; 2], shift: Vec2, is_smooth: bool) -> Picture {
-    let (step, last) = (
-        vec2(picture.width as f32 / width as f32, picture.height as f32 / height as f32),
-        vec2(picture.width as f32, picture.height as f32) - 1.0,
-    );
+    let step = vec2(picture.width as f32 / width as f32, picture.height as f32 / height as f32);
+    let last = vec2(picture.width as f32, picture.height as f32) - 1.0;
     Picture::from_fn(width, height, |x, y| {
         let at = ((vec2(x as f32, y as f32) + 0.5 - shift) * step - 0.5).clamp(Vec2::ZERO, last);
         let at = if is_smooth { at } else { at.round() };
-        let (low, high, share) = (at.as_uvec2(), at.ceil().as_uvec2(), at.fract());
+        let low = at.as_uvec2();
+        let high = at.ceil().as_uvec2();
+        let share = at.fract();
         let row = |y| widen(picture.at(low.x, y)).lerp(widen(picture.at(high.x, y)), share.x);
         narrow(row(low.y).lerp(row(high.y), share.y))
     })
@@ -179,7 +181,8 @@ impl Spoilt {
         let shift = if dice.chance(40) { Vec2::splat(0.5) } else { Vec2::ZERO };
         let is_smooth = shift != Vec2::ZERO || dice.chance(70);
         if monitor != size || shift != Vec2::ZERO {
-            (spoilt.corner, spoilt.span) = (shift, vec2(monitor[0] as f32, monitor[1] as f32));
+            spoilt.corner = shift;
+            spoilt.span = vec2(monitor[0] as f32, monitor[1] as f32);
             spoilt.tell(
                 format!("to {}x{} smooth={is_smooth} shift={}", monitor[0], monitor[1], shift.x),
                 resized(&spoilt.picture, monitor, shift, is_smooth),

@@ -38,7 +38,8 @@ fn size_text(bytes: u64) -> String {
 }
 
 fn sources_ui(ui: &mut Ui, env: &mut Env) {
-    let (sources, mut opening) = (env.content.sources(), env.state.sources.opening.clone());
+    let sources = env.content.sources();
+    let mut opening = env.state.sources.opening.clone();
     ui.weak("Strongest first. Untick one to leave it out.");
     let on = sources.list.iter().filter(|source| source.tier != Tier::Demo).map(|source| {
         let priority = source
@@ -146,8 +147,8 @@ impl ArchivesPane {
                     .indent(*depth)
                     .colour((covers || sources.is_invalid(*id)).then_some(WARN));
                 // The menu's long prefix would leave no room for the part that differs.
-                let (name, short) =
-                    (file_name(sources.path(*id)), env.machine.short(file_name(sources.path(*id))));
+                let name = file_name(sources.path(*id));
+                let short = env.machine.short(file_name(sources.path(*id)));
                 let name = if short.len() < name.len() && ui.available_width() < 400.0 {
                     format!("…{short}")
                 } else {

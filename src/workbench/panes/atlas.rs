@@ -52,8 +52,8 @@ fn checkerboard(painter: &Painter, area: Rect) {
 fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
     draws.iter().rev().find_map(|draw| {
         let holds = |&face: &usize| {
-            let ([a, b, c], p) =
-                (draw.face(face).map(|vertex| vertex.uv.0.extend(0.0)), uv.0.extend(0.0));
+            let [a, b, c] = draw.face(face).map(|vertex| vertex.uv.0.extend(0.0));
+            let p = uv.0.extend(0.0);
             let sides = [[p, b, c], [a, p, c], [a, b, p]].map(facing_area);
             sides.iter().all(|&side| side * facing_area([a, b, c]) >= 0.0)
                 && facing_area([a, b, c]) != 0.0
@@ -189,13 +189,15 @@ impl AtlasPane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (frame, selection) = (env.frame, &env.state.focus.selection);
+        let frame = env.frame;
+        let selection = &env.state.focus.selection;
         let of_selection = frame.draws.iter().find(|draw| selection.touches(draw)).or_else(|| {
             frame.draws.iter().find(|draw| env.object().is_some() && draw.posed().is_some())
         });
         let texture = env.preview.texture.clone().or_else(|| of_selection?.binding.file.clone());
         if self.seen.to(&texture) {
-            (self.mip, self.pan_zoom) = (0, PanZoom::default());
+            self.mip = 0;
+            self.pan_zoom = PanZoom::default();
         }
         let Some(texture) = texture else {
             return match of_selection {

@@ -98,7 +98,8 @@ impl BonesPane {
             );
         };
         let file = posed.mesh.clone();
-        let (scale, selection) = (env.frame.scale, &env.state.focus.selection);
+        let scale = env.frame.scale;
+        let selection = &env.state.focus.selection;
         ui.horizontal(|ui| {
             let mut skeleton = env.state.focus.shows_skeleton;
             if ui.checkbox(&mut skeleton, "Draw skeleton").changed() {
@@ -107,7 +108,8 @@ impl BonesPane {
             env.json_button(ui, "pose.json", || tables::pose(&posed, scale));
             widgets::filter_field(ui, &mut self.filter, "Filter bones");
         });
-        let (owners, filter) = (env.owners(&file), self.filter.trim().to_lowercase());
+        let owners = env.owners(&file);
+        let filter = self.filter.trim().to_lowercase();
         let tracks = posed.clip.as_ref().map(|clip| motion::tracks_of(&file, clip));
         let mut lines = ownership::hierarchy(&file);
         lines.retain(|&(bone, _)| file.bones[bone].name.to_lowercase().contains(&filter));
@@ -123,7 +125,8 @@ impl BonesPane {
         columns.header(ui);
         widgets::rows(ui, "bones", lines.len(), reveal, |ui, index| {
             let (bone, depth) = lines[index];
-            let (name, at) = (&file.bones[bone].name, posed.pose.world[bone].position);
+            let name = &file.bones[bone].name;
+            let at = posed.pose.world[bone].position;
             let [x, y, z] = at.to_array().map(|value| format!("{:.3}", rounded(value, 3)));
             let owns = Subsets(
                 (0..owners.len())

@@ -53,10 +53,8 @@ impl ChangesPane {
             });
         });
         widgets::rows(ui, "changes", list.len(), None, |ui, index| {
-            let (size, layout) = (
-                egui::vec2(ui.available_width(), ROW),
-                egui::Layout::left_to_right(egui::Align::Center),
-            );
+            let size = egui::vec2(ui.available_width(), ROW);
+            let layout = egui::Layout::left_to_right(egui::Align::Center);
             ui.allocate_ui_with_layout(size, layout, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 row_ui(ui, env, &list[index]);

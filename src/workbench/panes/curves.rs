@@ -178,7 +178,8 @@ impl CurvesPane {
         clip: &'a Clip,
         is_picked: impl Fn(usize, &str) -> bool,
     ) -> Option<(usize, &'a str)> {
-        let (mut clicked, columns) = (None, Columns([("", Fill)]));
+        let mut clicked = None;
+        let columns = Columns([("", Fill)]);
         let mut tracks: Vec<_> = clip
             .tracks
             .iter()
@@ -250,7 +251,8 @@ impl CurvesPane {
             );
         };
         let mesh = posed.mesh.clone();
-        let (machine, selection) = (env.machine, &env.state.focus.selection);
+        let machine = env.machine;
+        let selection = &env.state.focus.selection;
         let scrub = |id| {
             Some(Scrub { part: part.to_string(), clip: machine.content.sources().address(id) })
         };

@@ -22,7 +22,8 @@ pub struct DecoderPane {
 
 fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, index: usize) {
     let families = &decoded.0;
-    let (family, state) = (&families[chosen], &families[chosen].states[index]);
+    let family = &families[chosen];
+    let state = &families[chosen].states[index];
     ui.add_sized(
         [48.0, 50.0],
         egui::Label::new(RichText::new(&state.code).heading().color(widgets::ink(ui, BRASS))),

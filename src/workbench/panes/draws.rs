@@ -31,7 +31,8 @@ pub struct DrawsPane {
 }
 
 fn controls_ui(ui: &mut Ui, env: &mut Env) {
-    let (state, overrides) = (env.state, &env.state.project.view.overrides);
+    let state = env.state;
+    let overrides = &env.state.project.view.overrides;
     ui.horizontal_wrapped(|ui| {
         let chosen = overrides
             .edits_for(&env.derived.scope)
@@ -106,7 +107,8 @@ fn basis_ui(ui: &mut Ui, basis: Basis) {
 }
 
 fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
-    let (key, overrides) = (&draw.key, &env.state.project.view.overrides);
+    let key = &draw.key;
+    let overrides = &env.state.project.view.overrides;
     ui.spacing_mut().item_spacing.x = 3.0;
     let shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
     let (eye, tip) = if shown { (icons::SHOWN, "Hide it") } else { (icons::HIDDEN, "Show it") };
@@ -184,8 +186,9 @@ impl DrawsPane {
         if env.state.playback.playing {
             return widgets::hint(ui, "Pause to see what your last change buries or uncovers.");
         }
-        let (builder, after, shot) =
-            (env.builder.clone(), env.frame.clone(), env.state.screenshot());
+        let builder = env.builder.clone();
+        let after = env.frame.clone();
+        let shot = env.state.screenshot();
         let before = View { overrides: earlier.clone(), ..env.state.project.view.clone() };
         let work = move |_: &_| {
             let before = builder.frame(&before).ok()?;
@@ -232,7 +235,8 @@ impl DrawsPane {
             .frame(egui::Frame::new().inner_margin(2))
             .resizable(false)
             .show(ui, |ui| self.scope.show(ui, env));
-        let (frame, key) = (env.frame, env.state.focus.selection.key());
+        let frame = env.frame;
+        let key = env.state.focus.selection.key();
         if frame.draws.is_empty() {
             return widgets::hint(ui, "Nothing is drawn.");
         }

@@ -74,7 +74,8 @@ impl GalleryPane {
     /// True if it was clicked.
     fn tile_ui(&mut self, ui: &mut Ui, env: &Env, item: &Item, size: Vec2) -> bool {
         let (tile, response) = ui.allocate_exact_size(size, Sense::CLICK);
-        let (painter, visuals) = (ui.painter(), ui.visuals());
+        let painter = ui.painter();
+        let visuals = ui.visuals();
         if self.is_chosen(item) {
             painter.rect_filled(tile, 3.0, visuals.selection.bg_fill);
         } else if response.hovered() {
@@ -118,7 +119,8 @@ impl GalleryPane {
             visuals.text_color(),
             caption.width(),
         );
-        (name.wrap.max_rows, name.wrap.break_anywhere) = (2, true);
+        name.wrap.max_rows = 2;
+        name.wrap.break_anywhere = true;
         painter.galley(
             caption.min + vec2(0.0, 1.0),
             painter.layout_job(name),
@@ -196,7 +198,8 @@ impl GalleryPane {
         if !env.has_all_templates(ui) {
             return;
         }
-        let (builder, filter) = (env.builder.clone(), browse_filter.clone());
+        let builder = env.builder.clone();
+        let filter = browse_filter.clone();
         let summary = self.summary.get(&env.query_context, browse_filter.clone(), move |_| {
             filter.summary(&builder.content)
         });
@@ -205,8 +208,8 @@ impl GalleryPane {
                 "Only textures, meshes and templates whose mesh is open have a picture",
             );
         }
-        let (builder, key) =
-            (env.builder.clone(), (browse_filter, self.asset_kind, self.words.clone()));
+        let builder = env.builder.clone();
+        let key = (browse_filter, self.asset_kind, self.words.clone());
         let items = self.items.get(&env.query_context, key.clone(), move |_| {
             key.0.items(&builder.content, key.1, &key.2)
         });

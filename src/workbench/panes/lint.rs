@@ -84,7 +84,8 @@ impl LintPane {
     }
 
     fn cause_ui(&mut self, ui: &mut Ui, env: &mut Env, cause: &Cause) {
-        let (Line { text, at, place }, is_unfolded) = (&cause.line, self.is_unfolded(cause));
+        let Line { text, at, place } = &cause.line;
+        let is_unfolded = self.is_unfolded(cause);
         let fold = if cause.findings.is_empty() { "" } else { icons::fold(is_unfolded) };
         let cells = [cause.kind.word(), &format!("{fold}{text}"), at];
         if COLUMNS.row(ui, picked(false).colour(cause.colour()), cells).clicked() {

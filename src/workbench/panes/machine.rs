@@ -86,7 +86,8 @@ impl MachinePane {
         if self.hero.trim().is_empty() {
             return;
         }
-        let (builder, typed) = (env.builder.clone(), self.hero.clone());
+        let builder = env.builder.clone();
+        let typed = self.hero.clone();
         let found = self
             .heroes
             .get(&env.query_context, self.hero.clone(), move |_| heroes(&builder.content, &typed));
@@ -105,7 +106,8 @@ impl MachinePane {
     fn names_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.strong("State names");
         for screen in &env.machine.file.screens {
-            let (code, current) = (screen.code(), env.name_of(screen));
+            let code = screen.code();
+            let current = env.name_of(screen);
             let mut text = self
                 .naming
                 .take_if(|(naming, _)| naming == code)

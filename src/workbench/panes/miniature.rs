@@ -36,7 +36,8 @@ pub fn paint(ui: &mut Ui, env: &mut Env, draw: &Draw) {
     let zoom = (rect.width() / bounds.size().x).min(rect.height() / bounds.size().y);
     let mut mesh = Mesh::with_texture(texture);
     for vertex in faces.as_flattened() {
-        let (offset, uv) = ((vertex.position - bounds.centre()) * zoom, vertex.uv.top_down().0);
+        let offset = (vertex.position - bounds.centre()) * zoom;
+        let uv = vertex.uv.top_down().0;
         mesh.indices.push(mesh.vertices.len() as u32);
         mesh.vertices.push(Vertex {
             pos: rect.center() + vec2(offset.x, -offset.y),

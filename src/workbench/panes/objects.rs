@@ -30,7 +30,8 @@ impl ObjectsPane {
         if !env.has_all_templates(ui) {
             return;
         }
-        let (builder, words) = (env.builder.clone(), self.filter.clone());
+        let builder = env.builder.clone();
+        let words = self.filter.clone();
         let found = self.found.get(&env.query_context, self.filter.clone(), move |_| {
             let mut templates = definition::list(&builder.content, &words);
             templates.sort_by_key(|listed| !listed.has_mesh);

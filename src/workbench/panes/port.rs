@@ -95,16 +95,18 @@ impl PortPane {
             let is_ready = !self.bundle.trim().is_empty() && !self.pictures.trim().is_empty();
             if ui.add_enabled(is_ready, Button::new("Compare with the stills")).clicked() {
                 let number = self.run.as_ref().map_or(0, |run| run.number + 1);
-                let (bundle, pictures) = (typed_path(&self.bundle), typed_path(&self.pictures));
-                (self.run, self.chosen) =
-                    (Some(Run { number, bundle, pictures, tolerance: self.tolerance }), None);
+                let bundle = typed_path(&self.bundle);
+                let pictures = typed_path(&self.pictures);
+                self.run = Some(Run { number, bundle, pictures, tolerance: self.tolerance });
+                self.chosen = None;
             }
         });
         ui.collapsing("Tolerance", |ui| tolerance_ui(ui, &mut self.tolerance));
     }
 
     fn pictures_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>, file: String) {
-        let (conformance, key) = (found.clone(), (Same::of(found), file.clone()));
+        let conformance = found.clone();
+        let key = (Same::of(found), file.clone());
         let Some(triple) = self
             .triple
             .exact(&env.query_context, key, move |_| conformance.pictures_of(&file))
@@ -115,7 +117,8 @@ impl PortPane {
         let Some(pictures) = &*triple else { return };
         ui.columns(3, |columns| {
             for (index, ui) in columns.iter_mut().enumerate() {
-                let (picture, caption) = (&pictures[index], CAPTIONS[index]);
+                let picture = &pictures[index];
+                let caption = CAPTIONS[index];
                 let size = vec2(picture.width as f32, picture.height as f32);
                 let room = size * ui.available_width() / size.x;
                 let (response, painter) = ui.allocate_painter(room, Sense::click_and_drag());

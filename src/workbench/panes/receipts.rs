@@ -66,7 +66,8 @@ impl ReceiptsPane {
                 "Right-click a bone, a subset, a clip, a sound, a verdict, a score or a fit to pin its number here, with the hashes of the files it rests on.",
             );
         }
-        let (builder, receipts) = (env.builder.clone(), list.clone());
+        let builder = env.builder.clone();
+        let receipts = list.clone();
         let Some(outcomes) = self
             .outcomes
             .exact(&env.query_context, list.clone(), move |_| receipts.verify(&builder))

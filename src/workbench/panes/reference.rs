@@ -44,7 +44,8 @@ fn screen_shots_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
     ui.menu_button("From Screen Shots", |ui| {
         // A menu keeps the width that it opened with, before the names were known.
         ui.set_min_width(260.0);
-        let (games, second) = (games.clone(), ui.input(|input| input.time) as u64);
+        let games = games.clone();
+        let second = ui.input(|input| input.time) as u64;
         let list = move |_: &_| games.iter().flat_map(Game::screen_shots).collect();
         let Some(paths) = shots.get(&env.query_context, second, list).or_say(ui, "Looking") else {
             return;
@@ -125,7 +126,8 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     });
     ui.horizontal(|ui| {
         if ui.button("Reset").accessible_name("Reset the placement").clicked() {
-            (new.placement, new.fitted_scale) = (Placement::default(), None);
+            new.placement = Placement::default();
+            new.fitted_scale = None;
         }
         widgets::hint(ui, "Drag a number, or Shift+drag the picture.");
     });
@@ -137,7 +139,8 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
             .on_hover_text("Stop allowing for lighting, blur, a cursor and the game's own text")
             .clicked()
         {
-            (new.fitted_scale, new.match_tone) = (None, false);
+            new.fitted_scale = None;
+            new.match_tone = false;
         }
         match env.state.focus.ruler {
             Some([from, to]) if ui.button("Ignore the ruler's rect").clicked() => {
@@ -179,11 +182,9 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
             )
             .sense(Sense::CLICK),
         );
-        let (view, reference, screen) = (
-            env.state.project.view.clone().into(),
-            shot.reference.clone(),
-            env.derived.subject().name().to_owned(),
-        );
+        let view = env.state.project.view.clone().into();
+        let reference = shot.reference.clone();
+        let screen = env.derived.subject().name().to_owned();
         env.pins(&response, || {
             vec![(
                 format!("{screen}: difference from the screenshot"),
@@ -279,7 +280,8 @@ impl ReferencePane {
             if found.frame_basis == fit::FrameBasis::Assumed { WARN } else { GOOD },
         ));
         let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
-        let (view, reference) = (env.state.project.view.clone().into(), shot.reference.clone());
+        let view = env.state.project.view.clone().into();
+        let reference = shot.reference.clone();
         env.pins(&response, || {
             vec![("fitted pixels per unit".into(), Measure::FittedScale { view, reference })]
         });
@@ -295,8 +297,9 @@ impl ReferencePane {
     }
 
     fn guesses_ui(&mut self, ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
-        let (builder, view, screenshot) =
-            (env.builder.clone(), env.state.project.view.clone(), shot.clone());
+        let builder = env.builder.clone();
+        let view = env.state.project.view.clone();
+        let screenshot = shot.clone();
         let guesses =
             self.guesses.exact(&env.query_context, self.guesses_asked.0, move |progress| {
                 identify::identify(&builder, &view, &screenshot, progress)
@@ -335,7 +338,8 @@ impl ReferencePane {
                     ),
                 };
             };
-            let (path, [width, height]) = (&shot.reference.path, shot.picture.size());
+            let path = &shot.reference.path;
+            let [width, height] = shot.picture.size();
             widgets::hint(
                 ui,
                 &format!(

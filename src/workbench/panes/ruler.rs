@@ -49,7 +49,8 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
 }
 
 fn box_ui(ui: &mut Ui, env: &mut Env) {
-    let (frame, selection) = (env.frame, &env.state.focus.selection);
+    let frame = env.frame;
+    let selection = &env.state.focus.selection;
     let Some(draw) = selection.key().and_then(|key| frame.draw(&key)) else { return };
     let response = ui
         .button(widgets::legible(ui, &format!("Measure the box of {}", draw.key)))
@@ -65,7 +66,8 @@ fn box_ui(ui: &mut Ui, env: &mut Env) {
         ("bottom", Axis::Y, Edge::Max),
     ];
     let offer = |(name, axis, edge)| {
-        let ((title, pose), subset) = (bones::pose_of(draw.posed()?), Some(draw.key.subset));
+        let (title, pose) = bones::pose_of(draw.posed()?);
+        let subset = Some(draw.key.subset);
         Some((
             format!("{title}: {name} of {}, px", draw.key),
             Measure::BoxEdge { pose, subset, axis, edge, px_per_unit: Some(frame.scale.0) },

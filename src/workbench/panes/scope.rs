@@ -14,7 +14,8 @@ pub struct ScopeLine {
 }
 
 fn spread_ui(ui: &mut Ui, env: &mut Env, label: &str, to: &[Scope]) {
-    let (file, from) = (&env.machine.file, &env.derived.scope);
+    let file = &env.machine.file;
+    let from = &env.derived.scope;
     let button = ui.add_enabled(env.has_own_edits(from), Button::new(label).small());
     let about = format!("Make the edits of {from} there too");
     if button.on_hover_text(about).on_disabled_hover_text("There are no edits here yet").clicked() {
@@ -24,8 +25,9 @@ fn spread_ui(ui: &mut Ui, env: &mut Env, label: &str, to: &[Scope]) {
 
 impl ScopeLine {
     fn jumps_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (builder, view, scope) =
-            (env.builder.clone(), env.state.project.view.clone(), env.derived.scope.clone());
+        let builder = env.builder.clone();
+        let view = env.state.project.view.clone();
+        let scope = env.derived.scope.clone();
         let key = (scope.clone(), Overrides { paint_up_to: None, ..view.overrides.clone() });
         let work = move |_: &_| {
             let row = builder.machine.file.rows().find(|row| scope == Scope::Row(row.id()));
@@ -46,7 +48,8 @@ impl ScopeLine {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (file, scope) = (&env.machine.file, &env.derived.scope);
+        let file = &env.machine.file;
+        let scope = &env.derived.scope;
         ui.horizontal_wrapped(|ui| {
             ui.label(widgets::legible(ui, &format!("Edits apply to {scope}")));
             let Scope::Row(id) = scope else { return };

@@ -38,7 +38,8 @@ impl SearchPane {
         if self.text.trim().chars().count() < LEAST_LETTERS {
             return widgets::hint(ui, "Searches every GAS file and script, in any case.");
         }
-        let (builder, text) = (env.builder.clone(), self.text.clone());
+        let builder = env.builder.clone();
+        let text = self.text.clone();
         let found = self.hits.exact(&env.query_context, text.clone(), move |progress| {
             search::search(&builder.content, &text, progress).ok()
         });

@@ -32,9 +32,10 @@ impl SoundMatcherPane {
             return env
                 .stand_by(ui, "This ranks sounds for the menu's transitions, not for objects.");
         }
-        let (machine, state) = (env.machine, env.state);
-        let (builder, variants) =
-            (env.builder.clone(), state.project.view.overrides.variants.clone());
+        let machine = env.machine;
+        let state = env.state;
+        let builder = env.builder.clone();
+        let variants = state.project.view.overrides.variants.clone();
         let picks = Picks { variants: variants.clone(), ..Picks::default() };
         let rankings = self.rankings.get(&env.query_context, variants, move |_| {
             sound_ranking::rank(&builder.machine, &picks)

@@ -153,8 +153,9 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
 impl SoundsPane {
     fn list_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::filter_field(ui, &mut self.filter, "Filter sounds");
-        let (builder, timeline, words) =
-            (env.builder.clone(), env.derived.timeline.clone(), self.filter.trim().to_lowercase());
+        let builder = env.builder.clone();
+        let timeline = env.derived.timeline.clone();
+        let words = self.filter.trim().to_lowercase();
         let sounds =
             self.sounds.get(&env.query_context, (subject(env), words.clone()), move |_| {
                 let mut sounds = audition::sounds(&builder, timeline.plan.object());
@@ -180,8 +181,8 @@ impl SoundsPane {
                 },
             );
         }
-        let (lengths, mut in_sight) =
-            (self.lengths.latest(&env.query_context).ready().unwrap_or_default(), Vec::new());
+        let lengths = self.lengths.latest(&env.query_context).ready().unwrap_or_default();
+        let mut in_sight = Vec::new();
         COLUMNS.header(ui);
         widgets::rows(ui, "sounds", sounds.len(), None, |ui, index| {
             in_sight.push(sounds[index].file);
@@ -239,11 +240,13 @@ impl SoundsPane {
     }
 
     fn lanes_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (state, timeline) = (env.state, &env.derived.timeline);
+        let state = env.state;
+        let timeline = &env.derived.timeline;
         let cue =
             timeline.cues.iter().rfind(|cue| cue.at <= state.time()).or(timeline.cues.first());
         controls_ui(ui, env, cue);
-        let (builder, timeline_now) = (env.builder.clone(), timeline.clone());
+        let builder = env.builder.clone();
+        let timeline_now = timeline.clone();
         let groups = self.clips.exact(&env.query_context, subject(env), move |progress| {
             audition::clips(&builder, timeline_now.plan.object(), progress)
         });

@@ -47,7 +47,8 @@ fn meshes(env: &Env) -> Vec<(PartKey, Loaded<Mesh>)> {
 
 fn export_ui(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) {
     let Some(fittings) = env.clips_for(mesh).or_say(ui, "Finding clips") else { return };
-    let (sources, mut view) = (env.content.sources(), env.state.project.view.clone());
+    let sources = env.content.sources();
+    let mut view = env.state.project.view.clone();
     if env.object().is_none() {
         view = view.showing(Shown::mesh(&sources.address(mesh.id)));
     }
@@ -88,14 +89,13 @@ fn line_ui(
     subset: Option<usize>,
     owner: Option<usize>,
 ) {
-    let (selection, part, file) =
-        (&env.state.focus.selection, env.machine.part_of(name), mesh.name.to_string());
+    let selection = &env.state.focus.selection;
+    let part = env.machine.part_of(name);
+    let file = mesh.name.to_string();
     let Some(subset) = subset else {
         let is_open = selection.is_in(name);
-        let (title, colour) = (
-            format!("{} {name}", icons::fold(is_open)),
-            if env.frame.posed(name).is_some() { BRASS } else { DIM },
-        );
+        let title = format!("{} {name}", icons::fold(is_open));
+        let colour = if env.frame.posed(name).is_some() { BRASS } else { DIM };
         let about = format!("{}, bones: {}", mesh.format(), mesh.bones.len());
         if COLUMNS
             .row(
@@ -110,7 +110,8 @@ fn line_ui(
         }
         return;
     };
-    let (key, owners) = (name.draw(subset), env.owners(mesh));
+    let key = name.draw(subset);
+    let owners = env.owners(mesh);
     if let Some(owner) = owner.map(|index| &owners[subset][index]) {
         let plate =
             part.and_then(|part| part.spec.plates.get(&owner.name)).map_or("", String::as_str);
@@ -165,7 +166,8 @@ fn line_ui(
 }
 
 fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
-    let (owners, selection) = (env.owners(mesh), &env.state.focus.selection);
+    let owners = env.owners(mesh);
+    let selection = &env.state.focus.selection;
     let bones: Vec<_> = (0..mesh.bones.len())
         .filter(|&bone| owners.iter().flatten().any(|owner| owner.bone == bone))
         .collect();
@@ -200,8 +202,8 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
             )
         });
         widgets::rows(ui, "matrix", bones.len(), None, |ui, index| {
-            let (row, bone) =
-                (ui.allocate_exact_size(size, Sense::hover()).0, &mesh.bones[bones[index]].name);
+            let row = ui.allocate_exact_size(size, Sense::hover()).0;
+            let bone = &mesh.bones[bones[index]].name;
             let is_picked = selection.has_bone(name, bone);
             widgets::text_in(
                 ui,
@@ -245,7 +247,8 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
 
 impl SubsetsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (meshes, selection) = (meshes(env), &env.state.focus.selection);
+        let meshes = meshes(env);
+        let selection = &env.state.focus.selection;
         let chosen = meshes
             .iter()
             .position(|(name, _)| selection.is_in(name))

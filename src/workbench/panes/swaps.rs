@@ -25,7 +25,9 @@ pub struct SwapsPane {
 
 impl SwapsPane {
     fn chain_ui(&mut self, ui: &mut Ui, env: &mut Env, draw: &Draw) {
-        let (machine, chain, key) = (env.machine, &draw.binding, &draw.key);
+        let machine = env.machine;
+        let chain = &draw.binding;
+        let key = &draw.key;
         ui.strong(widgets::legible(ui, &format!("The texture of {key}")));
         let short = |name: &str| machine.short(name).to_owned();
         let mut steps = Vec::new();
@@ -76,7 +78,8 @@ impl SwapsPane {
             widgets::filter_field(ui, &mut self.filter, "Try any atlas: type its name");
         });
         if !self.filter.trim().is_empty() {
-            let (builder, typed) = (env.builder.clone(), self.filter.clone());
+            let builder = env.builder.clone();
+            let typed = self.filter.clone();
             let found = self.atlases.get(&env.query_context, self.filter.clone(), move |_| {
                 builder.content.names_like(Kind::Texture, &typed, 8)
             });
@@ -92,15 +95,14 @@ impl SwapsPane {
     }
 
     fn entry_ui(&mut self, ui: &mut Ui, env: &mut Env, swap: &Swap) {
-        let (view, name) = (
-            env.state
-                .project
-                .view
-                .ui_state()
-                .map(|ui_state| ui_state.mouse.clone())
-                .unwrap_or_default(),
-            Some(swap.widget.clone()),
-        );
+        let view = env
+            .state
+            .project
+            .view
+            .ui_state()
+            .map(|ui_state| ui_state.mouse.clone())
+            .unwrap_or_default();
+        let name = Some(swap.widget.clone());
         let widget =
             env.widgets().iter().find(|widget| widget.name.eq_ignore_ascii_case(&swap.widget));
         let is_open = self.widget == swap.widget;
@@ -148,7 +150,8 @@ impl SwapsPane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (frame, swaps) = (env.frame, &env.machine.config.swaps);
+        let frame = env.frame;
+        let swaps = &env.machine.config.swaps;
         widgets::scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             match env.state.focus.selection.key().and_then(|key| frame.draw(&key)) {
@@ -168,10 +171,8 @@ impl SwapsPane {
             ui.strong("Swap table");
             widgets::hint(ui, "An entry lists what swaps, not all that draws.");
             ui.checkbox(&mut self.other_screens, "Other screens' widgets too");
-            let (all, screen) = (
-                self.other_screens,
-                env.screen_code().and_then(|code| env.machine.file.screen(code).ok()),
-            );
+            let all = self.other_screens;
+            let screen = env.screen_code().and_then(|code| env.machine.file.screen(code).ok());
             let is_here = |swap: &&Swap| {
                 all || screen
                     .is_some_and(|screen| env.machine.config.widget(screen, &swap.widget).is_some())

@@ -92,8 +92,8 @@ impl TextPane {
     }
 
     fn line_ui(&self, ui: &mut Ui, env: &mut Env, text: &job_result::Text, index: usize) {
-        let (line, is_marked) =
-            (widgets::legible(ui, &text.lines[index]), self.marked == Some(index + 1));
+        let line = widgets::legible(ui, &text.lines[index]);
+        let is_marked = self.marked == Some(index + 1);
         let number = RichText::new(format!("{:>4}", index + 1)).monospace();
         ui.label(number.color(widgets::ink(ui, if is_marked { WARN } else { DIM })));
         let background = match self.found.binary_search(&(index + 1)) {
@@ -101,7 +101,8 @@ impl TextPane {
             Ok(_) => ui.visuals().widgets.hovered.weak_bg_fill,
             Err(_) => Color32::TRANSPARENT,
         };
-        let (mut job, mut links) = (LayoutJob::default(), Vec::<Range<usize>>::new());
+        let mut job = LayoutJob::default();
+        let mut links = Vec::<Range<usize>>::new();
         for (span, token) in syntax::spans(&line, &mut { text.in_comment[index] }) {
             let word = &line[span.clone()];
             let is_link = word.len() >= SHORTEST_LINK

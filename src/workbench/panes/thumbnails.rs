@@ -71,7 +71,8 @@ impl Thumbnails {
 
     /// After it: starts on what it lacked.
     pub fn end(&mut self, env: &Env) {
-        let (items, builder) = (std::mem::take(&mut self.wanted), env.builder.clone());
+        let items = std::mem::take(&mut self.wanted);
+        let builder = env.builder.clone();
         if !items.is_empty() {
             self.batch.get(&env.query_context, items.clone(), move |_| {
                 let make = |item: Item| {

@@ -54,7 +54,8 @@ fn notes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, painter: &egui::Painter, ru
     let is_offered = egui::DragAndDrop::has_payload_of_type::<DraggedSound>(ui.ctx());
     let mut free_from = f32::MIN;
     for (index, note) in run.clip.notes.iter().enumerate() {
-        let (shift, name) = (note.at.of(run.clip.length), note.name());
+        let shift = note.at.of(run.clip.length);
+        let name = note.name();
         let x = axis.x(run.start + shift);
         if !painter.clip_rect().x_range().contains(x) {
             continue;
@@ -109,7 +110,8 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
             );
         }
         let x = |at: crate::units::Fraction| axis.x(run.start + at.of(run.clip.length));
-        let (mut ticks, mut last) = (egui::Mesh::default(), f32::MIN);
+        let mut ticks = egui::Mesh::default();
+        let mut last = f32::MIN;
         for x in
             motion::key_times(&run.clip.tracks).into_iter().map(x).filter(|&x| x <= bar.right())
         {
@@ -287,7 +289,9 @@ fn sound_controls_ui(ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
 
 impl TimelinePane {
     fn route_ui(&mut self, ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
-        let (machine, route, legs) = (env.machine, env.state.project.view.route(), &schedule.legs);
+        let machine = env.machine;
+        let route = env.state.project.view.route();
+        let legs = &schedule.legs;
         let codes: Vec<_> =
             legs.iter().map(|leg| machine.file.screens[leg.screen].code()).collect();
         let mut text = self.typed.take().unwrap_or_else(|| codes.join(" > "));
@@ -320,7 +324,8 @@ impl TimelinePane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (state, route) = (env.state, env.plan.route());
+        let state = env.state;
+        let route = env.plan.route();
         ui.horizontal_wrapped(|ui| {
             if let Some(schedule) = env.schedule() {
                 self.route_ui(ui, env, schedule);

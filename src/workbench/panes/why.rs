@@ -163,7 +163,8 @@ impl WhyPane {
                 env.send(Command::ShowPlace(place));
             }
         }
-        let (frame, (key, index)) = (env.frame.clone(), plate.clone());
+        let frame = env.frame.clone();
+        let (key, index) = plate.clone();
         let judge =
             move |_: &_| verdict::judge(&frame, &key, index).map_err(|error| error.to_string());
         if env.state.playback.playing {
@@ -195,7 +196,9 @@ impl WhyPane {
     }
 
     fn showings_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate) {
-        let (builder, (key, bone), scale) = (env.builder.clone(), plate.clone(), env.frame.scale);
+        let builder = env.builder.clone();
+        let (key, bone) = plate.clone();
+        let scale = env.frame.scale;
         let showings = self.showings.exact(&env.query_context, plate.clone(), move |_| {
             verdict::showings(&builder.machine, &key, bone, scale)
         });
@@ -226,10 +229,9 @@ impl WhyPane {
         if env.object().is_none() {
             chooser_ui(ui, env);
         }
-        let (plate, history) = (
-            Self::plate(env),
-            env.state.focus.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok()),
-        );
+        let plate = Self::plate(env);
+        let history =
+            env.state.focus.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok());
         if plate.is_none() && history.is_none() {
             return env.stand_by(ui, "Click a pixel of the picture to see every triangle over it, or pick a subset to hear why it does or does not show.",
             );

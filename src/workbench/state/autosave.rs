@@ -43,7 +43,8 @@ impl State {
     /// Takes up the last window's work. Call it once the command line has said what it wants open.
     pub(super) fn resume(&mut self, names_a_view: bool) -> Result<()> {
         let Some(mut kept) = self.autosave.slot.read(&self.project.home)? else { return Ok(()) };
-        let (asked, has_work) = (&mut self.sources.opening, work::is_worth_keeping(&kept));
+        let asked = &mut self.sources.opening;
+        let has_work = work::is_worth_keeping(&kept);
         // The demo that stood in for a missing game gives way once there is one.
         if !asked.demo && asked.paths.is_empty() && (has_work || !kept.sources.paths.is_empty()) {
             let without = [&kept.sources.without[..], &asked.without].concat();
@@ -109,7 +110,8 @@ impl State {
     }
 
     fn write_work(&mut self, work: Option<ViewFile>) -> Result<()> {
-        let (home, settings) = (&self.project.home, &self.project.settings);
+        let home = &self.project.home;
+        let settings = &self.project.settings;
         self.autosave.settings = settings.clone();
         let saved = &mut self.autosave.saved_settings;
         let merged = if saved == settings {

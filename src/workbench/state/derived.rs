@@ -75,7 +75,8 @@ impl Timeline {
             view.overrides.sounds.clear();
             view.overrides.clip_sounds.clear();
         }
-        let (plan, mut problems) = (builder.plan(&view)?, Problems::default());
+        let plan = builder.plan(&view)?;
+        let mut problems = Problems::default();
         let auditioned = inputs
             .audition
             .as_ref()
@@ -94,7 +95,8 @@ impl Timeline {
             };
             builder.cues(&plan, &view).into_iter().filter_map(timed).collect()
         };
-        let (rest, idle) = (builder.rest(&plan, &view), builder.idle_length(&plan));
+        let rest = builder.rest(&plan, &view);
+        let idle = builder.idle_length(&plan);
         let never_rests = idle.is_some() || plan.object().is_some_and(Object::loops);
         Ok(Self {
             length: cues.iter().map(Timed::end).fold(rest, Secs::max) + idle.unwrap_or_default(),
@@ -138,8 +140,8 @@ impl Derived {
             Some(old) => old.painted.clone(),
             None => inputs.heat.as_ref().and_then(heated).unwrap_or_else(|| frame.clone()),
         };
-        let (moment, scope) =
-            (builder.moment(&timeline.plan, view), builder.scope(&timeline.plan, view));
+        let moment = builder.moment(&timeline.plan, view);
+        let scope = builder.scope(&timeline.plan, view);
         let widgets = builder.widgets(&timeline.plan, view);
         Ok(Self { inputs, timeline, frame, painted, moment, scope, widgets })
     }

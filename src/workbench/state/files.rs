@@ -53,7 +53,8 @@ fn read(
     shown: Option<Loaded<Mesh>>,
     problems: &mut Problems,
 ) -> Result<Opened> {
-    let (content, id) = (&*builder.content, place.file);
+    let content = &*builder.content;
+    let id = place.file;
     Ok(match content.sources().kind(id) {
         Kind::Mesh | Kind::Node => Opened::Mesh(content.library.load::<Mesh>(id)?.id),
         Kind::Texture => Opened::Texture(load(content, id, problems)?),
@@ -137,7 +138,8 @@ impl State {
 
     pub(super) fn take_file(&mut self, opened: Opened) {
         let Some(open) = &mut self.sources.open else { return };
-        let (builder, preview) = (open.builder.clone(), &mut open.preview);
+        let builder = open.builder.clone();
+        let preview = &mut open.preview;
         let address = |id| builder.content.sources().address(id);
         let mut pane = Pane::Viewport;
         match opened {

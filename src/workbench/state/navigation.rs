@@ -37,7 +37,8 @@ impl State {
 
     pub(super) fn go(&mut self, route: Route, time: Option<Secs>) {
         if !self.project.view.shown.is_menu() {
-            (self.focus.selection, self.focus.shows_weights) = (Selection::default(), false);
+            self.focus.selection = Selection::default();
+            self.focus.shows_weights = false;
             self.playback.looping = false;
         }
         self.project.go(route);
@@ -103,11 +104,13 @@ impl State {
         {
             self.focus.selection =
                 object.body().map(|body| Selection::of_part(&body.key)).unwrap_or_default();
-            (self.focus.tool, self.focus.shows_weights) = (Tool::Inspect, true);
+            self.focus.tool = Tool::Inspect;
+            self.focus.shows_weights = true;
             self.project.view.options.orbit = Some(Orbit::default());
         }
         if let Some(open) = &mut self.sources.open {
-            (open.preview.texture, open.preview.lone_clip) = (None, None);
+            open.preview.texture = None;
+            open.preview.lone_clip = None;
         }
     }
 
@@ -146,10 +149,13 @@ impl State {
 
     /// Carries on along a new route without a jump in time, so that running sounds are not cut.
     fn branch(&mut self, route: Route, time: Secs) {
-        (self.project.view.shown, self.project.view.time) = (Shown::route(route), Some(time));
+        self.project.view.shown = Shown::route(route);
+        self.project.view.time = Some(time);
         self.focus.ruler = None;
         let playback = &mut self.playback;
-        (playback.audition, playback.playing, playback.looping) = (None, true, false);
+        playback.audition = None;
+        playback.playing = true;
+        playback.looping = false;
     }
 
     /// The route's schedule, and where it stands. A scrubbed clip has the clock to itself, over the
@@ -221,7 +227,8 @@ impl State {
         let in_play =
             self.builder().zip(self.place_on_route()).filter(|_| self.focus.tool == Tool::Play);
         let Some((builder, (schedule, now))) = in_play else {
-            (self.focus.selection, self.focus.ruler) = (Selection::default(), None);
+            self.focus.selection = Selection::default();
+            self.focus.ruler = None;
             return;
         };
         let old = self.project.view.route();

@@ -174,7 +174,8 @@ impl State {
             self.focus.browse_filter.root =
                 opening.paths.iter().rfind(|path| gallery::is_a_mod(&builder, path)).cloned();
         }
-        (self.sources.opening, self.sources.machine_error) = (opening, file_error);
+        self.sources.opening = opening;
+        self.sources.machine_error = file_error;
         if let Err(error) = self.sources.watch_files(&builder, &self.jobs.spawner.ctx) {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
         }
@@ -224,8 +225,8 @@ impl State {
             .map(|old| files::find_again(old, &builder))
             .unwrap_or_default();
         let music = builder.machine.music(&mut problems);
-        let (opening, machine_path) =
-            (self.sources.opening.clone(), self.sources.machine_path.clone());
+        let opening = self.sources.opening.clone();
+        let machine_path = self.sources.machine_path.clone();
         self.sources.open =
             Some(Open { builder, opening, machine_path, is_indexed, music, problems, preview });
         self.playback.audition = None;
@@ -248,10 +249,8 @@ impl State {
 
     /// Takes over what a new machine file changes about how the menu is looked at.
     fn follow_projection(&mut self, new: &ProjectionSettings) {
-        let (in_use, usual) = (
-            self.builder().map(|builder| builder.machine.file.clone()),
-            ProjectionSettings::default(),
-        );
+        let in_use = self.builder().map(|builder| builder.machine.file.clone());
+        let usual = ProjectionSettings::default();
         let old = in_use.as_ref().map_or(&usual, |file| &file.projection);
         let options = self.project.view.menu_options_mut();
         options.scale.take_if(|_| new.scale != old.scale);
@@ -329,7 +328,8 @@ impl State {
                         ..builder.machine.file.projection.applied_to(options)
                     };
                 }
-                (self.focus.selection, self.playback.playing) = (file.selection, false);
+                self.focus.selection = file.selection;
+                self.playback.playing = false;
                 self.focus.shows_weights = self.project.view.shown.is_object();
                 self.refresh();
                 if let Some((derived, reference)) = self.derived.as_ref().zip(file.reference) {

@@ -45,7 +45,8 @@ impl Playback {
     }
 
     pub fn set_playing(&mut self, playing: bool) {
-        (self.playing, self.last_tick) = (playing, None);
+        self.playing = playing;
+        self.last_tick = None;
     }
 
     /// The time that follows `time`, when the window's own clock says `now`.
@@ -53,7 +54,8 @@ impl Playback {
         let passed = self.last_tick.replace(now).map(|last| (now - last) as f32);
         let passed =
             passed.map_or(0.0, |wall| self.audio.newly_heard().map_or(wall, |heard| heard.0));
-        let (time, length) = (time + Secs(passed * self.speed), timeline.length);
+        let time = time + Secs(passed * self.speed);
+        let length = timeline.length;
         if time < length {
             return time;
         }

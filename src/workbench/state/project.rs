@@ -111,7 +111,8 @@ impl Project {
 
     /// Starts from what is on disk now, so that another window's receipts stay.
     pub fn change_receipts(&mut self, change: impl FnOnce(&mut Vec<Receipt>)) -> Result<()> {
-        let (path, _lock) = (self.home.join(RECEIPTS), disk::lock(&self.home));
+        let path = self.home.join(RECEIPTS);
+        let _lock = disk::lock(&self.home);
         let mut damage = Ok(());
         if path.exists() {
             damage = read_or_set_aside(&path, |path| Receipts::load(Some(path)))

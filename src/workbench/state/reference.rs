@@ -95,7 +95,8 @@ impl State {
 
     pub(super) fn solve(&mut self, pictures: Vec<PathBuf>) -> Result<()> {
         let builder = self.builder().context("nothing is open")?.clone();
-        let (view, names_the_screen) = (&self.project.view, pictures.is_empty());
+        let view = &self.project.view;
+        let names_the_screen = pictures.is_empty();
         let (view, references) = if names_the_screen {
             (
                 view.clone(),
@@ -119,7 +120,8 @@ impl State {
         };
         let question = Question { view, screen, references, frame_height: None };
         // If this one is stopped, the last must not pass for its answer.
-        (self.matched, self.notice) = (None, None);
+        self.matched = None;
+        self.notice = None;
         self.jobs.replace(JobKind::Match, move |progress| {
             Ok(JobResult::Matched(matching::solve(&builder, question, progress)?.into()))
         });
@@ -130,8 +132,8 @@ impl State {
     /// Each screenshot becomes its screen's reference, unless that has another.
     pub(super) fn take_match(&mut self, matched: Arc<Matched>) {
         for solved in &matched.screenshots {
-            let (subject, settings) =
-                (Subject::Screen(solved.row.screen().into()), &mut self.project.settings);
+            let subject = Subject::Screen(solved.row.screen().into());
+            let settings = &mut self.project.settings;
             if settings
                 .reference(&subject)
                 .is_none_or(|current| current.path == solved.reference.path)

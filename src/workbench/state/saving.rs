@@ -71,7 +71,8 @@ impl State {
     }
 
     pub(super) fn save_machine(&mut self, path: &Path) -> Result<()> {
-        let (in_use, view) = (self.machine_file()?, self.project.view.clone());
+        let in_use = self.machine_file()?;
+        let view = self.project.view.clone();
         let saved =
             self.rewrite(path, |file| machine_edits::with_work(file, &view, &in_use.projection));
         self.quitting.save_error = saved.as_ref().err().map(|error| format!("{error:#}"));

@@ -81,7 +81,8 @@ impl Sources {
         if self.watch.as_ref().is_some_and(|watch| watch.serves(&plan)) {
             return Ok(());
         }
-        let (changed, ctx) = (self.files_changed.clone(), ctx.clone());
+        let changed = self.files_changed.clone();
+        let ctx = ctx.clone();
         let wake = move || {
             changed.store(true, Relaxed);
             ctx.request_repaint();

@@ -16,11 +16,9 @@ use std::path::PathBuf;
 
 impl State {
     pub fn view_file(&self) -> ViewFile {
-        let (machine, sources, view) = (
-            self.sources.machine_path.clone(),
-            self.sources.opening.clone(),
-            self.project.view.clone(),
-        );
+        let machine = self.sources.machine_path.clone();
+        let sources = self.sources.opening.clone();
+        let view = self.project.view.clone();
         ViewFile {
             machine,
             sources,
@@ -63,7 +61,8 @@ impl State {
 
     pub(super) fn write(&mut self, file_action: FileAction, path: PathBuf) -> Result<()> {
         let builder = self.builder().context("nothing is open")?.clone();
-        let (view, saved) = (self.project.view.clone(), format!("Saved {}", path.display()));
+        let view = self.project.view.clone();
+        let saved = format!("Saved {}", path.display());
         match file_action {
             FileAction::Open => self.open(&path)?,
             FileAction::Screenshots => self.solve(matching::pictures_at(path)?)?,

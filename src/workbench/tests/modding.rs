@@ -126,7 +126,8 @@ fn found_files_show_their_folder_and_are_stepped_through() {
 
 #[test]
 fn a_texture_is_painted_on_and_written_back() {
-    let (mut desk, folder) = (Desk::with(Pane::Atlas), tempfile::tempdir().unwrap());
+    let mut desk = Desk::with(Pane::Atlas);
+    let folder = tempfile::tempdir().unwrap();
     let name = "b_gui_fe_m_mn_3d_background-01";
     desk.send(Command::Follow(name.into()));
     desk.click("Paint on it…");
@@ -155,7 +156,8 @@ fn a_texture_is_painted_on_and_written_back() {
 
 #[test]
 fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
-    let (mut desk, folder) = (Desk::with(Pane::Port), tempfile::tempdir().unwrap());
+    let mut desk = Desk::with(Pane::Port);
+    let folder = tempfile::tempdir().unwrap();
     let path = |inside: &str| folder.path().join(inside);
     desk.send(Command::Open(crate::tests::TWO_SCREENS.into()));
     desk.click("Export the bundle…");

@@ -32,7 +32,8 @@ fn objects_are_found_by_screen_name_and_fill_the_viewport() {
     desk.type_into("Search by name or screen name", "silver");
     assert!(!desk.shows("clockwork_sentry"));
     desk.click("clockwork_captain · Silver Captain");
-    let (options, pane) = (&desk.frame().options, desk.node("The picture").rect().size());
+    let options = &desk.frame().options;
+    let pane = desk.node("The picture").rect().size();
     assert!(
         options.lit && options.ground && options.size == [pane.x as u32, pane.y as u32],
         "{options:?}"
@@ -66,8 +67,8 @@ fn chores_and_stances_are_chosen_in_words_and_bring_their_voice() {
 fn the_inspector_says_who_gave_a_value_and_goes_to_its_line() {
     let template =
         b"[t:template,n:mine] { specializes = clockwork_sentry;\n aspect:textures:1 = b_gone; }";
-    let (mut desk, files) =
-        (Desk::with(Pane::Inspector), folder(&[("world/contentdb/templates/mine.gas", template)]));
+    let mut desk = Desk::with(Pane::Inspector);
+    let files = folder(&[("world/contentdb/templates/mine.gas", template)]);
     desk.send(Command::Open(files.path().into()));
     desk.send(Command::Show(Shown::template("mine")));
     assert!(
@@ -86,8 +87,8 @@ fn the_inspector_says_who_gave_a_value_and_goes_to_its_line() {
 fn an_objects_missing_sounds_are_named_and_the_menus_are_not_ranked_for_it() {
     let template = b"[t:template,n:mine] { specializes = clockwork_sentry;
         [aspect] { [voice] { [die] { * = s_e_gone; } } } }";
-    let (mut desk, files) =
-        (Desk::with(Pane::Sounds), folder(&[("world/contentdb/templates/mine.gas", template)]));
+    let mut desk = Desk::with(Pane::Sounds);
+    let files = folder(&[("world/contentdb/templates/mine.gas", template)]);
     desk.send(Command::Open(files.path().into()));
     desk.click("Sounds layout");
     assert!(desk.shows("Bones move for"));

@@ -39,7 +39,8 @@ fn boxes_and_widget_rects_are_painted_over_the_picture() {
     let is_a_line = |shape: &egui::Shape| matches!(shape, egui::Shape::LineSegment { .. });
     let is_exit = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if text.galley.text() == "button_exit");
     desk.click("Show");
-    let (lines, labels) = (count(&desk, is_a_line), count(&desk, is_exit));
+    let lines = count(&desk, is_a_line);
+    let labels = count(&desk, is_exit);
     desk.click("Subset boxes");
     assert!(count(&desk, is_a_line) >= lines + 12 * desk.frame().shown().count());
     desk.click("Widget rects");
@@ -134,10 +135,8 @@ fn atlas_regions_select_either_way_up() {
 
 #[test]
 fn problems_lead_to_the_text_and_its_line() {
-    let (mut desk, files) = (
-        Desk::with(Pane::Problems),
-        folder(&[("ui/config/art_mapping/art_mapping.gas", b"[a]\n{\n}\n}")]),
-    );
+    let mut desk = Desk::with(Pane::Problems);
+    let files = folder(&[("ui/config/art_mapping/art_mapping.gas", b"[a]\n{\n}\n}")]);
     desk.send(Command::Open(files.path().into()));
     desk.click("art_mapping.gas: line 4: a } closes nothing");
     desk.click("line 4: a } closes nothing");
@@ -257,8 +256,8 @@ fn sounds_play_against_a_clip_and_pause() {
     let mut desk = Desk::with(Pane::Sounds);
     desk.click("menu_close · 4.89 s");
     desk.click("Clips of 2.167 s");
-    let (time, fraction) =
-        (desk.state().time(), desk.frame().posed(&"logo".parse().unwrap()).unwrap().fraction);
+    let time = desk.state().time();
+    let fraction = desk.frame().posed(&"logo".parse().unwrap()).unwrap().fraction;
     assert!(
         desk.state().playback.playing
             && fraction == time.fraction_of(Secs(26.0 / 12.0))
@@ -372,7 +371,8 @@ fn receipts_never_pass_on_the_demo() {
 
 #[test]
 fn check_lists_a_bad_file() {
-    let (mut desk, files) = (Desk::with(Pane::Check), folder(&[("m_bad.asp", b"nonsense")]));
+    let mut desk = Desk::with(Pane::Check);
+    let files = folder(&[("m_bad.asp", b"nonsense")]);
     desk.send(Command::Open(files.path().into()));
     desk.click("Check everything");
     assert!(desk.shows("1 error") && desk.shows("error · m_bad.asp · not an ASP mesh"));
@@ -408,11 +408,13 @@ fn buttons_open_dialogs_whose_widgets_lead_to_their_line() {
 #[test]
 fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     use crate::tests::{DEMO, paint, view};
-    let (mut desk, shots) = (Desk::with(Pane::Match), tempfile::tempdir().unwrap());
+    let mut desk = Desk::with(Pane::Match);
+    let shots = tempfile::tempdir().unwrap();
     for (screen, hidden) in [("sp", "menubars:12"), ("lg", "leftside:3")] {
         let mut secret = view(screen, None);
         secret.overrides.edits.hide.insert(hidden.parse().unwrap());
-        (secret.options.lit, secret.options.depth) = (true, true);
+        secret.options.lit = true;
+        secret.options.depth = true;
         let png = paint(&DEMO.frame(&secret).unwrap()).png().unwrap();
         std::fs::write(shots.path().join(format!("shot-of-{screen}.png")), png).unwrap();
     }
@@ -424,7 +426,8 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     desk.click("Accept: Hide menubars:12 (label 4)");
     desk.click("Adopt these settings");
     desk.click("shot-of-sp.png shows Single player (sp)");
-    let (frame, edited) = (desk.frame(), &desk.state().project.view.overrides.rows);
+    let frame = desk.frame();
+    let edited = &desk.state().project.view.overrides.rows;
     assert!(
         frame.options.lit
             && frame.options.depth

@@ -37,7 +37,8 @@ impl TestRenderer for Camera {
     ) -> Result<image::RgbaImage, String> {
         let [width, height] =
             [ctx.content_rect().width() as u32, ctx.content_rect().height() as u32];
-        let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+        let nearest = Interpolation::Nearest;
+        let clamp = Wrapping::ClampToEdge;
         let texture = Texture2D::new_empty::<[u8; 4]>(
             &self.context,
             width,
@@ -50,8 +51,8 @@ impl TestRenderer for Camera {
         );
         let [red, green, blue, _] =
             ctx.style_of(ctx.theme()).visuals.panel_fill.to_normalized_gamma_f32();
-        let (target, shapes) =
-            (texture.as_color_target(None), ctx.tessellate(output.shapes.clone(), 1.0));
+        let target = texture.as_color_target(None);
+        let shapes = ctx.tessellate(output.shapes.clone(), 1.0);
         let painted =
             target.clear(ClearState::color(red, green, blue, 1.0)).write::<CoreError>(|| {
                 self.painter.paint_primitives([width, height], 1.0, &shapes);

@@ -50,13 +50,15 @@ fn a_click_hovers_presses_and_sounds_exactly_once() {
     let mut desk = Desk::with(Pane::Timeline);
     desk.send(Command::Many(vec![Command::SetMusic(false), Command::SetVolume(1.0)]));
     desk.click("Play tool");
-    let (at, plank) = (desk.point(400.0, 155.0), "menubars:1".parse().unwrap());
+    let at = desk.point(400.0, 155.0);
+    let plank = "menubars:1".parse().unwrap();
     desk.button(at, true);
     assert!(desk.frame().draw(&plank).unwrap().binding.name().ends_with("menubars-down"));
     desk.button(at, false);
     assert_eq!(desk.moment().row, "mm>sp");
     let heard = desk.listen(70);
-    let (open, click) = (sound("menu_open"), sound("big_button"));
+    let open = sound("menu_open");
+    let click = sound("big_button");
     let expected =
         |index: usize| open.get(index).unwrap_or(&0.0) + click.get(index).unwrap_or(&0.0);
     assert!(
@@ -82,7 +84,8 @@ fn seeking_and_speed_keep_the_sound_in_step() {
         Command::SetPlaying(true),
     ]));
     desk.harness.step();
-    let (heard, open) = (desk.listen(4), sound("menu_open"));
+    let heard = desk.listen(4);
+    let open = sound("menu_open");
     assert!((desk.state().time().0 - 1.7).abs() < 1e-3);
     // At half speed, every other frame of output is the next frame of the sound.
     let from = (1.5 * RATE as f32) as usize;
@@ -105,7 +108,8 @@ fn a_settled_window_asks_for_no_repaint() {
 
 #[test]
 fn opening_a_source_or_quitting_while_a_sound_plays_stops_it() {
-    let (mut desk, files) = (Desk::with(Pane::Sounds), folder(&[("note.txt", b"")]));
+    let mut desk = Desk::with(Pane::Sounds);
+    let files = folder(&[("note.txt", b"")]);
     desk.click("menu_enter · 5.71 s");
     desk.send(Command::Open(files.path().into()));
     assert!(
@@ -131,7 +135,8 @@ fn a_view_saved_by_keys_reopens_from_the_recent_list() {
         desk.press(Modifiers::NONE, key);
     }
     desk.click_picture(322.0, 499.0);
-    let (view, path) = (desk.state().project.view.clone(), desk.home.path().join("мой вид.toml"));
+    let view = desk.state().project.view.clone();
+    let path = desk.home.path().join("мой вид.toml");
     assert!(desk.moment().row == "sp>lg" && (desk.state().time().0 - 2.0 / 12.0).abs() < 1e-4);
     desk.press(Modifiers::COMMAND, Key::E);
     desk.give_path(&path);
@@ -154,7 +159,8 @@ fn a_view_saved_by_keys_reopens_from_the_recent_list() {
 
 #[test]
 fn changed_files_reload_and_a_broken_edit_keeps_the_last_good_machine() {
-    let (mut desk, art) = (Desk::with(Pane::Draws), folder(&[("keep.txt", b"")]));
+    let mut desk = Desk::with(Pane::Draws);
+    let art = folder(&[("keep.txt", b"")]);
     let path = desk.home.path().join("mine.toml");
     desk.go("sp");
     desk.click("Show leftside:2");
@@ -244,7 +250,8 @@ fn damaged_settings_are_set_aside() {
 
 #[test]
 fn no_two_actions_share_a_key_and_all_are_listed() {
-    let (mut desk, presets) = (Desk::with(Pane::Problems), Layout::presets());
+    let mut desk = Desk::with(Pane::Problems);
+    let presets = Layout::presets();
     desk.press(Modifiers::NONE, Key::F1);
     let all = actions::all(desk.state(), &presets);
     for (index, action) in all.iter().enumerate().filter(|(_, action)| action.keys.is_some()) {
@@ -272,7 +279,8 @@ impl egui::DroppedFile for Dropped {
 #[test]
 fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
     let mesh = crate::formats::asp::write(&crate::tests::two_plates(crate::formats::Version(2, 3)));
-    let (mut desk, files) = (Desk::with(Pane::Archives), folder(&[("Две плиты.ASP", &mesh)]));
+    let mut desk = Desk::with(Pane::Archives);
+    let files = folder(&[("Две плиты.ASP", &mesh)]);
     let drop_on = |desk: &mut Desk, path| {
         desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
         desk.settle();
@@ -349,10 +357,12 @@ fn an_install_offers_its_two_games_and_their_screen_shots() {
 #[test]
 fn a_tank_that_appears_or_is_built_again_is_noticed() {
     let tank = crate::tests::tank(0, &[]);
-    let (mut desk, game) = (Desk::with(Pane::Problems), folder(&[("Resources/a.dsres", &tank)]));
+    let mut desk = Desk::with(Pane::Problems);
+    let game = folder(&[("Resources/a.dsres", &tank)]);
     desk.send(Command::Open(game.path().into()));
     for name in ["Resources/b.dsres", "Mods/c.dsres", "Resources/b.dsres"] {
-        let (path, source) = (game.path().join(name), crate::sources::file_name(name));
+        let path = game.path().join(name);
+        let source = crate::sources::file_name(name);
         crate::disk::save(&path, &tank).unwrap();
         desk.until(|desk| desk.has_source(source));
         std::fs::remove_file(&path).unwrap();

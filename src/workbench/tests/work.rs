@@ -86,7 +86,8 @@ fn a_second_save_after_a_restart_adds_to_the_first_and_does_not_nag() {
 
 #[test]
 fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
-    let (mut desk, art) = (Desk::with(Pane::Draws), folder(&[("note.txt", b"")]));
+    let mut desk = Desk::with(Pane::Draws);
+    let art = folder(&[("note.txt", b"")]);
     desk.send(Command::Open(art.path().into()));
     desk.hide("sp", PILLAR);
     let opening = desk.state().sources.opening.clone();

@@ -57,7 +57,8 @@ fn tiers(file: &MachineFile) -> Vec<Vec<&str>> {
 }
 
 fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, edge: &Edge, colour: Color32) {
-    let (at, way) = (edge.arrow, edge.way);
+    let at = edge.arrow;
+    let way = edge.way;
     let response = ui.interact(
         Rect::from_center_size(at, Vec2::splat(ARROW)),
         ui.scope_id().with(row.id()),
@@ -148,7 +149,8 @@ fn caption(ui: &Ui, name: &str, rect: Rect) -> Option<(Rect, Arc<Galley>)> {
     let colour = ui.visuals().text_color();
     let mut job = LayoutJob::simple_singleline(widgets::legible(ui, name), SMALL, colour);
     job.wrap = TextWrapping::truncate_at_width(rect.width() * 1.45);
-    let (galley, top) = (ui.painter().layout_job(job), rect.center_bottom() + vec2(0.0, 2.0));
+    let galley = ui.painter().layout_job(job);
+    let top = rect.center_bottom() + vec2(0.0, 2.0);
     Some((Align2::CENTER_TOP.anchor_size(top, galley.size()), galley))
 }
 
@@ -171,7 +173,8 @@ fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
 impl GraphPane {
     /// In the order of the file's screens.
     fn thumbnails(&mut self, env: &Env) -> Option<Arc<Vec<Picture>>> {
-        let (builder, mut view) = (env.builder.clone(), View::default());
+        let builder = env.builder.clone();
+        let mut view = View::default();
         view.overrides.variants = env.state.project.view.overrides.variants.clone();
         let answer =
             self.thumbnails.get(&env.query_context, view.overrides.variants.clone(), move |_| {
@@ -189,7 +192,8 @@ impl GraphPane {
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         running_ui(ui, env);
-        let (file, area) = (&env.machine.file, ui.available_rect_before_wrap());
+        let file = &env.machine.file;
+        let area = ui.available_rect_before_wrap();
         let boxes = place_screens(file, area);
         let box_of =
             |code| Some(boxes[file.screens.iter().position(|screen| screen.code() == code)?]);

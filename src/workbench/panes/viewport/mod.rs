@@ -178,7 +178,8 @@ fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
 
 impl ViewportPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        let (frame, tool) = (env.frame, env.state.focus.tool);
+        let frame = env.frame;
+        let tool = env.state.focus.tool;
         if env.moment.is_some() && !env.machine.has_menu() {
             return no_menu_ui(ui, env);
         }
@@ -191,7 +192,8 @@ impl ViewportPane {
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "The picture");
         object::fill_the_pane(ui, env, area);
-        let (size, is_flat) = (frame.options.size, frame.options.orbit.is_none());
+        let size = frame.options.size;
+        let is_flat = frame.options.orbit.is_none();
         let nudges = ui.input(|input| input.modifiers.shift) && env.state.reference().is_some();
         let pans = is_flat
             && (!response.dragged_by(PointerButton::Primary) || (tool == Tool::Inspect && !nudges));
@@ -212,7 +214,8 @@ impl ViewportPane {
         #[cfg(test)]
         self.map.replace(map);
 
-        let (painter, crisp) = (ui.painter_at(area), map.zoom() * ui.pixels_per_point() >= 2.0);
+        let painter = ui.painter_at(area);
+        let crisp = map.zoom() * ui.pixels_per_point() >= 2.0;
         picture_ui(ui, &painter, env, map, crisp);
         // A still picture over a menu in use looks like a fault in the drawing.
         if !env.is_in_play() {
@@ -256,7 +259,8 @@ fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> Stri
     let [x, y] = history.pixel;
     let mut line = format!("pixel {x}, {y}");
     if env.frame.options.orbit.is_none() {
-        let (ui, units) = (map.ui(pointer), env.frame.scale.world_from_ui(map.ui(pointer)));
+        let ui = map.ui(pointer);
+        let units = env.frame.scale.world_from_ui(map.ui(pointer));
         line += &format!(
             "  ·  interface {:.1}, {:.1}  ·  units {:.3}, {:.3}",
             ui.0.x, ui.0.y, units.x, units.y

@@ -15,7 +15,8 @@ use std::collections::BTreeMap;
 type Project<'a> = &'a dyn Fn(Vec3) -> Pos2;
 
 fn selection(painter: &Painter, env: &Env, project: Project) {
-    let (projection, mut tint) = (env.frame.projection(), egui::Mesh::default());
+    let projection = env.frame.projection();
+    let mut tint = egui::Mesh::default();
     // Edges by their ends on screen. One that two triangles share is inside the shape.
     let mut edges: BTreeMap<_, (usize, [Pos2; 2], bool)> = BTreeMap::new();
     for draw in &env.frame.draws {
@@ -88,7 +89,8 @@ fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool
         env.frame.posed.iter().filter(|(part, _)| selection.part.is_none() || selection.is_in(part))
     {
         for (bone, world) in posed.mesh.bones.iter().zip(&posed.pose.world) {
-            let (at, is_picked) = (project(world.position), selection.has_bone(part, &bone.name));
+            let at = project(world.position);
+            let is_picked = selection.has_bone(part, &bone.name);
             if let Some(parent) = bone.parent.filter(|_| whole) {
                 painter.line_segment(
                     [project(posed.pose.world[parent].position), at],
@@ -112,10 +114,8 @@ fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool
 
 fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map) {
     for widget in env.widgets() {
-        let (rect, colour) = (
-            map.screen_rect(widget.rect),
-            if widget.index.is_some() { GOOD } else { Color32::from_gray(215) },
-        );
+        let rect = map.screen_rect(widget.rect);
+        let colour = if widget.index.is_some() { GOOD } else { Color32::from_gray(215) };
         widgets::outline(painter, rect, colour.gamma_multiply(0.7));
         widgets::tag(ui, painter, rect.min + vec2(3.0, 1.0), &widget.name, colour);
     }
@@ -145,7 +145,8 @@ fn broken_clips(ui: &Ui, painter: &Painter, env: &Env) {
 
 impl ViewportPane {
     pub(super) fn overlays_ui(&self, ui: &Ui, painter: &Painter, env: &Env, map: Map) {
-        let (projection, state) = (env.frame.projection(), env.state);
+        let projection = env.frame.projection();
+        let state = env.state;
         let project = &|point| {
             map.screen(projection.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
         };
