@@ -51,10 +51,11 @@ pub fn list(context: &mut Context, path: &Path) -> Result<Outcome> {
                 "{} {}, priority {:#06x}, made by {}, built {}",
                 h.product, h.version, h.priority, h.creator, h.built
             ));
-            [&h.title, &h.author, &h.copyright]
-                .into_iter()
-                .filter(|text| !text.is_empty())
-                .for_each(|text| out.line(text));
+            for text in
+                [&h.title, &h.author, &h.copyright].into_iter().filter(|text| !text.is_empty())
+            {
+                out.line(text);
+            }
             let rows = files().map(|(storage, e)| {
                 [e.size.to_string(), e.stored_size.to_string(), storage.into(), e.path.clone()]
             });
@@ -100,7 +101,9 @@ pub fn extract(
     let report = with_progress("extracting", |progress| {
         extract::extract(&sources, &files, to, force, progress)
     })?;
-    report.damaged.iter().for_each(|complaint| say(&format!("warning: {complaint}")));
+    for complaint in &report.damaged {
+        say(&format!("warning: {complaint}"));
+    }
     if let Some(first) = report.kept.first() {
         say(&format!(
             "warning: {} files already exist and were kept, such as {first}; --force replaces them",

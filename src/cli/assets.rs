@@ -188,9 +188,9 @@ pub fn clip_info(context: &mut Context, name: &str) -> Result<Outcome> {
             clip.length,
             clip.tracks.len()
         ));
-        clip.notes
-            .iter()
-            .for_each(|note| out.line(format!("note {} at fraction {}", note.name(), note.at)));
+        for note in &clip.notes {
+            out.line(format!("note {} at fraction {}", note.name(), note.at));
+        }
         let rows = clip.tracks.iter().map(|track| {
             let moves = if motion::moves(track) { "moves" } else { "still" };
             [

@@ -117,7 +117,9 @@ pub fn search(context: &mut Context, text: &str) -> Result<Outcome> {
     let content = context.content(&[])?;
     let found = with_progress("searching", |progress| search::search(&content, text, progress))?;
     context.out.json_or_text(&found, |out| {
-        found.hits.iter().for_each(|hit| out.line(format!("{}: {}", place(&hit.at), hit.text)));
+        for hit in &found.hits {
+            out.line(format!("{}: {}", place(&hit.at), hit.text));
+        }
         let more = if found.cut_short { "; there are more" } else { "" };
         out.line(format!(
             "{} line(s), in a search of {} files{more}",
@@ -138,7 +140,9 @@ pub fn lint(context: &mut Context, path: &Path) -> Result<Outcome> {
                 lint::sentence(&group)
             ));
         }
-        found.notes.iter().for_each(|note| out.line(note));
+        for note in &found.notes {
+            out.line(note);
+        }
         out.line(found.summary());
     })?;
     Outcome::found_if(found.findings.iter().any(|finding| finding.kind.is_grave()))

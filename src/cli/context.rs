@@ -55,7 +55,9 @@ impl Context {
             self.need_sources();
         }
         self.opening.paths.extend(on_disk.into_iter().map(Into::into));
-        self.opening.paths.iter().for_each(|path| disk::inputs::add(path));
+        for path in &self.opening.paths {
+            disk::inputs::add(path);
+        }
         let content = opening::open_content(&self.opening, &Progress::default())?;
         let sources = content.sources();
         self.problems.include(&content.problems);
@@ -197,7 +199,9 @@ impl Context {
         }
         file.sources = self.opening.clone();
         let reference = file.reference.iter().map(|reference| &reference.path);
-        reference.for_each(|path| disk::inputs::add(path));
+        for path in reference {
+            disk::inputs::add(path);
+        }
         self.view_to_save = args.save_view.clone().map(|path| (path, file.clone()));
         Ok((builder, file))
     }

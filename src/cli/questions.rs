@@ -100,12 +100,12 @@ pub fn advise(context: &mut Context, args: &ViewArgs) -> Result<Outcome> {
     let advice = advice::advise(&before, &after, scores);
     context.out.json_or_text(&advice, |out| {
         out.line(format!("{} pixels change", advice.changed_pixels));
-        advice
-            .buried
-            .iter()
-            .chain(&advice.uncovered)
-            .for_each(|change| out.line(change.sentence()));
-        advice.verdict_on_reference().iter().for_each(|line| out.line(line));
+        for change in advice.buried.iter().chain(&advice.uncovered) {
+            out.line(change.sentence());
+        }
+        if let Some(line) = advice.verdict_on_reference() {
+            out.line(line);
+        }
     })
 }
 
@@ -144,10 +144,11 @@ pub fn ruler(
     let reading = ruler::read(&frame, [rect.min, rect.max], part.as_ref(), placed);
     context.out.json_or_text(&reading, |out| {
         out.table(["", "from", "to", "size"], reading.rows());
-        reading.uv_note().iter().for_each(|line| out.line(line));
-        [&reading.gas_rect]
-            .into_iter()
-            .chain(&reading.gas_uvcoords)
-            .for_each(|line| out.line(line));
+        if let Some(line) = reading.uv_note() {
+            out.line(line);
+        }
+        for line in [&reading.gas_rect].into_iter().chain(&reading.gas_uvcoords) {
+            out.line(line);
+        }
     })
 }

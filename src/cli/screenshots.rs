@@ -59,7 +59,9 @@ fn print_comparison(out: &mut Output, builder: &FrameBuilder, view: &View, found
             out.line(format!("to draw it as the screenshot has it: {}", changes.join(", ")));
         }
     }
-    found.allowances.iter().for_each(|line| out.line(line));
+    for line in &found.allowances {
+        out.line(line);
+    }
     if found.blame.is_empty() {
         out.line("no subset stands out");
     } else {
@@ -130,7 +132,9 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
         value["shows"] = json!(guesses);
     }
     context.out.json_or_text(&value, |out| {
-        fit.iter().for_each(|fit| out.line(format!("fit: {}", fit.sentence())));
+        if let Some(fit) = &fit {
+            out.line(format!("fit: {}", fit.sentence()));
+        }
         for (guess, lead) in guesses.iter().flatten().zip(["it shows", "or else", "or else"]) {
             out.line(format!("{lead} {} (distance {:.3})", guess.title(), guess.distance));
         }

@@ -40,7 +40,9 @@ pub fn states(
                 [state.code.clone(), onward.join(" "), state.plate_names()]
             });
             out.table(["state", "leads to", "plates that face the viewer"], rows);
-            family.seams.iter().for_each(|seam| out.line(seam.sentence(&builder.machine)));
+            for seam in &family.seams {
+                out.line(seam.sentence(&builder.machine));
+            }
             out.line("");
         }
         out.line(format!("{} meshes have clips named <from>2<to>", families.len()));

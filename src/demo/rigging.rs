@@ -201,7 +201,9 @@ impl Part {
             .iter_mut()
             .flat_map(|built| &mut built.corners)
             .map(|corner| &mut corner.position);
-        corners.chain(&mut self.places).for_each(|point| point.z += depth);
+        for point in corners.chain(&mut self.places) {
+            point.z += depth;
+        }
         pose(&mut self.bind);
     }
 
@@ -231,15 +233,13 @@ impl Part {
 
     fn bound_mesh(&self) -> Mesh {
         let mut mesh = self.mesh.clone();
-        mesh.bones
-            .iter_mut()
-            .zip(self.locals(&self.bind))
-            .for_each(|(bone, rest)| bone.rest = rest);
+        for (bone, rest) in mesh.bones.iter_mut().zip(self.locals(&self.bind)) {
+            bone.rest = rest;
+        }
         let world = Pose::new(&mesh, None, Fraction::START).world;
-        mesh.bones
-            .iter_mut()
-            .zip(&world)
-            .for_each(|(bone, world)| bone.inverse_bind = world.inverse());
+        for (bone, world) in mesh.bones.iter_mut().zip(&world) {
+            bone.inverse_bind = world.inverse();
+        }
         let moves = world.iter().zip(&self.places);
         let moves: Vec<_> = moves
             .map(|(world, &place)| {

@@ -177,9 +177,9 @@ fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
         sum.made = sum.made + band.made;
         sum.inked = sum.inked + band.inked;
         sum.visible = sum.visible + band.visible;
-        band.lost_to
-            .into_iter()
-            .for_each(|(draw, count)| *sum.lost_to.entry(draw).or_default() += count);
+        for (draw, count) in band.lost_to {
+            *sum.lost_to.entry(draw).or_default() += count;
+        }
         sum
     })
 }

@@ -121,7 +121,9 @@ impl Part {
                 bone.rest =
                     bone.parent.map_or(world, |parent| worlds[parent].inverse().after(world));
             }
-            mesh.corners.iter_mut().for_each(|corner| corner.rigid = false);
+            for corner in &mut mesh.corners {
+                corner.rigid = false;
+            }
         }
         Some(mesh)
     }

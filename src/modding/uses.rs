@@ -367,20 +367,21 @@ impl Finder<'_> {
             let mut of_row = |name: String, role: &str| {
                 add(&name, row.id().to_string(), role, Some(row.offset()), Link::Row(row.id()))
             };
-            row.sound.iter().for_each(|sound| of_row(machine.sound_name(sound), "its sound"));
-            row.edits
-                .textures
-                .iter()
-                .for_each(|(key, name)| of_row(name.clone(), &format!("an edit of {key}")));
+            if let Some(sound) = &row.sound {
+                of_row(machine.sound_name(sound), "its sound");
+            }
+            for (key, name) in &row.edits.textures {
+                of_row(name.clone(), &format!("an edit of {key}"));
+            }
             for pass in row.all_passes() {
-                pass.texture
-                    .iter()
-                    .for_each(|short| of_row(texture(short), &format!("a pass of {}", pass.part)));
+                if let Some(short) = &pass.texture {
+                    of_row(texture(short), &format!("a pass of {}", pass.part));
+                }
                 let crops =
                     file.crops.iter().filter(|crops| pass.crops.as_ref() == Some(&crops.name));
-                crops.for_each(|crops| {
-                    of_row(texture(&crops.texture), &format!("the label crops {}", crops.name))
-                });
+                for crops in crops {
+                    of_row(texture(&crops.texture), &format!("the label crops {}", crops.name));
+                }
             }
         }
         found

@@ -99,7 +99,9 @@ impl<'a> Editor<'a> {
         for scope in overrides.scopes_with(self.file) {
             self.change_edits(&scope, |edits| {
                 edits.yield_to(&overrides.edits);
-                overrides.edits_of(&scope).into_iter().for_each(|unsaved| edits.merge(unsaved));
+                if let Some(unsaved) = overrides.edits_of(&scope) {
+                    edits.merge(unsaved);
+                }
             })?;
         }
         Ok(())
@@ -174,7 +176,9 @@ pub fn without(file: &MachineFile, change: &Overrides) -> Result<String> {
         }
     }
     if let Some(sounds) = editor.document.get_mut("clip_sounds").and_then(Item::as_table_like_mut) {
-        change.clip_sounds.keys().for_each(|clip| _ = sounds.remove(clip));
+        for clip in change.clip_sounds.keys() {
+            _ = sounds.remove(clip);
+        }
     }
     editor.finish()
 }

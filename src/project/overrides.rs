@@ -134,10 +134,14 @@ impl Overrides {
     /// Gives other scopes the edits of `from`, saved ones too.
     pub fn spread(&mut self, file: &MachineFile, from: &Scope, to: &[Scope]) {
         let mut to_spread = from.saved_in(file).cloned().unwrap_or_default();
-        self.edits_of(from).into_iter().for_each(|later| to_spread.merge(later));
+        if let Some(later) = self.edits_of(from) {
+            to_spread.merge(later);
+        }
         for scope in to {
             let mut new = to_spread.clone();
-            scope.saved_in(file).into_iter().for_each(|saved| new.remove(saved));
+            if let Some(saved) = scope.saved_in(file) {
+                new.remove(saved);
+            }
             self.edit(scope, |edits| {
                 edits.remove(&new);
                 edits.yield_to(&Edits { order: Vec::new(), ..new.clone() });

@@ -56,7 +56,9 @@ impl ViewFile {
             })
             .with_context(|| path.display().to_string())?;
         let folder = disk::absolute(disk::folder_of(path));
-        file.paths().for_each(|inside| *inside = folder.join(&*inside));
+        for inside in file.paths() {
+            *inside = folder.join(&*inside);
+        }
         Ok(Self { version: VERSION, predates_the_2d_layer: file.version < 3, ..file })
     }
 

@@ -71,7 +71,9 @@ impl Vertices {
     /// Nothing is clipped near or far, so depth is squeezed to fit.
     fn fit_depth(&mut self) {
         let reach = self.positions.iter().map(|p| p.z.abs()).fold(1e-3, f32::max) * 1.01;
-        self.positions.iter_mut().for_each(|p| p.z /= reach);
+        for p in &mut self.positions {
+            p.z /= reach;
+        }
     }
 }
 

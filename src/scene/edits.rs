@@ -311,7 +311,9 @@ fn apply_one(draws: &mut Vec<Draw>, edits: &Edits) {
             let last = draws.iter().rposition(is_own).unwrap_or(0);
             let mut of_part: Vec<_> = draws.extract_if(.., |draw| is_own(draw)).collect();
             if !of_part.is_sorted_by_key(|draw| draw.key.subset) {
-                of_part.iter_mut().for_each(|draw| draw.basis = Basis::User);
+                for draw in &mut of_part {
+                    draw.basis = Basis::User;
+                }
             }
             of_part.sort_by_key(|draw| draw.key.subset);
             let at = last + 1 - of_part.len();

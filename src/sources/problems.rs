@@ -1,8 +1,7 @@
 //! What went wrong without stopping the rest. Work that can half fail is handed a [`Problems`].
 
 use super::{FileId, Sources};
-use crate::formats::Kind;
-use crate::formats::lfs;
+use crate::formats::{Kind, lfs};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -151,7 +150,9 @@ impl Problems {
 impl FromIterator<Self> for Problems {
     fn from_iter<I: IntoIterator<Item = Self>>(lists: I) -> Self {
         let mut all = Self::default();
-        lists.into_iter().for_each(|list| all.include(&list));
+        for list in lists {
+            all.include(&list);
+        }
         all
     }
 }

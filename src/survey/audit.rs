@@ -190,24 +190,34 @@ fn audit_files(machine: &Machine, seen: &Seen, items: &mut Vec<Item>) {
     let mut missing = |name: &str, what: &str| {
         items.push(item(Topic::MissingAsset, name.to_ascii_lowercase(), what, Lead::Nowhere))
     };
-    machine.config.missing.iter().for_each(|path| missing(path, "configuration"));
+    for path in &machine.config.missing {
+        missing(path, "configuration");
+    }
     let mut used = BTreeSet::new();
     let mut want = |name: &str, kind: Kind| match content.file(kind, name) {
         Some(id) => _ = used.insert(id),
         None => missing(name, kind.noun()),
     };
-    seen.textures.iter().for_each(|name| want(name, Kind::Texture));
-    seen.sounds.iter().for_each(|name| want(name, Kind::Sound));
+    for name in &seen.textures {
+        want(name, Kind::Texture);
+    }
+    for name in &seen.sounds {
+        want(name, Kind::Sound);
+    }
     for part in &machine.parts {
         want(&part.mesh_name, Kind::Mesh);
-        machine.clip_uses(part).iter().for_each(|(_, clip)| want(clip, Kind::Clip));
+        for (_, clip) in &machine.clip_uses(part) {
+            want(clip, Kind::Clip);
+        }
     }
     let absent = machine
         .parts
         .iter()
         .flat_map(|part| &part.roster)
         .filter(|name| content.locate(Kind::Clip, name).is_none());
-    absent.for_each(|name| missing(name, Kind::Clip.noun()));
+    for name in absent {
+        missing(name, Kind::Clip.noun());
+    }
     for (topic, kind, prefix) in [
         (Topic::UnusedClip, Kind::Clip, &prefixes.clip),
         (Topic::UnusedTexture, Kind::Texture, &prefixes.texture),

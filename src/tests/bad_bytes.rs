@@ -311,7 +311,9 @@ fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
     clip.tracks[0].positions[0].1.x = f32::NAN;
     let mut mesh = two_plates(Version(4, 1));
     mesh.bones.resize(1000, Bone { name: "extra".into(), parent: Some(0), ..Bone::default() });
-    mesh.corners[..4].iter_mut().for_each(|corner| corner.weights = Weight::whole(999));
+    for corner in &mut mesh.corners[..4] {
+        corner.weights = Weight::whole(999);
+    }
     let (builder, _folder) = plates_machine(&asp::write(&mesh), &prs::write(&clip));
     assert_eq!(paint(&builder.frame(&view("a b", None)).unwrap()).at(519, 230), [255, 0, 0, 255]);
     let said = complaints(&builder);

@@ -128,15 +128,17 @@ pub fn flip(version: Version) -> Clip {
 
 pub fn tank(priority: u32, files: &[(&str, &[u8], Storage)]) -> Vec<u8> {
     let mut tank = TankWriter::new(std::io::Cursor::new(Vec::new())).unwrap();
-    files.iter().for_each(|(path, bytes, storage)| tank.add(path, bytes, *storage).unwrap());
+    for (path, bytes, storage) in files.iter() {
+        tank.add(path, bytes, *storage).unwrap();
+    }
     tank.finish(&Label { title: "test", priority }).unwrap().into_inner()
 }
 
 pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    files
-        .iter()
-        .for_each(|(name, bytes)| crate::disk::save(&folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in files.iter() {
+        crate::disk::save(&folder.path().join(name), bytes).unwrap();
+    }
     folder
 }
 

@@ -138,7 +138,9 @@ impl Settings {
             &mut stored.object_references,
         );
         if before.recent != self.recent {
-            self.recent.iter().rev().for_each(|path| stored.remember(path));
+            for path in self.recent.iter().rev() {
+                stored.remember(path);
+            }
         }
         disk::save(&path, serde_json::to_string_pretty(&stored)?.as_bytes()).and(damage)
     }

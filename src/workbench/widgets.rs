@@ -359,7 +359,9 @@ pub fn rows(
                     Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 3.0 * ROW);
                 ui.scroll_to_rect_animation(target, None, egui::style::ScrollAnimation::none());
             }
-            range.for_each(|index| _ = ui.push_id(index, |ui| row(ui, index)));
+            for index in range {
+                _ = ui.push_id(index, |ui| row(ui, index));
+            }
         });
     });
 }

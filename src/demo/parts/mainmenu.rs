@@ -76,7 +76,9 @@ fn plaque(c: &mut Canvas) {
         RUBY,
         4.0,
     );
-    (0..9).for_each(|i| _ = c.rivet(264.0 + i as f32 * 34.0, 7.0, 2.6, BRASS));
+    for i in 0..9 {
+        _ = c.rivet(264.0 + i as f32 * 34.0, 7.0, 2.6, BRASS);
+    }
 }
 
 fn chain(c: &mut Canvas) {
@@ -212,7 +214,9 @@ pub fn part() -> Part {
     let between = |from: &str, to: &str, t: f32, moves: &mut [Move]| {
         let (old, old_rise) = state(from);
         let (new, new_rise) = state(to);
-        plates.iter().for_each(|&plate| moves[plate].flip = -180.0);
+        for &plate in &plates {
+            moves[plate].flip = -180.0;
+        }
         moves[plates[new]].flip = -180.0 - 180.0 * ease(t, 0.25, 0.9);
         moves[plates[old]].flip = -180.0 * ease(t, 0.0, 0.6);
         moves[board].shift.y = -mix(old_rise, new_rise, ease(t, 0.0, 0.9));

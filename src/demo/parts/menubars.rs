@@ -137,9 +137,9 @@ fn add_row(part: &mut Part, row: usize) -> [usize; 4] {
     let corners = part.add(odd, log, stacked, card(stacked, THREE.1));
     if row == 0 {
         // The retail mesh has junk like this, and every reader must cope with it.
-        corners
-            .iter_mut()
-            .for_each(|corner| corner.uv.0 = vec2(481.7f32.copysign(corner.position.x), 0.0));
+        for corner in corners.iter_mut() {
+            corner.uv.0 = vec2(481.7f32.copysign(corner.position.x), 0.0);
+        }
     }
     part.add(16, base, SHADOW, shadow(at + vec2(5.0, 9.0), vec2(320.0, 76.0), -36.0));
     [base, log, left, right]
@@ -149,7 +149,9 @@ pub fn part() -> Part {
     let mut slots = [["menubars"; 6].as_slice(), &["text-menubars1"; 10], &["shadows"]].concat();
     let mut part = Part::new("menubars", Version(2, 3), &slots);
     // Only the template knows that odd labels use the second atlas.
-    (7..16).step_by(2).for_each(|odd| slots[odd] = "text-menubars2");
+    for odd in (7..16).step_by(2) {
+        slots[odd] = "text-menubars2";
+    }
     part.slots = slots.into_iter().map(Into::into).collect();
     let rows: Vec<_> = (0..5).map(|row| add_row(&mut part, row)).collect();
 

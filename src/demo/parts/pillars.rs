@@ -177,7 +177,9 @@ fn shutter(c: &mut Canvas) {
     }
     for y in [186.0, 390.0] {
         c.raised(&rect(402.0, y - 10.0, 660.0, y + 10.0, 2.0), IRON, 2.5, 3.0);
-        (0..8).for_each(|board| _ = c.rivet(416.0 + board as f32 * 32.0, y, 3.6, BRASS));
+        for board in 0..8 {
+            _ = c.rivet(416.0 + board as f32 * 32.0, y, 3.6, BRASS);
+        }
     }
     c.raised(&diamond(604.0, 276.0, 19.0, 25.0), IRON, 2.5, 3.0);
     c.raised(&circle(604.0, 294.0, 18.0).outline(5.5), BRASS, 2.7, 3.0)
@@ -255,9 +257,9 @@ struct Works {
 impl Works {
     /// Whole turns leave everything where it began.
     fn turn(&self, moves: &mut [Move], turns: f32) {
-        self.gears
-            .iter()
-            .for_each(|&(gear, ratio)| moves[gear].spin = 360.0 * turns * ratio * self.side);
+        for &(gear, ratio) in &self.gears {
+            moves[gear].spin = 360.0 * turns * ratio * self.side;
+        }
         moves[self.piston].shift.x =
             self.side * 11.0 * (1.0 - (turns * 3.0 * std::f32::consts::TAU).cos());
     }

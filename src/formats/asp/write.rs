@@ -100,7 +100,9 @@ fn write_triangles(w: &mut Writer, mesh: &Mesh) {
 fn write_vertex_weights(w: &mut Writer, mesh: &Mesh) {
     let mut lists = vec![Vec::new(); mesh.bones.len()];
     for (vertex, corner) in mesh.corners.iter().enumerate() {
-        corner.influences().for_each(|(bone, share)| lists[bone].push((vertex, share)));
+        for (bone, share) in corner.influences() {
+            lists[bone].push((vertex, share));
+        }
     }
     w.chunk(b"BVWL", mesh.version);
     for list in lists {

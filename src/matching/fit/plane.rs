@@ -76,10 +76,11 @@ impl Plane {
             for row in
                 (0..=2 * radius).map(|step| (y + step).saturating_sub(radius).min(height - 1))
             {
-                column[radius..]
-                    .iter_mut()
-                    .zip(&self.values[row * width..][..width])
-                    .for_each(|(sum, value)| *sum += value);
+                for (sum, value) in
+                    column[radius..].iter_mut().zip(&self.values[row * width..][..width])
+                {
+                    *sum += value;
+                }
             }
             let (first, last) = (column[radius], column[radius + width - 1]);
             column[..radius].fill(first);

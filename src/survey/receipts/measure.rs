@@ -185,11 +185,9 @@ impl Finder<'_> {
         let mesh = self.load(&pose.mesh);
         let clip = pose.clip.as_ref().map(|clip| self.load(clip)).transpose();
         let mut posed = Posed::new(&mesh?, clip?, pose.fraction);
-        self.builder
-            .machine
-            .part(&pose.mesh)
-            .iter()
-            .for_each(|part| part.keep_as_stored(&mut posed));
+        if let Some(part) = self.builder.machine.part(&pose.mesh) {
+            part.keep_as_stored(&mut posed);
+        }
         Ok(posed)
     }
 

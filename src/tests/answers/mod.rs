@@ -72,9 +72,9 @@ fn every_verdict_is_reached() {
     };
     assert_eq!(verdict(&tried("b_absent"), "menubars:1"), Verdict::NoTexture);
     let mut clear = mm.clone();
-    clear.draws.iter_mut().for_each(|draw| {
-        draw.material.texture = crate::formats::texture::Texture::plain([9, 9, 9, 0]).into()
-    });
+    for draw in &mut clear.draws {
+        draw.material.texture = crate::formats::texture::Texture::plain([9, 9, 9, 0]).into();
+    }
     assert_eq!(verdict(&clear, "menubars:1"), Verdict::Transparent);
     let history = pixel::history(&mm, [400, 302]).unwrap();
     assert_eq!(

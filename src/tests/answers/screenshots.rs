@@ -52,7 +52,9 @@ fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
     });
     let veiled = changed("sp", |view| view.overrides.edits.shadows = Shadows::Authored);
     let mut darker = paint(&right);
-    darker.pixels.iter_mut().flatten().for_each(|level| *level = (f32::from(*level) * 0.8) as u8);
+    for level in darker.pixels.iter_mut().flatten() {
+        *level = (f32::from(*level) * 0.8) as u8;
+    }
     for (picture, match_tone) in [(paint(&right), false), (as_jpeg(&darker, 85), true)] {
         assert_eq!(blamed(&view("sp", None), &picture, match_tone), [""; 0]);
         assert_eq!(blamed(&masked, &picture, match_tone), masks);

@@ -71,7 +71,9 @@ fn moved(clip: &Clip, mesh: &Mesh, by: Vec3) -> Clip {
             if track.positions.is_empty() {
                 track.positions.push((Fraction::START, root.rest.position));
             }
-            track.positions.iter_mut().for_each(|key| key.1 += by);
+            for key in &mut track.positions {
+                key.1 += by;
+            }
         }
     }
     Clip { version: Version(3, 0), ..clip }

@@ -63,10 +63,11 @@ impl CheckPane {
                 style,
                 [row.status.name(), crate::sources::file_name(&row.path), &row.messages.join("; ")],
             );
-            row.file
-                .filter(|_| response.clicked())
-                .into_iter()
-                .for_each(|id| env.send(Command::ShowFile(id)));
+            if response.clicked()
+                && let Some(id) = row.file
+            {
+                env.send(Command::ShowFile(id));
+            }
         });
     }
 }

@@ -263,9 +263,9 @@ impl CurvesPane {
                 150.0,
                 posed.clip.as_ref().map_or("Choose a clip", |clip| machine.short(&clip.name)),
                 |ui| {
-                    clip_list(ui, env, &mesh)
-                        .into_iter()
-                        .for_each(|id| env.send(Command::Scrub(scrub(id), None)));
+                    if let Some(id) = clip_list(ui, env, &mesh) {
+                        env.send(Command::Scrub(scrub(id), None));
+                    }
                 },
             );
             self.options_ui(ui);
@@ -278,10 +278,9 @@ impl CurvesPane {
                     .map(|id| machine.content.sources().stem(id).into())
                     .or(self.other.take());
             });
-            posed
-                .clip
-                .iter()
-                .for_each(|clip| env.json_button(ui, "clip.json", || tables::clip(clip)));
+            if let Some(clip) = &posed.clip {
+                env.json_button(ui, "clip.json", || tables::clip(clip));
+            }
         });
         let Some(clip) = &posed.clip else {
             return widgets::hint(ui, "This mesh is in its rest pose. Choose a clip above.");

@@ -120,9 +120,9 @@ impl DecoderPane {
         );
         let family = &families[self.chosen];
         widgets::scrolling(ui, |ui| {
-            (0..family.states.len()).for_each(|index| {
-                _ = ui.horizontal(|ui| state_ui(ui, env, &decoded, self.chosen, index))
-            });
+            for index in 0..family.states.len() {
+                _ = ui.horizontal(|ui| state_ui(ui, env, &decoded, self.chosen, index));
+            }
             ui.separator();
             for problem in problems.iter() {
                 widgets::coloured(ui, WARN, &problem.to_string());
@@ -135,10 +135,9 @@ impl DecoderPane {
             } else if family.seams.is_empty() {
                 widgets::coloured(ui, GOOD, "Every clip ends where the next ones start.");
             }
-            family
-                .seams
-                .iter()
-                .for_each(|seam| _ = widgets::coloured(ui, WARN, &seam.sentence(env.machine)));
+            for seam in &family.seams {
+                _ = widgets::coloured(ui, WARN, &seam.sentence(env.machine));
+            }
         });
     }
 }

@@ -200,10 +200,9 @@ impl DrawsPane {
         let advice = self.advice.get(&env.query_context, question, work).or_say(ui, "Measuring");
         let Some(advice) = advice.as_deref().and_then(Option::as_ref) else { return };
         ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
-        advice
-            .verdict_on_reference()
-            .iter()
-            .for_each(|line| _ = widgets::coloured(ui, BRASS, &format!("It is {line}")));
+        if let Some(line) = advice.verdict_on_reference() {
+            _ = widgets::coloured(ui, BRASS, &format!("It is {line}"));
+        }
         let changes = advice.worth_telling();
         widgets::rows(ui, "advice", changes.len(), None, |ui, index| {
             let change = changes[index];

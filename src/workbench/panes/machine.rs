@@ -39,11 +39,9 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
             env.send(Command::UseMachineFile(None));
         }
     });
-    env.machine
-        .file
-        .rows()
-        .filter(|row| env.is_on_row(row) && !row.note.is_empty())
-        .for_each(|row| widgets::hint(ui, &row.note));
+    for row in env.machine.file.rows().filter(|row| env.is_on_row(row) && !row.note.is_empty()) {
+        widgets::hint(ui, &row.note);
+    }
 }
 
 fn variants_ui(ui: &mut Ui, env: &mut Env) {

@@ -48,9 +48,9 @@ impl ReceiptsPane {
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.which, Which::Mine, "Mine");
             ui.selectable_value(&mut self.which, Which::Retail, "Published retail figures");
-            opened.iter().for_each(|(name, _)| {
-                _ = ui.selectable_value(&mut self.which, Which::Opened, widgets::legible(ui, name))
-            });
+            if let Some((name, _)) = &opened {
+                _ = ui.selectable_value(&mut self.which, Which::Opened, widgets::legible(ui, name));
+            }
             for (label, file_action) in [
                 ("Save as…", FileAction::Receipts as fn(_) -> _),
                 ("Write a report…", FileAction::Report),

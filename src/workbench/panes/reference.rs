@@ -91,9 +91,9 @@ fn placing_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
             (Overlay::Difference, "Difference"),
             (Overlay::Hidden, "Hidden"),
         ];
-        blends
-            .into_iter()
-            .for_each(|(blend, name)| _ = ui.selectable_value(&mut new.blend, blend, name));
+        for (blend, name) in blends {
+            _ = ui.selectable_value(&mut new.blend, blend, name);
+        }
     });
     ui.spacing_mut().slider_width = (ui.available_width() - 130.0).max(40.0);
     let slider = egui::Slider::new(&mut new.amount, 0.0..=1.0)

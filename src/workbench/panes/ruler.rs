@@ -28,11 +28,12 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
     ui.strong(format!("Length {:.1} px, {:.3} units", reading.length_px, reading.length_units));
     let columns = Columns([("", Left(92.0)), ("From", Fill), ("To", Fill), ("Size", Fill)]);
     columns.header(ui);
-    reading
-        .rows()
-        .iter()
-        .for_each(|row| _ = columns.row(ui, picked(false), row.each_ref().map(String::as_str)));
-    reading.uv_note().iter().for_each(|note| widgets::hint(ui, note));
+    for row in &reading.rows() {
+        _ = columns.row(ui, picked(false), row.each_ref().map(String::as_str));
+    }
+    if let Some(note) = reading.uv_note() {
+        widgets::hint(ui, &note);
+    }
     ui.horizontal_wrapped(|ui| {
         for (label, text) in [
             ("Copy as rect", Some(&reading.gas_rect)),

@@ -68,7 +68,7 @@ fn export_ui(ui: &mut Ui, env: &mut Env, mesh: &Loaded<Mesh>) {
         ("With every clip that fits, even in part", Some(fitting_at_least(0.0))),
     ] {
         let clicked = ui.add_enabled(clips.is_some(), egui::Button::new(label)).clicked();
-        if let Some(clips) = clips.filter(|_| clicked) {
+        if clicked && let Some(clips) = clips {
             env.send(Command::Ask(FileAction::Gltf(view.clone().into(), clips)));
         }
     }
@@ -193,14 +193,14 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
             DIM,
             false,
         );
-        (0..owners.len()).for_each(|subset| {
+        for subset in 0..owners.len() {
             number(
                 ui,
                 cell(head, subset),
                 subset.to_string(),
                 if selection.subset == Some(subset) { PICKED } else { DIM },
-            )
-        });
+            );
+        }
         widgets::rows(ui, "matrix", bones.len(), None, |ui, index| {
             let row = ui.allocate_exact_size(size, Sense::hover()).0;
             let bone = &mesh.bones[bones[index]].name;

@@ -60,11 +60,11 @@ impl SwapsPane {
                 picked(false).colour(colour),
                 [step, &value],
             );
-            chain
-                .file
-                .iter()
-                .filter(|_| response.clicked())
-                .for_each(|file| env.send(Command::ShowFile(file.id)));
+            if response.clicked()
+                && let Some(file) = &chain.file
+            {
+                env.send(Command::ShowFile(file.id));
+            }
         }
         ui.horizontal(|ui| {
             if tried.is_some() && ui.button("Stop trying").clicked() {
@@ -143,7 +143,9 @@ impl SwapsPane {
                     .row(ui, style, [&label, env.machine.short(texture)])
                     .clicked()
                 {
-                    key.iter().for_each(|key| env.select(Selection::of(key, None)));
+                    if let Some(key) = &key {
+                        env.select(Selection::of(key, None));
+                    }
                 }
             }
         }
@@ -177,12 +179,9 @@ impl SwapsPane {
                 all || screen
                     .is_some_and(|screen| env.machine.config.widget(screen, &swap.widget).is_some())
             };
-            swaps
-                .iter()
-                .filter(is_here)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|swap| self.entry_ui(ui, env, swap));
+            for swap in swaps.iter().filter(is_here).collect::<Vec<_>>() {
+                self.entry_ui(ui, env, swap);
+            }
         });
     }
 }

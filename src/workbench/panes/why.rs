@@ -237,7 +237,9 @@ impl WhyPane {
             );
         }
         widgets::scrolling(ui, |ui| {
-            plate.iter().for_each(|(plate, bone)| self.verdict_ui(ui, env, plate, bone.clone()));
+            if let Some((plate, bone)) = &plate {
+                self.verdict_ui(ui, env, plate, bone.clone());
+            }
             ui.spacing_mut().item_spacing.y = 1.0;
             if let Some(history) = &history {
                 ui.separator();
@@ -252,11 +254,13 @@ impl WhyPane {
                 if history.layers.is_empty() {
                     widgets::hint(ui, "Nothing paints this pixel.");
                 }
-                history.layers.iter().enumerate().for_each(|(index, layer)| {
-                    _ = ui.push_id(index, |ui| layer_ui(ui, env, layer))
-                });
+                for (index, layer) in history.layers.iter().enumerate() {
+                    _ = ui.push_id(index, |ui| layer_ui(ui, env, layer));
+                }
             }
-            plate.iter().for_each(|(plate, _)| self.showings_ui(ui, env, plate));
+            if let Some((plate, _)) = &plate {
+                self.showings_ui(ui, env, plate);
+            }
         });
     }
 }

@@ -42,9 +42,13 @@ impl State {
 
     pub fn start(&mut self, start: Start) {
         self.sources.opening = start.opening;
-        self.sources.opening.paths.iter_mut().for_each(|path| *path = disk::absolute(path));
+        for path in &mut self.sources.opening.paths {
+            *path = disk::absolute(path);
+        }
         let wanted_demo = self.sources.opening.demo;
-        start.paths.into_iter().for_each(|path| self.apply(Command::Open(path)));
+        for path in start.paths {
+            self.apply(Command::Open(path));
+        }
         let names_a_view =
             self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
         self.resume(names_a_view).unwrap_or_else(|error| self.fail(&error));

@@ -159,7 +159,9 @@ impl Desk {
     }
 
     fn settle(&mut self) {
-        (0..4).for_each(|_| self.until(|desk| desk.state().is_idle()));
+        for _ in 0..4 {
+            self.until(|desk| desk.state().is_idle());
+        }
     }
 
     fn send(&mut self, command: impl Into<Command>) {

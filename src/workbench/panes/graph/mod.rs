@@ -75,9 +75,9 @@ fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, edge: &Edge, colour: Color32)
         ui.strong(format!("Run {} ({})", row.title(), row.basis.label()));
         let choices = env.machine.file.choices(&env.state.project.view.overrides.variants);
         let passes = row.all_passes().filter(|pass| pass.when.holds(&choices, row.from()));
-        passes
-            .filter_map(|pass| Some((&pass.part, pass.play.as_ref()?)))
-            .for_each(|(part, clip)| _ = ui.label(format!("{part}: {clip}")));
+        for (part, clip) in passes.filter_map(|pass| Some((&pass.part, pass.play.as_ref()?))) {
+            _ = ui.label(format!("{part}: {clip}"));
+        }
     });
     if response.clicked() {
         env.send(Command::Run(env.machine.run_on(Route::of_row(row), None)));

@@ -31,9 +31,9 @@ fn selection(painter: &Painter, env: &Env, project: Project) {
         {
             if shows {
                 let first = tint.vertices.len() as u32;
-                corners
-                    .iter()
-                    .for_each(|&corner| tint.colored_vertex(corner, PICKED.gamma_multiply(0.16)));
+                for &corner in &corners {
+                    tint.colored_vertex(corner, PICKED.gamma_multiply(0.16));
+                }
                 tint.add_triangle(first, first + 1, first + 2);
             }
             for ends in (0..3).map(|side| [corners[side], corners[(side + 1) % 3]]) {
