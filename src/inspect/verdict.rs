@@ -174,9 +174,9 @@ fn tally(frame: &Frame, index: usize, bone: Option<usize>) -> Tally {
         tally
     });
     bands.into_iter().fold(Tally::default(), |mut sum, band| {
-        sum.made = sum.made + band.made;
-        sum.inked = sum.inked + band.inked;
-        sum.visible = sum.visible + band.visible;
+        sum.made += band.made;
+        sum.inked += band.inked;
+        sum.visible += band.visible;
         for (draw, count) in band.lost_to {
             *sum.lost_to.entry(draw).or_default() += count;
         }

@@ -86,7 +86,7 @@ fn joints_and_weights(corner: &Corner) -> ([u16; 4], [f32; 4]) {
     for w in corner.weights.iter().filter(|w| w.share > 0.0) {
         let slot = (0..4).find(|&i| weights[i] == 0.0 || joints[i] == w.bone).unwrap_or(0);
         joints[slot] = w.bone;
-        weights[slot] = weights[slot] + w.share;
+        weights[slot] += w.share;
     }
     let sum: f32 = weights.iter().sum();
     (joints, weights.map(|weight| weight / sum))

@@ -418,7 +418,7 @@ impl PanZoom {
             }
         }
         if pans && response.drag_delta() != Vec2::ZERO {
-            self.pan = self.pan + response.drag_delta();
+            self.pan += response.drag_delta();
             self.zoom = Some(zoom);
         }
         // Whole screen pixels, so that at 100% no filtering blurs it.

@@ -69,8 +69,8 @@ fn checked_chunks(tank: &Tank, entry: &Entry, base: u64) -> Result<Vec<Chunk>> {
     let mut total = 0;
     let mut stored = 0;
     for chunk in &chunks {
-        total = total + chunk.size;
-        stored = stored + chunk.packed + chunk.extra;
+        total += chunk.size;
+        stored += chunk.packed + chunk.extra;
         if base + chunk.offset + chunk.packed + chunk.extra > tank.length || stored > tank.length {
             return fail(format!("cut short: its data runs past the tank's {} bytes", tank.length));
         }

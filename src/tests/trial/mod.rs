@@ -54,8 +54,8 @@ struct Rates {
 
 impl Rate {
     fn note(&mut self, went_well: bool) -> bool {
-        self.0 = self.0 + usize::from(went_well);
-        self.1 = self.1 + 1;
+        self.0 += usize::from(went_well);
+        self.1 += 1;
         went_well
     }
 

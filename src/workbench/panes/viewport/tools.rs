@@ -57,14 +57,14 @@ pub fn orbit(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
     let Some(mut orbit) = options.orbit else { return };
     let drag = vector(response.drag_delta());
     if response.dragged_by(PointerButton::Primary) {
-        orbit.yaw = orbit.yaw + drag.x * 0.5;
+        orbit.yaw += drag.x * 0.5;
         orbit.pitch = (orbit.pitch + drag.y * 0.5).clamp(-90.0, 90.0);
     } else {
         orbit.pan += drag / map.rect.height();
     }
     if response.hovered() {
         let zoom = (orbit.zoom * widgets::wheel_factor(ui)).clamp(0.05, 200.0);
-        orbit.pan = orbit.pan * (zoom / orbit.zoom);
+        orbit.pan *= zoom / orbit.zoom;
         orbit.zoom = zoom;
     }
     if !response.drag_delta().eq(&egui::Vec2::ZERO)
