@@ -3,6 +3,7 @@
 mod modding;
 mod objects;
 mod panes;
+mod screenshots;
 mod snapshots;
 mod window;
 mod work;

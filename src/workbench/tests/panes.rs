@@ -1,7 +1,6 @@
 //! One test for each pane.
 
 use super::*;
-use crate::project::Overlay;
 use crate::rig::motion::Channel;
 use crate::scene::PartKey;
 use crate::scene::edits::Shadows;
@@ -9,7 +8,6 @@ use crate::tests::folder;
 use crate::units::Secs;
 use crate::workbench::command::Tool;
 use crate::workbench::icons;
-use crate::workbench::job_result::JobKind;
 
 #[test]
 fn viewport_switches_change_the_look() {
@@ -212,37 +210,6 @@ fn swaps_apply_live_and_any_atlas_can_be_tried() {
 }
 
 #[test]
-fn reference_is_fitted_and_remembered_by_its_screen() {
-    let mut desk = Desk::with(Pane::Reference);
-    desk.click("Use the demo's picture");
-    for blend in ["Wipe", "Blink", "Difference"] {
-        desk.click(blend);
-    }
-    for blend in [Overlay::Hidden, Overlay::Difference] {
-        desk.click("Show the reference");
-        assert_eq!(desk.state().reference().unwrap().blend, blend);
-    }
-    desk.click("Fit scale and offset");
-    assert!(desk.shows("supports the configured (242.42) scale"));
-    desk.click("Draw at 242.4");
-    assert!(
-        desk.shows("No subset stands out")
-            && (desk.state().reference().unwrap().placement.zoom - 1.0).abs() < 1e-3
-    );
-    desk.go("sp");
-    assert!(desk.state().reference().is_none());
-    desk.harness
-        .event(Event::PasteImage(egui::ColorImage::filled([64, 48], egui::Color32::RED).into()));
-    desk.settle();
-    desk.click("Fit scale and offset");
-    assert!(
-        desk.shows("No fit")
-            && !desk.shows("To blame")
-            && desk.state().project.settings.references.len() == 2
-    );
-}
-
-#[test]
 fn ruler_snaps_and_copies() {
     let mut desk = Desk::with(Pane::Ruler);
     desk.click("Take the ruler");
@@ -403,106 +370,6 @@ fn buttons_open_dialogs_whose_widgets_lead_to_their_line() {
     desk.click("about_dialog.gas, line");
     let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
     assert!(text.lines[text.line.unwrap() - 1].contains("button_close"));
-}
-
-#[test]
-fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
-    use crate::tests::{DEMO, paint, view};
-    let mut desk = Desk::with(Pane::Match);
-    let shots = tempfile::tempdir().unwrap();
-    for (screen, hidden) in [("sp", "menubars:12"), ("lg", "leftside:3")] {
-        let mut secret = view(screen, None);
-        secret.overrides.edits.hide.insert(hidden.parse().unwrap());
-        secret.options.lit = true;
-        secret.options.depth = true;
-        let png = paint(&DEMO.frame(&secret).unwrap()).png().unwrap();
-        std::fs::write(shots.path().join(format!("shot-of-{screen}.png")), png).unwrap();
-    }
-    std::fs::write(shots.path().join("torn.png"), b"no picture").unwrap();
-    desk.click("Match a folder…");
-    desk.give_path(shots.path());
-    assert!(desk.shows("depth test: on, strongly") && desk.shows("torn.png is left out"));
-    desk.click("Reject: Hide leftside:3 (machinery)");
-    desk.click("Accept: Hide menubars:12 (label 4)");
-    desk.click("Adopt these settings");
-    desk.click("shot-of-sp.png shows Single player (sp)");
-    let frame = desk.frame();
-    let edited = &desk.state().project.view.overrides.rows;
-    assert!(
-        frame.options.lit
-            && frame.options.depth
-            && edited.keys().eq([&crate::machine::RowId::from("sp")])
-    );
-    assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);
-    desk.press(Modifiers::COMMAND, Key::Z);
-    assert!(desk.shows("Accept: Hide menubars:12"));
-}
-
-#[test]
-fn match_goes_to_the_screen_that_the_screenshot_shows() {
-    let mut desk = Desk::with(Pane::Reference);
-    desk.go("sp mm");
-    desk.send(Command::PasteReference(crate::tests::paint(&crate::tests::frame("sp", None))));
-    desk.click("Match the screenshot");
-    assert_eq!(
-        (
-            &desk.moment().row.to_string()[..],
-            desk.state().matched.as_ref().unwrap().proposals().len()
-        ),
-        ("sp", 0)
-    );
-    assert!(desk.state().project.settings.references.keys().eq(["sp"]));
-}
-
-#[test]
-fn the_play_tool_gives_way_to_a_screenshot() {
-    let mut desk = Desk::with(Pane::Reference);
-    desk.send(Command::SetTool(Tool::Play));
-    desk.send(Command::PasteReference(crate::tests::paint(desk.frame())));
-    assert!(desk.state().focus.tool == Tool::Inspect);
-    desk.send(Command::SetTool(Tool::Play));
-    desk.click("Leave the Play tool to see it");
-    assert!(desk.state().focus.tool == Tool::Inspect);
-}
-
-#[test]
-fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
-    let mut desk = Desk::with(Pane::Match);
-    let mut secret = crate::tests::view("mm", None);
-    secret.overrides.edits.hide.insert("leftside:3".parse().unwrap());
-    desk.send(Command::PasteReference(crate::tests::paint(
-        &crate::tests::DEMO.frame(&secret).unwrap(),
-    )));
-    desk.send(Command::Match(Vec::new()));
-    assert!(desk.shows("lighting: off, strongly (it would explain nothing more)"));
-    desk.click("Accept: Hide leftside:3");
-    desk.click("and its transitions");
-    assert!(
-        desk.state().project.view.overrides.rows.contains_key(&"mm>sp".into())
-            && desk.shows("Save my edits")
-    );
-
-    desk.send(Command::Write(
-        crate::workbench::command::FileAction::Machine,
-        desk.home.path().join("m.toml"),
-    ));
-    desk.send(Command::Reload);
-    assert!(
-        desk.shows("Accepted. It is among your edits."),
-        "neither a save nor the same files end it"
-    );
-    let art = crate::tests::folder(&[("note.gas", b"[a] { }")]);
-    desk.send(Command::SetSources(Opening {
-        demo: true,
-        paths: vec![art.path().into()],
-        ..Opening::default()
-    }));
-    assert!(desk.state().matched.is_none() && desk.shows("the match no longer holds"));
-
-    desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(JobKind::Match)]));
-    assert!(desk.state().matched.is_none() && desk.shows("Matching was stopped"));
-    desk.send(Command::Match(Vec::new()));
-    assert!(!desk.shows("Matching was stopped"));
 }
 
 #[test]

@@ -1,0 +1,177 @@
+//! The commands of two words. The doc comments here are the `--help` text.
+
+use super::values::finite;
+use super::view::ViewArgs;
+use crate::scene::notation::parse_fraction;
+use crate::units::Fraction;
+use clap::Subcommand;
+use std::path::PathBuf;
+
+#[derive(Subcommand)]
+pub enum TankCommand {
+    /// Print the header and entries
+    List { tank: PathBuf },
+    /// Unpack, checking CRCs
+    Extract {
+        tank: PathBuf,
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        /// Only paths or names that match, such as '*.asp' or '/ui/**'
+        #[arg(value_name = "GLOB")]
+        globs: Vec<String>,
+        /// Replace files that are already there
+        #[arg(long, visible_alias = "overwrite")]
+        force: bool,
+    },
+    /// Build a tank from a folder
+    Pack {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[arg(short, long, value_name = "TANK")]
+        output: PathBuf,
+        /// The higher wins; mods use 16384
+        #[arg(long, default_value_t = 0x4000)]
+        priority: u32,
+        /// Replace the tank if it exists
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum AspCommand {
+    /// Which bones own which subset
+    Subsets { mesh: String },
+    /// Which atlas region each bone carries
+    UvByBone { mesh: String },
+    /// Posed bones and boxes, in units and pixels
+    TracePose {
+        mesh: String,
+        /// The rest pose if left out
+        clip: Option<String>,
+        /// 0 to 1 of the clip, not seconds
+        #[arg(default_value = "1", value_parser = parse_fraction)]
+        fraction: Fraction,
+        /// Pixels per unit at 800x600 [default: 237.7]
+        #[arg(long, value_name = "N")]
+        scale: Option<f32>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum SnoCommand {
+    /// Surfaces, doors and spots
+    Info { node: String },
+}
+
+#[derive(Subcommand)]
+pub enum PrsCommand {
+    /// Length, keys, notes, and which bones move
+    Info { clip: String },
+    /// Bones that differ, in position or rotation
+    Compare {
+        a: String,
+        b: String,
+        /// Smaller differences are ignored, in units and in radians
+        #[arg(default_value_t = 0.001, value_parser = finite)]
+        limit: f32,
+        /// Compare only at this fraction, such as 1 for the end poses
+        #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
+        at: Option<Fraction>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum RawCommand {
+    /// Write a RAW, PSD or DDS texture as an upright RGBA PNG
+    Export {
+        texture: String,
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+        /// Keep the file's row order, which for RAW is upside down
+        #[arg(long)]
+        stored: bool,
+    },
+    /// Write a picture as a RAW texture, with mips
+    Import {
+        picture: PathBuf,
+        /// The RAW file; or a folder, in which it goes where the game looks for the picture's name
+        #[arg(short, long, value_name = "RAW")]
+        output: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum GasCommand {
+    /// Print the tree and its warnings
+    Dump { file: String },
+}
+
+#[derive(Subcommand)]
+pub enum SoundCommand {
+    /// Length and format
+    Info { sound: String },
+}
+
+#[derive(Subcommand)]
+pub enum TemplateCommand {
+    /// Templates, with where each is defined
+    List {
+        /// Only those whose name or screen name holds these words
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
+    },
+    /// One template with all that it inherits: who gave each value, and which files are missing
+    Show {
+        name: String,
+        /// List every value, not only mesh, textures, scale, voice and clips
+        #[arg(long)]
+        all: bool,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct GltfArgs {
+    #[arg(required_unless_present = "template")]
+    pub mesh: Option<String>,
+    #[arg(value_name = "CLIP")]
+    pub clips: Vec<String>,
+    /// An object, with its textures, its scale, and its clips named by chore
+    #[arg(long, value_name = "NAME")]
+    pub template: Option<String>,
+    /// Only the clips of this chore
+    #[arg(long, value_name = "NAME", requires = "template")]
+    pub chore: Option<String>,
+    /// Only the clips of this stance
+    #[arg(long, value_name = "N", requires = "template")]
+    pub stance: Option<u32>,
+    /// For a terrain node: the texture set, such as grs01
+    #[arg(long, value_name = "SET", conflicts_with = "template")]
+    pub texture_set: Option<String>,
+    #[arg(short, long, value_name = "GLB")]
+    pub output: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub enum ExportCommand {
+    /// A mesh with its skeleton, textures and clips, as binary glTF
+    Gltf(GltfArgs),
+    /// A transition or route, as an animated PNG
+    Anim {
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+        /// Frames per second
+        #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u16).range(1..=100))]
+        fps: u16,
+        #[command(flatten)]
+        view: Box<ViewArgs>,
+    },
+    /// The whole menu, with your edits, for another engine: glTF, PNG, WAV, JSON and stills
+    #[command(mut_arg("state", |state| state.hide(true).required_unless_present("output")))]
+    Bundle {
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        view: Box<ViewArgs>,
+    },
+}
