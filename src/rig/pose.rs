@@ -1,6 +1,6 @@
 //! Sampling a clip and skinning a mesh.
 //!
-//! Skinning runs on the CPU, so that the renderer and every probe see the very same vertices and
+//! Skinning runs on the CPU, so that the renderer and every inspection see the very same vertices and
 //! no skeleton is too large for a shader.
 
 use crate::formats::Transform;

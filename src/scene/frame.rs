@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub struct Frame {
     /// Each mesh as it stands, whether or not any of it shows.
     pub posed: Vec<(PartKey, Arc<Posed>)>,
-    /// In painting order. Hidden draws are kept, so that probes can ask what they would paint.
+    /// In painting order. Hidden draws are kept, so that one can ask what they would paint.
     pub draws: Vec<Draw>,
     pub options: RenderOptions,
     pub scale: Scale,

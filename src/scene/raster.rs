@@ -1,4 +1,4 @@
-//! A software rasteriser that follows OpenGL's rules, so that probes can see every fragment.
+//! A software rasteriser that follows OpenGL's rules, so that pixel history can see every fragment.
 //! A test holds its pictures to the renderer's.
 
 use super::camera::{Letterbox, Projection};

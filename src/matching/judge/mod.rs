@@ -1,8 +1,8 @@
 //! Judges a view by a screenshot: what would make them agree, and what nothing explains.
 //!
-//! The screenshot is resampled once ([`target`]) and each draw painted once ([`sprite`]). A
+//! The screenshot is resampled once ([`target`]) and each draw painted once ([`sprite`]). An
 //! [`evaluation`] stacks the sprites, learns the [`lighting`], and costs each cell. The [`search`]
-//! goes from reading to reading by one [`change`] at a time.
+//! goes from one to the next, by one [`change`] at a time.
 
 mod candidates;
 mod canvas;
@@ -132,7 +132,6 @@ pub fn judge(
     let leniency = match shot.reference.fitted_scale().filter(|_| view.options.orbit.is_none()) {
         Some(scale) => {
             // The 2D layer and the frame's edges lie where the game's scale puts them, whatever ours is.
-
             view.options.scale = Some(scale);
             view.options.lit = false;
             Leniency::Screenshot

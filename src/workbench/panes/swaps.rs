@@ -142,10 +142,9 @@ impl SwapsPane {
                 if Columns([("", Left(120.0)), ("", Fill)])
                     .row(ui, style, [&label, env.machine.short(texture)])
                     .clicked()
+                    && let Some(key) = &key
                 {
-                    if let Some(key) = &key {
-                        env.select(Selection::of(key, None));
-                    }
+                    env.select(Selection::of(key, None));
                 }
             }
         }
