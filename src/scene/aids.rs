@@ -112,10 +112,14 @@ pub fn terrain(terrain: &Terrain, options: &RenderOptions) -> Vec<Draw> {
         ARROW.map(|face| face.map(|corner| place.transform_point3(corner)))
     };
     let arrows: Vec<_> = terrain.doors.iter().flat_map(arrow).collect();
-    let vertex = |corner: Vec3| Vertex {
-        position: corner + Vec3::Y * LIFT,
-        uv: Uv::default(),
-        shade: Vec3::ONE,
+    let lifted = |corners: &[Vec3; 3]| {
+        let [a, b, c] = *corners;
+        let lift = (b - a).cross(c - a).normalize_or_zero() * LIFT;
+        corners.map(|corner| Vertex {
+            position: corner + lift,
+            uv: Uv::default(),
+            shade: Vec3::ONE,
+        })
     };
     let mut draws = Vec::new();
     for (aid, is_wanted, triangles, tint) in [
@@ -124,7 +128,7 @@ pub fn terrain(terrain: &Terrain, options: &RenderOptions) -> Vec<Draw> {
         (Aid::Doors, options.doors, &arrows, DOOR),
     ] {
         if is_wanted && !triangles.is_empty() {
-            let faces = triangles.iter().map(|corners| corners.map(vertex)).collect();
+            let faces = triangles.iter().map(lifted).collect();
             let material = Material {
                 tint,
                 depth: options.depth && aid != Aid::Doors,
