@@ -156,7 +156,13 @@ impl Item {
         };
         let mut view = View::default().showing(shown);
         view.options.size = [3 * side; 2];
-        let frame = builder.frame(&view)?;
+        let mut frame = builder.frame(&view)?;
+        if frame.is_seen_from_behind()
+            && let Some(orbit) = &mut view.options.orbit
+        {
+            orbit.yaw += 180.0;
+            frame = builder.frame(&view)?;
+        }
         Ok(trimmed(&raster::paint(&frame, &frame.projection()), side))
     }
 }

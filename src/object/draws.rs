@@ -206,6 +206,10 @@ impl Object {
                 remarks.push(remark);
             }
         }
+        if self.terrain().is_some() && frame.is_seen_from_behind() {
+            remarks
+                .insert(0, "Most of it faces away from here. Orbit, or switch culling off.".into());
+        }
         if let Some(chore) = self.chore.as_ref().filter(|_| self.clip.is_none()) {
             remarks
                 .push(format!("At rest: the clip {} is in no source, or is damaged.", chore.name));

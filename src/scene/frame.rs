@@ -62,6 +62,26 @@ impl Frame {
         self.projection_in(self.options.size, self.letterbox())
     }
 
+    /// Whether culling drops so much that its meshes are hard to make out, as of a wall seen from behind.
+    pub fn is_seen_from_behind(&self) -> bool {
+        const LEAST_FRONT: f32 = 0.25;
+        let projection = self.projection();
+        let mut front = 0.0;
+        let mut all = 0.0;
+        for draw in self.shown().filter(|draw| draw.material.cull && draw.posed().is_some()) {
+            for face in draw.faces() {
+                let corners = face.map(|vertex| vertex.position);
+                let [a, b, c] = corners.map(|corner| projection.project(corner).0);
+                let area = (b - a).perp_dot(c - a).abs();
+                all += area;
+                if projection.sees_front_of(corners) {
+                    front += area;
+                }
+            }
+        }
+        front < LEAST_FRONT * all
+    }
+
     /// By draw: whether it is painted out of its mesh's authored order. As few are marked as will do.
     pub fn departures(&self) -> Vec<bool> {
         let mut departs = vec![false; self.draws.len()];

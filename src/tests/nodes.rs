@@ -142,3 +142,15 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
     let surface = exported.meshes().next().unwrap().primitives().next().unwrap();
     assert!(surface.get(&gltf::Semantic::Colors(0)).is_some() && exported.images().len() == 2);
 }
+
+#[test]
+fn a_node_that_is_seen_from_behind_says_so() {
+    let files = bank_files(&["grs01"]);
+    let builder = open(&[files.path()], false, None);
+    let mut view = from_above(TextureSource::Likeliest);
+    let plan = builder.plan(&view).unwrap();
+    let remarks = |view: &View| plan.object().unwrap().remarks(&builder.frame_on(&plan, view));
+    assert!(remarks(&view).is_empty());
+    view.options.orbit.as_mut().unwrap().pitch = -80.0;
+    assert!(remarks(&view)[0].starts_with("Most of it faces away"));
+}
