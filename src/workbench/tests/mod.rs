@@ -39,8 +39,12 @@ struct Desk {
 impl Desk {
     /// The demo, with the viewport beside one other pane.
     fn with(pane: Pane) -> Self {
+        Self::with_home(tempfile::tempdir().unwrap(), pane)
+    }
+
+    fn with_home(home: tempfile::TempDir, pane: Pane) -> Self {
         let json = serde_json::json!({ "version": 1, "name": "test", "root": { "row": [{ "tabs": ["viewport"] }, { "tabs": [pane] }] } });
-        Self::at(tempfile::tempdir().unwrap(), Some(serde_json::from_value(json).unwrap()), 1.0)
+        Self::at(home, Some(serde_json::from_value(json).unwrap()), 1.0)
     }
 
     fn at(

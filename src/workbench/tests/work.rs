@@ -249,7 +249,7 @@ fn saving_keeps_the_line_ends_and_the_mode_of_the_machine_file() {
     #[cfg(unix)]
     std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
     let permissions = path.metadata().unwrap().permissions();
-    let mut desk = Desk::at(home, None, 1.0);
+    let mut desk = Desk::with_home(home, Pane::Draws);
     desk.send(Command::Open(path.clone()));
     desk.hide("sp", PILLAR);
     desk.press(Modifiers::COMMAND, Key::S);
@@ -271,7 +271,7 @@ fn a_start_that_names_no_sources_returns_to_the_screen_even_with_nothing_unsaved
 fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
     let home = folder(&[("a.toml", BUILT_IN.as_bytes()), ("b.toml", BUILT_IN.as_bytes())]);
     let [a, b] = ["a.toml", "b.toml"].map(|name| home.path().join(name));
-    let mut desk = Desk::at(home, None, 1.0);
+    let mut desk = Desk::with_home(home, Pane::Draws);
     desk.send(Command::Open(a.clone()));
     desk.hide("sp", PILLAR);
     desk.send(Command::SetRenderOptions(RenderOptions { lit: true, ..RenderOptions::default() }));
@@ -294,7 +294,8 @@ fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
 
 #[test]
 fn closing_asks_first_when_a_save_failed_or_the_work_cannot_be_kept() {
-    let mut desk = Desk::at(folder(&[("full", b"a file, so nothing fits below it")]), None, 1.0);
+    let mut desk =
+        Desk::with_home(folder(&[("full", b"a file, so nothing fits below it")]), Pane::Draws);
     desk.hide("sp", PILLAR);
     assert!(desk.closes(), "edits that are kept for the next start cost nothing");
     desk.save_as("full/m.toml");
