@@ -86,6 +86,8 @@ impl Staging {
                 "{} is in the way; choose an empty folder",
                 to.display()
             );
+            let is_read_only = to.metadata().is_ok_and(|old| old.permissions().readonly());
+            ensure!(!is_read_only, "cannot save {}: it is read-only", to.display());
             super::inputs::refuse_to_replace(&to)?;
         }
         for name in &names {
@@ -107,6 +109,22 @@ impl Staging {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_read_only_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("notes.md");
+        fs::write(&path, "mine").unwrap();
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        let staging = Staging::new(folder.path()).unwrap();
+        staging.add("notes.md", b"a report").unwrap();
+        assert!(
+            staging.finish("notes.md", true).unwrap_err().to_string().ends_with("it is read-only")
+        );
+        assert_eq!(fs::read(path).unwrap(), b"mine");
+    }
 
     #[test]
     fn the_next_export_removes_what_a_killed_one_left_but_not_what_a_running_one_has() {
