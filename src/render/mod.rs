@@ -214,7 +214,10 @@ impl Renderer {
         let mut first = 0;
         for (draw, texture) in frame.shown().zip(textures) {
             let count = draw.face_count() as i32 * 3;
-            self.paint(&draw.material, texture, projection, first, count);
+            // With no vertices at all the buffers are empty, which OpenGL refuses.
+            if count > 0 {
+                self.paint(&draw.material, texture, projection, first, count);
+            }
             first += count;
         }
         self.target.end();

@@ -170,3 +170,17 @@ fn an_output_that_is_not_as_we_wrote_it_is_kept_beside_the_new_one() {
         assert_ne!(fs::read(dir.join(output)).unwrap(), b"my work");
     }
 }
+
+#[test]
+fn a_node_with_no_triangles_gives_an_empty_picture() {
+    let dir = tempfile::tempdir().unwrap();
+    let header = [7u32, 0, 0, 0, 0, 0, 1].map(u32::to_le_bytes).concat();
+    fs::write(
+        dir.path().join("x.sno"),
+        [b"SNOD", &header[..], &[0; 56], b"a\0", &[0; 12]].concat(),
+    )
+    .unwrap();
+    run(dir.path(), 0, &words("shot --model x.sno -o x.png"));
+    let picture = image::open(dir.path().join("x.png")).unwrap().into_rgba8();
+    assert!(picture.pixels().all(|pixel| pixel == picture.get_pixel(0, 0)));
+}
