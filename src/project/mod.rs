@@ -16,4 +16,4 @@ pub use overrides::{Hero, Overrides, Scope};
 pub use reference::{Overlay, Reference};
 pub use selection::Selection;
 pub use view::{MouseState, Scrub, Shown, UiState, View};
-pub use view_file::ViewFile;
+pub use view_file::{Switches, ViewFile};

@@ -4,6 +4,7 @@ use super::View;
 use super::reference::Reference;
 use super::selection::Selection;
 use crate::disk::{self, is_default};
+use crate::machine::file::ProjectionSettings;
 use crate::sources::Opening;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -22,9 +23,18 @@ pub struct ViewFile {
     pub reference: Option<Reference>,
     #[serde(skip_serializing_if = "is_default")]
     pub selection: Selection,
+    /// Only in work in progress: how the machine file had these then. What the view has alike is no edit.
+    pub baseline: Option<Switches>,
     /// It was written by a release that had none, and so does not mean to switch it off.
     #[serde(skip)]
     pub predates_the_2d_layer: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Switches {
+    pub lit: bool,
+    pub depth: bool,
 }
 
 impl Default for ViewFile {
@@ -36,12 +46,25 @@ impl Default for ViewFile {
             view: View::default(),
             reference: None,
             selection: Selection::default(),
+            baseline: None,
             predates_the_2d_layer: false,
         }
     }
 }
 
 impl ViewFile {
+    /// Takes from the machine file, as it is now, each switch that the user had left alone.
+    pub fn follow(&mut self, now: &ProjectionSettings) {
+        let Some(then) = self.baseline else { return };
+        let options = self.view.menu_options_mut();
+        if options.lit == then.lit {
+            options.lit = now.lit;
+        }
+        if options.depth == then.depth {
+            options.depth = now.depth;
+        }
+    }
+
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let reference = self.reference.iter_mut().map(|reference| &mut reference.path);
         self.sources.paths.iter_mut().chain(&mut self.machine).chain(reference)

@@ -2,7 +2,7 @@
 
 use super::settings::read_or_set_aside;
 use crate::disk;
-use crate::project::{Overrides, ViewFile};
+use crate::project::{Overrides, Switches, ViewFile};
 use crate::sources::stem;
 use anyhow::Result;
 use std::fs::{self, File, TryLockError};
@@ -37,10 +37,10 @@ pub fn files(home: &Path) -> Vec<PathBuf> {
 /// Whether losing it would lose more than where the user was looking.
 pub fn is_worth_keeping(file: &ViewFile) -> bool {
     let options = file.view.menu_options();
+    let switches = Switches { lit: options.lit, depth: options.depth };
     file.view.overrides != Overrides::default()
         || options.scale.is_some()
-        || options.lit
-        || options.depth
+        || switches != file.baseline.unwrap_or_default()
 }
 
 /// Keeps work that is about to be replaced by other work. The same work is kept only once.
@@ -59,6 +59,15 @@ fn shelf_of(home: &Path, machine: Option<&Path>) -> PathBuf {
         .map_or("built-in".into(), |path| disk::plain_name(stem(&disk::file_name(path))));
     let hash = crc32fast::hash(path.unwrap_or_default().as_os_str().as_encoded_bytes());
     folder(home).join(format!("for-{name:.40}-{hash:08x}.toml"))
+}
+
+/// For a shelved file that the user has opened by hand, which must not come back a second time.
+pub fn note_opened(home: &Path, path: &Path, file: &ViewFile) -> Result<()> {
+    let machine = file.machine.as_deref();
+    if disk::is_same_file(path, &shelf_of(home, machine)) {
+        unshelve(home, machine)?;
+    }
+    Ok(())
 }
 
 /// Keeps unsaved edits until their machine file is opened again.

@@ -5,7 +5,7 @@ use super::machine_switch;
 use super::project::Project;
 use super::sources::Waiting;
 use crate::machine::route::Route;
-use crate::project::ViewFile;
+use crate::project::{Switches, ViewFile};
 use crate::sources::Opening;
 use crate::workbench::settings::Settings;
 use crate::workbench::work::{self, Slot};
@@ -55,7 +55,12 @@ impl State {
         let asked = &self.sources.opening;
         if (asked.demo, &asked.paths) != (kept.sources.demo, &kept.sources.paths) {
             let view = kept.view.elsewhere(Route::default(), None);
-            kept = ViewFile { view, machine: kept.machine, ..ViewFile::default() };
+            kept = ViewFile {
+                view,
+                machine: kept.machine,
+                baseline: kept.baseline,
+                ..ViewFile::default()
+            };
         }
         if names_a_view {
             return if has_work { work::stash(&self.project.home, kept) } else { Ok(()) };
@@ -78,15 +83,23 @@ impl State {
         Ok(())
     }
 
+    pub(super) fn work_file(&self) -> ViewFile {
+        let saved = self.builder().map(|builder| &builder.machine.file.projection);
+        ViewFile {
+            baseline: saved.map(|saved| Switches { lit: saved.lit, depth: saved.depth }),
+            ..self.view_file()
+        }
+    }
+
     /// While sources load, nothing says which of it has been saved.
     pub(super) fn may_have_unsaved_work(&self) -> bool {
-        self.has_unsaved_work() || (self.is_loading() && work::is_worth_keeping(&self.view_file()))
+        self.has_unsaved_work() || (self.is_loading() && work::is_worth_keeping(&self.work_file()))
     }
 
     /// Call before a view takes the place of this one.
     pub(super) fn stash_work(&self) -> Result<()> {
         if self.may_have_unsaved_work() {
-            work::stash(&self.project.home, self.view_file())
+            work::stash(&self.project.home, self.work_file())
                 .context("your unsaved work cannot be kept")?;
         }
         Ok(())
@@ -101,9 +114,8 @@ impl State {
 
     /// Without what changes by itself. None while the view is still on its way.
     fn work_in_progress(&self) -> Option<ViewFile> {
-        let is_coming =
-            self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
-        let mut file = self.derived.as_ref().filter(|_| !is_coming).map(|_| self.view_file())?;
+        let is_coming = self.sources.awaits_a_view();
+        let mut file = self.derived.as_ref().filter(|_| !is_coming).map(|_| self.work_file())?;
         file.view.time.take_if(|_| self.playback.playing);
         file.view.lift_mouse();
         Some(file)

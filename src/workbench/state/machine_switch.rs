@@ -2,7 +2,8 @@
 
 use super::State;
 use crate::disk;
-use crate::project::{Overrides, View, ViewFile, changes};
+use crate::machine::file::ProjectionSettings;
+use crate::project::{Overrides, Switches, View, ViewFile, changes};
 use crate::workbench::work;
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -13,7 +14,7 @@ pub(super) fn is_same_machine(a: Option<&Path>, b: Option<&Path>) -> bool {
 }
 
 /// Takes over all that a machine file can hold.
-pub(super) fn take_edits(view: &mut View, from: &View) {
+fn take_edits(view: &mut View, from: &View) {
     view.overrides = from.overrides.clone();
     let options = view.menu_options_mut();
     options.scale = from.menu_options().scale;
@@ -32,12 +33,12 @@ impl State {
     }
 
     /// Those that waited for the machine file that is now asked for.
-    fn unshelve_edits(&mut self) -> Result<Option<View>> {
+    fn unshelve_edits(&mut self) -> Result<Option<ViewFile>> {
         let waiting = work::unshelve(&self.project.home, self.sources.machine_path.as_deref())?;
         if waiting.is_some() {
             self.say("Your unsaved edits of this machine file are back.".into());
         }
-        Ok(waiting.map(|file| file.view))
+        Ok(waiting)
     }
 
     /// For a start with another machine file than the last window had.
@@ -45,29 +46,44 @@ impl State {
         if work::is_worth_keeping(kept) {
             self.shelve_edits(kept.clone())?;
         }
-        take_edits(&mut kept.view, &View::default());
-        if let Some(returning) = self.unshelve_edits()? {
-            kept.machine.clone_from(&self.sources.machine_path);
-            take_edits(&mut kept.view, &returning);
-        }
+        let no_edits = || ViewFile { baseline: Some(Switches::default()), ..ViewFile::default() };
+        let returning = self.unshelve_edits()?.unwrap_or_else(no_edits);
+        take_edits(&mut kept.view, &returning.view);
+        kept.baseline = returning.baseline;
+        kept.machine.clone_from(&self.sources.machine_path);
         Ok(())
     }
 
-    /// Call while the old builder is still open. Returns the edits that the new one is to have.
-    pub(super) fn switch_machine_file(&mut self) -> Result<Option<View>> {
-        let Some(open) = &self.sources.open else { return Ok(None) };
-        if is_same_machine(open.machine_path.as_deref(), self.sources.machine_path.as_deref()) {
-            return Ok(None);
+    /// Call while the old machine file is still in use. Returns whether another is asked for.
+    pub(super) fn leave_machine_file(&mut self) -> Result<bool> {
+        let Some(old) = self.builder().map(|builder| builder.machine.file.clone()) else {
+            return Ok(false);
+        };
+        if is_same_machine(
+            self.sources.edited_machine().as_deref(),
+            self.sources.machine_path.as_deref(),
+        ) {
+            return Ok(false);
         }
-        let old = open.builder.machine.file.clone();
         if !changes::unsaved(&old, &self.project.view).is_empty() {
-            self.shelve_edits(ViewFile { machine: open.machine_path.clone(), ..self.view_file() })?;
+            self.shelve_edits(self.work_file())?;
         }
         let view = &mut self.project.view;
         view.overrides = Overrides { rows: Default::default(), ..view.overrides.unsavable(&old) };
         *view.menu_options_mut() = old.projection.applied_to(view.menu_options());
         self.project.undo.clear();
         self.project.redo.clear();
-        self.unshelve_edits()
+        Ok(true)
+    }
+
+    /// Brings back the edits that waited for the new machine file, unless a view brings its own.
+    pub(super) fn enter_machine_file(&mut self, projection: &ProjectionSettings) -> Result<()> {
+        if !self.sources.awaits_a_view()
+            && let Some(mut returning) = self.unshelve_edits()?
+        {
+            returning.follow(projection);
+            take_edits(&mut self.project.view, &returning.view);
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! Opening things: sources, views and machine files.
 
-use super::machine_switch;
 use super::sources::{Open, Waiting};
 use super::{State, files};
 use crate::formats::Kind;
@@ -14,7 +13,7 @@ use crate::workbench::command::{Command, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult, Load};
 use crate::workbench::layout::Layout;
 use crate::workbench::pane::Pane;
-use crate::workbench::{Start, tips};
+use crate::workbench::{Start, tips, work};
 use crate::{disk, opening};
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -49,8 +48,7 @@ impl State {
         for path in start.paths {
             self.apply(Command::Open(path));
         }
-        let names_a_view =
-            self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
+        let names_a_view = self.sources.awaits_a_view();
         self.resume(names_a_view).unwrap_or_else(|error| self.fail(&error));
         self.sources
             .waiting
@@ -118,6 +116,7 @@ impl State {
         } else {
             let file = ViewFile::load(path)?;
             self.stash_work()?;
+            work::note_opened(&self.project.home, path, &file)?;
             self.project.note_open_view(path);
             self.sources.machine_path.clone_from(&file.machine);
             let names_sources = file.sources != Opening::default();
@@ -212,16 +211,11 @@ impl State {
                 Ok(JobResult::Indexed(whole.into()))
             });
         }
-        // A view brings its own edits, and has had the old ones put by.
-        let brings_a_view =
-            self.sources.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)));
-        let returning = if brings_a_view { Ok(None) } else { self.switch_machine_file() };
-        self.follow_projection(&builder.machine.file.projection);
-        match returning {
-            Ok(Some(edits)) => machine_switch::take_edits(&mut self.project.view, &edits),
-            Ok(None) => {}
-            Err(error) => self.fail(&error),
-        }
+        let left = self.leave_machine_file();
+        let projection = &builder.machine.file.projection;
+        self.follow_projection(projection);
+        left.and_then(|left| if left { self.enter_machine_file(projection) } else { Ok(()) })
+            .unwrap_or_else(|error| self.fail(&error));
         let preview = self
             .sources
             .open
@@ -313,8 +307,9 @@ impl State {
                     self.show_file(id.into());
                 }
             }
-            Waiting::View(file) => {
+            Waiting::View(mut file) => {
                 if let Some(builder) = self.builder() {
+                    file.follow(&builder.machine.file.projection);
                     self.note(&ineffective_edits::warnings(builder, &file.view, "the view"));
                 }
                 let old = std::mem::replace(&mut self.project.view, file.view).overrides;

@@ -31,12 +31,12 @@ impl State {
     }
 
     pub(super) fn is_machine_file(&self, path: &Path) -> bool {
-        self.sources.machine_path.as_deref().is_some_and(|open| disk::is_same_file(open, path))
+        self.sources.edited_machine().is_some_and(|open| disk::is_same_file(&open, path))
     }
 
     /// To the open machine file; with none, it asks for a name.
     pub(super) fn save(&mut self) -> Result<()> {
-        match self.sources.machine_path.clone() {
+        match self.sources.edited_machine() {
             Some(path) => self.save_machine(&path),
             None => {
                 self.apply(Command::Ask(FileAction::Machine));
@@ -89,7 +89,7 @@ impl State {
     pub(super) fn revert(&mut self, change: Change) -> Result<()> {
         let mut view = self.project.view.clone();
         if let (Standing::Saved, What::Override(one)) = (change.standing, &change.what) {
-            let path = self.sources.machine_path.clone().context("no machine file is open")?;
+            let path = self.sources.edited_machine().context("no machine file is open")?;
             self.rewrite(&path, |file| machine_edits::without(file, one))?;
             // Undoing brings it back, as an unsaved change.
             view.overrides.restore(one);

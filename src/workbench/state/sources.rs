@@ -67,6 +67,15 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// The machine file that the edits are made on, which is still the old one while another loads.
+    pub(super) fn edited_machine(&self) -> Option<PathBuf> {
+        self.open.as_ref().map_or(&self.machine_path, |open| &open.machine_path).clone()
+    }
+
+    pub(super) fn awaits_a_view(&self) -> bool {
+        self.waiting.iter().any(|waiting| matches!(waiting, Waiting::View(_)))
+    }
+
     /// Since this was last asked.
     pub fn have_changed(&self) -> bool {
         self.files_changed.swap(false, Relaxed)

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 impl State {
     pub fn view_file(&self) -> ViewFile {
-        let machine = self.sources.machine_path.clone();
+        let machine = self.sources.edited_machine();
         let sources = self.sources.opening.clone();
         let view = self.project.view.clone();
         ViewFile {

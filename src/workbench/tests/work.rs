@@ -333,3 +333,52 @@ fn closing_asks_during_an_export_and_leaves_nothing_of_it() {
     desk.harness.state_mut().take().unwrap().close();
     assert_eq!(entries(), 0);
 }
+
+/// In a home with two machine files, of which the first is open and has an unsaved edit.
+fn editing_a_of_two() -> (Desk, [std::path::PathBuf; 2]) {
+    let home = folder(&[("a.toml", BUILT_IN.as_bytes()), ("b.toml", BUILT_IN.as_bytes())]);
+    let paths = ["a.toml", "b.toml"].map(|name| home.path().join(name));
+    let mut desk = Desk::with_home(home, Pane::Problems);
+    desk.send(Command::Open(paths[0].clone()));
+    let mut edits = crate::project::Overrides::default();
+    edits.edits.hide.insert(PILLAR.parse().unwrap());
+    desk.send(Command::Edit(edits));
+    (desk, paths)
+}
+
+#[test]
+fn a_save_while_another_machine_file_loads_goes_to_the_old_one() {
+    let (mut desk, [a, b]) = editing_a_of_two();
+    desk.send(Command::Many(vec![Command::Open(b.clone()), Command::Save]));
+    assert_eq!(
+        [a, b].map(|path| std::fs::read_to_string(path).unwrap() == BUILT_IN),
+        [false, true]
+    );
+}
+
+#[test]
+fn neither_undo_nor_a_shelf_that_was_opened_by_hand_brings_old_edits_back() {
+    let (mut desk, [a, b]) = editing_a_of_two();
+    let view = desk.home.path().join("view.toml");
+    std::fs::write(&view, "version = 4\nmachine = 'b.toml'").unwrap();
+    desk.send(Command::Open(view));
+    desk.send(Command::Undo);
+    assert!(!desk.hides("sp", PILLAR));
+
+    let is_shelf = |path: &std::path::PathBuf| crate::disk::file_name(path).starts_with("for-a-");
+    desk.send(Command::Open(desk.state().other_work().into_iter().find(is_shelf).unwrap()));
+    assert!(desk.hides("sp", PILLAR));
+    for command in [Command::Edit(Default::default()), Command::Open(b), Command::Open(a)] {
+        desk.send(command);
+    }
+    assert!(!desk.hides("sp", PILLAR));
+}
+
+#[test]
+fn lights_that_were_saved_in_the_machine_file_meanwhile_are_not_undone_by_a_start() {
+    let (desk, [a, _]) = editing_a_of_two();
+    let home = desk.kill();
+    std::fs::write(a, BUILT_IN.replace("[projection]", "[projection]\nlit = true")).unwrap();
+    let mut desk = Desk::at(home, None, 1.0);
+    assert!(desk.frame().options.lit && desk.hides("sp", PILLAR));
+}
