@@ -14,6 +14,7 @@ pub mod sno;
 pub mod sound;
 pub mod syntax;
 pub mod tank;
+pub mod terrain;
 pub mod text;
 pub mod texture;
 

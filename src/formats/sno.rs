@@ -2,6 +2,7 @@
 
 use super::asp::{Bone, Corner, Mesh, Subset, Weight};
 use super::bytes::Reader;
+use super::terrain::{Door, Spot, Terrain};
 use super::{Result, Transform, Version, fail, limits};
 use crate::units::Uv;
 use glam::{Mat3, Quat, Vec3, Vec4};
@@ -14,34 +15,6 @@ const CENTRED: Version = Version(6, 4);
 const BOX_BYTES: usize = 24;
 const FLOOR: u32 = 0x4000_0001;
 const WATER: u32 = 0x8000_0000;
-
-/// What a node has that a mesh has not.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Terrain {
-    /// The least and the greatest corner, as the header has them.
-    pub bounds: [Vec3; 2],
-    pub doors: Vec<Door>,
-    pub spots: Vec<Spot>,
-    /// By corner, each from 0 to 1.
-    pub colours: Vec<Vec3>,
-    /// Where one can walk.
-    pub floor: Vec<[Vec3; 3]>,
-    pub water: Vec<[Vec3; 3]>,
-}
-
-/// Where another node joins this one.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Door {
-    pub id: u32,
-    /// Nearly always, Y points up and Z outward.
-    pub place: Transform,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Spot {
-    pub name: String,
-    pub position: Vec3,
-}
 
 fn version(r: &mut Reader) -> Result<Version> {
     let major = r.u32()?;

@@ -2,7 +2,7 @@
 
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
-use crate::formats::sno::{Door, Spot, Terrain};
+use crate::formats::terrain::{Door, Spot, Terrain};
 use crate::project::{FrameBuilder, Plan, View};
 use crate::rig::ownership::UvBox;
 use crate::rig::{Posed, motion, ownership};

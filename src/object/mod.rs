@@ -16,7 +16,7 @@ use crate::content::templates::Wave;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
-use crate::formats::sno::Terrain;
+use crate::formats::terrain::Terrain;
 use crate::rig::{Bounds, motion};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};

@@ -8,7 +8,7 @@ use super::draw::{Basis, Draw, Geometry, Material, Vertex, WHITE, Wrap};
 use super::frame::Frame;
 use super::key::PartKey;
 use crate::formats::picture::Rgba;
-use crate::formats::sno::{Door, Terrain};
+use crate::formats::terrain::{Door, Terrain};
 use crate::formats::texture::{Level, Texture};
 use crate::rig::Bounds;
 use crate::scene::key::Aid;

@@ -6,7 +6,7 @@ mod write;
 pub use read::read;
 pub use write::write;
 
-use super::sno::Terrain;
+use super::terrain::Terrain;
 use super::{Transform, Version};
 use crate::units::Uv;
 use glam::Vec3;

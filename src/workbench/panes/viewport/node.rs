@@ -1,7 +1,7 @@
 //! What the viewport adds for a terrain node: its texture set, its doors, and its floor and water.
 
 use super::Map;
-use crate::formats::sno::Terrain;
+use crate::formats::terrain::Terrain;
 use crate::object::{Object, TextureSource};
 use crate::project::Shown;
 use crate::scene::aids;
