@@ -85,6 +85,9 @@ pub fn uses(context: &mut Context, name: &str, machine: &MachineArg) -> Result<O
         let nouns: Vec<_> = found.asset_kinds.iter().map(|asset_kind| asset_kind.noun()).collect();
         let what = if nouns.is_empty() { "in no source".into() } else { nouns.join(", ") };
         out.line(format!("{} ({what}): {} use(s)", found.name, found.uses.len()));
+        if let Some(caveat) = found.caveat() {
+            out.line(caveat);
+        }
         if !found.uses.is_empty() {
             let rows = found.uses.iter().map(|usage| {
                 let inherited = usage

@@ -69,6 +69,15 @@ pub struct Uses {
     pub refers_to: Vec<Used>,
 }
 
+impl Uses {
+    /// Why the list cannot be taken for the whole truth, where it is most likely to be.
+    pub fn caveat(&self) -> Option<&'static str> {
+        self.asset_kinds
+            .contains(&AssetKind::File(Kind::Node))
+            .then_some("Maps place terrain nodes, and are not searched")
+    }
+}
+
 struct Finder<'a> {
     content: &'a Content,
     /// In lower case.

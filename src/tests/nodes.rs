@@ -115,7 +115,9 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
         (found.len(), &*found[0].by, &*found[0].role),
         (1, "t_xxx_bank", "texture 0, in the set des01")
     );
-    let textures = uses::uses(&builder, "t_xxx_bank.sno").unwrap().refers_to;
+    let node = uses::uses(&builder, "t_xxx_bank.sno").unwrap();
+    assert!(node.caveat().is_some());
+    let textures = node.refers_to;
     assert_eq!(
         Vec::from_iter(textures.iter().map(|used| &used.name)),
         ["b_t_grs01_bank", "b_t_des01_bank", "b_t_pool"]

@@ -1,5 +1,6 @@
 //! A row-high picture of one draw, painted by egui from its own triangles and texture.
 
+use crate::scene::camera::Orbit;
 use egui::epaint::Vertex;
 use egui::{Color32, Mesh, Sense, Ui, pos2, vec2};
 
@@ -20,7 +21,20 @@ pub fn paint(ui: &mut Ui, env: &mut Env, draw: &Draw) {
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, ROW - 2.0), Sense::hover());
     ui.painter().rect_filled(rect, 2.0, Color32::from_gray(58));
     let area = |face: &Face| facing_area(face.map(|vertex| vertex.position));
-    let mut faces: Vec<_> = draw.faces().filter(|face| area(face) > 0.0).collect();
+    // Terrain mostly lies flat, and would be seen edge on.
+    let is_terrain = env.object().is_some_and(|object| object.terrain().is_some());
+    let turn = if is_terrain {
+        Orbit { pitch: 40.0, ..Orbit::default() }.view_from_world()
+    } else {
+        glam::Quat::IDENTITY
+    };
+    let turned = |mut face: Face| {
+        for vertex in &mut face {
+            vertex.position = turn * vertex.position;
+        }
+        face
+    };
+    let mut faces: Vec<_> = draw.faces().map(turned).filter(|face| area(face) > 0.0).collect();
     if faces.len() > MOST_FACES {
         let mut areas: Vec<_> = faces.iter().map(area).collect();
         let least = *areas.select_nth_unstable_by(MOST_FACES, |a, b| b.total_cmp(a)).1;
@@ -34,6 +48,9 @@ pub fn paint(ui: &mut Ui, env: &mut Env, draw: &Draw) {
             small.unwrap_or(&texture.levels[0]).upright()
         });
     let zoom = (rect.width() / bounds.size().x).min(rect.height() / bounds.size().y);
+    let [red, green, blue, _] = crate::scene::fragment::narrow(draw.material.tint * 255.0);
+    let tint =
+        if draw.key.part.is_aid() { Color32::from_rgb(red, green, blue) } else { Color32::WHITE };
     let mut mesh = Mesh::with_texture(texture);
     for vertex in faces.as_flattened() {
         let offset = (vertex.position - bounds.centre()) * zoom;
@@ -42,7 +59,7 @@ pub fn paint(ui: &mut Ui, env: &mut Env, draw: &Draw) {
         mesh.vertices.push(Vertex {
             pos: rect.center() + vec2(offset.x, -offset.y),
             uv: pos2(uv.x, uv.y),
-            color: Color32::WHITE,
+            color: tint,
         });
     }
     ui.painter().add(mesh);

@@ -16,7 +16,7 @@ fn colour(tint: glam::Vec4) -> Color32 {
 }
 
 fn texture_set_ui(ui: &mut Ui, object: &Object) -> Option<TextureSource> {
-    const NO_SET: &str = "none: its own names";
+    const NO_SET: &str = "none";
     let current = object.texture_set.as_ref();
     let mut chosen = None;
     ui.label("Texture set")
