@@ -1,4 +1,4 @@
-//! One way of reading a screenshot, and what speaks for one reading against another.
+//! A view held against a screenshot, and what speaks for one view against another.
 
 use super::evidence::{Estimate, Evidence};
 use anyhow::Result;
@@ -38,7 +38,7 @@ struct Patch {
     cells: Vec<Cell>,
 }
 
-/// Everything that stays fixed while readings are tried.
+/// Everything that stays fixed while views are tried.
 pub struct SearchContext<'a> {
     pub builder: &'a FrameBuilder,
     pub target: Target,
@@ -75,7 +75,7 @@ impl SearchContext<'_> {
     }
 
     /// Learns the screenshot's tone and noise from the view, too.
-    pub fn first_reading(&mut self, view: View) -> Result<Evaluation> {
+    pub fn first_evaluation(&mut self, view: View) -> Result<Evaluation> {
         let frame = self.builder.frame(&view)?;
         let layers = self.layers_of(&frame);
         let cells = canvas::composite(self.grid(), &layers, &self.grid().whole());
@@ -103,7 +103,7 @@ impl SearchContext<'_> {
     }
 
     /// None if the view cannot be shown.
-    pub fn read(&self, base: &Evaluation, view: View) -> Option<Evaluation> {
+    pub fn evaluate(&self, base: &Evaluation, view: View) -> Option<Evaluation> {
         let Patch { frame, layers, area, cells: patch } = self.patch(base, &view)?;
         if area.is_empty() {
             return Some(Evaluation { view, frame, layers, ..base.clone() });
@@ -152,7 +152,7 @@ impl SearchContext<'_> {
         estimate
     }
 
-    /// What going from one reading to another does. Cells that only the new light changes do not count.
+    /// What going from one evaluation to another does. Cells that only the new light changes do not count.
     pub fn weigh(&self, old: &Evaluation, new: &Evaluation) -> Evidence {
         let grid = self.grid();
         let mut evidence = Evidence::default();

@@ -1,18 +1,18 @@
-//! What speaks for a change, and how much of that it needs at each builder of the search.
+//! What speaks for a change, and how much of that it needs at each stage of the search.
 //!
 //! `least` is the fewest cells that are evidence of anything.
 
 use super::grid::Area;
 
-/// To be read in full, a change must leave at most this share of the cost under the best light.
-const MOST_LEFT_TO_READ: f32 = 0.8;
+/// To be evaluated in full, a change must leave at most this share of the cost under the best light.
+const MOST_LEFT_TO_EVALUATE: f32 = 0.8;
 /// To be taken for now, at most this share. Another fault may lie in the same place.
 const MOST_LEFT_TO_TAKE: f32 = 0.75;
 /// To be reported, at most this share, with all other changes made.
 const MOST_LEFT_TO_REPORT: f32 = 0.4;
 /// And at most this share of its cells may still be wrong, or it only does less harm.
 const MOST_WRONG_TO_REPORT: f32 = 0.3;
-/// Learnt light can hide most of a shadow. One is read anyway if so much of it is wrong: this
+/// Learnt light can hide most of a shadow. One is evaluated anyway if so much of it is wrong: this
 /// many times `least`, and this share of its cells.
 const SHADOW_TIMES_LEAST: f32 = 4.0;
 const SHADOW_SHARE: f32 = 0.06;
@@ -71,8 +71,9 @@ impl Estimate {
         self.evidence.before - self.after_at_best
     }
 
-    pub fn is_worth_reading(&self, least: f32) -> bool {
-        self.max_gain() >= least && self.after_at_best <= MOST_LEFT_TO_READ * self.evidence.before
+    pub fn is_worth_evaluating(&self, least: f32) -> bool {
+        self.max_gain() >= least
+            && self.after_at_best <= MOST_LEFT_TO_EVALUATE * self.evidence.before
     }
 
     /// Only for ranking.
@@ -95,7 +96,7 @@ mod tests {
     fn a_change_is_read_if_better_light_could_mend_a_fifth() {
         let is_read = |after_at_best| {
             Estimate { evidence: evidence(100.0, 100.0, 100.0), after_at_best, mended: 0.0 }
-                .is_worth_reading(LEAST)
+                .is_worth_evaluating(LEAST)
         };
         assert_eq!([79.0, 81.0].map(is_read), [true, false]);
     }

@@ -89,7 +89,7 @@ fn finding(search: &Search, index: usize) -> Finding {
     let without = search.view_with(|other, _| other != index);
     let mut uncovers = Vec::new();
     if let Change::Move { is_later: false, .. } = change
-        && let Some(old) = context.read(&search.evaluation, without.clone())
+        && let Some(old) = context.evaluate(&search.evaluation, without.clone())
     {
         let seen = |evaluation: &Evaluation, tag| {
             evaluation.cells.iter().filter(|cell| cell.top == tag).count() as f32
@@ -156,7 +156,7 @@ pub fn judge(
         Leniency::Literal | Leniency::Tone => Residue::of_pixels(&frame, shot),
         Leniency::Screenshot => {
             let unmended =
-                context.read(evaluation, search.view_with(|_, change| is_circumstance(change)));
+                context.evaluate(evaluation, search.view_with(|_, change| is_circumstance(change)));
             Residue::of_cells(&context.target, unmended.as_ref().unwrap_or(evaluation))
         }
     };

@@ -1,6 +1,6 @@
 //! Finds the fewest changes that make a view read like the screenshot.
 //!
-//! Each round glances at every candidate, reads the best few in full, and takes the best of those.
+//! Each round estimates every candidate, evaluates the best few in full, and takes the best of those.
 //! At the end each change must earn its place again, with all the others made.
 
 use anyhow::Result;
@@ -20,7 +20,7 @@ const MOST_QUICK_ROUNDS: usize = 2;
 /// Tone and noise are learnt again once a round has mended this share of the picture.
 const RELEARNT_AFTER: f32 = 0.02;
 const MOST_CHANGES: usize = 24;
-/// So many glances are followed by a full reading, of which so many may be akin.
+/// So many estimates are followed by a full evaluation, of which so many may be akin.
 const SHORTLIST: usize = 6;
 const MOST_AKIN: usize = 2;
 /// So many draws are tried in every place.
@@ -60,7 +60,7 @@ struct Estimated {
     estimate: Estimate,
 }
 
-/// A change that has been read in full.
+/// A change that has been evaluated in full.
 struct Candidate {
     change: Change,
     evaluation: Evaluation,
@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
         progress: &'a Progress,
     ) -> Result<Self> {
         let scope = context.builder.scope(&context.builder.plan(view)?, view);
-        let evaluation = context.first_reading(view.clone())?;
+        let evaluation = context.first_evaluation(view.clone())?;
         Ok(Self {
             context,
             evaluation,
@@ -96,11 +96,12 @@ impl<'a> Search<'a> {
         kept.fold(self.start.clone(), |view, (_, step)| step.change.applied_to(&view, &self.scope))
     }
 
-    pub fn read(&self, change: &Change) -> Option<Evaluation> {
-        self.context.read(&self.evaluation, change.applied_to(&self.evaluation.view, &self.scope))
+    pub fn evaluate(&self, change: &Change) -> Option<Evaluation> {
+        self.context
+            .evaluate(&self.evaluation, change.applied_to(&self.evaluation.view, &self.scope))
     }
 
-    fn glance_at(&self, changes: Vec<Change>) -> Vec<Estimated> {
+    fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
         let estimate = |change: Change| {
             self.progress.advance(1);
             let view = Some(change.applied_to(&self.evaluation.view, &self.scope))
@@ -111,15 +112,15 @@ impl<'a> Search<'a> {
     }
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
-    fn glance_at_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Estimated> {
+    fn estimate_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
-        let mut glanced =
-            self.glance_at(suspects.iter().map(|draw| candidates::toggle(draw)).collect());
-        let lifted = self.glance_at(
+        let mut estimated =
+            self.estimate_each(suspects.iter().map(|draw| candidates::toggle(draw)).collect());
+        let lifted = self.estimate_each(
             suspects.iter().filter_map(|draw| candidates::lift(evaluation, draw)).collect(),
         );
-        let mut leads: Vec<_> = glanced
+        let mut leads: Vec<_> = estimated
             .iter()
             .chain(&lifted)
             .filter(|lead| lead.estimate.mended >= context.grid().least())
@@ -136,11 +137,11 @@ impl<'a> Search<'a> {
                 moves.extend(candidates::moves(context, evaluation, draw, is_later));
             }
         }
-        glanced.extend(self.glance_at(moves));
-        glanced
+        estimated.extend(self.estimate_each(moves));
+        estimated
     }
 
-    fn glance_at_everything(&self, poses: &[Poses]) -> Vec<Estimated> {
+    fn estimate_everything(&self, poses: &[Poses]) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
         let machine = &self.context.builder.machine;
@@ -166,13 +167,13 @@ impl<'a> Search<'a> {
             &suspects,
             self.search_options.is_thorough,
         ));
-        let mut glanced = self.glance_at(changes);
-        glanced.extend(self.glance_at_stacking(&suspects));
-        glanced
+        let mut estimated = self.estimate_each(changes);
+        estimated.extend(self.estimate_stacking(&suspects));
+        estimated
     }
 
     /// Best first. Learnt light can hide most of a shadow, so an estimate cannot rule one out.
-    fn worth_reading(&self, mut glanced: Vec<Estimated>) -> Vec<Change> {
+    fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Change> {
         let least = self.context.grid().least();
         let is_lit = self.context.target.leniency != Leniency::Literal;
         let is_shadow = |change: &Change| match change {
@@ -186,17 +187,17 @@ impl<'a> Search<'a> {
             }
             _ => false,
         };
-        glanced.retain(|Estimated { change, estimate }| {
+        estimated.retain(|Estimated { change, estimate }| {
             let is_veiled =
                 is_lit && is_shadow(change) && estimate.evidence.could_be_a_veiled_shadow(least);
-            is_veiled || estimate.is_worth_reading(least)
+            is_veiled || estimate.is_worth_evaluating(least)
         });
-        glanced.sort_by(|a, b| {
+        estimated.sort_by(|a, b| {
             let by_promise = b.estimate.promise().total_cmp(&a.estimate.promise());
             by_promise.then(a.change.kind().cmp(&b.change.kind()))
         });
         let mut worthy: Vec<Change> = Vec::new();
-        for Estimated { change, .. } in glanced {
+        for Estimated { change, .. } in estimated {
             if worthy.iter().filter(|earlier| earlier.is_akin_to(&change)).count() < MOST_AKIN {
                 worthy.push(change);
             }
@@ -209,14 +210,15 @@ impl<'a> Search<'a> {
         let context = &self.context;
         let least = context.grid().least();
         let total = self.evaluation.total_cost();
-        let read = |change: &Change| {
-            let evaluation = self.read(change)?;
+        let evaluate = |change: &Change| {
+            let evaluation = self.evaluate(change)?;
             let evidence = context.weigh(&self.evaluation, &evaluation);
             let gain = total - evaluation.total_cost();
             let is_promising = evidence.is_promising(least) && gain > 0.0;
             is_promising.then(|| Candidate { change: change.clone(), evaluation, evidence, gain })
         };
-        let mut candidates: Vec<_> = changes.par_iter().with_max_len(1).filter_map(read).collect();
+        let mut candidates: Vec<_> =
+            changes.par_iter().with_max_len(1).filter_map(evaluate).collect();
         let Some(best) = candidates.iter().max_by(|a, b| a.gain.total_cmp(&b.gain)) else {
             return false;
         };
@@ -240,14 +242,14 @@ impl<'a> Search<'a> {
     /// Whether it took anything.
     fn round(&mut self, poses: &[Poses]) -> bool {
         let taken = self.steps.len();
-        let mut worthy = self.worth_reading(self.glance_at_everything(poses));
+        let mut worthy = self.worth_evaluating(self.estimate_everything(poses));
         while !worthy.is_empty() && self.steps.len() < MOST_CHANGES && !self.progress.is_cancelled()
         {
             let count = worthy.len().min(SHORTLIST);
             if self.take_best(&worthy[..count]) {
                 let last = &self.steps[self.steps.len() - 1].change;
                 worthy.retain(|change| change != last);
-                worthy = self.worth_reading(self.glance_at(worthy));
+                worthy = self.worth_evaluating(self.estimate_each(worthy));
             } else {
                 // Shadows are listed last, and each deserves its evaluation.
                 worthy.drain(..count);
@@ -262,7 +264,7 @@ impl<'a> Search<'a> {
     fn prune(&mut self) {
         for index in (0..self.steps.len()).rev() {
             let Some(without) =
-                self.context.read(&self.evaluation, self.view_with(|other, _| other != index))
+                self.context.evaluate(&self.evaluation, self.view_with(|other, _| other != index))
             else {
                 continue;
             };
@@ -298,7 +300,7 @@ impl<'a> Search<'a> {
         }
         let view = self.view_with(|_, _| true);
         if view != self.evaluation.view
-            && let Some(evaluation) = self.context.read(&self.evaluation, view)
+            && let Some(evaluation) = self.context.evaluate(&self.evaluation, view)
         {
             self.evaluation = evaluation;
         }
@@ -341,7 +343,7 @@ impl<'a> Search<'a> {
                 break;
             }
             if before - self.wrong_cells() > RELEARNT_AFTER * self.evaluation.cells.len() as f32 {
-                self.evaluation = self.context.first_reading(self.evaluation.view.clone())?;
+                self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
             }
         }
         self.prune();

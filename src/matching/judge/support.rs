@@ -95,7 +95,7 @@ impl Support {
 
 /// `flip` makes the change from how the evaluation has the switch now.
 fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change) -> Support {
-    let Some(flipped) = search.read(&flip(!is_on)) else { return Support::default() };
+    let Some(flipped) = search.evaluate(&flip(!is_on)) else { return Support::default() };
     let evidence = search.context.weigh(&search.evaluation, &flipped);
     let [now, then] =
         [evidence.before, evidence.after].map(|cells| search.context.grid().pixels(cells));
