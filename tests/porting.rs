@@ -24,8 +24,12 @@ fn faults(answer: &Value) -> Vec<&Value> {
 fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let dir = folder.path();
-    let made =
-        json(dir, 0, &["export", "bundle", "--demo", "--machine", TWO_SCREENS, "-o", "bundle"]);
+    let moved = "--place=menubars=4,3,1.02";
+    let made = json(
+        dir,
+        0,
+        &["export", "bundle", "--demo", "--machine", TWO_SCREENS, moved, "-o", "bundle"],
+    );
     assert!(made["stills"].as_u64() > made["transitions"].as_u64());
     engine::run(&dir.join("bundle"), &dir.join("theirs")).unwrap();
     run(dir, 0, &["conform", "bundle", "theirs"]);

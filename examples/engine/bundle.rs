@@ -93,6 +93,13 @@ pub struct Pose {
     clip: Option<String>,
     starts: Option<f32>,
     fraction: Option<f32>,
+    place: Option<Place>,
+}
+
+#[derive(Deserialize)]
+struct Place {
+    scale: f32,
+    offset: Vec3,
 }
 
 #[derive(Deserialize)]
@@ -145,6 +152,14 @@ impl Clip {
         let mut passed = self.notes.iter().filter(|note| note.fraction <= fraction);
         let last = passed.rfind(|note| note.token == "HIDE" || note.token == "SHOW");
         last.is_some_and(|note| note.token == "HIDE")
+    }
+}
+
+impl Scene {
+    /// Where a point of a part goes, if the part has been moved.
+    pub fn placed(&self, part: &str, point: Vec3) -> Vec3 {
+        let place = self.poses.get(part).and_then(|pose| pose.place.as_ref());
+        place.map_or(point, |place| point * place.scale + place.offset)
     }
 }
 

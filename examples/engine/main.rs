@@ -21,16 +21,22 @@ use paint::{Canvas, Corner, Texture};
 use rig::Rig;
 
 /// A label pasted at an interface rect. It rides up and down with the plate that it follows.
-fn crop_triangles(bundle: &Bundle, crop: &Crop, plate: Option<&[[Corner; 3]]>) -> Vec<[Corner; 3]> {
+fn crop_triangles(
+    bundle: &Bundle,
+    scene: &Scene,
+    crop: &Crop,
+    plate: Option<&[[Corner; 3]]>,
+) -> Vec<[Corner; 3]> {
     let facing = plate.into_iter().flatten().filter(|corners| paint::faces_the_viewer(corners));
     let points = facing.flatten().map(|corner| corner.position);
     let face = points.clone().reduce(Vec3::min).zip(points.reduce(Vec3::max));
     let corner = |across: usize, down: usize| {
         let pixel = Vec2::new(crop.rect[across], crop.rect[down]);
-        let mut position = bundle.projection.unproject(pixel);
+        let at_rest = bundle.projection.unproject(pixel);
+        let mut position = scene.placed(&crop.part, at_rest);
         if let Some(home) = &crop.follows {
             let (min, max) = face?;
-            let share = (position.y - home.bottom) / (home.top - home.bottom);
+            let share = (at_rest.y - home.bottom) / (home.top - home.bottom);
             position.y = min.y + share * (max.y - min.y);
             position.z = max.z;
         }
@@ -61,7 +67,14 @@ impl Engine {
             _ if clip.is_some_and(|(clip, fraction)| clip.hides_at(fraction)) => Vec::new(),
             None => Vec::new(),
             Some(primitive) => {
-                rig.triangles(primitive, clip.map(|(clip, at)| (&clip.name[..], at * clip.seconds)))
+                let mut triangles = rig.triangles(
+                    primitive,
+                    clip.map(|(clip, at)| (&clip.name[..], at * clip.seconds)),
+                );
+                for corner in triangles.as_flattened_mut() {
+                    corner.position = scene.placed(name, corner.position);
+                }
+                triangles
             }
         }
     }
@@ -71,7 +84,7 @@ impl Engine {
             (Some(crop), _) => {
                 let follows = crop.follows.as_ref();
                 let plate = follows.map(|home| self.subset(scene, time, &crop.part, home.subset));
-                crop_triangles(&self.bundle, crop, plate.as_deref())
+                crop_triangles(&self.bundle, scene, crop, plate.as_deref())
             }
             (None, Some(part)) => self.subset(scene, time, part, draw.subset),
             (None, None) => Vec::new(),

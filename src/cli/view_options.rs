@@ -161,6 +161,14 @@ fn apply_edits(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Resu
         let held = held.parse().map_err(|cause| anyhow!("--pose {pose}: {cause}"))?;
         asked.poses.insert(check(&PartKey::piece(part).draw(0))?.part, held);
     }
+    for place in &args.place {
+        ensure!(view.shown.is_menu(), "--place moves a part of the menu, which is not shown");
+        let (part, numbers) = place
+            .split_once('=')
+            .with_context(|| format!("--place {place}: it should be like menubars=0,3"))?;
+        let moved = numbers.parse().map_err(|cause| anyhow!("--place {place}: {cause}"))?;
+        asked.places.insert(builder.machine.need_part(part)?.key(), moved);
+    }
     // Flags apply everywhere, and must also win over what a saved view says of one row.
     let overrides = &mut view.overrides;
     overrides.edits.merge(&asked);

@@ -96,6 +96,9 @@ impl Composer<'_> {
         let (clip, fraction) = self.clip_of(part)?;
         let mut posed = Posed::new(mesh, clip, fraction);
         part.keep_as_stored(&mut posed);
+        if let Some(place) = edits::place_of(self.layers, &part.key()) {
+            posed.place(place.factor(), place.shift(self.scale));
+        }
         if self.setting.options.lit
             && let Some(rig) =
                 self.machine.config.lights.get(&part.spec.template.to_ascii_lowercase())

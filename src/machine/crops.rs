@@ -7,21 +7,22 @@ use crate::content::NamedBy;
 use crate::rig::{Bounds, Posed};
 use crate::scene::draw::Vertex;
 use crate::scene::fragment::widen;
-use crate::scene::{Basis, Draw, Geometry, Material, PartKey};
+use crate::scene::{Basis, Draw, Geometry, Material, PartKey, edits};
 use crate::sources::Problems;
 use crate::units::{TopDownUv, UiPx};
 use glam::{Vec2, Vec3};
 
-/// Where a height on the settled subset has got to now, and the depth of its face.
-fn ride(quad: &Quad, now: &Posed, home: Option<Bounds>, point: Vec3) -> Vec3 {
+/// Where a height on the settled subset has got to now, and the depth of its face. `placed` is
+/// `point`, moved as an edit moves the part.
+fn ride(quad: &Quad, now: &Posed, home: Option<Bounds>, point: Vec3, placed: Vec3) -> Vec3 {
     // With nothing to follow, the crop stays at its rect.
-    let Some(home) = home else { return point };
+    let Some(home) = home else { return placed };
     match quad.follow.and_then(|subset| now.facing_bounds(subset)) {
         Some(face) => {
             let y = face.min.y + (point.y - home.min.y) / home.size().y * face.size().y;
-            Vec3::new(point.x, y, face.max.z)
+            Vec3::new(placed.x, y, face.max.z)
         }
-        None => Vec3::new(point.x, home.centre().y, 0.0),
+        None => Vec3::new(placed.x, home.centre().y, 0.0),
     }
 }
 
@@ -45,6 +46,7 @@ impl Composer<'_> {
         let machine = self.machine;
         let Some(part) = machine.part(crops.part.get_ref()) else { return };
         let Some(now) = self.pose(part) else { return };
+        let place = edits::place_of(self.layers, &part.key()).unwrap_or_default();
         let homes = machine.crop_homes(crops, &mut self.problems);
         // Lit like the part it rides: its brightest corner stands for a face toward the viewer.
         let brightest = self.shade(part).and_then(|shade| shade.iter().copied().reduce(Vec3::max));
@@ -54,8 +56,9 @@ impl Composer<'_> {
                 let point = UiPx(
                     quad.rect.min.0 + quad.rect.size() * Vec2::new(across as f32, down as f32),
                 );
+                let point = self.scale.world_from_ui(point);
                 Vertex {
-                    position: ride(quad, &now, homes[index], self.scale.world_from_ui(point)),
+                    position: ride(quad, &now, homes[index], point, place.apply(point, self.scale)),
                     uv: TopDownUv(Vec2::new(u[across], quad.v[down])).bottom_up(),
                     shade: brightest.unwrap_or(Vec3::ONE),
                 }

@@ -3,6 +3,7 @@
 use super::draw::{Basis, Draw, Hidden};
 use super::key::{DrawKey, PartKey};
 use super::notation::{ClipAt, Reorder};
+use super::place::PartPlace;
 use crate::content::NamedBy;
 use crate::disk::is_default;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ pub struct Edits {
     /// Holds a mesh in a pose, whatever it would otherwise play.
     #[serde(skip_serializing_if = "is_default")]
     pub poses: BTreeMap<PartKey, ClipAt>,
+    /// Moves and scales a part of the menu.
+    #[serde(skip_serializing_if = "is_default")]
+    pub places: BTreeMap<PartKey, PartPlace>,
     /// Those of the changes above that a screenshot showed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<Box<Edits>>,
@@ -76,7 +80,7 @@ impl Edits {
             .chain(self.textures.keys())
             .cloned()
             .chain(moved)
-            .chain(self.poses.keys().map(|part| part.draw(0)))
+            .chain(self.poses.keys().chain(self.places.keys()).map(|part| part.draw(0)))
             .collect()
     }
 
@@ -144,6 +148,11 @@ impl Edits {
                 _ = one.poses.insert(part.clone(), pose.clone())
             });
         }
+        for (part, place) in &self.places {
+            add(format!("place {part} {place}"), &|one| {
+                _ = one.places.insert(part.clone(), *place)
+            });
+        }
         list
     }
 
@@ -163,6 +172,7 @@ impl Edits {
         self.show.retain(|key| !others.hide.contains(key));
         self.textures.retain(|key, _| !others.textures.contains_key(key));
         self.poses.retain(|part, _| !others.poses.contains_key(part));
+        self.places.retain(|part, _| !others.places.contains_key(part));
         if others.shadows != Shadows::AsScreen {
             self.shadows = Shadows::AsScreen;
         }
@@ -192,6 +202,7 @@ impl Edits {
         self.order.extend(later.order.iter().cloned());
         self.textures.extend(later.textures.clone());
         self.poses.extend(later.poses.clone());
+        self.places.extend(later.places.clone());
         if let Some(seen) = &later.screenshot {
             self.screenshot.get_or_insert_default().merge(seen);
         }
@@ -225,6 +236,11 @@ pub fn move_widget_edits(
 /// The last pose that the edits give a mesh.
 pub fn held_pose<'a>(layers: &Layers<'a>, part: &PartKey) -> Option<&'a ClipAt> {
     layers.iter().rev().find_map(|edits| edits.poses.get(part))
+}
+
+/// The last place that the edits give a part.
+pub fn place_of(layers: &Layers, part: &PartKey) -> Option<PartPlace> {
+    layers.iter().rev().find_map(|edits| edits.places.get(part)).copied()
 }
 
 /// Puts a draw where its mesh has it: after the last lower subset of its part, else before the first.
@@ -280,19 +296,23 @@ fn place_shadows(draws: &mut Vec<Draw>, mode: Shadows) {
     }
 }
 
-/// All but the poses, which a frame's maker must take up before it has any draws.
+/// All but the poses and places, which a frame's maker must take up before it has any draws.
 pub fn apply(draws: &mut Vec<Draw>, layers: &Layers) {
     for edits in layers {
         apply_one(draws, edits);
     }
-    for draw in
-        draws.iter_mut().filter(|draw| draw.moved || held_pose(layers, &draw.key.part).is_some())
-    {
+    let is_edited =
+        |part: &PartKey| held_pose(layers, part).is_some() || place_of(layers, part).is_some();
+    for draw in draws.iter_mut().filter(|draw| draw.moved || is_edited(&draw.key.part)) {
         draw.basis = Basis::User;
     }
     for seen in layers.iter().filter_map(|edits| edits.screenshot.as_deref()) {
         let keys = seen.keys();
-        let is_named = |key: &DrawKey| keys.contains(key) || seen.poses.contains_key(&key.part);
+        let is_named = |key: &DrawKey| {
+            keys.contains(key)
+                || seen.poses.contains_key(&key.part)
+                || seen.places.contains_key(&key.part)
+        };
         for draw in draws.iter_mut().filter(|draw| draw.basis == Basis::User && is_named(&draw.key))
         {
             draw.basis = Basis::Screenshot;

@@ -8,6 +8,7 @@ pub mod fragment;
 mod frame;
 pub mod key;
 pub mod notation;
+pub mod place;
 pub mod raster;
 
 pub use camera::RenderOptions;

@@ -118,6 +118,10 @@ fn an_interface_keeps_its_edits_apart_from_a_template_of_its_name_in_every_versi
     assert!(saved.ends_with(text("machine-4.toml").split_once("[objects]").unwrap().1), "{saved}");
     let new = MachineFile::parse(&text("machine-4.toml")).unwrap();
     assert_eq!((&old.objects, &old.interface_edits), (&new.objects, &new.interface_edits));
+    assert_eq!(
+        new.screens[0].edits.places.values().next().unwrap().to_string(),
+        "3 px lower and 2% larger"
+    );
     let view: View = toml::from_str(&format!("[overrides.objects]\n{shared}")).unwrap();
     assert_eq!(
         (view.overrides.objects, view.overrides.interfaces),

@@ -74,6 +74,9 @@ pub struct ViewArgs {
     /// Hold a mesh at a fraction of a clip, or in its bind pose (repeatable)
     #[arg(long, value_name = "MESH=CLIP@FRACTION")]
     pub pose: Vec<String>,
+    /// Move a part of the menu by pixels at 800x600, and scale it about the middle (repeatable)
+    #[arg(long, value_name = "MESH=RIGHT,DOWN[,SCALE]")]
+    pub place: Vec<String>,
     /// Where the shadow subsets are painted
     #[arg(long, value_name = "MODE")]
     pub shadows: Option<ShadowMode>,

@@ -81,7 +81,9 @@ fn identity(draw: &Draw) -> u64 {
         .hash(&mut hasher);
     match &draw.geometry {
         Geometry::Posed { posed, .. } => {
-            (posed.clip.as_ref().map(|clip| clip.id), posed.fraction.get().to_bits())
+            let place =
+                (posed.scale.to_bits(), posed.pose.world[0].position.to_array().map(f32::to_bits));
+            (posed.clip.as_ref().map(|clip| clip.id), posed.fraction.get().to_bits(), place)
                 .hash(&mut hasher)
         }
         Geometry::Plain(faces) => {

@@ -1,6 +1,7 @@
 //! Each screen and transition as a bundle tells it. All is read off the Frames that we would paint,
 //! so the bundle and its stills cannot disagree.
 
+use crate::scene::edits::{held_pose, place_of};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
@@ -11,7 +12,6 @@ use crate::machine::route::Route;
 use crate::machine::schedule::{Playing, Schedule};
 use crate::project::{FrameBuilder, MouseState, Plan, View};
 use crate::scene::draw::{Blend, Face, Wrap, bounds_of};
-use crate::scene::edits::held_pose;
 use crate::scene::{Draw, Frame, Hidden};
 use crate::units::Secs;
 
@@ -87,6 +87,10 @@ impl Rows<'_, '_> {
             };
             let clip = clip.as_ref().map(|clip| self.assets.clip(part, clip));
             poses[&part.spec.name] = json!({ "clip": clip, "starts": starts, "fraction": starts.is_none().then_some(fraction), "tail": is_tail });
+            if let Some(place) = place_of(&edits, &part.key()) {
+                poses[&part.spec.name]["place"] =
+                    json!({ "scale": place.factor(), "offset": place.shift(frame.scale) });
+            }
         }
         poses
     }

@@ -224,6 +224,7 @@ impl DrawsPane {
         ui.horizontal(|ui| {
             ui.weak("First painted at the top.");
             ui.checkbox(&mut self.omits_masked, "Leave out masked");
+            super::place::button_ui(ui, env);
         });
         egui::Panel::bottom("advice")
             .frame(egui::Frame::new().inner_margin(2))

@@ -19,6 +19,7 @@ mod machine;
 mod match_pane;
 mod miniature;
 mod objects;
+mod place;
 mod port;
 mod problems;
 mod receipts;

@@ -382,3 +382,37 @@ fn lights_that_were_saved_in_the_machine_file_meanwhile_are_not_undone_by_a_star
     let mut desk = Desk::at(home, None, 1.0);
     assert!(desk.frame().options.lit && desk.hides("sp", PILLAR));
 }
+
+#[test]
+fn a_part_is_moved_by_numbers_with_its_labels_and_stays_so_once_saved() {
+    let mut desk = Desk::with(Pane::Problems);
+    desk.go("cd");
+    let top_of = |desk: &Desk, is_crop: bool| {
+        let of_rows = |draw: &&crate::scene::Draw| {
+            if is_crop {
+                draw.posed().is_none() && draw.key.part.piece_name().is_some()
+            } else {
+                draw.key.part.piece_name() == Some("menubars")
+            }
+        };
+        let bounds = crate::scene::draw::bounds_of(
+            desk.frame().shown().filter(of_rows).flat_map(|draw| draw.faces()),
+        );
+        desk.frame().scale.rect(bounds.unwrap()).min.0.y
+    };
+    let before = [false, true].map(|is_crop| top_of(&desk, is_crop));
+    desk.send(Command::Select(crate::project::Selection::of(&"menubars:2".parse().unwrap(), None)));
+    desk.send(WindowRequest::Reveal(Pane::Draws));
+    desk.click("Place…");
+    desk.type_into("Pixels down", "3");
+    desk.press(Modifiers::NONE, Key::Enter);
+    assert!(desk.shows("menubars is 3 px lower"));
+    desk.send(Command::Write(
+        crate::workbench::command::FileAction::Machine,
+        desk.home.path().join("m.toml"),
+    ));
+    assert!(!desk.is_unsaved());
+    for (is_crop, before) in [false, true].into_iter().zip(before) {
+        assert!((top_of(&desk, is_crop) - before - 3.0).abs() < 0.01);
+    }
+}
