@@ -35,6 +35,19 @@ fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
     run(dir, 0, &["conform", "bundle", "theirs"]);
 
     let path = |name: &str| dir.join("theirs/stills").join(name);
+    let whole = image::open(path("mp.png")).unwrap().into_rgba8();
+    let mut upside_down = image::imageops::flip_vertical(&whole);
+    upside_down[(0, 0)][3] = 0;
+    upside_down.save(path("mp.png")).unwrap();
+    let said = String::from_utf8(run(dir, 1, &["conform", "bundle", "theirs"]).stdout).unwrap();
+    assert!(
+        said.contains("In 1 still(s) the whole picture is upside down.")
+            && said.contains("Alpha is ignored")
+            && !said.contains("To blame"),
+        "{said}"
+    );
+    whole.save(path("mp.png")).unwrap();
+
     let mut patched = image::open(path("mp.png")).unwrap().into_rgb8();
     for (x, y) in (390..395).flat_map(|x| (575..579).map(move |y| (x, y))) {
         patched[(x, y)] = [0, 255, 0].into();

@@ -45,6 +45,9 @@ pub fn conform(context: &mut Context, args: ConformArgs) -> Result<Outcome> {
                 others.map(|still| [still.file.clone(), still.status.word().into(), still.words()]),
             );
         }
+        for remark in found.remarks() {
+            out.line(remark);
+        }
         out.line(found.summary());
     })?;
     Outcome::found_if(!found.passes())

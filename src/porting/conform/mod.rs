@@ -2,6 +2,7 @@
 
 mod difference;
 mod report;
+mod whole;
 
 pub use difference::Tolerance;
 
@@ -47,6 +48,10 @@ pub struct Outcome {
     /// The most wrong pixels that touch each other.
     pub largest_patch: usize,
     pub blame: Vec<Blamed>,
+    /// A fault of the whole picture. No draw is blamed while there is one.
+    pub whole_picture: Option<String>,
+    /// Of the engine's picture. Alpha is not compared.
+    pub transparent_pixels: usize,
 }
 
 #[derive(Serialize)]
@@ -142,6 +147,8 @@ impl Conformance {
             wrong_pixels: 0,
             largest_patch: 0,
             blame: Vec::new(),
+            whole_picture: None,
+            transparent_pixels: 0,
         };
         let (ours, theirs) = match self.pair(&still.file)? {
             _ if !self.pictures.join(&still.file).exists() => {
@@ -151,16 +158,17 @@ impl Conformance {
             (ours, Ok(theirs)) => (ours, theirs),
         };
         let difference = Difference::between(&ours, &theirs, self.tolerance);
-        let reason = difference.fault(self.tolerance);
+        let fault = difference.fault(self.tolerance);
+        let whole_picture = fault.as_ref().and_then(|_| whole::diagnose(&ours, &theirs));
+        let blames = fault.is_some() && whole_picture.is_none();
+        let reason = whole_picture.clone().or(fault);
         Ok(Outcome {
             status: if reason.is_some() { Status::Fail } else { Status::Pass },
             wrong_pixels: difference.wrong().count(),
             largest_patch: difference.largest_patch,
-            blame: if reason.is_some() {
-                blame(still, &self.bundle, &difference)?
-            } else {
-                Vec::new()
-            },
+            whole_picture,
+            transparent_pixels: theirs.pixels.iter().filter(|pixel| pixel[3] < u8::MAX).count(),
+            blame: if blames { blame(still, &self.bundle, &difference)? } else { Vec::new() },
             reason,
             ..failed
         })
@@ -175,6 +183,24 @@ impl Conformance {
 
     pub fn passes(&self) -> bool {
         self.stills.iter().all(|still| still.status == Status::Pass)
+    }
+
+    /// What holds for many stills at once, as sentences.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut faults = BTreeMap::<_, usize>::new();
+        for fault in self.stills.iter().filter_map(|still| still.whole_picture.as_ref()) {
+            *faults.entry(fault).or_default() += 1;
+        }
+        let commonest = faults.into_iter().max_by_key(|(_, count)| *count);
+        let mut remarks = Vec::from_iter(
+            commonest
+                .map(|(fault, count)| format!("In {count} still(s) {fault}. Mend that first.")),
+        );
+        let with_holes = self.stills.iter().filter(|still| still.transparent_pixels > 0).count();
+        if with_holes > 0 {
+            remarks.push(format!("{with_holes} picture(s) have transparent pixels. Alpha is ignored: only their colour is compared."));
+        }
+        remarks
     }
 
     pub fn summary(&self) -> String {

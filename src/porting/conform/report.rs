@@ -19,6 +19,9 @@ impl Conformance {
         let folder = disk::plain_name(crate::sources::stem(&name)).replace(' ', "-") + "-pictures";
         let Tolerance { levels, reach, patch, stray, edges } = self.tolerance;
         let mut text = format!("# Conformance\n\n{}.\n\n", self.summary());
+        for remark in self.remarks() {
+            writeln!(text, "{remark}\n")?;
+        }
         writeln!(
             text,
             "Tolerance: {levels} levels, edges {reach} px apart, patches under {patch} px, {stray}% stray, {edges}% edges."

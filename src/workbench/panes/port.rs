@@ -138,6 +138,9 @@ impl PortPane {
     }
 
     fn results_ui(&mut self, ui: &mut Ui, env: &mut Env, found: &Arc<Conformance>) {
+        for remark in found.remarks() {
+            widgets::coloured(ui, widgets::WARN, &remark);
+        }
         ui.horizontal_wrapped(|ui| {
             widgets::coloured(ui, if found.passes() { GOOD } else { BAD }, &found.summary());
             if ui.button("Write the report…").clicked() {
