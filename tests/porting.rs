@@ -31,6 +31,17 @@ fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
         &["export", "bundle", "--demo", "--machine", TWO_SCREENS, moved, "-o", "bundle"],
     );
     assert!(made["stills"].as_u64() > made["transitions"].as_u64());
+    let index: Value =
+        serde_json::from_slice(&std::fs::read(dir.join("bundle/bundle.json")).unwrap()).unwrap();
+    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    for subset in list(&index["parts"]).iter().flat_map(|part| list(&part["subsets"])) {
+        assert!(index["textures"][subset["texture"].as_str().unwrap()].is_object(), "{subset}");
+    }
+    let about = list(&index["links"])
+        .into_iter()
+        .find(|link| link["on"][0] == "about_button_press")
+        .unwrap();
+    assert!(!list(&index["dialogs"][about["open"][0].as_str().unwrap()]["interface"]).is_empty());
     engine::run(&dir.join("bundle"), &dir.join("theirs")).unwrap();
     run(dir, 0, &["conform", "bundle", "theirs"]);
 

@@ -20,7 +20,7 @@ pub struct Settings {
 }
 
 /// What a notification does to the open pages. No game file says, so each is a guess.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Link {
     pub on: Vec<String>,

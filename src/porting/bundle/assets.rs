@@ -1,5 +1,6 @@
 //! The meshes, textures and sounds of a bundle: gathered as rows ask for them, then written.
 
+use crate::project::{FrameBuilder, Shown, View};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -13,7 +14,6 @@ use crate::formats::prs::Clip;
 use crate::formats::sound::{self, Sound};
 use crate::formats::texture::Texture;
 use crate::machine::Part;
-use crate::project::FrameBuilder;
 use crate::rig::gltf;
 use crate::scene::{Draw, DrawKey};
 use crate::sources::{Loaded, Problems};
@@ -52,6 +52,22 @@ impl<'a> Assets<'a> {
             self.worn.entry(draw.key.clone()).or_insert_with(|| file.clone());
         }
         name
+    }
+
+    /// Call after the rows, for the subsets that none of them draws.
+    pub fn add_undrawn_textures(&mut self) {
+        let builder = self.builder;
+        for part in &builder.machine.parts {
+            let Ok(frame) = builder.frame(&View::default().showing(Shown::mesh(&part.mesh_name)))
+            else {
+                continue;
+            };
+            for draw in &frame.draws {
+                if draw.binding.file.is_some() && !self.worn.contains_key(&draw.key) {
+                    self.texture(draw);
+                }
+            }
+        }
     }
 
     /// Its name in the bundle.
@@ -95,7 +111,8 @@ impl<'a> Assets<'a> {
         let has_triangles = |subset: &usize| !mesh.subset_triangles(*subset).is_empty();
         let subset = |index: usize| {
             let primitive = has_triangles(&index).then(|| (0..index).filter(has_triangles).count());
-            json!({ "primitive": primitive, "slot": mesh.subsets[index].slot, "role": spec.roles.get(index), "shadow": spec.shadows.contains(&index) })
+            let texture = worn[index].as_ref().map(|(file, _)| plain_name(&file.name));
+            json!({ "primitive": primitive, "texture": texture, "slot": mesh.subsets[index].slot, "role": spec.roles.get(index), "shadow": spec.shadows.contains(&index) })
         };
         let clip = |(name, clip): &(String, Loaded<Clip>)| {
             let notes: Vec<_> = clip

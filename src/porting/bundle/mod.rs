@@ -85,6 +85,8 @@ pub fn export(
     let screens = file.screens.iter().map(|row| rows.screen(row)).collect::<Result<Vec<_>>>()?;
     let transitions =
         file.transitions.iter().map(|row| rows.transition(row)).collect::<Result<Vec<_>>>()?;
+    let dialogs = rows.dialogs()?;
+    assets.add_undrawn_textures();
     let music = machine.music(&mut assets.problems).map(|music| assets.sound(&music.name));
     let parts = assets.write_parts(&staging)?;
     let stills = stills::write(builder, &view, &staging, progress)?;
@@ -110,6 +112,8 @@ pub fn export(
         "sounds": assets.write_sounds(&staging)?,
         "screens": screens,
         "transitions": transitions,
+        "dialogs": dialogs,
+        "links": builder.ui_assets.settings.links,
         "stills": stills,
     });
     staging.add("README.txt", format!("{notice}\n").as_bytes())?;

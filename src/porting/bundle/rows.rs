@@ -1,16 +1,17 @@
 //! Each screen and transition as a bundle tells it. All is read off the Frames that we would paint,
 //! so the bundle and its stills cannot disagree.
 
+use crate::interface::{Pages, Widget};
+use crate::project::{FrameBuilder, MouseState, Plan, Shown, UiState, View};
 use crate::scene::edits::{held_pose, place_of};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 use super::assets::Assets;
-use crate::interface::Widget;
 use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::machine::schedule::{Playing, Schedule};
-use crate::project::{FrameBuilder, MouseState, Plan, View};
 use crate::scene::draw::{Blend, Face, Wrap, bounds_of};
 use crate::scene::{Draw, Frame, Hidden};
 use crate::units::Secs;
@@ -178,6 +179,41 @@ impl Rows<'_, '_> {
             "widgets": widgets,
             "interface": self.interface(&frame),
         }))
+    }
+
+    /// By name, each file that a link opens, with every group showing. A missing one is left out.
+    pub fn dialogs(&mut self) -> Result<Value> {
+        let builder = self.builder;
+        let settings = &builder.ui_assets.settings;
+        let names: BTreeSet<_> =
+            settings.links.iter().flat_map(|link| link.open.iter().flatten()).collect();
+        let mut dialogs = json!({});
+        for name in names {
+            let Ok(file) = builder.ui_assets.open(name) else { continue };
+            let groups = file.groups().into_iter().map(|group| (group.to_owned(), true)).collect();
+            let pages = Pages { groups, ..Pages::of(name) };
+            let view = self.view.showing(Shown::Interface(UiState { pages, ..UiState::default() }));
+            let plan = builder.plan(&view)?;
+            let frame = builder.frame_on(&plan, &view);
+            let groups_of = |widget| {
+                let lineage = [widget].into_iter().chain(file.ancestors(widget));
+                lineage.filter_map(|member| member.style.group.clone()).collect::<BTreeSet<_>>()
+            };
+            let mut widgets = Vec::new();
+            for widget in &file.widgets {
+                let mut value = self.widget(widget, &view, &frame)?;
+                value["key"] = json!(widget.key);
+                value["groups"] = json!(groups_of(widget));
+                widgets.push(value);
+            }
+            let hidden: Vec<_> = file
+                .groups()
+                .into_iter()
+                .filter(|group| !settings.shows_group(&Pages::default(), group))
+                .collect();
+            dialogs[name] = json!({ "hidden_groups": hidden, "widgets": widgets, "interface": self.interface(&frame) });
+        }
+        Ok(dialogs)
     }
 
     pub fn transition(&mut self, row: &Row) -> Result<Value> {
