@@ -61,7 +61,7 @@ pub enum Command {
     BackToMenu,
     SetRenderOptions(RenderOptions),
     SetPictureSize([u32; 2]),
-    Edit(Overrides),
+    Edit(Box<Overrides>),
     Undo,
     Redo,
     Select(Selection),

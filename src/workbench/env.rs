@@ -161,7 +161,7 @@ impl<'a> Env<'a> {
     pub fn edit(&mut self, change: impl FnOnce(&mut Overrides)) {
         let mut overrides = self.state.project.view.overrides.clone();
         change(&mut overrides);
-        self.send(Command::Edit(overrides));
+        self.send(Command::Edit(overrides.into()));
     }
 
     /// Sends an undoable change to the draws of the screen, transition or object that is shown.

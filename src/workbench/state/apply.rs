@@ -64,7 +64,7 @@ impl State {
             Command::BackToMenu => self.go(self.project.view.route().clone(), None),
             Command::SetRenderOptions(options) => self.project.view.options = options,
             Command::SetPictureSize(size) => self.project.view.options.size = size,
-            Command::Edit(overrides) => self.project.edit(overrides),
+            Command::Edit(overrides) => self.project.edit(*overrides),
             Command::Undo => self.project.undo(),
             Command::Redo => self.project.redo(),
             Command::Select(selection) => self.select(selection),

@@ -13,7 +13,17 @@ const PILLAR: &str = "leftside:2";
 const OTHER_PILLAR: &str = "rightside:2";
 
 impl Desk {
+    /// Without the Draw order pane, whose advice paints a dozen pictures for each edit.
     fn hide(&mut self, screen: &str, draw: &str) {
+        self.go(screen);
+        let mut overrides = self.state().project.view.overrides.clone();
+        overrides.edit(&crate::project::Scope::Row(screen.into()), |edits| {
+            edits.set_visible(draw.parse().unwrap(), false)
+        });
+        self.send(Command::Edit(overrides.into()));
+    }
+
+    fn hide_by_click(&mut self, screen: &str, draw: &str) {
         self.go(screen);
         self.send(WindowRequest::Reveal(Pane::Draws));
         self.send(Command::Select(crate::project::Selection::of(&draw.parse().unwrap(), None)));
@@ -56,7 +66,7 @@ impl Desk {
 #[test]
 fn saving_keeps_each_edit_where_it_was_made_even_with_an_object_open() {
     let mut desk = Desk::with(Pane::Draws);
-    desk.hide("sp", PILLAR);
+    desk.hide_by_click("sp", PILLAR);
     desk.hide("lg", OTHER_PILLAR);
     desk.send(Command::Many(vec![
         Command::Show(Shown::template("clockwork_sentry")),
@@ -73,7 +83,7 @@ fn saving_keeps_each_edit_where_it_was_made_even_with_an_object_open() {
 
 #[test]
 fn a_second_save_after_a_restart_adds_to_the_first_and_does_not_nag() {
-    let mut desk = Desk::with(Pane::Draws);
+    let mut desk = Desk::with(Pane::Problems);
     desk.hide("sp", PILLAR);
     desk.save_as("m.toml");
     let mut desk = desk.restart();
@@ -86,7 +96,7 @@ fn a_second_save_after_a_restart_adds_to_the_first_and_does_not_nag() {
 
 #[test]
 fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
-    let mut desk = Desk::with(Pane::Draws);
+    let mut desk = Desk::with(Pane::Problems);
     let art = folder(&[("note.txt", b"")]);
     desk.send(Command::Open(art.path().into()));
     desk.hide("sp", PILLAR);
@@ -131,7 +141,7 @@ fn scale_lights_and_depth_outlive_a_restart_and_are_saved() {
 
 #[test]
 fn two_windows_merge_what_they_share_and_keep_their_work_apart() {
-    let mut one = Desk::with(Pane::Draws);
+    let mut one = Desk::with(Pane::Problems);
     one.save_as("m.toml");
     let mut two = Desk::at(one.home.clone(), None, 1.0);
     two.send(Command::Open(one.home.path().join("m.toml")));
@@ -177,7 +187,7 @@ fn replacing_another_file_asks_first_and_keeps_a_copy() {
 #[test]
 fn an_edit_warns_of_its_jump_until_it_is_carried_to_the_transitions() {
     let mut desk = Desk::with(Pane::Draws);
-    desk.hide("sp", PILLAR);
+    desk.hide_by_click("sp", PILLAR);
     assert!(desk.shows("Edits apply to sp") && desk.shows("The picture jumps at"));
     desk.click("and its transitions");
     assert!(!desk.shows("The picture jumps at"));
@@ -190,7 +200,7 @@ fn an_edit_warns_of_its_jump_until_it_is_carried_to_the_transitions() {
 
 #[test]
 fn each_change_is_listed_and_reverts_alone_whether_saved_or_not() {
-    let mut desk = Desk::with(Pane::Draws);
+    let mut desk = Desk::with(Pane::Problems);
     desk.hide("sp", PILLAR);
     desk.save_as("m.toml");
     desk.hide("sp", OTHER_PILLAR);
@@ -221,7 +231,7 @@ fn the_view_that_version_1_quit_on_comes_back_with_its_edits_everywhere() {
 
 #[test]
 fn a_view_opened_during_a_reload_does_not_take_unsaved_work_with_it() {
-    let mut desk = Desk::with(Pane::Draws);
+    let mut desk = Desk::with(Pane::Problems);
     let other = desk.home.path().join("other.toml");
     std::fs::write(&other, "version = 2").unwrap();
     desk.hide("sp", PILLAR);
@@ -233,7 +243,7 @@ fn a_view_opened_during_a_reload_does_not_take_unsaved_work_with_it() {
 
 #[test]
 fn work_is_still_kept_after_the_opening_of_a_view_is_cancelled() {
-    let mut desk = Desk::with(Pane::Draws);
+    let mut desk = Desk::with(Pane::Problems);
     let view = desk.home.path().join("other.toml");
     std::fs::write(&view, "version = 1\nview.route = { start = \"sp\" }").unwrap();
     desk.send(Command::Many(vec![Command::Open(view), Command::CancelJob(JobKind::Open)]));
@@ -249,7 +259,7 @@ fn saving_keeps_the_line_ends_and_the_mode_of_the_machine_file() {
     #[cfg(unix)]
     std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
     let permissions = path.metadata().unwrap().permissions();
-    let mut desk = Desk::with_home(home, Pane::Draws);
+    let mut desk = Desk::with_home(home, Pane::Problems);
     desk.send(Command::Open(path.clone()));
     desk.hide("sp", PILLAR);
     desk.press(Modifiers::COMMAND, Key::S);
@@ -271,7 +281,7 @@ fn a_start_that_names_no_sources_returns_to_the_screen_even_with_nothing_unsaved
 fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
     let home = folder(&[("a.toml", BUILT_IN.as_bytes()), ("b.toml", BUILT_IN.as_bytes())]);
     let [a, b] = ["a.toml", "b.toml"].map(|name| home.path().join(name));
-    let mut desk = Desk::with_home(home, Pane::Draws);
+    let mut desk = Desk::with_home(home, Pane::Problems);
     desk.send(Command::Open(a.clone()));
     desk.hide("sp", PILLAR);
     desk.send(Command::SetRenderOptions(RenderOptions { lit: true, ..RenderOptions::default() }));
@@ -295,7 +305,7 @@ fn unsaved_edits_stay_with_their_machine_file_across_a_start_and_a_switch() {
 #[test]
 fn closing_asks_first_when_a_save_failed_or_the_work_cannot_be_kept() {
     let mut desk =
-        Desk::with_home(folder(&[("full", b"a file, so nothing fits below it")]), Pane::Draws);
+        Desk::with_home(folder(&[("full", b"a file, so nothing fits below it")]), Pane::Problems);
     desk.hide("sp", PILLAR);
     assert!(desk.closes(), "edits that are kept for the next start cost nothing");
     desk.save_as("full/m.toml");
@@ -342,7 +352,7 @@ fn editing_a_of_two() -> (Desk, [std::path::PathBuf; 2]) {
     desk.send(Command::Open(paths[0].clone()));
     let mut edits = crate::project::Overrides::default();
     edits.edits.hide.insert(PILLAR.parse().unwrap());
-    desk.send(Command::Edit(edits));
+    desk.send(Command::Edit(edits.into()));
     (desk, paths)
 }
 
