@@ -14,9 +14,14 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
-const GRID: [usize; 2] = [160, 120];
+/// The columns of the pictures that are compared: to find a moment roughly, and to judge it.
+const ROUGH_COLUMNS: usize = 80;
+const FINE_COLUMNS: usize = 160;
 const DETAIL_RADIUS: usize = 3;
-const COARSE_STEP: f32 = 0.28;
+/// In seconds: while the panels move, which is fast, and while only tails do.
+const FAST_STEP: f32 = 0.1;
+const SLOW_STEP: f32 = 0.3;
+const MOST_STEPS: usize = 80;
 const REFINED: usize = 5;
 /// An unrelated picture is at about 1 from any screen.
 const FARTHEST: f32 = 0.6;
@@ -70,6 +75,44 @@ fn placed(builder: &FrameBuilder, frame: &Frame, screenshot: &Screenshot) -> Let
     screenshot.letterbox_over(frame)
 }
 
+/// The screenshot at one small size, and a painter of frames at that size.
+struct Likeness {
+    sketcher: Sketcher,
+    theirs: Plane,
+    /// Those that are in the screenshot, and not ignored.
+    cells: Vec<usize>,
+}
+
+impl Likeness {
+    fn new(
+        frame: &Frame,
+        screenshot: &Screenshot,
+        whole: &Integral,
+        placed: Letterbox,
+        columns: usize,
+    ) -> Self {
+        let cell = UI_SIZE.x / columns as f32;
+        let corner = placed.picture_from_ui(UiPx(Vec2::ZERO)).0;
+        let theirs = whole
+            .grid(corner, cell * placed.steps(), [columns, columns * 3 / 4])
+            .detail(DETAIL_RADIUS);
+        let counts = |&index: &usize| {
+            let point =
+                UiPx((Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * cell);
+            let PicturePx(at) = placed.picture_from_ui(point);
+            let is_inside = at.min(whole.size - at).min_element() > cell * placed.factor;
+            is_inside && !screenshot.reference.ignore.iter().any(|rect| rect.contains(point))
+        };
+        let cells = (0..theirs.values.len()).filter(counts).collect();
+        Self { sketcher: Sketcher::new(frame, columns as u32), theirs, cells }
+    }
+
+    fn distance(&self, frame: &Frame) -> f32 {
+        let ours = Plane { width: self.theirs.width, values: self.sketcher.greys(frame) };
+        distance(&ours.detail(DETAIL_RADIUS), &self.theirs, &self.cells)
+    }
+}
+
 /// Every screen and transition that is near at all, the nearest first.
 pub fn ranked(
     builder: &FrameBuilder,
@@ -83,35 +126,23 @@ pub fn ranked(
         RenderOptions { orbit: None, lit: false, interface: false, ..view.menu_options().clone() };
     let view = View { overrides, options, ..view.elsewhere(view.route().clone(), None) };
     let Ok(frame) = builder.frame(&view) else { return Vec::new() };
-    let sketcher = Sketcher::new(&frame, GRID[0] as u32);
     let placed = placed(builder, &frame, screenshot);
     let whole = Integral::of(&screenshot.picture);
-    let cell = UI_SIZE.x / GRID[0] as f32;
-    let theirs = whole
-        .grid(placed.picture_from_ui(UiPx(Vec2::ZERO)).0, cell * placed.steps(), GRID)
-        .detail(DETAIL_RADIUS);
-    let counts = |&index: &usize| {
-        let point =
-            UiPx((Vec2::new((index % GRID[0]) as f32, (index / GRID[0]) as f32) + 0.5) * cell);
-        let PicturePx(at) = placed.picture_from_ui(point);
-        let is_inside = at.min(whole.size - at).min_element() > cell * placed.factor;
-        is_inside && !screenshot.reference.ignore.iter().any(|rect| rect.contains(point))
-    };
-    let cells: Vec<_> = (0..theirs.values.len()).filter(counts).collect();
-    if cells.is_empty() {
+    let [rough, fine] = [ROUGH_COLUMNS, FINE_COLUMNS]
+        .map(|columns| Likeness::new(&frame, screenshot, &whole, placed, columns));
+    if fine.cells.is_empty() {
         return Vec::new();
     }
-    let measure = |row: &Row, t: Option<Secs>| {
+    let measure = |likeness: &Likeness, row: &Row, t: Option<Secs>| {
         let frame = builder
             .frame(&view.elsewhere(Route::of_row(row), t))
             .ok()
             .filter(|_| !progress.is_cancelled())?;
-        let ours = Plane { width: GRID[0], values: sketcher.greys(&frame) }.detail(DETAIL_RADIUS);
         Some(Guess {
             state: row.code().into(),
             from: row.from().map(Into::into),
             t,
-            distance: distance(&ours, &theirs, &cells),
+            distance: likeness.distance(&frame),
         })
     };
     let nearest = |a: &Guess, b: &Guess| a.distance.total_cmp(&b.distance);
@@ -120,23 +151,30 @@ pub fn ranked(
     let roughly = |&row: &&'_ Row| {
         progress.advance(1);
         if row.from().is_none() {
-            return measure(row, None);
+            return measure(&fine, row, None);
         }
-        let length = machine.schedule(&Route::of_row(row), &view.overrides.picks()).ok()?.rest().0;
-        let steps = (length / COARSE_STEP).ceil().clamp(1.0, 40.0);
-        (0..=steps as u32)
-            .filter_map(|step| measure(row, Some(Secs(length * step as f32 / steps))))
-            .min_by(nearest)
+        let schedule = machine.schedule(&Route::of_row(row), &view.overrides.picks()).ok()?;
+        let leg = schedule.legs.last()?;
+        // The same times in every transition, so that a clip which several play is painted once.
+        let times = (0..)
+            .map(|step| (step, Secs(leg.start.0 + step as f32 * FAST_STEP)))
+            .take_while(|&(_, t)| t <= leg.rest());
+        let times = times.filter(|&(step, t)| {
+            t <= leg.unlock || step % (SLOW_STEP / FAST_STEP).round() as u32 == 0
+        });
+        let times = times.take(MOST_STEPS).map(|(_, t)| t).chain([leg.rest()]);
+        let best = times.filter_map(|t| measure(&rough, row, Some(t))).min_by(nearest)?;
+        measure(&fine, row, best.t)
     };
     let mut guesses: Vec<_> =
         rows.par_iter().filter_map(|row| Some((*row, roughly(row)?))).collect();
     guesses.sort_by(|a, b| nearest(&a.1, &b.1));
     guesses.par_iter_mut().take(REFINED).for_each(|(row, best)| {
-        for step in [2.0, 4.0, 8.0, 16.0, 32.0].map(|part| COARSE_STEP / part) {
+        for step in [3.0, 6.0, 12.0, 24.0, 48.0].map(|part| SLOW_STEP / part) {
             let around =
                 best.t.into_iter().flat_map(|t| [t.0 - step, t.0 + step]).filter(|&t| t >= 0.0);
             let better = around
-                .filter_map(|t| measure(row, Some(Secs(t))))
+                .filter_map(|t| measure(&fine, row, Some(Secs(t))))
                 .filter(|g| g.distance < best.distance)
                 .min_by(nearest);
             *best = better.unwrap_or_else(|| best.clone());
