@@ -3,7 +3,7 @@
 use super::compare;
 use super::fit::Fit;
 use super::judge::{self, Judgement, SearchOptions, Supports};
-use super::screen::screen_of;
+use super::screen::{Screen, screen_of};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
 use crate::disk;
@@ -12,12 +12,18 @@ use crate::scene::raster;
 use crate::sources::Progress;
 use anyhow::{Context, Result, ensure};
 
+/// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
+/// may well be the wrong one.
+const MOST_UNEXPLAINED: usize = 9600;
+
 /// A screenshot that has been fitted, named and judged.
 pub(super) struct Case {
     shot: Screenshot,
     view: View,
     pub fit: Fit,
     judged: Judgement,
+    /// The screen was not named, but looked for.
+    is_screen_guessed: bool,
 }
 
 impl Case {
@@ -46,11 +52,22 @@ impl Case {
             progress,
         )?;
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
-        Ok(Self { shot, view, fit, judged })
+        Ok(Self { shot, view, fit, judged, is_screen_guessed: question.screen != Screen::AsViewed })
     }
 
     pub fn supports(&self) -> Supports {
-        self.judged.supports.unwrap_or_default()
+        let supports = self.judged.supports.unwrap_or_default();
+        if self.is_screen_in_doubt() {
+            Supports { lit: supports.lit.doubted(), depth: supports.depth.doubted(), ..supports }
+        } else {
+            supports
+        }
+    }
+
+    fn is_screen_in_doubt(&self) -> bool {
+        let unexplained = self.judged.differing.iter().chain(&self.judged.regions);
+        self.is_screen_guessed
+            && unexplained.map(|region| region.pixels).sum::<usize>() > MOST_UNEXPLAINED
     }
 
     /// Judges it again if it took the depth test otherwise than the screenshots together do.
@@ -107,13 +124,20 @@ impl Case {
         let row = moment.context("only the menu can be matched")?.row;
         let scope = Scope::Row(row.clone());
         let proposal = |finding| Proposal::new(builder, &scope, &self.judged, finding, &self.shot);
+        let is_in_doubt = self.is_screen_in_doubt();
+        let (doubted, earned): (Vec<_>, Vec<_>) =
+            self.judged.findings.iter().partition(|_| is_in_doubt);
+        let guesses =
+            doubted.into_iter().map(|finding| &finding.change).chain(&self.judged.guesses);
         Ok(Solved {
+            is_screen_in_doubt: is_in_doubt,
+            guesses: guesses.map(|change| change.sentence(&builder.machine)).collect(),
             file: disk::file_name(&self.shot.reference.path),
             size: self.shot.picture.size(),
             row,
             t: self.view.time,
             supports: self.supports(),
-            changes: self.judged.findings.iter().map(proposal).collect::<Result<_>>()?,
+            changes: earned.into_iter().map(proposal).collect::<Result<_>>()?,
             regions: [&self.judged.differing[..], &self.judged.regions].concat(),
             allowances: compare::allowances(builder, &self.judged),
             conflicts: Vec::new(),

@@ -96,7 +96,7 @@ fn accused(finding: &Finding) -> Vec<(DrawKey, Remedy)> {
             vec![(key.clone(), if *is_later { Remedy::Uncover } else { Remedy::Hide })]
         }
         Change::Texture { key, .. } => vec![(key.clone(), Remedy::Differs)],
-        _ => Vec::new(),
+        _ => finding.main_draw.iter().map(|key| (key.clone(), Remedy::Differs)).collect(),
     };
     changed
         .into_iter()
@@ -144,7 +144,9 @@ fn blame(builder: &FrameBuilder, frame: &Frame, judged: &Judgement) -> Vec<Blame
 
 /// What a judgement took for granted, as sentences.
 pub fn allowances(builder: &FrameBuilder, judged: &Judgement) -> Vec<String> {
-    let is_unsaid = |change: &&Change| matches!(change, Change::Mouse(_) | Change::Dialog(_));
+    let is_unsaid = |change: &&Change| {
+        matches!(change, Change::Mouse(_) | Change::Dialog(_) | Change::Motion { .. })
+    };
     let mut lines: Vec<_> = judged
         .circumstances
         .iter()
@@ -170,13 +172,20 @@ pub fn compare(
     progress: &Progress,
 ) -> Result<Comparison> {
     let frame = builder.frame(view)?;
-    let judged = judge::judge(
-        builder,
-        view,
-        shot,
-        SearchOptions { is_thorough: false, keeps_depth: false },
-        progress,
-    )?;
+    let judge = |is_thorough| {
+        judge::judge(
+            builder,
+            view,
+            shot,
+            SearchOptions { is_thorough, keeps_depth: false },
+            progress,
+        )
+    };
+    let mut judged = judge(false)?;
+    // So that it names the same culprits as a match, which only a wrong picture has to wait for.
+    if judged.supports.is_some() && !judged.is_clean() {
+        judged = judge(true)?;
+    }
     let is_fitted = judged.supports.is_some();
     Ok(Comparison {
         px_per_unit: builder.machine.scale(&judged.view.options).0,

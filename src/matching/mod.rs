@@ -41,6 +41,10 @@ pub struct Solved {
     pub fit: Fit,
     pub supports: Supports,
     pub changes: Vec<Proposal>,
+    /// Changes that help without explaining their area, as sentences. They are never accepted or written.
+    pub guesses: Vec<String>,
+    /// So much is unexplained that it may show another screen, and so nothing is proposed.
+    pub is_screen_in_doubt: bool,
     /// What no change explains.
     pub regions: Vec<Region>,
     /// What was forgiven, as sentences.
@@ -154,7 +158,19 @@ pub fn solve(
 
 impl Solved {
     pub fn is_explained(&self) -> bool {
-        self.regions.is_empty() && self.conflicts.is_empty()
+        self.regions.is_empty() && self.conflicts.is_empty() && self.guesses.is_empty()
+    }
+
+    /// What it cannot be sure of, as sentences.
+    pub fn doubts(&self) -> Vec<String> {
+        let screen = self.is_screen_in_doubt.then(|| {
+            format!("So much differs that this may not be {}, and so nothing is proposed", self.row)
+        });
+        let guesses = self
+            .guesses
+            .iter()
+            .map(|guess| format!("Only a guess, since it does not explain all there: {guess}"));
+        screen.into_iter().chain(guesses).chain(self.conflicts.iter().cloned()).collect()
     }
 }
 

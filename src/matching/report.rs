@@ -27,7 +27,7 @@ fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
             .map_or(String::new(), |key| format!(", over {}", machine.title_of(key)));
         lines.push(format!("  ? Unexplained: {} px at {}{over}.", region.pixels, region.rect));
     }
-    lines.extend(solved.conflicts.iter().map(|line| format!("  ? {line}.")));
+    lines.extend(solved.doubts().iter().map(|line| format!("  ? {line}.")));
     lines.extend(solved.allowances.iter().map(|line| format!("  ({line}.)")));
 }
 

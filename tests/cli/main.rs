@@ -194,9 +194,7 @@ fn real_looking_screenshots_are_judged_rightly_and_solved() {
     ask(0, "shot mm --hide leftside:3 -o second.png");
     ask(0, "match mm second.png -o solved.toml");
     let second = fs::read_to_string(dir.join("solved.toml")).unwrap();
-    assert!(
-        ["# my note", "\"leftside:4\"", "\"leftside:3\""].iter().all(|kept| second.contains(kept))
-    );
+    assert!(["# my note", "\"leftside:4\"", "leftside:3"].iter().all(|kept| second.contains(kept)));
     assert_eq!(fs::read_to_string(dir.join("solved.toml.bak")).unwrap(), first);
     ask(0, "shot mm --machine solved.toml --hide rightside:2 -o third.png");
     ask(0, "match mm third.png --machine solved.toml -o ./solved.toml");

@@ -9,7 +9,7 @@ use crate::machine::{Machine, Part};
 use crate::project::MouseState;
 use crate::rig::Posed;
 use crate::scene::notation::ClipAt;
-use crate::scene::{Draw, DrawKey, Hidden};
+use crate::scene::{Draw, DrawKey, Hidden, PartKey};
 use crate::sources::Problems;
 use crate::units::Fraction;
 use glam::Vec3;
@@ -126,6 +126,22 @@ pub fn toggle(draw: &Draw) -> Change {
         subsets: vec![draw.key.subset],
         shows: !draw.shows(),
     }
+}
+
+/// For each part that is painted out of its mesh's order.
+pub fn own_orders(evaluation: &Evaluation) -> Vec<Change> {
+    let of_part = |(part, _): &(PartKey, _)| {
+        let shown =
+            evaluation.frame.shown().filter(|draw| draw.key.part == *part && !draw.is_shadow);
+        let mut subsets: Vec<_> = shown.map(|draw| draw.key.subset).collect();
+        if subsets.is_sorted() {
+            return None;
+        }
+        subsets.sort_unstable();
+        subsets.dedup();
+        Some(Change::OwnOrder { part: part.clone(), subsets })
+    };
+    evaluation.frame.posed.iter().filter_map(of_part).collect()
 }
 
 /// Paints it last of all. If that mends nothing, no later place will.

@@ -1,5 +1,6 @@
 //! One thing that may be different in the screenshot, and how it is said.
 
+use crate::scene::place::PartPlace;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
@@ -12,7 +13,6 @@ use crate::scene::key::Subsets;
 use crate::scene::notation::{ClipAt, Reorder};
 use crate::scene::{DrawKey, PartKey};
 
-/// Of changes that the screenshot cannot tell apart, the earliest kind is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -23,6 +23,7 @@ pub enum Kind {
     Pose,
     Order,
     Texture,
+    Place,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +32,11 @@ pub enum Change {
     Interface(bool),
     Dialog(Pages),
     Mouse(MouseState),
+    /// The part is caught in the middle of a clip.
+    Motion {
+        part: PartKey,
+        pose: ClipAt,
+    },
     Variant {
         name: String,
         choice: String,
@@ -61,6 +67,15 @@ pub enum Change {
         key: DrawKey,
         name: String,
     },
+    /// Paints these subsets in the order of their mesh.
+    OwnOrder {
+        part: PartKey,
+        subsets: Vec<usize>,
+    },
+    Place {
+        part: PartKey,
+        place: PartPlace,
+    },
 }
 
 fn pose_words(pose: &ClipAt) -> String {
@@ -75,14 +90,56 @@ fn pose_words(pose: &ClipAt) -> String {
 impl Change {
     pub fn kind(&self) -> Kind {
         match self {
-            Self::Depth(_) | Self::Interface(_) | Self::Dialog(_) | Self::Mouse(_) => {
-                Kind::Circumstance
-            }
+            Self::Depth(_)
+            | Self::Interface(_)
+            | Self::Dialog(_)
+            | Self::Mouse(_)
+            | Self::Motion { .. } => Kind::Circumstance,
             Self::Variant { .. } => Kind::Variant,
             Self::Mask { .. } => Kind::Mask,
             Self::Pose { .. } | Self::Add { .. } => Kind::Pose,
-            Self::Move { .. } => Kind::Order,
+            Self::Move { .. } | Self::OwnOrder { .. } => Kind::Order,
+            Self::Place { .. } => Kind::Place,
             Self::Texture { .. } => Kind::Texture,
+        }
+    }
+
+    /// Of changes that the screenshot cannot tell apart, the lowest is taken: what an author would
+    /// have done. Masking data that is right is the classic mistake with this menu.
+    pub fn rank_among_ties(&self) -> u8 {
+        match self {
+            Self::Depth(_)
+            | Self::Interface(_)
+            | Self::Dialog(_)
+            | Self::Mouse(_)
+            | Self::Motion { .. } => 0,
+            Self::Variant { .. } => 1,
+            Self::OwnOrder { .. } => 2,
+            Self::Mask { shows: true, .. } => 3,
+            Self::Move { key, beside, .. } if key.part == beside.part => 4,
+            Self::Pose { .. } | Self::Add { .. } => 5,
+            Self::Place { .. } => 6,
+            Self::Mask { shows: false, .. } => 7,
+            // Where these tie with a mask, they are one in disguise.
+            Self::Move { .. } | Self::Texture { .. } => 8,
+        }
+    }
+
+    /// None if it is about the whole menu.
+    pub fn part(&self) -> Option<&PartKey> {
+        match self {
+            Self::Depth(_)
+            | Self::Interface(_)
+            | Self::Dialog(_)
+            | Self::Mouse(_)
+            | Self::Variant { .. } => None,
+            Self::Move { key, .. } | Self::Texture { key, .. } => Some(&key.part),
+            Self::Motion { part, .. }
+            | Self::Mask { part, .. }
+            | Self::Pose { part, .. }
+            | Self::Add { part, .. }
+            | Self::OwnOrder { part, .. }
+            | Self::Place { part, .. } => Some(part),
         }
     }
 
@@ -122,7 +179,13 @@ impl Change {
                     Reorder::Before(key, beside)
                 });
             }
-            Self::Pose { part, pose } => edits.poses = [(part, pose)].into(),
+            Self::Pose { part, pose } | Self::Motion { part, pose } => {
+                edits.poses = [(part, pose)].into()
+            }
+            Self::OwnOrder { part, subsets } => {
+                edits.order.push(Reorder::Within(part, Subsets(subsets)))
+            }
+            Self::Place { part, place } => edits.places = [(part, place)].into(),
             Self::Add { part, pose, subsets } => {
                 edits.show = keys(&part, &subsets);
                 if !subsets.is_sorted() {
@@ -198,6 +261,15 @@ impl Change {
                 let way = if *is_later { "after" } else { "before" };
                 format!("{verb} {} {way} {}", machine.title_of(key), machine.title_of(beside))
             }
+            Self::Motion { part, pose } => {
+                let clip = pose.clip.as_deref().unwrap_or_default();
+                match (pose.at.get() * 100.0).round() {
+                    49.0..=51.0 => format!("{part} is half way through {clip}"),
+                    percent => format!("{part} is {percent}% of the way through {clip}"),
+                }
+            }
+            Self::OwnOrder { part, .. } => format!("Paint {part} in its mesh's own order"),
+            Self::Place { part, place } => format!("{part} is {place}"),
             Self::Pose { part, pose } => format!("Hold {part} {}", pose_words(pose)),
             Self::Add { part, pose, subsets } => {
                 format!("Draw {} too, {}", listed(part, subsets), pose_words(pose))

@@ -4,6 +4,7 @@ use super::evidence::{Estimate, Evidence};
 use anyhow::Result;
 use glam::Vec3A;
 use rayon::prelude::*;
+use std::collections::HashMap;
 
 use super::canvas::{self, Cell};
 use super::grid::{Area, Grid, luma};
@@ -150,6 +151,40 @@ impl SearchContext<'_> {
             estimate.evidence.after
         };
         estimate
+    }
+
+    /// By cell: the part that is seen there, as its place among the frame's posed meshes.
+    pub fn parts_on_top(&self, evaluation: &Evaluation) -> Vec<Option<usize>> {
+        let place_of = |tag| {
+            let key = self.sprites.key(tag)?;
+            evaluation.frame.posed.iter().position(|(part, _)| *part == key.part)
+        };
+        let places: HashMap<_, _> = evaluation
+            .layers
+            .iter()
+            .map(|layer| (layer.sprite.tag, place_of(layer.sprite.tag)))
+            .collect();
+        evaluation.cells.iter().map(|cell| places.get(&cell.top).copied().flatten()).collect()
+    }
+
+    /// How many parts `better` puts right. One draw that is out of order is on top in one of the two
+    /// wherever they differ, so it counts as one, however many others it covers.
+    pub fn parts_mended(&self, worse: &Evaluation, better: &Evaluation) -> usize {
+        let is_mended = |&index: &usize| {
+            worse.costs[index] > WRONG
+                && better.costs[index] <= WRONG
+                && worse.cells[index] != better.cells[index]
+        };
+        let mended: Vec<_> = (0..worse.cells.len()).filter(is_mended).collect();
+        let count = |evaluation: &Evaluation| {
+            let on_top = self.parts_on_top(evaluation);
+            let cells_of =
+                |part| mended.iter().filter(|&&index| on_top[index] == Some(part)).count() as f32;
+            (0..evaluation.frame.posed.len())
+                .filter(|&part| cells_of(part) >= self.grid().least())
+                .count()
+        };
+        count(worse).min(count(better))
     }
 
     /// What going from one evaluation to another does. Cells that only the new light changes do not count.

@@ -19,6 +19,9 @@ const SHADOW_SHARE: f32 = 0.06;
 /// Among changes of equal promise, those that gain without new light come first.
 const WEIGHT_OF_PLAIN_GAIN: f32 = 0.1;
 
+/// A switch of the whole menu needs evidence from so many parts, or one wrong draw could buy it.
+pub const LEAST_PARTS_FOR_A_SWITCH: usize = 2;
+
 /// What a change does to the cells in which the screenshot could see it.
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {

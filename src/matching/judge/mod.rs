@@ -7,11 +7,15 @@
 mod candidates;
 mod canvas;
 mod change;
+mod claims;
 mod evaluation;
 mod evidence;
 mod grid;
 mod lighting;
+mod motion;
+mod placing;
 mod residue;
+mod scan;
 mod search;
 mod sprite;
 mod support;
@@ -34,10 +38,12 @@ use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 use anyhow::{Result, ensure};
+use claims::Claim;
 use evaluation::{Evaluation, SearchContext};
 use grid::{Grid, luma};
 use search::{Search, Step};
 use sprite::Sprites;
+use std::collections::BTreeMap;
 use target::{Leniency, Target};
 use unexplained::Unexplained;
 
@@ -58,6 +64,8 @@ pub struct Finding {
     pub wrong_after: usize,
     /// Draws that were not seen at all without it.
     pub uncovers: Vec<DrawKey>,
+    /// The draw that is seen in most of what it changes: of its part, if it has one.
+    pub main_draw: Option<DrawKey>,
     /// The view with every other change made.
     pub without: View,
 }
@@ -67,6 +75,10 @@ pub struct Judgement {
     pub view: View,
     /// What is wrong with the machine, in the order in which the changes apply.
     pub findings: Vec<Finding>,
+    /// Changes that help, and leave something unexplained. They are not in `view`.
+    pub guesses: Vec<Change>,
+    /// Some part seems to lie a little off, which only a thorough search follows up.
+    has_drift: bool,
     /// How the game was running, where that is not as the view had it.
     pub circumstances: Vec<Change>,
     /// Draws that show in both pictures and look different, each with where.
@@ -83,27 +95,76 @@ pub struct Judgement {
     pub score_after: f32,
 }
 
+impl Judgement {
+    /// Whether nothing at all differs, but for a cursor.
+    pub fn is_clean(&self) -> bool {
+        self.findings.is_empty()
+            && self.guesses.is_empty()
+            && self.differing.is_empty()
+            && self.regions.is_empty()
+            && self.unjudged_pixels == 0
+            && !self.has_drift
+    }
+}
+
+fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<DrawKey> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for (old, new) in
+        without.cells.iter().zip(&search.evaluation.cells).filter(|(old, new)| old != new)
+    {
+        for tag in [old.top, new.top] {
+            *counts.entry(tag).or_default() += 1;
+        }
+    }
+    let keys = counts
+        .into_iter()
+        .filter_map(|(tag, count)| Some((search.context.sprites.key(tag)?, count)));
+    let of_its_part = keys.filter(|(key, _)| change.part().is_none_or(|part| *part == key.part));
+    of_its_part.max_by_key(|(_, count)| *count).map(|(key, _)| key)
+}
+
+/// Takes back each change that has not earned its place, and returns those worth a mention.
+fn take_back_guesses(search: &mut Search) -> Vec<Step> {
+    let left = Unexplained::of(&search.context, &search.evaluation);
+    let claim = |index: usize| match search.steps[index].change.kind() {
+        Kind::Circumstance => Claim::Earned,
+        _ => claims::claim(search, index, &left),
+    };
+    let claims: Vec<_> = (0..search.steps.len()).map(claim).collect();
+    let refused = search.retain(|index| claims[index] == Claim::Earned);
+    let why = claims.iter().filter(|&&claim| claim != Claim::Earned);
+    refused
+        .into_iter()
+        .zip(why)
+        .filter(|(_, claim)| **claim == Claim::Guess)
+        .map(|(step, _)| step)
+        .collect()
+}
+
 fn finding(search: &Search, index: usize) -> Finding {
     let Step { change, ties, evidence } = search.steps[index].clone();
     let context = &search.context;
     let without = search.view_with(|other, _| other != index);
+    let old = context.evaluate(&search.evaluation, without.clone());
     let mut uncovers = Vec::new();
-    if let Change::Move { is_later: false, .. } = change
-        && let Some(old) = context.evaluate(&search.evaluation, without.clone())
+    if let Change::Move { is_later: false, .. } | Change::OwnOrder { .. } = change
+        && let Some(old) = &old
     {
         let seen = |evaluation: &Evaluation, tag| {
             evaluation.cells.iter().filter(|cell| cell.top == tag).count() as f32
         };
         let tags = search.evaluation.layers.iter().map(|layer| layer.sprite.tag);
         let appears = |&tag: &_| {
-            seen(&old, tag) == 0.0 && seen(&search.evaluation, tag) >= context.grid().least()
+            seen(old, tag) == 0.0 && seen(&search.evaluation, tag) >= context.grid().least()
         };
         uncovers = tags.filter(appears).filter_map(|tag| context.sprites.key(tag)).collect();
     }
     let [pixels, wrong_before, wrong_after] =
         [evidence.cells, evidence.before, evidence.after].map(|cells| context.grid().pixels(cells));
+    let main_draw = old.and_then(|old| main_draw(search, &old, &change));
     Finding {
         change,
+        main_draw,
         ties,
         rect: context.grid().rect_of(&evidence.area),
         pixels,
@@ -114,14 +175,12 @@ fn finding(search: &Search, index: usize) -> Finding {
     }
 }
 
-/// How much is forgiven is the screenshot's reference's to say.
-pub fn judge(
-    builder: &FrameBuilder,
+/// With the view as it is to be judged. How much is forgiven is the screenshot's reference's to say.
+fn context_for<'a>(
+    builder: &'a FrameBuilder,
     view: &View,
     shot: &Screenshot,
-    search_options: SearchOptions,
-    progress: &Progress,
-) -> Result<Judgement> {
+) -> Result<(SearchContext<'a>, View)> {
     let [width, height] = shot.picture.size();
     ensure!(
         width.min(height) >= LEAST_SIDE,
@@ -141,19 +200,41 @@ pub fn judge(
     let frame = builder.frame(&view)?;
     let target = Target::new(&frame, shot, leniency);
     let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
-    let mut search =
-        Search::new(SearchContext { builder, target, sprites }, &view, search_options, progress)?;
+    Ok((SearchContext { builder, target, sprites }, view))
+}
+
+/// Roughly how many cells are wrong, with no change tried. It compares views of one screenshot.
+pub fn misfit(builder: &FrameBuilder, view: &View, shot: &Screenshot) -> Result<f32> {
+    let (mut context, view) = context_for(builder, view, shot)?;
+    Ok(context.first_evaluation(view)?.total_cost())
+}
+
+pub fn judge(
+    builder: &FrameBuilder,
+    view: &View,
+    shot: &Screenshot,
+    search_options: SearchOptions,
+    progress: &Progress,
+) -> Result<Judgement> {
+    let (context, view) = context_for(builder, view, shot)?;
+    let leniency = context.target.leniency;
+    let mut search = Search::new(context, &view, search_options, progress)?;
     search.run()?;
+    let guesses =
+        if leniency == Leniency::Screenshot { take_back_guesses(&mut search) } else { Vec::new() };
 
     let context = &search.context;
     let evaluation = &search.evaluation;
-    let unexplained = Unexplained::of(context, evaluation);
+    let mut unexplained = Unexplained::of(context, evaluation);
+    for guess in &guesses {
+        unexplained.include(context, evaluation, &guess.evidence);
+    }
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
     let faults =
         (0..search.steps.len()).filter(|&index| !is_circumstance(&search.steps[index].change));
     let findings: Vec<_> = faults.map(|index| finding(&search, index)).collect();
     let before = match leniency {
-        Leniency::Literal | Leniency::Tone => Residue::of_pixels(&frame, shot),
+        Leniency::Literal | Leniency::Tone => Residue::of_pixels(&builder.frame(&view)?, shot),
         Leniency::Screenshot => {
             let unmended =
                 context.evaluate(evaluation, search.view_with(|_, change| is_circumstance(change)));
@@ -163,6 +244,9 @@ pub fn judge(
     Ok(Judgement {
         view: evaluation.view.clone(),
         findings,
+        guesses: guesses.into_iter().map(|guess| guess.change).collect(),
+        has_drift: leniency == Leniency::Screenshot
+            && !placing::drifted(context, evaluation).is_empty(),
         circumstances: search
             .steps
             .iter()

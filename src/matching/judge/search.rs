@@ -3,13 +3,16 @@
 //! Each round estimates every candidate, evaluates the best few in full, and takes the best of those.
 //! At the end each change must earn its place again, with all the others made.
 
+use super::evidence::{Estimate, Evidence, LEAST_PARTS_FOR_A_SWITCH};
+use super::unexplained::Unexplained;
+use super::{motion, placing};
+use crate::machine::Part;
 use anyhow::Result;
 use rayon::prelude::*;
 
 use super::candidates::{self, Poses};
 use super::change::{Change, Kind};
 use super::evaluation::{Evaluation, SearchContext};
-use super::evidence::{Estimate, Evidence};
 use super::target::Leniency;
 use crate::project::{Scope, View};
 use crate::sources::Progress;
@@ -26,6 +29,10 @@ const MOST_AKIN: usize = 2;
 /// So many draws are tried in every place.
 const MOST_MOVED: usize = 5;
 const MOST_TIES: usize = 3;
+/// So many parts are tried in motion and in another place.
+const MOST_ADJUSTED: usize = 4;
+/// Of those tries, a simpler one is taken if it gains this share of what the best does.
+const AS_GOOD: f32 = 0.97;
 /// About how many a thorough search takes; only for showing progress.
 const USUAL_ESTIMATES: u64 = 700;
 
@@ -161,6 +168,7 @@ impl<'a> Search<'a> {
             changes.extend(candidates::variants(machine, evaluation));
             changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
         }
+        changes.extend(candidates::own_orders(evaluation));
         changes.extend(candidates::textures(
             context,
             evaluation,
@@ -194,7 +202,7 @@ impl<'a> Search<'a> {
         });
         estimated.sort_by(|a, b| {
             let by_promise = b.estimate.promise().total_cmp(&a.estimate.promise());
-            by_promise.then(a.change.kind().cmp(&b.change.kind()))
+            by_promise.then(a.change.rank_among_ties().cmp(&b.change.rank_among_ties()))
         });
         let mut worthy: Vec<Change> = Vec::new();
         for Estimated { change, .. } in estimated {
@@ -214,7 +222,9 @@ impl<'a> Search<'a> {
             let evaluation = self.evaluate(change)?;
             let evidence = context.weigh(&self.evaluation, &evaluation);
             let gain = total - evaluation.total_cost();
-            let is_promising = evidence.is_promising(least) && gain > 0.0;
+            let is_promising = evidence.is_promising(least)
+                && gain > 0.0
+                && self.is_broad_enough(change, &self.evaluation, &evaluation);
             is_promising.then(|| Candidate { change: change.clone(), evaluation, evidence, gain })
         };
         let mut candidates: Vec<_> =
@@ -222,17 +232,99 @@ impl<'a> Search<'a> {
         let Some(best) = candidates.iter().max_by(|a, b| a.gain.total_cmp(&b.gain)) else {
             return false;
         };
-        // Of those that give the same picture as the best, the earliest kind is taken.
+        // Of those that give the same picture as the best, the likeliest is taken.
         let best = best.evaluation.clone();
         candidates.retain(|other| context.weigh(&best, &other.evaluation).cells < least);
-        candidates.sort_by_key(|candidate| candidate.change.kind());
+        candidates.sort_by_key(|candidate| candidate.change.rank_among_ties());
         let Candidate { change, evaluation, evidence, .. } = candidates.remove(0);
         let is_another_answer =
-            |tie: &Change| tie.kind() != Kind::Order || !tie.is_akin_to(&change);
+            |tie: &Change| !matches!(tie, Change::Move { .. }) || !tie.is_akin_to(&change);
         let ties = candidates.into_iter().map(|tie| tie.change).filter(is_another_answer).collect();
         self.steps.push(Step { change, ties, evidence });
         self.evaluation = evaluation;
         true
+    }
+
+    fn is_broad_enough(&self, change: &Change, without: &Evaluation, with: &Evaluation) -> bool {
+        !matches!(change, Change::Depth(_))
+            || self.context.parts_mended(without, with) >= LEAST_PARTS_FOR_A_SWITCH
+    }
+
+    /// The parts that are seen in the most cells that are still wrong, worst first, then those that have drifted.
+    fn worst_parts(&self) -> Vec<&'a Part> {
+        let context = &self.context;
+        let wrong = Unexplained::of(context, &self.evaluation);
+        let on_top = context.parts_on_top(&self.evaluation);
+        let drifted = placing::drifted(context, &self.evaluation);
+        let count = |place| {
+            let cells = (0..on_top.len())
+                .filter(|&index| on_top[index] == Some(place) && wrong.is_reported[index]);
+            cells.count()
+        };
+        let posed = self.evaluation.frame.posed.iter().enumerate();
+        let mut parts: Vec<_> = posed
+            .filter_map(|(place, (key, _))| {
+                Some((context.builder.machine.part_of(key)?, count(place)))
+            })
+            .filter(|(part, count)| *count > 0 || drifted.contains(&&part.key()))
+            .collect();
+        parts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        parts.into_iter().take(MOST_ADJUSTED).map(|(part, _)| part).collect()
+    }
+
+    /// Tries the part in motion and in another place, instead of whatever was taken for it so far.
+    fn adjust(&mut self, part: &Part) -> bool {
+        let context = &self.context;
+        let least = context.grid().least();
+        let key = part.key();
+        let is_of_another = |change: &Change| change.part() != Some(&key);
+        let Some(base) =
+            context.evaluate(&self.evaluation, self.view_with(|_, change| is_of_another(change)))
+        else {
+            return false;
+        };
+        let (motions, places) = rayon::join(
+            || motion::candidates(context, &base, &self.scope, part),
+            || placing::candidates(context, &base, &self.scope, &key),
+        );
+        let to_beat = self.evaluation.total_cost();
+        let evaluate = |change: Change| {
+            let evaluation = context.evaluate(&base, change.applied_to(&base.view, &self.scope))?;
+            let evidence = context.weigh(&base, &evaluation);
+            let gain = to_beat - evaluation.total_cost();
+            (evidence.is_promising(least) && gain >= least).then_some(Candidate {
+                change,
+                evaluation,
+                evidence,
+                gain,
+            })
+        };
+        let candidates: Vec<_> =
+            [motions, places].concat().into_par_iter().filter_map(evaluate).collect();
+        let most = candidates.iter().map(|candidate| candidate.gain).fold(0.0, f32::max);
+        // They are listed simplest first, and motion before any edit.
+        let Some(best) = candidates.into_iter().find(|candidate| candidate.gain >= AS_GOOD * most)
+        else {
+            return false;
+        };
+        self.steps.retain(|step| is_of_another(&step.change));
+        self.steps.push(Step { change: best.change, ties: Vec::new(), evidence: best.evidence });
+        self.evaluation = best.evaluation;
+        true
+    }
+
+    /// Takes back the steps that `keeps` refuses, by their place, and returns them.
+    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) -> Vec<Step> {
+        let view = self.view_with(|index, _| keeps(index));
+        let (kept, refused): (Vec<_>, Vec<_>) =
+            self.steps.drain(..).enumerate().partition(|(index, _)| keeps(*index));
+        self.steps = kept.into_iter().map(|(_, step)| step).collect();
+        if !refused.is_empty()
+            && let Some(evaluation) = self.context.evaluate(&self.evaluation, view)
+        {
+            self.evaluation = evaluation;
+        }
+        refused.into_iter().map(|(_, step)| step).collect()
     }
 
     fn wrong_cells(&self) -> f32 {
@@ -243,6 +335,12 @@ impl<'a> Search<'a> {
     fn round(&mut self, poses: &[Poses]) -> bool {
         let taken = self.steps.len();
         let mut worthy = self.worth_evaluating(self.estimate_everything(poses));
+        // What a change of order does hangs on the depth test, so that is settled first.
+        if let Some(index) = worthy.iter().position(|change| matches!(change, Change::Depth(_)))
+            && self.take_best(&worthy[index..=index])
+        {
+            worthy = self.worth_evaluating(self.estimate_everything(poses));
+        }
         while !worthy.is_empty() && self.steps.len() < MOST_CHANGES && !self.progress.is_cancelled()
         {
             let count = worthy.len().min(SHORTLIST);
@@ -269,7 +367,9 @@ impl<'a> Search<'a> {
                 continue;
             };
             let evidence = self.context.weigh(&without, &self.evaluation);
-            if evidence.is_convincing(self.context.grid().least()) {
+            if evidence.is_convincing(self.context.grid().least())
+                && self.is_broad_enough(&self.steps[index].change, &without, &self.evaluation)
+            {
                 self.steps[index].evidence = evidence;
             } else {
                 self.steps.remove(index);
@@ -347,6 +447,21 @@ impl<'a> Search<'a> {
             }
         }
         self.prune();
+        if self.search_options.is_thorough && self.context.target.leniency == Leniency::Screenshot {
+            let mut has_adjusted = false;
+            for part in self.worst_parts() {
+                let is_still_wrong =
+                    || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
+                if !self.progress.is_cancelled() && (!has_adjusted || is_still_wrong()) {
+                    has_adjusted |= self.adjust(part);
+                }
+            }
+            if has_adjusted {
+                self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
+                self.round(&poses);
+                self.prune();
+            }
+        }
         self.trim();
         self.name_ties(&poses);
         Ok(())

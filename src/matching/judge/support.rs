@@ -1,5 +1,6 @@
 //! What a screenshot says about lighting, the depth test and the 2D layer, and how strongly.
 
+use super::evidence::LEAST_PARTS_FOR_A_SWITCH;
 use serde::Serialize;
 
 use super::change::Change;
@@ -64,6 +65,10 @@ impl Support {
         }
     }
 
+    pub fn doubted(self) -> Self {
+        Self { on: None, strength: Strength::Unknown, ..self }
+    }
+
     /// Such as "on, strongly (12 px wrong with it, 5120 without)".
     pub fn words(self) -> String {
         let counts =
@@ -82,7 +87,7 @@ impl Support {
             Strength::Unknown if self.wrong_if_on.max(self.wrong_if_off) < LEAST_TELLING => {
                 "cannot tell; it would hardly show".into()
             }
-            // Only lighting is doubted on such counts: it soaks up faults of other kinds too.
+            // Light soaks up faults of other kinds too, and one wrong draw can pass for a depth test.
             Strength::Unknown
                 if Self::of_switch(self.wrong_if_on, self.wrong_if_off).on.is_some() =>
             {
@@ -94,12 +99,19 @@ impl Support {
 }
 
 /// `flip` makes the change from how the evaluation has the switch now.
-fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change) -> Support {
+fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change, least_parts: usize) -> Support {
     let Some(flipped) = search.evaluate(&flip(!is_on)) else { return Support::default() };
     let evidence = search.context.weigh(&search.evaluation, &flipped);
     let [now, then] =
         [evidence.before, evidence.after].map(|cells| search.context.grid().pixels(cells));
-    if is_on { Support::of_switch(now, then) } else { Support::of_switch(then, now) }
+    let support = if is_on { Support::of_switch(now, then) } else { Support::of_switch(then, now) };
+    let (worse, better) =
+        if now <= then { (&flipped, &search.evaluation) } else { (&search.evaluation, &flipped) };
+    if search.context.parts_mended(worse, better) >= least_parts {
+        support
+    } else {
+        support.doubted()
+    }
 }
 
 /// Light of its own on each part and slope, against one gain for the whole picture.
@@ -134,7 +146,9 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let (on, strength) = match share {
         _ if share < UNLIT => (Some(false), Strength::Strong),
         _ if share < LIT[0] || is_doubtful => (None, Strength::Unknown),
-        _ if share < LIT[1] => (Some(true), Strength::Weak),
+        _ if share < LIT[1] && wrong_if_off < TIMES_WORSE[1] as f32 * wrong_if_on => {
+            (Some(true), Strength::Weak)
+        }
         _ => (Some(true), Strength::Strong),
     };
     Support {
@@ -150,8 +164,8 @@ impl Supports {
         let options = &search.evaluation.view.options;
         Self {
             lit: lighting(search, unexplained),
-            depth: switch(search, options.depth, Change::Depth),
-            interface: switch(search, options.interface, Change::Interface),
+            depth: switch(search, options.depth, Change::Depth, LEAST_PARTS_FOR_A_SWITCH),
+            interface: switch(search, options.interface, Change::Interface, 0),
         }
     }
 

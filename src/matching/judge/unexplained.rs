@@ -1,6 +1,8 @@
 //! What is still wrong when no change helps: a cursor, a draw that looks different, or a region.
 
+use super::evidence::Evidence;
 use super::grid::{Area, Grid, luma};
+use crate::units::{UiPx, UiRect};
 use glam::{Vec2, Vec3A};
 use std::collections::BTreeMap;
 
@@ -12,7 +14,6 @@ use super::sprite::Tag;
 use super::target::Leniency;
 use crate::scene::DrawKey;
 use crate::scene::draw::bounds_of;
-use crate::units::UiRect;
 
 /// Light may be brighter or darker by so much within this many cells of one surface.
 const LOCAL_GAINS: [f32; 2] = [0.6, 1.7];
@@ -28,7 +29,7 @@ const LINK: usize = 4;
 /// A draw differs if it is wrong in this share of the cells where it is seen.
 const DIFFERS: f32 = 0.3;
 /// The longest side and the area of a cursor, and the area below which it may be any shape, in interface pixels.
-const CURSOR_SIDE: f32 = 72.0;
+const CURSOR_SIDE: f32 = 48.0;
 const CURSOR_PIXELS: usize = 1000;
 const SMALL_CURSOR_PIXELS: usize = 360;
 /// A cursor is at most this many times as long as it is wide, and fills less than this share of its box.
@@ -38,6 +39,12 @@ const CURSOR_FILL: f32 = 0.7;
 const CURSOR_CONTRAST: f32 = 40.0;
 const CURSOR_LEVEL: f32 = 200.0;
 
+/// At least this share of it is so bright.
+const CURSOR_BRIGHT_SHARE: f32 = 0.2;
+/// Within so many interface pixels of other wrong cells, it is more likely a piece of that fault.
+const CURSOR_CLEARANCE: f32 = 40.0;
+/// Regions on one part that lie within so many interface pixels of each other are told as one.
+const SAME_FAULT: f32 = 60.0;
 /// In interface pixels, of all regions together. On a real mesh, learnt light can be out by less.
 const LEAST_UNEXPLAINED: usize = 128;
 
@@ -60,6 +67,9 @@ pub struct Unexplained {
     pub unjudged_pixels: usize,
     /// By cell: whether it is any of the above.
     pub is_wrong: Vec<bool>,
+    /// By cell: whether it is in a region or a draw that differs; and whether it is the cursor or unjudged.
+    pub is_reported: Vec<bool>,
+    pub is_forgiven: Vec<bool>,
 }
 
 type Place = (usize, usize);
@@ -201,10 +211,62 @@ fn could_be_a_cursor(context: &SearchContext, evaluation: &Evaluation, places: &
         let ours = luma(evaluation.predicted[index]);
         luma(context.target.colours[index]) > (ours + CURSOR_CONTRAST).min(CURSOR_LEVEL)
     };
-    has_a_cursors_shape(rect.size(), pixels) && places.iter().any(is_bright)
+    has_a_cursors_shape(rect.size(), pixels)
+        && places.iter().filter(|place| is_bright(place)).count() as f32
+            >= CURSOR_BRIGHT_SHARE * places.len() as f32
+}
+
+fn are_near(a: UiRect, b: UiRect, gap: f32) -> bool {
+    (a.min.0.max(b.min.0) - a.max.0.min(b.max.0)).max_element() <= gap
+}
+
+/// Joins the fragments of one fault. `regions` are largest first, and each keeps the draw of its largest.
+fn merged(mut regions: Vec<Region>) -> Vec<Region> {
+    let part = |region: &Region| region.over.as_ref().map(|key| key.part.clone());
+    let is_one_fault =
+        |a: &Region, b: &Region| part(a) == part(b) && are_near(a.rect, b.rect, SAME_FAULT);
+    while let Some((first, later)) = (0..regions.len())
+        .flat_map(|first| (first + 1..regions.len()).map(move |later| (first, later)))
+        .find(|&(first, later)| is_one_fault(&regions[first], &regions[later]))
+    {
+        let Region { rect, pixels, .. } = regions.remove(later);
+        let joined = &mut regions[first];
+        joined.rect = UiRect::spanning(
+            UiPx(joined.rect.min.0.min(rect.min.0)),
+            UiPx(joined.rect.max.0.max(rect.max.0)),
+        );
+        joined.pixels += pixels;
+    }
+    regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
+    regions
 }
 
 impl Unexplained {
+    /// Reports what a guess would mend, unless something is reported there already.
+    pub fn include(
+        &mut self,
+        context: &SearchContext,
+        evaluation: &Evaluation,
+        evidence: &Evidence,
+    ) {
+        let grid = context.grid();
+        let rect = grid.rect_of(&evidence.area);
+        let wrong: Vec<_> = evidence
+            .area
+            .cells()
+            .filter(|&place| evaluation.costs[grid.index(place)] > WRONG)
+            .collect();
+        if !wrong.is_empty()
+            && !self
+                .regions
+                .iter()
+                .chain(&self.differing)
+                .any(|region| are_near(region.rect, rect, 0.0))
+        {
+            self.regions.push(region(context, evaluation, &wrong));
+        }
+    }
+
     pub fn of(context: &SearchContext, evaluation: &Evaluation) -> Self {
         let grid = context.grid();
         let is_forgiving = context.target.leniency == Leniency::Screenshot;
@@ -218,13 +280,29 @@ impl Unexplained {
                 cells.filter(|&place| std::mem::take(&mut wrong[grid.index(place)])).count() as f32,
             );
         }
+        left.is_forgiven =
+            left.is_wrong.iter().zip(&wrong).map(|(all, judged)| all != judged).collect();
         let mut found = clusters(grid, wrong);
         found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
-        if let Some(index) = found
-            .iter()
-            .position(|cluster| is_forgiving && could_be_a_cursor(context, evaluation, cluster))
+        let rects: Vec<_> =
+            found.iter().map(|cluster| region(context, evaluation, cluster).rect).collect();
+        let is_alone = |index: usize| {
+            rects.iter().filter(|&&other| are_near(rects[index], other, CURSOR_CLEARANCE)).count()
+                == 1
+        };
+        if is_forgiving
+            && let Some(index) = (0..found.len()).find(|&index| {
+                is_alone(index) && could_be_a_cursor(context, evaluation, &found[index])
+            })
         {
-            left.cursor = Some(region(context, evaluation, &found.remove(index)).rect);
+            left.cursor = Some(rects[index]);
+            for place in found.remove(index) {
+                left.is_forgiven[grid.index(place)] = true;
+            }
+        }
+        left.is_reported = vec![false; evaluation.cells.len()];
+        for &place in found.iter().flatten() {
+            left.is_reported[grid.index(place)] = true;
         }
         let mut unexplained = vec![false; evaluation.cells.len()];
         for (tag, places) in tally(context, evaluation, found.into_iter().flatten()) {
@@ -252,6 +330,9 @@ impl Unexplained {
             left.regions.clear();
         }
         left.regions.sort_by_key(|region| std::cmp::Reverse(region.pixels));
+        if is_forgiving {
+            left.regions = merged(left.regions);
+        }
         left
     }
 }
@@ -264,7 +345,27 @@ mod tests {
     fn an_arrow_has_a_cursors_shape_and_a_block_a_bar_or_a_plate_has_not() {
         let is_one = |width, height, pixels| has_a_cursors_shape(Vec2::new(width, height), pixels);
         assert!(is_one(30.0, 40.0, 600) && is_one(18.0, 20.0, 360));
-        assert!(!is_one(30.0, 30.0, 900) && !is_one(10.0, 32.0, 200) && !is_one(74.0, 40.0, 600));
+        assert!(!is_one(30.0, 30.0, 900) && !is_one(10.0, 32.0, 200) && !is_one(50.0, 40.0, 600));
+    }
+
+    #[test]
+    fn fragments_on_one_part_that_lie_near_are_one_region() {
+        let at = |left: f32, over: &str| Region {
+            rect: [left, 0.0, left + 10.0, 10.0].into(),
+            pixels: 100,
+            over: over.parse().ok(),
+        };
+        let told = merged(vec![
+            at(0.0, "a:1"),
+            at(140.0, "a:0"),
+            at(70.0, "a:2"),
+            at(211.0, "a:1"),
+            at(20.0, "b:0"),
+        ]);
+        assert_eq!(
+            Vec::from_iter(told.iter().map(|region| (region.pixels, region.rect.size().x))),
+            [(300, 150.0), (100, 10.0), (100, 10.0)]
+        );
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The cases of `docs/questions.md`, each by the tool's own answer.
 
+mod matches;
 mod screenshots;
 mod sounds;
 

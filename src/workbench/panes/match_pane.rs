@@ -213,8 +213,8 @@ impl MatchPane {
         if !solved.changes.is_empty() && !matched.proposals().into_iter().any(is_own) {
             widgets::hint(ui, "It needs the same as a screenshot above.");
         }
-        for conflict in &solved.conflicts {
-            widgets::coloured(ui, WARN, &format!("{conflict}."));
+        for doubt in solved.doubts() {
+            widgets::coloured(ui, WARN, &format!("{doubt}."));
         }
         for region in &solved.regions {
             if ui

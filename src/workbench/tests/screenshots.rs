@@ -66,7 +66,7 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     );
     assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);
     desk.press(Modifiers::COMMAND, Key::Z);
-    assert!(desk.shows("Accept: Hide menubars:12"));
+    assert!(desk.shows("Accept: Hide menubars:12 (label 4)"));
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
     )));
     desk.send(Command::Match(Vec::new()));
     assert!(desk.shows("lighting: off, strongly (it would explain nothing more)"));
-    desk.click("Accept: Hide leftside:3");
+    desk.click("Accept: Paint leftside:3 (machinery) before");
     desk.click("and its transitions");
     assert!(
         desk.state().project.view.overrides.rows.contains_key(&"mm>sp".into())

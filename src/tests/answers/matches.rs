@@ -1,0 +1,63 @@
+//! What a match says of time, place and switches, and what it keeps to a guess.
+
+use super::*;
+use crate::matching::{self, Matched, Question, Screen};
+use crate::project::Reference;
+
+fn matched(picture: &Picture, code: &str, screen: Screen) -> Matched {
+    let files = crate::tests::folder(&[("shot.png", &as_jpeg(picture, 85).png().unwrap())]);
+    let references = vec![Reference::of(files.path().join("shot.png"))];
+    let question = Question { view: view(code, None), screen, references, frame_height: None };
+    matching::solve(&DEMO, question, &Default::default()).unwrap()
+}
+
+fn sentences_of(matched: &Matched) -> Vec<&str> {
+    matched.proposals().into_iter().map(|proposal| proposal.sentence.as_str()).collect()
+}
+
+#[test]
+fn a_part_that_stands_lower_is_one_change_and_one_in_motion_is_none() {
+    let picture = paint(&edited("sng", |view| {
+        view.overrides.edits.places.insert("mainmenu".parse().unwrap(), "0,3".parse().unwrap());
+        view.overrides
+            .edits
+            .poses
+            .insert("rightside".parse().unwrap(), "open@0.5".parse().unwrap());
+    }));
+    let found = matched(&picture, "sng", Screen::AsViewed);
+    assert_eq!(sentences_of(&found), ["mainmenu is 3 px lower"]);
+    assert!(
+        found.is_all_explained()
+            && found.screenshots[0]
+                .allowances
+                .contains(&"rightside is half way through open".into())
+    );
+}
+
+#[test]
+fn a_moment_of_a_transition_is_named_and_changes_no_screen() {
+    let picture = paint(&frame("mm sp", Some(0.7)));
+    let found = matched(&picture, "mm", Screen::Unknown);
+    let solved = &found.screenshots[0];
+    assert!(
+        solved.row == "mm>sp"
+            && (solved.t.unwrap().0 - 0.7).abs() < 0.02
+            && solved.changes.is_empty()
+    );
+    assert_eq!(sentences_of(&matched(&picture, "sp", Screen::AsViewed)), [""; 0]);
+}
+
+#[test]
+fn one_draw_out_of_order_does_not_buy_the_depth_test() {
+    // The machine file buries the gears, which a depth test would also bring up.
+    let files = crate::tests::folder(&[("shot.png", &paint(&frame("sp", None)).png().unwrap())]);
+    let wrong = changed("sp", |view| {
+        view.overrides.edits.order.push("leftside:2,3,4,0,1".parse().unwrap())
+    });
+    let references = vec![Reference::of(files.path().join("shot.png"))];
+    let question =
+        Question { view: wrong, screen: Screen::AsViewed, references, frame_height: None };
+    let found = matching::solve(&DEMO, question, &Default::default()).unwrap();
+    assert_ne!(found.verdict.supports.depth.on, Some(true));
+    assert_eq!(sentences_of(&found), ["Paint leftside in its mesh's own order"]);
+}
