@@ -6,9 +6,12 @@
 mod real;
 mod secrets;
 mod spoil;
+mod twist;
 
+use crate::scene::DrawKey;
 use std::ops::Range;
 use std::path::PathBuf;
+use twist::Twist;
 
 use glam::{Vec2, vec2};
 
@@ -33,6 +36,8 @@ struct Case {
     asked: View,
     running: View,
     secrets: Vec<Secret>,
+    /// The draw whose texture is turned about.
+    turned: Option<DrawKey>,
     is_lit: bool,
     shot: Spoilt,
 }
@@ -48,6 +53,7 @@ struct Rates {
     faulty_and_not_passed: Rate,
     visible_edits_recovered: Rate,
     no_needless_change: Rate,
+    proposals_right: Rate,
     switches_told: Rate,
     switches_not_told_wrongly: Rate,
 }
@@ -68,12 +74,20 @@ fn picture(builder: &FrameBuilder, view: &View) -> Picture {
     paint(&builder.frame(view).unwrap())
 }
 
+fn in_the_game(builder: &FrameBuilder, view: &View, turned: Option<&DrawKey>) -> Picture {
+    let mut frame = builder.frame(view).unwrap();
+    if let Some(key) = turned {
+        twist::turn_texture(&mut frame, key);
+    }
+    paint(&frame)
+}
+
 fn with<'a>(view: &View, secrets: impl IntoIterator<Item = &'a Secret>) -> View {
     secrets.into_iter().fold(view.clone(), |view, secret| secret.applied_to(&view))
 }
 
 impl Case {
-    fn roll(builder: &FrameBuilder, seed: u64) -> Self {
+    fn roll(builder: &FrameBuilder, seed: u64, twist: Twist) -> Self {
         let dice = &mut Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let asked = View::default()
             .elsewhere(Route::of_row(dice.pick(&builder.machine.file.screens)), None);
@@ -90,10 +104,22 @@ impl Case {
             tip = widget.rect.centre().0;
             running.ui_state_mut().unwrap().mouse.hover = Some(widget.name.clone());
         }
+        if twist == Twist::Motion {
+            twist::catch_in_motion(builder, &mut running, dice);
+        }
         let mut secrets = Vec::new();
-        for _ in 0..dice.below(3) {
+        let count = match twist {
+            Twist::None | Twist::Motion | Twist::Inexpressible => dice.below(3),
+            Twist::Place => 1 + dice.below(2),
+            Twist::FiveChanges => 5 + dice.below(2),
+        };
+        for index in 0..count {
             // Most random edits change nothing, so each is rolled until one shows.
-            let kind = dice.below(11) / 2;
+            let kind = if twist == Twist::Place && index == 0 {
+                secrets::PLACE
+            } else {
+                dice.below(11) / 2
+            };
             let view = with(&running, &secrets);
             let before = picture(builder, &view);
             let shows = |secret: &Secret| {
@@ -106,9 +132,27 @@ impl Case {
             );
         }
         let mut truth = with(&running, &secrets);
+        let mut turned = None;
+        if twist == Twist::Inexpressible {
+            let plain = builder.frame(&truth).unwrap();
+            let keys: Vec<_> = plain
+                .shown()
+                .filter(|draw| draw.posed().is_some() && !draw.is_shadow)
+                .map(|draw| draw.key.clone())
+                .collect();
+            let before = paint(&plain);
+            let shows = |key: &&DrawKey| {
+                differing(&before, &in_the_game(builder, &truth, Some(key)), VISIBLE_LEVELS).len()
+                    >= VISIBLE_PIXELS
+            };
+            turned = (0..25).map(|_| dice.pick(&keys)).find(shows).cloned();
+        }
         truth.options.size =
             *dice.pick(&[[800, 600], [800, 600], [800, 600], [1024, 768], [640, 480]]);
         let mut frame = builder.frame(&truth).unwrap();
+        if let Some(key) = &turned {
+            twist::turn_texture(&mut frame, key);
+        }
         let is_lit = dice.chance(85);
         if is_lit {
             spoil::relight(&mut frame, dice);
@@ -122,7 +166,7 @@ impl Case {
         if dice.chance(70) {
             spoil::cursor(&mut painted, tip, dice);
         }
-        Self { asked, running, secrets, is_lit, shot: Spoilt::of(painted, dice) }
+        Self { asked, running, secrets, turned, is_lit, shot: Spoilt::of(painted, dice) }
     }
 
     /// By secret, the pixels in the screenshot that it changes; none for one that is not visible.
@@ -134,12 +178,42 @@ impl Case {
                 .enumerate()
                 .filter(|(other, _)| *other != index)
                 .map(|(_, secret)| secret);
-            let mut changed =
-                differing(truth, &picture(builder, &with(&self.running, others)), VISIBLE_LEVELS);
+            let mut changed = differing(
+                truth,
+                &in_the_game(builder, &with(&self.running, others), self.turned.as_ref()),
+                VISIBLE_LEVELS,
+            );
             changed.retain(|&pixel| self.shot.shows(pixel));
             if changed.len() < VISIBLE_PIXELS { Vec::new() } else { changed }
         };
         (0..self.secrets.len()).map(trace).collect()
+    }
+
+    /// The pixels of the screenshot that one proposal changes, given the others, and how many of them it gets wrong.
+    fn effect_of(
+        &self,
+        builder: &FrameBuilder,
+        all: &[matching::Proposal],
+        index: usize,
+        truth: &Picture,
+    ) -> (usize, usize) {
+        let [without, with] = [Some(index), None].map(|left_out| {
+            let mut view = self.running.clone();
+            for (_, proposal) in
+                all.iter().enumerate().filter(|(other, _)| Some(*other) != left_out)
+            {
+                proposal.accept(&mut view.overrides);
+            }
+            picture(builder, &view)
+        });
+        let mut changed = differing(&without, &with, VISIBLE_LEVELS);
+        changed.retain(|&pixel| self.shot.shows(pixel));
+        let is_wrong = |&&[x, y]: &&[u32; 2]| {
+            (0..3).any(|channel| {
+                truth.at(x, y)[channel].abs_diff(with.at(x, y)[channel]) > VISIBLE_LEVELS
+            })
+        };
+        (changed.len(), changed.iter().filter(is_wrong).count())
     }
 
     /// Both scales within 0.2%, and the origin within a pixel.
@@ -182,6 +256,7 @@ impl Case {
                 .regions
                 .iter()
                 .map(|region| format!("{region:?}"))
+                .chain(solved.doubts())
                 .chain(solved.allowances.clone()),
         );
         let mut check = |rate: &mut Rate, went_well: bool, words: String| {
@@ -193,11 +268,18 @@ impl Case {
             format!("{:?}", solved.fit),
         );
 
-        let truth = picture(builder, &with(&self.running, &self.secrets));
-        let mended = picture(
-            builder,
-            &View { options: self.running.options.clone(), ..matched.accepted_in(&self.running) },
-        );
+        let truth = in_the_game(builder, &with(&self.running, &self.secrets), self.turned.as_ref());
+        let accepted =
+            View { options: self.running.options.clone(), ..matched.accepted_in(&self.running) };
+        let mended = in_the_game(builder, &accepted, self.turned.as_ref());
+        for (index, change) in solved.changes.iter().enumerate() {
+            let (changed, wrong) = self.effect_of(builder, &solved.changes, index, &truth);
+            check(
+                &mut rates.proposals_right,
+                wrong * 4 <= changed,
+                format!("{}: {wrong} of {changed} px are wrong", change.sentence),
+            );
+        }
         let traces = self.traces(builder, &truth);
         for (secret, trace) in
             self.secrets.iter().zip(&traces).filter(|(_, trace)| !trace.is_empty())
@@ -214,7 +296,7 @@ impl Case {
                 format!("{}: {right} of {} px", secret.words(), trace.len()),
             );
         }
-        if self.secrets.is_empty() {
+        if self.secrets.is_empty() && self.turned.is_none() {
             let is_unblamed =
                 !compared.finds_fault() && solved.changes.is_empty() && matched.is_all_explained();
             check(
@@ -222,7 +304,7 @@ impl Case {
                 is_unblamed,
                 format!("blamed {:?} {:?}", compared.blame, compared.regions),
             );
-        } else if traces.iter().any(|trace| !trace.is_empty()) {
+        } else if self.turned.is_some() || traces.iter().any(|trace| !trace.is_empty()) {
             check(&mut rates.faulty_and_not_passed, compared.finds_fault(), "passed".into());
             check(
                 &mut rates.no_needless_change,
@@ -250,7 +332,7 @@ impl Case {
     }
 }
 
-fn run(builder: &FrameBuilder, usual: Range<u64>) -> Rates {
+fn run(builder: &FrameBuilder, usual: Range<u64>, twist: fn(u64) -> Twist) -> Rates {
     let asked = std::env::var("SIEGESCOPE_SEEDS").ok();
     let seeds = asked
         .as_ref()
@@ -260,13 +342,14 @@ fn run(builder: &FrameBuilder, usual: Range<u64>) -> Rates {
     let mut rates = Rates::default();
     let folder = std::env::var_os("SIEGESCOPE_KEEP").map_or(scratch.path().into(), PathBuf::from);
     for seed in seeds {
-        let case = Case::roll(builder, seed);
+        let case = Case::roll(builder, seed, twist(seed));
         let screen = &case.asked.route().start;
         let options = &case.running.options;
         let secrets: Vec<_> = case.secrets.iter().map(Secret::words).collect();
+        let twist = (twist(seed), &case.turned, &case.running.overrides.edits.poses);
         let hover = &case.running.ui_state().unwrap().mouse.hover;
         println!(
-            "{seed} {screen} {secrets:?} scale={:?} lit={} depth={} 2D={} {hover:?} {:?}",
+            "{seed} {screen} {secrets:?} {twist:?} scale={:?} lit={} depth={} 2D={} {hover:?} {:?}",
             options.scale, case.is_lit, options.depth, options.interface, case.shot.story
         );
         for note in case.judge(builder, folder.join(format!("{screen}-{seed}.png")), &mut rates) {
@@ -287,17 +370,18 @@ fn assert_sound(rates: &Rates) {
         "{rates:?}"
     );
     assert!(rates.switches_not_told_wrongly.is_at_least(0.97), "{rates:?}");
+    assert!(rates.proposals_right.is_at_least(1.0), "{rates:?}");
 }
 
 #[test]
 fn a_few_spoilt_screenshots_of_the_demo_are_solved() {
-    assert_sound(&run(&DEMO, 1..9));
+    assert_sound(&run(&DEMO, 1..9, |_| Twist::None));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_screenshots_of_the_demo_are_solved() {
-    assert_sound(&run(&DEMO, 1000..1048));
+    assert_sound(&run(&DEMO, 1000..1048, |_| Twist::None));
 }
 
 #[test]
@@ -305,5 +389,27 @@ fn in_the_long_trial_screenshots_of_the_demo_are_solved() {
 fn in_the_long_trial_screenshots_of_real_meshes_are_solved() {
     let (builder, _folder) = real::machine();
     assert_eq!(super::sentences(&builder.frame(&View::default()).unwrap().problems), "");
-    assert_sound(&run(&builder, 2100..2140));
+    assert_sound(&run(&builder, 2100..2140, |_| Twist::None));
+}
+
+/// Recovery is not held to a bar here: where faults overlap, a guess is the right answer.
+fn assert_invents_nothing(rates: &Rates) {
+    assert!(
+        rates.proposals_right.is_at_least(1.0) && rates.switches_not_told_wrongly.is_at_least(1.0),
+        "{rates:?}"
+    );
+    assert!(rates.faulty_and_not_passed.is_at_least(0.95), "{rates:?}");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn in_the_long_trial_harder_screenshots_of_the_demo_invent_nothing() {
+    assert_invents_nothing(&run(&DEMO, 3000..3024, Twist::of_seed));
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
+fn in_the_long_trial_harder_screenshots_of_real_meshes_invent_nothing() {
+    let (builder, _folder) = real::machine();
+    assert_invents_nothing(&run(&builder, 4000..4024, Twist::of_seed));
 }

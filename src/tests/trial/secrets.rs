@@ -3,15 +3,18 @@
 use crate::project::{FrameBuilder, View};
 use crate::scene::edits::Edits;
 use crate::scene::notation::{ClipAt, Reorder};
+use crate::scene::place::PartPlace;
 use crate::tests::Dice;
 use crate::units::Fraction;
 
-/// A mask, a place in the order, a pose, a texture, a part that the screen lacks, or a variant.
+/// A mask, a place in the order, a pose, a texture, a part that the screen lacks, a variant, or an offset.
 #[derive(Clone, Default)]
 pub struct Secret {
     edits: Edits,
     variant: Option<(String, String)>,
 }
+
+pub const PLACE: usize = 6;
 
 impl Secret {
     /// None if the dice asked for something that this machine does not have.
@@ -56,6 +59,11 @@ impl Secret {
                 let variant =
                     machine.file.variants.get(dice.below(machine.file.variants.len().max(1)))?;
                 secret.variant = Some((variant.name.clone(), variant.choices.last()?.clone()));
+            }
+            PLACE if frame.posed(&part.key()).is_some() => {
+                let scale = if dice.chance(25) { dice.between(0.97, 1.03) } else { 1.0 };
+                let [right, down] = [(); 2].map(|()| dice.below(9) as f32 - 4.0);
+                secret.edits.places.insert(part.key(), PartPlace { right, down, scale });
             }
             _ => return None,
         }

@@ -1,0 +1,54 @@
+//! What makes a case harder than a few plain edits.
+
+use super::Dice;
+use crate::formats::texture::{Level, Texture};
+use crate::project::{FrameBuilder, View};
+use crate::scene::notation::ClipAt;
+use crate::scene::{DrawKey, Frame};
+use crate::units::Fraction;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Twist {
+    None,
+    /// A part stands elsewhere.
+    Place,
+    /// A part is caught in the middle of its clip, which is no fault.
+    Motion,
+    /// One draw has its texture turned about, which no edit can say.
+    Inexpressible,
+    FiveChanges,
+}
+
+impl Twist {
+    pub fn of_seed(seed: u64) -> Self {
+        [Self::Place, Self::Motion, Self::Inexpressible, Self::FiveChanges][seed as usize % 4]
+    }
+}
+
+/// Stops one part that is no panel somewhere in the clip that it rests in.
+pub fn catch_in_motion(builder: &FrameBuilder, view: &mut View, dice: &mut Dice) {
+    let frame = builder.frame(view).unwrap();
+    let clip_of = |part: &crate::machine::Part| {
+        Some((part.key(), part.short_clip_name(&frame.posed(&part.key())?.clip.as_ref()?.name)?))
+    };
+    let parts: Vec<_> =
+        builder.machine.parts.iter().filter(|part| !part.spec.panel).filter_map(clip_of).collect();
+    if !parts.is_empty() {
+        let (part, clip) = dice.pick(&parts).clone();
+        view.overrides
+            .edits
+            .poses
+            .insert(part, ClipAt { clip: Some(clip), at: Fraction::new(dice.between(0.1, 0.9)) });
+    }
+}
+
+pub fn turn_texture(frame: &mut Frame, key: &DrawKey) {
+    for draw in frame.draws.iter_mut().filter(|draw| draw.key == *key) {
+        let turned = |level: &Level| Level {
+            texels: level.texels.iter().rev().copied().collect(),
+            ..*level
+        };
+        draw.material.texture =
+            Texture::new("RAW", draw.material.texture.levels.iter().map(turned).collect()).into();
+    }
+}
