@@ -44,6 +44,12 @@ fn a_moment_of_a_transition_is_named_and_changes_no_screen() {
             && (solved.t.unwrap().0 - 0.7).abs() < 0.02
             && solved.changes.is_empty()
     );
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn in_the_long_trial_a_moment_of_a_transition_does_not_change_the_screen_that_it_is_said_to_be() {
+    let picture = paint(&frame("mm sp", Some(0.7)));
     assert_eq!(sentences_of(&matched(&picture, "sp", Screen::AsViewed)), [""; 0]);
 }
 

@@ -375,7 +375,13 @@ fn assert_sound(rates: &Rates) {
 
 #[test]
 fn a_few_spoilt_screenshots_of_the_demo_are_solved() {
-    assert_sound(&run(&DEMO, 1..9, |_| Twist::None));
+    assert_sound(&run(&DEMO, 1..3, |_| Twist::None));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
+    assert_sound(&run(&DEMO, 3..9, |_| Twist::None));
 }
 
 #[test]
