@@ -8,6 +8,7 @@ mod engine;
 use std::path::Path;
 
 use common::{json, run};
+use engine::card::Card;
 use serde_json::Value;
 
 const TWO_SCREENS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pinned/two-screens.toml");
@@ -42,7 +43,7 @@ fn an_engine_that_knows_only_the_bundle_conforms_and_a_fault_of_it_is_named() {
         .find(|link| link["on"][0] == "about_button_press")
         .unwrap();
     assert!(!list(&index["dialogs"][about["open"][0].as_str().unwrap()]["interface"]).is_empty());
-    engine::run(&dir.join("bundle"), &dir.join("theirs")).unwrap();
+    engine::run(&dir.join("bundle"), &dir.join("theirs"), &Card::default()).unwrap();
     run(dir, 0, &["conform", "bundle", "theirs"]);
 
     let path = |name: &str| dir.join("theirs/stills").join(name);
@@ -95,7 +96,7 @@ fn in_the_long_trial_the_engine_conforms_on_the_whole_menu() {
     let folder = tempfile::tempdir().unwrap();
     let dir = folder.path();
     run(dir, 0, &["export", "bundle", "--demo", "-o", "bundle"]);
-    engine::run(&dir.join("bundle"), &dir.join("theirs")).unwrap();
+    engine::run(&dir.join("bundle"), &dir.join("theirs"), &Card::default()).unwrap();
     run(dir, 0, &["conform", "bundle", "theirs"]);
 }
 

@@ -5,8 +5,11 @@
 //! cargo run --example engine -- bundle pictures
 //! siegescope conform bundle pictures
 //! ```
+//!
+//! A third argument names a JSON file that describes a [`Card`], such as `{"shift": [0.5, 0.5]}`.
 
 mod bundle;
+pub mod card;
 mod paint;
 mod rig;
 
@@ -17,6 +20,7 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use bundle::{Bundle, Crop, Draw, Scene};
+use card::Card;
 use paint::{Canvas, Corner, Texture};
 use rig::Rig;
 
@@ -40,7 +44,8 @@ fn crop_triangles(
             position.y = min.y + share * (max.y - min.y);
             position.z = max.z;
         }
-        Some(Corner { position, uv: Vec2::new(crop.uv[across], crop.uv[down]) })
+        let uv = Vec2::new(crop.uv[across], crop.uv[down]);
+        Some(Corner { position, normal: Vec3::Z, uv })
     };
     match [corner(0, 3), corner(2, 3), corner(2, 1), corner(0, 1)] {
         [Some(a), Some(b), Some(c), Some(d)] => vec![[a, b, c], [a, c, d]],
@@ -48,13 +53,26 @@ fn crop_triangles(
     }
 }
 
-struct Engine {
+pub struct Engine {
     bundle: Bundle,
     rigs: Vec<Rig>,
     textures: std::collections::HashMap<String, Texture>,
 }
 
 impl Engine {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let bundle: Bundle = serde_json::from_slice(&std::fs::read(folder.join("bundle.json"))?)?;
+        ensure!(bundle.version == 1, "this engine reads bundles of version 1");
+        ensure!(!bundle.render.lit, "this engine does not read the bundle's lights");
+        let rigs = bundle.parts.iter().map(|part| Rig::load(&folder.join(&part.file)));
+        let textures = bundle.textures.iter();
+        let textures =
+            textures.map(|(name, files)| Ok((name.clone(), Texture::load(folder, files)?)));
+        let rigs = rigs.collect::<Result<_>>()?;
+        let textures = textures.collect::<Result<_>>()?;
+        Ok(Self { bundle, rigs, textures })
+    }
+
     /// One subset of one part, as it stands at `time`. Empty while its clip hides it.
     fn subset(&self, scene: &Scene, time: f32, name: &str, subset: usize) -> Vec<[Corner; 3]> {
         let mut parts = self.bundle.parts.iter().zip(&self.rigs);
@@ -91,40 +109,36 @@ impl Engine {
         }
     }
 
-    fn picture(&self, scene: &Scene, time: f32) -> Result<image::RgbaImage> {
-        let mut canvas = Canvas::new(&self.bundle.render, &self.bundle.projection);
+    /// Of a screen, or of a transition at a time.
+    pub fn picture(&self, row: &str, time: Option<f32>, card: &Card) -> Result<image::RgbaImage> {
+        let time = time.unwrap_or(f32::INFINITY);
+        let scene = self.bundle.scene(row, time).context("a still of no row")?;
+        let mut canvas = Canvas::new(&self.bundle.render, &self.bundle.projection, card);
         for draw in &scene.draws {
             let texture = self.textures.get(&draw.texture).context("a texture is not listed")?;
             for triangle in self.triangles(scene, time, draw) {
                 canvas.paint(triangle, texture, draw);
             }
         }
-        Ok(canvas.picture)
+        Ok(canvas.picture())
     }
 }
 
 /// Draws every still that the bundle lists, under the same names.
-pub fn run(folder: &Path, pictures: &Path) -> Result<()> {
-    let bundle: Bundle = serde_json::from_slice(&std::fs::read(folder.join("bundle.json"))?)?;
-    ensure!(bundle.version == 1, "this engine reads bundles of version 1");
-    ensure!(!bundle.render.lit, "this engine has no lights");
-    let rigs = bundle.parts.iter().map(|part| Rig::load(&folder.join(&part.file)));
-    let textures = bundle.textures.iter();
-    let textures = textures.map(|(name, files)| Ok((name.clone(), Texture::load(folder, files)?)));
-    let rigs = rigs.collect::<Result<_>>()?;
-    let textures = textures.collect::<Result<_>>()?;
-    let engine = Engine { bundle, rigs, textures };
+pub fn run(folder: &Path, pictures: &Path, card: &Card) -> Result<()> {
+    let engine = Engine::load(folder)?;
     std::fs::create_dir_all(pictures.join("stills"))?;
     engine.bundle.stills.par_iter().try_for_each(|still| {
-        let time = still.t.unwrap_or(f32::INFINITY);
-        let scene = engine.bundle.scene(&still.row, time).context("a still of no row")?;
-        Ok(engine.picture(scene, time)?.save(pictures.join(&still.file))?)
+        Ok(engine.picture(&still.row, still.t, card)?.save(pictures.join(&still.file))?)
     })
 }
 
 pub fn main() -> Result<()> {
     match &Vec::from_iter(std::env::args_os())[..] {
-        [_, bundle, pictures] => run(bundle.as_ref(), pictures.as_ref()),
-        _ => bail!("usage: engine BUNDLE PICTURES"),
+        [_, bundle, pictures] => run(bundle.as_ref(), pictures.as_ref(), &Card::default()),
+        [_, bundle, pictures, card] => {
+            run(bundle.as_ref(), pictures.as_ref(), &serde_json::from_slice(&std::fs::read(card)?)?)
+        }
+        _ => bail!("usage: engine BUNDLE PICTURES [CARD.json]"),
     }
 }

@@ -3,23 +3,32 @@
 use std::path::Path;
 
 use anyhow::Result;
-use glam::{IVec2, Mat2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Mat2, Mat3, UVec2, Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
 use super::bundle::{Draw, Projection, Render, TextureFiles};
+use super::card::{Card, Mips};
 
 #[derive(Clone, Copy)]
 pub struct Corner {
     pub position: Vec3,
+    pub normal: Vec3,
     pub uv: Vec2,
 }
 
 /// Its mip levels, largest first.
 pub struct Texture(Vec<RgbaImage>);
 
+#[derive(Clone, Copy)]
+struct Sample {
+    colour: Vec4,
+    depth: f32,
+}
+
 pub struct Canvas<'a> {
-    pub picture: RgbaImage,
-    nearest: Vec<f32>,
+    /// Those of one pixel lie together.
+    samples: Vec<Sample>,
+    card: &'a Card,
     render: &'a Render,
     projection: &'a Projection,
 }
@@ -55,54 +64,89 @@ impl Texture {
         row(0).lerp(row(1), share.y)
     }
 
-    fn trilinear(&self, mip: f32, uv: Vec2) -> Vec4 {
-        self.bilinear(mip as usize, uv).lerp(self.bilinear(mip as usize + 1, uv), mip.fract())
+    fn filtered(&self, mips: Mips, mip: f32, uv: Vec2) -> Vec4 {
+        let level = mip as usize;
+        match mips {
+            Mips::Blended => {
+                self.bilinear(level, uv).lerp(self.bilinear(level + 1, uv), mip.fract())
+            }
+            Mips::Nearest => self.bilinear(mip.round() as usize, uv),
+            Mips::None => self.bilinear(0, uv),
+        }
     }
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(render: &'a Render, projection: &'a Projection) -> Self {
+    pub fn new(render: &'a Render, projection: &'a Projection, card: &'a Card) -> Self {
         let [width, height] = render.size;
-        let picture = RgbaImage::from_pixel(width, height, Rgba(render.background));
-        Self { picture, nearest: vec![f32::MIN; (width * height) as usize], render, projection }
+        let blank = Sample { colour: colour(&Rgba(render.background)), depth: f32::MIN };
+        let samples = vec![blank; (width * height) as usize * card.samples().len()];
+        Self { samples, render, projection, card }
     }
 
     pub fn paint(&mut self, corners: [Corner; 3], texture: &Texture, draw: &Draw) {
-        let size = size_of(&self.picture);
-        let [a, b, c] = corners.map(|corner| self.projection.project(corner.position, size));
+        let card = self.card;
+        let size = UVec2::from(self.render.size).as_vec2();
+        let [a, b, c] =
+            corners.map(|corner| self.projection.project(corner.position, size) + card.shift);
         // Y points down here, so counter-clockwise is negative.
         let area = (b - a).perp_dot(c - a);
         if area == 0.0 || (area > 0.0 && self.render.cull == "back") {
             return;
         }
         let to_shares = Mat2::from_cols(b - a, c - a).inverse();
+        let shares_at = |offset: Vec2| {
+            let shares = to_shares * offset;
+            Vec3::new(1.0 - shares.x - shares.y, shares.x, shares.y)
+        };
         let [uv_a, uv_b, uv_c] = corners.map(|corner| corner.uv);
         let to_uv = Mat2::from_cols(uv_b - uv_a, uv_c - uv_a) * to_shares;
         let texels = |step: Vec2| (step * size_of(&texture.0[0])).length();
         let mip = texels(to_uv.x_axis).max(texels(to_uv.y_axis)).max(1.0).log2();
         let depths = Vec3::from(corners.map(|corner| corner.position.z));
+        let lights = draw.part.as_ref().and_then(|part| card.lights.get(part));
+        let shades = lights.map(|lights| {
+            let [a, b, c] = corners.map(|corner| lights.shade(corner.position, corner.normal));
+            Mat3::from_cols(a, b, c)
+        });
+        let colour_at = |offset: Vec2| {
+            let texel = texture.filtered(card.mips, mip, uv_a + to_uv * offset);
+            let texel = if draw.solid { texel.with_w(255.0) } else { texel };
+            let shade = shades.map_or(Vec3::ONE, |shades| shades * shares_at(offset));
+            texel * draw.tint * shade.clamp(Vec3::ZERO, Vec3::ONE).extend(1.0)
+        };
         let (min, max) = (a.min(b).min(c).as_uvec2(), a.max(b).max(c).ceil().min(size).as_uvec2());
         for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
             // A hair off the centre, so that a shared edge belongs to just one of its triangles.
             let offset = Vec2::new(x as f32 + 0.5013, y as f32 + 0.4993) - a;
-            let shares = to_shares * offset;
-            let shares = Vec3::new(1.0 - shares.x - shares.y, shares.x, shares.y);
-            if shares.min_element() >= 0.0 {
-                let texel = texture.trilinear(mip, uv_a + to_uv * offset);
-                let texel = if draw.solid { texel.with_w(255.0) } else { texel };
-                self.blend(x, y, shares.dot(depths), texel * draw.tint);
+            let first = (y * self.render.size[0] + x) as usize * card.samples().len();
+            let mut colour = None;
+            for (index, &sample) in card.samples().iter().enumerate() {
+                let shares = shares_at(offset + sample);
+                if shares.min_element() >= 0.0 {
+                    let colour = *colour.get_or_insert_with(|| colour_at(offset));
+                    self.blend(first + index, shares.dot(depths), colour);
+                }
             }
         }
     }
 
-    fn blend(&mut self, x: u32, y: u32, depth: f32, over: Vec4) {
-        let nearest = &mut self.nearest[(y * self.picture.width() + x) as usize];
-        let is_behind = self.render.depth_test && depth < *nearest - 1e-6;
+    fn blend(&mut self, index: usize, depth: f32, over: Vec4) {
+        let sample = &mut self.samples[index];
+        let is_behind = self.render.depth_test && depth < sample.depth - 1e-6;
         if over.w / 255.0 >= self.render.alpha_test && !is_behind {
-            *nearest = depth;
-            let pixel = self.picture.get_pixel_mut(x, y);
-            let mixed = colour(pixel).lerp(over, over.w / 255.0).with_w(255.0);
-            pixel.0 = mixed.round().to_array().map(|channel| channel as u8);
+            sample.depth = depth;
+            sample.colour = sample.colour.lerp(over, over.w / 255.0).with_w(255.0).round();
         }
+    }
+
+    pub fn picture(&self) -> RgbaImage {
+        let [width, height] = self.render.size;
+        let count = self.card.samples().len();
+        RgbaImage::from_fn(width, height, |x, y| {
+            let samples = &self.samples[(y * width + x) as usize * count..][..count];
+            let mean = samples.iter().map(|sample| sample.colour).sum::<Vec4>() / count as f32;
+            Rgba(mean.round().to_array().map(|channel| channel as u8))
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec3};
 use gltf::animation::util::ReadOutputs;
 
 use super::paint::Corner;
@@ -70,13 +70,16 @@ impl Rig {
         let primitive = self.0.meshes().next()?.primitives().nth(primitive)?;
         let reader = primitive.reader(blob);
         let influences = reader.read_joints(0)?.into_u16().zip(reader.read_weights(0)?.into_f32());
-        let places = reader.read_positions()?.zip(reader.read_tex_coords(0)?.into_f32());
+        let skins = influences.map(|(bones, shares)| {
+            (0..4).map(|slot| joints[usize::from(bones[slot])] * shares[slot]).sum::<Mat4>()
+        });
+        let places = reader.read_positions()?.zip(reader.read_normals()?);
+        let looks = places.zip(reader.read_tex_coords(0)?.into_f32());
         let corners =
-            Vec::from_iter(places.zip(influences).map(|((point, uv), (bones, shares))| {
-                let point = Vec3::from(point).extend(1.0);
-                let moved =
-                    (0..4).map(|slot| joints[usize::from(bones[slot])] * point * shares[slot]);
-                Corner { position: moved.sum::<Vec4>().truncate(), uv: uv.into() }
+            Vec::from_iter(looks.zip(skins).map(|(((point, normal), uv), skin)| Corner {
+                position: skin.transform_point3(point.into()),
+                normal: skin.transform_vector3(normal.into()).normalize_or_zero(),
+                uv: uv.into(),
             }));
         let indices = reader.read_indices()?.into_u32();
         let listed = Vec::from_iter(indices.map(|index| corners[index as usize]));
