@@ -75,6 +75,27 @@ pub fn export(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Bundled> {
+    export_with(builder, view, folder, |view, staging| {
+        stills::write(builder, view, staging, progress)
+    })
+}
+
+/// The stills take most of the time, and an engine needs none to draw.
+#[cfg(test)]
+pub fn export_without_stills(
+    builder: &FrameBuilder,
+    view: &View,
+    folder: &Path,
+) -> Result<Bundled> {
+    export_with(builder, view, folder, |_, _| Ok(Vec::new()))
+}
+
+fn export_with(
+    builder: &FrameBuilder,
+    view: &View,
+    folder: &Path,
+    write_stills: impl FnOnce(&View, &Staging) -> Result<Vec<stills::Still>>,
+) -> Result<Bundled> {
     let machine = &builder.machine;
     let view = as_shipped(view);
     let staging = Staging::new(folder)?;
@@ -89,7 +110,7 @@ pub fn export(
     assets.add_undrawn_textures();
     let music = machine.music(&mut assets.problems).map(|music| assets.sound(&music.name));
     let parts = assets.write_parts(&staging)?;
-    let stills = stills::write(builder, &view, &staging, progress)?;
+    let stills = write_stills(&view, &staging)?;
     let frame = builder.frame(&view.elsewhere(Route::default(), None))?;
     let choices = file.choices(&view.overrides.variants);
     let is_all_ours = builder.content.sources().list.iter().all(|source| source.tier == Tier::Demo);

@@ -2,12 +2,13 @@
 
 use glam::{Vec2, Vec3, vec2};
 
+use super::subject::Subject;
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::prs::{self, Clip};
 use crate::formats::{Kind, Version};
-use crate::project::FrameBuilder;
+use crate::project::View;
 use crate::sources::Problems;
-use crate::tests::{corpus, folder, open};
+use crate::tests::{corpus, folder, open, sentences};
 use crate::units::{Fraction, UI_SIZE, Uv};
 
 const SCALE: f32 = 110.0;
@@ -79,7 +80,7 @@ fn moved(clip: &Clip, mesh: &Mesh, by: Vec3) -> Clip {
     Clip { version: Version(3, 0), ..clip }
 }
 
-pub fn machine() -> (FrameBuilder, tempfile::TempDir) {
+pub fn subject() -> Subject {
     let mods = ["mods/ghanawa", "mods/utrae"].map(corpus);
     let content = open(&[&mods[0], &mods[1]], false, None).content;
     let problems = &mut Problems::default();
@@ -121,5 +122,7 @@ pub fn machine() -> (FrameBuilder, tempfile::TempDir) {
     let folder = folder(
         &files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect::<Vec<_>>(),
     );
-    (open(&[folder.path()], false, Some(&text)), folder)
+    let subject = Subject::loose(folder, &text);
+    assert_eq!(sentences(&subject.bright.frame(&View::default()).unwrap().problems), "");
+    subject
 }

@@ -1,11 +1,13 @@
 //! What makes a case harder than a few plain edits.
 
-use super::Dice;
 use crate::formats::texture::{Level, Texture};
+use crate::machine::file::Row;
+use crate::machine::route::Route;
 use crate::project::{FrameBuilder, View};
 use crate::scene::notation::ClipAt;
 use crate::scene::{DrawKey, Frame};
-use crate::units::Fraction;
+use crate::tests::Dice;
+use crate::units::{Fraction, Secs};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Twist {
@@ -17,12 +19,29 @@ pub enum Twist {
     /// One draw has its texture turned about, which no edit can say.
     Inexpressible,
     FiveChanges,
+    /// The menu is between two screens, which is no fault.
+    Transition,
 }
 
 impl Twist {
     pub fn of_seed(seed: u64) -> Self {
-        [Self::Place, Self::Motion, Self::Inexpressible, Self::FiveChanges][seed as usize % 4]
+        let harder =
+            [Self::Place, Self::Motion, Self::Inexpressible, Self::FiveChanges, Self::Transition];
+        harder.get(seed as usize % 8).copied().unwrap_or(Self::None)
     }
+}
+
+/// A transition, and a time at which its panels move. None if the machine has no transitions.
+pub fn moment_of_a_move<'a>(
+    builder: &'a FrameBuilder,
+    dice: &mut Dice,
+) -> Option<(&'a Row, Option<Secs>)> {
+    let transitions = &builder.machine.file.transitions;
+    let row = transitions.get(dice.below(transitions.len().max(1)))?;
+    let schedule =
+        builder.machine.schedule(&Route::of_row(row), &View::default().overrides.picks()).unwrap();
+    let leg = schedule.legs.last()?;
+    Some((row, Some(Secs(leg.start.0 + dice.between(0.1, 0.9) * (leg.unlock - leg.start).0))))
 }
 
 /// Stops one part that is no panel somewhere in the clip that it rests in.

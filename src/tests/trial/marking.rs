@@ -1,0 +1,233 @@
+//! Holds what `match` and `compare --fit` say of a case against the truth.
+
+use std::path::PathBuf;
+
+use glam::{Vec2, vec2};
+
+use super::case::{Case, VISIBLE_LEVELS, VISIBLE_PIXELS, picture, with};
+use super::spoil::Spoilt;
+use super::subject::Subject;
+use crate::formats::picture::Picture;
+use crate::matching::fit::{Fit, FrameBasis};
+use crate::matching::screenshot::Screenshot;
+use crate::matching::{self, Matched, Proposal, Question, Solved, compare};
+use crate::project::{FrameBuilder, Reference, View};
+use crate::tests::differing;
+use crate::units::UI_SIZE;
+
+/// A proposal that changes nothing visibly is marked by the pixels that it changes by this much.
+const FAINT_LEVELS: u8 = 6;
+
+/// How many went well, of how many.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rate(usize, usize);
+
+#[derive(Debug, Default)]
+pub struct Rates {
+    pub fitted_within_bounds: Rate,
+    pub clean_and_unblamed: Rate,
+    pub faulty_and_not_passed: Rate,
+    pub visible_edits_recovered: Rate,
+    pub no_needless_change: Rate,
+    pub proposals_right: Rate,
+    pub switches_told: Rate,
+    pub switches_not_told_wrongly: Rate,
+}
+
+/// The marks of one case.
+#[derive(Default)]
+pub struct Marks {
+    /// What was found, and whatever went badly.
+    pub notes: Vec<String>,
+    passes: Vec<(Counter, bool)>,
+}
+
+type Counter = fn(&mut Rates) -> &mut Rate;
+
+impl Rate {
+    pub fn is_at_least(self, share: f32) -> bool {
+        self.1 > 0 && self.0 as f32 >= share * self.1 as f32
+    }
+}
+
+impl Marks {
+    fn note(&mut self, counter: Counter, went_well: bool, words: String) {
+        self.passes.push((counter, went_well));
+        self.notes.extend((!went_well).then(|| format!("BAD: {words}")));
+    }
+
+    pub fn add_to(&self, rates: &mut Rates) {
+        for &(counter, went_well) in &self.passes {
+            let rate = counter(rates);
+            rate.0 += usize::from(went_well);
+            rate.1 += 1;
+        }
+    }
+}
+
+fn count_differing(a: &Picture, b: &Picture, pixels: &[[u32; 2]], levels: u8) -> usize {
+    let differs = |&&[x, y]: &&[u32; 2]| {
+        (0..3).any(|channel| a.at(x, y)[channel].abs_diff(b.at(x, y)[channel]) > levels)
+    };
+    pixels.iter().filter(differs).count()
+}
+
+impl Case {
+    fn in_the_game(&self, builder: &FrameBuilder, view: &View) -> Picture {
+        picture(builder, view, self.turned.as_ref())
+    }
+
+    fn seen_between(&self, a: &Picture, b: &Picture, levels: u8) -> Vec<[u32; 2]> {
+        let mut changed = differing(a, b, levels);
+        changed.retain(|&pixel| self.shot.shows(pixel));
+        changed
+    }
+
+    /// The pixels in the screenshot that a secret changes; none if it is not visible.
+    fn trace(&self, builder: &FrameBuilder, index: usize, truth: &Picture) -> Vec<[u32; 2]> {
+        let others = self.secrets[..index].iter().chain(&self.secrets[index + 1..]);
+        let without = self.in_the_game(builder, &with(&self.running, others));
+        let changed = self.seen_between(truth, &without, VISIBLE_LEVELS);
+        if changed.len() < VISIBLE_PIXELS { Vec::new() } else { changed }
+    }
+
+    fn accepting<'a>(&self, proposals: impl IntoIterator<Item = &'a Proposal>) -> View {
+        let mut view = self.running.clone();
+        proposals.into_iter().for_each(|proposal| proposal.accept(&mut view.overrides));
+        view
+    }
+
+    /// A proposal is right if, given the others, at most a quarter of what it changes comes out wrong.
+    /// That is marked in the bright art, since in the dark even a wrong one differs little.
+    fn mark_proposals(&self, bright: &FrameBuilder, all: &[Proposal], marks: &mut Marks) {
+        if all.is_empty() {
+            return;
+        }
+        let truth = self.in_the_game(bright, &with(&self.running, &self.secrets));
+        let mended = self.in_the_game(bright, &self.accepting(all));
+        for (index, proposal) in all.iter().enumerate() {
+            let others = all[..index].iter().chain(&all[index + 1..]);
+            let without = self.in_the_game(bright, &self.accepting(others));
+            let effect = |levels| {
+                let changed = self.seen_between(&without, &mended, levels);
+                let wrong = count_differing(&truth, &mended, &changed, levels);
+                (!changed.is_empty()).then_some((changed.len(), wrong))
+            };
+            let effect = effect(VISIBLE_LEVELS).or_else(|| effect(FAINT_LEVELS));
+            marks.note(
+                |rates| &mut rates.proposals_right,
+                effect.is_some_and(|(changed, wrong)| wrong * 4 <= changed),
+                format!("wrong proposal: {}: changed and wrong px {effect:?}", proposal.sentence),
+            );
+        }
+    }
+
+    /// An edit is recovered if nine in ten of its pixels come right. Says whether any is visible.
+    fn mark_recovery(&self, builder: &FrameBuilder, matched: &Matched, marks: &mut Marks) -> bool {
+        if self.secrets.is_empty() {
+            return false;
+        }
+        let truth = self.in_the_game(builder, &with(&self.running, &self.secrets));
+        let mended = self.in_the_game(builder, &self.accepting(matched.proposals()));
+        let mut is_any_visible = false;
+        for (index, secret) in self.secrets.iter().enumerate() {
+            let trace = self.trace(builder, index, &truth);
+            if !trace.is_empty() {
+                is_any_visible = true;
+                let wrong = count_differing(&truth, &mended, &trace, VISIBLE_LEVELS);
+                marks.note(
+                    |rates| &mut rates.visible_edits_recovered,
+                    wrong * 10 <= trace.len(),
+                    format!("missed: {}: {wrong} of {} px stay wrong", secret.words(), trace.len()),
+                );
+            }
+        }
+        is_any_visible
+    }
+
+    /// Both scales within 0.2%, and the origin within a pixel.
+    fn is_fitted_by(&self, fit: &Fit) -> bool {
+        let Spoilt { picture, corner, span, .. } = &self.shot;
+        let scale = self.running.options.scale.unwrap();
+        let offset = corner + span / 2.0 - vec2(picture.width as f32, picture.height as f32) / 2.0;
+        let ratios = vec2(fit.stretch, 1.0) * fit.screenshot_px_per_unit / (span / UI_SIZE * scale);
+        let knows_the_frame =
+            fit.frame_basis == FrameBasis::Assumed || (fit.px_per_unit / scale - 1.0).abs() < 0.002;
+        ratios.abs_diff_eq(Vec2::ONE, 0.002) && fit.offset.distance(offset) < 1.0 && knows_the_frame
+    }
+
+    fn mark_switches(&self, solved: &Solved, marks: &mut Marks) {
+        let options = &self.running.options;
+        let truths = [self.is_lit, options.depth, options.interface];
+        for ((name, support), truth) in solved.supports.named().into_iter().zip(truths) {
+            marks.note(
+                |rates| &mut rates.switches_not_told_wrongly,
+                support.on != Some(!truth),
+                format!("wrong switch: {name}: {}", support.words()),
+            );
+        }
+        for support in [solved.supports.lit, solved.supports.depth] {
+            marks.passes.push((|rates| &mut rates.switches_told, support.on.is_some()));
+        }
+    }
+
+    /// The screenshot is saved at `path`.
+    pub fn mark(&self, subject: &Subject, path: PathBuf) -> Marks {
+        let builder = subject.art(self.recipe.is_dark);
+        let mut marks = Marks::default();
+        crate::disk::save(&path, &self.shot.picture.png().unwrap()).unwrap();
+        let question = Question {
+            view: if self.recipe.is_screen_named { self.asked.clone() } else { View::default() },
+            screen: self.recipe.screen(),
+            references: vec![Reference::of(path)],
+            frame_height: None,
+        };
+        let matched = matching::solve(builder, question, &Default::default()).unwrap();
+        let is_right = self.secrets.is_empty() && self.turned.is_none();
+        let is_faulty = self.mark_recovery(builder, &matched, &mut marks) || self.turned.is_some();
+        let Some(solved) = matched.screenshots.first() else {
+            let why = matched.left_out[0].why.clone();
+            marks.note(|rates| &mut rates.fitted_within_bounds, false, why);
+            return marks;
+        };
+        marks.notes.push(format!("shows {} t={:?}", solved.row, solved.t));
+        let changes = solved.changes.iter();
+        marks
+            .notes
+            .extend(changes.map(|change| format!("{}: {}", change.sentence, change.evidence)));
+        marks.notes.extend(solved.regions.iter().map(|region| format!("{region:?}")));
+        marks.notes.extend([solved.doubts(), solved.allowances.clone()].concat());
+        marks.note(
+            |rates| &mut rates.fitted_within_bounds,
+            self.is_fitted_by(&solved.fit),
+            format!("fit: {:?}", solved.fit),
+        );
+        self.mark_proposals(&subject.bright, &solved.changes, &mut marks);
+        self.mark_switches(solved, &mut marks);
+
+        let shot = Screenshot {
+            picture: self.shot.picture.clone().into(),
+            reference: solved.reference.clone(),
+        };
+        let compared = compare::compare(builder, &self.asked, &shot, &Default::default()).unwrap();
+        if is_right {
+            marks.note(
+                |rates| &mut rates.clean_and_unblamed,
+                !compared.finds_fault() && solved.changes.is_empty() && matched.is_all_explained(),
+                format!("blamed: {:?} {:?}", compared.blame, compared.regions),
+            );
+        } else if is_faulty {
+            marks.note(
+                |rates| &mut rates.faulty_and_not_passed,
+                compared.finds_fault(),
+                "passed".into(),
+            );
+            marks.note(
+                |rates| &mut rates.no_needless_change,
+                solved.changes.len() <= self.secrets.len(),
+                "too many changes".into(),
+            );
+        }
+        marks
+    }
+}
