@@ -21,7 +21,7 @@ pub struct Texture(Vec<RgbaImage>);
 
 #[derive(Clone, Copy)]
 struct Sample {
-    colour: Vec4,
+    colour: Rgba<u8>,
     depth: f32,
 }
 
@@ -39,6 +39,10 @@ pub fn faces_the_viewer([a, b, c]: &[Corner; 3]) -> bool {
 
 fn colour(pixel: &Rgba<u8>) -> Vec4 {
     Vec4::from(pixel.0.map(f32::from))
+}
+
+fn pixel(colour: Vec4) -> Rgba<u8> {
+    Rgba((colour + 0.5).to_array().map(|channel| channel as u8))
 }
 
 fn size_of(picture: &RgbaImage) -> Vec2 {
@@ -79,7 +83,7 @@ impl Texture {
 impl<'a> Canvas<'a> {
     pub fn new(render: &'a Render, projection: &'a Projection, card: &'a Card) -> Self {
         let [width, height] = render.size;
-        let blank = Sample { colour: colour(&Rgba(render.background)), depth: f32::MIN };
+        let blank = Sample { colour: Rgba(render.background), depth: f32::MIN };
         let samples = vec![blank; (width * height) as usize * card.samples().len()];
         Self { samples, render, projection, card }
     }
@@ -136,7 +140,7 @@ impl<'a> Canvas<'a> {
         let is_behind = self.render.depth_test && depth < sample.depth - 1e-6;
         if over.w / 255.0 >= self.render.alpha_test && !is_behind {
             sample.depth = depth;
-            sample.colour = sample.colour.lerp(over, over.w / 255.0).with_w(255.0).round();
+            sample.colour = pixel(colour(&sample.colour).lerp(over, over.w / 255.0).with_w(255.0));
         }
     }
 
@@ -145,8 +149,7 @@ impl<'a> Canvas<'a> {
         let count = self.card.samples().len();
         RgbaImage::from_fn(width, height, |x, y| {
             let samples = &self.samples[(y * width + x) as usize * count..][..count];
-            let mean = samples.iter().map(|sample| sample.colour).sum::<Vec4>() / count as f32;
-            Rgba(mean.round().to_array().map(|channel| channel as u8))
+            pixel(samples.iter().map(|sample| colour(&sample.colour)).sum::<Vec4>() / count as f32)
         })
     }
 }
