@@ -10,6 +10,7 @@ pub mod key;
 pub mod notation;
 pub mod place;
 pub mod raster;
+pub mod sampling;
 
 pub use camera::RenderOptions;
 pub use draw::{Basis, Draw, Geometry, Hidden, Material};

@@ -5,12 +5,14 @@ use super::camera::{Letterbox, Projection};
 use super::draw::Draw;
 use super::fragment::{self, Fate, blend, narrow, widen};
 use super::frame::Frame;
+use super::sampling::Sampling;
 use super::{Material, aids};
 use crate::formats::picture::{Picture, Rgba};
 use crate::units::Uv;
 use glam::{I64Vec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use std::ops::Range;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 /// Rasterisers snap corners to this part of a pixel.
 const SUBPIXELS: i64 = 256;
@@ -19,7 +21,7 @@ const FARTHEST: f32 = 1e6;
 const BAND_ROWS: u32 = 32;
 
 /// One triangle of one draw, set up for one projection.
-pub struct Triangle<'a> {
+pub struct Triangle<M> {
     /// Indexes the frame's draws.
     pub draw: usize,
     /// Indexes the draw's faces.
@@ -31,7 +33,7 @@ pub struct Triangle<'a> {
     /// U, V and depth, then the shade: at the origin, per pixel across and per pixel down.
     place: [Vec3; 3],
     shade: [Vec3; 3],
-    material: &'a Material,
+    material: M,
     mip: f32,
     /// Left, top, right and bottom of where it may paint.
     clip: [u32; 4],
@@ -53,9 +55,23 @@ impl Sample {
     }
 }
 
-impl<'a> Triangle<'a> {
+impl<'a> Triangle<&'a Material> {
     /// None if it has no area.
     pub fn new(index: usize, draw: &'a Draw, face: usize, projection: &Projection) -> Option<Self> {
+        Self::set_up(index, draw, face, projection, &draw.material, Sampling::Blended)
+    }
+}
+
+impl<M: Deref<Target = Material>> Triangle<M> {
+    /// `material` is the draw's, borrowed or shared.
+    fn set_up(
+        index: usize,
+        draw: &Draw,
+        face: usize,
+        projection: &Projection,
+        material: M,
+        sampling: Sampling,
+    ) -> Option<Self> {
         let vertices = draw.face(face);
         let points =
             vertices.map(|vertex| projection.picture_from_world.transform_point3(vertex.position));
@@ -98,14 +114,20 @@ impl<'a> Triangle<'a> {
             origin: flat[0],
             place,
             shade: plane(vertices.map(|vertex| vertex.shade)),
-            material: &draw.material,
-            mip: texels(place[1])
-                .max(texels(place[2]))
-                .max(1.0)
-                .log2()
-                .min(texture.levels.len() as f32 - 1.0),
+            material,
+            mip: sampling.mip(texels(place[1]).max(texels(place[2])), texture.levels.len() - 1),
             clip: projection.clip_within(draw.material.scissor),
         })
+    }
+
+    /// The left, top, right and bottom of the pixels whose centres it may cover.
+    fn reach(&self) -> Option<[u32; 4]> {
+        let [a, b, c] = self.snapped;
+        let [left, top, right, bottom] = self.clip.map(i64::from);
+        let pixel = |point: I64Vec2| (point + SUBPIXELS / 2).div_euclid(I64Vec2::splat(SUBPIXELS));
+        let min = pixel(a.min(b).min(c) - 1).max(I64Vec2::new(left, top));
+        let max = pixel(a.max(b).max(c)).min(I64Vec2::new(right, bottom));
+        min.cmplt(max).all().then(|| [min.x, min.y, max.x, max.y].map(|edge| edge as u32))
     }
 
     /// The columns whose centres it covers in row `y`, within `columns`.
@@ -133,9 +155,9 @@ impl<'a> Triangle<'a> {
         let offset = Vec2::new(x as f32 + 0.5, y as f32 + 0.5) - self.origin;
         let at = |plane: &[Vec3; 3]| plane[0] + plane[1] * offset.x + plane[2] * offset.y;
         let place = at(&self.place);
-        let texel = fragment::texel(self.material, place.truncate(), self.mip);
+        let texel = fragment::texel(&self.material, place.truncate(), self.mip);
         let shade = at(&self.shade);
-        let colour = fragment::colour(self.material, texel, shade);
+        let colour = fragment::colour(&self.material, texel, shade);
         Sample { uv: Uv(place.truncate()), depth: place.z, texel, shade, colour }
     }
 
@@ -152,7 +174,7 @@ impl<'a> Triangle<'a> {
         } else if !(left..right).contains(&x) || !(top..bottom).contains(&y) {
             Fate::Clipped
         } else {
-            fragment::test(self.material, sample.colour, sample.depth, *nearest)
+            fragment::test(&self.material, sample.colour, sample.depth, *nearest)
         };
         if fate == Fate::Lands && self.material.depth && writes {
             *nearest = sample.depth;
@@ -166,26 +188,36 @@ fn triangles<'a>(
     frame: &'a Frame,
     projection: &Projection,
     wanted: impl Fn(&Draw) -> bool,
-) -> Vec<Triangle<'a>> {
+) -> Vec<Triangle<&'a Material>> {
     let draws = frame.draws.iter().enumerate().filter(|(_, draw)| wanted(draw));
     let each =
         draws.flat_map(|(index, draw)| (0..draw.face_count()).map(move |face| (index, draw, face)));
     each.filter_map(|(index, draw, face)| Triangle::new(index, draw, face, projection)).collect()
 }
 
-/// Visits the unculled fragments of one draw, in painting order and before any test.
-pub fn each_fragment(
-    draw: &Draw,
-    projection: &Projection,
-    mut menu_view: impl FnMut([u32; 2], Sample),
-) {
-    let triangles =
-        (0..draw.face_count()).filter_map(|face| Triangle::new(0, draw, face, projection));
-    for triangle in triangles.filter(|triangle| !triangle.is_culled()) {
-        let [left, top, right, bottom] = triangle.clip;
-        for y in triangle.rows.start.max(top)..triangle.rows.end.min(bottom) {
-            for x in triangle.span(y, left..right) {
-                menu_view([x, y], triangle.sample(x, y));
+/// The unculled triangles of one draw, set up so that any row can be painted when it is wanted.
+pub struct Prepared(Vec<Triangle<Arc<Material>>>);
+
+impl Prepared {
+    pub fn new(draw: &Draw, projection: &Projection, sampling: Sampling) -> Self {
+        let material = Arc::new(draw.material.clone());
+        let set_up = |face| Triangle::set_up(0, draw, face, projection, material.clone(), sampling);
+        let triangles = (0..draw.face_count()).filter_map(set_up);
+        Self(triangles.filter(|triangle| !triangle.is_culled()).collect())
+    }
+
+    /// The left, top, right and bottom of where it may paint. None if that is nowhere.
+    pub fn reach(&self) -> Option<[u32; 4]> {
+        let boxes = self.0.iter().filter_map(Triangle::reach);
+        boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+    }
+
+    /// Visits the fragments of one row, in painting order and before any test.
+    pub fn each_fragment(&self, y: u32, mut visit: impl FnMut(u32, Sample)) {
+        for triangle in self.0.iter().filter(|triangle| triangle.rows.contains(&y)) {
+            let [left, top, right, bottom] = triangle.clip;
+            if (top..bottom).contains(&y) {
+                triangle.span(y, left..right).for_each(|x| visit(x, triangle.sample(x, y)));
             }
         }
     }
@@ -196,7 +228,7 @@ pub fn triangles_over<'a>(
     frame: &'a Frame,
     projection: &Projection,
     [x, y]: [u32; 2],
-) -> Vec<Triangle<'a>> {
+) -> Vec<Triangle<&'a Material>> {
     let centre = Vec2::new(x as f32, y as f32) + 0.5;
     let mut found = Vec::new();
     for (index, draw) in frame.draws.iter().enumerate() {
@@ -217,7 +249,7 @@ pub fn triangles_over<'a>(
 pub struct Fragment<'a> {
     /// Counts from the start of the band's first row.
     pub pixel: usize,
-    pub triangle: &'a Triangle<'a>,
+    pub triangle: &'a Triangle<&'a Material>,
     pub sample: Sample,
     /// It passed the alpha and depth tests.
     pub lands: bool,
@@ -228,7 +260,7 @@ pub struct Band<'a> {
     pub rows: Range<u32>,
     frame: &'a Frame,
     projection: &'a Projection,
-    triangles: &'a [Triangle<'a>],
+    triangles: &'a [Triangle<&'a Material>],
 }
 
 impl Band<'_> {
@@ -237,7 +269,7 @@ impl Band<'_> {
     }
 
     /// Visits the unculled fragments of every `stride`th row, in painting order.
-    pub fn scan(&self, stride: u32, mut menu_view: impl FnMut(Fragment)) {
+    pub fn scan(&self, stride: u32, mut visit: impl FnMut(Fragment)) {
         let mut nearest = vec![f32::MIN; self.len()];
         for triangle in self.triangles.iter().filter(|triangle| !triangle.is_culled()) {
             let [left, top, right, bottom] = triangle.clip;
@@ -250,7 +282,7 @@ impl Band<'_> {
                     let sample = triangle.sample(x, y);
                     let lands =
                         triangle.fate([x, y], &sample, &mut nearest[pixel], shows) == Fate::Lands;
-                    menu_view(Fragment { pixel, triangle, sample, lands });
+                    visit(Fragment { pixel, triangle, sample, lands });
                 }
             }
         }

@@ -98,8 +98,7 @@ impl Gathering {
 /// Adds one row of pixels, from column `left`, to its cells.
 fn gather(layers: &[&Layer], y: usize, left: usize, background: Vec3A, cells: &mut [Gathering]) {
     let width = cells.len() * 2;
-    let column =
-        |fragment: &Fragment| usize::from(fragment.x).checked_sub(left).filter(|&x| x < width);
+    let column = |fragment: &Fragment| usize::from(fragment.x) - left;
     let mut through = vec![Transmittance::CLEAR; width];
     let mut open = width;
     // From the top down, so that what is buried costs nothing.
@@ -115,8 +114,8 @@ fn gather(layers: &[&Layer], y: usize, left: usize, background: Vec3A, cells: &m
         let mut nearest = vec![f32::MIN; width];
         let mut landed = Vec::new();
         for layer in layers {
-            for fragment in layer.sprite.row(y) {
-                let Some(x) = column(fragment) else { continue };
+            for fragment in layer.sprite.row(y, left..left + width) {
+                let x = column(fragment);
                 if !layer.tests_depth {
                     landed.push((layer, fragment, x));
                 } else if !fragment::is_behind(fragment.depth, nearest[x]) {
@@ -130,8 +129,8 @@ fn gather(layers: &[&Layer], y: usize, left: usize, background: Vec3A, cells: &m
         }
     } else {
         'row: for layer in layers.iter().rev() {
-            for fragment in layer.sprite.row(y).iter().rev() {
-                if column(fragment).is_some_and(|x| !lay(layer, fragment, x)) {
+            for fragment in layer.sprite.row(y, left..left + width).iter().rev() {
+                if !lay(layer, fragment, column(fragment)) {
                     break 'row;
                 }
             }

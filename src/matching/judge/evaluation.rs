@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use super::canvas::{self, Cell};
 use super::grid::{Area, Grid, luma};
 use super::lighting::Lighting;
+use super::screening::{Pick, Screening};
 use super::sprite::{Layer, Sprites};
 use super::target::{Leniency, Target};
 use crate::project::{FrameBuilder, View};
@@ -31,12 +32,11 @@ pub struct Evaluation {
     pub costs: Vec<f32>,
 }
 
-/// Another view, with its cells only where they may differ from an evaluation's.
+/// Another view, and where it may differ from an evaluation's.
 struct Patch {
     frame: Frame,
     layers: Vec<Layer>,
     area: Area,
-    cells: Vec<Cell>,
 }
 
 /// Everything that stays fixed while views are tried.
@@ -51,11 +51,15 @@ impl SearchContext<'_> {
         &self.target.grid
     }
 
-    fn layers_of(&self, frame: &Frame) -> Vec<Layer> {
-        // The game never shows our stand-ins.
+    /// The game never shows our stand-ins.
+    pub fn real_draws<'f>(&self, frame: &'f Frame) -> Vec<&'f Draw> {
         let is_real =
             |draw: &&Draw| self.target.leniency != Leniency::Screenshot || !draw.is_stand_in;
-        self.sprites.layers(&frame.shown().filter(is_real).collect::<Vec<_>>())
+        frame.shown().filter(is_real).collect()
+    }
+
+    fn layers_of(&self, frame: &Frame) -> Vec<Layer> {
+        self.sprites.layers(&self.real_draws(frame))
     }
 
     /// Learns its light anew.
@@ -99,50 +103,103 @@ impl SearchContext<'_> {
         let frame = self.builder.frame(view).ok()?;
         let layers = self.layers_of(&frame);
         let area = canvas::where_they_differ(&base.layers, &layers);
-        let cells = canvas::composite(self.grid(), &layers, &area);
-        Some(Patch { frame, layers, area, cells })
+        Some(Patch { frame, layers, area })
     }
 
     /// None if the view cannot be shown.
     pub fn evaluate(&self, base: &Evaluation, view: View) -> Option<Evaluation> {
-        let Patch { frame, layers, area, cells: patch } = self.patch(base, &view)?;
-        if area.is_empty() {
-            return Some(Evaluation { view, frame, layers, ..base.clone() });
-        }
+        let grid = self.grid();
+        let Patch { frame, layers, area } = self.patch(base, &view)?;
         let mut cells = base.cells.clone();
-        for (place, cell) in area.cells().zip(patch) {
-            cells[self.grid().index(place)] = cell;
+        let mut changed = [0; 256];
+        for (place, cell) in area.cells().zip(canvas::composite(grid, &layers, &area)) {
+            let old = std::mem::replace(&mut cells[grid.index(place)], cell);
+            if old != cell {
+                changed[usize::from(old.shares[0].group)] += 1;
+                changed[usize::from(cell.shares[0].group)] += 1;
+            }
         }
-        Some(self.judged(view, frame, layers, cells))
+        if self.target.leniency == Leniency::Tone && !area.is_empty() {
+            return Some(self.judged(view, frame, layers, cells));
+        }
+        let (lighting, is_relit) = base.lighting.after(&changed, &cells, &self.target);
+        let mut predicted = base.predicted.clone();
+        let mut costs = base.costs.clone();
+        let rows = predicted.par_chunks_mut(grid.width).zip(costs.par_chunks_mut(grid.width));
+        rows.enumerate().with_min_len(16).for_each(|(y, (predicted, costs))| {
+            for x in 0..grid.width {
+                let index = grid.index((x, y));
+                let [top, other] = &cells[index].shares;
+                let is_patched = area.rows.contains(&y) && area.columns.contains(&x);
+                if is_patched
+                    || is_relit[usize::from(top.group)]
+                    || is_relit[usize::from(other.group)]
+                {
+                    predicted[x] = lighting.predict(grid, index, &cells[index]);
+                    costs[x] = self.target.cost(index, predicted[x]);
+                }
+            }
+        });
+        Some(Evaluation { view, frame, layers, cells, lighting, predicted, costs })
     }
 
     pub fn estimate(&self, base: &Evaluation, view: &View) -> Estimate {
-        let Some(Patch { area, cells: patch, .. }) = self.patch(base, view) else {
-            return Estimate::default();
+        let Some(patch) = self.patch(base, view) else { return Estimate::default() };
+        let cells = canvas::composite(self.grid(), &patch.layers, &patch.area);
+        self.estimate_of(
+            base,
+            patch.area.cells().zip(cells).map(|(place, cell)| (place, cell, 1.0)),
+        )
+    }
+
+    /// An estimate from a few rows, and whether it left any out.
+    pub fn glance(
+        &self,
+        base: &Evaluation,
+        screening: &Screening,
+        view: &View,
+    ) -> (Estimate, bool) {
+        let Some(patch) = self.patch(base, view) else { return Default::default() };
+        let of_row = |Pick { row, weight }| {
+            let area = Area { columns: patch.area.columns.clone(), rows: row..row + 1 };
+            let cells = canvas::composite(self.grid(), &patch.layers, &area);
+            area.cells().zip(cells).map(move |(place, cell)| (place, cell, weight))
         };
+        let cells = screening.picks(&patch.area).into_iter().flat_map(of_row);
+        (self.estimate_of(base, cells), Screening::thins(&patch.area))
+    }
+
+    /// Each cell comes with its place, and with how many it stands for.
+    fn estimate_of(
+        &self,
+        base: &Evaluation,
+        cells: impl Iterator<Item = ((usize, usize), Cell, f32)>,
+    ) -> Estimate {
         let grid = self.grid();
         let target = &self.target;
         let mut estimate = Estimate::default();
         let mut seen = Vec::new();
         let mut ratios = [(1.0, 1.0); 256];
-        for (place, cell) in area.cells().zip(&patch) {
+        cells.for_each(|(place, cell, weight)| {
             let index = grid.index(place);
-            if *cell == base.cells[index] {
-                continue;
+            if cell == base.cells[index] {
+                return;
             }
-            let predicted = base.lighting.predict(grid, index, cell);
+            let predicted = base.lighting.predict(grid, index, &cell);
             if target.tells_apart(index, predicted, base.predicted[index]) {
                 let (before, after) = (base.costs[index], target.cost(index, predicted));
-                estimate.evidence.add(place, before, after);
-                estimate.mended += (before - after).max(0.0);
+                estimate.evidence.add(place, weight, before, after);
+                estimate.mended += weight * (before - after).max(0.0);
                 let ratio = &mut ratios[usize::from(cell.shares[0].group)];
-                *ratio = (ratio.0 + luma(target.colours[index]), ratio.1 + luma(predicted));
-                seen.push((index, predicted, cell.shares[0].group));
+                ratio.0 += weight * luma(target.colours[index]);
+                ratio.1 += weight * luma(predicted);
+                seen.push((index, predicted, cell.shares[0].group, weight));
             }
-        }
-        let relit = |(index, predicted, group): (usize, Vec3A, u8)| {
+        });
+        let relit = |(index, predicted, group, weight): (usize, Vec3A, u8, f32)| {
             let (wanted, had) = ratios[usize::from(group)];
-            target.cost(index, predicted * (wanted / had).clamp(RELIGHTING[0], RELIGHTING[1]))
+            weight
+                * target.cost(index, predicted * (wanted / had).clamp(RELIGHTING[0], RELIGHTING[1]))
         };
         let is_lit = target.leniency == Leniency::Screenshot;
         estimate.after_at_best = if is_lit {
@@ -201,7 +258,7 @@ impl SearchContext<'_> {
                 )
             };
             if old.cells[index] != new.cells[index] && differs() {
-                evidence.add(place, old.costs[index], new.costs[index]);
+                evidence.add(place, 1.0, old.costs[index], new.costs[index]);
             }
         }
         evidence

@@ -6,6 +6,8 @@ use super::grid::Area;
 
 /// To be evaluated in full, a change must leave at most this share of the cost under the best light.
 const MOST_LEFT_TO_EVALUATE: f32 = 0.8;
+/// A glance at a few rows need show only this share of the gain that that takes.
+const SLACK_OF_A_GLANCE: f32 = 0.5;
 /// To be taken for now, at most this share. Another fault may lie in the same place.
 const MOST_LEFT_TO_TAKE: f32 = 0.75;
 /// To be reported, at most this share, with all other changes made.
@@ -47,10 +49,11 @@ impl Evidence {
         self.before - self.after
     }
 
-    pub fn add(&mut self, (x, y): (usize, usize), before: f32, after: f32) {
-        self.cells += 1.0;
-        self.before += before;
-        self.after += after;
+    /// `weight` is how many cells this one stands for.
+    pub fn add(&mut self, (x, y): (usize, usize), weight: f32, before: f32, after: f32) {
+        self.cells += weight;
+        self.before += weight * before;
+        self.after += weight * after;
         self.area = std::mem::take(&mut self.area).joined(Area::of_cell(x, y));
     }
 
@@ -79,6 +82,13 @@ impl Estimate {
             && self.after_at_best <= MOST_LEFT_TO_EVALUATE * self.evidence.before
     }
 
+    /// For one that was made on a few rows, and so may be some way out.
+    pub fn is_worth_finishing(&self, least: f32) -> bool {
+        self.max_gain() >= SLACK_OF_A_GLANCE * least
+            && self.max_gain()
+                >= SLACK_OF_A_GLANCE * (1.0 - MOST_LEFT_TO_EVALUATE) * self.evidence.before
+    }
+
     /// Only for ranking.
     pub fn promise(&self) -> f32 {
         self.max_gain().max(0.0) + WEIGHT_OF_PLAIN_GAIN * self.evidence.gain().max(0.0)
@@ -102,6 +112,15 @@ mod tests {
                 .is_worth_evaluating(LEAST)
         };
         assert_eq!([79.0, 81.0].map(is_read), [true, false]);
+    }
+
+    #[test]
+    fn a_glance_need_show_half_as_much() {
+        let is_finished = |after_at_best| {
+            Estimate { evidence: evidence(100.0, 100.0, 100.0), after_at_best, mended: 0.0 }
+                .is_worth_finishing(LEAST)
+        };
+        assert_eq!([89.0, 91.0].map(is_finished), [true, false]);
     }
 
     #[test]

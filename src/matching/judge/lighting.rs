@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::canvas::{Cell, Share};
 use super::grid::{Grid, luma};
-use super::target::{Target, distance};
+use super::target::{Leniency, Target, distance};
 
 /// The nodes across and down of the table by normal, and of the table by place.
 const NORMAL_NODES: [usize; 2] = [7, 7];
@@ -19,6 +19,11 @@ const GAINS: [f32; 2] = [0.14, 1.7];
 const PLACE_GAINS: [f32; 2] = [0.5, 2.0];
 /// For each round of fitting, the share by which a cell may be out and still count in full.
 const ROUNDS: [f32; 5] = [0.25, 0.15, 0.08, 0.04, 0.02];
+
+/// A part's light is learnt again once this share of its cells has changed. Fewer would not move it.
+const RELEARNT_SHARE: f32 = 0.01;
+/// Light is learnt from one cell in so many.
+const SAMPLE_STRIDE: usize = 5;
 
 /// Gains at the nodes of a grid over a square, to be read between them.
 #[derive(Clone)]
@@ -162,18 +167,25 @@ impl Light {
 pub struct Lighting {
     /// By group. One that the screenshot says nothing of has the usual gain.
     lights: Vec<Option<Light>>,
+    /// By group: about how many cells its light was learnt from.
+    cells: Vec<usize>,
     pub usual: Vec3A,
 }
 
-/// By group, from a fifth of the cells, in a pattern that meets every row and column.
-fn samples(cells: &[Cell], target: &Target) -> Vec<Vec<Sample>> {
+/// By group, in a pattern that meets every row and column.
+fn samples(cells: &[Cell], target: &Target, is_wanted: &[bool; 256]) -> Vec<Vec<Sample>> {
     let grid = &target.grid;
     let mut groups = Vec::<Vec<Sample>>::new();
     for y in 0..grid.height {
-        for index in (2 * y % 5..grid.width).step_by(5).map(|x| grid.index((x, y))) {
+        for index in
+            (2 * y % SAMPLE_STRIDE..grid.width).step_by(SAMPLE_STRIDE).map(|x| grid.index((x, y)))
+        {
             let cell = &cells[index];
-            let theirs = target.colours[index];
             let top = &cell.shares[0];
+            if !is_wanted[usize::from(top.group)] {
+                continue;
+            }
+            let theirs = target.colours[index];
             let ours = cell.unlit();
             let is_alone = luma(top.colour.into()) > 0.9 * luma(ours);
             if target.counts[index] && is_alone && top.group != 0 && theirs.min_element() < 250.0 {
@@ -193,23 +205,51 @@ fn samples(cells: &[Cell], target: &Target) -> Vec<Vec<Sample>> {
 
 impl Lighting {
     pub fn none() -> Self {
-        Self { lights: Vec::new(), usual: Vec3A::ONE }
+        Self { lights: Vec::new(), cells: Vec::new(), usual: Vec3A::ONE }
     }
 
     /// One gain for the whole picture.
     pub fn even(cells: &[Cell], target: &Target) -> Self {
-        Self {
-            lights: Vec::new(),
-            usual: usual_gain(samples(cells, target).iter().flatten()).unwrap_or(Vec3A::ONE),
-        }
+        let usual = usual_gain(samples(cells, target, &[true; 256]).iter().flatten());
+        Self { usual: usual.unwrap_or(Vec3A::ONE), ..Self::none() }
     }
 
     pub fn fit(cells: &[Cell], target: &Target) -> Self {
-        let groups = samples(cells, target);
+        let groups = samples(cells, target, &[true; 256]);
         Self {
             lights: groups.par_iter().map(|samples| Light::fit(samples)).collect(),
+            cells: groups.iter().map(|samples| samples.len() * SAMPLE_STRIDE).collect(),
             usual: usual_gain(groups.iter().flatten().step_by(8)).unwrap_or(Vec3A::ONE),
         }
+    }
+
+    /// The light once so many cells of each group have changed, and by group whether it is new.
+    pub fn after(
+        &self,
+        changed: &[usize; 256],
+        cells: &[Cell],
+        target: &Target,
+    ) -> (Self, [bool; 256]) {
+        let is_relit: [bool; 256] = std::array::from_fn(|group| {
+            let had = self.cells.get(group).copied().unwrap_or(0);
+            target.leniency == Leniency::Screenshot
+                && group != 0
+                && changed[group] as f32 > RELEARNT_SHARE * had as f32
+        });
+        let mut lighting = self.clone();
+        let Some(last) = is_relit.iter().rposition(|&is_relit| is_relit) else {
+            return (lighting, is_relit);
+        };
+        let mut groups = samples(cells, target, &is_relit);
+        groups.resize_with(last + 1, Vec::new);
+        lighting.lights.resize(lighting.lights.len().max(last + 1), None);
+        lighting.cells.resize(lighting.lights.len(), 0);
+        let each = lighting.lights.par_iter_mut().zip(&mut lighting.cells).zip(groups).enumerate();
+        each.filter(|(group, _)| is_relit[*group]).for_each(|(_, ((light, cells), samples))| {
+            *light = Light::fit(&samples);
+            *cells = samples.len() * SAMPLE_STRIDE;
+        });
+        (lighting, is_relit)
     }
 
     /// A cell as this light would show it.

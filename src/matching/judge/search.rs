@@ -4,8 +4,9 @@
 //! At the end each change must earn its place again, with all the others made.
 
 use super::evidence::{Estimate, Evidence, LEAST_PARTS_FOR_A_SWITCH};
+use super::screening::Screening;
 use super::unexplained::Unexplained;
-use super::{motion, placing};
+use super::{filtering, motion, placing};
 use crate::machine::Part;
 use anyhow::Result;
 use rayon::prelude::*;
@@ -23,6 +24,8 @@ const MOST_QUICK_ROUNDS: usize = 2;
 /// Tone and noise are learnt again once a round has mended this share of the picture.
 const RELEARNT_AFTER: f32 = 0.02;
 const MOST_CHANGES: usize = 24;
+/// Of the glances at a batch of changes, the best so many are made into whole estimates.
+const MOST_FINISHED: usize = 10;
 /// So many estimates are followed by a full evaluation, of which so many may be akin.
 const SHORTLIST: usize = 6;
 const MOST_AKIN: usize = 2;
@@ -84,7 +87,13 @@ impl<'a> Search<'a> {
         progress: &'a Progress,
     ) -> Result<Self> {
         let scope = context.builder.scope(&context.builder.plan(view)?, view);
-        let evaluation = context.first_evaluation(view.clone())?;
+        let mut evaluation = context.first_evaluation(view.clone())?;
+        if context.target.leniency == Leniency::Screenshot
+            && let Some(sampling) = filtering::learn(&context, &evaluation)
+        {
+            context.sprites = context.sprites.with_sampling(sampling);
+            evaluation = context.first_evaluation(view.clone())?;
+        }
         Ok(Self {
             context,
             evaluation,
@@ -109,13 +118,30 @@ impl<'a> Search<'a> {
     }
 
     fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
-        let estimate = |change: Change| {
+        let Self { context, evaluation, .. } = self;
+        let screening = Screening::of(context.grid(), evaluation);
+        let view_of = |change: &Change| change.applied_to(&evaluation.view, &self.scope);
+        let glance = |change: Change| {
             self.progress.advance(1);
-            let view = Some(change.applied_to(&self.evaluation.view, &self.scope))
-                .filter(|view| *view != self.evaluation.view && !self.progress.is_cancelled())?;
-            Some(Estimated { change, estimate: self.context.estimate(&self.evaluation, &view) })
+            let view = Some(view_of(&change))
+                .filter(|view| *view != evaluation.view && !self.progress.is_cancelled())?;
+            let (estimate, is_rough) = context.glance(evaluation, &screening, &view);
+            Some((Estimated { change, estimate }, is_rough))
         };
-        changes.into_par_iter().with_max_len(1).filter_map(estimate).collect()
+        let mut all: Vec<_> = changes.into_par_iter().with_max_len(1).filter_map(glance).collect();
+        let mut hopeful: Vec<_> = all
+            .iter_mut()
+            .filter(|(one, is_rough)| {
+                *is_rough && one.estimate.is_worth_finishing(context.grid().least())
+            })
+            .map(|(one, _)| one)
+            .collect();
+        hopeful.sort_by(|a, b| b.estimate.promise().total_cmp(&a.estimate.promise()));
+        hopeful.truncate(MOST_FINISHED);
+        hopeful.into_par_iter().with_max_len(1).for_each(|one| {
+            one.estimate = context.estimate(evaluation, &view_of(&one.change));
+        });
+        all.into_iter().map(|(one, _)| one).collect()
     }
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.

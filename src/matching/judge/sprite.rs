@@ -1,16 +1,20 @@
-//! Each draw's fragments, painted once and kept, so that trying a change only restacks them.
+//! Each draw's fragments, painted when first wanted and then kept, so that trying a change only restacks them.
 
 use super::grid::{Area, Grid};
 use crate::formats::picture::Rgba;
 use crate::rig::Bounds;
 use crate::scene::fragment::{self, Fate, narrow};
-use crate::scene::{Draw, DrawKey, Geometry, PartKey, raster};
-use glam::Vec3;
+use crate::scene::raster::Prepared;
+use crate::scene::sampling::Sampling;
+use crate::scene::{Draw, DrawKey, Geometry, Material, PartKey};
+use crate::units::PicturePx;
+use glam::{UVec2, Vec3};
 use parking_lot::{Mutex, MutexGuard};
-use rayon::prelude::*;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// About 100 MB. Past it, sprites are painted for each use.
 const MOST_KEPT_FRAGMENTS: usize = 8 << 20;
@@ -36,8 +40,13 @@ pub struct Sprite {
     pub group: Group,
     pub is_shadow: bool,
     pub area: Area,
-    /// By pixel row from the area's top, in painting order.
-    rows: Vec<Vec<Fragment>>,
+    /// By pixel row from the area's top.
+    rows: Vec<OnceLock<Vec<Fragment>>>,
+    triangles: Prepared,
+    material: Material,
+    is_unlit: bool,
+    has_normals: bool,
+    painted: Arc<AtomicUsize>,
 }
 
 /// A sprite as one frame paints it.
@@ -50,7 +59,6 @@ pub struct Layer {
 #[derive(Default)]
 struct Kept {
     sprites: HashMap<u64, Arc<Sprite>>,
-    fragments: usize,
     keys: Vec<DrawKey>,
     parts: Vec<Option<PartKey>>,
 }
@@ -59,7 +67,10 @@ pub struct Sprites {
     pub grid: Grid,
     /// Whether fragments carry their normals and no light, so that lighting can be fitted.
     are_unlit: bool,
+    sampling: Sampling,
     kept: Mutex<Kept>,
+    /// The fragments of all sprites so far.
+    painted: Arc<AtomicUsize>,
 }
 
 /// Its place in the list, from 1. It is added if it is new.
@@ -111,16 +122,52 @@ fn with_normals(draw: &Draw) -> Draw {
 }
 
 impl Sprite {
-    pub fn row(&self, y: usize) -> &[Fragment] {
-        y.checked_sub(self.area.rows.start * 2)
-            .and_then(|index| self.rows.get(index))
-            .map_or(&[], Vec::as_slice)
+    fn paint_row(&self, y: usize) -> Vec<Fragment> {
+        let mut row = Vec::with_capacity(2 * self.area.columns.len());
+        self.triangles.each_fragment(y as u32, |x, sample| {
+            let colour = if self.is_unlit {
+                fragment::colour(&self.material, sample.texel, Vec3::ONE)
+            } else {
+                sample.colour
+            };
+            if fragment::test(&self.material, colour, 0.0, f32::MIN) == Fate::Lands {
+                let normal = if self.has_normals { sample.shade * 127.0 } else { Vec3::ZERO };
+                row.push(Fragment {
+                    x: x as u16,
+                    normal: [normal.x as i8, normal.y as i8],
+                    colour: narrow(colour),
+                    depth: sample.depth,
+                });
+            }
+        });
+        if !row.is_sorted_by_key(|fragment| fragment.x) {
+            row.sort_by_key(|fragment| fragment.x);
+        }
+        row.shrink_to_fit();
+        self.painted.fetch_add(row.len(), Ordering::Relaxed);
+        row
+    }
+
+    /// Those of one row of pixels within some columns, from the left, and each pixel's in painting order.
+    pub fn row(&self, y: usize, columns: Range<usize>) -> &[Fragment] {
+        let row = y.checked_sub(self.area.rows.start * 2).and_then(|index| self.rows.get(index));
+        let row = row.map_or(&[][..], |row| row.get_or_init(|| self.paint_row(y)));
+        let first_from = |x: usize| row.partition_point(|fragment| usize::from(fragment.x) < x);
+        &row[first_from(columns.start)..first_from(columns.end)]
     }
 }
 
 impl Sprites {
     pub fn new(grid: Grid, are_unlit: bool) -> Self {
-        Self { grid, are_unlit, kept: Mutex::default() }
+        let sampling = Sampling::default();
+        Self { grid, are_unlit, sampling, kept: Mutex::default(), painted: Arc::default() }
+    }
+
+    /// With nothing painted yet, and the same tags and groups.
+    pub fn with_sampling(&self, sampling: Sampling) -> Self {
+        let kept = self.kept();
+        let kept = Kept { keys: kept.keys.clone(), parts: kept.parts.clone(), ..Kept::default() };
+        Self { sampling, kept: kept.into(), ..Self::new(self.grid.clone(), self.are_unlit) }
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -138,76 +185,53 @@ impl Sprites {
             .faces()
             .flatten()
             .map(|vertex| self.grid.projection.project(vertex.position).0.extend(0.0));
-        let corner = |point: Vec3| crate::units::PicturePx(point.truncate());
+        let corner = |point: Vec3| PicturePx(point.truncate());
         Bounds::around(points).map_or_else(Area::default, |bounds| {
             self.grid.area_between(corner(bounds.min), corner(bounds.max))
         })
     }
 
-    /// Its rows of fragments, and the cells that they reach.
-    fn paint(&self, draw: &Draw) -> (Area, Vec<Vec<Fragment>>) {
+    fn sprite(&self, draw: &Draw, id: u64, tag: Tag, group: Group) -> Sprite {
         let has_normals = self.are_unlit && draw.posed().is_some();
         let painted = if has_normals { &with_normals(draw) } else { draw };
-        let mut rows = vec![Vec::new(); self.grid.height * 2];
-        raster::each_fragment(painted, &self.grid.projection, |[x, y], sample| {
-            let colour = if self.are_unlit {
-                fragment::colour(&draw.material, sample.texel, Vec3::ONE)
-            } else {
-                sample.colour
-            };
-            if fragment::test(&draw.material, colour, 0.0, f32::MIN) == Fate::Lands {
-                let normal = if has_normals { sample.shade * 127.0 } else { Vec3::ZERO };
-                rows[y as usize].push(Fragment {
-                    x: x as u16,
-                    normal: [normal.x as i8, normal.y as i8],
-                    colour: narrow(colour),
-                    depth: sample.depth,
-                });
-            }
+        let triangles = Prepared::new(painted, &self.grid.projection, self.sampling);
+        let area = triangles.reach().map_or_else(Area::default, |[left, top, right, bottom]| {
+            let corner = |x, y| PicturePx(UVec2::new(x, y).as_vec2());
+            self.grid.area_between(corner(left, top), corner(right, bottom))
         });
-        let mut area = Area::default();
-        for (y, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_empty()) {
-            let (left, right) = row.iter().fold((u16::MAX, 0), |(left, right), painted| {
-                (left.min(painted.x), right.max(painted.x))
-            });
-            area = area.joined(Area {
-                columns: usize::from(left / 2)..usize::from(right / 2) + 1,
-                rows: y / 2..y / 2 + 1,
-            });
+        Sprite {
+            id,
+            tag,
+            group,
+            is_shadow: draw.is_shadow,
+            rows: vec![OnceLock::new(); 2 * area.rows.len()],
+            area,
+            triangles,
+            material: draw.material.clone(),
+            is_unlit: self.are_unlit,
+            has_normals,
+            painted: self.painted.clone(),
         }
-        let rows = rows.drain(area.rows.start * 2..area.rows.end * 2).collect();
-        (area, rows)
     }
 
     /// In the order given, without those that paint nothing.
     pub fn layers(&self, draws: &[&Draw]) -> Vec<Layer> {
-        // Numbered before any is painted, so that the numbers do not depend on the threads.
-        let mut kept = self.kept();
-        let mut look_up = |draw: &&Draw| {
+        let layer = |draw: &&Draw| {
             let id = identity(draw);
-            let part = Some(draw.key.part.clone()).filter(|part| !part.is_widget());
-            kept.sprites.get(&id).cloned().ok_or_else(|| {
+            let mut kept = self.kept();
+            let sprite = kept.sprites.get(&id).cloned().unwrap_or_else(move || {
+                let part = Some(draw.key.part.clone()).filter(|part| !part.is_widget());
                 let tag = number(&mut kept.keys, draw.key.clone()).min(Tag::MAX.into()) as Tag;
-                (id, tag, number(&mut kept.parts, part).min(Group::MAX.into()) as Group)
-            })
-        };
-        let found: Vec<_> = draws.iter().map(&mut look_up).collect();
-        drop(kept);
-        let layer = |(draw, found): (&&Draw, Result<_, _>)| {
-            let sprite = found.unwrap_or_else(|(id, tag, group)| {
-                let (area, rows) = self.paint(draw);
-                let fragments: usize = rows.iter().map(Vec::len).sum();
-                let sprite =
-                    Arc::new(Sprite { id, tag, group, is_shadow: draw.is_shadow, area, rows });
-                let mut kept = self.kept();
-                if kept.fragments < MOST_KEPT_FRAGMENTS {
-                    kept.fragments += fragments;
-                    kept.sprites.insert(id, sprite.clone());
+                let group = number(&mut kept.parts, part).min(Group::MAX.into()) as Group;
+                drop(kept);
+                let sprite = Arc::new(self.sprite(draw, id, tag, group));
+                if self.painted.load(Ordering::Relaxed) < MOST_KEPT_FRAGMENTS {
+                    self.kept().sprites.insert(id, sprite.clone());
                 }
                 sprite
             });
             (!sprite.area.is_empty()).then_some(Layer { sprite, tests_depth: draw.material.depth })
         };
-        draws.par_iter().zip(found).filter_map(layer).collect()
+        draws.iter().filter_map(layer).collect()
     }
 }
