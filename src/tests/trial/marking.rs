@@ -83,10 +83,13 @@ impl Case {
         changed
     }
 
+    fn without_secret(&self, index: usize) -> View {
+        with(&self.running, self.secrets[..index].iter().chain(&self.secrets[index + 1..]))
+    }
+
     /// The pixels in the screenshot that a secret changes; none if it is not visible.
     fn trace(&self, builder: &FrameBuilder, index: usize, truth: &Picture) -> Vec<[u32; 2]> {
-        let others = self.secrets[..index].iter().chain(&self.secrets[index + 1..]);
-        let without = self.in_the_game(builder, &with(&self.running, others));
+        let without = self.in_the_game(builder, &self.without_secret(index));
         let changed = self.seen_between(truth, &without, VISIBLE_LEVELS);
         if changed.len() < VISIBLE_PIXELS { Vec::new() } else { changed }
     }
@@ -97,7 +100,24 @@ impl Case {
         view
     }
 
-    /// A proposal is right if, given the others, at most a quarter of what it changes comes out wrong.
+    /// Whether it does the work of one secret, given the other secrets.
+    fn stands_for_a_secret(
+        &self,
+        bright: &FrameBuilder,
+        proposal: &Proposal,
+        truth: &Picture,
+    ) -> bool {
+        (0..self.secrets.len()).any(|index| {
+            let trace = self.trace(bright, index, truth);
+            let mut view = self.without_secret(index);
+            proposal.accept(&mut view.overrides);
+            let wrong = self.seen_between(truth, &self.in_the_game(bright, &view), VISIBLE_LEVELS);
+            !trace.is_empty() && wrong.len() * 10 <= trace.len()
+        })
+    }
+
+    /// A proposal is right if, given the others, at most a quarter of what it changes comes out wrong,
+    /// or if it is one of the secrets and another lies in the same place.
     /// That is marked in the bright art, since in the dark even a wrong one differs little.
     fn mark_proposals(&self, bright: &FrameBuilder, all: &[Proposal], marks: &mut Marks) {
         if all.is_empty() {
@@ -116,7 +136,8 @@ impl Case {
             let effect = effect(VISIBLE_LEVELS).or_else(|| effect(FAINT_LEVELS));
             marks.note(
                 |rates| &mut rates.proposals_right,
-                effect.is_some_and(|(changed, wrong)| wrong * 4 <= changed),
+                effect.is_some_and(|(changed, wrong)| wrong * 4 <= changed)
+                    || self.stands_for_a_secret(bright, proposal, &truth),
                 format!("wrong proposal: {}: changed and wrong px {effect:?}", proposal.sentence),
             );
         }

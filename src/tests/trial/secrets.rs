@@ -33,7 +33,8 @@ impl Secret {
             2 if draw.key != other.key => {
                 secret.edits.order.push(Reorder::After(draw.key.clone(), other.key.clone()))
             }
-            3 => {
+            // A pose of a part that is caught in motion would only undo the motion.
+            3 if !view.overrides.edits.poses.contains_key(&part.key()) => {
                 let clips = machine.clips(part);
                 let clip = part.short_clip_name(&clips.get(dice.below(clips.len().max(1)))?.name);
                 secret.edits.poses.insert(
