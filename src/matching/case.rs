@@ -1,20 +1,26 @@
 //! Solving one screenshot.
 
 use super::compare;
-use super::fit::Fit;
-use super::judge::{self, Judgement, SearchOptions, Supports};
-use super::screen::{Screen, screen_of};
+use super::fit::{Fit, Lead};
+use super::judge::{self, Judgement, Kind, SearchOptions, Supports};
+use super::screen::{self, Doubt, Screen};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
 use crate::disk;
+use crate::machine::RowId;
 use crate::project::{FrameBuilder, Scope, View};
-use crate::scene::raster;
+use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
 use anyhow::{Context, Result, ensure};
+use std::ops::RangeInclusive;
 
 /// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
 /// may well be the wrong one.
 const MOST_UNEXPLAINED: usize = 9600;
+/// Changes that mend so many interface pixels may have misled the fit, so it is made again.
+const MISLEADING: usize = 20_000;
+const RIVALS: RangeInclusive<usize> = 2..=4;
+const THOROUGH: SearchOptions = SearchOptions { is_thorough: true, keeps_depth: false };
 
 /// A screenshot that has been fitted, named and judged.
 pub(super) struct Case {
@@ -24,6 +30,24 @@ pub(super) struct Case {
     judged: Judgement,
     /// The screen was not named, but looked for.
     is_screen_guessed: bool,
+    /// A screen that explains it about as well.
+    rival: Option<RowId>,
+}
+
+fn row_of(builder: &FrameBuilder, view: &View) -> Result<RowId> {
+    let moment = builder.moment(&builder.plan(view)?, view);
+    Ok(moment.context("only the menu can be matched")?.row)
+}
+
+fn faults(judged: &Judgement) -> usize {
+    judged.findings.len() + judged.guesses.len() + judged.differing.len() + judged.regions.len()
+}
+
+/// Another screen is ruled out if it has so many more faults. The more a screen needs, the likelier
+/// that they have hidden what tells it from another.
+fn lead_needed(faults: usize, explained: usize) -> usize {
+    let least = if explained == faults { 1 } else { 2 };
+    least.max(faults / 2)
 }
 
 impl Case {
@@ -37,37 +61,100 @@ impl Case {
     ) -> Result<Self> {
         let steps = 2 * question.references.len();
         progress.enter(2 * index, steps);
-        let mut view = question.view.clone();
-        let frame = builder.frame(&view)?;
-        let fit = shot
-            .fit(builder, &frame, question.frame_height)?
-            .context("no fit: the picture does not show this machine")?;
-        view = screen_of(builder, &view, question.screen, &shot, progress)?;
+        let is_screen_guessed = question.screen != Screen::AsViewed;
+        let (view, fit) = screen::locate(builder, question, &mut shot, progress)?;
         progress.enter(2 * index + 1, steps);
-        let judged = judge::judge(
-            builder,
-            &view,
-            &shot,
-            SearchOptions { is_thorough: true, keeps_depth: false },
-            progress,
-        )?;
+        let judged = judge::judge(builder, &view, &shot, THOROUGH, progress)?;
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
-        Ok(Self { shot, view, fit, judged, is_screen_guessed: question.screen != Screen::AsViewed })
+        let mut case = Self { shot, view, fit, judged, is_screen_guessed, rival: None };
+        let is_as_expected = question.screen == Screen::Probably && case.view == question.view;
+        if is_screen_guessed && !is_as_expected {
+            case.try_rivals(builder, progress)?;
+        }
+        case.refit(builder, question.frame_height, progress)?;
+        Ok(case)
+    }
+
+    /// The nearest screen need not be the one that needs the fewest changes.
+    fn try_rivals(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+        if self.judged.findings.is_empty() {
+            return Ok(());
+        }
+        // Each takes as long as the first, and only a screen with many faults has many rivals.
+        let most = faults(&self.judged).clamp(*RIVALS.start(), *RIVALS.end());
+        let mut others = Vec::new();
+        for mut view in screen::rivals(builder, &self.view, &self.judged.view, &self.shot)?
+            .into_iter()
+            .take(most)
+        {
+            let mut judged = judge::judge(builder, &view, &self.shot, THOROUGH, progress)?;
+            let is_settled_instead =
+                self.view.time.is_some() && faults(&judged) == faults(&self.judged);
+            if judged.left_by_guesses <= self.judged.left_by_guesses.max(MOST_UNEXPLAINED)
+                && (faults(&judged) < faults(&self.judged) || is_settled_instead)
+            {
+                std::mem::swap(&mut self.judged, &mut judged);
+                std::mem::swap(&mut self.view, &mut view);
+            }
+            others.push((view, judged));
+        }
+        let lead = lead_needed(faults(&self.judged), self.judged.findings.len());
+        let is_as_good = |(view, judged): &&(View, Judgement)| {
+            view.time.is_none()
+                && judged.left_by_guesses <= MOST_UNEXPLAINED
+                && faults(judged) < faults(&self.judged) + lead
+        };
+        let rival = others.iter().find(is_as_good).filter(|_| !self.judged.findings.is_empty());
+        self.rival = rival.map(|(view, _)| row_of(builder, view)).transpose()?;
+        Ok(())
+    }
+
+    /// Fits the mended view, if the faults may have misled the first fit, and judges again if they did.
+    fn refit(
+        &mut self,
+        builder: &FrameBuilder,
+        frame_height: Option<f32>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let findings = &self.judged.findings;
+        let mut changes =
+            findings.iter().map(|finding| &finding.change).chain(&self.judged.guesses);
+        let mended_pixels: usize = findings.iter().map(|finding| finding.wrong_before).sum();
+        if mended_pixels < MISLEADING && !changes.any(|change| change.kind() == Kind::Place) {
+            return Ok(());
+        }
+        let mut mended = self.judged.guessed_view.clone();
+        mended.options = RenderOptions { depth: mended.options.depth, ..self.view.options.clone() };
+        let mut shot = self.shot.clone();
+        let fit =
+            shot.fit_with(builder, &builder.frame(&mended)?, frame_height, Lead::Near(&self.fit))?;
+        if let Some(fit) = fit.filter(|fit| !fit.is_the_same_as(&self.fit)) {
+            self.judged = judge::judge(builder, &self.view, &shot, THOROUGH, progress)?;
+            self.shot = shot;
+            self.fit = fit;
+        }
+        Ok(())
     }
 
     pub fn supports(&self) -> Supports {
         let supports = self.judged.supports.unwrap_or_default();
-        if self.is_screen_in_doubt() {
+        if self.doubt() == Some(Doubt::MuchDiffers) {
             Supports { lit: supports.lit.doubted(), depth: supports.depth.doubted(), ..supports }
         } else {
             supports
         }
     }
 
-    fn is_screen_in_doubt(&self) -> bool {
-        let unexplained = self.judged.differing.iter().chain(&self.judged.regions);
-        self.is_screen_guessed
-            && unexplained.map(|region| region.pixels).sum::<usize>() > MOST_UNEXPLAINED
+    fn doubt(&self) -> Option<Doubt> {
+        if !self.is_screen_guessed {
+            None
+        } else if self.judged.left_by_guesses > MOST_UNEXPLAINED {
+            Some(Doubt::MuchDiffers)
+        } else if self.view.time.is_some() && !self.judged.findings.is_empty() {
+            Some(Doubt::InMotion)
+        } else {
+            self.rival.clone().map(Doubt::Rival)
+        }
     }
 
     /// Judges it again if it took the depth test otherwise than the screenshots together do.
@@ -115,22 +202,23 @@ impl Case {
             SearchOptions { is_thorough: false, keeps_depth: true },
             progress,
         )?;
-        let faults = |judged: &Judgement| judged.differing.len() + judged.regions.len();
-        Ok(!again.findings.is_empty() || faults(&again) > faults(&self.judged))
+        let places = |judged: &Judgement| judged.differing.len() + judged.regions.len();
+        Ok(!again.findings.is_empty() || places(&again) > places(&self.judged))
     }
 
     pub fn solved(&self, builder: &FrameBuilder) -> Result<Solved> {
-        let moment = builder.moment(&builder.plan(&self.view)?, &self.view);
-        let row = moment.context("only the menu can be matched")?.row;
+        let row = row_of(builder, &self.view)?;
         let scope = Scope::Row(row.clone());
         let proposal = |finding| Proposal::new(builder, &scope, &self.judged, finding, &self.shot);
-        let is_in_doubt = self.is_screen_in_doubt();
+        let doubt = self.doubt();
+        let is_in_doubt = doubt.is_some();
         let (doubted, earned): (Vec<_>, Vec<_>) =
             self.judged.findings.iter().partition(|_| is_in_doubt);
         let guesses =
             doubted.into_iter().map(|finding| &finding.change).chain(&self.judged.guesses);
         Ok(Solved {
             is_screen_in_doubt: is_in_doubt,
+            doubt,
             guesses: guesses.map(|change| change.sentence(&builder.machine)).collect(),
             file: disk::file_name(&self.shot.reference.path),
             size: self.shot.picture.size(),
@@ -147,5 +235,16 @@ impl Case {
             view: self.view.clone(),
             reference: self.shot.reference.clone(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_screen_needs_a_longer_lead_the_more_is_wrong_with_it() {
+        let each = [(1, 1), (2, 1), (3, 3), (4, 4), (6, 5)];
+        assert_eq!(each.map(|(faults, explained)| lead_needed(faults, explained)), [1, 2, 1, 2, 3]);
     }
 }

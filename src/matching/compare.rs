@@ -172,20 +172,15 @@ pub fn compare(
     progress: &Progress,
 ) -> Result<Comparison> {
     let frame = builder.frame(view)?;
-    let judge = |is_thorough| {
-        judge::judge(
-            builder,
-            view,
-            shot,
-            SearchOptions { is_thorough, keeps_depth: false },
-            progress,
-        )
-    };
-    let mut judged = judge(false)?;
-    // So that it names the same culprits as a match, which only a wrong picture has to wait for.
-    if judged.supports.is_some() && !judged.is_clean() {
-        judged = judge(true)?;
-    }
+    // With a fit it names the same culprits as a match.
+    let is_thorough = shot.reference.fitted_scale().is_some() && view.options.orbit.is_none();
+    let judged = judge::judge(
+        builder,
+        view,
+        shot,
+        SearchOptions { is_thorough, keeps_depth: false },
+        progress,
+    )?;
     let is_fitted = judged.supports.is_some();
     Ok(Comparison {
         px_per_unit: builder.machine.scale(&judged.view.options).0,

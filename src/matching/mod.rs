@@ -43,8 +43,10 @@ pub struct Solved {
     pub changes: Vec<Proposal>,
     /// Changes that help without explaining their area, as sentences. They are never accepted or written.
     pub guesses: Vec<String>,
-    /// So much is unexplained that it may show another screen, and so nothing is proposed.
+    /// It may show another screen or moment, and so nothing is proposed.
     pub is_screen_in_doubt: bool,
+    #[serde(skip)]
+    doubt: Option<screen::Doubt>,
     /// What no change explains.
     pub regions: Vec<Region>,
     /// What was forgiven, as sentences.
@@ -163,13 +165,10 @@ impl Solved {
 
     /// What it cannot be sure of, as sentences.
     pub fn doubts(&self) -> Vec<String> {
-        let screen = self.is_screen_in_doubt.then(|| {
-            format!("So much differs that this may not be {}, and so nothing is proposed", self.row)
-        });
-        let guesses = self
-            .guesses
-            .iter()
-            .map(|guess| format!("Only a guess, since it does not explain all there: {guess}"));
+        let screen = self.doubt.as_ref().map(|doubt| doubt.sentence(&self.row));
+        let why =
+            if self.is_screen_in_doubt { "" } else { ", since it does not explain all there" };
+        let guesses = self.guesses.iter().map(|guess| format!("Only a guess{why}: {guess}"));
         screen.into_iter().chain(guesses).chain(self.conflicts.iter().cloned()).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! A screenshot, and where it lies over the picture.
 
-use super::fit::{self, Fit};
+use super::fit::{self, Fit, Lead};
 use crate::disk;
 use crate::formats::picture::Picture;
 use crate::project::{FrameBuilder, Reference};
@@ -64,9 +64,20 @@ impl Screenshot {
         frame: &Frame,
         frame_height: Option<f32>,
     ) -> Result<Option<Fit>> {
+        self.fit_with(builder, frame, frame_height, Lead::None)
+    }
+
+    /// As [`Self::fit`], with what is known beforehand.
+    pub fn fit_with(
+        &mut self,
+        builder: &FrameBuilder,
+        frame: &Frame,
+        frame_height: Option<f32>,
+        lead: Lead,
+    ) -> Result<Option<Fit>> {
         let presets = builder.machine.scale_presets();
         let ignore = &self.reference.ignore;
-        let Some(fit) = fit::fit(frame, &self.picture, ignore, &presets, frame_height) else {
+        let Some(fit) = fit::fit(frame, &self.picture, ignore, &presets, frame_height, lead) else {
             ensure!(self.overlaps(frame), NOTHING_COMPARED);
             return Ok(None);
         };

@@ -1,6 +1,8 @@
 //! Finds our picture in a screenshot: a coarse search over every scale and place, then
 //! Gauss-Newton steps on ever finer grids.
 
+use super::consensus::{self, Warp};
+use super::model::Model;
 use super::plane::{Integral, Plane};
 use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
@@ -19,6 +21,9 @@ const RADIUS: usize = 3;
 const STRETCHES: [f32; 5] = [1.0, 4.0 / 3.0, 1.2, 0.9375, 1.75];
 /// At this correlation the machine has been found, and nowhere else need be searched.
 const FOUND: f32 = 0.6;
+/// Refining ends after so many steps, or with one that moves it by less than this share of a cell.
+const MOST_STEPS: usize = 10;
+const SETTLED: f32 = 0.01;
 
 fn cell_size(columns: usize) -> f32 {
     INNER.x / columns as f32
@@ -97,70 +102,153 @@ fn search(
     best
 }
 
-/// Improves a placement on one grid, and says how well the two then correlate.
-fn refine(
-    ours: &Plane,
-    screenshot: &Integral,
-    mut placed: Letterbox,
-    ignore: &[UiRect],
-) -> Option<(Letterbox, f32)> {
-    let width = ours.width;
-    let height = ours.height();
-    let cell = cell_size(ours.width);
-    let mut likeness = 0.0;
-    for _ in 0..10 {
-        let step = cell * placed.steps();
-        let theirs = screenshot
-            .grid(placed.centre.0 - INNER / 2.0 * placed.steps(), step, [width, height])
-            .detail(RADIUS);
-        let mut normal = Mat4::ZERO;
-        let mut pull = Vec4::ZERO;
-        let mut products = Vec3::ZERO;
-        let mut used = 0;
-        for (x, y) in (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| (x, y))) {
-            let from_centre =
-                Vec2::new(x as f32, y as f32) + 0.5 - Vec2::new(width as f32, height as f32) / 2.0;
-            let point = placed.centre.0 + from_centre * step;
-            let margin = step * (RADIUS + 1) as f32;
-            let is_inside =
-                point.cmpgt(margin).all() && (screenshot.size - point).cmpgt(margin).all();
-            if !is_inside
-                || ignore.iter().any(|rect| rect.contains(UiPx(UI_SIZE / 2.0 + from_centre * cell)))
-            {
-                continue;
-            }
-            let at = y * width + x;
-            let both = |index: usize| ours.values[index] + theirs.values[index];
-            let slope =
-                Vec2::new(both(at + 1) - both(at - 1), both(at + width) - both(at - width)) / 4.0;
-            let (a, b) = (ours.values[at], theirs.values[at]);
-            // A cursor, text or a different panel disagrees a lot, and so counts for little.
-            let weight = 1.0 / (1.0 + 2.0 * (a - b) * (a - b));
-            let change = Vec4::from((slope, slope * from_centre / width as f32));
-            normal += Mat4::from_cols(
-                change * change.x,
-                change * change.y,
-                change * change.z,
-                change * change.w,
-            ) * weight;
-            pull += change * (a - b) * weight;
-            products += Vec3::new(a * b, a * a, b * b);
-            used += 1;
-        }
-        let update = (normal.inverse() * pull).clamp(Vec4::splat(-1.5), Vec4::splat(1.5));
-        if used * 10 < width * height || !update.is_finite() || normal.determinant() <= 0.0 {
-            return None;
-        }
-        likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
-        placed.centre.0 += update.xy() * step;
-        let steps = placed.steps() * (1.0 + update.zw() / width as f32);
-        placed.factor = steps.y;
-        placed.stretch = steps.x / steps.y;
-        if update.abs().max_element() < 0.01 {
-            break;
-        }
+/// What is being lined up.
+pub struct Aligner<'a> {
+    pub model: &'a Model,
+    pub screenshot: &'a Integral,
+    pub ignore: &'a [UiRect],
+}
+
+/// A placement, and how well the two pictures correlate there.
+pub type Found = (Letterbox, f32);
+
+/// A cell's middle, in cells from the middle of its grid.
+fn from_centre(grid: &Plane, x: usize, y: usize) -> Vec2 {
+    Vec2::new(x as f32, y as f32) + 0.5 - Vec2::new(grid.width as f32, grid.height() as f32) / 2.0
+}
+
+fn warped(placed: Letterbox, warp: Warp, columns: usize) -> Letterbox {
+    let centre = PicturePx(placed.centre.0 + warp.xy() * cell_size(columns) * placed.steps());
+    let steps = placed.steps() * (1.0 + warp.zw() / columns as f32);
+    Letterbox { factor: steps.y, stretch: steps.x / steps.y, centre }
+}
+
+impl Aligner<'_> {
+    fn their_grid(&self, ours: &Plane, placed: Letterbox) -> Plane {
+        let corner = placed.centre.0 - INNER / 2.0 * placed.steps();
+        let step = cell_size(ours.width) * placed.steps();
+        self.screenshot.grid(corner, step, [ours.width, ours.height()]).detail(RADIUS)
     }
-    Some((placed, likeness))
+
+    /// For each cell, whether it is well inside the screenshot and not ignored.
+    fn counts(&self, ours: &Plane, placed: Letterbox) -> Vec<bool> {
+        let cell = cell_size(ours.width);
+        let step = cell * placed.steps();
+        let margin = step * (RADIUS + 1) as f32;
+        let mut counts = vec![false; ours.values.len()];
+        for y in 1..ours.height() - 1 {
+            for x in 1..ours.width - 1 {
+                let from_centre = from_centre(ours, x, y);
+                let point = placed.centre.0 + from_centre * step;
+                let in_frame = UiPx(UI_SIZE / 2.0 + from_centre * cell);
+                counts[y * ours.width + x] =
+                    point.min(self.screenshot.size - point).cmpgt(margin).all()
+                        && !self.ignore.iter().any(|rect| rect.contains(in_frame));
+            }
+        }
+        counts
+    }
+
+    /// Improves a placement on one grid. Cells for which `is_left_out` holds have no say.
+    fn refine(
+        &self,
+        ours: &Plane,
+        mut placed: Letterbox,
+        is_left_out: impl Fn(usize) -> bool,
+    ) -> Option<Found> {
+        let width = ours.width;
+        let mut likeness = 0.0;
+        for _ in 0..MOST_STEPS {
+            let theirs = self.their_grid(ours, placed);
+            let counts = self.counts(ours, placed);
+            let mut normal = Mat4::ZERO;
+            let mut pull = Vec4::ZERO;
+            let mut products = Vec3::ZERO;
+            for y in 1..ours.height() - 1 {
+                for x in 1..width - 1 {
+                    let at = y * width + x;
+                    if !counts[at] || is_left_out(at) {
+                        continue;
+                    }
+                    let both = |index: usize| ours.values[index] + theirs.values[index];
+                    let slope =
+                        Vec2::new(both(at + 1) - both(at - 1), both(at + width) - both(at - width))
+                            / 4.0;
+                    let (a, b) = (ours.values[at], theirs.values[at]);
+                    // A cursor, text or a different panel disagrees a lot, and so counts for little.
+                    let weight = 1.0 / (1.0 + 2.0 * (a - b) * (a - b));
+                    let change =
+                        Vec4::from((slope, slope * from_centre(ours, x, y) / width as f32));
+                    normal += consensus::outer(change) * weight;
+                    pull += change * (a - b) * weight;
+                    products += Vec3::new(a * b, a * a, b * b);
+                }
+            }
+            let update = (normal.inverse() * pull).clamp(Vec4::splat(-1.5), Vec4::splat(1.5));
+            let used = counts.iter().filter(|&&counts| counts).count();
+            if used * 10 < counts.len() || !update.is_finite() || normal.determinant() <= 0.0 {
+                return None;
+            }
+            likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
+            placed = warped(placed, update, width);
+            if update.abs().max_element() < SETTLED {
+                break;
+            }
+        }
+        Some((placed, likeness))
+    }
+
+    fn improve(&self, start: Letterbox, grids: [&Plane; 2]) -> Option<Found> {
+        grids
+            .into_iter()
+            .try_fold((start, 0.0), |found, grid| self.refine(grid, found.0, |_| false))
+    }
+
+    /// Lines it up again without a part that lies apart from the others, if there is one.
+    fn without_dissent(&self, ours: &Plane, placed: Letterbox) -> Option<Letterbox> {
+        let part_of = |(index, counts): (usize, bool)| {
+            let from_centre = from_centre(ours, index % ours.width, index / ours.width);
+            if counts { self.model.part_at(from_centre * cell_size(ours.width)) } else { 0 }
+        };
+        let parts: Vec<_> =
+            self.counts(ours, placed).into_iter().enumerate().map(part_of).collect();
+        let odd = consensus::dissent(ours, &self.their_grid(ours, placed), &parts)?;
+        let start = warped(placed, odd.warp, ours.width);
+        Some(self.refine(ours, start, |index| [0, odd.part].contains(&parts[index]))?.0)
+    }
+
+    /// Where the model's interface frame lies, given that it lies near `start`.
+    pub fn near(&self, start: Letterbox) -> Option<Found> {
+        let grid = |columns| model_grid(&self.model.greys, columns);
+        let (middling, fine) = rayon::join(|| grid(192), || grid(384));
+        let (placed, likeness) = self.improve(start, [&middling, &fine])?;
+        Some((self.without_dissent(&fine, placed).unwrap_or(placed), likeness))
+    }
+
+    pub fn anywhere(&self) -> Option<Found> {
+        let screenshot = self.screenshot;
+        let [coarse, rough] = [COARSE[0], 96].map(|columns| model_grid(&self.model.greys, columns));
+        // Most screenshots are the whole frame, filling the picture or letterboxed in it.
+        let letterboxed = Letterbox::centred(screenshot.size.as_uvec2().into());
+        let whole = screenshot.size / UI_SIZE;
+        let usual = vec![
+            letterboxed,
+            Letterbox { factor: whole.y, stretch: whole.x / whole.y, ..letterboxed },
+        ];
+        let searched = STRETCHES.into_iter().map(|stretch| starts(&coarse, screenshot, stretch));
+        let mut best: Option<Found> = None;
+        for starts in [usual].into_iter().chain(searched) {
+            let improved: Vec<_> = starts
+                .par_iter()
+                .filter_map(|&start| self.improve(start, [&coarse, &rough]))
+                .collect();
+            best = improved.into_iter().chain(best).max_by(|a, b| a.1.total_cmp(&b.1));
+            if best.is_some_and(|best| best.1 >= FOUND) {
+                break;
+            }
+        }
+        self.near(best?.0)
+    }
 }
 
 /// The likeliest places at every scale, for one stretch.
@@ -176,35 +264,4 @@ fn starts(coarse: &Plane, screenshot: &Integral, stretch: f32) -> Vec<Letterbox>
         .collect();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found.into_iter().take(CANDIDATES).map(|(_, start)| start).collect()
-}
-
-/// Where the interface frame of `model` lies in `screenshot`, and the correlation there.
-pub fn align(
-    model: &Integral,
-    screenshot: &Integral,
-    ignore: &[UiRect],
-) -> Option<(Letterbox, f32)> {
-    let [coarse, rough, middling, fine] =
-        [COARSE[0], 96, 192, 384].map(|columns| model_grid(model, columns));
-    let improve = |start, grids: [&Plane; 2]| {
-        grids
-            .into_iter()
-            .try_fold((start, 0.0), |found, grid| refine(grid, screenshot, found.0, ignore))
-    };
-    // Most screenshots are the whole frame, filling the picture or letterboxed in it.
-    let letterboxed = Letterbox::centred(screenshot.size.as_uvec2().into());
-    let whole = screenshot.size / UI_SIZE;
-    let usual =
-        vec![letterboxed, Letterbox { factor: whole.y, stretch: whole.x / whole.y, ..letterboxed }];
-    let searched = STRETCHES.into_iter().map(|stretch| starts(&coarse, screenshot, stretch));
-    let mut best: Option<(Letterbox, f32)> = None;
-    for starts in [usual].into_iter().chain(searched) {
-        let improved: Vec<_> =
-            starts.par_iter().filter_map(|&start| improve(start, [&coarse, &rough])).collect();
-        best = improved.into_iter().chain(best).max_by(|a, b| a.1.total_cmp(&b.1));
-        if best.is_some_and(|best| best.1 >= FOUND) {
-            break;
-        }
-    }
-    improve(best?.0, [&middling, &fine])
 }

@@ -14,6 +14,8 @@ const USUAL: [f32; 14] = [
 ];
 /// An edge is looked for this far inside and outside of where our own scale would put it.
 const REACH: [f32; 2] = [0.82, 1.22];
+/// The published guesses at the scale lie well within this share of each other.
+const LIKELY: f32 = 0.05;
 const SAMPLES: usize = 192;
 /// A line whose detail correlates this well with ours is as likely inside the frame as out.
 const ALIKE: f32 = 0.35;
@@ -38,6 +40,32 @@ pub struct Side {
     is_vertical: bool,
     /// The machine stops short of the picture's edge. If not, the side may be cropped.
     has_border: bool,
+    /// What the picture's own edge would imply.
+    height_at_the_end: f32,
+}
+
+fn usual_near(height: f32) -> Option<f32> {
+    USUAL.into_iter().find(|usual| (usual / height - 1.0).abs() < 0.004)
+}
+
+fn is_likely(height: f32, ours: f32) -> bool {
+    usual_near(height).is_some() && (height / ours - 1.0).abs() < LIKELY
+}
+
+impl Side {
+    fn enlarged(self, by: f32) -> Self {
+        Self { height: self.height * by, height_at_the_end: self.height_at_the_end * by, ..self }
+    }
+
+    /// Art that is dark or missing near the edge looks like a border. The picture's end is believed
+    /// instead if it gives a usual height, and the border gives none or one much farther from `ours`.
+    fn or_its_end(self, ours: f32) -> Self {
+        if is_likely(self.height_at_the_end, ours) && !is_likely(self.height, ours) {
+            Self { height: self.height_at_the_end, has_border: false, ..self }
+        } else {
+            self
+        }
+    }
 }
 
 /// Above 0 if a line of the screenshot shows our line, and below if it does not. Only detail is
@@ -107,9 +135,11 @@ fn side(
     let end = if outward < 0.0 { 0.0 } else { screenshot.size[axis] };
     let edge = if has_border { place(inside) + f32::from(outward < 0.0) } else { end };
     // A wide-screen patch shows the machine past any frame; such a side says nothing.
-    let height = (edge - centre[axis]) * outward / half[axis] * placed.factor * UI_SIZE.y;
+    let height_at =
+        |edge: f32| (edge - centre[axis]) * outward / half[axis] * placed.factor * UI_SIZE.y;
     (inside < steps && (inside > 0 || !has_border)).then_some(Side {
-        height,
+        height: height_at(edge),
+        height_at_the_end: height_at(end),
         is_vertical: axis == 1,
         has_border,
     })
@@ -130,11 +160,10 @@ pub fn frame_height(
     ours: f32,
     is_preset: impl Fn(f32) -> bool,
 ) -> (f32, FrameBasis) {
+    let sides: Vec<_> = sides.iter().map(|side| side.enlarged(by).or_its_end(ours)).collect();
     let heights = |wanted: fn(&Side) -> bool| {
-        sides.iter().filter(move |side| wanted(side)).map(|side| side.height * by)
+        sides.iter().filter(move |side| wanted(side)).map(|side| side.height)
     };
-    let usual_near =
-        |height: f32| USUAL.into_iter().find(|usual| (usual / height - 1.0).abs() < 0.004);
     // The mean of the sides that agree with a height, and how many they are.
     let agreed = |with: f32| {
         let agreeing: Vec<_> =
@@ -146,11 +175,13 @@ pub fn frame_height(
     let tallest = |wanted| heights(wanted).reduce(f32::max).map(agreed);
     // Art that differs from ours along one side looks like a border, but the other sides see past it.
     let is_outvoted = |(height, votes): (f32, usize)| {
-        let mut others = heights(|_| true).map(agreed);
-        !USUAL.contains(&height)
-            && others.any(|other| {
-                other.0 > height && other.1 + usize::from(USUAL.contains(&other.0)) > votes
-            })
+        let mut taller = heights(|_| true).map(agreed).filter(|other| other.0 > height);
+        taller.any(|(other, its_votes)| {
+            let has_more = its_votes + usize::from(USUAL.contains(&other)) > votes;
+            let is_likelier =
+                is_likely(other, ours) && !is_likely(height, ours) && its_votes >= votes;
+            is_likelier || (has_more && !USUAL.contains(&height))
+        })
     };
     // Clutter beside the frame can mislead one side, so borders vote.
     let bordered = heights(|side| side.has_border).map(agreed).filter(|&vote| !is_outvoted(vote));
@@ -168,5 +199,20 @@ pub fn frame_height(
         Some(usual) => (usual, FrameBasis::Assumed),
         None if agreeing == 4 => (height, FrameBasis::WholePicture),
         None => (height.max(ours), FrameBasis::Assumed),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_border_is_believed_unless_only_the_pictures_end_gives_a_likely_height() {
+        let height = |(height, height_at_the_end)| {
+            let side = Side { height, height_at_the_end, is_vertical: true, has_border: true };
+            frame_height(&[side], 1.0, 1060.0, |_| false).0
+        };
+        let sides = [(1072.0, 1080.0), (900.0, 1080.0), (1050.0, 1080.0), (1072.0, 1100.0)];
+        assert_eq!(sides.map(height), [1080.0, 1080.0, 1050.0, 1072.0]);
     }
 }

@@ -4,7 +4,9 @@
 //! to state it at 800×600 the game's frame must be found too ([`edges`]).
 
 mod align;
+mod consensus;
 mod edges;
+mod model;
 mod plane;
 
 pub use edges::FrameBasis;
@@ -12,16 +14,20 @@ pub(super) use plane::{Integral, Plane};
 
 use crate::formats::picture::Picture;
 use crate::machine::ScalePreset;
-use crate::scene::camera::{Letterbox, Projection};
+use crate::scene::camera::Letterbox;
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
+use align::Aligner;
 use glam::{UVec2, Vec2};
+use model::Model;
 use serde::Serialize;
 
-/// Our picture is wider than the frame, since a screenshot at a smaller scale shows more.
-const MODEL_SIZE: [u32; 2] = [1000, 750];
 /// Below this correlation the screenshot shows something else.
 const LEAST_MATCH: f32 = 0.4;
+/// Another screen of the same machine shares at least this much.
+const LEAST_KINSHIP: f32 = 0.2;
+/// Two fits whose frames lie within so many interface pixels of each other are the same.
+const SAME_PLACE: f32 = 0.2;
 /// A stretch this near 1 is none.
 const SQUARE: f32 = 0.0006;
 /// A scale this near a preset supports it.
@@ -46,7 +52,28 @@ pub struct Fit {
     pub supports: Vec<ScalePreset>,
 }
 
+/// What is known of the screenshot beforehand.
+#[derive(Clone, Copy)]
+pub enum Lead<'a> {
+    /// It should show the frame, anywhere.
+    None,
+    /// It may show another screen than the frame. Such a fit is only good for finding out which.
+    AnyScreen,
+    /// It shows the frame about where an earlier fit put it.
+    Near(&'a Fit),
+}
+
 impl Fit {
+    pub fn is_the_same_as(&self, other: &Self) -> bool {
+        let factor = self.frame_height / UI_SIZE.y;
+        let steps = |fit: &Self| Vec2::new(fit.stretch, 1.0) * fit.screenshot_px_per_unit;
+        let growth = (steps(other) / steps(self) - 1.0)
+            .abs()
+            .max_element()
+            .max((other.frame_height / self.frame_height - 1.0).abs());
+        self.offset.distance(other.offset) / factor + growth * UI_SIZE.y / 2.0 < SAME_PLACE
+    }
+
     pub fn sentence(&self) -> String {
         let names: Vec<_> =
             self.supports.iter().map(|p| format!("{} ({:.2})", p.name, p.px_per_unit)).collect();
@@ -81,25 +108,31 @@ pub fn fit(
     ignore: &[UiRect],
     presets: &[ScalePreset],
     frame_height: Option<f32>,
+    lead: Lead,
 ) -> Option<Fit> {
     let by = (screenshot.width.max(screenshot.height)).div_ceil(4096);
-    let paint = || {
-        let projection = Projection::flat(
-            MODEL_SIZE,
-            PicturePx(UVec2::from(MODEL_SIZE).as_vec2() / 2.0),
-            frame.scale.0,
-        );
-        Integral::of(&raster::paint(frame, &projection))
+    let (model, theirs) = rayon::join(
+        || Model::of(frame),
+        || {
+            if by > 1 {
+                Integral::of(&raster::shrink(screenshot, by))
+            } else {
+                Integral::of(screenshot)
+            }
+        },
+    );
+    let middle = UVec2::from(screenshot.size()).as_vec2() / 2.0;
+    let aligner = Aligner { model: &model, screenshot: &theirs, ignore };
+    let found = match lead {
+        Lead::None | Lead::AnyScreen => aligner.anywhere(),
+        Lead::Near(fit) => aligner.near(Letterbox {
+            factor: fit.screenshot_px_per_unit / frame.scale.0 / by as f32,
+            stretch: fit.stretch,
+            centre: PicturePx((middle + fit.offset) / by as f32),
+        }),
     };
-    let (model, theirs) = rayon::join(paint, || {
-        if by > 1 {
-            Integral::of(&raster::shrink(screenshot, by))
-        } else {
-            Integral::of(screenshot)
-        }
-    });
-    let (found, likeness) =
-        align::align(&model, &theirs, ignore).filter(|found| found.1 >= LEAST_MATCH)?;
+    let least = if matches!(lead, Lead::AnyScreen) { LEAST_KINSHIP } else { LEAST_MATCH };
+    let (found, likeness) = found.filter(|found| found.1 >= least)?;
 
     let found = if (found.stretch - 1.0).abs() < SQUARE {
         Letterbox { factor: found.steps().element_sum() / 2.0, stretch: 1.0, ..found }
@@ -116,7 +149,7 @@ pub fn fit(
     let (frame_height, frame_basis) = frame_height.map_or_else(
         || {
             edges::frame_height(
-                &edges::sides(&model, &theirs, found),
+                &edges::sides(&model.greys, &theirs, found),
                 by as f32,
                 found.factor * by as f32 * UI_SIZE.y,
                 |height| supported(height).next().is_some(),
@@ -126,7 +159,7 @@ pub fn fit(
     );
     Some(Fit {
         px_per_unit: scale_for(frame_height),
-        offset: found.centre.0 * by as f32 - UVec2::from(screenshot.size()).as_vec2() / 2.0,
+        offset: found.centre.0 * by as f32 - middle,
         screenshot_px_per_unit,
         stretch: found.stretch,
         frame_height,

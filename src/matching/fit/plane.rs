@@ -1,7 +1,7 @@
 //! Grey pictures that can be resampled at any scale.
 
 use crate::formats::picture::Picture;
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 
 /// Running sums of brightness, from which the mean of any box is four lookups.
 pub struct Integral {
@@ -64,6 +64,24 @@ impl Integral {
 impl Plane {
     pub fn height(&self) -> usize {
         self.values.len() / self.width
+    }
+
+    /// 0 outside it.
+    pub fn at(&self, cell: IVec2) -> f32 {
+        if cell.min_element() < 0 || cell.x as usize >= self.width {
+            return 0.0;
+        }
+        self.values.get(cell.y as usize * self.width + cell.x as usize).copied().unwrap_or(0.0)
+    }
+
+    /// Between four cells, whose middles are at whole numbers.
+    pub fn between(&self, point: Vec2) -> f32 {
+        let point = point.clamp(Vec2::splat(-2.0), Vec2::splat(self.values.len() as f32));
+        let first = point.floor();
+        let share = point - first;
+        let row =
+            |cell: IVec2| self.at(cell) * (1.0 - share.x) + self.at(cell + IVec2::X) * share.x;
+        row(first.as_ivec2()) * (1.0 - share.y) + row(first.as_ivec2() + IVec2::Y) * share.y
     }
 
     fn blurred(&self, radius: usize) -> Self {

@@ -2,21 +2,26 @@
 
 use super::change::Change;
 use super::evaluation::{Evaluation, SearchContext, WRONG};
+use super::sprite::Tag;
 use crate::formats::Kind;
 use crate::interface::Pages;
 use crate::machine::config::Mouse;
 use crate::machine::{Machine, Part};
-use crate::project::MouseState;
+use crate::project::{MouseState, View};
 use crate::rig::Posed;
 use crate::scene::notation::ClipAt;
 use crate::scene::{Draw, DrawKey, Hidden, PartKey};
 use crate::sources::Problems;
-use crate::units::Fraction;
+use crate::units::{Fraction, UiRect};
 use glam::Vec3;
 use std::collections::BTreeSet;
 
 /// So many of the worst draws are tried with every texture of the machine.
 const RETEXTURED: usize = 3;
+/// A draw is among the worst only by what is wrong in it beyond so many times the picture's share of
+/// wrong cells. A share above the second is faults, not noise.
+const TIMES_USUAL: f32 = 2.0;
+const MOST_USUAL: f32 = 0.04;
 const MOST_TEXTURES: usize = 120;
 /// Poses this near, in units, are one pose.
 const SAME_POSE: f32 = 1e-3;
@@ -182,18 +187,30 @@ pub fn moves(
     others.into_iter().filter(overlaps).map(moved).collect()
 }
 
-/// The draws that are seen in the most wrong cells, worst first.
-fn worst_on_top(context: &SearchContext, evaluation: &Evaluation) -> Vec<DrawKey> {
-    let mut counts = std::collections::BTreeMap::new();
-    for (cell, _) in
-        evaluation.cells.iter().zip(&evaluation.costs).filter(|(_, cost)| **cost > WRONG)
-    {
-        *counts.entry(cell.top).or_insert(0.0) += 1.0;
+/// The few draws that are seen in the most wrong cells, beyond what is usual in this picture.
+pub fn worst_on_top(
+    context: &SearchContext,
+    evaluation: &Evaluation,
+    suspects: &[&Draw],
+) -> Vec<DrawKey> {
+    let usual = usual_wrong_share(evaluation);
+    let mut excesses = vec![0.0; usize::from(Tag::MAX) + 1];
+    for (cell, &cost) in evaluation.cells.iter().zip(&evaluation.costs) {
+        excesses[usize::from(cell.top)] += f32::from(cost > WRONG) - TIMES_USUAL * usual;
     }
-    let mut worst: Vec<(_, f32)> =
-        counts.into_iter().filter(|(_, count)| *count >= context.grid().least()).collect();
+    let tags = evaluation.layers.iter().map(|layer| layer.sprite.tag);
+    let mut worst: Vec<_> = tags.map(|tag| (tag, excesses[usize::from(tag)])).collect();
+    worst.retain(|(_, excess)| *excess >= context.grid().least());
     worst.sort_by(|a, b| b.1.total_cmp(&a.1));
-    worst.into_iter().filter_map(|(tag, _)| context.sprites.key(tag)).collect()
+    let is_a_suspect =
+        |key: &DrawKey| !key.part.is_widget() && suspects.iter().any(|draw| draw.key == *key);
+    let keys = worst.into_iter().filter_map(|(tag, _)| context.sprites.key(tag));
+    keys.filter(is_a_suspect).take(RETEXTURED).collect()
+}
+
+fn usual_wrong_share(evaluation: &Evaluation) -> f32 {
+    let wrong = evaluation.costs.iter().filter(|&&cost| cost > WRONG).count();
+    (wrong as f32 / evaluation.costs.len() as f32).min(MOST_USUAL)
 }
 
 /// Every texture that the machine's meshes name, or that bears its prefix.
@@ -214,21 +231,19 @@ fn all_textures(machine: &Machine, evaluation: &Evaluation) -> BTreeSet<String> 
         .collect()
 }
 
-/// What the swap table ever puts on the suspects and, if `is_thorough`, any texture on the worst of them.
+/// What the swap table ever puts on the suspects, and any texture on those of them in `worst`.
 pub fn textures(
     context: &SearchContext,
     evaluation: &Evaluation,
     suspects: &[&Draw],
-    is_thorough: bool,
+    worst: &[DrawKey],
 ) -> Vec<Change> {
     let machine = &context.builder.machine;
-    let worst = worst_on_top(context, evaluation);
     let mut changes = Vec::new();
     for draw in
         suspects.iter().filter(|draw| draw.shows() && !draw.is_shadow && !draw.key.part.is_widget())
     {
-        let rank = worst.iter().position(|key| *key == draw.key);
-        let mut names = if is_thorough && rank.is_some_and(|rank| rank < RETEXTURED) {
+        let mut names = if worst.contains(&draw.key) {
             all_textures(machine, evaluation)
         } else {
             BTreeSet::new()
@@ -289,15 +304,25 @@ pub fn circumstances(context: &SearchContext, evaluation: &Evaluation) -> Vec<Ch
         if let Some(link) = builder.ui_assets.settings.link(&widget.notifies) {
             changes.push(Change::Dialog(menu_view.ui_state.pages.after(link)));
         }
-        if evaluation.wrong_cells(context.grid(), &context.grid().area_of(widget.rect))
-            >= context.grid().least()
-        {
-            let hover = Some(widget.name);
-            changes.extend(
-                [None, hover.clone()]
-                    .map(|press| Change::Mouse(MouseState { hover: hover.clone(), press })),
-            );
-        }
     }
+    let grid = context.grid();
+    let is_wrong = |rect| evaluation.wrong_cells(grid, &grid.area_of(rect)) >= grid.least();
+    changes.extend(mice(context, view, is_wrong));
     changes
+}
+
+/// The mouse over each widget whose rect `is_wanted`, and holding it down.
+pub fn mice(
+    context: &SearchContext,
+    view: &View,
+    is_wanted: impl Fn(UiRect) -> bool,
+) -> Vec<Change> {
+    let Ok(plan) = context.builder.plan(view) else { return Vec::new() };
+    let widgets = context.builder.widgets(&plan, view).into_iter();
+    let wanted = widgets.filter(|widget| widget.takes_the_mouse() && is_wanted(widget.rect));
+    let states = wanted.flat_map(|widget| {
+        let hover = Some(widget.name);
+        [None, hover.clone()].map(|press| MouseState { hover: hover.clone(), press })
+    });
+    states.map(Change::Mouse).collect()
 }

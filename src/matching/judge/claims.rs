@@ -1,25 +1,32 @@
 //! Which of the search's changes have earned being proposed. People obey a proposal, so the rest
 //! are only guesses.
 
-use super::change::Change;
-use super::placing;
+use super::change::{Change, Kind};
+use super::placing::{self, Standing};
 use super::search::{Search, Step};
 use super::unexplained::Unexplained;
+use crate::scene::PartKey;
 
 /// A change's area is clean if no more than this share of its cells is left wrong, and so many
 /// times the share in the rest of the picture. Changed cells lie on edges more than most, and edges
 /// cost more.
 const MOST_LEFT: f32 = 0.1;
 const TIMES_THE_REST: f32 = 3.0;
+/// Where it changes many cells that were right anyway, this share of those that were wrong.
+const MOST_LEFT_OF_THE_FAULT: f32 = 0.15;
 /// And if what is unexplained in its box is at most this share of its cells.
 const MOST_STRAY: f32 = 0.08;
+/// Or this share, if it paints a pattern of its own. That cannot match by chance, whereas bare
+/// backdrop may only mean that the part has gone elsewhere.
+const MOST_STRAY_BY_A_PATTERN: f32 = 0.3;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
-/// solid interface pixels than this must leave at most this share of what was wrong.
+/// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
-const MOST_LEFT_OF_A_FAINT_FAULT: f32 = 0.1;
 
-/// Where more parts than this seem to have moved, it may be the one that has not.
-const MOST_PLACES: usize = 1;
+/// A place is told from the parts that stand still, which takes at least so many others.
+const LEAST_ANCHORS: usize = 2;
+/// A part that is seen in fewer cells says too little of where it lies.
+const LEAST_TELLING_CELLS: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Claim {
@@ -42,6 +49,8 @@ struct Grounds {
     /// The mean cost of a cell where nothing is wrong.
     usual_cost: f32,
     solid_pixels: usize,
+    mends_a_faint_fault: bool,
+    paints_a_pattern: bool,
     /// Its part or a panel is in motion; or it is a place, and other parts are off too, so that it may
     /// as well be they or the fit that is wrong.
     is_ambiguous: bool,
@@ -50,10 +59,11 @@ struct Grounds {
 impl Grounds {
     fn claim(self) -> Claim {
         let left = (self.after - self.forgiven).max(0.0);
-        let is_faint = self.solid_pixels < LEAST_SOLID_PIXELS
-            && left > MOST_LEFT_OF_A_FAINT_FAULT * self.before;
-        let is_clean = left <= (MOST_LEFT + TIMES_THE_REST * self.usual_cost) * self.cells
-            && self.stray <= MOST_STRAY * self.cells;
+        let is_faint = self.solid_pixels < LEAST_SOLID_PIXELS && !self.mends_a_faint_fault;
+        let most_left = (MOST_LEFT * self.cells).min(MOST_LEFT_OF_THE_FAULT * self.before);
+        let most_stray = if self.paints_a_pattern { MOST_STRAY_BY_A_PATTERN } else { MOST_STRAY };
+        let is_clean = left <= most_left + TIMES_THE_REST * self.usual_cost * self.cells
+            && self.stray <= most_stray * self.cells;
         if is_faint {
             Claim::Nothing
         } else if is_clean && !self.is_ambiguous {
@@ -71,19 +81,52 @@ fn is_moving(search: &Search, change: &Change) -> bool {
     search.steps.iter().any(|step| matches!(&step.change, Change::Motion { part, .. } if is_a_panel(part) || change.part() == Some(part)))
 }
 
+/// Whether the other parts vouch for the fit, so that it is `part` that has moved and not they.
+fn is_anchored(part: &PartKey, standings: &[Standing]) -> bool {
+    let own_cells =
+        standings.iter().find(|standing| standing.part == part).map_or(0, |own| own.cells);
+    let others: Vec<_> = standings
+        .iter()
+        .filter(|other| other.part != part && other.cells >= LEAST_TELLING_CELLS)
+        .collect();
+    let still: Vec<_> = others.iter().filter(|other| other.is_still).collect();
+    let is_outvoted = still.len() >= LEAST_ANCHORS && 2 * still.len() > others.len() + 1;
+    let is_alone = others.len() >= LEAST_ANCHORS
+        && !others.iter().any(|other| other.has_drifted)
+        && still.iter().any(|other| other.cells > own_cells);
+    is_outvoted || is_alone
+}
+
 fn is_unanchored(search: &Search, change: &Change) -> bool {
-    let is_a_place = |change: &Change| matches!(change, Change::Place { .. });
-    let places = search.steps.iter().filter(|step| is_a_place(&step.change)).count();
-    is_a_place(change)
-        && (places > MOST_PLACES
-            || !placing::drifted(&search.context, &search.evaluation).is_empty())
+    let Change::Place { part, .. } = change else { return false };
+    let mut standings = placing::standings(&search.context, &search.evaluation);
+    for step in search.steps.iter().filter(|step| step.change.kind() == Kind::Place) {
+        for moved in
+            standings.iter_mut().filter(|standing| step.change.part() == Some(standing.part))
+        {
+            moved.has_drifted = true;
+            moved.is_still = false;
+        }
+    }
+    !is_anchored(part, &standings)
+}
+
+fn paints_a_pattern(change: &Change) -> bool {
+    matches!(
+        change,
+        Change::Pose { .. }
+            | Change::Add { .. }
+            | Change::Place { .. }
+            | Change::Mask { shows: true, .. }
+    )
 }
 
 /// `left` is what stays unexplained with every step made.
 pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
-    let Step { change, evidence, .. } = &search.steps[index];
+    let Step { change, evidence: weighed, .. } = &search.steps[index];
     let context = &search.context;
     let grid = context.grid();
+    let evidence = weighed.telling(grid.least());
     let in_its_box = |cells: &[bool]| {
         evidence.area.cells().filter(|&cell| cells[grid.index(cell)]).count() as f32
     };
@@ -95,11 +138,14 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
     let grounds = Grounds {
         cells: evidence.cells,
         before: evidence.before,
-        after: evidence.after,
+        after: weighed.plain.after,
         stray: in_its_box(&left.is_reported),
         forgiven: in_its_box(&left.is_forgiven),
-        usual_cost: sound_costs.map(|(cost, _)| cost).sum::<f32>() / left.is_wrong.len() as f32,
+        usual_cost: sound_costs.map(|(&cost, _)| context.target.plain_cost(cost)).sum::<f32>()
+            / left.is_wrong.len() as f32,
         solid_pixels: grid.pixels(solid_before - in_its_box(&left.is_wrong)),
+        mends_a_faint_fault: weighed.mends_a_faint_fault(grid.least()),
+        paints_a_pattern: paints_a_pattern(change),
         is_ambiguous: is_moving(search, change) || is_unanchored(search, change),
     };
     grounds.claim()
@@ -117,6 +163,8 @@ mod tests {
         forgiven: 0.0,
         usual_cost: 0.01,
         solid_pixels: 2000,
+        mends_a_faint_fault: false,
+        paints_a_pattern: false,
         is_ambiguous: false,
     };
 
@@ -131,15 +179,37 @@ mod tests {
             [Claim::Earned, Claim::Guess]
         );
         assert_eq!(Grounds { after: 200.0, forgiven: 100.0, ..PLAIN }.claim(), Claim::Earned);
+        assert_eq!(Grounds { before: 400.0, ..PLAIN }.claim(), Claim::Guess);
+        assert_eq!(
+            Grounds { stray: 299.0, paints_a_pattern: true, ..PLAIN }.claim(),
+            Claim::Earned
+        );
         assert_eq!(Grounds { is_ambiguous: true, ..PLAIN }.claim(), Claim::Guess);
     }
 
     #[test]
-    fn a_faint_fault_must_be_mended_all_but_wholly() {
-        let claim = |(solid_pixels, after)| Grounds { solid_pixels, after, ..PLAIN }.claim();
+    fn a_fault_with_few_solid_pixels_must_meet_the_bar_for_a_faint_one() {
+        let claim = |(solid_pixels, mends_a_faint_fault)| {
+            Grounds { solid_pixels, mends_a_faint_fault, ..PLAIN }.claim()
+        };
         assert_eq!(
-            [(63, 81.0), (63, 79.0), (64, 81.0)].map(claim),
+            [(63, false), (63, true), (64, false)].map(claim),
             [Claim::Nothing, Claim::Earned, Claim::Earned]
         );
+    }
+
+    #[test]
+    fn a_place_needs_most_other_parts_still_or_a_larger_one_and_no_drift() {
+        let [moved, other] = ["a", "b"].map(|name| name.parse::<PartKey>().unwrap());
+        let is_anchored_by = |own_cells, drifts: &[f32]| {
+            let others = drifts.iter().map(|&drift| Standing::new(&other, 1000, drift));
+            is_anchored(
+                &moved,
+                &Vec::from_iter(others.chain([Standing::new(&moved, own_cells, 0.0)])),
+            )
+        };
+        assert!(is_anchored_by(9000, &[0.1, 0.1]) && is_anchored_by(9000, &[0.1, 0.1, 0.1, 3.0]));
+        assert!(is_anchored_by(500, &[0.1, 0.4]) && !is_anchored_by(9000, &[0.1, 0.4]));
+        assert!(!is_anchored_by(500, &[0.1]) && !is_anchored_by(500, &[0.1, 0.6]));
     }
 }

@@ -1,6 +1,6 @@
 //! A view held against a screenshot, and what speaks for one view against another.
 
-use super::evidence::{Estimate, Evidence};
+use super::evidence::{Estimate, Weighed};
 use anyhow::Result;
 use glam::Vec3A;
 use rayon::prelude::*;
@@ -245,23 +245,25 @@ impl SearchContext<'_> {
     }
 
     /// What going from one evaluation to another does. Cells that only the new light changes do not count.
-    pub fn weigh(&self, old: &Evaluation, new: &Evaluation) -> Evidence {
+    pub fn weigh(&self, old: &Evaluation, new: &Evaluation) -> Weighed {
         let grid = self.grid();
-        let mut evidence = Evidence::default();
+        let target = &self.target;
+        let mut weighed = Weighed::default();
         for place in canvas::where_they_differ(&old.layers, &new.layers).cells() {
             let index = grid.index(place);
-            let differs = || {
-                self.target.tells_apart(
-                    index,
-                    new.predicted[index],
-                    new.lighting.predict(grid, index, &old.cells[index]),
-                )
-            };
-            if old.cells[index] != new.cells[index] && differs() {
-                evidence.add(place, 1.0, old.costs[index], new.costs[index]);
+            if old.cells[index] == new.cells[index] {
+                continue;
+            }
+            let unchanged = new.lighting.predict(grid, index, &old.cells[index]);
+            let [before, after] = [old.costs[index], new.costs[index]];
+            if target.tells_apart(index, new.predicted[index], unchanged) {
+                weighed.sharp.add(place, 1.0, before, after);
+            }
+            if target.plainly_tells_apart(index, new.predicted[index], unchanged) {
+                weighed.plain.add(place, 1.0, target.plain_cost(before), target.plain_cost(after));
             }
         }
-        evidence
+        weighed
     }
 }
 

@@ -12,8 +12,14 @@ const SLACK_OF_A_GLANCE: f32 = 0.5;
 const MOST_LEFT_TO_TAKE: f32 = 0.75;
 /// To be reported, at most this share, with all other changes made.
 const MOST_LEFT_TO_REPORT: f32 = 0.4;
-/// And at most this share of its cells may still be wrong, or it only does less harm.
+/// With more than this share left, other changes are tried in its place.
+const MOST_LEFT_TO_TRUST: f32 = 0.08;
+/// To be reported, at most this share of its cells may still be wrong, or it only does less harm.
 const MOST_WRONG_TO_REPORT: f32 = 0.3;
+/// What is only faintly wrong may be filtering, so it takes this many times `least`, and at most this
+/// share of it may be left.
+const FAINT_TIMES_LEAST: f32 = 5.5;
+const MOST_LEFT_OF_THE_FAINT: f32 = 0.33;
 /// Learnt light can hide most of a shadow. One is evaluated anyway if so much of it is wrong: this
 /// many times `least`, and this share of its cells.
 const SHADOW_TIMES_LEAST: f32 = 4.0;
@@ -34,6 +40,13 @@ pub struct Evidence {
     pub area: Area,
 }
 
+/// The evidence for a change by the whole tolerances, and by the sharpened ones.
+#[derive(Clone, Debug, Default)]
+pub struct Weighed {
+    pub plain: Evidence,
+    pub sharp: Evidence,
+}
+
 /// A quick look at a change, under the light that was learnt without it.
 #[derive(Clone, Default)]
 pub struct Estimate {
@@ -45,7 +58,7 @@ pub struct Estimate {
 }
 
 impl Evidence {
-    fn gain(&self) -> f32 {
+    pub fn gain(&self) -> f32 {
         self.before - self.after
     }
 
@@ -69,6 +82,33 @@ impl Evidence {
 
     pub fn could_be_a_veiled_shadow(&self, least: f32) -> bool {
         self.before >= f32::max(SHADOW_TIMES_LEAST * least, SHADOW_SHARE * self.cells)
+    }
+}
+
+impl Weighed {
+    pub fn is_promising(&self, least: f32) -> bool {
+        self.plain.is_promising(least) || self.sharp.is_promising(least)
+    }
+
+    /// Whether it puts right a difference that is faint but wide, as a shadow's is.
+    pub fn mends_a_faint_fault(&self, least: f32) -> bool {
+        let Self { plain, sharp } = self;
+        sharp.gain() >= FAINT_TIMES_LEAST * least
+            && sharp.after <= MOST_LEFT_OF_THE_FAINT * sharp.before
+            && plain.after <= MOST_LEFT_TO_TRUST * sharp.before
+    }
+
+    pub fn is_convincing(&self, least: f32) -> bool {
+        self.plain.is_convincing(least) || self.mends_a_faint_fault(least)
+    }
+
+    pub fn is_beyond_doubt(&self) -> bool {
+        self.sharp.after <= MOST_LEFT_TO_TRUST * self.sharp.before
+    }
+
+    /// The one that a report quotes.
+    pub fn telling(&self, least: f32) -> &Evidence {
+        if self.plain.is_convincing(least) { &self.plain } else { &self.sharp }
     }
 }
 
@@ -137,6 +177,16 @@ mod tests {
             |[cells, after]: [f32; 2]| evidence(cells, 100.0, after).is_convincing(LEAST);
         assert_eq!([[500.0, 39.0], [500.0, 41.0]].map(is_reported), [true, false]);
         assert_eq!([[100.0, 29.0], [100.0, 31.0]].map(is_reported), [true, false]);
+    }
+
+    #[test]
+    fn a_faint_fault_must_be_wide_and_mostly_mended() {
+        let is_mended = |[before, after, plainly_left]: [f32; 3]| {
+            let plain = evidence(50.0, 5.0, plainly_left);
+            Weighed { plain, sharp: evidence(500.0, before, after) }.is_convincing(LEAST)
+        };
+        let each = [[100.0, 32.0, 7.0], [100.0, 34.0, 7.0], [100.0, 32.0, 9.0], [43.0, 0.0, 0.0]];
+        assert_eq!(each.map(is_mended), [true, false, false, false]);
     }
 
     #[test]

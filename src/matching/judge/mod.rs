@@ -11,6 +11,7 @@ mod claims;
 mod evaluation;
 mod evidence;
 mod filtering;
+mod gauge;
 mod grid;
 mod lighting;
 mod motion;
@@ -26,6 +27,7 @@ mod tone;
 mod unexplained;
 
 pub use change::{Change, Kind};
+pub use gauge::Gauge;
 pub use residue::Residue;
 pub use search::SearchOptions;
 pub use support::{Strength, Support, Supports};
@@ -79,8 +81,10 @@ pub struct Judgement {
     pub findings: Vec<Finding>,
     /// Changes that help, and leave something unexplained. They are not in `view`.
     pub guesses: Vec<Change>,
-    /// Some part seems to lie a little off, which only a thorough search follows up.
-    has_drift: bool,
+    /// With the guesses made too.
+    pub guessed_view: View,
+    /// The interface pixels that stay unexplained even so.
+    pub left_by_guesses: usize,
     /// How the game was running, where that is not as the view had it.
     pub circumstances: Vec<Change>,
     /// Draws that show in both pictures and look different, each with where.
@@ -95,18 +99,6 @@ pub struct Judgement {
     /// What differs as the view was, in those circumstances; and the score with the findings too.
     pub before: Residue,
     pub score_after: f32,
-}
-
-impl Judgement {
-    /// Whether nothing at all differs, but for a cursor.
-    pub fn is_clean(&self) -> bool {
-        self.findings.is_empty()
-            && self.guesses.is_empty()
-            && self.differing.is_empty()
-            && self.regions.is_empty()
-            && self.unjudged_pixels == 0
-            && !self.has_drift
-    }
 }
 
 fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<DrawKey> {
@@ -126,11 +118,10 @@ fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<D
 }
 
 /// Takes back each change that has not earned its place, and returns those worth a mention.
-fn take_back_guesses(search: &mut Search) -> Vec<Step> {
-    let left = Unexplained::of(&search.context, &search.evaluation);
+fn take_back_guesses(search: &mut Search, left: &Unexplained) -> Vec<Step> {
     let claim = |index: usize| match search.steps[index].change.kind() {
         Kind::Circumstance => Claim::Earned,
-        _ => claims::claim(search, index, &left),
+        _ => claims::claim(search, index, left),
     };
     let claims: Vec<_> = (0..search.steps.len()).map(claim).collect();
     let refused = search.retain(|index| claims[index] == Claim::Earned);
@@ -146,6 +137,7 @@ fn take_back_guesses(search: &mut Search) -> Vec<Step> {
 fn finding(search: &Search, index: usize) -> Finding {
     let Step { change, ties, evidence } = search.steps[index].clone();
     let context = &search.context;
+    let evidence = evidence.telling(context.grid().least());
     let without = search.view_with(|other, _| other != index);
     let old = context.evaluate(&search.evaluation, without.clone());
     let mut uncovers = Vec::new();
@@ -205,12 +197,6 @@ fn context_for<'a>(
     Ok((SearchContext { builder, target, sprites }, view))
 }
 
-/// Roughly how many cells are wrong, with no change tried. It compares views of one screenshot.
-pub fn misfit(builder: &FrameBuilder, view: &View, shot: &Screenshot) -> Result<f32> {
-    let (mut context, view) = context_for(builder, view, shot)?;
-    Ok(context.first_evaluation(view)?.total_cost())
-}
-
 pub fn judge(
     builder: &FrameBuilder,
     view: &View,
@@ -222,14 +208,24 @@ pub fn judge(
     let leniency = context.target.leniency;
     let mut search = Search::new(context, &view, search_options, progress)?;
     search.run()?;
-    let guesses =
-        if leniency == Leniency::Screenshot { take_back_guesses(&mut search) } else { Vec::new() };
+    let guessed_view = search.evaluation.view.clone();
+    let mut unexplained = Unexplained::of(&search.context, &search.evaluation);
+    let left_by_guesses =
+        unexplained.differing.iter().chain(&unexplained.regions).map(|region| region.pixels).sum();
+    let steps = search.steps.len();
+    let guesses = if leniency == Leniency::Screenshot {
+        take_back_guesses(&mut search, &unexplained)
+    } else {
+        Vec::new()
+    };
 
     let context = &search.context;
     let evaluation = &search.evaluation;
-    let mut unexplained = Unexplained::of(context, evaluation);
+    if search.steps.len() < steps {
+        unexplained = Unexplained::of(context, evaluation);
+    }
     for guess in &guesses {
-        unexplained.include(context, evaluation, &guess.evidence);
+        unexplained.include(context, evaluation, guess.evidence.telling(context.grid().least()));
     }
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
     let faults =
@@ -247,8 +243,8 @@ pub fn judge(
         view: evaluation.view.clone(),
         findings,
         guesses: guesses.into_iter().map(|guess| guess.change).collect(),
-        has_drift: leniency == Leniency::Screenshot
-            && !placing::drifted(context, evaluation).is_empty(),
+        guessed_view,
+        left_by_guesses,
         circumstances: search
             .steps
             .iter()

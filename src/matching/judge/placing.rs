@@ -1,8 +1,8 @@
 //! Finds a part's offset and scale.
 
 use super::change::Change;
-use super::evaluation::{Evaluation, SearchContext};
-use super::grid::luma;
+use super::evaluation::{Evaluation, SearchContext, WRONG};
+use super::grid::{Area, luma};
 use crate::project::Scope;
 use crate::scene::PartKey;
 use crate::scene::edits::place_of;
@@ -12,7 +12,9 @@ use rayon::prelude::*;
 
 /// Offsets of so many cells each way are tried: ten pixels, where published rows are up to four off.
 const REACH: isize = 5;
-const STEPS: usize = 5;
+/// A place is refined in at most so many steps, or until one is shorter than so many interface pixels.
+const STEPS: usize = 10;
+const SETTLED: f32 = 0.04;
 /// A cell that is out by so many tolerances counts half, since something else may be wrong there.
 const OUTLIER: f32 = 4.0;
 /// In interface pixels. Less than this is within what the fit and the blur leave open.
@@ -21,65 +23,76 @@ const LEAST_GROWTH: f32 = 0.004;
 /// A larger change of scale is more likely another pose.
 const MOST_GROWTH: f32 = 0.08;
 
-/// A part that is seen in fewer cells says too little of where it lies.
-const LEAST_CELLS: usize = 400;
+/// A part is slid by about so many of its cells, and has drifted if that leaves under this share of their cost.
+const SLID_CELLS: usize = 600;
+const MOST_LEFT_BY_SLIDING: f32 = 0.8;
+
+/// A part that is seen in fewer cells is not worth trying elsewhere.
+const LEAST_CELLS: usize = 80;
 /// In interface pixels. A part that seems to lie farther than this from its picture has drifted.
 const MOST_DRIFT: f32 = 0.5;
+/// One step of refining falls short, so a part that vouches for the fit must seem nearer than that.
+const STILL: f32 = 0.25;
 
-/// Those in which the part is seen, but for the rim of the grid.
-fn cells_of(
-    context: &SearchContext,
-    evaluation: &Evaluation,
-    part: &PartKey,
-) -> Vec<(usize, usize)> {
+type Place = (usize, usize);
+
+/// By posed mesh: the cells in which it is seen, but for the rim of the grid.
+fn cells_by_part(context: &SearchContext, evaluation: &Evaluation) -> Vec<Vec<Place>> {
     let grid = context.grid();
-    let place = evaluation.frame.posed.iter().position(|(key, _)| key == part);
     let on_top = context.parts_on_top(evaluation);
-    let is_inside =
-        |(x, y): (usize, usize)| x > 0 && y > 0 && x + 1 < grid.width && y + 1 < grid.height;
-    grid.whole()
-        .cells()
-        .filter(|&cell| {
-            is_inside(cell)
-                && on_top[grid.index(cell)] == place
-                && context.target.counts[grid.index(cell)]
-        })
-        .collect()
+    let mut cells = vec![Vec::new(); evaluation.frame.posed.len()];
+    let inner =
+        Area { columns: 1..grid.width.saturating_sub(1), rows: 1..grid.height.saturating_sub(1) };
+    for cell in inner.cells().filter(|&cell| context.target.counts[grid.index(cell)]) {
+        if let Some(part) = on_top[grid.index(cell)] {
+            cells[part].push(cell);
+        }
+    }
+    cells
 }
 
-/// In whole cells, by sliding what is already painted.
-fn rough_shift(context: &SearchContext, base: &Evaluation, part: &PartKey) -> Vec2 {
+fn cells_of(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) -> Vec<Place> {
+    let place = evaluation.frame.posed.iter().position(|(key, _)| key == part);
+    place.map(|place| cells_by_part(context, evaluation).swap_remove(place)).unwrap_or_default()
+}
+
+/// The best shift in whole cells of what is already painted, and the share of the cost that it leaves.
+fn slide(context: &SearchContext, base: &Evaluation, cells: &[Place]) -> (Vec2, f32) {
     let grid = context.grid();
-    let cells = cells_of(context, base, part);
     let cost = |&(across, down): &(isize, isize)| {
-        let of_cell = |&(x, y): &(usize, usize)| {
+        let of_cell = |&(x, y): &Place| {
             let to = (
                 x.saturating_add_signed(across).min(grid.width - 1),
                 y.saturating_add_signed(down).min(grid.height - 1),
             );
-            context.target.cost(grid.index(to), base.predicted[grid.index((x, y))])
+            let index = grid.index(to);
+            let cost = context.target.cost(index, base.predicted[grid.index((x, y))]);
+            if context.target.counts[index] { cost } else { WRONG }
         };
-        cells.iter().step_by(3).map(of_cell).sum::<f32>()
+        cells.iter().step_by(cells.len() / SLID_CELLS + 1).map(of_cell).sum::<f32>()
     };
     let shifts =
         (-REACH..=REACH).flat_map(|across| (-REACH..=REACH).map(move |down| (across, down)));
     let best = shifts.map(|shift| (shift, cost(&shift))).min_by(|a, b| a.1.total_cmp(&b.1));
-    best.map_or(Vec2::ZERO, |((across, down), _)| Vec2::new(across as f32, down as f32))
+    best.map_or((Vec2::ZERO, 1.0), |((across, down), least)| {
+        (Vec2::new(across as f32, down as f32), least / cost(&(0, 0)))
+    })
 }
 
 /// One Gauss-Newton step: a shift in cells, and a growth about the middle.
-fn step(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) -> Option<Vec3> {
+fn step(context: &SearchContext, evaluation: &Evaluation, cells: &[Place]) -> Option<Vec3> {
     let grid = context.grid();
     let ours = |x, y| luma(evaluation.predicted[grid.index((x, y))]);
+    let both = |x, y| ours(x, y) + luma(context.target.colours[grid.index((x, y))]);
     let middle = Vec2::new(grid.width as f32 - 1.0, grid.height as f32 - 1.0) / 2.0;
     let mut products = Mat3::ZERO;
     let mut pull = Vec3::ZERO;
-    for (x, y) in cells_of(context, evaluation, part) {
+    for &(x, y) in cells {
         let index = grid.index((x, y));
         let error = luma(context.target.colours[index]) - ours(x, y);
         let weight = 1.0 / (1.0 + (error / (OUTLIER * context.target.tolerances[index])).powi(2));
         let slope =
-            Vec2::new(ours(x + 1, y) - ours(x - 1, y), ours(x, y + 1) - ours(x, y - 1)) / 2.0;
+            Vec2::new(both(x + 1, y) - both(x - 1, y), both(x, y + 1) - both(x, y - 1)) / 4.0;
         let effect = -slope.extend(slope.dot(Vec2::new(x as f32, y as f32) - middle));
         products +=
             Mat3::from_cols(effect * effect.x, effect * effect.y, effect * effect.z) * weight;
@@ -88,24 +101,47 @@ fn step(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) -> Opt
     Some(products.inverse() * pull).filter(|step| step.is_finite())
 }
 
-/// The parts that the screenshot shows a little off. The fit splits the difference between large
-/// parts that disagree, and the allowance for blur then grows until no cell of either is wrong.
-pub fn drifted<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a PartKey> {
+/// How a part lies against its picture in the screenshot.
+pub struct Standing<'a> {
+    pub part: &'a PartKey,
+    pub has_drifted: bool,
+    /// It lies so exactly that it can vouch for the fit.
+    pub is_still: bool,
+    pub cells: usize,
+}
+
+impl<'a> Standing<'a> {
+    /// `drift` is in interface pixels.
+    pub fn new(part: &'a PartKey, cells: usize, drift: f32) -> Self {
+        Self { part, cells, has_drifted: drift > MOST_DRIFT, is_still: drift <= STILL }
+    }
+}
+
+/// Of each part of which enough is seen. The allowance for blur can grow until no cell of a part that
+/// lies a little off is wrong.
+pub fn standings<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<Standing<'a>> {
     let grid = context.grid();
     let middle = Vec2::new(grid.width as f32 - 1.0, grid.height as f32 - 1.0) / 2.0;
-    let has_drifted = |part: &&PartKey| {
-        let cells = cells_of(context, evaluation, part);
-        let Some(step) = step(context, evaluation, part).filter(|_| cells.len() >= LEAST_CELLS)
-        else {
-            return false;
-        };
-        let moved = |&(x, y): &(usize, usize)| {
+    let drift = |cells: &[Place]| {
+        if slide(context, evaluation, cells).1 < MOST_LEFT_BY_SLIDING {
+            return f32::MAX;
+        }
+        let Some(step) = step(context, evaluation, cells) else { return 0.0 };
+        let moved = |&(x, y): &Place| {
             (step.truncate() + (Vec2::new(x as f32, y as f32) - middle) * step.z).length()
         };
-        cells.iter().map(moved).sum::<f32>() / cells.len() as f32 * 2.0 / grid.letterbox.factor
-            > MOST_DRIFT
+        let drift = cells.iter().map(moved).sum::<f32>() / cells.len() as f32;
+        drift * 2.0 / grid.letterbox.factor
     };
-    evaluation.frame.posed.par_iter().map(|(part, _)| part).filter(has_drifted).collect()
+    let parts = evaluation.frame.posed.par_iter().zip(cells_by_part(context, evaluation));
+    let seen = parts.filter(|(_, cells)| cells.len() >= LEAST_CELLS);
+    seen.map(|((part, _), cells)| Standing::new(part, cells.len(), drift(&cells))).collect()
+}
+
+pub fn drifted<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a PartKey> {
+    let drifted =
+        standings(context, evaluation).into_iter().filter(|standing| standing.has_drifted);
+    drifted.map(|standing| standing.part).collect()
 }
 
 fn moved(place: PartPlace, offset: Vec2, growth: f32) -> PartPlace {
@@ -142,21 +178,21 @@ pub fn candidates(
     let change = |place| Change::Place { part: part.clone(), place };
     let pixels_per_cell = 2.0 / context.grid().letterbox.factor;
     let from = place_of(&context.builder.edits_for(scope, &base.view), part).unwrap_or_default();
-    let mut place = moved(from, rough_shift(context, base, part) * pixels_per_cell, 0.0);
+    let mut place =
+        moved(from, slide(context, base, &cells_of(context, base, part)).0 * pixels_per_cell, 0.0);
     for _ in 0..STEPS {
         let evaluation = context.evaluate(base, change(place).applied_to(&base.view, scope));
-        let Some(step) = evaluation.and_then(|evaluation| step(context, &evaluation, part)) else {
+        let cells = evaluation.as_ref().map(|evaluation| cells_of(context, evaluation, part));
+        let Some(step) = evaluation
+            .zip(cells)
+            .and_then(|(evaluation, cells)| step(context, &evaluation, &cells))
+        else {
             break;
         };
-        place = moved(
-            place,
-            step.truncate() * pixels_per_cell,
-            step.z.clamp(-MOST_GROWTH, MOST_GROWTH),
-        );
-        if place != from
-            && !is_worth_telling(from, place)
-            && step.truncate().length() * pixels_per_cell < LEAST_OFFSET / 4.0
-        {
+        let offset = step.truncate() * pixels_per_cell;
+        place = moved(place, offset, step.z.clamp(-MOST_GROWTH, MOST_GROWTH));
+        let settled = if is_worth_telling(from, place) { SETTLED } else { LEAST_OFFSET / 4.0 };
+        if offset.length() < settled && step.z.abs() < LEAST_GROWTH / 4.0 {
             break;
         }
     }

@@ -3,7 +3,7 @@
 //! Each round estimates every candidate, evaluates the best few in full, and takes the best of those.
 //! At the end each change must earn its place again, with all the others made.
 
-use super::evidence::{Estimate, Evidence, LEAST_PARTS_FOR_A_SWITCH};
+use super::evidence::{Estimate, LEAST_PARTS_FOR_A_SWITCH, Weighed};
 use super::screening::Screening;
 use super::unexplained::Unexplained;
 use super::{filtering, motion, placing};
@@ -16,6 +16,7 @@ use super::change::{Change, Kind};
 use super::evaluation::{Evaluation, SearchContext};
 use super::target::Leniency;
 use crate::project::{Scope, View};
+use crate::scene::{Draw, DrawKey, PartKey};
 use crate::sources::Progress;
 
 const MOST_ROUNDS: usize = 4;
@@ -29,8 +30,9 @@ const MOST_FINISHED: usize = 10;
 /// So many estimates are followed by a full evaluation, of which so many may be akin.
 const SHORTLIST: usize = 6;
 const MOST_AKIN: usize = 2;
-/// So many draws are tried in every place.
+/// So many draws are tried in every place, and so many more with every texture.
 const MOST_MOVED: usize = 5;
+const MOST_RETEXTURED: usize = 2;
 const MOST_TIES: usize = 3;
 /// So many parts are tried in motion and in another place.
 const MOST_ADJUSTED: usize = 4;
@@ -52,7 +54,7 @@ pub struct Step {
     pub change: Change,
     /// Other changes that would give the same picture.
     pub ties: Vec<Change>,
-    pub evidence: Evidence,
+    pub evidence: Weighed,
 }
 
 pub struct Search<'a> {
@@ -74,7 +76,7 @@ struct Estimated {
 struct Candidate {
     change: Change,
     evaluation: Evaluation,
-    evidence: Evidence,
+    evidence: Weighed,
     /// Over the whole picture.
     gain: f32,
 }
@@ -145,7 +147,8 @@ impl<'a> Search<'a> {
     }
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
-    fn estimate_stacking(&self, suspects: &[&crate::scene::Draw]) -> Vec<Estimated> {
+    /// If hiding it does, it is tried with every texture too, unless it is among `retextured`.
+    fn estimate_stacking(&self, suspects: &[&Draw], retextured: &[DrawKey]) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
         let mut estimated =
@@ -159,7 +162,18 @@ impl<'a> Search<'a> {
             .filter(|lead| lead.estimate.mended >= context.grid().least())
             .collect();
         leads.sort_by(|a, b| b.estimate.mended.total_cmp(&a.estimate.mended));
-        let mut moves = Vec::new();
+        let is_hopeful = |lead: &&&Estimated| {
+            self.search_options.is_thorough
+                && lead.estimate.is_worth_evaluating(context.grid().least())
+        };
+        let hidden = leads.iter().filter(is_hopeful).filter_map(|lead| match &lead.change {
+            Change::Mask { part, subsets, shows: false } => Some(part.draw(subsets[0])),
+            _ => None,
+        });
+        let hidden: Vec<_> =
+            hidden.filter(|key| !retextured.contains(key)).take(MOST_RETEXTURED).collect();
+        let draws: Vec<_> = hidden.iter().filter_map(|key| evaluation.frame.draw(key)).collect();
+        let mut moves = candidates::textures(context, evaluation, &draws, &hidden);
         for lead in leads.into_iter().take(MOST_MOVED) {
             let (key, is_later) = match &lead.change {
                 Change::Mask { part, subsets, .. } => (part.draw(subsets[0]), false),
@@ -174,14 +188,16 @@ impl<'a> Search<'a> {
         estimated
     }
 
-    fn estimate_everything(&self, poses: &[Poses]) -> Vec<Estimated> {
+    /// With `only`, just what could be wrong with that part.
+    fn estimate_everything(&self, poses: &[Poses], only: Option<&PartKey>) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
         let machine = &self.context.builder.machine;
         if self.wrong_cells() < context.grid().least() {
             return Vec::new();
         }
-        let suspects = candidates::suspects(context, evaluation);
+        let mut suspects = candidates::suspects(context, evaluation);
+        suspects.retain(|draw| only.is_none_or(|part| draw.key.part == *part));
         let mut changes = Vec::new();
         if context.target.leniency == Leniency::Screenshot {
             changes.extend(
@@ -195,14 +211,15 @@ impl<'a> Search<'a> {
             changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
         }
         changes.extend(candidates::own_orders(evaluation));
-        changes.extend(candidates::textures(
-            context,
-            evaluation,
-            &suspects,
-            self.search_options.is_thorough,
-        ));
+        let worst = if self.search_options.is_thorough {
+            candidates::worst_on_top(context, evaluation, &suspects)
+        } else {
+            Vec::new()
+        };
+        changes.extend(candidates::textures(context, evaluation, &suspects, &worst));
+        changes.retain(|change| only.is_none() || change.part().is_none() || change.part() == only);
         let mut estimated = self.estimate_each(changes);
-        estimated.extend(self.estimate_stacking(&suspects));
+        estimated.extend(self.estimate_stacking(&suspects, &worst));
         estimated
     }
 
@@ -260,7 +277,7 @@ impl<'a> Search<'a> {
         };
         // Of those that give the same picture as the best, the likeliest is taken.
         let best = best.evaluation.clone();
-        candidates.retain(|other| context.weigh(&best, &other.evaluation).cells < least);
+        candidates.retain(|other| context.weigh(&best, &other.evaluation).sharp.cells < least);
         candidates.sort_by_key(|candidate| candidate.change.rank_among_ties());
         let Candidate { change, evaluation, evidence, .. } = candidates.remove(0);
         let is_another_answer =
@@ -360,12 +377,12 @@ impl<'a> Search<'a> {
     /// Whether it took anything.
     fn round(&mut self, poses: &[Poses]) -> bool {
         let taken = self.steps.len();
-        let mut worthy = self.worth_evaluating(self.estimate_everything(poses));
+        let mut worthy = self.worth_evaluating(self.estimate_everything(poses, None));
         // What a change of order does hangs on the depth test, so that is settled first.
         if let Some(index) = worthy.iter().position(|change| matches!(change, Change::Depth(_)))
             && self.take_best(&worthy[index..=index])
         {
-            worthy = self.worth_evaluating(self.estimate_everything(poses));
+            worthy = self.worth_evaluating(self.estimate_everything(poses, None));
         }
         while !worthy.is_empty() && self.steps.len() < MOST_CHANGES && !self.progress.is_cancelled()
         {
@@ -384,8 +401,67 @@ impl<'a> Search<'a> {
         self.steps.len() > taken
     }
 
+    /// A step that was taken while other faults lay around it may be only the nearest thing. So each
+    /// that leaves much wrong is chosen again, with all the others made.
+    fn reconsider(&mut self, poses: &[Poses]) {
+        for index in (0..self.steps.len()).rev() {
+            let Some(part) = self.steps[index].change.part().cloned() else { continue };
+            let view = self.view_with(|other, _| other != index);
+            let Some(without) = self.context.evaluate(&self.evaluation, view) else { continue };
+            if self.context.weigh(&without, &self.evaluation).is_beyond_doubt()
+                || self.progress.is_cancelled()
+            {
+                continue;
+            }
+            let steps = self.steps.clone();
+            let with = std::mem::replace(&mut self.evaluation, without);
+            self.steps.remove(index);
+            let mut worthy = self.worth_evaluating(self.estimate_everything(poses, Some(&part)));
+            worthy.truncate(SHORTLIST);
+            let to_beat = with.total_cost() - self.context.grid().least();
+            if !self.take_best(&worthy) || self.evaluation.total_cost() > to_beat {
+                self.steps = steps;
+                self.evaluation = with;
+            }
+        }
+    }
+
+    /// A texture that the mouse would swap in is put down to the mouse, if that does as well.
+    fn blame_the_mouse(&mut self) {
+        for index in 0..self.steps.len() {
+            let Change::Texture { key, name } = &self.steps[index].change else { continue };
+            let without = self.view_with(|other, _| other != index);
+            let least = self.context.grid().least();
+            let with_mouse = |mouse: Change| {
+                let view = mouse.applied_to(&without, &self.scope);
+                let frame = self.context.builder.frame(&view).ok()?;
+                frame.draw(key).filter(|draw| draw.binding.name().eq_ignore_ascii_case(name))?;
+                let evaluation = self.context.evaluate(&self.evaluation, view)?;
+                (evaluation.total_cost() < self.evaluation.total_cost() + least)
+                    .then_some((mouse, evaluation))
+            };
+            let mice = candidates::mice(&self.context, &without, |_| true);
+            if let Some((mouse, evaluation)) = mice.into_iter().find_map(with_mouse) {
+                self.steps[index].change = mouse;
+                self.steps[index].ties.clear();
+                self.evaluation = evaluation;
+            }
+        }
+    }
+
     /// Drops each step that the others make needless, or that does not make its cells match.
     fn prune(&mut self) {
+        // A step may have been there only to undo one that goes.
+        loop {
+            let count = self.steps.len();
+            self.prune_once();
+            if self.steps.len() == count {
+                return;
+            }
+        }
+    }
+
+    fn prune_once(&mut self) {
         for index in (0..self.steps.len()).rev() {
             let Some(without) =
                 self.context.evaluate(&self.evaluation, self.view_with(|other, _| other != index))
@@ -472,8 +548,14 @@ impl<'a> Search<'a> {
                 self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
             }
         }
+        let is_exhaustive =
+            self.search_options.is_thorough && self.context.target.leniency == Leniency::Screenshot;
+        if is_exhaustive {
+            self.reconsider(&poses);
+            self.blame_the_mouse();
+        }
         self.prune();
-        if self.search_options.is_thorough && self.context.target.leniency == Leniency::Screenshot {
+        if is_exhaustive {
             let mut has_adjusted = false;
             for part in self.worst_parts() {
                 let is_still_wrong =

@@ -150,9 +150,19 @@ impl Sprite {
 
     /// Those of one row of pixels within some columns, from the left, and each pixel's in painting order.
     pub fn row(&self, y: usize, columns: Range<usize>) -> &[Fragment] {
-        let row = y.checked_sub(self.area.rows.start * 2).and_then(|index| self.rows.get(index));
-        let row = row.map_or(&[][..], |row| row.get_or_init(|| self.paint_row(y)));
-        let first_from = |x: usize| row.partition_point(|fragment| usize::from(fragment.x) < x);
+        let Some(row) =
+            y.checked_sub(self.area.rows.start * 2).and_then(|index| self.rows.get(index))
+        else {
+            return &[];
+        };
+        let row = row.get_or_init(|| self.paint_row(y));
+        let first_from = |x: usize| match row.last() {
+            _ if x <= 2 * self.area.columns.start => 0,
+            Some(last) if x <= usize::from(last.x) => {
+                row.partition_point(|fragment| usize::from(fragment.x) < x)
+            }
+            _ => row.len(),
+        };
         &row[first_from(columns.start)..first_from(columns.end)]
     }
 }

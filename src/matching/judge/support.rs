@@ -4,15 +4,18 @@ use super::evidence::LEAST_PARTS_FOR_A_SWITCH;
 use serde::Serialize;
 
 use super::change::Change;
-use super::evaluation::WRONG;
+use super::grid::luma;
 use super::lighting::Lighting;
 use super::search::Search;
+use super::target::distance;
 use super::unexplained::Unexplained;
 
 /// The shares of the picture that lighting must put right for it to be lit, and plainly lit.
 const LIT: [f32; 2] = [0.01, 0.04];
 /// Below this share it is plainly unlit.
 const UNLIT: f32 = 0.003;
+/// In dark art no light makes a cell wrong, so the learnt light must also be even to within this share.
+const EVEN: f32 = 0.012;
 
 /// Fewer interface pixels than this say nothing about a switch.
 const LEAST_TELLING: usize = 40;
@@ -101,7 +104,7 @@ impl Support {
 /// `flip` makes the change from how the evaluation has the switch now.
 fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change, least_parts: usize) -> Support {
     let Some(flipped) = search.evaluate(&flip(!is_on)) else { return Support::default() };
-    let evidence = search.context.weigh(&search.evaluation, &flipped);
+    let evidence = search.context.weigh(&search.evaluation, &flipped).plain;
     let [now, then] =
         [evidence.before, evidence.after].map(|cells| search.context.grid().pixels(cells));
     let support = if is_on { Support::of_switch(now, then) } else { Support::of_switch(then, now) };
@@ -123,16 +126,19 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let mut cells = 0.0;
     let mut wrong_if_on = 0.0;
     let mut wrong_if_off = 0.0;
+    let mut unevenness = 0.0;
+    let mut brightness = 1.0;
     // Learnt light also soaks up some of a real difference, which says nothing about the game's lights.
     let is_sound = |&(x, y): &(usize, usize)| {
         !unexplained.is_wrong[grid.index((x, y))] && target.counts[grid.index((x, y))]
     };
     for index in grid.whole().cells().filter(is_sound).map(|place| grid.index(place)) {
         cells += 1.0;
-        wrong_if_on += f32::from(evaluation.costs[index] > WRONG);
-        wrong_if_off += f32::from(
-            target.cost(index, even.predict(grid, index, &evaluation.cells[index])) > WRONG,
-        );
+        wrong_if_on += f32::from(target.is_plainly_wrong(evaluation.costs[index]));
+        let evenly = even.predict(grid, index, &evaluation.cells[index]);
+        wrong_if_off += f32::from(target.is_plainly_wrong(target.cost(index, evenly)));
+        unevenness += distance(evenly, evaluation.predicted[index]);
+        brightness += luma(evenly);
     }
     let faulty = unexplained
         .regions
@@ -144,7 +150,7 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let share = (wrong_if_off - wrong_if_on) / f32::max(cells, 1.0);
     let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;
     let (on, strength) = match share {
-        _ if share < UNLIT => (Some(false), Strength::Strong),
+        _ if share < UNLIT && unevenness / brightness < EVEN => (Some(false), Strength::Strong),
         _ if share < LIT[0] || is_doubtful => (None, Strength::Unknown),
         _ if share < LIT[1] && wrong_if_off < TIMES_WORSE[1] as f32 * wrong_if_on => {
             (Some(true), Strength::Weak)

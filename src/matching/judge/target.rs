@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
 use super::canvas::Cell;
+use super::evaluation::WRONG;
 use super::grid::{Grid, luma};
 use super::tone::{Tone, Undoing};
 use crate::formats::picture::Picture;
@@ -32,6 +33,12 @@ const EDGE: f32 = 40.0;
 /// Each is this many times the error at this quantile, which real faults are too few to move.
 const TIMES_USUAL_ERROR: f32 = 2.2;
 const USUAL_QUANTILE: f32 = 0.6;
+
+/// Tolerances are made for the worst of pictures, and would hide a shadow in a good one. So costs
+/// are counted by this share of them at least, or by so many times the error at this quantile.
+const LEAST_SHARPENED: f32 = 0.4;
+const TIMES_SHARP_ERROR: f32 = 3.0;
+const SHARP_QUANTILE: f32 = 0.75;
 
 /// What a comparison forgives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +70,8 @@ pub struct Target {
     pub colours: Vec<Vec3A>,
     pub tolerances: Vec<f32>,
     pub tone: Tone,
+    /// The share of the tolerances by which costs are counted.
+    sharpened: f32,
     captured: Vec<Vec3A>,
     /// The most that a cell differs from its neighbours, with the tone undone.
     contrasts: Vec<f32>,
@@ -177,6 +186,7 @@ impl Target {
             colours: Vec::new(),
             tolerances: Vec::new(),
             tone: Tone::default(),
+            sharpened: 1.0,
             captured,
             contrasts: Vec::new(),
         };
@@ -235,6 +245,27 @@ impl Target {
             (quantile(errors, USUAL_QUANTILE) * TIMES_USUAL_ERROR).clamp(least, most)
         });
         self.allow(noise, blur);
+        if self.leniency == Leniency::Screenshot {
+            let counted = (0..predicted.len()).step_by(7).filter(|&index| self.counts[index]);
+            let off = |index: usize| {
+                distance(predicted[index], self.colours[index])
+                    / (self.tolerances[index] * BORDERLINE)
+            };
+            let usual = quantile(counted.map(off).collect(), SHARP_QUANTILE);
+            self.sharpened = (usual * TIMES_SHARP_ERROR).clamp(LEAST_SHARPENED, 1.0);
+        }
+    }
+
+    /// What a cost comes to by the whole tolerance.
+    pub fn plain_cost(&self, cost: f32) -> f32 {
+        let excess = cost * self.sharpened.powi(4);
+        excess / (excess + 1.0 - cost)
+    }
+
+    /// Whether a cell of this cost is wrong even by the whole tolerance. Only such a cell is a fault
+    /// on its own; a fainter one is only evidence for a change that mends it.
+    pub fn is_plainly_wrong(&self, cost: f32) -> bool {
+        self.plain_cost(cost) > WRONG
     }
 
     /// How wrong a colour is for a cell, from 0 to 1. However wrong, one cell counts only once.
@@ -243,14 +274,20 @@ impl Target {
             return 0.0;
         }
         let excess = (distance_squared(colour, self.colours[index])
-            / (self.tolerances[index] * BORDERLINE).powi(2))
+            / (self.tolerances[index] * self.sharpened * BORDERLINE).powi(2))
         .powi(2);
         excess / (1.0 + excess)
     }
 
+    /// As [`Self::tells_apart`], by the whole tolerance.
+    pub fn plainly_tells_apart(&self, index: usize, a: Vec3A, b: Vec3A) -> bool {
+        self.counts[index] && distance_squared(a, b) > (self.tolerances[index] * 2.0).powi(2)
+    }
+
     /// Whether the screenshot could tell two colours apart at a cell.
     pub fn tells_apart(&self, index: usize, a: Vec3A, b: Vec3A) -> bool {
-        self.counts[index] && distance_squared(a, b) > (self.tolerances[index] * 2.0).powi(2)
+        self.counts[index]
+            && distance_squared(a, b) > (self.tolerances[index] * self.sharpened * 2.0).powi(2)
     }
 }
 

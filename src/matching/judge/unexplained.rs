@@ -110,7 +110,9 @@ fn is_only_shaded(context: &SearchContext, evaluation: &Evaluation, place: Place
         }
     }
     let gain = (wanted / had.max(1.0)).clamp(LOCAL_GAINS[0], LOCAL_GAINS[1]);
-    target.cost(index, (evaluation.predicted[index] * gain).min(Vec3A::splat(255.0))) <= WRONG
+    !target.is_plainly_wrong(
+        target.cost(index, (evaluation.predicted[index] * gain).min(Vec3A::splat(255.0))),
+    )
 }
 
 /// By cell.
@@ -119,7 +121,8 @@ fn wrong_cells(context: &SearchContext, evaluation: &Evaluation) -> Vec<bool> {
     let is_lit = context.target.leniency == Leniency::Screenshot;
     let place = |index: usize| (index % grid.width, index / grid.width);
     let is_wrong = |(index, &cost): (usize, &f32)| {
-        cost > WRONG && !(is_lit && is_only_shaded(context, evaluation, place(index)))
+        context.target.is_plainly_wrong(cost)
+            && !(is_lit && is_only_shaded(context, evaluation, place(index)))
     };
     let wrong: Vec<_> = evaluation.costs.par_iter().enumerate().map(is_wrong).collect();
     let has_company = |index: usize| {
@@ -188,8 +191,10 @@ fn covered_pixels(
     let grid = context.grid();
     let colours = &context.target.colours;
     let inner = colours[grid.index(inside)];
-    let is_covered =
-        |&index: &usize| evaluation.costs[index] > WRONG || colours[index].abs_diff_eq(inner, 4.0);
+    let is_covered = |&index: &usize| {
+        context.target.is_plainly_wrong(evaluation.costs[index])
+            || colours[index].abs_diff_eq(inner, 4.0)
+    };
     grid.pixels(
         grid.area_of(rect).cells().map(|place| grid.index(place)).filter(is_covered).count() as f32,
     )

@@ -35,6 +35,27 @@ fn a_part_that_stands_lower_is_one_change_and_one_in_motion_is_none() {
 }
 
 #[test]
+fn the_largest_part_out_of_place_does_not_take_the_fit_with_it() {
+    let picture = paint(&edited("mm", |view| {
+        view.overrides.edits.places.insert("backdrop".parse().unwrap(), "3,-2".parse().unwrap());
+    }));
+    let found = matched(&picture, "mm", Screen::AsViewed);
+    assert_eq!(sentences_of(&found), ["backdrop is 2 px higher and 3 px to the right"]);
+    assert!(found.screenshots[0].fit.offset.length() < 0.25, "{:?}", found.screenshots[0].fit);
+}
+
+#[test]
+fn of_two_screens_that_look_alike_neither_is_changed_until_it_is_named() {
+    let picture = paint(&edited("intro", |view| {
+        view.overrides.edits.hide.insert("leftside:2".parse().unwrap());
+    }));
+    let unnamed = matched(&picture, "mm", Screen::Unknown);
+    let doubts = unnamed.screenshots[0].doubts();
+    assert!(unnamed.proposals().is_empty() && doubts[0].starts_with("It may as well be"), "{doubts:?}");
+    assert_eq!(matched(&picture, "intro", Screen::AsViewed).proposals().len(), 1);
+}
+
+#[test]
 fn a_moment_of_a_transition_is_named_and_changes_no_screen() {
     let picture = paint(&frame("mm sp", Some(0.7)));
     let found = matched(&picture, "mm", Screen::Unknown);

@@ -103,8 +103,15 @@ fn screenshots_as_people_have_them_are_fitted() {
             }),
             75,
         );
-        let found =
-            fit::fit(&frame("mm", None), &shot, &[], &DEMO.machine.scale_presets(), None).unwrap();
+        let found = fit::fit(
+            &frame("mm", None),
+            &shot,
+            &[],
+            &DEMO.machine.scale_presets(),
+            None,
+            fit::Lead::None,
+        )
+        .unwrap();
         let offset = glam::Vec2::from(
             [0, 1].map(|axis| corner[axis] as f32 + (size[axis] as f32 - outer[axis] as f32) / 2.0),
         );
@@ -124,8 +131,15 @@ fn screenshots_as_people_have_them_are_fitted() {
 fn art_that_differs_along_an_edge_is_not_taken_for_a_border() {
     for (route, time) in [("sng", None), ("launch", None), ("logo", None), ("sp sng", Some(0.8))] {
         let shot = paint(&frame(route, time));
-        let found =
-            fit::fit(&frame("mm", None), &shot, &[], &DEMO.machine.scale_presets(), None).unwrap();
+        let found = fit::fit(
+            &frame("mm", None),
+            &shot,
+            &[],
+            &DEMO.machine.scale_presets(),
+            None,
+            fit::Lead::None,
+        )
+        .unwrap();
         assert!((found.px_per_unit / 237.7 - 1.0).abs() < 0.002, "{route}: {found:?}");
     }
 }
@@ -142,7 +156,7 @@ fn a_picture_of_something_else_gets_no_fit() {
         Picture::from_fn(800, 600, |x, y| real.at(x, 599 - y)),
         Picture::from_fn(3, 2, |x, _| [x as u8 * 90; 4]),
     ] {
-        let found = fit::fit(&frame("mm", None), &other, &[], &[], None);
+        let found = fit::fit(&frame("mm", None), &other, &[], &[], None, fit::Lead::None);
         assert!(found.is_none(), "{found:?}");
     }
 }

@@ -124,10 +124,10 @@ impl Case {
             return;
         }
         let truth = self.in_the_game(bright, &with(&self.running, &self.secrets));
-        let mended = self.in_the_game(bright, &self.accepting(all));
+        let mended = picture(bright, &self.accepting(all), None);
         for (index, proposal) in all.iter().enumerate() {
             let others = all[..index].iter().chain(&all[index + 1..]);
-            let without = self.in_the_game(bright, &self.accepting(others));
+            let without = picture(bright, &self.accepting(others), None);
             let effect = |levels| {
                 let changed = self.seen_between(&without, &mended, levels);
                 let wrong = count_differing(&truth, &mended, &changed, levels);

@@ -1,0 +1,68 @@
+//! Holds several views against one screenshot, with no change tried, to tell which it shows.
+
+use anyhow::Result;
+
+use super::context_for;
+use super::evaluation::{Evaluation, SearchContext};
+use super::screening::Screening;
+use crate::matching::screenshot::Screenshot;
+use crate::project::{FrameBuilder, View};
+use crate::units::Secs;
+use rayon::prelude::*;
+
+/// A time is tried so many steps each way, and then the step is halved so often. That ends below a
+/// millisecond, in which a fast panel moves a pixel.
+const STEP: Secs = Secs(0.01);
+const STEPS: i32 = 10;
+const HALVINGS: i32 = 5;
+
+pub struct Gauge<'a> {
+    context: SearchContext<'a>,
+    base: Evaluation,
+}
+
+impl<'a> Gauge<'a> {
+    /// Tone, noise and the depth test are learnt from `view`.
+    pub fn new(builder: &'a FrameBuilder, view: &View, shot: &Screenshot) -> Result<Self> {
+        let (mut context, view) = context_for(builder, view, shot)?;
+        let base = context.first_evaluation(view.clone())?;
+        let mut flipped = view;
+        flipped.options.depth ^= true;
+        let flipped = context.evaluate(&base, flipped);
+        let base =
+            flipped.filter(|flipped| flipped.total_cost() < base.total_cost()).unwrap_or(base);
+        Ok(Self { context, base })
+    }
+
+    fn as_the_game_ran(&self, view: &View) -> View {
+        View { options: self.base.view.options.clone(), ..view.clone() }
+    }
+
+    /// Roughly how many cells are wrong.
+    pub fn misfit(&self, view: &View) -> f32 {
+        let evaluation = self.context.evaluate(&self.base, self.as_the_game_ran(view));
+        evaluation.map_or(f32::MAX, |evaluation| evaluation.total_cost())
+    }
+
+    /// The time near its own view's at which that view is most like the screenshot.
+    pub fn best_time(&self) -> Option<Secs> {
+        let Self { context, base } = self;
+        let screening = Screening::of(context.grid(), base);
+        let gain_at = |time: f32| {
+            let view = View { time: Some(Secs(time.max(0.0))), ..base.view.clone() };
+            (time.max(0.0), context.glance(base, &screening, &view).0.evidence.gain())
+        };
+        let best_of = |best: (f32, f32), times: Vec<f32>| {
+            let tried: Vec<_> = times.into_par_iter().map(gain_at).collect();
+            tried.into_iter().fold(best, |best, other| if other.1 > best.1 { other } else { best })
+        };
+        let start = base.view.time?.0;
+        let steps = (-STEPS..=STEPS).map(|step| start + step as f32 * STEP.0);
+        let mut best = best_of((start, 0.0), steps.collect());
+        for halvings in 1..=HALVINGS {
+            let reach = STEP.0 / 2f32.powi(halvings);
+            best = best_of(best, vec![best.0 - reach, best.0 + reach]);
+        }
+        Some(Secs(best.0))
+    }
+}
