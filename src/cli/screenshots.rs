@@ -10,7 +10,7 @@ use crate::formats::Kind;
 use crate::matching::compare::{self, Comparison};
 use crate::matching::judge::Region;
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
-use crate::matching::{self, Matched, Question, Solved, identify};
+use crate::matching::{self, Matched, Question, Solved};
 use crate::project::{FrameBuilder, Reference, View};
 use crate::units::rounded;
 use anyhow::{Context as _, Result, ensure};
@@ -112,17 +112,17 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
 
         fit = Some(found);
     }
-    let found =
-        with_progress("comparing", |progress| compare::compare(&builder, &view, &shot, progress))?;
+    let (found, guesses) = with_progress("comparing", |progress| -> Result<_> {
+        if !args.identify {
+            return Ok((compare::compare(&builder, &view, &shot, progress)?, None));
+        }
+        let (found, guesses) = compare::compare_and_identify(&builder, &view, &shot, progress)?;
+        Ok((found, Some(guesses)))
+    })?;
     ensure!(found.compared_pixels > 0, NOTHING_COMPARED);
     if let Some(path) = &args.output {
         disk::outputs::write_as(path, "png", &found.outlined_map().png()?)?;
     }
-    let guesses = args.identify.then(|| {
-        with_progress("identifying", |progress| {
-            identify::identify(&builder, &view, &shot, progress)
-        })
-    });
     let is_too_far = args.max_score.is_some_and(|most| found.score > most);
     let mut value = serde_json::to_value(&found)?;
     if let Some(fit) = &fit {

@@ -2,7 +2,7 @@
 
 use super::compare;
 use super::fit::{Fit, Lead};
-use super::judge::{self, Judgement, Kind, SearchOptions, Supports};
+use super::judge::{self, Effort, Judgement, Kind, SearchOptions, Supports};
 use super::screen::{self, Doubt, Screen};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
@@ -20,7 +20,7 @@ const MOST_UNEXPLAINED: usize = 9600;
 /// Changes that mend so many interface pixels may have misled the fit, so it is made again.
 const MISLEADING: usize = 20_000;
 const RIVALS: RangeInclusive<usize> = 2..=4;
-const THOROUGH: SearchOptions = SearchOptions { is_thorough: true, keeps_depth: false };
+const THOROUGH: SearchOptions = SearchOptions { effort: Effort::Thorough, keeps_depth: false };
 
 /// A screenshot that has been fitted, named and judged.
 pub(super) struct Case {
@@ -171,7 +171,7 @@ impl Case {
                 builder,
                 &view,
                 &self.shot,
-                SearchOptions { is_thorough: true, keeps_depth: true },
+                SearchOptions { keeps_depth: true, ..THOROUGH },
                 progress,
             )?;
         }
@@ -199,7 +199,7 @@ impl Case {
             builder,
             &view,
             &self.shot,
-            SearchOptions { is_thorough: false, keeps_depth: true },
+            SearchOptions { effort: Effort::Quick, keeps_depth: true },
             progress,
         )?;
         let places = |judged: &Judgement| judged.differing.len() + judged.regions.len();

@@ -4,7 +4,10 @@ use anyhow::Result;
 use glam::Vec2;
 use serde::Serialize;
 
-use super::judge::{self, Change, Finding, Judgement, Region, Residue, SearchOptions, Supports};
+use super::identify::{self, Guess};
+use super::judge::{
+    self, Change, Effort, Finding, Judgement, Region, Residue, SearchOptions, Supports,
+};
 use super::screenshot::Screenshot;
 use crate::formats::picture::{Picture, Rgba};
 use crate::project::{FrameBuilder, View};
@@ -171,16 +174,49 @@ pub fn compare(
     shot: &Screenshot,
     progress: &Progress,
 ) -> Result<Comparison> {
-    let frame = builder.frame(view)?;
     // With a fit it names the same culprits as a match.
-    let is_thorough = shot.reference.fitted_scale().is_some() && view.options.orbit.is_none();
-    let judged = judge::judge(
+    let is_fitted = shot.reference.fitted_scale().is_some() && view.options.orbit.is_none();
+    compare_with(
         builder,
         view,
         shot,
-        SearchOptions { is_thorough, keeps_depth: false },
+        if is_fitted { Effort::Thorough } else { Effort::Quick },
         progress,
-    )?;
+    )
+}
+
+/// Also gives the few screens that it is nearest to, best first. If that is plainly another than the
+/// view's, no change is tried, since any would be the wrong advice.
+pub fn compare_and_identify(
+    builder: &FrameBuilder,
+    view: &View,
+    shot: &Screenshot,
+    progress: &Progress,
+) -> Result<(Comparison, Vec<Guess>)> {
+    progress.enter(0, 2);
+    let guesses = identify::ranked(builder, view, shot, progress);
+    progress.enter(1, 2);
+    let is_settled = view.shown.is_menu() && view.time.is_none();
+    let comparison = if is_settled && identify::is_plainly_not(&guesses, view.route().end()) {
+        let mut comparison = compare_with(builder, view, shot, Effort::None, progress)?;
+        comparison.allowances.push("It shows another screen, so no change was tried".into());
+        comparison
+    } else {
+        compare(builder, view, shot, progress)?
+    };
+    Ok((comparison, identify::nearest_few(guesses)))
+}
+
+fn compare_with(
+    builder: &FrameBuilder,
+    view: &View,
+    shot: &Screenshot,
+    effort: Effort,
+    progress: &Progress,
+) -> Result<Comparison> {
+    let frame = builder.frame(view)?;
+    let judged =
+        judge::judge(builder, view, shot, SearchOptions { effort, keeps_depth: false }, progress)?;
     let is_fitted = judged.supports.is_some();
     Ok(Comparison {
         px_per_unit: builder.machine.scale(&judged.view.options).0,

@@ -7,6 +7,7 @@ use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{FrameBuilder, Overrides, View};
 use crate::scene::camera::Letterbox;
+use crate::scene::sampling::Sampling;
 use crate::scene::{Frame, RenderOptions};
 use crate::sources::Progress;
 use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
@@ -14,9 +15,9 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// The columns of the pictures that are compared: to find a moment roughly, and to judge it.
-const ROUGH_COLUMNS: usize = 80;
-const FINE_COLUMNS: usize = 160;
+/// The columns and filter of the pictures that are compared: to find a moment roughly, and to judge it.
+const ROUGH: (usize, Sampling) = (80, Sampling::Nearest { zoom: 1.0 });
+const FINE: (usize, Sampling) = (160, Sampling::Blended);
 const DETAIL_RADIUS: usize = 3;
 /// In seconds: while the panels move, which is fast, and while only tails do.
 const FAST_STEP: f32 = 0.1;
@@ -25,6 +26,8 @@ const MOST_STEPS: usize = 80;
 const REFINED: usize = 5;
 /// An unrelated picture is at about 1 from any screen.
 const FARTHEST: f32 = 0.6;
+/// A screen that is far wrong in the machine file is still itself, so another must be this much nearer.
+const PLAINLY: f32 = 0.6;
 /// Every transition starts and ends on a screen, so a settled screen wins a near tie: a moment of
 /// a transition has its distance multiplied by the first of these, and the second added.
 const MOVING_HANDICAP: [f32; 2] = [1.02, 0.001];
@@ -89,7 +92,7 @@ impl Likeness {
         screenshot: &Screenshot,
         whole: &Integral,
         placed: Letterbox,
-        columns: usize,
+        (columns, sampling): (usize, Sampling),
     ) -> Self {
         let cell = UI_SIZE.x / columns as f32;
         let corner = placed.picture_from_ui(UiPx(Vec2::ZERO)).0;
@@ -104,7 +107,7 @@ impl Likeness {
             is_inside && !screenshot.reference.ignore.iter().any(|rect| rect.contains(point))
         };
         let cells = (0..theirs.values.len()).filter(counts).collect();
-        Self { sketcher: Sketcher::new(frame, columns as u32), theirs, cells }
+        Self { sketcher: Sketcher::new(frame, columns as u32, sampling), theirs, cells }
     }
 
     fn distance(&self, frame: &Frame) -> f32 {
@@ -128,8 +131,8 @@ pub fn ranked(
     let Ok(frame) = builder.frame(&view) else { return Vec::new() };
     let placed = placed(builder, &frame, screenshot);
     let whole = Integral::of(&screenshot.picture);
-    let [rough, fine] = [ROUGH_COLUMNS, FINE_COLUMNS]
-        .map(|columns| Likeness::new(&frame, screenshot, &whole, placed, columns));
+    let [rough, fine] =
+        [ROUGH, FINE].map(|detail| Likeness::new(&frame, screenshot, &whole, placed, detail));
     if fine.cells.is_empty() {
         return Vec::new();
     }
@@ -197,8 +200,17 @@ pub fn identify(
     shot: &Screenshot,
     progress: &Progress,
 ) -> Vec<Guess> {
-    let mut guesses = ranked(builder, view, shot, progress);
-    // The nearest settled screen is always among them.
+    nearest_few(ranked(builder, view, shot, progress))
+}
+
+/// Whether something else is much nearer than this screen, settled. `guesses` are ranked.
+pub fn is_plainly_not(guesses: &[Guess], screen: &str) -> bool {
+    let own = guesses.iter().find(|guess| guess.t.is_none() && guess.state == screen);
+    guesses.first().is_some_and(|best| own.is_none_or(|own| best.distance < PLAINLY * own.distance))
+}
+
+/// The nearest settled screen is always among them.
+pub fn nearest_few(mut guesses: Vec<Guess>) -> Vec<Guess> {
     if let Some(settled) =
         guesses.iter().position(|guess| guess.t.is_none()).filter(|&place| place > 2)
     {

@@ -16,9 +16,6 @@ use rayon::prelude::*;
 /// screen leaves wrong. Every transition starts and ends on a screen, so a tie goes to that.
 const MOVING: f32 = 0.8;
 
-/// A screen that is far wrong in the machine file is still itself, so another must be this much nearer.
-const PLAINLY: f32 = 0.6;
-
 /// A screen is a rival if it starts at most this many times as far from the screenshot.
 const RIVAL: f32 = 2.5;
 
@@ -98,14 +95,12 @@ fn screen_of(
 ) -> Result<View> {
     let guesses = identify::ranked(builder, view, shot, progress);
     let view_of = |guess: &Guess| view.elsewhere(guess.route(), guess.t);
-    let viewed = Route::settled(view.route().end());
-    let is_as_viewed =
-        |guess: &&Guess| guess.route() == viewed && guesses[0].distance > PLAINLY * guess.distance;
-    let settled = match guesses.iter().find(is_as_viewed) {
-        Some(_) if known == Screen::Probably => Some(view.clone()),
-        _ if known == Screen::Probably && guesses.is_empty() => Some(view.clone()),
-        _ => guesses.iter().find(|guess| guess.t.is_none()).map(view_of),
-    };
+    let settled =
+        if known == Screen::Probably && !identify::is_plainly_not(&guesses, view.route().end()) {
+            Some(view.clone())
+        } else {
+            guesses.iter().find(|guess| guess.t.is_none()).map(view_of)
+        };
     let Some(moving) = guesses.first().filter(|guess| guess.t.is_some()).map(view_of) else {
         return settled.context("it shows no screen of this machine");
     };

@@ -20,6 +20,9 @@ pub const WRONG: f32 = 0.5;
 /// How much darker and brighter a part may be made, in a quick look at a change.
 const RELIGHTING: [f32; 2] = [0.25, 4.0];
 
+/// Of a glance's rows, one in so many is looked at first.
+const FIRST_ROWS_STRIDE: usize = 5;
+
 /// A view, lit as the screenshot is, and held against it cell by cell.
 #[derive(Clone)]
 pub struct Evaluation {
@@ -152,21 +155,56 @@ impl SearchContext<'_> {
         )
     }
 
-    /// An estimate from a few rows, and whether it left any out.
-    pub fn glance(
+    fn estimate_on_rows(
         &self,
         base: &Evaluation,
-        screening: &Screening,
-        view: &View,
-    ) -> (Estimate, bool) {
-        let Some(patch) = self.patch(base, view) else { return Default::default() };
+        patch: &Patch,
+        picks: impl Iterator<Item = Pick>,
+    ) -> Estimate {
         let of_row = |Pick { row, weight }| {
             let area = Area { columns: patch.area.columns.clone(), rows: row..row + 1 };
             let cells = canvas::composite(self.grid(), &patch.layers, &area);
             area.cells().zip(cells).map(move |(place, cell)| (place, cell, weight))
         };
-        let cells = screening.picks(&patch.area).into_iter().flat_map(of_row);
-        (self.estimate_of(base, cells), Screening::thins(&patch.area))
+        self.estimate_of(
+            base,
+            picks.filter(|pick| patch.area.rows.contains(&pick.row)).flat_map(of_row),
+        )
+    }
+
+    /// An estimate from a few rows, and whether it left any out. With `may_give_up`, a view that
+    /// plainly spoils the first of them is looked at no further.
+    pub fn glance(
+        &self,
+        base: &Evaluation,
+        screening: &Screening,
+        view: &View,
+        may_give_up: bool,
+    ) -> (Estimate, bool) {
+        let Some(patch) = self.patch(base, view) else { return Default::default() };
+        let picks = screening.picks(&patch.area);
+        if may_give_up {
+            let first = picks
+                .iter()
+                .skip(1)
+                .step_by(FIRST_ROWS_STRIDE)
+                .map(|&pick| Pick { weight: 1.0, ..pick });
+            if self.estimate_on_rows(base, &patch, first).is_hopeless(self.grid().least()) {
+                return Default::default();
+            }
+        }
+        (self.estimate_on_rows(base, &patch, picks.into_iter()), Screening::thins(&patch.area))
+    }
+
+    /// Rows on which `view` and others much like it can be held against each other.
+    pub fn rows_for(&self, base: &Evaluation, view: &View) -> Vec<Pick> {
+        let area = self.patch(base, view).map(|patch| patch.area).unwrap_or_default();
+        Screening::of(self.grid(), base).picks(&area)
+    }
+
+    pub fn estimate_on(&self, base: &Evaluation, view: &View, rows: &[Pick]) -> Estimate {
+        let estimate = |patch| self.estimate_on_rows(base, &patch, rows.iter().copied());
+        self.patch(base, view).map(estimate).unwrap_or_default()
     }
 
     /// Each cell comes with its place, and with how many it stands for.

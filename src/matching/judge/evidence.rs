@@ -8,6 +8,8 @@ use super::grid::Area;
 const MOST_LEFT_TO_EVALUATE: f32 = 0.8;
 /// A glance at a few rows need show only this share of the gain that that takes.
 const SLACK_OF_A_GLANCE: f32 = 0.5;
+/// One that newly spoils this share of the cells that it changes is hopeless.
+const HOPELESS_SHARE: f32 = 0.25;
 /// To be taken for now, at most this share. Another fault may lie in the same place.
 const MOST_LEFT_TO_TAKE: f32 = 0.75;
 /// To be reported, at most this share, with all other changes made.
@@ -122,6 +124,11 @@ impl Estimate {
             && self.after_at_best <= MOST_LEFT_TO_EVALUATE * self.evidence.before
     }
 
+    /// Whether it spoils much more than it mends, under any light.
+    pub fn is_hopeless(&self, least: f32) -> bool {
+        -self.max_gain() >= f32::max(least, HOPELESS_SHARE * self.evidence.cells)
+    }
+
     /// For one that was made on a few rows, and so may be some way out.
     pub fn is_worth_finishing(&self, least: f32) -> bool {
         self.max_gain() >= SLACK_OF_A_GLANCE * least
@@ -161,6 +168,18 @@ mod tests {
                 .is_worth_finishing(LEAST)
         };
         assert_eq!([89.0, 91.0].map(is_finished), [true, false]);
+    }
+
+    #[test]
+    fn a_change_that_spoils_a_quarter_is_hopeless() {
+        let is_hopeless = |[cells, after_at_best]: [f32; 2]| {
+            Estimate { evidence: evidence(cells, 0.0, cells), after_at_best, mended: 0.0 }
+                .is_hopeless(LEAST)
+        };
+        assert_eq!(
+            [[100.0, 26.0], [100.0, 24.0], [10.0, 7.0]].map(is_hopeless),
+            [true, false, false]
+        );
     }
 
     #[test]

@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::context_for;
 use super::evaluation::{Evaluation, SearchContext};
-use super::screening::Screening;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, View};
 use crate::units::Secs;
@@ -47,16 +46,16 @@ impl<'a> Gauge<'a> {
     /// The time near its own view's at which that view is most like the screenshot.
     pub fn best_time(&self) -> Option<Secs> {
         let Self { context, base } = self;
-        let screening = Screening::of(context.grid(), base);
+        let start = base.view.time?.0;
+        let at = |time: f32| View { time: Some(Secs(time.max(0.0))), ..base.view.clone() };
+        let rows = context.rows_for(base, &at(start + STEP.0));
         let gain_at = |time: f32| {
-            let view = View { time: Some(Secs(time.max(0.0))), ..base.view.clone() };
-            (time.max(0.0), context.glance(base, &screening, &view).0.evidence.gain())
+            (time.max(0.0), context.estimate_on(base, &at(time), &rows).evidence.gain())
         };
         let best_of = |best: (f32, f32), times: Vec<f32>| {
             let tried: Vec<_> = times.into_par_iter().map(gain_at).collect();
             tried.into_iter().fold(best, |best, other| if other.1 > best.1 { other } else { best })
         };
-        let start = base.view.time?.0;
         let steps = (-STEPS..=STEPS).map(|step| start + step as f32 * STEP.0);
         let mut best = best_of((start, 0.0), steps.collect());
         for halvings in 1..=HALVINGS {

@@ -29,7 +29,7 @@ mod unexplained;
 pub use change::{Change, Kind};
 pub use gauge::Gauge;
 pub use residue::Residue;
-pub use search::SearchOptions;
+pub use search::{Effort, SearchOptions};
 pub use support::{Strength, Support, Supports};
 pub use target::resample;
 pub use unexplained::Region;
@@ -38,6 +38,7 @@ use super::screenshot::Screenshot;
 use crate::disk;
 use crate::project::{FrameBuilder, View};
 use crate::scene::camera::Letterbox;
+use crate::scene::sampling::Sampling;
 use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
@@ -266,10 +267,13 @@ pub struct Sketcher(Sprites);
 
 impl Sketcher {
     /// Its pictures are `columns` wide and 4:3. `frame` gives the scale.
-    pub fn new(frame: &Frame, columns: u32) -> Self {
+    pub fn new(frame: &Frame, columns: u32, sampling: Sampling) -> Self {
         let size = [columns * 2, columns * 3 / 2];
         let letterbox = Letterbox::centred(size);
-        Self(Sprites::new(Grid::new(frame.projection_in(size, letterbox), letterbox), false))
+        Self(
+            Sprites::new(Grid::new(frame.projection_in(size, letterbox), letterbox), false)
+                .with_sampling(sampling),
+        )
     }
 
     pub fn greys(&self, frame: &Frame) -> Vec<f32> {

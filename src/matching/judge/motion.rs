@@ -84,9 +84,7 @@ pub fn candidates(
         part: part.key(),
         pose: ClipAt { clip: Some(moment.clip.into()), at: Fraction::new(moment.at) },
     };
-    let promise = |moment: &Moment| {
-        context.estimate(base, &motion(moment).applied_to(&base.view, scope)).promise()
-    };
+    let view_of = |moment: &Moment| motion(moment).applied_to(&base.view, scope);
     let names = clips_near(context, base, part, row.screen());
     let mut scanned = Vec::new();
     for name in &names {
@@ -94,9 +92,12 @@ pub fn candidates(
             scanned.extend(peaks(&scan, name, &clip));
         }
     }
-    let painted = best(scanned, PAINTED)
-        .into_par_iter()
-        .map(|moment| Moment { score: promise(&moment), ..moment });
+    let scanned = best(scanned, PAINTED);
+    let rows =
+        scanned.first().map(|moment| context.rows_for(base, &view_of(moment))).unwrap_or_default();
+    let promise = |moment: &Moment| context.estimate_on(base, &view_of(moment), &rows).promise();
+    let painted =
+        scanned.into_par_iter().map(|moment| Moment { score: promise(&moment), ..moment });
     let promising = painted.filter(|moment| moment.score >= context.grid().least()).collect();
     let follow = |mut moment: Moment| {
         for halvings in 1..=HALVINGS {

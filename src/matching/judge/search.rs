@@ -41,10 +41,19 @@ const AS_GOOD: f32 = 0.97;
 /// About how many a thorough search takes; only for showing progress.
 const USUAL_ESTIMATES: u64 = 700;
 
+/// Which changes are tried.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    None,
+    /// Masks, order and swaps.
+    Quick,
+    /// Poses, places, whole parts, variants and every texture too.
+    Thorough,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct SearchOptions {
-    /// Whether poses, whole parts, variants and every texture are tried, besides masks, order and swaps.
-    pub is_thorough: bool,
+    pub effort: Effort,
     /// Whether the view's depth test is taken as known.
     pub keeps_depth: bool,
 }
@@ -107,6 +116,10 @@ impl<'a> Search<'a> {
         })
     }
 
+    fn is_thorough(&self) -> bool {
+        self.search_options.effort == Effort::Thorough
+    }
+
     /// The starting view with those of the steps that `keeps` accepts, by their place and change.
     pub fn view_with(&self, keeps: impl Fn(usize, &Change) -> bool) -> View {
         let kept =
@@ -127,7 +140,9 @@ impl<'a> Search<'a> {
             self.progress.advance(1);
             let view = Some(view_of(&change))
                 .filter(|view| *view != evaluation.view && !self.progress.is_cancelled())?;
-            let (estimate, is_rough) = context.glance(evaluation, &screening, &view);
+            // A mask or an order that spoils much may still lead to one that does not.
+            let may_give_up = matches!(change.kind(), Kind::Texture | Kind::Pose);
+            let (estimate, is_rough) = context.glance(evaluation, &screening, &view, may_give_up);
             Some((Estimated { change, estimate }, is_rough))
         };
         let mut all: Vec<_> = changes.into_par_iter().with_max_len(1).filter_map(glance).collect();
@@ -163,8 +178,7 @@ impl<'a> Search<'a> {
             .collect();
         leads.sort_by(|a, b| b.estimate.mended.total_cmp(&a.estimate.mended));
         let is_hopeful = |lead: &&&Estimated| {
-            self.search_options.is_thorough
-                && lead.estimate.is_worth_evaluating(context.grid().least())
+            self.is_thorough() && lead.estimate.is_worth_evaluating(context.grid().least())
         };
         let hidden = leads.iter().filter(is_hopeful).filter_map(|lead| match &lead.change {
             Change::Mask { part, subsets, shows: false } => Some(part.draw(subsets[0])),
@@ -206,12 +220,12 @@ impl<'a> Search<'a> {
             );
             changes.extend(candidates::circumstances(context, evaluation));
         }
-        if self.search_options.is_thorough {
+        if self.is_thorough() {
             changes.extend(candidates::variants(machine, evaluation));
             changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
         }
         changes.extend(candidates::own_orders(evaluation));
-        let worst = if self.search_options.is_thorough {
+        let worst = if self.is_thorough() {
             candidates::worst_on_top(context, evaluation, &suspects)
         } else {
             Vec::new()
@@ -527,18 +541,16 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        self.progress.begin(if self.search_options.is_thorough {
-            USUAL_ESTIMATES
-        } else {
-            USUAL_ESTIMATES / 4
-        });
+        self.progress.begin(if self.is_thorough() { USUAL_ESTIMATES } else { USUAL_ESTIMATES / 4 });
         let machine = &self.context.builder.machine;
-        let parts = machine
-            .parts
-            .par_iter()
-            .filter(|_| self.search_options.is_thorough && self.start.shown.is_menu());
+        let parts =
+            machine.parts.par_iter().filter(|_| self.is_thorough() && self.start.shown.is_menu());
         let poses: Vec<_> = parts.filter_map(|part| Poses::of(machine, part)).collect();
-        let rounds = if self.search_options.is_thorough { MOST_ROUNDS } else { MOST_QUICK_ROUNDS };
+        let rounds = match self.search_options.effort {
+            Effort::None => 0,
+            Effort::Quick => MOST_QUICK_ROUNDS,
+            Effort::Thorough => MOST_ROUNDS,
+        };
         for _ in 0..rounds {
             let before = self.wrong_cells();
             if !self.round(&poses) {
@@ -549,7 +561,7 @@ impl<'a> Search<'a> {
             }
         }
         let is_exhaustive =
-            self.search_options.is_thorough && self.context.target.leniency == Leniency::Screenshot;
+            self.is_thorough() && self.context.target.leniency == Leniency::Screenshot;
         if is_exhaustive {
             self.reconsider(&poses);
             self.blame_the_mouse();

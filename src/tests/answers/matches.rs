@@ -51,7 +51,10 @@ fn of_two_screens_that_look_alike_neither_is_changed_until_it_is_named() {
     }));
     let unnamed = matched(&picture, "mm", Screen::Unknown);
     let doubts = unnamed.screenshots[0].doubts();
-    assert!(unnamed.proposals().is_empty() && doubts[0].starts_with("It may as well be"), "{doubts:?}");
+    assert!(
+        unnamed.proposals().is_empty() && doubts[0].starts_with("It may as well be"),
+        "{doubts:?}"
+    );
     assert_eq!(matched(&picture, "intro", Screen::AsViewed).proposals().len(), 1);
 }
 

@@ -66,6 +66,20 @@ fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
 }
 
 #[test]
+fn a_picture_that_is_known_to_show_another_screen_gets_no_advice() {
+    let shot =
+        Screenshot { picture: paint(&frame("sp", None)).into(), reference: Reference::default() };
+    let (found, guesses) =
+        compare::compare_and_identify(&DEMO, &view("sng", None), &shot, &Default::default())
+            .unwrap();
+    assert_eq!(guesses[0].title(), "sp, settled");
+    assert!(
+        found.finds_fault()
+            && found.blame.iter().all(|blame| blame.remedy == compare::Remedy::Differs)
+    );
+}
+
+#[test]
 fn a_softened_screenshot_blames_nobody() {
     let large = paint(&edited("mm", |view| view.options.size = [1600, 1200]));
     assert_eq!(blamed(&view("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
