@@ -2,12 +2,13 @@
 
 use super::compare;
 use super::fit::{Fit, Lead};
-use super::judge::{self, Effort, Judgement, Kind, SearchOptions, Supports};
+use super::judge::{self, Change, Effort, Judgement, Kind, SearchOptions, Supports};
 use super::screen::{self, Doubt, Screen};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
 use super::{Proposal, Question, Solved};
 use crate::disk;
 use crate::machine::RowId;
+use crate::machine::route::Route;
 use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
@@ -19,6 +20,10 @@ use std::ops::RangeInclusive;
 const MOST_UNEXPLAINED: usize = 9600;
 /// Changes that mend so many interface pixels may have misled the fit, so it is made again.
 const MISLEADING: usize = 20_000;
+/// With its changes made, a picture of this machine correlates at least so well with ours. A fit
+/// that has slipped by one repeat of a pattern does not.
+const LEAST_LIKENESS: f32 = 0.6;
+/// So many other screens are solved.
 const RIVALS: RangeInclusive<usize> = 2..=4;
 const THOROUGH: SearchOptions = SearchOptions { effort: Effort::Thorough, keeps_depth: false };
 
@@ -30,8 +35,8 @@ pub(super) struct Case {
     judged: Judgement,
     /// The screen was not named, but looked for.
     is_screen_guessed: bool,
-    /// A screen that explains it about as well.
-    rival: Option<RowId>,
+    /// What else explains it about as well.
+    rival: Option<Doubt>,
 }
 
 fn row_of(builder: &FrameBuilder, view: &View) -> Result<RowId> {
@@ -48,6 +53,15 @@ fn faults(judged: &Judgement) -> usize {
 fn lead_needed(faults: usize, explained: usize) -> usize {
     let least = if explained == faults { 1 } else { 2 };
     least.max(faults / 2)
+}
+
+/// Whether a whole part comes or goes, and something else is wrong too.
+fn has_other_parts(judged: &Judgement) -> bool {
+    let is_of_a_whole_part = |change: &Change| match change {
+        Change::Mask { subsets, .. } => subsets.len() > 1,
+        _ => matches!(change, Change::Add { .. }),
+    };
+    faults(judged) > 1 && judged.changes().any(is_of_a_whole_part)
 }
 
 impl Case {
@@ -72,6 +86,7 @@ impl Case {
             case.try_rivals(builder, progress)?;
         }
         case.refit(builder, question.frame_height, progress)?;
+        case.try_moves(builder, progress)?;
         Ok(case)
     }
 
@@ -105,7 +120,30 @@ impl Case {
                 && faults(judged) < faults(&self.judged) + lead
         };
         let rival = others.iter().find(is_as_good).filter(|_| !self.judged.findings.is_empty());
-        self.rival = rival.map(|(view, _)| row_of(builder, view)).transpose()?;
+        self.rival = rival.map(|(view, _)| row_of(builder, view).map(Doubt::Rival)).transpose()?;
+        Ok(())
+    }
+
+    /// A moment in motion is never a reason to change a settled screen.
+    fn try_moves(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+        let has_moved = |change: &Change| matches!(change.kind(), Kind::Pose | Kind::Place);
+        if self.view.time.is_some() || !self.judged.changes().any(has_moved) {
+            return Ok(());
+        }
+        let mended = &self.judged.guessed_view;
+        let Some(moment) = screen::move_nearby(builder, &self.view, mended, &self.shot)? else {
+            return Ok(());
+        };
+        if self.is_screen_guessed {
+            self.judged = judge::judge(builder, &moment, &self.shot, THOROUGH, progress)?;
+            self.view = moment;
+            self.rival = None;
+        } else {
+            let route = moment.route();
+            let row =
+                builder.machine.file.transitions.iter().find(|row| Route::of_row(row) == *route);
+            self.rival = row.map(|row| Doubt::OnTheWay(row.id()));
+        }
         Ok(())
     }
 
@@ -116,11 +154,10 @@ impl Case {
         frame_height: Option<f32>,
         progress: &Progress,
     ) -> Result<()> {
-        let findings = &self.judged.findings;
-        let mut changes =
-            findings.iter().map(|finding| &finding.change).chain(&self.judged.guesses);
-        let mended_pixels: usize = findings.iter().map(|finding| finding.wrong_before).sum();
-        if mended_pixels < MISLEADING && !changes.any(|change| change.kind() == Kind::Place) {
+        let mended_pixels: usize =
+            self.judged.findings.iter().map(|finding| finding.wrong_before).sum();
+        let has_a_place = self.judged.changes().any(|change| change.kind() == Kind::Place);
+        if mended_pixels < MISLEADING && !has_a_place && self.fit.likeness >= LEAST_LIKENESS {
             return Ok(());
         }
         let mut mended = self.judged.guessed_view.clone();
@@ -128,32 +165,45 @@ impl Case {
         let mut shot = self.shot.clone();
         let fit =
             shot.fit_with(builder, &builder.frame(&mended)?, frame_height, Lead::Near(&self.fit))?;
-        if let Some(fit) = fit.filter(|fit| !fit.is_the_same_as(&self.fit)) {
-            self.judged = judge::judge(builder, &self.view, &shot, THOROUGH, progress)?;
-            self.shot = shot;
-            self.fit = fit;
+        match fit {
+            Some(fit) if fit.is_the_same_as(&self.fit) => self.fit.likeness = fit.likeness,
+            Some(fit) => {
+                self.judged = judge::judge(builder, &self.view, &shot, THOROUGH, progress)?;
+                self.shot = shot;
+                self.fit = fit;
+            }
+            None => {}
         }
         Ok(())
     }
 
     pub fn supports(&self) -> Supports {
         let supports = self.judged.supports.unwrap_or_default();
-        if self.doubt() == Some(Doubt::MuchDiffers) {
-            Supports { lit: supports.lit.doubted(), depth: supports.depth.doubted(), ..supports }
+        if self.doubt().is_some_and(|doubt| matches!(doubt, Doubt::MuchDiffers | Doubt::PoorFit)) {
+            Supports {
+                lit: supports.lit.doubted(),
+                depth: supports.depth.doubted(),
+                interface: supports.interface.doubted(),
+            }
         } else {
             supports
         }
     }
 
     fn doubt(&self) -> Option<Doubt> {
-        if !self.is_screen_guessed {
-            None
-        } else if self.judged.left_by_guesses > MOST_UNEXPLAINED {
+        if self.fit.likeness < LEAST_LIKENESS {
+            Some(Doubt::PoorFit)
+        } else if self.is_screen_guessed && self.judged.left_by_guesses > MOST_UNEXPLAINED {
             Some(Doubt::MuchDiffers)
-        } else if self.view.time.is_some() && !self.judged.findings.is_empty() {
+        } else if self.is_screen_guessed
+            && self.view.time.is_some()
+            && !self.judged.findings.is_empty()
+        {
             Some(Doubt::InMotion)
+        } else if self.is_screen_guessed && self.rival.is_none() && has_other_parts(&self.judged) {
+            Some(Doubt::OtherParts)
         } else {
-            self.rival.clone().map(Doubt::Rival)
+            self.rival.clone()
         }
     }
 

@@ -3,18 +3,32 @@
 use super::Question;
 use super::fit::{Fit, Lead};
 use super::identify::{self, Guess};
-use super::judge::Gauge;
+use super::judge::{Gauge, REACH};
 use super::screenshot::Screenshot;
 use crate::machine::RowId;
+use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{FrameBuilder, View};
 use crate::sources::Progress;
+use crate::units::Secs;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 /// A moment of a transition is believed if it leaves at most this share of what the nearest settled
 /// screen leaves wrong. Every transition starts and ends on a screen, so a tie goes to that.
 const MOVING: f32 = 0.8;
+
+/// The nearest few moments are timed finely, of those within so many times the nearest screen's
+/// distance. A move and its reverse pass through much the same picture.
+const MOST_MOMENTS: usize = 4;
+const NEARLY: f32 = 1.15;
+const SAME_DISTANCE: f32 = 0.01;
+
+/// A move into or out of a screen explains a picture if it leaves at most this share of what changes
+/// to that screen would mend.
+const MOST_LEFT_BY_A_MOVE: f32 = 0.25;
+/// If the first screen is no help in lining a picture up, one in so many of the others is tried.
+const SCREEN_STRIDE: usize = 3;
 
 /// A screen is a rival if it starts at most this many times as far from the screenshot.
 const RIVAL: f32 = 2.5;
@@ -30,13 +44,19 @@ pub enum Screen {
     Unknown,
 }
 
-/// Why the changes to a screen that was looked for are only guesses.
+/// Why the changes are only guesses.
 #[derive(Clone, PartialEq)]
 pub enum Doubt {
     MuchDiffers,
     /// A small error in its time looks like a fault.
     InMotion,
+    /// This transition explains it with no change.
+    OnTheWay(RowId),
+    /// Even with the changes it is so unlike ours that the fit may be wrong.
+    PoorFit,
     Rival(RowId),
+    /// Whole parts are what tells screens apart.
+    OtherParts,
 }
 
 impl Doubt {
@@ -46,6 +66,15 @@ impl Doubt {
                 format!("So much differs that this may not be {row}, and so nothing is proposed")
             }
             Self::InMotion => "Its time is only an estimate, and so nothing is proposed".into(),
+            Self::OnTheWay(transition) => {
+                format!("It may be a moment of {transition}, and so nothing is proposed")
+            }
+            Self::PoorFit => {
+                "It is so unlike ours that the fit may be wrong, and so nothing is proposed".into()
+            }
+            Self::OtherParts => format!(
+                "It has other parts than {row}, and so nothing is proposed until you name the screen"
+            ),
             Self::Rival(rival) => format!(
                 "It may as well be {rival}, and so nothing is proposed until you name the screen"
             ),
@@ -72,14 +101,15 @@ pub(super) fn locate(
         let fit = fit_to(shot, found.as_ref().unwrap_or(asked), Lead::Near(rough))?;
         fit.map(|fit| Ok((found?, fit))).transpose()
     };
-    let rough = fit_to(shot, asked, Lead::AnyScreen)?.context(NO_FIT)?;
-    if let Some(located) = from(shot, &rough)? {
-        return Ok(located);
-    }
-    // The screen that it shows shares too little with the first to be lined up by it.
-    for row in builder.machine.file.screens.iter().take_while(|_| !progress.is_cancelled()) {
-        if let Some(rough) = fit_to(shot, &asked.elsewhere(Route::of_row(row), None), Lead::None)? {
-            return from(shot, &rough)?.context(NO_FIT);
+    let others =
+        builder.machine.file.screens.iter().map(|row| asked.elsewhere(Route::of_row(row), None));
+    let others = others.filter(|other| other.route() != asked.route()).step_by(SCREEN_STRIDE);
+    for model in [asked.clone()].into_iter().chain(others).take_while(|_| !progress.is_cancelled())
+    {
+        if let Some(rough) = fit_to(shot, &model, Lead::AnyScreen)?
+            && let Some(located) = from(shot, &rough)?
+        {
+            return Ok(located);
         }
     }
     bail!(NO_FIT)
@@ -101,13 +131,24 @@ fn screen_of(
         } else {
             guesses.iter().find(|guess| guess.t.is_none()).map(view_of)
         };
-    let Some(moving) = guesses.first().filter(|guess| guess.t.is_some()).map(view_of) else {
+    let to_beat =
+        guesses.iter().find(|guess| guess.t.is_none()).map_or(f32::MAX, |guess| guess.distance);
+    // One at the very same distance is the same picture: a transition's first moment, or its last.
+    let may_beat = |guess: &&Guess| {
+        guess.t.is_some()
+            && guess.distance < NEARLY * to_beat
+            && (guess.distance / to_beat - 1.0).abs() > SAME_DISTANCE
+    };
+    let moving: Vec<_> = guesses.iter().filter(may_beat).take(MOST_MOMENTS).map(view_of).collect();
+    let Some(first) = moving.first() else {
         return settled.context("it shows no screen of this machine");
     };
-    let gauge = Gauge::new(builder, &moving, shot)?;
-    let moving = View { time: gauge.best_time(), ..moving };
-    let is_as_good = |settled: &View| gauge.misfit(&moving) > MOVING * gauge.misfit(settled);
-    Ok(settled.filter(is_as_good).unwrap_or(moving))
+    let gauge = Gauge::new(builder, first, shot)?;
+    let timed = moving.par_iter().map(|view| gauge.at_its_best_time(view));
+    let moving = timed.map(|view| (gauge.misfit(&view), view));
+    let settled = settled.map(|view| (MOVING * gauge.misfit(&view), view));
+    let all = settled.into_iter().chain(moving.collect::<Vec<_>>());
+    Ok(all.min_by(|a, b| a.0.total_cmp(&b.0)).map_or_else(|| first.clone(), |(_, view)| view))
 }
 
 /// Other settled screens that a few changes might also make like the screenshot, the nearest first.
@@ -129,4 +170,31 @@ pub(super) fn rivals(
     let mut others: Vec<_> = others.collect();
     others.sort_by(|a, b| a.1.total_cmp(&b.1));
     Ok(others.into_iter().map(|(other, _)| other).collect())
+}
+
+/// The first or last moments of a move look like its screen with a part in another pose or place.
+/// Gives such a moment, if it does about as well as `mended`, which is `view` with its changes made.
+pub(super) fn move_nearby(
+    builder: &FrameBuilder,
+    view: &View,
+    mended: &View,
+    shot: &Screenshot,
+) -> Result<Option<View>> {
+    let gauge = Gauge::new(builder, mended, shot)?;
+    let floor = gauge.misfit(mended);
+    let enough = floor + MOST_LEFT_BY_A_MOVE * (gauge.misfit(view) - floor);
+    let screen = view.route().end();
+    let near_the_screen = |row: &Row| {
+        let route = Route::of_row(row);
+        let schedule = builder.machine.schedule(&route, &view.overrides.picks()).ok()?;
+        let leg = schedule.legs.last()?;
+        let time =
+            if row.code() == screen { leg.unlock.0 - REACH.0 } else { leg.start.0 + REACH.0 };
+        let moment = gauge.at_its_best_time(&view.elsewhere(route, Some(Secs(time.max(0.0)))));
+        Some((gauge.misfit(&moment), moment)).filter(|(misfit, _)| *misfit < enough)
+    };
+    let touches = |row: &&Row| row.code() == screen || row.from() == Some(screen);
+    let moments =
+        builder.machine.file.transitions.par_iter().filter(touches).filter_map(near_the_screen);
+    Ok(moments.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, moment)| moment))
 }

@@ -21,6 +21,9 @@ const RADIUS: usize = 3;
 const STRETCHES: [f32; 5] = [1.0, 4.0 / 3.0, 1.2, 0.9375, 1.75];
 /// At this correlation the machine has been found, and nowhere else need be searched.
 const FOUND: f32 = 0.6;
+/// Failing that, so many of the best places get a closer look, and the usual ones at these sizes.
+const SECOND_LOOKS: usize = 6;
+const USUAL_ZOOMS: [f32; 3] = [0.98, 1.0, 1.025];
 /// Refining ends after so many steps, or with one that moves it by less than this share of a cell.
 const MOST_STEPS: usize = 10;
 const SETTLED: f32 = 0.01;
@@ -236,18 +239,34 @@ impl Aligner<'_> {
             Letterbox { factor: whole.y, stretch: whole.x / whole.y, ..letterboxed },
         ];
         let searched = STRETCHES.into_iter().map(|stretch| starts(&coarse, screenshot, stretch));
-        let mut best: Option<Found> = None;
-        for starts in [usual].into_iter().chain(searched) {
-            let improved: Vec<_> = starts
-                .par_iter()
-                .filter_map(|&start| self.improve(start, [&coarse, &rough]))
-                .collect();
-            best = improved.into_iter().chain(best).max_by(|a, b| a.1.total_cmp(&b.1));
-            if best.is_some_and(|best| best.1 >= FOUND) {
-                break;
+        let mut found: Vec<Found> = Vec::new();
+        for starts in [usual.clone()].into_iter().chain(searched) {
+            found.par_extend(
+                starts.par_iter().filter_map(|&start| self.improve(start, [&coarse, &rough])),
+            );
+            found.sort_by(|a, b| self.worth(*b).total_cmp(&self.worth(*a)));
+            if let Some(&(placed, FOUND..)) = found.first() {
+                return self.near(placed);
             }
         }
-        self.near(best?.0)
+        // Where much differs, only finer detail tells the right place from a chance one.
+        let middling = model_grid(&self.model.greys, 192);
+        let zoomed = |start: Letterbox| {
+            USUAL_ZOOMS.map(|zoom| Letterbox { factor: start.factor * zoom, ..start })
+        };
+        let likeliest = found.into_iter().take(SECOND_LOOKS).map(|found| found.0);
+        let starts: Vec<_> = likeliest.chain(usual.into_iter().flat_map(zoomed)).collect();
+        let improved =
+            starts.par_iter().filter_map(|&start| self.improve(start, [&rough, &middling]));
+        self.near(improved.max_by(|a, b| self.worth(*a).total_cmp(&self.worth(*b)))?.0)
+    }
+
+    /// A likeness counts for less the less of the frame it covers.
+    fn worth(&self, (placed, likeness): Found) -> f32 {
+        let half = UI_SIZE / 2.0 * placed.steps();
+        let inside = (placed.centre.0 + half).min(self.screenshot.size)
+            - (placed.centre.0 - half).max(Vec2::ZERO);
+        likeness * (inside.max(Vec2::ZERO) / (2.0 * half)).element_product().sqrt()
     }
 }
 

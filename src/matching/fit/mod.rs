@@ -24,6 +24,8 @@ use serde::Serialize;
 
 /// Below this correlation the screenshot shows something else.
 const LEAST_MATCH: f32 = 0.4;
+/// Below this one the game may have had the other depth test, which changes much of some screens.
+const POOR: f32 = 0.45;
 /// Another screen of the same machine shares at least this much.
 const LEAST_KINSHIP: f32 = 0.2;
 /// Two fits whose frames lie within so many interface pixels of each other are the same.
@@ -111,7 +113,7 @@ pub fn fit(
     lead: Lead,
 ) -> Option<Fit> {
     let by = (screenshot.width.max(screenshot.height)).div_ceil(4096);
-    let (model, theirs) = rayon::join(
+    let (mut model, theirs) = rayon::join(
         || Model::of(frame),
         || {
             if by > 1 {
@@ -122,15 +124,26 @@ pub fn fit(
         },
     );
     let middle = UVec2::from(screenshot.size()).as_vec2() / 2.0;
-    let aligner = Aligner { model: &model, screenshot: &theirs, ignore };
-    let found = match lead {
-        Lead::None | Lead::AnyScreen => aligner.anywhere(),
-        Lead::Near(fit) => aligner.near(Letterbox {
-            factor: fit.screenshot_px_per_unit / frame.scale.0 / by as f32,
-            stretch: fit.stretch,
-            centre: PicturePx((middle + fit.offset) / by as f32),
-        }),
+    let align = |model: &Model| {
+        let aligner = Aligner { model, screenshot: &theirs, ignore };
+        match lead {
+            Lead::None | Lead::AnyScreen => aligner.anywhere(),
+            Lead::Near(fit) => aligner.near(Letterbox {
+                factor: fit.screenshot_px_per_unit / frame.scale.0 / by as f32,
+                stretch: fit.stretch,
+                centre: PicturePx((middle + fit.offset) / by as f32),
+            }),
+        }
     };
+    let mut found = align(&model);
+    let likeness = found.map_or(0.0, |found| found.1);
+    if likeness < POOR && !matches!(lead, Lead::AnyScreen) {
+        let other = Model::with_the_other_depth_test(frame);
+        if let Some(better) = align(&other).filter(|found| found.1 > likeness) {
+            model = other;
+            found = Some(better);
+        }
+    }
     let least = if matches!(lead, Lead::AnyScreen) { LEAST_KINSHIP } else { LEAST_MATCH };
     let (found, likeness) = found.filter(|found| found.1 >= least)?;
 

@@ -46,6 +46,14 @@ impl Model {
         Self { greys: Integral::of(&picture), parts: parts.concat() }
     }
 
+    pub fn with_the_other_depth_test(frame: &Frame) -> Self {
+        let mut frame = frame.clone();
+        for draw in frame.draws.iter_mut().filter(|draw| !draw.key.part.is_widget()) {
+            draw.material.depth = !frame.options.depth;
+        }
+        Self::of(&frame)
+    }
+
     /// At a point of the frame, counted from its middle.
     pub fn part_at(&self, from_middle: Vec2) -> u8 {
         let pixel = (self.greys.size / 2.0 + from_middle).as_uvec2();

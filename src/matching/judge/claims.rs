@@ -2,6 +2,7 @@
 //! are only guesses.
 
 use super::change::{Change, Kind};
+use super::evidence::Weighed;
 use super::placing::{self, Standing};
 use super::search::{Search, Step};
 use super::unexplained::Unexplained;
@@ -19,6 +20,8 @@ const MOST_STRAY: f32 = 0.08;
 /// Or this share, if it paints a pattern of its own. That cannot match by chance, whereas bare
 /// backdrop may only mean that the part has gone elsewhere.
 const MOST_STRAY_BY_A_PATTERN: f32 = 0.3;
+/// By the sharpened tolerances, the right texture, pose or place leaves at most this share of a fault.
+const MOST_LEFT_BY_THE_RIGHT_ONE: f32 = 0.42;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
@@ -51,6 +54,8 @@ struct Grounds {
     solid_pixels: usize,
     mends_a_faint_fault: bool,
     paints_a_pattern: bool,
+    /// It is one of many textures or poses that look alike, and a closer look says that it is not the one.
+    is_only_alike: bool,
     /// Its part or a panel is in motion; or it is a place, and other parts are off too, so that it may
     /// as well be they or the fit that is wrong.
     is_ambiguous: bool,
@@ -66,7 +71,7 @@ impl Grounds {
             && self.stray <= most_stray * self.cells;
         if is_faint {
             Claim::Nothing
-        } else if is_clean && !self.is_ambiguous {
+        } else if is_clean && !self.is_ambiguous && !self.is_only_alike {
             Claim::Earned
         } else {
             Claim::Guess
@@ -111,6 +116,17 @@ fn is_unanchored(search: &Search, change: &Change) -> bool {
     !is_anchored(part, &standings)
 }
 
+fn is_only_alike(change: &Change, weighed: &Weighed, left: &Unexplained) -> bool {
+    let is_rough = weighed.sharp.after > MOST_LEFT_BY_THE_RIGHT_ONE * weighed.sharp.before;
+    match change {
+        Change::Texture { key, .. } => {
+            is_rough || left.regions.iter().any(|region| region.over.as_ref() == Some(key))
+        }
+        Change::Pose { .. } | Change::Add { .. } | Change::Place { .. } => is_rough,
+        _ => false,
+    }
+}
+
 fn paints_a_pattern(change: &Change) -> bool {
     matches!(
         change,
@@ -146,6 +162,7 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
         solid_pixels: grid.pixels(solid_before - in_its_box(&left.is_wrong)),
         mends_a_faint_fault: weighed.mends_a_faint_fault(grid.least()),
         paints_a_pattern: paints_a_pattern(change),
+        is_only_alike: is_only_alike(change, weighed, left),
         is_ambiguous: is_moving(search, change) || is_unanchored(search, change),
     };
     grounds.claim()
@@ -165,6 +182,7 @@ mod tests {
         solid_pixels: 2000,
         mends_a_faint_fault: false,
         paints_a_pattern: false,
+        is_only_alike: false,
         is_ambiguous: false,
     };
 
@@ -196,6 +214,18 @@ mod tests {
             [(63, false), (63, true), (64, false)].map(claim),
             [Claim::Nothing, Claim::Earned, Claim::Earned]
         );
+    }
+
+    #[test]
+    fn a_texture_that_leaves_much_faintly_wrong_is_only_alike() {
+        let texture = Change::Texture { key: "a:1".parse().unwrap(), name: "b".into() };
+        let is_alike = |after| {
+            let mut weighed = Weighed::default();
+            weighed.sharp.add((0, 0), 100.0, 1.0, after);
+            is_only_alike(&texture, &weighed, &Unexplained::default())
+        };
+        assert_eq!([0.41, 0.43].map(is_alike), [false, true]);
+        assert_eq!(Grounds { is_only_alike: true, ..PLAIN }.claim(), Claim::Guess);
     }
 
     #[test]

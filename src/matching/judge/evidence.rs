@@ -136,6 +136,15 @@ impl Estimate {
                 >= SLACK_OF_A_GLANCE * (1.0 - MOST_LEFT_TO_EVALUATE) * self.evidence.before
     }
 
+    pub fn is_clean(&self) -> bool {
+        self.after_at_best <= MOST_LEFT_TO_REPORT * self.evidence.before
+    }
+
+    /// Ranks those that are followed up. A large change mends many cells by chance.
+    pub fn lead(&self) -> f32 {
+        self.mended * self.mended / self.evidence.cells.max(1.0)
+    }
+
     /// Only for ranking.
     pub fn promise(&self) -> f32 {
         self.max_gain().max(0.0) + WEIGHT_OF_PLAIN_GAIN * self.evidence.gain().max(0.0)

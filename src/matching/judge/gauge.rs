@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::context_for;
 use super::evaluation::{Evaluation, SearchContext};
+use super::screening::Screening;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, View};
 use crate::units::Secs;
@@ -11,9 +12,11 @@ use rayon::prelude::*;
 
 /// A time is tried so many steps each way, and then the step is halved so often. That ends below a
 /// millisecond, in which a fast panel moves a pixel.
-const STEP: Secs = Secs(0.01);
-const STEPS: i32 = 10;
-const HALVINGS: i32 = 5;
+const STEP: Secs = Secs(0.025);
+const STEPS: i32 = 14;
+const HALVINGS: i32 = 6;
+/// How far from its own time a view may be put.
+pub const REACH: Secs = Secs(STEP.0 * STEPS as f32);
 
 pub struct Gauge<'a> {
     context: SearchContext<'a>,
@@ -43,12 +46,17 @@ impl<'a> Gauge<'a> {
         evaluation.map_or(f32::MAX, |evaluation| evaluation.total_cost())
     }
 
-    /// The time near its own view's at which that view is most like the screenshot.
-    pub fn best_time(&self) -> Option<Secs> {
-        let Self { context, base } = self;
+    /// The view at the time near its own at which it is most like the screenshot.
+    pub fn at_its_best_time(&self, view: &View) -> View {
+        View { time: self.best_time(view).or(view.time), ..view.clone() }
+    }
+
+    fn best_time(&self, view: &View) -> Option<Secs> {
+        let context = &self.context;
+        let base = &context.evaluate(&self.base, self.as_the_game_ran(view))?;
         let start = base.view.time?.0;
         let at = |time: f32| View { time: Some(Secs(time.max(0.0))), ..base.view.clone() };
-        let rows = context.rows_for(base, &at(start + STEP.0));
+        let rows = Screening::of(context.grid(), base).picks(&context.grid().whole());
         let gain_at = |time: f32| {
             (time.max(0.0), context.estimate_on(base, &at(time), &rows).evidence.gain())
         };

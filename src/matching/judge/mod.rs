@@ -27,7 +27,7 @@ mod tone;
 mod unexplained;
 
 pub use change::{Change, Kind};
-pub use gauge::Gauge;
+pub use gauge::{Gauge, REACH};
 pub use residue::Residue;
 pub use search::{Effort, SearchOptions};
 pub use support::{Strength, Support, Supports};
@@ -100,6 +100,13 @@ pub struct Judgement {
     /// What differs as the view was, in those circumstances; and the score with the findings too.
     pub before: Residue,
     pub score_after: f32,
+}
+
+impl Judgement {
+    /// The findings' and the guesses.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.findings.iter().map(|finding| &finding.change).chain(&self.guesses)
+    }
 }
 
 fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<DrawKey> {

@@ -176,7 +176,7 @@ impl<'a> Search<'a> {
             .chain(&lifted)
             .filter(|lead| lead.estimate.mended >= context.grid().least())
             .collect();
-        leads.sort_by(|a, b| b.estimate.mended.total_cmp(&a.estimate.mended));
+        leads.sort_by(|a, b| b.estimate.lead().total_cmp(&a.estimate.lead()));
         let is_hopeful = |lead: &&&Estimated| {
             self.is_thorough() && lead.estimate.is_worth_evaluating(context.grid().least())
         };
@@ -238,7 +238,7 @@ impl<'a> Search<'a> {
     }
 
     /// Best first. Learnt light can hide most of a shadow, so an estimate cannot rule one out.
-    fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Change> {
+    fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Estimated> {
         let least = self.context.grid().least();
         let is_lit = self.context.target.leniency != Leniency::Literal;
         let is_shadow = |change: &Change| match change {
@@ -261,21 +261,23 @@ impl<'a> Search<'a> {
             let by_promise = b.estimate.promise().total_cmp(&a.estimate.promise());
             by_promise.then(a.change.rank_among_ties().cmp(&b.change.rank_among_ties()))
         });
-        let mut worthy: Vec<Change> = Vec::new();
-        for Estimated { change, .. } in estimated {
-            if worthy.iter().filter(|earlier| earlier.is_akin_to(&change)).count() < MOST_AKIN {
-                worthy.push(change);
+        let mut worthy: Vec<Estimated> = Vec::new();
+        for one in estimated {
+            if worthy.iter().filter(|earlier| earlier.change.is_akin_to(&one.change)).count()
+                < MOST_AKIN
+            {
+                worthy.push(one);
             }
         }
         worthy
     }
 
     /// Takes the best of these, if any is promising.
-    fn take_best(&mut self, changes: &[Change]) -> bool {
+    fn take_best(&mut self, changes: &[Estimated]) -> bool {
         let context = &self.context;
         let least = context.grid().least();
         let total = self.evaluation.total_cost();
-        let evaluate = |change: &Change| {
+        let evaluate = |Estimated { change, .. }: &Estimated| {
             let evaluation = self.evaluate(change)?;
             let evidence = context.weigh(&self.evaluation, &evaluation);
             let gain = total - evaluation.total_cost();
@@ -393,7 +395,7 @@ impl<'a> Search<'a> {
         let taken = self.steps.len();
         let mut worthy = self.worth_evaluating(self.estimate_everything(poses, None));
         // What a change of order does hangs on the depth test, so that is settled first.
-        if let Some(index) = worthy.iter().position(|change| matches!(change, Change::Depth(_)))
+        if let Some(index) = worthy.iter().position(|one| matches!(one.change, Change::Depth(_)))
             && self.take_best(&worthy[index..=index])
         {
             worthy = self.worth_evaluating(self.estimate_everything(poses, None));
@@ -403,12 +405,13 @@ impl<'a> Search<'a> {
             let count = worthy.len().min(SHORTLIST);
             if self.take_best(&worthy[..count]) {
                 let last = &self.steps[self.steps.len() - 1].change;
-                worthy.retain(|change| change != last);
-                worthy = self.worth_evaluating(self.estimate_each(worthy));
+                let others =
+                    worthy.into_iter().map(|one| one.change).filter(|change| change != last);
+                worthy = self.worth_evaluating(self.estimate_each(others.collect()));
             } else {
-                // Shadows are listed last, and each deserves its evaluation.
+                // Shadows are listed last, and a small clean change after the half measures for a large fault.
                 worthy.drain(..count);
-                worthy.retain(|change| change.kind() == Kind::Mask);
+                worthy.retain(|one| one.change.kind() == Kind::Mask || one.estimate.is_clean());
                 worthy.truncate(SHORTLIST);
             }
         }

@@ -8,7 +8,6 @@ use super::spoil::{self, Spoilt};
 use super::twist::{self, Twist};
 use crate::formats::picture::Picture;
 use crate::machine::route::Route;
-use crate::matching::Screen;
 use crate::project::{FrameBuilder, View};
 use crate::scene::DrawKey;
 use crate::tests::{Dice, differing, paint};
@@ -52,10 +51,6 @@ impl Recipe {
         let twist = Twist::of_seed(seed);
         let is_screen_named = twist != Twist::Transition && !seed.is_multiple_of(3);
         Self { twist, is_foreign: true, is_dark: seed.is_multiple_of(5), is_screen_named }
-    }
-
-    pub fn screen(self) -> Screen {
-        if self.is_screen_named { Screen::AsViewed } else { Screen::Unknown }
     }
 }
 
@@ -108,24 +103,14 @@ fn roll_turned(builder: &FrameBuilder, view: &View, dice: &mut Dice) -> Option<D
     (0..ROLLS).map(|_| dice.pick(&keys)).find(shows).cloned()
 }
 
-/// Whether another screen looks the same, so that no picture could say which is meant.
-fn has_a_twin(builder: &FrameBuilder, view: &View) -> bool {
-    let own = picture(builder, view, None);
-    let others =
-        builder.machine.file.screens.iter().map(|row| view.elsewhere(Route::of_row(row), None));
-    let mut others = others.filter(|other| view.time.is_none() && other.route() != view.route());
-    others.any(|other| !is_visible(&own, &picture(builder, &other, None)))
-}
-
 impl Case {
-    pub fn roll(builder: &FrameBuilder, seed: u64, mut recipe: Recipe) -> Self {
+    pub fn roll(builder: &FrameBuilder, seed: u64, recipe: Recipe) -> Self {
         let dice = &mut Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let twist = recipe.twist;
         let screen = (dice.pick(&builder.machine.file.screens), None);
         let moment = (twist == Twist::Transition).then(|| twist::moment_of_a_move(builder, dice));
         let (row, time) = moment.flatten().unwrap_or(screen);
         let asked = View::default().elsewhere(Route::of_row(row), time);
-        recipe.is_screen_named = recipe.is_screen_named || has_a_twin(builder, &asked);
         let mut running = asked.clone();
         let scales = [1.0, 1.0199, dice.between(0.975, 1.035)];
         running.options.scale = Some(builder.machine.file.projection.scale * dice.pick(&scales));

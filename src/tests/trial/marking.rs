@@ -10,7 +10,7 @@ use super::subject::Subject;
 use crate::formats::picture::Picture;
 use crate::matching::fit::{Fit, FrameBasis};
 use crate::matching::screenshot::Screenshot;
-use crate::matching::{self, Matched, Proposal, Question, Solved, compare};
+use crate::matching::{self, Matched, Proposal, Question, Screen, Solved, compare};
 use crate::project::{FrameBuilder, Reference, View};
 use crate::tests::differing;
 use crate::units::UI_SIZE;
@@ -25,6 +25,8 @@ pub struct Rate(usize, usize);
 #[derive(Debug, Default)]
 pub struct Rates {
     pub fitted_within_bounds: Rate,
+    /// Of those that were not named.
+    pub screens_told: Rate,
     pub clean_and_unblamed: Rate,
     pub faulty_and_not_passed: Rate,
     pub visible_edits_recovered: Rate,
@@ -90,7 +92,10 @@ impl Case {
     /// The pixels in the screenshot that a secret changes; none if it is not visible.
     fn trace(&self, builder: &FrameBuilder, index: usize, truth: &Picture) -> Vec<[u32; 2]> {
         let without = self.in_the_game(builder, &self.without_secret(index));
-        let changed = self.seen_between(truth, &without, VISIBLE_LEVELS);
+        let mut changed = self.seen_between(truth, &without, VISIBLE_LEVELS);
+        // One secret may only undo another.
+        let unedited = self.in_the_game(builder, &self.running);
+        changed.retain(|&pixel| count_differing(truth, &unedited, &[pixel], VISIBLE_LEVELS) == 1);
         if changed.len() < VISIBLE_PIXELS { Vec::new() } else { changed }
     }
 
@@ -197,13 +202,28 @@ impl Case {
         let builder = subject.art(self.recipe.is_dark);
         let mut marks = Marks::default();
         crate::disk::save(&path, &self.shot.picture.png().unwrap()).unwrap();
-        let question = Question {
-            view: if self.recipe.is_screen_named { self.asked.clone() } else { View::default() },
-            screen: self.recipe.screen(),
-            references: vec![Reference::of(path)],
-            frame_height: None,
+        let solve = |view, screen| {
+            let references = vec![Reference::of(path.clone())];
+            let question = Question { view, screen, references, frame_height: None };
+            matching::solve(builder, question, &Default::default()).unwrap()
         };
-        let matched = matching::solve(builder, question, &Default::default()).unwrap();
+        let unnamed =
+            (!self.recipe.is_screen_named).then(|| solve(View::default(), Screen::Unknown));
+        // One who is told that the screen is in doubt names it, if it is a screen.
+        let is_told = |matched: &Matched| {
+            let is_in_doubt = matched.screenshots.iter().any(|solved| solved.is_screen_in_doubt);
+            self.asked.time.is_some() || !is_in_doubt
+        };
+        if let Some(unnamed) = &unnamed {
+            marks.passes.push((|rates| &mut rates.screens_told, is_told(unnamed)));
+            for solved in unnamed.screenshots.iter().filter(|_| !is_told(unnamed)) {
+                marks.notes.extend(solved.doubts());
+                self.mark_proposals(&subject.bright, &solved.changes, &mut marks);
+                self.mark_switches(solved, &mut marks);
+            }
+        }
+        let matched =
+            unnamed.filter(is_told).unwrap_or_else(|| solve(self.asked.clone(), Screen::AsViewed));
         let is_right = self.secrets.is_empty() && self.turned.is_none();
         let is_faulty = self.mark_recovery(builder, &matched, &mut marks) || self.turned.is_some();
         let Some(solved) = matched.screenshots.first() else {
