@@ -150,14 +150,25 @@ fn pictures() {
 fn screenshots() {
     let shot = "siegescope shot sp --demo --size 1920x1080 --scale 242.42 --lit --hide backbutton:1 -o large.png";
     output(shot);
+    output(
+        &shot.replace(
+            "-o large.png",
+            "--place=menubars=0,3 --order leftside:2,3,4,0,1 -o worse.png",
+        ),
+    );
     for (work, line, target) in [
-        ("compare --fit", "compare sp large.png --fit", 4.0),
-        ("compare --fit --identify", "compare sp large.png --fit --identify", 8.0),
-        ("match", "match large.png", 30.0),
+        ("`compare --fit`", "compare sp large.png --fit", 5.0),
+        ("`compare --fit --identify`", "compare sp large.png --fit --identify", 8.0),
+        ("the same, naming another screen,", "compare sng large.png --fit --identify", 8.0),
+        ("`compare --identify`", "compare sp large.png --identify", 8.0),
+        ("the same, naming another screen,", "compare sng large.png --identify", 8.0),
+        ("`match`", "match large.png", 25.0),
+        ("`compare --fit` with three faults", "compare sp worse.png --fit", 5.0),
+        ("`match` with three faults", "match worse.png", 25.0),
     ] {
         let line = format!("siegescope {line} --demo");
         let times = medians(5, || seconds(&line), || seconds(shot));
-        report(&format!("`{work}` at 1920×1080, against `shot`"), times, "s", target);
+        report(&format!("{work} at 1920×1080, against `shot`"), times, "s", target);
     }
 }
 

@@ -13,7 +13,6 @@ use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
 use anyhow::{Context, Result, ensure};
-use std::ops::RangeInclusive;
 
 /// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
 /// may well be the wrong one.
@@ -23,8 +22,8 @@ const MISLEADING: usize = 20_000;
 /// With its changes made, a picture of this machine correlates at least so well with ours. A fit
 /// that has slipped by one repeat of a pattern does not.
 const LEAST_LIKENESS: f32 = 0.6;
-/// So many other screens are solved.
-const RIVALS: RangeInclusive<usize> = 2..=4;
+/// So many other screens are solved. Each takes as long as the first.
+const MOST_RIVALS: usize = 3;
 const THOROUGH: SearchOptions = SearchOptions { effort: Effort::Thorough, keeps_depth: false };
 
 /// A screenshot that has been fitted, named and judged.
@@ -50,9 +49,13 @@ fn faults(judged: &Judgement) -> usize {
 
 /// Another screen is ruled out if it has so many more faults. The more a screen needs, the likelier
 /// that they have hidden what tells it from another.
-fn lead_needed(faults: usize, explained: usize) -> usize {
+fn lead(faults: usize, explained: usize) -> usize {
     let least = if explained == faults { 1 } else { 2 };
     least.max(faults / 2)
+}
+
+fn lead_needed(judged: &Judgement) -> usize {
+    lead(faults(judged), judged.findings.len())
 }
 
 /// Whether a whole part comes or goes, and something else is wrong too.
@@ -95,13 +98,11 @@ impl Case {
         if self.judged.findings.is_empty() {
             return Ok(());
         }
-        // Each takes as long as the first, and only a screen with many faults has many rivals.
-        let most = faults(&self.judged).clamp(*RIVALS.start(), *RIVALS.end());
+        let to_beat = faults(&self.judged) + lead_needed(&self.judged);
+        let rivals =
+            screen::rivals(builder, &self.view, &self.judged.guessed_view, &self.shot, to_beat)?;
         let mut others = Vec::new();
-        for mut view in screen::rivals(builder, &self.view, &self.judged.view, &self.shot)?
-            .into_iter()
-            .take(most)
-        {
+        for mut view in rivals.into_iter().take(MOST_RIVALS) {
             let mut judged = judge::judge(builder, &view, &self.shot, THOROUGH, progress)?;
             let is_settled_instead =
                 self.view.time.is_some() && faults(&judged) == faults(&self.judged);
@@ -113,11 +114,11 @@ impl Case {
             }
             others.push((view, judged));
         }
-        let lead = lead_needed(faults(&self.judged), self.judged.findings.len());
+        let to_beat = faults(&self.judged) + lead_needed(&self.judged);
         let is_as_good = |(view, judged): &&(View, Judgement)| {
             view.time.is_none()
                 && judged.left_by_guesses <= MOST_UNEXPLAINED
-                && faults(judged) < faults(&self.judged) + lead
+                && faults(judged) < to_beat
         };
         let rival = others.iter().find(is_as_good).filter(|_| !self.judged.findings.is_empty());
         self.rival = rival.map(|(view, _)| row_of(builder, view).map(Doubt::Rival)).transpose()?;
@@ -295,6 +296,6 @@ mod tests {
     #[test]
     fn a_screen_needs_a_longer_lead_the_more_is_wrong_with_it() {
         let each = [(1, 1), (2, 1), (3, 3), (4, 4), (6, 5)];
-        assert_eq!(each.map(|(faults, explained)| lead_needed(faults, explained)), [1, 2, 1, 2, 3]);
+        assert_eq!(each.map(|(faults, explained)| lead(faults, explained)), [1, 2, 1, 2, 3]);
     }
 }

@@ -11,7 +11,7 @@ use crate::machine::route::Route;
 use crate::project::{FrameBuilder, View};
 use crate::sources::Progress;
 use crate::units::Secs;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 /// A moment of a transition is believed if it leaves at most this share of what the nearest settled
@@ -29,9 +29,8 @@ const SAME_DISTANCE: f32 = 0.01;
 const MOST_LEFT_BY_A_MOVE: f32 = 0.25;
 /// If the first screen is no help in lining a picture up, one in so many of the others is tried.
 const SCREEN_STRIDE: usize = 3;
-
-/// A screen is a rival if it starts at most this many times as far from the screenshot.
-const RIVAL: f32 = 2.5;
+/// No more are tried once a fit has this likeness.
+const GOOD_ENOUGH: f32 = 0.55;
 
 const NO_FIT: &str = "no fit: the picture does not show this machine";
 
@@ -104,15 +103,22 @@ pub(super) fn locate(
     let others =
         builder.machine.file.screens.iter().map(|row| asked.elsewhere(Route::of_row(row), None));
     let others = others.filter(|other| other.route() != asked.route()).step_by(SCREEN_STRIDE);
+    let mut best: Option<(View, Fit, Screenshot)> = None;
     for model in [asked.clone()].into_iter().chain(others).take_while(|_| !progress.is_cancelled())
     {
         if let Some(rough) = fit_to(shot, &model, Lead::AnyScreen)?
-            && let Some(located) = from(shot, &rough)?
+            && let Some((view, fit)) = from(shot, &rough)?
+            && best.as_ref().is_none_or(|(_, known, _)| fit.likeness > known.likeness)
         {
-            return Ok(located);
+            best = Some((view, fit, shot.clone()));
+        }
+        if best.as_ref().is_some_and(|(_, fit, _)| fit.likeness >= GOOD_ENOUGH) {
+            break;
         }
     }
-    bail!(NO_FIT)
+    let (view, fit, placed) = best.context(NO_FIT)?;
+    *shot = placed;
+    Ok((view, fit))
 }
 
 /// The likeliest view, at the time that suits it best if it moves.
@@ -151,24 +157,23 @@ fn screen_of(
     Ok(all.min_by(|a, b| a.0.total_cmp(&b.0)).map_or_else(|| first.clone(), |(_, view)| view))
 }
 
-/// Other settled screens that a few changes might also make like the screenshot, the nearest first.
-/// `mended` is `view` with its own changes made.
+/// Other settled screens that might need fewer than so many changes, the likeliest first. `mended` is
+/// `view` with its own changes made.
 pub(super) fn rivals(
     builder: &FrameBuilder,
     view: &View,
     mended: &View,
     shot: &Screenshot,
+    changes: usize,
 ) -> Result<Vec<View>> {
     let gauge = Gauge::new(builder, mended, shot)?;
-    let floor = gauge.misfit(mended);
-    let farthest = floor + RIVAL * (gauge.misfit(view) - floor).max(0.0);
     let others = builder.machine.file.screens.par_iter().filter_map(|row| {
         let other = view.elsewhere(Route::of_row(row), None);
-        let misfit = (other.route() != view.route()).then(|| gauge.misfit(&other))?;
-        (misfit <= farthest).then_some((other, misfit))
+        let least = (other.route() != view.route()).then(|| gauge.parts_wrong_in(&other))??;
+        (least < changes).then_some((other, least))
     });
     let mut others: Vec<_> = others.collect();
-    others.sort_by(|a, b| a.1.total_cmp(&b.1));
+    others.sort_by_key(|(_, least)| *least);
     Ok(others.into_iter().map(|(other, _)| other).collect())
 }
 

@@ -21,6 +21,8 @@ const RADIUS: usize = 3;
 const STRETCHES: [f32; 5] = [1.0, 4.0 / 3.0, 1.2, 0.9375, 1.75];
 /// At this correlation the machine has been found, and nowhere else need be searched.
 const FOUND: f32 = 0.6;
+/// Unless under this share of the frame is then in the picture: that may be one large part on its way out.
+const MOST_OF_THE_FRAME: f32 = 0.65;
 /// Failing that, so many of the best places get a closer look, and the usual ones at these sizes.
 const SECOND_LOOKS: usize = 6;
 const USUAL_ZOOMS: [f32; 3] = [0.98, 1.0, 1.025];
@@ -244,8 +246,10 @@ impl Aligner<'_> {
             found.par_extend(
                 starts.par_iter().filter_map(|&start| self.improve(start, [&coarse, &rough])),
             );
-            found.sort_by(|a, b| self.worth(*b).total_cmp(&self.worth(*a)));
-            if let Some(&(placed, FOUND..)) = found.first() {
+            found.sort_by(|a, b| b.1.total_cmp(&a.1));
+            if let Some(&(placed, FOUND..)) = found.first()
+                && self.overlap(placed) >= MOST_OF_THE_FRAME
+            {
                 return self.near(placed);
             }
         }
@@ -254,6 +258,9 @@ impl Aligner<'_> {
         let zoomed = |start: Letterbox| {
             USUAL_ZOOMS.map(|zoom| Letterbox { factor: start.factor * zoom, ..start })
         };
+        if let Some((_, others)) = found.split_first_mut() {
+            others.sort_by(|a, b| self.worth(*b).total_cmp(&self.worth(*a)));
+        }
         let likeliest = found.into_iter().take(SECOND_LOOKS).map(|found| found.0);
         let starts: Vec<_> = likeliest.chain(usual.into_iter().flat_map(zoomed)).collect();
         let improved =
@@ -261,12 +268,17 @@ impl Aligner<'_> {
         self.near(improved.max_by(|a, b| self.worth(*a).total_cmp(&self.worth(*b)))?.0)
     }
 
-    /// A likeness counts for less the less of the frame it covers.
+    /// A poor likeness counts for less the less of the frame it covers.
     fn worth(&self, (placed, likeness): Found) -> f32 {
+        if likeness >= FOUND { likeness } else { likeness * self.overlap(placed) }
+    }
+
+    /// The share of the frame that is in the picture.
+    fn overlap(&self, placed: Letterbox) -> f32 {
         let half = UI_SIZE / 2.0 * placed.steps();
         let inside = (placed.centre.0 + half).min(self.screenshot.size)
             - (placed.centre.0 - half).max(Vec2::ZERO);
-        likeness * (inside.max(Vec2::ZERO) / (2.0 * half)).element_product().sqrt()
+        (inside.max(Vec2::ZERO) / (2.0 * half)).element_product()
     }
 }
 

@@ -7,6 +7,9 @@ use super::placing::{self, Standing};
 use super::search::{Search, Step};
 use super::unexplained::Unexplained;
 use crate::scene::PartKey;
+use crate::scene::notation::ClipAt;
+use crate::units::Fraction;
+use rayon::prelude::*;
 
 /// A change's area is clean if no more than this share of its cells is left wrong, and so many
 /// times the share in the rest of the picture. Changed cells lie on edges more than most, and edges
@@ -22,9 +25,15 @@ const MOST_STRAY: f32 = 0.08;
 const MOST_STRAY_BY_A_PATTERN: f32 = 0.3;
 /// By the sharpened tolerances, the right texture, pose or place leaves at most this share of a fault.
 const MOST_LEFT_BY_THE_RIGHT_ONE: f32 = 0.42;
+/// Less, if it changes so many cells that few of them are edges.
+const MOST_LEFT_IF_WIDE: f32 = 0.25;
+const WIDE: f32 = 8000.0;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
+
+/// Moments of a clip that are too far from its ends to be taken for them.
+const ON_THE_WAY: [f32; 3] = [0.2, 0.5, 0.8];
 
 /// A place is told from the parts that stand still, which takes at least so many others.
 const LEAST_ANCHORS: usize = 2;
@@ -56,7 +65,7 @@ struct Grounds {
     paints_a_pattern: bool,
     /// It is one of many textures or poses that look alike, and a closer look says that it is not the one.
     is_only_alike: bool,
-    /// Its part or a panel is in motion; or it is a place, and other parts are off too, so that it may
+    /// Its part or a panel is in motion, or may be; or it is a place, and other parts are off too, so that it may
     /// as well be they or the fit that is wrong.
     is_ambiguous: bool,
 }
@@ -84,6 +93,24 @@ fn is_moving(search: &Search, change: &Change) -> bool {
     let is_a_panel =
         |part| search.context.builder.machine.part_of(part).is_some_and(|part| part.spec.panel);
     search.steps.iter().any(|step| matches!(&step.change, Change::Motion { part, .. } if is_a_panel(part) || change.part() == Some(part)))
+}
+
+/// Whether the clip that a part rests in looks the same on its way, as when it starts out of sight.
+fn could_be_a_tail(search: &Search, index: usize) -> bool {
+    let context = &search.context;
+    let Change::Pose { part: key, .. } = &search.steps[index].change else { return false };
+    let without = search.view_with(|other, _| other != index);
+    let held = || {
+        let part = context.builder.machine.part_of(key).filter(|part| !part.spec.panel)?;
+        part.short_clip_name(&context.builder.frame(&without).ok()?.posed(key)?.clip.as_ref()?.name)
+    };
+    let Some(clip) = held() else { return false };
+    let looks_the_same = |at: f32| {
+        let pose = ClipAt { clip: Some(clip.clone()), at: Fraction::new(at) };
+        let view = search.with(&Change::Motion { part: key.clone(), pose }, &without);
+        context.estimate(&search.evaluation, &view).evidence.cells < context.grid().least()
+    };
+    ON_THE_WAY.into_par_iter().any(looks_the_same)
 }
 
 /// Whether the other parts vouch for the fit, so that it is `part` that has moved and not they.
@@ -117,7 +144,9 @@ fn is_unanchored(search: &Search, change: &Change) -> bool {
 }
 
 fn is_only_alike(change: &Change, weighed: &Weighed, left: &Unexplained) -> bool {
-    let is_rough = weighed.sharp.after > MOST_LEFT_BY_THE_RIGHT_ONE * weighed.sharp.before;
+    let most =
+        if weighed.sharp.cells < WIDE { MOST_LEFT_BY_THE_RIGHT_ONE } else { MOST_LEFT_IF_WIDE };
+    let is_rough = weighed.sharp.after > most * weighed.sharp.before;
     match change {
         Change::Texture { key, .. } => {
             is_rough || left.regions.iter().any(|region| region.over.as_ref() == Some(key))
@@ -163,7 +192,9 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
         mends_a_faint_fault: weighed.mends_a_faint_fault(grid.least()),
         paints_a_pattern: paints_a_pattern(change),
         is_only_alike: is_only_alike(change, weighed, left),
-        is_ambiguous: is_moving(search, change) || is_unanchored(search, change),
+        is_ambiguous: is_moving(search, change)
+            || could_be_a_tail(search, index)
+            || is_unanchored(search, change),
     };
     grounds.claim()
 }
@@ -219,12 +250,12 @@ mod tests {
     #[test]
     fn a_texture_that_leaves_much_faintly_wrong_is_only_alike() {
         let texture = Change::Texture { key: "a:1".parse().unwrap(), name: "b".into() };
-        let is_alike = |after| {
+        let is_alike = |(cells, after)| {
             let mut weighed = Weighed::default();
-            weighed.sharp.add((0, 0), 100.0, 1.0, after);
+            weighed.sharp.add((0, 0), cells, 1.0, after);
             is_only_alike(&texture, &weighed, &Unexplained::default())
         };
-        assert_eq!([0.41, 0.43].map(is_alike), [false, true]);
+        assert_eq!([(100.0, 0.41), (100.0, 0.43), (WIDE, 0.26)].map(is_alike), [false, true, true]);
         assert_eq!(Grounds { is_only_alike: true, ..PLAIN }.claim(), Claim::Guess);
     }
 

@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::context_for;
-use super::evaluation::{Evaluation, SearchContext};
+use super::evaluation::{Evaluation, SearchContext, WRONG};
 use super::screening::Screening;
+use super::sprite::Group;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, View};
 use crate::units::Secs;
@@ -17,6 +18,9 @@ const STEPS: i32 = 14;
 const HALVINGS: i32 = 6;
 /// How far from its own time a view may be put.
 pub const REACH: Secs = Secs(STEP.0 * STEPS as f32);
+
+/// A part is plainly wrong in so many times the fewest cells that are evidence of anything.
+const TIMES_LEAST: f32 = 6.0;
 
 pub struct Gauge<'a> {
     context: SearchContext<'a>,
@@ -44,6 +48,36 @@ impl<'a> Gauge<'a> {
     pub fn misfit(&self, view: &View) -> f32 {
         let evaluation = self.context.evaluate(&self.base, self.as_the_game_ran(view));
         evaluation.map_or(f32::MAX, |evaluation| evaluation.total_cost())
+    }
+
+    /// How many parts are wrong in a view and right in the gauge's own. Each takes a change at least.
+    pub fn parts_wrong_in(&self, view: &View) -> Option<usize> {
+        let Self { context, base } = self;
+        let other = context.evaluate(base, self.as_the_game_ran(view))?;
+        let sprites_of = |evaluation: &Evaluation, group| {
+            let layers = evaluation.layers.iter().filter(|layer| layer.sprite.group == group);
+            layers.map(|layer| layer.sprite.id).collect::<Vec<_>>()
+        };
+        // By group: the spoilt cells in which it is seen in both views, and in either.
+        let mut in_both = [0.0; 256];
+        let mut in_either = [0.0; 256];
+        for index in 0..base.cells.len() {
+            if context.target.is_plainly_wrong(other.costs[index]) && base.costs[index] <= WRONG {
+                let [ours, theirs] =
+                    [base, &other].map(|one| usize::from(one.cells[index].shares[0].group));
+                in_both[ours] +=
+                    f32::from(ours == theirs && base.cells[index] != other.cells[index]);
+                in_either[ours] += 1.0;
+                in_either[theirs] += 1.0;
+            }
+        }
+        let is_wrong = |&group: &Group| {
+            let [ours, theirs] = [base, &other].map(|one| sprites_of(one, group));
+            // One that is only uncovered may be the same under another clip's name.
+            let spoilt = if ours.is_empty() || theirs.is_empty() { in_either } else { in_both };
+            ours != theirs && spoilt[usize::from(group)] >= TIMES_LEAST * context.grid().least()
+        };
+        Some((1..=Group::MAX).filter(is_wrong).count())
     }
 
     /// The view at the time near its own at which it is most like the screenshot.

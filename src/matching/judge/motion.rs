@@ -19,8 +19,8 @@ const MOST_SCANS: usize = 400;
 /// The best so many moments of the scan are painted.
 const PAINTED: usize = 6;
 /// The best so many of those are followed up, each by halving the step so often.
-const FOLLOWED: usize = 2;
-const HALVINGS: usize = 3;
+const FOLLOWED: usize = 3;
+const HALVINGS: usize = 5;
 
 #[derive(Clone, Copy)]
 struct Moment<'a> {

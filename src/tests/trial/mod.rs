@@ -72,6 +72,11 @@ fn a_few_spoilt_screenshots_of_the_demo_are_solved() {
 }
 
 #[test]
+fn a_few_screenshots_that_another_engine_drew_are_solved() {
+    assert_sound(&rates(&run(&Subject::demo(), 301..303, Recipe::foreign)));
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
@@ -109,4 +114,5 @@ fn in_the_long_trial_another_engines_screenshots_of_real_meshes_and_the_demo_are
         rates.no_needless_change.is_at_least(0.9) && rates.switches_told.is_at_least(0.75),
         "{rates:?}"
     );
+    assert!(rates.screens_told.is_at_least(0.6), "{rates:?}");
 }

@@ -1,0 +1,87 @@
+//! Tries the parts that are still wrong in motion, and in other places.
+
+use rayon::prelude::*;
+
+use super::{Candidate, Search, Step};
+use crate::machine::Part;
+use crate::matching::judge::change::{Change, Kind};
+use crate::matching::judge::unexplained::Unexplained;
+use crate::matching::judge::{motion, placing};
+
+/// So many parts are tried in motion and in another place.
+const MOST_ADJUSTED: usize = 4;
+/// Of those tries, a simpler one is taken if it gains this share of what the best does.
+const AS_GOOD: f32 = 0.97;
+
+impl<'a> Search<'a> {
+    /// The parts that are seen in the most cells that are still wrong, worst first, then those that have drifted.
+    pub(super) fn worst_parts(&self) -> Vec<&'a Part> {
+        let context = &self.context;
+        let wrong = Unexplained::of(context, &self.evaluation);
+        let on_top = context.parts_on_top(&self.evaluation);
+        let drifted = placing::drifted(context, &self.evaluation);
+        let count = |place| {
+            let cells = (0..on_top.len())
+                .filter(|&index| on_top[index] == Some(place) && wrong.is_reported[index]);
+            cells.count()
+        };
+        // A pose that leaves much wrong may be only the nearest to a moment in motion.
+        let is_roughly_posed = |part: &Part| {
+            let is_rough =
+                |step: &&Step| step.change.kind() == Kind::Pose && !step.evidence.is_beyond_doubt();
+            self.steps.iter().filter(is_rough).any(|step| step.change.part() == Some(&part.key()))
+        };
+        let posed = self.evaluation.frame.posed.iter().enumerate();
+        let mut parts: Vec<_> = posed
+            .filter_map(|(place, (key, _))| {
+                Some((context.builder.machine.part_of(key)?, count(place)))
+            })
+            .filter(|(part, count)| {
+                *count > 0 || drifted.contains(&&part.key()) || is_roughly_posed(part)
+            })
+            .collect();
+        parts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        parts.into_iter().take(MOST_ADJUSTED).map(|(part, _)| part).collect()
+    }
+
+    /// Tries the part in motion and in another place, instead of whatever was taken for it so far.
+    pub(super) fn adjust(&mut self, part: &Part) -> bool {
+        let context = &self.context;
+        let least = context.grid().least();
+        let key = part.key();
+        let is_of_another = |change: &Change| change.part() != Some(&key);
+        let Some(base) =
+            context.evaluate(&self.evaluation, self.view_with(|_, change| is_of_another(change)))
+        else {
+            return false;
+        };
+        let (motions, places) = rayon::join(
+            || motion::candidates(context, &base, &self.scope, part),
+            || placing::candidates(context, &base, &self.scope, &key),
+        );
+        let to_beat = self.evaluation.total_cost();
+        let evaluate = |change: Change| {
+            let evaluation = context.evaluate(&base, change.applied_to(&base.view, &self.scope))?;
+            let evidence = context.weigh(&base, &evaluation);
+            let gain = to_beat - evaluation.total_cost();
+            (evidence.is_promising(least) && gain >= least).then_some(Candidate {
+                change,
+                evaluation,
+                evidence,
+                gain,
+            })
+        };
+        let candidates: Vec<_> =
+            [motions, places].concat().into_par_iter().filter_map(evaluate).collect();
+        let most = candidates.iter().map(|candidate| candidate.gain).fold(0.0, f32::max);
+        // They are listed simplest first, and motion before any edit.
+        let Some(best) = candidates.into_iter().find(|candidate| candidate.gain >= AS_GOOD * most)
+        else {
+            return false;
+        };
+        self.steps.retain(|step| is_of_another(&step.change));
+        self.steps.push(Step { change: best.change, ties: Vec::new(), evidence: best.evidence });
+        self.evaluation = best.evaluation;
+        true
+    }
+}

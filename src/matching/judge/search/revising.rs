@@ -1,0 +1,134 @@
+//! Makes each step earn its place again, with all the others made.
+
+use super::{SHORTLIST, Search, Step};
+use crate::matching::judge::candidates::{self, Poses};
+use crate::matching::judge::change::Change;
+
+const MOST_TIES: usize = 3;
+
+impl Search<'_> {
+    /// A step that was taken while other faults lay around it may be only the nearest thing. So each
+    /// that leaves much wrong is chosen again, with all the others made.
+    pub(super) fn reconsider(&mut self, poses: &[Poses]) {
+        for index in (0..self.steps.len()).rev() {
+            let Some(part) = self.steps[index].change.part().cloned() else { continue };
+            let view = self.view_with(|other, _| other != index);
+            let Some(without) = self.context.evaluate(&self.evaluation, view) else { continue };
+            if self.context.weigh(&without, &self.evaluation).is_beyond_doubt()
+                || self.progress.is_cancelled()
+            {
+                continue;
+            }
+            let steps = self.steps.clone();
+            let with = std::mem::replace(&mut self.evaluation, without);
+            self.steps.remove(index);
+            let mut worthy = self.worth_evaluating(self.estimate_everything(poses, Some(&part)));
+            worthy.truncate(SHORTLIST);
+            let to_beat = with.total_cost() - self.context.grid().least();
+            if !self.take_best(&worthy) || self.evaluation.total_cost() > to_beat {
+                self.steps = steps;
+                self.evaluation = with;
+            }
+        }
+    }
+
+    /// A texture that the mouse would swap in is put down to the mouse, if that does as well.
+    pub(super) fn blame_the_mouse(&mut self) {
+        for index in 0..self.steps.len() {
+            let Change::Texture { key, name } = &self.steps[index].change else { continue };
+            let without = self.view_with(|other, _| other != index);
+            let least = self.context.grid().least();
+            let with_mouse = |mouse: Change| {
+                let view = mouse.applied_to(&without, &self.scope);
+                let frame = self.context.builder.frame(&view).ok()?;
+                frame.draw(key).filter(|draw| draw.binding.name().eq_ignore_ascii_case(name))?;
+                let evaluation = self.context.evaluate(&self.evaluation, view)?;
+                (evaluation.total_cost() < self.evaluation.total_cost() + least)
+                    .then_some((mouse, evaluation))
+            };
+            let mice = candidates::mice(&self.context, &without, |_| true);
+            if let Some((mouse, evaluation)) = mice.into_iter().find_map(with_mouse) {
+                self.steps[index].change = mouse;
+                self.steps[index].ties.clear();
+                self.evaluation = evaluation;
+            }
+        }
+    }
+
+    /// Drops each step that the others make needless, or that does not make its cells match.
+    pub(super) fn prune(&mut self) {
+        // A step may have been there only to undo one that goes.
+        loop {
+            let count = self.steps.len();
+            self.prune_once();
+            if self.steps.len() == count {
+                return;
+            }
+        }
+    }
+
+    fn prune_once(&mut self) {
+        for index in (0..self.steps.len()).rev() {
+            let Some(without) =
+                self.context.evaluate(&self.evaluation, self.view_with(|other, _| other != index))
+            else {
+                continue;
+            };
+            let evidence = self.context.weigh(&without, &self.evaluation);
+            if evidence.is_convincing(self.context.grid().least())
+                && self.is_broad_enough(&self.steps[index].change, &without, &self.evaluation)
+            {
+                self.steps[index].evidence = evidence;
+            } else {
+                self.steps.remove(index);
+                self.evaluation = without;
+            }
+        }
+    }
+
+    /// Takes out of each step the subsets that the screenshot cannot see.
+    pub(super) fn trim(&mut self) {
+        for index in 0..self.steps.len() {
+            let listed = self.steps[index].change.subsets_mut().cloned().unwrap_or_default();
+            for subset in listed.iter().filter(|_| listed.len() > 1) {
+                let whole = self.steps[index].change.clone();
+                if let Some(subsets) = self.steps[index].change.subsets_mut() {
+                    subsets.retain(|other| other != subset);
+                }
+                if self
+                    .context
+                    .estimate(&self.evaluation, &self.view_with(|_, _| true))
+                    .evidence
+                    .cells
+                    > 0.0
+                {
+                    self.steps[index].change = whole;
+                }
+            }
+        }
+        let view = self.view_with(|_, _| true);
+        if view != self.evaluation.view
+            && let Some(evaluation) = self.context.evaluate(&self.evaluation, view)
+        {
+            self.evaluation = evaluation;
+        }
+    }
+
+    /// Other names of the very pose that a step takes tie with it too.
+    pub(super) fn name_ties(&mut self, poses: &[Poses]) {
+        for Step { change, ties, .. } in &mut self.steps {
+            if let Change::Pose { part, pose } | Change::Add { part, pose, .. } = change {
+                let of_part = poses
+                    .iter()
+                    .filter(|poses| poses.part.key() == *part)
+                    .flat_map(|poses| &poses.names);
+                let others =
+                    of_part.filter(|names| names[0] == *pose).flat_map(|names| &names[1..]);
+                ties.extend(
+                    others.map(|pose| Change::Pose { part: part.clone(), pose: pose.clone() }),
+                );
+            }
+            ties.truncate(MOST_TIES);
+        }
+    }
+}

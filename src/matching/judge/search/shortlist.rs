@@ -1,0 +1,164 @@
+//! Estimates every change that might help, and lists those that are worth evaluating.
+
+use rayon::prelude::*;
+
+use super::{Estimated, Search};
+use crate::matching::judge::candidates::{self, Poses};
+use crate::matching::judge::change::{Change, Kind};
+use crate::matching::judge::screening::Screening;
+use crate::matching::judge::target::Leniency;
+use crate::scene::{Draw, DrawKey, PartKey};
+
+/// Of the glances at a batch of changes, the best so many are made into whole estimates.
+const MOST_FINISHED: usize = 10;
+/// So many draws are tried in every place, and so many more with every texture.
+const MOST_MOVED: usize = 5;
+const MOST_RETEXTURED: usize = 2;
+/// So many of those that are listed may be akin.
+const MOST_AKIN: usize = 2;
+
+impl Search<'_> {
+    pub(super) fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
+        let Self { context, evaluation, .. } = self;
+        let screening = Screening::of(context.grid(), evaluation);
+        let view_of = |change: &Change| change.applied_to(&evaluation.view, &self.scope);
+        let glance = |change: Change| {
+            self.progress.advance(1);
+            let view = Some(view_of(&change))
+                .filter(|view| *view != evaluation.view && !self.progress.is_cancelled())?;
+            // A mask or an order that spoils much may still lead to one that does not.
+            let may_give_up = matches!(change.kind(), Kind::Texture | Kind::Pose);
+            let (estimate, is_rough) = context.glance(evaluation, &screening, &view, may_give_up);
+            Some((Estimated { change, estimate }, is_rough))
+        };
+        let mut all: Vec<_> = changes.into_par_iter().with_max_len(1).filter_map(glance).collect();
+        let mut hopeful: Vec<_> = all
+            .iter_mut()
+            .filter(|(one, is_rough)| {
+                *is_rough && one.estimate.is_worth_finishing(context.grid().least())
+            })
+            .map(|(one, _)| one)
+            .collect();
+        hopeful.sort_by(|a, b| b.estimate.promise().total_cmp(&a.estimate.promise()));
+        hopeful.truncate(MOST_FINISHED);
+        hopeful.into_par_iter().with_max_len(1).for_each(|one| {
+            one.estimate = context.estimate(evaluation, &view_of(&one.change));
+        });
+        all.into_iter().map(|(one, _)| one).collect()
+    }
+
+    /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
+    /// If hiding it does, it is tried with every texture too, unless it is among `retextured`.
+    fn estimate_stacking(&self, suspects: &[&Draw], retextured: &[DrawKey]) -> Vec<Estimated> {
+        let context = &self.context;
+        let evaluation = &self.evaluation;
+        let mut estimated =
+            self.estimate_each(suspects.iter().map(|draw| candidates::toggle(draw)).collect());
+        let lifted = self.estimate_each(
+            suspects.iter().filter_map(|draw| candidates::lift(evaluation, draw)).collect(),
+        );
+        let mut leads: Vec<_> = estimated
+            .iter()
+            .chain(&lifted)
+            .filter(|lead| lead.estimate.mended >= context.grid().least())
+            .collect();
+        leads.sort_by(|a, b| b.estimate.lead().total_cmp(&a.estimate.lead()));
+        let is_hopeful = |lead: &&&Estimated| {
+            self.is_thorough() && lead.estimate.is_worth_evaluating(context.grid().least())
+        };
+        let hidden = leads.iter().filter(is_hopeful).filter_map(|lead| match &lead.change {
+            Change::Mask { part, subsets, shows: false } => Some(part.draw(subsets[0])),
+            _ => None,
+        });
+        let hidden: Vec<_> =
+            hidden.filter(|key| !retextured.contains(key)).take(MOST_RETEXTURED).collect();
+        let draws: Vec<_> = hidden.iter().filter_map(|key| evaluation.frame.draw(key)).collect();
+        let mut moves = candidates::textures(context, evaluation, &draws, &hidden);
+        for lead in leads.into_iter().take(MOST_MOVED) {
+            let (key, is_later) = match &lead.change {
+                Change::Mask { part, subsets, .. } => (part.draw(subsets[0]), false),
+                Change::Move { key, .. } => (key.clone(), true),
+                _ => continue,
+            };
+            if let Some(draw) = evaluation.frame.draw(&key) {
+                moves.extend(candidates::moves(context, evaluation, draw, is_later));
+            }
+        }
+        estimated.extend(self.estimate_each(moves));
+        estimated
+    }
+
+    /// With `only`, just what could be wrong with that part.
+    pub(super) fn estimate_everything(
+        &self,
+        poses: &[Poses],
+        only: Option<&PartKey>,
+    ) -> Vec<Estimated> {
+        let context = &self.context;
+        let evaluation = &self.evaluation;
+        let machine = &self.context.builder.machine;
+        if self.wrong_cells() < context.grid().least() {
+            return Vec::new();
+        }
+        let mut suspects = candidates::suspects(context, evaluation);
+        suspects.retain(|draw| only.is_none_or(|part| draw.key.part == *part));
+        let mut changes = Vec::new();
+        if context.target.leniency == Leniency::Screenshot {
+            changes.extend(
+                (!self.search_options.keeps_depth)
+                    .then_some(Change::Depth(!evaluation.view.options.depth)),
+            );
+            changes.extend(candidates::circumstances(context, evaluation));
+        }
+        if self.is_thorough() {
+            changes.extend(candidates::variants(machine, evaluation));
+            changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
+        }
+        changes.extend(candidates::own_orders(evaluation));
+        let worst = if self.is_thorough() {
+            candidates::worst_on_top(context, evaluation, &suspects)
+        } else {
+            Vec::new()
+        };
+        changes.extend(candidates::textures(context, evaluation, &suspects, &worst));
+        changes.retain(|change| only.is_none() || change.part().is_none() || change.part() == only);
+        let mut estimated = self.estimate_each(changes);
+        estimated.extend(self.estimate_stacking(&suspects, &worst));
+        estimated
+    }
+
+    /// Best first. Learnt light can hide most of a shadow, so an estimate cannot rule one out.
+    pub(super) fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Estimated> {
+        let least = self.context.grid().least();
+        let is_lit = self.context.target.leniency != Leniency::Literal;
+        let is_shadow = |change: &Change| match change {
+            Change::Mask { part, subsets, .. } => {
+                subsets.len() == 1
+                    && self
+                        .evaluation
+                        .frame
+                        .draw(&part.draw(subsets[0]))
+                        .is_some_and(|draw| draw.is_shadow)
+            }
+            _ => false,
+        };
+        estimated.retain(|Estimated { change, estimate }| {
+            let is_veiled =
+                is_lit && is_shadow(change) && estimate.evidence.could_be_a_veiled_shadow(least);
+            is_veiled || estimate.is_worth_evaluating(least)
+        });
+        estimated.sort_by(|a, b| {
+            let by_promise = b.estimate.promise().total_cmp(&a.estimate.promise());
+            by_promise.then(a.change.rank_among_ties().cmp(&b.change.rank_among_ties()))
+        });
+        let mut worthy: Vec<Estimated> = Vec::new();
+        for one in estimated {
+            if worthy.iter().filter(|earlier| earlier.change.is_akin_to(&one.change)).count()
+                < MOST_AKIN
+            {
+                worthy.push(one);
+            }
+        }
+        worthy
+    }
+}
