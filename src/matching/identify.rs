@@ -24,6 +24,10 @@ const FAST_STEP: f32 = 0.1;
 const SLOW_STEP: f32 = 0.3;
 const MOST_STEPS: usize = 80;
 const REFINED: usize = 5;
+/// A picture that is this near to a screen shows it, or the very start or end of a move. Then only the
+/// transitions of screens within so many times that distance are tried.
+const ALL_BUT_SETTLED: f32 = 0.1;
+const NEIGHBOURS: f32 = 1.5;
 /// An unrelated picture is at about 1 from any screen.
 const FARTHEST: f32 = 0.6;
 /// A screen that is far wrong in the machine file is still itself, so another must be this much nearer.
@@ -149,9 +153,8 @@ pub fn ranked(
         })
     };
     let nearest = |a: &Guess, b: &Guess| a.distance.total_cmp(&b.distance);
-    let rows: Vec<_> = machine.file.rows().collect();
-    progress.begin(rows.len() as u64);
-    let roughly = |&row: &&'_ Row| {
+    progress.begin(machine.file.rows().count() as u64);
+    let roughly = |row: &Row| {
         progress.advance(1);
         if row.from().is_none() {
             return measure(&fine, row, None);
@@ -169,8 +172,20 @@ pub fn ranked(
         let best = times.filter_map(|t| measure(&rough, row, Some(t))).min_by(nearest)?;
         measure(&fine, row, best.t)
     };
-    let mut guesses: Vec<_> =
-        rows.par_iter().filter_map(|row| Some((*row, roughly(row)?))).collect();
+    let screens = machine.file.screens.par_iter();
+    let mut guesses: Vec<_> = screens.filter_map(|row| Some((row, roughly(row)?))).collect();
+    let least = guesses.iter().map(|(_, guess)| guess.distance).fold(f32::MAX, f32::min);
+    let is_near = |code: &str| {
+        guesses
+            .iter()
+            .any(|(row, guess)| row.code() == code && guess.distance <= NEIGHBOURS * least)
+    };
+    let is_worth_a_look = |row: &&Row| {
+        least > ALL_BUT_SETTLED || is_near(row.code()) || row.from().is_some_and(is_near)
+    };
+    let moves = machine.file.transitions.par_iter().with_max_len(1).filter(is_worth_a_look);
+    let moves: Vec<_> = moves.filter_map(|row| Some((row, roughly(row)?))).collect();
+    guesses.extend(moves);
     guesses.sort_by(|a, b| nearest(&a.1, &b.1));
     guesses.par_iter_mut().take(REFINED).for_each(|(row, best)| {
         for step in [3.0, 6.0, 12.0, 24.0, 48.0].map(|part| SLOW_STEP / part) {

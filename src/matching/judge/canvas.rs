@@ -63,7 +63,8 @@ impl Gathering {
             self.rest += colour;
             return;
         }
-        if self.top == 0 && weight >= 0.5 {
+        // By its own alpha, since what lies under a deep shadow is still what is seen.
+        if self.top == 0 && fragment.colour[3] >= 128 {
             self.top = sprite.tag;
         }
         let first = self.sums[0].group;
