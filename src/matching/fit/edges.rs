@@ -58,9 +58,13 @@ impl Side {
     }
 
     /// Art that is dark or missing near the edge looks like a border. The picture's end is believed
-    /// instead if it gives a usual height, and the border gives none or one much farther from `ours`.
-    fn or_its_end(self, ours: f32) -> Self {
-        if is_likely(self.height_at_the_end, ours) && !is_likely(self.height, ours) {
+    /// instead if it gives a likely height, and either the border does not, or it falls short of
+    /// `whole`: the usual height that the picture has, with the machine in its middle.
+    fn or_its_end(self, ours: f32, whole: Option<f32>) -> Self {
+        let is_short = whole.is_some()
+            && usual_near(self.height_at_the_end) == whole
+            && usual_near(self.height) != whole;
+        if is_likely(self.height_at_the_end, ours) && (is_short || !is_likely(self.height, ours)) {
             Self { height: self.height_at_the_end, has_border: false, ..self }
         } else {
             self
@@ -160,7 +164,14 @@ pub fn frame_height(
     ours: f32,
     is_preset: impl Fn(f32) -> bool,
 ) -> (f32, FrameBasis) {
-    let sides: Vec<_> = sides.iter().map(|side| side.enlarged(by).or_its_end(ours)).collect();
+    let sides: Vec<_> = sides.iter().map(|side| side.enlarged(by)).collect();
+    let ends: Vec<_> = sides
+        .iter()
+        .filter(|side| side.is_vertical)
+        .map(|side| usual_near(side.height_at_the_end))
+        .collect();
+    let whole = ends.first().copied().flatten().filter(|&height| ends == [Some(height); 2]);
+    let sides: Vec<_> = sides.iter().map(|side| side.or_its_end(ours, whole)).collect();
     let heights = |wanted: fn(&Side) -> bool| {
         sides.iter().filter(move |side| wanted(side)).map(|side| side.height)
     };
@@ -214,5 +225,8 @@ mod tests {
         };
         let sides = [(1072.0, 1080.0), (900.0, 1080.0), (1050.0, 1080.0), (1072.0, 1100.0)];
         assert_eq!(sides.map(height), [1080.0, 1080.0, 1050.0, 1072.0]);
+        let short =
+            Side { height: 1024.0, height_at_the_end: 1050.0, is_vertical: true, has_border: true };
+        assert_eq!(frame_height(&[short; 2], 1.0, 1030.0, |_| false).0, 1050.0);
     }
 }

@@ -151,6 +151,10 @@ fn is_only_alike(change: &Change, weighed: &Weighed, left: &Unexplained) -> bool
         Change::Texture { key, .. } => {
             is_rough || left.regions.iter().any(|region| region.over.as_ref() == Some(key))
         }
+        // A scale has room to fit noise, so it must mend more.
+        Change::Place { place, .. } if place.scale != 1.0 => {
+            is_rough || weighed.plain.after > MOST_LEFT_OF_THE_FAULT * weighed.plain.before
+        }
         Change::Pose { .. } | Change::Add { .. } | Change::Place { .. } => is_rough,
         _ => false,
     }

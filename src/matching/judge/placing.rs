@@ -7,6 +7,7 @@ use crate::project::Scope;
 use crate::scene::PartKey;
 use crate::scene::edits::place_of;
 use crate::scene::place::PartPlace;
+use crate::units::UI_SIZE;
 use glam::{Mat3, Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -159,12 +160,15 @@ fn is_worth_telling(from: PartPlace, to: PartPlace) -> bool {
     growth <= MOST_GROWTH && (offset >= LEAST_OFFSET || growth >= LEAST_GROWTH)
 }
 
-/// The same place in rounder and then finer numbers: an author's are likely to be round.
-fn roundings(from: PartPlace, found: PartPlace) -> [PartPlace; 3] {
+/// The same place in rounder and then finer numbers: an author's are likely to be round. Those that
+/// keep the scale still put the part's middle, which is at `middle` from the frame's, where it was found.
+fn roundings(from: PartPlace, found: PartPlace, middle: Vec2) -> [PartPlace; 3] {
+    let at_rest = (middle - Vec2::new(from.right, from.down)) / from.scale;
     let scale = (found.scale * 1000.0).round() / 1000.0;
     [(1.0, from.scale), (2.0, from.scale), (4.0, scale)].map(|(per_pixel, scale)| {
+        let offset = Vec2::new(found.right, found.down) + at_rest * (found.scale - scale);
         let round = |pixels: f32| (pixels * per_pixel).round() / per_pixel + 0.0;
-        PartPlace { right: round(found.right), down: round(found.down), scale }
+        PartPlace { right: round(offset.x), down: round(offset.y), scale }
     })
 }
 
@@ -178,8 +182,11 @@ pub fn candidates(
     let change = |place| Change::Place { part: part.clone(), place };
     let pixels_per_cell = 2.0 / context.grid().letterbox.factor;
     let from = place_of(&context.builder.edits_for(scope, &base.view), part).unwrap_or_default();
-    let mut place =
-        moved(from, slide(context, base, &cells_of(context, base, part)).0 * pixels_per_cell, 0.0);
+    let seen = cells_of(context, base, part);
+    let mean = seen.iter().map(|&(x, y)| Vec2::new(x as f32, y as f32) + 0.5).sum::<Vec2>()
+        / seen.len().max(1) as f32;
+    let middle = mean * pixels_per_cell - UI_SIZE / 2.0;
+    let mut place = moved(from, slide(context, base, &seen).0 * pixels_per_cell, 0.0);
     for _ in 0..STEPS {
         let evaluation = context.evaluate(base, change(place).applied_to(&base.view, scope));
         let cells = evaluation.as_ref().map(|evaluation| cells_of(context, evaluation, part));
@@ -196,7 +203,7 @@ pub fn candidates(
             break;
         }
     }
-    roundings(from, place)
+    roundings(from, place, middle)
         .into_iter()
         .filter(|&place| is_worth_telling(from, place))
         .map(change)
@@ -219,9 +226,17 @@ mod tests {
     }
 
     #[test]
+    fn a_small_part_far_from_the_middle_is_tried_as_merely_shifted() {
+        let found = PartPlace { right: -1.0, down: 3.0, scale: 0.99 };
+        let [simplest, ..] = roundings(PartPlace::default(), found, Vec2::new(-200.0, 200.0));
+        assert_eq!(simplest, PartPlace { right: 1.0, down: 1.0, scale: 1.0 });
+    }
+
+    #[test]
     fn round_numbers_are_tried_first() {
         let found = PartPlace { right: -0.1, down: 2.7, scale: 1.0012 };
-        let tried = roundings(PartPlace::default(), found).map(|place| place.to_string());
+        let tried =
+            roundings(PartPlace::default(), found, Vec2::ZERO).map(|place| place.to_string());
         assert_eq!(tried, ["3 px lower", "2.5 px lower", "2.8 px lower and 0.1% larger"]);
     }
 }

@@ -11,7 +11,7 @@ use crate::matching::judge::{motion, placing};
 /// So many parts are tried in motion and in another place.
 const MOST_ADJUSTED: usize = 4;
 /// Of those tries, a simpler one is taken if it gains this share of what the best does.
-const AS_GOOD: f32 = 0.97;
+const AS_GOOD: f32 = 0.94;
 
 impl<'a> Search<'a> {
     /// The parts that are seen in the most cells that are still wrong, worst first, then those that have drifted.
