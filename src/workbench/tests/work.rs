@@ -155,9 +155,10 @@ fn two_windows_merge_what_they_share_and_keep_their_work_apart() {
     for desk in [&mut one, &mut two] {
         desk.harness.state_mut().as_mut().unwrap().state.apply(Command::Save);
     }
+    // Work is kept at the edit or a moment later, so only this order says whose is the newer.
     one.hide("mm", PILLAR);
-    two.hide("mm", OTHER_PILLAR);
     one.kill();
+    two.hide("mm", OTHER_PILLAR);
     let mut next = Desk::at(two.kill(), None, 1.0);
     let project = &next.state().project;
     assert_eq!(project.receipts.list.len(), 2);
