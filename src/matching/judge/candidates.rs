@@ -1,8 +1,9 @@
 //! The changes that are worth a look, given where an evaluation is wrong.
 
 use super::change::Change;
-use super::evaluation::{Evaluation, SearchContext, WRONG};
+use super::evaluation::{Evaluation, SearchContext};
 use super::sprite::Tag;
+use super::target::WRONG;
 use crate::formats::Kind;
 use crate::interface::Pages;
 use crate::machine::config::Mouse;

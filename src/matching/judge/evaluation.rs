@@ -11,12 +11,10 @@ use super::grid::{Area, Grid, luma};
 use super::lighting::Lighting;
 use super::screening::{Pick, Screening};
 use super::sprite::{Layer, Sprites};
-use super::target::{Leniency, Target};
+use super::target::{Leniency, Target, WRONG};
 use crate::project::{FrameBuilder, View};
 use crate::scene::{Draw, Frame};
 
-/// A cell that costs more than this is wrong.
-pub const WRONG: f32 = 0.5;
 /// How much darker and brighter a part may be made, in a quick look at a change.
 const RELIGHTING: [f32; 2] = [0.25, 4.0];
 
@@ -199,7 +197,7 @@ impl SearchContext<'_> {
     /// Rows on which `view` and others much like it can be held against each other.
     pub fn rows_for(&self, base: &Evaluation, view: &View) -> Vec<Pick> {
         let area = self.patch(base, view).map(|patch| patch.area).unwrap_or_default();
-        Screening::of(self.grid(), base).picks(&area)
+        Screening::of(self.grid(), &base.costs).picks(&area)
     }
 
     pub fn estimate_on(&self, base: &Evaluation, view: &View, rows: &[Pick]) -> Estimate {

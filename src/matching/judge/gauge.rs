@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::context_for;
-use super::evaluation::{Evaluation, SearchContext, WRONG};
+use super::evaluation::{Evaluation, SearchContext};
 use super::screening::Screening;
 use super::sprite::Group;
+use super::target::WRONG;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, View};
 use crate::units::Secs;
@@ -90,7 +91,7 @@ impl<'a> Gauge<'a> {
         let base = &context.evaluate(&self.base, self.as_the_game_ran(view))?;
         let start = base.view.time?.0;
         let at = |time: f32| View { time: Some(Secs(time.max(0.0))), ..base.view.clone() };
-        let rows = Screening::of(context.grid(), base).picks(&context.grid().whole());
+        let rows = Screening::of(context.grid(), &base.costs).picks(&context.grid().whole());
         let gain_at = |time: f32| {
             (time.max(0.0), context.estimate_on(base, &at(time), &rows).evidence.gain())
         };

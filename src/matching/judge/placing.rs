@@ -1,8 +1,9 @@
 //! Finds a part's offset and scale.
 
 use super::change::Change;
-use super::evaluation::{Evaluation, SearchContext, WRONG};
+use super::evaluation::{Evaluation, SearchContext};
 use super::grid::{Area, luma};
+use super::target::WRONG;
 use crate::project::Scope;
 use crate::scene::PartKey;
 use crate::scene::edits::place_of;

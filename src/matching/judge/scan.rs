@@ -1,7 +1,7 @@
 //! Scores hundreds of a part's poses without painting any, by where dots on its surface would land.
 
-use super::evaluation::{Evaluation, SearchContext, WRONG};
-use super::target::distance;
+use super::evaluation::{Evaluation, SearchContext};
+use super::target::{WRONG, distance};
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::project::Scope;

@@ -1,8 +1,8 @@
 //! Picks the few rows on which a change gets its first look. Most changes are hopeless, and that
 //! shows soonest where the picture is wrong.
 
-use super::evaluation::{Evaluation, WRONG};
 use super::grid::{Area, Grid};
+use super::target::WRONG;
 
 /// So many rows are picked. An area with at most twice as many is looked at whole.
 const ROWS: usize = 10;
@@ -26,11 +26,7 @@ pub struct Screening {
 }
 
 impl Screening {
-    pub fn of(grid: &Grid, evaluation: &Evaluation) -> Self {
-        Self::of_costs(grid, &evaluation.costs)
-    }
-
-    fn of_costs(grid: &Grid, costs: &[f32]) -> Self {
+    pub fn of(grid: &Grid, costs: &[f32]) -> Self {
         let is_wrong = |index: usize| costs.get(index).is_some_and(|&cost| cost > WRONG);
         let mut sums = Vec::with_capacity((grid.width + 1) * grid.height);
         for row in 0..grid.height {
@@ -90,7 +86,7 @@ mod tests {
         let grid = Grid::plain(100, 200);
         let costs: Vec<_> =
             grid.whole().cells().map(|(x, y)| f32::from(x < 50 && y == 77)).collect();
-        let screening = Screening::of_costs(&grid, &costs);
+        let screening = Screening::of(&grid, &costs);
         let picks = screening.picks(&grid.whole());
         assert!(picks.len() <= ROWS && picks.contains(&Pick { row: 77, weight: 1.0 }), "{picks:?}");
         assert_eq!(screening.picks(&Area { columns: 50..100, rows: 0..200 }), []);

@@ -5,7 +5,6 @@ use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
 use super::canvas::Cell;
-use super::evaluation::WRONG;
 use super::grid::{Grid, luma};
 use super::tone::{Tone, Undoing};
 use crate::formats::picture::Picture;
@@ -14,6 +13,8 @@ use crate::scene::Frame;
 use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx};
 
+/// A cell that costs more than this is wrong.
+pub const WRONG: f32 = 0.5;
 /// A cell is as likely wrong as right at so many tolerances from the screenshot.
 const BORDERLINE: f32 = 2.5;
 /// JPEG and 16-bit colour keep hue less well than brightness.

@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::evaluation::{Evaluation, SearchContext, WRONG};
+use super::evaluation::{Evaluation, SearchContext};
 use super::sprite::Tag;
-use super::target::Leniency;
+use super::target::{Leniency, WRONG};
 use crate::scene::DrawKey;
 use crate::scene::draw::bounds_of;
 

@@ -20,7 +20,7 @@ const MOST_AKIN: usize = 2;
 impl Search<'_> {
     pub(super) fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
         let Self { context, evaluation, .. } = self;
-        let screening = Screening::of(context.grid(), evaluation);
+        let screening = Screening::of(context.grid(), &evaluation.costs);
         let view_of = |change: &Change| change.applied_to(&evaluation.view, &self.scope);
         let glance = |change: Change| {
             self.progress.advance(1);
