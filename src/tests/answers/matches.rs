@@ -11,6 +11,13 @@ fn matched(picture: &Picture, code: &str, screen: Screen) -> Matched {
     matching::solve(&DEMO, question, &Default::default()).unwrap()
 }
 
+fn matched_with_a_part_moved(code: &str, part: &str, place: &str) -> Matched {
+    let picture = paint(&edited(code, |view| {
+        view.overrides.edits.places.insert(part.parse().unwrap(), place.parse().unwrap());
+    }));
+    matched(&picture, code, Screen::AsViewed)
+}
+
 fn sentences_of(matched: &Matched) -> Vec<&str> {
     matched.proposals().into_iter().map(|proposal| proposal.sentence.as_str()).collect()
 }
@@ -36,20 +43,14 @@ fn a_part_that_stands_lower_is_one_change_and_one_in_motion_is_none() {
 
 #[test]
 fn a_large_part_out_of_place_does_not_take_the_fit_with_it() {
-    let picture = paint(&edited("boot", |view| {
-        view.overrides.edits.places.insert("leftside".parse().unwrap(), "3,-2".parse().unwrap());
-    }));
-    let found = matched(&picture, "boot", Screen::AsViewed);
+    let found = matched_with_a_part_moved("boot", "leftside", "3,-2");
     assert_eq!(sentences_of(&found), ["leftside is 2 px higher and 3 px to the right"]);
     assert!(found.screenshots[0].fit.offset.length() < 0.25, "{:?}", found.screenshots[0].fit);
 }
 
 #[test]
 fn a_part_that_is_seen_only_through_a_deep_shadow_is_still_placed() {
-    let picture = paint(&edited("mm", |view| {
-        view.overrides.edits.places.insert("backdrop".parse().unwrap(), "3,-2".parse().unwrap());
-    }));
-    let found = matched(&picture, "mm", Screen::AsViewed);
+    let found = matched_with_a_part_moved("mm", "backdrop", "3,-2");
     assert_eq!(sentences_of(&found), ["backdrop is 2 px higher and 3 px to the right"]);
 }
 

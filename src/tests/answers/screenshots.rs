@@ -85,6 +85,11 @@ fn a_softened_screenshot_blames_nobody() {
     assert_eq!(blamed(&view("mm", None), &raster::shrink(&large, 4), true), [""; 0]);
 }
 
+fn fitted_to_the_main_menu(shot: &Picture) -> fit::Fit {
+    let presets = DEMO.machine.scale_presets();
+    fit::fit(&frame("mm", None), shot, &[], &presets, None, fit::Lead::None).unwrap()
+}
+
 #[test]
 fn screenshots_as_people_have_them_are_fitted() {
     let game = |size, scale| {
@@ -117,15 +122,7 @@ fn screenshots_as_people_have_them_are_fitted() {
             }),
             75,
         );
-        let found = fit::fit(
-            &frame("mm", None),
-            &shot,
-            &[],
-            &DEMO.machine.scale_presets(),
-            None,
-            fit::Lead::None,
-        )
-        .unwrap();
+        let found = fitted_to_the_main_menu(&shot);
         let offset = glam::Vec2::from(
             [0, 1].map(|axis| corner[axis] as f32 + (size[axis] as f32 - outer[axis] as f32) / 2.0),
         );
@@ -145,15 +142,7 @@ fn screenshots_as_people_have_them_are_fitted() {
 fn art_that_differs_along_an_edge_is_not_taken_for_a_border() {
     for (route, time) in [("sng", None), ("launch", None), ("logo", None), ("sp sng", Some(0.8))] {
         let shot = paint(&frame(route, time));
-        let found = fit::fit(
-            &frame("mm", None),
-            &shot,
-            &[],
-            &DEMO.machine.scale_presets(),
-            None,
-            fit::Lead::None,
-        )
-        .unwrap();
+        let found = fitted_to_the_main_menu(&shot);
         assert!((found.px_per_unit / 237.7 - 1.0).abs() < 0.002, "{route}: {found:?}");
     }
 }
