@@ -24,7 +24,7 @@ const MISLEADING: usize = 20_000;
 const LEAST_LIKENESS: f32 = 0.6;
 /// So many other screens are solved. Each takes as long as the first.
 const MOST_RIVALS: usize = 3;
-const THOROUGH: SearchOptions = SearchOptions { effort: Effort::Thorough, keeps_depth: false };
+const THOROUGH: SearchOptions = SearchOptions::of(Effort::Thorough);
 
 /// A screenshot that has been fitted, named and judged.
 pub(super) struct Case {
@@ -103,7 +103,11 @@ impl Case {
             screen::rivals(builder, &self.view, &self.judged.guessed_view, &self.shot, to_beat)?;
         let mut others = Vec::new();
         for mut view in rivals.into_iter().take(MOST_RIVALS) {
-            let mut judged = judge::judge(builder, &view, &self.shot, THOROUGH, progress)?;
+            let Some(mut judged) =
+                judge::judge_within(builder, &view, &self.shot, to_beat, progress)?
+            else {
+                continue;
+            };
             let is_settled_instead =
                 self.view.time.is_some() && faults(&judged) == faults(&self.judged);
             if judged.left_by_guesses <= self.judged.left_by_guesses.max(MOST_UNEXPLAINED)
@@ -128,13 +132,17 @@ impl Case {
     /// A moment in motion is never a reason to change a settled screen.
     fn try_moves(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
         let has_moved = |change: &Change| matches!(change.kind(), Kind::Pose | Kind::Place);
-        if self.view.time.is_some() || !self.judged.changes().any(has_moved) {
-            return Ok(());
-        }
-        let mended = &self.judged.guessed_view;
-        let Some(moment) = screen::move_nearby(builder, &self.view, mended, &self.shot)? else {
-            return Ok(());
+        let Self { view, shot, judged, .. } = &*self;
+        let moment = if view.time.is_some() {
+            None
+        } else if self.is_screen_guessed && judged.left_by_guesses > MOST_UNEXPLAINED {
+            screen::move_missed(builder, view, &judged.guessed_view, shot, progress)?
+        } else if judged.changes().any(has_moved) {
+            screen::move_nearby(builder, view, &judged.guessed_view, shot)?
+        } else {
+            None
         };
+        let Some(moment) = moment else { return Ok(()) };
         if self.is_screen_guessed {
             self.judged = judge::judge(builder, &moment, &self.shot, THOROUGH, progress)?;
             self.view = moment;
@@ -250,7 +258,7 @@ impl Case {
             builder,
             &view,
             &self.shot,
-            SearchOptions { effort: Effort::Quick, keeps_depth: true },
+            SearchOptions { keeps_depth: true, ..SearchOptions::of(Effort::Quick) },
             progress,
         )?;
         let places = |judged: &Judgement| judged.differing.len() + judged.regions.len();

@@ -215,8 +215,7 @@ fn compare_with(
     progress: &Progress,
 ) -> Result<Comparison> {
     let frame = builder.frame(view)?;
-    let judged =
-        judge::judge(builder, view, shot, SearchOptions { effort, keeps_depth: false }, progress)?;
+    let judged = judge::judge(builder, view, shot, SearchOptions::of(effort), progress)?;
     let is_fitted = judged.supports.is_some();
     Ok(Comparison {
         px_per_unit: builder.machine.scale(&judged.view.options).0,

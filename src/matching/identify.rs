@@ -14,6 +14,7 @@ use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
+use std::cmp::Ordering;
 
 /// The columns and filter of the pictures that are compared: to find a moment roughly, and to judge it.
 const ROUGH: (usize, Sampling) = (80, Sampling::Nearest { zoom: 1.0 });
@@ -22,7 +23,9 @@ const DETAIL_RADIUS: usize = 3;
 /// In seconds: while the panels move, which is fast, and while only tails do.
 const FAST_STEP: f32 = 0.1;
 const SLOW_STEP: f32 = 0.3;
-const MOST_STEPS: usize = 80;
+const CLOSE_STEP: f32 = 0.02;
+/// No more of a move is sketched.
+const LONGEST: Secs = Secs(12.0);
 const REFINED: usize = 5;
 /// A picture that is this near to a screen shows it, or the very start or end of a move. Then only the
 /// transitions of screens within so many times that distance are tried.
@@ -120,6 +123,89 @@ impl Likeness {
     }
 }
 
+/// Holds small pictures of the machine, with no edits, against one screenshot.
+struct Sketches<'a> {
+    builder: &'a FrameBuilder,
+    view: View,
+    rough: Likeness,
+    fine: Likeness,
+    progress: &'a Progress,
+}
+
+fn nearest(a: &Guess, b: &Guess) -> Ordering {
+    a.distance.total_cmp(&b.distance)
+}
+
+impl<'a> Sketches<'a> {
+    /// None if nothing of the screenshot can be compared.
+    fn new(
+        builder: &'a FrameBuilder,
+        view: &View,
+        screenshot: &Screenshot,
+        progress: &'a Progress,
+    ) -> Option<Self> {
+        let overrides =
+            Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
+        let options = RenderOptions {
+            orbit: None,
+            lit: false,
+            interface: false,
+            ..view.menu_options().clone()
+        };
+        let view = View { overrides, options, ..view.elsewhere(view.route().clone(), None) };
+        let frame = builder.frame(&view).ok()?;
+        let placed = placed(builder, &frame, screenshot);
+        let whole = Integral::of(&screenshot.picture);
+        let [rough, fine] =
+            [ROUGH, FINE].map(|detail| Likeness::new(&frame, screenshot, &whole, placed, detail));
+        (!fine.cells.is_empty()).then_some(Self { builder, view, rough, fine, progress })
+    }
+
+    fn measure(&self, likeness: &Likeness, row: &Row, t: Option<Secs>) -> Option<Guess> {
+        let view = self.view.elsewhere(Route::of_row(row), t);
+        let frame = self.builder.frame(&view).ok().filter(|_| !self.progress.is_cancelled())?;
+        Some(Guess {
+            state: row.code().into(),
+            from: row.from().map(Into::into),
+            t,
+            distance: likeness.distance(&frame),
+        })
+    }
+
+    /// A screen, or a transition at the best of its moments. They are `step` seconds apart while the
+    /// panels move.
+    fn roughly(&self, row: &Row, step: f32) -> Option<Guess> {
+        if row.from().is_none() {
+            return self.measure(&self.fine, row, None);
+        }
+        let picks = self.view.overrides.picks();
+        let schedule = self.builder.machine.schedule(&Route::of_row(row), &picks).ok()?;
+        let leg = schedule.legs.last()?;
+        // The same times in every transition, so that a clip which several play is painted once.
+        let times = (0..)
+            .map(|index| (index, Secs(leg.start.0 + index as f32 * step)))
+            .take_while(|&(_, t)| t <= leg.rest() && t <= leg.start + LONGEST);
+        let times = times.filter(|&(index, t)| {
+            t <= leg.unlock || index % (SLOW_STEP / step).round() as u32 == 0
+        });
+        let times = times.map(|(_, t)| t).chain([leg.rest()]);
+        let best = times.filter_map(|t| self.measure(&self.rough, row, Some(t))).min_by(nearest)?;
+        self.measure(&self.fine, row, best.t)
+    }
+
+    fn refine(&self, row: &Row, best: &mut Guess) {
+        for step in [3.0, 6.0, 12.0, 24.0, 48.0].map(|part| SLOW_STEP / part) {
+            let around =
+                best.t.into_iter().flat_map(|t| [t.0 - step, t.0 + step]).filter(|&t| t >= 0.0);
+            let better = around
+                .filter_map(|t| self.measure(&self.fine, row, Some(Secs(t))))
+                .filter(|guess| guess.distance < best.distance)
+                .min_by(nearest);
+            *best = better.unwrap_or_else(|| best.clone());
+        }
+    }
+}
+
 /// Every screen and transition that is near at all, the nearest first.
 pub fn ranked(
     builder: &FrameBuilder,
@@ -127,53 +213,16 @@ pub fn ranked(
     screenshot: &Screenshot,
     progress: &Progress,
 ) -> Vec<Guess> {
-    let machine = &builder.machine;
-    let overrides = Overrides { variants: view.overrides.variants.clone(), ..Overrides::default() };
-    let options =
-        RenderOptions { orbit: None, lit: false, interface: false, ..view.menu_options().clone() };
-    let view = View { overrides, options, ..view.elsewhere(view.route().clone(), None) };
-    let Ok(frame) = builder.frame(&view) else { return Vec::new() };
-    let placed = placed(builder, &frame, screenshot);
-    let whole = Integral::of(&screenshot.picture);
-    let [rough, fine] =
-        [ROUGH, FINE].map(|detail| Likeness::new(&frame, screenshot, &whole, placed, detail));
-    if fine.cells.is_empty() {
+    let file = &builder.machine.file;
+    let Some(sketches) = Sketches::new(builder, view, screenshot, progress) else {
         return Vec::new();
-    }
-    let measure = |likeness: &Likeness, row: &Row, t: Option<Secs>| {
-        let frame = builder
-            .frame(&view.elsewhere(Route::of_row(row), t))
-            .ok()
-            .filter(|_| !progress.is_cancelled())?;
-        Some(Guess {
-            state: row.code().into(),
-            from: row.from().map(Into::into),
-            t,
-            distance: likeness.distance(&frame),
-        })
     };
-    let nearest = |a: &Guess, b: &Guess| a.distance.total_cmp(&b.distance);
-    progress.begin(machine.file.rows().count() as u64);
-    let roughly = |row: &Row| {
+    progress.begin(file.rows().count() as u64);
+    let roughly = |row| {
         progress.advance(1);
-        if row.from().is_none() {
-            return measure(&fine, row, None);
-        }
-        let schedule = machine.schedule(&Route::of_row(row), &view.overrides.picks()).ok()?;
-        let leg = schedule.legs.last()?;
-        // The same times in every transition, so that a clip which several play is painted once.
-        let times = (0..)
-            .map(|step| (step, Secs(leg.start.0 + step as f32 * FAST_STEP)))
-            .take_while(|&(_, t)| t <= leg.rest());
-        let times = times.filter(|&(step, t)| {
-            t <= leg.unlock || step % (SLOW_STEP / FAST_STEP).round() as u32 == 0
-        });
-        let times = times.take(MOST_STEPS).map(|(_, t)| t).chain([leg.rest()]);
-        let best = times.filter_map(|t| measure(&rough, row, Some(t))).min_by(nearest)?;
-        measure(&fine, row, best.t)
+        Some((row, sketches.roughly(row, FAST_STEP)?))
     };
-    let screens = machine.file.screens.par_iter();
-    let mut guesses: Vec<_> = screens.filter_map(|row| Some((row, roughly(row)?))).collect();
+    let mut guesses: Vec<_> = file.screens.par_iter().filter_map(roughly).collect();
     let least = guesses.iter().map(|(_, guess)| guess.distance).fold(f32::MAX, f32::min);
     let is_near = |code: &str| {
         guesses
@@ -183,21 +232,11 @@ pub fn ranked(
     let is_worth_a_look = |row: &&Row| {
         least > ALL_BUT_SETTLED || is_near(row.code()) || row.from().is_some_and(is_near)
     };
-    let moves = machine.file.transitions.par_iter().with_max_len(1).filter(is_worth_a_look);
-    let moves: Vec<_> = moves.filter_map(|row| Some((row, roughly(row)?))).collect();
+    let moves = file.transitions.par_iter().with_max_len(1).filter(is_worth_a_look);
+    let moves: Vec<_> = moves.filter_map(roughly).collect();
     guesses.extend(moves);
     guesses.sort_by(|a, b| nearest(&a.1, &b.1));
-    guesses.par_iter_mut().take(REFINED).for_each(|(row, best)| {
-        for step in [3.0, 6.0, 12.0, 24.0, 48.0].map(|part| SLOW_STEP / part) {
-            let around =
-                best.t.into_iter().flat_map(|t| [t.0 - step, t.0 + step]).filter(|&t| t >= 0.0);
-            let better = around
-                .filter_map(|t| measure(&fine, row, Some(Secs(t))))
-                .filter(|g| g.distance < best.distance)
-                .min_by(nearest);
-            *best = better.unwrap_or_else(|| best.clone());
-        }
-    });
+    guesses.par_iter_mut().take(REFINED).for_each(|(row, best)| sketches.refine(row, best));
     let mut guesses: Vec<_> = guesses.into_iter().map(|(_, guess)| guess).collect();
     let [times, more] = MOVING_HANDICAP;
     let handicapped = |guess: &Guess| {
@@ -206,6 +245,26 @@ pub fn ranked(
     guesses.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
     guesses.retain(|guess| guess.distance < FARTHEST);
     guesses
+}
+
+/// The best moment of each move into the view's screen or out of it. They are sketched at far
+/// shorter steps than [`ranked`] takes, between which a flying panel can slip.
+pub(super) fn closely(
+    builder: &FrameBuilder,
+    view: &View,
+    screenshot: &Screenshot,
+    progress: &Progress,
+) -> Vec<Guess> {
+    let Some(sketches) = Sketches::new(builder, view, screenshot, progress) else {
+        return Vec::new();
+    };
+    let moves: Vec<_> = builder.machine.file.touching(view.route().end()).collect();
+    let best_of = |row| {
+        let mut best = sketches.roughly(row, CLOSE_STEP)?;
+        sketches.refine(row, &mut best);
+        Some(best)
+    };
+    moves.into_par_iter().filter_map(best_of).collect()
 }
 
 /// The nearest few, best first; none if the screenshot shows something else.

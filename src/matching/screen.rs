@@ -177,6 +177,14 @@ pub(super) fn rivals(
     Ok(others.into_iter().map(|(other, _)| other).collect())
 }
 
+/// The best of these moments, each at its best time, if it leaves less wrong than `enough`.
+fn best_moment(gauge: &Gauge, moments: &[View], enough: f32) -> Option<View> {
+    let timed = moments.par_iter().map(|moment| gauge.at_its_best_time(moment));
+    let best =
+        timed.map(|moment| (gauge.misfit(&moment), moment)).min_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|(misfit, _)| *misfit < enough).map(|(_, moment)| moment)
+}
+
 /// The first or last moments of a move look like its screen with a part in another pose or place.
 /// Gives such a moment, if it does about as well as `mended`, which is `view` with its changes made.
 pub(super) fn move_nearby(
@@ -193,13 +201,27 @@ pub(super) fn move_nearby(
         let route = Route::of_row(row);
         let schedule = builder.machine.schedule(&route, &view.overrides.picks()).ok()?;
         let leg = schedule.legs.last()?;
-        let time =
-            if row.code() == screen { leg.unlock.0 - REACH.0 } else { leg.start.0 + REACH.0 };
-        let moment = gauge.at_its_best_time(&view.elsewhere(route, Some(Secs(time.max(0.0)))));
-        Some((gauge.misfit(&moment), moment)).filter(|(misfit, _)| *misfit < enough)
+        let time = if row.code() == screen { leg.unlock - REACH } else { leg.start + REACH };
+        Some(view.elsewhere(route, Some(time.max(Secs::ZERO))))
     };
-    let touches = |row: &&Row| row.code() == screen || row.from() == Some(screen);
-    let moments =
-        builder.machine.file.transitions.par_iter().filter(touches).filter_map(near_the_screen);
-    Ok(moments.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, moment)| moment))
+    let moments: Vec<_> =
+        builder.machine.file.touching(screen).filter_map(near_the_screen).collect();
+    Ok(best_moment(&gauge, &moments, enough))
+}
+
+/// Any moment of a move into the view's screen or out of it that does better than `mended`.
+pub(super) fn move_missed(
+    builder: &FrameBuilder,
+    view: &View,
+    mended: &View,
+    shot: &Screenshot,
+    progress: &Progress,
+) -> Result<Option<View>> {
+    let guesses = identify::closely(builder, view, shot, progress);
+    let Some(nearest) = guesses.iter().min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
+        return Ok(None);
+    };
+    let moment = view.elsewhere(nearest.route(), nearest.t);
+    let gauge = Gauge::new(builder, &moment, shot)?;
+    Ok(best_moment(&gauge, &[moment], MOVING * gauge.misfit(mended)))
 }

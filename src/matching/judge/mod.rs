@@ -213,9 +213,30 @@ pub fn judge(
     progress: &Progress,
 ) -> Result<Judgement> {
     let (context, view) = context_for(builder, view, shot)?;
-    let leniency = context.target.leniency;
     let mut search = Search::new(context, &view, search_options, progress)?;
     search.run()?;
+    conclude(search, &view, shot)
+}
+
+/// As a thorough [`judge`], but none if the search takes more than so many edits.
+pub fn judge_within(
+    builder: &FrameBuilder,
+    view: &View,
+    shot: &Screenshot,
+    most_edits: usize,
+    progress: &Progress,
+) -> Result<Option<Judgement>> {
+    let options =
+        SearchOptions { most_edits: Some(most_edits), ..SearchOptions::of(Effort::Thorough) };
+    let (context, view) = context_for(builder, view, shot)?;
+    let mut search = Search::new(context, &view, options, progress)?;
+    search.run()?;
+    (!search.has_given_up()).then(|| conclude(search, &view, shot)).transpose()
+}
+
+fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgement> {
+    let builder = search.context.builder;
+    let leniency = search.context.target.leniency;
     let guessed_view = search.evaluation.view.clone();
     let mut unexplained = Unexplained::of(&search.context, &search.evaluation);
     let left_by_guesses =
@@ -240,7 +261,7 @@ pub fn judge(
         (0..search.steps.len()).filter(|&index| !is_circumstance(&search.steps[index].change));
     let findings: Vec<_> = faults.map(|index| finding(&search, index)).collect();
     let before = match leniency {
-        Leniency::Literal | Leniency::Tone => Residue::of_pixels(&builder.frame(&view)?, shot),
+        Leniency::Literal | Leniency::Tone => Residue::of_pixels(&builder.frame(view)?, shot),
         Leniency::Screenshot => {
             let unmended =
                 context.evaluate(evaluation, search.view_with(|_, change| is_circumstance(change)));

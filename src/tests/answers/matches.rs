@@ -101,3 +101,11 @@ fn one_draw_out_of_order_does_not_buy_the_depth_test() {
     assert_ne!(found.verdict.supports.depth.on, Some(true));
     assert_eq!(sentences_of(&found), ["Paint leftside in its mesh's own order"]);
 }
+
+#[test]
+fn a_panel_in_full_flight_is_a_moment_of_its_transition() {
+    let found = matched(&paint(&frame("mm,launch", Some(0.35))), "mm", Screen::Unknown);
+    let solved = &found.screenshots[0];
+    assert_eq!(solved.row, "mm>launch");
+    assert!((solved.t.unwrap().0 - 0.35).abs() < 0.005 && solved.is_explained());
+}

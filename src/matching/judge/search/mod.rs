@@ -45,6 +45,14 @@ pub struct SearchOptions {
     pub effort: Effort,
     /// Whether the view's depth test is taken as known.
     pub keeps_depth: bool,
+    /// The search is given up once it is seen to need more edits than this.
+    pub most_edits: Option<usize>,
+}
+
+impl SearchOptions {
+    pub const fn of(effort: Effort) -> Self {
+        Self { effort, keeps_depth: false, most_edits: None }
+    }
 }
 
 #[derive(Clone)]
@@ -63,6 +71,7 @@ pub struct Search<'a> {
     scope: Scope,
     search_options: SearchOptions,
     progress: &'a Progress,
+    has_given_up: bool,
 }
 
 struct Estimated {
@@ -102,7 +111,21 @@ impl<'a> Search<'a> {
             scope,
             search_options,
             progress,
+            has_given_up: false,
         })
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.has_given_up
+    }
+
+    /// Gives up if the edits so far, and so many more, are too many.
+    fn gives_up(&mut self, more: impl Fn(&Self) -> usize) -> bool {
+        let edits = self.steps.iter().filter(|step| step.change.kind() != Kind::Circumstance);
+        let edits = edits.count();
+        self.has_given_up |=
+            self.search_options.most_edits.is_some_and(|most| edits + more(self) > most);
+        self.has_given_up
     }
 
     fn is_thorough(&self) -> bool {
@@ -190,7 +213,10 @@ impl<'a> Search<'a> {
         {
             worthy = self.worth_evaluating(self.estimate_everything(poses, None));
         }
-        while !worthy.is_empty() && self.steps.len() < MOST_CHANGES && !self.progress.is_cancelled()
+        while !worthy.is_empty()
+            && self.steps.len() < MOST_CHANGES
+            && !self.gives_up(|_| 0)
+            && !self.progress.is_cancelled()
         {
             let count = worthy.len().min(SHORTLIST);
             if self.take_best(&worthy[..count]) {
@@ -224,6 +250,10 @@ impl<'a> Search<'a> {
             if !self.round(&poses) {
                 break;
             }
+            // What a round leaves wrong takes a change for each part.
+            if self.gives_up(|search| search.worst_parts().len()) {
+                return Ok(());
+            }
             if before - self.wrong_cells() > RELEARNT_AFTER * self.evaluation.cells.len() as f32 {
                 self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
             }
@@ -250,7 +280,10 @@ impl<'a> Search<'a> {
                 self.prune();
             }
         }
-        self.trim();
+        // What showed a subset again is needless once the mask no longer names it.
+        if self.trim() {
+            self.prune();
+        }
         self.name_ties(&poses);
         Ok(())
     }

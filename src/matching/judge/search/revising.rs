@@ -86,8 +86,9 @@ impl Search<'_> {
         }
     }
 
-    /// Takes out of each step the subsets that the screenshot cannot see.
-    pub(super) fn trim(&mut self) {
+    /// Takes out of each step the subsets that the screenshot cannot see. False if there are none.
+    pub(super) fn trim(&mut self) -> bool {
+        let mut has_trimmed = false;
         for index in 0..self.steps.len() {
             let listed = self.steps[index].change.subsets_mut().cloned().unwrap_or_default();
             for subset in listed.iter().filter(|_| listed.len() > 1) {
@@ -103,6 +104,8 @@ impl Search<'_> {
                     > 0.0
                 {
                     self.steps[index].change = whole;
+                } else {
+                    has_trimmed = true;
                 }
             }
         }
@@ -112,6 +115,7 @@ impl Search<'_> {
         {
             self.evaluation = evaluation;
         }
+        has_trimmed
     }
 
     /// Other names of the very pose that a step takes tie with it too.
