@@ -143,6 +143,21 @@ fn is_unanchored(search: &Search, change: &Change) -> bool {
     !is_anchored(part, &standings)
 }
 
+/// The depth test cannot be taken on the word of one part, but neither can an order that it explains.
+fn could_be_the_depth_test(search: &Search, index: usize) -> bool {
+    let Step { change, evidence, .. } = &search.steps[index];
+    if change.kind() != Kind::Order {
+        return false;
+    }
+    let mut flipped = search.view_with(|other, _| other != index);
+    flipped.options.depth ^= true;
+    let enough = search.evaluation.total_cost() + evidence.plain.gain() / 4.0;
+    search
+        .context
+        .evaluate(&search.evaluation, flipped)
+        .is_some_and(|flipped| flipped.total_cost() < enough)
+}
+
 fn is_only_alike(change: &Change, weighed: &Weighed, left: &Unexplained) -> bool {
     let most =
         if weighed.sharp.cells < WIDE { MOST_LEFT_BY_THE_RIGHT_ONE } else { MOST_LEFT_IF_WIDE };
@@ -198,7 +213,8 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
         is_only_alike: is_only_alike(change, weighed, left),
         is_ambiguous: is_moving(search, change)
             || could_be_a_tail(search, index)
-            || is_unanchored(search, change),
+            || is_unanchored(search, change)
+            || could_be_the_depth_test(search, index),
     };
     grounds.claim()
 }
