@@ -13,7 +13,7 @@ pub struct Bundle {
     pub parts: Vec<Part>,
     pub textures: HashMap<String, TextureFiles>,
     screens: Vec<Screen>,
-    transitions: Vec<Transition>,
+    pub transitions: Vec<Transition>,
     pub stills: Vec<Still>,
 }
 
@@ -73,36 +73,39 @@ struct Screen {
 }
 
 #[derive(Deserialize)]
-struct Transition {
-    id: String,
+pub struct Transition {
+    pub id: String,
     to: String,
-    unlock: f32,
+    pub starts: f32,
+    pub unlock: f32,
     #[serde(flatten)]
     scene: Scene,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Scene {
     from: Option<String>,
     pub poses: HashMap<String, Pose>,
     pub draws: Vec<Draw>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Pose {
     clip: Option<String>,
-    starts: Option<f32>,
+    pub starts: Option<f32>,
+    pub tail: bool,
+    speed: Option<f32>,
     fraction: Option<f32>,
     place: Option<Place>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Place {
     scale: f32,
     offset: Vec3,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Draw {
     pub part: Option<String>,
     pub subset: usize,
@@ -112,7 +115,7 @@ pub struct Draw {
     pub solid: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Crop {
     pub part: String,
     pub rect: [f32; 4],
@@ -120,7 +123,7 @@ pub struct Crop {
     pub follows: Option<Home>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Home {
     pub subset: usize,
     pub bottom: f32,
@@ -167,7 +170,8 @@ impl Pose {
     /// The clip and the fraction of it. None is the rest pose.
     pub fn place_in<'a>(&self, part: &'a Part, time: f32) -> Option<(&'a Clip, f32)> {
         let clip = part.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref())?;
-        let played = |starts: f32| ((time - starts) / clip.seconds.max(1e-6)).clamp(0.0, 1.0);
+        let seconds = clip.seconds / self.speed.unwrap_or(1.0);
+        let played = |starts: f32| ((time - starts) / seconds.max(1e-6)).clamp(0.0, 1.0);
         Some((clip, self.starts.map(played).or(self.fraction)?))
     }
 }

@@ -8,7 +8,7 @@
 //!
 //! A third argument names a JSON file that describes a [`Card`], such as `{"shift": [0.5, 0.5]}`.
 
-mod bundle;
+pub mod bundle;
 pub mod card;
 mod paint;
 mod rig;
@@ -54,7 +54,7 @@ fn crop_triangles(
 }
 
 pub struct Engine {
-    bundle: Bundle,
+    pub bundle: Bundle,
     rigs: Vec<Rig>,
     textures: std::collections::HashMap<String, Texture>,
 }
@@ -113,14 +113,30 @@ impl Engine {
     pub fn picture(&self, row: &str, time: Option<f32>, card: &Card) -> Result<image::RgbaImage> {
         let time = time.unwrap_or(f32::INFINITY);
         let scene = self.bundle.scene(row, time).context("a still of no row")?;
-        let mut canvas = Canvas::new(&self.bundle.render, &self.bundle.projection, card);
-        for draw in &scene.draws {
+        let mut canvas = self.canvas(card);
+        self.paint(&mut canvas, scene, time, &scene.draws)?;
+        Ok(canvas.picture())
+    }
+
+    pub fn canvas<'a>(&'a self, card: &'a Card) -> Canvas<'a> {
+        Canvas::new(&self.bundle.render, &self.bundle.projection, card)
+    }
+
+    /// Some of a scene's draws.
+    pub fn paint(
+        &self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        time: f32,
+        draws: &[Draw],
+    ) -> Result<()> {
+        for draw in draws {
             let texture = self.textures.get(&draw.texture).context("a texture is not listed")?;
             for triangle in self.triangles(scene, time, draw) {
                 canvas.paint(triangle, texture, draw);
             }
         }
-        Ok(canvas.picture())
+        Ok(())
     }
 }
 

@@ -25,6 +25,7 @@ struct Sample {
     depth: f32,
 }
 
+#[derive(Clone)]
 pub struct Canvas<'a> {
     /// Those of one pixel lie together.
     samples: Vec<Sample>,
