@@ -5,7 +5,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Div, Sub};
 
 /// For display. Adding zero keeps a tiny negative number from printing as -0.
 pub fn rounded(value: impl Into<f64>, places: i32) -> f64 {
@@ -46,6 +46,13 @@ impl Sub for Secs {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
+    }
+}
+
+impl Div<f32> for Secs {
+    type Output = Self;
+    fn div(self, speed: f32) -> Self {
+        Self(self.0 / speed)
     }
 }
 

@@ -183,6 +183,21 @@ impl Composer<'_> {
         }
     }
 
+    /// A pick may play a part that the transition's passes leave out.
+    fn add_newly_played(&mut self, row: &Row) {
+        let Machine { file, parts, .. } = self.machine;
+        let screens =
+            row.from().and_then(|from| file.screen(from).ok().zip(file.screen(row.code()).ok()));
+        let Some((from, to)) = screens else { return };
+        for (part, playing) in parts.iter().zip(self.playing) {
+            if playing.since.is_some() && !playing.is_tail && self.already_posed(part).is_none() {
+                let subsets =
+                    file.subsets_between(&part.spec.name, [from, to], &self.schedule.choices);
+                self.add_pass(part, &Pass { subsets, ..Pass::default() }, Basis::Recording);
+            }
+        }
+    }
+
     fn add_row(&mut self, row: &Row, from: Option<&str>) {
         let machine = self.machine;
         for pass in machine.file.base.iter().chain(&row.passes).map(|pass| pass.get_ref()) {
@@ -203,6 +218,7 @@ impl Composer<'_> {
                 self.add_pass(part, pass, basis);
             }
         }
+        self.add_newly_played(row);
         // A scrubbed clip must be seen, even on a screen that does not draw its part.
         if let Some((part, ..)) = self.setting.scrubbed
             && self.already_posed(part).is_none()

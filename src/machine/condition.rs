@@ -27,6 +27,11 @@ impl Test {
 }
 
 impl Condition {
+    /// Whether it hangs on the screen that the route came from.
+    pub fn asks_for_arrival(&self) -> bool {
+        self.0.iter().any(|test| test.name == Test::ARRIVAL)
+    }
+
     pub fn holds(&self, choices: &Choices, from: Option<&str>) -> bool {
         self.0.iter().all(|test| {
             let actual = if test.name == Test::ARRIVAL {

@@ -11,6 +11,7 @@ mod input;
 mod keys;
 pub mod lights;
 pub mod moment;
+pub mod play;
 pub mod route;
 mod row_id;
 pub mod schedule;

@@ -3,6 +3,7 @@
 use super::RowId;
 use super::condition::Choices;
 use super::file::{Row, SoundPick};
+use super::play::Plays;
 use crate::units::Secs;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -76,4 +77,5 @@ pub fn parse_secs(text: &str) -> Result<Secs, String> {
 pub struct Picks {
     pub variants: Choices,
     pub sounds: BTreeMap<RowId, SoundPick>,
+    pub plays: BTreeMap<RowId, Plays>,
 }

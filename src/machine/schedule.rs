@@ -5,6 +5,7 @@
 use super::condition::Choices;
 use super::file::{Pass, Row};
 use super::lights::Event;
+use super::play::{Play, Plays};
 use super::route::{Picks, Route, Step};
 use super::{Machine, Part};
 use crate::formats::prs::Clip;
@@ -16,31 +17,55 @@ use serde::Serialize;
 
 const LONG_AGO: Secs = Secs(-1e6);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Playing {
     /// The bind pose, if none.
     pub clip: Option<Loaded<Clip>>,
     /// When the clip began; with none it stands at `held`.
     pub since: Option<Secs>,
+    /// 1 is the clip's own.
+    pub speed: f32,
+    /// It has a delay or a speed.
+    is_retimed: bool,
     held: Fraction,
     /// The row does not pose it anew: it carries on with whatever it last did, if anything.
     pub is_tail: bool,
 }
 
+impl Default for Playing {
+    fn default() -> Self {
+        Self {
+            clip: None,
+            since: None,
+            speed: 1.0,
+            is_retimed: false,
+            held: Fraction::START,
+            is_tail: false,
+        }
+    }
+}
+
 impl Playing {
-    /// Once, at its own speed, and then parked on its last frame.
+    /// Once, and then parked on its last frame.
     pub fn fraction(&self, time: Secs) -> Fraction {
         match (&self.clip, self.since) {
             (Some(clip), Some(_)) if clip.length > Secs::ZERO && time >= self.end() => {
                 Fraction::END
             }
-            (Some(clip), Some(since)) => (time - since).fraction_of(clip.length),
+            (Some(clip), Some(since)) => (time - since).fraction_of(clip.length / self.speed),
             _ => self.held,
         }
     }
 
+    /// Whether a delay or a speed keeps it from having reached a pose by `time`. It is then let finish,
+    /// since the pose was written for a clip that is on time.
+    fn is_late_for(&self, held: &Self, time: Secs) -> bool {
+        self.is_retimed && self.clip == held.clip && held.held == Fraction::END && self.end() > time
+    }
+
     pub fn end(&self) -> Secs {
-        self.clip.as_ref().zip(self.since).map_or(Secs::ZERO, |(clip, since)| since + clip.length)
+        let started = self.clip.as_ref().zip(self.since);
+        started.map_or(Secs::ZERO, |(clip, since)| since + clip.length / self.speed)
     }
 }
 
@@ -92,10 +117,19 @@ pub struct Schedule {
 pub struct Run {
     pub clip: Loaded<Clip>,
     pub start: Secs,
+    /// 1 is the clip's own.
+    pub speed: f32,
     /// What comes after this is its tail.
     pub unlock: Secs,
     /// Its end, or where another clip cut in.
     pub stop: Secs,
+}
+
+impl Run {
+    /// When it reaches a place in its clip, if nothing cuts in.
+    pub fn time_at(&self, at: Fraction) -> Secs {
+        self.start + at.of(self.clip.length) / self.speed
+    }
 }
 
 impl Schedule {
@@ -112,11 +146,14 @@ impl Schedule {
         let mut runs: Vec<Run> = Vec::new();
         for leg in self.legs.iter().filter(|leg| leg.transition.is_some()) {
             let playing = &leg.moving[part];
-            if let Some(clip) = playing.clip.clone().filter(|_| playing.since == Some(leg.start)) {
+            if let Some((clip, start)) = playing.clip.clone().zip(playing.since)
+                && !playing.is_tail
+            {
                 if let Some(earlier) = runs.last_mut() {
                     earlier.stop = earlier.stop.min(leg.start);
                 }
-                runs.push(Run { clip, start: leg.start, unlock: leg.unlock, stop: playing.end() });
+                let (speed, stop) = (playing.speed, playing.end());
+                runs.push(Run { clip, start, speed, unlock: leg.unlock, stop });
             }
         }
         runs
@@ -132,9 +169,18 @@ impl Machine {
     fn held(&self, part: &Part, pose: &ClipAt, problems: &mut Problems) -> Playing {
         Playing {
             clip: pose.clip.as_ref().and_then(|clip| self.clip(part, clip, problems)),
-            since: None,
             held: pose.at,
-            is_tail: false,
+            ..Playing::default()
+        }
+    }
+
+    fn started(&self, part: &Part, play: &Play, start: Secs, problems: &mut Problems) -> Playing {
+        Playing {
+            clip: self.clip(part, &play.clip, problems),
+            since: Some(start + play.delay),
+            speed: play.speed,
+            is_retimed: play.speed != 1.0 || play.delay != Secs::ZERO,
+            ..Playing::default()
         }
     }
 
@@ -144,6 +190,7 @@ impl Machine {
         row: &Row,
         start: Secs,
         applies: impl Fn(&Pass) -> bool,
+        picked: Option<&Plays>,
         last: &mut [Option<Playing>],
         problems: &mut Problems,
     ) -> Vec<Playing> {
@@ -153,21 +200,27 @@ impl Machine {
                 .filter(|pass| applies(pass))
         };
         for (part, last) in self.parts.iter().zip(last.iter_mut()) {
-            let of_part = passes().filter(|pass| pass.part == part.spec.name);
+            let picked = picked.and_then(|plays| plays.get(&part.spec.name));
+            let mut of_part = passes().filter(|pass| pass.part == part.spec.name);
             let posed =
-                of_part.into_iter().find_map(|pass| match (&pass.play, &pass.hold, &pass.tail) {
-                    (Some(clip), ..) => Some(Playing {
-                        clip: self.clip(part, clip, problems),
-                        since: Some(start),
-                        held: Fraction::START,
-                        is_tail: false,
-                    }),
-                    (_, Some(pose), _) => Some(self.held(part, pose, problems)),
-                    (_, _, Some(pose)) => Some(Playing {
-                        is_tail: true,
-                        ..last.clone().unwrap_or_else(|| self.held(part, pose, problems))
-                    }),
-                    _ => None,
+                picked.map(|play| self.started(part, play, start, problems)).or_else(|| {
+                    of_part.find_map(|pass| match (pass.playing(), &pass.hold, &pass.tail) {
+                        (Some(play), ..) => Some(self.started(part, &play, start, problems)),
+                        (_, Some(pose), _) => {
+                            let held = self.held(part, pose, problems);
+                            let running =
+                                last.clone().filter(|last| last.is_late_for(&held, start));
+                            Some(
+                                running
+                                    .map_or(held, |running| Playing { is_tail: true, ..running }),
+                            )
+                        }
+                        (_, _, Some(pose)) => Some(Playing {
+                            is_tail: true,
+                            ..last.clone().unwrap_or_else(|| self.held(part, pose, problems))
+                        }),
+                        _ => None,
+                    })
                 });
             *last = posed.or(last.take().map(|playing| Playing { is_tail: true, ..playing }));
         }
@@ -198,6 +251,9 @@ impl Machine {
 
     pub fn schedule(&self, route: &Route, picks: &Picks) -> Result<Schedule> {
         let choices = self.file.choices(&picks.variants);
+        for play in picks.plays.values().flat_map(Plays::values) {
+            play.check().map_err(|cause| anyhow!("{}: {cause}", play.clip))?;
+        }
         let screen = self.file.screen_index(if route.start.is_empty() {
             self.file.start.get_ref()
         } else {
@@ -207,7 +263,7 @@ impl Machine {
         let mut last = vec![None; self.parts.len()];
         let mut problems = Problems::default();
         let applies = |pass: &Pass| pass.when.holds(&choices, None);
-        let settled = self.enter(first, Secs::ZERO, applies, &mut last, &mut problems);
+        let settled = self.enter(first, Secs::ZERO, applies, None, &mut last, &mut problems);
         let mut leg = Leg {
             transition: None,
             screen,
@@ -245,7 +301,8 @@ impl Machine {
             step.at.filter(|at| at.0.is_finite()).map_or(unhurried, |at| at.max(before.unlock));
 
         let applies = |pass: &Pass| pass.when.holds(&schedule.choices, row.from());
-        let moving = self.enter(row, start, applies, last, &mut schedule.problems);
+        let picked = picks.plays.get(&row.id());
+        let moving = self.enter(row, start, applies, picked, last, &mut schedule.problems);
         let locks = |part: &Part| {
             if row.lock.is_empty() {
                 part.spec.panel
@@ -255,8 +312,14 @@ impl Machine {
         };
         let locking = self.parts.iter().zip(&moving).filter(|(part, _)| locks(part));
         let unlock = locking.map(|(_, playing)| playing.end()).fold(start, Secs::max);
-        let settled =
-            self.enter(&self.file.screens[screen], unlock, applies, last, &mut schedule.problems);
+        let settled = self.enter(
+            &self.file.screens[screen],
+            unlock,
+            applies,
+            None,
+            last,
+            &mut schedule.problems,
+        );
 
         let clicked = step.click.as_ref().and_then(|name| self.config.widget(origin, name));
         let clicks = clicked.into_iter().flat_map(|widget| self.click_sounds(widget));

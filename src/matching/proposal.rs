@@ -5,6 +5,7 @@ use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
 use crate::project::{FrameBuilder, Overrides, Scope, View};
 use crate::scene::camera::Letterbox;
+use crate::scene::edits::Witness;
 use crate::scene::{fragment, raster};
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
 use anyhow::Result;
@@ -36,6 +37,8 @@ pub struct Proposal {
     pub change: Change,
     #[serde(skip)]
     pub scope: Scope,
+    #[serde(skip)]
+    pub witness: Witness,
 }
 
 /// The 4:3 rect of the frame that shows a change.
@@ -108,6 +111,11 @@ impl Proposal {
             crops: [crop(&finding.without)?, crop(&judged.view)?, crop_of_screenshot(shot, shown)],
             change: finding.change.clone(),
             scope: scope.clone(),
+            witness: if shot.reference.film_at.is_some() {
+                Witness::Recording
+            } else {
+                Witness::Screenshot
+            },
         })
     }
 
@@ -117,7 +125,11 @@ impl Proposal {
     }
 
     pub fn accept(&self, overrides: &mut Overrides) {
-        self.change.accept(&self.scope, overrides);
+        self.change.accept(&self.scope, self.witness, overrides);
+    }
+
+    pub fn is_in(&self, overrides: &Overrides) -> bool {
+        self.change.is_in(&self.scope, self.witness, overrides)
     }
 
     /// The three crops side by side.

@@ -68,6 +68,23 @@ impl List {
                 _ = alone.sounds.insert(row.clone(), pick.clone())
             });
         }
+        for (row, recorded) in &overrides.recorded {
+            for (part, play) in &recorded.plays {
+                self.add(row, format!("{part} plays {play} (from a recording)"), |alone| {
+                    alone
+                        .recorded
+                        .entry(row.clone())
+                        .or_default()
+                        .plays
+                        .insert(part.clone(), play.clone());
+                });
+            }
+            if recorded.is_confirmed {
+                self.add(row, "a recording confirms it".into(), |alone| {
+                    alone.recorded.entry(row.clone()).or_default().is_confirmed = true;
+                });
+            }
+        }
         for (row, name) in &overrides.names {
             self.add(row, format!("call it {name}"), |alone| {
                 _ = alone.names.insert(row.clone(), name.clone())

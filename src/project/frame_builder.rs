@@ -232,10 +232,13 @@ impl FrameBuilder {
     pub fn moment(&self, plan: &Plan, view: &View) -> Option<Moment> {
         let moment = self.moment_on(plan.menu()?, view);
         let edits = self.edits_for(&Scope::Row(moment.row.clone()), view);
-        let basis = match edits[..] {
-            [] => moment.basis,
-            _ if edits.iter().all(|edits| edits.are_all_from_screenshots()) => Basis::Screenshot,
-            _ => Basis::User,
+        let witnesses: Vec<_> = edits.iter().flat_map(|edits| edits.witnesses()).collect();
+        let recorded = view.overrides.recorded.get(&moment.row);
+        let basis = match witnesses.last() {
+            _ if witnesses.contains(&None) => Basis::User,
+            _ if recorded.is_some_and(|recorded| recorded.is_confirmed) => Basis::Recording,
+            Some(Some(witness)) => witness.basis(),
+            _ => moment.basis,
         };
         Some(Moment { basis, ..moment })
     }

@@ -4,6 +4,7 @@ use crate::disk::is_default;
 use crate::machine::RowId;
 use crate::machine::condition::Choices;
 use crate::machine::file::{MachineFile, SoundPick};
+use crate::machine::play::Plays;
 use crate::machine::route::Picks;
 use crate::scene::DrawKey;
 use crate::scene::edits::Edits;
@@ -52,6 +53,17 @@ pub enum Hero {
     Template { template: String },
 }
 
+/// What a recording showed of one row. For a transition that the machine file lacks, saving adds it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recorded {
+    #[serde(skip_serializing_if = "is_default")]
+    pub plays: Plays,
+    /// All that the row draws and plays was seen.
+    #[serde(rename = "confirmed", skip_serializing_if = "is_default")]
+    pub is_confirmed: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Overrides {
@@ -79,6 +91,8 @@ pub struct Overrides {
     /// By a clip's lower-case name: what plays when that clip alone is on the clock.
     #[serde(skip_serializing_if = "is_default")]
     pub clip_sounds: BTreeMap<String, SoundPick>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub recorded: BTreeMap<RowId, Recorded>,
     /// Of screens.
     #[serde(skip_serializing_if = "is_default")]
     pub names: BTreeMap<RowId, String>,
@@ -92,7 +106,12 @@ fn tidy_each<K: Ord>(list: &mut BTreeMap<K, Edits>) {
 
 impl Overrides {
     pub fn picks(&self) -> Picks {
-        Picks { variants: self.variants.clone(), sounds: self.sounds.clone() }
+        let plays = self.recorded.iter().map(|(id, recorded)| (id.clone(), recorded.plays.clone()));
+        Picks {
+            variants: self.variants.clone(),
+            sounds: self.sounds.clone(),
+            plays: plays.collect(),
+        }
     }
 
     /// Those of this very scope.
@@ -189,6 +208,12 @@ impl Overrides {
         self.variants.retain(|name, _| !unwanted.variants.contains_key(name));
         self.sounds.retain(|row, _| !unwanted.sounds.contains_key(row));
         self.clip_sounds.retain(|clip, _| !unwanted.clip_sounds.contains_key(clip));
+        for (row, unwanted) in &unwanted.recorded {
+            let Some(recorded) = self.recorded.get_mut(row) else { continue };
+            recorded.plays.retain(|part, _| !unwanted.plays.contains_key(part));
+            recorded.is_confirmed &= !unwanted.is_confirmed;
+        }
+        self.recorded.retain(|_, recorded| !is_default(recorded));
         self.names.retain(|row, _| !unwanted.names.contains_key(row));
         self.paint_up_to.take_if(|_| unwanted.paint_up_to.is_some());
         self.hero.take_if(|_| unwanted.hero.is_some());

@@ -1,8 +1,8 @@
-//! A screenshot that a picture is held against.
+//! A screenshot or a film that a picture is held against.
 
 use crate::scene::camera::Placement;
 use crate::scene::camera::SCALES;
-use crate::units::UiRect;
+use crate::units::{Secs, UiRect};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -24,6 +24,9 @@ pub struct Reference {
     /// screenshot has: lighting, blur, a cursor, and the program's own text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fitted_scale: Option<f32>,
+    /// If it is a film: the second of it that lies under the clock's zero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub film_at: Option<Secs>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +52,17 @@ impl Reference {
         self.fitted_scale.filter(|scale| SCALES.contains(scale))
     }
 
+    /// Without its folder.
+    pub fn title(&self) -> String {
+        let name = crate::disk::file_name(&self.path);
+        self.film_at.map_or(name.clone(), |at| format!("{name} at {:.2} s", at.0))
+    }
+
+    /// A film as it is at a time of the clock, for that to be the clock's zero.
+    pub fn later_by(&self, time: Secs) -> Self {
+        Self { film_at: self.film_at.map(|at| at + time), ..self.clone() }
+    }
+
     pub fn of(path: PathBuf) -> Self {
         Self {
             path,
@@ -58,6 +72,7 @@ impl Reference {
             ignore: Vec::new(),
             match_tone: false,
             fitted_scale: None,
+            film_at: None,
         }
     }
 }

@@ -78,6 +78,8 @@ pub enum Basis {
     User,
     /// An edit put it so, because a screenshot shows it so.
     Screenshot,
+    /// A film of the game shows it so.
+    Recording,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -118,6 +120,7 @@ impl Basis {
             Self::Guess => "our guess",
             Self::User => "your edit",
             Self::Screenshot => "screenshot",
+            Self::Recording => "recording",
         }
     }
 }

@@ -35,6 +35,27 @@ pub struct Edits {
     /// Those of the changes above that a screenshot showed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<Box<Edits>>,
+    /// And those that a recording showed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Box<Edits>>,
+}
+
+/// What showed an edit to be right.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Witness {
+    Screenshot,
+    Recording,
+}
+
+impl Witness {
+    const ALL: [Self; 2] = [Self::Screenshot, Self::Recording];
+
+    pub fn basis(self) -> Basis {
+        match self {
+            Self::Screenshot => Basis::Screenshot,
+            Self::Recording => Basis::Recording,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,36 +105,56 @@ impl Edits {
             .collect()
     }
 
-    /// Says that a screenshot showed all of them.
-    pub fn seen_in_a_screenshot(self) -> Self {
-        Self { screenshot: Some(Self { screenshot: None, ..self.clone() }.into()), ..self }
-    }
-
-    pub fn are_all_from_screenshots(&self) -> bool {
-        self.singly().iter().all(|(_, one)| one.screenshot.is_some())
-    }
-
-    /// Forgets the screenshot behind any change that is no longer among these.
-    pub fn tidy(&mut self) {
-        let Some(seen) = self.screenshot.take() else { return };
-        let changes = self.bare_changes();
-        let mut kept = Self::default();
-        for change in seen.bare_changes().iter().filter(|change| changes.contains(change)) {
-            kept.merge(&change.1);
+    fn seen_by(&mut self, witness: Witness) -> &mut Option<Box<Self>> {
+        match witness {
+            Witness::Screenshot => &mut self.screenshot,
+            Witness::Recording => &mut self.recording,
         }
-        self.screenshot = (!is_default(&kept)).then(|| kept.into());
+    }
+
+    fn witnessed(&self) -> impl Iterator<Item = (Witness, &Self)> {
+        let each = Witness::ALL.into_iter().zip([&self.screenshot, &self.recording]);
+        each.filter_map(|(witness, seen)| Some((witness, seen.as_deref()?)))
+    }
+
+    /// Says that all of them were seen so.
+    pub fn seen_in(self, witness: Witness) -> Self {
+        let mut edits = Self { screenshot: None, recording: None, ..self };
+        *edits.seen_by(witness) = Some(edits.clone().into());
+        edits
+    }
+
+    /// What showed each change, or none for one that is only the user's.
+    pub fn witnesses(&self) -> Vec<Option<Witness>> {
+        let of_one = |one: &Self| one.witnessed().next().map(|(witness, _)| witness);
+        self.singly().iter().map(|(_, one)| of_one(one)).collect()
+    }
+
+    /// Forgets the witness of any change that is no longer among these.
+    pub fn tidy(&mut self) {
+        for witness in Witness::ALL {
+            let Some(seen) = self.seen_by(witness).take() else { continue };
+            let changes = self.bare_changes();
+            let mut kept = Self::default();
+            for change in seen.bare_changes().iter().filter(|change| changes.contains(change)) {
+                kept.merge(&change.1);
+            }
+            *self.seen_by(witness) = (!is_default(&kept)).then(|| kept.into());
+        }
     }
 
     /// Each change by itself, in words too. Merging them all gives these edits again.
     pub fn singly(&self) -> Vec<(String, Self)> {
-        let seen = self.screenshot.as_ref().map(|seen| seen.bare_changes()).unwrap_or_default();
-        let marked = |change: (String, Self)| {
-            if seen.contains(&change) {
-                (format!("{} (from a screenshot)", change.0), change.1.seen_in_a_screenshot())
-            } else {
-                change
-            }
-        };
+        let seen: Vec<_> =
+            self.witnessed().map(|(witness, seen)| (witness, seen.bare_changes())).collect();
+        let marked =
+            |change: (String, Self)| match seen.iter().find(|(_, seen)| seen.contains(&change)) {
+                Some(&(witness, _)) => (
+                    format!("{} (from a {})", change.0, witness.basis().label()),
+                    change.1.seen_in(witness),
+                ),
+                None => change,
+            };
         self.bare_changes().into_iter().map(marked).collect()
     }
 
@@ -203,8 +244,8 @@ impl Edits {
         self.textures.extend(later.textures.clone());
         self.poses.extend(later.poses.clone());
         self.places.extend(later.places.clone());
-        if let Some(seen) = &later.screenshot {
-            self.screenshot.get_or_insert_default().merge(seen);
+        for (witness, seen) in later.witnessed() {
+            self.seen_by(witness).get_or_insert_default().merge(seen);
         }
         self.tidy();
     }
@@ -306,7 +347,7 @@ pub fn apply(draws: &mut Vec<Draw>, layers: &Layers) {
     for draw in draws.iter_mut().filter(|draw| draw.moved || is_edited(&draw.key.part)) {
         draw.basis = Basis::User;
     }
-    for seen in layers.iter().filter_map(|edits| edits.screenshot.as_deref()) {
+    for (witness, seen) in layers.iter().flat_map(|edits| edits.witnessed()) {
         let keys = seen.keys();
         let is_named = |key: &DrawKey| {
             keys.contains(key)
@@ -315,7 +356,7 @@ pub fn apply(draws: &mut Vec<Draw>, layers: &Layers) {
         };
         for draw in draws.iter_mut().filter(|draw| draw.basis == Basis::User && is_named(&draw.key))
         {
-            draw.basis = Basis::Screenshot;
+            draw.basis = witness.basis();
         }
     }
 }

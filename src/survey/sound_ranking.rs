@@ -114,11 +114,13 @@ fn rank_for(machine: &Machine, row: &Row, picks: &Picks, sounds: &[Candidate]) -
     let schedule = machine.schedule(&Route::of_row(row), picks).ok()?;
     let mut events = Vec::new();
     for (index, part) in machine.parts.iter().enumerate() {
-        let mesh_and_clips = part
-            .mesh
-            .iter()
-            .flat_map(|mesh| schedule.runs(index).into_iter().map(move |run| (mesh, run.clip)));
-        events.extend(mesh_and_clips.flat_map(|(mesh, clip)| motion_events(mesh, &clip)));
+        let Some(mesh) = &part.mesh else { continue };
+        for run in schedule.runs(index) {
+            let delay = run.start - schedule.legs.last()?.start;
+            events.extend(
+                motion_events(mesh, &run.clip).into_iter().map(|at| delay + at / run.speed),
+            );
+        }
     }
     events.sort_by(|a, b| a.0.total_cmp(&b.0));
     let motion = events.last().copied().unwrap_or_default();

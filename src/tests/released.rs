@@ -68,6 +68,7 @@ fn receipts_and_machine_files_still_open() {
         ("receipts-2.toml", "1 pass, 0 fail, 0 not applicable"),
         ("receipts-3.toml", "1 pass, 0 fail, 0 not applicable"),
         ("receipts-4.toml", "1 pass, 0 fail, 0 not applicable"),
+        ("receipts-5.toml", "1 pass, 0 fail, 0 not applicable"),
     ] {
         assert_eq!(
             receipts::summary(&Receipts::load(Some(&released(name))).unwrap().verify(&DEMO)),
@@ -156,4 +157,26 @@ fn a_version_4_view_keeps_a_node_with_its_texture_set_and_overlays() {
     let frame = open(&[files.path()], false, None).frame(&view).unwrap();
     assert_eq!((frame.draws.len(), frame.draws[0].binding.name()), (5, "b_t_des01_bank"));
     assert_eq!(view.overrides.interfaces["options_game"].hide.len(), 1);
+}
+
+#[test]
+fn version_5_keeps_what_a_recording_showed_and_the_film_itself() {
+    let fraction =
+        |frame: &Frame, part: &str| frame.posed(&part.parse().unwrap()).unwrap().fraction.get();
+    let ViewFile { view, reference, .. } = view_file("view-5.toml");
+    assert!((fraction(&DEMO.frame(&view).unwrap(), "backbutton") - 0.3).abs() < 1e-4);
+    assert_eq!(
+        (moment_of(&DEMO, &view).basis, reference.unwrap().film_at),
+        (Basis::Recording, Some(Secs(9.5)))
+    );
+
+    let builder =
+        open(&[], true, Some(&std::fs::read_to_string(released("machine-5.toml")).unwrap()));
+    let at = |time| fraction(&builder.frame(&super::view("a b", Some(time))).unwrap(), "menubars");
+    assert!(at(0.4) == 0.0 && (at(1.0) - 0.6).abs() < 1e-4);
+    assert_eq!(
+        [1.3, 1.4].map(|time| moment_of(&builder, &super::view("a b", Some(time))).row),
+        ["a>b", "b"]
+    );
+    assert_eq!(moment_of(&builder, &super::view("a", None)).basis, Basis::Recording);
 }

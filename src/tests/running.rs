@@ -10,6 +10,7 @@ use crate::project::{Overrides, Scope, Shown, machine_edits};
 use crate::rig::facing_area;
 use crate::scene::PartKey;
 use crate::scene::draw::{Blend, Face};
+use crate::scene::edits::Witness;
 use crate::sources::Problems;
 use crate::units::UiPx;
 
@@ -332,10 +333,10 @@ fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
     assert_eq!(playing(&DEMO.frame(&edited).unwrap(), "rightside"), ("rightside_open".into(), 0.5));
     edited.overrides.names.insert("sp".into(), "Solo".into());
     edited.overrides.variants.insert("labels".into(), "subsets".into());
-    edited.overrides.sounds.insert(
-        "mm>sp".into(),
-        SoundPick { name: "s_e_frontend_menu_roll".into(), shift: Secs(0.25) },
-    );
+    edited
+        .overrides
+        .sounds
+        .insert("mm>sp".into(), SoundPick::new("s_e_frontend_menu_roll".into(), Secs(0.25)));
     let text = machine_edits::with_work(&DEMO.machine.file, &edited, &DEMO.machine.file.projection)
         .unwrap();
     assert!(text.contains("# Do not reorder the pillars"));
@@ -400,7 +401,8 @@ fn what_a_screenshot_showed_keeps_that_basis_until_it_is_undone() {
     use crate::scene::{Basis, DrawKey};
     let (shadow, pillar): (DrawKey, DrawKey) =
         ("mainmenu:5".parse().unwrap(), "leftside:2".parse().unwrap());
-    let seen = Edits { show: [shadow.clone()].into(), ..Edits::default() }.seen_in_a_screenshot();
+    let seen =
+        Edits { show: [shadow.clone()].into(), ..Edits::default() }.seen_in(Witness::Screenshot);
     let mut view = view("sp", None);
     let scope = crate::project::Scope::Row("sp".into());
     view.overrides.edit(&scope, |edits| edits.merge(&seen));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::interface::Pages;
 use crate::machine::Machine;
 use crate::project::{MouseState, Overrides, Scope, View};
-use crate::scene::edits::Edits;
+use crate::scene::edits::{Edits, Witness};
 use crate::scene::key::Subsets;
 use crate::scene::notation::{ClipAt, Reorder};
 use crate::scene::{DrawKey, PartKey};
@@ -204,21 +204,21 @@ impl Change {
     }
 
     /// Makes it the user's, as something that a screenshot showed. A circumstance is not an edit.
-    pub fn accept(&self, scope: &Scope, overrides: &mut Overrides) {
+    pub fn accept(&self, scope: &Scope, witness: Witness, overrides: &mut Overrides) {
         match self {
             Self::Variant { name, choice } => {
                 _ = overrides.variants.insert(name.clone(), choice.clone())
             }
-            _ => overrides.edit(scope, |edits| edits.merge(&self.edits().seen_in_a_screenshot())),
+            _ => overrides.edit(scope, |edits| edits.merge(&self.edits().seen_in(witness))),
         }
     }
 
     /// Whether these overrides hold it.
-    pub fn is_in(&self, scope: &Scope, overrides: &Overrides) -> bool {
+    pub fn is_in(&self, scope: &Scope, witness: Witness, overrides: &Overrides) -> bool {
         let made = overrides.edits_of(scope).map(Edits::singly).unwrap_or_default();
         match self {
             Self::Variant { name, choice } => overrides.variants.get(name) == Some(choice),
-            _ => self.edits().seen_in_a_screenshot().singly().iter().all(|one| made.contains(one)),
+            _ => self.edits().seen_in(witness).singly().iter().all(|one| made.contains(one)),
         }
     }
 
@@ -229,7 +229,7 @@ impl Change {
             (Self::Mouse(mouse), Some(ui_state)) => ui_state.mouse = mouse.clone(),
             (Self::Depth(on), _) => view.options.depth = *on,
             (Self::Interface(on), _) => view.options.interface = *on,
-            _ => self.accept(scope, &mut view.overrides),
+            _ => self.accept(scope, Witness::Screenshot, &mut view.overrides),
         }
         view
     }

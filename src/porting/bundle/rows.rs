@@ -88,6 +88,9 @@ impl Rows<'_, '_> {
             };
             let clip = clip.as_ref().map(|clip| self.assets.clip(part, clip));
             poses[&part.spec.name] = json!({ "clip": clip, "starts": starts, "fraction": starts.is_none().then_some(fraction), "tail": is_tail });
+            if starts.is_some() && playing.speed != 1.0 {
+                poses[&part.spec.name]["speed"] = json!(playing.speed);
+            }
             if let Some(place) = place_of(&edits, &part.key()) {
                 poses[&part.spec.name]["place"] =
                     json!({ "scale": place.factor(), "offset": place.shift(frame.scale) });

@@ -1,5 +1,7 @@
 //! Writes the user's edits into a machine file, keeping its comments and layout.
 
+mod recorded;
+
 use super::overrides::{Overrides, Scope};
 use super::view::View;
 use crate::disk::is_default;
@@ -119,6 +121,10 @@ impl<'a> Editor<'a> {
                 table["sound"] =
                     value(pick.name.strip_prefix(&file.prefixes.sound).unwrap_or(&pick.name));
                 table["sound_shift"] = value(to_thousandths(pick.shift.0));
+                match pick.basis {
+                    Some(basis) => table["sound_basis"] = inline(&basis)?,
+                    None => _ = table.remove("sound_basis"),
+                }
             }
         }
         for (clip, pick) in &overrides.clip_sounds {
@@ -150,7 +156,9 @@ impl<'a> Editor<'a> {
 /// The file's text with all of a view's unsaved work. `begun_on` is the projection that the work
 /// was done on, which is not this file's if somebody else has saved since.
 pub fn with_work(file: &MachineFile, view: &View, begun_on: &ProjectionSettings) -> Result<String> {
-    let mut editor = Editor::new(file)?;
+    let with_new_rows = recorded::with_new_transitions(file, &view.overrides)?;
+    let mut editor = Editor::new(with_new_rows.as_ref().unwrap_or(file))?;
+    editor.add_recorded(&view.overrides)?;
     editor.add_edits(&view.overrides)?;
     editor.add_choices(&view.overrides)?;
     let options = view.menu_options();

@@ -1,15 +1,16 @@
-//! The machine file: what `layouts/machine.toml` may say, and the checks on it.
+//! The machine file: what `layouts/machine.toml` may say.
+
+mod check;
 
 use super::RowId;
-use super::condition::{Choices, Condition, Test};
+use super::condition::{Choices, Condition};
+use super::play::Play;
 use crate::disk;
 use crate::interface;
-use crate::scene::camera::SCALES;
 use crate::scene::edits::{Edits, move_widget_edits};
 use crate::scene::key::Subsets;
 use crate::scene::notation::ClipAt;
 use crate::scene::{Basis, RenderOptions};
-use crate::sources::did_you_mean;
 use crate::units::{Secs, UiRect};
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
@@ -17,8 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use toml::Spanned;
 
-pub const BUILT_IN: &str = include_str!("../../layouts/machine.toml");
-pub const VERSION: u32 = 4;
+pub const BUILT_IN: &str = include_str!("../../../layouts/machine.toml");
+pub const VERSION: u32 = 5;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,6 +74,15 @@ pub struct SoundPick {
     pub name: String,
     #[serde(default)]
     pub shift: Secs,
+    /// None if it is somebody's choice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+}
+
+impl SoundPick {
+    pub fn new(name: String, shift: Secs) -> Self {
+        Self { name, shift, basis: None }
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -222,6 +232,7 @@ pub struct Row {
     pub back: bool,
     pub sound: Option<String>,
     pub sound_shift: Secs,
+    pub sound_basis: Option<Basis>,
     pub lock: Vec<Spanned<String>>,
     /// Light notifications: fired by a transition, taken as long past by a screen shown alone.
     pub lights: Vec<String>,
@@ -237,6 +248,9 @@ pub struct Pass {
     pub part: String,
     pub crops: Option<String>,
     pub play: Option<String>,
+    /// Of `play`: after the transition's start, and times the clip's own.
+    pub delay: Option<Secs>,
+    pub speed: Option<f32>,
     pub hold: Option<ClipAt>,
     pub tail: Option<ClipAt>,
     /// All of them, in authored order, if absent.
@@ -248,6 +262,19 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// None unless it plays a clip.
+    pub fn playing(&self) -> Option<Play> {
+        Some(Play {
+            clip: self.play.clone()?,
+            delay: self.delay.unwrap_or_default(),
+            speed: self.speed.unwrap_or(1.0),
+        })
+    }
+
+    pub fn has_a_pose(&self) -> bool {
+        self.play.is_some() || self.hold.is_some() || self.tail.is_some()
+    }
+
     pub fn clip(&self) -> Option<&str> {
         self.play.as_deref().or_else(|| self.hold.as_ref().or(self.tail.as_ref())?.clip.as_deref())
     }
@@ -362,107 +389,33 @@ impl MachineFile {
         self.variants.iter().filter_map(choice).collect()
     }
 
-    /// The byte offset and cause of the first fault.
-    fn check(&self) -> Result<(), (usize, String)> {
-        let codes: Vec<_> = self.screens.iter().map(Row::code).collect();
-        let parts: Vec<_> = self.parts.iter().map(|part| part.name.as_str()).collect();
-        let states = self.rows().flat_map(|row| [&row.from, &row.to, &row.next]);
-        for code in
-            states.chain([&self.input.boot, &self.input.skip_to]).flatten().chain([&self.start])
-        {
-            known("screen", code.get_ref(), &codes).map_err(|cause| (code.span().start, cause))?;
-        }
-        for part in
-            self.rows().flat_map(|row| &row.lock).chain(self.crops.iter().map(|crops| &crops.part))
-        {
-            known("part", part.get_ref(), &parts).map_err(|cause| (part.span().start, cause))?;
-        }
-        for pass in
-            self.rows().flat_map(|row| row.poses.iter().chain(&row.passes)).chain(&self.base)
-        {
-            self.check_pass(pass.get_ref(), &parts).map_err(|cause| (pass.span().start, cause))?;
-        }
-        for (index, row) in self.rows().enumerate() {
-            self.check_row(row, index).map_err(|cause| (row.offset(), cause))?;
-        }
-        let near = |word: &str| self.text.find(word).unwrap_or(0);
-        self.check_condition(&self.input.escape_when)
-            .map_err(|cause| (near("escape_when"), cause))?;
-        if !SCALES.contains(&self.projection.scale) {
-            return Err((
-                near("[projection]"),
-                "scale must be from 1 to 100000 pixels per unit".into(),
-            ));
-        }
-        Ok(())
+    /// The passes that apply in a row, the base passes last. `from` is where the route came from.
+    pub fn passes_of<'a>(
+        &'a self,
+        row: &'a Row,
+        choices: &'a Choices,
+        from: Option<&'a str>,
+    ) -> impl Iterator<Item = &'a Pass> {
+        let passes = row.all_passes().chain(self.base.iter().map(Spanned::get_ref));
+        passes.filter(move |pass| pass.when.holds(choices, from))
     }
 
-    fn check_row(&self, row: &Row, index: usize) -> Result<(), String> {
-        let shape = [&row.code, &row.from, &row.to].map(Option::is_some);
-        let is_screen = index < self.screens.len();
-        if shape != [is_screen, !is_screen, !is_screen] {
-            return Err("a screen needs a code, and a transition needs from and to".into());
+    /// The subsets of a part that either screen draws, those of `to` first. None stands for all of them.
+    pub fn subsets_between(
+        &self,
+        part: &str,
+        screens: [&Row; 2],
+        choices: &Choices,
+    ) -> Option<Subsets> {
+        let [from, to] = screens;
+        let passes =
+            [to, from].into_iter().flat_map(|screen| self.passes_of(screen, choices, None));
+        let mut subsets = Vec::new();
+        for pass in passes.filter(|pass| pass.part == part) {
+            let listed = &pass.subsets.as_ref()?.0;
+            subsets
+                .extend(Vec::from_iter(listed.iter().filter(|subset| !subsets.contains(*subset))));
         }
-        if self.rows().take(index).any(|earlier| earlier.id() == row.id()) {
-            return Err(format!("{} is defined twice", row.id()));
-        }
-        if let Some(next) =
-            row.next().filter(|&next| !self.leaving(row.code()).any(|edge| edge.code() == next))
-        {
-            return Err(format!(
-                "there is no transition from {} to its next screen, {next}",
-                row.code()
-            ));
-        }
-        if is_screen && row.all_passes().any(|pass| pass.play.is_some()) {
-            return Err("only a transition can play a clip; a screen uses hold or tail".into());
-        }
-        if !(0.0..=3600.0).contains(&row.wait.0) || !(-3600.0..=3600.0).contains(&row.sound_shift.0)
-        {
-            return Err("wait and sound_shift are seconds, within an hour".into());
-        }
-        self.check_condition(&row.on_when)
+        Some(Subsets(subsets))
     }
-
-    fn check_pass(&self, pass: &Pass, parts: &[&str]) -> Result<(), String> {
-        match &pass.crops {
-            Some(name) => known(
-                "crops",
-                name,
-                &self.crops.iter().map(|c| c.name.as_str()).collect::<Vec<_>>(),
-            )?,
-            None => known("part", &pass.part, parts)?,
-        }
-        if [pass.play.is_some(), pass.hold.is_some(), pass.tail.is_some()]
-            .into_iter()
-            .filter(|&set| set)
-            .count()
-            > 1
-        {
-            return Err("a pass takes only one of play, hold and tail".into());
-        }
-        self.check_condition(&pass.when)
-    }
-
-    fn check_condition(&self, condition: &Condition) -> Result<(), String> {
-        for test in &condition.0 {
-            let allowed: Vec<_> =
-                match self.variants.iter().find(|variant| variant.name == test.name) {
-                    Some(variant) => variant.choices.iter().map(String::as_str).collect(),
-                    None if test.name == Test::ARRIVAL => {
-                        self.screens.iter().map(Row::code).collect()
-                    }
-                    None => return Err(format!("there is no variant \"{}\"", test.name)),
-                };
-            test.values.iter().try_for_each(|value| known("choice", value, &allowed))?;
-        }
-        Ok(())
-    }
-}
-
-fn known(what: &str, name: &str, names: &[&str]) -> Result<(), String> {
-    if names.contains(&name) {
-        return Ok(());
-    }
-    Err(format!("there is no {what} \"{name}\"{}", did_you_mean(name, names.iter().copied())))
 }
