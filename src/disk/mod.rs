@@ -1,5 +1,6 @@
 //! Where Siegescope keeps its own files, and how it writes any file without risking the old one.
 
+pub mod film;
 pub mod inputs;
 pub mod outputs;
 pub mod staging;
