@@ -1,0 +1,170 @@
+//! Which clip one part plays in one move, and when.
+
+use super::detail;
+use super::easel::Easel;
+use super::line::Timing;
+use super::table::{Grain, Look, Scored, Table};
+use crate::formats::prs::Clip;
+use crate::sources::Loaded;
+use crate::units::Secs;
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// So many other clips than the machine's are timed, of those that gain this share of what the best does.
+const MOST_RIVALS: usize = 3;
+const NEARLY: f32 = 0.85;
+/// One account beats another if so many frames tell for it, and by so many times as much as the others do against it.
+const LEAST_VOTES: usize = 4;
+const MAJORITY: f32 = 3.0;
+/// Shares of the frames that could show a clip, and do. Others may cover the part, so the machine's
+/// own clip is believed on fewer; but no change is.
+const PLAINLY_SEEN: f32 = 0.4;
+const BARELY_SEEN: f32 = 0.2;
+
+pub struct Timed {
+    pub clip: Loaded<Clip>,
+    pub timing: Timing,
+    /// Other clips that the film cannot tell from it.
+    pub ties: Vec<Loaded<Clip>>,
+    /// If it is not the machine's: the frames that tell for it over that, and those against.
+    pub votes: [usize; 2],
+    /// It is seen well enough to change the machine by, and no other clip does better.
+    pub is_plain: bool,
+}
+
+pub enum Seen {
+    Plays(Timed),
+    /// It does not play the machine's clip, nor any other.
+    Stands,
+    /// It stands as the machine has it, or too little of it is seen.
+    Nothing,
+}
+
+/// One clip, at its best.
+struct Account {
+    clip: Loaded<Clip>,
+    total: f32,
+    shown: Vec<Scored>,
+    /// The share of the frames that could show it, and do.
+    seen: f32,
+    timing: Option<Timing>,
+}
+
+/// What speaks for one account over another, and what against.
+#[derive(Default)]
+struct Votes {
+    frames: [usize; 2],
+    leads: [f32; 2],
+}
+
+impl Votes {
+    fn between(a: &[Scored], b: &[Scored]) -> Self {
+        let mut votes = Self::default();
+        for (a, b) in a.iter().zip(b) {
+            let lead = a.score - b.score;
+            if detail::tells(lead.abs(), a.picture.distance(&b.picture)) {
+                votes.frames[usize::from(lead < 0.0)] += 1;
+                votes.leads[usize::from(lead < 0.0)] += lead.abs();
+            }
+        }
+        votes
+    }
+
+    fn carry(&self) -> bool {
+        self.frames[0] >= LEAST_VOTES && self.leads[0] >= MAJORITY * self.leads[1]
+    }
+
+    fn are_a_tie(&self) -> bool {
+        self.frames.iter().all(|&count| count < LEAST_VOTES)
+    }
+}
+
+/// With no clip: the part as it was, and from the best frame on as the next screen has it.
+fn standing(looks: &[Look]) -> Vec<Scored> {
+    let mut best = (looks.len(), 0.0);
+    let mut total = 0.0;
+    for (index, look) in looks.iter().enumerate().rev() {
+        total += look.after.score - look.before.score;
+        if total > best.1 {
+            best = (index, total);
+        }
+    }
+    let shown = |(index, look): (usize, &Look)| {
+        if index < best.0 { &look.before } else { &look.after }.clone()
+    };
+    looks.iter().enumerate().map(shown).collect()
+}
+
+fn account(table: &Table, starts: &Range<Secs>) -> Account {
+    let line = table.line(starts);
+    let timing = Timing::of(table.sightings(line)).map(|timing| timing.meeting(line));
+    let seen = timing
+        .as_ref()
+        .map_or(0.0, |timing| timing.frames as f32 / table.chances(line).max(1) as f32);
+    Account {
+        clip: table.clip.clone(),
+        total: table.total(line),
+        shown: table.along(line),
+        seen,
+        timing,
+    }
+}
+
+/// The likeliest of `clips`, but for `own`.
+fn rivals<'a>(
+    easel: &Easel,
+    looks: &[Look],
+    starts: &Range<Secs>,
+    clips: &'a [Loaded<Clip>],
+    own: Option<&Loaded<Clip>>,
+) -> Vec<&'a Loaded<Clip>> {
+    let gain_of = |clip| {
+        let gain = Table::new(easel, clip, looks, Grain::ROUGH).best_gain(starts);
+        (gain > 0.0).then_some((clip, gain))
+    };
+    let mut gains: Vec<_> = clips.par_iter().with_max_len(1).filter_map(gain_of).collect();
+    gains.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let enough = NEARLY * gains.first().map_or(0.0, |best| best.1);
+    let good = gains.into_iter().filter(|(clip, gain)| *gain >= enough && Some(*clip) != own);
+    good.map(|(clip, _)| clip).take(MOST_RIVALS).collect()
+}
+
+/// `clips` are all of the part's that move, and `own` is the one of them that the machine plays.
+pub fn choose(
+    easel: &Easel,
+    looks: &[Look],
+    starts: &Range<Secs>,
+    clips: &[Loaded<Clip>],
+    own: Option<&Loaded<Clip>>,
+) -> Seen {
+    let finely = |clip| account(&Table::new(easel, clip, looks, Grain::FINE), starts);
+    let unmoved = standing(looks);
+    let mut others: Vec<_> =
+        rivals(easel, looks, starts, clips, own).into_iter().map(finely).collect();
+    others.sort_by(|a, b| b.total.total_cmp(&a.total));
+    let own = own.map(finely);
+    let expected = own.as_ref().map_or(&unmoved, |own| &own.shown);
+    let is_believed = |other: &&Account| {
+        other.seen >= PLAINLY_SEEN
+            && [&unmoved, expected].iter().all(|rival| Votes::between(&other.shown, rival).carry())
+    };
+    match others.iter().find(is_believed).or(own.as_ref()) {
+        Some(Account { clip, total, shown, seen, timing: Some(timing) })
+            if *seen >= BARELY_SEEN =>
+        {
+            let (ties, rivals): (Vec<_>, Vec<_>) = others
+                .iter()
+                .filter(|other| other.clip != *clip)
+                .partition(|other| Votes::between(shown, &other.shown).are_a_tie());
+            Seen::Plays(Timed {
+                clip: clip.clone(),
+                timing: timing.clone(),
+                ties: ties.into_iter().map(|other| other.clip.clone()).collect(),
+                votes: Votes::between(shown, expected).frames,
+                is_plain: *seen >= PLAINLY_SEEN && rivals.iter().all(|other| other.total < *total),
+            })
+        }
+        Some(own) if Votes::between(&unmoved, &own.shown).carry() => Seen::Stands,
+        _ => Seen::Nothing,
+    }
+}

@@ -1,0 +1,137 @@
+//! Paints one part, in any pose, over the walls of the menu.
+//!
+//! The other panels are left out, since their timing is unknown too. Where they cover the part, a
+//! frame is like none of its pictures, and so favours none.
+
+use super::detail::Detail;
+use crate::disk::film::Grey;
+use crate::formats::asp::Mesh;
+use crate::formats::prs::Clip;
+use crate::machine::Part;
+use crate::matching::fit::Plane;
+use crate::rig::Posed;
+use crate::scene::camera::{Projection, Scale};
+use crate::scene::fragment::{self, Fate};
+use crate::scene::place::PartPlace;
+use crate::scene::raster::Prepared;
+use crate::scene::sampling::Sampling;
+use crate::scene::{Draw, Geometry};
+use crate::sources::Loaded;
+use crate::units::{Fraction, PicturePx, UI_SIZE, UiRect};
+use glam::{UVec2, Vec2, Vec4};
+use std::sync::Arc;
+
+/// Of the film's frames, as they are read for timing.
+pub const COLUMNS: u32 = 400;
+/// A part that reaches more of their pixels than this is looked at in half the size.
+const MOST_PIXELS: u32 = 24_000;
+/// In interface pixels, around all that a part can reach.
+const MARGIN: f32 = 8.0;
+/// JPEG's, which is near what a film keeps as brightness.
+const LUMA: Vec4 = Vec4::new(0.3, 0.59, 0.11, 0.0);
+
+/// A clip and a place in it; with no clip, the rest pose.
+pub type Pose = (Option<Loaded<Clip>>, Fraction);
+
+pub struct Easel<'a> {
+    part: &'a Part,
+    mesh: &'a Loaded<Mesh>,
+    draws: Vec<Draw>,
+    place: Option<PartPlace>,
+    scale: Scale,
+    /// Among the pixels of the film's frames: where it starts, and how many make one of its own each way.
+    corner: UVec2,
+    shrink: u32,
+    projection: Projection,
+    walls: Vec<f32>,
+}
+
+fn paint(draws: &[Draw], projection: &Projection, greys: &mut [f32]) {
+    let width = projection.size[0];
+    let mut nearest = vec![f32::MIN; greys.len()];
+    for draw in draws {
+        let triangles = Prepared::new(draw, projection, Sampling::Nearest { zoom: 1.0 });
+        let Some([_, top, _, bottom]) = triangles.reach() else { continue };
+        for y in top..bottom {
+            triangles.each_fragment(y, |x, sample| {
+                let index = (y * width + x) as usize;
+                if fragment::test(&draw.material, sample.colour, sample.depth, nearest[index])
+                    == Fate::Lands
+                {
+                    nearest[index] = sample.depth;
+                    greys[index] += (sample.colour.dot(LUMA) - greys[index]) * sample.alpha();
+                }
+            });
+        }
+    }
+}
+
+impl<'a> Easel<'a> {
+    /// `draws` are the part's, and `reach` is all that it covers in any pose. None if that is nothing.
+    pub fn new(
+        part: &'a Part,
+        draws: Vec<Draw>,
+        walls: &[Draw],
+        reach: UiRect,
+        place: Option<PartPlace>,
+        scale: Scale,
+    ) -> Option<Self> {
+        let pixel = UI_SIZE.x / COLUMNS as f32;
+        let reach = reach.grown(MARGIN);
+        let in_pixels = |point: Vec2| (point.clamp(Vec2::ZERO, UI_SIZE) / pixel).as_uvec2();
+        let (corner, extent) =
+            (in_pixels(reach.min.0), in_pixels(reach.max.0) - in_pixels(reach.min.0));
+        let shrink = if extent.element_product() > MOST_PIXELS { 2 } else { 1 };
+        let size = Some(extent / shrink).filter(|size| size.min_element() > 0)?;
+        let cell = pixel * shrink as f32;
+        let centre = PicturePx((UI_SIZE / 2.0 - corner.as_vec2() * pixel) / cell);
+        let projection = Projection::flat(size.into(), centre, scale.0 / cell);
+        let mut greys = vec![0.0; size.element_product() as usize];
+        paint(walls, &projection, &mut greys);
+        let mesh = part.mesh.as_ref()?;
+        Some(Self { part, mesh, draws, place, scale, corner, shrink, projection, walls: greys })
+    }
+
+    fn detail(&self, values: Vec<f32>) -> Detail {
+        Detail::of(&Plane { width: self.projection.size[0] as usize, values })
+    }
+
+    pub fn posed(&self, (clip, at): &Pose) -> Posed {
+        let mut posed = Posed::new(self.mesh, clip.clone(), *at);
+        self.part.keep_as_stored(&mut posed);
+        if let Some(place) = self.place {
+            posed.place(place.factor(), place.shift(self.scale));
+        }
+        posed
+    }
+
+    /// With none, the walls alone.
+    pub fn picture(&self, posed: Option<Arc<Posed>>) -> Detail {
+        let mut greys = self.walls.clone();
+        if let Some(posed) = posed.filter(|posed| !posed.is_hidden_by_note()) {
+            let in_pose = |draw: &Draw| {
+                let geometry =
+                    Geometry::Posed { posed: posed.clone(), subset: draw.key.subset, shade: None };
+                Draw { geometry, ..draw.clone() }
+            };
+            paint(&Vec::from_iter(self.draws.iter().map(in_pose)), &self.projection, &mut greys);
+        }
+        self.detail(greys)
+    }
+
+    /// The same region of one of the film's frames.
+    pub fn cut_from(&self, frame: &Grey) -> Detail {
+        let [width, height] = self.projection.size;
+        let mut values = vec![0.0; (width * height) as usize];
+        let weight = 1.0 / (self.shrink * self.shrink) as f32;
+        for y in 0..height * self.shrink {
+            let first = ((self.corner.y + y) * COLUMNS + self.corner.x) as usize;
+            let cells = frame.levels[first..].chunks(self.shrink as usize);
+            let row = &mut values[(y / self.shrink * width) as usize..][..width as usize];
+            for (value, cell) in row.iter_mut().zip(cells) {
+                *value += weight * cell.iter().map(|&level| f32::from(level)).sum::<f32>();
+            }
+        }
+        self.detail(values)
+    }
+}

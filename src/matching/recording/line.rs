@@ -1,0 +1,150 @@
+//! A clip's start and speed, from the moments at which its poses were seen.
+
+use crate::units::Secs;
+
+/// A sighting is dropped if it lies this far off the line, in times its own error.
+const OUTLIER: f32 = 3.0;
+/// Errors of frames that follow each other are alike, so more sightings than this add no certainty.
+const MOST_INDEPENDENT: f32 = 8.0;
+const LEAST_SIGHTINGS: usize = 4;
+
+/// When a clip starts in the film, and times its own speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub start: Secs,
+    pub speed: f32,
+}
+
+/// One frame that shows a pose.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    pub in_film: Secs,
+    pub in_clip: Secs,
+    pub error: Secs,
+}
+
+/// Errors are standard deviations.
+#[derive(Clone, Debug)]
+pub struct Timing {
+    pub line: Line,
+    pub start_error: Secs,
+    /// As a share of the speed.
+    pub speed_error: f32,
+    pub frames: usize,
+    /// The middle of the sightings, through which a line of any speed goes, and its error.
+    pivot: Sighting,
+}
+
+impl Line {
+    /// How far into its clip it is at a time of the film. This may lie before the clip, or after it.
+    pub fn in_clip(self, time: Secs) -> Secs {
+        Secs((time - self.start).0 * self.speed)
+    }
+
+    /// In times its own error.
+    fn miss(self, sighting: &Sighting) -> f32 {
+        ((sighting.in_film - self.start - sighting.in_clip / self.speed) / sighting.error.0).0.abs()
+    }
+}
+
+impl Timing {
+    /// By weighted least squares.
+    fn through(sightings: &[Sighting]) -> Option<Self> {
+        let origin = sightings.first().filter(|_| sightings.len() >= LEAST_SIGHTINGS)?.in_film;
+        let sum = |term: &dyn Fn(&Sighting) -> f32| {
+            sightings.iter().map(|one| term(one) / one.error.0.powi(2)).sum::<f32>()
+        };
+        let weight = sum(&|_| 1.0);
+        let in_clip = sum(&|one| one.in_clip.0) / weight;
+        let in_film = origin + Secs(sum(&|one| (one.in_film - origin).0) / weight);
+        let spread = sum(&|one| (one.in_clip.0 - in_clip).powi(2));
+        let slope = sum(&|one| (one.in_clip.0 - in_clip) * (one.in_film - in_film).0) / spread;
+        let slope = Some(slope).filter(|slope| slope.is_finite() && *slope > 0.0)?;
+        let line = Line { start: in_film - Secs(slope * in_clip), speed: 1.0 / slope };
+        let count = sightings.len() as f32;
+        let scatter =
+            sightings.iter().map(|one| line.miss(one).powi(2)).sum::<f32>() / (count - 2.0);
+        let doubt = scatter.max(0.5) * (count / MOST_INDEPENDENT).max(1.0);
+        Some(Self {
+            line,
+            start_error: Secs((doubt * (1.0 / weight + in_clip.powi(2) / spread)).sqrt()),
+            speed_error: (doubt / spread).sqrt() / slope,
+            frames: sightings.len(),
+            pivot: Sighting {
+                in_film,
+                in_clip: Secs(in_clip),
+                error: Secs((doubt / weight).sqrt()),
+            },
+        })
+    }
+
+    /// None if too few of the sightings lie on one line.
+    pub fn of(mut sightings: Vec<Sighting>) -> Option<Self> {
+        loop {
+            let timing = Self::through(&sightings)?;
+            let misses = sightings.iter().map(|one| timing.line.miss(one)).enumerate();
+            match misses.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                Some((index, miss)) if miss > OUTLIER => _ = sightings.remove(index),
+                _ => return Some(timing),
+            }
+        }
+    }
+
+    /// Half way to a line that was found another way. Where they disagree, its errors grow.
+    pub fn meeting(self, other: Line) -> Self {
+        let Self { line, pivot, .. } = self;
+        let half_way = |from: Secs, to: Secs| (to - from) / 2.0;
+        let to_start = half_way(line.start, other.start);
+        let to_pivot = half_way(pivot.in_film, other.start + pivot.in_clip / other.speed);
+        let to_speed = (other.speed - line.speed) / 2.0;
+        Self {
+            line: Line { start: line.start + to_start, speed: line.speed + to_speed },
+            start_error: Secs(self.start_error.0.hypot(to_start.0)),
+            speed_error: self.speed_error.hypot(to_speed / line.speed),
+            pivot: Sighting {
+                in_film: pivot.in_film + to_pivot,
+                error: Secs(pivot.error.0.hypot(to_pivot.0)),
+                ..pivot
+            },
+            ..self
+        }
+    }
+
+    /// Its start and the error of that, if the speed is known to be this.
+    pub fn start_at_speed(&self, speed: f32) -> (Secs, Secs) {
+        (self.pivot.in_film - self.pivot.in_clip / speed, self.pivot.error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn on_a_line(in_clip: impl Iterator<Item = f32>) -> Vec<Sighting> {
+        let seen = |at: f32| Sighting {
+            in_film: Secs(100.0 + at / 2.0),
+            in_clip: Secs(at),
+            error: Secs(0.01),
+        };
+        in_clip.map(seen).collect()
+    }
+
+    #[test]
+    fn a_stale_frame_does_not_bend_the_line() {
+        let mut sightings = on_a_line((1..12).map(|step| step as f32 / 10.0));
+        sightings[9].in_film.0 += 0.07;
+        let Timing { line, frames, .. } = Timing::of(sightings).unwrap();
+        assert!(
+            (line.start.0 - 100.0).abs() < 0.001
+                && (line.speed - 2.0).abs() < 0.002
+                && frames == 10
+        );
+    }
+
+    #[test]
+    fn a_short_motion_late_in_its_clip_leaves_the_start_unsure_and_three_frames_tell_nothing() {
+        let late = Timing::of(on_a_line((0..5).map(|step| 3.0 + step as f32 / 20.0))).unwrap();
+        assert!(late.start_error > Secs(0.1) && late.start_at_speed(2.0).1 < Secs(0.01));
+        assert!(Timing::of(on_a_line([0.1, 0.5, 0.9].into_iter())).is_none());
+    }
+}

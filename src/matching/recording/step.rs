@@ -1,0 +1,242 @@
+//! One move as a film shows it, beside what the machine has.
+
+use super::clip_choice::{Seen, Timed};
+use super::hearing::Heard;
+use crate::machine::file::Row;
+use crate::machine::play::{Play, Plays};
+use crate::machine::{Part, RowId};
+use crate::units::{Secs, rounded};
+use serde::Serialize;
+
+/// A figure differs from the machine's if it is so many times its own error away, and at least
+/// this far: over a frame of a slow recorder, and a share of the speed that no clock drifts by.
+const BEYOND_ERROR: f32 = 3.0;
+pub const SAME_TIME: Secs = Secs(0.04);
+pub const SAME_SPEED: f32 = 0.04;
+/// A figure is proposed only if its error is at most this, about half of what would be a wrong answer.
+const SURE_TIME: Secs = Secs(0.025);
+const SURE_SPEED: f32 = 0.027;
+
+/// One part in one move.
+pub struct Watched<'a> {
+    pub part: &'a Part,
+    /// What the machine plays.
+    pub own: Option<Play>,
+    /// Whether that clip moves anything.
+    pub should_move: bool,
+    pub seen: Seen,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Played {
+    pub part: String,
+    pub clip: String,
+    /// From the step's `at`.
+    pub delay: Secs,
+    pub speed: f32,
+    /// The frames in which a pose of it was seen. With none, these figures are only the machine's.
+    pub frames: usize,
+    /// Other clips that the film cannot tell from this one.
+    pub ties: Vec<String>,
+    /// What the machine has.
+    #[serde(skip)]
+    pub own: Option<Play>,
+    /// Whether whatever differs from that is known closely enough to be proposed.
+    #[serde(skip)]
+    pub is_sure: bool,
+    #[serde(skip)]
+    pub evidence: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub from: String,
+    pub to: String,
+    /// The second of the film at which its first clip starts.
+    pub at: Secs,
+    pub parts: Vec<Played>,
+    pub sounds: Vec<Heard>,
+    /// The machine lacks this transition.
+    pub is_new: bool,
+    /// Parts that the machine moves, and that were seen not to.
+    pub standing: Vec<String>,
+    /// Parts that the machine moves, and of which too little was seen.
+    pub unseen: Vec<String>,
+    /// In the machine, from the transition's start to that of its first clip.
+    #[serde(skip)]
+    pub lead: Secs,
+    /// When its last clip ends in the film, if nothing cuts in.
+    #[serde(skip)]
+    pub rest: Secs,
+    /// When each of the film's frames around it is first seen.
+    #[serde(skip)]
+    pub frames: Vec<Secs>,
+    /// False if a part that was not seen may have started before the others.
+    #[serde(skip)]
+    pub is_start_sure: bool,
+}
+
+/// A part's start and speed, with the machine's speed kept unless the film speaks against it.
+struct Reading {
+    start: Secs,
+    error: Secs,
+    speed: f32,
+}
+
+impl Reading {
+    fn of(timed: &Timed, own: Option<&Play>) -> Self {
+        let timing = &timed.timing;
+        let measured = timing.line.speed;
+        let is_within = |speed: f32, share: f32| (measured / speed - 1.0).abs() <= share;
+        let usual = [own.map_or(1.0, |own| own.speed), 1.0];
+        let kept = usual
+            .into_iter()
+            .find(|&speed| is_within(speed, SAME_SPEED.max(BEYOND_ERROR * timing.speed_error)));
+        // People choose round figures.
+        let round = Some((measured * 20.0).round() / 20.0)
+            .filter(|&speed| is_within(speed, timing.speed_error.min(0.01) + 0.005));
+        let speed = kept.or(round).unwrap_or(rounded(measured, 2) as f32);
+        let (start, error) = timing.start_at_speed(speed);
+        Self { start, error: if kept.is_some() { error } else { timing.start_error }, speed }
+    }
+
+    fn is_at(&self, time: Secs) -> bool {
+        (self.start - time).0.abs() <= SAME_TIME.0.max(BEYOND_ERROR * self.error.0)
+    }
+}
+
+/// When the first clip starts, and how many start then.
+fn first_start(readings: &[&Reading]) -> Option<(Secs, usize)> {
+    let latest = |reading: &Reading| reading.start.0 + BEYOND_ERROR * reading.error.0;
+    let first = readings.iter().min_by(|a, b| latest(a).total_cmp(&latest(b)))?.start;
+    let with_it: Vec<_> = readings.iter().filter(|reading| reading.is_at(first)).collect();
+    let weight = |reading: &Reading| reading.error.0.powi(-2);
+    let later: f32 = with_it.iter().map(|one| weight(one) * (one.start - first).0).sum();
+    Some((first + Secs(later / with_it.iter().map(|one| weight(one)).sum::<f32>()), with_it.len()))
+}
+
+impl Played {
+    /// Than the machine's.
+    pub fn has_another_clip(&self) -> bool {
+        self.own.as_ref().is_none_or(|own| own.clip != self.clip)
+    }
+}
+
+impl Step {
+    fn played(&self, watched: &Watched, timed: &Timed, reading: &Reading) -> Played {
+        let Watched { part, own, .. } = watched;
+        let short = |full: &str| part.short_clip_name(full).unwrap_or(full.into());
+        let is_own = |own: &&Play| part.clip_name(&own.clip).eq_ignore_ascii_case(&timed.clip.name);
+        let own_clip = own.as_ref().filter(is_own).map(|own| own.clip.clone());
+        let own_delay = own.as_ref().map_or(Secs::ZERO, |own| own.delay - self.lead);
+        let kept = [own_delay, Secs::ZERO]
+            .into_iter()
+            .find(|&delay| delay >= Secs::ZERO && reading.is_at(self.at + delay));
+        let delay = kept.unwrap_or(Secs(rounded((reading.start - self.at).0.max(0.0), 2) as f32));
+        let timing = &timed.timing;
+        let is_delay_sure =
+            delay == own_delay || (self.is_start_sure && timing.start_error <= SURE_TIME);
+        let is_speed_sure = reading.speed == own.as_ref().map_or(1.0, |own| own.speed)
+            || timing.speed_error <= SURE_SPEED;
+        let mut evidence = format!(
+            "{} frames put its start at {:.2} s of the film (±{:.0} ms), and its speed at {:.2} (±{:.1}%)",
+            timing.frames,
+            timing.line.start.0,
+            1000.0 * timing.start_error.0,
+            timing.line.speed,
+            100.0 * timing.speed_error
+        );
+        if own_clip.is_none() {
+            let [pro, contra] = timed.votes;
+            let other = own.as_ref().map_or("standing still", |own| &own.clip);
+            evidence +=
+                &format!("; {pro} frames tell for this clip over {other}, and {contra} against");
+        }
+        Played {
+            part: part.spec.name.clone(),
+            clip: own_clip.unwrap_or_else(|| short(&timed.clip.name)),
+            delay,
+            speed: reading.speed,
+            frames: timing.frames,
+            ties: timed.ties.iter().map(|clip| short(&clip.name)).collect(),
+            own: own.clone(),
+            is_sure: timed.is_plain && is_delay_sure && is_speed_sure,
+            evidence,
+        }
+    }
+
+    /// None unless a part was seen to play.
+    pub(super) fn of(
+        screens: [&Row; 2],
+        is_new: bool,
+        watched: Vec<Watched>,
+        frames: Vec<Secs>,
+    ) -> Option<Self> {
+        let reading = |one: &Watched| match &one.seen {
+            Seen::Plays(timed) => Some(Reading::of(timed, one.own.as_ref())),
+            Seen::Stands | Seen::Nothing => None,
+        };
+        let readings: Vec<_> = watched.iter().map(reading).collect();
+        let (at, together) = first_start(&Vec::from_iter(readings.iter().flatten()))?;
+        let timed = watched.iter().zip(&readings).filter(|(_, reading)| reading.is_some());
+        let lead = timed.filter_map(|(one, _)| Some(one.own.as_ref()?.delay)).reduce(Secs::min);
+        let named = |wanted: fn(&Watched) -> bool| {
+            Vec::from_iter(
+                watched.iter().filter(|one| wanted(one)).map(|one| one.part.spec.name.clone()),
+            )
+        };
+        let unseen = named(|one| one.should_move && matches!(one.seen, Seen::Nothing));
+        let mut step = Self {
+            from: screens[0].code().into(),
+            to: screens[1].code().into(),
+            at: Secs(rounded(at.0, 3) as f32),
+            parts: Vec::new(),
+            sounds: Vec::new(),
+            is_new,
+            standing: named(|one| matches!(one.seen, Seen::Stands)),
+            is_start_sure: unseen.is_empty() || together > 1,
+            unseen,
+            lead: lead.unwrap_or_default(),
+            rest: at,
+            frames,
+        };
+        for (one, reading) in watched.iter().zip(&readings) {
+            let played = match (&one.seen, reading, &one.own) {
+                (Seen::Plays(timed), Some(reading), _) => {
+                    step.rest = step.rest.max(reading.start + timed.clip.length / reading.speed);
+                    step.played(one, timed, reading)
+                }
+                (Seen::Nothing, _, Some(own)) => Played {
+                    part: one.part.spec.name.clone(),
+                    clip: own.clip.clone(),
+                    delay: (own.delay - step.lead).max(Secs::ZERO),
+                    speed: own.speed,
+                    frames: 0,
+                    ties: Vec::new(),
+                    own: one.own.clone(),
+                    is_sure: false,
+                    evidence: String::new(),
+                },
+                _ => continue,
+            };
+            step.parts.push(played);
+        }
+        Some(step)
+    }
+
+    pub fn id(&self) -> RowId {
+        RowId::Transition { from: self.from.clone(), to: self.to.clone() }
+    }
+
+    /// A part's figures as a machine file would have them.
+    pub fn play_of(&self, played: &Played) -> Play {
+        let delay = Secs(rounded((played.delay + self.lead).0, 3) as f32);
+        Play { clip: played.clip.clone(), delay, speed: played.speed }
+    }
+
+    /// Of every part that was seen to play.
+    pub fn plays(&self) -> Plays {
+        let seen = self.parts.iter().filter(|played| played.frames > 0);
+        seen.map(|played| (played.part.clone(), self.play_of(played))).collect()
+    }
+}
