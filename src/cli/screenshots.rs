@@ -5,7 +5,10 @@ use super::args::{CompareArgs, MatchArgs, ViewArgs};
 use super::context::Context;
 use super::machine_output;
 use super::output::{Output, with_progress};
-use crate::disk;
+use crate::disk::{
+    self,
+    film::{self, Film},
+};
 use crate::formats::Kind;
 use crate::matching::compare::{self, Comparison};
 use crate::matching::judge::Region;
@@ -87,7 +90,9 @@ pub fn compare(context: &mut Context, mut args: CompareArgs) -> Result<Outcome> 
         args.image = args.view.state.take_if(|state| Path::new(state).is_file()).map(Into::into);
     }
     let (builder, file) = context.view(&args.view)?;
-    let reference = args.image.map(Reference::of).or(file.reference);
+    let now = builder.seconds(&builder.plan(&file.view)?, &file.view);
+    let reference =
+        args.image.map(Reference::of).or(file.reference.map(|saved| saved.later_by(now)));
     let mut shot =
         Screenshot::load(&reference.context("name a screenshot: siegescope compare STATE IMAGE")?)?;
     shot.reference.ignore.extend(args.ignore);
@@ -155,8 +160,11 @@ fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
     let mean = |score: fn(&Solved) -> f32| {
         (!solved.is_empty()).then(|| solved.iter().map(score).sum::<f32>() / solved.len() as f32)
     };
-    json!({
-        "changes": matched.proposals(),
+    let of_moves = matched.advice.changes.iter().map(|change| json!(change));
+    let changes: Vec<_> =
+        of_moves.chain(matched.proposals().into_iter().map(|change| json!(change))).collect();
+    let mut value = json!({
+        "changes": changes,
         "px_per_unit": matched.verdict.px_per_unit,
         "lit": options.lit,
         "depth": options.depth,
@@ -166,13 +174,22 @@ fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
         "verdict": matched.verdict,
         "screenshots": solved,
         "left_out": matched.left_out,
-    })
+    });
+    if !matched.recordings.is_empty() {
+        let advice = &matched.advice;
+        value["recordings"] = json!(matched.recordings);
+        value["guesses"] = json!(advice.guesses);
+        value["confirmed"] = json!(advice.confirmed);
+        value["coverage"] = json!(advice.coverage);
+    }
+    value
 }
 
 pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     // No state is called like a picture, though a folder may be called like a state.
     let is_picture = |first: &mut String| {
         Kind::of(first) == Kind::Picture
+            || film::is_film(Path::new(first))
             || Path::new(first).is_file()
             || (args.images.is_empty() && Path::new(first).is_dir())
     };
@@ -190,14 +207,21 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     if references.is_empty() {
         references.extend(file.reference);
     }
-    ensure!(!references.is_empty(), "name a screenshot: siegescope match [STATE] IMAGE...");
+    ensure!(
+        !references.is_empty(),
+        "name a screenshot or a film: siegescope match [STATE] FILE..."
+    );
     for reference in &mut references {
         disk::inputs::add(&reference.path);
         reference.ignore.extend(&args.ignore);
     }
     // Among several, one that cannot be read leaves the others usable.
-    if let [only] = &references[..] {
-        Screenshot::load(only)?;
+    match &references[..] {
+        [only] if film::is_film(&only.path) => {
+            _ = Film::open(&only.path).with_context(|| only.path.display().to_string())?
+        }
+        [only] => _ = Screenshot::load(only)?,
+        _ => {}
     }
     // Before the long search, and not only after it.
     if let Some(path) = &args.output {
@@ -216,7 +240,7 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     };
     let matched =
         with_progress("matching", |progress| matching::solve(&builder, question, progress))?;
-    let output = args.output.as_ref().filter(|_| !matched.screenshots.is_empty());
+    let output = args.output.as_ref().filter(|_| matched.has_a_fit());
     if let Some(path) = output {
         machine_output::write(
             path,
@@ -232,6 +256,11 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
                 &folder.join(format!("change-{number}.png")),
                 &proposal.strip().png()?,
             )?;
+        }
+    }
+    for followed in &matched.recordings {
+        for warning in &followed.warnings {
+            context.problems.warn(format!("{}: {warning}", followed.file));
         }
     }
     context.out.json_or_text(&match_json(&matched, &file.view), |out| {

@@ -3,12 +3,12 @@
 use super::compare;
 use super::fit::{Fit, Lead};
 use super::judge::{self, Change, Effort, Judgement, Kind, SearchOptions, Supports};
-use super::screen::{self, Doubt, Screen};
+use super::question::{Question, Screen};
+use super::screen::{self, Doubt};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
-use super::{Proposal, Question, Solved};
-use crate::disk;
-use crate::machine::RowId;
+use super::{Proposal, Solved};
 use crate::machine::route::Route;
+use crate::machine::{Machine, RowId};
 use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
@@ -24,6 +24,8 @@ const MISLEADING: usize = 20_000;
 const LEAST_LIKENESS: f32 = 0.6;
 /// So many other screens are solved. Each takes as long as the first.
 const MOST_RIVALS: usize = 3;
+/// One is given up only past so many edits, since a part in motion looks like several at first.
+const PATIENCE: usize = 5;
 const THOROUGH: SearchOptions = SearchOptions::of(Effort::Thorough);
 
 /// A screenshot that has been fitted, named and judged.
@@ -36,6 +38,16 @@ pub(super) struct Case {
     is_screen_guessed: bool,
     /// What else explains it about as well.
     rival: Option<Doubt>,
+}
+
+/// What moves in a frame of a film.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stillness {
+    AtRest,
+    /// A tail runs, or a move that the machine lacks may have left a part elsewhere.
+    Unsure,
+    /// It is a moment of a transition.
+    Moving,
 }
 
 fn row_of(builder: &FrameBuilder, view: &View) -> Result<RowId> {
@@ -93,6 +105,38 @@ impl Case {
         Ok(case)
     }
 
+    /// A frame of a film that has been fitted and followed, so that its moment is known.
+    pub fn of_frame(
+        builder: &FrameBuilder,
+        view: View,
+        shot: Screenshot,
+        fit: Fit,
+        stillness: Stillness,
+        progress: &Progress,
+    ) -> Result<Self> {
+        // In a move, poses and places are the timing's business.
+        let effort = if stillness == Stillness::Moving { Effort::Quick } else { Effort::Thorough };
+        let judged = judge::judge(builder, &view, &shot, SearchOptions::of(effort), progress)?;
+        let rival = (stillness == Stillness::Unsure && !judged.findings.is_empty())
+            .then_some(Doubt::InMotion);
+        Ok(Self { shot, view, fit, judged, is_screen_guessed: false, rival })
+    }
+
+    /// The changes that it has earned.
+    pub fn sentences(&self, machine: &Machine) -> Vec<String> {
+        self.judged.findings.iter().map(|finding| finding.change.sentence(machine)).collect()
+    }
+
+    /// Whether those changes leave nothing in doubt.
+    pub fn is_explained(&self) -> bool {
+        self.doubt().is_none() && faults(&self.judged) == self.judged.findings.len()
+    }
+
+    /// Whether they leave no more than the edges of what moves might.
+    pub fn is_roughly_explained(&self) -> bool {
+        self.doubt().is_none() && self.judged.left_by_guesses <= MOST_UNEXPLAINED / 2
+    }
+
     /// The nearest screen need not be the one that needs the fewest changes.
     fn try_rivals(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
         if self.judged.findings.is_empty() {
@@ -104,7 +148,7 @@ impl Case {
         let mut others = Vec::new();
         for mut view in rivals.into_iter().take(MOST_RIVALS) {
             let Some(mut judged) =
-                judge::judge_within(builder, &view, &self.shot, to_beat, progress)?
+                judge::judge_within(builder, &view, &self.shot, to_beat.max(PATIENCE), progress)?
             else {
                 continue;
             };
@@ -279,7 +323,7 @@ impl Case {
             is_screen_in_doubt: is_in_doubt,
             doubt,
             guesses: guesses.map(|change| change.sentence(&builder.machine)).collect(),
-            file: disk::file_name(&self.shot.reference.path),
+            file: self.shot.reference.title(),
             size: self.shot.picture.size(),
             row,
             t: self.view.time,

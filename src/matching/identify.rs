@@ -267,6 +267,25 @@ pub(super) fn closely(
     moves.into_par_iter().filter_map(best_of).collect()
 }
 
+/// The settled screen that is nearest, with the depth test that suits it better.
+pub(super) fn nearest_screen(
+    builder: &FrameBuilder,
+    view: &View,
+    screenshot: &Screenshot,
+    progress: &Progress,
+) -> Option<View> {
+    let mut sketches = Sketches::new(builder, view, screenshot, progress)?;
+    let screens = builder.machine.file.screens.par_iter();
+    let measure =
+        |sketches: &Sketches, row| Some((row, sketches.measure(&sketches.fine, row, None)?));
+    let (row, best) =
+        screens.filter_map(|row| measure(&sketches, row)).min_by(|a, b| nearest(&a.1, &b.1))?;
+    let mut view = view.elsewhere(best.route(), None);
+    sketches.view.options.depth ^= true;
+    view.options.depth ^= measure(&sketches, row)?.1.distance < best.distance;
+    Some(view)
+}
+
 /// The nearest few, best first; none if the screenshot shows something else.
 pub fn identify(
     builder: &FrameBuilder,

@@ -1,4 +1,4 @@
-//! Solving screens from screenshots, with one verdict on what they all have in common.
+//! Solving screens from screenshots and films, with one verdict on what they all have in common.
 
 mod case;
 pub mod compare;
@@ -6,20 +6,26 @@ pub mod fit;
 pub mod identify;
 pub mod judge;
 mod proposal;
+mod question;
+pub mod recording;
 mod report;
 mod screen;
 pub mod screenshot;
 mod verdict;
 
 pub use proposal::Proposal;
-pub use screen::Screen;
+pub use question::{Question, Screen};
 pub use verdict::Verdict;
 
-use crate::disk;
+use crate::disk::{
+    self,
+    film::{self, Film},
+};
 use crate::machine::RowId;
 use crate::project::{FrameBuilder, Reference, View};
 use fit::Fit;
 use judge::{Region, Supports};
+use recording::{Advice, Followed};
 use screenshot::Screenshot;
 
 use crate::sources::Progress;
@@ -74,19 +80,13 @@ pub struct LeftOut {
 #[derive(Serialize)]
 pub struct Matched {
     pub screenshots: Vec<Solved>,
+    pub recordings: Vec<Followed>,
+    /// What those call for in the transitions. Their frames that were solved are among the screenshots.
+    pub advice: Advice,
     pub left_out: Vec<LeftOut>,
     pub verdict: Verdict,
     /// The changes are to the machine file with unsaved edits on top.
     pub has_own_edits: bool,
-}
-
-pub struct Question {
-    /// Its options and edits are what the changes are made to.
-    pub view: View,
-    pub screen: Screen,
-    pub references: Vec<Reference>,
-    /// The game's, in screenshot pixels, if it is known.
-    pub frame_height: Option<f32>,
 }
 
 /// The pictures in a folder, by name; or the path itself, if it is no folder.
@@ -105,7 +105,7 @@ pub fn pictures_at(path: PathBuf) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// A screenshot that cannot be used is left out, with the reason.
+/// A screenshot or a film that cannot be used is left out, with the reason.
 pub fn solve(
     builder: &FrameBuilder,
     mut question: Question,
@@ -125,12 +125,23 @@ pub fn solve(
     view.overrides.paint_up_to = None;
     view.lift_mouse();
     let mut cases = Vec::new();
+    let mut recordings = Vec::new();
     let mut left_out = Vec::new();
     for (index, reference) in question.references.iter().enumerate() {
-        let shot = Screenshot::load(reference);
-        let is_unreadable = shot.is_err();
-        match shot.and_then(|shot| Case::open(builder, &question, index, shot, progress)) {
-            Ok(case) => cases.push(case),
+        let outcome = if film::is_film(&reference.path) {
+            Film::open(&reference.path).map(|film| {
+                let (followed, stills) =
+                    recording::follow(builder, &question, reference, &film, progress)?;
+                recordings.push(followed);
+                Ok(stills)
+            })
+        } else {
+            Screenshot::load(reference)
+                .map(|shot| Ok(vec![Case::open(builder, &question, index, shot, progress)?]))
+        };
+        let is_unreadable = outcome.is_err();
+        match outcome.flatten() {
+            Ok(solved) => cases.extend(solved),
             Err(error) => {
                 let file = disk::file_name(&reference.path);
                 let why = error.root_cause().to_string();
@@ -150,7 +161,8 @@ pub fn solve(
     }
     let screenshots = cases.iter().map(|case| case.solved(builder)).collect::<Result<_>>()?;
     let has_own_edits = !disk::is_default(&question.view.overrides);
-    let mut matched = Matched { screenshots, left_out, verdict, has_own_edits };
+    let advice = Advice::of(&builder.machine, &question.view.overrides, &recordings);
+    let mut matched = Matched { screenshots, recordings, advice, left_out, verdict, has_own_edits };
     for (index, case) in cases.iter().enumerate() {
         matched.screenshots[index].conflicts =
             matched.conflicts_of(index, case, builder, progress)?;
@@ -209,16 +221,24 @@ impl Matched {
         all
     }
 
-    pub fn is_all_explained(&self) -> bool {
-        self.left_out.is_empty() && self.screenshots.iter().all(Solved::is_explained)
+    /// Whether any screenshot or film shows the menu.
+    pub fn has_a_fit(&self) -> bool {
+        !self.screenshots.is_empty() || !self.recordings.is_empty()
     }
 
-    /// The view with every change accepted, and the verdict's scale, lighting and depth test.
+    pub fn is_all_explained(&self) -> bool {
+        self.left_out.is_empty()
+            && self.advice.guesses.is_empty()
+            && self.screenshots.iter().all(Solved::is_explained)
+    }
+
+    /// The view with every change accepted, every confirmed row marked, and the verdict's scale, lighting and depth test.
     pub fn accepted_in(&self, view: &View) -> View {
         let mut view = View { options: self.verdict.adopted_in(&view.options), ..view.clone() };
         for proposal in self.proposals() {
             proposal.accept(&mut view.overrides);
         }
+        self.advice.accept(&mut view.overrides);
         view
     }
 }

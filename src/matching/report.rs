@@ -5,7 +5,10 @@ use crate::formats::text::printable;
 use crate::machine::Machine;
 
 fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
-    let moment = solved.t.map_or(String::new(), |t| format!(" at {t}"));
+    let moment = solved
+        .t
+        .filter(|_| solved.reference.film_at.is_none())
+        .map_or(String::new(), |t| format!(" at {t}"));
     let [width, height] = solved.size;
     lines.push(format!(
         "{} ({width}×{height}) shows {}{moment}; score {:.5}, then {:.5}",
@@ -38,15 +41,27 @@ impl Matched {
         } else {
             "the menu in the open sources"
         };
-        let mut lines = vec![format!(
-            "Siegescope {}: {} screenshot(s) matched against {art}",
-            env!("CARGO_PKG_VERSION"),
-            self.screenshots.len()
-        )];
+        let pictures =
+            self.screenshots.iter().filter(|solved| solved.reference.film_at.is_none()).count();
+        let what = match self.recordings.len() {
+            0 => format!("{pictures} screenshot(s)"),
+            films if pictures == 0 => format!("{films} recording(s)"),
+            films => format!("{films} recording(s) and {pictures} screenshot(s)"),
+        };
+        let mut lines =
+            vec![format!("Siegescope {}: {what} matched against {art}", env!("CARGO_PKG_VERSION"))];
         if self.has_own_edits {
             lines.push("Edits that are not in the machine file were applied first.".into());
         }
         lines.extend(self.verdict.lines());
+        for followed in &self.recordings {
+            lines.push(String::new());
+            lines.extend(followed.lines(machine));
+        }
+        if !self.recordings.is_empty() {
+            lines.push(String::new());
+            lines.extend(self.advice.lines());
+        }
         for solved in &self.screenshots {
             lines.push(String::new());
             add_solved(&mut lines, solved, machine);

@@ -1,9 +1,9 @@
 //! Deciding which screen a screenshot shows.
 
-use super::Question;
 use super::fit::{Fit, Lead};
 use super::identify::{self, Guess};
 use super::judge::{Gauge, REACH};
+use super::question::{Question, Screen};
 use super::screenshot::Screenshot;
 use crate::machine::RowId;
 use crate::machine::file::Row;
@@ -33,15 +33,6 @@ const SCREEN_STRIDE: usize = 3;
 const GOOD_ENOUGH: f32 = 0.55;
 
 const NO_FIT: &str = "no fit: the picture does not show this machine";
-
-/// Which screen the screenshots show.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Screen {
-    AsViewed,
-    /// The one at the end of the view's route, unless another is plainly nearer.
-    Probably,
-    Unknown,
-}
 
 /// Why the changes are only guesses.
 #[derive(Clone, PartialEq)]

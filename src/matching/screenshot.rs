@@ -1,13 +1,13 @@
 //! A screenshot, and where it lies over the picture.
 
 use super::fit::{self, Fit, Lead};
-use crate::disk;
+use crate::disk::{self, film::Film};
 use crate::formats::picture::Picture;
 use crate::project::{FrameBuilder, Reference};
 use crate::scene::Frame;
 use crate::scene::camera::{Letterbox, Placement};
-use crate::units::PicturePx;
-use anyhow::{Result, ensure};
+use crate::units::{PicturePx, Secs};
+use anyhow::{Context, Result, ensure};
 use glam::UVec2;
 use std::sync::Arc;
 
@@ -21,11 +21,19 @@ pub struct Screenshot {
 }
 
 impl Screenshot {
+    /// Of a film, the frame at the clock's zero.
     pub fn load(reference: &Reference) -> Result<Self> {
-        Ok(Self {
-            picture: disk::read_picture(&reference.path)?.into(),
-            reference: reference.clone(),
-        })
+        let path = &reference.path;
+        let of_film = |at: Secs| {
+            let film = Film::open(path)?;
+            let times = [at.max(Secs::ZERO)];
+            film.stills(&times).next().with_context(|| format!("it ends before {at}"))
+        };
+        let picture = match reference.film_at {
+            Some(at) => of_film(at).with_context(|| path.display().to_string())?,
+            None => disk::read_picture(path)?,
+        };
+        Ok(Self { picture: picture.into(), reference: reference.clone() })
     }
 
     /// Where a frame's picture lies in it.

@@ -184,3 +184,18 @@ fn a_node_with_no_triangles_gives_an_empty_picture() {
     let picture = image::open(dir.path().join("x.png")).unwrap().into_rgba8();
     assert!(picture.pixels().all(|pixel| pixel == picture.get_pixel(0, 0)));
 }
+
+#[test]
+fn without_ffmpeg_a_film_is_refused_with_how_to_get_it() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("walk.mp4"), "a film").unwrap();
+    let mut asked = command(dir.path(), &["match", "walk.mp4", "--demo"]);
+    let output = asked.env("SIEGESCOPE_FFMPEG", "no-such-program").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(2)
+            && said.contains("walk.mp4")
+            && said.contains("install ffmpeg"),
+        "{said}"
+    );
+}

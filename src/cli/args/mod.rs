@@ -154,8 +154,8 @@ pub struct CompareArgs {
 pub struct MatchArgs {
     #[command(flatten)]
     pub view: ViewArgs,
-    /// Screenshots, or folders of them. With no STATE before them, each one's screen is looked for
-    #[arg(value_name = "IMAGE", help_heading = "Arguments")]
+    /// Screenshots, folders of them, or screen recordings. With no STATE before them, each one's screen is looked for
+    #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub images: Vec<PathBuf>,
     /// Add every change, and the scale, lighting and depth test, to this machine file
     #[arg(short, long, value_name = "MACHINE", help_heading = "Options")]
@@ -278,7 +278,7 @@ pub enum Command {
     },
     /// Measure the difference from a screenshot, and name the subsets to blame
     Compare(CompareArgs),
-    /// Find the fewest changes that make the machine look like some screenshots
+    /// Find the fewest changes that make the machine look like some screenshots or a recording
     Match(MatchArgs),
     /// Read a rect or a posed box in every space; with neither, each widget against its art
     Ruler {

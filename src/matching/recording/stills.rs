@@ -1,0 +1,207 @@
+//! Solves a few frames of a film as screenshots: one of each screen, and two of each transition.
+
+use super::locate::Located;
+use super::step::Step;
+use super::visits::Visit;
+use crate::disk::film::Film;
+use crate::machine::RowId;
+use crate::machine::route::{self, Route};
+use crate::matching::case::{Case, Stillness};
+use crate::matching::screenshot::Screenshot;
+use crate::project::{FrameBuilder, Reference, View};
+use crate::sources::Progress;
+use crate::units::Secs;
+use anyhow::{Result, ensure};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A settled frame is taken this long after the last tail, and this long before the next move.
+const AFTER_REST: Secs = Secs(0.3);
+const BEFORE_A_MOVE: Secs = Secs(0.1);
+/// The frames of a move are taken from these shares of it.
+const HALVES: [[f32; 2]; 2] = [[0.15, 0.47], [0.53, 0.85]];
+/// So many of the moves before a frame are played to reach it.
+const MOST_STEPS: usize = 24;
+/// How far a part moves is measured over this long.
+const INSTANT: Secs = Secs(0.015);
+
+#[derive(Default)]
+pub struct Stills {
+    /// Each screen's, and those of a transition that call for a change.
+    pub cases: Vec<Case>,
+    pub clean: BTreeSet<RowId>,
+    pub hints: BTreeMap<RowId, Vec<String>>,
+}
+
+struct Wanted {
+    at: Secs,
+    view: View,
+    stillness: Stillness,
+}
+
+/// The menu as the film has it at a time, after some steps that follow each other.
+fn view_after(builder: &FrameBuilder, base: &View, steps: &[&Step], at: Secs) -> Result<View> {
+    let start = |step: &Step| step.at - step.lead;
+    let mut route = Route::settled(&steps[0].from);
+    let mut base = base.clone();
+    for step in steps {
+        let at = Some(start(step) - start(steps[0]));
+        route.steps.push(route::Step { to: step.to.clone(), at, click: None });
+        base.overrides.recorded.entry(step.id()).or_default().plays.extend(step.plays());
+    }
+    // The schedule holds a step back until input is unlocked.
+    let schedule = builder.machine.schedule(&route, &base.overrides.picks())?;
+    let last = steps[steps.len() - 1];
+    Ok(base.elsewhere(route, Some(schedule.legs[steps.len()].start + at - start(last))))
+}
+
+/// The moves that led to a visit, as far back as the machine has them. A part stays as they left it.
+fn steps_into(moves: &[Option<Step>], visit: usize) -> Vec<&Step> {
+    let known =
+        moves[..=visit].iter().rev().map_while(|step| step.as_ref().filter(|step| !step.is_new));
+    let mut steps: Vec<_> = known.take(MOST_STEPS).collect();
+    steps.reverse();
+    steps
+}
+
+fn of_visit(
+    builder: &FrameBuilder,
+    base: &View,
+    visits: &[Visit],
+    moves: &[Option<Step>],
+    index: usize,
+) -> Result<Option<Wanted>> {
+    let visit = &visits[index];
+    let next = moves.get(index + 1).and_then(Option::as_ref);
+    let end = next.map_or(visit.to, |next| next.at.min(visit.to)) - BEFORE_A_MOVE;
+    let rest = moves[..=index].iter().flatten().map(|step| step.rest).fold(Secs::ZERO, Secs::max);
+    let at = (rest + AFTER_REST).max((visit.from + end) / 2.0).min(end);
+    let screen = &builder.machine.file.screens[visit.screen];
+    let steps = steps_into(moves, index);
+    let mut forgotten = moves[..=index - steps.len().min(index)].iter().flatten();
+    let has_strayed =
+        forgotten.any(|step| step.parts.iter().any(|played| played.has_another_clip()));
+    let view = match &steps[..] {
+        [] => base.elsewhere(Route::of_row(screen), None),
+        steps => view_after(builder, base, steps, at)?,
+    };
+    let is_settled = builder
+        .moment(&builder.plan(&view)?, &view)
+        .is_some_and(|moment| moment.row == screen.id());
+    let stillness = if at >= rest && !has_strayed { Stillness::AtRest } else { Stillness::Unsure };
+    Ok((is_settled && at >= visit.from).then_some(Wanted { at, view, stillness }))
+}
+
+/// How far the fastest corner goes in an instant, in units.
+fn haste(builder: &FrameBuilder, view: &View) -> Result<f32> {
+    let later = View { time: view.time.map(|time| time + INSTANT), ..view.clone() };
+    let [now, later] = [builder.frame(view)?, builder.frame(&later)?];
+    let parts = now.posed.iter().zip(&later.posed);
+    let corners =
+        parts.flat_map(|((_, now), (_, later))| now.positions.iter().zip(&later.positions));
+    Ok(corners.map(|(now, later)| now.distance(*later)).fold(0.0, f32::max))
+}
+
+/// The calmest frame of each half, since there a small error in time matters least.
+fn of_move(builder: &FrameBuilder, base: &View, steps: &[&Step]) -> Result<Vec<Wanted>> {
+    let step = steps[steps.len() - 1];
+    let starting = view_after(builder, base, steps, step.at)?;
+    let schedule = builder.machine.schedule(starting.route(), &starting.overrides.picks())?;
+    let lasts = schedule.legs[steps.len()].unlock - starting.time.unwrap_or_default();
+    let mut wanted = Vec::new();
+    for [first, last] in HALVES {
+        let mut frames = Vec::new();
+        for &at in
+            step.frames.iter().filter(|&&at| (first..last).contains(&((at - step.at).0 / lasts.0)))
+        {
+            let view = view_after(builder, base, steps, at)?;
+            frames
+                .push((haste(builder, &view)?, Wanted { at, view, stillness: Stillness::Moving }));
+        }
+        wanted
+            .extend(frames.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, frame)| frame));
+    }
+    Ok(wanted)
+}
+
+fn frames_to_solve(
+    builder: &FrameBuilder,
+    base: &View,
+    visits: &[Visit],
+    moves: &[Option<Step>],
+) -> Result<Vec<(RowId, Wanted)>> {
+    let mut by_row = BTreeMap::<RowId, Vec<Wanted>>::new();
+    for (index, visit) in visits.iter().enumerate() {
+        let known = by_row.entry(builder.machine.file.screens[visit.screen].id()).or_default();
+        if known.iter().all(|still| still.stillness != Stillness::AtRest)
+            && let Some(still) = of_visit(builder, base, visits, moves, index)?
+        {
+            *known = vec![still];
+        }
+        let steps = steps_into(moves, index);
+        if let Some(step) = steps.last().filter(|step| !by_row.contains_key(&step.id())) {
+            by_row.insert(step.id(), of_move(builder, base, &steps)?);
+        }
+    }
+    let each = by_row
+        .into_iter()
+        .flat_map(|(row, stills)| stills.into_iter().map(move |still| (row.clone(), still)));
+    let mut all: Vec<_> = each.collect();
+    all.sort_by(|a, b| a.1.at.0.total_cmp(&b.1.at.0));
+    all.dedup_by(|later, earlier| later.1.at - earlier.1.at < INSTANT);
+    Ok(all)
+}
+
+impl Stills {
+    /// A change to a transition must be called for by both its frames.
+    fn add_move(&mut self, builder: &FrameBuilder, row: RowId, [first, second]: [Case; 2]) {
+        let asked = [&first, &second].map(|case| case.sentences(&builder.machine));
+        let is_explained = first.is_roughly_explained() && second.is_roughly_explained();
+        if asked[0] == asked[1] && is_explained {
+            self.clean.insert(row);
+            self.cases.extend((!asked[0].is_empty()).then_some(first));
+        } else {
+            let sentences = BTreeSet::from_iter(asked.concat()).into_iter();
+            let hints =
+                sentences.map(|sentence| format!("one of its frames calls for this: {sentence}"));
+            self.hints.insert(row, hints.collect());
+        }
+    }
+}
+
+pub fn solve(
+    builder: &FrameBuilder,
+    film: &Film,
+    located: &Located,
+    visits: &[Visit],
+    moves: &[Option<Step>],
+    progress: &Progress,
+) -> Result<Stills> {
+    let wanted = frames_to_solve(builder, &located.view, visits, moves)?;
+    let times: Vec<_> = wanted.iter().map(|(_, still)| still.at).collect();
+    let mut stills = Stills::default();
+    let mut first_frames = BTreeMap::new();
+    for (index, ((row, still), picture)) in wanted.into_iter().zip(film.stills(&times)).enumerate()
+    {
+        progress.enter((super::STAGES - 1) * times.len() + index, super::STAGES * times.len());
+        let reference = Reference { film_at: Some(still.at), ..located.reference.clone() };
+        let shot = Screenshot { picture: picture.into(), reference };
+        let case = Case::of_frame(
+            builder,
+            still.view,
+            shot,
+            located.fit.clone(),
+            still.stillness,
+            progress,
+        )?;
+        ensure!(!progress.is_cancelled(), "cancelled");
+        if still.stillness != Stillness::Moving {
+            stills.clean.extend(case.is_explained().then_some(row));
+            stills.cases.push(case);
+        } else if let Some(first) = first_frames.remove(&row) {
+            stills.add_move(builder, row, [first, case]);
+        } else {
+            first_frames.insert(row, case);
+        }
+    }
+    Ok(stills)
+}
