@@ -2,7 +2,7 @@
 
 #[path = "../../../examples/engine/main.rs"]
 #[allow(dead_code, reason = "its `main` is for the command line")]
-mod engine;
+pub mod engine;
 
 use std::path::Path;
 
@@ -47,7 +47,7 @@ fn lights(frame: &Frame, dice: &mut Dice) -> Lights {
     }
 }
 
-fn card(builder: &FrameBuilder, frame: &Frame, is_lit: bool, dice: &mut Dice) -> Card {
+pub fn card(builder: &FrameBuilder, frame: &Frame, is_lit: bool, dice: &mut Dice) -> Card {
     let parts = builder.machine.parts.iter().filter(|_| is_lit);
     Card {
         lights: parts.map(|part| (part.spec.name.clone(), lights(frame, dice))).collect(),

@@ -47,6 +47,11 @@ pub struct Marks {
 type Counter = fn(&mut Rates) -> &mut Rate;
 
 impl Rate {
+    pub fn add(&mut self, went_well: bool) {
+        self.0 += usize::from(went_well);
+        self.1 += 1;
+    }
+
     pub fn is_at_least(self, share: f32) -> bool {
         self.1 > 0 && self.0 as f32 >= share * self.1 as f32
     }

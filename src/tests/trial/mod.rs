@@ -4,11 +4,11 @@
 //! pictures. `--nocapture` shows each case, and the rates that `docs/matching.md` quotes.
 
 mod case;
-mod foreign;
-mod marking;
+pub mod foreign;
+pub mod marking;
 mod real;
 mod secrets;
-mod spoil;
+pub mod spoil;
 mod subject;
 mod twist;
 
@@ -23,7 +23,7 @@ use subject::Subject;
 const DEMO_SEEDS: Range<u64> = 5000..5056;
 const REAL_SEEDS: Range<u64> = 6000..6048;
 
-fn seeds(usual: Range<u64>) -> Vec<u64> {
+pub fn seeds(usual: Range<u64>) -> Vec<u64> {
     let Ok(asked) = std::env::var("SIEGESCOPE_SEEDS") else { return usual.collect() };
     let range = |text: &str| match text.split_once("..") {
         Some((from, to)) => from.parse().unwrap()..=to.parse::<u64>().unwrap() - 1,
