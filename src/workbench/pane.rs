@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The names are stored in layouts.
+/// The names are stored in layouts. One that a released layout has for an earlier pane opens its heir.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pane {
@@ -23,14 +23,13 @@ pub enum Pane {
     Why,
     Swaps,
     Interfaces,
+    #[serde(alias = "match")]
     Reference,
-    Match,
     Ruler,
+    #[serde(alias = "matcher", alias = "clips")]
     Sounds,
-    Matcher,
     Timeline,
     Graph,
-    Clips,
     Machine,
     Decoder,
     Audit,
@@ -58,17 +57,9 @@ impl Pane {
         ),
         (
             "Bones and sounds",
-            &[
-                Self::Subsets,
-                Self::Bones,
-                Self::Curves,
-                Self::Clips,
-                Self::Timeline,
-                Self::Sounds,
-                Self::Matcher,
-            ],
+            &[Self::Subsets, Self::Bones, Self::Curves, Self::Timeline, Self::Sounds],
         ),
-        ("Screenshots", &[Self::Reference, Self::Match, Self::Ruler]),
+        ("Screenshots and recordings", &[Self::Reference, Self::Ruler]),
         (
             "The menu",
             &[Self::Graph, Self::Machine, Self::Decoder, Self::Audit, Self::Receipts, Self::Port],
@@ -103,14 +94,13 @@ impl Pane {
             Self::Why => "Why a part or a pixel shows, or does not",
             Self::Swaps => "Which texture a subset wears, and why",
             Self::Interfaces => "The lists, text and dialogs over the menu",
-            Self::Reference => "Lay a screenshot over the picture",
-            Self::Match => "Find the changes that a screenshot calls for",
+            Self::Reference => {
+                "Lay a screenshot or a film over the picture, and find the changes that it calls for"
+            }
             Self::Ruler => "Measure the picture",
-            Self::Sounds => "Hear sounds against clips",
-            Self::Matcher => "Which sound fits a transition",
+            Self::Sounds => "Hear sounds against clips, and see which fits",
             Self::Timeline => "The clips, sounds and lights on the clock",
             Self::Graph => "The menu's screens and transitions",
-            Self::Clips => "The menu's clips, by length",
             Self::Machine => "The menu's variants, names and hero",
             Self::Decoder => "What the codes in clip names stand for",
             Self::Audit => "What in the menu is missing, unused or never seen",
@@ -141,14 +131,11 @@ impl Pane {
             Self::Why => "Why",
             Self::Interfaces => "2D layer",
             Self::Swaps => "Swaps",
-            Self::Match => "Match",
             Self::Reference => "Reference",
             Self::Ruler => "Ruler",
             Self::Sounds => "Sounds",
-            Self::Matcher => "Sound matcher",
             Self::Timeline => "Timeline",
             Self::Graph => "State graph",
-            Self::Clips => "Clips",
             Self::Machine => "Machine",
             Self::Decoder => "State decoder",
             Self::Audit => "Audit",

@@ -6,17 +6,16 @@ mod audit;
 mod bones;
 mod changes;
 mod check;
-mod clips;
 mod curves;
 mod decoder;
 mod draws;
+mod film_lane;
 mod gallery;
 mod graph;
 mod inspector;
 mod interfaces;
 mod lint;
 mod machine;
-mod match_pane;
 mod miniature;
 mod objects;
 mod place;
@@ -27,7 +26,6 @@ mod reference;
 mod ruler;
 mod scope;
 mod search;
-mod sound_matcher;
 mod sounds;
 mod subsets;
 mod swaps;
@@ -65,7 +63,6 @@ panes! {
     Search: search::SearchPane,
     Uses: uses::UsesPane,
     Gallery: gallery::GalleryPane,
-    Match: match_pane::MatchPane,
     Interfaces: interfaces::InterfacesPane,
     Archives: archives::ArchivesPane,
     Objects: objects::ObjectsPane,
@@ -82,10 +79,8 @@ panes! {
     Reference: reference::ReferencePane,
     Ruler: ruler::RulerPane,
     Sounds: sounds::SoundsPane,
-    Matcher: sound_matcher::SoundMatcherPane,
     Timeline: timeline::TimelinePane,
     Graph: graph::GraphPane,
-    Clips: clips::ClipsPane,
     Machine: machine::MachinePane,
     Decoder: decoder::DecoderPane,
     Audit: audit::AuditPane,

@@ -237,7 +237,8 @@ fn sounds_play_against_a_clip_and_pause() {
 
 #[test]
 fn matcher_auditions_and_keeps() {
-    let mut desk = Desk::with(Pane::Matcher);
+    let mut desk = Desk::with(Pane::Sounds);
+    desk.click("Best fit");
     desk.click("menu_roll");
     assert!(desk.state().playback.playing && desk.moment().screen == "sp");
     desk.click("Keep this sound for it");
@@ -277,7 +278,8 @@ fn graph_goes_and_runs() {
 
 #[test]
 fn clips_list_the_unused_and_play() {
-    let mut desk = Desk::with(Pane::Clips);
+    let mut desk = Desk::with(Pane::Sounds);
+    desk.click("All clips");
     desk.click("Unused only");
     assert!(!desk.shows("mainmenu_mm2sp"));
     desk.click("loadmap_down2 · moving · unused");

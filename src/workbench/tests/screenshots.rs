@@ -1,4 +1,4 @@
-//! The Reference and Match panes.
+//! The Reference pane, with screenshots.
 
 use super::*;
 use crate::project::Overlay;
@@ -39,7 +39,7 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
 #[test]
 fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     use crate::tests::{DEMO, paint, view};
-    let mut desk = Desk::with(Pane::Match);
+    let mut desk = Desk::with(Pane::Reference);
     let shots = tempfile::tempdir().unwrap();
     for (screen, hidden) in [("sp", "menubars:12"), ("lg", "leftside:3")] {
         let mut secret = view(screen, None);
@@ -50,6 +50,7 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
         std::fs::write(shots.path().join(format!("shot-of-{screen}.png")), png).unwrap();
     }
     std::fs::write(shots.path().join("torn.png"), b"no picture").unwrap();
+    desk.click("Proposals");
     desk.click("Match a folder…");
     desk.give_path(shots.path());
     assert!(desk.shows("depth test: on, strongly") && desk.shows("torn.png is left out"));
@@ -97,8 +98,8 @@ fn the_play_tool_gives_way_to_a_screenshot() {
 }
 
 #[test]
-fn an_accepted_change_is_carried_to_the_transitions_from_the_match_pane() {
-    let mut desk = Desk::with(Pane::Match);
+fn an_accepted_change_is_carried_to_the_transitions_from_the_proposals() {
+    let mut desk = Desk::with(Pane::Reference);
     let mut secret = crate::tests::view("mm", None);
     secret.overrides.edits.hide.insert("leftside:3".parse().unwrap());
     desk.send(Command::PasteReference(crate::tests::paint(

@@ -1,8 +1,9 @@
-//! Match: the changes that make the menu look like some screenshots, to accept or reject.
+//! The changes that screenshots and films call for, to accept or reject.
 
-use super::scope::ScopeLine;
-use crate::project::FrameBuilder;
-use std::collections::BTreeMap;
+use super::decisions::{Decision, Decisions, Offer};
+use super::recording;
+use crate::units::Secs;
+use crate::workbench::panes::scope::ScopeLine;
 use std::sync::Arc;
 
 use egui::{RichText, Ui, vec2};
@@ -19,18 +20,10 @@ use crate::workbench::widgets::{self, BAD, Changed, GOOD, WARN};
 /// The game numbers its screenshots without end, and old ones show other things.
 const NEWEST_SCREEN_SHOTS: usize = 12;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Decision {
-    Accepted,
-    Rejected,
-}
-
 #[derive(Default)]
-pub struct MatchPane {
+pub struct ProposalsTab {
     seen: Changed<Same<Matched>>,
-    /// By the change's place among all the proposals.
-    decisions: BTreeMap<usize, Decision>,
-    accepted_on: Same<FrameBuilder>,
+    decisions: Decisions,
     scope: ScopeLine,
 }
 
@@ -50,6 +43,9 @@ fn start_ui(ui: &mut Ui, env: &mut Env) {
             .clicked()
         {
             env.send(Command::Ask(FileAction::Screenshots));
+        }
+        if ui.button("Follow a recording…").clicked() {
+            env.send(Command::Ask(FileAction::Open));
         }
         let games = &env.content.sources().games;
         if !games.is_empty() && ui.button("Match the newest Screen Shots").clicked() {
@@ -91,7 +87,7 @@ fn verdict_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
 fn go_to(env: &mut Env, solved: &Solved) {
     env.send(Command::SetReference(
         Subject::Screen(solved.row.screen().into()),
-        Some(solved.reference.clone()),
+        Some(solved.reference.later_by(Secs::ZERO - solved.t.unwrap_or_default())),
     ));
     env.send(Command::Go(solved.view.route().clone(), solved.t));
 }
@@ -115,24 +111,7 @@ fn crops_ui(
     });
 }
 
-impl MatchPane {
-    fn decision(&self, env: &Env, number: usize, proposal: &Proposal) -> Option<Decision> {
-        let project = &env.state.project;
-        // Saving moves edits into the machine file, and so makes another builder.
-        let is_undone = self.accepted_on == env.query_context.builder
-            && !proposal.change.is_in(&proposal.scope, &project.view.overrides);
-        self.decisions
-            .get(&number)
-            .copied()
-            .filter(|&decision| decision == Decision::Rejected || !is_undone)
-    }
-
-    fn accept(&mut self, env: &mut Env, proposals: &[(usize, &Proposal)]) {
-        env.edit(|overrides| proposals.iter().for_each(|(_, proposal)| proposal.accept(overrides)));
-        self.accepted_on = env.query_context.builder.clone();
-        self.decisions.extend(proposals.iter().map(|&(number, _)| (number, Decision::Accepted)));
-    }
-
+impl ProposalsTab {
     fn proposal_ui(
         &mut self,
         ui: &mut Ui,
@@ -143,8 +122,8 @@ impl MatchPane {
     ) {
         ui.add_space(4.0);
         ui.label(RichText::new(widgets::legible(ui, &proposal.sentence)).strong());
-        let decision = self.decision(env, number, proposal);
-        if decision != Some(Decision::Rejected) {
+        let offer = Offer::Picture(number, proposal);
+        if self.decisions.of(env, offer) != Some(Decision::Rejected) {
             crops_ui(ui, env, matched, number, proposal);
             widgets::hint(ui, &format!("Evidence: {}.", proposal.evidence));
             if !proposal.ties.is_empty() {
@@ -155,36 +134,28 @@ impl MatchPane {
                 );
             }
         }
-        let name = |verb: &str| format!("{verb}: {}", proposal.sentence);
-        ui.horizontal(|ui| match decision {
-            Some(Decision::Accepted) => {
-                _ = widgets::coloured(ui, GOOD, "Accepted. It is among your edits.")
-            }
-            Some(Decision::Rejected) => {
-                ui.weak("Rejected.");
-                if ui.button("Think again").clicked() {
-                    self.decisions.remove(&number);
-                }
-            }
-            None => {
-                if ui.button("Accept").accessible_name(name("Accept")).clicked() {
-                    self.accept(env, &[(number, proposal)]);
-                }
-                if ui.button("Reject").accessible_name(name("Reject")).clicked() {
-                    self.decisions.insert(number, Decision::Rejected);
-                }
-            }
-        });
+        self.decisions.buttons_ui(ui, env, offer);
     }
 
     /// An accepted change holds for one settled screen, until it is carried further and saved.
-    fn keeping_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        ui.separator();
-        self.scope.show(ui, env);
-        if env.state.has_unsaved_work()
-            && ui.button("Save my edits").on_hover_text("To a machine file (Ctrl+S)").clicked()
-        {
-            env.send(Command::Save);
+    fn keeping_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Matched) {
+        let mut open: Vec<_> = Offer::all(matched).collect();
+        let count = open.len();
+        open.retain(|&offer| self.decisions.of(env, offer).is_none());
+        let has_decided = open.len() < count || !matched.recordings.is_empty();
+        ui.horizontal_wrapped(|ui| {
+            if open.len() > 1 && ui.button(format!("Accept all {}", open.len())).clicked() {
+                self.decisions.accept(env, &open);
+            }
+            if has_decided
+                && env.state.has_unsaved_work()
+                && ui.button("Save my edits").on_hover_text("To a machine file (Ctrl+S)").clicked()
+            {
+                env.send(Command::Save);
+            }
+        });
+        if self.decisions.has_accepted_a_picture() {
+            self.scope.show(ui, env);
         }
     }
 
@@ -242,7 +213,7 @@ impl MatchPane {
             ui.add(
                 egui::ProgressBar::new(share)
                     .desired_height(16.0)
-                    .text("Trying masks, order, poses and textures"),
+                    .text("Trying screens, clips, masks, order and textures"),
             );
             if ui.button("Stop").clicked() {
                 env.send(Command::CancelJob(JobKind::Match));
@@ -252,26 +223,16 @@ impl MatchPane {
         let Some(matched) = &env.state.matched else {
             return widgets::hint(
                 ui,
-                "From a screenshot of the game, this finds the fewest changes that make the menu look like it, and whether the game uses lighting and a depth test.",
+                "From a screenshot of the game, this finds the fewest changes that make the menu look like it, and whether the game uses lighting and a depth test. From a recording, it finds the route, each clip's timing and the sounds too.",
             );
         };
         if self.seen.to(&Same::of(matched)) {
-            self.decisions.clear();
+            self.decisions = Decisions::default();
         }
         widgets::scrolling(ui, |ui| {
             verdict_ui(ui, env, matched);
-            let open: Vec<_> = matched
-                .proposals()
-                .into_iter()
-                .enumerate()
-                .filter(|(number, proposal)| self.decision(env, *number, proposal).is_none())
-                .collect();
-            if open.len() > 1 && ui.button(format!("Accept all {}", open.len())).clicked() {
-                self.accept(env, &open);
-            }
-            if self.decisions.values().any(|&decision| decision == Decision::Accepted) {
-                self.keeping_ui(ui, env);
-            }
+            self.keeping_ui(ui, env, matched);
+            recording::show(ui, env, matched, &mut self.decisions);
             for solved in &matched.screenshots {
                 self.solved_ui(ui, env, matched, solved);
             }

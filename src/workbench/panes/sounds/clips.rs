@@ -1,11 +1,11 @@
 //! The clip catalogue: every clip of the machine, grouped by length.
 
-use super::Env;
 use crate::project::Scrub;
 use crate::survey::catalogue;
 use crate::survey::receipts::Measure;
 use crate::units::Secs;
 use crate::workbench::command::Command;
+use crate::workbench::env::Env;
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BRASS, Columns, DIM, picked};
 use egui::Ui;
@@ -13,11 +13,11 @@ use egui::Ui;
 const COLUMNS: Columns<3> = Columns([("Click to play", Fill), ("", Left(56.0)), ("Used by", Fill)]);
 
 #[derive(Default)]
-pub struct ClipsPane {
+pub struct ClipsTab {
     only_unused: bool,
 }
 
-impl ClipsPane {
+impl ClipsTab {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(entries) = env.catalogue().or_say(ui, "Reading clips") else { return };
         if entries.is_empty() {
