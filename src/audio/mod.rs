@@ -12,7 +12,7 @@ use crate::formats::sound::Sound;
 use crate::sources::Loaded;
 use crate::units::Secs;
 use device::{Device, Status, Stream};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use voice::{Handle, Volume};
@@ -22,14 +22,37 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// A sound and when it starts on the clock.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Timed {
-    pub sound: Loaded<Sound>,
+pub struct Timed<S = Loaded<Sound>> {
+    pub sound: S,
     pub at: Secs,
     /// Its speed, 1 being its own.
     pub rate: f32,
 }
 
+/// A sound that need not be a file of the sources. It equals only itself.
+#[derive(Clone, Debug)]
+pub struct Shared(pub Arc<Sound>);
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Deref for Shared {
+    type Target = Sound;
+    fn deref(&self) -> &Sound {
+        &self.0
+    }
+}
+
 impl Timed {
+    pub fn shared(&self) -> Timed<Shared> {
+        Timed { sound: Shared(self.sound.data.clone()), at: self.at, rate: self.rate }
+    }
+}
+
+impl<S: Deref<Target = Sound>> Timed<S> {
     pub fn end(&self) -> Secs {
         self.at + Secs(self.sound.length().0 / self.rate)
     }
@@ -63,8 +86,8 @@ struct Terms {
 /// One stretch of playing, from the frame on which its voices were started.
 struct Stretch {
     terms: Terms,
-    cues: Vec<Timed>,
-    voices: Vec<(Timed, Handle)>,
+    cues: Vec<Timed<Shared>>,
+    voices: Vec<(Timed<Shared>, Handle)>,
     first_frame: u64,
     began: Instant,
     /// The seconds of it that the clock has been given.
@@ -92,12 +115,12 @@ impl Volume {
     fn play(
         &self,
         on: &Stream,
-        sound: &Loaded<Sound>,
+        sound: &Arc<Sound>,
         from: Secs,
         lap: Option<Range<Secs>>,
         speed: f32,
     ) -> Handle {
-        let (voice, handle) = voice::new(sound.data.clone(), from, lap, speed, self.clone());
+        let (voice, handle) = voice::new(sound.clone(), from, lap, speed, self.clone());
         on.mixer.add(voice);
         handle
     }
@@ -162,7 +185,7 @@ impl Audio {
     ///
     /// Every cue is started at once, behind its own silence. So each begins on its very sample,
     /// and none waits for a frame, of which a minimised window has none.
-    pub fn follow(&mut self, cues: &[Timed], playhead: Option<Playhead>) {
+    pub fn follow(&mut self, cues: &[Timed<Shared>], playhead: Option<Playhead>) {
         let Some(head) = playhead.filter(|_| !cues.is_empty()) else {
             self.stretch = None;
             return;
@@ -185,7 +208,7 @@ impl Audio {
                 let lap = lap.map(|length| cue.offset_at(Secs::ZERO)..cue.offset_at(length));
                 let handle = self.volume.play(
                     stream,
-                    &cue.sound,
+                    &cue.sound.0,
                     cue.offset_at(time),
                     lap,
                     speed * cue.rate,
@@ -210,7 +233,7 @@ impl Audio {
         self.clicks.retain(Handle::is_playing);
         match self.device.as_ref().map(Device::status).as_deref() {
             Some(Status::Open(stream)) => {
-                self.clicks.push(self.volume.play(stream, sound, Secs::ZERO, None, 1.0))
+                self.clicks.push(self.volume.play(stream, &sound.data, Secs::ZERO, None, 1.0))
             }
             Some(Status::Opening) => self.early_click = Some(sound.clone()),
             _ => {}
@@ -235,8 +258,13 @@ impl Audio {
             .as_ref()
             .is_none_or(|(playing, on, _)| playing != sound || *on != stream.number)
         {
-            let handle =
-                self.volume.play(stream, sound, Secs::ZERO, Some(Secs::ZERO..sound.length()), 1.0);
+            let handle = self.volume.play(
+                stream,
+                &sound.data,
+                Secs::ZERO,
+                Some(Secs::ZERO..sound.length()),
+                1.0,
+            );
             self.music = Some((sound.clone(), stream.number, handle));
         }
     }

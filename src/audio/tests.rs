@@ -9,7 +9,7 @@ fn cues_begin_on_their_sample_and_loop_with_no_frame_drawn() {
         DEMO.content.get("s_e_frontend_tiny_button", &mut Problems::default()).unwrap();
     let (mut audio, speaker) = Audio::with_speaker(RATE as u32);
     let head = Playhead { time: Secs(0.5), speed: 1.0, lap: Some(Secs(2.0)), run: 0 };
-    audio.follow(&[Timed { sound: sound.clone(), at: Secs(1.5), rate: 1.0 }], Some(head));
+    audio.follow(&[Timed { sound: sound.clone(), at: Secs(1.5), rate: 1.0 }.shared()], Some(head));
     let heard: Vec<_> = speaker.take(4 * RATE * 2).collect();
     let mut wanted = vec![0.0; heard.len()];
     for second in [1, 3] {

@@ -97,6 +97,9 @@ fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
         .key(Modifiers::SHIFT, Key::ArrowLeft);
     list.add("On a tenth of a frame", step(1.0, FINE_STEP)).key(Modifiers::SHIFT, Key::ArrowRight);
     list.add("Loop on or off", || Command::SetLooping(!state.playback.looping)).key(NONE, Key::L);
+    list.add("Hear the film or ours", || Command::HearFilm(!state.playback.hears_film))
+        .key(NONE, Key::H)
+        .enabled = state.film.sound().is_some();
     list.add("Boot the menu", || Command::Boot { skip_intro: false }).key(NONE, Key::B);
     list.add("Boot without the intro", || Command::Boot { skip_intro: true })
         .key(Modifiers::SHIFT, Key::B);

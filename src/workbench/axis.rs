@@ -5,8 +5,10 @@ use super::env::Env;
 use super::widgets::{self, BRASS, DIM};
 use crate::audio::Timed;
 use crate::audio::analysis::Outline;
+use crate::formats::sound::Sound;
 use crate::units::Secs;
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
+use std::ops::Deref;
 
 const GUTTER: f32 = 112.0;
 const RULER: f32 = 18.0;
@@ -120,7 +122,7 @@ impl Axis {
         &self,
         painter: &Painter,
         lane: Rangef,
-        cue: &Timed,
+        cue: &Timed<impl Deref<Target = Sound>>,
         outline: &Outline,
         colour: Color32,
     ) -> Rect {

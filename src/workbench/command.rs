@@ -87,6 +87,8 @@ pub enum Command {
     /// Plays this sound in place of the route's own, or stops doing so.
     Audition(Option<String>),
     HearOriginal(bool),
+    /// Plays the sound of the film that is the reference, instead of ours.
+    HearFilm(bool),
 
     // The reference and receipts.
     SetReference(Subject, Option<Reference>),
@@ -95,6 +97,11 @@ pub enum Command {
     DemoReference,
     /// Solves the screen that is shown from its reference; or, given pictures, whichever screens they show.
     Match(Vec<PathBuf>),
+    /// A step of a film of the last match, both by their places.
+    ShowStep {
+        film: usize,
+        step: usize,
+    },
     Pin(String, Measure),
     Unpin(usize),
 

@@ -38,6 +38,7 @@ pub fn of_basis(basis: Basis) -> &'static str {
     let icon = match basis {
         Basis::Measured => material::ICON_CHECK,
         Basis::Screenshot => material::ICON_PHOTO_CAMERA,
+        Basis::Recording => material::ICON_VIDEOCAM,
         Basis::Published => material::ICON_MENU_BOOK,
         Basis::Guess => material::ICON_QUESTION_MARK,
         Basis::User => material::ICON_EDIT,

@@ -51,7 +51,7 @@ impl JobKind {
             Self::Open => "Opening",
             Self::IndexTemplates => "Reading templates",
             Self::ReadFile => "Reading",
-            Self::ReadScreenshot => "Reading the screenshot",
+            Self::ReadScreenshot => "Reading the reference",
             Self::ReadClipboard => "Reading the clipboard",
             Self::KeepScreenshot => "Keeping the screenshot",
             Self::MakeDemoReference => "Making the demo's reference",
@@ -77,6 +77,7 @@ pub enum JobResult {
     },
     /// A screenshot that the user has just chosen for a subject.
     ReferenceRead(Subject, PathBuf, Arc<Picture>),
+    FilmOpened(Subject, PathBuf),
     /// One that the settings name.
     PictureRead(PathBuf, Result<Arc<Picture>, String>),
     Pasted(Picture),

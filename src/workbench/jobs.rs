@@ -224,6 +224,14 @@ impl<K: PartialEq, V: Send + 'static> Query<K, V> {
         }
     }
 
+    /// Hands over the latest answer, and forgets that it was asked for.
+    pub fn take(&mut self, query_context: &QueryContext) -> Option<Arc<V>> {
+        let answer = self.latest(query_context).ready()?;
+        self.answer = None;
+        self.asked.take_if(|_| self.task.is_none());
+        Some(answer)
+    }
+
     /// The latest answer, which may be to an older key.
     pub fn get(
         &mut self,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 pub const ZOOMS: [f32; 2] = [0.5, 3.0];
 const MOST_RECENT: usize = 10;
 

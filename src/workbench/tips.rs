@@ -9,7 +9,10 @@ use egui::Ui;
 const TIPS: [(&str, &str); 4] = [
     ("Bones", "Click the picture to see which bones own that part."),
     ("Draw order", "Hide or drag a draw to see what each pass paints."),
-    ("Overlay", "Drop a screenshot of the game on the window, and press Match."),
+    (
+        "Overlay",
+        "Drop a screenshot of the game on the window, and press Match. Or drop a recording.",
+    ),
     ("Sounds", "Click a sound to hear it against a clip."),
 ];
 

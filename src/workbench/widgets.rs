@@ -25,7 +25,7 @@ pub fn hue(index: usize) -> Color32 {
 
 pub fn basis_colour(basis: Basis) -> Color32 {
     match basis {
-        Basis::Measured | Basis::Screenshot => GOOD,
+        Basis::Measured | Basis::Screenshot | Basis::Recording => GOOD,
         Basis::Published => DIM,
         Basis::Guess | Basis::User => WARN,
     }

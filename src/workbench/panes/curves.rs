@@ -326,7 +326,7 @@ impl CurvesPane {
                 .unwrap_or_default();
             let run = runs.iter().rfind(|run| run.clip == *clip && run.start <= env.state.time());
             env.send(match run {
-                Some(run) => Command::Seek(run.start + at.of(clip.length)),
+                Some(run) => Command::Seek(run.time_at(at)),
                 None if env.plan.clip() == Some(clip) => Command::Seek(at.of(clip.length)),
                 None => Command::Scrub(scrub(clip.id), Some(at.of(clip.length))),
             });

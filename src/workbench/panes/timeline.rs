@@ -1,6 +1,6 @@
 //! The whole route on one clock: a lane for each mesh, for the lights and for the sound.
 
-use super::Env;
+use super::{Env, film_lane};
 use crate::machine::RowId;
 use crate::machine::file::SoundPick;
 use crate::machine::route::Route;
@@ -32,12 +32,16 @@ pub struct TimelinePane {
 /// Has a sound start `shift` into a run: as its transition's sound, or as the lone clip's.
 fn tie_sound(env: &mut Env, run: &Run, name: String, shift: Secs) {
     match transition_at(env, run.start) {
-        Some((_, id)) => pick_sound(env, id, name, shift),
+        Some((leg, id)) => {
+            let delay =
+                env.plan.route().map_or(Secs::ZERO, |route| run.start - route.legs[leg].start);
+            pick_sound(env, id, name, delay + shift)
+        }
         None => {
             env.edit(|o| {
                 _ = o
                     .clip_sounds
-                    .insert(run.clip.name.to_ascii_lowercase(), SoundPick { name, shift })
+                    .insert(run.clip.name.to_ascii_lowercase(), SoundPick::new(name, shift))
             });
             env.send(Command::HearOriginal(false));
         }
@@ -54,7 +58,7 @@ fn notes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, painter: &egui::Painter, ru
     let is_offered = egui::DragAndDrop::has_payload_of_type::<DraggedSound>(ui.ctx());
     let mut free_from = f32::MIN;
     for (index, note) in run.clip.notes.iter().enumerate() {
-        let shift = note.at.of(run.clip.length);
+        let shift = run.time_at(note.at) - run.start;
         let name = note.name();
         let x = axis.x(run.start + shift);
         if !painter.clip_rect().x_range().contains(x) {
@@ -109,7 +113,7 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
                 colour.gamma_multiply(0.2),
             );
         }
-        let x = |at: crate::units::Fraction| axis.x(run.start + at.of(run.clip.length));
+        let x = |at: crate::units::Fraction| axis.x(run.time_at(at));
         let mut ticks = egui::Mesh::default();
         let mut last = f32::MIN;
         for x in
@@ -128,7 +132,9 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
         let clip = env.machine.short(&run.clip.name);
         // The lane already names the mesh.
         let clip = clip.strip_prefix(&format!("{name}_")).unwrap_or(clip);
-        axis.caption(ui, &painter, bar, &format!("{clip}, {}{tail}", run.clip.length));
+        let speed =
+            if run.speed == 1.0 { String::new() } else { format!(" at {:.2}×", run.speed) };
+        axis.caption(ui, &painter, bar, &format!("{clip}, {}{speed}{tail}", run.clip.length));
         notes_ui(ui, env, axis, &painter, run, lane.max);
     }
     let label = Rect::from_x_y_ranges(ui.max_rect().left()..=painter.clip_rect().left(), lane);
@@ -154,8 +160,13 @@ pub fn clip_lanes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
     } else if let Some(clip) = env.plan.clip() {
         let player = env.frame.posed.iter().find(|(_, posed)| posed.clip.as_ref() == Some(clip));
         let part = player.map_or(PartKey::piece("clip"), |(part, _)| part.clone());
-        let run =
-            Run { clip: clip.clone(), start: Secs::ZERO, unlock: clip.length, stop: clip.length };
+        let run = Run {
+            clip: clip.clone(),
+            start: Secs::ZERO,
+            speed: 1.0,
+            unlock: clip.length,
+            stop: clip.length,
+        };
         runs_ui(ui, env, axis, &part, &[run], BRASS);
     }
 }
@@ -194,7 +205,7 @@ fn transition_at(env: &Env, time: Secs) -> Option<(usize, RowId)> {
 }
 
 fn pick_sound(env: &mut Env, id: RowId, name: String, shift: Secs) {
-    env.edit(|o| _ = o.sounds.insert(id, SoundPick { name, shift }));
+    env.edit(|o| _ = o.sounds.insert(id, SoundPick::new(name, shift)));
     env.send(Command::HearOriginal(false));
 }
 
@@ -351,6 +362,7 @@ impl TimelinePane {
         let axis = Axis::new(ui, env, "Timeline axis", state.length(), &mut self.zoom);
         widgets::scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
+            film_lane::show(ui, env, &axis);
             sound_lane_ui(ui, env, &axis);
             clip_lanes_ui(ui, env, &axis);
             if let Some(schedule) = route {

@@ -28,6 +28,7 @@ impl State {
             }
             Command::Reload => {
                 self.project.pictures.clear();
+                self.film = Default::default();
                 self.load(self.sources.opening.clone(), false);
             }
             Command::ShowFile(id) => {
@@ -89,6 +90,7 @@ impl State {
             Command::SetMusic(music) => self.project.settings.music = music,
             Command::Audition(name) => self.audition(name),
             Command::HearOriginal(original) => self.playback.hears_original = original,
+            Command::HearFilm(film) => self.playback.hears_film = film,
             Command::SetReference(subject, reference) => {
                 self.project.settings.set_reference(subject, reference)
             }
@@ -103,6 +105,7 @@ impl State {
 
             Command::Match(pictures) => self.solve(pictures)?,
 
+            Command::ShowStep { film, step } => self.show_step(film, step),
             Command::Pin(name, measure) => self.pin(name, measure),
             Command::Unpin(index) => {
                 let unwanted = self.project.receipts.list.get(index).cloned();

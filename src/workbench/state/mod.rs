@@ -4,6 +4,7 @@ mod apply;
 mod autosave;
 mod derived;
 mod files;
+mod film;
 mod machine_switch;
 mod modding;
 mod navigation;
@@ -63,6 +64,7 @@ pub struct State {
     pub sources: Sources,
     pub project: Project,
     pub playback: Playback,
+    pub film: film::Deck,
     pub focus: Focus,
     pub trail: Trail,
     pub jobs: Jobs<JobResult>,
@@ -88,6 +90,7 @@ impl State {
             sources: Sources::default(),
             project,
             playback: Playback::new(ctx.clone()),
+            film: Default::default(),
             focus: Focus::default(),
             trail: Trail::default(),
             jobs: Jobs::new(ctx),
@@ -168,6 +171,7 @@ impl State {
             self.jobs.spawner.ctx.request_repaint();
         }
         self.refresh();
+        self.fetch_reference();
     }
 
     /// After the panes' commands have been applied.
@@ -181,7 +185,14 @@ impl State {
             && self.project.settings.music
             && derived.moment.is_some();
         let music = open.music.as_ref().filter(|_| wants_music);
-        self.playback.sound(self.time(), &derived.timeline, music, self.project.settings.volume);
+        let film = self.film.sound().map(|(sound, _)| sound);
+        self.playback.sound(
+            self.time(),
+            &derived.timeline,
+            film,
+            music,
+            self.project.settings.volume,
+        );
     }
 
     fn inputs(&self, builder: &Arc<FrameBuilder>) -> Inputs {

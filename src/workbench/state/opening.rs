@@ -74,7 +74,8 @@ impl State {
         let is_file = path.metadata().with_context(|| path.display().to_string())?.is_file();
         let kind = Kind::of(&disk::file_name(&path));
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if is_file && kind == Kind::Picture {
+        let is_a_film = disk::film::EXTENSIONS.iter().any(|known| extension == *known);
+        if is_file && (kind == Kind::Picture || is_a_film) {
             self.when_loaded(Waiting::Reference(path.clone()));
         } else if is_file && extension == "json" {
             self.for_window.push(WindowRequest::UseLayout(Layout::load(&path)?));

@@ -1,7 +1,7 @@
 //! The one clock. The picture and the sound both follow it.
 
 use super::derived::Timeline;
-use crate::audio::{Audio, Playhead};
+use crate::audio::{Audio, Playhead, Shared, Timed};
 use crate::formats::sound::Sound;
 use crate::sources::{Loaded, Problems};
 use crate::units::Secs;
@@ -17,6 +17,8 @@ pub struct Playback {
     pub audition: Option<String>,
     /// The "A" of A/B: play the files' sounds instead of the user's picks.
     pub hears_original: bool,
+    /// Play the sound of the film that is the reference, instead of ours.
+    pub hears_film: bool,
     /// Counts the jumps in time.
     run: u64,
     /// The window's time at the last tick of this run.
@@ -33,6 +35,7 @@ impl Playback {
             problems: Problems::default(),
             audition: None,
             hears_original: false,
+            hears_film: false,
             run: 0,
             last_tick: None,
         }
@@ -75,13 +78,19 @@ impl Playback {
         &mut self,
         time: Secs,
         timeline: &Timeline,
+        film: Option<Timed<Shared>>,
         music: Option<&Loaded<Sound>>,
         volume: f32,
     ) {
         let lap = self.looping.then_some(timeline.length);
         let head = self.playing.then_some(Playhead { time, speed: self.speed, lap, run: self.run });
         self.audio.set_volume(volume);
-        self.audio.follow(&timeline.cues, head);
+        match film.filter(|_| self.hears_film) {
+            Some(film) => self.audio.follow(&[film], head),
+            None => {
+                self.audio.follow(&Vec::from_iter(timeline.cues.iter().map(Timed::shared)), head)
+            }
+        }
         self.audio.keep_music(music);
         let mut problems = Problems::default();
         if let Some(why) = self.audio.trouble() {

@@ -1,12 +1,15 @@
-//! The screenshot that each screen and each object remembers.
+//! The screenshot or film that each screen and each object remembers.
 
 use super::State;
 use super::derived::Derived;
+use crate::disk::film::{self, Film};
 use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
+use crate::machine::route::Route;
 use crate::matching::screenshot::Screenshot;
 use crate::matching::{self, Matched, Question, Screen, Solved};
 use crate::project::{FrameBuilder, Reference};
+use crate::units::Secs;
 use crate::workbench::command::{Command, Tool, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
@@ -23,6 +26,9 @@ impl State {
     /// The reference, once its picture has been read.
     pub fn screenshot(&self) -> Option<Screenshot> {
         let reference = self.reference()?;
+        if reference.film_at.is_some() {
+            return self.film.screenshot(reference);
+        }
         Some(Screenshot {
             picture: self.project.pictures.get(&reference.path)?.clone()?.ok()?,
             reference: reference.clone(),
@@ -48,6 +54,10 @@ impl State {
             self.apply(Command::SetTool(Tool::Inspect));
         }
         self.jobs.start(JobKind::ReadScreenshot, move |_| {
+            if film::is_film(&path) {
+                Film::open(&path).with_context(|| path.display().to_string())?;
+                return Ok(JobResult::FilmOpened(subject, path));
+            }
             let picture = Arc::new(disk::read_picture(&path)?);
             Ok(JobResult::ReferenceRead(subject, path, picture))
         });
@@ -63,6 +73,43 @@ impl State {
         self.project.settings.set_reference(subject, Some(Reference::of(path.clone())));
         self.take_picture(path, Ok(picture));
         self.for_window.push(WindowRequest::Reveal(Pane::Reference));
+    }
+
+    /// Over the menu, it is followed at once. Over an object, it is lined up by hand.
+    pub(super) fn take_film(&mut self, subject: Subject, path: PathBuf) -> Result<()> {
+        self.for_window.push(WindowRequest::Reveal(Pane::Reference));
+        if matches!(subject, Subject::Screen(_)) {
+            return self.solve(vec![path]);
+        }
+        self.say(format!("{} is the reference for {}", disk::file_name(&path), subject.name()));
+        let reference = Reference { film_at: Some(Secs::ZERO), ..Reference::of(path) };
+        self.project.settings.set_reference(subject, Some(reference));
+        Ok(())
+    }
+
+    /// Puts a step of the last match on the clock, with its film over it. Both are given by their places.
+    pub(super) fn show_step(&mut self, film: usize, step: usize) {
+        let Some((matched, builder)) = self.matched.clone().zip(self.builder().cloned()) else {
+            return;
+        };
+        let Some(followed) = matched.recordings.get(film) else { return };
+        let Some(step) = followed.steps.get(step) else { return };
+        let Some(row) = builder.machine.file.row(&step.id()) else {
+            return self.say(format!(
+                "The machine lacks {}. Accept it and save, to see it play.",
+                step.id()
+            ));
+        };
+        // It starts at once, even from a screen that would wait.
+        let mut route = Route::of_row(row);
+        route.steps[0].at = Some(Secs::ZERO);
+        let mut reference = followed.reference_for(step);
+        if let Some(shown) = self.reference().filter(|shown| shown.path == reference.path) {
+            (reference.blend, reference.amount) = (shown.blend, shown.amount);
+        }
+        self.project.settings.set_reference(Subject::Screen(step.to.clone()), Some(reference));
+        self.playback.audition = None;
+        self.go(route, Some(Secs::ZERO));
     }
 
     /// egui's own paste waits on the window's thread, and says nothing when it finds nothing.
@@ -125,13 +172,15 @@ impl State {
         self.jobs.replace(JobKind::Match, move |progress| {
             Ok(JobResult::Matched(matching::solve(&builder, question, progress)?.into()))
         });
-        self.for_window.push(WindowRequest::Reveal(Pane::Match));
+        self.for_window.push(WindowRequest::Reveal(Pane::Reference));
         Ok(())
     }
 
     /// Each screenshot becomes its screen's reference, unless that has another.
     pub(super) fn take_match(&mut self, matched: Arc<Matched>) {
-        for solved in &matched.screenshots {
+        let has_steps = matched.recordings.first().is_some_and(|film| !film.steps.is_empty());
+        for solved in matched.screenshots.iter().filter(|solved| solved.reference.film_at.is_none())
+        {
             let subject = Subject::Screen(solved.row.screen().into());
             let settings = &mut self.project.settings;
             if settings
@@ -141,10 +190,13 @@ impl State {
                 settings.set_reference(subject, Some(solved.reference.clone()));
             }
         }
-        if let [solved] = &matched.screenshots[..] {
+        if let ([solved], []) = (&matched.screenshots[..], &matched.recordings[..]) {
             self.follow_the_screenshot(solved);
         }
         self.matched = Some(matched);
+        if has_steps {
+            self.show_step(0, 0);
+        }
     }
 
     /// Call before `new` takes the place of the open builder. A match speaks of the files that it was
@@ -186,8 +238,11 @@ impl State {
     }
 
     pub(super) fn fetch_reference(&mut self) {
-        let Some(path) = self
-            .reference()
+        let reference = self.reference().cloned();
+        let (time, length) = (self.time(), self.length());
+        self.film.follow(&self.jobs.query_context(), reference.as_ref(), time, length);
+        let Some(path) = reference
+            .filter(|reference| reference.film_at.is_none())
             .map(|reference| reference.path.clone())
             .filter(|path| !self.project.pictures.contains_key(path))
         else {

@@ -41,6 +41,7 @@ impl State {
             JobResult::ReferenceRead(subject, path, picture) => {
                 self.take_reference(subject, path, picture)
             }
+            JobResult::FilmOpened(subject, path) => self.take_film(subject, path)?,
             JobResult::PictureRead(path, picture) => self.take_picture(path, picture),
             JobResult::Pasted(picture) => self.paste_reference(picture),
             JobResult::FileToOpen(path) => self.open(&path)?,

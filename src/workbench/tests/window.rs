@@ -302,8 +302,12 @@ fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
 
 #[test]
 fn released_settings_still_open() {
-    for (name, objects) in [("settings-1.json", 0), ("settings-2.json", 1), ("settings-3.json", 1)]
-    {
+    for (name, objects) in [
+        ("settings-1.json", 0),
+        ("settings-2.json", 1),
+        ("settings-3.json", 1),
+        ("settings-4.json", 1),
+    ] {
         let settings = Settings::load(&crate::tests::released::released(name)).unwrap();
         assert_eq!(
             (

@@ -79,6 +79,9 @@ fn picture_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) 
 }
 
 fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool) {
+    if let Some(excuse) = env.state.film.excuse() {
+        widgets::tag(ui, painter, map.rect.left_top(), excuse, widgets::WARN);
+    }
     let Some(shot) = env.state.screenshot() else { return };
     let placed = shot.letterbox_over(env.frame);
     let corner = |at: glam::Vec2| map.screen_from_ui(placed.ui_from_picture(PicturePx(at)));
@@ -138,7 +141,13 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
         }
     }
     // Unfitted, a screenshot differs everywhere, and outlines would only hide it.
-    let found = shot.reference.fitted_scale.and_then(|_| env.difference(&shot).ready());
+    // Those of a film's last frame would be stale while it plays.
+    let is_running = shot.reference.film_at.is_some() && env.state.playback.playing;
+    let found = shot
+        .reference
+        .fitted_scale
+        .filter(|_| !is_running)
+        .and_then(|_| env.difference(&shot).ready());
     if let Some(Ok(found)) = found.as_deref() {
         let blamed = found
             .blame
