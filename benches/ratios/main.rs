@@ -1,6 +1,6 @@
 //! Measures each pair in `docs/performance.md` in one run, by starting the real program.
 //!
-//! Needs Linux with zip, unzip, GNU time, PulseAudio and xvfb-run, and about 7 GB under `target/`.
+//! Needs Linux with zip, unzip, GNU time, ffmpeg, PulseAudio and xvfb-run, and about 7 GB under `target/`.
 //! `cargo bench -- WORD` runs only the groups whose name holds WORD.
 
 #[allow(dead_code, unused_imports)]
@@ -40,7 +40,7 @@ fn seconds(line: &str) -> f64 {
 }
 
 fn megabytes(line: &str) -> f64 {
-    output(&format!("time -f %M -o memory.txt {line}"));
+    seconds(&format!("time -q -f %M -o memory.txt {line}"));
     std::fs::read_to_string("memory.txt").unwrap().trim().parse::<f64>().unwrap() / 1024.0
 }
 
@@ -83,6 +83,7 @@ fn report(work: &str, [ours, theirs]: [f64; 2], unit: &str, target: f64) {
 }
 
 fn archives() {
+    inputs::write_installs();
     let extract_all = |line: fn(&str) -> String| {
         let each = inputs::TANKS.map(|(name, ..)| {
             remove("out");
@@ -117,6 +118,7 @@ fn archives() {
 }
 
 fn pictures() {
+    inputs::write_installs();
     let menu_only = "siegescope shot mm --open menu -o a.png";
     let demo = "siegescope shot mm --demo -o a.png";
     report(
@@ -172,6 +174,32 @@ fn screenshots() {
     }
 }
 
+fn recordings() {
+    output(
+        "siegescope export anim --route mm,sp,lg,sp,mm --demo --lit --size 960x720 --fps 30 -o walk.png",
+    );
+    let ffmpeg = |line: &str| output(&format!("ffmpeg -v error -y {line}"));
+    ffmpeg(
+        "-f apng -i walk.png -f lavfi -i anoisesrc=a=0.05 -shortest -vf pad=1280:720:160:0 -pix_fmt yuv420p walk.mp4",
+    );
+    ffmpeg("-stream_loop 9 -i walk.mp4 -c copy long.mp4");
+    let length: f64 = output("ffprobe -v error -show_entries format=duration -of csv=p=0 walk.mp4")
+        .trim()
+        .parse()
+        .unwrap();
+    let [short, long] = ["walk", "long"].map(|name| format!("siegescope match {name}.mp4 --demo"));
+    let shot = "siegescope shot sp --demo --size 1280x720 -o a.png";
+    let times = medians(3, || seconds(&short) / length, || seconds(shot));
+    report("`match` of each second of a 720p recording, against `shot`", times, "s", 12.0);
+    report("a recording ten times as long: time", [seconds(&long), times[0] * length], "s", 12.0);
+    report(
+        "a recording ten times as long: memory",
+        [megabytes(&long), megabytes(&short)],
+        "MB",
+        2.0,
+    );
+}
+
 fn modding() {
     inputs::write_templates();
     [1, 10].into_iter().for_each(inputs::write_mod);
@@ -190,6 +218,7 @@ fn modding() {
 }
 
 fn objects() {
+    inputs::write_installs();
     inputs::write_templates();
     let menu = "siegescope shot mm --demo -o a.png";
     output(menu);
@@ -274,14 +303,14 @@ fn main() {
     }
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
     std::fs::create_dir_all(&folder).and_then(|()| std::env::set_current_dir(&folder)).unwrap();
-    inputs::write_installs();
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 9] = [
         ("archives", archives),
         ("pictures", pictures),
         ("screenshots", screenshots),
+        ("recordings", recordings),
         ("objects", objects),
         ("modding", modding),
         ("window", window),
