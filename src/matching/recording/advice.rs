@@ -115,6 +115,19 @@ fn are_alike(a: &Play, b: &Play) -> bool {
         && (a.speed / b.speed - 1.0).abs() <= 1.5 * SAME_SPEED
 }
 
+/// What the machine has, as the end of a sentence about what was seen.
+fn instead_of(own: Option<&Play>, seen: &Play) -> String {
+    match own {
+        None => "where the machine has it stand".into(),
+        Some(own) if own.clip != seen.clip || own.delay > Secs::ZERO || own.speed != 1.0 => {
+            format!("and not {own}")
+        }
+        Some(own) if own.speed == seen.speed => "and not at once".into(),
+        Some(own) if own.delay == seen.delay => "and not at its own speed".into(),
+        Some(_) => "and not at once, at its own speed".into(),
+    }
+}
+
 /// Every sight of one transition.
 struct Sights<'a> {
     machine: &'a Machine,
@@ -166,11 +179,7 @@ impl Sights<'_> {
         {
             return;
         }
-        let instead = best
-            .own
-            .as_ref()
-            .map_or("where the machine has it stand".into(), |own| format!("and not {own}"));
-        let words = format!("{part} plays {play}, {instead}");
+        let words = format!("{part} plays {play}, {}", instead_of(best.own.as_ref(), play));
         if sights.iter().any(|(played, other)| played.is_sure && !are_alike(other, play)) {
             let each: Vec<_> = sights.iter().map(|(_, play)| play.to_string()).collect();
             self.guess(format!("{part} does not always play alike: {}", each.join("; ")));

@@ -27,6 +27,14 @@ pub struct Watched<'a> {
     pub seen: Seen,
 }
 
+impl Watched<'_> {
+    fn is_own(&self, timed: &Timed) -> bool {
+        let is_it =
+            |own: &Play| self.part.clip_name(&own.clip).eq_ignore_ascii_case(&timed.clip.name);
+        self.own.as_ref().is_some_and(is_it)
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Played {
     pub part: String,
@@ -71,7 +79,7 @@ pub struct Step {
     /// When each of the film's frames around it is first seen.
     #[serde(skip)]
     pub frames: Vec<Secs>,
-    /// False if a part that was not seen may have started before the others.
+    /// False if a part that was not seen, or not plainly, may have started before the others.
     #[serde(skip)]
     pub is_start_sure: bool,
 }
@@ -81,10 +89,12 @@ struct Reading {
     start: Secs,
     error: Secs,
     speed: f32,
+    /// It is of another clip than the machine's, and too vague to be believed.
+    is_doubtful: bool,
 }
 
 impl Reading {
-    fn of(timed: &Timed, own: Option<&Play>) -> Self {
+    fn of(timed: &Timed, own: Option<&Play>, is_own_clip: bool) -> Self {
         let timing = &timed.timing;
         let measured = timing.line.speed;
         let is_within = |speed: f32, share: f32| (measured / speed - 1.0).abs() <= share;
@@ -97,7 +107,9 @@ impl Reading {
             .filter(|&speed| is_within(speed, timing.speed_error.min(0.01) + 0.005));
         let speed = kept.or(round).unwrap_or(rounded(measured, 2) as f32);
         let (start, error) = timing.start_at_speed(speed);
-        Self { start, error: if kept.is_some() { error } else { timing.start_error }, speed }
+        let error = if kept.is_some() { error } else { timing.start_error };
+        let is_doubtful = !is_own_clip && (!timed.is_plain || error > SURE_TIME);
+        Self { start, error, speed, is_doubtful }
     }
 
     fn is_at(&self, time: Secs) -> bool {
@@ -126,8 +138,7 @@ impl Step {
     fn played(&self, watched: &Watched, timed: &Timed, reading: &Reading) -> Played {
         let Watched { part, own, .. } = watched;
         let short = |full: &str| part.short_clip_name(full).unwrap_or(full.into());
-        let is_own = |own: &&Play| part.clip_name(&own.clip).eq_ignore_ascii_case(&timed.clip.name);
-        let own_clip = own.as_ref().filter(is_own).map(|own| own.clip.clone());
+        let own_clip = own.as_ref().filter(|_| watched.is_own(timed)).map(|own| own.clip.clone());
         let own_delay = own.as_ref().map_or(Secs::ZERO, |own| own.delay - self.lead);
         let kept = [own_delay, Secs::ZERO]
             .into_iter()
@@ -146,6 +157,9 @@ impl Step {
             timing.line.speed,
             100.0 * timing.speed_error
         );
+        if !timed.is_plain {
+            evidence += "; most frames do not show it plainly";
+        }
         if own_clip.is_none() {
             let [pro, contra] = timed.votes;
             let other = own.as_ref().map_or("standing still", |own| &own.clip);
@@ -160,7 +174,7 @@ impl Step {
             frames: timing.frames,
             ties: timed.ties.iter().map(|clip| short(&clip.name)).collect(),
             own: own.clone(),
-            is_sure: timed.is_plain && is_delay_sure && is_speed_sure,
+            is_sure: timed.is_plain && !reading.is_doubtful && is_delay_sure && is_speed_sure,
             evidence,
         }
     }
@@ -173,11 +187,14 @@ impl Step {
         frames: Vec<Secs>,
     ) -> Option<Self> {
         let reading = |one: &Watched| match &one.seen {
-            Seen::Plays(timed) => Some(Reading::of(timed, one.own.as_ref())),
+            Seen::Plays(timed) => Some(Reading::of(timed, one.own.as_ref(), one.is_own(timed))),
             Seen::Stands | Seen::Nothing => None,
         };
         let readings: Vec<_> = watched.iter().map(reading).collect();
-        let (at, together) = first_start(&Vec::from_iter(readings.iter().flatten()))?;
+        let (doubtful, believed): (Vec<_>, Vec<_>) =
+            readings.iter().flatten().partition(|reading| reading.is_doubtful);
+        let (at, together) = first_start(&believed).or_else(|| first_start(&doubtful))?;
+        let may_be_late = doubtful.iter().any(|reading| reading.start < at && !reading.is_at(at));
         let timed = watched.iter().zip(&readings).filter(|(_, reading)| reading.is_some());
         let lead = timed.filter_map(|(one, _)| Some(one.own.as_ref()?.delay)).reduce(Secs::min);
         let named = |wanted: fn(&Watched) -> bool| {
@@ -194,7 +211,7 @@ impl Step {
             sounds: Vec::new(),
             is_new,
             standing: named(|one| matches!(one.seen, Seen::Stands)),
-            is_start_sure: unseen.is_empty() || together > 1,
+            is_start_sure: (unseen.is_empty() && !may_be_late) || together > 1,
             unseen,
             lead: lead.unwrap_or_default(),
             rest: at,
@@ -222,6 +239,12 @@ impl Step {
             step.parts.push(played);
         }
         Some(step)
+    }
+
+    /// Whether it is not known which clip some part played, and so where that left it.
+    pub fn leaves_a_pose_in_doubt(&self) -> bool {
+        let is_a_guess = |played: &Played| played.has_another_clip() && !played.is_sure;
+        self.parts.iter().any(is_a_guess) || !self.unseen.is_empty() || !self.standing.is_empty()
     }
 
     pub fn id(&self) -> RowId {

@@ -1,7 +1,7 @@
 //! Solves a few frames of a film as screenshots: one of each screen, and two of each transition.
 
 use super::locate::Located;
-use super::step::Step;
+use super::step::{Played, Step};
 use super::visits::Visit;
 use crate::disk::film::Film;
 use crate::machine::RowId;
@@ -78,8 +78,8 @@ fn of_visit(
     let screen = &builder.machine.file.screens[visit.screen];
     let steps = steps_into(moves, index);
     let mut forgotten = moves[..=index - steps.len().min(index)].iter().flatten();
-    let has_strayed =
-        forgotten.any(|step| step.parts.iter().any(|played| played.has_another_clip()));
+    let has_strayed = forgotten.any(|step| step.parts.iter().any(Played::has_another_clip))
+        || steps.iter().any(|step| step.leaves_a_pose_in_doubt());
     let view = match &steps[..] {
         [] => base.elsewhere(Route::of_row(screen), None),
         steps => view_after(builder, base, steps, at)?,
