@@ -80,9 +80,12 @@ pub(super) fn follow(
     let located =
         locate::locate(builder, question, film, reference, &skimmed, progress)?.context(NO_FIT)?;
     progress.enter(1, STAGES);
-    let visits = visits::find(builder, film, &located, progress)?;
+    let mut visits = visits::find(builder, film, &located, progress)?;
     progress.enter(2, STAGES);
     let mut moves = moves::time(builder, film, &located, &visits, progress)?;
+    if visits::drop_glimpses(&mut visits, |index| moves[index].is_some()) {
+        moves = moves::time(builder, film, &located, &visits, progress)?;
+    }
     progress.enter(3, STAGES);
     let mut steps: Vec<_> = moves.iter_mut().flatten().collect();
     let has_sound = soundtrack::add_sounds(machine, film, &mut steps, progress)?;

@@ -41,6 +41,8 @@ const LONGEST_MOVE: Secs = Secs(8.0);
 /// A move that the machine lacks is half like one that it has, whose other screen it then seems to
 /// touch. So a screen beside the unknown counts only if the film stays on it this long.
 const SHORTEST_STAY: Secs = Secs(0.3);
+/// Up to this long it is still doubted, if no clip is seen to play on one side of it.
+const LONGEST_GLIMPSE: Secs = Secs(1.0);
 
 /// A stay on one screen.
 #[derive(Clone, Debug, PartialEq)]
@@ -197,6 +199,27 @@ fn visits_on(file: &MachineFile, frames: &[Distances], end: Secs) -> Vec<Visit> 
     visits
 }
 
+/// Takes out each short stay that only the end or the start of a move looked like. `is_timed` says
+/// whether a clip was seen to play into a visit. True if there was such a stay.
+pub fn drop_glimpses(visits: &mut Vec<Visit>, is_timed: impl Fn(usize) -> bool) -> bool {
+    let length = |index: usize| visits[index].to - visits[index].from;
+    let is_a_glimpse = |index: usize| {
+        let is_on_the_way =
+            visits[index].follows && visits.get(index + 1).is_some_and(|next| next.follows);
+        is_on_the_way
+            && length(index) < LONGEST_GLIMPSE
+            && visits[index - 1].screen != visits[index + 1].screen
+            && match [is_timed(index), is_timed(index + 1)] {
+                [true, false] => length(index) < length(index + 1),
+                [false, true] => length(index) < length(index - 1),
+                _ => false,
+            }
+    };
+    let kept = (0..visits.len()).filter(|&index| !is_a_glimpse(index));
+    let kept: Vec<_> = kept.map(|index| visits[index].clone()).collect();
+    std::mem::replace(visits, kept).len() > visits.len()
+}
+
 pub fn find(
     builder: &FrameBuilder,
     film: &Film,
@@ -231,5 +254,25 @@ pub fn find(
             },
         ));
         last = details.pop();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_stay_is_dropped_only_where_nothing_plays_beside_it() {
+        let stays = [(0.0, 2.0), (3.0, 3.4), (3.5, 4.3), (5.0, 8.0)];
+        let visit = |(screen, (from, to))| Visit {
+            screen,
+            from: Secs(from),
+            to: Secs(to),
+            follows: screen > 0,
+        };
+        let mut visits: Vec<_> = stays.into_iter().enumerate().map(visit).collect();
+        assert!(!drop_glimpses(&mut visits, |_| true));
+        assert!(drop_glimpses(&mut visits, |index| index != 2));
+        assert_eq!(Vec::from_iter(visits.iter().map(|visit| visit.screen)), [0, 2, 3]);
     }
 }
