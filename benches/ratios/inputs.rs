@@ -103,7 +103,7 @@ pub fn write_scaled(scale: usize) {
             })
             .collect(),
         triangles: (0..count as u32).map(|i| [i, i + 1, i + 2]).collect(),
-        subsets: vec![Subset { slot: 0, triangles: 0..count }],
+        subsets: vec![Subset { sub_mesh: 0, slot: 0, triangles: 0..count }],
         ..Mesh::default()
     };
     std::fs::write(format!("triangles-{scale}.asp"), asp::write(&mesh)).unwrap();

@@ -259,7 +259,11 @@ impl Part {
                 built.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)),
             );
             mesh.corners.extend(built.corners.iter().map(bound));
-            mesh.subsets.push(Subset { slot: built.slot, triangles: start..mesh.triangles.len() });
+            mesh.subsets.push(Subset {
+                sub_mesh: 0,
+                slot: built.slot,
+                triangles: start..mesh.triangles.len(),
+            });
         }
         mesh
     }

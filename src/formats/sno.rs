@@ -87,7 +87,11 @@ fn add_surface(r: &mut Reader, mesh: &mut Mesh) -> Result<()> {
         r.records(index_count / 3, 6, "triangles", |r| Ok([index(r)?, index(r)?, index(r)?]))?;
     let start = mesh.triangles.len();
     mesh.triangles.extend(triangles);
-    mesh.subsets.push(Subset { slot: mesh.textures.len(), triangles: start..mesh.triangles.len() });
+    mesh.subsets.push(Subset {
+        sub_mesh: 0,
+        slot: mesh.textures.len(),
+        triangles: start..mesh.triangles.len(),
+    });
     mesh.textures.push(texture);
     Ok(())
 }

@@ -102,7 +102,10 @@ pub fn two_plates(version: Version) -> Mesh {
         bones,
         corners: [(0, 0.5), (1, -0.5)].map(square).concat(),
         triangles: vec![[0, 1, 2], [0, 2, 3], [4, 5, 6], [4, 6, 7]],
-        subsets: vec![Subset { slot: 0, triangles: 0..2 }, Subset { slot: 1, triangles: 2..4 }],
+        subsets: vec![
+            Subset { sub_mesh: 0, slot: 0, triangles: 0..2 },
+            Subset { sub_mesh: 0, slot: 1, triangles: 2..4 },
+        ],
         terrain: None,
         info: vec!["test".into()],
         warnings: Vec::new(),

@@ -49,7 +49,7 @@ fn joints() -> Vec<(String, Option<usize>, Vec3)> {
 }
 
 /// Radius and height of each ring of a ball, from its foot up.
-fn ball(radius: f32, height: f32) -> Vec<Vec2> {
+pub fn ball(radius: f32, height: f32) -> Vec<Vec2> {
     (0..=8)
         .map(|ring| ring as f32 / 8.0 * PI)
         .map(|angle| vec2(angle.sin() * radius, -angle.cos() * height / 2.0))
@@ -57,7 +57,7 @@ fn ball(radius: f32, height: f32) -> Vec<Vec2> {
 }
 
 /// Turns a profile about the Y axis of `place`. `weights` is asked for each ring, from 0 to 1.
-fn turn(
+pub fn turn(
     mesh: &mut Mesh,
     place: Transform,
     profile: &[Vec2],
@@ -175,7 +175,7 @@ pub fn mesh() -> Mesh {
     for (slot, add) in [add_armour, add_hoses].into_iter().enumerate() {
         let first = mesh.triangles.len();
         add(&mut mesh, &at);
-        mesh.subsets.push(Subset { slot, triangles: first..mesh.triangles.len() });
+        mesh.subsets.push(Subset { sub_mesh: 0, slot, triangles: first..mesh.triangles.len() });
     }
     mesh
 }

@@ -60,6 +60,8 @@ pub struct Weight {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Subset {
+    /// Which of the file's sub-meshes it came from. Armour replaces whole ones.
+    pub sub_mesh: usize,
     /// Index into the texture names, and the key that templates and the swap table use.
     pub slot: usize,
     pub triangles: Range<usize>,

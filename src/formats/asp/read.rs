@@ -30,6 +30,7 @@ const RIGID_MARKER: u32 = u32::MAX;
 /// One sub-mesh as its chunks give it, before they are checked against each other.
 #[derive(Default)]
 struct SubMesh {
+    index: usize,
     /// Texture slot and triangle count.
     materials: Vec<(usize, usize)>,
     positions: Vec<Vec3>,
@@ -49,7 +50,7 @@ pub fn read(bytes: &[u8]) -> Result<Mesh> {
     }
     r.take(4)?;
     let mut mesh = read_header(r)?;
-    let mut sub = None;
+    let mut sub: Option<SubMesh> = None;
     let mut has_rest_pose = false;
     while !r.rest().is_empty() {
         let tag = r.rest().get(..4).unwrap_or(r.rest());
@@ -74,7 +75,8 @@ pub fn read(bytes: &[u8]) -> Result<Mesh> {
             "BONH" => read_skeleton(r, &mut mesh)?,
             "BSUB" => {
                 r.take(20)?;
-                if let Some(done) = sub.replace(SubMesh::default()) {
+                let index = sub.as_ref().map_or(0, |last| last.index + 1);
+                if let Some(done) = sub.replace(SubMesh { index, ..SubMesh::default() }) {
                     done.join(r, &mut mesh)?;
                 }
             }
@@ -307,7 +309,11 @@ impl SubMesh {
                 }
                 mesh.triangles.push(corners.map(|corner| (base + corner) as u32));
             }
-            mesh.subsets.push(Subset { slot, triangles: start..mesh.triangles.len() });
+            mesh.subsets.push(Subset {
+                sub_mesh: self.index,
+                slot,
+                triangles: start..mesh.triangles.len(),
+            });
         }
         if !left.is_empty() {
             mesh.warnings.push(format!("{} triangles belong to no subset", left.len()));

@@ -57,7 +57,7 @@ fn wall() -> Mesh {
         };
         mesh.corners.extend([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner));
         mesh.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
-        mesh.subsets.push(Subset { slot, triangles: 2 * slot..2 * slot + 2 });
+        mesh.subsets.push(Subset { sub_mesh: 0, slot, triangles: 2 * slot..2 * slot + 2 });
     }
     mesh
 }
