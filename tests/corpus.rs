@@ -125,3 +125,31 @@ fn naming() {
     assert!(found["path"].as_str().unwrap().starts_with(found["folder"].as_str().unwrap()));
     assert_eq!(found["files"][1]["misplaced"], true);
 }
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn equipment() {
+    let all = expected("equipment.json");
+    let sources = all["sources"].as_array().unwrap().iter();
+    let sources: Vec<_> = sources.flat_map(|path| ["--open", path.as_str().unwrap()]).collect();
+    for wanted in all["templates"].as_array().unwrap() {
+        let name = wanted["name"].as_str().unwrap();
+        let equip = wanted["equip"].as_object().into_iter().flatten();
+        let equip: Vec<_> = equip
+            .map(|(slot, item)| format!("--equip={slot}={}", item.as_str().unwrap()))
+            .collect();
+        let options: Vec<_> =
+            equip.iter().map(String::as_str).chain(sources.iter().copied()).collect();
+        let ask = |words: &[&str]| json(&corpus().join("files"), 0, &[words, &options].concat());
+        let ours = ask(&["template", "show", name]);
+        for key in ["stance", "body", "worn", "held"] {
+            assert_holds(&ours[key], &wanted[key], &format!("{name} {equip:?} {key}"));
+        }
+        for pose in wanted["poses"].as_array().into_iter().flatten() {
+            let fraction = pose["fraction"].to_string();
+            let mut words = vec!["template", "trace-pose", name];
+            words.extend(pose["clip"].as_str().into_iter().flat_map(|clip| [clip, &fraction]));
+            assert_holds(&ask(&words)["boxes"], &pose["boxes"], &format!("{words:?}"));
+        }
+    }
+}

@@ -18,7 +18,7 @@ use crate::modding::painting;
 use crate::object::{AnimationChoice, ChoreChoice, TextureSource};
 use crate::porting::export::{self, Clips};
 use crate::project::{Shown, View};
-use crate::rig::{Posed, motion, ownership};
+use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::RenderOptions;
 use crate::scene::camera::Scale;
 use crate::sources::{Asset, stem};
@@ -88,6 +88,11 @@ pub fn uv_by_bone(context: &mut Context, name: &str) -> Result<Outcome> {
     )
 }
 
+/// By axis.
+pub(super) fn spans(bounds: Bounds) -> [String; 3] {
+    [0, 1, 2].map(|axis| format!("{:.3} to {:.3}", bounds.min[axis], bounds.max[axis]))
+}
+
 pub fn trace_pose(
     context: &mut Context,
     mesh: &str,
@@ -130,8 +135,7 @@ pub fn trace_pose(
         out.line("");
         let boxes = (0..mesh.subsets.len()).filter_map(|subset| {
             let bounds = posed.bounds(subset)?;
-            let [x, y, z] =
-                [0, 1, 2].map(|axis| format!("{:.3} to {:.3}", bounds.min[axis], bounds.max[axis]));
+            let [x, y, z] = spans(bounds);
             Some([subset.to_string(), x, y, z, scale.rect(bounds).to_string()])
         });
         out.table([">subset", ">X", ">Y", ">Z", "rect, px"], boxes);
@@ -329,6 +333,7 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
     if let (Shown::Mesh { texture_source, .. }, Some(set)) = (&mut shown, args.texture_set) {
         *texture_source = TextureSource::Set(set);
     }
+    view_options::apply_equip(&args.equip, &mut shown)?;
     if !args.clips.is_empty() && (args.chore.is_some() || args.stance.is_some()) {
         context.problems.warn("--chore and --stance are ignored, since clips are named".into());
     }

@@ -2,9 +2,14 @@
 
 use super::args::MachineArg;
 use super::output::with_progress;
-use super::{Context, Outcome};
+use super::{Context, Outcome, view_options};
+use crate::content::equipment::Equip;
+use crate::content::template::stance_words;
+use crate::formats::Kind;
 use crate::modding::definition::{self, Citation};
 use crate::modding::{lint, search, uses};
+use crate::object::{AnimationChoice, Object};
+use crate::units::Fraction;
 use anyhow::Result;
 use serde_json::json;
 use std::path::Path;
@@ -30,8 +35,13 @@ pub fn list_templates(context: &mut Context, words: &[String]) -> Result<Outcome
     })
 }
 
-pub fn show_template(context: &mut Context, name: &str, all: bool) -> Result<Outcome> {
-    let found = definition::define(&context.indexed_content(&[])?, name)?;
+pub fn show_template(
+    context: &mut Context,
+    name: &str,
+    equip: &Equip,
+    all: bool,
+) -> Result<Outcome> {
+    let found = definition::define(&context.indexed_content(&[])?, name, equip)?;
     context.problems.include(&found.problems);
     let found = if all {
         definition::Definition { values: found.all_values.clone(), ..found }
@@ -56,6 +66,45 @@ pub fn show_template(context: &mut Context, name: &str, all: bool) -> Result<Out
             [entry.what.clone(), entry.value.clone(), entry.from.clone(), line, state.into()]
         });
         out.table(["", "value", "given by", ">line", ""], rows);
+        if !found.outfit.held.is_empty() {
+            out.line(format!(
+                "stance {}: {}",
+                found.outfit.stance,
+                stance_words(found.outfit.stance)
+            ));
+        }
+    })
+}
+
+pub fn trace_template(
+    context: &mut Context,
+    name: &str,
+    equip: &Equip,
+    clip: Option<String>,
+    fraction: Fraction,
+) -> Result<Outcome> {
+    context.need_sources();
+    let content = context.indexed_content(&Vec::from_iter(clip.as_deref()))?;
+    let animation = match clip {
+        Some(clip) => {
+            AnimationChoice::Clip(view_options::address(&content, Kind::Clip, &clip, None)?)
+        }
+        None => AnimationChoice::Rest,
+    };
+    let object = Object::of_template(&content, name, equip, &animation)?;
+    context.problems.include(&object.problems);
+    let boxes = object.held_boxes(fraction);
+    let clip = object.clip.as_ref().map(|clip| &clip.name);
+    let json = json!({ "name": object.name, "clip": clip, "fraction": fraction, "boxes": boxes });
+    context.out.json_or_text(&json, |out| {
+        if boxes.is_empty() {
+            return out.line(format!("{} holds nothing that can be shown", object.name));
+        }
+        let rows = boxes.iter().map(|(slot, bounds)| {
+            let [x, y, z] = super::assets::spans(*bounds);
+            [slot.to_string(), x, y, z]
+        });
+        out.table(["slot", ">X", ">Y", ">Z"], rows);
     })
 }
 

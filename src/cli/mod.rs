@@ -77,8 +77,11 @@ fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
         Command::Template(TemplateCommand::List { words }) => {
             content::list_templates(context, &words)
         }
-        Command::Template(TemplateCommand::Show { name, all }) => {
-            content::show_template(context, &name, all)
+        Command::Template(TemplateCommand::Show { name, all, equip }) => {
+            content::show_template(context, &name, &equip.slots(), all)
+        }
+        Command::Template(TemplateCommand::TracePose { name, clip, fraction, equip }) => {
+            content::trace_template(context, &name, &equip.slots(), clip, fraction)
         }
         Command::Uses { name, machine } => content::uses(context, &name, &machine),
         Command::Lint { path } => content::lint(context, &path),

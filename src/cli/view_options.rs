@@ -1,6 +1,6 @@
 //! Turns the view options into changes to a view.
 
-use super::args::ViewArgs;
+use super::args::{EquipArg, ViewArgs};
 use crate::content::Content;
 use crate::disk;
 use crate::formats::Kind;
@@ -42,6 +42,14 @@ pub fn object(
     }))
 }
 
+pub fn apply_equip(asked: &EquipArg, shown: &mut Shown) -> Result<()> {
+    match shown {
+        Shown::Object { equip, .. } => equip.extend(asked.slots()),
+        _ => ensure!(asked.slots().is_empty(), "--equip needs --template, and no mesh"),
+    }
+    Ok(())
+}
+
 fn route(machine: &Machine, args: &ViewArgs, saved: &Route) -> Result<Option<Route>> {
     let Some(from) = &args.from else {
         return Ok(args.route.clone().or(args.state.as_deref().map(Route::settled)));
@@ -78,6 +86,7 @@ fn apply_subject(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Re
             *texture_source = TextureSource::Own;
         }
     }
+    apply_equip(&args.equip, &mut view.shown)?;
     view.time = args.t.or(view.time);
     if let Some(name) = &args.hero {
         let mesh = address(&builder.content, Kind::Mesh, name, None);

@@ -11,6 +11,8 @@ use crate::sources::{Loaded, Place, Problems};
 pub enum NamedBy {
     Mesh,
     Template,
+    /// Something that is worn or held.
+    Item,
     TextureSet,
     MachineFile,
     Interface,

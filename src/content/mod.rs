@@ -1,6 +1,7 @@
 //! The sources as the game sees them: files by bare name, through the naming key, and templates.
 
 mod binding;
+pub mod equipment;
 mod lookup;
 pub mod mentions;
 mod naming;
@@ -17,7 +18,7 @@ use crate::formats::Kind;
 use crate::sources::{FileId, Library, Problems, Sources};
 use naming::NamingKey;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use template::{Template, Value};
 use templates::Templates;
 
@@ -26,6 +27,7 @@ pub struct Content {
     pub key: Arc<NamingKey>,
     /// Empty until [`Self::with_templates`].
     pub templates: Templates,
+    stock: OnceLock<Vec<equipment::Stocked>>,
     /// What was wrong with the sources, the key and the index.
     pub problems: Problems,
 }
@@ -35,8 +37,13 @@ impl Content {
         let mut problems = sources.problems();
         let key = NamingKey::read(&sources, &mut problems).into();
         let library = Library::new(sources).into();
-        let content =
-            Self { library, key, templates: Templates::default(), problems: Problems::default() };
+        let content = Self {
+            library,
+            key,
+            templates: Templates::default(),
+            stock: OnceLock::new(),
+            problems: Problems::default(),
+        };
         content.note_idle_pictures(&mut problems);
         Self { problems, ..content }
     }
@@ -45,7 +52,13 @@ impl Content {
     pub fn with_templates(&self, files: &[FileId]) -> Self {
         let mut problems = self.problems.clone();
         let templates = Templates::read(self.sources(), files, &mut problems);
-        Self { library: self.library.clone(), key: self.key.clone(), templates, problems }
+        Self {
+            library: self.library.clone(),
+            key: self.key.clone(),
+            templates,
+            stock: OnceLock::new(),
+            problems,
+        }
     }
 
     pub fn with_all_templates(&self) -> Self {

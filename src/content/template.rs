@@ -3,12 +3,15 @@
 use crate::formats::gas::Block;
 use crate::sources::{FileId, Place};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// No real colon path has half as many steps.
 const LONGEST_PATH: usize = 16;
 /// The game has nine. Every stance multiplies a chore's clips.
 const MOST_STANCES: usize = 32;
+/// A factor outside these counts as 1.
+pub(super) const SCALES: RangeInclusive<f32> = 1e-3..=1e3;
 
 /// One `key = text` of a template.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +22,8 @@ pub struct Value {
     /// The template of the lineage that gave it.
     pub from: Arc<str>,
     pub place: Place,
+    /// Its place in its template, where a block's own blocks count before its values.
+    rank: usize,
 }
 
 /// A block whose colon paths are expanded, and whose blocks of one name are joined.
@@ -94,7 +99,10 @@ impl Node {
         })
     }
 
-    fn absorb(&mut self, block: &Block, from: &Arc<str>, file: FileId) {
+    fn absorb(&mut self, block: &Block, from: &Arc<str>, file: FileId, rank: &mut usize) {
+        for child in &block.blocks {
+            self.descend(child.name.splitn(LONGEST_PATH, ':')).absorb(child, from, file, rank);
+        }
         for attribute in &block.attributes {
             let (path, key) = attribute.key.rsplit_once(':').unwrap_or(("", &attribute.key));
             let steps = path.splitn(LONGEST_PATH, ':').filter(|step| !step.is_empty());
@@ -103,10 +111,9 @@ impl Node {
                 text: attribute.text().trim().to_owned(),
                 from: from.clone(),
                 place: Place { file, line: Some(attribute.line) },
+                rank: *rank,
             });
-        }
-        for child in &block.blocks {
-            self.descend(child.name.splitn(LONGEST_PATH, ':')).absorb(child, from, file);
+            *rank += 1;
         }
     }
 
@@ -188,7 +195,7 @@ impl Template {
         for (block, file) in lineage {
             let name: Arc<str> = block.name.to_ascii_lowercase().into();
             let mut node = Node::default();
-            node.absorb(block, &name, file);
+            node.absorb(block, &name, file, &mut 0);
             node.put_in_file_order();
             template.unfollowed =
                 node.value("specializes").filter(|parent| !parent.text.is_empty()).cloned();
@@ -220,6 +227,14 @@ impl Template {
         all
     }
 
+    /// Those of a block and of all within it: in file order, but a block's own blocks before its values.
+    pub fn values_within(&self, path: &str) -> Vec<&Value> {
+        let mut all = Vec::new();
+        self.root.block(path).inspect(|block| block.list("", &mut all));
+        all.sort_by_key(|(_, value)| value.rank);
+        all.into_iter().map(|(_, value)| value).collect()
+    }
+
     pub fn model(&self) -> Option<&Value> {
         self.value("aspect:model").filter(|value| names_a_mesh(&value.text))
     }
@@ -249,7 +264,7 @@ impl Template {
     pub fn scale(&self) -> f32 {
         let factors =
             self.scale_factors().filter_map(|value| value.text.trim_end_matches('f').parse().ok());
-        factors.filter(|factor: &f32| (1e-3..=1e3).contains(factor)).product()
+        factors.filter(|factor: &f32| SCALES.contains(factor)).product()
     }
 
     /// The two factors of its size, as far as it has them.

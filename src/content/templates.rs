@@ -150,6 +150,12 @@ impl Templates {
         }
     }
 
+    /// One value of a component, at far less cost than [`Self::resolve`].
+    pub fn inherited(&self, name: &str, path: &str) -> Option<&str> {
+        let (lineage, _) = self.lineage(self.definition(name)?);
+        lineage.iter().find_map(|definition| definition.block.get(path)).map(str::trim)
+    }
+
     /// None if there is no such template. A broken lineage ends early, with a warning.
     pub fn resolve(
         &self,
@@ -187,10 +193,7 @@ impl Templates {
     /// Every template, by name.
     pub fn list(&self) -> &[Listed] {
         let listed = |(name, definition): (&String, &Definition)| {
-            let (lineage, _) = self.lineage(definition);
-            let inherited = |path| {
-                lineage.iter().find_map(|definition| definition.block.get(path)).map(str::trim)
-            };
+            let inherited = |path| self.inherited(name, path);
             Listed {
                 name: name.clone(),
                 screen_name: inherited("common:screen_name").map(Into::into),

@@ -1,6 +1,8 @@
 //! Questions about the content: what a template comes to, and which file a name means.
 
+use super::outfit::{OutfitNames, texture_names};
 use crate::content::Content;
+use crate::content::equipment::{Equip, Held, Item, Outfit, Slot};
 use crate::content::template::{ChoreClip, Template, Value};
 use crate::content::templates::Listed;
 use crate::formats::Kind;
@@ -76,6 +78,8 @@ pub struct Definition {
     pub textures: BTreeMap<usize, String>,
     pub clips: Vec<ClipEntry>,
     pub sounds: Vec<SoundEntry>,
+    #[serde(flatten)]
+    pub outfit: OutfitNames,
     /// What decides how it looks, moves and sounds.
     pub values: Vec<Entry>,
     /// Every value that it has, by path.
@@ -135,7 +139,58 @@ fn entry(content: &Content, what: String, value: &Value) -> Entry {
     }
 }
 
-fn art_entries(content: &Content, template: &Template) -> Vec<Entry> {
+/// Each item, with the meshes and textures that it comes to.
+fn outfit_entries(content: &Content, wearer: &Template, outfit: &Outfit) -> Vec<Entry> {
+    let file = |what, kind, name: &str, from: &str, place| {
+        let target = content.file(kind, name);
+        let value = name.to_ascii_lowercase();
+        Entry {
+            what,
+            value,
+            from: from.into(),
+            at: cite(content, place),
+            missing: target.is_none(),
+            target,
+        }
+    };
+    let of_item = |slot: Slot, item: &Item| Entry {
+        what: slot.words(),
+        value: match &item.random {
+            Some(random) => format!("{}, a stand-in for {random}", item.name()),
+            None => item.name().into(),
+        },
+        from: item.asked.as_ref().map_or("you", |asked| &asked.from).into(),
+        at: cite(
+            content,
+            item.asked.as_ref().map_or(item.template.lineage[0].place, |asked| asked.place),
+        ),
+        missing: false,
+        target: None,
+    };
+    let mut entries = Vec::new();
+    for Held { slot, item, .. } in &outfit.held {
+        entries.push(of_item(*slot, item));
+        let model = item.model().map(|model| ("mesh", Kind::Mesh, model));
+        let textures = item.textures().into_values().map(|value| ("texture", Kind::Texture, value));
+        entries.extend(model.into_iter().chain(textures).map(|(what, kind, value)| {
+            file(format!("  its {what}"), kind, &value.text, &value.from, value.place)
+        }));
+    }
+    for worn in outfit.chest.iter().chain(&outfit.worn) {
+        let Some((slot, item)) = &worn.item else {
+            entries.push(file(worn.words(), Kind::Mesh, &worn.mesh, wearer.name(), worn.place));
+            continue;
+        };
+        entries.push(of_item(*slot, item));
+        entries.push(file("  its mesh".into(), Kind::Mesh, &worn.mesh, item.name(), worn.place));
+        entries.extend(worn.texture.iter().map(|texture| {
+            file("  its texture".into(), Kind::Texture, texture, item.name(), worn.place)
+        }));
+    }
+    entries
+}
+
+fn art_entries(content: &Content, template: &Template, outfit: &Outfit) -> Vec<Entry> {
     let naming = |what, value: &Value, kind, name: &str| {
         let target = content.file(kind, name);
         Entry {
@@ -155,6 +210,7 @@ fn art_entries(content: &Content, template: &Template) -> Vec<Entry> {
     for factor in template.scale_factors() {
         entries.push(entry(content, factor.key.replace('_', " "), factor));
     }
+    entries.extend(outfit_entries(content, template, outfit));
     for (event, sound) in template.voice() {
         let wave = content.templates.wave(&sound.text);
         let doubt = if wave.is_guess { " (a guess)" } else { "" };
@@ -166,9 +222,10 @@ fn art_entries(content: &Content, template: &Template) -> Vec<Entry> {
     entries
 }
 
-pub fn define(content: &Content, name: &str) -> Result<Definition> {
+pub fn define(content: &Content, name: &str, equip: &Equip) -> Result<Definition> {
     let mut problems = Problems::default();
     let template = content.template(name, &mut problems)?;
+    let outfit = Outfit::of(content, &template, equip, &mut problems)?;
     let lower = |value: &Value| value.text.to_ascii_lowercase();
     let clip = |clip: ChoreClip| ClipEntry {
         chore: clip.chore,
@@ -197,10 +254,11 @@ pub fn define(content: &Content, name: &str) -> Result<Definition> {
         }),
         model: template.model().map(lower),
         scale: template.scale(),
-        textures: template.textures().into_iter().map(|(slot, name)| (slot, lower(name))).collect(),
+        textures: texture_names(template.textures()),
         clips,
         sounds,
-        values: art_entries(content, &template),
+        outfit: OutfitNames::of(&template, &outfit),
+        values: art_entries(content, &template, &outfit),
         all_values: template
             .values()
             .into_iter()

@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::content::Content;
+use crate::content::equipment::Slot;
 use crate::content::references::AssetKind;
+use crate::content::templates::Listed;
 use crate::formats::Kind;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
+use crate::object::AnimationChoice;
 use crate::project::{FrameBuilder, Shown, View};
 use crate::scene::raster;
 use crate::sources::tree::fuzzy;
@@ -36,6 +39,8 @@ pub struct Item {
     pub name: String,
     /// A template's is the GAS file that defines it.
     pub file: FileId,
+    /// For armour: the template that it is shown on.
+    pub worn_by: Option<(String, Slot)>,
 }
 
 impl BrowseFilter {
@@ -61,11 +66,7 @@ impl BrowseFilter {
             .list()
             .iter()
             .filter(|listed| listed.model.as_ref().is_some_and(has_a_mesh));
-        let objects = objects.map(|listed| Item {
-            asset_kind: AssetKind::Template,
-            name: listed.name.clone(),
-            file: listed.place.file,
-        });
+        let objects = objects.map(Item::of_template);
         let of_file = |file: FileId| {
             let asset_kind = AssetKind::of(sources.kind(file)).filter(has_a_picture)?;
             let is_covered =
@@ -74,6 +75,7 @@ impl BrowseFilter {
                 asset_kind,
                 name: sources.stem(file).to_ascii_lowercase(),
                 file,
+                worn_by: None,
             })
         };
         let mut items: Vec<_> = objects
@@ -136,10 +138,22 @@ fn trimmed(picture: &Picture, side: u32) -> Picture {
 }
 
 impl Item {
+    pub fn of_template(listed: &Listed) -> Self {
+        let name = listed.name.clone();
+        Self { asset_kind: AssetKind::Template, name, file: listed.place.file, worn_by: None }
+    }
+
     /// About `side` pixels on its longer side.
     pub fn thumbnail(&self, builder: &FrameBuilder, side: u32) -> Result<Picture> {
         let shown = match self.asset_kind {
-            AssetKind::Template => Shown::template(&self.name),
+            AssetKind::Template => match &self.worn_by {
+                Some((wearer, slot)) => Shown::Object {
+                    template: wearer.clone(),
+                    equip: [(*slot, self.name.clone())].into(),
+                    animation: AnimationChoice::Idle,
+                },
+                None => Shown::template(&self.name),
+            },
             AssetKind::File(kind) if kind.is_model() => {
                 Shown::mesh(&builder.content.sources().address(self.file))
             }

@@ -3,7 +3,9 @@
 pub mod definition;
 pub mod gallery;
 pub mod lint;
+mod outfit;
 pub mod packing;
 pub mod painting;
 pub mod search;
 pub mod uses;
+pub mod wardrobe;

@@ -67,7 +67,13 @@ impl ChoreChoice {
     }
 
     /// None if the template has no clip to start with. It may name a file that is missing.
-    pub(super) fn pick(&self, content: &Content, template: &Template) -> Result<Option<ChoreClip>> {
+    /// `held` is the stance of what it holds, which is preferred.
+    pub(super) fn pick(
+        &self,
+        content: &Content,
+        template: &Template,
+        held: u32,
+    ) -> Result<Option<ChoreClip>> {
         let clips = template.clips();
         self.refusal(template, &clips)?;
         let initial = template.value("body:initial_chore").map(|value| value.text.as_str());
@@ -75,10 +81,12 @@ impl ChoreChoice {
             Some(chore) => vec![chore.as_str()],
             None => initial.into_iter().chain(["chore_default"]).collect(),
         };
-        let left = chores
-            .iter()
-            .flat_map(|chore| clips.iter().filter(|clip| is_of(clip, chore) && self.allows(clip)));
-        let picked = left.min_by_key(|clip| content.locate(Kind::Clip, &clip.name).is_none());
+        let is_missing = |clip: &ChoreClip| content.locate(Kind::Clip, &clip.name).is_none();
+        let best_of = |chore: &&str| {
+            let left = clips.iter().filter(|clip| is_of(clip, chore) && self.allows(clip));
+            left.min_by_key(|clip| (is_missing(clip), clip.stance.is_some_and(|own| own != held)))
+        };
+        let picked = chores.iter().filter_map(best_of).min_by_key(|clip| is_missing(clip));
         // A stance that only another chore has is shown in that chore.
         Ok(picked
             .or_else(|| clips.iter().find(|clip| self.stance.is_some() && self.leaves(clip)))

@@ -111,12 +111,16 @@ impl Object {
                         .menu_shadows
                         .as_ref()
                         .is_some_and(|shadows| shadows.contains(&subset)),
-                    hidden: is_hidden.then_some(Hidden::ClipNote),
+                    hidden: is_hidden
+                        .then_some(Hidden::ClipNote)
+                        .or(attachment.is_replaced(subset).then_some(Hidden::Replaced)),
+                    source: attachment.source,
+                    is_stand_in: attachment.is_stand_in,
                     ..Draw::new(
                         attachment.key.draw(subset),
                         geometry,
                         material.clone(),
-                        Basis::Measured,
+                        if attachment.is_a_guess { Basis::Guess } else { Basis::Measured },
                     )
                 });
             }
@@ -176,7 +180,7 @@ impl Object {
                 None => format!("Nothing to draw: {} names no mesh.", self.name),
             }];
         }
-        let mut remarks = Vec::new();
+        let mut remarks = self.outfit_remarks.clone();
         for draw in frame.draws.iter().filter(|draw| {
             self.attachments.iter().any(|attachment| attachment.key == draw.key.part)
         }) {
@@ -184,11 +188,15 @@ impl Object {
                 _ if draw.hidden == Some(Hidden::ClipNote) => {
                     "A note in this clip hides the mesh here.".into()
                 }
+                _ if draw.hidden == Some(Hidden::Replaced) => continue,
                 (None, "") => {
                     "Clay: the mesh names no texture, and no template gives it one.".into()
                 }
                 (None, name) if draw.binding.named_by(NamedBy::TextureSet).is_some() => {
                     format!("Clay: the set's texture {name} is in no source, or is damaged.")
+                }
+                (None, name) if draw.binding.named_by(NamedBy::Item).is_some() => {
+                    format!("Clay: the item's texture {name} is in no source, or is damaged.")
                 }
                 (None, name) if draw.binding.named_by(NamedBy::Template).is_some() => {
                     format!("Clay: the template's texture {name} is in no source, or is damaged.")
@@ -196,10 +204,12 @@ impl Object {
                 (None, name) => {
                     format!("Clay: the mesh's own texture {name} is in no source, or is damaged.")
                 }
-                (Some(file), _) if draw.basis == Basis::Guess => format!(
-                    "{} is nowhere opaque, so it is drawn solid. That is a guess.",
-                    file.name
-                ),
+                (Some(file), _) if draw.basis == Basis::Guess && file.is_nowhere_opaque() => {
+                    format!(
+                        "{} is nowhere opaque, so it is drawn solid. That is a guess.",
+                        file.name
+                    )
+                }
                 _ => continue,
             };
             if !remarks.contains(&remark) {

@@ -3,6 +3,7 @@
 mod animation;
 mod attachment;
 mod draws;
+mod dressing;
 pub mod fitting;
 mod texture_source;
 
@@ -11,17 +12,19 @@ pub use attachment::Attachment;
 pub use texture_source::TextureSource;
 
 use crate::content::Content;
+use crate::content::equipment::{Equip, Outfit, Slot, hand_bones};
 use crate::content::template::{ChoreClip, Template};
 use crate::content::templates::Wave;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::terrain::Terrain;
-use crate::rig::{Bounds, motion};
+use crate::rig::{Bounds, Posed, motion};
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How its template stands to an object.
@@ -43,6 +46,9 @@ pub struct Object {
     /// All that is drawn, in painting order.
     pub attachments: Vec<Attachment>,
     pub template: Option<Template>,
+    /// What a template wears and holds, and what of that is missing or guessed, as sentences.
+    pub outfit: Outfit,
+    outfit_remarks: Vec<String>,
     /// For a mesh alone, the templates that use it, likeliest first.
     pub used_by: Vec<Arc<str>>,
     /// For a terrain node, the sets that the sources have its textures in, and the one in use.
@@ -63,21 +69,22 @@ impl Object {
     fn at_rest(
         kind: ObjectKind,
         name: &str,
-        mesh: Option<Loaded<Mesh>>,
+        attachments: Vec<Attachment>,
         template: Option<Template>,
         problems: Problems,
     ) -> Self {
         Self {
             kind,
             name: name.to_ascii_lowercase(),
-            attachments: mesh.iter().map(|mesh| Attachment::new(mesh, template.as_ref())).collect(),
-            skeleton: mesh,
+            skeleton: attachments.first().map(|body| body.mesh.clone()),
+            attachments,
             template,
+            outfit: Outfit::default(),
+            outfit_remarks: Vec::new(),
             used_by: Vec::new(),
             texture_sets: Vec::new(),
             texture_set: None,
             scale: 1.0,
-
             chore: None,
             clip: None,
             sound: None,
@@ -86,21 +93,30 @@ impl Object {
         }
     }
 
-    /// Fails only if there is no such template or chore. Whatever else is wrong is in `problems`.
-    pub fn of_template(content: &Content, name: &str, animation: &AnimationChoice) -> Result<Self> {
+    /// Fails only if there is no such template, item or chore. Whatever else is wrong is in `problems`.
+    pub fn of_template(
+        content: &Content,
+        name: &str,
+        equip: &Equip,
+        animation: &AnimationChoice,
+    ) -> Result<Self> {
         let mut problems = Problems::default();
         let template = content.template(name, &mut problems)?;
-        // An editor's marker has no mesh in the game, but has one to be seen by.
-        let model = template.model().or_else(|| template.gizmo());
-        let mesh =
-            model.and_then(|model| content.need(&model.text, Some(model.place), &mut problems));
-        if model.is_none() {
+        if template.model().or_else(|| template.gizmo()).is_none() {
             let what = format!("{} names no mesh", template.name());
             problems.warn_at(content.sources(), template.lineage[0].place, &what);
         }
-        let name = template.name().clone();
-        let scale = template.scale();
-        Self { scale, ..Self::at_rest(ObjectKind::Template, &name, mesh, Some(template), problems) }
+        let outfit = Outfit::of(content, &template, equip, &mut problems)?;
+        let dressed = dressing::dress(content, &template, &outfit, &mut problems);
+        let (name, scale) = (template.name().clone(), template.scale());
+        let object = Self::at_rest(
+            ObjectKind::Template,
+            &name,
+            dressed.attachments,
+            Some(template),
+            problems,
+        );
+        Self { scale, outfit, outfit_remarks: dressed.remarks, ..object }
             .animated(content, animation)
     }
 
@@ -135,8 +151,9 @@ impl Object {
                 Some(set.to_ascii_lowercase())
             }
         };
+        let body = Attachment::new(&mesh, template.as_ref());
         let mut object =
-            Self::at_rest(ObjectKind::Mesh, &mesh.name.clone(), Some(mesh), template, problems);
+            Self::at_rest(ObjectKind::Mesh, &mesh.name, vec![body], template, problems);
         if let Some(set) = &texture_set {
             for attachment in &mut object.attachments {
                 attachment.use_texture_set(content, set);
@@ -150,7 +167,7 @@ impl Object {
             .template
             .as_ref()
             .with_context(|| format!("no template gives {} any chores", self.name))?;
-        self.chore = choice.pick(content, template)?;
+        self.chore = choice.pick(content, template, self.outfit.stance)?;
         if let Some(chore) = &self.chore {
             self.clip = content.need(&chore.name, Some(chore.entry.place), &mut self.problems);
             self.sound = content.sound_of_chore(template, &chore.chore);
@@ -175,7 +192,11 @@ impl Object {
             let what = format!("it names none of the bones of {}", mesh.name);
             self.problems.warn_at(content.sources(), clip.id, &what);
         }
-        if let Some(Bounds { min, max }) = motion::travel(mesh, self.clip.as_deref()) {
+        let travel = |piece: &Attachment| motion::travel(&piece.mesh, self.clip.as_deref());
+        let boxes = self.attachments.iter().filter_map(travel);
+        if let Some(Bounds { min, max }) =
+            Bounds::around(boxes.flat_map(|each| [each.min, each.max]))
+        {
             self.travel = Bounds { min: min * self.scale, max: max * self.scale };
         }
         Ok(self)
@@ -226,6 +247,29 @@ impl Object {
     /// The attachment that brought the skeleton.
     pub fn body(&self) -> Option<&Attachment> {
         self.attachments.iter().find(|attachment| Some(&attachment.mesh) == self.skeleton.as_ref())
+    }
+
+    /// Those in which an item could show on it.
+    pub fn slots(&self) -> Vec<Slot> {
+        let wearer = self.template.as_ref().filter(|_| self.kind == ObjectKind::Template);
+        let Some((wearer, mesh)) = wearer.zip(self.skeleton.as_ref()) else { return Vec::new() };
+        let has = |slot: &Slot| {
+            if slot.is_a_hand() {
+                hand_bones(wearer, *slot).iter().any(|bone| mesh.bone_named(bone).is_some())
+            } else {
+                wearer.value("body:armor_version").is_some()
+            }
+        };
+        Slot::ALL.into_iter().filter(has).collect()
+    }
+
+    /// Where each held item lies in its clip, before its own scale.
+    pub fn held_boxes(&self, at: Fraction) -> BTreeMap<Slot, Bounds> {
+        let of_item = |item: &Attachment| {
+            let slot = item.slot.filter(|slot| slot.is_a_hand())?;
+            Some((slot, Bounds::around(Posed::new(&item.mesh, self.clip.clone(), at).positions)?))
+        };
+        self.attachments.iter().filter_map(of_item).collect()
     }
 
     pub fn length(&self) -> Secs {

@@ -4,7 +4,7 @@ use crate::content::template::chore_word;
 use crate::disk;
 use crate::formats::picture;
 use crate::formats::prs::Clip;
-use crate::object::{ChoreChoice, Object};
+use crate::object::{Attachment, ChoreChoice, Object};
 use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
 use crate::rig::{gltf, motion};
@@ -58,7 +58,21 @@ fn chores(
     named
 }
 
-/// The object that the view shows, textured and scaled as it is there.
+fn piece<'a>(attachment: &'a Attachment, frame: &Frame) -> gltf::Piece<'a> {
+    let skin = |subset| {
+        let draw = frame.draw(&attachment.key.draw(subset));
+        gltf::Skin {
+            subset,
+            texture: draw.and_then(|draw| draw.binding.file.clone()),
+            is_opaque: draw.is_some_and(|draw| draw.material.blend == Blend::Solid),
+        }
+    };
+    let mesh = &attachment.mesh;
+    let subsets = (0..mesh.subsets.len()).filter(|&subset| !attachment.is_replaced(subset));
+    gltf::Piece { name: &mesh.name, mesh, skins: subsets.map(skin).collect() }
+}
+
+/// The object that the view shows, equipped, textured and scaled as it is there.
 pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Result<Exported> {
     let view = View { options: RenderOptions::default(), ..view.clone() };
     let plan = builder.plan(&view)?;
@@ -66,11 +80,8 @@ pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Re
     let body = object.body().with_context(|| format!("{} has no mesh to export", object.name))?;
     let mesh = &body.mesh;
     let frame = builder.frame_on(&plan, &view);
-    let texture = |subset| {
-        let draw = frame.draw(&body.key.draw(subset))?;
-        Some((draw.binding.file.clone()?, draw.material.blend == Blend::Solid))
-    };
-    let textures: Vec<_> = (0..mesh.subsets.len()).map(texture).collect();
+    let pieces: Vec<_> =
+        object.attachments.iter().map(|attachment| piece(attachment, &frame)).collect();
     let mut problems = frame.problems.clone();
     let clips = match clips {
         Clips::Files(paths) => {
@@ -92,11 +103,7 @@ pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Re
         );
         problems.warn_at(builder.content.sources(), clip.id, &what);
     }
-    disk::outputs::write_as(
-        to,
-        "glb",
-        &gltf::export(&mesh.name, mesh, &textures, &clips, object.scale)?,
-    )?;
+    disk::outputs::write_as(to, "glb", &gltf::export(mesh, &pieces, &clips, object.scale)?)?;
     Ok(Exported { file: to.into(), bones: mesh.bones.len(), clips: clips.len(), problems })
 }
 

@@ -3,6 +3,7 @@
 use super::overrides::{Hero, Scope};
 use super::view::{MenuView, Shown, View};
 use crate::content::Content;
+use crate::content::equipment::Equip;
 use crate::disk::is_default;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
@@ -137,8 +138,9 @@ impl FrameBuilder {
             .map(|object| self.recognise(object))
     }
 
-    fn template(&self, name: &str, animation: &AnimationChoice) -> Result<Object> {
-        Object::of_template(&self.content, name, animation).map(|object| self.recognise(object))
+    fn template(&self, name: &str, equip: &Equip, animation: &AnimationChoice) -> Result<Object> {
+        Object::of_template(&self.content, name, equip, animation)
+            .map(|object| self.recognise(object))
     }
 
     fn menu_plan(&self, menu_view: &MenuView, view: &View) -> Result<MenuPlan> {
@@ -152,7 +154,9 @@ impl FrameBuilder {
             Hero::Mesh(mesh) => {
                 self.mesh_alone(mesh, &TextureSource::default(), &AnimationChoice::Idle)
             }
-            Hero::Template { template } => self.template(template, &AnimationChoice::Idle),
+            Hero::Template { template } => {
+                self.template(template, &Equip::new(), &AnimationChoice::Idle)
+            }
         });
         match &hero {
             Some(Ok(hero)) => schedule.problems.include(&hero.problems),
@@ -175,8 +179,8 @@ impl FrameBuilder {
                 Plan::Interface(self.open_pages(&ui_state.pages)?)
             }
             Shown::Menu(menu_view) => Plan::Menu(self.menu_plan(menu_view, view)?.into()),
-            Shown::Object { template, animation } => {
-                Plan::Object(self.template(template, animation)?.into())
+            Shown::Object { template, equip, animation } => {
+                Plan::Object(self.template(template, equip, animation)?.into())
             }
             Shown::Mesh { mesh, texture_source, animation } => {
                 Plan::Object(self.mesh_alone(mesh, texture_source, animation)?.into())

@@ -2,6 +2,7 @@
 
 use super::overrides::Overrides;
 use super::view::{MenuView, MouseState, Scrub, Shown, UiState, View};
+use crate::content::equipment::Equip;
 use crate::disk::is_default;
 use crate::interface::Pages;
 use crate::machine::route::Route;
@@ -18,6 +19,8 @@ struct Stored {
     time: Option<Secs>,
     model: Option<String>,
     template: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    equip: Equip,
     #[serde(rename = "dress", skip_serializing_if = "is_default")]
     texture_source: TextureSource,
     #[serde(rename = "act", skip_serializing_if = "is_default")]
@@ -62,8 +65,8 @@ impl Serialize for View {
                 Stored { route, scrub, ..common.with(ui_state) }
             }
             Shown::Interface(ui_state) => Stored { ui_alone: true, ..common.with(ui_state) },
-            Shown::Object { template, animation } => {
-                Stored { template: Some(template), animation, ..common }
+            Shown::Object { template, equip, animation } => {
+                Stored { template: Some(template), equip, animation, ..common }
             }
             Shown::Mesh { mesh, texture_source, animation } => {
                 Stored { model: Some(mesh), texture_source, animation, ..common }
@@ -80,6 +83,7 @@ impl<'de> Deserialize<'de> for View {
             time,
             model,
             template,
+            equip,
             texture_source,
             animation,
             scrub,
@@ -96,7 +100,7 @@ impl<'de> Deserialize<'de> for View {
         let (shown, left_route) = match (model, template) {
             (None, None) if ui_alone => (Shown::Interface(ui_state), route),
             (None, None) => (Shown::Menu(MenuView { route, scrub, ui_state }), Route::default()),
-            (None, Some(template)) => (Shown::Object { template, animation }, route),
+            (None, Some(template)) => (Shown::Object { template, equip, animation }, route),
             (Some(mesh), None) => (
                 Shown::Mesh {
                     mesh,

@@ -1,6 +1,7 @@
 //! Everything that decides a picture, besides the sources and the machine file.
 
 use super::overrides::Overrides;
+use crate::content::equipment::Equip;
 use crate::interface::{Pages, Pointer};
 use crate::machine::file::Row;
 use crate::machine::route::Route;
@@ -27,6 +28,7 @@ pub enum Shown {
     Menu(MenuView),
     Object {
         template: String,
+        equip: Equip,
         animation: AnimationChoice,
     },
     /// `mesh` is a bare name, or a path in the sources.
@@ -96,7 +98,11 @@ impl Shown {
     }
 
     pub fn template(name: &str) -> Self {
-        Self::Object { template: name.into(), animation: AnimationChoice::default() }
+        Self::Object {
+            template: name.into(),
+            equip: Equip::new(),
+            animation: AnimationChoice::default(),
+        }
     }
 
     pub fn interface(name: &str) -> Self {

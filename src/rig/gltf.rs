@@ -1,14 +1,15 @@
-//! Writes a mesh, its whole skeleton, its textures and some clips as binary glTF.
+//! Writes meshes, their one skeleton, their textures and some clips as binary glTF.
 
 use super::{Bounds, Pose, motion};
 use crate::formats::asp::{Corner, Mesh};
-use crate::formats::prs::Clip;
+use crate::formats::prs::{Clip, Note};
 use crate::formats::texture::Texture;
 use crate::sources::Loaded;
 use crate::units::Fraction;
 use anyhow::Result;
 use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 const U16: u32 = 5123;
 const U32: u32 = 5125;
@@ -118,7 +119,7 @@ fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
 }
 
 /// Every bone is keyed, so that playing one clip after another leaves nothing behind.
-fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Clip) -> Value {
+fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Loaded<Clip>) -> Value {
     fn held_to_the_end<T: Copy>(keys: Option<&Vec<(Fraction, T)>>, rest: T) -> Vec<(Fraction, T)> {
         let mut keys = keys
             .filter(|keys| !keys.is_empty())
@@ -145,7 +146,9 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Clip) -> Value
             channels.push(json!({ "sampler": push(&mut samplers, sampler), "target": { "node": node, "path": path } }));
         }
     }
-    json!({ "name": name, "samplers": samplers, "channels": channels })
+    let note = |note: &Note| json!({ "name": note.name(), "fraction": note.at, "seconds": note.at.of(clip.length) });
+    let extras = json!({ "source": clip.name, "travel": clip.travel, "notes": Vec::from_iter(clip.notes.iter().map(note)) });
+    json!({ "name": name, "samplers": samplers, "channels": channels, "extras": extras })
 }
 
 /// The bones are nodes 0 onward; the next node holds the roots together.
@@ -176,12 +179,86 @@ fn material(name: &str, texture: Option<(usize, &Texture)>, opaque: bool) -> Val
     material
 }
 
-/// By subset, `textures` has the texture and whether its alpha is to be ignored.
-/// Each clip comes with the name that it is to have.
+/// One mesh of those that share a skeleton.
+pub struct Piece<'a> {
+    pub name: &'a str,
+    pub mesh: &'a Mesh,
+    /// The subsets to write.
+    pub skins: Vec<Skin>,
+}
+
+pub struct Skin {
+    pub subset: usize,
+    pub texture: Option<Loaded<Texture>>,
+    /// The texture's alpha is to be ignored.
+    pub is_opaque: bool,
+}
+
+/// What the pieces are painted with.
+#[derive(Default)]
+struct Paints {
+    materials: Vec<Value>,
+    images: Vec<Value>,
+    /// By image: its texture's name, and whether it is opaque.
+    known: Vec<(Arc<str>, bool)>,
+}
+
+impl Paints {
+    fn image(
+        &mut self,
+        buffer: &mut Buffer,
+        texture: &Loaded<Texture>,
+        is_opaque: bool,
+    ) -> Result<usize> {
+        let key = (texture.name.clone(), is_opaque);
+        if let Some(index) = self.known.iter().position(|known| *known == key) {
+            return Ok(index);
+        }
+        let mut picture = texture.levels[0].upright();
+        // Blender multiplies by a picture's alpha, whatever the material says.
+        for pixel in picture.pixels.iter_mut().filter(|_| is_opaque) {
+            pixel[3] = 255;
+        }
+        let view = buffer.view(&picture.png()?, None);
+        self.known.push(key);
+        Ok(push(
+            &mut self.images,
+            json!({ "name": texture.name, "mimeType": "image/png", "bufferView": view }),
+        ))
+    }
+
+    /// None if it has no triangles, which glTF forbids.
+    fn mesh(&mut self, buffer: &mut Buffer, piece: &Piece, rest: &Pose) -> Result<Option<Value>> {
+        let Piece { name, mesh, skins } = piece;
+        let skins: Vec<_> =
+            skins.iter().filter(|skin| !mesh.subset_triangles(skin.subset).is_empty()).collect();
+        if skins.is_empty() {
+            return Ok(None);
+        }
+        let attributes = attributes(buffer, mesh, rest);
+        let mut primitives = Vec::new();
+        for Skin { subset, texture, is_opaque } in skins {
+            let image = match texture {
+                Some(texture) => Some((self.image(buffer, texture, *is_opaque)?, &**texture)),
+                None => None,
+            };
+            let material =
+                push(&mut self.materials, material(&format!("{name}:{subset}"), image, *is_opaque));
+            let indices =
+                mesh.subset_triangles(*subset).iter().flatten().flat_map(|i| i.to_le_bytes());
+            let indices = buffer.accessor(indices.collect(), U32, 1, Some(INDICES));
+            primitives.push(
+                json!({ "attributes": attributes, "indices": indices, "material": material }),
+            );
+        }
+        Ok(Some(json!({ "name": name, "primitives": primitives })))
+    }
+}
+
+/// Every piece has the bones of `mesh`. Each clip comes with the name that it is to have.
 pub fn export(
-    name: &str,
     mesh: &Mesh,
-    textures: &[Option<(Loaded<Texture>, bool)>],
+    pieces: &[Piece],
     clips: &[(String, Loaded<Clip>)],
     scale: f32,
 ) -> Result<Vec<u8>> {
@@ -192,49 +269,26 @@ pub fn export(
         nodes[root]["scale"] = json!([scale, scale, scale]);
     }
     let mut scene = vec![root];
-    let [mut meshes, mut skins, mut materials, mut images, mut primitives] =
-        [const { Vec::new() }; 5];
-    if !mesh.triangles.is_empty() {
-        let rest = Pose::new(mesh, None, Fraction::START);
-        let attributes = attributes(&mut buffer, mesh, &rest);
-        for (subset, texture) in
-            textures.iter().enumerate().filter(|(s, _)| !mesh.subset_triangles(*s).is_empty())
-        {
-            let mut image = None;
-            if let Some((texture, _)) = texture {
-                let known = images.iter().position(|image: &Value| image["name"] == *texture.name);
-                if known.is_none() {
-                    let view = buffer.view(&texture.levels[0].upright().png()?, None);
-                    images.push(json!({ "name": texture.name, "mimeType": "image/png", "bufferView": view }));
-                }
-                image = Some((known.unwrap_or(images.len() - 1), &**texture));
-            }
-            let material = push(
-                &mut materials,
-                material(&format!("{name}:{subset}"), image, matches!(texture, Some((_, true)))),
-            );
-            let indices = mesh
-                .subset_triangles(subset)
-                .iter()
-                .flatten()
-                .flat_map(|i| i.to_le_bytes())
-                .collect();
-            let indices = buffer.accessor(indices, U32, 1, Some(INDICES));
-            primitives.push(
-                json!({ "attributes": attributes, "indices": indices, "material": material }),
-            );
+    let rest = Pose::new(mesh, None, Fraction::START);
+    let mut paints = Paints::default();
+    let [mut meshes, mut skins] = [const { Vec::new() }; 2];
+    for piece in pieces {
+        if let Some(mesh) = paints.mesh(&mut buffer, piece, &rest)? {
+            let node = json!({ "name": piece.name, "mesh": push(&mut meshes, mesh), "skin": 0 });
+            scene.push(push(&mut nodes, node));
         }
+    }
+    if !meshes.is_empty() {
         let inverse_binds =
             rest.world.iter().map(|world| Mat4::from(world.inverse().affine()).to_cols_array());
         let joints: Vec<_> = (0..root).collect();
         skins.push(json!({ "joints": joints, "skeleton": root, "inverseBindMatrices": buffer.floats(inverse_binds, None) }));
-        meshes.push(json!({ "name": name, "primitives": primitives }));
-        scene.push(push(&mut nodes, json!({ "name": name, "mesh": 0, "skin": 0 })));
     }
     for door in mesh.terrain.iter().flat_map(|terrain| &terrain.doors) {
         let name = format!("door {}", door.id);
         scene.push(push(&mut nodes, json!({ "name": name, "rotation": door.place.rotation, "translation": door.place.position })));
     }
+    let Paints { materials, images, .. } = paints;
     let animations =
         clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, name, clip)).collect();
     let textures = (0..images.len()).map(|source| json!({ "source": source })).collect();

@@ -6,6 +6,7 @@ pub mod motion;
 pub mod ownership;
 mod pose;
 mod posed;
+pub mod rerig;
 
 pub use pose::{Pose, pair_tracks, sample};
 pub use posed::Posed;

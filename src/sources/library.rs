@@ -100,6 +100,13 @@ impl<T> Clone for Loaded<T> {
     }
 }
 
+impl<T> Loaded<T> {
+    /// Something made from it, which keeps its name and its file.
+    pub fn with_data(&self, data: T) -> Self {
+        Self { data: Arc::new(data), ..self.clone() }
+    }
+}
+
 impl<T> PartialEq for Loaded<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.data, &other.data)

@@ -5,6 +5,7 @@ use super::*;
 use crate::formats::tank::{Checksum, Tank, Unpacker};
 use crate::formats::texture::{Level, Texture};
 use crate::formats::{asp, prs, sound, texture};
+use crate::rig::gltf::{self, Piece, Skin};
 
 const MESH_VERSIONS: [(u8, u8); 12] = [
     (1, 2),
@@ -278,10 +279,14 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
         );
         for draw in &frame.draws {
             crate::inspect::verdict::judge(&frame, &draw.key, None).unwrap();
-            crate::rig::gltf::export(
-                "mesh",
-                &draw.posed().unwrap().mesh,
-                &[None],
+            let mesh = &draw.posed().unwrap().mesh;
+            gltf::export(
+                mesh,
+                &[Piece {
+                    name: "mesh",
+                    mesh,
+                    skins: vec![Skin { subset: 0, texture: None, is_opaque: false }],
+                }],
                 &Vec::from_iter(
                     draw.posed().unwrap().clip.clone().map(|clip| ("clip".into(), clip)),
                 ),

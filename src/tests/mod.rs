@@ -4,6 +4,7 @@ mod answers;
 mod bad_bytes;
 mod content;
 mod drawing;
+mod equipment;
 pub mod filming;
 mod games;
 mod interfaces;

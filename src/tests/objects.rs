@@ -17,7 +17,7 @@ fn showing(shown: Shown) -> View {
 fn doing(template: &str, chore: &str, stance: Option<u32>) -> View {
     let animation =
         AnimationChoice::Chore(ChoreChoice { name: Some(chore.into()), stance, clip: None });
-    showing(Shown::Object { template: template.into(), animation })
+    showing(Shown::Object { template: template.into(), equip: Default::default(), animation })
 }
 
 fn textures(frame: &Frame) -> Vec<&str> {
@@ -219,6 +219,7 @@ fn the_heat_map_runs_from_cold_to_hot_along_a_blend() {
                 ..RenderOptions::default()
             },
             ..showing(Shown::Object {
+                equip: Default::default(),
                 template: "clockwork_sentry".into(),
                 animation: AnimationChoice::Rest,
             })

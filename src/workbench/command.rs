@@ -4,6 +4,7 @@ use super::job_result::JobKind;
 use super::layout::Layout;
 use super::pane::Pane;
 use super::settings::Subject;
+use crate::content::equipment::Slot;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
 use crate::interface::{Pages, Widget};
@@ -56,6 +57,8 @@ pub enum Command {
     Show(Shown),
     /// Has the object that is shown do something else.
     Animate(AnimationChoice),
+    /// Puts an item in a slot of that object. An empty name empties it; with none, it is as its template has it.
+    Equip(Slot, Option<String>),
     /// Puts a part's clip on the clock at a time, or none. While an object is shown, it is the object's.
     Scrub(Option<Scrub>, Option<Secs>),
     BackToMenu,

@@ -40,11 +40,15 @@ type Compared = (Same<Frame>, Same<Picture>, Reference);
 struct Answers {
     builder: Same<FrameBuilder>,
     clips: HashMap<FileId, Query<(), Vec<Fitting>>>,
-    owners: HashMap<FileId, Arc<Vec<Vec<Owner>>>>,
+    /// A piece that is worn has other bones on each wearer.
+    owners: HashMap<FileId, (Same<Mesh>, Arc<Owners>)>,
     outlines: HashMap<FileId, Arc<Outline>>,
     catalogue: Query<(), Vec<Entry>>,
     difference: Query<Compared, Result<Comparison, String>>,
 }
+
+/// By subset.
+type Owners = Vec<Vec<Owner>>;
 
 /// What the panes share from one frame of the window to the next.
 #[derive(Default)]
@@ -237,14 +241,17 @@ impl<'a> Env<'a> {
         Some((part.clone(), self.frame.posed(part).cloned().or_else(resting)?))
     }
 
-    /// By subset.
-    pub fn owners(&mut self, mesh: &Loaded<Mesh>) -> Arc<Vec<Vec<Owner>>> {
+    pub fn owners(&mut self, mesh: &Loaded<Mesh>) -> Arc<Owners> {
         let find = || {
             Arc::new(
                 (0..mesh.subsets.len()).map(|subset| ownership::owners(mesh, subset)).collect(),
             )
         };
-        self.shared.answers.owners.entry(mesh.id).or_insert_with(find).clone()
+        let (known_for, owners) = self.shared.answers.owners.entry(mesh.id).or_default();
+        if *known_for != Same::of(&mesh.data) {
+            (*known_for, *owners) = (Same::of(&mesh.data), find());
+        }
+        owners.clone()
     }
 
     pub fn outline(&mut self, sound: &Loaded<Sound>) -> Arc<Outline> {

@@ -8,7 +8,7 @@ pub use subcommands::{
     AspCommand, ExportCommand, GasCommand, GltfArgs, PrsCommand, RawCommand, SnoCommand,
     SoundCommand, TankCommand, TemplateCommand,
 };
-pub use view::{ShadowMode, ViewArgs};
+pub use view::{EquipArg, ShadowMode, ViewArgs};
 
 use crate::porting::conform::Tolerance;
 use crate::scene::edits::Shadows;

@@ -1,7 +1,7 @@
 //! The commands of two words. The doc comments here are the `--help` text.
 
 use super::values::finite;
-use super::view::ViewArgs;
+use super::view::{EquipArg, ViewArgs};
 use crate::scene::notation::parse_fraction;
 use crate::units::Fraction;
 use clap::Subcommand;
@@ -124,9 +124,22 @@ pub enum TemplateCommand {
     /// One template with all that it inherits: who gave each value, and which files are missing
     Show {
         name: String,
-        /// List every value, not only mesh, textures, scale, voice and clips
+        /// List every value, not only mesh, textures, scale, equipment, voice and clips
         #[arg(long)]
         all: bool,
+        #[command(flatten)]
+        equip: EquipArg,
+    },
+    /// Where the items that it holds lie, before its own scale
+    TracePose {
+        name: String,
+        /// The rest pose if left out
+        clip: Option<String>,
+        /// 0 to 1 of the clip, not seconds
+        #[arg(default_value = "1", value_parser = parse_fraction)]
+        fraction: Fraction,
+        #[command(flatten)]
+        equip: EquipArg,
     },
 }
 
@@ -139,6 +152,8 @@ pub struct GltfArgs {
     /// An object, with its textures, its scale, and its clips named by chore
     #[arg(long, value_name = "NAME")]
     pub template: Option<String>,
+    #[command(flatten)]
+    pub equip: EquipArg,
     /// Only the clips of this chore
     #[arg(long, value_name = "NAME", requires = "template")]
     pub chore: Option<String>,

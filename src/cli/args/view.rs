@@ -2,6 +2,7 @@
 
 use super::MachineArg;
 use super::values::size;
+use crate::content::equipment::{Equip, Slot};
 use crate::machine::route::{Route, parse_secs};
 use crate::scene::DrawKey;
 use crate::scene::notation::Reorder;
@@ -38,10 +39,12 @@ pub struct ViewArgs {
     /// With --model and a terrain node: the texture set, such as grs01
     #[arg(long, value_name = "SET", requires = "model", conflicts_with_all = ["template", "own_textures"])]
     pub texture_set: Option<String>,
+    #[command(flatten)]
+    pub equip: EquipArg,
     /// What the object does, such as walk or die [default: its first chore]
     #[arg(long, value_name = "NAME")]
     pub chore: Option<String>,
-    /// What it holds: 0 unarmed, 1 one-handed weapon, 5 staff, 6 bow, and so on
+    /// How it stands: 0 unarmed, 1 one-handed weapon, 5 staff, 6 bow, and so on [default: by its weapon]
     #[arg(long, value_name = "N")]
     pub stance: Option<u32>,
     /// Put one clip on the clock instead of the route
@@ -118,6 +121,24 @@ pub struct ViewArgs {
     /// Save the view that these options make
     #[arg(long, value_name = "FILE")]
     pub save_view: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct EquipArg {
+    /// Put another item in a slot, such as es_weapon_hand or es_head; SLOT= empties it (repeatable)
+    #[arg(long, value_name = "SLOT=TEMPLATE", value_parser = slot_and_item)]
+    equip: Vec<(Slot, String)>,
+}
+
+fn slot_and_item(text: &str) -> Result<(Slot, String), String> {
+    let (slot, item) = text.split_once('=').ok_or("it should be like es_head=he_op_pl_roman")?;
+    Ok((slot.parse()?, item.trim().into()))
+}
+
+impl EquipArg {
+    pub fn slots(&self) -> Equip {
+        self.equip.iter().cloned().collect()
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

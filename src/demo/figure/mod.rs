@@ -1,7 +1,8 @@
-//! The demo's one object: a small clockwork sentry, with blended weights, chores and a voice.
+//! The demo's creature: a small clockwork sentry, with blended weights, chores, a voice and some kit.
 
 mod body;
 mod chores;
+mod kit;
 mod skin;
 
 use super::File;
@@ -26,6 +27,8 @@ const TEMPLATES: &str = r#"// Part of the Siegescope demo machine.
   [body]
   {
     initial_chore = chore_fidget;
+    armor_version = demo_cw;
+    [bone_translator] { weapon_bone = RightHand; shield_bone = LeftHand; }
     [chore_dictionary]
     {
       chore_prefix = a_c_demo_cw_fs;
@@ -55,6 +58,13 @@ const TEMPLATES: &str = r#"// Part of the Siegescope demo machine.
     [textures] { 0 = b_c_demo_cw-silver; 1 = b_c_demo_cw-hose; }
   }
 }
+
+[t:template,n:clockwork_knight]
+{
+  specializes = clockwork_sentry;
+  [common] { screen_name = "Clockwork Knight"; }
+  [inventory] { [equipment] { es_weapon_hand = hm_clockwork_mallet; es_head = he_clockwork_bell; } }
+}
 "#;
 
 const DESCRIPTOR: &str = "// Part of the Siegescope demo machine.
@@ -76,19 +86,20 @@ pub fn art() -> Vec<File> {
             prs::write(&clip),
         ));
     }
+    for (name, mesh) in kit::meshes() {
+        files.push((format!("/art/meshes/characters/demo/{name}.asp"), asp::write(&mesh)));
+    }
     for (name, picture) in skin::all() {
-        files.push((
-            format!("/art/bitmaps/characters/demo/b_c_demo_cw-{name}.raw"),
-            texture::write(&picture),
-        ));
+        files.push((format!("/art/bitmaps/characters/demo/{name}.raw"), texture::write(&picture)));
     }
     files
 }
 
 /// Its templates, and the one sound descriptor that they use.
-pub fn definitions() -> [File; 2] {
+pub fn definitions() -> [File; 3] {
     [
         ("/world/contentdb/templates/regular/actors/clockwork.gas", TEMPLATES),
+        ("/world/contentdb/templates/regular/interactive/clockwork_kit.gas", kit::TEMPLATES),
         ("/sound/effects/s_e_demo_clockwork_chime_sed.gas", DESCRIPTOR),
     ]
     .map(|(path, text)| (path.into(), text.into()))

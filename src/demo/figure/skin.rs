@@ -71,8 +71,7 @@ fn hose(c: &mut Canvas) {
     }
 }
 
-/// By the end of each one's name.
-pub fn all() -> [(&'static str, Texture); 3] {
+pub fn all() -> [(&'static str, Texture); 4] {
     let armour = |metal: Material| {
         Atlas::of(BARREL, |c| barrel(c, metal))
             .with(HEAD, |c| head(c, metal))
@@ -83,9 +82,10 @@ pub fn all() -> [(&'static str, Texture); 3] {
             .with(KEY, |c| plate(c, COPPER.toned(0.2)))
     };
     [
-        ("brass", armour(BRASS.toned(0.15))),
-        ("silver", armour(SILVER)),
-        ("hose", Atlas::of(HOSE, hose)),
+        ("b_c_demo_cw-brass", armour(BRASS.toned(0.15))),
+        ("b_c_demo_cw-silver", armour(SILVER)),
+        ("b_a_hlmt_demo", armour(COPPER)),
+        ("b_c_demo_cw-hose", Atlas::of(HOSE, hose)),
     ]
     .map(|(name, atlas)| (name, atlas.texture(Vec3::ONE, true)))
 }

@@ -103,15 +103,20 @@ impl<'a> Assets<'a> {
             .collect();
         let clips = Vec::from_iter(clips);
         let worn: Vec<_> = (0..mesh.subsets.len())
-            .map(|subset| self.worn.get(&part.key().draw(subset)).map(|file| (file.clone(), false)))
+            .map(|subset| gltf::Skin {
+                subset,
+                texture: self.worn.get(&part.key().draw(subset)).cloned(),
+                is_opaque: false,
+            })
             .collect();
         let file = format!("parts/{}.glb", plain_name(&spec.name));
-        staging.add(&file, &gltf::export(&spec.name, &mesh, &worn, &clips, 1.0)?)?;
+        let piece = gltf::Piece { name: &spec.name, mesh: &mesh, skins: worn };
+        staging.add(&file, &gltf::export(&mesh, std::slice::from_ref(&piece), &clips, 1.0)?)?;
         // glTF has no empty primitives.
         let has_triangles = |subset: &usize| !mesh.subset_triangles(*subset).is_empty();
         let subset = |index: usize| {
             let primitive = has_triangles(&index).then(|| (0..index).filter(has_triangles).count());
-            let texture = worn[index].as_ref().map(|(file, _)| plain_name(&file.name));
+            let texture = piece.skins[index].texture.as_ref().map(|file| plain_name(&file.name));
             json!({ "primitive": primitive, "texture": texture, "slot": mesh.subsets[index].slot, "role": spec.roles.get(index), "shadow": spec.shadows.contains(&index) })
         };
         let clip = |(name, clip): &(String, Loaded<Clip>)| {

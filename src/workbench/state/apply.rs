@@ -61,6 +61,7 @@ impl State {
                 self.for_window.push(WindowRequest::Reveal(Pane::Viewport));
             }
             Command::Animate(animation) => self.animate(animation),
+            Command::Equip(slot, item) => self.equip(slot, item),
             Command::Scrub(scrub, time) => self.scrub(scrub, time),
             Command::BackToMenu => self.go(self.project.view.route().clone(), None),
             Command::SetRenderOptions(options) => self.project.view.options = options,

@@ -1,6 +1,7 @@
 //! Changing what is shown, and where its clock stands.
 
 use super::State;
+use crate::content::equipment::Slot;
 use crate::content::template::chore_word;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
@@ -119,6 +120,22 @@ impl State {
             *current = animation;
             self.start_animation();
         }
+    }
+
+    pub(super) fn equip(&mut self, slot: Slot, item: Option<String>) {
+        let Shown::Object { equip, animation, .. } = &mut self.project.view.shown else { return };
+        match item {
+            Some(item) => equip.insert(slot, item),
+            None => equip.remove(&slot),
+        };
+        if !slot.is_a_hand() {
+            return;
+        }
+        // The weapon chooses the stance.
+        if let AnimationChoice::Chore(choice) = animation {
+            (choice.stance, choice.clip) = (None, None);
+        }
+        self.start_animation();
     }
 
     pub(super) fn scrub(&mut self, scrub: Option<Scrub>, time: Option<Secs>) {

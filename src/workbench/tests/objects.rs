@@ -227,3 +227,23 @@ fn a_terrain_node_opens_with_its_doors_and_offers_texture_sets_and_its_floor() {
         ["t_xxx_bank b_t_des01_bank", "t_xxx_bank b_t_pool", "the floor ", "the water "]
     );
 }
+
+#[test]
+fn a_slot_is_changed_from_its_list_and_the_weapon_chooses_the_stance() {
+    let mut desk = sentry(Pane::Inspector);
+    desk.click("Change the weapon hand");
+    desk.type_into("Search the items", "minute");
+    assert!(!desk.shows("Put on hm_clockwork_mallet"));
+    desk.click("Put on sd_clockwork_hand");
+    assert!(playing(&desk).ends_with("fs1_dff") && desk.frame().posed.len() == 2);
+    desk.click("Nothing");
+    assert!(playing(&desk).ends_with("fs0_dff") && desk.frame().posed.len() == 1);
+}
+
+#[test]
+fn an_item_that_is_opened_alone_can_be_tried_on() {
+    let mut desk = Desk::with(Pane::Inspector);
+    desk.send(Command::Show(Shown::template("he_clockwork_bell")));
+    desk.click("Try it on clockwork_captain");
+    assert_eq!(&*desk.frame().posed[1].1.mesh.name, "m_c_demo_cw_hlmt_bell");
+}

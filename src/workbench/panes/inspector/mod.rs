@@ -1,6 +1,9 @@
-//! The template of the object that is shown: its lineage, each value, and who gave it.
+//! The template of the object that is shown: its equipment, its lineage, each value, and who gave it.
+
+mod equipment;
 
 use super::Env;
+use crate::content::equipment::Equip;
 use crate::modding::definition::{self, Definition, Entry};
 use crate::object::{Object, ObjectKind};
 use crate::project::{Hero, Shown};
@@ -19,13 +22,11 @@ const VALUES: Columns<3> = Columns([("", Left(112.0)), ("Value", Fill), ("Given 
 pub struct InspectorPane {
     lists_all: bool,
     only_missing: bool,
-    definition: Query<Arc<str>, Result<Definition, String>>,
+    definition: Query<(Arc<str>, Equip), Result<Definition, String>>,
+    equipment: equipment::Equipment,
 }
 
-fn heading_ui(ui: &mut Ui, env: &mut Env, object: &Object, found: &Definition) {
-    let screen_name =
-        found.screen_name.as_ref().map_or(String::new(), |words| format!(" ({words})"));
-    ui.strong(widgets::legible(ui, &format!("{}{screen_name}", found.name)));
+fn buttons_ui(ui: &mut Ui, env: &mut Env, object: &Object, found: &Definition) {
     ui.horizontal_wrapped(|ui| {
         if object.kind == ObjectKind::Mesh && ui.button("Open this template").clicked() {
             env.send(Command::Show(Shown::template(&found.name)));
@@ -89,27 +90,34 @@ impl InspectorPane {
                 "Click a template in the Objects pane to see where each of its values comes from.",
             );
         };
-        let Some(name) = object.template.as_ref().map(|template| template.name().clone()) else {
+        let Some(template) = &object.template else {
             return widgets::hint(ui, &object.texture_sentence());
         };
-        let builder = env.builder.clone();
-        let define = |name: Arc<str>| {
-            move |_: &_| {
-                definition::define(&builder.content, &name).map_err(|error| error.to_string())
-            }
+        let equip = match &env.state.project.view.shown {
+            Shown::Object { equip, .. } => equip.clone(),
+            _ => Equip::new(),
         };
-        let Some(found) = self
-            .definition
-            .exact(&env.query_context, name.clone(), define(name))
-            .or_say(ui, "Resolving")
-        else {
+        let key = (template.name().clone(), equip);
+        let (builder, (name, equip)) = (env.builder.clone(), key.clone());
+        let define = move |_: &_| {
+            definition::define(&builder.content, &name, &equip).map_err(|error| error.to_string())
+        };
+        let screen_name =
+            template.value("common:screen_name").map(|words| format!(" ({})", words.text));
+        ui.strong(widgets::legible(
+            ui,
+            &format!("{}{}", template.name(), screen_name.unwrap_or_default()),
+        ));
+        if self.equipment.show(ui, env, object, template) {
             return;
-        };
+        }
+        let found = self.definition.exact(&env.query_context, key, define);
+        let Some(found) = found.or_say(ui, "Resolving") else { return };
         let found = match &*found {
             Ok(found) => found,
             Err(cause) => return widgets::hint(ui, cause),
         };
-        heading_ui(ui, env, object, found);
+        buttons_ui(ui, env, object, found);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             lineage_ui(ui, env, found);
