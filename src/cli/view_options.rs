@@ -189,6 +189,23 @@ fn apply_edits(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Resu
     Ok(())
 }
 
+fn apply_camera(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
+    if args.orbit.is_some() || args.fov.is_some() {
+        let orbit = view.options.orbit.get_or_insert_default();
+        [orbit.yaw, orbit.pitch] = args.orbit.unwrap_or([orbit.yaw, orbit.pitch]);
+        orbit.fov = args.fov.or(orbit.fov);
+    }
+    view.options.check()?;
+    // Without --fov the framing is as earlier releases had it, and a saved view has its own.
+    if args.fov.is_some()
+        && args.view.is_none()
+        && let Some(object) = builder.plan(view)?.object()
+    {
+        view.options.orbit = view.options.orbit.map(|orbit| object.framed(orbit));
+    }
+    Ok(())
+}
+
 fn apply_variants(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result<()> {
     for pick in &args.variant {
         let variants = builder.machine.file.variants.iter();
@@ -281,7 +298,7 @@ pub fn apply(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Result
     options.floor |= args.floor;
     options.interface |= args.interface;
     options.cull &= !args.no_cull;
-    options.check()?;
+    apply_camera(builder, args, view)?;
     apply_variants(builder, args, view)?;
     apply_edits(builder, args, view)?;
     let widget = |typed: &Option<String>| {

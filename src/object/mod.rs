@@ -20,6 +20,7 @@ use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::formats::terrain::Terrain;
 use crate::rig::{Bounds, Posed, motion};
+use crate::scene::camera::Orbit;
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
@@ -247,6 +248,20 @@ impl Object {
     /// The attachment that brought the skeleton.
     pub fn body(&self) -> Option<&Attachment> {
         self.attachments.iter().find(|attachment| Some(&attachment.mesh) == self.skeleton.as_ref())
+    }
+
+    /// That camera, brought as near as it can be with all of the clip still in the picture.
+    pub fn framed(&self, orbit: Orbit) -> Orbit {
+        const MOMENTS: usize = 16;
+        let moments = Fraction::sweep(if self.clip.is_some() { MOMENTS } else { 1 });
+        let mut points = Vec::new();
+        for (at, Attachment { mesh, .. }) in
+            moments.flat_map(|at| self.attachments.iter().map(move |each| (at, each)))
+        {
+            let positions = Posed::new(mesh, self.clip.clone(), at).positions;
+            points.extend(positions.into_iter().map(|point| point * self.scale));
+        }
+        orbit.filled_by(&points, self.travel)
     }
 
     /// Those in which an item could show on it.

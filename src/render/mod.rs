@@ -12,6 +12,7 @@ use crate::formats::texture::Texture;
 use crate::scene::camera::Projection;
 use crate::scene::draw::{Blend, Wrap};
 use crate::scene::fragment::ALPHA_TEST;
+use crate::scene::lens::{NEAR, Undivided};
 use crate::scene::{Draw, Frame, Material, aids};
 use anyhow::{Context as _, Result, anyhow, ensure};
 use std::sync::{Arc, Weak};
@@ -24,9 +25,9 @@ use three_d::core::{
 // Our own shaders, because three-d's materials change colours and we need the texel alone.
 // They follow the rules of `scene::fragment`.
 const VERTEX: &str = "
-    in vec3 position; in vec2 uv; in vec3 shade;
+    in vec4 position; in vec2 uv; in vec3 shade;
     out vec2 v_uv; out vec3 v_shade;
-    void main() { v_uv = uv; v_shade = shade; gl_Position = vec4(position, 1.0); }";
+    void main() { v_uv = uv; v_shade = shade; gl_Position = position; }";
 const FRAGMENT: &str = "
     uniform sampler2D atlas; uniform float alpha_test; uniform float least_alpha; uniform vec4 tint;
     in vec2 v_uv; in vec3 v_shade;
@@ -44,7 +45,7 @@ pub struct Renderer {
     target: Target,
     textures: Vec<(Weak<Texture>, gl::Texture)>,
 
-    positions: VertexBuffer<three_d::Vec3>,
+    positions: VertexBuffer<three_d::Vec4>,
     uvs: VertexBuffer<three_d::Vec2>,
     shades: VertexBuffer<three_d::Vec3>,
 }
@@ -52,7 +53,7 @@ pub struct Renderer {
 /// Every triangle of a frame in painting order, ready to upload.
 #[derive(Default)]
 struct Vertices {
-    positions: Vec<three_d::Vec3>,
+    positions: Vec<three_d::Vec4>,
     uvs: Vec<three_d::Vec2>,
     shades: Vec<three_d::Vec3>,
 }
@@ -61,14 +62,19 @@ impl Vertices {
     fn add(&mut self, draw: &Draw, projection: &Projection) {
         let half = glam::UVec2::from(projection.size).as_vec2() / 2.0;
         for vertex in draw.faces().flatten() {
-            let point = projection.picture_from_world.transform_point3(vertex.position);
-            self.positions.push([point.x / half.x - 1.0, 1.0 - point.y / half.y, -point.z].into());
+            let Undivided { scaled, distance } = projection.undivided(vertex.position);
+            let depth = match projection.lens {
+                Some(_) => distance - 2.0 * NEAR,
+                None => -projection.picture_from_world.transform_point3(vertex.position).z,
+            };
+            let (x, y) = (scaled.x / half.x - distance, distance - scaled.y / half.y);
+            self.positions.push([x, y, depth, distance].into());
             self.uvs.push(vertex.uv.0.to_array().into());
             self.shades.push(vertex.shade.to_array().into());
         }
     }
 
-    /// Nothing is clipped near or far, so depth is squeezed to fit.
+    /// With no lens nothing is clipped near or far, so depth is squeezed to fit.
     fn fit_depth(&mut self) {
         let reach = self.positions.iter().map(|p| p.z.abs()).fold(1e-3, f32::max) * 1.01;
         for p in &mut self.positions {
@@ -204,7 +210,9 @@ impl Renderer {
             vertices.add(draw, projection);
             textures.push(self.upload(&draw.material.texture)?);
         }
-        vertices.fit_depth();
+        if projection.lens.is_none() {
+            vertices.fit_depth();
+        }
         self.positions.fill(&vertices.positions);
         self.uvs.fill(&vertices.uvs);
         self.shades.fill(&vertices.shades);

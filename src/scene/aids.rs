@@ -54,9 +54,11 @@ static HEAT_RAMP: LazyLock<Arc<Texture>> = LazyLock::new(|| {
 fn lines(projection: &Projection, ends: impl Iterator<Item = [Vec3; 2]>) -> Geometry {
     let world_from_picture = projection.picture_from_world.inverse();
     Geometry::of_quads(ends.map(|[from, to]| {
-        let along = (projection.project(to).0 - projection.project(from).0).normalize_or_zero();
+        let [start, end] = [from, to].map(|point| projection.undivided(point));
+        let along = (end.scaled * start.distance - start.scaled * end.distance).normalize_or_zero();
         let aside = world_from_picture.transform_vector3((along.perp() / 2.0).extend(0.0));
-        [from - aside, to - aside, to + aside, from + aside].map(|position| Vertex {
+        let [near, far] = [start, end].map(|point| aside * point.distance);
+        [from - near, to - far, to + far, from + near].map(|position| Vertex {
             position,
             uv: Uv::default(),
             shade: Vec3::ONE,

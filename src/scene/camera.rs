@@ -1,5 +1,6 @@
 //! The maps between mesh space, the 800×600 interface frame and a picture's pixels.
 
+use super::lens::{self, FIELDS_OF_VIEW, Lens, Undivided};
 use crate::disk::is_default;
 use crate::formats::picture::Rgba;
 use crate::rig::{Bounds, facing_area};
@@ -71,6 +72,10 @@ impl RenderOptions {
         ensure!(
             self.scale.is_none_or(|s| SCALES.contains(&s)),
             "the scale must be from 1 to 100000 pixels per unit"
+        );
+        ensure!(
+            self.orbit.and_then(|orbit| orbit.fov).is_none_or(|fov| FIELDS_OF_VIEW.contains(&fov)),
+            "the field of view must be from 1 to 150 degrees"
         );
         Ok(())
     }
@@ -166,7 +171,7 @@ impl Letterbox {
     }
 }
 
-/// An orthographic camera that circles the subject. Angles are degrees.
+/// A camera that circles the subject. Angles are degrees.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Orbit {
@@ -175,15 +180,46 @@ pub struct Orbit {
     pub zoom: f32,
     /// In picture heights.
     pub pan: Vec2,
+    /// The field of view, along the picture's shorter side. Orthographic, if none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fov: Option<f32>,
 }
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { yaw: -30.0, pitch: 12.0, zoom: 1.0, pan: Vec2::ZERO }
+        Self { yaw: -30.0, pitch: 12.0, zoom: 1.0, pan: Vec2::ZERO, fov: None }
     }
 }
 
 impl Orbit {
+    /// Narrow enough not to bloat a face.
+    pub const USUAL_FOV: f32 = 30.0;
+
+    pub fn in_perspective() -> Self {
+        Self { fov: Some(Self::USUAL_FOV), ..Self::default() }
+    }
+
+    /// Zoomed and panned so that these points of a subject fill the square in the picture's middle.
+    pub fn filled_by(mut self, points: &[Vec3], subject: Bounds) -> Self {
+        const FILL: f32 = 0.88;
+        const SIDE: u32 = 1000;
+        /// In perspective, coming nearer changes the outline.
+        const ROUNDS: usize = 4;
+        for _ in 0..ROUNDS {
+            let projection =
+                Projection::orbiting([SIDE; 2], Letterbox::for_orbit([SIDE; 2]), self, subject);
+            let shares =
+                points.iter().map(|&point| projection.project(point).0 / SIDE as f32 - 0.5);
+            let Some(outline) = Bounds::around(shares.map(|share| share.extend(0.0))) else {
+                break;
+            };
+            let zoom = (self.zoom * FILL / outline.size().max_element().max(1e-3)).clamp(0.5, 4.0);
+            self.pan = (self.pan - outline.centre().truncate()) * zoom / self.zoom;
+            self.zoom = zoom;
+        }
+        self
+    }
+
     pub fn view_from_world(self) -> glam::Quat {
         glam::Quat::from_rotation_x(self.pitch.to_radians())
             * glam::Quat::from_rotation_y(self.yaw.to_radians())
@@ -196,6 +232,8 @@ pub struct Projection {
     pub size: [u32; 2],
     /// X and Y are pixels, Y down. Z grows toward the viewer.
     pub picture_from_world: Affine3A,
+    /// What puts that picture in perspective.
+    pub lens: Option<Lens>,
     /// Left, top, right, bottom. Outside it the picture stays black.
     pub clip: [u32; 4],
     pub background: Rgba,
@@ -211,7 +249,7 @@ impl Projection {
         let picture_from_world = Affine3A::from_translation(centre.0.extend(0.0))
             * Affine3A::from_scale(Vec3::new(px_per_unit.x, -px_per_unit.y, 1.0));
         let clip = [0, 0, size[0], size[1]];
-        Self { size, picture_from_world, clip, background: [0, 0, 0, 255] }
+        Self { size, picture_from_world, lens: None, clip, background: [0, 0, 0, 255] }
     }
 
     /// Clipped to 4:3, since pillar ends and parked parts lie just outside.
@@ -235,12 +273,31 @@ impl Projection {
         );
         projection.picture_from_world *= Affine3A::from_quat(orbit.view_from_world())
             * Affine3A::from_translation(-subject.centre());
-        Self { background: [38, 41, 47, 255], ..projection }
+        let lens = orbit.fov.map(|fov| Lens {
+            centre: letterbox.centre.0,
+            eye: height / 2.0 / px_per_unit / (fov.to_radians() / 2.0).tan(),
+        });
+        Self { lens, background: [38, 41, 47, 255], ..projection }
+    }
+
+    pub fn undivided(&self, point: Vec3) -> Undivided {
+        let point = self.picture_from_world.transform_point3(point);
+        self.lens.map_or(Undivided { scaled: point.truncate(), distance: 1.0 }, |lens| {
+            lens.undivided(point)
+        })
+    }
+
+    pub fn is_too_near(&self, point: Vec3) -> bool {
+        self.lens.is_some() && self.undivided(point).distance < lens::NEAR
     }
 
     pub fn sees_front_of(&self, corners: [Vec3; 3]) -> bool {
         // Y points down in the picture, so counter-clockwise is negative.
-        facing_area(corners.map(|point| self.picture_from_world.transform_point3(point))) < 0.0
+        let [a, b, c] = corners.map(|point| self.picture_from_world.transform_point3(point));
+        match self.lens {
+            Some(lens) => (b - a).cross(c - a).dot(lens.centre.extend(lens.eye) - a) < 0.0,
+            None => facing_area([a, b, c]) < 0.0,
+        }
     }
 
     /// [`Self::clip`], narrowed to a material's scissor.
@@ -258,6 +315,7 @@ impl Projection {
     }
 
     pub fn project(&self, point: Vec3) -> PicturePx {
-        PicturePx(self.picture_from_world.transform_point3(point).truncate())
+        let point = self.picture_from_world.transform_point3(point);
+        PicturePx(self.lens.map_or(point.truncate(), |lens| lens.pixel(point)))
     }
 }

@@ -7,10 +7,12 @@ pub mod edits;
 pub mod fragment;
 mod frame;
 pub mod key;
+pub mod lens;
 pub mod notation;
 pub mod place;
 pub mod raster;
 pub mod sampling;
+mod triangle;
 
 pub use camera::RenderOptions;
 pub use draw::{Basis, Draw, Geometry, Hidden, Material};

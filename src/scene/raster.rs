@@ -3,185 +3,18 @@
 
 use super::camera::{Letterbox, Projection};
 use super::draw::Draw;
-use super::fragment::{self, Fate, blend, narrow, widen};
+use super::fragment::{Fate, blend, narrow, widen};
 use super::frame::Frame;
 use super::sampling::Sampling;
+pub use super::triangle::{Sample, Triangle};
 use super::{Material, aids};
 use crate::formats::picture::{Picture, Rgba};
-use crate::units::Uv;
-use glam::{I64Vec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec4};
 use rayon::prelude::*;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
-/// Rasterisers snap corners to this part of a pixel.
-const SUBPIXELS: i64 = 256;
-/// Keeps edge products inside 64 bits.
-const FARTHEST: f32 = 1e6;
 const BAND_ROWS: u32 = 32;
-
-/// One triangle of one draw, set up for one projection.
-pub struct Triangle<M> {
-    /// Indexes the frame's draws.
-    pub draw: usize,
-    /// Indexes the draw's faces.
-    pub face: usize,
-    pub faces_viewer: bool,
-    snapped: [I64Vec2; 3],
-    rows: Range<u32>,
-    origin: Vec2,
-    /// U, V and depth, then the shade: at the origin, per pixel across and per pixel down.
-    place: [Vec3; 3],
-    shade: [Vec3; 3],
-    material: M,
-    mip: f32,
-    /// Left, top, right and bottom of where it may paint.
-    clip: [u32; 4],
-}
-
-pub struct Sample {
-    pub uv: Uv,
-    pub depth: f32,
-    /// The filtered texel, 0 to 255.
-    pub texel: Vec4,
-    pub shade: Vec3,
-    /// The texel times the shade and the tint.
-    pub colour: Vec4,
-}
-
-impl Sample {
-    pub fn alpha(&self) -> f32 {
-        self.colour.w / 255.0
-    }
-}
-
-impl<'a> Triangle<&'a Material> {
-    /// None if it has no area.
-    pub fn new(index: usize, draw: &'a Draw, face: usize, projection: &Projection) -> Option<Self> {
-        Self::set_up(index, draw, face, projection, &draw.material, Sampling::Blended)
-    }
-}
-
-impl<M: Deref<Target = Material>> Triangle<M> {
-    /// `material` is the draw's, borrowed or shared.
-    fn set_up(
-        index: usize,
-        draw: &Draw,
-        face: usize,
-        projection: &Projection,
-        material: M,
-        sampling: Sampling,
-    ) -> Option<Self> {
-        let vertices = draw.face(face);
-        let points =
-            vertices.map(|vertex| projection.picture_from_world.transform_point3(vertex.position));
-        if points.iter().any(|point| !point.is_finite()) {
-            return None;
-        }
-        let flat = points
-            .map(|point| point.truncate().clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)));
-        let mut snapped = flat.map(|point| (point * SUBPIXELS as f32).round().as_i64vec2());
-        let area = (snapped[1] - snapped[0]).perp_dot(snapped[2] - snapped[0]);
-        let b = flat[1] - flat[0];
-        let c = flat[2] - flat[0];
-        if area == 0 || b.perp_dot(c) == 0.0 {
-            return None;
-        }
-        if area < 0 {
-            snapped.swap(1, 2);
-        }
-        let plane = |[at_a, at_b, at_c]: [Vec3; 3]| {
-            let to_b = (at_b - at_a) / b.perp_dot(c);
-            let to_c = (at_c - at_a) / b.perp_dot(c);
-            [at_a, to_b * c.y - to_c * b.y, to_c * b.x - to_b * c.x]
-        };
-        let place = plane([0, 1, 2].map(|i| vertices[i].uv.0.extend(points[i].z)));
-        let texture = &*draw.material.texture;
-        let texels = |step: Vec3| {
-            (step.truncate()
-                * Vec2::new(texture.levels[0].width as f32, texture.levels[0].height as f32))
-            .length()
-        };
-        let heights = flat.map(|point| point.y);
-        let (top, bottom) = (Vec3::from(heights).min_element(), Vec3::from(heights).max_element());
-        Some(Self {
-            draw: index,
-            face,
-            // Y points down here, so counter-clockwise is negative.
-            faces_viewer: area < 0,
-            snapped,
-            rows: (top - 1.0) as u32..(bottom + 1.0) as u32,
-            origin: flat[0],
-            place,
-            shade: plane(vertices.map(|vertex| vertex.shade)),
-            material,
-            mip: sampling.mip(texels(place[1]).max(texels(place[2])), texture.levels.len() - 1),
-            clip: projection.clip_within(draw.material.scissor),
-        })
-    }
-
-    /// The left, top, right and bottom of the pixels whose centres it may cover.
-    fn reach(&self) -> Option<[u32; 4]> {
-        let [a, b, c] = self.snapped;
-        let [left, top, right, bottom] = self.clip.map(i64::from);
-        let pixel = |point: I64Vec2| (point + SUBPIXELS / 2).div_euclid(I64Vec2::splat(SUBPIXELS));
-        let min = pixel(a.min(b).min(c) - 1).max(I64Vec2::new(left, top));
-        let max = pixel(a.max(b).max(c)).min(I64Vec2::new(right, bottom));
-        min.cmplt(max).all().then(|| [min.x, min.y, max.x, max.y].map(|edge| edge as u32))
-    }
-
-    /// The columns whose centres it covers in row `y`, within `columns`.
-    pub fn span(&self, y: u32, columns: Range<u32>) -> Range<u32> {
-        let (mut from, mut to) = (i64::from(columns.start), i64::from(columns.end));
-        let centre = I64Vec2::new(SUBPIXELS / 2, i64::from(y) * SUBPIXELS + SUBPIXELS / 2);
-        for side in 0..3 {
-            let start = self.snapped[side];
-            let edge = self.snapped[(side + 1) % 3] - self.snapped[side];
-            // A centre exactly on an edge belongs to the triangle on its right, or above it.
-            let owns_edge = edge.y < 0 || (edge.y == 0 && edge.x < 0);
-            let inside = edge.perp_dot(centre - start) - i64::from(!owns_edge);
-            let step = edge.y * SUBPIXELS;
-            match step.signum() {
-                1 => to = to.min(inside.div_euclid(step) + 1),
-                -1 => from = from.max(-inside.div_euclid(-step)),
-                _ if inside < 0 => return 0..0,
-                _ => {}
-            }
-        }
-        if from < to { from as u32..to as u32 } else { 0..0 }
-    }
-
-    pub fn sample(&self, x: u32, y: u32) -> Sample {
-        let offset = Vec2::new(x as f32 + 0.5, y as f32 + 0.5) - self.origin;
-        let at = |plane: &[Vec3; 3]| plane[0] + plane[1] * offset.x + plane[2] * offset.y;
-        let place = at(&self.place);
-        let texel = fragment::texel(&self.material, place.truncate(), self.mip);
-        let shade = at(&self.shade);
-        let colour = fragment::colour(&self.material, texel, shade);
-        Sample { uv: Uv(place.truncate()), depth: place.z, texel, shade, colour }
-    }
-
-    pub fn is_culled(&self) -> bool {
-        self.material.cull && !self.faces_viewer
-    }
-
-    /// What becomes of its sample at a pixel. `nearest` is the pixel's depth, and is brought up to
-    /// date if `writes`.
-    pub fn fate(&self, [x, y]: [u32; 2], sample: &Sample, nearest: &mut f32, writes: bool) -> Fate {
-        let [left, top, right, bottom] = self.clip;
-        let fate = if self.is_culled() {
-            Fate::Culled
-        } else if !(left..right).contains(&x) || !(top..bottom).contains(&y) {
-            Fate::Clipped
-        } else {
-            fragment::test(&self.material, sample.colour, sample.depth, *nearest)
-        };
-        if fate == Fate::Lands && self.material.depth && writes {
-            *nearest = sample.depth;
-        }
-        fate
-    }
-}
 
 /// The triangles of the draws that `wanted` accepts, in painting order, back faces included.
 fn triangles<'a>(
@@ -234,9 +67,10 @@ pub fn triangles_over<'a>(
     for (index, draw) in frame.draws.iter().enumerate() {
         // Setting a triangle up costs far more than seeing that it is elsewhere.
         let is_near = |&face: &usize| {
-            let [a, b, c] =
-                draw.face(face).map(|vertex| projection.project(vertex.position).0 - centre);
-            a.min(b).min(c).max_element() < 1.0 && a.max(b).max(c).min_element() > -1.0
+            let corners = draw.face(face).map(|vertex| vertex.position);
+            let [a, b, c] = corners.map(|corner| projection.project(corner).0 - centre);
+            corners.into_iter().any(|corner| projection.is_too_near(corner))
+                || (a.min(b).min(c).max_element() < 1.0 && a.max(b).max(c).min_element() > -1.0)
         };
         let near = (0..draw.face_count())
             .filter(is_near)

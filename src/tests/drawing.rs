@@ -6,6 +6,8 @@ use crate::formats::{asp, prs};
 use crate::project::Shown;
 use crate::render::Painter;
 use crate::rig::Bounds;
+use crate::scene::camera::Orbit;
+use crate::scene::draw::Face;
 use crate::scene::draw::{Blend, Vertex, WHITE, Wrap};
 use crate::scene::edits::{Edits, Shadows};
 use crate::scene::{Basis, Draw, Geometry, Material, PartKey, RenderOptions, aids};
@@ -110,6 +112,36 @@ fn the_probes_see_what_the_renderer_paints() {
     });
     for view in views {
         assert_painters_agree(&DEMO.frame(&view).unwrap(), &format!("{:?}", view.shown));
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs EGL")]
+fn in_perspective_both_painters_and_the_probes_agree_even_through_the_near_plane() {
+    let seen = |fov, zoom| {
+        let mut view = View::default().showing(Shown::template("clockwork_knight"));
+        view.options.orbit = Some(Orbit { fov, zoom, ..Orbit::default() });
+        view.options.size = [400, 300];
+        (view.options.lit, view.options.ground, view.options.cull) = (true, true, zoom == 1.0);
+        DEMO.frame(&view).unwrap()
+    };
+    let [flat, deep, inside] = [seen(None, 1.0), seen(Some(60.0), 1.0), seen(Some(100.0), 5.0)];
+    assert!(differing(&paint(&flat), &paint(&deep), 4).len() > 3000);
+    let projection = inside.projection();
+    let cut =
+        |face: &Face| face.iter().filter(|vertex| projection.is_too_near(vertex.position)).count();
+    assert!(inside.shown().flat_map(Draw::faces).filter(|face| cut(face) % 3 > 0).count() > 20);
+    for frame in [deep, inside] {
+        let picture = paint(&frame);
+        // Graphics cards take a mip level from blocks of four pixels, and we from the pixel itself.
+        let strays = differing(&picture, &with_opengl(&frame), 24);
+        assert!(strays.len() <= 60, "{} pixels, from {:?}", strays.len(), &strays[..20]);
+        for [x, y] in (0..300).step_by(23).flat_map(|y| (0..400).step_by(31).map(move |x| [x, y])) {
+            assert_eq!(
+                crate::inspect::pixel::history(&frame, [x, y]).unwrap().colour,
+                picture.at(x, y)
+            );
+        }
     }
 }
 

@@ -22,6 +22,12 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     size.ok_or_else(|| "it should be like 800x600, each side from 1 to 8192".into())
 }
 
+pub fn angles(text: &str) -> Result<[f32; 2], String> {
+    let angles =
+        numbers(text).ok().filter(|angles: &[f32; 2]| angles.iter().all(|angle| angle.is_finite()));
+    angles.ok_or_else(|| "it should be two angles in degrees, like -30,12".into())
+}
+
 pub fn rect(text: &str) -> Result<UiRect, String> {
     let edges = numbers::<f32, 4>(text)?;
     if edges.iter().all(|edge| edge.is_finite()) {

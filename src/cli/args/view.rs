@@ -1,7 +1,7 @@
 //! The options that say what is shown, which several commands share.
 
 use super::MachineArg;
-use super::values::size;
+use super::values::{angles, finite, size};
 use crate::content::equipment::{Equip, Slot};
 use crate::machine::route::{Route, parse_secs};
 use crate::scene::DrawKey;
@@ -65,6 +65,12 @@ pub struct ViewArgs {
     /// Pixels per unit at 800x600 [default: 237.7]
     #[arg(long, value_name = "N")]
     pub scale: Option<f32>,
+    /// Look through the orbit camera from these angles, in degrees [default for an object: -30,12]
+    #[arg(long, value_name = "YAW,PITCH", value_parser = angles, allow_hyphen_values = true)]
+    pub orbit: Option<[f32; 2]>,
+    /// Give the orbit camera perspective, with this field of view
+    #[arg(long, value_name = "DEGREES", value_parser = finite)]
+    pub fov: Option<f32>,
     /// Hide a subset (repeatable)
     #[arg(long, value_name = "MESH:SUBSET")]
     pub hide: Vec<DrawKey>,

@@ -103,11 +103,12 @@ impl State {
         if let Some(object) = self.object()
             && (before.is_none() || before != object.skeleton)
         {
+            let orbit = object.framed(Orbit::in_perspective());
             self.focus.selection =
                 object.body().map(|body| Selection::of_part(&body.key)).unwrap_or_default();
             self.focus.tool = Tool::Inspect;
             self.focus.shows_weights = true;
-            self.project.view.options.orbit = Some(Orbit::default());
+            self.project.view.options.orbit = Some(orbit);
         }
         if let Some(open) = &mut self.sources.open {
             open.preview.texture = None;

@@ -91,6 +91,7 @@ fn an_objects_missing_sounds_are_named_and_the_menus_are_not_ranked_for_it() {
     let files = folder(&[("world/contentdb/templates/mine.gas", template)]);
     desk.send(Command::Open(files.path().into()));
     desk.click("Sounds layout");
+    desk.click("Best fit");
     assert!(desk.shows("Bones move for"));
     desk.send(Command::Show(Shown::template("mine")));
     assert!(desk.shows("Missing from its voice: s_e_gone") && !desk.shows("Bones move for"));
@@ -246,4 +247,19 @@ fn an_item_that_is_opened_alone_can_be_tried_on() {
     desk.send(Command::Show(Shown::template("he_clockwork_bell")));
     desk.click("Try it on clockwork_captain");
     assert_eq!(&*desk.frame().posed[1].1.mesh.name, "m_c_demo_cw_hlmt_bell");
+}
+
+#[test]
+fn an_object_opens_in_perspective_filling_its_picture_and_can_be_seen_without() {
+    let mut desk = sentry(Pane::Problems);
+    let projection = desk.frame().projection();
+    let heights =
+        desk.frame().posed[0].1.positions.iter().map(|&point| projection.project(point).0.y);
+    let [top, bottom] =
+        [f32::min, f32::max].map(|extreme| heights.clone().reduce(extreme).unwrap());
+    let side = projection.size[0].min(projection.size[1]) as f32;
+    assert!(projection.lens.is_some() && (0.8..0.95).contains(&((bottom - top) / side)));
+    desk.click("Camera: orbit");
+    desk.click("Perspective");
+    assert!(desk.frame().projection().lens.is_none());
 }

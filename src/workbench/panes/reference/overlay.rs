@@ -280,7 +280,7 @@ impl OverlayTab {
             if env.frame.options.orbit.is_some() {
                 return widgets::hint(
                     ui,
-                    "Line it up by hand: drag to orbit, right-drag to pan, wheel to zoom, and pause on the same pose. The game's camera has perspective and ours has none, so near parts will be a little off.",
+                    "Line it up by hand: drag to orbit, right-drag to pan, wheel to zoom, and pause on the same pose. If near parts are too large or too small, change the field of view under Camera.",
                 );
             }
             ui.horizontal_wrapped(|ui| {

@@ -3,13 +3,15 @@
 use super::{Env, ViewportPane};
 use crate::project::Overlay;
 use crate::scene::RenderOptions;
-use crate::scene::camera::SCALES;
+use crate::scene::camera::{Orbit, SCALES};
+use crate::scene::lens::FIELDS_OF_VIEW;
 use crate::workbench::command::{Command, FileAction, Tool, WindowRequest};
 use crate::workbench::icons;
 use crate::workbench::pane::Pane;
 use crate::workbench::widgets::PanZoom;
 use egui::Ui;
 use egui::containers::menu::{MenuButton, MenuConfig};
+use std::ops::RangeInclusive;
 
 /// A menu that stays open while its switches are clicked.
 fn panel(ui: &mut Ui, icon: &str, title: &str, contents: impl FnOnce(&mut Ui)) {
@@ -19,13 +21,40 @@ fn panel(ui: &mut Ui, icon: &str, title: &str, contents: impl FnOnce(&mut Ui)) {
     button.accessible_name(title);
 }
 
+fn orbit_ui(ui: &mut Ui, orbit: &mut Orbit) {
+    let degrees = |ui: &mut Ui, name: &str, value: &mut f32, range: RangeInclusive<f32>| {
+        let number = egui::DragValue::new(value)
+            .range(range)
+            .clamp_existing_to_range(false)
+            .speed(0.2)
+            .max_decimals(1);
+        ui.add(number.prefix(format!("{name}: ")).suffix("°")).accessible_name(name);
+    };
+    ui.horizontal(|ui| {
+        degrees(ui, "Yaw", &mut orbit.yaw, -360.0..=360.0);
+        degrees(ui, "Pitch", &mut orbit.pitch, -90.0..=90.0);
+    });
+    ui.horizontal(|ui| {
+        if ui.checkbox(&mut orbit.fov.is_some(), "Perspective").clicked() {
+            orbit.fov = orbit.fov.xor(Some(Orbit::USUAL_FOV));
+        }
+        if let Some(fov) = &mut orbit.fov {
+            degrees(ui, "Field of view", fov, FIELDS_OF_VIEW);
+        }
+    });
+}
+
 fn camera_ui(ui: &mut Ui, env: &Env, options: &mut RenderOptions) {
     if ui.radio(options.orbit.is_none(), "Retail: orthographic, head-on").clicked() {
         options.orbit = None;
     }
     if ui.radio(options.orbit.is_some(), "Orbit").on_hover_text("Click again to reset it").clicked()
     {
-        options.orbit = Some(Default::default());
+        let orbit = Orbit::in_perspective();
+        options.orbit = Some(env.object().map_or(orbit, |object| object.framed(orbit)));
+    }
+    if let Some(orbit) = &mut options.orbit {
+        ui.indent("orbit", |ui| orbit_ui(ui, orbit));
     }
     if options.orbit.is_some() && env.object().is_some() {
         return;
