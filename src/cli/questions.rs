@@ -60,6 +60,9 @@ pub fn why(
                 [l.draw.to_string(), l.owner(), uv, hex(l.texel), hex(l.before), hex(l.after), fate]
             });
             out.table(["draw", "bone", "UV", "texel", "before", "after", "fate"], rows);
+            for layer in history.picked().into_iter().flat_map(|layer| &layer.texture_layers) {
+                out.line(layer.words());
+            }
             if let Some(vertex) = history.picked().and_then(|layer| layer.vertex.as_ref()) {
                 out.line(format!("nearest vertex: {}", vertex.words()));
             }

@@ -5,6 +5,7 @@ use super::template::Template;
 use crate::formats::asp::Mesh;
 use crate::formats::texture::Texture;
 use crate::sources::{Loaded, Place, Problems};
+use crate::units::Secs;
 
 /// Who can name a texture, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +64,16 @@ impl TextureBinding {
     /// The bare name of the file, or of the one that is missing.
     pub fn name(&self) -> &str {
         self.file.as_ref().map_or_else(|| self.wanted(), |file| &file.name)
+    }
+
+    /// Whether a layer of it scrolls, turns or has frames.
+    pub fn moves(&self, content: &Content) -> bool {
+        let unsaid = &mut Problems::default();
+        let Some(file) = content.get(self.wanted(), unsaid) else { return false };
+        content
+            .texture_layers(self.wanted(), &file, Secs::ZERO, unsaid)
+            .iter()
+            .any(|layer| layer.moves)
     }
 
     /// A missing texture is noted only if `shows`.

@@ -9,6 +9,7 @@ pub mod references;
 
 pub mod template;
 pub mod templates;
+pub mod texture_layers;
 pub mod texture_set;
 mod voice;
 

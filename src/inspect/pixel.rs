@@ -3,11 +3,12 @@
 use super::verdict::Verdict;
 use crate::formats::picture::Rgba;
 use crate::scene::camera::Projection;
-use crate::scene::fragment::{Fate, blend, narrow};
-use crate::scene::{Draw, DrawKey, Frame, raster};
+use crate::scene::fragment::{Fate, blend, layered_colour, narrow};
+use crate::scene::raster::{Sample, Triangle};
+use crate::scene::{Draw, DrawKey, Frame, Material, raster};
 use crate::units::Uv;
 use anyhow::{Result, ensure};
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec3, Vec4};
 use serde::Serialize;
 
 /// A layer that gives less of the final colour than this is covered.
@@ -34,6 +35,21 @@ pub struct Layer {
     pub share: f32,
     /// The triangle's corner that is nearest the pixel, if it is of a mesh.
     pub vertex: Option<NearestVertex>,
+    /// Empty for an ordinary texture.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub texture_layers: Vec<LayerTexel>,
+}
+
+/// What one layer of a texture gives to a fragment.
+#[derive(Clone, Debug, Serialize)]
+pub struct LayerTexel {
+    pub layer: usize,
+    pub texture: String,
+    pub operation: &'static str,
+    pub uv: Uv,
+    pub texel: Rgba,
+    /// How much of the fragment's colour would go if this texel were black.
+    pub share: f32,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -85,6 +101,40 @@ impl NearestVertex {
             .map(|weight| format!("{} {:.0}%", weight.bone, weight.weight * 100.0));
         each.collect::<Vec<_>>().join(", ")
     }
+}
+
+impl LayerTexel {
+    /// Such as "layer 2, b_fire (modulate): 40% of the colour".
+    pub fn words(&self) -> String {
+        let Self { layer, texture, operation, share, .. } = self;
+        format!("layer {layer}, {texture} ({operation}): {:.0}% of the colour", share * 100.0)
+    }
+}
+
+fn layer_texels(
+    material: &Material,
+    triangle: &Triangle<&Material>,
+    sample: &Sample,
+) -> Vec<LayerTexel> {
+    let read: Vec<_> = triangle.layer_texels(sample.uv, sample.depth).collect();
+    let brightness = |colour: Vec4| colour.truncate().element_sum();
+    let share_of = |wanted: usize| {
+        let texels = read.iter().enumerate();
+        let blackened = texels
+            .map(|(index, (_, texel))| if index == wanted { Vec4::W * texel.w } else { *texel });
+        let without = layered_colour(material, blackened, sample.shade);
+        (brightness(sample.colour) - brightness(without)) / brightness(sample.colour).max(1.0)
+    };
+    let each = material.layers.iter().zip(&read).enumerate();
+    each.map(|(index, (layer, &(uv, texel)))| LayerTexel {
+        layer: layer.number,
+        texture: layer.texture.name.to_string(),
+        operation: layer.colour.operation.word(),
+        uv,
+        texel: narrow(texel),
+        share: share_of(index),
+    })
+    .collect()
 }
 
 fn nearest_vertex(
@@ -166,6 +216,7 @@ pub fn history(frame: &Frame, [x, y]: [u32; 2]) -> Result<History> {
             after: colour,
             share: if paints { sample.alpha() } else { 0.0 },
             vertex: nearest_vertex(draw, triangle.face, &projection, [x, y]),
+            texture_layers: layer_texels(&draw.material, &triangle, &sample),
         });
     }
     Ok(History { pixel: [x, y], colour, layers })

@@ -292,7 +292,7 @@ impl Machine {
         let mut frame =
             Frame { posed, draws, options: setting.options.clone(), scale, subject, problems };
         if let Some(hero) = setting.hero {
-            hero.load_textures(&self.content, &mut frame);
+            hero.load_textures(&self.content, moment.time - leg.start, &mut frame);
         }
         frame
     }

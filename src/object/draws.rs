@@ -42,7 +42,7 @@ fn headlight(posed: &Posed, options: &RenderOptions) -> Arc<[Vec3]> {
         .collect()
 }
 
-fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) {
+fn load_textures(attachment: &Attachment, content: &Content, time: Secs, frame: &mut Frame) {
     let Some(posed) = frame.posed(&attachment.key).cloned() else { return };
     let Frame { draws, options, problems, .. } = frame;
     let light = LazyCell::new(|| headlight(&posed, options));
@@ -51,10 +51,17 @@ fn load_textures(attachment: &Attachment, content: &Content, frame: &mut Frame) 
     for draw in draws.iter_mut().filter(|draw| draw.key.part == attachment.key) {
         draw.binding.load(content, draw.shows(), problems);
         draw.bind_texture(if is_of_menu { &MAGENTA } else { &CLAY });
+        if let Some(file) = draw.binding.file.as_ref().filter(|_| !is_of_menu) {
+            draw.material.layers =
+                content.texture_layers(draw.binding.wanted(), file, time, problems);
+        }
         // Some characters keep other data in their skin's alpha, and would look like ghosts.
         let nothing_says =
             !is_of_menu && draw.binding.has_alpha.is_none() && !posed.mesh.asks_for_alpha;
-        if nothing_says && draw.material.texture.is_nowhere_opaque() {
+        if nothing_says
+            && draw.material.layers.is_empty()
+            && draw.material.texture.is_nowhere_opaque()
+        {
             draw.material.blend = Blend::Solid;
             if draw.basis != Basis::User {
                 draw.basis = Basis::Guess;
@@ -128,10 +135,10 @@ impl Object {
         }
     }
 
-    /// Also lights those of its draws that are to be lit.
-    pub fn load_textures(&self, content: &Content, frame: &mut Frame) {
+    /// With their layers as they are at that time. Also lights those of its draws that are to be lit.
+    pub fn load_textures(&self, content: &Content, time: Secs, frame: &mut Frame) {
         for attachment in &self.attachments {
-            load_textures(attachment, content, frame);
+            load_textures(attachment, content, time, frame);
         }
     }
 
@@ -165,7 +172,7 @@ impl Object {
             frame.draws.extend(aids::terrain(terrain, options));
         }
         edits::apply(&mut frame.draws, layers);
-        self.load_textures(content, &mut frame);
+        self.load_textures(content, time.unwrap_or(self.length()), &mut frame);
         frame
     }
 

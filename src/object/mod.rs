@@ -28,6 +28,11 @@ use glam::Vec3;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// At the usual rates, scrolling comes round to its start in this time.
+const TEXTURE_TIME: Secs = Secs(10.0);
+/// Two frames. Most creatures start in a clip that is shorter, and stands still.
+pub const LEAST_MOTION: Secs = Secs(2.0 / 12.0);
+
 /// How its template stands to an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ObjectKind {
@@ -63,6 +68,8 @@ pub struct Object {
     pub sound: Option<Wave>,
     /// The box that it stays in all through the clip, at its scale.
     pub travel: Bounds,
+    /// A texture of it scrolls, turns or has frames.
+    pub has_moving_textures: bool,
     pub problems: Problems,
 }
 
@@ -90,6 +97,7 @@ impl Object {
             clip: None,
             sound: None,
             travel: Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE },
+            has_moving_textures: false,
             problems,
         }
     }
@@ -188,6 +196,8 @@ impl Object {
                 self.clip = Some(content.open(name, Some(beside), &mut self.problems)?);
             }
         }
+        let mut textures = self.attachments.iter().flat_map(|attachment| &attachment.textures);
+        self.has_moving_textures = textures.any(|texture| texture.moves(content));
         let Some(mesh) = &self.skeleton else { return Ok(self) };
         if let Some(clip) = self.clip.as_ref().filter(|clip| motion::fit(mesh, clip) == 0.0) {
             let what = format!("it names none of the bones of {}", mesh.name);
@@ -291,8 +301,18 @@ impl Object {
         self.clip.as_ref().map_or(Secs::ZERO, |clip| clip.length)
     }
 
+    /// How long it is on the clock: its clip, or else a while for its textures to move.
+    pub fn running_time(&self) -> Secs {
+        if self.only_its_textures_move() { TEXTURE_TIME } else { self.length() }
+    }
+
+    fn only_its_textures_move(&self) -> bool {
+        self.has_moving_textures && self.length() < LEAST_MOTION
+    }
+
     pub fn loops(&self) -> bool {
-        self.length() > Secs::ZERO && self.chore.as_ref().is_some_and(|chore| chore.loops)
+        self.only_its_textures_move()
+            || (self.length() > Secs::ZERO && self.chore.as_ref().is_some_and(|chore| chore.loops))
     }
 
     /// Where its clip stands. With no time, at its end.
@@ -300,7 +320,7 @@ impl Object {
         match time {
             _ if self.clip.is_none() => Fraction::START,
             None => Fraction::END,
-            Some(time) if self.loops() && time > self.length() => {
+            Some(time) if self.loops() && time > self.length() && self.length() > Secs::ZERO => {
                 Secs(time.0 % self.length().0).fraction_of(self.length())
             }
             Some(time) => time.fraction_of(self.length()),

@@ -190,9 +190,10 @@ impl FrameBuilder {
 
     /// When the route comes to rest, or the clip ends.
     pub fn rest(&self, plan: &Plan, view: &View) -> Secs {
-        match plan.route() {
-            Some(schedule) => self.machine.rest(schedule, &view.options),
-            None => plan.clip().map_or(Secs::ZERO, |clip| clip.length),
+        match (plan.route(), plan.object()) {
+            (Some(schedule), _) => self.machine.rest(schedule, &view.options),
+            (_, Some(object)) => object.running_time(),
+            _ => plan.clip().map_or(Secs::ZERO, |clip| clip.length),
         }
     }
 

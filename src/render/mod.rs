@@ -3,10 +3,12 @@
 
 mod headless;
 mod painter;
+mod shaders;
 mod target;
 
 pub use painter::Painter;
 
+use crate::content::texture_layers::{Combiner, MOST_LAYERS, Operation, TextureLayer};
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
 use crate::scene::camera::Projection;
@@ -22,26 +24,11 @@ use three_d::core::{
     Context, Cull, DepthTest, Program, RenderStates, ScissorBox, VertexBuffer, Viewport, WriteMask,
 };
 
-// Our own shaders, because three-d's materials change colours and we need the texel alone.
-// They follow the rules of `scene::fragment`.
-const VERTEX: &str = "
-    in vec4 position; in vec2 uv; in vec3 shade;
-    out vec2 v_uv; out vec3 v_shade;
-    void main() { v_uv = uv; v_shade = shade; gl_Position = position; }";
-const FRAGMENT: &str = "
-    uniform sampler2D atlas; uniform float alpha_test; uniform float least_alpha; uniform vec4 tint;
-    in vec2 v_uv; in vec3 v_shade;
-    layout (location = 0) out vec4 colour;
-    void main() {
-        vec4 texel = texture(atlas, v_uv);
-        texel.a = max(texel.a, least_alpha);
-        colour = texel * vec4(v_shade, 1.0) * tint;
-        if (colour.a < alpha_test) discard;
-    }";
-
 pub struct Renderer {
     context: Context,
     program: Program,
+    /// Compiled when it is first needed.
+    layered_program: Option<Program>,
     target: Target,
     textures: Vec<(Weak<Texture>, gl::Texture)>,
 
@@ -83,6 +70,11 @@ impl Vertices {
     }
 }
 
+fn compile(context: &Context, lighting: &str) -> Result<Program> {
+    Program::from_source(context, shaders::VERTEX, &format!("{lighting}{}", shaders::FRAGMENT))
+        .context("cannot compile the shaders")
+}
+
 impl Renderer {
     pub fn new(gl: Arc<gl::Context>) -> Result<Self> {
         let version = gl.version();
@@ -95,8 +87,8 @@ impl Renderer {
         );
         let context = Context::from_gl_context(gl).context("cannot set up OpenGL")?;
         Ok(Self {
-            program: Program::from_source(&context, VERTEX, FRAGMENT)
-                .context("cannot compile the shaders")?,
+            program: compile(&context, shaders::PLAIN)?,
+            layered_program: None,
             target: Target::new(&context)?,
             textures: Vec::new(),
 
@@ -158,11 +150,71 @@ impl Renderer {
         }
     }
 
+    /// A material's one texture, or that of each of its layers.
+    fn upload_all(&mut self, material: &Material) -> Result<Vec<gl::Texture>> {
+        if material.layers.is_empty() {
+            return Ok(vec![self.upload(&material.texture)?]);
+        }
+        if self.layered_program.is_none() {
+            self.layered_program = Some(compile(&self.context, shaders::LAYERED)?);
+        }
+        material.layers.iter().map(|layer| self.upload(&layer.texture.data)).collect()
+    }
+
+    fn bind(&self, program: &Program, name: &str, texture: gl::Texture, wraps: [Wrap; 2]) {
+        #[expect(deprecated, reason = "the only way to bind a texture that three-d did not make")]
+        program.use_raw_texture(name, gl::TEXTURE_2D, texture);
+        for (axis, wrap) in [gl::TEXTURE_WRAP_S, gl::TEXTURE_WRAP_T].into_iter().zip(wraps) {
+            let wrap = match wrap {
+                Wrap::Repeat => gl::REPEAT,
+                Wrap::Clamp => gl::CLAMP_TO_EDGE,
+            };
+            // SAFETY: the texture was just bound.
+            unsafe { self.context.tex_parameter_i32(gl::TEXTURE_2D, axis, wrap as i32) };
+        }
+    }
+
+    /// The program for a material, with its textures bound.
+    fn program_for(&self, material: &Material, textures: &[gl::Texture]) -> &Program {
+        let layers = &material.layers;
+        let Some(program) = self.layered_program.as_ref().filter(|_| !layers.is_empty()) else {
+            self.bind(&self.program, "atlas", textures[0], [material.wrap; 2]);
+            return &self.program;
+        };
+        // The shader always has three layers, so the last is repeated and disabled.
+        let last = layers.len() - 1;
+        let indices: [usize; MOST_LAYERS] = std::array::from_fn(|index| index);
+        for index in indices {
+            let own = index.min(last);
+            self.bind(
+                program,
+                &format!("atlas{index}"),
+                textures[own],
+                Wrap::of_layer(&layers[own]),
+            );
+        }
+        let combiners = |of: fn(&TextureLayer) -> Combiner| {
+            indices.map(|index| match layers.get(index).map(of) {
+                Some(Combiner { operation, arguments: [a, b] }) => {
+                    three_d::Vector3::new(operation as i32, a as i32, b as i32)
+                }
+                None => three_d::Vector3::new(Operation::Disable as i32, 0, 0),
+            })
+        };
+        program.use_uniform_array("colours", &combiners(|layer| layer.colour));
+        program.use_uniform_array("alphas", &combiners(|layer| layer.alpha));
+        let matrix = |index: usize| {
+            glam::Mat3::from(layers[index.min(last)].uv_from_mesh).to_cols_array_2d()
+        };
+        program.use_uniform_array("uv_from_mesh", &indices.map(matrix).map(three_d::Mat3::from));
+        program
+    }
+
     /// Paints `count` vertices of the buffers, from `first`.
     fn paint(
         &self,
         material: &Material,
-        texture: gl::Texture,
+        textures: &[gl::Texture],
         projection: &Projection,
         first: i32,
         count: i32,
@@ -180,24 +232,16 @@ impl Renderer {
             cull: if material.cull { Cull::Back } else { Cull::None },
             blend: three_d::core::Blend::TRANSPARENCY,
         };
-        let wrap = match material.wrap {
-            Wrap::Repeat => gl::REPEAT,
-            Wrap::Clamp => gl::CLAMP_TO_EDGE,
-        };
-        #[expect(deprecated, reason = "the only way to bind a texture that three-d did not make")]
-        self.program.use_raw_texture("atlas", gl::TEXTURE_2D, texture);
-        self.program.use_uniform("least_alpha", f32::from(material.blend == Blend::Solid));
-        self.program.use_uniform("tint", three_d::Vec4::from(material.tint.to_array()));
-        self.program.use_vertex_attribute("position", &self.positions);
-        self.program.use_vertex_attribute("uv", &self.uvs);
-        self.program.use_vertex_attribute("shade", &self.shades);
-        let c = &self.context;
-        // SAFETY: the texture was just bound, and the three buffers hold these vertices.
-        self.program.draw_with(states, Viewport::new_at_origo(width, height), || unsafe {
-            for axis in [gl::TEXTURE_WRAP_S, gl::TEXTURE_WRAP_T] {
-                c.tex_parameter_i32(gl::TEXTURE_2D, axis, wrap as i32);
-            }
-            c.draw_arrays(gl::TRIANGLES, first, count);
+        let program = self.program_for(material, textures);
+        program.use_uniform("alpha_test", ALPHA_TEST);
+        program.use_uniform("least_alpha", f32::from(material.blend == Blend::Solid));
+        program.use_uniform("tint", three_d::Vec4::from(material.tint.to_array()));
+        program.use_vertex_attribute("position", &self.positions);
+        program.use_vertex_attribute("uv", &self.uvs);
+        program.use_vertex_attribute("shade", &self.shades);
+        // SAFETY: the three buffers hold these vertices.
+        program.draw_with(states, Viewport::new_at_origo(width, height), || unsafe {
+            self.context.draw_arrays(gl::TRIANGLES, first, count);
         });
     }
 
@@ -208,7 +252,7 @@ impl Renderer {
         let mut textures = Vec::new();
         for draw in frame.shown() {
             vertices.add(draw, projection);
-            textures.push(self.upload(&draw.material.texture)?);
+            textures.push(self.upload_all(&draw.material)?);
         }
         if projection.lens.is_none() {
             vertices.fit_depth();
@@ -218,13 +262,12 @@ impl Renderer {
         self.shades.fill(&vertices.shades);
 
         self.target.begin(projection.size, projection.background)?;
-        self.program.use_uniform("alpha_test", ALPHA_TEST);
         let mut first = 0;
         for (draw, texture) in frame.shown().zip(textures) {
             let count = draw.face_count() as i32 * 3;
             // With no vertices at all the buffers are empty, which OpenGL refuses.
             if count > 0 {
-                self.paint(&draw.material, texture, projection, first, count);
+                self.paint(&draw.material, &texture, projection, first, count);
             }
             first += count;
         }

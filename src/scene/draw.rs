@@ -2,9 +2,10 @@
 
 use super::key::DrawKey;
 use crate::content::TextureBinding;
+use crate::content::texture_layers::TextureLayer;
 use crate::formats::texture::Texture;
 use crate::rig::{Bounds, Posed, facing_area, ownership};
-use crate::sources::Place;
+use crate::sources::{Loaded, Place};
 use crate::units::Uv;
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
@@ -52,6 +53,8 @@ pub enum Blend {
 #[derive(Clone)]
 pub struct Material {
     pub texture: Arc<Texture>,
+    /// If there are any, they are painted in place of that.
+    pub layers: Vec<TextureLayer>,
     /// Multiplies colour and alpha; each from 0 to 1.
     pub tint: Vec4,
     pub wrap: Wrap,
@@ -148,11 +151,19 @@ impl Geometry {
     }
 }
 
+impl Wrap {
+    /// In U and in V.
+    pub fn of_layer(layer: &TextureLayer) -> [Self; 2] {
+        layer.repeats.map(|repeats| if repeats { Self::Repeat } else { Self::Clamp })
+    }
+}
+
 impl Material {
     /// Untinted, unculled and with no depth test.
     pub fn of(texture: &Arc<Texture>) -> Self {
         Self {
             texture: texture.clone(),
+            layers: Vec::new(),
             tint: Vec4::ONE,
             wrap: Wrap::Repeat,
             blend: Blend::Alpha,
@@ -192,6 +203,14 @@ impl Draw {
 
     pub fn shows(&self) -> bool {
         self.hidden.is_none()
+    }
+
+    /// The files that it is painted with, first layer first.
+    pub fn textures(&self) -> Vec<&Loaded<Texture>> {
+        match &self.material.layers[..] {
+            [] => self.binding.file.iter().collect(),
+            layers => layers.iter().map(|layer| &layer.texture).collect(),
+        }
     }
 
     /// Whether it ought to have a texture from a file, and has none.

@@ -2,8 +2,9 @@
 //! a test holds the two together.
 
 use super::draw::{Blend, Material, Wrap};
+use crate::content::texture_layers::{Argument, Combiner, Operation, TextureLayer};
 use crate::formats::picture::Rgba;
-use crate::formats::texture::Level;
+use crate::formats::texture::{Level, Texture};
 use glam::{Vec2, Vec3, Vec4};
 
 /// Below this alpha a fragment is discarded.
@@ -66,8 +67,8 @@ impl Transmittance {
     }
 }
 
-fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
-    let axis = |coordinate: f32, size: u32| {
+fn bilinear(level: &Level, uv: Vec2, wraps: [Wrap; 2]) -> Vec4 {
+    let axis = |coordinate: f32, size: u32, wrap: Wrap| {
         let position = coordinate * size as f32 - 0.5;
         let position = match wrap {
             Wrap::Repeat => position.clamp(-1e9, 1e9),
@@ -79,8 +80,8 @@ fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
         let second = if first + 1 == size { 0 } else { first + 1 };
         (first as usize, second as usize, position - whole as f32)
     };
-    let (x0, x1, across) = axis(uv.x, level.width);
-    let (y0, y1, up) = axis(uv.y, level.height);
+    let (x0, x1, across) = axis(uv.x, level.width, wraps[0]);
+    let (y0, y1, up) = axis(uv.y, level.height, wraps[1]);
     let row = |y: usize| {
         let texels = &level.texels[y * level.width as usize..];
         widen(texels[x0]).lerp(widen(texels[x1]), across)
@@ -89,13 +90,14 @@ fn bilinear(level: &Level, uv: Vec2, wrap: Wrap) -> Vec4 {
 }
 
 /// The filtered texel, 0 to 255. `mip` is from 0 to the texture's last level.
-pub fn texel(material: &Material, uv: Vec2, mip: f32) -> Vec4 {
-    let levels = &material.texture.levels;
+#[inline]
+pub fn texel(texture: &Texture, wraps: [Wrap; 2], uv: Vec2, mip: f32) -> Vec4 {
+    let levels = &texture.levels;
     let level = mip as usize;
-    let sharper = bilinear(&levels[level], uv, material.wrap);
+    let sharper = bilinear(&levels[level], uv, wraps);
     let toward_next = mip - level as f32;
     if toward_next > 0.004 {
-        sharper.lerp(bilinear(&levels[level + 1], uv, material.wrap), toward_next)
+        sharper.lerp(bilinear(&levels[level + 1], uv, wraps), toward_next)
     } else {
         sharper
     }
@@ -105,6 +107,38 @@ pub fn texel(material: &Material, uv: Vec2, mip: f32) -> Vec4 {
 pub fn colour(material: &Material, texel: Vec4, shade: Vec3) -> Vec4 {
     let texel = if material.blend == Blend::Solid { texel.with_w(255.0) } else { texel };
     texel * shade.extend(1.0) * material.tint
+}
+
+/// All from 0 to 1.
+fn combine(combiner: Combiner, texel: Vec4, diffuse: Vec4, current: Vec4) -> Vec4 {
+    let [a, b] = combiner.arguments.map(|argument| match argument {
+        Argument::Texture => texel,
+        Argument::Diffuse => diffuse,
+        Argument::Current => current,
+    });
+    match combiner.operation {
+        Operation::First => a,
+        Operation::Second => b,
+        Operation::Disable => current,
+        Operation::Modulate => a * b,
+        Operation::Modulate2x => 2.0 * a * b,
+        Operation::BlendByCurrentAlpha => b.lerp(a, current.w),
+        Operation::BlendByTextureAlpha => b.lerp(a, texel.w),
+    }
+}
+
+/// As [`colour`], from a texel of each of the material's layers.
+pub fn layered_colour(
+    material: &Material,
+    texels: impl Iterator<Item = Vec4>,
+    shade: Vec3,
+) -> Vec4 {
+    let diffuse = shade.extend(1.0);
+    let over = |current: Vec4, (layer, texel): (&TextureLayer, Vec4)| {
+        let by = |combiner| combine(combiner, texel / 255.0, diffuse, current);
+        by(layer.colour).with_w(by(layer.alpha).w).min(Vec4::ONE)
+    };
+    colour(material, material.layers.iter().zip(texels).fold(diffuse, over) * 255.0, Vec3::ONE)
 }
 
 #[inline]

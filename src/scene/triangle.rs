@@ -1,7 +1,7 @@
 //! One triangle, set up for the software rasteriser: which pixels it covers, and what it has at each.
 
 use super::camera::Projection;
-use super::draw::{Draw, Face, Material};
+use super::draw::{Draw, Face, Material, Wrap};
 use super::fragment::{self, Fate};
 use super::lens::{self, Lens};
 use super::sampling::Sampling;
@@ -210,6 +210,17 @@ impl<M: Deref<Target = Material>> Triangle<M> {
         })
     }
 
+    /// By layer of its material: where it is read at a sample, and the texel there.
+    pub fn layer_texels(&self, Uv(uv): Uv, depth: f32) -> impl Iterator<Item = (Uv, Vec4)> {
+        self.material.layers.iter().map(move |layer| {
+            let steps =
+                self.steps(uv, depth).map(|step| layer.uv_from_mesh.transform_vector2(step));
+            let uv = layer.uv_from_mesh.transform_point2(uv);
+            let mip = mip(&layer.texture, steps, self.sampling);
+            (Uv(uv), fragment::texel(&layer.texture, Wrap::of_layer(layer), uv, mip))
+        })
+    }
+
     pub fn sample(&self, x: u32, y: u32) -> Sample {
         let offset = Vec2::new(x as f32 + 0.5, y as f32 + 0.5) - self.origin;
         let at = |plane: &[Vec3; 3]| plane[0] + plane[1] * offset.x + plane[2] * offset.y;
@@ -222,8 +233,14 @@ impl<M: Deref<Target = Material>> Triangle<M> {
                 (uv, at(&self.shade) / place.z, mip)
             }
         };
-        let texel = fragment::texel(&self.material, uv, mip);
-        let colour = fragment::colour(&self.material, texel, shade);
+        let material = &*self.material;
+        let texel = fragment::texel(&material.texture, [material.wrap; 2], uv, mip);
+        let colour = if material.layers.is_empty() {
+            fragment::colour(material, texel, shade)
+        } else {
+            let texels = self.layer_texels(Uv(uv), place.z).map(|(_, texel)| texel);
+            fragment::layered_colour(material, texels, shade)
+        };
         Sample { uv: Uv(uv), depth: place.z, texel, shade, colour }
     }
 

@@ -145,7 +145,7 @@ fn in_perspective_both_painters_and_the_probes_agree_even_through_the_near_plane
     }
 }
 
-fn assert_painters_agree(frame: &Frame, what: &str) {
+pub fn assert_painters_agree(frame: &Frame, what: &str) {
     let strays = differing(&paint(frame), &with_opengl(frame), 4);
     assert!(strays.len() <= 60, "{what}: {} pixels, from {:?}", strays.len(), &strays[..20]);
 }

@@ -16,6 +16,7 @@ mod retiming;
 mod running;
 mod sources;
 mod targets;
+mod texture_layers;
 mod trial;
 
 use crate::formats::asp::{Bone, Corner, Mesh, Subset, Weight};

@@ -26,7 +26,7 @@ pub const TEMPLATES: &str = r#"// Part of the Siegescope demo machine.
 {
   specializes = base_clockwork_weapon;
   [common] { screen_name = "Minute Hand"; }
-  [aspect] { model = m_w_demo_hand; [textures] { 0 = b_c_demo_cw-silver; } }
+  [aspect] { model = m_w_demo_hand; [textures] { 0 = b_w_demo_ribbed; } }
   [attack] { attack_class = ac_sword; damage_min = 3; damage_max = 6; }
 }
 
@@ -37,6 +37,19 @@ pub const TEMPLATES: &str = r#"// Part of the Siegescope demo machine.
   [defend] { armor_type = bell; armor_style = demo; defense = 5; }
 }
 "#;
+
+/// A texture that is only a side file: silver, with the hose's ribs running along it.
+pub const RIBBED: &str = "// Part of the Siegescope demo machine.
+[t:tsd,n:b_w_demo_ribbed]
+{
+  b hasalpha = false;
+  i numlayers = 2;
+  layer1texture1 = b_c_demo_cw-silver;
+  layer2texture1 = b_c_demo_cw-hose;
+  layer2colorop = modulate2x;
+  f layer2vshiftpersecond = 0.2;
+}
+";
 
 fn piece(mesh: &mut Mesh, bone: usize, place: Transform, profile: &[Vec2], sprite: Sprite) {
     turn(mesh, place, profile, sprite, |_| Weight::whole(bone));

@@ -92,6 +92,7 @@ pub fn art() -> Vec<File> {
     for (name, picture) in skin::all() {
         files.push((format!("/art/bitmaps/characters/demo/{name}.raw"), texture::write(&picture)));
     }
+    files.push(("/art/bitmaps/characters/demo/b_w_demo_ribbed.gas".into(), kit::RIBBED.into()));
     files
 }
 

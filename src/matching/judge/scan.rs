@@ -60,7 +60,8 @@ fn dotted(context: &SearchContext, draw: &Draw, posed: &Posed, light: Vec3A) -> 
             let shares = (SCATTER * number as f32 + 1.0 / 3.0).fract();
             let shares = if shares.element_sum() > 1.0 { 1.0 - shares } else { shares };
             let texel = fragment::texel(
-                &draw.material,
+                &draw.material.texture,
+                [draw.material.wrap; 2],
                 uv_a + (uv_b - uv_a) * shares.x + (uv_c - uv_a) * shares.y,
                 mip,
             );

@@ -24,6 +24,8 @@ pub struct AtlasPane {
     pub flipped: bool,
     channel: usize,
     mip: usize,
+    /// Indexes the selected draw's layers.
+    layer: usize,
     wires: usize,
     plain: bool,
     pan_zoom: PanZoom,
@@ -68,7 +70,7 @@ fn region_at(draws: &[&Draw], uv: Uv) -> Option<Selection> {
 
 /// The box of the selection's UVs, with V counted each way. A click copies a line.
 fn range_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
-    let draws = env.frame.draws.iter().filter(|draw| draw.binding.file.as_ref() == Some(texture));
+    let draws = env.frame.draws.iter().filter(|draw| draw.textures().contains(&texture));
     let vertices = draws.flat_map(|draw| env.state.focus.selection.faces(draw)).flatten();
     let Some(UvBox { min, max }) = UvBox::around(vertices.map(|vertex| vertex.uv)) else { return };
     let (top, bottom) = (max.top_down().0.y, min.top_down().0.y);
@@ -194,7 +196,20 @@ impl AtlasPane {
         let of_selection = frame.draws.iter().find(|draw| selection.touches(draw)).or_else(|| {
             frame.draws.iter().find(|draw| env.object().is_some() && draw.posed().is_some())
         });
-        let texture = env.preview.texture.clone().or_else(|| of_selection?.binding.file.clone());
+        let layers = of_selection
+            .filter(|_| env.preview.texture.is_none())
+            .map(Draw::textures)
+            .unwrap_or_default();
+        self.layer = self.layer.min(layers.len().saturating_sub(1));
+        if layers.len() > 1 {
+            ui.horizontal_wrapped(|ui| {
+                for (index, texture) in layers.iter().enumerate() {
+                    ui.selectable_value(&mut self.layer, index, format!("Layer {}", index + 1))
+                        .on_hover_text(widgets::legible(ui, &texture.name));
+                }
+            });
+        }
+        let texture = env.preview.texture.as_ref().or(layers.get(self.layer).copied()).cloned();
         if self.seen.to(&texture) {
             self.mip = 0;
             self.pan_zoom = PanZoom::default();
@@ -258,7 +273,7 @@ impl AtlasPane {
         let mut draws: Vec<_> = frame
             .draws
             .iter()
-            .filter(|draw| draw.binding.file.as_ref() == Some(&texture) && !is_junk(draw))
+            .filter(|draw| draw.textures().contains(&&texture) && !is_junk(draw))
             .collect();
         draws.sort_by_key(|draw| draw.shows());
         self.wires_ui(&painter, env, rect, &draws);

@@ -59,6 +59,11 @@ fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
                 [("texel", layer.texel), ("before", layer.before), ("after", layer.after)]
                     .map(|(name, colour)| swatch(ui, name, colour))
             });
+            for layer in &layer.texture_layers {
+                ui.horizontal_wrapped(|ui| {
+                    swatch(ui, &widgets::legible(ui, &layer.words()), layer.texel)
+                });
+            }
             if let Some(vertex) = &layer.vertex {
                 widgets::hint(ui, &format!("nearest vertex: {}", vertex.words()));
             }

@@ -6,7 +6,6 @@ use crate::formats::sound::Sound;
 use crate::interface::Widget;
 use crate::machine::moment::Moment;
 use crate::machine::schedule::Cue;
-use crate::object::Object;
 use crate::project::{FrameBuilder, Plan, Scope, View};
 use crate::scene::{Frame, PartKey, RenderOptions, aids};
 use crate::sources::{Loaded, Problem, Problems};
@@ -97,7 +96,8 @@ impl Timeline {
         };
         let rest = builder.rest(&plan, &view);
         let idle = builder.idle_length(&plan);
-        let never_rests = idle.is_some() || plan.object().is_some_and(Object::loops);
+        let never_rests = idle.is_some()
+            || plan.object().is_some_and(|object| object.loops() || object.has_moving_textures);
         Ok(Self {
             length: cues.iter().map(Timed::end).fold(rest, Secs::max) + idle.unwrap_or_default(),
             chores: plan

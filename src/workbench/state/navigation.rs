@@ -6,15 +6,12 @@ use crate::content::template::chore_word;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::machine::schedule::Schedule;
-use crate::object::{AnimationChoice, Object};
+use crate::object::{AnimationChoice, LEAST_MOTION, Object};
 use crate::project::{FrameBuilder, Scrub, Selection, Shown, UiState};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
 use crate::workbench::command::Tool;
-
-/// Two frames. Most creatures start in a clip that is shorter, and stands still.
-const LEAST_MOTION: Secs = Secs(2.0 / 12.0);
 
 impl State {
     pub(super) fn jump(&mut self, time: Option<Secs>) {

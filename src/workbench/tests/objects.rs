@@ -263,3 +263,15 @@ fn an_object_opens_in_perspective_filling_its_picture_and_can_be_seen_without() 
     desk.click("Perspective");
     assert!(desk.frame().projection().lens.is_none());
 }
+
+#[test]
+fn a_layered_texture_runs_on_the_clock_and_the_atlas_shows_each_layer() {
+    let mut desk = Desk::with(Pane::Atlas);
+    desk.send(Command::Show(Shown::template("sd_clockwork_hand")));
+    assert!(desk.state().playback.playing && desk.state().playback.looping);
+    desk.send(Command::SetPlaying(false));
+    let shape = |desk: &Desk| desk.bench().panes.atlas.rect.unwrap().aspect_ratio();
+    assert!((shape(&desk) - 1.0).abs() < 0.01);
+    desk.click("Layer 2");
+    assert!((shape(&desk) - 0.25).abs() < 0.01);
+}
