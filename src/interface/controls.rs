@@ -162,7 +162,7 @@ impl Brush<'_> {
         let Some(template) = widget.style.control.as_deref() else { return false };
         match template {
             "" if widget.is_a(&["slider"]) => self.scroll_bar(rect),
-            "" => return false,
+            "" | "none" => return false,
             _ if widget.is_a(&["text"]) => return false,
             "track" => self.track(rect),
             "up" | "down" | "left" | "right" => {
@@ -171,6 +171,11 @@ impl Brush<'_> {
             "x" | "min" | "mid" | "max" => {
                 self.single(rect, format!("{template}_button_{}", suffix(touch)))
             }
+            "button_up" | "button_down" | "button_stop" | "x_button" => {
+                self.single(rect, format!("{template}_{}", suffix(touch)))
+            }
+            "replay" => self.single(rect, format!("button_replay_{}", suffix(touch))),
+            "crystal" => self.single(rect, format!("radio_crystal_off_{}", suffix(touch))),
             "button_subtab" => self.capped_button(rect, "subtab", touch),
             _ if template.starts_with("button_") => {
                 self.capped_button(rect, &template.replace('_', ""), touch)

@@ -9,6 +9,7 @@ use crate::formats::limits;
 use crate::scene::PartKey;
 use crate::sources::{FileId, Loaded, Place, Problems, Sources};
 use crate::units::UI_SIZE;
+use glam::Vec2;
 
 #[derive(Debug)]
 pub struct Interface {
@@ -30,8 +31,10 @@ impl Interface {
             let what = format!("only its first {} widgets are read", limits::WIDGETS);
             interface.problems.warn_at(sources, document.id, &what);
         }
-        if let Some(name) = document.root.blocks.iter().find_map(|block| block.get("centered")) {
-            interface.centre_on(name);
+        for (key, axes) in [("centered", Vec2::ONE), ("centered_x", Vec2::X)] {
+            if let Some(name) = document.root.blocks.iter().find_map(|block| block.get(key)) {
+                interface.centre_on(name, axes);
+            }
         }
         // A splash stands at alpha 0 until the program fades it in. It is shown as it then is.
         let pictures = || {
@@ -69,10 +72,10 @@ impl Interface {
         }
     }
 
-    /// Moves every widget so that this one is in the middle. One real file names no widget.
-    fn centre_on(&mut self, name: &str) {
+    /// Moves every widget so that this one is in the middle along these axes. One real file names no widget.
+    fn centre_on(&mut self, name: &str, axes: Vec2) {
         let Some(rect) = self.widget(name).map(|widget| widget.rect) else { return };
-        let shift = ((UI_SIZE - rect.size()) / 2.0).floor() - rect.min.0;
+        let shift = (((UI_SIZE - rect.size()) / 2.0).floor() - rect.min.0) * axes;
         for widget in &mut self.widgets {
             widget.rect = widget.rect.moved(shift);
         }

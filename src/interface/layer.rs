@@ -15,8 +15,11 @@ use crate::scene::edits::{self, Layers};
 use crate::scene::{Draw, Frame, RenderOptions};
 use crate::sources::Problems;
 use crate::units::{UI_SIZE, UiPx, UiRect};
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec4, vec2};
 use std::sync::Arc;
+
+/// Near the colour that a screenshot of the game has there.
+const HEADER_FILL: Vec4 = Vec4::new(0.3, 0.18, 0.15, 1.0);
 
 /// The widgets that the mouse is over and holding down, by name.
 #[derive(Clone, Copy, Default)]
@@ -68,9 +71,24 @@ impl Brush<'_> {
         }
     }
 
+    /// Its columns are the program's.
+    fn report_header(&mut self, widget: &Widget, rect: UiRect) {
+        let pen = self.pen(&widget.style.font, widget.style.text_colour);
+        let header = row(rect, rect.min.0.y, Widget::HEADER);
+        self.stands_in = true;
+        self.fill(&[header], HEADER_FILL);
+        let down = ((Widget::HEADER - pen.font.height as f32) / 2.0).floor();
+        let title = pen.font.cut("The game names the columns", rect.size().x);
+        self.write(&pen, &[(title, header.moved(Vec2::Y * down))], Justify::Left);
+    }
+
     /// With sample rows, of which the second is chosen.
     fn list(&mut self, widget: &Widget, rect: UiRect, face: &Face) {
         let style = &widget.style;
+        if widget.is_a(&["listreport"]) {
+            self.report_header(widget, rect);
+        }
+        let rect = widget.below_header(rect);
         let ui_assets = self.ui_assets;
         let pen = self.pen(&style.font, style.text_colour);
         let height = face.row_height.unwrap_or(pen.font.height as f32);
@@ -96,8 +114,8 @@ impl Brush<'_> {
         self.write(&pen, &lines, Justify::Left);
     }
 
-    /// `is_caption` centres it in the height of the rect.
-    fn line(&mut self, widget: &Widget, rect: UiRect, is_caption: bool) {
+    /// Centred in the height of the rect.
+    fn line(&mut self, widget: &Widget, rect: UiRect) {
         let style = &widget.style;
         let mut end = rect.min.0.x;
         if !style.text.is_empty() {
@@ -107,11 +125,7 @@ impl Brush<'_> {
             } else {
                 &style.text
             };
-            let down = if is_caption {
-                ((rect.size().y - pen.font.height as f32) / 2.0).floor()
-            } else {
-                0.0
-            };
+            let down = ((rect.size().y - pen.font.height as f32) / 2.0).floor();
             self.write(&pen, &[(text, rect.moved(Vec2::Y * down))], style.justify);
             end += pen.font.advance(text);
         }
@@ -260,7 +274,7 @@ impl Layer<'_> {
             } else if widget.is_a(&["text_box", "chat_box"]) {
                 brush.text_box(widget, rect, help.unwrap_or(&widget.style.text));
             } else {
-                brush.line(widget, rect, Self::captioned(file, widget).is_some());
+                brush.line(widget, rect);
             }
             draws.append(&mut brush.draws);
         }

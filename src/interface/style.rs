@@ -7,6 +7,8 @@ use crate::units::Uv;
 
 /// More than a box on the screen can hold.
 pub(super) const MOST_LETTERS: usize = 8000;
+/// For `has_background`, which names no art. It is a guess: the fill of the game's boxes.
+const PLAIN_BACKGROUND: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.6);
 
 /// One `function(argument)` of a message.
 pub struct Call {
@@ -143,7 +145,7 @@ impl Style {
         let written = Face {
             texture: name(text("texture")),
             tint: Vec4::ONE.with_w(alpha_of(block)),
-            row_height: None,
+            row_height: block.number("element_height").filter(|&height| height >= 1.0),
             shift: Vec2::ZERO,
             is_visible: block.get("visible").is_none() || block.flag("visible"),
         };
@@ -159,7 +161,8 @@ impl Style {
             group: name(&text("group").to_ascii_lowercase()),
             uv: [Uv(Vec2::new(left, bottom)), Uv(Vec2::new(right, top))],
             is_tiled: text("wrap_mode").eq_ignore_ascii_case("tiled"),
-            background: colour_if("background_fill", "background_color", Vec4::W),
+            background: colour_if("background_fill", "background_color", Vec4::W)
+                .or(block.flag("has_background").then_some(PLAIN_BACKGROUND)),
             border: colour_if("has_border", "border_color", Vec4::ONE),
             control: block
                 .flag("common_control")
@@ -177,7 +180,8 @@ impl Style {
                 _ => Justify::Left,
             },
             truncates: block.flag("truncate"),
-            centres_height: block.flag("center_height"),
+            centres_height: block.flag("center_height")
+                || text("justify_y").eq_ignore_ascii_case("center"),
             indent: block.number("left_indent").unwrap_or(0.0),
             has_slider: block.flag("has_slider"),
             selection: mark("selection_box"),

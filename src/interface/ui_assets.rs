@@ -44,6 +44,13 @@ impl UiAssets {
         files
     }
 
+    pub fn has_widgets(&self, id: FileId) -> bool {
+        let sources = self.content.sources();
+        sources.kind(id) == Kind::Gas
+            && self.files().contains(&id)
+            && self.read(id).is_ok_and(|interface| !interface.widgets.is_empty())
+    }
+
     /// By its bare name, which may have folders in front, or by its path in the sources.
     pub fn find(&self, name: &str) -> Option<FileId> {
         let sources = self.content.sources();

@@ -57,6 +57,17 @@ fn placed(block: &Block) -> Option<UiRect> {
 }
 
 impl Widget {
+    /// The height of a report list's header row, in a screenshot of the game.
+    pub(super) const HEADER: f32 = 20.0;
+
+    /// Where the rows of a list at this rect lie.
+    pub(super) fn below_header(&self, mut rect: UiRect) -> UiRect {
+        if self.is_a(&["listreport"]) {
+            rect.min.0.y = (rect.min.0.y + Self::HEADER).min(rect.max.0.y);
+        }
+        rect
+    }
+
     /// None if the block is no widget.
     pub(super) fn read(block: &Block, key: PartKey, parent: Option<usize>) -> Option<Self> {
         let kind = block.kind.clone()?;

@@ -148,3 +148,27 @@ fn a_damaged_table_of_fonts_is_not_called_missing() {
     let frame = open(&[files.path()], true, None).frame(&alone("sample")).unwrap();
     assert!(sentences(&frame.problems).contains("binary data"), "{}", sentences(&frame.problems));
 }
+
+#[test]
+fn text_is_centred_a_report_has_a_header_and_the_rarer_keys_are_read() {
+    let file = b"[page] { centered_x = box;
+        [t:window,n:box] { rect = 0,50,200,90; has_background = true; }
+        [t:text,n:low] { rect = 0,100,200,140; text = I; }
+        [t:text_box,n:block] { rect = 0,200,200,240; text = I; justify_y = center; }
+        [t:listreport,n:report] { rect = 0,300,200,400; element_height = 30; }
+    }";
+    let files = folder(&[("ui/interfaces/page.gas", file)]);
+    let view = View::default().showing(Shown::interface("page"));
+    let frame = open(&[files.path()], false, None).frame(&view).unwrap();
+    let rect = |key: &str| {
+        let faces = frame.draw(&key.parse().unwrap()).unwrap().faces();
+        frame.scale.rect(crate::scene::draw::bounds_of(faces).unwrap())
+    };
+    assert_eq!(rect("ui page/box:0").edges().map(f32::round), [300.0, 50.0, 500.0, 90.0]);
+    for (key, middle) in
+        [("ui page/low:0", 120.0), ("ui page/block:0", 220.0), ("ui page/report:0", 310.0)]
+    {
+        assert!((rect(key).centre().0.y - middle).abs() < 0.6, "{key}");
+    }
+    assert!((rect("ui page/report:2").centre().0.y - 350.0).abs() < 0.6);
+}

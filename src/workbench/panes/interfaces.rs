@@ -6,6 +6,7 @@ use crate::interface::{Interface, Layer, Pages, Widget, smallest_at};
 use crate::project::{Selection, Shown};
 use crate::scene::PartKey;
 use crate::sources::FileId;
+use crate::sources::tree::fuzzy;
 use crate::units::PicturePx;
 use crate::workbench::command::Command;
 use crate::workbench::env::Env;
@@ -19,6 +20,7 @@ const COLUMNS: Columns<3> =
 #[derive(Default)]
 pub struct InterfacesPane {
     files: Query<(), Vec<FileId>>,
+    words: String,
     seen: Changed<Selection>,
 }
 
@@ -98,8 +100,13 @@ impl InterfacesPane {
             if files.is_empty() {
                 ui.weak("The sources hold none. The game's are in Logic.dsres.");
             }
-            for &id in files.iter() {
-                let sources = env.content.sources();
+            let sources = env.content.sources();
+            let names: Vec<_> = files.iter().map(|&id| sources.stem(id).to_owned()).collect();
+            let found = fuzzy(&self.words, &names);
+            if found.is_empty() && !files.is_empty() {
+                ui.weak("None matches the filter.");
+            }
+            for id in found.into_iter().map(|index| files[index]) {
                 if ui
                     .button(widgets::legible(ui, sources.stem(id)))
                     .on_hover_text(widgets::legible(ui, sources.path(id)))
@@ -117,6 +124,8 @@ impl InterfacesPane {
             self.chooser_ui(ui, env, "Show one alone…", |path| {
                 Command::Show(Shown::interface(path))
             });
+            let filter = egui::TextEdit::singleline(&mut self.words).hint_text("Filter the files");
+            ui.add(filter.desired_width(100.0)).accessible_name("Filter the files");
             if let Some(menu_view) = view.menu_view() {
                 let mut options = view.options.clone();
                 if ui.checkbox(&mut options.interface, "Draw it").changed() {

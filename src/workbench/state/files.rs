@@ -101,6 +101,10 @@ impl State {
         let Some(open) = &mut self.sources.open else { return };
         open.preview.last_file = Some(place.file);
         let builder = open.builder.clone();
+        // A link to a line is followed from a picture that must stay.
+        if place.line.is_none() && builder.ui_assets.has_widgets(place.file) {
+            self.show(Shown::interface(&builder.content.sources().address(place.file)));
+        }
         self.jobs.replace(JobKind::ReadFile, move |_| {
             let mut problems = Problems::default();
             let opened = read(&builder, place, shown, &mut problems);
