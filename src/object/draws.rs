@@ -93,6 +93,7 @@ impl Object {
             };
         let pose = |attachment: &Attachment| {
             let mut posed = Posed::new(&attachment.mesh, clip.clone(), fraction);
+            posed.turn(self.upright());
             posed.place(self.scale, Vec3::ZERO);
             posed
         };

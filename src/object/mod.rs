@@ -24,7 +24,7 @@ use crate::scene::camera::Orbit;
 use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -205,9 +205,9 @@ impl Object {
         }
         let travel = |piece: &Attachment| motion::travel(&piece.mesh, self.clip.as_deref());
         let boxes = self.attachments.iter().filter_map(travel);
-        if let Some(Bounds { min, max }) =
-            Bounds::around(boxes.flat_map(|each| [each.min, each.max]))
-        {
+        if let Some(Bounds { min, max }) = Bounds::around(
+            boxes.flat_map(|each| [each.min, each.max]).map(|corner| mesh.upright() * corner),
+        ) {
             self.travel = Bounds { min: min * self.scale, max: max * self.scale };
         }
         Ok(self)
@@ -250,6 +250,10 @@ impl Object {
         }
     }
 
+    fn upright(&self) -> Quat {
+        self.skeleton.as_ref().map_or(Quat::IDENTITY, |mesh| mesh.upright())
+    }
+
     /// None unless it is a terrain node.
     pub fn terrain(&self) -> Option<&Terrain> {
         self.skeleton.as_ref()?.terrain.as_ref()
@@ -269,7 +273,7 @@ impl Object {
             moments.flat_map(|at| self.attachments.iter().map(move |each| (at, each)))
         {
             let positions = Posed::new(mesh, self.clip.clone(), at).positions;
-            points.extend(positions.into_iter().map(|point| point * self.scale));
+            points.extend(positions.into_iter().map(|point| self.upright() * point * self.scale));
         }
         orbit.filled_by(&points, self.travel)
     }

@@ -7,7 +7,7 @@ use crate::formats::texture::Texture;
 use crate::sources::Loaded;
 use crate::units::Fraction;
 use anyhow::Result;
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -267,6 +267,9 @@ pub fn export(
     let root = mesh.bones.len();
     if scale != 1.0 {
         nodes[root]["scale"] = json!([scale, scale, scale]);
+    }
+    if mesh.upright() != Quat::IDENTITY {
+        nodes[root]["rotation"] = json!(mesh.upright());
     }
     let mut scene = vec![root];
     let rest = Pose::new(mesh, None, Fraction::START);

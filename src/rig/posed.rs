@@ -1,11 +1,12 @@
 //! One mesh in one pose.
 
 use super::{Bounds, Pose, facing_area};
+use crate::formats::Transform;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::sources::Loaded;
 use crate::units::Fraction;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 pub struct Posed {
     pub mesh: Loaded<Mesh>,
@@ -38,6 +39,19 @@ impl Posed {
         let bones = self.pose.world.iter_mut().map(|bone| &mut bone.position);
         for point in self.positions.iter_mut().chain(bones) {
             *point = *point * scale + shift;
+        }
+    }
+
+    /// Turns its corners and bones about the origin.
+    pub fn turn(&mut self, by: Quat) {
+        if by == Quat::IDENTITY {
+            return;
+        }
+        for bone in &mut self.pose.world {
+            *bone = Transform::new(by, Vec3::ZERO).after(*bone);
+        }
+        for point in &mut self.positions {
+            *point = by * *point;
         }
     }
 

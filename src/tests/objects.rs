@@ -272,3 +272,12 @@ fn each_kind_of_subject_starts_with_its_own_look_and_the_menu_gets_its_back() {
     assert_eq!(object.showing(Shown::interface("options_game")).options, menu.options);
     assert_eq!(object.showing(Shown::default()), menu);
 }
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_rug_of_the_oldest_version_lies_flat() {
+    let builder = open(&[&corpus("old-meshes")], false, None);
+    let frame = builder.frame(&showing(Shown::mesh("m_i_csl_rug-01"))).unwrap();
+    let size = frame.posed[0].1.bounds(0).unwrap().size();
+    assert!(size.y < 0.1 * size.z && size.abs_diff_eq(frame.subject.size(), 1e-3), "{size}");
+}

@@ -9,9 +9,11 @@ use super::pane::Pane;
 use super::state::State;
 use super::widgets;
 use crate::content::references::AssetKind;
+use crate::formats::asp::Mesh;
 use crate::project::{FrameBuilder, Selection};
+use crate::scene::PartKey;
 use crate::sources::tree::fuzzy;
-use crate::sources::{FileId, file_name};
+use crate::sources::{FileId, Loaded, file_name};
 
 const MOST_LISTED: usize = 14;
 /// Things in the sources follow the actions, and always get this many rows.
@@ -21,21 +23,34 @@ const LEAST_THINGS: usize = 7;
 enum Thing {
     Object(String),
     Bone(Selection),
+    BoneOfObject(Selection),
     File(FileId),
 }
+
+/// The mesh of the object that is shown.
+type Body = (PartKey, Loaded<Mesh>);
+/// Each with its label.
+type Things = Vec<(String, Thing)>;
 
 #[derive(Default)]
 pub struct Palette {
     cursor: usize,
-    things: Query<String, Vec<(String, Thing)>>,
+    things: Query<(String, Vec<Body>), Things>,
 }
 
 /// Each is labelled with its kind, so that "texture" finds the textures.
-fn things(builder: &FrameBuilder, typed: &str) -> Vec<(String, Thing)> {
+fn things(builder: &FrameBuilder, object: &[Body], typed: &str) -> Things {
     let sources = builder.content.sources();
     let mut all = Vec::new();
     for listed in builder.content.templates.list() {
         all.push((format!("object {}", listed.name), Thing::Object(listed.name.clone())));
+    }
+    for (part, mesh) in object {
+        for bone in &mesh.bones {
+            let selection =
+                Selection { bones: vec![bone.name.clone()], ..Selection::of_part(part) };
+            all.push((format!("bone {} of {part}", bone.name), Thing::BoneOfObject(selection)));
+        }
     }
     for part in &builder.machine.parts {
         for bone in part.mesh.iter().flat_map(|mesh| &mesh.bones) {
@@ -58,6 +73,10 @@ impl Thing {
             Self::Object(name) => Command::Follow(name.clone()),
             Self::Bone(selection) => Command::Many(vec![
                 Command::BackToMenu,
+                Command::Select(selection.clone()),
+                WindowRequest::Reveal(Pane::Bones).into(),
+            ]),
+            Self::BoneOfObject(selection) => Command::Many(vec![
                 Command::Select(selection.clone()),
                 WindowRequest::Reveal(Pane::Bones).into(),
             ]),
@@ -96,8 +115,12 @@ impl Palette {
         let ask = |builder: &std::sync::Arc<FrameBuilder>| {
             let builder = builder.clone();
             let words = typed.to_owned();
+            let body = state.object().and_then(|object| object.body());
+            let body = Vec::from_iter(body.map(|body| (body.key.clone(), body.mesh.clone())));
             self.things
-                .exact(&state.query_context(), words.clone(), move |_| things(&builder, &words))
+                .exact(&state.query_context(), (words.clone(), body.clone()), move |_| {
+                    things(&builder, &body, &words)
+                })
                 .ready()
         };
         let things =

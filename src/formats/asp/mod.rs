@@ -9,7 +9,7 @@ pub use write::write;
 use super::terrain::Terrain;
 use super::{Transform, Version};
 use crate::units::Uv;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::ops::Range;
 
 /// A mesh with its sub-meshes joined. Every index in it has been checked.
@@ -100,6 +100,12 @@ impl Mesh {
     /// Such as "ASP 4.1".
     pub fn format(&self) -> String {
         format!("{} {}", if self.terrain.is_some() { "SNO" } else { "ASP" }, self.version)
+    }
+
+    /// What stands it on its feet. In ASP 1.1, Z is up.
+    pub fn upright(&self) -> Quat {
+        let is_z_up = self.terrain.is_none() && self.version == Version(1, 1);
+        if is_z_up { Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2) } else { Quat::IDENTITY }
     }
 
     pub fn subset_triangles(&self, subset: usize) -> &[[u32; 3]] {

@@ -275,3 +275,13 @@ fn a_layered_texture_runs_on_the_clock_and_the_atlas_shows_each_layer() {
     desk.click("Layer 2");
     assert!((shape(&desk) - 0.25).abs() < 0.01);
 }
+
+#[test]
+fn the_palette_finds_a_bone_of_the_open_object() {
+    let mut desk = sentry(Pane::Bones);
+    desk.press(Modifiers::COMMAND, Key::K);
+    desk.harness.event(egui::Event::Text("bone LeftElbow".into()));
+    desk.settle();
+    desk.click("bone LeftElbow of m_c_demo_cw_pos_1");
+    assert!(desk.plan().object().is_some() && desk.state().focus.selection.bones == ["LeftElbow"]);
+}
