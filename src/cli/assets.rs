@@ -15,15 +15,17 @@ use crate::formats::texture::Texture;
 use crate::inspect::tables;
 use crate::machine::file::MachineFile;
 use crate::modding::painting;
-use crate::object::{AnimationChoice, ChoreChoice, TextureSource};
+use crate::object::{AnimationChoice, ChoreChoice, TextureSource, fitting};
 use crate::porting::export::{self, Clips};
 use crate::project::{Shown, View};
+use crate::rig::weights::{self, Fault};
 use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::RenderOptions;
 use crate::scene::camera::Scale;
-use crate::sources::{Asset, stem};
+use crate::sources::{Asset, Progress, stem};
 use crate::units::Fraction;
 use anyhow::Result;
+use glam::Vec3;
 use serde_json::json;
 use std::path::Path;
 
@@ -84,6 +86,35 @@ pub fn uv_by_bone(context: &mut Context, name: &str) -> Result<Outcome> {
                     ]
                 });
             out.table([">subset", "bone", ">corners", "U", "V bottom-up", "V top-down"], rows);
+        },
+    )
+}
+
+pub fn weights(context: &mut Context, mesh: &str, clips: &[String]) -> Result<Outcome> {
+    let names: Vec<_> = [mesh].into_iter().chain(clips.iter().map(String::as_str)).collect();
+    let content = context.content(&names)?;
+    let mesh = context.load::<Mesh>(&content, mesh, None)?;
+    let clips: Vec<_> = match clips {
+        [] => fitting::own_clips(&content, &mesh, &Progress::default()),
+        named => named
+            .iter()
+            .map(|clip| context.load::<Clip>(&content, clip, Some(&mesh.name)))
+            .collect::<Result<_>>()?,
+    };
+    let faults = weights::faults(&mesh, &clips);
+    let names: Vec<_> = clips.iter().map(|clip| &clip.name).collect();
+    context.out.json_or_text(
+        &json!({ "name": mesh.name, "clips": names, "faults": faults }),
+        |out| {
+            for Fault { corner, position: Vec3 { x, y, z }, sentence, .. } in &faults {
+                out.line(format!("corner {corner}, at {x:.3}, {y:.3}, {z:.3}: {sentence}"));
+            }
+            out.line(format!(
+                "{}: {} vertices to look at, with {} clip(s) tried",
+                mesh.name,
+                faults.len(),
+                clips.len()
+            ));
         },
     )
 }

@@ -50,6 +50,9 @@ fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
         }
         Command::Check { path } => archives::check(context, &path),
         Command::Asp(AspCommand::Subsets { mesh }) => assets::subsets(context, &mesh),
+        Command::Asp(AspCommand::Weights { mesh, clips }) => {
+            assets::weights(context, &mesh, &clips)
+        }
         Command::Asp(AspCommand::UvByBone { mesh }) => assets::uv_by_bone(context, &mesh),
         Command::Asp(AspCommand::TracePose { mesh, clip, fraction, scale }) => {
             assets::trace_pose(context, &mesh, clip, fraction, scale)

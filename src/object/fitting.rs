@@ -56,6 +56,16 @@ pub fn clips_for(content: &Content, mesh: &Loaded<Mesh>, progress: &Progress) ->
     found
 }
 
+/// The clips that a mesh's weights are tried in: those that fit best, and are named most like it.
+pub fn own_clips(content: &Content, mesh: &Loaded<Mesh>, progress: &Progress) -> Vec<Loaded<Clip>> {
+    let fitting = clips_for(content, mesh, progress);
+    let rank = |fitting: &Fitting| {
+        (fitting.share, shared_start(content.sources().stem(fitting.file), &mesh.name))
+    };
+    let best = fitting.iter().take_while(|other| rank(other) == rank(&fitting[0]));
+    best.filter_map(|fitting| content.library.load(fitting.file).ok()).collect()
+}
+
 /// The mesh that a clip fits best, among those named most like it.
 pub fn mesh_for(content: &Content, clip: &Loaded<Clip>) -> Option<Loaded<Mesh>> {
     let mut files = content.named(Kind::Mesh, "");

@@ -15,6 +15,9 @@ pub struct Selection {
     pub bones: Vec<String>,
     /// The pixel of the picture that was picked.
     pub pixel: Option<[u32; 2]>,
+    /// Of the part's mesh.
+    #[serde(skip)]
+    pub corner: Option<usize>,
 }
 
 /// Version 1 wrote an empty name for no part.

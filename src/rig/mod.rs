@@ -7,6 +7,7 @@ pub mod ownership;
 mod pose;
 mod posed;
 pub mod rerig;
+pub mod weights;
 
 pub use pose::{Pose, pair_tracks, sample};
 pub use posed::Posed;

@@ -108,6 +108,7 @@ pub fn two_plates(version: Version) -> Mesh {
             Subset { sub_mesh: 0, slot: 0, triangles: 0..2 },
             Subset { sub_mesh: 0, slot: 1, triangles: 2..4 },
         ],
+        odd_sums: Default::default(),
         terrain: None,
         info: vec!["test".into()],
         warnings: Vec::new(),

@@ -44,6 +44,13 @@ pub enum AspCommand {
     Subsets { mesh: String },
     /// Which atlas region each bone carries
     UvByBone { mesh: String },
+    /// Vertices with no weight, odd weights, or an edge that a clip stretches far
+    Weights {
+        mesh: String,
+        /// [default: the clips in the sources that fit it best]
+        #[arg(value_name = "CLIP")]
+        clips: Vec<String>,
+    },
     /// Posed bones and boxes, in units and pixels
     TracePose {
         mesh: String,

@@ -10,6 +10,7 @@ use super::terrain::Terrain;
 use super::{Transform, Version};
 use crate::units::Uv;
 use glam::{Quat, Vec3};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// A mesh with its sub-meshes joined. Every index in it has been checked.
@@ -25,6 +26,8 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// In file order, which is the authored drawing order.
     pub subsets: Vec<Subset>,
+    /// By corner: what its weights sum to in the file, where that is not 1.
+    pub odd_sums: BTreeMap<usize, f32>,
     /// Only a terrain node has it.
     pub terrain: Option<Terrain>,
     pub info: Vec<String>,

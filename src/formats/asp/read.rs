@@ -26,6 +26,8 @@ const CHUNKS: [&str; 13] = [
     "BEND",
 ];
 const RIGID_MARKER: u32 = u32::MAX;
+/// Sound weights of real files sum to 1 within this.
+const SUM_SLACK: f32 = 0.01;
 
 /// One sub-mesh as its chunks give it, before they are checked against each other.
 #[derive(Default)]
@@ -272,6 +274,10 @@ impl SubMesh {
                 None if self.has_corner_weights => corner.weights,
                 None => self.vertex_weights.get(vertex).copied().unwrap_or_default(),
             };
+            let sum: f32 = weights.iter().map(|weight| weight.share).sum();
+            if (sum - 1.0).abs() > SUM_SLACK {
+                mesh.odd_sums.insert(base + index, sum);
+            }
             let weights = normalise(weights);
             if let Some(stray) = weights.iter().find(|w| usize::from(w.bone) >= mesh.bones.len()) {
                 return fail(format!(

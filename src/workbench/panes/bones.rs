@@ -28,6 +28,8 @@ const MODEL_COLUMNS: Columns<5> =
 #[derive(Default)]
 pub struct BonesPane {
     filter: String,
+    checks_weights: bool,
+    bad_weights: super::bad_weights::BadWeights,
     seen: Changed<Vec<String>>,
 }
 
@@ -106,8 +108,16 @@ impl BonesPane {
                 env.send(Command::ShowSkeleton(skeleton));
             }
             env.json_button(ui, "pose.json", || tables::pose(&posed, scale));
+            if env.object().is_some() {
+                ui.toggle_value(&mut self.checks_weights, "Bad weights").on_hover_text(
+                    "List the vertices with no weight, odd weights, or a far-stretched edge",
+                );
+            }
             widgets::filter_field(ui, &mut self.filter, "Filter bones");
         });
+        if self.checks_weights && env.object().is_some() {
+            return self.bad_weights.show(ui, env, &part, &file);
+        }
         let owners = env.owners(&file);
         let filter = self.filter.trim().to_lowercase();
         let tracks = posed.clip.as_ref().map(|clip| motion::tracks_of(&file, clip));

@@ -3,6 +3,7 @@
 mod archives;
 mod atlas;
 mod audit;
+mod bad_weights;
 mod bones;
 mod changes;
 mod check;

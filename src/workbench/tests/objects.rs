@@ -285,3 +285,25 @@ fn the_palette_finds_a_bone_of_the_open_object() {
     desk.click("bone LeftElbow of m_c_demo_cw_pos_1");
     assert!(desk.plan().object().is_some() && desk.state().focus.selection.bones == ["LeftElbow"]);
 }
+
+#[test]
+fn a_weightless_vertex_is_listed_and_leads_to_the_moment_at_which_it_drags() {
+    let mut mesh = crate::formats::asp::Mesh::clone(
+        &crate::tests::DEMO.find_mesh("m_c_demo_cw_pos_1").unwrap(),
+    );
+    let hand = mesh.bone_named("RightHand").unwrap();
+    let corner = mesh.corners.iter().position(|corner| corner.main_bone() == hand).unwrap() + 60;
+    mesh.corners[corner].weights = Default::default();
+    let files = folder(&[("m_c_demo_cw_pos_2.asp", &crate::formats::asp::write(&mesh))]);
+    let mut desk = sentry(Pane::Bones);
+    desk.click("Bad weights");
+    assert!(desk.shows("0 vertices to look at"));
+    desk.send(Command::Open(files.path().into()));
+    desk.send(Command::Show(Shown::mesh("m_c_demo_cw_pos_2")));
+    desk.send(crate::workbench::command::WindowRequest::Reveal(Pane::Bones));
+    desk.harness
+        .get_by_label_contains("it has no weight, so we give it to Hips; an edge grows")
+        .click();
+    desk.settle();
+    assert!(desk.state().focus.selection.corner == Some(corner) && desk.plan().clip().is_some());
+}

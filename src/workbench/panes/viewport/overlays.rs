@@ -170,6 +170,12 @@ impl ViewportPane {
                 Color32::WHITE,
             );
         }
+        let posed = state.focus.selection.part.as_ref().and_then(|part| env.frame.posed(part));
+        if let Some(point) =
+            posed.and_then(|posed| posed.positions.get(state.focus.selection.corner?))
+        {
+            painter.circle(project(*point), 6.0, Color32::TRANSPARENT, (2.0, Color32::WHITE));
+        }
         broken_clips(ui, painter, env);
         if env.frame.options.orbit.is_some() {
             return;
