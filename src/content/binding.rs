@@ -14,6 +14,8 @@ pub enum NamedBy {
     Template,
     /// Something that is worn or held.
     Item,
+    /// A list of the hero creator.
+    Creator,
     TextureSet,
     MachineFile,
     Interface,

@@ -115,6 +115,29 @@ impl Keys<'_> {
 }
 
 impl TextureLayer {
+    /// One texture over another by its own alpha. Light takes a third layer, whose texel is not used.
+    pub fn overlaid(under: &Loaded<Texture>, over: &Loaded<Texture>, is_lit: bool) -> Vec<Self> {
+        use Argument::{Current, Diffuse, Texture};
+        let layer = |number, texture: &Loaded<_>, operation, arguments| Self {
+            number,
+            texture: texture.clone(),
+            uv_from_mesh: Affine2::IDENTITY,
+            repeats: [true; 2],
+            colour: Combiner { operation, arguments },
+            alpha: Combiner {
+                operation: if number == 1 { operation } else { Operation::Disable },
+                arguments,
+            },
+            moves: false,
+        };
+        let mut layers = vec![
+            layer(1, under, Operation::First, [Texture, Current]),
+            layer(2, over, Operation::BlendByTextureAlpha, [Texture, Current]),
+        ];
+        layers.extend(is_lit.then(|| layer(3, under, Operation::Modulate, [Diffuse, Current])));
+        layers
+    }
+
     /// Alone, it would paint as a texture with no side file does.
     fn is_plain(&self) -> bool {
         let Combiner { operation, arguments: [first, second] } = self.colour;

@@ -64,7 +64,11 @@ fn spinners() -> Vec<Widget> {
                     "button",
                     &format!("button_{part}_{side}"),
                     [left, top, left + 37, top + 20],
-                    &format!("char_{way}_{part}"),
+                    &match (part, way) {
+                        ("gender", "prev") => "previous_character".into(),
+                        ("gender", _) => "next_character".into(),
+                        _ => format!("char_{way}_{part}"),
+                    },
                 )
             },
         )
@@ -111,7 +115,11 @@ fn interfaces() -> Vec<(&'static str, Vec<Widget>)> {
     creator.extend([
         previous("button_previous", "back_to_single_player"),
         next("button_next", "on_change_map"),
-        Widget { kind: "edit_box", ..block("name_edit_box", [5, 9], [297, 518, 530, 542], "") },
+        Widget {
+            kind: "edit_box",
+            looks: format!("font_type = {};\nmax_string_size = 14;", super::controls::FONT),
+            ..block("name_edit_box", [5, 9], [297, 518, 530, 542], "")
+        },
         plain("listener", "listener", [408, 73, 649, 494], ""),
     ]);
     let load = vec![

@@ -58,7 +58,7 @@ fn all_but_the_menus_textures() -> [Vec<File>; 3] {
     let objects = parts.iter().flat_map(rigging::Part::files).chain(figure::art()).chain(flat_art);
     [
         objects.collect(),
-        [config::all(&parts), tables, dialogs::files(), figure::definitions().into()].concat(),
+        [config::all(&parts), tables, dialogs::files(), figure::definitions()].concat(),
         sounds::all(),
     ]
 }

@@ -82,8 +82,8 @@ impl Brush<'_> {
         self.write(&pen, &[(title, header.moved(Vec2::Y * down))], Justify::Left);
     }
 
-    /// With sample rows, of which the second is chosen.
-    fn list(&mut self, widget: &Widget, rect: UiRect, face: &Face) {
+    /// With sample rows.
+    fn list(&mut self, widget: &Widget, rect: UiRect, face: &Face, chosen: usize) {
         let style = &widget.style;
         if widget.is_a(&["listreport"]) {
             self.report_header(widget, rect);
@@ -100,7 +100,7 @@ impl Brush<'_> {
             })
             .collect();
         self.stands_in = true;
-        if let Some((mark, (_, chosen))) = style.selection.as_ref().zip(rows.get(1)) {
+        if let Some((mark, (_, chosen))) = style.selection.as_ref().zip(rows.get(chosen)) {
             let binding = self.binding(&mark.texture);
             self.tint.w = mark.alpha;
             self.labels = false;
@@ -115,16 +115,12 @@ impl Brush<'_> {
     }
 
     /// Centred in the height of the rect.
-    fn line(&mut self, widget: &Widget, rect: UiRect) {
+    fn line(&mut self, widget: &Widget, rect: UiRect, text: &str) {
         let style = &widget.style;
         let mut end = rect.min.0.x;
-        if !style.text.is_empty() {
+        if !text.is_empty() {
             let pen = self.pen(&style.font, style.text_colour);
-            let text = if style.truncates {
-                pen.font.cut(&style.text, rect.size().x)
-            } else {
-                &style.text
-            };
+            let text = if style.truncates { pen.font.cut(text, rect.size().x) } else { text };
             let down = ((rect.size().y - pen.font.height as f32) / 2.0).floor();
             self.write(&pen, &[(text, rect.moved(Vec2::Y * down))], style.justify);
             end += pen.font.advance(text);
@@ -269,12 +265,22 @@ impl Layer<'_> {
                 problems,
             };
             brush.art_of(widget, rect, touch);
-            if widget.is_a(&["listbox", "listreport", "popupmenu"]) {
-                brush.list(widget, rect, face);
+            let entered = &self.pages.entered;
+            if widget.is_a_list() {
+                brush.list(
+                    widget,
+                    rect,
+                    face,
+                    entered.rows.get(&widget.name).copied().unwrap_or(1),
+                );
             } else if widget.is_a(&["text_box", "chat_box"]) {
                 brush.text_box(widget, rect, help.unwrap_or(&widget.style.text));
             } else {
-                brush.line(widget, rect);
+                brush.line(
+                    widget,
+                    rect,
+                    entered.texts.get(&widget.name).unwrap_or(&widget.style.text),
+                );
             }
             draws.append(&mut brush.draws);
         }

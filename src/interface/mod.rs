@@ -14,6 +14,6 @@ mod widget;
 
 pub use file::Interface;
 pub use layer::{Layer, Pointer, retexture};
-pub use settings::{Pages, Settings};
+pub use settings::{Entered, Pages, Settings};
 pub use ui_assets::UiAssets;
 pub use widget::{Widget, smallest_at, widget_at};

@@ -39,6 +39,20 @@ pub struct Pages {
     /// By lower-case name, whether it shows.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, bool>,
+    #[serde(skip_serializing_if = "crate::disk::is_default")]
+    pub entered: Entered,
+}
+
+/// What a player has done to the widgets that are shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Entered {
+    /// By the name of an edit box.
+    pub texts: BTreeMap<String, String>,
+    /// By the name of a list: its chosen row.
+    pub rows: BTreeMap<String, usize>,
+    /// In degrees.
+    pub hero_turn: f32,
 }
 
 impl Settings {

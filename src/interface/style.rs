@@ -7,6 +7,7 @@ use crate::units::Uv;
 
 /// More than a box on the screen can hold.
 pub(super) const MOST_LETTERS: usize = 8000;
+const LONGEST_ENTRY: usize = 64;
 /// For `has_background`, which names no art. It is a guess: the fill of the game's boxes.
 const PLAIN_BACKGROUND: Vec4 = Vec4::new(0.0, 0.0, 0.0, 0.6);
 
@@ -72,6 +73,9 @@ pub struct Style {
     pub text_colour: Vec4,
     pub justify: Justify,
     pub truncates: bool,
+    /// Of an edit box.
+    most_letters: usize,
+    excluded_letters: String,
     pub centres_height: bool,
     pub indent: f32,
     pub has_slider: bool,
@@ -179,6 +183,10 @@ impl Style {
                 "right" => Justify::Right,
                 _ => Justify::Left,
             },
+            most_letters: block
+                .number("max_string_size")
+                .map_or(LONGEST_ENTRY, |most| (most as usize).min(LONGEST_ENTRY)),
+            excluded_letters: text("excluded_chars").into(),
             truncates: block.flag("truncate"),
             centres_height: block.flag("center_height")
                 || text("justify_y").eq_ignore_ascii_case("center"),
@@ -197,6 +205,14 @@ impl Style {
         faces.chain(
             [&self.selection, &self.caret].into_iter().flatten().map(|mark| mark.texture.as_str()),
         )
+    }
+
+    /// Adds those of the letters that an edit box takes.
+    pub fn type_into(&self, text: &mut String, letters: &str) {
+        let room = self.most_letters.saturating_sub(text.chars().count());
+        let is_taken =
+            |letter: &char| !letter.is_control() && !self.excluded_letters.contains(*letter);
+        text.extend(letters.chars().filter(is_taken).take(room));
     }
 
     pub fn fade_in(&mut self) {

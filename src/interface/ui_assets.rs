@@ -2,12 +2,15 @@
 
 use super::file::Interface;
 use super::font::Font;
+use super::font::STAND_IN;
 use super::settings::Settings;
 use super::style::MOST_LETTERS;
+use super::widget::Widget;
 use crate::content::{Content, NamedBy, TextureBinding};
 use crate::formats::Kind;
 use crate::formats::gas::Document;
 use crate::sources::{FileId, Loaded, Place, Problems, did_you_mean};
+use crate::units::UiPx;
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -42,6 +45,16 @@ impl UiAssets {
         let mut files: Vec<_> = sources.winners_under(&folder).filter(is_one).collect();
         files.sort_by_cached_key(|&id| sources.path(id).to_ascii_lowercase());
         files
+    }
+
+    /// The sample row of a list at a point. None if it is no list, or has no row there.
+    pub fn row_at(&self, list: &Widget, point: UiPx) -> Option<usize> {
+        let rect = Some(list.below_header(list.rect))
+            .filter(|rect| list.is_a_list() && rect.contains(point))?;
+        let font = self.font(&list.style.font).map_or_else(|_| STAND_IN.clone(), |(font, _)| font);
+        let height = list.style.rest.row_height.unwrap_or(font.height as f32);
+        Some(((point.0.y - rect.min.0.y) / height) as usize)
+            .filter(|&row| row < self.settings.sample_rows.len())
     }
 
     pub fn has_widgets(&self, id: FileId) -> bool {

@@ -94,6 +94,10 @@ impl Widget {
         kinds.iter().any(|kind| self.kind.eq_ignore_ascii_case(kind))
     }
 
+    pub(super) fn is_a_list(&self) -> bool {
+        self.is_a(&["listbox", "listreport", "popupmenu"])
+    }
+
     pub fn takes_the_mouse(&self) -> bool {
         self.index.is_some()
             || !self.notifies.is_empty()

@@ -27,6 +27,7 @@ pub struct Setting<'a> {
     /// A part whose clip stands at this fraction, whatever the route says.
     pub scrubbed: Option<(&'a Part, Loaded<Clip>, Fraction)>,
     pub hero: Option<&'a Object>,
+    pub hero_turn: glam::Quat,
     /// Painted over all the rest.
     pub interface: Option<&'a Layer<'a>>,
     pub edits: &'a Layers<'a>,
@@ -39,6 +40,7 @@ impl<'a> Setting<'a> {
             pointer: Pointer::default(),
             scrubbed: None,
             hero: None,
+            hero_turn: glam::Quat::IDENTITY,
             interface: None,
             edits: &[],
         }

@@ -28,8 +28,11 @@ impl Composer<'_> {
             hero.pose(&self.machine.content, Some(time), self.layers, &mut self.problems);
         let size = hero.travel.size().truncate().max(Vec2::splat(1e-3));
         let factor = (window.size() * FILL / self.scale.0 / size).min_element();
-        let shift = self.scale.world_from_ui(window.centre()) - hero.travel.centre() * factor;
+        let turn = self.setting.hero_turn;
+        let shift =
+            self.scale.world_from_ui(window.centre()) - turn * hero.travel.centre() * factor;
         for posed in &mut poses {
+            posed.turn(turn);
             posed.place(factor, shift);
         }
         let corners = [window.min, window.max].map(|corner| self.scale.world_from_ui(corner));

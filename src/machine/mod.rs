@@ -4,6 +4,7 @@
 mod compose;
 pub mod condition;
 pub mod config;
+pub mod creator;
 mod crops;
 pub mod file;
 mod hero;

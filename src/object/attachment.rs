@@ -5,8 +5,10 @@ use crate::content::template::Template;
 use crate::content::{Content, NamedBy, TextureBinding, texture_set};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
+use crate::formats::texture::Texture;
 use crate::scene::PartKey;
 use crate::sources::{Loaded, Place};
+use std::collections::BTreeMap;
 
 pub struct Attachment {
     /// What its draws are called.
@@ -26,6 +28,8 @@ pub struct Attachment {
     pub is_a_guess: bool,
     /// The sub-meshes whose place a worn piece takes.
     pub replaced: Vec<usize>,
+    /// By texture slot: what lies over that texture, by its own alpha.
+    pub overlays: BTreeMap<usize, Loaded<Texture>>,
 }
 
 impl Attachment {
@@ -44,6 +48,7 @@ impl Attachment {
             is_stand_in: false,
             is_a_guess: false,
             replaced: Vec::new(),
+            overlays: BTreeMap::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Attachment;
 use super::{Object, ObjectKind};
 use crate::content::template::Template;
+use crate::content::texture_layers::TextureLayer;
 use crate::content::{Content, NamedBy};
 use crate::formats::texture::Texture;
 use crate::rig::Posed;
@@ -66,6 +67,10 @@ fn load_textures(attachment: &Attachment, content: &Content, time: Secs, frame: 
             if draw.basis != Basis::User {
                 draw.basis = Basis::Guess;
             }
+        }
+        let overlay = attachment.overlays.get(&attachment.mesh.subsets[draw.key.subset].slot);
+        if let Some((under, over)) = draw.binding.file.as_ref().zip(overlay) {
+            draw.material.layers = TextureLayer::overlaid(under, over, options.lit);
         }
         let is_clay = !is_of_menu && draw.binding.file.is_none();
         if let Geometry::Posed { shade, .. } = &mut draw.geometry {

@@ -5,10 +5,12 @@ mod attachment;
 mod draws;
 mod dressing;
 pub mod fitting;
+mod looks;
 mod texture_source;
 
 pub use animation::{AnimationChoice, ChoreChoice};
 pub use attachment::Attachment;
+pub use looks::Looks;
 pub use texture_source::TextureSource;
 
 use crate::content::Content;
@@ -116,6 +118,15 @@ impl Object {
             problems.warn_at(content.sources(), template.lineage[0].place, &what);
         }
         let outfit = Outfit::of(content, &template, equip, &mut problems)?;
+        Self::dressed(content, template, outfit, problems).animated(content, animation)
+    }
+
+    fn dressed(
+        content: &Content,
+        template: Template,
+        outfit: Outfit,
+        mut problems: Problems,
+    ) -> Self {
         let dressed = dressing::dress(content, &template, &outfit, &mut problems);
         let (name, scale) = (template.name().clone(), template.scale());
         let object = Self::at_rest(
@@ -126,7 +137,6 @@ impl Object {
             problems,
         );
         Self { scale, outfit, outfit_remarks: dressed.remarks, ..object }
-            .animated(content, animation)
     }
 
     /// `mesh` is a bare name, or a path in the sources.

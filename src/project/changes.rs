@@ -129,7 +129,7 @@ impl List {
                 alone.paint_up_to = Some(count)
             });
         }
-        if let Some(Hero::Mesh(name) | Hero::Template { template: name }) = &overrides.hero {
+        if let Some(name) = overrides.hero.as_ref().map(Hero::name) {
             self.add("the view", format!("{name} as the hero"), |alone| {
                 alone.hero.clone_from(&overrides.hero)
             });

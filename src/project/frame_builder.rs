@@ -19,6 +19,7 @@ use crate::scene::{Basis, DrawKey, Frame, PartKey};
 use crate::sources::{Loaded, Problems, Progress};
 use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
+use glam::Quat;
 use std::sync::Arc;
 
 /// The open sources, with the menu and the 2D layer that one machine file makes of them.
@@ -41,6 +42,7 @@ pub struct MenuPlan {
     /// The clip that has the clock to itself, and its part's name.
     pub scrubbed: Option<(String, Loaded<Clip>)>,
     pub hero: Option<Object>,
+    pub hero_turn: Quat,
     /// The interface files that are open over the screen, bottom first.
     pub dialogs: Vec<Arc<Interface>>,
 }
@@ -157,6 +159,7 @@ impl FrameBuilder {
             Hero::Template { template } => {
                 self.template(template, &Equip::new(), &AnimationChoice::Idle)
             }
+            Hero::Created { created } => self.machine.creator()?.hero(created),
         });
         match &hero {
             Some(Ok(hero)) => schedule.problems.include(&hero.problems),
@@ -165,7 +168,13 @@ impl FrameBuilder {
         }
         let dialogs = self.open_pages(&menu_view.ui_state.pages)?;
         let hero = hero.and_then(Result::ok).map(|object| self.machine.as_hero(object));
-        Ok(MenuPlan { schedule, scrubbed, hero, dialogs })
+        let is_created = matches!(view.overrides.hero, Some(Hero::Created { .. }));
+        let creator = is_created.then(|| self.machine.creator().ok()).flatten();
+        let [raised, turned] = creator.map(|creator| creator.tilt()).unwrap_or_default();
+        let dragged =
+            Quat::from_rotation_y(menu_view.ui_state.pages.entered.hero_turn.to_radians());
+        let hero_turn = raised * turned * dragged;
+        Ok(MenuPlan { schedule, scrubbed, hero, hero_turn, dialogs })
     }
 
     fn open_pages(&self, pages: &Pages) -> Result<Vec<Arc<Interface>>> {
@@ -333,6 +342,7 @@ impl FrameBuilder {
                     pointer: pointer.unwrap_or_default(),
                     scrubbed,
                     hero: menu.hero.as_ref(),
+                    hero_turn: menu.hero_turn,
                     interface: layer.as_ref(),
                     edits,
                 };

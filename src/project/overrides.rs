@@ -3,6 +3,7 @@
 use crate::disk::is_default;
 use crate::machine::RowId;
 use crate::machine::condition::Choices;
+use crate::machine::creator::Creation;
 use crate::machine::file::{MachineFile, SoundPick};
 use crate::machine::play::Plays;
 use crate::machine::route::Picks;
@@ -51,6 +52,16 @@ impl fmt::Display for Scope {
 pub enum Hero {
     Mesh(String),
     Template { template: String },
+    Created { created: Creation },
+}
+
+impl Hero {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Mesh(name) | Self::Template { template: name } => name,
+            Self::Created { .. } => "the creator's choice",
+        }
+    }
 }
 
 /// What a recording showed of one row. For a transition that the machine file lacks, saving adds it.

@@ -215,8 +215,15 @@ pub fn take_shortcuts(
     // A focused widget keeps the plain keys, and a text field its own undo.
     let has_focus = ctx.memory(|memory| memory.focused().is_some());
     let is_typing = ctx.text_edit_focused();
+    let has_an_edit_box = state.edit_box().is_some();
+    let writes = |key: Key| {
+        key == Key::Space
+            || key.symbol_or_name().chars().all(|letter| letter.is_ascii_graphic())
+                && key.symbol_or_name().len() == 1
+    };
     let is_ours = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1 | Key::F5 => true,
+        _ if has_an_edit_box && !keys.modifiers.command && writes(keys.logical_key) => false,
         Key::Z => !is_typing,
         Key::ArrowLeft | Key::ArrowRight if keys.modifiers.alt => !is_typing,
         Key::ArrowLeft | Key::ArrowRight => !has_focus,

@@ -7,6 +7,7 @@ use super::settings::Subject;
 use crate::content::equipment::Slot;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
+use crate::interface::Entered;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::modding::gallery::BrowseFilter;
@@ -65,6 +66,8 @@ pub enum Command {
     SetRenderOptions(RenderOptions),
     SetPictureSize([u32; 2]),
     Edit(Box<Overrides>),
+    /// What a player has typed, chosen and turned on this screen.
+    Enter(Entered),
     Undo,
     Redo,
     Select(Selection),

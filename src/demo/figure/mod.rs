@@ -2,6 +2,7 @@
 
 mod body;
 mod chores;
+mod creator;
 mod kit;
 mod skin;
 
@@ -93,15 +94,19 @@ pub fn art() -> Vec<File> {
         files.push((format!("/art/bitmaps/characters/demo/{name}.raw"), texture::write(&picture)));
     }
     files.push(("/art/bitmaps/characters/demo/b_w_demo_ribbed.gas".into(), kit::RIBBED.into()));
+    files.extend(creator::paints());
     files
 }
 
-/// Its templates, and the one sound descriptor that they use.
-pub fn definitions() -> [File; 3] {
+/// Its templates, the one sound descriptor that they use, and the hero creator's lists.
+pub fn definitions() -> Vec<File> {
     [
         ("/world/contentdb/templates/regular/actors/clockwork.gas", TEMPLATES),
         ("/world/contentdb/templates/regular/interactive/clockwork_kit.gas", kit::TEMPLATES),
         ("/sound/effects/s_e_demo_clockwork_chime_sed.gas", DESCRIPTOR),
     ]
+    .into_iter()
     .map(|(path, text)| (path.into(), text.into()))
+    .chain(creator::lists())
+    .collect()
 }

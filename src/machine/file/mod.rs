@@ -1,6 +1,9 @@
 //! The machine file: what `layouts/machine.toml` may say.
 
 mod check;
+mod creator;
+
+pub use creator::{CreatorSettings, Spinner, Spun};
 
 use super::RowId;
 use super::condition::{Choices, Condition};
@@ -38,6 +41,7 @@ pub struct MachineFile {
     #[serde(default)]
     pub input: Input,
     interface: Option<interface::Settings>,
+    creator: Option<CreatorSettings>,
     #[serde(default, rename = "variant")]
     pub variants: Vec<Variant>,
     #[serde(rename = "part")]
@@ -345,6 +349,11 @@ impl MachineFile {
     /// The built-in file's, if this one says nothing of the 2D layer, as none before version 3 does.
     pub fn interface_settings(&self) -> interface::Settings {
         self.interface.clone().or_else(|| Self::load(None).ok()?.interface).unwrap_or_default()
+    }
+
+    /// Likewise.
+    pub fn creator_settings(&self) -> CreatorSettings {
+        self.creator.clone().or_else(|| Self::load(None).ok()?.creator).unwrap_or_default()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {

@@ -90,10 +90,8 @@ impl MachinePane {
             .heroes
             .get(&env.query_context, self.hero.clone(), move |_| heroes(&builder.content, &typed));
         for hero in found.or_say(ui, "Searching").iter().flat_map(|found| found.iter()) {
-            let cells = match hero {
-                Hero::Template { template } => [template.as_str(), "template"],
-                Hero::Mesh(mesh) => [mesh.as_str(), "mesh"],
-            };
+            let cells =
+                [hero.name(), if matches!(hero, Hero::Mesh(_)) { "mesh" } else { "template" }];
             let style = picked(env.state.project.view.overrides.hero.as_ref() == Some(hero));
             if Columns([("", Fill), ("", Right(64.0))]).row(ui, style, cells).clicked() {
                 env.show_as_hero(hero.clone());

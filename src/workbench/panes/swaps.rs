@@ -34,6 +34,7 @@ impl SwapsPane {
         for (by, name) in &chain.names {
             steps.push(match by {
                 NamedBy::Mesh => ("Authored", short(name)),
+                NamedBy::Creator => ("Hero creator", short(name)),
                 NamedBy::Item => ("Item", short(name)),
                 NamedBy::Template => ("Template slot", short(name)),
                 NamedBy::TextureSet => ("Texture set", short(name)),

@@ -80,6 +80,11 @@ impl State {
 
             Command::Mouse(mouse) => self.point(mouse),
             Command::SetPages(pages) => self.set_pages(pages),
+            Command::Enter(entered) => {
+                if let Some(ui_state) = self.project.view.ui_state_mut() {
+                    ui_state.pages.entered = entered;
+                }
+            }
             Command::Click(widget) => self.click(&widget),
             Command::Escape => self.escape(),
 

@@ -2,6 +2,7 @@
 
 mod apply;
 mod autosave;
+mod creator;
 mod derived;
 mod files;
 mod film;

@@ -209,6 +209,7 @@ impl State {
         });
         if let Some((route, time)) = onward {
             self.branch(route, time);
+            self.fill_the_hero_window(&builder);
             return self.set_pages(pages.unwrap_or_default());
         }
         let mut problems = Problems::default();
@@ -218,6 +219,9 @@ impl State {
             }
         }
         self.note(&problems);
+        if self.spin(&builder, widget) {
+            return;
+        }
         let Some(notify) = widget.notifies.first() else { return };
         let outcome = match pages.as_ref().map(|pages| pages.open.last()) {
             Some(Some(top)) => format!("shows {top}. That link is our guess"),

@@ -1,5 +1,6 @@
 //! The workbench, driven by clicks and keys with no display.
 
+mod creator;
 mod films;
 mod modding;
 mod objects;

@@ -290,6 +290,9 @@ fn readout(env: &Env, map: Map, pointer: Pos2, history: &pixel::History) -> Stri
 
 fn usage(env: &Env) -> &'static str {
     match env.state.focus.tool {
+        _ if env.state.edit_box().is_some() => {
+            "Letters go to the name box, as in the game. Drag the hero to turn him."
+        }
         _ if env.frame.options.orbit.is_some() => {
             "Drag to orbit, right-drag to pan, wheel to zoom, click to pick."
         }

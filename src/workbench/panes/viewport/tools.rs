@@ -2,12 +2,13 @@
 
 use super::{Env, Map};
 use crate::inspect::{pixel, ruler};
-use crate::interface::{smallest_at, widget_at};
+use crate::interface::{Entered, Widget, smallest_at, widget_at};
 use crate::project::{MouseState, Selection};
 use crate::scene::RenderOptions;
 use crate::units::{UiPx, UiRect};
 use crate::workbench::command::{Command, Tool};
 use crate::workbench::widgets;
+use egui::{Event, Key};
 use egui::{PointerButton, Response, Ui};
 use glam::Vec2;
 
@@ -88,10 +89,54 @@ pub fn nudge(env: &mut Env, response: &Response, map: Map) {
 }
 
 /// Hover, press and click, through the rects of the game's own interface files.
+/// None unless the player types in an edit box, clicks a row of a list, or drags the hero.
+fn entered(ui: &Ui, env: &Env, response: &Response, map: Map) -> Option<Entered> {
+    const DEGREES_A_PIXEL: f32 = 0.9;
+    let old = &env.state.project.view.ui_state()?.pages.entered;
+    let mut new = old.clone();
+    if let Some(edit_box) =
+        env.state.edit_box().filter(|_| !ui.ctx().text_edit_focused() && env.state.dialog.is_none())
+    {
+        for event in ui.input(|input| input.events.clone()) {
+            let mut text = new.texts.get(&edit_box.name).unwrap_or(&edit_box.style.text).clone();
+            match event {
+                Event::Text(letters) => edit_box.style.type_into(&mut text, &letters),
+                Event::Key { key: Key::Backspace, pressed: true, .. } => _ = text.pop(),
+                _ => continue,
+            }
+            new.texts.insert(edit_box.name.clone(), text);
+        }
+    }
+    if let Some(point) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        let row_of = |list: &Widget| {
+            Some((list.name.clone(), env.builder.ui_assets.row_at(list, map.ui(point))?))
+        };
+        new.rows.extend(env.widgets().iter().find_map(row_of));
+    }
+    let window = env
+        .moment
+        .and_then(|moment| env.machine.file.screen(&moment.screen).ok()?.preview.as_ref());
+    let window = env
+        .widgets()
+        .iter()
+        .find(|widget| window.is_some_and(|name| widget.name.eq_ignore_ascii_case(name)));
+    if let Some((window, origin)) = window.zip(ui.input(|input| input.pointer.press_origin()))
+        && response.dragged_by(PointerButton::Primary)
+        && window.rect.contains(map.ui(origin))
+    {
+        let across = map.ui(origin + response.drag_delta()).0.x - map.ui(origin).0.x;
+        new.hero_turn = (new.hero_turn + across * DEGREES_A_PIXEL) % 360.0;
+    }
+    (new != *old).then_some(new)
+}
+
 pub fn play(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
     let Some(view) = env.state.project.view.ui_state().map(|ui_state| &ui_state.mouse) else {
         return;
     };
+    if let Some(entered) = entered(ui, env, response, map) {
+        return env.send(Command::Enter(entered));
+    }
     let widgets = env.widgets();
     let under = |point: Option<egui::Pos2>| widget_at(widgets, map.ui(point?));
     let (pointer, origin, is_down) = ui.input(|input| {
