@@ -117,8 +117,8 @@ impl Keys<'_> {
 impl TextureLayer {
     /// One texture over another by its own alpha. Light takes a third layer, whose texel is not used.
     pub fn overlaid(under: &Loaded<Texture>, over: &Loaded<Texture>, is_lit: bool) -> Vec<Self> {
-        use Argument::{Current, Diffuse, Texture};
-        let layer = |number, texture: &Loaded<_>, operation, arguments| Self {
+        use Argument::{Current, Diffuse};
+        let layer = |number, texture: &Loaded<Texture>, operation: Operation, arguments| Self {
             number,
             texture: texture.clone(),
             uv_from_mesh: Affine2::IDENTITY,
@@ -131,8 +131,8 @@ impl TextureLayer {
             moves: false,
         };
         let mut layers = vec![
-            layer(1, under, Operation::First, [Texture, Current]),
-            layer(2, over, Operation::BlendByTextureAlpha, [Texture, Current]),
+            layer(1, under, Operation::First, [Argument::Texture, Current]),
+            layer(2, over, Operation::BlendByTextureAlpha, [Argument::Texture, Current]),
         ];
         layers.extend(is_lit.then(|| layer(3, under, Operation::Modulate, [Diffuse, Current])));
         layers

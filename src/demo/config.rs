@@ -117,7 +117,7 @@ fn interfaces() -> Vec<(&'static str, Vec<Widget>)> {
         next("button_next", "on_change_map"),
         Widget {
             kind: "edit_box",
-            looks: format!("font_type = {};\nmax_string_size = 14;", super::controls::FONT),
+            looks: format!("font_type = {};\nmax_string_size = 14;", super::controls::FONTS[0].0),
             ..block("name_edit_box", [5, 9], [297, 518, 530, 542], "")
         },
         plain("listener", "listener", [408, 73, 649, 494], ""),

@@ -1,13 +1,13 @@
 //! Everything that can be told by its looks, and a small picture of each.
 
 use glam::UVec2;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::content::Content;
-use crate::content::equipment::Slot;
+use crate::content::equipment::{self, Slot};
 use crate::content::references::AssetKind;
 use crate::content::templates::Listed;
 use crate::formats::Kind;
@@ -17,7 +17,8 @@ use crate::object::AnimationChoice;
 use crate::project::{FrameBuilder, Shown, View};
 use crate::scene::raster;
 use crate::sources::tree::fuzzy;
-use crate::sources::{FileId, Sources};
+use crate::sources::{FileId, Problems, Sources};
+use rayon::prelude::*;
 
 /// Whether such a thing can be told by its looks.
 pub fn has_a_picture(asset_kind: &AssetKind) -> bool {
@@ -41,6 +42,39 @@ pub struct Item {
     pub file: FileId,
     /// For armour: the template that it is shown on.
     pub worn_by: Option<(String, Slot)>,
+    /// So many other templates look the same, and have no picture of their own.
+    pub alike: usize,
+}
+
+/// All that decides a template's picture. Its size does not, since the picture is fitted to it.
+fn looks(content: &Content, name: &str) -> Option<Vec<String>> {
+    let template = content.templates.resolve(name, content.sources(), &mut Problems::default())?;
+    let own = ["aspect:model", "inventory:custom_head"].map(|path| template.value(path));
+    let items = Slot::ALL.map(|slot| equipment::offers(&template, slot).first().copied());
+    let texts = own
+        .into_iter()
+        .chain(items)
+        .map(|value| value.map(|value| value.text.clone()).unwrap_or_default());
+    let textures =
+        template.textures().into_iter().map(|(slot, name)| format!("{slot} {}", name.text));
+    Some(texts.chain(textures).map(|text| text.to_ascii_lowercase()).collect())
+}
+
+/// Of the templates that look the same, the first stands for all.
+fn fold_alike(content: &Content, items: Vec<Item>) -> Vec<Item> {
+    let of_item = |item: &Item| {
+        (item.asset_kind == AssetKind::Template).then(|| looks(content, &item.name))?
+    };
+    let all_looks: Vec<_> = items.par_iter().map(of_item).collect();
+    let mut firsts = HashMap::new();
+    let mut folded: Vec<Item> = Vec::new();
+    for (item, looks) in items.into_iter().zip(all_looks) {
+        match looks.map(|looks| *firsts.entry(looks).or_insert(folded.len())) {
+            Some(first) if first < folded.len() => folded[first].alike += 1,
+            _ => folded.push(item),
+        }
+    }
+    folded
 }
 
 impl BrowseFilter {
@@ -76,6 +110,7 @@ impl BrowseFilter {
                 name: sources.stem(file).to_ascii_lowercase(),
                 file,
                 worn_by: None,
+                alike: 0,
             })
         };
         let mut items: Vec<_> = objects
@@ -86,8 +121,15 @@ impl BrowseFilter {
             })
             .collect();
         items.sort_by(|a, b| (a.asset_kind, &a.name).cmp(&(b.asset_kind, &b.name)));
-        let names: Vec<_> = items.iter().map(|item| item.name.clone()).collect();
-        fuzzy(words, &names).into_iter().map(|index| items[index].clone()).collect()
+        let screen_name =
+            |item: &Item| content.templates.inherited(&item.name, "common:screen_name");
+        let both_names =
+            |item: &Item| format!("{} {}", item.name, screen_name(item).unwrap_or_default());
+        let names: Vec<_> = items.iter().map(both_names).collect();
+        fold_alike(
+            content,
+            fuzzy(words, &names).into_iter().map(|index| items[index].clone()).collect(),
+        )
     }
 
     /// Such as "51 templates, 3 meshes, 12 textures".
@@ -140,7 +182,13 @@ fn trimmed(picture: &Picture, side: u32) -> Picture {
 impl Item {
     pub fn of_template(listed: &Listed) -> Self {
         let name = listed.name.clone();
-        Self { asset_kind: AssetKind::Template, name, file: listed.place.file, worn_by: None }
+        Self {
+            asset_kind: AssetKind::Template,
+            name,
+            file: listed.place.file,
+            worn_by: None,
+            alike: 0,
+        }
     }
 
     /// About `side` pixels on its longer side.

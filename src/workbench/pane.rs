@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 pub enum Pane {
     Viewport,
     Archives,
+    #[serde(alias = "gallery")]
     Objects,
-    Gallery,
     Inspector,
     Uses,
     Subsets,
@@ -64,10 +64,7 @@ impl Pane {
             "The menu",
             &[Self::Graph, Self::Machine, Self::Decoder, Self::Audit, Self::Receipts, Self::Port],
         ),
-        (
-            "Files",
-            &[Self::Archives, Self::Gallery, Self::Text, Self::Search, Self::Check, Self::Problems],
-        ),
+        ("Files", &[Self::Archives, Self::Text, Self::Search, Self::Check, Self::Problems]),
         ("Objects and mods", &[Self::Objects, Self::Inspector, Self::Uses, Self::Lint]),
     ];
 
@@ -79,8 +76,7 @@ impl Pane {
         match self {
             Self::Viewport => "The picture",
             Self::Archives => "Every file in the open tanks and folders",
-            Self::Objects => "Every template, by name",
-            Self::Gallery => "Objects, meshes and textures as pictures",
+            Self::Objects => "Templates, meshes and textures, as a list or as pictures",
             Self::Inspector => "Where each of a template's values comes from",
             Self::Uses => "What uses a file, and what it uses",
             Self::Subsets => "Which bones own which subset",
@@ -116,7 +112,6 @@ impl Pane {
         match self {
             Self::Viewport => "Viewport",
             Self::Archives => "Archives",
-            Self::Gallery => "Gallery",
             Self::Objects => "Objects",
             Self::Uses => "Uses",
             Self::Inspector => "Inspector",

@@ -19,8 +19,7 @@ const LEAST_SIDE: f32 = 100.0;
 const CAPTION: f32 = 32.0;
 
 #[derive(Default)]
-pub struct GalleryPane {
-    words: String,
+pub struct Gallery {
     asset_kind: Option<AssetKind>,
     items: Query<(BrowseFilter, Option<AssetKind>, String), Vec<Item>>,
     summary: Query<BrowseFilter, String>,
@@ -56,7 +55,7 @@ pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
     }
 }
 
-impl GalleryPane {
+impl Gallery {
     fn is_chosen(&self, item: &Item) -> bool {
         self.chosen
             .as_ref()
@@ -109,7 +108,10 @@ impl GalleryPane {
                 ui,
                 painter,
                 frame.left_bottom() + vec2(3.0, -14.0),
-                item.asset_kind.noun(),
+                &match item.alike {
+                    0 => item.asset_kind.noun().into(),
+                    alike => format!("and {alike} alike"),
+                },
                 DIM,
             );
         }
@@ -165,7 +167,7 @@ impl GalleryPane {
         self.thumbnails.end(env);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, words: &str) {
         let browse_filter = env.state.focus.browse_filter.clone();
         ui.horizontal(|ui| {
             root_ui(ui, env, "Source to browse", "Every source");
@@ -180,7 +182,6 @@ impl GalleryPane {
                     );
                 }
             });
-            widgets::filter_field(ui, &mut self.words, "Filter pictures");
         });
         if !browse_filter.folder.is_empty() {
             let label = widgets::legible(ui, &format!("× Only {}", browse_filter.folder));
@@ -209,7 +210,7 @@ impl GalleryPane {
             );
         }
         let builder = env.builder.clone();
-        let key = (browse_filter, self.asset_kind, self.words.clone());
+        let key = (browse_filter, self.asset_kind, words.to_owned());
         let items = self.items.get(&env.query_context, key.clone(), move |_| {
             key.0.items(&builder.content, key.1, &key.2)
         });

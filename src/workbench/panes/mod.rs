@@ -63,7 +63,6 @@ panes! {
     Lint: lint::LintPane,
     Search: search::SearchPane,
     Uses: uses::UsesPane,
-    Gallery: gallery::GalleryPane,
     Interfaces: interfaces::InterfacesPane,
     Archives: archives::ArchivesPane,
     Objects: objects::ObjectsPane,

@@ -1,6 +1,7 @@
-//! The templates of every source, to search and to open.
+//! What the sources hold, to search and to open: templates as a list, or anything by its picture.
 
 use super::Env;
+use super::gallery::Gallery;
 use crate::modding::definition::{self, Listing};
 use crate::project::Shown;
 use crate::workbench::command::Command;
@@ -14,6 +15,9 @@ const COLUMNS: Columns<2> = Columns([("Template", Fill), ("Screen name", Fill)])
 #[derive(Default)]
 pub struct ObjectsPane {
     filter: String,
+    /// Until the user says, a mod is shown as pictures.
+    shows_pictures: Option<bool>,
+    gallery: Gallery,
     lists_meshless: bool,
     found: Query<String, Found>,
 }
@@ -26,7 +30,24 @@ struct Found {
 
 impl ObjectsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let shows_pictures =
+            self.shows_pictures.unwrap_or(env.state.focus.browse_filter.root.is_some());
+        ui.horizontal(|ui| {
+            for (name, is_pictures) in [("List", false), ("Pictures", true)] {
+                if ui.selectable_label(shows_pictures == is_pictures, name).clicked() {
+                    self.shows_pictures = Some(is_pictures);
+                }
+            }
+        });
         widgets::filter_field(ui, &mut self.filter, "Search by name or screen name");
+        if shows_pictures {
+            self.gallery.show(ui, env, &self.filter);
+        } else {
+            self.list_ui(ui, env);
+        }
+    }
+
+    fn list_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         if !env.has_all_templates(ui) {
             return;
         }

@@ -48,7 +48,7 @@ fn a_mod_lands_in_the_gallery_where_keys_step_and_links_lead_back() {
     assert!(desk.shows("It holds 2 templates, 3 textures, 1 other file."));
     assert!(!desk.shows("template clockwork_captain"));
     desk.click("texture b_glaze_a");
-    assert!(desk.is_in_front(Pane::Atlas) && desk.is_in_front(Pane::Gallery));
+    assert!(desk.is_in_front(Pane::Atlas) && desk.is_in_front(Pane::Objects));
     desk.press(Modifiers::NONE, Key::ArrowRight);
     assert_eq!(desk.followed(), "b_glaze_b");
     desk.click("Back");
@@ -68,7 +68,7 @@ fn a_preset_comes_back_with_its_tabs_until_it_is_chosen_twice() {
     desk.click("Mod layout");
     assert!(desk.is_in_front(Pane::Search));
     desk.click("Mod layout");
-    assert!(desk.is_in_front(Pane::Gallery));
+    assert!(desk.is_in_front(Pane::Objects));
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn a_key_maximises_the_pane_under_the_pointer() {
 
 #[test]
 fn search_takes_the_keys_when_it_comes_up() {
-    let mut desk = Desk::with(Pane::Gallery);
+    let mut desk = Desk::with(Pane::Objects);
     desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
     desk.harness.event(egui::Event::Text("Silver Captain".into()));
     desk.settle();
@@ -237,4 +237,19 @@ fn a_mod_is_closed_from_the_file_menu_along_with_its_object() {
     desk.click("Close all but the game or the demo");
     assert!(!desk.state().sources.opening.paths.iter().any(|path| path.starts_with(files.path())));
     assert!(desk.moment().screen == "mm" && !desk.shows("no template named"));
+}
+
+#[test]
+fn templates_that_look_the_same_share_a_picture_until_one_is_searched_for() {
+    let mut desk = Desk::with(Pane::Objects);
+    let twin = b"[t:template,n:zz_twin] { specializes = clockwork_knight; }";
+    let files = folder(&[("world/contentdb/templates/twin.gas", twin)]);
+    desk.send(Command::Open(files.path().into()));
+    desk.send(Command::Browse(Default::default()));
+    desk.click("Pictures");
+    desk.type_into("Search by name or screen name", "'Knight");
+    assert!(desk.shows("template clockwork_knight") != desk.shows("template zz_twin"));
+    desk.type_into("Search by name or screen name", " zz_twin");
+    desk.click("template zz_twin");
+    assert_eq!(desk.followed(), "zz_twin");
 }
