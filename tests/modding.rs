@@ -139,3 +139,24 @@ fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
         ]
     );
 }
+
+#[test]
+fn equipment_goes_into_gltf_on_one_skeleton_with_each_clips_notes_and_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "export gltf --template clockwork_knight --equip es_weapon_hand=sd_clockwork_hand --chore attack --demo -o k.glb";
+    run(folder.path(), 0, &Vec::from_iter(line.split(' ')));
+    let bytes = std::fs::read(folder.path().join("k.glb")).unwrap();
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    let gltf: serde_json::Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
+    let nodes = gltf["nodes"].as_array().unwrap().iter().filter(|node| node["skin"] == 0);
+    let names: Vec<_> = nodes.map(|node| node["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["m_c_demo_cw_pos_1", "m_c_demo_cw_hlmt_bell", "m_w_demo_hand"]);
+    let extras = &gltf["animations"][0]["extras"];
+    assert!(extras["source"] == "a_c_demo_cw_fs0_at" && extras["notes"][0]["seconds"].is_number());
+    let refused = run(
+        folder.path(),
+        2,
+        &["template", "show", "clockwork_knight", "--demo", "--equip", "es_head=he_clockwork_bel"],
+    );
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("he_clockwork_bell"));
+}

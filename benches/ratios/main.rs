@@ -230,6 +230,24 @@ fn objects() {
         2.0,
     );
 
+    let equipped = object.replace(" -o", " --equip es_weapon_hand=#sword/3-6 --equip es_shield_hand=sh_clockwork_lid --equip es_head=he_clockwork_bell -o");
+    report("that, fully equipped, with a random weapon", timed(&equipped, menu), "s", 2.0);
+
+    let playing = |equip: &str| {
+        let view = format!(
+            "version = 5\n[view]\ntemplate = 'clockwork_sentry'\nequip = {{ {equip} }}\nlook = {{ orbit = {{ fov = 30 }}, depth = true, lit = true }}"
+        );
+        std::fs::write("figure.toml", view).unwrap();
+        frame_rate("--demo --open templates.dsres --view figure.toml --layout objects")
+    };
+    let kit = "es_weapon_hand = 'sd_clockwork_hand', es_shield_hand = 'sh_clockwork_lid', es_head = 'he_clockwork_bell'";
+    report(
+        "a fully equipped figure playing, against the bare one",
+        medians(3, || playing(kit), || playing("")),
+        "fps",
+        -0.85,
+    );
+
     std::fs::write("object.toml", "version = 2\nview.template = \"clockwork_sentry\"\nview.look = { orbit = {}, depth = true, lit = true }").unwrap();
     let rate =
         |sources: &str| frame_rate(&format!("--demo {sources}--view object.toml --layout sounds"));

@@ -180,3 +180,16 @@ fn version_5_keeps_what_a_recording_showed_and_the_film_itself() {
     );
     assert_eq!(moment_of(&builder, &super::view("a", None)).basis, Basis::Recording);
 }
+
+#[test]
+fn version_5_keeps_equipment_perspective_and_the_created_hero() {
+    let view = view_file("view-5-object.toml").view;
+    let meshes = |frame: &Frame| Vec::from_iter(frame.posed.iter().map(|(key, _)| key.to_string()));
+    let frame = DEMO.frame(&view).unwrap();
+    assert!(
+        meshes(&frame) == ["m_c_demo_cw_pos_1", "m_w_demo_hand"]
+            && frame.projection().lens.is_some()
+    );
+    let creator = DEMO.frame(&view.elsewhere("sng".parse().unwrap(), None)).unwrap();
+    assert!(meshes(&creator).contains(&"hero m_c_demo_cw_hlmt_bell".into()));
+}

@@ -30,6 +30,14 @@ pub const TEMPLATES: &str = r#"// Part of the Siegescope demo machine.
   [attack] { attack_class = ac_sword; damage_min = 3; damage_max = 6; }
 }
 
+[t:template,n:sh_clockwork_lid]
+{
+  [common] { screen_name = "Watch Lid"; }
+  [gui] { equip_slot = es_shield_hand; }
+  [aspect] { model = m_w_demo_lid; [textures] { 0 = b_c_demo_cw-brass; } }
+  [defend] { defend_class = dc_shield; defense = 8; }
+}
+
 [t:template,n:he_clockwork_bell]
 {
   [common] { screen_name = "Bell Helmet"; }
@@ -88,6 +96,13 @@ fn minute_hand() -> Mesh {
     })
 }
 
+fn lid() -> Mesh {
+    weapon(|mesh, _| {
+        let outward = Transform::new(Quat::from_rotation_z(-PI / 2.0), Vec3::X * 0.07);
+        piece(mesh, 0, outward, &ball(0.2, 0.05), FITTING);
+    })
+}
+
 /// On the figure's own skeleton, as the game's armour is.
 fn helmet() -> Mesh {
     let mut mesh = Mesh { bones: body::mesh().bones, ..Mesh::default() };
@@ -97,10 +112,11 @@ fn helmet() -> Mesh {
     of_one_subset(mesh)
 }
 
-pub fn meshes() -> [(&'static str, Mesh); 3] {
+pub fn meshes() -> [(&'static str, Mesh); 4] {
     [
         ("m_w_demo_mallet", mallet()),
         ("m_w_demo_hand", minute_hand()),
+        ("m_w_demo_lid", lid()),
         ("m_c_demo_cw_hlmt_bell", helmet()),
     ]
 }
