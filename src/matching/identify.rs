@@ -23,7 +23,8 @@ const DETAIL_RADIUS: usize = 3;
 /// In seconds: while the panels move, which is fast, and while only tails do.
 const FAST_STEP: f32 = 0.1;
 const SLOW_STEP: f32 = 0.3;
-const CLOSE_STEP: f32 = 0.02;
+/// A panel in full flight is no longer like itself 4 ms later.
+const CLOSE_STEP: f32 = 0.007;
 /// No more of a move is sketched.
 const LONGEST: Secs = Secs(12.0);
 const REFINED: usize = 5;
