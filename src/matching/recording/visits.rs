@@ -39,9 +39,7 @@ const MOST_WEIGHT: f32 = 1.0;
 /// Screens that are further apart than this, or have something else between them, have no move between them.
 const LONGEST_MOVE: Secs = Secs(8.0);
 /// A move that the machine lacks is half like one that it has, whose other screen it then seems to
-/// touch. So a screen beside the unknown counts only if the film stays on it this long.
-const SHORTEST_STAY: Secs = Secs(0.3);
-/// Up to this long it is still doubted, if no clip is seen to play on one side of it.
+/// touch. So a stay shorter than this is doubted, if no clip is seen to play on one side of it.
 const LONGEST_GLIMPSE: Secs = Secs(1.0);
 
 /// A stay on one screen.
@@ -164,26 +162,12 @@ fn cheapest_path(file: &MachineFile, frames: &[Distances], end: Secs) -> Vec<usi
 }
 
 fn visits_on(file: &MachineFile, frames: &[Distances], end: Secs) -> Vec<Visit> {
-    let path = cheapest_path(file, frames, end);
-    let unknown = file.rows().count();
-    let time_of = |index: usize| frames.get(index).map_or(end, |frame| frame.at);
-    let is_a_strange_move =
-        |index: usize| path.get(index) == Some(&unknown) && frames[index].least() < FARTHEST;
     let mut visits: Vec<Visit> = Vec::new();
     let mut has_left_the_menu = false;
-    let mut next = 0;
-    for stay in path.chunk_by(|a, b| a == b) {
-        let (state, first) = (stay[0], next);
-        next += stay.len();
-        let (from, to) = (time_of(first), time_of(next));
+    for (index, state) in cheapest_path(file, frames, end).into_iter().enumerate() {
+        let (from, to) = (frames[index].at, frames.get(index + 1).map_or(end, |next| next.at));
         if state >= file.screens.len() {
-            has_left_the_menu |= frames[first..next].iter().any(|frame| frame.least() >= FARTHEST);
-            continue;
-        }
-        let is_beside_the_unknown =
-            first.checked_sub(1).is_some_and(is_a_strange_move) || is_a_strange_move(next);
-        let is_on_the_way = first > 0 && next < path.len();
-        if is_beside_the_unknown && is_on_the_way && to - from < SHORTEST_STAY {
+            has_left_the_menu |= frames[index].least() >= FARTHEST;
             continue;
         }
         let is_near = |last: &Visit| !has_left_the_menu && from - last.to < LONGEST_MOVE;
