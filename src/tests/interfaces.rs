@@ -117,7 +117,7 @@ fn the_layer_lies_over_the_machine_only_when_asked_and_is_listed_apart() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn real_interface_files_and_font_sheets_are_read_rightly() {
-    let text = "[s] { [t:text,n:t] { rect = 0,0,9,9; text = \"SampleA\"; font_type = b_gui_fnt_14p_lucinda-bright; } }";
+    let text = "[s] { [t:text,n:t] { rect = 0,0,9,15; text = \"SampleA\"; font_type = b_gui_fnt_14p_lucinda-bright; } }";
     let files = folder(&[("ui/interfaces/s.gas", text.as_bytes())]);
     let builder = open(&[&corpus("interface"), files.path()], false, None);
     let frame = |name| builder.frame(&alone(name)).unwrap();

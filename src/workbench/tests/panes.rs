@@ -279,6 +279,7 @@ fn graph_goes_and_runs() {
 #[test]
 fn clips_list_the_unused_and_play() {
     let mut desk = Desk::with(Pane::Sounds);
+    desk.click("Maximise the Sounds pane");
     desk.click("All clips");
     desk.click("Unused only");
     assert!(!desk.shows("mainmenu_mm2sp"));
