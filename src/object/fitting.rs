@@ -58,7 +58,14 @@ pub fn clips_for(content: &Content, mesh: &Loaded<Mesh>, progress: &Progress) ->
 
 /// The clips that a mesh's weights are tried in: those that fit best, and are named most like it.
 pub fn own_clips(content: &Content, mesh: &Loaded<Mesh>, progress: &Progress) -> Vec<Loaded<Clip>> {
-    let fitting = clips_for(content, mesh, progress);
+    // Many creatures share their bones' names, but not their build.
+    let is_anothers = |fitting: &Fitting| {
+        let name = content.sources().stem(fitting.file).to_ascii_lowercase();
+        let creature = name.strip_prefix("a_").and_then(|rest| rest.split_once("_fs"));
+        creature.is_some_and(|(creature, _)| !mesh.name.to_ascii_lowercase().contains(creature))
+    };
+    let mut fitting = clips_for(content, mesh, progress);
+    fitting.retain(|fitting| !is_anothers(fitting));
     let rank = |fitting: &Fitting| {
         (fitting.share, shared_start(content.sources().stem(fitting.file), &mesh.name))
     };
