@@ -53,9 +53,11 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
     ui.weak("chore");
     widgets::choice(ui, "Chore", 84.0, now.map_or("none", |now| chore_word(&now.chore)), |ui| {
         for of_chore in clips.chunk_by(|a, b| a.chore == b.chore) {
-            let in_stance =
-                of_chore.iter().find(|clip| now.is_some_and(|now| now.stance == clip.stance));
-            let clip = in_stance.unwrap_or(&of_chore[0]);
+            let held = object.outfit.held.first().map(|_| object.outfit.stance);
+            let stances = held.into_iter().chain(now.and_then(|now| now.stance));
+            let mut in_stance = stances
+                .filter_map(|stance| of_chore.iter().find(|clip| clip.stance == Some(stance)));
+            let clip = in_stance.next().unwrap_or(&of_chore[0]);
             let words = format!(
                 "{} ({})",
                 chore_word(&clip.chore),

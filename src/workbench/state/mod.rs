@@ -54,6 +54,8 @@ pub struct Focus {
     pub shows_weights: bool,
     pub ruler: Option<[UiPx; 2]>,
     pub browse_filter: BrowseFilter,
+    /// The zoom and pan that last made the object fill its picture.
+    framing: Option<(f32, glam::Vec2)>,
 }
 
 pub struct Notice {

@@ -71,10 +71,23 @@ impl State {
         }
     }
 
+    /// This is done again for each clip, until the user zooms or pans.
+    fn fill_the_picture(&mut self, orbit: Orbit) {
+        let Some(orbit) = self.object().map(|object| object.framed(orbit)) else { return };
+        self.focus.framing = Some((orbit.zoom, orbit.pan));
+        self.project.view.options.orbit = Some(orbit);
+    }
+
     /// Plays the object's clip from its start, over and over if its chore loops.
     fn start_animation(&mut self) {
         self.jump(Some(Secs::ZERO));
         self.refresh();
+        let orbit = self.project.view.options.orbit;
+        if let Some(orbit) =
+            orbit.filter(|orbit| Some((orbit.zoom, orbit.pan)) == self.focus.framing)
+        {
+            self.fill_the_picture(orbit);
+        }
         self.playback.looping = self.object().is_some_and(Object::loops);
         let chore = self.object().and_then(|object| object.chore.as_ref());
         match chore
@@ -100,12 +113,11 @@ impl State {
         if let Some(object) = self.object()
             && (before.is_none() || before != object.skeleton)
         {
-            let orbit = object.framed(Orbit::in_perspective());
             self.focus.selection =
                 object.body().map(|body| Selection::of_part(&body.key)).unwrap_or_default();
             self.focus.tool = Tool::Inspect;
             self.focus.shows_weights = true;
-            self.project.view.options.orbit = Some(orbit);
+            self.fill_the_picture(Orbit::in_perspective());
         }
         if let Some(open) = &mut self.sources.open {
             open.preview.texture = None;

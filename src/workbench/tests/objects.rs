@@ -259,6 +259,11 @@ fn an_object_opens_in_perspective_filling_its_picture_and_can_be_seen_without() 
         [f32::min, f32::max].map(|extreme| heights.clone().reduce(extreme).unwrap());
     let side = projection.size[0].min(projection.size[1]) as f32;
     assert!(projection.lens.is_some() && (0.8..0.95).contains(&((bottom - top) / side)));
+    let standing = desk.frame().options.orbit;
+    for label in ["Chore", "die (once)"] {
+        desk.click(label);
+    }
+    assert_ne!(desk.frame().options.orbit, standing);
     desk.click("Camera: orbit");
     desk.click("Perspective");
     assert!(desk.frame().projection().lens.is_none());
