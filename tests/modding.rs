@@ -143,7 +143,7 @@ fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
 #[test]
 fn equipment_goes_into_gltf_on_one_skeleton_with_each_clips_notes_and_source() {
     let folder = tempfile::tempdir().unwrap();
-    let line = "export gltf --template clockwork_knight --equip es_weapon_hand=sd_clockwork_hand --chore attack --demo -o k.glb";
+    let line = "export gltf --template clockwork_champion --equip es_weapon_hand=sd_clockwork_hand --chore attack --demo -o k.glb";
     run(folder.path(), 0, &Vec::from_iter(line.split(' ')));
     let bytes = std::fs::read(folder.path().join("k.glb")).unwrap();
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
@@ -156,7 +156,14 @@ fn equipment_goes_into_gltf_on_one_skeleton_with_each_clips_notes_and_source() {
     let refused = run(
         folder.path(),
         2,
-        &["template", "show", "clockwork_knight", "--demo", "--equip", "es_head=he_clockwork_bel"],
+        &[
+            "template",
+            "show",
+            "clockwork_champion",
+            "--demo",
+            "--equip",
+            "es_head=he_clockwork_bel",
+        ],
     );
     assert!(String::from_utf8_lossy(&refused.stderr).contains("he_clockwork_bell"));
 }

@@ -33,6 +33,8 @@ const COMMANDS: &[(&str, &str)] = &[
     ("asp-subsets", "asp subsets mainmenu"),
     ("asp-uv-by-bone", "asp uv-by-bone mainmenu"),
     ("asp-trace-pose", "asp trace-pose menubars sp2mm 0.5"),
+    ("asp-weights", "asp weights menubars"),
+    ("template-trace-pose", "template trace-pose clockwork_champion a_c_demo_cw_fs0_at 0.5 --demo"),
     ("sno-info", "sno info t_xxx_bank.sno"),
     ("prs-info", "prs info logo-enter"),
     ("prs-compare", "prs compare sp2sng sp2lg"),

@@ -119,7 +119,7 @@ fn the_probes_see_what_the_renderer_paints() {
 #[cfg_attr(not(target_os = "linux"), ignore = "needs EGL")]
 fn in_perspective_both_painters_and_the_probes_agree_even_through_the_near_plane() {
     let seen = |fov, zoom| {
-        let mut view = View::default().showing(Shown::template("clockwork_knight"));
+        let mut view = View::default().showing(Shown::template("clockwork_champion"));
         view.options.orbit = Some(Orbit { fov, zoom, ..Orbit::default() });
         view.options.size = [400, 300];
         (view.options.lit, view.options.ground, view.options.cull) = (true, true, zoom == 1.0);

@@ -39,7 +39,7 @@ fn remarks(object: &Object) -> String {
 fn the_weapon_chooses_the_stance_and_follows_the_hand() {
     let view = View {
         time: Some(Secs(0.7)),
-        ..View::default().showing(Shown::template("clockwork_knight"))
+        ..View::default().showing(Shown::template("clockwork_champion"))
     };
     let frame = DEMO.frame(&view).unwrap();
     let [(_, body), (_, helmet), (_, mallet)] = &frame.posed[..] else { panic!("three meshes") };
@@ -110,8 +110,8 @@ fn a_missing_item_mesh_or_bone_is_named_with_its_line_and_the_rest_shows() {
 
 #[test]
 fn a_slot_lists_what_can_be_seen_and_an_item_finds_a_wearer() {
-    let knight = DEMO.content.template("clockwork_knight", &mut Problems::default()).unwrap();
-    let found = wardrobe::fitting(&DEMO.content, &knight, "", Slot::WeaponHand, "");
+    let wearer = DEMO.content.template("clockwork_champion", &mut Problems::default()).unwrap();
+    let found = wardrobe::fitting(&DEMO.content, &wearer, "", Slot::WeaponHand, "");
     let names: Vec<_> =
         found.items.iter().map(|item| (&*item.picture.name, item.is_offered)).collect();
     assert_eq!(names, [("hm_clockwork_mallet", true), ("sd_clockwork_hand", false)]);

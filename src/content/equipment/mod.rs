@@ -20,6 +20,7 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outfit {
+    /// That of what it holds, whether or not its chores have it.
     pub stance: u32,
     /// Body armour, which is a whole other body.
     pub chest: Option<Worn>,
@@ -97,9 +98,7 @@ impl Outfit {
         let mut items = items(content, wearer, equip, problems)?;
         let hands = [Slot::WeaponHand, Slot::ShieldHand].map(|slot| items.remove(&slot));
         let (stance, held) = held::hold(wearer, hands);
-        let listed: Vec<_> = wearer.clips().iter().filter_map(|clip| clip.stance).collect();
-        let lowest = listed.iter().copied().min().filter(|_| !listed.contains(&stance));
-        let mut outfit = Self { stance: lowest.unwrap_or(stance), held, ..Self::default() };
+        let mut outfit = Self { stance, held, ..Self::default() };
         for (slot, item) in items {
             let name = item.name().to_owned();
             let body = outfit.body_mesh(wearer).unwrap_or_default();

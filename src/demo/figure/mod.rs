@@ -60,10 +60,10 @@ const TEMPLATES: &str = r#"// Part of the Siegescope demo machine.
   }
 }
 
-[t:template,n:clockwork_knight]
+[t:template,n:clockwork_champion]
 {
   specializes = clockwork_sentry;
-  [common] { screen_name = "Clockwork Knight"; }
+  [common] { screen_name = "Clockwork Champion"; }
   [inventory] { [equipment] { es_weapon_hand = hm_clockwork_mallet; es_head = he_clockwork_bell; } }
 }
 "#;

@@ -242,13 +242,13 @@ fn a_mod_is_closed_from_the_file_menu_along_with_its_object() {
 #[test]
 fn templates_that_look_the_same_share_a_picture_until_one_is_searched_for() {
     let mut desk = Desk::with(Pane::Objects);
-    let twin = b"[t:template,n:zz_twin] { specializes = clockwork_knight; }";
+    let twin = b"[t:template,n:zz_twin] { specializes = clockwork_champion; }";
     let files = folder(&[("world/contentdb/templates/twin.gas", twin)]);
     desk.send(Command::Open(files.path().into()));
     desk.send(Command::Browse(Default::default()));
     desk.click("Pictures");
-    desk.type_into("Search by name or screen name", "'Knight");
-    assert!(desk.shows("template clockwork_knight") != desk.shows("template zz_twin"));
+    desk.type_into("Search by name or screen name", "'Champion");
+    assert!(desk.shows("template clockwork_champion") != desk.shows("template zz_twin"));
     desk.type_into("Search by name or screen name", " zz_twin");
     desk.click("template zz_twin");
     assert_eq!(desk.followed(), "zz_twin");

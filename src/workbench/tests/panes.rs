@@ -279,20 +279,19 @@ fn graph_goes_and_runs() {
 #[test]
 fn clips_list_the_unused_and_play() {
     let mut desk = Desk::with(Pane::Sounds);
-    desk.click("Maximise the Sounds pane");
     desk.click("All clips");
     desk.click("Unused only");
     assert!(!desk.shows("mainmenu_mm2sp"));
-    desk.click("loadmap_down2 · moving · unused");
+    desk.click("leftside_begin · still · unused");
     assert!(
         desk.frame()
-            .posed(&"loadmap".parse().unwrap())
+            .posed(&"leftside".parse().unwrap())
             .unwrap()
             .clip
             .as_ref()
             .unwrap()
             .name
-            .ends_with("down2")
+            .ends_with("begin")
     );
 }
 

@@ -170,7 +170,8 @@ fn changed_files_reload_and_a_broken_edit_keeps_the_last_good_machine() {
         |desk: &Desk| desk.frame().draw(&"leftside:2".parse().unwrap()).unwrap().shows();
     assert!(!pillar_shows(&desk) && desk.state().project.view.overrides == Default::default());
     std::fs::write(&path, BUILT_IN.replace("start = \"mm\"", "start = mm")).unwrap();
-    desk.until(|desk| desk.shows("line 18:"));
+    let line = BUILT_IN.lines().position(|line| line.starts_with("start = ")).unwrap() + 1;
+    desk.until(|desk| desk.shows(&format!("line {line}:")));
     assert!(!pillar_shows(&desk));
     std::fs::write(&path, BUILT_IN).unwrap();
     desk.until(pillar_shows);
