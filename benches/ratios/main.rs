@@ -218,7 +218,6 @@ fn modding() {
 }
 
 fn objects() {
-    inputs::write_installs();
     inputs::write_templates();
     let menu = "siegescope shot mm --demo -o a.png";
     output(menu);
@@ -248,6 +247,7 @@ fn objects() {
         -0.85,
     );
 
+    inputs::write_installs();
     std::fs::write("object.toml", "version = 2\nview.template = \"clockwork_sentry\"\nview.look = { orbit = {}, depth = true, lit = true }").unwrap();
     let rate =
         |sources: &str| frame_rate(&format!("--demo {sources}--view object.toml --layout sounds"));
