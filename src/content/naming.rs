@@ -48,8 +48,21 @@ impl NamingKey {
         let name = name.to_ascii_lowercase();
         let (first, _) = name.split_once('_').filter(|(first, _)| self.0.contains_key(*first))?;
         let root = matches!(first, "a" | "b" | "m" | "t").then_some("art");
-        let steps = name.match_indices('_').filter_map(|(end, _)| self.0.get(&name[..end]));
+        // The whole name counts too: `m_c_eam_hg` lies in the folder of the prefix `M_C_EAM_HG`.
+        let ends = name.match_indices('_').map(|(end, _)| end).chain([name.len()]);
+        let steps = ends.filter_map(|end| self.0.get(&name[..end]));
         let steps = root.into_iter().chain(steps.map(String::as_str));
         Some(format!("/{}", steps.filter(|step| !step.is_empty()).collect::<Vec<_>>().join("/")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_that_is_a_whole_prefix_lies_in_that_prefixs_folder() {
+        let branches = [("m", "meshes"), ("m_c", "characters"), ("m_c_newt", "newt")];
+        let key = super::NamingKey(branches.map(|(start, folder)| (start.into(), folder.into())).into());
+        assert_eq!(key.folder("M_C_Newt").unwrap(), "/art/meshes/characters/newt");
+        assert_eq!(key.folder("m_c_newts").unwrap(), "/art/meshes/characters");
     }
 }
