@@ -204,6 +204,7 @@ impl<'a> Parser<'a> {
     fn value(&mut self) -> String {
         self.skip_trivia();
         let start = self.at;
+        let first_line = self.line();
         let Some(end) = self.enclosed("\"", "\"").or_else(|| self.enclosed("[[", "]]")) else {
             if self.sees("\"") || self.sees("[[") {
                 self.warn("a quote or [[ is never closed");
@@ -219,7 +220,13 @@ impl<'a> Parser<'a> {
             self.at = end;
             self.warn("a ; is missing after a quoted value");
         } else {
-            self.warn("more text follows a quoted value");
+            let last_line = self.line();
+            if last_line > first_line && self.text[start..].starts_with('"') {
+                let what = format!("a quote is not closed, and takes in all up to line {last_line}");
+                self.warn_of(first_line, &what);
+            } else {
+                self.warn("more text follows a quoted value");
+            }
             self.until(|_, byte| matches!(byte, b';' | b'\n'));
             return self.text[start..self.at].trim().to_owned();
         }
@@ -332,6 +339,7 @@ mod tests {
             ("[a] { } /* [b] { }", (1, 0), "/* is never closed"),
             ("[a] { k = 1\n j = 2; }", (1, 1), "line 1: a ; seems to be missing"),
             ("[a] { k = \"x; }", (1, 1), "never closed"),
+            ("[a] {\n k = \"x;\n j = 1;\n i = \"y\"; }", (1, 1), "line 2: a quote is not closed"),
             ("\n\nk = 1", (0, 1), "line 3: the file ends"),
         ] {
             let document = parse(text).unwrap();
