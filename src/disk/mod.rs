@@ -37,8 +37,16 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// With no `..` left in it, so that `starts_with` tells what lies inside what.
 pub fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    // Only the disk knows where `..` leads from a link.
+    let last_step_up = whole.ancestors().find(|above| above.ends_with(".."));
+    let resolved = last_step_up.and_then(|above| {
+        let rest = whole.strip_prefix(above).ok()?;
+        Some(above.canonicalize().ok()?.components().chain(rest.components()).collect())
+    });
+    resolved.unwrap_or(whole)
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -276,6 +284,15 @@ mod tests {
         let error = format!("{:#}", save(&path, b"new").unwrap_err());
         assert!(error.contains("view.toml: it is read-only"), "{error}");
         assert_eq!(std::fs::read(&path).unwrap(), b"old");
+    }
+
+    #[test]
+    fn a_path_that_climbs_out_of_a_folder_is_not_inside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let inner = folder.path().join("mod");
+        std::fs::create_dir(&inner).unwrap();
+        let beside = absolute(&inner.join("../game"));
+        assert!(beside.ends_with("game") && !beside.starts_with(absolute(&inner)));
     }
 
     #[test]

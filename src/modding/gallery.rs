@@ -83,7 +83,7 @@ impl BrowseFilter {
         let (start, rest) = path.split_at_checked(self.folder.len()).unwrap_or_default();
         start.eq_ignore_ascii_case(&self.folder)
             && rest.starts_with('/')
-            && self.root.as_ref().is_none_or(|root| sources.source(file).path.starts_with(root))
+            && self.root.as_ref().is_none_or(|root| sources.came_with(root, &sources.source(file).path))
     }
 
     /// Objects, meshes and textures, in that order; or by how well they fit `words`.

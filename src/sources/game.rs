@@ -12,6 +12,12 @@ pub const FOLDERS: [&str; 10] =
 /// Those that count as loose files when they lie in the install's top folder.
 pub(super) const LOOSE_FOLDERS: &[&str] = FOLDERS.split_at(5).1;
 
+/// Where a mod's tree starts. The game's editor keeps it in a `Bits` folder, beside whatever else.
+pub fn top_of_mod(folder: &Path) -> PathBuf {
+    let bits = matching(folder, "Bits").into_iter().find(|bits| bits.is_dir());
+    bits.filter(|_| matching(folder, "world").is_empty()).unwrap_or_else(|| folder.into())
+}
+
 /// One install holds two programs, which show different menus.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -86,6 +86,8 @@ pub struct Sources {
     pub left_out: Vec<String>,
     /// The game folders among what was opened, but for the demo.
     pub games: Vec<Game>,
+    /// The paths that were asked for, made absolute.
+    opened: Vec<PathBuf>,
     /// The rest still works.
     pub failures: Vec<Failure>,
     /// By lower-case name without folder or extension, strongest first.
@@ -109,7 +111,8 @@ pub fn stem(path: &str) -> &str {
 impl Sources {
     /// `demo` is a game folder like any other, but beneath the rest. Only indexes are read.
     pub fn open(opening: &Opening, demo: Option<PathBuf>, progress: &Progress) -> Self {
-        let mut sources = Self::default();
+        let opened = opening.paths.iter().map(|path| crate::disk::absolute(path)).collect();
+        let mut sources = Self { opened, ..Self::default() };
         let mut found = Vec::new();
         progress.begin(opening.paths.len() as u64);
         for path in &opening.paths {
@@ -180,6 +183,15 @@ impl Sources {
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.list.len() == other.list.len()
             && self.list.iter().zip(&other.list).all(|(a, b)| a.is_same_as(b))
+    }
+
+    /// Whether a source, or one that failed, came with the absolute path `root`. What lies inside it
+    /// and was opened for itself, such as a game in a mod's folder, did not.
+    pub fn came_with(&self, root: &std::path::Path, source: &std::path::Path) -> bool {
+        let is_nearer = |other: &PathBuf| {
+            other != root && other.starts_with(root) && source.starts_with(other)
+        };
+        source.starts_with(root) && !self.opened.iter().any(is_nearer)
     }
 
     /// Which of its two games is shown, if an install with the expansion is open.

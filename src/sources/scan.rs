@@ -1,6 +1,6 @@
 //! Works out what a path is (a tank, a game, a loose folder, a single file) and opens it.
 
-use super::game::{Game, LOOSE_FOLDERS};
+use super::game::{Game, LOOSE_FOLDERS, top_of_mod};
 use super::places::matching_any;
 use super::source::{LooseFile, Source, Tier};
 use super::{Failure, Progress};
@@ -128,7 +128,7 @@ pub(super) fn sources_of(game: &Game, tank_tier: Tier, progress: &Progress) -> V
 pub(super) fn sources_at(path: &Path, progress: &Progress) -> Vec<Found> {
     match path.metadata() {
         Err(error) => vec![Err(Failure::new(path, error))],
-        Ok(metadata) if metadata.is_dir() => loose_folder(path, Tier::Tank, progress),
+        Ok(metadata) if metadata.is_dir() => loose_folder(&top_of_mod(path), Tier::Tank, progress),
         Ok(metadata)
             if !metadata.is_file()
                 || Kind::of(&disk::file_name(path)) == Kind::Tank
