@@ -89,7 +89,7 @@ pub fn write_scaled(scale: usize) {
         tank.add(&format!("/set_{}/item_{index}.gas", index / 50), b"[a] { k = 1; }", Storage::RAW)
             .unwrap();
     }
-    tank.finish(&Label { title: "", priority: 0 }).unwrap();
+    tank.finish(&Label { title: "", priority: 0, built: None }).unwrap();
 
     let count = 50_000 * scale;
     let mesh = Mesh {
@@ -147,7 +147,7 @@ pub fn write_templates() {
         let path = format!("/world/contentdb/templates/regular/things_{file}.gas");
         tank.add(&path, text.as_bytes(), Storage::ZLIB).unwrap();
     }
-    tank.finish(&Label { title: "templates", priority: 0 }).unwrap();
+    tank.finish(&Label { title: "templates", priority: 0, built: None }).unwrap();
 }
 
 /// A loose mod of 200 templates, each in a file of its own with a texture; one in ten is misspelt.

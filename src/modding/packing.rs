@@ -4,11 +4,16 @@ use crate::disk;
 use crate::formats::tank::{Label, Storage, TankWriter};
 use crate::formats::{Kind, lfs};
 use crate::sources::Progress;
+use crate::sources::game::top_of_mod;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// What the game's own tool gives a mod.
+pub const MOD_PRIORITY: u32 = 0x4000;
 
 #[derive(Default, Serialize)]
 pub struct Packing {
@@ -74,7 +79,7 @@ impl Packing {
 
 pub fn pack(folder: &Path, to: &Path, priority: u32, progress: &Progress) -> Result<Packing> {
     let mut report = Packing::default();
-    let files = report.choose(folder);
+    let files = report.choose(&top_of_mod(folder));
     progress.begin(files.len() as u64);
     disk::replace_with(to, |file| {
         let mut tank = TankWriter::new(std::io::BufWriter::new(file))?;
@@ -82,14 +87,17 @@ pub fn pack(folder: &Path, to: &Path, priority: u32, progress: &Progress) -> Res
             match disk::read(path) {
                 Err(error) if error.is::<lfs::Pointer>() => report.leave_out(path, lfs::Pointer),
                 bytes => {
-                    tank.add(inside, &bytes?, Storage::ZLIB)
+                    let modified = path.metadata().and_then(|file| file.modified()).ok();
+                    tank.add_dated(inside, &bytes?, Storage::ZLIB, modified)
                         .with_context(|| path.display().to_string())?;
                     report.written += 1;
                 }
             }
             progress.advance(1);
+            anyhow::ensure!(!progress.is_cancelled(), "packing was stopped");
         }
-        Ok(tank.finish(&Label { title: &disk::file_name(folder), priority }).map(drop)?)
+        let title = &disk::file_name(&disk::absolute(folder));
+        Ok(tank.finish(&Label { title, priority, built: Some(SystemTime::now()) }).map(drop)?)
     })?;
     Ok(report)
 }

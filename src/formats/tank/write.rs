@@ -1,26 +1,35 @@
-//! Writes a Dungeon Siege 1 tank. The same files always give the same bytes.
+//! Writes a Dungeon Siege 1 tank. The same files and times always give the same bytes.
 
 use super::{HEADER_BYTES, Storage};
 use crate::formats::bytes::Writer;
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Seek, SeekFrom, Write};
+use std::time::SystemTime;
 
 const CHUNK_BYTES: usize = 16 << 10;
-/// The game unpacks in place, and needs the end of each full chunk left plain.
+/// The game unpacks in place, and needs at least so much of each full chunk's end left plain.
 const EXTRA_BYTES: usize = 16;
+/// An inflater may have read so far beyond what it has used.
+const READ_AHEAD: usize = 8;
+/// The build that every real tank names, both as its maker and as the oldest that may use it.
+const BUILD: [u16; 6] = [0, 5, 2002, 3, 8, 1];
 const DATA_OFFSET: usize = HEADER_BYTES + 20;
 
 pub struct Label<'a> {
     pub title: &'a str,
     pub priority: u32,
+    /// Of two tanks with one priority, the later wins. With none it has no time and no GUID.
+    pub built: Option<SystemTime>,
 }
 
 struct Packed {
     size: usize,
     offset: usize,
     crc: u32,
+    modified: Option<SystemTime>,
     storage: Storage,
     /// Size, packed length and extra bytes.
     chunks: Vec<[usize; 3]>,
@@ -34,20 +43,74 @@ pub struct TankWriter<W> {
     folders: BTreeMap<String, BTreeMap<String, Packed>>,
 }
 
-fn pack_chunk(chunk: &[u8], storage: Storage) -> io::Result<(Cow<'_, [u8]>, [usize; 3])> {
-    let extra = if chunk.len() == CHUNK_BYTES { EXTRA_BYTES } else { 0 };
-    let (body, tail) = chunk.split_at(chunk.len() - extra);
-    let stream = if storage == Storage::LZO {
-        lzokay::compress::compress(body).map_err(io::Error::other)?
-    } else {
-        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(3));
-        encoder.write_all(body)?;
-        encoder.finish()?
-    };
-    if stream.len() + extra >= chunk.len() {
-        return Ok((chunk.into(), [chunk.len(), chunk.len(), 0]));
+/// Whether a stream that lies at the end of a chunk's buffer can be inflated to its start, without
+/// writing over what is still to be read.
+fn inflates_in_place(stream: &[u8]) -> bool {
+    let start = CHUNK_BYTES.saturating_sub(stream.len() + READ_AHEAD);
+    let mut inflater = flate2::Decompress::new(true);
+    let mut buffer = [0; CHUNK_BYTES];
+    loop {
+        let (read, written) = (inflater.total_in() as usize, inflater.total_out() as usize);
+        let free = &mut buffer[written..start + read];
+        match inflater.decompress(&stream[read..], free, flate2::FlushDecompress::None) {
+            Ok(flate2::Status::StreamEnd) => return true,
+            Ok(_) if inflater.total_in() + inflater.total_out() > (read + written) as u64 => {}
+            _ => return false,
+        }
     }
-    Ok(([&stream, tail].concat().into(), [chunk.len(), stream.len(), extra]))
+}
+
+fn pack_chunk(chunk: &[u8], storage: Storage) -> io::Result<(Cow<'_, [u8]>, [usize; 3])> {
+    let mut extra = if chunk.len() == CHUNK_BYTES { EXTRA_BYTES } else { 0 };
+    while extra < chunk.len() {
+        let (body, tail) = chunk.split_at(chunk.len() - extra);
+        let stream = if storage == Storage::LZO {
+            lzokay::compress::compress(body).map_err(io::Error::other)?
+        } else {
+            let mut encoder =
+                flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(3));
+            encoder.write_all(body)?;
+            encoder.finish()?
+        };
+        if stream.len() + extra >= chunk.len() {
+            break;
+        }
+        if storage == Storage::LZO || inflates_in_place(&stream) {
+            return Ok(([&stream, tail].concat().into(), [chunk.len(), stream.len(), extra]));
+        }
+        extra = EXTRA_BYTES.max(2 * extra);
+    }
+    Ok((chunk.into(), [chunk.len(), chunk.len(), 0]))
+}
+
+/// Windows's FILETIME: steps of 100 ns since 1601.
+fn file_time(time: Option<SystemTime>) -> [u8; 8] {
+    const UNIX_EPOCH: u64 = 116_444_736_000_000_000;
+    let since = time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+    since
+        .map_or(0, |since| UNIX_EPOCH.saturating_add((since.as_nanos() / 100) as u64))
+        .to_le_bytes()
+}
+
+/// Windows's SYSTEMTIME, in UTC.
+fn calendar_time(time: SystemTime) -> [u16; 8] {
+    let time = time::OffsetDateTime::from(time);
+    [
+        time.year() as u16,
+        time.month() as u16,
+        time.weekday().number_days_from_sunday().into(),
+        time.day().into(),
+        time.hour().into(),
+        time.minute().into(),
+        time.second().into(),
+        time.millisecond(),
+    ]
+}
+
+/// The index holds every file's checksum and the time of the build, so no other tank has the same.
+fn guid(index: &[u8]) -> [u8; 16] {
+    let hash = Sha256::digest(index);
+    std::array::from_fn(|place| hash[place])
 }
 
 fn name_bytes(name: &str) -> Vec<u8> {
@@ -70,6 +133,16 @@ impl<W: Write + Seek> TankWriter<W> {
 
     /// `path` starts with `/`.
     pub fn add(&mut self, path: &str, bytes: &[u8], storage: Storage) -> io::Result<()> {
+        self.add_dated(path, bytes, storage, None)
+    }
+
+    pub fn add_dated(
+        &mut self,
+        path: &str,
+        bytes: &[u8],
+        storage: Storage,
+        modified: Option<SystemTime>,
+    ) -> io::Result<()> {
         if encoding_rs::WINDOWS_1252.encode(path).2 {
             return Err(io::Error::other("a tank's names must be in the Windows-1252 alphabet"));
         }
@@ -87,6 +160,7 @@ impl<W: Write + Seek> TankWriter<W> {
             size: bytes.len(),
             offset: self.written,
             crc: crc32fast::hash(bytes),
+            modified,
             storage,
             chunks,
         };
@@ -104,7 +178,7 @@ impl<W: Write + Seek> TankWriter<W> {
     }
 
     /// The directory set and the file set.
-    fn index(&self) -> (Writer, Writer) {
+    fn index(&self, built: Option<SystemTime>) -> (Writer, Writer) {
         // Each folder's children by name, with their offset from the directory set.
         let mut children: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
         for (path, files) in &self.folders {
@@ -142,21 +216,26 @@ impl<W: Write + Seek> TankWriter<W> {
         folder_set.indices([offsets.len()]).indices(offsets.values().copied());
         for (&path, list) in &children {
             let parent = if path.is_empty() { 0 } else { offsets[split(path).0] };
-            folder_set.indices([parent, list.len(), 0, 0]).bytes(&name_bytes(split(path).1));
+            folder_set.indices([parent, list.len()]).bytes(&file_time(built));
+            folder_set.bytes(&name_bytes(split(path).1));
             folder_set.indices(list.values().copied());
         }
         (folder_set, file_set)
     }
 
     pub fn finish(mut self, label: &Label) -> io::Result<W> {
-        let (folder_set, file_set) = self.index();
+        let (folder_set, file_set) = self.index(label.built);
         let index = [&folder_set.0[..], &file_set.0].concat();
         let folders_at = DATA_OFFSET + self.written;
         let mut w = Writer::default();
         w.bytes(b"DSigTank").u32(0x0001_0002);
         w.indices([folders_at, folders_at + folder_set.0.len(), index.len(), DATA_OFFSET]);
-        w.bytes(&[0; 24]).u32(label.priority).u32(0).bytes(b"USER").bytes(&[0; 16]);
-        w.u32(crc32fast::hash(&index)).u32(self.data_crc.finalize()).bytes(&[0; 416]);
+        w.0.extend([BUILD, BUILD].as_flattened().iter().flat_map(|part| part.to_le_bytes()));
+        w.u32(label.priority).u32(0).bytes(b"USER");
+        w.bytes(&label.built.map_or([0; 16], |_| guid(&index)));
+        w.u32(crc32fast::hash(&index)).u32(self.data_crc.finalize());
+        w.0.extend(label.built.map_or([0; 8], calendar_time).map(u16::to_le_bytes).as_flattened());
+        w.bytes(&[0; 400]);
         w.0.extend(label.title.encode_utf16().take(99).flat_map(u16::to_le_bytes));
         self.out.write_all(&index)?;
         self.out.seek(SeekFrom::Start(0))?;
@@ -168,7 +247,7 @@ impl<W: Write + Seek> TankWriter<W> {
 
 impl Packed {
     fn write_record(&self, w: &mut Writer, folder: usize, name: &str) {
-        w.indices([folder, self.size, self.offset]).u32(self.crc).indices([0, 0]);
+        w.indices([folder, self.size, self.offset]).u32(self.crc).bytes(&file_time(self.modified));
         w.u16(self.storage.0).u16(0).bytes(&name_bytes(name));
         if self.storage == Storage::RAW {
             return;
@@ -179,5 +258,44 @@ impl Packed {
             w.indices([size, packed, extra, offset]);
             offset += packed + extra;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How far the output ever runs ahead of the input, with the stream fed a byte at a time.
+    fn lead(stream: &[u8]) -> usize {
+        let mut inflater = flate2::Decompress::new(true);
+        let mut out = Vec::with_capacity(2 * CHUNK_BYTES);
+        let mut lead_after = |(read, byte): (usize, &u8)| {
+            inflater.decompress_vec(&[*byte], &mut out, flate2::FlushDecompress::None).unwrap();
+            out.len().saturating_sub(read + 1)
+        };
+        stream.iter().enumerate().map(&mut lead_after).max().unwrap()
+    }
+
+    #[test]
+    fn a_chunk_that_ends_in_noise_keeps_more_of_its_end_plain() {
+        let noise = (0..250_u32).flat_map(|seed| Sha256::digest(seed.to_le_bytes()));
+        let steps = (0..CHUNK_BYTES - 8000).map(|place| Sha256::digest(place.to_le_bytes())[0] % 4);
+        let chunk: Vec<u8> = steps.chain(noise).collect();
+        let (bytes, [_, packed, extra]) = pack_chunk(&chunk, Storage::ZLIB).unwrap();
+        assert!(extra > EXTRA_BYTES && lead(&bytes[..packed]) <= CHUNK_BYTES - packed, "{extra}");
+        assert_eq!(pack_chunk(&[7; CHUNK_BYTES], Storage::ZLIB).unwrap().1[2], EXTRA_BYTES);
+    }
+
+    #[test]
+    fn a_dated_tank_has_its_time_and_a_guid_of_its_own() {
+        let tank = |seconds| {
+            let built = Some(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(seconds));
+            let writer = TankWriter::new(io::Cursor::new(Vec::new())).unwrap();
+            writer.finish(&Label { title: "", priority: 0, built }).unwrap().into_inner()
+        };
+        let [first, second] = [1_000_000_000, 1_000_000_001].map(tank);
+        let header = super::super::Tank::open(&first[..], first.len() as u64).unwrap().header;
+        assert!(header.built.starts_with("2001-09-09"), "{}", header.built);
+        assert_ne!(first[64..80], second[64..80]);
     }
 }
