@@ -2,21 +2,30 @@
 
 use super::template::{Template, names_a_mesh};
 use crate::formats::Kind;
-use crate::formats::gas::{self, Block};
+use crate::formats::gas::{self, Block, Packed};
 use crate::sources::{FileId, Place, Problem, Problems, Sources, did_you_mean};
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-const TEMPLATES_FOLDER: &str = "/world/contentdb/templates/";
+pub const TEMPLATES_FOLDER: &str = "/world/contentdb/templates/";
 const SOUNDS_FOLDER: &str = "/sound/";
 /// The game's longest has 8.
 const LONGEST_LINEAGE: usize = 64;
 
 struct Definition {
-    block: Block,
+    block: Packed,
     file: FileId,
+    is_template: bool,
+}
+
+/// Why a lineage ends before its root.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Break {
+    MissingParent,
+    Loop,
+    TooLong,
 }
 
 /// What a list shows of a template. Names are in lower case.
@@ -47,14 +56,19 @@ pub struct Templates {
     descriptors: HashMap<String, Definition>,
     /// What the parser said of each file. It matters only to the templates that are in it.
     warnings: HashMap<FileId, Vec<gas::Warning>>,
+    /// Each file's templates in its order, with their lines.
+    starts: HashMap<FileId, Vec<(usize, String)>>,
     twice_defined: Vec<(String, [Place; 2])>,
     listing: OnceLock<Vec<Listed>>,
 }
 
 impl Definition {
     fn place_of(&self, key: &str) -> Place {
-        let found = self.block.attributes.iter().find(|a| a.key.eq_ignore_ascii_case(key));
-        Place { file: self.file, line: Some(found.map_or(self.block.line, |a| a.line)) }
+        Place { file: self.file, line: self.block.line_of(key).or(Some(self.block.line())) }
+    }
+
+    fn place(&self) -> Place {
+        Place { file: self.file, line: Some(self.block.line()) }
     }
 }
 
@@ -67,17 +81,27 @@ fn lift_definitions(block: &mut Block, into: &mut Vec<Block>) {
     into.extend(block.blocks.extract_if(.., is_definition));
 }
 
-/// In file order, with the parser's warnings.
+/// Takes the templates and sound descriptors out of a file, in its order.
+pub fn take_definitions(root: &mut Block) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    lift_definitions(root, &mut blocks);
+    blocks.sort_by_key(|block| block.line);
+    blocks
+}
+
+/// With the parser's warnings.
 fn read_definitions(
     sources: &Sources,
     file: FileId,
-) -> Result<(Vec<Block>, Vec<gas::Warning>), Problem> {
+) -> Result<(Vec<Definition>, Vec<gas::Warning>), Problem> {
     let bytes = sources.read(file)?;
     let mut document = gas::read(&bytes).map_err(|cause| sources.unreadable(file, cause))?;
-    let mut blocks = Vec::new();
-    lift_definitions(&mut document.root, &mut blocks);
-    blocks.sort_by_key(|block| block.line);
-    Ok((blocks, document.warnings))
+    let packed = |block: &Block| Definition {
+        block: Packed::of(block),
+        file,
+        is_template: block.is_a("template"),
+    };
+    Ok((take_definitions(&mut document.root).iter().map(packed).collect(), document.warnings))
 }
 
 impl Templates {
@@ -98,23 +122,24 @@ impl Templates {
         for (file, found) in files.par_iter().with_max_len(1).map(read).collect::<Vec<_>>() {
             match found {
                 Err(problem) => problems.add(problem),
-                Ok((blocks, warnings)) => index.add(file, blocks, warnings),
+                Ok((definitions, warnings)) => index.add(file, definitions, warnings),
             }
         }
         index
     }
 
-    fn add(&mut self, file: FileId, blocks: Vec<Block>, warnings: Vec<gas::Warning>) {
-        for block in blocks {
-            let is_template = block.is_a("template");
-            if let Some(taken) = self.place_of(&block.name).filter(|_| is_template) {
-                self.twice_defined.push((
-                    block.name.to_ascii_lowercase(),
-                    [taken, Place { file, line: Some(block.line) }],
-                ));
+    fn add(&mut self, file: FileId, definitions: Vec<Definition>, warnings: Vec<gas::Warning>) {
+        for definition in definitions {
+            let name = definition.block.name().to_ascii_lowercase();
+            if let Some(taken) = self.place_of(&name).filter(|_| definition.is_template) {
+                self.twice_defined.push((name.clone(), [taken, definition.place()]));
             }
-            let list = if is_template { &mut self.templates } else { &mut self.descriptors };
-            list.entry(block.name.to_ascii_lowercase()).or_insert(Definition { block, file });
+            if definition.is_template {
+                self.starts.entry(file).or_default().push((definition.block.line(), name.clone()));
+            }
+            let list =
+                if definition.is_template { &mut self.templates } else { &mut self.descriptors };
+            list.entry(name).or_insert(definition);
         }
         self.warnings.insert(file, warnings);
     }
@@ -128,26 +153,40 @@ impl Templates {
     }
 
     /// The lineage, nearest first, and why it ends early if it does.
-    fn lineage<'a>(&'a self, first: &'a Definition) -> (Vec<&'a Definition>, Option<String>) {
+    fn lineage<'a>(&'a self, first: &'a Definition) -> (Vec<&'a Definition>, Option<Break>) {
         let mut lineage = vec![first];
         loop {
             let child = &lineage[lineage.len() - 1].block;
             let Some(name) = child.get("specializes").filter(|name| !name.is_empty()) else {
                 return (lineage, None);
             };
-            let fault = match self.definition(name) {
-                None => "which is in no source",
+            let cause = match self.definition(name) {
+                None => Break::MissingParent,
                 Some(parent) if lineage.iter().any(|&known| std::ptr::eq(known, parent)) => {
-                    "which makes a loop"
+                    Break::Loop
                 }
-                Some(_) if lineage.len() == LONGEST_LINEAGE => "past the limit of 64 ancestors",
+                Some(_) if lineage.len() == LONGEST_LINEAGE => Break::TooLong,
                 Some(parent) => {
                     lineage.push(parent);
                     continue;
                 }
             };
-            return (lineage, Some(format!("{} specializes {name}, {fault}", child.name)));
+            return (lineage, Some(cause));
         }
+    }
+
+    /// Why a template's lineage ends early, the line that ends it, and a sentence.
+    pub fn break_in(&self, name: &str) -> Option<(Break, Place, String)> {
+        let (lineage, cause) = self.lineage(self.definition(name)?);
+        let last = lineage[lineage.len() - 1];
+        let why = match cause? {
+            Break::MissingParent => "which is in no source",
+            Break::Loop => "which makes a loop",
+            Break::TooLong => "past the limit of 64 ancestors",
+        };
+        let parent = last.block.get("specializes")?;
+        let sentence = format!("{} specializes {parent}, {why}", last.block.name());
+        Some((cause?, last.place_of("specializes"), sentence))
     }
 
     /// One value of a component, at far less cost than [`Self::resolve`].
@@ -163,13 +202,12 @@ impl Templates {
         sources: &Sources,
         problems: &mut Problems,
     ) -> Option<Template> {
-        let (lineage, fault) = self.lineage(self.definition(name)?);
-        if let Some(fault) = fault {
-            problems.warn_at(sources, lineage[lineage.len() - 1].place_of("specializes"), &fault);
+        let (lineage, cause) = self.lineage(self.definition(name)?);
+        if let Some((_, place, sentence)) = cause.and_then(|_| self.break_in(name)) {
+            problems.warn_at(sources, place, &sentence);
         }
-        Some(Template::merge(
-            lineage.into_iter().map(|definition| (&definition.block, definition.file)),
-        ))
+        let blocks: Vec<_> = lineage.iter().map(|definition| definition.block.unpack()).collect();
+        Some(Template::merge(blocks.iter().zip(lineage.iter().map(|definition| definition.file))))
     }
 
     /// Notes what the parser said of the file that defines a template.
@@ -200,7 +238,7 @@ impl Templates {
                 model: inherited("aspect:model")
                     .filter(|text| names_a_mesh(text))
                     .map(str::to_ascii_lowercase),
-                place: Place { file: definition.file, line: Some(definition.block.line) },
+                place: definition.place(),
             }
         };
         self.listing.get_or_init(|| {
@@ -226,7 +264,7 @@ impl Templates {
     }
 
     /// Each template's name, its own block without what it inherits, and its file. In no order.
-    pub fn own_blocks(&self) -> impl ParallelIterator<Item = (&str, &Block, FileId)> {
+    pub fn own_blocks(&self) -> impl ParallelIterator<Item = (&str, &Packed, FileId)> {
         self.templates
             .par_iter()
             .map(|(name, definition)| (name.as_str(), &definition.block, definition.file))
@@ -238,7 +276,7 @@ impl Templates {
             self.lineage(definition)
                 .0
                 .iter()
-                .any(|ancestor| names.contains(ancestor.block.name.to_ascii_lowercase().as_str()))
+                .any(|ancestor| names.contains(ancestor.block.name().to_ascii_lowercase().as_str()))
         };
         let mut found: Vec<_> = self
             .templates
@@ -256,8 +294,14 @@ impl Templates {
     }
 
     pub fn place_of(&self, name: &str) -> Option<Place> {
-        self.definition(name)
-            .map(|definition| Place { file: definition.file, line: Some(definition.block.line) })
+        self.definition(name).map(Definition::place)
+    }
+
+    /// The last template that starts in a file at or before a line.
+    pub fn holder_of(&self, place: Place) -> Option<&str> {
+        let starts = self.starts.get(&place.file)?;
+        let before = starts.partition_point(|(line, _)| Some(*line) <= place.line);
+        Some(&starts[before.checked_sub(1)?].1)
     }
 
     /// Each sound descriptor's name, the wave that it plays, and where it says so. In no order.
@@ -267,10 +311,15 @@ impl Templates {
         })
     }
 
+    pub fn has_descriptor(&self, name: &str) -> bool {
+        self.descriptors.contains_key(name)
+    }
+
     /// Follows a descriptor once. With none of that name, it is taken for a wave's.
     pub fn wave(&self, name: &str) -> Wave {
         let name = name.to_ascii_lowercase();
         let described = self.descriptors.get(&name).and_then(|Definition { block, .. }| {
+            let block = block.unpack();
             let bound = |key| block.number(key).unwrap_or(1.0).clamp(0.1, 4.0);
             Some(Wave {
                 name: block.get("sound_effect_file")?.trim().to_ascii_lowercase(),

@@ -1,6 +1,9 @@
 //! GAS text: a tree of named blocks that hold `key = value;` attributes.
 
+mod packed;
 mod parse;
+
+pub use packed::Packed;
 
 use super::{Result, fail, limits, text};
 use serde::Serialize;
@@ -61,11 +64,15 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     parse::parse(&text)
 }
 
+fn unquoted(value: &str) -> &str {
+    let inside = |open, close| value.strip_prefix(open)?.strip_suffix(close);
+    inside("\"", "\"").or_else(|| inside("[[", "]]")).unwrap_or(value)
+}
+
 impl Attribute {
     /// The value without its enclosing quotes or brackets.
     pub fn text(&self) -> &str {
-        let inside = |open, close| self.value.strip_prefix(open)?.strip_suffix(close);
-        inside("\"", "\"").or_else(|| inside("[[", "]]")).unwrap_or(&self.value)
+        unquoted(&self.value)
     }
 }
 

@@ -222,7 +222,8 @@ impl<'a> Parser<'a> {
         } else {
             let last_line = self.line();
             if last_line > first_line && self.text[start..].starts_with('"') {
-                let what = format!("a quote is not closed, and takes in all up to line {last_line}");
+                let what =
+                    format!("a quote is not closed, and takes in all up to line {last_line}");
                 self.warn_of(first_line, &what);
             } else {
                 self.warn("more text follows a quoted value");
