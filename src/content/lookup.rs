@@ -11,7 +11,7 @@ use crate::sources::{
 use anyhow::{Result, bail};
 
 /// Every `-mapN` name is an alias of one atlas.
-fn without_map_suffix(name: &str) -> &str {
+pub(super) fn without_map_suffix(name: &str) -> &str {
     let head = name.trim_end_matches(|c: char| c.is_ascii_digit());
     match head.len().checked_sub(4).and_then(|at| head.split_at_checked(at)) {
         Some((base, suffix)) if head.len() < name.len() && suffix.eq_ignore_ascii_case("-map") => {

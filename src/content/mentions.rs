@@ -1,15 +1,12 @@
 //! Where names and words stand in the text of the sources: GAS, scripts and naming keys.
 
 use crate::formats::syntax::{self, Token};
-use std::collections::HashSet;
 
 use rayon::prelude::*;
 
 use crate::formats::text;
 use crate::sources::{FileId, Place, Progress, Sources};
 
-/// Maps place thousands of objects by their templates, and name no art.
-const MAPS: &str = "/world/maps/";
 const LONGEST_LINE: usize = 300;
 
 /// One line of a text.
@@ -19,12 +16,9 @@ pub struct Line {
     pub text: String,
 }
 
-/// The texts that the game would read, by path. With `in_maps` off, those of maps are left out.
-pub fn texts(sources: &Sources, in_maps: bool) -> Vec<FileId> {
-    let is_in_a_map = |id| {
-        sources.path(id).get(..MAPS.len()).is_some_and(|start| start.eq_ignore_ascii_case(MAPS))
-    };
-    let is_text = |&id: &FileId| sources.kind(id).is_text() && (in_maps || !is_in_a_map(id));
+/// The texts that the game would read, by path.
+pub fn texts(sources: &Sources) -> Vec<FileId> {
+    let is_text = |&id: &FileId| sources.kind(id).is_text();
     let mut files: Vec<_> = sources.winners_under("").filter(is_text).collect();
     files.sort_by_cached_key(|&id| sources.path(id).to_ascii_lowercase());
     files
@@ -96,23 +90,6 @@ pub fn of_name(sources: &Sources, files: &[FileId], name: &str) -> Vec<Line> {
         }))
     };
     files.par_iter().filter_map(in_file).flatten_iter().collect()
-}
-
-/// Those of some lower-case names that stand as words outside comments. A texture's side file does
-/// not count for the texture itself.
-pub fn among<'a>(
-    sources: &Sources,
-    files: &[FileId],
-    names: &'a HashSet<String>,
-) -> HashSet<&'a str> {
-    let in_file = |&file: &FileId| {
-        let text = without_comments(&read(sources, file)?.to_ascii_lowercase());
-        let found = words(&text)
-            .filter_map(|word| names.get(word))
-            .filter(|name| !name.eq_ignore_ascii_case(sources.stem(file)));
-        Some(found.map(String::as_str).collect::<Vec<_>>())
-    };
-    files.par_iter().filter(|_| !names.is_empty()).filter_map(in_file).flatten_iter().collect()
 }
 
 #[cfg(test)]

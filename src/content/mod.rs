@@ -6,7 +6,7 @@ mod lookup;
 pub mod mentions;
 mod naming;
 pub mod references;
-
+pub mod schema;
 pub mod template;
 pub mod templates;
 pub mod texture_layers;
@@ -16,9 +16,9 @@ mod voice;
 pub use binding::{NamedBy, TextureBinding};
 
 use crate::formats::Kind;
-use crate::sources::{FileId, Library, Problems, Sources};
+use crate::sources::{FileId, Library, Place, Problems, Sources};
 use naming::NamingKey;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 use template::{Template, Value};
 use templates::Templates;
@@ -29,6 +29,8 @@ pub struct Content {
     /// Empty until [`Self::with_templates`].
     pub templates: Templates,
     stock: OnceLock<Vec<equipment::Stocked>>,
+    effects: OnceLock<HashMap<String, Place>>,
+    index: OnceLock<references::Index>,
     /// What was wrong with the sources, the key and the index.
     pub problems: Problems,
 }
@@ -43,6 +45,8 @@ impl Content {
             key,
             templates: Templates::default(),
             stock: OnceLock::new(),
+            effects: OnceLock::new(),
+            index: OnceLock::new(),
             problems: Problems::default(),
         };
         content.note_idle_pictures(&mut problems);
@@ -58,6 +62,8 @@ impl Content {
             key: self.key.clone(),
             templates,
             stock: OnceLock::new(),
+            effects: OnceLock::new(),
+            index: OnceLock::new(),
             problems,
         }
     }

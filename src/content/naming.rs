@@ -61,7 +61,8 @@ mod tests {
     #[test]
     fn a_name_that_is_a_whole_prefix_lies_in_that_prefixs_folder() {
         let branches = [("m", "meshes"), ("m_c", "characters"), ("m_c_newt", "newt")];
-        let key = super::NamingKey(branches.map(|(start, folder)| (start.into(), folder.into())).into());
+        let key =
+            super::NamingKey(branches.map(|(start, folder)| (start.into(), folder.into())).into());
         assert_eq!(key.folder("M_C_Newt").unwrap(), "/art/meshes/characters/newt");
         assert_eq!(key.folder("m_c_newts").unwrap(), "/art/meshes/characters");
     }

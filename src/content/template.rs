@@ -169,10 +169,14 @@ fn loops(script: &str) -> bool {
     script.contains("loop") || script.contains("walk") || !plays_once
 }
 
+fn stance_numbers(listed: &str) -> BTreeSet<u32> {
+    listed.split(',').filter_map(|number| number.trim().parse().ok()).collect()
+}
+
 /// Each stance of a chore, with what its clips' names start with.
 fn stances(chore: &Node, prefix: &str) -> Vec<(Option<u32>, String)> {
     let listed = chore.value("chore_stances").map_or("", |value| &value.text);
-    let numbers: BTreeSet<u32> = listed.split(',').filter_map(|n| n.trim().parse().ok()).collect();
+    let numbers = stance_numbers(listed);
     if !numbers.is_empty() {
         let numbers = numbers.into_iter().take(MOST_STANCES);
         numbers.map(|stance| (Some(stance), format!("{prefix}{stance}_"))).collect()
@@ -293,6 +297,19 @@ impl Template {
             }
         }
         clips
+    }
+
+    /// Where a chore lists more stances than are read, each with a sentence.
+    pub fn too_many_stances(&self) -> Vec<(Place, String)> {
+        let lists = self.values().into_iter().filter(|(_, value)| value.key == "chore_stances");
+        let too_long = |(_, list): (_, &Value)| {
+            let count = stance_numbers(&list.text).len();
+            let sentence = format!(
+                "it lists {count} stances; the game has 9, and the limit is {MOST_STANCES}"
+            );
+            (count > MOST_STANCES).then_some((list.place, sentence))
+        };
+        lists.filter_map(too_long).collect()
     }
 
     /// Each event of its voice with each name that it may play, a wave or a descriptor.

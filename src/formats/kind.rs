@@ -43,7 +43,8 @@ kinds! {
     Clip: "clip", Art, ["prs"];
     Texture: "texture", Art, ["raw", "psd", "dds"];
     Sound: "sound", Art, ["wav", "mp3"];
-    Text: "text file", Text, ["skrit", "nnk", "txt", "ini"];
+    Script: "script", Text, ["skrit"];
+    Text: "text file", Text, ["nnk", "txt", "ini"];
     Other: "file", Other, [];
     Gas: "GAS file", Text, ["gas"];
     Picture: "picture", Other, ["png", "jpg", "jpeg", "jfif", "bmp", "webp", "gif", "tif", "tiff", "tga"];

@@ -197,16 +197,6 @@ impl Style {
         }
     }
 
-    /// Those that it names itself, in any state.
-    pub fn textures(&self) -> impl Iterator<Item = &str> {
-        let faces = [&self.rest, &self.hover, &self.press]
-            .into_iter()
-            .filter_map(|face| face.texture.as_deref());
-        faces.chain(
-            [&self.selection, &self.caret].into_iter().flatten().map(|mark| mark.texture.as_str()),
-        )
-    }
-
     /// Adds those of the letters that an edit box takes.
     pub fn type_into(&self, text: &mut String, letters: &str) {
         let room = self.most_letters.saturating_sub(text.chars().count());

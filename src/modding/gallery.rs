@@ -22,7 +22,11 @@ use rayon::prelude::*;
 
 /// Whether such a thing can be told by its looks.
 pub fn has_a_picture(asset_kind: &AssetKind) -> bool {
-    asset_kind.file_kind().is_none_or(|kind| kind.is_model() || kind == Kind::Texture)
+    match *asset_kind {
+        AssetKind::Template => true,
+        AssetKind::Effect => false,
+        AssetKind::File(kind) => kind.is_model() || kind == Kind::Texture,
+    }
 }
 
 /// Which part of the sources is being browsed.
@@ -83,7 +87,10 @@ impl BrowseFilter {
         let (start, rest) = path.split_at_checked(self.folder.len()).unwrap_or_default();
         start.eq_ignore_ascii_case(&self.folder)
             && rest.starts_with('/')
-            && self.root.as_ref().is_none_or(|root| sources.came_with(root, &sources.source(file).path))
+            && self
+                .root
+                .as_ref()
+                .is_none_or(|root| sources.came_with(root, &sources.source(file).path))
     }
 
     /// Objects, meshes and textures, in that order; or by how well they fit `words`.
@@ -205,6 +212,7 @@ impl Item {
             AssetKind::File(kind) if kind.is_model() => {
                 Shown::mesh(&builder.content.sources().address(self.file))
             }
+            AssetKind::Effect => anyhow::bail!("an effect has no picture"),
             AssetKind::File(_) => {
                 let texture = builder.content.library.peek::<Texture>(self.file)?;
                 let mut large =

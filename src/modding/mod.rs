@@ -1,5 +1,6 @@
 //! Working on a mod: finding, browsing, linting, painting and packing its files.
 
+pub mod changes;
 pub mod definition;
 pub mod gallery;
 pub mod lint;
@@ -7,5 +8,6 @@ mod outfit;
 pub mod packing;
 pub mod painting;
 pub mod search;
+mod unsearched;
 pub mod uses;
 pub mod wardrobe;

@@ -28,7 +28,7 @@ pub struct Hits {
 /// In any case. A file that another source covers is left out, as the game leaves it out.
 pub fn search(content: &Content, text: &str, progress: &Progress) -> Result<Hits> {
     ensure!(!text.trim().is_empty(), "give some text to search for");
-    let files = mentions::texts(content.sources(), true);
+    let files = mentions::texts(content.sources());
     let lines = mentions::search(content.sources(), &files, text, MOST_HITS + 1, progress);
     let cut_short = lines.len() > MOST_HITS;
     let hits = lines

@@ -10,7 +10,7 @@ pub use held::{Held, hand_bones};
 pub use item::Item;
 pub use slot::{Equip, Slot};
 pub use stock::Stocked;
-pub use worn::Worn;
+pub use worn::{Worn, armour_names};
 
 use super::Content;
 use super::template::{Template, Value};

@@ -51,7 +51,7 @@ impl Slot {
         Self::of_key(&item.value("gui:equip_slot")?.text)
     }
 
-    pub(super) fn of_key(key: &str) -> Option<Self> {
+    pub(in crate::content) fn of_key(key: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|slot| slot.key().eq_ignore_ascii_case(key.trim()))
     }
 }

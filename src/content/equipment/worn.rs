@@ -35,6 +35,18 @@ fn cuts(content: &Content, body: &str) -> Option<[String; 2]> {
     Some([boots, gloves].map(|cut| cut.trim().into()))
 }
 
+/// What a mesh's name has after its wearer's part and before any cut, and the texture's name.
+pub fn armour_names(slot: Slot, kind: &str, style: &str) -> Option<(String, String)> {
+    let (piece, texture) = match slot {
+        Slot::Chest => ("pos", format!("b_c_pos_{kind}_{style}")),
+        Slot::Head => ("hlmt", format!("b_a_hlmt_{style}")),
+        Slot::Forearms => ("gntl", format!("b_a_gntl_{style}")),
+        Slot::Feet => ("boot", format!("b_a_boot_{style}")),
+        Slot::WeaponHand | Slot::ShieldHand => return None,
+    };
+    Some((format!("{piece}_{kind}").to_ascii_lowercase(), texture.to_ascii_lowercase()))
+}
+
 impl Worn {
     /// `body` names the body mesh that is worn. None if the wearer or the item lacks a part of the name.
     pub fn of(
@@ -49,20 +61,16 @@ impl Worn {
         let (kind, style) = (item.armour("armor_type")?, &item.armour("armor_style")?.text);
         let (place, kind) = (kind.place, &kind.text);
         let cut = |index: usize| cuts(content, body).map_or("a".into(), |cuts| cuts[index].clone());
-        let (mesh, texture, replaces) = match slot {
-            Slot::Chest => (format!("pos_{kind}"), format!("b_c_pos_{kind}_{style}"), None),
-            Slot::Head => (format!("hlmt_{kind}"), format!("b_a_hlmt_{style}"), Some(HEAD)),
-            Slot::Forearms => {
-                (format!("gntl_{kind}_{}", cut(1)), format!("b_a_gntl_{style}"), Some(HANDS))
-            }
-            Slot::Feet => {
-                (format!("boot_{kind}_{}", cut(0)), format!("b_a_boot_{style}"), Some(FEET))
-            }
-            Slot::WeaponHand | Slot::ShieldHand => return None,
+        let (mesh, texture) = armour_names(slot, kind, style)?;
+        let (mesh, replaces) = match slot {
+            Slot::Head => (mesh, Some(HEAD)),
+            Slot::Forearms => (format!("{mesh}_{}", cut(1)), Some(HANDS)),
+            Slot::Feet => (format!("{mesh}_{}", cut(0)), Some(FEET)),
+            Slot::Chest | Slot::WeaponHand | Slot::ShieldHand => (mesh, None),
         };
         Some(Self {
             mesh: format!("m_c_{version}_{mesh}").to_ascii_lowercase(),
-            texture: Some(texture.to_ascii_lowercase()),
+            texture: Some(texture),
             replaces,
             place,
             item: Some((slot, item)),

@@ -1,22 +1,18 @@
-//! What refers to a mesh, a clip, a texture, a sound or a template, and what it refers to.
+//! What refers to a mesh, a clip, a texture, a sound, a script or a template, and what it refers to.
 
 mod menu;
 
-use crate::content::{Content, mentions, texture_set};
-use crate::formats::gas::{Attribute, Block, Document};
-use crate::formats::{Kind, sno};
+use super::unsearched;
+use crate::content::references::{AssetKind, Reference};
+use crate::content::{Content, mentions};
+use crate::formats::Kind;
 use crate::machine::RowId;
-use std::collections::HashSet;
-
+use crate::project::FrameBuilder;
+use crate::sources::{FileId, Place, Problems, did_you_mean, stem};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde::Serialize;
-
-use crate::content::references::{AssetKind, Reference};
-use crate::content::templates::Templates;
-use crate::formats::asp::Mesh;
-use crate::project::FrameBuilder;
-use crate::sources::{Asset, FileId, Place, Problems, did_you_mean, stem};
+use std::collections::{BTreeSet, HashSet};
 
 /// What a row leads to.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,14 +61,15 @@ pub struct Uses {
     pub asset_kinds: Vec<AssetKind>,
     pub uses: Vec<Use>,
     pub refers_to: Vec<Used>,
+    /// What could name it too, and is not open.
+    pub not_searched: Vec<String>,
 }
 
 impl Uses {
-    /// Why the list cannot be taken for the whole truth, where it is most likely to be.
-    pub fn caveat(&self) -> Option<&'static str> {
-        self.asset_kinds
-            .contains(&AssetKind::File(Kind::Node))
-            .then_some("Maps place terrain nodes, and are not searched")
+    /// Why the list cannot be taken for the whole truth.
+    pub fn caveat(&self) -> Option<String> {
+        let list = self.not_searched.join(", ");
+        (!list.is_empty()).then(|| format!("Not open, and so not searched: {list}"))
     }
 }
 
@@ -80,22 +77,6 @@ struct Finder<'a> {
     content: &'a Content,
     /// In lower case.
     name: &'a str,
-}
-
-fn any_value(block: &Block, test: &impl Fn(&str, &str) -> bool) -> bool {
-    block.attributes.iter().any(|attribute| test(&attribute.key, attribute.text().trim()))
-        || block.blocks.iter().any(|child| any_value(child, test))
-}
-
-/// The innermost typed block that starts at or before a line; or else the outermost block.
-fn holder_of(document: &Document, line: usize) -> Option<&Block> {
-    let holds = |block: &&Block| block.line <= line;
-    let path: Vec<_> = std::iter::successors(document.root.blocks.iter().rfind(holds), |block| {
-        let is_own = block.attributes.iter().any(|attribute| attribute.line == line);
-        block.blocks.iter().rfind(holds).filter(|_| !is_own)
-    })
-    .collect();
-    path.iter().rfind(|block| block.kind.is_some()).or(path.first()).copied()
 }
 
 impl Finder<'_> {
@@ -114,181 +95,94 @@ impl Finder<'_> {
 
     fn is_it(&self, reference: &Reference) -> bool {
         let is_an_alias = || {
-            let file = reference
-                .asset_kind
-                .file_kind()
-                .and_then(|kind| self.content.file(kind, &reference.name));
+            let kind = reference.asset_kind.file_kind();
+            let file = kind.and_then(|kind| self.content.file(kind, &reference.name));
             file.is_some_and(|id| self.content.sources().stem(id).eq_ignore_ascii_case(self.name))
         };
         reference.name == self.name
-            || reference.written == self.name
+            || (reference.asset_kind == AssetKind::SOUND && reference.written == self.name)
             || (reference.name.starts_with(self.name) && is_an_alias())
     }
 
-    /// Only templates whose own text could spell the name are resolved, with their descendants.
-    fn in_templates(&self) -> Vec<Use> {
+    fn use_of(&self, reference: &Reference) -> Use {
+        let Reference { by, role, place, .. } = reference;
+        let sources = self.content.sources();
+        let is_defined_there = sources.kind(place.file).is_model()
+            || self.content.templates.place_of(by).is_some_and(|own| own.file == place.file);
+        let link = if is_defined_there { Link::Named(by.to_string()) } else { Link::Text };
+        self.at(if by.is_empty() { sources.stem(place.file) } else { by }, role, *place, link)
+    }
+
+    /// The texts that the game reads, and that have the name or that of a descriptor that plays it.
+    fn texts(&self) -> Vec<FileId> {
+        let sources = self.content.sources();
+        let playing = self.content.templates.descriptors().filter(|(_, wave, _)| wave == self.name);
+        let undescribed = format!("{}_sed", self.name);
+        let names = playing.map(|(name, ..)| name).chain([self.name, &undescribed]);
+        let index = self.content.index();
+        let files: BTreeSet<_> = names.flat_map(|name| index.texts_naming(name)).copied().collect();
+        files.into_iter().filter(|&id| sources.by_path(sources.path(id)) == Some(id)).collect()
+    }
+
+    /// The templates that inherit a line that names it.
+    fn inherited(&self, own: &[Reference]) -> Vec<Use> {
         let content = self.content;
-        let templates = &self.content.templates;
-        let descriptors: Vec<_> = templates
-            .descriptors()
-            .filter(|(_, wave, _)| wave == self.name)
-            .map(|(name, ..)| name)
-            .collect();
-        let starts = |text: &str, start: &str| {
-            text.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
-        };
-        let could_spell = |key: &str, text: &str| {
-            let is_a_prefix = !text.is_empty()
-                && starts(self.name, text)
-                && key.to_ascii_lowercase().ends_with("chore_prefix");
-            is_a_prefix
-                || starts(text, self.name)
-                || descriptors.iter().any(|name| text.eq_ignore_ascii_case(name))
-        };
-        let spellers: HashSet<_> = templates
-            .own_blocks()
-            .filter(|(_, block, _)| any_value(block, &could_spell))
-            .map(|(name, ..)| name)
-            .collect();
+        let givers: HashSet<_> = own.iter().map(|reference| &*reference.by).collect();
         let of_template = |name: &&str| {
-            let template = templates.resolve(name, content.sources(), &mut Problems::default())?;
-            let use_of = |reference: Reference| {
-                let before = |ancestor: &&_| is_before(ancestor, reference.place);
-                let giver = template
-                    .lineage
-                    .iter()
-                    .filter(before)
-                    .max_by_key(|ancestor| ancestor.place.line);
-                let inherited_from =
-                    giver.map(|ancestor| ancestor.name.to_string()).filter(|giver| giver != name);
-                Use {
-                    inherited_from,
-                    ..self.at(name, &reference.role, reference.place, Link::Named((*name).into()))
-                }
+            let template =
+                content.templates.resolve(name, content.sources(), &mut Problems::default())?;
+            let mut references = content.references_of(&template);
+            references.retain(|reference| *reference.by != **name && self.is_it(reference));
+            let use_of = |reference: &Reference| Use {
+                inherited_from: Some(reference.by.to_string()),
+                ..self.at(name, &reference.role, reference.place, Link::Named((*name).into()))
             };
-            Some(
-                content
-                    .references_of(&template)
-                    .into_iter()
-                    .filter(|reference| self.is_it(reference))
-                    .map(use_of)
-                    .collect::<Vec<_>>(),
-            )
+            Some(references.iter().map(use_of).collect::<Vec<_>>())
         };
-        let mut found: Vec<_> = templates
-            .with_descendants(&spellers)
-            .par_iter()
-            .filter_map(of_template)
-            .flatten_iter()
-            .collect();
-        found.sort_by_key(|usage| usage.inherited_from.is_some());
-        found
+        let heirs = content.templates.with_descendants(&givers);
+        heirs.par_iter().filter_map(of_template).flatten_iter().collect()
     }
 
-    /// Values of templates that spell the name under keys that we do not follow, such as a script's.
-    fn in_other_values(&self, known: &[Use]) -> Vec<Use> {
-        let spells =
-            |text: &str| mentions::words(text).any(|word| word.eq_ignore_ascii_case(self.name));
-        let of_template = |(name, block, file): (&str, &Block, FileId)| {
-            let blocks = std::iter::once(block).chain(block.descendants());
-            let values = blocks
-                .flat_map(|block| &block.attributes)
-                .filter(|attribute| spells(attribute.text()));
-            let used = |attribute: &Attribute| {
-                self.at(
-                    name,
-                    &attribute.key,
-                    Place { file, line: Some(attribute.line) },
-                    Link::Named(name.into()),
-                )
-            };
-            values.map(used).collect::<Vec<_>>()
+    /// The other lines that spell it, such as a script's. The line that defines it is no use.
+    fn mentioned(&self, texts: &[FileId], known: &[Reference]) -> Vec<Use> {
+        let content = self.content;
+        let sources = content.sources();
+        let mut told: BTreeSet<_> = known.iter().map(|reference| reference.place).collect();
+        told.extend(content.templates.place_of(self.name));
+        let mut lines = mentions::of_name(sources, texts, self.name);
+        let is_its_own = |file| sources.stem(file).eq_ignore_ascii_case(self.name);
+        let only_describes = |text: &str| {
+            let key = text.split('=').next().unwrap_or_default().trim().to_ascii_lowercase();
+            key == "name"
+                || key == "category_name"
+                || key.ends_with("doc")
+                || key.ends_with("screen_name")
         };
-        let templates = self.content.templates.own_blocks();
-        let mut found: Vec<_> = templates
-            .filter(|(_, block, _)| any_value(block, &|_, text| spells(text)))
-            .flat_map_iter(of_template)
-            .collect();
-        let places: HashSet<_> = known.iter().map(|usage| (&usage.file, usage.line)).collect();
-        found.retain(|usage| !places.contains(&(&usage.file, usage.line)));
-        found.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        found.dedup_by_key(|usage| usage.place);
-        found
+        lines.retain(|line| {
+            !told.contains(&line.place)
+                && !is_its_own(line.place.file)
+                && !only_describes(&line.text)
+        });
+        let used = |line: &mentions::Line| match content.templates.holder_of(line.place) {
+            Some(name) => self.at(name, &line.text, line.place, Link::Named(name.into())),
+            None => self.at(sources.stem(line.place.file), &line.text, line.place, Link::Text),
+        };
+        lines.iter().map(used).collect()
     }
 
-    fn in_meshes(&self) -> Vec<Use> {
-        let sources = self.content.sources();
-        let of_mesh = |&id: &FileId| {
-            // Not through the cache: an install has thousands, and few will be wanted.
-            let mesh =
-                Mesh::read(&sources.read(id).ok().filter(|bytes| names_it(bytes, self.name))?)
-                    .ok()?;
-            let slots = mesh.textures.iter().enumerate().map(|(slot, name)| {
-                Reference::new(AssetKind::TEXTURE, name, format!("texture {slot}"), id.into())
-            });
-            let name = sources.stem(id).to_ascii_lowercase();
-            Some(
-                slots
-                    .filter(|slot| self.is_it(slot))
-                    .map(|slot| self.at(&name, &slot.role, slot.place, Link::Named(name.clone())))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        self.content.named(Kind::Mesh, "").par_iter().filter_map(of_mesh).flatten_iter().collect()
-    }
-
-    fn in_nodes(&self) -> Vec<Use> {
-        let sources = self.content.sources();
-        // The end of a name is the same in every texture set.
-        let end = self.name.rsplit('_').find(|end| !end.is_empty()).unwrap_or(self.name);
-        let of_node = |&id: &FileId| {
-            let bytes = sources.read(id).ok().filter(|bytes| spells(bytes, end))?;
-            let node = sources.stem(id).to_ascii_lowercase();
-            let used = |(slot, texture): (usize, &String)| {
-                let role = match texture_set::set_that_gives(texture, self.name) {
-                    Some(set) => format!("texture {slot}, in the set {set}"),
-                    None if texture.eq_ignore_ascii_case(self.name) => format!("texture {slot}"),
-                    None => return None,
-                };
-                Some(self.at(&node, &role, id.into(), Link::Named(node.clone())))
-            };
-            Some(
-                sno::read(&bytes)
-                    .ok()?
-                    .textures
-                    .iter()
-                    .enumerate()
-                    .filter_map(used)
-                    .collect::<Vec<_>>(),
-            )
-        };
-        self.content.named(Kind::Node, "").par_iter().filter_map(of_node).flatten_iter().collect()
-    }
-
-    /// Interfaces, sound descriptors and tables, side files, fonts, effects and scripts.
-    fn in_other_texts(&self) -> Vec<Use> {
-        let sources = self.content.sources();
-        let library = &self.content.library;
-        let of_templates: HashSet<_> = Templates::files(sources)
-            .into_iter()
-            .filter(|&id| !sources.path(id).to_ascii_lowercase().starts_with("/sound/"))
-            .collect();
-        let mut files = mentions::texts(sources, false);
-        files.retain(|id| !of_templates.contains(id));
-        let used = |line: mentions::Line| {
-            let document = Some(line.place.file)
-                .filter(|&id| sources.kind(id) == Kind::Gas)
-                .and_then(|id| library.load::<Document>(id).ok());
-            let holder = document
-                .as_ref()
-                .zip(line.place.line)
-                .and_then(|(document, line)| holder_of(document, line));
-            let by = holder
-                .map_or(sources.stem(line.place.file), |block| &block.name)
-                .to_ascii_lowercase();
-            (by != self.name).then(|| self.at(&by, &line.text, line.place, Link::Text))
-        };
-        mentions::of_name(sources, &files, self.name).into_iter().filter_map(used).collect()
+    fn in_sources(&self, could_be_a_texture: bool) -> Vec<Use> {
+        let content = self.content;
+        let texts = self.texts();
+        let is_a_use = |reference: &Reference| self.is_it(reference) && *reference.by != *self.name;
+        let mut references: Vec<_> =
+            texts.par_iter().flat_map_iter(|&file| content.references_in(file, is_a_use)).collect();
+        let mut others = self.inherited(&references);
+        references.extend(content.index().armour.users_of(self.name));
+        if could_be_a_texture {
+            references.extend(content.models_naming(self.name));
+        }
+        others.extend(self.mentioned(&texts, &references));
+        references.iter().map(|reference| self.use_of(reference)).chain(others).collect()
     }
 
     fn referred_to(&self) -> Vec<Reference> {
@@ -307,32 +201,15 @@ impl Finder<'_> {
         );
         let side_file =
             content.locate(Kind::Texture, self.name).and_then(|id| content.side_file(id));
-        found.extend(
-            side_file
-                .into_iter()
-                .flat_map(|id| content.references_of_side_file(id))
-                .filter(|layer| layer.name != self.name),
-        );
+        for file in side_file.into_iter().chain(content.locate(Kind::Script, self.name)) {
+            found.extend(content.references_in(file, |other| other.name != self.name));
+        }
         let described = content.templates.descriptors().filter(|(name, ..)| *name == self.name);
         found.extend(described.map(|(_, wave, place)| {
             Reference::new(AssetKind::SOUND, &wave, "the descriptor's wave".into(), place)
         }));
         found
     }
-}
-
-fn is_before(ancestor: &crate::content::template::Ancestor, place: Place) -> bool {
-    ancestor.place.file == place.file && ancestor.place.line <= place.line
-}
-
-/// Whether the table of names near the start of a mesh could hold a lower-case name.
-fn names_it(mesh: &[u8], name: &str) -> bool {
-    const NAMES_END: usize = 64 << 10;
-    spells(&mesh[..mesh.len().min(NAMES_END)], name)
-}
-
-fn spells(bytes: &[u8], name: &str) -> bool {
-    bytes.windows(name.len()).any(|bytes| bytes.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 /// What bears a lower-case name.
@@ -347,30 +224,27 @@ pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
     let name = if AssetKind::of(Kind::of(typed)).is_some() { stem(typed) } else { typed }
         .trim()
         .to_ascii_lowercase();
-    anyhow::ensure!(!name.is_empty(), "name a mesh, a clip, a texture, a sound or a template");
+    anyhow::ensure!(
+        !name.is_empty(),
+        "name a mesh, a clip, a texture, a sound, a script or a template"
+    );
     let asset_kinds = asset_kinds_of(content, &name);
     let finder = Finder { content, name: &name };
     let could_be_a_texture = asset_kinds.is_empty() || asset_kinds.contains(&AssetKind::TEXTURE);
-    let mut uses = finder.in_templates();
-    uses.extend(finder.in_other_values(&uses));
-    if could_be_a_texture {
-        uses.extend(finder.in_meshes());
-        uses.extend(finder.in_nodes());
-    }
-    uses.extend(finder.in_other_texts());
+    let mut uses = finder.in_sources(could_be_a_texture);
     if machine.has_menu() || machine.config.missing.is_empty() {
         uses.extend(
             finder.in_swap_table(machine).into_iter().chain(finder.in_machine_file(machine)),
         );
     }
-    let used = |Reference { asset_kind, name, role, place, .. }| Used {
-        missing: !content.has(asset_kind, &name),
-        name,
-        asset_kind,
-        role,
-        file: content.sources().path(place.file).into(),
-        line: place.line,
-        place,
+    let used = |reference: Reference| Used {
+        missing: !content.satisfies(&reference),
+        name: reference.name,
+        asset_kind: reference.asset_kind,
+        role: reference.role,
+        file: content.sources().path(reference.place.file).into(),
+        line: reference.place.line,
+        place: reference.place,
     };
     let refers_to: Vec<_> = finder.referred_to().into_iter().map(used).collect();
     if asset_kinds.is_empty() && uses.is_empty() && refers_to.is_empty() {
@@ -392,5 +266,6 @@ pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
             did_you_mean(&name, names)
         );
     }
-    Ok(Uses { name, asset_kinds, uses, refers_to })
+    let not_searched = unsearched::of(content, |_| false, could_be_a_texture);
+    Ok(Uses { name, asset_kinds, uses, refers_to, not_searched })
 }
