@@ -167,3 +167,127 @@ fn equipment_goes_into_gltf_on_one_skeleton_with_each_clips_notes_and_source() {
     );
     assert!(String::from_utf8_lossy(&refused.stderr).contains("he_clockwork_bell"));
 }
+
+#[test]
+fn lint_speaks_as_a_compiler_does_from_inside_a_mod_and_its_findings_can_be_accepted() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let stock = "[t:template,n:thing] {\n scale = 1; }\n[t:template,n:other] {}";
+    write(dir, "game/world/contentdb/templates/stock.gas", stock);
+    write(dir, "mods/mine/world/contentdb/templates/stock.gas", &stock.replace('1', "2"));
+    write(
+        dir,
+        "mods/mine/world/contentdb/templates/a.gas",
+        "[t:template,n:jug] {\n specializes = thnig; }",
+    );
+    let lint = |code, more: &[&str]| {
+        let line = [&["lint", ".", "--open", "../../game"], more].concat();
+        String::from_utf8(run(&dir.join("mods/mine"), code, &line).stdout)
+            .unwrap()
+            .replace('\\', "/")
+    };
+    let said = lint(1, &[]);
+    assert!(
+        said.starts_with("world/contentdb/templates/a.gas:2: error: the template thnig"),
+        "{said}"
+    );
+    assert!(said.contains("1 covers") && !said.contains("[covers]"));
+    assert!(lint(0, &["--kind", "covers", "--diff"]).contains("- scale = 1; }\n+ scale = 2; }"));
+    assert!(lint(0, &["--accept", "thnig"]).contains("1 accepted"));
+    assert!(lint(0, &[]).contains("nothing found"));
+}
+
+#[test]
+fn a_raw_goes_into_an_open_mod_with_its_backup_outside_and_never_into_an_install() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let name = "b_gui_fe_m_mn_3d_menubars";
+    let import = |code, side, to: &str| {
+        image::RgbImage::new(side, side).save(dir.join(format!("{name}.png"))).unwrap();
+        let line = format!("raw import {name}.png -o {to} --demo --open mod --json");
+        run(dir, code, &Vec::from_iter(line.split(' ')))
+    };
+    std::fs::create_dir_all(dir.join("mod/Bits/Art")).unwrap();
+    import(0, 4, "mod");
+    let again: Value = serde_json::from_slice(&import(0, 8, "mod").stdout).unwrap();
+    let written = walkdir::WalkDir::new(dir.join("mod")).into_iter().flatten();
+    let written = Vec::from_iter(written.filter(|entry| entry.path().is_file()));
+    assert!(written.len() == 1 && written[0].path().starts_with(dir.join("mod/Bits/Art")));
+    assert_eq!(std::fs::read(dir.join(again["backup"].as_str().unwrap())).unwrap()[12], 4);
+
+    write(dir, "install/Resources/Objects.dsres", "");
+    assert!(String::from_utf8_lossy(&import(2, 4, "install").stderr).contains("never changed"));
+}
+
+#[test]
+fn a_picture_that_is_not_srgb_is_imported_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    for (gamma, warns) in [(1.0, true), (0.45455, false)] {
+        let mut encoder =
+            png::Encoder::new(std::fs::File::create(folder.path().join("a.png")).unwrap(), 1, 1);
+        encoder.set_source_gamma(png::ScaledFloat::new(gamma));
+        encoder.write_header().unwrap().write_image_data(&[128]).unwrap();
+        let answer = json(folder.path(), 0, &["raw", "import", "a.png", "-o", "a.raw"]);
+        assert_eq!(answer["warning"].is_string(), warns);
+    }
+}
+
+fn lint_over_the_game(path: &str, code: i32) -> Value {
+    let corpus = std::path::absolute(std::env::var_os("SIEGESCOPE_CORPUS").unwrap()).unwrap();
+    let [text, scripts] = ["text", "scripts"].map(|part| format!("files/tanks/logic-{part}.dsres"));
+    json(&corpus, code, &["lint", path, "--open", &text, "--open", &scripts])
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn whole_mods_are_blamed_only_for_what_they_break() {
+    let needs = "needs expansion";
+    for (name, expected) in [
+        ("backpacks-in-vanilla", &[needs][..]),
+        ("elementals", &[needs]),
+        (
+            "eos-misc",
+            &["missing base_fury", "missing s_e_hit_kikclaw__baby s_e_hit_kikclaw_baby", needs],
+        ),
+        ("evil-pupod", &[]),
+        ("fix-bonepickers-death-chest", &[]),
+        ("gr-trolls", &[needs]),
+        ("no-obj-cam-fade", &[needs]),
+        (
+            "no-resurrect",
+            &["missing scroll_resurrect", "missing spell_resurrect", "missing spell_revive"],
+        ),
+        ("upza-goblins", &[]),
+    ] {
+        let code = expected.iter().any(|finding| finding.starts_with("missing")).into();
+        let mut found = findings(&lint_over_the_game(&format!("whole-mods/{name}"), code));
+        found.retain(|finding| !finding.starts_with("covers"));
+        assert_eq!(Vec::from_iter(found), expected, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn the_games_own_templates_have_only_their_own_few_faults() {
+    let found = findings(&lint_over_the_game("files/tanks/logic-text.dsres", 1));
+    let count = |kind| found.iter().filter(|finding| finding.starts_with(kind)).count();
+    assert_eq!([count("missing"), count("unknown"), count("needs")], [10, 6, 0], "{found:?}");
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_beasts_clip_does_not_fit_a_biped_but_another_bipeds_does() {
+    let files =
+        std::path::absolute(std::env::var_os("SIEGESCOPE_CORPUS").unwrap()).unwrap().join("files");
+    let folder = tempfile::tempdir().unwrap();
+    let gas = "[t:template,n:elf] { aspect:model = m_c_gah_eg_h1_pos_a0; [body] { [chore_dictionary] {\n\
+        [chore_walk] { [anim_files] { 0 = a_c_edm_014_fs0_rl; 1 = a_c_ebb_fk_fs3_dff; } } } } }";
+    write(folder.path(), "mod/world/contentdb/templates/elf.gas", gas);
+    let [utrae, ghanawa] = ["utrae", "ghanawa"].map(|name| files.join("mods").join(name));
+    let line =
+        ["lint", "mod", "--open", utrae.to_str().unwrap(), "--open", ghanawa.to_str().unwrap()];
+    assert_eq!(
+        Vec::from_iter(findings(&json(folder.path(), 1, &line))),
+        ["unfit a_c_edm_014_fs0_rl"]
+    );
+}

@@ -7,12 +7,11 @@ use crate::content::equipment::Equip;
 use crate::content::template::stance_words;
 use crate::formats::Kind;
 use crate::modding::definition::{self, Citation};
-use crate::modding::{lint, search, uses};
+use crate::modding::{search, uses};
 use crate::object::{AnimationChoice, Object};
 use crate::units::Fraction;
 use anyhow::Result;
 use serde_json::json;
-use std::path::Path;
 
 fn place(at: &Citation) -> String {
     file_and_line(&at.file, at.line.or(Some(1)))
@@ -179,23 +178,4 @@ pub fn search(context: &mut Context, text: &str) -> Result<Outcome> {
             found.files_searched
         ));
     })
-}
-
-pub fn lint(context: &mut Context, path: &Path) -> Result<Outcome> {
-    let found = lint::lint(&context.open_over(path)?, path)?;
-    context.out.json_or_text(&found, |out| {
-        for group in found.by_cause() {
-            out.line(format!(
-                "{}: {}: {}",
-                file_and_line(&group[0].file, group[0].line),
-                group[0].kind.word(),
-                lint::sentence(&group)
-            ));
-        }
-        for note in &found.notes {
-            out.line(note);
-        }
-        out.line(found.summary());
-    })?;
-    Outcome::found_if(found.findings.iter().any(|finding| finding.kind.is_grave()))
 }

@@ -5,6 +5,7 @@ mod args;
 mod assets;
 mod content;
 mod context;
+mod lint;
 mod machine_output;
 mod output;
 mod pictures;
@@ -87,7 +88,7 @@ fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
             content::trace_template(context, &name, &equip.slots(), clip, fraction)
         }
         Command::Uses { name, machine } => content::uses(context, &name, &machine),
-        Command::Lint { path } => content::lint(context, &path),
+        Command::Lint { path, options } => lint::lint(context, &path, &options),
         Command::Search { text } => content::search(context, &text),
         Command::Locate { name } => content::locate(context, &name),
         Command::Shot { view, output, weights } => {

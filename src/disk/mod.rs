@@ -49,6 +49,12 @@ pub fn absolute(path: &Path) -> PathBuf {
     resolved.unwrap_or(whole)
 }
 
+/// From the current folder, if it lies inside that. Editors and CI expect paths so.
+pub fn from_here(path: &Path) -> &Path {
+    let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    inside.filter(|inside| !inside.as_os_str().is_empty()).unwrap_or(path)
+}
+
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

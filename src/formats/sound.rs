@@ -92,12 +92,21 @@ fn checked_wav(bytes: &[u8], warnings: &mut Vec<String>) -> Result<(String, Vec<
 }
 
 pub fn read(bytes: &[u8]) -> Result<Sound> {
+    read_up_to(bytes, usize::MAX)
+}
+
+/// Enough to tell that it plays, at a small share of the cost.
+pub fn read_start(bytes: &[u8]) -> Result<Sound> {
+    read_up_to(bytes, 1)
+}
+
+fn read_up_to(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
     // The decoder is not ours, and is known to panic on some headers.
-    std::panic::catch_unwind(|| decode(bytes))
+    std::panic::catch_unwind(|| decode(bytes, enough_samples))
         .unwrap_or_else(|_| fail("the sound decoder gave up on it"))
 }
 
-fn decode(bytes: &[u8]) -> Result<Sound> {
+fn decode(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
     let mut warnings = Vec::new();
     // The decoder looks for a WAV header past whatever comes first, so the checks must too.
     let wav = bytes.windows(12).position(|at| at.starts_with(b"RIFF") && at.ends_with(b"WAVE"));
@@ -122,7 +131,9 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
     let channels = channels.count() as u16;
     let mut samples = Vec::new();
     let mut damaged = 0;
-    while let Ok(packet) = reader.next_packet() {
+    while samples.len() < enough_samples
+        && let Ok(packet) = reader.next_packet()
+    {
         // A damaged MP3 frame is passed over, as players do.
         let Ok(decoded) = decoder.decode(&packet) else {
             damaged += 1;

@@ -50,6 +50,41 @@ pub fn fit(mesh: &Mesh, clip: &Clip) -> f32 {
         / mesh.bones.len().max(clip.tracks.len()) as f32
 }
 
+/// The least, at the clip's start and middle, by which it turns the line from the root to the head.
+fn trunk_degrees(mesh: &Mesh, clip: &Clip) -> Option<f32> {
+    let head =
+        mesh.bones.iter().position(|bone| bone.name.to_ascii_lowercase().ends_with("head"))?;
+    let trunk = |clip, at| {
+        let world = Pose::new(mesh, clip, at).world;
+        (world[head].position - world[0].position).try_normalize()
+    };
+    let rest = trunk(None, Fraction::START)?;
+    let turned = Fraction::sweep(2).take(2).filter_map(|at| trunk(Some(clip), at));
+    turned.map(|trunk| trunk.angle_between(rest).to_degrees()).reduce(f32::min)
+}
+
+/// Why a clip cannot have been made for a mesh, or for one built like it. Mods do lend one biped's
+/// clips to another, and a four-legged beast's bones have a biped's names.
+pub fn misfit(mesh: &Mesh, clip: &Clip) -> Option<String> {
+    // Among real meshes, a beast's clips share at most 0.65 of a biped, and turn it by 70° or more.
+    const KIN: f32 = 0.7;
+    const LAID_OVER: f32 = 60.0;
+    let moved = tracks_of(mesh, clip).iter().flatten().count();
+    let why = format!(
+        "it has {} bones, and moves {moved} of the mesh's {}",
+        clip.tracks.len(),
+        mesh.bones.len()
+    );
+    match fit(mesh, clip) {
+        ..FITS => Some(why),
+        ..KIN => {
+            let degrees = trunk_degrees(mesh, clip).filter(|degrees| *degrees > LAID_OVER)?;
+            Some(format!("{why}, and it holds the body {degrees:.0}° from how the mesh stands"))
+        }
+        _ => None,
+    }
+}
+
 /// The box that a mesh stays in all through a clip. None if it has no corners.
 pub fn travel(mesh: &Mesh, clip: Option<&Clip>) -> Option<Bounds> {
     // A huge mesh is tried at fewer times.

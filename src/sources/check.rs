@@ -9,10 +9,11 @@ use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Unpacker;
 use crate::formats::texture::Texture;
-use crate::formats::{Kind, lfs, texture};
+use crate::formats::{Kind, lfs, sound, texture};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
+use std::any::Any;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,43 +60,57 @@ pub struct Faults {
     /// Why it cannot be read.
     pub error: Option<Cause>,
     pub mended: Mended,
+    /// What it was parsed into, if it was.
+    pub asset: Option<Box<dyn Any>>,
+}
+
+/// How much of a sound is decoded. Every other file is parsed whole.
+#[derive(Clone, Copy)]
+pub enum Sounds {
+    Whole,
+    Start,
 }
 
 /// What a parser had to mend, each with its line if the file is text.
 type Mended = Vec<(Option<usize>, String)>;
-type Parser = fn(Kind, &[u8]) -> Result<Mended>;
+type Parsed = Result<(Mended, Box<dyn Any>)>;
+type Parser = fn(Kind, &[u8]) -> Parsed;
 
-fn parse<T: Asset>(kind: Kind, bytes: &[u8]) -> Result<Mended> {
-    Ok(T::read_as(kind, bytes)?.warnings().into_iter().map(|what| (None, what)).collect())
+fn with_warnings(asset: impl Asset) -> Parsed {
+    Ok((asset.warnings().into_iter().map(|what| (None, what)).collect(), Box::new(asset)))
 }
 
-fn parse_gas(_: Kind, bytes: &[u8]) -> Result<Mended> {
-    let warnings = Document::read(bytes)?.warnings.into_iter();
-    Ok(warnings.map(|warning| (Some(warning.line), warning.what)).collect())
+fn parse<T: Asset>(kind: Kind, bytes: &[u8]) -> Parsed {
+    with_warnings(T::read_as(kind, bytes)?)
 }
 
-fn parse_picture(_: Kind, bytes: &[u8]) -> Result<Mended> {
-    let warnings = texture::from_picture(&Picture::read(bytes)?)?.warnings;
-    Ok(warnings.into_iter().map(|what| (None, what)).collect())
+fn parse_gas(_: Kind, bytes: &[u8]) -> Parsed {
+    let document = Document::read(bytes)?;
+    let mended = document.warnings.iter().map(|warning| (Some(warning.line), warning.what.clone()));
+    Ok((mended.collect(), Box::new(document)))
 }
 
-fn parser(sources: &Sources, id: FileId) -> Option<Parser> {
-    Some(match sources.kind(id) {
-        Kind::Texture if sources.stands_in_for_a_texture(id) => parse_picture,
-        Kind::Texture => parse::<Texture>,
-        Kind::Mesh | Kind::Node => parse::<Mesh>,
-        Kind::Clip => parse::<Clip>,
-        Kind::Sound => parse::<Sound>,
-        Kind::Gas => parse_gas,
-        Kind::Text | Kind::Picture | Kind::Tank | Kind::Other => return None,
+fn parser(sources: &Sources, id: FileId, sounds: Sounds) -> Option<Parser> {
+    Some(match (sources.kind(id), sounds) {
+        (Kind::Texture, _) if sources.stands_in_for_a_texture(id) => {
+            |_, bytes| with_warnings(texture::from_picture(&Picture::read(bytes)?)?)
+        }
+        (Kind::Texture, _) => parse::<Texture>,
+        (Kind::Mesh | Kind::Node, _) => parse::<Mesh>,
+        (Kind::Clip, _) => parse::<Clip>,
+        (Kind::Sound, Sounds::Whole) => parse::<Sound>,
+        (Kind::Sound, Sounds::Start) => |_, bytes| with_warnings(sound::read_start(bytes)?),
+        (Kind::Gas, _) => parse_gas,
+        (Kind::Script | Kind::Text | Kind::Picture | Kind::Tank | Kind::Other, _) => return None,
     })
 }
 
-fn examine(sources: &Sources, id: FileId, faults: &mut Faults) -> Result<()> {
-    if let Some(parse) = parser(sources, id) {
+fn examine(sources: &Sources, id: FileId, sounds: Sounds, faults: &mut Faults) -> Result<()> {
+    if let Some(parse) = parser(sources, id, sounds) {
         let (bytes, checksum) = sources.read_with_bare_error(id)?;
         faults.checksum = checksum.complaint();
-        faults.mended = parse(sources.kind(id), &bytes)?;
+        let (mended, asset) = parse(sources.kind(id), &bytes)?;
+        (faults.mended, faults.asset) = (mended, Some(asset));
     } else if sources.size(id) < lfs::MOST_BYTES {
         faults.checksum = sources.read_with_bare_error(id)?.1.complaint();
     } else if sources.entry(id).is_some() {
@@ -106,18 +121,18 @@ fn examine(sources: &Sources, id: FileId, faults: &mut Faults) -> Result<()> {
 }
 
 /// Reads a file whole, and parses it if it is of a kind that we parse.
-pub fn validate(sources: &Sources, id: FileId) -> Faults {
+pub fn validate(sources: &Sources, id: FileId, sounds: Sounds) -> Faults {
     let mut faults = Faults::default();
-    faults.error = examine(sources, id, &mut faults).err().map(Cause::of);
+    faults.error = examine(sources, id, sounds, &mut faults).err().map(Cause::of);
     faults
 }
 
 fn check_file(sources: &Sources, id: FileId) -> Checked {
-    let Faults { checksum, error, mended } = if sources.is_invalid(id) {
+    let Faults { checksum, error, mended, .. } = if sources.is_invalid(id) {
         let what = "the tank marks it invalid, and it has no data".into();
         Faults { mended: vec![(None, what)], ..Faults::default() }
     } else {
-        validate(sources, id)
+        validate(sources, id, Sounds::Whole)
     };
     let mended = mended.into_iter().map(|(line, what)| match line {
         Some(line) => format!("line {line}: {what}"),
@@ -125,7 +140,7 @@ fn check_file(sources: &Sources, id: FileId) -> Checked {
     });
     let cause = error.as_ref().map(Cause::to_string);
     let messages: Vec<_> = checksum.iter().cloned().chain(mended).chain(cause).collect();
-    let status = match parser(sources, id) {
+    let status = match parser(sources, id, Sounds::Whole) {
         _ if error.is_some() => Status::Error,
         _ if !messages.is_empty() => Status::Warning,
         Some(_) => Status::Ok,

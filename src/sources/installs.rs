@@ -43,6 +43,21 @@ pub(super) fn is_install(folder: &Path) -> bool {
     !matching(folder, "Resources/Objects.dsres").is_empty()
 }
 
+/// An install is never changed, whoever asks.
+pub fn refuse_to_write(path: &Path) -> anyhow::Result<()> {
+    // The part that exists may be a link into one.
+    let whole = crate::disk::absolute(path);
+    let real = whole.ancestors().find_map(|above| above.canonicalize().ok()).unwrap_or_default();
+    match whole.ancestors().chain(real.ancestors()).find(|above| is_install(above)) {
+        Some(install) => anyhow::bail!(
+            "cannot write {}: it lies in the game's install, {}, which is never changed",
+            path.display(),
+            install.display()
+        ),
+        None => Ok(()),
+    }
+}
+
 /// The C: drives of the prefixes below `home`.
 fn wine_drives(home: &Path) -> Vec<PathBuf> {
     let named = std::env::var_os("WINEPREFIX").map(PathBuf::from);

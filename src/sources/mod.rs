@@ -16,6 +16,7 @@ pub mod watch;
 
 pub use library::{Asset, Files, Library, Loaded};
 pub use lookup::did_you_mean;
+pub use places::as_spelt_on_disk;
 pub use problems::{Cause, Place, Problem, Problems, Severity};
 pub use progress::Progress;
 pub use source::{Source, Tier};
@@ -188,9 +189,8 @@ impl Sources {
     /// Whether a source, or one that failed, came with the absolute path `root`. What lies inside it
     /// and was opened for itself, such as a game in a mod's folder, did not.
     pub fn came_with(&self, root: &std::path::Path, source: &std::path::Path) -> bool {
-        let is_nearer = |other: &PathBuf| {
-            other != root && other.starts_with(root) && source.starts_with(other)
-        };
+        let is_nearer =
+            |other: &PathBuf| other != root && other.starts_with(root) && source.starts_with(other);
         source.starts_with(root) && !self.opened.iter().any(is_nearer)
     }
 

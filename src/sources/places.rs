@@ -20,6 +20,11 @@ pub fn matching(root: &Path, pattern: &str) -> Vec<PathBuf> {
     found
 }
 
+/// A child of a folder. One that is there in another case is taken, since the game would not tell them apart.
+pub fn as_spelt_on_disk(folder: PathBuf, name: String) -> PathBuf {
+    matching(&folder, &name).pop().unwrap_or_else(|| folder.join(name))
+}
+
 pub fn matching_any(root: &Path, patterns: &[&str]) -> Vec<PathBuf> {
     patterns.iter().flat_map(|pattern| matching(root, pattern)).collect()
 }

@@ -8,6 +8,7 @@ mod equipment;
 pub mod filming;
 mod games;
 mod interfaces;
+mod linting;
 pub mod nodes;
 mod objects;
 mod ordinary;
@@ -139,7 +140,7 @@ pub fn tank(priority: u32, files: &[(&str, &[u8], Storage)]) -> Vec<u8> {
     for (path, bytes, storage) in files.iter() {
         tank.add(path, bytes, *storage).unwrap();
     }
-    tank.finish(&Label { title: "test", priority }).unwrap().into_inner()
+    tank.finish(&Label { title: "test", priority, built: None }).unwrap().into_inner()
 }
 
 pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {

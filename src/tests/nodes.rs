@@ -123,7 +123,7 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
         ["b_t_grs01_bank", "b_t_des01_bank", "b_t_pool"]
     );
     assert_eq!(
-        lint::lint(&builder, files.path()).unwrap().summary(),
+        lint::lint(&builder, files.path(), &Default::default()).unwrap().summary(),
         "5 files and 0 templates: 1 damaged"
     );
 

@@ -5,7 +5,7 @@ mod values;
 mod view;
 
 pub use subcommands::{
-    AspCommand, ExportCommand, GasCommand, GltfArgs, PrsCommand, RawCommand, SnoCommand,
+    AspCommand, ExportCommand, GasCommand, GltfArgs, LintArgs, PrsCommand, RawCommand, SnoCommand,
     SoundCommand, TankCommand, TemplateCommand,
 };
 pub use view::{EquipArg, ShadowMode, ViewArgs};
@@ -231,7 +231,7 @@ pub enum Command {
     Template(TemplateCommand),
     /// Say which file the game would take for a name, and which it covers
     Locate { name: String },
-    /// List what refers to a mesh, node, clip, texture, sound or template, and what it refers to
+    /// List what refers to a mesh, node, clip, texture, sound, script or template, and what it refers to
     Uses {
         name: String,
         #[command(flatten)]
@@ -241,6 +241,8 @@ pub enum Command {
     Lint {
         /// The mod's folder or tank
         path: PathBuf,
+        #[command(flatten)]
+        options: LintArgs,
     },
     /// Find text in every GAS file and script, in any case
     Search { text: String },

@@ -2,9 +2,11 @@
 
 use super::values::finite;
 use super::view::{EquipArg, ViewArgs};
+use crate::modding::lint::FindingKind;
 use crate::scene::notation::parse_fraction;
 use crate::units::Fraction;
 use clap::Subcommand;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -30,7 +32,7 @@ pub enum TankCommand {
         #[arg(short, long, value_name = "TANK")]
         output: PathBuf,
         /// The higher wins; mods use 16384
-        #[arg(long, default_value_t = 0x4000)]
+        #[arg(long, default_value_t = crate::modding::packing::MOD_PRIORITY)]
         priority: u32,
         /// Replace the tank if it exists
         #[arg(long)]
@@ -196,4 +198,23 @@ pub enum ExportCommand {
         #[command(flatten)]
         view: Box<ViewArgs>,
     },
+}
+
+#[derive(clap::Args)]
+pub struct LintArgs {
+    /// List only findings of this kind (repeatable). Otherwise `covers` and `unchecked` are only counted
+    #[arg(long, value_delimiter = ',', value_parser = finding_kind())]
+    pub kind: Vec<FindingKind>,
+    /// Accept for good the findings about this name, in the mod's siegescope-lint.toml (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub accept: Vec<String>,
+    /// Show what each text file changes against the game's file that it covers
+    #[arg(long)]
+    pub diff: bool,
+}
+
+fn finding_kind() -> impl TypedValueParser<Value = FindingKind> {
+    let kinds = || FindingKind::ALL.iter().copied();
+    PossibleValuesParser::new(kinds().map(FindingKind::word))
+        .try_map(move |word| kinds().find(|kind| kind.word() == word).ok_or("no such kind"))
 }

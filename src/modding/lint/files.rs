@@ -1,182 +1,189 @@
-//! What is wrong with the mod's files themselves: unused, misplaced, damaged, or covering the game's.
-
-use crate::sources::check::{self, Faults};
-use crate::sources::{Cause, FileId, Place};
-use std::collections::HashSet;
-
-use rayon::prelude::*;
+//! What is wrong with the mod's files themselves: damaged, refused, misplaced, or covering the game's.
 
 use super::scope::Mod;
-use super::{Fault, Finding};
+use super::texts::{self, Read};
+use super::{Finding, FindingKind, Lead};
 use crate::content::mentions;
-use crate::content::references::AssetKind;
+use crate::content::references::{AssetKind, is_in_a_map};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
+use crate::formats::gas::Document;
+use crate::formats::texture::Texture;
+use crate::rig::weights;
+use crate::sources::check::{self, Faults, Sounds};
+use crate::sources::{Cause, FileId, Progress, folder_of};
+use rayon::prelude::*;
 
-/// The game puts these names together, or takes them from terrain, so no text need spell them.
-const COMPOSED_TEXTURES: [&str; 5] = ["b_t_", "b_c_pos_", "b_a_hlmt_", "b_a_boot_", "b_a_gntl_"];
-const WORN_MESHES: [&str; 4] = ["_pos_", "_hlmt_", "_boot_", "_gntl_"];
+/// The textures of creatures, weapons, items and armour, for which the game wants mips.
+const WITH_MIPS: [&str; 4] = ["b_c_", "b_w_", "b_i_", "b_a_"];
 
-/// The game's file that one of the mod's takes the place of.
-fn covered_by(the_mod: &Mod, file: FileId) -> Option<FileId> {
-    the_mod
-        .content
-        .same_name_files(file)
-        .into_iter()
-        .skip_while(|&namesake| namesake != file)
-        .find(|&namesake| the_mod.is_stock(namesake))
+/// Why the game's RAW reader would refuse it.
+fn refusals(name: &str, texture: &Texture) -> Vec<String> {
+    let top = &texture.levels[0];
+    let wants_mips = WITH_MIPS.iter().any(|start| name.to_ascii_lowercase().starts_with(start));
+    let mut causes =
+        Vec::from_iter(texture.warnings.iter().map(|what| format!("its header is wrong: {what}")));
+    if wants_mips && !(top.width.is_power_of_two() && top.height.is_power_of_two()) {
+        causes.push(format!(
+            "it is {}×{}, and each side must be a power of two",
+            top.width, top.height
+        ));
+    } else if wants_mips && texture.levels.len() == 1 && top.width.min(top.height) > 1 {
+        causes.push("it has no mips; `siegescope raw import` writes them".into());
+    }
+    causes
 }
 
-/// What the mod's templates and meshes come to, and the game's templates' clips.
-fn names_in_use(the_mod: &Mod) -> HashSet<String> {
-    let content = the_mod.content;
-    let sources = the_mod.content.sources();
-    let mut names: HashSet<_> = the_mod
-        .templates
-        .iter()
-        .flat_map(|(_, references)| references)
-        .map(|reference| reference.name.clone())
-        .collect();
-    let meshes = the_mod
-        .files
-        .par_iter()
-        .filter(|&&id| sources.kind(id).is_model())
-        .filter_map(|&id| content.library.load::<Mesh>(id).ok());
-    let textures = meshes
-        .flat_map_iter(|mesh| content.references_of_mesh(&mesh))
-        .filter_map(|reference| content.file(Kind::Texture, &reference.name));
-    names.par_extend(textures.map(|id| sources.stem(id).to_ascii_lowercase()));
-    names
+fn weightless(the_mod: &Mod, file: FileId, mesh: &Mesh) -> Option<Finding> {
+    mesh.odd_sums.first_key_value()?;
+    let mut faults = weights::faults(mesh, &[]);
+    faults.retain(|fault| fault.kind == weights::Kind::Weightless);
+    let first = faults.first()?;
+    let message =
+        format!("{} of its vertices have no weight, such as corner {}", faults.len(), first.corner);
+    Some(Finding {
+        lead: Lead::Corner { mesh: file, corner: first.corner, bone: first.bone.clone() },
+        ..the_mod.finding(FindingKind::Weights, the_mod.sources.stem(file), file, message)
+    })
 }
 
-pub fn unused(the_mod: &Mod) -> Vec<Finding> {
-    let content = the_mod.content;
-    let sources = the_mod.content.sources();
-    let in_use = names_in_use(the_mod);
-    let wearers =
-        the_mod.templates.iter().filter_map(|(template, _)| template.value("body:armor_version"));
-    let bodies: HashSet<_> =
-        wearers.map(|version| format!("m_c_{}", version.text.to_ascii_lowercase())).collect();
-    let is_composed = |name: &str| {
-        let is_worn = WORN_MESHES
-            .iter()
-            .filter_map(|piece| name.split_once(piece))
-            .any(|(body, _)| bodies.contains(body));
-        is_worn
-            || COMPOSED_TEXTURES.iter().any(|start| name.starts_with(start))
-            || the_mod.menu_prefixes.strip(name) != name
-    };
-    let idle = |&id: &FileId| {
-        // Maps place terrain nodes, and may not be open.
-        let asset_kind = AssetKind::of(sources.kind(id))
-            .filter(|&asset_kind| asset_kind != AssetKind::File(Kind::Node))?;
-        let name = sources.stem(id).to_ascii_lowercase();
-        let is_idle =
-            !in_use.contains(&name) && !the_mod.stock_clips.contains(&name) && !is_composed(&name);
-        (is_idle
-            && content.locate(sources.kind(id), &name) == Some(id)
-            && covered_by(the_mod, id).is_none())
-        .then_some((id, asset_kind, name))
-    };
-    let suspects: Vec<_> = the_mod.files.par_iter().filter_map(idle).collect();
-    let names = suspects.iter().map(|(.., name)| name.clone()).collect();
-    let own_texts = the_mod.files.iter().copied().filter(|&id| sources.kind(id).is_text());
-    let mentioned = mentions::among(
-        sources,
-        &own_texts.chain(the_mod.stock_texts.iter().copied()).collect::<Vec<_>>(),
-        &names,
-    );
-    let finding = |(id, asset_kind, name): (FileId, AssetKind, String)| {
-        Finding::new(
-            content,
-            Fault::Unused,
-            &name,
-            id.into(),
-            format!("nothing that is open refers to the {} {name}", asset_kind.noun()),
-        )
-    };
-    suspects
-        .into_iter()
-        .filter(|(.., name)| !mentioned.contains(name.as_str()))
-        .map(finding)
-        .collect()
-}
-
-fn of_file(the_mod: &Mod, file: FileId) -> Vec<Finding> {
-    let content = the_mod.content;
-    let sources = the_mod.content.sources();
+fn read_file(the_mod: &Mod, file: FileId) -> Read {
+    let (content, sources) = (the_mod.content, the_mod.sources);
+    let (name, kind) = (sources.stem(file), sources.kind(file));
+    let finding = |kind, message| the_mod.finding(kind, name, file, message).apart();
     let mut found = Vec::new();
-    let name = sources.stem(file);
-    let kind = sources.kind(file);
-    let mut add = |fault, line, message| {
-        found.push(Finding::new(content, fault, name, Place { file, line }, message))
-    };
-    let Faults { checksum, error, mended } = check::validate(sources, file);
+    let Faults { checksum, error, asset, .. } = check::validate(sources, file, Sounds::Start);
     // The game does not read a picture or a stray file, so one that was never fetched does no harm.
     let error = error.filter(|cause| kind.is_content() || *cause != Cause::LfsPointer);
-    if let Some(cause) = error.map(|cause| cause.to_string()).or(checksum) {
-        add(Fault::Damaged, None, cause);
+    found.extend(
+        error
+            .map(|cause| cause.to_string())
+            .or(checksum)
+            .map(|cause| finding(FindingKind::Damaged, cause)),
+    );
+    // Of a folder and the tank that was built from it, only the stronger counts.
+    if sources.by_path(sources.path(file)) != Some(file) {
+        return Read { findings: found, ..Read::default() };
     }
-    for (line, what) in mended.into_iter().filter(|_| kind.is_text()) {
-        add(Fault::Syntax, line, what);
-    }
-    if let Some(folder) = content.misplaced(file) {
-        let has_a_twin = content
-            .same_name_files(file)
-            .into_iter()
-            .any(|namesake| content.misplaced(namesake).is_none());
-        let fate = if has_a_twin { "it takes the copy in" } else { "it looks in" };
-        add(
-            Fault::Misplaced,
-            None,
-            format!("the game would not find this {} here; {fate} {folder}", kind.noun()),
-        );
-    }
-    if kind == Kind::Picture
-        && (name.to_ascii_lowercase().starts_with("b_") || content.has(AssetKind::TEXTURE, name))
+    let asset = asset.unwrap_or_else(|| Box::new(()));
+    if let Some(texture) = asset.downcast_ref::<Texture>().filter(|texture| texture.format == "RAW")
     {
-        add(
-            Fault::Ignored,
-            None,
-            "the game does not read this format; `siegescope raw import` makes a RAW of it".into(),
-        );
+        let refused = |cause| {
+            finding(FindingKind::Refused, format!("the game would refuse this texture: {cause}"))
+        };
+        found.extend(refusals(name, texture).into_iter().map(refused));
     }
-    if let Some(covered) = covered_by(the_mod, file) {
-        add(
-            Fault::Covers,
-            None,
-            format!(
-                "it takes the place of the {} in {}",
-                kind.noun(),
-                sources.source(covered).name
-            ),
-        );
+    found.extend(asset.downcast_ref().and_then(|mesh| weightless(the_mod, file, mesh)));
+    let lower = name.to_ascii_lowercase();
+    // A picture beside its RAW is only that one's source.
+    let has_its_raw = content.locate(Kind::Texture, name).is_some_and(|id| the_mod.holds(id));
+    if kind == Kind::Picture
+        && !has_its_raw
+        && (lower.starts_with("b_") || content.has(AssetKind::TEXTURE, name))
+    {
+        let message =
+            "the game does not read this format; `siegescope raw import` makes a RAW of it";
+        found.push(finding(FindingKind::Ignored, message.into()));
     }
-    found
+    if let Some(covered) = the_mod.covered_by(file) {
+        let message = format!(
+            "it takes the place of the {} in {}",
+            kind.noun(),
+            sources.source(covered).name
+        );
+        let lead = if kind.is_text() { Lead::Changes(file) } else { Lead::Place(file.into()) };
+        found.push(Finding { lead, ..finding(FindingKind::Covers, message) });
+    }
+    let of_text = match asset.downcast::<Document>() {
+        Ok(document) => texts::of_gas(the_mod, file, *document),
+        Err(_) if kind == Kind::Script => texts::of_script(the_mod, file),
+        Err(_) => Read::default(),
+    };
+    Read { findings: found, ..Read::default() }.joined(of_text)
 }
 
-pub fn others(the_mod: &Mod) -> Vec<Finding> {
-    let mut found: Vec<_> =
-        the_mod.files.par_iter().flat_map_iter(|&file| of_file(the_mod, file)).collect();
-    for (name, [taken, passed_over]) in the_mod
-        .content
-        .templates
-        .twice_defined()
-        .iter()
-        .filter(|(_, places)| places.iter().any(|place| the_mod.holds(place.file)))
-    {
-        let (place, other) =
-            if the_mod.holds(taken.file) { (taken, passed_over) } else { (passed_over, taken) };
-        let message = format!(
-            "the template {name} is also defined in {}, line {}",
-            the_mod.content.sources().describe(other.file),
-            other.line.unwrap_or(1)
-        );
-        found.push(Finding::new(the_mod.content, Fault::Covers, name, *place, message));
-    }
-    // Two faults in one file are two findings.
-    for finding in &mut found {
-        finding.cause = format!("{}:{:?}", finding.file, finding.line);
-    }
-    found
+/// Reads each file once, and keeps none.
+pub fn read_all(the_mod: &Mod, progress: &Progress) -> Read {
+    let sources = the_mod.sources;
+    progress.begin(the_mod.files.iter().map(|&id| sources.size(id) + 1).sum());
+    let files = the_mod.files.par_iter().with_max_len(4).filter(|_| !progress.is_cancelled());
+    let read_one = |&file: &FileId| {
+        let read = read_file(the_mod, file);
+        progress.advance(sources.size(file) + 1);
+        read
+    };
+    let mut read = files.map(read_one).reduce(Read::default, Read::joined);
+    let unopened =
+        sources.failures.iter().map(|failure| (&failure.path, failure.cause.to_string()));
+    let mended = sources.list.iter().flat_map(|source| {
+        source
+            .tank()
+            .into_iter()
+            .flat_map(|tank| &tank.warnings)
+            .map(|what| (&source.path, what.clone()))
+    });
+    let own = unopened.chain(mended).filter(|(path, _)| sources.came_with(&the_mod.root, path));
+    read.findings
+        .extend(own.map(|(path, cause)| Finding::of_source(FindingKind::Damaged, path, cause)));
+    read
+}
+
+/// As a map names a decal. Such a file needs no naming key.
+fn is_named_by_its_path(the_mod: &Mod, file: FileId) -> bool {
+    let sources = the_mod.sources;
+    let name = sources.stem(file).to_ascii_lowercase();
+    let folder = folder_of(sources.path(file)).to_ascii_lowercase();
+    let path = format!("{}/{name}", folder.trim_start_matches('/'));
+    let lines = mentions::of_name(sources, the_mod.index.texts_naming(&name), &name);
+    lines.iter().any(|line| line.text.to_ascii_lowercase().replace('\\', "/").contains(&path))
+}
+
+/// `needs_more` says that a naming key may be among what is not open.
+pub fn misplaced(the_mod: &Mod, needs_more: bool) -> Vec<Finding> {
+    let (content, sources) = (the_mod.content, the_mod.sources);
+    let finding = |&file: &FileId| {
+        let folder = content.misplaced(file)?;
+        if is_in_a_map(sources, file) || is_named_by_its_path(the_mod, file) {
+            return None;
+        }
+        let (name, noun) = (sources.stem(file), sources.kind(file).noun());
+        let with = |kind, message| the_mod.finding(kind, name, file, message).apart();
+        // The files of one folder have one cure.
+        let cause = format!("{} {folder}", folder_of(sources.path(file)));
+        let is_found = |&other: &FileId| {
+            content.misplaced(other).is_none() && (the_mod.holds(other) || the_mod.is_stock(other))
+        };
+        if let Some(twin) = content.same_name_files(file).into_iter().find(is_found) {
+            let taken = with(
+                FindingKind::Misplaced,
+                format!("the game would not find this {noun} here; it takes the copy in {folder}"),
+            );
+            let taken = Finding { cause, ..taken };
+            return Some(if the_mod.holds(twin) { taken.into_a_doubt() } else { taken });
+        }
+        // A further key can only lead deeper. A mod of nothing but art does not say which game it is for.
+        let lies_deeper =
+            sources.path(file).to_ascii_lowercase().starts_with(&format!("{folder}/"));
+        let is_named = the_mod
+            .index
+            .texts_naming(&name.to_ascii_lowercase())
+            .iter()
+            .any(|&id| sources.stem(id) != name);
+        let lacks_keys = needs_more
+            || !the_mod.open_kinds.contains(&AssetKind::Template)
+            || (!is_named && the_mod.templates.is_empty());
+        let found = if lies_deeper && lacks_keys {
+            with(
+                FindingKind::Unchecked,
+                format!("no naming key that is open leads to this {noun}; they end at {folder}"),
+            )
+        } else {
+            with(
+                FindingKind::Misplaced,
+                format!("the game would not find this {noun} here; it looks in {folder}"),
+            )
+        };
+        Some(Finding { cause, ..found })
+    };
+    the_mod.files.par_iter().filter_map(finding).collect()
 }

@@ -1,105 +1,52 @@
 //! What is wrong in one mod, laid over the other sources.
 //!
-//! A modder stops reading a report that cries wolf, so whatever cannot be known from the open
-//! sources is left unsaid, and a note says what that is.
+//! People obey a lint, so whatever cannot be known from the open sources is not called a fault.
+//! It is counted as unchecked, and a note says why.
 
+mod absent;
+pub mod accepted;
 mod files;
+mod finding;
 mod fits;
-mod missing;
+mod lineages;
 mod near;
 mod scope;
+mod texts;
+mod undeclared;
+mod unused;
 
+pub use finding::{Finding, FindingKind, Lead, Severity};
+
+use crate::modding::changes::{self, Changes};
 use crate::project::FrameBuilder;
+use crate::sources::Progress;
+use anyhow::{Result, ensure};
+use scope::Mod;
+use serde::Serialize;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use anyhow::Result;
-use serde::Serialize;
-
-use crate::content::Content;
-use crate::sources::Place;
-use scope::Mod;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Fault {
-    Missing,
-    Damaged,
-    /// GAS that the parser had to mend.
-    Syntax,
-    Misplaced,
-    /// A clip for another skeleton.
-    Unfit,
-    /// A texture slot that the mesh lacks.
-    Slot,
-    /// A picture in a format that the game does not read.
-    Ignored,
-    Unused,
-    /// No fault: the mod replaces something of the game's.
-    Covers,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Finding {
-    pub kind: Fault,
-    pub file: String,
-    /// None in a file that is not text.
-    pub line: Option<usize>,
-    /// In lower case.
-    pub name: String,
-    pub message: String,
-    /// The name that may have been meant.
-    pub near: Option<String>,
-    /// Findings with the same cause have the same one, and are told as one.
-    #[serde(skip)]
-    pub cause: String,
-    #[serde(skip)]
-    pub place: Place,
-}
+/// A sentence lists no more names than this.
+const MOST_NAMED: usize = 6;
 
 #[derive(Serialize)]
 pub struct Lint {
-    /// By kind, file and line.
+    /// Faults, then doubts, then notes; each by kind, file and line.
     pub findings: Vec<Finding>,
-    /// What could not be checked, and why.
+    /// Why some things could not be checked.
     pub notes: Vec<String>,
     pub files: usize,
     pub templates: usize,
+    /// So many findings are left out, since the mod's own file accepts them.
+    pub accepted: usize,
 }
 
-impl Fault {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Missing => "missing",
-            Self::Damaged => "damaged",
-            Self::Syntax => "syntax",
-            Self::Misplaced => "misplaced",
-            Self::Unfit => "unfit",
-            Self::Slot => "slot",
-            Self::Ignored => "ignored",
-            Self::Unused => "unused",
-            Self::Covers => "covers",
-        }
-    }
-
-    /// Whether the game would lack something because of it.
-    pub fn is_grave(self) -> bool {
-        matches!(self, Self::Missing | Self::Damaged)
-    }
-}
-
-impl Finding {
-    fn new(content: &Content, kind: Fault, name: &str, place: Place, message: String) -> Self {
-        let name = name.to_ascii_lowercase();
-        Self {
-            kind,
-            file: content.sources().path(place.file).into(),
-            line: place.line,
-            cause: name.clone(),
-            name,
-            message,
-            near: None,
-            place,
-        }
+/// Such as "a, b and 3 more".
+fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = BTreeSet::from_iter(names).into_iter().collect();
+    match names.split_at_checked(MOST_NAMED) {
+        Some((told, rest @ [_, ..])) => format!("{} and {} more", told.join(", "), rest.len()),
+        _ => names.join(", "),
     }
 }
 
@@ -107,60 +54,88 @@ impl Lint {
     /// Each cause's findings, in the order of their first.
     pub fn by_cause(&self) -> Vec<Vec<&Finding>> {
         let mut groups = Vec::<Vec<_>>::new();
-        let mut places = std::collections::HashMap::new();
+        let mut places = HashMap::new();
         for finding in &self.findings {
-            let place = *places.entry((finding.kind, &finding.cause)).or_insert(groups.len());
+            let key = (finding.severity, finding.kind, &finding.cause);
+            let place = *places.entry(key).or_insert(groups.len());
             groups.resize(groups.len().max(place + 1), Vec::new());
             groups[place].push(finding);
         }
         groups
     }
 
+    pub fn has_faults(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Fault)
+    }
+
+    /// With the number of causes of each kind.
     pub fn summary(&self) -> String {
         let groups = self.by_cause();
-        let counts: Vec<_> = groups
-            .chunk_by(|a, b| a[0].kind == b[0].kind)
-            .map(|same| format!("{} {}", same.len(), same[0][0].kind.word()))
-            .collect();
-        let found = if counts.is_empty() { "nothing found".into() } else { counts.join(", ") };
+        let count = |&kind: &FindingKind| {
+            (groups.iter().filter(|group| group[0].kind == kind).count(), kind.word())
+        };
+        let counts = FindingKind::ALL.iter().map(count).chain([(self.accepted, "accepted")]);
+        let counts =
+            counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}"));
+        let is_clean = self.findings.iter().all(|finding| finding.severity == Severity::Note);
+        let found =
+            Vec::from_iter(is_clean.then(|| "nothing found".to_owned()).into_iter().chain(counts))
+                .join(", ");
         format!("{} files and {} templates: {found}", self.files, self.templates)
+    }
+
+    /// What each text that covers another changes.
+    pub fn changes(&self, builder: &FrameBuilder) -> Result<Vec<Changes>> {
+        let content = &*builder.content;
+        let of_finding = |finding: &Finding| {
+            let Lead::Changes(file) = finding.lead else { return None };
+            Some(changes::between(content, changes::covered_by(content, file)?, file))
+        };
+        self.findings.iter().filter_map(of_finding).collect()
     }
 }
 
 /// What is said of one cause's findings.
 pub fn sentence(group: &[&Finding]) -> String {
     let first = group[0];
-    let others = &group[1..];
-    let mut names: Vec<_> =
-        others.iter().map(|other| other.name.as_str()).filter(|name| *name != first.name).collect();
-    names.sort_unstable();
-    names.dedup();
-    match (names.len(), others.len()) {
-        (0, 0) => first.message.clone(),
-        (0, places) => format!("{} (and at {places} more place(s))", first.message),
-        _ => {
-            let ends: Vec<_> =
-                names.iter().map(|name| name.strip_prefix(&first.cause).unwrap_or(name)).collect();
-            format!("{}; likewise {}", first.message, ends.join(", "))
+    let names = group.iter().map(|other| other.name.as_str()).filter(|name| *name != first.name);
+    match (some_of(names), group.len() - 1) {
+        (_, 0) => first.message.clone(),
+        (others, 1) if others.is_empty() => format!("{} (and at 1 more place)", first.message),
+        (others, places) if others.is_empty() => {
+            format!("{} (and at {places} more places)", first.message)
         }
+        (others, _) => format!("{}; likewise {others}", first.message),
     }
 }
 
 /// `path` is a folder, a tank or a file that is among the sources.
-pub fn lint(builder: &FrameBuilder, path: &Path) -> Result<Lint> {
+pub fn lint(builder: &FrameBuilder, path: &Path, progress: &Progress) -> Result<Lint> {
     let the_mod = Mod::at(builder, path)?;
-    let unused = files::unused(&the_mod);
-    let (mut findings, mut notes) = missing::find(&the_mod, &unused);
-    if the_mod.templates.is_empty() {
-        notes.push("It has no templates where the game looks for them. If it should, is this the mod's top folder?".into());
-    }
-    // A file that a misspelt name was meant for is not a second fault.
-    let meant: std::collections::HashSet<_> =
-        findings.iter().filter_map(|finding| finding.near.clone()).collect();
-    findings.extend(unused.into_iter().filter(|finding| !meant.contains(&finding.name)));
-    findings.extend(files::others(&the_mod));
+    let accepted = accepted::Accepted::of(&the_mod)?;
+    let mut read = files::read_all(&the_mod, progress);
+    ensure!(!progress.is_cancelled(), "the lint was stopped");
+    read.wishes.extend(absent::of_art(&the_mod));
+    let idle = unused::idle_files(&the_mod);
+    let judged = absent::judge(&the_mod, read.wishes, &idle);
+    let mut findings = read.findings;
+    findings.extend(undeclared::judge(&the_mod, read.undeclared, judged.needs_more));
+    findings.extend(unused::judge(&the_mod, &idle, &judged));
+    findings.extend(files::misplaced(&the_mod, judged.needs_more));
+    findings.extend(lineages::find(&the_mod));
     findings.extend(fits::find(&the_mod));
+    findings.extend(judged.findings);
     findings.sort();
-    findings.dedup_by(|a, b| (a.kind, a.place, &a.name) == (b.kind, b.place, &b.name));
-    Ok(Lint { findings, notes, files: the_mod.files.len(), templates: the_mod.templates.len() })
+    findings.dedup_by(|a, b| {
+        (a.kind, &a.path, a.line, &a.name, &a.cause) == (b.kind, &b.path, b.line, &b.name, &b.cause)
+    });
+    let before = findings.len();
+    findings.retain(|finding| !accepted.covers(finding));
+    Ok(Lint {
+        accepted: before - findings.len(),
+        notes: the_mod.notes(&findings, read.stray_templates),
+        findings,
+        files: the_mod.files.len(),
+        templates: the_mod.templates.len(),
+    })
 }

@@ -1,40 +1,41 @@
 //! Which files and templates are the mod's, and how much of the game is open under it.
 
-use crate::formats::Kind;
-use crate::interface::UiAssets;
+use super::{Finding, FindingKind, some_of};
+use crate::content::Content;
+use crate::content::references::{AssetKind, Index};
+use crate::content::schema::Schema;
+use crate::content::template::Template;
+use crate::content::templates::TEMPLATES_FOLDER;
+use crate::disk;
+use crate::formats::gas::Packed;
 use crate::machine::file::Prefixes;
 use crate::project::FrameBuilder;
-use std::collections::HashSet;
-use std::path::Path;
-
+use crate::sources::{FileId, Place, Source, Sources, Tier};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-
-use crate::content::references::{AssetKind, Reference};
-use crate::content::template::Template;
-use crate::content::{Content, mentions};
-use crate::disk;
-use crate::sources::{FileId, Problems, Tier};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 /// So many of the game's templates are asked whether its art is open.
-const SAMPLED: usize = 200;
+const SAMPLED: usize = 300;
+/// The roots of every lineage. A mod that has it is the game's own content.
+const CORE: &str = "/world/contentdb/templates/regular/_core/templates.gas";
 
 pub struct Mod<'a> {
     pub content: &'a Content,
-    pub ui_assets: &'a UiAssets,
+    pub sources: &'a Sources,
+    pub index: &'a Index,
+    pub schema: Option<Schema>,
     /// The game's program, and no text, names the art that bears these.
     pub menu_prefixes: &'a Prefixes,
+    pub root: PathBuf,
     pub files: Vec<FileId>,
-    /// By name, each with all that it refers to, inherited or not.
-    pub templates: Vec<(Template, Vec<Reference>)>,
-    /// The texts of the other sources, but for the demo's.
-    pub stock_texts: Vec<FileId>,
-    /// The full names of the clips that the other sources' templates list.
-    pub stock_clips: HashSet<String>,
+    /// By name.
+    pub templates: Vec<(&'a str, &'a Packed, FileId)>,
     /// The kinds of which the game's own are open, so that one that is not found does not exist.
-    pub known: HashSet<AssetKind>,
+    pub open_kinds: HashSet<AssetKind>,
     /// By rank, whether a source is the mod's.
-    sources: Vec<bool>,
+    own_sources: Vec<bool>,
 }
 
 impl<'a> Mod<'a> {
@@ -42,92 +43,132 @@ impl<'a> Mod<'a> {
         let content = &*builder.content;
         let root = disk::absolute(path);
         let sources = content.sources();
+        let is_own =
+            |source: &Source| sources.came_with(&root, &source.path) && source.tier > Tier::Demo;
         let mut the_mod = Self {
             content,
-            ui_assets: &builder.ui_assets,
+            sources,
+            index: content.index(),
+            schema: Schema::read(content),
             menu_prefixes: &builder.machine.file.prefixes,
+            own_sources: sources.list.iter().map(is_own).collect(),
+            root,
             files: Vec::new(),
             templates: Vec::new(),
-            stock_texts: Vec::new(),
-            stock_clips: HashSet::new(),
-            known: HashSet::new(),
-            sources: sources
-                .list
-                .iter()
-                .map(|source| source.path.starts_with(&root) && source.tier > Tier::Demo)
-                .collect(),
+            open_kinds: HashSet::new(),
         };
         the_mod.files =
             sources.files().filter(|&id| the_mod.holds(id) && !sources.is_invalid(id)).collect();
-        ensure!(!the_mod.files.is_empty(), "{} holds no files", path.display());
-        the_mod.stock_texts = mentions::texts(sources, false)
-            .into_iter()
-            .filter(|&id| the_mod.is_stock(id))
-            .collect();
-        the_mod.read_templates();
-        the_mod.learn_the_stock();
+        let has_a_broken_tank =
+            sources.failures.iter().any(|failure| failure.path.starts_with(&the_mod.root));
+        ensure!(
+            !the_mod.files.is_empty() || has_a_broken_tank,
+            "{} holds no files",
+            path.display()
+        );
+        the_mod.templates = the_mod.templates_where(|file| the_mod.holds(file));
+        the_mod.open_kinds = the_mod.kinds_that_are_open();
         Ok(the_mod)
     }
 
     pub fn holds(&self, file: FileId) -> bool {
-        self.sources[file.rank() as usize]
+        self.own_sources[file.rank() as usize]
     }
 
     /// The demo is no part of the game.
     pub fn is_stock(&self, file: FileId) -> bool {
-        !self.holds(file) && self.content.sources().source(file).tier > Tier::Demo
+        !self.holds(file) && self.sources.source(file).tier > Tier::Demo
     }
 
-    fn read_templates(&mut self) {
-        let content = self.content;
-        let resolved = |(name, ..): (&str, _, FileId)| {
-            let template =
-                content.templates.resolve(name, content.sources(), &mut Problems::default())?;
-            let references = content.references_of(&template);
-            Some((template, references))
-        };
-        self.templates = content
-            .templates
-            .own_blocks()
-            .filter(|(.., file)| self.holds(*file))
-            .filter_map(resolved)
-            .collect();
-        self.templates.sort_by(|a, b| a.0.name().cmp(b.0.name()));
+    /// The game's file that one of the mod's takes the place of.
+    pub fn covered_by(&self, file: FileId) -> Option<FileId> {
+        let mut weaker =
+            self.content.same_name_files(file).into_iter().skip_while(|&other| other != file);
+        weaker.find(|&other| self.is_stock(other))
     }
 
-    fn learn_the_stock(&mut self) {
-        let content = self.content;
-        let mut stock: Vec<_> =
-            content.templates.own_blocks().filter(|(.., file)| self.is_stock(*file)).collect();
-        stock.par_sort_unstable_by_key(|(name, ..)| *name);
-        let has_clips = |block: &crate::formats::gas::Block| {
-            block.child("body").is_some_and(|body| body.child("chore_dictionary").is_some())
-        };
-        let with_clips = stock.par_iter().filter(|(_, block, _)| has_clips(block));
-        self.stock_clips = with_clips
-            .flat_map_iter(|&(_, block, file)| Template::alone(block, file).clips())
-            .map(|clip| clip.name.to_ascii_lowercase())
-            .collect();
+    /// Whether the game's own text has a name, in a file that the mod covers too.
+    pub fn game_names(&self, name: &str) -> bool {
+        self.index.texts_naming(name).iter().any(|&file| self.is_stock(file))
+    }
 
-        // Art is open if most of what the game's own templates ask for is there.
-        let sample = stock.iter().step_by(stock.len() / SAMPLED + 1);
+    /// By name.
+    pub fn templates_where(
+        &self,
+        wanted: impl Fn(FileId) -> bool + Sync,
+    ) -> Vec<(&'a str, &'a Packed, FileId)> {
+        let blocks = self.content.templates.own_blocks();
+        let mut found: Vec<_> = blocks.filter(|(.., file)| wanted(*file)).collect();
+        found.par_sort_unstable_by_key(|(name, ..)| *name);
+        found
+    }
+
+    pub fn finding(
+        &self,
+        kind: FindingKind,
+        name: &str,
+        place: impl Into<Place>,
+        message: String,
+    ) -> Finding {
+        Finding::new(self.sources, kind, name, place, message)
+    }
+
+    /// A kind is open if most of what the game's own templates ask for is there.
+    fn kinds_that_are_open(&self) -> HashSet<AssetKind> {
+        let (content, sources) = (self.content, self.sources);
+        let mut game = self.templates_where(|file| self.is_stock(file));
+        if sources.by_path(CORE).is_some() && game.is_empty() {
+            game.clone_from(&self.templates);
+        }
+        let sample = game.iter().step_by(game.len() / SAMPLED + 1);
         let asked: Vec<_> = sample
-            .flat_map(|&(_, block, file)| content.references_of(&Template::alone(block, file)))
+            .flat_map(|&(_, block, file)| {
+                content.references_of(&Template::alone(&block.unpack(), file))
+            })
             .collect();
-        for asset_kind in Kind::all().filter_map(AssetKind::of) {
-            let of_kind: Vec<_> =
-                asked.iter().filter(|reference| reference.asset_kind == asset_kind).collect();
-            if 2 * of_kind
-                .iter()
-                .filter(|reference| content.has(asset_kind, &reference.name))
-                .count()
-                > of_kind.len()
-            {
-                self.known.insert(asset_kind);
+        let is_open = |&asset_kind: &AssetKind| {
+            let of_kind = asked.iter().filter(|reference| reference.asset_kind == asset_kind);
+            // Not every stance has every clip.
+            let enough = if asset_kind == AssetKind::CLIP { 3 } else { 2 };
+            match (of_kind.clone().count(), asset_kind) {
+                (_, AssetKind::Template) => !game.is_empty(),
+                (0, AssetKind::Effect) => {
+                    content.effects().values().any(|place| self.is_stock(place.file))
+                }
+                (0, AssetKind::File(kind)) => {
+                    sources.files().any(|id| self.is_stock(id) && sources.kind(id) == kind)
+                }
+                (count, _) => {
+                    enough * of_kind.filter(|reference| content.satisfies(reference)).count()
+                        > count
+                }
             }
+        };
+        AssetKind::all().filter(is_open).collect()
+    }
+
+    /// `strays` define templates outside the folder for them.
+    pub fn notes(&self, findings: &[Finding], strays: Vec<FileId>) -> Vec<String> {
+        let mut notes = Vec::new();
+        let closed = AssetKind::all().filter(|kind| !self.open_kinds.contains(kind));
+        let closed = Vec::from_iter(closed.map(AssetKind::plural)).join(", ");
+        if !closed.is_empty()
+            && findings.iter().any(|finding| finding.kind == FindingKind::Unchecked)
+        {
+            notes.push(format!("The game's own {closed} are not open. A name that could be one of them is left unchecked."));
         }
-        if !stock.is_empty() {
-            self.known.insert(AssetKind::Template);
+        if self.schema.is_none() && !self.templates.is_empty() {
+            notes.push(
+                "The game's components.gas is not open, so components and fields are not checked."
+                    .into(),
+            );
         }
+        if !strays.is_empty() {
+            let paths = some_of(strays.iter().map(|&file| self.sources.path(file)));
+            let doubt =
+                if self.templates.is_empty() { " Is this the mod's top folder?" } else { "" };
+            notes.push(format!("The game is known to read templates only under {TEMPLATES_FOLDER}, so those of {paths} are not checked.{doubt}"));
+        }
+        notes
     }
 }

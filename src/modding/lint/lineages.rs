@@ -1,0 +1,68 @@
+//! Templates that loop, are defined twice, or pass a limit.
+
+use super::scope::Mod;
+use super::{Finding, FindingKind};
+use crate::content::template::Template;
+use crate::content::templates::Break;
+use crate::sources::Place;
+use rayon::prelude::*;
+
+fn broken(the_mod: &Mod, name: &str) -> Option<Finding> {
+    let templates = &the_mod.content.templates;
+    let (cause, place, sentence) = templates.break_in(name)?;
+    let own_place = templates.place_of(name)?;
+    let place = if the_mod.holds(place.file) { place } else { own_place };
+    match cause {
+        Break::MissingParent => None,
+        Break::Loop => {
+            // Every template of a loop, and every heir, meets it at another line.
+            let lineage = templates.resolve(name, the_mod.sources, &mut Default::default())?;
+            let closing = lineage.unfollowed?.text.to_ascii_lowercase();
+            let names = lineage.lineage.iter().map(|ancestor| &*ancestor.name);
+            let ring: Vec<_> = names.skip_while(|other| **other != closing).collect();
+            let message =
+                format!("{} specializes {closing}, which makes a loop", ring.join(" specializes "));
+            let finding = the_mod.finding(FindingKind::Loop, name, place, message);
+            (closing == name)
+                .then_some(Finding { cause: ring.into_iter().min()?.into(), ..finding })
+        }
+        Break::TooLong => Some(Finding {
+            cause: "lineage".into(),
+            ..the_mod.finding(FindingKind::Limit, name, own_place, sentence)
+        }),
+    }
+}
+
+fn twice_defined(the_mod: &Mod, name: &str, [taken, other]: [Place; 2]) -> Option<Finding> {
+    let (own, other) = if the_mod.holds(other.file) { (other, taken) } else { (taken, other) };
+    if !the_mod.holds(own.file) || !(the_mod.holds(other.file) || the_mod.is_stock(other.file)) {
+        return None;
+    }
+    let at = format!("{}:{}", the_mod.sources.path(other.file), other.line.unwrap_or(1));
+    let finding = |message| the_mod.finding(FindingKind::Duplicate, name, own, message);
+    Some(if the_mod.holds(other.file) {
+        finding(format!("the template {name} is defined twice; the other is at {at}"))
+    } else {
+        let source = &the_mod.sources.source(other.file).name;
+        finding(format!(
+            "{source} defines the template {name} too, at {at}; to replace it, cover that file"
+        ))
+        .into_a_doubt()
+    })
+}
+
+pub fn find(the_mod: &Mod) -> Vec<Finding> {
+    let templates = the_mod.templates.par_iter();
+    let mut found: Vec<_> =
+        templates.clone().filter_map(|(name, ..)| broken(the_mod, name)).collect();
+    let with_stances = templates.filter(|(_, block, _)| block.has_name_with("chore_stances"));
+    found.par_extend(with_stances.flat_map_iter(|&(name, block, file)| {
+        let passed = Template::alone(&block.unpack(), file).too_many_stances().into_iter();
+        passed.map(move |(place, sentence)| {
+            the_mod.finding(FindingKind::Limit, name, place, sentence)
+        })
+    }));
+    let twice = the_mod.content.templates.twice_defined().iter();
+    found.extend(twice.filter_map(|(name, places)| twice_defined(the_mod, name, *places)));
+    found
+}

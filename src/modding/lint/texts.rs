@@ -1,0 +1,197 @@
+//! What one GAS file or script asks for and gets wrong, less what the file that it covers did too.
+
+use super::scope::Mod;
+use super::{Finding, FindingKind};
+use crate::content::references::{AssetKind, Reference, is_in_a_map, placements};
+use crate::content::schema::Undeclared;
+use crate::content::templates::{self, TEMPLATES_FOLDER};
+use crate::formats::gas::{self, Document, Warning};
+use crate::formats::text;
+use crate::sources::{FileId, Place, Tier};
+use std::collections::{BTreeMap, HashSet};
+
+/// One line's wish for something that no source has.
+pub struct Wish {
+    pub reference: Reference,
+    /// Any of these would do: the clips of its other stances, or a descriptor and its wave.
+    pub names: Vec<String>,
+}
+
+/// What was learnt from some of the mod's files.
+#[derive(Default)]
+pub struct Read {
+    pub findings: Vec<Finding>,
+    pub wishes: Vec<Wish>,
+    pub undeclared: Vec<(FileId, Undeclared)>,
+    /// The files that define templates where the game does not look for them.
+    pub stray_templates: Vec<FileId>,
+}
+
+impl Wish {
+    pub fn of(reference: Reference) -> Self {
+        let mut names = vec![reference.name.clone()];
+        if reference.asset_kind == AssetKind::SOUND {
+            names.push(format!("{}_sed", reference.name));
+        }
+        Self { reference, names }
+    }
+}
+
+impl Read {
+    pub fn joined(mut self, other: Self) -> Self {
+        self.findings.extend(other.findings);
+        self.wishes.extend(other.wishes);
+        self.undeclared.extend(other.undeclared);
+        self.stray_templates.extend(other.stray_templates);
+        self
+    }
+}
+
+/// Gathers the references that nothing satisfies.
+struct Wishes<'a> {
+    the_mod: &'a Mod<'a>,
+    /// A map may place one thing a hundred thousand times, so only its first place is kept.
+    seen_in_a_map: Option<HashSet<String>>,
+    /// The stances of one entry are one wish, which any of them satisfies.
+    clips: BTreeMap<(Place, String), Option<Wish>>,
+    others: Vec<Wish>,
+}
+
+impl Wishes<'_> {
+    fn add(&mut self, reference: Reference) {
+        let content = self.the_mod.content;
+        if self.seen_in_a_map.as_mut().is_some_and(|seen| !seen.insert(reference.name.clone())) {
+            return;
+        }
+        // A descriptor answers for its own wave.
+        let is_described = reference.asset_kind == AssetKind::SOUND
+            && *reference.by != reference.written
+            && content.templates.has_descriptor(&reference.written);
+        let is_satisfied = is_described || content.satisfies(&reference);
+        if reference.asset_kind != AssetKind::CLIP {
+            return self.others.extend((!is_satisfied).then(|| Wish::of(reference)));
+        }
+        let entry = self.clips.entry((reference.place, reference.written.clone()));
+        let wish = entry.or_insert_with(|| Some(Wish::of(reference.clone())));
+        wish.take_if(|_| is_satisfied);
+        wish.iter_mut().for_each(|wish| wish.names.push(reference.name.clone()));
+    }
+}
+
+/// With the names of the templates that it defines.
+fn examine(the_mod: &Mod, file: FileId, mut document: Document) -> (Read, Vec<String>) {
+    let (content, sources) = (the_mod.content, the_mod.sources);
+    let mut read = Read::default();
+    let mut definitions = templates::take_definitions(&mut document.root);
+    let is_where_the_game_looks = sources.source(file).tier == Tier::Lone
+        || sources.path(file).to_ascii_lowercase().starts_with(TEMPLATES_FOLDER);
+    if !is_where_the_game_looks
+        && definitions.extract_if(.., |block| block.is_a("template")).count() > 0
+    {
+        read.stray_templates.push(file);
+        document.warnings.clear();
+    }
+    let mut wishes = Wishes {
+        the_mod,
+        seen_in_a_map: is_in_a_map(sources, file).then(HashSet::new),
+        clips: BTreeMap::new(),
+        others: Vec::new(),
+    };
+    content.references_in_gas(file, &document.root, &definitions, &mut |reference| {
+        wishes.add(reference)
+    });
+    read.wishes = wishes.others.into_iter().chain(wishes.clips.into_values().flatten()).collect();
+    let templates = definitions.iter().filter(|block| block.is_a("template"));
+    if let Some(schema) = &the_mod.schema {
+        let defined = templates.clone().flat_map(|template| schema.undeclared(content, template));
+        let placed = placements(sources, file, &document.root).iter();
+        let mut seen = HashSet::new();
+        let placed = placed.flat_map(|object| schema.undeclared(content, object)).filter(|found| {
+            found.component.is_some() && seen.insert((found.component.clone(), found.field.clone()))
+        });
+        read.undeclared = defined.chain(placed).map(|found| (file, found)).collect();
+    }
+    let syntax = |Warning { line, what }| {
+        let place = Place { file, line: Some(line) };
+        the_mod.finding(FindingKind::Syntax, sources.stem(file), place, what).apart()
+    };
+    read.findings = document.warnings.into_iter().map(syntax).collect();
+    (read, templates.map(|block| block.name.to_ascii_lowercase()).collect())
+}
+
+/// By line from 0, without white space or case.
+pub fn bare_lines(the_mod: &Mod, file: FileId) -> Vec<String> {
+    let text = text::decode(&the_mod.sources.read(file).unwrap_or_default()).to_ascii_lowercase();
+    text.lines().map(|line| line.split_whitespace().collect()).collect()
+}
+
+/// The templates that a covered file defined, that nothing defines now, and that something still uses.
+fn dropped(the_mod: &Mod, file: FileId, were_defined: &[String]) -> Vec<Finding> {
+    let (content, sources) = (the_mod.content, the_mod.sources);
+    let finding = |name: &String| {
+        let mut texts = the_mod.index.texts_naming(name).to_vec();
+        texts.sort();
+        texts.dedup();
+        texts.retain(|&id| sources.by_path(sources.path(id)) == Some(id));
+        let is_it =
+            |other: &Reference| other.asset_kind == AssetKind::Template && other.name == *name;
+        // The makers' test objects are in no map.
+        texts.retain(|&id| !sources.path(id).to_ascii_lowercase().contains("/dev/"));
+        let users: Vec<_> = texts.iter().flat_map(|&id| content.references_in(id, is_it)).collect();
+        let head = format!("this file drops the game's template {name}");
+        let Some(first) = users.first() else {
+            let message = format!("{head}; no open template or map needs it, but another map may");
+            return the_mod.finding(FindingKind::Unchecked, name, file, message);
+        };
+        let message = format!(
+            "{head}, which is still used by {}, as in {}:{}",
+            super::some_of(users.iter().map(|user| &*user.by)),
+            sources.path(first.place.file),
+            first.place.line.unwrap_or(1)
+        );
+        Finding {
+            lead: super::Lead::Place(first.place),
+            cause: sources.path(file).into(),
+            ..the_mod.finding(FindingKind::Missing, name, file, message)
+        }
+    };
+    were_defined.iter().filter(|name| !content.templates.has(name)).map(finding).collect()
+}
+
+pub fn of_gas(the_mod: &Mod, file: FileId, document: Document) -> Read {
+    let (mut read, _) = examine(the_mod, file, document);
+    let covered = the_mod.covered_by(file);
+    let original = covered.and_then(|id| gas::read(&the_mod.sources.read(id).ok()?).ok());
+    let Some((covered, original)) = covered.zip(original) else { return read };
+    let (before, were_defined) = examine(the_mod, covered, original);
+
+    let wished: HashSet<_> =
+        before.wishes.iter().map(|wish| (&wish.reference.name, &wish.reference.written)).collect();
+    read.wishes.retain(|wish| !wished.contains(&(&wish.reference.name, &wish.reference.written)));
+    let undeclared: HashSet<_> =
+        before.undeclared.iter().map(|(_, old)| (&old.component, &old.field)).collect();
+    read.undeclared.retain(|(_, new)| !undeclared.contains(&(&new.component, &new.field)));
+    if !before.findings.is_empty() {
+        let [old_lines, new_lines] = [covered, file].map(|id| bare_lines(the_mod, id));
+        let gist = |finding: &Finding, lines: &[String]| {
+            let line = finding.line.and_then(|line| lines.get(line - 1)).cloned();
+            (finding.message.replace(char::is_numeric, ""), line)
+        };
+        let mut old: Vec<_> = before.findings.iter().map(|old| gist(old, &old_lines)).collect();
+        read.findings.retain(|new| {
+            let twin = old.iter().position(|old| *old == gist(new, &new_lines));
+            twin.map(|twin| old.swap_remove(twin)).is_none()
+        });
+    }
+    read.findings.extend(dropped(the_mod, file, &were_defined));
+    read
+}
+
+pub fn of_script(the_mod: &Mod, file: FileId) -> Read {
+    let unsatisfied =
+        |file| the_mod.content.references_in(file, |other| !the_mod.content.satisfies(other));
+    let before = the_mod.covered_by(file).map(unsatisfied).unwrap_or_default();
+    let new =
+        unsatisfied(file).into_iter().filter(|new| before.iter().all(|old| old.name != new.name));
+    Read { wishes: new.map(Wish::of).collect(), ..Read::default() }
+}
