@@ -394,24 +394,22 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
 }
 
 pub fn import_texture(context: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
-    let is_folder = painting::is_a_folder(to);
-    let mut to = to.to_owned();
-    if is_folder || context.names_sources() {
-        let content = context.content(&[])?;
-        if is_folder {
-            to = painting::game_path(
-                &content,
-                crate::sources::stem(&disk::file_name(picture)),
-                &to,
-            )?;
-        }
-        painting::refuse_a_source(content.sources(), &to)?;
+    let plan = if painting::is_a_folder(to) || context.names_sources() {
+        painting::RawPlan::new(&context.content(&[])?, picture, to)?
+    } else {
+        painting::RawPlan::alone(picture, to)
+    };
+    let done = plan.carry_out()?;
+    if let Some(warning) = &done.warning {
+        context.problems.warn(format!("{}: {warning}", picture.display()));
     }
-    let done = painting::import(picture, &to)?;
+    if let Some(copy) = done.backup.as_ref().filter(|_| plan.top.is_some()) {
+        super::output::say(&format!("the old texture is kept as {}", copy.display()));
+    }
     context.out.json_or_text(&done, |out| {
         out.line(format!(
             "wrote {}: {}×{}, {} surface(s)",
-            to.display(),
+            done.file.display(),
             done.width,
             done.height,
             done.surfaces

@@ -126,6 +126,26 @@ impl Picture {
     }
 }
 
+/// The game takes a texture's values as sRGB, whatever the picture that it was made from declared.
+pub fn colour_warning(bytes: &[u8]) -> Option<String> {
+    const SRGB_GAMMA: f32 = 0.454_55;
+    let reader = image::ImageReader::with_format(Cursor::new(bytes), format_of(bytes).ok()?);
+    let what = if let Some(profile) = reader.into_decoder().ok()?.icc_profile().ok()? {
+        // A profile names itself in ASCII or in UTF-16.
+        let letters = Vec::from_iter(profile.into_iter().filter(|&byte| byte != 0));
+        let is_srgb = letters.windows(4).any(|word| word.eq_ignore_ascii_case(b"sRGB"));
+        (!is_srgb).then_some("a colour profile other than sRGB".to_owned())
+    } else {
+        let gamma =
+            png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value();
+        ((gamma - SRGB_GAMMA).abs() > 0.01).then(|| format!("a gamma of {:.1}", 1.0 / gamma))
+    };
+    Some(format!(
+        "the picture has {}, which the game ignores, so its colours will differ; export it as sRGB",
+        what?
+    ))
+}
+
 fn encoder(bytes: &mut Vec<u8>, [width, height]: [u32; 2]) -> png::Encoder<'_, &mut Vec<u8>> {
     let mut encoder = png::Encoder::new(bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);

@@ -1,15 +1,14 @@
 //! A texture's way out to a paint program, and back to where the game looks for it.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
-use serde::Serialize;
-
 use crate::content::Content;
 use crate::disk;
-use crate::formats::Kind;
 use crate::formats::texture::{self, Texture};
-use crate::sources::{Loaded, Sources, folder_of};
+use crate::formats::{Kind, picture};
+use crate::sources::game::top_of_mod;
+use crate::sources::{Loaded, Tier, as_spelt_on_disk, folder_of, installs, stem};
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
 
 #[derive(Serialize)]
 pub struct Imported {
@@ -19,6 +18,19 @@ pub struct Imported {
     pub surfaces: usize,
     /// The copy of another texture that was there.
     pub backup: Option<PathBuf>,
+    /// Why its colours may not be those that the paint program showed.
+    pub warning: Option<String>,
+}
+
+/// Where a picture is to be written as a RAW.
+#[derive(Clone)]
+pub struct RawPlan {
+    picture: PathBuf,
+    pub file: PathBuf,
+    /// Where the tree of the mod that it lies in starts, if it is known to lie in one.
+    pub top: Option<PathBuf>,
+    /// That mod is among the sources.
+    pub is_open: bool,
 }
 
 /// Writes the texture into a folder, under the name by which it stands in for it. One that is there
@@ -37,7 +49,7 @@ pub fn is_a_folder(to: &Path) -> bool {
 }
 
 /// Below a mod's folder: where the naming key says, or else where the sources have that texture.
-pub fn game_path(content: &Content, name: &str, root: &Path) -> Result<PathBuf> {
+fn game_path(content: &Content, name: &str, root: &Path) -> Result<PathBuf> {
     let sources = content.sources();
     let namesake = content
         .candidates(Kind::Texture, name)
@@ -49,34 +61,81 @@ pub fn game_path(content: &Content, name: &str, root: &Path) -> Result<PathBuf> 
         .or_else(|| Some(folder_of(sources.path(namesake?)).to_ascii_lowercase()));
     let folder = folder.with_context(|| format!("the naming key gives no folder for {name}, and no texture has that name; open the game, or name the RAW file itself"))?;
     let steps = folder.split('/').filter(|step| !step.is_empty()).map(disk::plain_name);
-    Ok(root.join(steps.collect::<PathBuf>()).join(disk::plain_name(name) + ".raw"))
+    Ok(steps.chain([disk::plain_name(name) + ".raw"]).fold(root.into(), as_spelt_on_disk))
 }
 
-pub fn refuse_a_source(sources: &Sources, path: &Path) -> Result<()> {
-    let name = disk::file_name(path);
-    let mut namesakes =
-        sources.with_stem(crate::sources::stem(&name)).filter_map(|id| sources.disk_path(id));
-    ensure!(
-        !namesakes.any(|namesake| disk::is_same_file(namesake, path)),
-        "write into a new folder, then open that or copy the file across: a mod or game that is open is never changed, and one has {}",
-        path.display()
-    );
-    Ok(())
+/// Outside every mod, so that no copy is packed or linted.
+pub fn backups_folder() -> PathBuf {
+    disk::config_folder().join("backups")
 }
 
-pub fn import(picture: &Path, to: &Path) -> Result<Imported> {
-    let texture = texture::from_picture(&disk::read_picture(picture)?)
-        .with_context(|| picture.display().to_string())?;
-    let bytes = texture::write(&texture);
-    let holds_another = Kind::of(&disk::file_name(to)) == Kind::Texture
-        && std::fs::read(to).is_ok_and(|old| old != bytes);
-    let backup = holds_another.then(|| disk::outputs::back_up(to)).transpose()?;
-    disk::outputs::write_as(to, "raw", &bytes)?;
-    Ok(Imported {
-        file: to.into(),
-        width: texture.levels[0].width,
-        height: texture.levels[0].height,
-        surfaces: texture.levels.len(),
-        backup,
-    })
+/// Never over an earlier copy.
+fn back_up_outside(top: &Path, file: &Path, old: &[u8]) -> Result<PathBuf> {
+    let whole = disk::absolute(file);
+    let inside = whole.strip_prefix(top).context("the file lies outside its mod")?;
+    let is_bits = disk::file_name(top).eq_ignore_ascii_case("Bits");
+    let name = disk::file_name(if is_bits { disk::folder_of(top) } else { top });
+    let first = backups_folder().join(disk::plain_name(&name)).join(inside);
+    let copy = disk::unused_name(&first, |number| first.with_extension(format!("{number}.raw")));
+    disk::save(&copy, old).map(|()| copy)
+}
+
+impl RawPlan {
+    /// For a file that is in no known mod.
+    pub fn alone(picture: &Path, file: &Path) -> Self {
+        Self { picture: picture.into(), file: file.into(), top: None, is_open: false }
+    }
+
+    /// `to` is a mod's folder, or the file itself.
+    pub fn new(content: &Content, picture: &Path, to: &Path) -> Result<Self> {
+        let named_top = is_a_folder(to).then(|| top_of_mod(to));
+        let file = match &named_top {
+            Some(top) => game_path(content, stem(&disk::file_name(picture)), top)?,
+            None => to.into(),
+        };
+        installs::refuse_to_write(&file)?;
+        let whole = disk::absolute(&file);
+        let mut loose = content.sources().list.iter().filter(|source| source.tier == Tier::Loose);
+        let open_top =
+            loose.find(|source| whole.starts_with(&source.path)).map(|source| source.path.clone());
+        let is_open = open_top.is_some();
+        Ok(Self {
+            picture: picture.into(),
+            file,
+            top: open_top.or(named_top.as_deref().map(disk::absolute)),
+            is_open,
+        })
+    }
+
+    pub fn carry_out(&self) -> Result<Imported> {
+        let file = &self.file;
+        let kind = Kind::of(&disk::file_name(file));
+        installs::refuse_to_write(file)?;
+        ensure!(kind != Kind::Tank, "cannot write {}: a tank is never changed", file.display());
+        let texture = texture::from_picture(&disk::read_picture(&self.picture)?)
+            .with_context(|| self.picture.display().to_string())?;
+        let bytes = texture::write(&texture);
+        let is_raw =
+            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("raw"));
+        let another =
+            (kind == Kind::Texture && file.is_file()).then(|| std::fs::read(file)).transpose();
+        let another =
+            another.with_context(|| file.display().to_string())?.filter(|old| *old != bytes);
+        let backup = if let Some(top) = &self.top {
+            ensure!(is_raw, "cannot write {}: in a mod, the name must end in .raw", file.display());
+            let backup = another.map(|old| back_up_outside(top, file, &old)).transpose()?;
+            disk::save(file, &bytes).map(|()| backup)?
+        } else {
+            let backup = another.map(|_| disk::outputs::back_up(file)).transpose()?;
+            disk::outputs::write_as(file, "raw", &bytes).map(|()| backup)?
+        };
+        Ok(Imported {
+            file: file.clone(),
+            width: texture.levels[0].width,
+            height: texture.levels[0].height,
+            surfaces: texture.levels.len(),
+            backup,
+            warning: picture::colour_warning(&disk::read(&self.picture)?),
+        })
+    }
 }
