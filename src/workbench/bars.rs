@@ -1,7 +1,7 @@
 //! The menu bar and the status bar.
 
 use super::actions::{Action, Group};
-use super::command::{Command, FileAction, WindowRequest};
+use super::command::{Command, FileAction, ProblemSource, WindowRequest};
 use super::icons;
 use super::layout::Layout;
 use super::pane::Pane;
@@ -163,6 +163,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                     .color(widgets::ink(ui, WARN))
             };
             if ui.add(Button::new(words).frame(false)).clicked() {
+                out.push(Command::ListProblems(ProblemSource::InView));
                 out.push(WindowRequest::Reveal(Pane::Problems).into());
             }
             if let Some(why) = state.playback.audio.trouble() {

@@ -11,6 +11,8 @@ use crate::interface::Entered;
 use crate::interface::{Pages, Widget};
 use crate::machine::route::Route;
 use crate::modding::gallery::BrowseFilter;
+use crate::modding::lint::accepted;
+use crate::modding::painting::RawPlan;
 use crate::object::AnimationChoice;
 use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
@@ -32,6 +34,13 @@ pub enum Command {
     ShowFile(FileId),
     /// As `ShowFile`, at a line if it has one.
     ShowPlace(Place),
+    /// Shows what a text changes against the one that it covers.
+    ShowChanges(FileId),
+    ListProblems(ProblemSource),
+    /// Accepts findings for good, in this mod's own file.
+    Accept(PathBuf, Vec<accepted::Entry>),
+    /// Writes a picture as a RAW, and from now on does so in this mod without asking.
+    WriteIntoMod(RawPlan),
     /// Shows the template or the file of this name, and lists its uses.
     Follow(String),
     Retrace(Way),
@@ -146,6 +155,16 @@ impl From<WindowRequest> for Command {
     }
 }
 
+/// Which check the Problems pane lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ProblemSource {
+    #[default]
+    InView,
+    Mod,
+    Files,
+    Menu,
+}
+
 /// Along the names that were followed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
@@ -181,6 +200,8 @@ pub enum FileAction {
     Paint(Loaded<Texture>),
     /// A mod's folder, in which this picture becomes a RAW file.
     Raw(PathBuf),
+    /// A tank for this folder.
+    Pack(PathBuf),
     Bundle,
     Conformance(Arc<Conformance>),
 }
@@ -189,6 +210,7 @@ pub enum FileAction {
 pub enum Dialog {
     Path(FileAction),
     Replace(FileAction, PathBuf),
+    WriteIntoMod(RawPlan),
     /// What quitting now would cost, as sentences.
     Quit(Vec<String>),
     LayoutName,
@@ -224,9 +246,8 @@ impl FileAction {
             Self::Receipts(_) => ("Save receipts", "receipts.toml"),
             Self::Report(_) => ("Write a report", "report.md"),
             Self::Paint(_) => ("Put a PNG to paint on into a folder", "painting"),
-            Self::Raw(_) => {
-                ("Write the RAW below a new folder; an open mod is never changed", "my-mod")
-            }
+            Self::Raw(_) => ("Write the RAW into a mod's folder", "my-mod"),
+            Self::Pack(_) => ("Pack the mod into a tank", "my-mod.dsres"),
             Self::Bundle => ("Export the bundle into a folder", "bundle"),
             Self::Conformance(_) => ("Write a report", "conformance.md"),
         }

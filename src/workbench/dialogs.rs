@@ -7,6 +7,7 @@ use super::palette::{self, Palette};
 use super::state::State;
 use super::widgets::{self, WARN};
 use crate::disk::{self, typed_path};
+use crate::modding::painting::{self, RawPlan};
 use crate::project::Scope;
 use crate::sources::installs;
 use egui::{Key, TextEdit, Ui};
@@ -177,6 +178,7 @@ impl Dialogs {
             let command = match dialog {
                 Dialog::Path(file_action) => self.path_ui(ui, state, file_action),
                 Dialog::Replace(file_action, path) => replace_ui(ui, file_action, path),
+                Dialog::WriteIntoMod(plan) => write_into_mod_ui(ui, plan),
                 Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
                 Dialog::Keys => keys_ui(ui, actions),
@@ -191,7 +193,11 @@ impl Dialogs {
                 }
             };
             ui.separator();
-            let leave = if matches!(dialog, Dialog::Quit(_)) { "Keep working" } else { "Close" };
+            let leave = match dialog {
+                Dialog::Quit(_) => "Keep working",
+                Dialog::WriteIntoMod(_) => "Cancel",
+                _ => "Close",
+            };
             (command, ui.button(leave).clicked())
         });
         let closes = modal.should_close();
@@ -220,6 +226,20 @@ fn replace_ui(ui: &mut Ui, file_action: &FileAction, path: &Path) -> Option<Comm
     .inner
 }
 
+fn write_into_mod_ui(ui: &mut Ui, plan: &RawPlan) -> Option<Command> {
+    ui.heading("Write into your mod?");
+    ui.label(widgets::legible(ui, &plan.file.display().to_string()));
+    let backups = painting::backups_folder();
+    widgets::hint(
+        ui,
+        &format!(
+            "A file that is replaced is first copied to {}. You are asked once for each mod, until you quit.",
+            backups.display()
+        ),
+    );
+    ui.button("Write it").clicked().then(|| Command::WriteIntoMod(plan.clone()))
+}
+
 fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
     ui.heading("Quit now?");
     for cost in costs {
@@ -237,8 +257,13 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
     ui.horizontal(buttons).inner
 }
 
-/// A name that replaces nothing. A picture or a model is named after what it shows.
+/// A picture or a model is named after what it shows, with a name that replaces nothing.
 fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
+    match (file_action, state.loose_mod()) {
+        (FileAction::Raw(_), Some(folder)) => return folder.into(),
+        (FileAction::Pack(folder), _) => return folder.with_added_extension("dsres"),
+        _ => {}
+    }
     let usual = Path::new(file_action.words().1);
     let subject = match (file_action, &state.derived, state.builder()) {
         (FileAction::Picture | FileAction::Animation, Some(derived), _) => {

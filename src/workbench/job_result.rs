@@ -6,9 +6,11 @@ use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
 use crate::matching::Matched;
+use crate::modding::changes::Changes;
 use crate::project::FrameBuilder;
 use crate::sources::{FileId, Library, Loaded, Opening, Problems};
 use crate::survey::receipts::Receipt;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,13 +29,16 @@ pub enum JobKind {
     ExportBundle,
     WriteReport,
     Extract,
+    Pack,
 }
 
 impl JobKind {
     /// Whether it writes files that the user asked for.
     pub fn writes(self) -> bool {
         match self {
-            Self::Export | Self::ExportBundle | Self::WriteReport | Self::Extract => true,
+            Self::Export | Self::ExportBundle | Self::WriteReport | Self::Extract | Self::Pack => {
+                true
+            }
             Self::Open
             | Self::IndexTemplates
             | Self::ReadFile
@@ -61,6 +66,7 @@ impl JobKind {
             Self::ExportBundle => "Exporting the bundle",
             Self::WriteReport => "Writing the report",
             Self::Extract => "Extracting",
+            Self::Pack => "Packing",
         }
     }
 }
@@ -102,6 +108,12 @@ pub struct Text {
     /// By line: whether it starts inside a block comment.
     pub in_comment: Vec<bool>,
     pub warnings: Vec<crate::formats::gas::Warning>,
+    /// By line and by the word that stands there: a clip whose whole name the game puts together.
+    pub clips: HashMap<(usize, String), String>,
+    /// Against the file that it covers, if any.
+    pub changes: Option<Changes>,
+    /// Whether those were asked for.
+    pub starts_on_changes: bool,
 }
 
 /// A file that has been read, ready to show.

@@ -32,11 +32,9 @@ pub enum Pane {
     Graph,
     Machine,
     Decoder,
-    Audit,
     Receipts,
-    Check,
-    Lint,
     Port,
+    #[serde(alias = "check", alias = "lint", alias = "audit")]
     Problems,
 }
 
@@ -60,12 +58,9 @@ impl Pane {
             &[Self::Subsets, Self::Bones, Self::Curves, Self::Timeline, Self::Sounds],
         ),
         ("Screenshots and recordings", &[Self::Reference, Self::Ruler]),
-        (
-            "The menu",
-            &[Self::Graph, Self::Machine, Self::Decoder, Self::Audit, Self::Receipts, Self::Port],
-        ),
-        ("Files", &[Self::Archives, Self::Text, Self::Search, Self::Check, Self::Problems]),
-        ("Objects and mods", &[Self::Objects, Self::Inspector, Self::Uses, Self::Lint]),
+        ("The menu", &[Self::Graph, Self::Machine, Self::Decoder, Self::Receipts, Self::Port]),
+        ("Files", &[Self::Archives, Self::Text, Self::Search, Self::Problems]),
+        ("Objects and mods", &[Self::Objects, Self::Inspector, Self::Uses]),
     ];
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -99,12 +94,9 @@ impl Pane {
             Self::Graph => "The menu's screens and transitions",
             Self::Machine => "The menu's variants, names and hero",
             Self::Decoder => "What the codes in clip names stand for",
-            Self::Audit => "What in the menu is missing, unused or never seen",
             Self::Receipts => "Numbers that you pinned, checked again",
-            Self::Check => "Read every file, to find damaged ones",
-            Self::Lint => "What is missing or wrong in a mod",
             Self::Port => "Export the menu for your engine, and test that engine",
-            Self::Problems => "What went wrong in the files read so far",
+            Self::Problems => "What is wrong with a mod, a file or the menu; and Pack",
         }
     }
 
@@ -133,11 +125,8 @@ impl Pane {
             Self::Graph => "State graph",
             Self::Machine => "Machine",
             Self::Decoder => "State decoder",
-            Self::Audit => "Audit",
             Self::Receipts => "Receipts",
             Self::Port => "Port",
-            Self::Lint => "Lint",
-            Self::Check => "Check",
             Self::Problems => "Problems",
         }
     }

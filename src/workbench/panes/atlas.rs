@@ -110,6 +110,13 @@ fn painting_ui(ui: &mut Ui, env: &mut Env, texture: &Loaded<Texture>) {
             FileAction::Raw(picture.into()),
         ),
     };
+    if let Some(folder) = env.state.loose_mod().filter(|_| picture.is_some()) {
+        let label =
+            widgets::legible(ui, &format!("Write RAW into {}", crate::disk::file_name(folder)));
+        if ui.button(label).on_hover_text(tip).clicked() {
+            env.send(Command::Write(file_action.clone(), folder.into()));
+        }
+    }
     if ui.button(label).on_hover_text(tip).clicked() {
         env.send(Command::Ask(file_action));
     }

@@ -2,11 +2,9 @@
 
 mod archives;
 mod atlas;
-mod audit;
 mod bad_weights;
 mod bones;
 mod changes;
-mod check;
 mod curves;
 mod decoder;
 mod draws;
@@ -15,7 +13,6 @@ mod gallery;
 mod graph;
 mod inspector;
 mod interfaces;
-mod lint;
 mod machine;
 mod miniature;
 mod objects;
@@ -60,7 +57,6 @@ macro_rules! panes {
 panes! {
     Viewport: viewport::ViewportPane,
     Port: port::PortPane,
-    Lint: lint::LintPane,
     Search: search::SearchPane,
     Uses: uses::UsesPane,
     Interfaces: interfaces::InterfacesPane,
@@ -83,8 +79,6 @@ panes! {
     Graph: graph::GraphPane,
     Machine: machine::MachinePane,
     Decoder: decoder::DecoderPane,
-    Audit: audit::AuditPane,
     Receipts: receipts::ReceiptsPane,
-    Check: check::CheckPane,
     Problems: problems::ProblemsPane,
 }

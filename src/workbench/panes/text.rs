@@ -9,10 +9,11 @@ use egui::{Button, Color32, Key, Label, RichText, Sense, Stroke, TextFormat, Tex
 
 use super::Env;
 use crate::formats::syntax::{self, Token};
+use crate::modding::changes::{Changes, Fate};
 use crate::modding::uses;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Same;
-use crate::workbench::widgets::{self, BRASS, Changed, DIM, GOOD, PICKED, ROW, WARN};
+use crate::workbench::widgets::{self, BAD, BRASS, Changed, DIM, GOOD, PICKED, ROW, WARN};
 
 const MOST_WARNINGS: usize = 4;
 /// Shorter words are too often a template's name by chance.
@@ -27,6 +28,9 @@ pub struct TextPane {
     sought: String,
     /// The lines that hold it, from 1.
     found: Vec<usize>,
+    shows_changes: bool,
+    /// The line to go to, once the text is shown again.
+    next_goal: Option<usize>,
 }
 
 fn colour_of(ui: &Ui, token: Token) -> Color32 {
@@ -49,6 +53,36 @@ fn warnings_ui(ui: &mut Ui, warnings: &[Warning]) -> Option<usize> {
             clicked = Some(warning.line);
         }
     }
+    clicked
+}
+
+/// The line of the file itself, if one is clicked.
+fn changes_ui(ui: &mut Ui, changes: &Changes) -> Option<usize> {
+    if changes.hunks.is_empty() {
+        widgets::hint(ui, "Apart from white space, it is the same as the file that it covers.");
+    }
+    let rows: Vec<_> =
+        changes.hunks.iter().flat_map(|hunk| hunk.iter().map(Some).chain([None])).collect();
+    let mut clicked = None;
+    ui.spacing_mut().interact_size.y = ROW;
+    widgets::rows(ui, "changes", rows.len(), None, |ui, index| {
+        let Some(row) = rows[index] else { return ui.add_space(ROW) };
+        let colour = match row.fate {
+            Fate::Kept => DIM,
+            Fate::Removed => BAD,
+            Fate::Added => GOOD,
+        };
+        let text =
+            widgets::legible(ui, &format!("{:>5} {} {}", row.line, row.fate.sign(), row.text));
+        let text = RichText::new(text).monospace().color(widgets::ink(ui, colour));
+        if ui
+            .horizontal(|ui| ui.add(Label::new(text).truncate().sense(Sense::CLICK)))
+            .inner
+            .clicked()
+        {
+            clicked = Some(row.line);
+        }
+    });
     clicked
 }
 
@@ -102,12 +136,17 @@ impl TextPane {
             Err(_) => Color32::TRANSPARENT,
         };
         let mut job = LayoutJob::default();
-        let mut links = Vec::<Range<usize>>::new();
+        let mut links = Vec::<(Range<usize>, String)>::new();
         for (span, token) in syntax::spans(&line, &mut { text.in_comment[index] }) {
             let word = &line[span.clone()];
-            let is_link = word.len() >= SHORTEST_LINK
-                && !matches!(token, Token::Comment | Token::Key)
-                && !uses::asset_kinds_of(env.content, &word.to_ascii_lowercase()).is_empty();
+            let key = (index + 1, word.to_ascii_lowercase());
+            // A key is a template's name in a shop's stock, and `gold` is one by chance.
+            let is_a_name = word.len() >= SHORTEST_LINK
+                && (token != Token::Key || word.contains('_'))
+                && !uses::asset_kinds_of(env.content, &key.1).is_empty();
+            let target = text.clips.get(&key).cloned().or(is_a_name.then_some(key.1));
+            let target = target.filter(|_| token != Token::Comment);
+            let is_link = target.is_some();
             let format = TextFormat {
                 font_id: TextStyle::Monospace.resolve(ui.style()),
                 color: widgets::ink(ui, if is_link { BRASS } else { colour_of(ui, token) }),
@@ -116,18 +155,18 @@ impl TextPane {
                 ..TextFormat::default()
             };
             job.append(word, 0.0, format);
-            links.extend(is_link.then_some(span));
+            links.extend(target.map(|target| (span, target)));
         }
         let galley = ui.painter().layout_job(job);
         let label = ui.add(Label::new(galley.clone()).selectable(true));
-        for span in links {
+        for (span, target) in links {
             let edge =
                 |byte: usize| galley.pos_from_cursor(CCursor::new(line[..byte].chars().count()));
             let rect = edge(span.start).union(edge(span.end)).translate(label.rect.min.to_vec2());
             let link = ui.interact(rect, label.id.with(span.start), Sense::CLICK);
-            let link = widgets::named(link, &format!("Follow {}", &line[span.clone()]));
+            let link = widgets::named(link, &format!("Follow {}", &line[span]));
             if link.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-                env.send(Command::Follow(line[span].to_ascii_lowercase()));
+                env.send(Command::Follow(target));
             }
         }
     }
@@ -146,16 +185,31 @@ impl TextPane {
         if moves {
             self.marked = text.line;
         }
+        if moves || (is_new && text.starts_on_changes) {
+            self.shows_changes = text.starts_on_changes;
+        }
         if is_new {
             self.look_for_lines(text);
         }
         let found = ui.horizontal(|ui| {
             let found = self.find_ui(ui, text);
+            if let Some(changes) = &text.changes {
+                let label = format!("{} change(s)", changes.hunks.len());
+                ui.toggle_value(&mut self.shows_changes, label).on_hover_text(widgets::legible(
+                    ui,
+                    &format!("Against the file that it covers, in {}", changes.against),
+                ));
+            }
             let path = widgets::legible(ui, &env.content.sources().describe(text.file));
             ui.add(Label::new(RichText::new(path).weak()).truncate());
             found
         });
-        let goal = warnings_ui(ui, &text.warnings).or(found.inner);
+        let mut goal = warnings_ui(ui, &text.warnings).or(found.inner).or(self.next_goal.take());
+        if let Some(changes) = text.changes.as_ref().filter(|_| self.shows_changes) {
+            goal = changes_ui(ui, changes).or(goal);
+            (self.shows_changes, self.next_goal) = (goal.is_none(), goal);
+            return;
+        }
         self.marked = goal.or(self.marked);
         let mut area = egui::ScrollArea::both().auto_shrink(false);
         if moves || goal.is_some() {

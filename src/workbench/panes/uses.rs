@@ -29,7 +29,7 @@ fn lines(found: &uses::Uses) -> Vec<Line<'_>> {
         _ => Line::Heading(format!("{words} {count}")),
     };
     let mut lines = vec![heading("Used by", found.uses.len())];
-    lines.extend(found.caveat().map(|caveat| Line::Heading(caveat.into())));
+    lines.extend(found.caveat().map(Line::Heading));
     lines.extend(found.uses.iter().map(Line::By));
     lines.extend((!found.refers_to.is_empty()).then(|| heading("It uses", found.refers_to.len())));
     lines.extend(found.refers_to.iter().map(Line::Of));

@@ -38,8 +38,11 @@ impl State {
             Command::Follow(name) => self.follow(&name),
             Command::Retrace(way) => self.retrace(way),
             Command::Browse(browse_filter) => self.focus.browse_filter = browse_filter,
-
             Command::ShowPlace(place) => self.show_file(place),
+            Command::ShowChanges(file) => self.show_changes(file),
+            Command::ListProblems(source) => self.focus.problem_source = source,
+            Command::Accept(folder, entries) => self.accept(&folder, &entries)?,
+            Command::WriteIntoMod(plan) => self.write_into_mod(&plan)?,
 
             Command::Ask(file_action) => self.dialog = Some(Dialog::Path(file_action)),
             Command::Write(file_action, path) => self.ask_to_write(file_action, path)?,

@@ -3,12 +3,14 @@
 use super::State;
 use super::sources::{Open, Preview};
 use crate::content::Content;
+use crate::content::references::{AssetKind, Reference};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::{Document, Warning};
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::{Kind, limits, syntax, text};
+use crate::modding::changes;
 use crate::object::AnimationChoice;
 use crate::project::{FrameBuilder, Scrub, Selection, Shown};
 use crate::rig::motion;
@@ -39,7 +41,22 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
         warnings.push(Warning { line: limits::TEXT_LINES, what });
     }
     let lines: Vec<String> = text.lines().take(limits::TEXT_LINES).map(shown).collect();
-    Ok(Text { file, line, in_comment: syntax::in_comment(&lines), lines, warnings })
+    let is_a_clip = |reference: &Reference| {
+        reference.asset_kind == AssetKind::CLIP && content.satisfies(reference)
+    };
+    let clips = content.references_in(file, is_a_clip).into_iter().rev();
+    let clips = clips.filter_map(|clip| Some(((clip.place.line?, clip.written), clip.name)));
+    let covered = changes::covered_by(content, file);
+    Ok(Text {
+        file,
+        line,
+        in_comment: syntax::in_comment(&lines),
+        lines,
+        warnings,
+        clips: clips.collect(),
+        changes: covered.and_then(|covered| changes::between(content, covered, file).ok()),
+        starts_on_changes: false,
+    })
 }
 
 fn load<T: Asset>(content: &Content, id: FileId, problems: &mut Problems) -> Result<Loaded<T>> {
@@ -65,7 +82,7 @@ fn read(
             Opened::Clip(clip.clone(), shown.or_else(|| builder.mesh_for(&clip)))
         }
         Kind::Picture => Opened::Picture(Picture::read(&content.sources().read(id)?)?),
-        Kind::Gas | Kind::Text | Kind::Tank | Kind::Other => {
+        Kind::Gas | Kind::Script | Kind::Text | Kind::Tank | Kind::Other => {
             Opened::Text(read_text(content, place)?)
         }
     })
@@ -117,6 +134,18 @@ impl State {
                 problems.add(error.downcast_ref().cloned().unwrap_or(unplaced));
             }
             Ok(JobResult::FileRead { library: builder.content.library.clone(), problems, opened })
+        });
+    }
+
+    pub(super) fn show_changes(&mut self, file: FileId) {
+        let Some(builder) = self.builder().cloned() else { return };
+        self.jobs.replace(JobKind::ReadFile, move |_| {
+            let text = read_text(&builder.content, file.into());
+            Ok(JobResult::FileRead {
+                library: builder.content.library.clone(),
+                problems: Problems::default(),
+                opened: text.map(|text| Opened::Text(Text { starts_on_changes: true, ..text })),
+            })
         });
     }
 

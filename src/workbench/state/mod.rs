@@ -25,7 +25,7 @@ pub use derived::Derived;
 pub use sources::Preview;
 pub use trail::Trail;
 
-use super::command::{Command, Dialog, Tool};
+use super::command::{Command, Dialog, ProblemSource, Tool};
 use super::jobs::{Jobs, QueryContext, Same};
 use crate::machine::route::Route;
 use crate::matching::Matched;
@@ -54,6 +54,7 @@ pub struct Focus {
     pub shows_weights: bool,
     pub ruler: Option<[UiPx; 2]>,
     pub browse_filter: BrowseFilter,
+    pub problem_source: ProblemSource,
     /// The zoom and pan that last made the object fill its picture.
     framing: Option<(f32, glam::Vec2)>,
 }
@@ -61,6 +62,14 @@ pub struct Focus {
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
+    /// It tells of a write that the next reload is the result of.
+    outlives_a_reload: bool,
+}
+
+impl Notice {
+    fn of_error(error: &anyhow::Error) -> Self {
+        Self { text: format!("{error:#}"), is_error: true, outlives_a_reload: false }
+    }
 }
 
 pub struct State {
@@ -70,6 +79,7 @@ pub struct State {
     pub film: film::Deck,
     pub focus: Focus,
     pub trail: Trail,
+    pub modding: modding::Modding,
     pub jobs: Jobs<JobResult>,
     /// What the parts above come to. None only until the first load ends.
     pub derived: Option<Derived>,
@@ -96,22 +106,27 @@ impl State {
             film: Default::default(),
             focus: Focus::default(),
             trail: Trail::default(),
+            modding: Default::default(),
             jobs: Jobs::new(ctx),
             derived: None,
             matched: None,
             bundle: None,
-            notice: trouble.map(|error| Notice { text: format!("{error:#}"), is_error: true }),
+            notice: trouble.map(|error| Notice::of_error(&error)),
             dialog: None,
             for_window: Vec::new(),
         }
     }
 
     pub fn say(&mut self, text: String) {
-        self.notice = Some(Notice { text, is_error: false });
+        self.notice = Some(Notice { text, is_error: false, outlives_a_reload: false });
+    }
+
+    fn say_through_a_reload(&mut self, text: String) {
+        self.notice = Some(Notice { text, is_error: false, outlives_a_reload: true });
     }
 
     pub fn fail(&mut self, error: &anyhow::Error) {
-        self.notice = Some(Notice { text: format!("{error:#}"), is_error: true });
+        self.notice = Some(Notice::of_error(error));
     }
 
     pub fn is_idle(&self) -> bool {

@@ -135,7 +135,9 @@ impl State {
         self.sources.opening = opening.clone();
         let last_good = self.builder().map(|builder| builder.machine.file.clone());
         // What was said of the old sources no longer holds.
-        self.notice.take_if(|_| last_good.is_some());
+        self.notice.take_if(|notice| {
+            last_good.is_some() && !std::mem::take(&mut notice.outlives_a_reload)
+        });
         // The first picture of the menu does not wait for thousands of other templates.
         let needs_templates = |waiting: &Waiting| match waiting {
             Waiting::ShowFile(_) => true,
@@ -172,11 +174,12 @@ impl State {
         let Load { opening, builder, is_indexed, mut problems, file_error } = load;
         if self.focus.browse_filter.root.as_ref().is_some_and(|root| !opening.paths.contains(root))
         {
-            self.focus.browse_filter = Default::default();
+            self.choose_mod(None);
         }
         if self.builder().is_none() {
-            self.focus.browse_filter.root =
-                opening.paths.iter().rfind(|path| gallery::is_a_mod(&builder, path)).cloned();
+            self.choose_mod(
+                opening.paths.iter().rfind(|path| gallery::is_a_mod(&builder, path)).cloned(),
+            );
         }
         self.sources.opening = opening;
         self.sources.machine_error = file_error;

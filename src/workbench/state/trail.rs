@@ -47,6 +47,8 @@ impl State {
             self.for_window.push(WindowRequest::Reveal(Pane::Viewport));
         } else if let Some(id) = file {
             self.show_file(id.into());
+        } else if let Some(&place) = content.effects().get(&name.to_ascii_lowercase()) {
+            self.show_file(place);
         }
     }
 

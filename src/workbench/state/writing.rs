@@ -7,7 +7,7 @@ use crate::matching;
 use crate::porting::{bundle, export};
 use crate::project::ViewFile;
 use crate::render::Painter;
-use crate::sources::extract;
+use crate::sources::{extract, installs};
 use crate::survey::receipts::{Measure, Receipt, report};
 use crate::workbench::command::{Dialog, FileAction, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
@@ -43,6 +43,7 @@ impl State {
             FileAction::Screenshots => return self.solve(matching::pictures_at(path)?),
             FileAction::Machine => self.is_machine_file(&path),
             FileAction::View => self.project.is_open_view(&path),
+            FileAction::Pack(_) => installs::refuse_to_write(&path).map(|()| false)?,
             _ => false,
         };
         let sources =
@@ -76,6 +77,7 @@ impl State {
             FileAction::Machine => self.save_machine(&path)?,
             FileAction::Paint(texture) => self.paint_on(&texture, &path)?,
             FileAction::Raw(picture) => self.write_raw(&picture, &path)?,
+            FileAction::Pack(folder) => self.pack(folder, path),
             FileAction::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
                 let done = bundle::export(&builder, &view, &path, progress)?;
                 let sentence = if done.is_all_ours {

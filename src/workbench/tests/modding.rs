@@ -155,6 +155,59 @@ fn a_texture_is_painted_on_and_written_back() {
 }
 
 #[test]
+fn a_raw_goes_into_the_open_mod_after_one_question_and_the_mod_is_packed() {
+    let (mut desk, own) = desk_with_a_mod();
+    let painting = tempfile::tempdir().unwrap();
+    let picture = painting.path().join("b_glaze_a.png");
+    let colour_in_the_mod = |path: &std::path::Path| {
+        texture::read(&std::fs::read(path).unwrap()).unwrap().levels[0].texels[0]
+    };
+    let files = || {
+        walkdir::WalkDir::new(own.path()).into_iter().flatten().map(walkdir::DirEntry::into_path)
+    };
+    for (colour, asks) in [([0, 255, 0, 255], true), ([0, 0, 255, 255], false)] {
+        std::fs::write(&picture, Picture::from_fn(8, 8, |_, _| colour).png().unwrap()).unwrap();
+        desk.send(Command::Open(picture.clone()));
+        desk.send(Command::Follow("b_glaze_a".into()));
+        desk.click("Write RAW into");
+        assert_eq!(desk.shows("Write into your mod?"), asks);
+        if asks {
+            desk.click("Write it");
+        }
+        assert!(
+            files()
+                .filter(|path| path.ends_with("b_glaze_a.raw"))
+                .any(|path| colour_in_the_mod(&path) == colour)
+        );
+    }
+    assert!(files().all(|path| !path.to_string_lossy().contains(".bak")));
+
+    let tank = painting.path().join("mine.dsres");
+    desk.click("Pack with its faults…");
+    desk.give_path(&tank);
+    let packed = crate::sources::Sources::of_tank(&tank).unwrap();
+    assert_eq!(packed.files().count(), files().filter(|path| path.is_file()).count());
+}
+
+#[test]
+fn a_finding_is_accepted_and_a_covering_text_shows_its_changes() {
+    let game = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
+    let changed = POTS.replace("specializes = pot", "specializes = pto");
+    let own = folder(&[("world/contentdb/templates/pots.gas", changed.as_bytes())]);
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
+    desk.send(Command::Open(game.path().into()));
+    desk.send(Command::Open(own.path().into()));
+    desk.click("Accept pots.gas:5");
+    assert!(desk.shows("nothing found") && own.path().join("siegescope-lint.toml").exists());
+    desk.click("Kind of problem");
+    desk.click("covers (1)");
+    desk.click("it takes the place of");
+    assert!(desk.shows("-  specializes = pot;"));
+    desk.click("+  specializes = pto;");
+    assert_eq!(desk.bench().panes.text.marked, Some(5));
+}
+
+#[test]
 fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
     let mut desk = Desk::with(Pane::Port);
     let folder = tempfile::tempdir().unwrap();

@@ -326,7 +326,8 @@ fn decoder_poses_a_state() {
 
 #[test]
 fn audit_leads_to_the_verdict() {
-    let mut desk = Desk::with(Pane::Audit);
+    let mut desk = Desk::with(Pane::Problems);
+    desk.click("Audit");
     desk.click("menubars:7");
     assert!(desk.shows("hidden: this screen masks it") && desk.selected() == "menubars:7");
 }
@@ -340,11 +341,12 @@ fn receipts_never_pass_on_the_demo() {
 
 #[test]
 fn check_lists_a_bad_file() {
-    let mut desk = Desk::with(Pane::Check);
+    let mut desk = Desk::with(Pane::Problems);
     let files = folder(&[("m_bad.asp", b"nonsense")]);
     desk.send(Command::Open(files.path().into()));
+    desk.click("Check");
     desk.click("Check everything");
-    assert!(desk.shows("1 error") && desk.shows("error · m_bad.asp · not an ASP mesh"));
+    assert!(desk.shows("1 error") && desk.shows("error · not an ASP mesh"));
 }
 
 #[test]

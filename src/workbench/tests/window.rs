@@ -219,7 +219,7 @@ fn an_empty_pane_keeps_the_size_that_it_is_dragged_to() {
 
 #[test]
 fn layouts_are_saved_and_the_last_is_restored() {
-    let mut desk = Desk::with(Pane::Audit);
+    let mut desk = Desk::with(Pane::Port);
     desk.click("Layout");
     desk.click("Save this layout…");
     desk.type_into("Layout name", "Mine");
@@ -227,7 +227,7 @@ fn layouts_are_saved_and_the_last_is_restored() {
     let again = desk.restart();
     assert!(
         again.bench().layout_name == "Mine"
-            && again.bench().tree.tiles.find_pane(&Pane::Audit).is_some()
+            && again.bench().tree.tiles.find_pane(&Pane::Port).is_some()
     );
     assert_eq!(
         Layout::find("Mine", again.home.path()).unwrap(),
