@@ -29,9 +29,8 @@ pub enum Pane {
     #[serde(alias = "matcher", alias = "clips")]
     Sounds,
     Timeline,
+    #[serde(alias = "machine", alias = "decoder")]
     Graph,
-    Machine,
-    Decoder,
     Receipts,
     Port,
     #[serde(alias = "check", alias = "lint", alias = "audit")]
@@ -58,7 +57,7 @@ impl Pane {
             &[Self::Subsets, Self::Bones, Self::Curves, Self::Timeline, Self::Sounds],
         ),
         ("Screenshots and recordings", &[Self::Reference, Self::Ruler]),
-        ("The menu", &[Self::Graph, Self::Machine, Self::Decoder, Self::Receipts, Self::Port]),
+        ("The menu", &[Self::Graph, Self::Receipts, Self::Port]),
         ("Files", &[Self::Archives, Self::Text, Self::Search, Self::Problems]),
         ("Objects and mods", &[Self::Objects, Self::Inspector, Self::Uses]),
     ];
@@ -91,9 +90,7 @@ impl Pane {
             Self::Ruler => "Measure the picture",
             Self::Sounds => "Hear sounds against clips, and see which fits",
             Self::Timeline => "The clips, sounds and lights on the clock",
-            Self::Graph => "The menu's screens and transitions",
-            Self::Machine => "The menu's variants, names and hero",
-            Self::Decoder => "What the codes in clip names stand for",
+            Self::Graph => "The menu's screens and transitions, its codes, and its machine file",
             Self::Receipts => "Numbers that you pinned, checked again",
             Self::Port => "Export the menu for your engine, and test that engine",
             Self::Problems => "What is wrong with a mod, a file or the menu; and Pack",
@@ -123,8 +120,6 @@ impl Pane {
             Self::Sounds => "Sounds",
             Self::Timeline => "Timeline",
             Self::Graph => "State graph",
-            Self::Machine => "Machine",
-            Self::Decoder => "State decoder",
             Self::Receipts => "Receipts",
             Self::Port => "Port",
             Self::Problems => "Problems",

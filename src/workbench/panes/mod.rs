@@ -6,14 +6,12 @@ mod bad_weights;
 mod bones;
 mod changes;
 mod curves;
-mod decoder;
 mod draws;
 mod film_lane;
 mod gallery;
 mod graph;
 mod inspector;
 mod interfaces;
-mod machine;
 mod miniature;
 mod objects;
 mod place;
@@ -77,8 +75,6 @@ panes! {
     Sounds: sounds::SoundsPane,
     Timeline: timeline::TimelinePane,
     Graph: graph::GraphPane,
-    Machine: machine::MachinePane,
-    Decoder: decoder::DecoderPane,
     Receipts: receipts::ReceiptsPane,
     Problems: problems::ProblemsPane,
 }

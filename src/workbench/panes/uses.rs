@@ -52,7 +52,7 @@ fn row_ui(
         let cells = [(0.25, role), (0.35, &file)]
             .map(|(share, text)| widgets::link(ui, share * width, text, DIM));
         if cells.iter().any(egui::Response::clicked) {
-            env.send(place.map_or(WindowRequest::Reveal(Pane::Machine).into(), Command::ShowPlace));
+            env.send(place.map_or(WindowRequest::Reveal(Pane::Graph).into(), Command::ShowPlace));
         }
         follows
     })

@@ -297,7 +297,8 @@ fn clips_list_the_unused_and_play() {
 
 #[test]
 fn machine_switches_variants_and_fills_the_hero_window() {
-    let mut desk = Desk::with(Pane::Machine);
+    let mut desk = Desk::with(Pane::Graph);
+    desk.click("Machine file");
     desk.go("cd");
     desk.click("subsets");
     assert!(
@@ -312,14 +313,15 @@ fn machine_switches_variants_and_fills_the_hero_window() {
             .iter()
             .all(|point| (408.0..649.0).contains(&desk.frame().scale.ui_from_world(*point).0.x))
     );
-    desk.send(WindowRequest::Reveal(Pane::Graph));
+    desk.click("Screens");
     desk.click("Boot, no intro");
     assert!(desk.moment().row == "intro>mm" && desk.state().focus.tool == Tool::Play);
 }
 
 #[test]
 fn decoder_poses_a_state() {
-    let mut desk = Desk::with(Pane::Decoder);
+    let mut desk = Desk::with(Pane::Graph);
+    desk.click("Decode");
     desk.click("Plates of cd");
     assert!(desk.moment().row == "cd" && desk.shows("PanelBASE7"));
 }

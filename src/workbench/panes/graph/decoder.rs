@@ -1,6 +1,6 @@
 //! What each state code means, read off the plates that face the viewer there.
 
-use super::Env;
+use crate::workbench::env::Env;
 use crate::project::Scrub;
 use crate::sources::Problems;
 use crate::survey::decoder::{self, Family};
@@ -15,7 +15,7 @@ use std::sync::Arc;
 type Decoded = (Vec<Family>, Problems);
 
 #[derive(Default)]
-pub struct DecoderPane {
+pub struct DecoderTab {
     families: Query<(), Decoded>,
     chosen: usize,
 }
@@ -86,7 +86,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
     });
 }
 
-impl DecoderPane {
+impl DecoderTab {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let builder = env.builder.clone();
         let Some(decoded) = self

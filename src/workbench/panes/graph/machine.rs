@@ -1,6 +1,6 @@
 //! The machine file: its variants and state names, the hero, and saving edits.
 
-use super::Env;
+use crate::workbench::env::Env;
 use crate::content::Content;
 use crate::formats::Kind;
 use crate::modding::definition;
@@ -12,7 +12,7 @@ use crate::workbench::widgets::{self, Columns, picked};
 use egui::Ui;
 
 #[derive(Default)]
-pub struct MachinePane {
+pub struct MachineTab {
     /// The screen whose name is being typed, and the text so far.
     naming: Option<(String, String)>,
     hero: String,
@@ -72,7 +72,7 @@ fn heroes(content: &Content, typed: &str) -> Vec<Hero> {
     templates.chain(content.names_like(Kind::Mesh, typed, 5).into_iter().map(Hero::Mesh)).collect()
 }
 
-impl MachinePane {
+impl MachineTab {
     fn hero_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.strong("Hero window");
         ui.horizontal(|ui| {
