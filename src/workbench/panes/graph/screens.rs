@@ -19,6 +19,8 @@ use std::sync::Arc;
 
 /// Under a narrower thumbnail there is no room for a name.
 const LEAST_CAPTIONED: f32 = 48.0;
+/// The opacity of an edge that does not touch the screen that is shown or pointed at.
+const FAINT: f32 = 0.13;
 
 #[derive(Default)]
 pub struct ScreensTab {
@@ -204,8 +206,12 @@ impl ScreensTab {
         let thumbnails = self.thumbnails(env);
         let edges =
             || rows.iter().zip(&self.edges).filter_map(|(row, edge)| Some((*row, edge.as_ref()?)));
+        let pointed_at = zip(&file.screens, &boxes).find(|(_, rect)| ui.rect_contains_pointer(**rect));
+        let focus = pointed_at.map(|(screen, _)| screen.code()).or(env.screen_code());
+        let strength = |row: &Row| if focus == Some(row.code()) || focus == row.from() { 1.0 } else { FAINT };
         for (row, edge) in edges() {
-            line_ui(ui, row, &edge.line, Stroke::new(1.0, colour_of(env, row).gamma_multiply(0.7)));
+            let colour = colour_of(env, row).gamma_multiply(strength(row));
+            line_ui(ui, row, &edge.line, Stroke::new(1.0 + 0.5 * strength(row), colour));
         }
         for (index, (screen, &rect)) in file.screens.iter().zip(&boxes).enumerate() {
             if let Some(all) = thumbnails.as_ref().filter(|all| index < all.len()) {
@@ -220,7 +226,7 @@ impl ScreensTab {
             ui.painter().galley(rect.min, galley, Color32::PLACEHOLDER);
         }
         for (row, edge) in edges() {
-            arrow_ui(ui, env, row, edge, colour_of(env, row));
+            arrow_ui(ui, env, row, edge, colour_of(env, row).gamma_multiply(strength(row).sqrt()));
         }
     }
 }
