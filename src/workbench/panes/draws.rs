@@ -9,7 +9,7 @@ use crate::matching::compare;
 use crate::project::{Overrides, Reference, Selection, View};
 use crate::scene::edits::Shadows;
 use crate::scene::notation::Reorder;
-use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden, PartKey};
+use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden};
 use crate::workbench::command::Command;
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
@@ -18,6 +18,7 @@ use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, ROW, WARN, p
 use egui::{Button, Sense, Ui};
 
 const COLUMNS: Columns<2> = Columns([("", Fill), ("", Right(84.0))]);
+const ADVICE_HEIGHT: f32 = 84.0;
 
 /// The frame now, the overrides before, and the reference.
 type Question = (Same<Frame>, Overrides, Option<Reference>);
@@ -30,75 +31,65 @@ pub struct DrawsPane {
     seen: Changed<Option<DrawKey>>,
 }
 
-fn controls_ui(ui: &mut Ui, env: &mut Env) {
+fn shadows_ui(ui: &mut Ui, env: &mut Env) {
+    let edits = env.state.project.view.overrides.edits_for(&env.derived.scope).into_iter();
+    let chosen = edits.map(|edits| edits.shadows).rfind(|&mode| mode != Shadows::AsScreen);
+    ui.label("Shadows");
+    let modes = [
+        (Shadows::AsScreen, "As screen"),
+        (Shadows::Under, "Under"),
+        (Shadows::Authored, "In place"),
+        (Shadows::Off, "Off"),
+    ];
+    for (mode, name) in modes {
+        if ui.selectable_label(chosen.unwrap_or_default() == mode, name).clicked() {
+            env.edit_draws(|edits| edits.shadows = mode);
+        }
+    }
+}
+
+fn paint_up_to_ui(ui: &mut Ui, env: &mut Env) {
+    let is_painted = |draw: &&Draw| matches!(draw.hidden, None | Some(Hidden::NotYetPainted));
+    let count = env.frame.draws.iter().filter(is_painted).count();
+    let mut up_to = env.state.project.view.overrides.paint_up_to.unwrap_or(count).min(count);
+    ui.label("Paint up to").on_hover_text("The list is in painting order, first at the top");
+    ui.spacing_mut().slider_width = (ui.available_width() - 56.0).max(40.0);
+    if ui.add(egui::Slider::new(&mut up_to, 0..=count)).accessible_name("Paint up to").changed() {
+        env.edit(|o| o.paint_up_to = (up_to < count).then_some(up_to));
+    }
+}
+
+fn buttons_ui(ui: &mut Ui, env: &mut Env) {
     let state = env.state;
-    let overrides = &env.state.project.view.overrides;
-    ui.horizontal_wrapped(|ui| {
-        let chosen = overrides
-            .edits_for(&env.derived.scope)
-            .into_iter()
-            .map(|edits| edits.shadows)
-            .rfind(|&mode| mode != Shadows::AsScreen);
-        ui.label("Shadows");
-        let modes = [
-            (Shadows::AsScreen, "As screen"),
-            (Shadows::Under, "Under"),
-            (Shadows::Authored, "In place"),
-            (Shadows::Off, "Off"),
-        ];
-        for (mode, name) in modes {
-            if ui.selectable_label(chosen.unwrap_or_default() == mode, name).clicked() {
-                env.edit_draws(|edits| edits.shadows = mode);
-            }
+    for (name, stack, command) in [
+        ("Undo", &state.project.undo, Command::Undo),
+        ("Redo", &state.project.redo, Command::Redo),
+    ] {
+        if ui.add_enabled(!stack.is_empty(), Button::new(name)).clicked() {
+            env.send(command);
         }
-    });
-    ui.horizontal(|ui| {
-        let count = env
-            .frame
-            .draws
-            .iter()
-            .filter(|draw| matches!(draw.hidden, None | Some(Hidden::NotYetPainted)))
-            .count();
-        let mut up_to = overrides.paint_up_to.unwrap_or(count).min(count);
-        ui.label("Paint up to");
-        ui.spacing_mut().slider_width = (ui.available_width() - 56.0).max(40.0);
-        if ui.add(egui::Slider::new(&mut up_to, 0..=count)).accessible_name("Paint up to").changed()
-        {
-            env.edit(|o| o.paint_up_to = (up_to < count).then_some(up_to));
-        }
-    });
-    ui.horizontal_wrapped(|ui| {
-        for (name, stack, command) in [
-            ("Undo", &state.project.undo, Command::Undo),
-            ("Redo", &state.project.redo, Command::Redo),
-        ] {
-            if ui.add_enabled(!stack.is_empty(), Button::new(name)).clicked() {
-                env.send(command);
-            }
-        }
-        if ui.button("Reset").on_hover_text("Back to the machine file's masks and order").clicked()
-        {
-            let scope = &env.derived.scope;
-            env.edit(|o| o.reset(scope));
-        }
-        if ui
-            .button("Authored order")
-            .on_hover_text("Paint each mesh's subsets in the order of its file")
-            .clicked()
-        {
-            env.edit_draws(|edits| (edits.authored_order, edits.order) = (true, Vec::new()));
-        }
-        env.json_button(ui, "frame.json", || {
-            tables::frame(env.builder, env.plan, &state.project.view, env.frame)
-        });
+    }
+    if ui.button("Reset").on_hover_text("Back to the machine file's masks and order").clicked() {
+        let scope = &env.derived.scope;
+        env.edit(|o| o.reset(scope));
+    }
+    let authored = ui.button("Authored order");
+    if authored.on_hover_text("Paint each mesh's subsets in the order of its file").clicked() {
+        env.edit_draws(|edits| (edits.authored_order, edits.order) = (true, Vec::new()));
+    }
+    super::place::button_ui(ui, env);
+    env.json_button(ui, "frame.json", || {
+        tables::frame(env.builder, env.plan, &state.project.view, env.frame)
     });
 }
 
-enum Line<'a> {
-    /// Before each run of draws of one mesh or widget.
-    Heading(&'a PartKey),
-    /// With whether it departs from its mesh's own order.
-    Draw(&'a Draw, bool),
+/// The overrides before the last change, if that was a change to what is shown now.
+fn before_the_last_change<'a>(env: &Env<'a>) -> Option<&'a Overrides> {
+    let (earlier, now) = (env.state.project.undo.last()?, &env.state.project.view.overrides);
+    let scope = &env.derived.scope;
+    let is_here = earlier.edits_for(scope) != now.edits_for(scope)
+        || earlier.solo.symmetric_difference(&now.solo).any(|key| env.frame.draw(key).is_some());
+    is_here.then_some(earlier)
 }
 
 fn basis_ui(ui: &mut Ui, basis: Basis) {
@@ -135,7 +126,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     };
     let style = picked(env.state.focus.selection.touches(draw)).colour(colour);
     let response = COLUMNS
-        .row(ui, style, [&format!("{}  {role}", key.subset), badge])
+        .row(ui, style, [&format!("{key}  {role}"), badge])
         .interact(Sense::DRAG)
         .accessible_name(format!("Draw {key}"));
     let response = response.on_hover_ui(|ui| {
@@ -176,13 +167,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
 }
 
 impl DrawsPane {
-    fn advice_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some(earlier) = env.state.project.undo.last() else {
-            return widgets::hint(
-                ui,
-                "Hide a draw or drag it elsewhere, and this says what that buries or uncovers.",
-            );
-        };
+    fn advice_ui(&mut self, ui: &mut Ui, env: &mut Env, earlier: &Overrides) {
         if env.state.playback.playing {
             return widgets::hint(ui, "Pause to see what your last change buries or uncovers.");
         }
@@ -197,7 +182,7 @@ impl DrawsPane {
             Some(advice::advise(&before, &after, scores))
         };
         let question = (Same::of(env.frame), earlier.clone(), env.state.reference().cloned());
-        let advice = self.advice.get(&env.query_context, question, work).or_say(ui, "Measuring");
+        let advice = self.advice.exact(&env.query_context, question, work).or_say(ui, "Measuring");
         let Some(advice) = advice.as_deref().and_then(Option::as_ref) else { return };
         ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
         if let Some(line) = advice.verdict_on_reference() {
@@ -220,21 +205,21 @@ impl DrawsPane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        controls_ui(ui, env);
-        ui.horizontal(|ui| {
-            ui.weak("First painted at the top.");
-            ui.checkbox(&mut self.omits_masked, "Leave out masked");
-            super::place::button_ui(ui, env);
-        });
-        egui::Panel::bottom("advice")
-            .frame(egui::Frame::new().inner_margin(2))
-            .exact_size(98.0)
-            .show(ui, |ui| self.advice_ui(ui, env));
-        // Below the list, so that a warning does not move the rows under the pointer.
-        egui::Panel::bottom("scope")
-            .frame(egui::Frame::new().inner_margin(2))
-            .resizable(false)
-            .show(ui, |ui| self.scope.show(ui, env));
+        ui.horizontal_wrapped(|ui| buttons_ui(ui, env));
+        if env.moment.is_some() {
+            ui.horizontal_wrapped(|ui| {
+                shadows_ui(ui, env);
+                ui.checkbox(&mut self.omits_masked, "Leave out masked");
+            });
+        }
+        ui.horizontal(|ui| paint_up_to_ui(ui, env));
+        // Both lie below the list, so that neither moves the rows under the pointer.
+        let margin = egui::Frame::new().inner_margin(2);
+        if let Some(earlier) = before_the_last_change(env) {
+            let panel = egui::Panel::bottom("advice").frame(margin).exact_size(ADVICE_HEIGHT);
+            panel.show(ui, |ui| self.advice_ui(ui, env, earlier));
+        }
+        egui::Panel::bottom("scope").frame(margin).resizable(false).show(ui, |ui| self.scope.show(ui, env));
         let frame = env.frame;
         let key = env.state.focus.selection.key();
         if frame.draws.is_empty() {
@@ -242,31 +227,16 @@ impl DrawsPane {
         }
         let mut rows: Vec<_> = frame.draws.iter().zip(frame.departures()).collect();
         rows.retain(|(draw, _)| !self.omits_masked || draw.hidden != Some(Hidden::Masked));
-        let mut lines = Vec::new();
-        for run in rows.chunk_by(|a, b| a.0.key.part == b.0.key.part) {
-            lines.push(Line::Heading(&run[0].0.key.part));
-            lines.extend(run.iter().map(|&(draw, departs)| Line::Draw(draw, departs)));
-        }
-        let is_selected =
-            |line: &Line| matches!(line, Line::Draw(draw, _) if Some(&draw.key) == key.as_ref());
-        let reveal = self.seen.to(&key).then(|| lines.iter().position(is_selected)).flatten();
-        widgets::rows(ui, "draws", lines.len(), reveal, |ui, index| {
-            let (draw, departs) = match lines[index] {
-                Line::Draw(draw, departs) => (draw, departs),
-                Line::Heading(part) => {
-                    let style = picked(false).colour(ui.visuals().strong_text_color());
-                    if COLUMNS.row(ui, style, [&part.to_string(), ""]).clicked() {
-                        env.select(Selection::of_part(part));
-                    }
-                    return;
-                }
-            };
+        let selected = || rows.iter().position(|(draw, _)| Some(&draw.key) == key.as_ref());
+        let reveal = self.seen.to(&key).then(selected).flatten();
+        widgets::rows(ui, "draws", rows.len(), reveal, |ui, index| {
+            let (draw, departs) = rows[index];
             let size = egui::vec2(ui.available_width(), ROW);
-            ui.allocate_ui_with_layout(
-                size,
-                egui::Layout::left_to_right(egui::Align::Center),
-                |ui| row_ui(ui, env, draw, departs),
-            );
+            let layout = egui::Layout::left_to_right(egui::Align::Center);
+            let row = ui.allocate_ui_with_layout(size, layout, |ui| row_ui(ui, env, draw, departs)).response.rect;
+            if index > 0 && rows[index - 1].0.key.part != draw.key.part {
+                ui.painter().hline(row.x_range(), row.top(), ui.visuals().widgets.noninteractive.bg_stroke);
+            }
         });
     }
 }
