@@ -11,7 +11,7 @@ use super::pane::Pane;
 use super::panes::{DraggedSound, Panes};
 use super::screen::Screen;
 use super::state::State;
-use super::{Start, actions, bars, theme, tips, transport, widgets};
+use super::{Start, actions, bars, cut_text, theme, tips, transport, widgets};
 use crate::porting::export;
 use anyhow::{Context, Result};
 use egui::Ui;
@@ -134,6 +134,7 @@ impl Workbench {
                 widgets::PICKED,
             );
         }
+        cut_text::show(&ctx);
         self.dialogs.show(&ctx, &self.state, &actions, &mut out);
         drop(actions);
 

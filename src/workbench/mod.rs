@@ -6,6 +6,7 @@ mod auto_collapse;
 mod axis;
 mod bars;
 mod command;
+mod cut_text;
 mod dialogs;
 mod dock;
 mod drop_paste;

@@ -242,7 +242,7 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
         } else if let Some(moment) = env.moment {
             let words = RichText::new(format!("{}: {}", moment.row, moment.basis.label()))
                 .color(widgets::ink(ui, basis_colour(moment.basis)));
-            ui.add(egui::Label::new(words).truncate()).on_hover_text(
+            ui.add(egui::Label::new(words).truncate().show_tooltip_when_elided(false)).on_hover_text(
                 "How we know what this row draws. None of it was checked by us on the retail menu.",
             );
         }

@@ -184,6 +184,11 @@ pub fn text_in(
     elided
 }
 
+fn width_of(ui: &Ui, text: &str) -> f32 {
+    let font = TextStyle::Body.resolve(ui.style());
+    ui.fonts_mut(|fonts| text.chars().map(|letter| fonts.glyph_width(&font, letter)).sum())
+}
+
 /// A name that leads somewhere, in so many points of a row.
 pub fn link(ui: &mut Ui, width: f32, text: &str, colour: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK);
@@ -272,13 +277,21 @@ impl<const N: usize> Columns<N> {
     ) -> bool {
         let fixed: f32 = self.0.iter().filter_map(|column| column.1.fixed()).sum();
         let flexible = self.0.iter().filter(|column| column.1 == Width::Fill).count().max(1) as f32;
+        let span_of = |width: Width| width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
         let mut left = rect.left() + 3.0;
         let mut elided = false;
         for (index, (&(_, width), cell)) in self.0.iter().zip(cells).enumerate() {
-            let span = width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
+            let span = span_of(width);
+            // A cell runs on into what the next one leaves free.
+            let borrowed = match (width, self.0.get(index + 1).zip(cells.get(index + 1))) {
+                (Width::Right(_), _) | (_, None) => 0.0,
+                (_, Some((&(_, next), &""))) => span_of(next),
+                (_, Some((&(_, Width::Right(points)), next))) => (points - 7.0 - width_of(ui, next)).max(0.0),
+                _ => 0.0,
+            };
             let area = Rect::from_x_y_ranges(
                 left + if index == 0 { indent.min(span / 3.0) } else { 0.0 }
-                    ..=(left + span - 7.0).min(rect.right()),
+                    ..=(left + span + borrowed - 7.0).min(rect.right()),
                 rect.y_range(),
             );
             elided |= text_in(
@@ -334,10 +347,9 @@ impl<const N: usize> Columns<N> {
         // egui is locked while it asks for this, so it must not touch `ui`.
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, whole()));
         if elided && response.hovered() {
-            response.on_hover_text(legible(ui, &whole()))
-        } else {
-            response
+            super::cut_text::offer(&response, legible(ui, &whole()));
         }
+        response
     }
 }
 

@@ -49,7 +49,7 @@ fn variants_ui(ui: &mut Ui, env: &mut Env) {
     let choices = env.machine.file.choices(&env.state.project.view.overrides.variants);
     for variant in &env.machine.file.variants {
         ui.horizontal_wrapped(|ui| {
-            ui.add_sized([48.0, 16.0], egui::Label::new(&variant.name).truncate())
+            ui.add_sized([48.0, 16.0], egui::Label::new(&variant.name).truncate().show_tooltip_when_elided(false))
                 .on_hover_text(&variant.about);
             for choice in &variant.choices {
                 if ui
