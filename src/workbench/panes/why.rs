@@ -12,14 +12,13 @@ use crate::survey::receipts::Measure;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};
-use crate::workbench::widgets::{self, Changed, Columns, DIM, GOOD, WARN, picked};
+use crate::workbench::widgets::{self, Columns, DIM, GOOD, WARN, picked};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 
 type Plate = (DrawKey, Option<usize>);
 
 #[derive(Default)]
 pub struct WhyPane {
-    judged: Changed<Option<Plate>>,
     finding: Query<(Same<Frame>, Plate), Result<Finding, String>>,
     showings: Query<Plate, Vec<Showing>>,
 }
@@ -175,12 +174,8 @@ impl WhyPane {
         if env.state.playback.playing {
             return widgets::hint(ui, "Pause for a verdict.");
         }
-        // An older frame's verdict will do for a moment, but never another plate's.
-        if self.judged.to(&Some(plate.clone())) {
-            self.finding = Query::default();
-        }
         let finding =
-            self.finding.get(&env.query_context, (Same::of(env.frame), plate.clone()), judge);
+            self.finding.exact(&env.query_context, (Same::of(env.frame), plate.clone()), judge);
         match finding.or_say(ui, "Judging").as_deref() {
             None => {}
             Some(Err(cause)) => widgets::hint(ui, cause),

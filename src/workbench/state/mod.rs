@@ -7,6 +7,7 @@ mod derived;
 mod files;
 mod film;
 mod machine_switch;
+mod marks;
 mod modding;
 mod navigation;
 mod opening;
@@ -90,6 +91,7 @@ pub struct State {
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     pub for_window: Vec<WindowRequest>,
+    marks: marks::Marks,
     autosave: Autosave,
     quitting: quitting::Quitting,
 }
@@ -100,6 +102,7 @@ impl State {
         Self {
             autosave: Autosave::new(&project.home, &project.settings),
             quitting: Default::default(),
+            marks: Default::default(),
             sources: Sources::default(),
             project,
             playback: Playback::new(ctx.clone()),
@@ -195,6 +198,7 @@ impl State {
     /// After the panes' commands have been applied.
     pub fn end_frame(&mut self, is_dragging: bool) {
         self.project.is_mid_edit &= is_dragging;
+        self.drop_marks_of_the_last_subject();
         self.fetch_reference();
         let Some((derived, open)) = self.derived.as_ref().zip(self.sources.open.as_ref()) else {
             return;

@@ -178,7 +178,6 @@ impl State {
     fn branch(&mut self, route: Route, time: Secs) {
         self.project.view.shown = Shown::route(route);
         self.project.view.time = Some(time);
-        self.focus.ruler = None;
         let playback = &mut self.playback;
         playback.audition = None;
         playback.playing = true;
