@@ -62,16 +62,23 @@ pub fn fitting(
     Fittings { meshless: matching.len() - items.len(), items }
 }
 
+fn can_be_seen(content: &Content, listed: &Listed) -> bool {
+    listed.model.as_ref().is_some_and(|model| content.file(Kind::Mesh, model).is_some())
+        && !listed.name.starts_with("base_")
+        && content.templates.inherited(&listed.name, "body:chore_dictionary:chore_prefix").is_some()
+}
+
+/// The first by name of the strongest source, to start with.
+pub fn some_creature(content: &Content) -> Option<&str> {
+    let creatures = content.templates.list().iter().filter(|listed| can_be_seen(content, listed));
+    creatures.min_by_key(|listed| listed.place.file.rank()).map(|listed| listed.name.as_str())
+}
+
 /// A creature on which an item shows. Those that can wear armour are tried first.
 pub fn wearer_for(content: &Content, item: &str, slot: Slot) -> Option<String> {
     let templates = &content.templates;
     let version = |listed: &Listed| templates.inherited(&listed.name, "body:armor_version");
-    let can_be_seen = |listed: &&Listed| {
-        listed.model.as_ref().is_some_and(|model| content.file(Kind::Mesh, model).is_some())
-            && !listed.name.starts_with("base_")
-            && templates.inherited(&listed.name, "body:chore_dictionary:chore_prefix").is_some()
-    };
-    let mut creatures: Vec<_> = templates.list().iter().filter(can_be_seen).collect();
+    let mut creatures: Vec<_> = templates.list().iter().filter(|listed| can_be_seen(content, listed)).collect();
     creatures.sort_by_cached_key(|listed| version(listed).is_none());
     let mut tried = HashSet::new();
     creatures.retain(|listed| tried.insert((&listed.model, version(listed))));

@@ -200,6 +200,9 @@ impl Workbench {
                 // Choosing the preset that is in use puts it back as it came.
                 let returns = layout.name != self.layout_name && self.presets.contains(&layout);
                 let front = self.fronts.remove(&layout.name).filter(|_| returns);
+                if layout.is_for_objects() && self.state.object().is_none() {
+                    self.state.show_some_object();
+                }
                 self.use_layout(layout);
                 layout::bring_to_front(&mut self.tree, &front.unwrap_or_default());
             }

@@ -134,6 +134,10 @@ impl Layout {
         Self::presets().swap_remove(PRESETS.len() - 1)
     }
 
+    pub fn is_for_objects(&self) -> bool {
+        Self::presets()[PRESETS.len() - 2] == *self
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let layout: Self = serde_json::from_str(&disk::read_text(path)?)
             .with_context(|| format!("{}: not a layout", path.display()))?;

@@ -129,8 +129,10 @@ impl RulerPane {
                 ),
             }
             box_ui(ui, env);
-            ui.separator();
-            widgets_ui(ui, env);
+            if env.moment.is_some() {
+                ui.separator();
+                widgets_ui(ui, env);
+            }
         });
     }
 }

@@ -164,6 +164,9 @@ impl SwapsPane {
                     "Pick a subset to trace its texture, or to try another on it.",
                 ),
             }
+            if env.moment.is_none() {
+                return;
+            }
             ui.separator();
             if swaps.is_empty() {
                 return widgets::hint(

@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::content::references::AssetKind;
+use crate::modding::wardrobe;
 use crate::project::Shown;
 use crate::sources::FileId;
 use crate::workbench::command::{Way, WindowRequest};
@@ -49,6 +50,15 @@ impl State {
             self.show_file(id.into());
         } else if let Some(&place) = content.effects().get(&name.to_ascii_lowercase()) {
             self.show_file(place);
+        }
+    }
+
+    /// The last template that was looked at, or else any creature.
+    pub fn show_some_object(&mut self) {
+        let Some(content) = self.builder().map(|builder| builder.content.clone()) else { return };
+        let last = self.trail.behind.iter().rfind(|name| content.templates.has(name)).cloned();
+        if let Some(name) = last.or_else(|| Some(wardrobe::some_creature(&content)?.into())) {
+            self.follow(&name);
         }
     }
 

@@ -312,3 +312,12 @@ fn a_weightless_vertex_is_listed_and_leads_to_the_moment_at_which_it_drags() {
     desk.settle();
     assert!(desk.state().focus.selection.corner == Some(corner) && desk.plan().clip().is_some());
 }
+
+#[test]
+fn the_objects_layout_shows_an_object_and_nothing_that_is_only_the_menus() {
+    let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
+    desk.click("Objects layout");
+    assert!(desk.state().object().is_some());
+    desk.click("Draw order layout");
+    assert!(desk.shows("Paint up to") && !desk.shows("As screen"));
+}

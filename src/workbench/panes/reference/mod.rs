@@ -49,6 +49,10 @@ impl ReferencePane {
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         self.follow_the_news(env);
+        // Only the menu is matched.
+        if env.object().is_some() {
+            return self.overlay.show(ui, env);
+        }
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.tab, Tab::Overlay, "Lay over");
             ui.selectable_value(&mut self.tab, Tab::Proposals, "Proposals");

@@ -177,7 +177,9 @@ impl ViewportPane {
                 if ui.checkbox(&mut { env.state.focus.shows_skeleton }, "Skeleton").clicked() {
                     env.send(Command::ShowSkeleton(!env.state.focus.shows_skeleton));
                 }
-                ui.checkbox(&mut self.rects, "Widget rects");
+                if env.object().is_none() {
+                    ui.checkbox(&mut self.rects, "Widget rects");
+                }
             });
             if env.moment.is_some() {
                 unusual_switches_ui(ui, &mut options);
