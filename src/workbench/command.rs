@@ -203,6 +203,9 @@ pub enum FileAction {
     /// A tank for this folder.
     Pack(PathBuf),
     Bundle,
+    /// To hold an engine's pictures against.
+    ChooseBundle,
+    ChooseEnginePictures,
     Conformance(Arc<Conformance>),
 }
 
@@ -221,13 +224,13 @@ pub enum Dialog {
 impl FileAction {
     /// Whether its path is one to read, and so must exist.
     pub fn reads(&self) -> bool {
-        matches!(self, Self::Open | Self::Screenshots)
+        matches!(self, Self::Open | Self::Screenshots | Self::ChooseBundle | Self::ChooseEnginePictures)
     }
 
     pub fn wants_a_folder(&self) -> bool {
         matches!(
             self,
-            Self::Extract(_) | Self::Screenshots | Self::Paint(_) | Self::Raw(_) | Self::Bundle
+            Self::Extract(_) | Self::Screenshots | Self::Paint(_) | Self::Raw(_) | Self::Bundle | Self::ChooseBundle | Self::ChooseEnginePictures
         )
     }
 
@@ -249,6 +252,8 @@ impl FileAction {
             Self::Raw(_) => ("Write the RAW into a mod's folder", "my-mod"),
             Self::Pack(_) => ("Pack the mod into a tank", "my-mod.dsres"),
             Self::Bundle => ("Export the bundle into a folder", "bundle"),
+            Self::ChooseBundle => ("Choose the bundle's folder", ""),
+            Self::ChooseEnginePictures => ("Choose your engine's folder", ""),
             Self::Conformance(_) => ("Write a report", "conformance.md"),
         }
     }

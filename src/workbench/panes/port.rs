@@ -28,7 +28,8 @@ struct Run {
 }
 
 pub struct PortPane {
-    exported: Changed<Option<PathBuf>>,
+    /// The two folders, as they were last exported or browsed for.
+    seen: [Changed<Option<PathBuf>>; 2],
     bundle: String,
     pictures: String,
     tolerance: Tolerance,
@@ -43,7 +44,7 @@ pub struct PortPane {
 impl Default for PortPane {
     fn default() -> Self {
         Self {
-            exported: Changed::default(),
+            seen: Default::default(),
             bundle: String::new(),
             pictures: String::new(),
             tolerance: Tolerance::USUAL,
@@ -71,10 +72,11 @@ fn tolerance_ui(ui: &mut Ui, tolerance: &mut Tolerance) {
 
 impl PortPane {
     fn form_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        if let Some(folder) =
-            env.state.bundle.as_ref().filter(|_| self.exported.to(&env.state.bundle))
-        {
-            self.bundle = folder.display().to_string();
+        let chosen = [&env.state.bundle, &env.state.engine_pictures];
+        for ((text, seen), folder) in [&mut self.bundle, &mut self.pictures].into_iter().zip(&mut self.seen).zip(chosen) {
+            if let Some(folder) = folder.as_ref().filter(|_| seen.to(folder)) {
+                *text = folder.display().to_string();
+            }
         }
         ui.horizontal_wrapped(|ui| {
             if ui.button("Export the bundle…").clicked() {
@@ -83,13 +85,17 @@ impl PortPane {
             ui.weak("The whole menu, with your edits, as glTF, PNG, WAV and JSON.");
         });
         ui.separator();
-        for (text, label) in [
-            (&mut self.bundle, "The bundle's folder"),
-            (&mut self.pictures, "Your engine's folder, with its own stills/"),
+        for (text, label, action) in [
+            (&mut self.bundle, "The bundle's folder", FileAction::ChooseBundle),
+            (&mut self.pictures, "Your engine's folder, with its own stills/", FileAction::ChooseEnginePictures),
         ] {
             ui.label(label);
-            ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
-                .accessible_name(label);
+            ui.horizontal(|ui| {
+                if ui.button("Browse…").accessible_name(action.words().0).clicked() {
+                    env.send(Command::Ask(action));
+                }
+                ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).accessible_name(label);
+            });
         }
         ui.horizontal(|ui| {
             let is_ready = !self.bundle.trim().is_empty() && !self.pictures.trim().is_empty();

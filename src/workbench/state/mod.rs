@@ -86,8 +86,9 @@ pub struct State {
     pub derived: Option<Derived>,
     /// What the last match found.
     pub matched: Option<Arc<Matched>>,
-    /// The folder of the last bundle that was exported.
+    /// The folder of the last bundle that was exported or chosen.
     pub bundle: Option<PathBuf>,
+    pub engine_pictures: Option<PathBuf>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
     pub for_window: Vec<WindowRequest>,
@@ -114,6 +115,7 @@ impl State {
             derived: None,
             matched: None,
             bundle: None,
+            engine_pictures: None,
             notice: trouble.map(|error| Notice::of_error(&error)),
             dialog: None,
             for_window: Vec::new(),

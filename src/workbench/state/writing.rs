@@ -67,6 +67,8 @@ impl State {
         match file_action {
             FileAction::Open => self.open(&path)?,
             FileAction::Screenshots => self.solve(matching::pictures_at(path)?)?,
+            FileAction::ChooseBundle => self.bundle = Some(path),
+            FileAction::ChooseEnginePictures => self.engine_pictures = Some(path),
             FileAction::Picture => self.for_window.push(WindowRequest::SavePicture(path)),
             FileAction::View => {
                 self.view_file().save(&path)?;

@@ -222,7 +222,8 @@ fn a_bundle_is_exported_and_an_engines_pictures_are_held_against_it() {
     desk.type_into(field, path("theirs/stills").to_str().unwrap());
     desk.click("Compare with the stills");
     assert!(desk.shows("Give the folder above stills/"));
-    desk.type_into(field, path("theirs").to_str().unwrap());
+    desk.click("Choose your engine's folder");
+    desk.give_path(&path("theirs"));
     desk.click("Compare with the stills");
     assert!(desk.shows("1 pass, 1 fail") && desk.shows("Red is wrong"));
     desk.button(desk.node("The still").rect().center() - egui::vec2(0.0, 40.0), false);
