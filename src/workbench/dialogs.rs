@@ -113,7 +113,8 @@ impl Dialogs {
         let opens = matches!(file_action, FileAction::Open);
         ui.heading(file_action.words().0);
         if opens {
-            ui.label("The game's folder, a tank, a loose folder, any single asset, a screenshot, a recording, a view or a machine file. You can also drop these on the window.");
+            let things = "The game's folder, a mod's folder or tank, any single asset, a screenshot, a recording, a view or a machine file.";
+            ui.label(format!("{things}{}", super::desktop::or_drop()));
         }
         let entered = self.field_ui(ui, "Path", "Type or paste a path");
         let path = typed_path(&self.typed);

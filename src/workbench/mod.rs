@@ -7,6 +7,7 @@ mod axis;
 mod bars;
 mod command;
 mod cut_text;
+mod desktop;
 mod dialogs;
 mod dock;
 mod drop_paste;
@@ -123,13 +124,7 @@ impl eframe::App for Window {
 }
 
 pub fn run(start: Start) -> Result<()> {
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
-    anyhow::ensure!(
-        has_display || !cfg!(target_os = "linux"),
-        "there is no display to open a window on. {WITHOUT_A_WINDOW}"
-    );
+    anyhow::ensure!(desktop::has_a_display(), "there is no display to open a window on. {WITHOUT_A_WINDOW}");
     let home = crate::disk::config_folder();
     let layout = start.layout.as_ref().map(|name| layout::Layout::find(name, &home)).transpose()?;
     let [width, height] = start.window.unwrap_or([1280, 720]);
@@ -145,7 +140,8 @@ pub fn run(start: Start) -> Result<()> {
             rgba: icon.pixels.into_flattened(),
         });
     // Dithering would change the picture's colours on their way to the screen.
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    desktop::choose(&mut options);
     let create = Box::new(move |context: &eframe::CreationContext| {
         let profile =
             start.profile_frames.map(|frames| Profile::new(frames, start.profile_hovering));

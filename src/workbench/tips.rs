@@ -11,7 +11,7 @@ const TIPS: [(&str, &str); 4] = [
     ("Draw order", "Hide or drag a draw to see what each pass paints."),
     (
         "Overlay",
-        "Drop a screenshot of the game on the window, and press Match. Or drop a recording.",
+        "Open a screenshot of the game (Ctrl+O), and press Match. Or open a recording.",
     ),
     ("Sounds", "Click a sound to hear it against a clip."),
 ];

@@ -228,7 +228,7 @@ impl ArchivesPane {
             widgets::hint(
                 ui,
                 if tree.files.is_empty() {
-                    "No files. Open a tank or a folder, or drop one here."
+                    "No files. Press Ctrl+O to open a tank or a folder."
                 } else {
                     "No file matches."
                 },

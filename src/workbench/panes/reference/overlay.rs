@@ -252,7 +252,7 @@ impl OverlayTab {
                     Some(error) => _ = widgets::coloured(ui, BAD, error),
                     None => widgets::hint(
                         ui,
-                        "Paste, open or drop a screenshot of any size, or a screen recording, to lay it over the picture. Each screen and each object remembers its own.",
+                        &format!("Paste or open a screenshot of any size, or a screen recording, to lay it over the picture.{} Each screen and each object remembers its own.", crate::workbench::desktop::or_drop()),
                     ),
                 };
             };

@@ -32,7 +32,7 @@ fn start_ui(ui: &mut Ui, env: &mut Env) {
         let has_one = env.moment.is_some() && env.state.reference().is_some();
         let button = ui.add_enabled(has_one, egui::Button::new("Match this screen"));
         if button
-            .on_disabled_hover_text("Open, drop or paste a screenshot of this screen first")
+            .on_disabled_hover_text("Open or paste a screenshot of this screen first")
             .clicked()
         {
             env.send(Command::Match(Vec::new()));
