@@ -64,6 +64,8 @@ struct Keeper {
     status: Arc<Mutex<Status>>,
     /// A lost device complains without pause, so one complaint is looked into at a time.
     has_complaint: Arc<AtomicBool>,
+    /// On Windows, a stream whose device is no longer the default says so once, and plays on.
+    is_invalidated: Arc<AtomicBool>,
     events: mpsc::Sender<Event>,
 }
 
@@ -88,14 +90,18 @@ impl Keeper {
                 );
             }
         };
+        Ok(device.build_output_stream(config, fill, self.listener(), None)?)
+    }
+
+    fn listener(&self) -> impl Fn(cpal::Error) + Send + use<> {
         let events = self.events.clone();
-        let has_complaint = self.has_complaint.clone();
-        let fail = move |error| {
-            if !has_complaint.swap(true, Relaxed) {
+        let (has_complaint, is_invalidated) = (self.has_complaint.clone(), self.is_invalidated.clone());
+        move |error| {
+            let is_news = error.kind() == cpal::ErrorKind::StreamInvalidated && !is_invalidated.swap(true, Relaxed);
+            if !has_complaint.swap(true, Relaxed) || is_news {
                 _ = events.send(Event::Failed(error));
             }
-        };
-        Ok(device.build_output_stream(config, fill, fail, None)?)
+        }
     }
 
     fn open(&self, number: u64, buffer_size: BufferSize) -> Result<cpal::Stream> {
@@ -124,13 +130,14 @@ impl Keeper {
     }
 
     /// Waits for the stream to stop for good, and says why it did. None if it is no longer wanted.
-    /// Underruns and other passing faults are reported alike, so only its standing still counts.
+    /// Underruns and other passing faults are reported alike, so only its standing still counts,
+    /// or its being invalidated.
     fn wait_for_loss(&self, events: &mpsc::Receiver<Event>) -> Option<String> {
         loop {
             let Event::Failed(error) = events.recv().ok()? else { return None };
             let before = self.mixed();
             std::thread::sleep(GRACE);
-            if self.mixed() == before {
+            if self.mixed() == before || self.is_invalidated.swap(false, Relaxed) {
                 return Some(error.to_string());
             }
             self.has_complaint.store(false, Relaxed);
@@ -143,6 +150,7 @@ impl Keeper {
             #[cfg(target_os = "linux")]
             let _complaints = alsa::Output::local_error_handler();
             self.has_complaint.store(false, Relaxed);
+            self.is_invalidated.store(false, Relaxed);
             let opened = self
                 .open(number, BufferSize::Fixed(BUFFER_FRAMES))
                 .or_else(|_| self.open(number, BufferSize::Default));
@@ -173,6 +181,7 @@ impl Device {
         let keeper = Keeper {
             status: status.clone(),
             has_complaint: Arc::default(),
+            is_invalidated: Arc::default(),
             events: events.clone(),
         };
         std::thread::spawn(move || keeper.run(&received, changed));
@@ -197,5 +206,30 @@ impl Device {
 impl Drop for Device {
     fn drop(&mut self) {
         _ = self.events.send(Event::Unwanted);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stream_that_is_invalidated_is_lost_though_it_plays_on() {
+        let (device, _) = Device::speaker(8000);
+        let (events, received) = mpsc::channel();
+        let (has_complaint, is_invalidated) = Default::default();
+        let keeper = Keeper { status: device.status.clone(), has_complaint, is_invalidated, events };
+        keeper.listener()(cpal::ErrorKind::StreamInvalidated.into());
+        keeper.events.send(Event::Unwanted).unwrap();
+        std::thread::scope(|scope| {
+            let waiting = scope.spawn(|| keeper.wait_for_loss(&{ received }));
+            while !waiting.is_finished() {
+                if let Status::Open(stream) = &mut *device.status() {
+                    stream.count(1, Duration::ZERO);
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            assert!(waiting.join().unwrap().is_some());
+        });
     }
 }
