@@ -21,15 +21,15 @@ jobs:
       - uses: actions/checkout@v4
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libasound2-dev
-      - run: rustup toolchain install stable && cargo +stable build --release --locked --bins --examples
+      - run: rustup toolchain install stable && cargo +stable build --profile dist --locked --bins --examples
         env:
           RUSTFLAGS: ${{ matrix.flags }}
       - name: Pack
         run: |
           folder=siegescope-${{ matrix.name }}
           mkdir -p "$folder/completions"
-          cp -r "target/release/siegescope${{ matrix.suffix }}" README.md LICENSE-* docs screenshots "$folder"
-          [ $RUNNER_OS != Windows ] || cp target/release/examples/siegescope-window.exe "$folder"
+          cp -r "target/dist/siegescope${{ matrix.suffix }}" README.md LICENSE-* docs screenshots "$folder"
+          [ $RUNNER_OS != Windows ] || cp target/dist/examples/siegescope-window.exe "$folder"
           for shell in bash zsh fish powershell; do
             "$folder/siegescope" completions $shell > "$folder/completions/siegescope.$shell"
           done
