@@ -205,7 +205,8 @@ fn the_check_sees_each_kind_of_fault() {
 #[test]
 fn the_dist_profile_optimises_every_crate_that_release_leaves_out() {
     let manifest: toml::Table = include_str!("../Cargo.toml").parse().unwrap();
-    let [release, dist] = ["release", "dist"].map(|name| manifest["profile"][name]["package"].as_table().unwrap());
+    let [release, dist] =
+        ["release", "dist"].map(|name| manifest["profile"][name]["package"].as_table().unwrap());
     for (name, _) in release.iter().filter(|(_, settings)| settings.get("opt-level").is_some()) {
         assert!(dist.contains_key(name), "{name}");
     }

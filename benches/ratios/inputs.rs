@@ -1,10 +1,9 @@
 //! The benchmark's inputs: an install of retail size, and assets at two sizes.
 
+use crate::formats::Version;
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
-use crate::formats::picture::Picture;
 use crate::formats::prs::{self, Clip, Track};
 use crate::formats::tank::{Label, Storage, TankWriter};
-use crate::formats::{Version, texture};
 use crate::units::{Fraction, Secs};
 use crate::{output, remove};
 use glam::{Quat, Vec3};
@@ -21,7 +20,7 @@ pub const TANKS: [(&str, usize, usize); 5] = [
 ];
 
 /// Like texels or samples: small random steps, and stretches that repeat. It packs to about 58%.
-fn content(seed: u64, length: usize) -> Vec<u8> {
+pub fn content(seed: u64, length: usize) -> Vec<u8> {
     let mut state = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1;
     let mut bytes = vec![128u8; 1024];
     while bytes.len() < length {
@@ -91,79 +90,39 @@ pub fn write_scaled(scale: usize) {
     }
     tank.finish(&Label { title: "", priority: 0, built: None }).unwrap();
 
-    let count = 50_000 * scale;
-    let mesh = Mesh {
-        version: Version(4, 1),
-        bones: vec![Bone::default(); 32],
-        corners: (0..count + 2)
-            .map(|i| Corner {
-                position: Vec3::splat(i as f32),
-                weights: Weight::whole(i % 32),
-                ..Corner::default()
-            })
-            .collect(),
-        triangles: (0..count as u32).map(|i| [i, i + 1, i + 2]).collect(),
-        subsets: vec![Subset { sub_mesh: 0, slot: 0, triangles: 0..count }],
-        ..Mesh::default()
-    };
-    std::fs::write(format!("triangles-{scale}.asp"), asp::write(&mesh)).unwrap();
+    std::fs::write(format!("triangles-{scale}.asp"), mesh(50_000 * scale)).unwrap();
+    std::fs::write(format!("keys-{scale}.prs"), clip(2000 * scale)).unwrap();
+}
 
+const BONES: usize = 32;
+
+pub fn mesh(triangles: usize) -> Vec<u8> {
+    let corner = |index: usize| Corner {
+        position: Vec3::splat(index as f32),
+        weights: Weight::whole(index % BONES),
+        ..Corner::default()
+    };
+    asp::write(&Mesh {
+        version: Version(4, 1),
+        textures: vec!["b_c_skin".into()],
+        bones: (0..BONES).map(|bone| Bone { name: bone.to_string(), ..Bone::default() }).collect(),
+        corners: (0..triangles + 2).map(corner).collect(),
+        triangles: (0..triangles as u32).map(|i| [i, i + 1, i + 2]).collect(),
+        subsets: vec![Subset { sub_mesh: 0, slot: 0, triangles: 0..triangles }],
+        ..Mesh::default()
+    })
+}
+
+pub fn clip(keys: usize) -> Vec<u8> {
     let track = |bone: usize| Track {
         bone: bone.to_string(),
-        rotations: Fraction::sweep(2000 * scale)
-            .map(|at| (at, Quat::from_rotation_z(at.get())))
-            .collect(),
-        positions: Fraction::sweep(2000 * scale).map(|at| (at, Vec3::splat(at.get()))).collect(),
+        rotations: Fraction::sweep(keys).map(|at| (at, Quat::from_rotation_z(at.get()))).collect(),
+        positions: Fraction::sweep(keys).map(|at| (at, Vec3::splat(at.get()))).collect(),
     };
-    let clip = Clip {
+    prs::write(&Clip {
         version: Version(4, 0),
         length: Secs(10.0),
-        tracks: (0..32).map(track).collect(),
+        tracks: (0..BONES).map(track).collect(),
         ..Clip::default()
-    };
-    std::fs::write(format!("keys-{scale}.prs"), prs::write(&clip)).unwrap();
-}
-
-/// A tank of 7,000 templates in 200 files, each about as long as the game's and four deep.
-pub fn write_templates() {
-    let mut tank = TankWriter::new(std::fs::File::create("templates.dsres").unwrap()).unwrap();
-    for file in 0..200 {
-        let mut text = String::new();
-        for number in file * 35..(file + 1) * 35 {
-            let parent = if number % 4 == 0 {
-                "clockwork_sentry".into()
-            } else {
-                format!("thing_{}", number - 1)
-            };
-            text +=
-                &format!("[t:template,n:thing_{number}]\r\n{{\r\n\tspecializes = {parent};\r\n");
-            for component in ["actor", "attack", "common", "mind", "physics"] {
-                let values: String =
-                    (0..5).map(|key| format!("\t\tsome_property_{key} = {number};\r\n")).collect();
-                text += &format!("\t[{component}]\r\n\t{{\r\n{values}\t}}\r\n");
-            }
-            text += "}\r\n";
-        }
-        let path = format!("/world/contentdb/templates/regular/things_{file}.gas");
-        tank.add(&path, text.as_bytes(), Storage::ZLIB).unwrap();
-    }
-    tank.finish(&Label { title: "templates", priority: 0, built: None }).unwrap();
-}
-
-/// A loose mod of 200 templates, each in a file of its own with a texture; one in ten is misspelt.
-pub fn write_mod(scale: usize) {
-    let root = format!("mod-{scale}");
-    let [templates, art] =
-        ["world/contentdb/templates", "art"].map(|folder| Path::new(&root).join(folder));
-    [&templates, &art].into_iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
-    let picture = Picture::from_fn(64, 64, |x, y| [x as u8, y as u8, 0, 255]);
-    let raw = texture::write(&texture::from_picture(&picture).unwrap());
-    for number in 0..200 * scale {
-        let slip = if number % 10 == 0 { "x" } else { "" };
-        let aspect = format!("[aspect] {{ [textures] {{ 0 = b_mod_{number}{slip}; }} }}");
-        let text =
-            format!("[t:template,n:own_{number}] {{ specializes = thing_{number}; {aspect} }}");
-        std::fs::write(templates.join(format!("own_{number}.gas")), text).unwrap();
-        std::fs::write(art.join(format!("b_mod_{number}.raw")), &raw).unwrap();
-    }
+    })
 }

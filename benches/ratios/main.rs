@@ -7,6 +7,7 @@
 #[path = "../../src/formats/mod.rs"]
 mod formats;
 mod inputs;
+mod mods;
 mod sound;
 #[allow(dead_code)]
 #[path = "../../src/units.rs"]
@@ -55,11 +56,13 @@ fn medians(
     mut theirs: impl FnMut() -> f64,
 ) -> [f64; 2] {
     let samples: Vec<_> = (0..rounds).map(|_| [ours(), theirs()]).collect();
-    [0, 1].map(|side| {
-        let mut own: Vec<_> = samples.iter().map(|pair| pair[side]).collect();
-        own.sort_by(f64::total_cmp);
-        own[rounds / 2]
-    })
+    [0, 1].map(|side| median(samples.iter().map(|pair| pair[side])))
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 fn timed(ours: &str, theirs: &str) -> [f64; 2] {
@@ -127,25 +130,15 @@ fn pictures() {
         "s",
         1.5,
     );
-    report("`shot mm --demo`, against menu-only", timed(demo, menu_only), "s", 3.0);
     let first_run = || {
         remove("home");
         seconds(demo)
     };
     report(
-        "the same on its very first run, which generates the demo",
+        "the very first `shot mm --demo`, which generates the demo, against menu-only",
         medians(5, first_run, || seconds(menu_only)),
         "s",
         3.0,
-    );
-    let profile: serde_json::Value =
-        serde_json::from_str(&output("siegescope profile sng --from sp --t 0.8 --demo --json"))
-            .unwrap();
-    report(
-        "posing and building a Frame, against drawing it",
-        ["build_seconds", "draw_seconds"].map(|key| profile[key].as_f64().unwrap() * 1e3),
-        "ms",
-        0.1,
     );
 }
 
@@ -163,7 +156,6 @@ fn screenshots() {
         ("`compare --fit --identify`", "compare sp large.png --fit --identify", 8.0),
         ("the same, naming another screen,", "compare sng large.png --fit --identify", 8.0),
         ("`compare --identify`", "compare sp large.png --identify", 8.0),
-        ("the same, naming another screen,", "compare sng large.png --identify", 8.0),
         ("`match`", "match large.png", 25.0),
         ("`compare --fit` with three faults", "compare sp worse.png --fit", 5.0),
         ("`match` with three faults", "match worse.png", 25.0),
@@ -201,36 +193,44 @@ fn recordings() {
 }
 
 fn modding() {
-    inputs::write_templates();
-    [1, 10].into_iter().for_each(inputs::write_mod);
+    mods::write_templates("templates.dsres", 7000);
+    mods::write_mod("mod");
     let menu = "siegescope shot mm --demo -o a.png";
-    let line = |command: &str, scale| {
-        format!("siegescope {command} --demo --open templates.dsres --open mod-N")
-            .replace('N', scale)
-    };
-    for (command, target) in [("lint mod-N", 5.0), ("uses b_mod_7", 2.0), ("search b_mod_7", 2.0)] {
+    for (command, target) in
+        [("lint mod", 8.0), ("uses b_c_mod_7_plain", 2.0), ("search b_c_mod_7", 2.0)]
+    {
         let name = command.split(' ').next().unwrap();
-        let work = format!("`{name}` among 7,000 templates, against `shot mm` with none");
-        report(&work, timed(&line(command, "1"), menu), "s", target);
-        let work = format!("`{name}` with ten times the mod's files");
-        report(&work, timed(&line(command, "10"), &line(command, "1")), "s", 12.0);
+        let line = format!("siegescope {command} --demo --open templates.dsres --open mod");
+        report(
+            &format!("`{name}` on a mod of 70 MB, against `shot mm`"),
+            timed(&line, menu),
+            "s",
+            target,
+        );
+    }
+    mods::write_templates("many.dsres", 70_000);
+    mods::write_map("maps", 150);
+    for (work, line) in [
+        ("`lint` among 70,000 templates", "lint mod --open many.dsres"),
+        (
+            "`shot --model` among 70,000 templates",
+            "shot --model m_c_demo_cw_pos_1 --open many.dsres -o a.png",
+        ),
+        ("`lint` of 150 MB of maps", "lint maps --open templates.dsres"),
+    ] {
+        let memory = megabytes(&format!("siegescope {line} --demo"));
+        report(&format!("{work}: memory, against the limit"), [memory, 600.0], "MB", 1.0);
     }
 }
 
 fn objects() {
-    inputs::write_templates();
+    mods::write_templates("templates.dsres", 7000);
     let menu = "siegescope shot mm --demo -o a.png";
     output(menu);
-    let object = "siegescope shot --template thing_6999 --demo --open templates.dsres -o a.png";
-    report(
-        "`shot --template` among 7,000 templates, against `shot mm` with none",
-        timed(object, menu),
-        "s",
-        2.0,
-    );
-
-    let equipped = object.replace(" -o", " --equip es_weapon_hand=#sword/3-6 --equip es_shield_hand=sh_clockwork_lid --equip es_head=he_clockwork_bell -o");
-    report("that, fully equipped, with a random weapon", timed(&equipped, menu), "s", 2.0);
+    let equipped = "siegescope shot --template thing_6999 --demo --open templates.dsres --equip es_weapon_hand=#sword/3-6 \
+        --equip es_shield_hand=sh_clockwork_lid --equip es_head=he_clockwork_bell -o a.png";
+    let work = "`shot --template`, fully equipped, among 7,000 templates, against `shot mm`";
+    report(work, timed(equipped, menu), "s", 2.0);
 
     let playing = |equip: &str| {
         let view = format!(
@@ -278,37 +278,44 @@ fn window() {
         selection = { part = \"mainmenu\", subset = 1, bones = [\"PanelBASE3\"] }";
     std::fs::write("view.toml", view).unwrap();
     let rate = |layout: &str| frame_rate(&format!("--view view.toml --layout {layout}"));
-    for preset in ["bones", "draw-order", "overlay", "sounds", "run", "survey", "objects", "mod"] {
-        for (option, words) in [("", ""), (" --profile-hovering", " while hovering")] {
-            report(
-                &format!("the window in `{preset}`{words}, against the viewport alone"),
-                medians(3, || rate(&format!("{preset}{option}")), || rate("alone.json")),
-                "fps",
-                -0.85,
-            );
-        }
-    }
+    let presets = ["bones", "draw-order", "overlay", "sounds", "run", "survey", "objects", "mod"];
+    let round = |_| {
+        (presets.map(|preset| rate(&format!("{preset} --profile-hovering"))), rate("alone.json"))
+    };
+    let rounds: Vec<_> = (0..3).map(round).collect();
+    let alone = median(rounds.iter().map(|(_, alone)| *alone));
+    let rates = presets
+        .iter()
+        .enumerate()
+        .map(|(index, preset)| (median(rounds.iter().map(|(rates, _)| rates[index])), preset));
+    let (slowest, preset) = rates.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let work = format!(
+        "the window's slowest layout (`{preset}`) while hovering, against the viewport alone"
+    );
+    report(&work, [slowest, alone], "fps", -0.85);
 }
 
 fn scaling() {
     inputs::write_scaled(1);
     inputs::write_scaled(10);
-    for (what, line) in [
-        ("entries", "siegescope check entries-N.dsres"),
-        ("triangles", "siegescope asp subsets triangles-N.asp"),
-        ("keys", "siegescope prs compare keys-N.prs keys-N.prs"),
-    ] {
-        let [large, small] = ["10", "1"].map(|scale| line.replace('N', scale));
+    let lines = [
+        "siegescope check entries-N.dsres",
+        "siegescope asp subsets triangles-N.asp",
+        "siegescope prs compare keys-N.prs keys-N.prs",
+    ];
+    for (what, unit, measure) in
+        [("time", "s", seconds as fn(&str) -> f64), ("memory", "MB", megabytes)]
+    {
+        let pairs = lines.map(|line| {
+            let [large, small] = ["10", "1"].map(|scale| line.replace('N', scale));
+            medians(5, || measure(&large), || measure(&small))
+        });
+        let worst =
+            pairs.into_iter().max_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1]))).unwrap();
         report(
-            &format!("ten times the {what}: time"),
-            medians(5, || seconds(&large), || seconds(&small)),
-            "s",
-            12.0,
-        );
-        report(
-            &format!("ten times the {what}: memory"),
-            [megabytes(&large), megabytes(&small)],
-            "MB",
+            &format!("ten times the files, triangles or keys: {what}, at worst"),
+            worst,
+            unit,
             12.0,
         );
     }

@@ -95,9 +95,11 @@ impl Keeper {
 
     fn listener(&self) -> impl Fn(cpal::Error) + Send + use<> {
         let events = self.events.clone();
-        let (has_complaint, is_invalidated) = (self.has_complaint.clone(), self.is_invalidated.clone());
+        let (has_complaint, is_invalidated) =
+            (self.has_complaint.clone(), self.is_invalidated.clone());
         move |error| {
-            let is_news = error.kind() == cpal::ErrorKind::StreamInvalidated && !is_invalidated.swap(true, Relaxed);
+            let is_news = error.kind() == cpal::ErrorKind::StreamInvalidated
+                && !is_invalidated.swap(true, Relaxed);
             if !has_complaint.swap(true, Relaxed) || is_news {
                 _ = events.send(Event::Failed(error));
             }
@@ -218,7 +220,8 @@ mod tests {
         let (device, _) = Device::speaker(8000);
         let (events, received) = mpsc::channel();
         let (has_complaint, is_invalidated) = Default::default();
-        let keeper = Keeper { status: device.status.clone(), has_complaint, is_invalidated, events };
+        let keeper =
+            Keeper { status: device.status.clone(), has_complaint, is_invalidated, events };
         keeper.listener()(cpal::ErrorKind::StreamInvalidated.into());
         keeper.events.send(Event::Unwanted).unwrap();
         std::thread::scope(|scope| {

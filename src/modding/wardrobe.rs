@@ -78,7 +78,8 @@ pub fn some_creature(content: &Content) -> Option<&str> {
 pub fn wearer_for(content: &Content, item: &str, slot: Slot) -> Option<String> {
     let templates = &content.templates;
     let version = |listed: &Listed| templates.inherited(&listed.name, "body:armor_version");
-    let mut creatures: Vec<_> = templates.list().iter().filter(|listed| can_be_seen(content, listed)).collect();
+    let mut creatures: Vec<_> =
+        templates.list().iter().filter(|listed| can_be_seen(content, listed)).collect();
     creatures.sort_by_cached_key(|listed| version(listed).is_none());
     let mut tried = HashSet::new();
     creatures.retain(|listed| tried.insert((&listed.model, version(listed))));

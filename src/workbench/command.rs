@@ -224,13 +224,22 @@ pub enum Dialog {
 impl FileAction {
     /// Whether its path is one to read, and so must exist.
     pub fn reads(&self) -> bool {
-        matches!(self, Self::Open | Self::Screenshots | Self::ChooseBundle | Self::ChooseEnginePictures)
+        matches!(
+            self,
+            Self::Open | Self::Screenshots | Self::ChooseBundle | Self::ChooseEnginePictures
+        )
     }
 
     pub fn wants_a_folder(&self) -> bool {
         matches!(
             self,
-            Self::Extract(_) | Self::Screenshots | Self::Paint(_) | Self::Raw(_) | Self::Bundle | Self::ChooseBundle | Self::ChooseEnginePictures
+            Self::Extract(_)
+                | Self::Screenshots
+                | Self::Paint(_)
+                | Self::Raw(_)
+                | Self::Bundle
+                | Self::ChooseBundle
+                | Self::ChooseEnginePictures
         )
     }
 

@@ -6,7 +6,9 @@ use egui::{Context, Id, Response, Tooltip};
 type Offer = Option<(Response, String)>;
 
 pub fn offer(row: &Response, text: String) {
-    row.ctx.data_mut(|data| data.insert_temp::<Offer>(Id::unique("cut text"), Some((row.clone(), text))));
+    row.ctx.data_mut(|data| {
+        data.insert_temp::<Offer>(Id::unique("cut text"), Some((row.clone(), text)))
+    });
 }
 
 pub fn show(ctx: &Context) {

@@ -19,7 +19,8 @@ pub fn has_a_display() -> bool {
 }
 
 fn has_x11() -> bool {
-    variable("DISPLAY").is_some_and(|display| answers(&display.to_string_lossy(), Path::new("/tmp/.X11-unix")))
+    variable("DISPLAY")
+        .is_some_and(|display| answers(&display.to_string_lossy(), Path::new("/tmp/.X11-unix")))
 }
 
 fn takes_dropped_files() -> bool {
@@ -46,7 +47,8 @@ mod tests {
     #[test]
     fn a_display_answers_only_if_its_socket_is_there() {
         let sockets = crate::tests::folder(&[("X1", b"")]);
-        let answers = [":1", ":1.0", ":0", "far:1"].map(|display| super::answers(display, sockets.path()));
+        let answers =
+            [":1", ":1.0", ":0", "far:1"].map(|display| super::answers(display, sockets.path()));
         assert_eq!(answers, [true, true, false, false]);
     }
 }

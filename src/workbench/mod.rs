@@ -124,7 +124,10 @@ impl eframe::App for Window {
 }
 
 pub fn run(start: Start) -> Result<()> {
-    anyhow::ensure!(desktop::has_a_display(), "there is no display to open a window on. {WITHOUT_A_WINDOW}");
+    anyhow::ensure!(
+        desktop::has_a_display(),
+        "there is no display to open a window on. {WITHOUT_A_WINDOW}"
+    );
     let home = crate::disk::config_folder();
     let layout = start.layout.as_ref().map(|name| layout::Layout::find(name, &home)).transpose()?;
     let [width, height] = start.window.unwrap_or([1280, 720]);

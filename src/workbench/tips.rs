@@ -9,10 +9,7 @@ use egui::Ui;
 const TIPS: [(&str, &str); 4] = [
     ("Bones", "Click the picture to see which bones own that part."),
     ("Draw order", "Hide or drag a draw to see what each pass paints."),
-    (
-        "Overlay",
-        "Open a screenshot of the game (Ctrl+O), and press Match. Or open a recording.",
-    ),
+    ("Overlay", "Open a screenshot of the game (Ctrl+O), and press Match. Or open a recording."),
     ("Sounds", "Click a sound to hear it against a clip."),
 ];
 

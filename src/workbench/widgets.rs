@@ -277,7 +277,8 @@ impl<const N: usize> Columns<N> {
     ) -> bool {
         let fixed: f32 = self.0.iter().filter_map(|column| column.1.fixed()).sum();
         let flexible = self.0.iter().filter(|column| column.1 == Width::Fill).count().max(1) as f32;
-        let span_of = |width: Width| width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
+        let span_of =
+            |width: Width| width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
         let mut left = rect.left() + 3.0;
         let mut elided = false;
         for (index, (&(_, width), cell)) in self.0.iter().zip(cells).enumerate() {
@@ -286,7 +287,9 @@ impl<const N: usize> Columns<N> {
             let borrowed = match (width, self.0.get(index + 1).zip(cells.get(index + 1))) {
                 (Width::Right(_), _) | (_, None) => 0.0,
                 (_, Some((&(_, next), &""))) => span_of(next),
-                (_, Some((&(_, Width::Right(points)), next))) => (points - 7.0 - width_of(ui, next)).max(0.0),
+                (_, Some((&(_, Width::Right(points)), next))) => {
+                    (points - 7.0 - width_of(ui, next)).max(0.0)
+                }
                 _ => 0.0,
             };
             let area = Rect::from_x_y_ranges(

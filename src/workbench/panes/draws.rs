@@ -61,10 +61,9 @@ fn paint_up_to_ui(ui: &mut Ui, env: &mut Env) {
 
 fn buttons_ui(ui: &mut Ui, env: &mut Env) {
     let state = env.state;
-    for (name, stack, command) in [
-        ("Undo", &state.project.undo, Command::Undo),
-        ("Redo", &state.project.redo, Command::Redo),
-    ] {
+    for (name, stack, command) in
+        [("Undo", &state.project.undo, Command::Undo), ("Redo", &state.project.redo, Command::Redo)]
+    {
         if ui.add_enabled(!stack.is_empty(), Button::new(name)).clicked() {
             env.send(command);
         }
@@ -219,7 +218,10 @@ impl DrawsPane {
             let panel = egui::Panel::bottom("advice").frame(margin).exact_size(ADVICE_HEIGHT);
             panel.show(ui, |ui| self.advice_ui(ui, env, earlier));
         }
-        egui::Panel::bottom("scope").frame(margin).resizable(false).show(ui, |ui| self.scope.show(ui, env));
+        egui::Panel::bottom("scope")
+            .frame(margin)
+            .resizable(false)
+            .show(ui, |ui| self.scope.show(ui, env));
         let frame = env.frame;
         let key = env.state.focus.selection.key();
         if frame.draws.is_empty() {
@@ -233,9 +235,16 @@ impl DrawsPane {
             let (draw, departs) = rows[index];
             let size = egui::vec2(ui.available_width(), ROW);
             let layout = egui::Layout::left_to_right(egui::Align::Center);
-            let row = ui.allocate_ui_with_layout(size, layout, |ui| row_ui(ui, env, draw, departs)).response.rect;
+            let row = ui
+                .allocate_ui_with_layout(size, layout, |ui| row_ui(ui, env, draw, departs))
+                .response
+                .rect;
             if index > 0 && rows[index - 1].0.key.part != draw.key.part {
-                ui.painter().hline(row.x_range(), row.top(), ui.visuals().widgets.noninteractive.bg_stroke);
+                ui.painter().hline(
+                    row.x_range(),
+                    row.top(),
+                    ui.visuals().widgets.noninteractive.bg_stroke,
+                );
             }
         });
     }

@@ -73,7 +73,9 @@ fn tolerance_ui(ui: &mut Ui, tolerance: &mut Tolerance) {
 impl PortPane {
     fn form_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let chosen = [&env.state.bundle, &env.state.engine_pictures];
-        for ((text, seen), folder) in [&mut self.bundle, &mut self.pictures].into_iter().zip(&mut self.seen).zip(chosen) {
+        for ((text, seen), folder) in
+            [&mut self.bundle, &mut self.pictures].into_iter().zip(&mut self.seen).zip(chosen)
+        {
             if let Some(folder) = folder.as_ref().filter(|_| seen.to(folder)) {
                 *text = folder.display().to_string();
             }
@@ -87,14 +89,19 @@ impl PortPane {
         ui.separator();
         for (text, label, action) in [
             (&mut self.bundle, "The bundle's folder", FileAction::ChooseBundle),
-            (&mut self.pictures, "Your engine's folder, with its own stills/", FileAction::ChooseEnginePictures),
+            (
+                &mut self.pictures,
+                "Your engine's folder, with its own stills/",
+                FileAction::ChooseEnginePictures,
+            ),
         ] {
             ui.label(label);
             ui.horizontal(|ui| {
                 if ui.button("Browse…").accessible_name(action.words().0).clicked() {
                     env.send(Command::Ask(action));
                 }
-                ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).accessible_name(label);
+                ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
+                    .accessible_name(label);
             });
         }
         ui.horizontal(|ui| {

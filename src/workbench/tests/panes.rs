@@ -408,11 +408,15 @@ fn the_2d_layer_is_switched_in_its_own_pane() {
 fn marks_and_advice_stay_with_their_screen() {
     let mut desk = Desk::with(Pane::Draws);
     desk.click_picture(400.0, 300.0);
-    desk.send(Command::SetRuler(Some([10.0, 90.0].map(|at| crate::units::UiPx(glam::Vec2::splat(at))))));
+    desk.send(Command::SetRuler(Some(
+        [10.0, 90.0].map(|at| crate::units::UiPx(glam::Vec2::splat(at))),
+    )));
     desk.send(Command::Say("About the main menu".into()));
     desk.click("Off");
     let focus = &desk.state().focus;
-    assert!(focus.ruler.is_some() && focus.selection.pixel.is_some() && desk.shows("Your last change"));
+    assert!(
+        focus.ruler.is_some() && focus.selection.pixel.is_some() && desk.shows("Your last change")
+    );
     desk.go("sp");
     let focus = &desk.state().focus;
     assert!(focus.ruler.is_none() && focus.selection.pixel.is_none());

@@ -1,11 +1,11 @@
 //! What each state code means, read off the plates that face the viewer there.
 
-use crate::workbench::env::Env;
 use crate::project::Scrub;
 use crate::sources::Problems;
 use crate::survey::decoder::{self, Family};
 use crate::units::{Fraction, Secs};
 use crate::workbench::command::Command;
+use crate::workbench::env::Env;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, BRASS, GOOD, WARN, WHOLE};
 use egui::{Color32, RichText, Sense, Ui, vec2};

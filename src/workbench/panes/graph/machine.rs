@@ -1,11 +1,11 @@
 //! The machine file: its variants and state names, the hero, and saving edits.
 
-use crate::workbench::env::Env;
 use crate::content::Content;
 use crate::formats::Kind;
 use crate::modding::definition;
 use crate::project::Hero;
 use crate::workbench::command::Command;
+use crate::workbench::env::Env;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, Columns, picked};
@@ -49,8 +49,11 @@ fn variants_ui(ui: &mut Ui, env: &mut Env) {
     let choices = env.machine.file.choices(&env.state.project.view.overrides.variants);
     for variant in &env.machine.file.variants {
         ui.horizontal_wrapped(|ui| {
-            ui.add_sized([48.0, 16.0], egui::Label::new(&variant.name).truncate().show_tooltip_when_elided(false))
-                .on_hover_text(&variant.about);
+            ui.add_sized(
+                [48.0, 16.0],
+                egui::Label::new(&variant.name).truncate().show_tooltip_when_elided(false),
+            )
+            .on_hover_text(&variant.about);
             for choice in &variant.choices {
                 if ui
                     .radio(choices.get(&variant.name) == Some(choice), choice)

@@ -1,6 +1,6 @@
 //! The screens as thumbnails and the transitions as arrows.
 
-use crate::workbench::env::Env;
+use super::edges::{self, ARROW, Edge};
 use crate::formats::picture::Picture;
 use crate::machine::condition::Choices;
 use crate::machine::file::{MachineFile, Row};
@@ -8,10 +8,10 @@ use crate::machine::route::Route;
 use crate::project::{Scope, View};
 use crate::scene::{Basis, raster};
 use crate::workbench::command::Command;
+use crate::workbench::env::Env;
 use crate::workbench::icons;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::{self, BRASS, Changed, PICKED, SMALL, WARN, WHOLE};
-use super::edges::{self, ARROW, Edge};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, Galley, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use std::iter::zip;
@@ -184,7 +184,10 @@ impl ScreensTab {
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        widgets::hint(ui, "Click a screen to show it, or an arrow to run it. Dashes are our guesses.");
+        widgets::hint(
+            ui,
+            "Click a screen to show it, or an arrow to run it. Dashes are our guesses.",
+        );
         let file = &env.machine.file;
         let area = ui.available_rect_before_wrap();
         let boxes = place_screens(file, area);
@@ -206,9 +209,11 @@ impl ScreensTab {
         let thumbnails = self.thumbnails(env);
         let edges =
             || rows.iter().zip(&self.edges).filter_map(|(row, edge)| Some((*row, edge.as_ref()?)));
-        let pointed_at = zip(&file.screens, &boxes).find(|(_, rect)| ui.rect_contains_pointer(**rect));
+        let pointed_at =
+            zip(&file.screens, &boxes).find(|(_, rect)| ui.rect_contains_pointer(**rect));
         let focus = pointed_at.map(|(screen, _)| screen.code()).or(env.screen_code());
-        let strength = |row: &Row| if focus == Some(row.code()) || focus == row.from() { 1.0 } else { FAINT };
+        let strength =
+            |row: &Row| if focus == Some(row.code()) || focus == row.from() { 1.0 } else { FAINT };
         for (row, edge) in edges() {
             let colour = colour_of(env, row).gamma_multiply(strength(row));
             line_ui(ui, row, &edge.line, Stroke::new(1.0 + 0.5 * strength(row), colour));

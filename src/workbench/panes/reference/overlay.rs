@@ -252,7 +252,10 @@ impl OverlayTab {
                     Some(error) => _ = widgets::coloured(ui, BAD, error),
                     None => widgets::hint(
                         ui,
-                        &format!("Paste or open a screenshot of any size, or a screen recording, to lay it over the picture.{} Each screen and each object remembers its own.", crate::workbench::desktop::or_drop()),
+                        &format!(
+                            "Paste or open a screenshot of any size, or a screen recording, to lay it over the picture.{} Each screen and each object remembers its own.",
+                            crate::workbench::desktop::or_drop()
+                        ),
                     ),
                 };
             };

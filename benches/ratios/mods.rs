@@ -1,0 +1,107 @@
+//! The benchmark's templates, and a mod with all that a real one has.
+
+use crate::formats::picture::Picture;
+use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::formats::{sound, texture};
+use crate::inputs;
+use std::path::Path;
+
+const COMPONENTS: [&str; 5] = ["actor", "attack", "common", "mind", "physics"];
+const FIELDS: usize = 7;
+const CREATURES: usize = 60;
+
+fn write(path: &str, bytes: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(Path::new(path).parent().unwrap()).unwrap();
+    std::fs::write(path, bytes).unwrap();
+}
+
+/// A tank of templates, each about as long as the game's and four deep, with their schema.
+pub fn write_templates(tank_name: &str, count: usize) {
+    let mut tank = TankWriter::new(std::fs::File::create(tank_name).unwrap()).unwrap();
+    for file in 0..count / 35 {
+        let mut text = String::new();
+        for number in file * 35..(file + 1) * 35 {
+            let parent = if number % 4 == 0 {
+                "clockwork_sentry".into()
+            } else {
+                format!("thing_{}", number - 1)
+            };
+            text +=
+                &format!("[t:template,n:thing_{number}]\r\n{{\r\n\tspecializes = {parent};\r\n");
+            for component in COMPONENTS {
+                let value = |key| format!("\t\tsome_property_{key} = {number};\r\n");
+                let values: String = (0..FIELDS).map(value).collect();
+                text += &format!("\t[{component}]\r\n\t{{\r\n{values}\t}}\r\n");
+            }
+            text += "}\r\n";
+        }
+        let path = format!("/world/contentdb/templates/regular/things_{file}.gas");
+        tank.add(&path, text.as_bytes(), Storage::ZLIB).unwrap();
+    }
+    let fields: String = (0..FIELDS).map(|key| format!("[some_property_{key}] {{}} ")).collect();
+    let open = ["aspect", "body", "placement"].map(|name| (name, "internal_component = true;"));
+    let components = COMPONENTS.map(|name| (name, &fields[..])).into_iter().chain(open);
+    let schema: String =
+        components.map(|(name, body)| format!("[t:component,n:{name}] {{ {body} }}\n")).collect();
+    tank.add("/world/contentdb/components/components.gas", schema.as_bytes(), Storage::ZLIB)
+        .unwrap();
+    tank.finish(&Label { title: "templates", priority: 0, built: None }).unwrap();
+}
+
+/// Regions of half a megabyte of placed objects each.
+pub fn write_map(root: &str, megabytes: usize) {
+    for region in 0..2 * megabytes {
+        let placed = |object: usize| {
+            let (template, id) = (object * 7 % 7000, region << 16 | object);
+            format!(
+                "[t:thing_{template},n:{id:#010x}]\r\n{{\r\n\t[placement]\r\n\t{{\r\n\t  q orientation = 0,0.{object},0,0.9;\r\n\
+                \t  p position = -0.{id},0,3.{object},{id:#010x};\r\n\t}}\r\n}}\r\n"
+            )
+        };
+        write(
+            &format!("{root}/world/maps/isle/regions/r{region}/objects/actor.gas"),
+            String::from_iter((0..3800).map(placed)),
+        );
+    }
+}
+
+/// About 70 MB: each creature has a mesh, 12 clips, two textures, three sounds and 30 templates, of
+/// which one has a misspelt texture. There is a map too.
+pub fn write_mod(root: &str) {
+    let texels = inputs::content(1, 256 * 256 * 4);
+    let picture = Picture { width: 256, height: 256, pixels: texels.as_chunks().0.to_vec() };
+    let raw = texture::write(&texture::from_picture(&picture).unwrap());
+    let samples =
+        Vec::from_iter(inputs::content(2, 22_050).iter().map(|&level| f32::from(level) / 255.0));
+    let (mesh, clip, wave) =
+        (inputs::mesh(800), inputs::clip(10), sound::write(22_050, 1, &samples));
+    for creature in 0..CREATURES {
+        let name = format!("c_mod_{creature}");
+        write(&format!("{root}/art/meshes/m_{name}.asp"), &mesh);
+        let mut clips = String::new();
+        for number in 0..12 {
+            write(&format!("{root}/art/animations/a_{name}_fs0_{number}.prs"), &clip);
+            clips += &format!("{number} = {number}; ");
+        }
+        for skin in ["plain", "striped"] {
+            write(&format!("{root}/art/bitmaps/b_{name}_{skin}.raw"), &raw);
+        }
+        let mut voice = String::new();
+        for event in ["attack", "hit", "die"] {
+            write(&format!("{root}/sound/effects/s_e_{name}_{event}.wav"), &wave);
+            voice += &format!("[{event}] {{ * = s_e_{name}_{event}; }} ");
+        }
+        let mut text = format!(
+            "[t:template,n:own_{creature}] {{ specializes = thing_{creature};\n[aspect] {{ model = m_{name}; [voice] {{ {voice} }} }}\n\
+            [body] {{ [chore_dictionary] {{ chore_prefix = a_{name}_fs; [chore_misc] {{ chore_stances = 0; [anim_files] {{ {clips} }} }} }} }} }}\n"
+        );
+        for kin in 1..30 {
+            let skin = if kin == 1 { "stirped" } else { ["plain", "striped"][kin % 2] };
+            text += &format!(
+                "[t:template,n:own_{creature}_{kin}] {{ specializes = own_{creature}; aspect:textures:0 = b_{name}_{skin}; }}\n"
+            );
+        }
+        write(&format!("{root}/world/contentdb/templates/own_{creature}.gas"), text);
+    }
+    write_map(root, 10);
+}
