@@ -55,15 +55,3 @@ impl NamingKey {
         Some(format!("/{}", steps.filter(|step| !step.is_empty()).collect::<Vec<_>>().join("/")))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_name_that_is_a_whole_prefix_lies_in_that_prefixs_folder() {
-        let branches = [("m", "meshes"), ("m_c", "characters"), ("m_c_newt", "newt")];
-        let key =
-            super::NamingKey(branches.map(|(start, folder)| (start.into(), folder.into())).into());
-        assert_eq!(key.folder("M_C_Newt").unwrap(), "/art/meshes/characters/newt");
-        assert_eq!(key.folder("m_c_newts").unwrap(), "/art/meshes/characters");
-    }
-}

@@ -46,7 +46,7 @@ pub fn absolute(path: &Path) -> PathBuf {
         let rest = whole.strip_prefix(above).ok()?;
         Some(above.canonicalize().ok()?.components().chain(rest.components()).collect())
     });
-    resolved.unwrap_or(whole)
+    resolved.unwrap_or_else(|| whole.components().collect())
 }
 
 /// From the current folder, if it lies inside that. Editors and CI expect paths so.

@@ -33,7 +33,8 @@ fn the_key_gives_a_folder_for_the_leading_parts_of_a_name() {
     for (name, wanted) in [
         ("M_C_fs0_walk", Some("/art/meshes/characters/fs0")),
         ("m_c_x_unknown_y", Some("/art/meshes/characters/x")),
-        ("m_c_x", Some("/art/meshes/characters")),
+        ("m_c_x", Some("/art/meshes/characters/x")),
+        ("m_c_xy", Some("/art/meshes/characters")),
         ("q_c_x", None),
         ("m", None),
     ] {

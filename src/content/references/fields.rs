@@ -16,6 +16,8 @@ pub struct Named {
 /// A key with one of these in it holds art, if its value starts as art's names do.
 const ART_KEYS: [&str; 10] =
     ["model", "texture", "icon", "image", "head", "sound", "sample", "track", "decal", "_map"];
+/// The role of the sound that a descriptor plays.
+pub const ITS_WAVE: &str = "its wave";
 const EFFECT_KEYS: [&str; 3] = ["effect_script", "break_effect", "fire_effect"];
 /// Blocks whose keys are templates, and whose values are counts.
 const COUNTED: [&str; 2] = ["physics:break_particulate", "store:item_restock"];
@@ -114,9 +116,7 @@ pub fn elsewhere(path: &str, text: &str) -> Vec<Named> {
     let key = path.rsplit(':').next().unwrap_or(path);
     let is_an_entry = key == "*" || path.starts_with("node_mesh_index:");
     match key {
-        "sound_effect_file" => {
-            named(AssetKind::SOUND, stem(text), "its wave").into_iter().collect()
-        }
+        "sound_effect_file" => named(AssetKind::SOUND, stem(text), ITS_WAVE).into_iter().collect(),
         _ if is_an_entry => art(text, path.split(':').next().unwrap_or(key)).into_iter().collect(),
         _ if ART_KEYS.iter().any(|word| key.contains(word)) => art(text, key).into_iter().collect(),
         _ if key.starts_with("on") => calls(text, key),

@@ -146,7 +146,10 @@ impl Content {
 
     /// A sound's name becomes that of the wave that it plays.
     fn reference(&self, named: fields::Named, by: &Arc<str>, place: Place) -> Reference {
-        let fields::Named { asset_kind, mut name, written, role } = named;
+        let fields::Named { asset_kind, mut name, written, mut role } = named;
+        if role == fields::ITS_WAVE {
+            role = format!("the wave of {by}");
+        }
         if asset_kind == AssetKind::SOUND {
             name = self.templates.wave(&name).name;
         }

@@ -43,7 +43,9 @@ pub struct Lint {
 
 /// Such as "a, b and 3 more".
 fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let names: Vec<_> = BTreeSet::from_iter(names).into_iter().collect();
+    let mut names: Vec<_> = BTreeSet::from_iter(names).into_iter().collect();
+    // The copies for the harder modes, such as `2w_newt`, say nothing new.
+    names.sort_by_key(|name| name.starts_with(char::is_numeric));
     match names.split_at_checked(MOST_NAMED) {
         Some((told, rest @ [_, ..])) => format!("{} and {} more", told.join(", "), rest.len()),
         _ => names.join(", "),

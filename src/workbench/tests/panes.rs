@@ -136,6 +136,7 @@ fn problems_lead_to_the_text_and_its_line() {
     let mut desk = Desk::with(Pane::Problems);
     let files = folder(&[("ui/config/art_mapping/art_mapping.gas", b"[a]\n{\n}\n}")]);
     desk.send(Command::Open(files.path().into()));
+    desk.click("In view");
     desk.click("art_mapping.gas: line 4: a } closes nothing");
     desk.click("line 4: a } closes nothing");
     assert_eq!(
