@@ -26,7 +26,6 @@ pub const MAXIMISE: &str = material::ICON_OPEN_IN_FULL.codepoint;
 const UNFOLDED: &str = material::ICON_KEYBOARD_ARROW_DOWN.codepoint;
 const FOLDED: &str = material::ICON_CHEVRON_RIGHT.codepoint;
 pub const WARNING: &str = material::ICON_WARNING.codepoint;
-pub const ACCEPT: &str = material::ICON_CHECK.codepoint;
 pub const EDITED: &str = material::ICON_EDIT.codepoint;
 pub const COVERS: &str = material::ICON_FILTER_NONE.codepoint;
 

@@ -206,12 +206,14 @@ impl DrawsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.horizontal_wrapped(|ui| buttons_ui(ui, env));
         if env.moment.is_some() {
-            ui.horizontal_wrapped(|ui| {
-                shadows_ui(ui, env);
-                ui.checkbox(&mut self.omits_masked, "Leave out masked");
-            });
+            ui.horizontal_wrapped(|ui| shadows_ui(ui, env));
         }
-        ui.horizontal(|ui| paint_up_to_ui(ui, env));
+        ui.horizontal(|ui| {
+            if env.moment.is_some() {
+                ui.checkbox(&mut self.omits_masked, "Leave out masked");
+            }
+            paint_up_to_ui(ui, env);
+        });
         // Both lie below the list, so that neither moves the rows under the pointer.
         let margin = egui::Frame::new().inner_margin(2);
         if let Some(earlier) = before_the_last_change(env) {

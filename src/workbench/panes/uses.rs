@@ -19,6 +19,7 @@ pub struct UsesPane {
 
 enum Line<'a> {
     Heading(String),
+    Caveat(String),
     By(&'a Use),
     Of(&'a Used),
 }
@@ -29,8 +30,8 @@ fn lines(found: &uses::Uses) -> Vec<Line<'_>> {
         _ => Line::Heading(format!("{words} {count}")),
     };
     let mut lines = vec![heading("Used by", found.uses.len())];
-    lines.extend(found.caveat().map(Line::Heading));
     lines.extend(found.uses.iter().map(Line::By));
+    lines.extend(found.caveat().map(Line::Caveat));
     lines.extend((!found.refers_to.is_empty()).then(|| heading("It uses", found.refers_to.len())));
     lines.extend(found.refers_to.iter().map(Line::Of));
     lines
@@ -76,6 +77,7 @@ fn command_for(env: &Env, user: &Use) -> Option<Command> {
 fn line_ui(ui: &mut Ui, env: &mut Env, line: &Line) {
     match line {
         Line::Heading(words) => _ = ui.horizontal(|ui| ui.strong(words)),
+        Line::Caveat(words) => _ = widgets::link(ui, ui.available_width(), words, DIM),
         Line::By(user) => {
             let role = user
                 .inherited_from

@@ -68,9 +68,9 @@ impl List {
         let text = ui.horizontal_top(|ui| {
             if let Some(root) = root.filter(|_| !row.acceptance.is_empty()) {
                 let tip = "Accept this for good, in the mod's siegescope-lint.toml";
-                if widgets::icon_button(ui, icons::ACCEPT, &format!("Accept {}", row.at), tip)
-                    .clicked()
-                {
+                let button =
+                    ui.small_button("Accept").accessible_name(format!("Accept {}", row.at));
+                if button.on_hover_text(tip).clicked() {
                     env.send(Command::Accept(root, row.acceptance.clone()));
                 }
             }
