@@ -247,7 +247,7 @@ fn whole_mods_are_blamed_only_for_what_they_break() {
         ("elementals", &[needs]),
         (
             "eos-misc",
-            &["missing base_fury", "missing s_e_hit_kikclaw__baby s_e_hit_kikclaw_baby", needs],
+            &["missing base_fury", "missing s_e_hit_kikclaw__baby s_e_hit_kikclaw_baby_sed", needs],
         ),
         ("evil-pupod", &[]),
         ("fix-bonepickers-death-chest", &[]),

@@ -74,8 +74,12 @@ pub fn lint(context: &mut Context, path: &Path, options: &LintArgs) -> Result<Ou
         changes.iter().for_each(|changes| print_changes(out, changes));
         found.notes.iter().for_each(|note| out.line(note));
         out.line(summary);
-        if !found.findings.iter().all(is_listed) {
-            out.line("--kind unchecked and --kind covers list those; --diff shows what covering texts change.");
+        let counts = |kind| found.findings.iter().any(|finding| finding.kind == kind && !is_listed(finding));
+        if counts(FindingKind::Unchecked) {
+            out.line("--kind unchecked lists what could not be judged.");
+        }
+        if counts(FindingKind::Covers) && !options.diff {
+            out.line("--kind covers lists the game's files that it replaces, and --diff what it changes in them.");
         }
     })?;
     Outcome::found_if(found.has_faults())

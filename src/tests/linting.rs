@@ -102,6 +102,7 @@ fn each_misspelt_name_is_found_with_the_near_one_whether_or_not_the_art_is_open(
             "[spawner] { child_tempalte_name = barrel; }",
             "unknown child_tempalte_name (child_template_name)",
         ),
+        ("inventory:other:il_mian = barrel;", "unknown il_mian (il_main)"),
         ("specialises = barrel;", "unknown specialises (specializes)"),
         ("specializes = no_such_thing;", "missing no_such_thing"),
     ] {
@@ -144,8 +145,12 @@ fn a_covering_file_answers_only_for_what_it_changes() {
 fn the_expansion_is_asked_for_once_and_a_slip_is_still_found() {
     let text = b"[t:template,n:a] { specializes = dsx_newt; [of_the_expansion] {} }\n\
         [t:template,n:b] { specializes = base_giant; aspect:model = m_c_giant; }\n\
-        [t:template,n:c] { specializes = farmhnad; }";
-    assert_eq!(found(true, &[(OWN, text)]), ["missing farmhnad (farmhand)", "needs expansion"]);
+        [t:template,n:c] { specializes = farmhnad; } [t:template,n:d] { specializes = dsx_newt; }\n\
+        [t:template,n:e] { specializes = dsx_nwet; }";
+    assert_eq!(
+        found(true, &[(OWN, text)]),
+        ["missing farmhnad (farmhand)", "missing dsx_nwet (dsx_newt)", "needs expansion"]
+    );
 }
 
 #[test]

@@ -18,6 +18,8 @@ const ART_KEYS: [&str; 10] =
     ["model", "texture", "icon", "image", "head", "sound", "sample", "track", "decal", "_map"];
 /// The role of the sound that a descriptor plays.
 pub const ITS_WAVE: &str = "its wave";
+/// What the role of an item starts with, before its slot.
+pub const IN_A_SLOT: &str = "inventory: ";
 const EFFECT_KEYS: [&str; 3] = ["effect_script", "break_effect", "fire_effect"];
 /// Blocks whose keys are templates, and whose values are counts.
 const COUNTED: [&str; 2] = ["physics:break_particulate", "store:item_restock"];
@@ -97,7 +99,7 @@ pub fn in_template(path: &str, text: &str) -> Vec<Named> {
         ("trapped", "trap") => named(AssetKind::Template, text, path),
         _ if COUNTED.contains(&blocks) => named(AssetKind::Template, key, blocks),
         _ if is_in("inventory:") && (key.starts_with("es_") || key.starts_with("il_")) => {
-            item(text, &format!("inventory: {key}"))
+            item(text, &format!("{IN_A_SLOT}{key}"))
         }
         _ if unnumbered.ends_with("template") || unnumbered.ends_with("template_name") => {
             item(text, path)

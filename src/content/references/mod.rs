@@ -102,6 +102,11 @@ impl Serialize for AssetKind {
 }
 
 impl Reference {
+    /// Such as `es_head`, if it is an item's.
+    pub fn slot(&self) -> Option<&str> {
+        self.role.strip_prefix(fields::IN_A_SLOT)
+    }
+
     pub fn new(asset_kind: AssetKind, name: &str, role: String, place: Place) -> Self {
         let name = name.trim().to_ascii_lowercase();
         Self { asset_kind, written: name.clone(), name, role, by: Arc::default(), place }

@@ -1,6 +1,7 @@
 //! Judges the names that no source has: the mod's fault, or something that is not open?
 
-use super::near::{Likeness, Names, Vocabulary};
+use super::known::{EXPANSION_MARK, Known, LEAST_OF_A_FAMILY, Name, is_art, parts};
+use super::near::{Likeness, Names};
 use super::scope::Mod;
 use super::texts::Wish;
 use super::{Finding, FindingKind, some_of};
@@ -11,150 +12,17 @@ use crate::sources::{FileId, Problems};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-/// A part of most names of Legends of Aranna, and of none of the game's.
-const EXPANSION_MARK: &str = "dsx";
 /// Nobody misspells so many templates beyond recognition: something is not open.
 const TOO_MANY_TO_BE_SLIPS: usize = 8;
 /// A large mod has room for more. The game's own templates have one for every 700.
 const TEMPLATES_FOR_EACH_SLIP: usize = 100;
 /// An editor does not misspell, and a map's templates often ship in a tank of their own.
 const TOO_MANY_FOR_A_MAP: usize = 3;
-/// So many of a mod's names must start alike, for that start to be its own.
-const LEAST_OF_A_FAMILY: usize = 3;
 
 pub struct Judged {
     pub findings: Vec<Finding>,
     /// The mod plainly needs a source that is not open.
     pub needs_more: bool,
-}
-
-type Name = (AssetKind, String);
-
-/// Without the start that marks a copy for a harder mode.
-fn parts(name: &str) -> impl Iterator<Item = &str> {
-    name.split('_').skip_while(|part| ["2w", "3w"].contains(part))
-}
-
-fn is_art(asset_kind: AssetKind) -> bool {
-    asset_kind.file_kind().is_some_and(|kind| kind.is_found_by_name())
-}
-
-/// Each start of an art name that ends at a separator, longest first. Its first letter is left out,
-/// since a creature's mesh, textures and clips differ in that.
-fn starts(name: &str) -> impl Iterator<Item = &str> {
-    let ends = name.rmatch_indices(['_', '-']).map(|(end, _)| end);
-    [name.len()].into_iter().chain(ends).filter_map(|end| name.get(1..end))
-}
-
-/// What is known to exist, and whose it is.
-struct Known<'a> {
-    the_mod: &'a Mod<'a>,
-    names: HashMap<AssetKind, Names<'a>>,
-    vocabulary: Vocabulary,
-    /// The starts of the art that the game has or names.
-    games_starts: HashSet<&'a str>,
-    /// Those of the mod's art, each with how many files have it.
-    own_starts: HashMap<(AssetKind, &'a str), usize>,
-    /// The first parts that only the mod's templates have, such as `gr` in `gr_witch`.
-    own_marks: HashSet<&'a str>,
-}
-
-impl<'a> Known<'a> {
-    fn new(the_mod: &'a Mod<'a>) -> Self {
-        let (content, sources) = (the_mod.content, the_mod.sources);
-        let mut lists = HashMap::<_, Vec<&str>>::new();
-        let mut games_starts = HashSet::new();
-        let mut own_starts = HashMap::new();
-        for name in sources.stems() {
-            for id in sources.with_stem(name) {
-                let Some(asset_kind) = AssetKind::of(sources.kind(id)) else { continue };
-                lists.entry(asset_kind).or_default().push(name);
-                if the_mod.holds(id) {
-                    starts(name)
-                        .for_each(|start| *own_starts.entry((asset_kind, start)).or_default() += 1);
-                } else if the_mod.is_stock(id) {
-                    games_starts.extend(starts(name));
-                }
-            }
-        }
-        // Where its art is closed, the game is taken to have what its own text names.
-        for (word, files) in the_mod.index.words() {
-            if let Some(asset_kind) = AssetKind::of_art_name(word)
-                && files.iter().any(|&file| the_mod.is_stock(file))
-            {
-                games_starts.extend(starts(word));
-                let name = word.trim_end_matches("_sed");
-                lists
-                    .entry(asset_kind)
-                    .or_default()
-                    .extend((!the_mod.open_kinds.contains(&asset_kind)).then_some(name));
-            }
-        }
-        let descriptors =
-            content.templates.descriptors().map(|(name, ..)| name.trim_end_matches("_sed"));
-        lists.entry(AssetKind::SOUND).or_default().extend(descriptors);
-        lists.insert(
-            AssetKind::Template,
-            content.templates.own_blocks().map(|(name, ..)| name).collect(),
-        );
-        lists.insert(AssetKind::Effect, content.effects().keys().map(String::as_str).collect());
-        let mut vocabulary = Vocabulary::default();
-        lists.values().flatten().for_each(|name| vocabulary.add(name));
-
-        let mut marks = HashMap::<_, usize>::new();
-        for mark in the_mod.templates.iter().filter_map(|(name, ..)| parts(name).next()) {
-            *marks.entry(mark).or_default() += 1;
-        }
-        // A creature's name is a first part too, and the expansion may have that creature.
-        let is_a_mark = |mark: &str| mark.len() <= 4 && mark != EXPANSION_MARK;
-        marks.retain(|mark, count| *count >= LEAST_OF_A_FAMILY && is_a_mark(mark));
-        for (word, _) in
-            the_mod.index.words().filter(|(_, files)| files.iter().any(|&id| the_mod.is_stock(id)))
-        {
-            parts(word).for_each(|part| _ = marks.remove(part));
-        }
-        let names =
-            lists.into_iter().map(|(asset_kind, list)| (asset_kind, Names::new(list))).collect();
-        Self {
-            the_mod,
-            names,
-            vocabulary,
-            games_starts,
-            own_starts,
-            own_marks: marks.into_keys().collect(),
-        }
-    }
-
-    /// The longest start that it shares with the mod's files and with nothing of the game's.
-    fn own_family<'n>(&self, (asset_kind, name): &'n Name) -> Option<(&'n str, usize)> {
-        let mut of_no_game = starts(name).take_while(|start| !self.games_starts.contains(start));
-        let family = of_no_game
-            .find_map(|start| Some((start, *self.own_starts.get(&(*asset_kind, start))?)));
-        // With no game open, `_c` would pass for the mod's own.
-        family.filter(|(start, _)| start.matches('_').count() >= 3 && is_art(*asset_kind))
-    }
-
-    fn has_own_mark(&self, name: &str) -> bool {
-        parts(name).any(|part| self.own_marks.contains(part))
-    }
-
-    fn meant_by(
-        &self,
-        (asset_kind, name): &Name,
-        idle: &BTreeMap<String, FileId>,
-    ) -> Option<(String, Likeness)> {
-        let single = name.replace("__", "_");
-        let is_spelt_rightly_too =
-            |other: String| single != *name && !self.the_mod.index.texts_naming(&other).is_empty();
-        if is_spelt_rightly_too(single.clone()) || is_spelt_rightly_too(format!("{single}_sed")) {
-            return Some((single, Likeness::Sure));
-        }
-        let meant = self
-            .names
-            .get(asset_kind)?
-            .meant_by(name, &self.vocabulary, |other| idle.contains_key(other));
-        meant.map(|(other, likeness)| (other.into(), likeness))
-    }
 }
 
 /// The textures that armour comes to; and those that a mesh names, where a template with no children
@@ -216,10 +84,17 @@ pub fn judge(the_mod: &Mod, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) 
         return Judged { findings: Vec::new(), needs_more: false };
     }
     let known = Known::new(the_mod);
-    let near: HashMap<_, _> = by_name
-        .par_iter()
-        .filter_map(|(name, _)| Some((name, known.meant_by(name, idle)?)))
-        .collect();
+    // What is not open is known only by the mod's own spelling of it, and the commoner is the right one.
+    let wished = Names::new(by_name.keys().map(|(_, name)| name.as_str()));
+    let commoner = |(asset_kind, name): &Name, count: usize| {
+        let (other, likeness) = wished.meant_by(name, &known.vocabulary, |_| false)?;
+        let is_commoner = by_name.get(&(*asset_kind, other.into()))?.len() >= 2 * count;
+        (is_commoner && likeness == Likeness::Sure).then(|| (other.to_owned(), likeness))
+    };
+    let meant = |(name, places): (_, &Vec<_>)| {
+        Some((name, known.meant_by(name, idle).or_else(|| commoner(name, places.len()))?))
+    };
+    let near: HashMap<_, _> = by_name.par_iter().filter_map(meant).collect();
     let is_a_slip =
         |name: &Name| near.get(name).is_some_and(|(_, likeness)| *likeness == Likeness::Sure);
 
@@ -303,11 +178,13 @@ pub fn judge(the_mod: &Mod, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) 
             let (kind, fate) = if is_missing {
                 (FindingKind::Missing, "is in no source")
             } else {
-                (FindingKind::Unchecked, "is in nothing that is open")
+                (FindingKind::Unchecked, "may be in something that is not open")
             };
             let finding = the_mod.finding(kind, &name.1, *place, format!("{what} ({role}) {fate}"));
+            let ending = if written.ends_with("_sed") { "_sed" } else { "" };
+            let near = near.as_ref().map(|near| format!("{near}{ending}"));
             let cause = if near.is_some() { &name.1 } else { cause_of(name) }.into();
-            findings.push(Finding { cause, ..finding.suggesting(near.clone()) });
+            findings.push(Finding { cause, ..finding.suggesting(near) });
         }
     }
     Judged { findings, needs_more }

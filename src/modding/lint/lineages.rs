@@ -45,7 +45,7 @@ fn twice_defined(the_mod: &Mod, name: &str, [taken, other]: [Place; 2]) -> Optio
     } else {
         let source = &the_mod.sources.source(other.file).name;
         finding(format!(
-            "{source} defines the template {name} too, at {at}; to replace it, cover that file"
+            "{source} defines the template {name} too, at {at}; to replace it, give your file that path"
         ))
         .into_a_doubt()
     })

@@ -8,6 +8,7 @@ pub mod accepted;
 mod files;
 mod finding;
 mod fits;
+mod known;
 mod lineages;
 mod near;
 mod scope;
@@ -100,7 +101,10 @@ impl Lint {
 /// What is said of one cause's findings.
 pub fn sentence(group: &[&Finding]) -> String {
     let first = group[0];
-    let names = group.iter().map(|other| other.name.as_str()).filter(|name| *name != first.name);
+    let names = group
+        .iter()
+        .map(|other| other.name.as_str())
+        .filter(|name| *name != first.name && first.kind != FindingKind::Loop);
     match (some_of(names), group.len() - 1) {
         (_, 0) => first.message.clone(),
         (others, 1) if others.is_empty() => format!("{} (and at 1 more place)", first.message),

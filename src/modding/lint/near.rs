@@ -8,7 +8,7 @@ use std::collections::HashSet;
 /// So many neighbours are tried on each side.
 const NEIGHBOURS: usize = 150;
 /// In a shorter word, another letter makes another code. A letter more or fewer tells sooner, and
-/// two that changed places sooner still.
+/// a doubled one, or two that changed places, sooner still.
 const WORD_FOR_A_WRONG_LETTER: usize = 5;
 const WORD_FOR_A_LOST_LETTER: usize = 4;
 const WORD_FOR_A_SWAP: usize = 3;
@@ -84,7 +84,7 @@ fn likeness(wrong: &str, right: &str, vocabulary: &Vocabulary) -> Option<Likenes
     let length = word_around(right, start, start + meant.len()).len();
     let is_doubled = start > 0 && both().eq([wrong.as_bytes()[start - 1]]);
     let least = match (typed.len(), meant.len()) {
-        _ if is_a_swap => WORD_FOR_A_SWAP,
+        _ if is_a_swap || is_doubled => WORD_FOR_A_SWAP,
         (1, 1) => WORD_FOR_A_WRONG_LETTER,
         (0, 1) | (1, 0) => WORD_FOR_A_LOST_LETTER,
         _ if length + 2 >= WORD_FOR_TWO_SLIPS && strsim::osa_distance(typed, meant) == 2 => {
@@ -152,6 +152,7 @@ mod tests {
         vocabulary.add("spell_light_ray");
         for (wrong, right, expected) in [
             ("scale_bse", "scale_base", Some(Sure)),
+            ("spell_zapp", "spell_zap", Some(Sure)),
             ("aspcet", "aspect", Some(Sure)),
             ("s_e_hit__newt", "s_e_hit_newt", Some(Sure)),
             ("spell_ressurect", "spell_resurrect", Some(Sure)),

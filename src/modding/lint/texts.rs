@@ -10,6 +10,9 @@ use crate::formats::text;
 use crate::sources::{FileId, Place, Tier};
 use std::collections::{BTreeMap, HashSet};
 
+/// Stands for the component of an undeclared slot.
+pub const SLOTS: &str = "inventory:slots";
+
 /// One line's wish for something that no source has.
 pub struct Wish {
     pub reference: Reference,
@@ -55,6 +58,8 @@ struct Wishes<'a> {
     /// The stances of one entry are one wish, which any of them satisfies.
     clips: BTreeMap<(Place, String), Option<Wish>>,
     others: Vec<Wish>,
+    /// Those that the game's own text does not have. No schema lists them.
+    slots: Vec<Undeclared>,
 }
 
 impl Wishes<'_> {
@@ -62,6 +67,14 @@ impl Wishes<'_> {
         let content = self.the_mod.content;
         if self.seen_in_a_map.as_mut().is_some_and(|seen| !seen.insert(reference.name.clone())) {
             return;
+        }
+        if let Some(slot) = reference.slot().filter(|slot| !self.the_mod.game_names(slot)) {
+            let line = reference.place.line.unwrap_or(1);
+            self.slots.push(Undeclared {
+                component: Some(SLOTS.into()),
+                field: Some(slot.into()),
+                line,
+            });
         }
         // A descriptor answers for its own wave.
         let is_described = reference.asset_kind == AssetKind::SOUND
@@ -96,6 +109,7 @@ fn examine(the_mod: &Mod, file: FileId, mut document: Document) -> (Read, Vec<St
         seen_in_a_map: is_in_a_map(sources, file).then(HashSet::new),
         clips: BTreeMap::new(),
         others: Vec::new(),
+        slots: Vec::new(),
     };
     content.references_in_gas(file, &document.root, &definitions, &mut |reference| {
         wishes.add(reference)
@@ -103,7 +117,13 @@ fn examine(the_mod: &Mod, file: FileId, mut document: Document) -> (Read, Vec<St
     read.wishes = wishes.others.into_iter().chain(wishes.clips.into_values().flatten()).collect();
     let templates = definitions.iter().filter(|block| block.is_a("template"));
     if let Some(schema) = &the_mod.schema {
-        let defined = templates.clone().flat_map(|template| schema.undeclared(content, template));
+        // Past a lost quote or brace, a template's fields seem to be in the wrong places.
+        let ends = templates.clone().skip(1).map(|next| next.line).chain([usize::MAX]);
+        let is_whole = |&(template, end): &(&gas::Block, usize)| {
+            !document.warnings.iter().any(|warning| (template.line..end).contains(&warning.line))
+        };
+        let whole = templates.clone().zip(ends).filter(is_whole);
+        let defined = whole.flat_map(|(template, _)| schema.undeclared(content, template));
         let placed = placements(sources, file, &document.root).iter();
         let mut seen = HashSet::new();
         let placed = placed.flat_map(|object| schema.undeclared(content, object)).filter(|found| {
@@ -111,6 +131,7 @@ fn examine(the_mod: &Mod, file: FileId, mut document: Document) -> (Read, Vec<St
         });
         read.undeclared = defined.chain(placed).map(|found| (file, found)).collect();
     }
+    read.undeclared.extend(wishes.slots.into_iter().map(|slot| (file, slot)));
     let syntax = |Warning { line, what }| {
         let place = Place { file, line: Some(line) };
         the_mod.finding(FindingKind::Syntax, sources.stem(file), place, what).apart()
@@ -140,7 +161,9 @@ fn dropped(the_mod: &Mod, file: FileId, were_defined: &[String]) -> Vec<Finding>
         let users: Vec<_> = texts.iter().flat_map(|&id| content.references_in(id, is_it)).collect();
         let head = format!("this file drops the game's template {name}");
         let Some(first) = users.first() else {
-            let message = format!("{head}; no open template or map needs it, but another map may");
+            let message = format!(
+                "{head}; nothing that is open needs it but for test objects, though a map may"
+            );
             return the_mod.finding(FindingKind::Unchecked, name, file, message);
         };
         let message = format!(

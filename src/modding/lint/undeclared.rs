@@ -2,10 +2,28 @@
 
 use super::near::{Likeness, Names, Vocabulary};
 use super::scope::Mod;
+use super::texts::SLOTS;
 use super::{Finding, FindingKind};
 use crate::content::references::AssetKind;
 use crate::content::schema::{TEMPLATE_KEYS, Undeclared};
 use crate::sources::{FileId, Place};
+
+/// A slot that the game's templates never use may be real, so only a slip of one that they do is told.
+fn misspelt_slots(the_mod: &Mod, slots: Vec<(FileId, Undeclared)>) -> Vec<Finding> {
+    let words = the_mod.index.words().map(|(word, _)| word).filter(|_| !slots.is_empty());
+    let known = Names::new(words.filter(|word| {
+        (word.starts_with("es_") || word.starts_with("il_")) && the_mod.game_names(word)
+    }));
+    let finding = |(file, Undeclared { field, line, .. })| {
+        let slot = field?;
+        let (near, _) = known.meant_by(&slot, &Vocabulary::default(), |_| false)?;
+        let message = format!("the game has no slot {slot}");
+        let found =
+            the_mod.finding(FindingKind::Unknown, &slot, Place { file, line: Some(line) }, message);
+        Some(found.suggesting(Some(near.into())))
+    };
+    slots.into_iter().filter_map(finding).collect()
+}
 
 /// `needs_more` says that a source that is not open may declare them.
 pub fn judge(
@@ -13,7 +31,10 @@ pub fn judge(
     undeclared: Vec<(FileId, Undeclared)>,
     needs_more: bool,
 ) -> Vec<Finding> {
-    let Some(schema) = &the_mod.schema else { return Vec::new() };
+    let is_a_slot = |(_, found): &(_, Undeclared)| found.component.as_deref() == Some(SLOTS);
+    let (slots, undeclared): (Vec<_>, Vec<_>) = undeclared.into_iter().partition(is_a_slot);
+    let mut findings = misspelt_slots(the_mod, slots);
+    let Some(schema) = &the_mod.schema else { return findings };
     let components = Names::new(schema.components.keys().map(String::as_str));
     let fields_of =
         |component: &str| schema.components.get(component).into_iter().flatten().flatten();
@@ -63,7 +84,7 @@ pub fn judge(
         let is_a_slip = near
             .as_ref()
             .is_some_and(|(_, likeness)| *likeness == Likeness::Sure || !could_be_declared);
-        let kind = if could_be_declared && !is_a_slip {
+        let kind = if could_be_declared && near.is_none() {
             FindingKind::Unchecked
         } else {
             FindingKind::Unknown
@@ -75,5 +96,6 @@ pub fn judge(
         };
         Some(if kind == FindingKind::Unknown && !is_a_slip { found.into_a_doubt() } else { found })
     };
-    undeclared.into_iter().filter_map(finding).collect()
+    findings.extend(undeclared.into_iter().filter_map(finding));
+    findings
 }

@@ -73,9 +73,12 @@ pub fn idle_files(the_mod: &Mod) -> BTreeMap<String, FileId> {
 pub fn judge(the_mod: &Mod, idle: &BTreeMap<String, FileId>, judged: &Judged) -> Vec<Finding> {
     let sources = the_mod.sources;
     // A file that a misspelt name was meant for is not a second fault.
-    let meant: HashSet<_> =
-        judged.findings.iter().filter_map(|finding| finding.near.as_ref()).collect();
-    let idle: Vec<_> = idle.iter().filter(|(name, _)| !meant.contains(name)).collect();
+    let meant: HashSet<_> = judged
+        .findings
+        .iter()
+        .filter_map(|finding| Some(finding.near.as_ref()?.trim_end_matches("_sed")))
+        .collect();
+    let idle: Vec<_> = idle.iter().filter(|(name, _)| !meant.contains(name.as_str())).collect();
     let has_a_map = the_mod.files.iter().any(|&id| is_in_a_map(sources, id));
     let mut findings = Vec::new();
     for asset_kind in AssetKind::all() {
