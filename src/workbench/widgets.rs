@@ -339,10 +339,10 @@ impl<const N: usize> Columns<N> {
                 },
             );
         }
-        let colours = [
-            style.colour.unwrap_or(visuals.text_color()),
-            style.colour.unwrap_or(Color32::from_gray(175)),
-        ];
+        // Grey cannot be read on the selection's blue.
+        let colour = style.colour.filter(|&colour| !style.selected || colour != DIM);
+        let colours =
+            [colour.unwrap_or(visuals.text_color()), colour.unwrap_or(Color32::from_gray(175))];
         let elided = self.paint(ui, rect, style.indent as f32 * 11.0, cells, colours);
         let whole = || {
             cells.iter().copied().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" · ")

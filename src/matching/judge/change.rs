@@ -269,6 +269,9 @@ impl Change {
                 }
             }
             Self::OwnOrder { part, .. } => format!("Paint {part} in its mesh's own order"),
+            Self::Place { part, place } if *place == PartPlace::default() => {
+                format!("{part} is in its own place, which undoes the edit that moved it")
+            }
             Self::Place { part, place } => format!("{part} is {place}"),
             Self::Pose { part, pose } => format!("Hold {part} {}", pose_words(pose)),
             Self::Add { part, pose, subsets } => {

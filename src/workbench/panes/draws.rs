@@ -119,7 +119,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
     let role = env.machine.role_of(key).unwrap_or(env.machine.short(draw.binding.name()));
     let (badge, colour) = match draw.hidden {
         Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
-        None if draw.moved => ("moved by you", Some(WARN)),
+        None if draw.moved => ("moved", Some(WARN)),
         None if departs && !draw.is_shadow => ("out of order", None),
         None => ("", None),
     };

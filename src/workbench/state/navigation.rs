@@ -145,7 +145,12 @@ impl State {
         if let AnimationChoice::Chore(choice) = animation {
             (choice.stance, choice.clip) = (None, None);
         }
+        let paused_at = (!self.playback.playing).then(|| self.time());
         self.start_animation();
+        if let Some(time) = paused_at.filter(|&time| time < self.length()) {
+            self.set_playing(false);
+            self.jump(Some(time));
+        }
     }
 
     pub(super) fn scrub(&mut self, scrub: Option<Scrub>, time: Option<Secs>) {

@@ -242,7 +242,7 @@ fn matcher_auditions_and_keeps() {
     desk.click("Best fit");
     desk.click("menu_roll");
     assert!(desk.state().playback.playing && desk.moment().screen == "sp");
-    desk.click("Keep this sound for it");
+    desk.click("Keep this sound for");
     assert_eq!(desk.moment().sounds[0].name, "s_e_frontend_menu_roll");
 }
 

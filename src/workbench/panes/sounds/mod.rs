@@ -32,6 +32,8 @@ type Subject = Option<(String, Option<Arc<str>>)>;
 
 /// A pane that is less high than this has its lists beside the lanes, and not below them.
 const ROOMY: f32 = 440.0;
+const WAVEFORM_HEIGHT: f32 = 36.0;
+const SPECTROGRAM_HEIGHT: f32 = 54.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -228,7 +230,7 @@ impl SoundsPane {
         let name = spectrum
             .as_ref()
             .map_or("spectrogram".into(), |_| format!("strikes: {}", strikes.clone().count()));
-        let (lane, painter) = axis.lane(ui, &name, 54.0);
+        let (lane, painter) = axis.lane(ui, &name, SPECTROGRAM_HEIGHT);
         let bar = axis.bar(lane, cue.at, cue.end());
         if let Some(spectrum) = &spectrum {
             painter.image(
@@ -306,11 +308,16 @@ impl SoundsPane {
             timeline::clip_lanes_ui(ui, env, &axis);
             film_lane::show(ui, env, &axis);
             if let Some(cue) = cue {
-                let (lane, painter) = axis.lane(ui, env.machine.short(&cue.sound.name), 36.0);
+                let (lane, painter) =
+                    axis.lane(ui, env.machine.short(&cue.sound.name), WAVEFORM_HEIGHT);
                 for cue in &timeline.cues {
                     axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED);
                 }
                 self.spectrogram_ui(ui, env, &axis, cue);
+            } else {
+                // So that the bars do not move when a sound is clicked.
+                axis.lane(ui, "no sound yet", WAVEFORM_HEIGHT);
+                axis.lane(ui, "", SPECTROGRAM_HEIGHT);
             }
             let start = cue.filter(|_| env.plan.route().is_some()).map_or(Secs::ZERO, |cue| cue.at);
             for group in groups.iter() {

@@ -72,6 +72,16 @@ impl RankingTab {
         let Some(ranking) = ranking.filter(|ranking| !ranking.candidates.is_empty()) else {
             return widgets::hint(ui, "There are no menu sounds to rank: they are in Sound.dsres.");
         };
+        if env.plan.clip().is_some() {
+            widgets::hint(
+                ui,
+                "This ranks sounds for a whole transition, and not for the clip above.",
+            );
+        }
+        let keep = widgets::legible(
+            ui,
+            &format!("Keep this sound for {} to {}", ranking.from, ranking.to),
+        );
         let route = |ranking: &Ranking| Route::settled(&ranking.from).then(&ranking.to);
         ui.horizontal_wrapped(|ui| {
             widgets::choice(
@@ -93,9 +103,7 @@ impl RankingTab {
                     }
                 },
             );
-            if let Some(sound) =
-                auditioned.filter(|_| ui.button("Keep this sound for it").clicked())
-            {
+            if let Some(sound) = auditioned.filter(|_| ui.button(&keep).clicked()) {
                 env.edit(|o| {
                     _ = o
                         .sounds

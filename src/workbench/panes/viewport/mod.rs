@@ -226,8 +226,8 @@ impl ViewportPane {
         let painter = ui.painter_at(area);
         let crisp = map.zoom() * ui.pixels_per_point() >= 2.0;
         picture_ui(ui, &painter, env, map, crisp);
-        // A still picture over a menu in use looks like a fault in the drawing.
-        if !env.is_in_play() {
+        // A still picture over a menu in use, or over a clip that is being heard, looks like a fault.
+        if !env.is_in_play() && env.state.playback.audition.is_none() {
             reference_ui(ui, &painter, env, map, crisp);
         }
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
