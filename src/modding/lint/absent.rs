@@ -155,7 +155,7 @@ pub fn judge(the_mod: &Mod, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) 
     }
     let is_the_mods = |name: &Name| match known.own_family(name) {
         // The expansion may have the family, unless the mod has nearly all of it.
-        Some(family @ (_, files)) if needs_more => {
+        Some(family @ (_, files)) if needs_more || !the_mod.lies_over_a_game() => {
             files >= LEAST_OF_A_FAMILY.max(2 * lost_by_family[&Some(family)])
         }
         Some(_) => true,

@@ -75,9 +75,17 @@ impl<'a> Mod<'a> {
         self.own_sources[file.rank() as usize]
     }
 
-    /// The demo is no part of the game.
+    /// Or the demo in its place. Without either, any name and any file could be the game's.
+    pub fn lies_over_a_game(&self) -> bool {
+        let has_the_demo = self.sources.list.iter().any(|source| source.tier == Tier::Demo);
+        has_the_demo || self.open_kinds.contains(&AssetKind::Template)
+    }
+
+    /// The demo is no part of the game, and nor is a picture that is being painted.
     pub fn is_stock(&self, file: FileId) -> bool {
-        !self.holds(file) && self.sources.source(file).tier > Tier::Demo
+        !self.holds(file)
+            && self.sources.source(file).tier > Tier::Demo
+            && !self.sources.stands_in_for_a_texture(file)
     }
 
     /// The game's file that one of the mod's takes the place of.

@@ -110,6 +110,7 @@ pub fn judge(the_mod: &Mod, idle: &BTreeMap<String, FileId>, judged: &Judged) ->
             let may_cover = !is_open && (has_a_namesake || is_for_maps);
             let is_unknown = may_cover
                 || is_a_pack
+                || !the_mod.lies_over_a_game()
                 || judged.needs_more
                 || (is_for_maps && !has_a_map)
                 || !the_mod.index.unread.is_empty();

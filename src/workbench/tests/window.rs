@@ -100,6 +100,7 @@ fn a_settled_window_asks_for_no_repaint() {
     let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
     for preset in Layout::presets() {
         desk.click(&format!("{} layout", preset.name));
+        desk.send(Command::SetPlaying(false));
         desk.harness.remove_cursor();
         desk.harness.run_steps(12);
         assert_eq!((desk.harness.run(), &desk.bench().layout_name), (1, &preset.name));
