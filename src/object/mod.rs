@@ -150,13 +150,10 @@ impl Object {
         let mesh = content.open::<Mesh>(mesh, None, &mut problems)?;
         let used_by = texture_source::used_by(content, &mesh);
         let template = match texture_source {
-            TextureSource::Likeliest => {
-                texture_source::likeliest(content, &mesh, &used_by).cloned()
-            }
+            TextureSource::Likeliest => texture_source::likeliest(content, &mesh, &used_by),
             TextureSource::Own | TextureSource::Set(_) => None,
             TextureSource::Template(name) => Some(content.template(name, &mut problems)?),
         };
-        let used_by = used_by.iter().map(|template| template.name().clone()).collect();
         let texture_sets = content.texture_sets(&mesh);
         let texture_set = match texture_source {
             TextureSource::Likeliest => content.likeliest_set(&mesh, &texture_sets).cloned(),

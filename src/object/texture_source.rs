@@ -6,8 +6,10 @@ use crate::content::{Content, TextureBinding};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::sources::{Loaded, Problems};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,32 +35,35 @@ fn textured(content: &Content, mesh: &Loaded<Mesh>, template: Option<&Template>)
 
 /// The templates that use a mesh, likeliest first: those whose textures exist, those that name
 /// any, those from the mesh's own source, and then the plainest name.
-pub(super) fn used_by(content: &Content, mesh: &Loaded<Mesh>) -> Vec<Template> {
-    // A broken lineage is the concern of whoever opens that template.
-    let resolve = |listed: &Listed| {
-        content.templates.resolve(&listed.name, content.sources(), &mut Problems::default())
-    };
-    let mut templates: Vec<_> =
-        content.templates.users_of(&mesh.name).into_iter().filter_map(resolve).collect();
-    templates.sort_by_cached_key(|template| {
-        let is_foreign = template.lineage[0].place.file.rank() != mesh.id.rank();
-        (
-            Reverse(textured(content, mesh, Some(template))),
+pub(super) fn used_by(content: &Content, mesh: &Loaded<Mesh>) -> Vec<Arc<str>> {
+    // Thousands may use one mesh, so each is let go once it is ranked.
+    let ranked = |listed: &&Listed| {
+        let template = resolve(content, &listed.name)?;
+        let rank = (
+            Reverse(textured(content, mesh, Some(&template))),
             template.textures().is_empty(),
-            is_foreign,
-            template.name().len(),
-        )
-    });
-    templates
+            listed.place.file.rank() != mesh.id.rank(),
+            listed.name.len(),
+        );
+        Some((rank, template.name().clone()))
+    };
+    let mut users: Vec<_> =
+        content.templates.users_of(&mesh.name).par_iter().filter_map(ranked).collect();
+    users.sort();
+    users.into_iter().map(|(_, name)| name).collect()
+}
+
+/// A broken lineage is the concern of whoever opens that template.
+fn resolve(content: &Content, name: &str) -> Option<Template> {
+    content.templates.resolve(name, content.sources(), &mut Problems::default())
 }
 
 /// None if the mesh's own names find more.
-pub(super) fn likeliest<'a>(
+pub(super) fn likeliest(
     content: &Content,
     mesh: &Loaded<Mesh>,
-    used_by: &'a [Template],
-) -> Option<&'a Template> {
-    used_by
-        .first()
-        .filter(|best| textured(content, mesh, Some(best)) >= textured(content, mesh, None))
+    used_by: &[Arc<str>],
+) -> Option<Template> {
+    let best = resolve(content, used_by.first()?)?;
+    (textured(content, mesh, Some(&best)) >= textured(content, mesh, None)).then_some(best)
 }

@@ -1,6 +1,6 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
-use super::command::{Command, Dialog, FileAction, Tool, Way, WindowRequest};
+use super::command::{Command, Dialog, FileAction, ProblemSource, Tool, Way, WindowRequest};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::state::State;
@@ -131,6 +131,18 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
             Command::SetRenderOptions(options)
         };
         list.add(format!("{name} on or off"), toggled).key(NONE, key);
+    }
+    for (label, source) in [
+        ("Lint or pack the mod", ProblemSource::Mod),
+        ("Check every file", ProblemSource::Files),
+        ("Audit the menu", ProblemSource::Menu),
+    ] {
+        list.add(label, move || {
+            Command::Many(vec![
+                Command::ListProblems(source),
+                WindowRequest::Reveal(Pane::Problems).into(),
+            ])
+        });
     }
     for row in state.builder().into_iter().flat_map(|builder| builder.machine.file.rows()) {
         match row.from() {
