@@ -52,6 +52,7 @@ pub fn absolute(path: &Path) -> PathBuf {
 /// From the current folder, if it lies inside that. Editors and CI expect paths so.
 pub fn from_here(path: &Path) -> &Path {
     let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    let inside = inside.or(path.strip_prefix(".").ok());
     inside.filter(|inside| !inside.as_os_str().is_empty()).unwrap_or(path)
 }
 

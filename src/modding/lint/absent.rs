@@ -87,6 +87,10 @@ pub fn judge(the_mod: &Mod, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) 
     // What is not open is known only by the mod's own spelling of it, and the commoner is the right one.
     let wished = Names::new(by_name.keys().map(|(_, name)| name.as_str()));
     let commoner = |(asset_kind, name): &Name, count: usize| {
+        // The game's art has twins such as `dsf` and `dfs`, but no name with an empty part.
+        if is_art(*asset_kind) && !name.contains("__") {
+            return None;
+        }
         let (other, likeness) = wished.meant_by(name, &known.vocabulary, |_| false)?;
         let is_commoner = by_name.get(&(*asset_kind, other.into()))?.len() >= 2 * count;
         (is_commoner && likeness == Likeness::Sure).then(|| (other.to_owned(), likeness))
