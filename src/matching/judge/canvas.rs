@@ -1,7 +1,7 @@
 //! Stacks sprites into cells that remember whose light falls on them.
 
 use crate::scene::fragment::Transmittance;
-use glam::{Vec2, Vec3A};
+use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::grid::{Area, Grid, luma};
@@ -15,7 +15,7 @@ pub struct Share {
     /// 0 to 255, times how much of the cell it has.
     pub colour: [f32; 3],
     /// The mean, as in [`Fragment`].
-    pub normal: [i8; 2],
+    pub normal: [i8; 3],
     pub group: Group,
 }
 
@@ -38,7 +38,7 @@ impl Cell {
 struct Sum {
     colour: Vec3A,
     /// Weighted by brightness.
-    normal: Vec2,
+    normal: Vec3A,
     group: Group,
 }
 
@@ -73,8 +73,7 @@ impl Gathering {
             sum.group = sprite.group;
         }
         sum.colour += colour;
-        sum.normal +=
-            Vec2::new(fragment.normal[0].into(), fragment.normal[1].into()) * luma(colour);
+        sum.normal += Vec3A::from(fragment.normal.map(f32::from)) * luma(colour);
     }
 
     fn finish(mut self) -> Cell {
@@ -85,7 +84,7 @@ impl Gathering {
             let normal = sum.normal / luma(sum.colour).max(1e-3);
             Share {
                 colour: (sum.colour + rest).into(),
-                normal: [normal.x as i8, normal.y as i8],
+                normal: normal.to_array().map(|axis| axis as i8),
                 group: sum.group,
             }
         };

@@ -14,6 +14,12 @@ use super::target::{Leniency, Target, distance};
 /// The nodes across and down of the table by normal, and of the table by place.
 const NORMAL_NODES: [usize; 2] = [7, 7];
 const PLACE_NODES: [usize; 2] = [5, 4];
+/// The nodes of the table by how far a normal falls short.
+const SHORTFALL_NODES: usize = 6;
+/// That table is learnt only for a part with this share of such normals.
+const LEAST_SHORT_SHARE: f32 = 0.1;
+/// A normal within this of a whole one, of 127, is only rounded.
+const ROUNDING: f32 = 6.0;
 /// Light darker than this could pass a missing part off as one in shadow.
 const GAINS: [f32; 2] = [0.14, 1.7];
 const PLACE_GAINS: [f32; 2] = [0.5, 2.0];
@@ -53,6 +59,25 @@ fn by_normal(share: &Share) -> Nodes {
     nodes((Vec2::new(share.normal[0].into(), share.normal[1].into()) + 128.0) / 256.0, NORMAL_NODES)
 }
 
+/// A real mesh's triangle joins normals that point far apart, some of them backward. Between them X and
+/// Y no longer tell Z, which is what a lamp before the frame goes by. From 0, for a whole normal that
+/// faces us, to 1 for one that faces away.
+fn shortfall(share: &Share) -> f32 {
+    let [x, y, z] = share.normal.map(f32::from);
+    let across = x * x + y * y;
+    let is_whole = z >= 0.0 && across + z * z >= (127.0 - ROUNDING).powi(2);
+    // The 2D layer has no normals.
+    if is_whole || share.normal == [0; 3] {
+        return 0.0;
+    }
+    (((127.0 * 127.0 - across).max(0.0).sqrt() - z) / 254.0).clamp(0.0, 1.0)
+}
+
+/// Most fall only a little short, so the nodes lie closer there.
+fn by_shortfall(shortfall: f32) -> Nodes {
+    nodes(Vec2::new(shortfall.sqrt(), 0.0), [SHORTFALL_NODES, 2])
+}
+
 fn by_place(grid: &Grid, index: usize) -> Nodes {
     nodes(
         Vec2::new(
@@ -70,6 +95,7 @@ struct Sample {
     tolerance: f32,
     normal: Nodes,
     place: Nodes,
+    shortfall: f32,
 }
 
 impl Table {
@@ -87,6 +113,7 @@ impl Table {
 struct Light {
     by_normal: Table,
     by_place: Table,
+    by_shortfall: Table,
 }
 
 /// The median gain of each channel; none without samples.
@@ -111,12 +138,16 @@ impl Light {
         Self {
             by_normal: Table::even(NORMAL_NODES, gain),
             by_place: Table::even(PLACE_NODES, Vec3A::ONE),
+            by_shortfall: Table::even([SHORTFALL_NODES, 2], Vec3A::ONE),
         }
     }
 
-    fn gain(&self, normal: &Nodes, place: &Nodes) -> Vec3A {
-        (self.by_normal.at(normal) * self.by_place.at(place))
-            .clamp(Vec3A::splat(GAINS[0]), Vec3A::splat(GAINS[1]))
+    fn gain(&self, normal: &Nodes, place: &Nodes, shortfall: f32) -> Vec3A {
+        let mut gain = self.by_normal.at(normal) * self.by_place.at(place);
+        if shortfall > 0.0 {
+            gain *= self.by_shortfall.at(&by_shortfall(shortfall));
+        }
+        gain.clamp(Vec3A::splat(GAINS[0]), Vec3A::splat(GAINS[1]))
     }
 
     /// By node: what the samples near it say that the light should be multiplied by, as a ratio.
@@ -125,17 +156,18 @@ impl Light {
         samples: &[Sample],
         slack: f32,
         count: usize,
-        nodes: fn(&Sample) -> &Nodes,
+        nodes: impl Fn(&Sample) -> Nodes,
     ) -> Vec<(Vec3A, Vec3A)> {
         let mut sums = vec![(Vec3A::ZERO, Vec3A::ZERO); count];
         for sample in samples {
-            let predicted = sample.ours * self.gain(&sample.normal, &sample.place);
+            let predicted =
+                sample.ours * self.gain(&sample.normal, &sample.place, sample.shortfall);
             let off = distance(predicted, sample.theirs)
                 / (2.0 * sample.tolerance + slack * luma(predicted.max(sample.theirs)));
             let weight = (1.0 / (sample.tolerance * (1.0 + off * off))).powi(2);
             let wanted = sample.theirs * predicted * weight;
             let had = predicted * predicted * weight;
-            for &(node, share) in nodes(sample) {
+            for (node, share) in nodes(sample) {
                 sums[node].0 += wanted * share;
                 sums[node].1 += had * share;
             }
@@ -145,15 +177,27 @@ impl Light {
 
     fn fit(samples: &[Sample]) -> Option<Self> {
         let mut light = Self::even(usual_gain(samples.iter())?);
+        let short = samples.iter().filter(|sample| sample.shortfall > 0.0).count();
+        let falls_short = short as f32 > LEAST_SHORT_SHARE * samples.len() as f32;
         for slack in ROUNDS {
+            if falls_short {
+                let table = light.by_shortfall.gains.len();
+                let ratios =
+                    light.ratios(samples, slack, table, |sample| by_shortfall(sample.shortfall));
+                // A whole normal keeps its light, so the first node stays.
+                for (gain, (wanted, had)) in light.by_shortfall.gains.iter_mut().zip(ratios).skip(1)
+                {
+                    *gain *= (luma(wanted) + 3.0) / (luma(had) + 3.0);
+                }
+            }
             // The constants stand for a little evidence that nothing should change.
             let ratios =
-                light.ratios(samples, slack, light.by_normal.gains.len(), |sample| &sample.normal);
+                light.ratios(samples, slack, light.by_normal.gains.len(), |sample| sample.normal);
             for (gain, (wanted, had)) in light.by_normal.gains.iter_mut().zip(ratios) {
                 *gain *= (wanted + 3.0) / (had + 3.0);
             }
             let ratios =
-                light.ratios(samples, slack, light.by_place.gains.len(), |sample| &sample.place);
+                light.ratios(samples, slack, light.by_place.gains.len(), |sample| sample.place);
             for (gain, (wanted, had)) in light.by_place.gains.iter_mut().zip(ratios) {
                 let ratio = (luma(wanted) + 300.0) / (luma(had) + 300.0);
                 *gain = Vec3A::splat((gain.x * ratio).clamp(PLACE_GAINS[0], PLACE_GAINS[1]));
@@ -196,6 +240,7 @@ fn samples(cells: &[Cell], target: &Target, is_wanted: &[bool; 256]) -> Vec<Vec<
                     tolerance: target.tolerances[index],
                     normal: by_normal(top),
                     place: by_place(grid, index),
+                    shortfall: shortfall(top),
                 });
             }
         }
@@ -258,9 +303,45 @@ impl Lighting {
             let light = self.lights.get(usize::from(share.group)).and_then(Option::as_ref);
             Vec3A::from(share.colour)
                 * light.map_or(self.usual, |light| {
-                    light.gain(&by_normal(share), &by_place(grid, index))
+                    light.gain(&by_normal(share), &by_place(grid, index), shortfall(share))
                 })
         };
         (lit(&cell.shares[0]) + lit(&cell.shares[1])).min(Vec3A::splat(255.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn share(normal: [i8; 3]) -> Share {
+        Share { normal, ..Share::default() }
+    }
+
+    #[test]
+    fn only_a_normal_that_is_short_or_faces_away_falls_short() {
+        let each = [[0, 0, 127], [90, 0, 88], [0, 0, 0], [0, 0, -127]];
+        assert_eq!(each.map(|normal| shortfall(&share(normal))), [0.0, 0.0, 0.0, 1.0]);
+    }
+
+    #[test]
+    fn light_is_learnt_where_normals_differ_only_in_depth() {
+        let sample = |z: i8| {
+            let share = share([0, 0, z]);
+            Sample {
+                ours: Vec3A::splat(150.0),
+                theirs: Vec3A::splat(150.0) * (0.4 + 0.6 * f32::from(z) / 127.0),
+                tolerance: 6.0,
+                normal: by_normal(&share),
+                place: nodes(Vec2::ZERO, PLACE_NODES),
+                shortfall: shortfall(&share),
+            }
+        };
+        let samples: Vec<_> = (40..=127).map(sample).collect();
+        let light = Light::fit(&samples).unwrap();
+        for Sample { ours, theirs, tolerance, normal, place, shortfall } in samples {
+            let lit = ours * light.gain(&normal, &place, shortfall);
+            assert!(distance(lit, theirs) < 1.5 * tolerance, "{lit} is not {theirs}");
+        }
     }
 }

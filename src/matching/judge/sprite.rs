@@ -16,7 +16,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-/// About 100 MB. Past it, sprites are painted for each use.
+/// About 130 MB. Past it, sprites are painted for each use.
 const MOST_KEPT_FRAGMENTS: usize = 8 << 20;
 
 /// Draws that one set of lights falls on: a part, or all of the 2D layer. 0 is the background.
@@ -27,8 +27,8 @@ pub type Tag = u16;
 #[derive(Clone, Copy)]
 pub struct Fragment {
     pub x: u16,
-    /// Its X and Y, from −127 to 127.
-    pub normal: [i8; 2],
+    /// From −127 to 127.
+    pub normal: [i8; 3],
     pub colour: Rgba,
     pub depth: f32,
 }
@@ -134,7 +134,7 @@ impl Sprite {
                 let normal = if self.has_normals { sample.shade * 127.0 } else { Vec3::ZERO };
                 row.push(Fragment {
                     x: x as u16,
-                    normal: [normal.x as i8, normal.y as i8],
+                    normal: normal.to_array().map(|axis| axis as i8),
                     colour: narrow(colour),
                     depth: sample.depth,
                 });

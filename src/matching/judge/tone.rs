@@ -70,7 +70,7 @@ fn patches(grid: &Grid, cells: &[Cell], theirs: &[Vec3A], counts: &[bool]) -> Ve
                 x / (2 * BLOCK),
                 y / BLOCK,
                 cell.top,
-                top.normal.map(|part| (i16::from(part) + 16).div_euclid(32)),
+                [top.normal[0], top.normal[1]].map(|part| (i16::from(part) + 16).div_euclid(32)),
             );
             let number = *numbers.entry(key).or_insert(patches.len());
             patches.resize(patches.len().max(number + 1), Vec::new());
@@ -141,7 +141,7 @@ mod tests {
         let grid = Grid::plain(80, 60);
         let ours: Vec<_> = (0..80 * 60).map(|index| (20 + index * 37 % 200) as f32).collect();
         let cell = |&level: &f32| Cell {
-            shares: [Share { colour: [level; 3], normal: [0; 2], group: 1 }, Share::default()],
+            shares: [Share { colour: [level; 3], normal: [0; 3], group: 1 }, Share::default()],
             top: 1,
         };
         let cells: Vec<_> = ours.iter().map(cell).collect();
