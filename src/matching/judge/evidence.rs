@@ -20,8 +20,10 @@ const MOST_LEFT_TO_TRUST: f32 = 0.08;
 const MOST_WRONG_TO_REPORT: f32 = 0.3;
 /// What is only faintly wrong may be filtering, so it takes this many times `least`, and at most this
 /// share of it may be left.
-const FAINT_TIMES_LEAST: f32 = 5.5;
+pub const FAINT_TIMES_LEAST: f32 = 5.5;
 const MOST_LEFT_OF_THE_FAINT: f32 = 0.33;
+/// And it lies in so many rows and columns at least. A thinner one is an edge that was painted a little apart.
+const LEAST_FAINT_SIDE: usize = 3;
 /// Learnt light can hide most of a shadow. One is evaluated anyway if so much of it is wrong: this
 /// many times `least`, and this share of its cells.
 const SHADOW_TIMES_LEAST: f32 = 4.0;
@@ -96,6 +98,7 @@ impl Weighed {
     pub fn mends_a_faint_fault(&self, least: f32) -> bool {
         let Self { plain, sharp } = self;
         sharp.gain() >= FAINT_TIMES_LEAST * least
+            && sharp.area.rows.len().min(sharp.area.columns.len()) >= LEAST_FAINT_SIDE
             && sharp.after <= MOST_LEFT_OF_THE_FAINT * sharp.before
             && plain.after <= MOST_LEFT_TO_TRUST * sharp.before
     }
@@ -158,7 +161,7 @@ mod tests {
     const LEAST: f32 = 8.0;
 
     fn evidence(cells: f32, before: f32, after: f32) -> Evidence {
-        Evidence { cells, before, after, ..Evidence::default() }
+        Evidence { cells, before, after, area: Area { columns: 0..50, rows: 0..50 } }
     }
 
     #[test]
@@ -215,6 +218,16 @@ mod tests {
         };
         let each = [[100.0, 32.0, 7.0], [100.0, 34.0, 7.0], [100.0, 32.0, 9.0], [43.0, 0.0, 0.0]];
         assert_eq!(each.map(is_mended), [true, false, false, false]);
+    }
+
+    #[test]
+    fn a_faint_line_is_no_fault() {
+        let is_mended = |rows| {
+            let sharp =
+                Evidence { area: Area { columns: 0..150, rows }, ..evidence(150.0, 100.0, 5.0) };
+            Weighed { sharp, ..Weighed::default() }.is_convincing(LEAST)
+        };
+        assert_eq!([0..2, 0..3].map(is_mended), [false, true]);
     }
 
     #[test]
