@@ -2,7 +2,8 @@
 
 use super::{SHORTLIST, Search, Step};
 use crate::matching::judge::candidates::{self, Poses};
-use crate::matching::judge::change::Change;
+use crate::matching::judge::change::{Change, Kind};
+use crate::matching::judge::evidence::FAINT_TIMES_LEAST;
 
 const MOST_TIES: usize = 3;
 
@@ -61,6 +62,7 @@ impl Search<'_> {
         loop {
             let count = self.steps.len();
             self.prune_once();
+            self.prune_a_pair();
             if self.steps.len() == count {
                 return;
             }
@@ -83,6 +85,24 @@ impl Search<'_> {
                 self.steps.remove(index);
                 self.evaluation = without;
             }
+        }
+    }
+
+    /// Two moves that undo each other both seem needed, as long as the other is made.
+    fn prune_a_pair(&mut self) {
+        let is_a_move = |&index: &usize| self.steps[index].change.kind() == Kind::Order;
+        let moves: Vec<_> = (0..self.steps.len()).filter(is_a_move).collect();
+        let enough = self.evaluation.total_cost() + FAINT_TIMES_LEAST * self.context.grid().least();
+        let is_needless = |pair: &[usize; 2]| {
+            let view = self.view_with(|index, _| !pair.contains(&index));
+            let without = self.context.evaluate(&self.evaluation, view);
+            without.is_some_and(|without| without.total_cost() < enough)
+        };
+        let later = |&first: &usize| {
+            moves.iter().filter(move |&&second| second > first).map(move |&second| [first, second])
+        };
+        if let Some(pair) = moves.iter().flat_map(later).find(is_needless) {
+            self.retain(|index| !pair.contains(&index));
         }
     }
 
