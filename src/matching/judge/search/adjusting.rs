@@ -44,14 +44,28 @@ impl<'a> Search<'a> {
         parts.into_iter().take(MOST_ADJUSTED).map(|(part, _)| part).collect()
     }
 
-    /// Tries the part in motion and in another place, instead of whatever was taken for it so far.
+    /// Tries the part in motion and in another place: instead of whatever was taken for it so far, or
+    /// failing that, as well as its textures and masks.
     pub(super) fn adjust(&mut self, part: &Part) -> bool {
+        let key = part.key();
+        let is_of_it = |change: &Change| change.part() == Some(&key);
+        let is_its_look = |change: &Change| {
+            is_of_it(change) && matches!(change.kind(), Kind::Texture | Kind::Mask | Kind::Order)
+        };
+        self.adjust_keeping(part, |change| !is_of_it(change))
+            || (self
+                .steps
+                .iter()
+                .any(|step| is_its_look(&step.change) && !step.evidence.is_beyond_doubt())
+                && self.adjust_keeping(part, |change| !is_of_it(change) || is_its_look(change)))
+    }
+
+    fn adjust_keeping(&mut self, part: &Part, keeps: impl Fn(&Change) -> bool) -> bool {
         let context = &self.context;
         let least = context.grid().least();
         let key = part.key();
-        let is_of_another = |change: &Change| change.part() != Some(&key);
         let Some(base) =
-            context.evaluate(&self.evaluation, self.view_with(|_, change| is_of_another(change)))
+            context.evaluate(&self.evaluation, self.view_with(|_, change| keeps(change)))
         else {
             return false;
         };
@@ -79,7 +93,7 @@ impl<'a> Search<'a> {
         else {
             return false;
         };
-        self.steps.retain(|step| is_of_another(&step.change));
+        self.steps.retain(|step| keeps(&step.change));
         self.steps.push(Step { change: best.change, ties: Vec::new(), evidence: best.evidence });
         self.evaluation = best.evaluation;
         true
