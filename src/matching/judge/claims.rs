@@ -114,33 +114,45 @@ fn could_be_a_tail(search: &Search, index: usize) -> bool {
 }
 
 /// Whether the other parts vouch for the fit, so that it is `part` that has moved and not they.
-fn is_anchored(part: &PartKey, standings: &[Standing]) -> bool {
+/// `moved` is in interface pixels.
+fn is_anchored(part: &PartKey, moved: f32, standings: &[Standing]) -> bool {
     let own_cells =
         standings.iter().find(|standing| standing.part == part).map_or(0, |own| own.cells);
     let others: Vec<_> = standings
         .iter()
         .filter(|other| other.part != part && other.cells >= LEAST_TELLING_CELLS)
         .collect();
-    let still: Vec<_> = others.iter().filter(|other| other.is_still).collect();
+    let still: Vec<_> = others.iter().filter(|other| other.is_still(moved)).collect();
     let is_outvoted = still.len() >= LEAST_ANCHORS && 2 * still.len() > others.len() + 1;
     let is_alone = others.len() >= LEAST_ANCHORS
-        && !others.iter().any(|other| other.has_drifted)
+        && !others.iter().any(|other| other.has_drifted(moved))
         && still.iter().any(|other| other.cells > own_cells);
     is_outvoted || is_alone
 }
 
+/// The fit and the filtering are learnt mostly from a part that fills the picture, and take up some of
+/// its move. What is left is then seldom a round number, so the part does not lie still in its new place.
+fn is_placed_by_halves(part: &PartKey, moved: f32, standings: &[Standing]) -> bool {
+    let all: usize = standings.iter().map(|standing| standing.cells).sum();
+    standings.iter().any(|own| own.part == part && 2 * own.cells > all && !own.is_still(moved))
+}
+
 fn is_unanchored(search: &Search, change: &Change) -> bool {
-    let Change::Place { part, .. } = change else { return false };
+    let Change::Place { part, place } = change else { return false };
+    // A change of scale moves each of its pixels by another distance.
+    let moved = if place.scale == 1.0 { place.right.hypot(place.down) } else { 0.0 };
     let mut standings = placing::standings(&search.context, &search.evaluation);
+    if is_placed_by_halves(part, moved, &standings) {
+        return true;
+    }
     for step in search.steps.iter().filter(|step| step.change.kind() == Kind::Place) {
-        for moved in
+        for placed in
             standings.iter_mut().filter(|standing| step.change.part() == Some(standing.part))
         {
-            moved.has_drifted = true;
-            moved.is_still = false;
+            placed.drift = f32::MAX;
         }
     }
-    !is_anchored(part, &standings)
+    !is_anchored(part, moved, &standings)
 }
 
 /// The depth test cannot be taken on the word of one part, but neither can an order that it explains.
@@ -280,14 +292,22 @@ mod tests {
     }
 
     #[test]
+    fn a_part_that_fills_the_picture_must_lie_still_in_its_new_place() {
+        let [moved, other] = ["a", "b"].map(|name| name.parse::<PartKey>().unwrap());
+        let is_in_doubt = |(cells, drift)| {
+            let other = Standing { part: &other, cells: 1000, drift: 0.0 };
+            is_placed_by_halves(&moved, 1.0, &[Standing { part: &moved, cells, drift }, other])
+        };
+        assert_eq!([(1100, 0.3), (1100, 0.2), (900, 0.3)].map(is_in_doubt), [true, false, false]);
+    }
+
+    #[test]
     fn a_place_needs_most_other_parts_still_or_a_larger_one_and_no_drift() {
         let [moved, other] = ["a", "b"].map(|name| name.parse::<PartKey>().unwrap());
         let is_anchored_by = |own_cells, drifts: &[f32]| {
-            let others = drifts.iter().map(|&drift| Standing::new(&other, 1000, drift));
-            is_anchored(
-                &moved,
-                &Vec::from_iter(others.chain([Standing::new(&moved, own_cells, 0.0)])),
-            )
+            let others = drifts.iter().map(|&drift| Standing { part: &other, cells: 1000, drift });
+            let own = Standing { part: &moved, cells: own_cells, drift: 0.0 };
+            is_anchored(&moved, 1.0, &Vec::from_iter(others.chain([own])))
         };
         assert!(is_anchored_by(9000, &[0.1, 0.1]) && is_anchored_by(9000, &[0.1, 0.1, 0.1, 3.0]));
         assert!(is_anchored_by(500, &[0.1, 0.4]) && !is_anchored_by(9000, &[0.1, 0.4]));

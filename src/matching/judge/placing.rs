@@ -35,6 +35,8 @@ const LEAST_CELLS: usize = 80;
 const MOST_DRIFT: f32 = 0.5;
 /// One step of refining falls short, so a part that vouches for the fit must seem nearer than that.
 const STILL: f32 = 0.25;
+/// Beside a move of more pixels than this, those two grow in proportion.
+const SHORT_MOVE: f32 = 2.0;
 
 type Place = (usize, usize);
 
@@ -106,16 +108,21 @@ fn step(context: &SearchContext, evaluation: &Evaluation, cells: &[Place]) -> Op
 /// How a part lies against its picture in the screenshot.
 pub struct Standing<'a> {
     pub part: &'a PartKey,
-    pub has_drifted: bool,
-    /// It lies so exactly that it can vouch for the fit.
-    pub is_still: bool,
     pub cells: usize,
+    /// In interface pixels.
+    pub drift: f32,
 }
 
-impl<'a> Standing<'a> {
-    /// `drift` is in interface pixels.
-    pub fn new(part: &'a PartKey, cells: usize, drift: f32) -> Self {
-        Self { part, cells, has_drifted: drift > MOST_DRIFT, is_still: drift <= STILL }
+impl Standing<'_> {
+    /// `beside` is how far another part is said to have moved. If the fit were out by that, this
+    /// one would be too.
+    pub fn has_drifted(&self, beside: f32) -> bool {
+        self.drift > MOST_DRIFT * (beside / SHORT_MOVE).max(1.0)
+    }
+
+    /// Whether it lies so exactly that it can vouch for the fit.
+    pub fn is_still(&self, beside: f32) -> bool {
+        self.drift <= STILL * (beside / SHORT_MOVE).max(1.0)
     }
 }
 
@@ -137,12 +144,13 @@ pub fn standings<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec
     };
     let parts = evaluation.frame.posed.par_iter().zip(cells_by_part(context, evaluation));
     let seen = parts.filter(|(_, cells)| cells.len() >= LEAST_CELLS);
-    seen.map(|((part, _), cells)| Standing::new(part, cells.len(), drift(&cells))).collect()
+    seen.map(|((part, _), cells)| Standing { part, cells: cells.len(), drift: drift(&cells) })
+        .collect()
 }
 
 pub fn drifted<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a PartKey> {
     let drifted =
-        standings(context, evaluation).into_iter().filter(|standing| standing.has_drifted);
+        standings(context, evaluation).into_iter().filter(|standing| standing.has_drifted(0.0));
     drifted.map(|standing| standing.part).collect()
 }
 
@@ -231,6 +239,13 @@ mod tests {
         let found = PartPlace { right: -1.0, down: 3.0, scale: 0.99 };
         let [simplest, ..] = roundings(PartPlace::default(), found, Vec2::new(-200.0, 200.0));
         assert_eq!(simplest, PartPlace { right: 1.0, down: 1.0, scale: 1.0 });
+    }
+
+    #[test]
+    fn a_part_that_is_a_little_out_vouches_for_a_long_move_and_not_a_short_one() {
+        let standing = Standing { part: &"a".parse().unwrap(), cells: 1000, drift: 0.55 };
+        assert!(standing.has_drifted(2.0) && !standing.is_still(2.0));
+        assert!(!standing.has_drifted(5.0) && standing.is_still(5.0));
     }
 
     #[test]
