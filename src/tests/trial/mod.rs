@@ -76,6 +76,28 @@ fn a_few_screenshots_that_another_engine_drew_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 301..303, Recipe::foreign)));
 }
 
+fn assert_wholly_solved(subject: &Subject, seed: u64) {
+    let notes = run(subject, seed..seed + 1, Recipe::foreign).remove(0).notes;
+    assert!(!notes.iter().any(|note| note.starts_with("BAD")), "{notes:#?}");
+}
+
+#[test]
+fn a_part_with_another_texture_and_another_place_is_solved() {
+    assert_wholly_solved(&Subject::demo(), 8032);
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_real_mesh_in_motion_leaves_no_pair_of_moves_that_undo_each_other() {
+    assert_wholly_solved(&real::subject(), 8009);
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn the_texture_of_a_rounded_real_mesh_is_found_by_its_pattern() {
+    assert_wholly_solved(&real::subject(), 8027);
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {

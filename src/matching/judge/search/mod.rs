@@ -4,6 +4,7 @@
 //! At the end each change must earn its place again, with all the others made.
 
 mod adjusting;
+mod retexturing;
 mod revising;
 mod shortlist;
 
@@ -274,6 +275,7 @@ impl<'a> Search<'a> {
                     has_adjusted |= self.adjust(part);
                 }
             }
+            has_adjusted |= self.retexture();
             if has_adjusted {
                 self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
                 self.round(&poses);
