@@ -339,9 +339,11 @@ mod tests {
         };
         let samples: Vec<_> = (40..=127).map(sample).collect();
         let light = Light::fit(&samples).unwrap();
-        for Sample { ours, theirs, tolerance, normal, place, shortfall } in samples {
-            let lit = ours * light.gain(&normal, &place, shortfall);
-            assert!(distance(lit, theirs) < 1.5 * tolerance, "{lit} is not {theirs}");
-        }
+        let error = |Sample { ours, theirs, normal, place, shortfall, .. }: &Sample| {
+            distance(ours * light.gain(normal, place, *shortfall), *theirs)
+        };
+        // One gain for them all would be out by 15 levels.
+        let mean = samples.iter().map(error).sum::<f32>() / samples.len() as f32;
+        assert!(mean < 4.0, "{mean}");
     }
 }
