@@ -152,11 +152,18 @@ fn frames_to_solve(
 }
 
 impl Stills {
-    /// A change to a transition must be called for by both its frames.
-    fn add_move(&mut self, builder: &FrameBuilder, row: RowId, [first, second]: [Case; 2]) {
+    /// A change to a transition must be called for by both its frames, and every part's clip must be
+    /// known: a wrong clip shows plates that a mask would hide.
+    fn add_move(
+        &mut self,
+        builder: &FrameBuilder,
+        row: RowId,
+        [first, second]: [Case; 2],
+        are_clips_known: bool,
+    ) {
         let asked = [&first, &second].map(|case| case.sentences(&builder.machine));
         let is_explained = first.is_roughly_explained() && second.is_roughly_explained();
-        if asked[0] == asked[1] && is_explained {
+        if asked[0] == asked[1] && is_explained && (are_clips_known || asked[0].is_empty()) {
             self.clean.insert(row);
             self.cases.extend((!asked[0].is_empty()).then_some(first));
         } else {
@@ -198,7 +205,9 @@ pub fn solve(
             stills.clean.extend(case.is_explained().then_some(row));
             stills.cases.push(case);
         } else if let Some(first) = first_frames.remove(&row) {
-            stills.add_move(builder, row, [first, case]);
+            let mut steps = moves.iter().flatten().filter(|step| step.id() == row);
+            let are_clips_known = !steps.any(Step::leaves_a_pose_in_doubt);
+            stills.add_move(builder, row, [first, case], are_clips_known);
         } else {
             first_frames.insert(row, case);
         }
