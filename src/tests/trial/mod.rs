@@ -76,26 +76,31 @@ fn a_few_screenshots_that_another_engine_drew_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 301..303, Recipe::foreign)));
 }
 
-fn assert_wholly_solved(subject: &Subject, seed: u64) {
-    let notes = run(subject, seed..seed + 1, Recipe::foreign).remove(0).notes;
+fn assert_wholly_solved(subject: &Subject, seed: u64, recipe: fn(u64) -> Recipe) {
+    let notes = run(subject, seed..seed + 1, recipe).remove(0).notes;
     assert!(!notes.iter().any(|note| note.starts_with("BAD")), "{notes:#?}");
 }
 
 #[test]
+fn a_missing_shadow_is_not_taken_for_a_darker_texture() {
+    assert_wholly_solved(&Subject::demo(), 1000, Recipe::plain);
+}
+
+#[test]
 fn a_part_with_another_texture_and_another_place_is_solved() {
-    assert_wholly_solved(&Subject::demo(), 8032);
+    assert_wholly_solved(&Subject::demo(), 8032, Recipe::foreign);
 }
 
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn a_real_mesh_in_motion_leaves_no_pair_of_moves_that_undo_each_other() {
-    assert_wholly_solved(&real::subject(), 8009);
+    assert_wholly_solved(&real::subject(), 8009, Recipe::foreign);
 }
 
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS"]
 fn the_texture_of_a_rounded_real_mesh_is_found_by_its_pattern() {
-    assert_wholly_solved(&real::subject(), 8027);
+    assert_wholly_solved(&real::subject(), 8027, Recipe::foreign);
 }
 
 #[test]

@@ -281,6 +281,9 @@ impl<'a> Search<'a> {
                 self.round(&poses);
                 self.prune();
             }
+            if self.show_in_place() {
+                self.prune();
+            }
         }
         // What showed a subset again is needless once the mask no longer names it.
         if self.trim() {

@@ -106,6 +106,39 @@ impl Search<'_> {
         }
     }
 
+    /// A shadow that is shown too early leaves its part too bright, and a darker texture makes up for
+    /// that. So where a draw is shown and moved, merely showing it is tried in place of that and
+    /// another change to its part. Says whether that did as well.
+    pub(super) fn show_in_place(&mut self) -> bool {
+        let enough = self.evaluation.total_cost() + self.context.grid().least();
+        for index in 0..self.steps.len() {
+            let Change::Move { key, unmasks: true, .. } = self.steps[index].change.clone() else {
+                continue;
+            };
+            let shown =
+                Change::Mask { part: key.part.clone(), subsets: vec![key.subset], shows: true };
+            let is_of_its_part = |&other: &usize| {
+                other != index && self.steps[other].change.part() == Some(&key.part)
+            };
+            let instead_of = |other: usize| {
+                let view =
+                    self.with(&shown, &self.view_with(|step, _| step != index && step != other));
+                let evaluation = self.context.evaluate(&self.evaluation, view)?;
+                (evaluation.total_cost() < enough).then_some((other, evaluation))
+            };
+            if let Some((other, evaluation)) =
+                (0..self.steps.len()).filter(is_of_its_part).find_map(instead_of)
+            {
+                self.steps[index].change = shown;
+                self.steps[index].ties.clear();
+                self.steps.remove(other);
+                self.evaluation = evaluation;
+                return true;
+            }
+        }
+        false
+    }
+
     /// Takes out of each step the subsets that the screenshot cannot see. False if there are none.
     pub(super) fn trim(&mut self) -> bool {
         let mut has_trimmed = false;
