@@ -4,7 +4,7 @@
 //! function of its normal, times a gentle one of the place on screen. Neither can follow the
 //! outline of a subset, which is why a wrong subset still stands out.
 
-use glam::{Vec2, Vec3A};
+use glam::{IVec2, Vec2, Vec3A};
 use rayon::prelude::*;
 
 use super::canvas::{Cell, Share};
@@ -38,15 +38,18 @@ struct Table {
 }
 
 /// The four nodes around a point, each with its weight.
-type Nodes = [(usize, f32); 4];
+type Nodes = [(u32, f32); 4];
 
 /// `point` is within 0 to 1.
+#[inline]
 fn nodes(point: Vec2, [across, down]: [usize; 2]) -> Nodes {
     let at = point * Vec2::new(across as f32 - 1.001, down as f32 - 1.001);
-    let (x, y) = (at.x as usize, at.y as usize);
+    // Signed numbers of 32 bits are several times quicker to convert than others.
+    let (x, y) = (at.x as i32, at.y as i32);
     let right = at.x - x as f32;
     let low = at.y - y as f32;
-    let first = y * across + x;
+    let across = across as u32;
+    let first = y as u32 * across + x as u32;
     [
         (first, (1.0 - right) * (1.0 - low)),
         (first + 1, right * (1.0 - low)),
@@ -63,7 +66,8 @@ fn by_normal(share: &Share) -> Nodes {
 /// Y no longer tell Z, which is what a lamp before the frame goes by. From 0, for a whole normal that
 /// faces us, to 1 for one that faces away.
 fn shortfall(share: &Share) -> f32 {
-    let [x, y, z] = share.normal.map(f32::from);
+    let [x, y, z] = share.normal;
+    let (x, y, z) = (f32::from(x), f32::from(y), f32::from(z));
     let across = x * x + y * y;
     let is_whole = z >= 0.0 && across + z * z >= (127.0 - ROUNDING).powi(2);
     // The 2D layer has no normals.
@@ -79,13 +83,9 @@ fn by_shortfall(shortfall: f32) -> Nodes {
 }
 
 fn by_place(grid: &Grid, index: usize) -> Nodes {
-    nodes(
-        Vec2::new(
-            (index % grid.width) as f32 / grid.width as f32,
-            (index / grid.width) as f32 / grid.height as f32,
-        ),
-        PLACE_NODES,
-    )
+    let size = IVec2::new(grid.width as i32, grid.height as i32);
+    let cell = IVec2::new(index as i32 % size.x, index as i32 / size.x);
+    nodes(cell.as_vec2() / size.as_vec2(), PLACE_NODES)
 }
 
 /// A cell that one part has to itself.
@@ -103,8 +103,9 @@ impl Table {
         Self { gains: vec![gain; across * down] }
     }
 
+    #[inline]
     fn at(&self, nodes: &Nodes) -> Vec3A {
-        let gain = |(node, weight): (usize, f32)| self.gains[node] * weight;
+        let gain = |(node, weight): (u32, f32)| self.gains[node as usize] * weight;
         gain(nodes[0]) + gain(nodes[1]) + gain(nodes[2]) + gain(nodes[3])
     }
 }
@@ -142,6 +143,7 @@ impl Light {
         }
     }
 
+    #[inline]
     fn gain(&self, normal: &Nodes, place: &Nodes, shortfall: f32) -> Vec3A {
         let mut gain = self.by_normal.at(normal) * self.by_place.at(place);
         if shortfall > 0.0 {
@@ -168,8 +170,8 @@ impl Light {
             let wanted = sample.theirs * predicted * weight;
             let had = predicted * predicted * weight;
             for (node, share) in nodes(sample) {
-                sums[node].0 += wanted * share;
-                sums[node].1 += had * share;
+                sums[node as usize].0 += wanted * share;
+                sums[node as usize].1 += had * share;
             }
         }
         sums
