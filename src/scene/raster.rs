@@ -31,6 +31,12 @@ fn triangles<'a>(
 /// The unculled triangles of one draw, set up so that any row can be painted when it is wanted.
 pub struct Prepared(Vec<Triangle<Arc<Material>>>);
 
+/// The columns that one of those triangles covers in a row.
+pub struct Span {
+    triangle: usize,
+    pub columns: Range<u32>,
+}
+
 impl Prepared {
     pub fn new(draw: &Draw, projection: &Projection, sampling: Sampling) -> Self {
         let material = Arc::new(draw.material.clone());
@@ -45,13 +51,26 @@ impl Prepared {
         boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
     }
 
-    /// Visits the fragments of one row, in painting order and before any test.
-    pub fn each_fragment(&self, y: u32, mut visit: impl FnMut(u32, Sample)) {
-        for triangle in self.0.iter().filter(|triangle| triangle.rows.contains(&y)) {
+    /// Those of one row, in painting order.
+    pub fn spans(&self, y: u32) -> impl Iterator<Item = Span> {
+        let near = self.0.iter().enumerate().filter(move |(_, near)| near.rows.contains(&y));
+        near.filter_map(move |(index, triangle)| {
             let [left, top, right, bottom] = triangle.clip;
-            if (top..bottom).contains(&y) {
-                triangle.span(y, left..right).for_each(|x| visit(x, triangle.sample(x, y)));
-            }
+            let columns = triangle.span(y, left..right);
+            ((top..bottom).contains(&y) && !columns.is_empty())
+                .then_some(Span { triangle: index, columns })
+        })
+    }
+
+    /// Before any test.
+    pub fn sample(&self, span: &Span, x: u32, y: u32) -> Sample {
+        self.0[span.triangle].sample(x, y)
+    }
+
+    /// Visits the fragments of one row, in painting order.
+    pub fn each_fragment(&self, y: u32, mut visit: impl FnMut(u32, Sample)) {
+        for span in self.spans(y) {
+            span.columns.clone().for_each(|x| visit(x, self.sample(&span, x, y)));
         }
     }
 }

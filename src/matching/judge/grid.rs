@@ -56,7 +56,10 @@ impl Area {
     }
 
     pub fn shared_with(&self, other: &Self) -> Self {
-        let share = |a: &Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
+        let share = |a: &Range<usize>, b: &Range<usize>| {
+            let end = a.end.min(b.end);
+            a.start.max(b.start).min(end)..end
+        };
         Self { columns: share(&self.columns, &other.columns), rows: share(&self.rows, &other.rows) }
     }
 

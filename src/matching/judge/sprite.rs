@@ -4,7 +4,7 @@ use super::grid::{Area, Grid};
 use crate::formats::picture::Rgba;
 use crate::rig::Bounds;
 use crate::scene::fragment::{self, Fate, narrow};
-use crate::scene::raster::Prepared;
+use crate::scene::raster::{Prepared, Span};
 use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, DrawKey, Geometry, Material, PartKey};
 use crate::units::PicturePx;
@@ -18,6 +18,8 @@ use std::sync::{Arc, OnceLock};
 
 /// About 130 MB. Past it, sprites are painted for each use.
 const MOST_KEPT_FRAGMENTS: usize = 8 << 20;
+/// A row is painted in tiles of so many pixels, so that what stays buried is never painted.
+pub const TILE: usize = 32;
 
 /// Draws that one set of lights falls on: a part, or all of the 2D layer. 0 is the background.
 pub type Group = u8;
@@ -26,11 +28,18 @@ pub type Tag = u16;
 
 #[derive(Clone, Copy)]
 pub struct Fragment {
-    pub x: u16,
+    /// From the left of its tile.
+    pub x: u8,
     /// From −127 to 127.
     pub normal: [i8; 3],
     pub colour: Rgba,
     pub depth: f32,
+}
+
+struct Row {
+    spans: Vec<Span>,
+    /// From the sprite's first.
+    tiles: Vec<OnceLock<Vec<Fragment>>>,
 }
 
 pub struct Sprite {
@@ -41,7 +50,7 @@ pub struct Sprite {
     pub is_shadow: bool,
     pub area: Area,
     /// By pixel row from the area's top.
-    rows: Vec<OnceLock<Vec<Fragment>>>,
+    rows: Vec<OnceLock<Row>>,
     triangles: Prepared,
     material: Material,
     is_unlit: bool,
@@ -122,49 +131,55 @@ fn with_normals(draw: &Draw) -> Draw {
 }
 
 impl Sprite {
-    fn paint_row(&self, y: usize) -> Vec<Fragment> {
-        let mut row = Vec::with_capacity(2 * self.area.columns.len());
-        self.triangles.each_fragment(y as u32, |x, sample| {
-            let colour = if self.is_unlit {
-                fragment::colour(&self.material, sample.texel, Vec3::ONE)
-            } else {
-                sample.colour
-            };
-            if fragment::test(&self.material, colour, 0.0, f32::MIN) == Fate::Lands {
-                let normal = if self.has_normals { sample.shade * 127.0 } else { Vec3::ZERO };
-                row.push(Fragment {
-                    x: x as u16,
-                    normal: normal.to_array().map(|axis| axis as i8),
-                    colour: narrow(colour),
-                    depth: sample.depth,
-                });
+    fn paint_tile(&self, spans: &[Span], y: u32, tile: usize) -> Vec<Fragment> {
+        let left = (tile * TILE) as u32;
+        let within =
+            |span: &Span| span.columns.start.max(left)..span.columns.end.min(left + TILE as u32);
+        let mut fragments = Vec::with_capacity(spans.iter().map(|span| within(span).len()).sum());
+        for span in spans {
+            for x in within(span) {
+                let sample = self.triangles.sample(span, x, y);
+                let colour = if self.is_unlit {
+                    fragment::colour(&self.material, sample.texel, Vec3::ONE)
+                } else {
+                    sample.colour
+                };
+                if fragment::test(&self.material, colour, 0.0, f32::MIN) == Fate::Lands {
+                    let normal = if self.has_normals { sample.shade * 127.0 } else { Vec3::ZERO };
+                    fragments.push(Fragment {
+                        x: (x - left) as u8,
+                        normal: [normal.x as i8, normal.y as i8, normal.z as i8],
+                        colour: narrow(colour),
+                        depth: sample.depth,
+                    });
+                }
             }
-        });
-        if !row.is_sorted_by_key(|fragment| fragment.x) {
-            row.sort_by_key(|fragment| fragment.x);
         }
-        row.shrink_to_fit();
-        self.painted.fetch_add(row.len(), Ordering::Relaxed);
-        row
+        self.painted.fetch_add(fragments.capacity(), Ordering::Relaxed);
+        fragments
     }
 
-    /// Those of one row of pixels within some columns, from the left, and each pixel's in painting order.
-    pub fn row(&self, y: usize, columns: Range<usize>) -> &[Fragment] {
-        let Some(row) =
-            y.checked_sub(self.area.rows.start * 2).and_then(|index| self.rows.get(index))
-        else {
-            return &[];
-        };
-        let row = row.get_or_init(|| self.paint_row(y));
-        let first_from = |x: usize| match row.last() {
-            _ if x <= 2 * self.area.columns.start => 0,
-            Some(last) if x <= usize::from(last.x) => {
-                row.partition_point(|fragment| usize::from(fragment.x) < x)
-            }
-            _ => row.len(),
-        };
-        &row[first_from(columns.start)..first_from(columns.end)]
+    /// Those that it may paint in.
+    fn tiles(&self) -> Range<usize> {
+        tiles_of(&self.area)
     }
+
+    /// Those of one tile of a row of pixels, in painting order.
+    pub fn fragments(&self, y: usize, tile: usize) -> &[Fragment] {
+        let row = y.checked_sub(self.area.rows.start * 2).and_then(|index| self.rows.get(index));
+        let Some(row) = row.filter(|_| self.tiles().contains(&tile)) else { return &[] };
+        let row = row.get_or_init(|| Row {
+            spans: self.triangles.spans(y as u32).collect(),
+            tiles: vec![OnceLock::new(); self.tiles().len()],
+        });
+        row.tiles[tile - self.tiles().start]
+            .get_or_init(|| self.paint_tile(&row.spans, y as u32, tile))
+    }
+}
+
+/// The tiles that its rows reach into, counted from the left of the grid.
+pub fn tiles_of(area: &Area) -> Range<usize> {
+    2 * area.columns.start / TILE..(2 * area.columns.end).div_ceil(TILE)
 }
 
 impl Sprites {
@@ -214,7 +229,7 @@ impl Sprites {
             tag,
             group,
             is_shadow: draw.is_shadow,
-            rows: vec![OnceLock::new(); 2 * area.rows.len()],
+            rows: (0..2 * area.rows.len()).map(|_| OnceLock::new()).collect(),
             area,
             triangles,
             material: draw.material.clone(),
