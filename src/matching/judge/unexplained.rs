@@ -22,6 +22,8 @@ const LOCAL_REACH: usize = 4;
 const SAME_SLOPE: u8 = 24;
 /// Of the nine cells around a wrong one, so many must be wrong. Fewer are an edge that was painted a little apart.
 const LEAST_COMPANY: usize = 4;
+/// A cluster is a line that was rasterised a pixel apart if this share of its cells is explained so.
+const DISPLACED_SHARE: f32 = 0.75;
 /// Blur carries what the game draws this many interface pixels past its widget.
 const WIDGET_MARGIN: f32 = 3.0;
 /// Wrong cells this near each other are one region.
@@ -130,6 +132,31 @@ fn wrong_cells(context: &SearchContext, evaluation: &Evaluation) -> Vec<bool> {
             >= LEAST_COMPANY
     };
     (0..wrong.len()).map(|index| wrong[index] && has_company(index)).collect()
+}
+
+/// Whether a cell is one side of a thin line that has slipped over the border between two cells: what
+/// it lacks, its neighbour has too much of, and the cells beyond those two are right.
+fn is_displaced(context: &SearchContext, evaluation: &Evaluation, (x, y): Place) -> bool {
+    let grid = context.grid();
+    let target = &context.target;
+    let across = |(right, down): (isize, isize)| {
+        let at = |steps: isize| {
+            let x = x.checked_add_signed(steps * right).filter(|&x| x < grid.width)?;
+            let y = y.checked_add_signed(steps * down).filter(|&y| y < grid.height)?;
+            Some(grid.index((x, y)))
+        };
+        let [before, own, other, after] = [at(-1)?, at(0)?, at(1)?, at(2)?];
+        let excess = evaluation.predicted[other] - target.colours[other];
+        let shared = target.cost(own, evaluation.predicted[own] + excess);
+        let costs = [evaluation.costs[before], shared, evaluation.costs[after]];
+        Some(!costs.into_iter().any(|cost| target.is_plainly_wrong(cost)))
+    };
+    [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().any(|way| across(way) == Some(true))
+}
+
+fn is_a_displaced_line(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) -> bool {
+    let displaced = places.iter().filter(|&&place| is_displaced(context, evaluation, place));
+    displaced.count() as f32 >= DISPLACED_SHARE * places.len() as f32
 }
 
 /// Takes the cells out of `wrong`, in groups that lie together, leaving out those too small to matter.
@@ -288,6 +315,8 @@ impl Unexplained {
         left.is_forgiven =
             left.is_wrong.iter().zip(&wrong).map(|(all, judged)| all != judged).collect();
         let mut found = clusters(grid, wrong);
+        found
+            .retain(|cluster| !(is_forgiving && is_a_displaced_line(context, evaluation, cluster)));
         found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
         let rects: Vec<_> =
             found.iter().map(|cluster| region(context, evaluation, cluster).rect).collect();

@@ -104,6 +104,11 @@ fn the_texture_of_a_rounded_real_mesh_is_found_by_its_pattern() {
 }
 
 #[test]
+fn a_thin_line_that_is_rasterised_a_pixel_apart_is_no_fault() {
+    assert_wholly_solved(&Subject::demo(), 10036, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
