@@ -59,7 +59,7 @@ impl SearchContext<'_> {
         frame.shown().filter(is_real).collect()
     }
 
-    fn layers_of(&self, frame: &Frame) -> Vec<Layer> {
+    pub fn layers_of(&self, frame: &Frame) -> Vec<Layer> {
         self.sprites.layers(&self.real_draws(frame))
     }
 

@@ -109,6 +109,12 @@ fn a_thin_line_that_is_rasterised_a_pixel_apart_is_no_fault() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_texture_that_is_only_alike_gives_way_to_the_right_one() {
+    assert_wholly_solved(&real::subject(), 10034, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
