@@ -2,7 +2,7 @@
 
 use super::compare;
 use super::fit::{Fit, Lead};
-use super::judge::{self, Change, Effort, Judgement, Kind, SearchOptions, Supports};
+use super::judge::{self, Change, Effort, Gauge, Judgement, Kind, SearchOptions, Supports};
 use super::question::{Question, Screen};
 use super::screen::{self, Doubt};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
@@ -91,7 +91,12 @@ impl Case {
         let steps = 2 * question.references.len();
         progress.enter(2 * index, steps);
         let is_screen_guessed = question.screen != Screen::AsViewed;
-        let (view, fit) = screen::locate(builder, question, &mut shot, progress)?;
+        let (found, mut fit) = screen::locate(builder, question, &mut shot, progress)?;
+        let view = if is_screen_guessed { found.clone() } else { question.view.clone() };
+        if view != found {
+            // Nothing is known of this view's likeness until it is mended, and fitted again.
+            fit.likeness = 0.0;
+        }
         progress.enter(2 * index + 1, steps);
         let judged = judge::judge(builder, &view, &shot, THOROUGH, progress)?;
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
@@ -101,7 +106,13 @@ impl Case {
             case.try_rivals(builder, progress)?;
         }
         case.refit(builder, question.frame_height, progress)?;
+        ensure!(case.fit.likeness > 0.0, screen::NO_FIT);
         case.try_moves(builder, progress)?;
+        if is_screen_guessed {
+            case.retime(builder, progress)?;
+        } else if case.view != found {
+            case.try_instead(builder, &found, progress)?;
+        }
         Ok(case)
     }
 
@@ -196,6 +207,32 @@ impl Case {
             let row =
                 builder.machine.file.transitions.iter().find(|row| Route::of_row(row) == *route);
             self.rival = row.map(|row| Doubt::OnTheWay(row.id()));
+        }
+        Ok(())
+    }
+
+    /// The user may have named the wrong screen, if only `found` gave a fit.
+    fn try_instead(
+        &mut self,
+        builder: &FrameBuilder,
+        found: &View,
+        progress: &Progress,
+    ) -> Result<()> {
+        let judged = judge::judge(builder, found, &self.shot, THOROUGH, progress)?;
+        if faults(&judged) <= faults(&self.judged) {
+            self.rival = Some(Doubt::Misnamed(row_of(builder, found)?));
+        }
+        Ok(())
+    }
+
+    /// The time was found under a rough fit, and half a millisecond leaves a flying panel wrong.
+    fn retime(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+        if self.view.time.is_some()
+            && faults(&self.judged) > 0
+            && let Some(time) = Gauge::new(builder, &self.view, &self.shot)?.exact_time()
+        {
+            self.view.time = Some(time);
+            self.judged = judge::judge(builder, &self.view, &self.shot, THOROUGH, progress)?;
         }
         Ok(())
     }

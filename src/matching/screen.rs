@@ -32,7 +32,7 @@ const SCREEN_STRIDE: usize = 3;
 /// No more are tried once a fit has this likeness.
 const GOOD_ENOUGH: f32 = 0.55;
 
-const NO_FIT: &str = "no fit: the picture does not show this machine";
+pub(super) const NO_FIT: &str = "no fit: the picture does not show this machine";
 
 /// Why the changes are only guesses.
 #[derive(Clone, PartialEq)]
@@ -45,6 +45,8 @@ pub enum Doubt {
     /// Even with the changes it is so unlike ours that the fit may be wrong.
     PoorFit,
     Rival(RowId),
+    /// The screen was named, but only this one could be found in the picture.
+    Misnamed(RowId),
     /// Whole parts are what tells screens apart.
     OtherParts,
 }
@@ -65,6 +67,9 @@ impl Doubt {
             Self::OtherParts => format!(
                 "It has other parts than {row}, and so nothing is proposed until you name the screen"
             ),
+            Self::Misnamed(other) => {
+                format!("It looks more like {other} than {row}, and so nothing is proposed")
+            }
             Self::Rival(rival) => format!(
                 "It may as well be {rival}, and so nothing is proposed until you name the screen"
             ),
@@ -72,7 +77,8 @@ impl Doubt {
     }
 }
 
-/// Which view the screenshot shows, and where. It is placed accordingly.
+/// Which view the screenshot shows, and where. It is placed accordingly. A named view that cannot be
+/// found gives way to the one that can.
 pub(super) fn locate(
     builder: &FrameBuilder,
     question: &Question,
@@ -83,8 +89,10 @@ pub(super) fn locate(
         shot.fit_with(builder, &builder.frame(view)?, question.frame_height, lead)
     };
     let asked = &question.view;
-    if question.screen == Screen::AsViewed {
-        return Ok((asked.clone(), fit_to(shot, asked, Lead::None)?.context(NO_FIT)?));
+    if question.screen == Screen::AsViewed
+        && let Some(fit) = fit_to(shot, asked, Lead::None)?
+    {
+        return Ok((asked.clone(), fit));
     }
     let from = |shot: &mut Screenshot, rough: &Fit| -> Result<_> {
         let found = screen_of(builder, asked, question.screen, shot, progress);

@@ -17,6 +17,10 @@ use rayon::prelude::*;
 const STEP: Secs = Secs(0.025);
 const STEPS: i32 = 14;
 const HALVINGS: i32 = 6;
+/// Likewise for a time that is all but right, which is judged on every row.
+const FINE_STEP: Secs = Secs(0.0015);
+const FINE_STEPS: i32 = 3;
+const FINE_HALVINGS: i32 = 4;
 /// How far from its own time a view may be put.
 pub const REACH: Secs = Secs(STEP.0 * STEPS as f32);
 
@@ -86,25 +90,60 @@ impl<'a> Gauge<'a> {
         View { time: self.best_time(view).or(view.time), ..view.clone() }
     }
 
+    /// A better time for the gauge's own view, within a few milliseconds.
+    pub fn exact_time(&self) -> Option<Secs> {
+        let Self { context, base } = self;
+        let start = base.view.time?;
+        let gain_at = |time| context.estimate(base, &at(&base.view, time)).evidence.gain();
+        let (time, gain) = sweep(start, (FINE_STEP, FINE_STEPS, FINE_HALVINGS), gain_at);
+        (gain >= context.grid().least()).then_some(time)
+    }
+
     fn best_time(&self, view: &View) -> Option<Secs> {
         let context = &self.context;
         let base = &context.evaluate(&self.base, self.as_the_game_ran(view))?;
-        let start = base.view.time?.0;
-        let at = |time: f32| View { time: Some(Secs(time.max(0.0))), ..base.view.clone() };
         let rows = Screening::of(context.grid(), &base.costs).picks(&context.grid().whole());
-        let gain_at = |time: f32| {
-            (time.max(0.0), context.estimate_on(base, &at(time), &rows).evidence.gain())
+        let gain_at =
+            |time| context.estimate_on(base, &at(&base.view, time), &rows).evidence.gain();
+        Some(sweep(base.view.time?, (STEP, STEPS, HALVINGS), gain_at).0)
+    }
+}
+
+fn at(view: &View, time: Secs) -> View {
+    View { time: Some(time), ..view.clone() }
+}
+
+/// The time that gains most over `start`, and its gain.
+fn sweep(
+    start: Secs,
+    (step, steps, halvings): (Secs, i32, i32),
+    gain_at: impl Fn(Secs) -> f32 + Sync,
+) -> (Secs, f32) {
+    let best_of = |best: (Secs, f32), shifts: Vec<f32>| {
+        let times = shifts.into_par_iter().map(|shift| Secs((best.0.0 + shift).max(0.0)));
+        let tried: Vec<_> = times.map(|time| (time, gain_at(time))).collect();
+        tried.into_iter().fold(best, |best, other| if other.1 > best.1 { other } else { best })
+    };
+    let shifts = (-steps..=steps).map(|count| count as f32 * step.0);
+    let mut best = best_of((start, 0.0), shifts.collect());
+    for halving in 1..=halvings {
+        let reach = step.0 / 2f32.powi(halving);
+        best = best_of(best, vec![-reach, reach]);
+    }
+    best
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_finds_a_peak_between_its_steps_and_never_goes_before_the_start_of_a_move() {
+        let found = |peak: f32| {
+            let gain_at = |time: Secs| (0.01 - peak).abs() - (time.0 - peak).abs();
+            sweep(Secs(0.01), (STEP, STEPS, HALVINGS), gain_at).0.0
         };
-        let best_of = |best: (f32, f32), times: Vec<f32>| {
-            let tried: Vec<_> = times.into_par_iter().map(gain_at).collect();
-            tried.into_iter().fold(best, |best, other| if other.1 > best.1 { other } else { best })
-        };
-        let steps = (-STEPS..=STEPS).map(|step| start + step as f32 * STEP.0);
-        let mut best = best_of((start, 0.0), steps.collect());
-        for halvings in 1..=HALVINGS {
-            let reach = STEP.0 / 2f32.powi(halvings);
-            best = best_of(best, vec![best.0 - reach, best.0 + reach]);
-        }
-        Some(Secs(best.0))
+        assert!((found(0.1234) - 0.1234).abs() < 0.0004);
+        assert_eq!(found(-0.2), 0.0);
     }
 }

@@ -115,6 +115,16 @@ fn a_texture_that_is_only_alike_gives_way_to_the_right_one() {
 }
 
 #[test]
+fn a_flying_panel_is_timed_exactly_enough_to_go_unblamed() {
+    assert_wholly_solved(&Subject::demo(), 10004, Recipe::foreign);
+}
+
+#[test]
+fn a_named_screen_that_another_part_covers_is_fitted_and_solved() {
+    assert_wholly_solved(&Subject::demo(), 10045, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
