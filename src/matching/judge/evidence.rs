@@ -22,6 +22,8 @@ const MOST_WRONG_TO_REPORT: f32 = 0.3;
 /// share of it may be left.
 pub const FAINT_TIMES_LEAST: f32 = 5.5;
 const MOST_LEFT_OF_THE_FAINT: f32 = 0.33;
+/// Filtering is never mended beyond doubt, so a change that does that needs only this many.
+const EXACT_TIMES_LEAST: f32 = 4.0;
 /// And it lies in so many rows and columns at least. A thinner one is an edge that was painted a little apart.
 const LEAST_FAINT_SIDE: usize = 3;
 /// Learnt light can hide most of a shadow. One is evaluated anyway if so much of it is wrong: this
@@ -97,7 +99,9 @@ impl Weighed {
     /// Whether it puts right a difference that is faint but wide, as a shadow's is.
     pub fn mends_a_faint_fault(&self, least: f32) -> bool {
         let Self { plain, sharp } = self;
-        sharp.gain() >= FAINT_TIMES_LEAST * least
+        let times_least =
+            if self.is_beyond_doubt() { EXACT_TIMES_LEAST } else { FAINT_TIMES_LEAST };
+        sharp.gain() >= times_least * least
             && sharp.area.rows.len().min(sharp.area.columns.len()) >= LEAST_FAINT_SIDE
             && sharp.after <= MOST_LEFT_OF_THE_FAINT * sharp.before
             && plain.after <= MOST_LEFT_TO_TRUST * sharp.before
@@ -216,8 +220,9 @@ mod tests {
             let plain = evidence(50.0, 5.0, plainly_left);
             Weighed { plain, sharp: evidence(500.0, before, after) }.is_convincing(LEAST)
         };
-        let each = [[100.0, 32.0, 7.0], [100.0, 34.0, 7.0], [100.0, 32.0, 9.0], [43.0, 0.0, 0.0]];
+        let each = [[100.0, 32.0, 7.0], [100.0, 34.0, 7.0], [100.0, 32.0, 9.0], [47.0, 4.0, 0.0]];
         assert_eq!(each.map(is_mended), [true, false, false, false]);
+        assert_eq!([[35.0, 2.0, 0.0], [31.0, 0.0, 0.0]].map(is_mended), [true, false]);
     }
 
     #[test]
