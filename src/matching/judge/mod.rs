@@ -8,6 +8,7 @@ mod candidates;
 mod canvas;
 mod change;
 mod claims;
+mod cursor;
 mod evaluation;
 mod evidence;
 mod filtering;

@@ -1,9 +1,10 @@
 //! What is still wrong when no change helps: a cursor, a draw that looks different, or a region.
 
+use super::cursor;
 use super::evidence::Evidence;
 use super::grid::{Area, Grid, luma};
 use crate::units::{UiPx, UiRect};
-use glam::{Vec2, Vec3A};
+use glam::Vec3A;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
@@ -30,21 +31,6 @@ const WIDGET_MARGIN: f32 = 3.0;
 const LINK: usize = 4;
 /// A draw differs if it is wrong in this share of the cells where it is seen.
 const DIFFERS: f32 = 0.3;
-/// The longest side and the area of a cursor, and the area below which it may be any shape, in interface pixels.
-const CURSOR_SIDE: f32 = 48.0;
-const CURSOR_PIXELS: usize = 1000;
-const SMALL_CURSOR_PIXELS: usize = 360;
-/// A cursor is at most this many times as long as it is wide, and fills less than this share of its box.
-const CURSOR_ASPECT: f32 = 3.0;
-const CURSOR_FILL: f32 = 0.7;
-/// Some of it is this many levels brighter than our picture, or else above this level.
-const CURSOR_CONTRAST: f32 = 40.0;
-const CURSOR_LEVEL: f32 = 200.0;
-
-/// At least this share of it is so bright.
-const CURSOR_BRIGHT_SHARE: f32 = 0.2;
-/// Within so many interface pixels of other wrong cells, it is more likely a piece of that fault.
-const CURSOR_CLEARANCE: f32 = 40.0;
 /// Regions on one part that lie within so many interface pixels of each other are told as one.
 const SAME_FAULT: f32 = 60.0;
 /// In interface pixels, of all regions together. On a real mesh, learnt light can be out by less.
@@ -74,7 +60,7 @@ pub struct Unexplained {
     pub is_forgiven: Vec<bool>,
 }
 
-type Place = (usize, usize);
+pub type Place = (usize, usize);
 
 /// Where the game draws what no file describes, or what we lack the art for.
 fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect> {
@@ -195,60 +181,23 @@ fn tally(
     by_top
 }
 
+pub fn rect_around(grid: &Grid, places: &[Place]) -> UiRect {
+    let cells = places.iter().map(|&(x, y)| Area::of_cell(x, y));
+    grid.rect_of(&cells.fold(Area::default(), Area::joined))
+}
+
 fn region(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) -> Region {
-    let area = places.iter().map(|&(x, y)| Area::of_cell(x, y)).fold(Area::default(), Area::joined);
     let top = tally(context, evaluation, places.iter().copied())
         .into_iter()
         .max_by_key(|(_, places)| places.len());
     Region {
-        rect: context.grid().rect_of(&area),
+        rect: rect_around(context.grid(), places),
         pixels: context.grid().pixels(places.len() as f32),
         over: top.and_then(|(tag, _)| context.sprites.key(tag)),
     }
 }
 
-/// Of something that lies over `inside`. Where it happens to look like what it covers, it is not
-/// wrong, but it still has its own colour.
-fn covered_pixels(
-    context: &SearchContext,
-    evaluation: &Evaluation,
-    rect: UiRect,
-    inside: Place,
-) -> usize {
-    let grid = context.grid();
-    let colours = &context.target.colours;
-    let inner = colours[grid.index(inside)];
-    let is_covered = |&index: &usize| {
-        context.target.is_plainly_wrong(evaluation.costs[index])
-            || colours[index].abs_diff_eq(inner, 4.0)
-    };
-    grid.pixels(
-        grid.area_of(rect).cells().map(|place| grid.index(place)).filter(is_covered).count() as f32,
-    )
-}
-
-/// Small, about as wide as high, and pointed rather than a block. `pixels` of the box are covered.
-fn has_a_cursors_shape(size: Vec2, pixels: usize) -> bool {
-    let is_pointed =
-        pixels <= SMALL_CURSOR_PIXELS || (pixels as f32) < CURSOR_FILL * size.element_product();
-    let longest = CURSOR_SIDE.min(CURSOR_ASPECT * size.min_element());
-    size.max_element() <= longest && pixels <= CURSOR_PIXELS && is_pointed
-}
-
-fn could_be_a_cursor(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) -> bool {
-    let rect = region(context, evaluation, places).rect;
-    let pixels = covered_pixels(context, evaluation, rect, places[places.len() / 2]);
-    let is_bright = |&place: &Place| {
-        let index = context.grid().index(place);
-        let ours = luma(evaluation.predicted[index]);
-        luma(context.target.colours[index]) > (ours + CURSOR_CONTRAST).min(CURSOR_LEVEL)
-    };
-    has_a_cursors_shape(rect.size(), pixels)
-        && places.iter().filter(|place| is_bright(place)).count() as f32
-            >= CURSOR_BRIGHT_SHARE * places.len() as f32
-}
-
-fn are_near(a: UiRect, b: UiRect, gap: f32) -> bool {
+pub fn are_near(a: UiRect, b: UiRect, gap: f32) -> bool {
     (a.min.0.max(b.min.0) - a.max.0.min(b.max.0)).max_element() <= gap
 }
 
@@ -318,19 +267,9 @@ impl Unexplained {
         found
             .retain(|cluster| !(is_forgiving && is_a_displaced_line(context, evaluation, cluster)));
         found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
-        let rects: Vec<_> =
-            found.iter().map(|cluster| region(context, evaluation, cluster).rect).collect();
-        let is_alone = |index: usize| {
-            rects.iter().filter(|&&other| are_near(rects[index], other, CURSOR_CLEARANCE)).count()
-                == 1
-        };
-        if is_forgiving
-            && let Some(index) = (0..found.len()).find(|&index| {
-                is_alone(index) && could_be_a_cursor(context, evaluation, &found[index])
-            })
-        {
-            left.cursor = Some(rects[index]);
-            for place in found.remove(index) {
+        if is_forgiving && let Some(cursor) = cursor::take(context, evaluation, &mut found) {
+            left.cursor = Some(rect_around(grid, &cursor));
+            for place in cursor {
                 left.is_forgiven[grid.index(place)] = true;
             }
         }
@@ -374,13 +313,6 @@ impl Unexplained {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn an_arrow_has_a_cursors_shape_and_a_block_a_bar_or_a_plate_has_not() {
-        let is_one = |width, height, pixels| has_a_cursors_shape(Vec2::new(width, height), pixels);
-        assert!(is_one(30.0, 40.0, 600) && is_one(18.0, 20.0, 360));
-        assert!(!is_one(30.0, 30.0, 900) && !is_one(10.0, 32.0, 200) && !is_one(50.0, 40.0, 600));
-    }
 
     #[test]
     fn fragments_on_one_part_that_lie_near_are_one_region() {

@@ -125,6 +125,11 @@ fn a_named_screen_that_another_part_covers_is_fitted_and_solved() {
 }
 
 #[test]
+fn a_cursor_that_lettering_cuts_in_two_is_no_fault() {
+    assert_wholly_solved(&Subject::demo(), 11372, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
