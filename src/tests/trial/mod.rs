@@ -130,6 +130,11 @@ fn a_cursor_that_lettering_cuts_in_two_is_no_fault() {
 }
 
 #[test]
+fn one_draw_that_is_moved_is_not_taken_for_all_that_it_passes() {
+    assert_wholly_solved(&Subject::demo(), 11035, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

@@ -262,7 +262,10 @@ impl<'a> Search<'a> {
         let is_exhaustive =
             self.is_thorough() && self.context.target.leniency == Leniency::Screenshot;
         if is_exhaustive {
-            self.reconsider(&poses);
+            if self.reconsider(&poses) {
+                self.round(&poses);
+            }
+            self.merge_moves(&poses);
             self.blame_the_mouse();
         }
         self.prune();

@@ -1,16 +1,21 @@
 //! Makes each step earn its place again, with all the others made.
 
+use std::collections::BTreeSet;
+
 use super::{SHORTLIST, Search, Step};
 use crate::matching::judge::candidates::{self, Poses};
 use crate::matching::judge::change::{Change, Kind};
+use crate::matching::judge::evaluation::Evaluation;
 use crate::matching::judge::evidence::FAINT_TIMES_LEAST;
+use crate::scene::PartKey;
 
 const MOST_TIES: usize = 3;
 
 impl Search<'_> {
     /// A step that was taken while other faults lay around it may be only the nearest thing. So each
-    /// that leaves much wrong is chosen again, with all the others made.
-    pub(super) fn reconsider(&mut self, poses: &[Poses]) {
+    /// that leaves much wrong is chosen again, with all the others made. Says whether any gave way.
+    pub(super) fn reconsider(&mut self, poses: &[Poses]) -> bool {
+        let mut has_changed = false;
         for index in (0..self.steps.len()).rev() {
             let Some(part) = self.steps[index].change.part().cloned() else { continue };
             let view = self.view_with(|other, _| other != index);
@@ -20,15 +25,55 @@ impl Search<'_> {
             {
                 continue;
             }
-            let steps = self.steps.clone();
-            let with = std::mem::replace(&mut self.evaluation, without);
+            let to_beat = self.evaluation.total_cost() - self.context.grid().least();
+            has_changed |= self.replace(&[index], without, (&part, poses), to_beat);
+        }
+        has_changed
+    }
+
+    /// Puts the best change to one part in place of some steps, if that costs less than `to_beat`.
+    /// `without` is the evaluation with those steps left out.
+    fn replace(
+        &mut self,
+        replaced: &[usize],
+        without: Evaluation,
+        (part, poses): (&PartKey, &[Poses]),
+        to_beat: f32,
+    ) -> bool {
+        let steps = self.steps.clone();
+        let with = std::mem::replace(&mut self.evaluation, without);
+        for &index in replaced.iter().rev() {
             self.steps.remove(index);
-            let mut worthy = self.worth_evaluating(self.estimate_everything(poses, Some(&part)));
-            worthy.truncate(SHORTLIST);
-            let to_beat = with.total_cost() - self.context.grid().least();
-            if !self.take_best(&worthy) || self.evaluation.total_cost() > to_beat {
-                self.steps = steps;
-                self.evaluation = with;
+        }
+        let mut worthy = self.worth_evaluating(self.estimate_everything(poses, Some(part)));
+        worthy.truncate(SHORTLIST);
+        let is_better = self.take_best(&worthy) && self.evaluation.total_cost() <= to_beat;
+        if !is_better {
+            self.steps = steps;
+            self.evaluation = with;
+        }
+        is_better
+    }
+
+    /// Several draws of a part that are moved may be one other draw, which is moved past them all.
+    pub(super) fn merge_moves(&mut self, poses: &[Poses]) {
+        let parts_of = |step: &Step| match &step.change {
+            Change::Move { key, beside, unmasks: false, .. } => {
+                Some((key.part.clone(), beside.part.clone()))
+            }
+            _ => None,
+        };
+        let pairs: BTreeSet<_> = self.steps.iter().filter_map(parts_of).collect();
+        for (moved, passed) in pairs {
+            let is_of_it =
+                |&index: &usize| parts_of(&self.steps[index]).is_some_and(|pair| pair.0 == moved);
+            let moves: Vec<_> = (0..self.steps.len()).filter(is_of_it).collect();
+            let view = self.view_with(|index, _| !moves.contains(&index));
+            if moves.len() > 1
+                && let Some(without) = self.context.evaluate(&self.evaluation, view)
+            {
+                let enough = self.evaluation.total_cost() + self.context.grid().least();
+                self.replace(&moves, without, (&passed, poses), enough);
             }
         }
     }
