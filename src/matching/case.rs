@@ -102,14 +102,16 @@ impl Case {
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
         let mut case = Self { shot, view, fit, judged, is_screen_guessed, rival: None };
         let is_as_expected = question.screen == Screen::Probably && case.view == question.view;
-        if is_screen_guessed && !is_as_expected {
-            case.try_rivals(builder, progress)?;
-        }
         case.refit(builder, question.frame_height, progress)?;
         ensure!(case.fit.likeness > 0.0, screen::NO_FIT);
-        case.try_moves(builder, progress)?;
+        case.try_moves_nearby(builder, progress)?;
         if is_screen_guessed {
             case.retime(builder, progress)?;
+            if !is_as_expected && case.try_rivals(builder, progress)? {
+                case.refit(builder, question.frame_height, progress)?;
+                case.try_moves_nearby(builder, progress)?;
+            }
+            case.try_every_move(builder, progress)?;
         } else if case.view != found {
             case.try_instead(builder, &found, progress)?;
         }
@@ -148,11 +150,12 @@ impl Case {
         self.doubt().is_none() && self.judged.left_by_guesses <= MOST_UNEXPLAINED / 2
     }
 
-    /// The nearest screen need not be the one that needs the fewest changes.
-    fn try_rivals(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+    /// The nearest screen need not be the one that needs the fewest changes. Says whether it took another.
+    fn try_rivals(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<bool> {
         if self.judged.findings.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
+        let first = self.view.clone();
         let to_beat = faults(&self.judged) + lead_needed(&self.judged);
         let rivals =
             screen::rivals(builder, &self.view, &self.judged.guessed_view, &self.shot, to_beat)?;
@@ -181,33 +184,50 @@ impl Case {
         };
         let rival = others.iter().find(is_as_good).filter(|_| !self.judged.findings.is_empty());
         self.rival = rival.map(|(view, _)| row_of(builder, view).map(Doubt::Rival)).transpose()?;
-        Ok(())
+        Ok(self.view != first)
     }
 
     /// A moment in motion is never a reason to change a settled screen.
-    fn try_moves(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+    fn try_moves_nearby(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
         let has_moved = |change: &Change| matches!(change.kind(), Kind::Pose | Kind::Place);
         let Self { view, shot, judged, .. } = &*self;
-        let moment = if view.time.is_some() {
-            None
-        } else if self.is_screen_guessed && judged.left_by_guesses > MOST_UNEXPLAINED {
-            screen::move_missed(builder, view, &judged.guessed_view, shot, progress)?
-        } else if judged.changes().any(has_moved) {
-            screen::move_nearby(builder, view, &judged.guessed_view, shot)?
-        } else {
-            None
+        let is_lost = self.is_screen_guessed && judged.left_by_guesses > MOST_UNEXPLAINED;
+        if view.time.is_some() || is_lost || !judged.changes().any(has_moved) {
+            return Ok(());
+        }
+        let Some(moment) = screen::move_nearby(builder, view, &judged.guessed_view, shot)? else {
+            return Ok(());
         };
-        let Some(moment) = moment else { return Ok(()) };
         if self.is_screen_guessed {
-            self.judged = judge::judge(builder, &moment, &self.shot, THOROUGH, progress)?;
-            self.view = moment;
-            self.rival = None;
+            self.go_to(builder, moment, progress)?;
         } else {
             let route = moment.route();
             let row =
                 builder.machine.file.transitions.iter().find(|row| Route::of_row(row) == *route);
             self.rival = row.map(|row| Doubt::OnTheWay(row.id()));
         }
+        Ok(())
+    }
+
+    /// If much is unexplained, or anything in a moment, the right moment may have slipped by.
+    fn try_every_move(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+        let Self { view, shot, judged, .. } = &*self;
+        let is_lost = judged.left_by_guesses > MOST_UNEXPLAINED
+            || (view.time.is_some() && faults(judged) > 0);
+        if is_lost
+            && let Some(moment) =
+                screen::move_missed(builder, view, &judged.guessed_view, shot, progress)?
+        {
+            self.go_to(builder, moment, progress)?;
+            self.retime(builder, progress)?;
+        }
+        Ok(())
+    }
+
+    fn go_to(&mut self, builder: &FrameBuilder, moment: View, progress: &Progress) -> Result<()> {
+        self.judged = judge::judge(builder, &moment, &self.shot, THOROUGH, progress)?;
+        self.view = moment;
+        self.rival = None;
         Ok(())
     }
 
@@ -231,8 +251,7 @@ impl Case {
             && faults(&self.judged) > 0
             && let Some(time) = Gauge::new(builder, &self.view, &self.shot)?.exact_time()
         {
-            self.view.time = Some(time);
-            self.judged = judge::judge(builder, &self.view, &self.shot, THOROUGH, progress)?;
+            self.go_to(builder, View { time: Some(time), ..self.view.clone() }, progress)?;
         }
         Ok(())
     }

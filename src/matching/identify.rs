@@ -23,11 +23,15 @@ const DETAIL_RADIUS: usize = 3;
 /// In seconds: while the panels move, which is fast, and while only tails do.
 const FAST_STEP: f32 = 0.1;
 const SLOW_STEP: f32 = 0.3;
-/// A panel in full flight is no longer like itself 4 ms later.
-const CLOSE_STEP: f32 = 0.007;
+/// A panel in full flight crosses a rough picture's cell in 7 ms, and no time is farther than that from a step.
+const CLOSE_STEP: f32 = 0.014;
 /// No more of a move is sketched.
 const LONGEST: Secs = Secs(12.0);
 const REFINED: usize = 5;
+/// A panel that swings passes a place several times, so a close look keeps so many moments of each
+/// move, and refines so many in all.
+const MOST_DIPS: usize = 3;
+const CLOSELY_REFINED: usize = 24;
 /// A picture that is this near to a screen shows it, or the very start or end of a move. Then only the
 /// transitions of screens within so many times that distance are tried.
 const ALL_BUT_SETTLED: f32 = 0.1;
@@ -137,6 +141,19 @@ fn nearest(a: &Guess, b: &Guess) -> Ordering {
     a.distance.total_cmp(&b.distance)
 }
 
+/// The times whose distance is less than on either side, the least first. Of a level run, its first.
+fn dips(distances: &[(Secs, f32)]) -> Vec<Secs> {
+    let is_a_dip = |&index: &usize| {
+        let own = distances[index].1;
+        (index == 0 || own < distances[index - 1].1)
+            && distances.get(index + 1).is_none_or(|next| own <= next.1)
+    };
+    let mut dips: Vec<_> =
+        (0..distances.len()).filter(is_a_dip).map(|index| distances[index]).collect();
+    dips.sort_by(|a, b| a.1.total_cmp(&b.1));
+    dips.into_iter().map(|(t, _)| t).collect()
+}
+
 impl<'a> Sketches<'a> {
     /// None if nothing of the screenshot can be compared.
     fn new(
@@ -173,12 +190,9 @@ impl<'a> Sketches<'a> {
         })
     }
 
-    /// A screen, or a transition at the best of its moments. They are `step` seconds apart while the
-    /// panels move.
-    fn roughly(&self, row: &Row, step: f32) -> Option<Guess> {
-        if row.from().is_none() {
-            return self.measure(&self.fine, row, None);
-        }
+    /// The times of a transition that are nearer than those on either side, the nearest first. They
+    /// are tried `step` seconds apart while the panels move.
+    fn dips(&self, row: &Row, step: f32) -> Option<Vec<Secs>> {
         let picks = self.view.overrides.picks();
         let schedule = self.builder.machine.schedule(&Route::of_row(row), &picks).ok()?;
         let leg = schedule.legs.last()?;
@@ -190,12 +204,22 @@ impl<'a> Sketches<'a> {
             t <= leg.unlock || index % (SLOW_STEP / step).round() as u32 == 0
         });
         let times = times.map(|(_, t)| t).chain([leg.rest()]);
-        let best = times.filter_map(|t| self.measure(&self.rough, row, Some(t))).min_by(nearest)?;
-        self.measure(&self.fine, row, best.t)
+        let distance = |t| Some((t, self.measure(&self.rough, row, Some(t))?.distance));
+        Some(dips(&Vec::from_iter(times.filter_map(distance))))
     }
 
-    fn refine(&self, row: &Row, best: &mut Guess) {
-        for step in [3.0, 6.0, 12.0, 24.0, 48.0].map(|part| SLOW_STEP / part) {
+    /// A screen, or a transition at the best of its moments.
+    fn roughly(&self, row: &Row) -> Option<Guess> {
+        let t = match row.from() {
+            Some(_) => Some(*self.dips(row, FAST_STEP)?.first()?),
+            None => None,
+        };
+        self.measure(&self.fine, row, t)
+    }
+
+    /// `step` is how far out its time may be.
+    fn refine(&self, row: &Row, best: &mut Guess, step: f32) {
+        for step in [1.0, 2.0, 4.0, 8.0, 16.0].map(|part| step / part) {
             let around =
                 best.t.into_iter().flat_map(|t| [t.0 - step, t.0 + step]).filter(|&t| t >= 0.0);
             let better = around
@@ -204,6 +228,13 @@ impl<'a> Sketches<'a> {
                 .min_by(nearest);
             *best = better.unwrap_or_else(|| best.clone());
         }
+    }
+
+    /// The nearest `count` come first, at better times.
+    fn refined(&self, mut guesses: Vec<(&Row, Guess)>, count: usize, step: f32) -> Vec<Guess> {
+        guesses.sort_by(|a, b| nearest(&a.1, &b.1));
+        guesses.par_iter_mut().take(count).for_each(|(row, best)| self.refine(row, best, step));
+        guesses.into_iter().map(|(_, guess)| guess).collect()
     }
 }
 
@@ -221,7 +252,7 @@ pub fn ranked(
     progress.begin(file.rows().count() as u64);
     let roughly = |row| {
         progress.advance(1);
-        Some((row, sketches.roughly(row, FAST_STEP)?))
+        Some((row, sketches.roughly(row)?))
     };
     let mut guesses: Vec<_> = file.screens.par_iter().filter_map(roughly).collect();
     let least = guesses.iter().map(|(_, guess)| guess.distance).fold(f32::MAX, f32::min);
@@ -236,9 +267,7 @@ pub fn ranked(
     let moves = file.transitions.par_iter().with_max_len(1).filter(is_worth_a_look);
     let moves: Vec<_> = moves.filter_map(roughly).collect();
     guesses.extend(moves);
-    guesses.sort_by(|a, b| nearest(&a.1, &b.1));
-    guesses.par_iter_mut().take(REFINED).for_each(|(row, best)| sketches.refine(row, best));
-    let mut guesses: Vec<_> = guesses.into_iter().map(|(_, guess)| guess).collect();
+    let mut guesses = sketches.refined(guesses, REFINED, FAST_STEP);
     let [times, more] = MOVING_HANDICAP;
     let handicapped = |guess: &Guess| {
         if guess.from.is_some() { guess.distance * times + more } else { guess.distance }
@@ -248,7 +277,7 @@ pub fn ranked(
     guesses
 }
 
-/// The best moment of each move into the view's screen or out of it. They are sketched at far
+/// The nearest few moments of all moves, the nearest first. They are sketched at far
 /// shorter steps than [`ranked`] takes, between which a flying panel can slip.
 pub(super) fn closely(
     builder: &FrameBuilder,
@@ -259,13 +288,18 @@ pub(super) fn closely(
     let Some(sketches) = Sketches::new(builder, view, screenshot, progress) else {
         return Vec::new();
     };
-    let moves: Vec<_> = builder.machine.file.touching(view.route().end()).collect();
+    let moves = builder.machine.file.transitions.par_iter().with_max_len(1);
     let best_of = |row| {
-        let mut best = sketches.roughly(row, CLOSE_STEP)?;
-        sketches.refine(row, &mut best);
-        Some(best)
+        let times = sketches.dips(row, CLOSE_STEP).unwrap_or_default().into_iter().take(MOST_DIPS);
+        Vec::from_iter(
+            times.filter_map(|t| Some((row, sketches.measure(&sketches.fine, row, Some(t))?))),
+        )
     };
-    moves.into_par_iter().filter_map(best_of).collect()
+    let mut guesses =
+        sketches.refined(moves.flat_map(best_of).collect(), CLOSELY_REFINED, CLOSE_STEP / 2.0);
+    guesses.sort_by(nearest);
+    guesses.truncate(REFINED);
+    guesses
 }
 
 /// The settled screen that is nearest, with the depth test that suits it better.
@@ -312,4 +346,16 @@ pub fn nearest_few(mut guesses: Vec<Guess>) -> Vec<Guess> {
     }
     guesses.truncate(3);
     guesses
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_dip_is_listed_once_and_the_deepest_first() {
+        let distances = [0.3, 0.5, 0.2, 0.2, 0.4, 0.1];
+        let timed = Vec::from_iter((0..).map(|index| Secs(index as f32)).zip(distances));
+        assert_eq!(dips(&timed), [5.0, 2.0, 0.0].map(Secs));
+    }
 }

@@ -208,7 +208,8 @@ pub(super) fn move_nearby(
     Ok(best_moment(&gauge, &moments, enough))
 }
 
-/// Any moment of a move into the view's screen or out of it that does better than `mended`.
+/// Any moment of any move that does better than `mended`, which is `view` with its changes made. If
+/// that is a moment already, the changes have no more right than another moment has.
 pub(super) fn move_missed(
     builder: &FrameBuilder,
     view: &View,
@@ -216,11 +217,12 @@ pub(super) fn move_missed(
     shot: &Screenshot,
     progress: &Progress,
 ) -> Result<Option<View>> {
-    let guesses = identify::closely(builder, view, shot, progress);
-    let Some(nearest) = guesses.iter().min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
-        return Ok(None);
-    };
-    let moment = view.elsewhere(nearest.route(), nearest.t);
-    let gauge = Gauge::new(builder, &moment, shot)?;
-    Ok(best_moment(&gauge, &[moment], MOVING * gauge.misfit(mended)))
+    let guesses = identify::closely(builder, mended, shot, progress);
+    let moments: Vec<_> =
+        guesses.iter().map(|guess| view.elsewhere(guess.route(), guess.t)).collect();
+    let Some(nearest) = moments.first() else { return Ok(None) };
+    let gauge = Gauge::new(builder, nearest, shot)?;
+    let enough =
+        if view.time.is_some() { gauge.misfit(view) } else { MOVING * gauge.misfit(mended) };
+    Ok(best_moment(&gauge, &moments, enough))
 }

@@ -135,6 +135,16 @@ fn one_draw_that_is_moved_is_not_taken_for_all_that_it_passes() {
 }
 
 #[test]
+fn a_panel_that_swings_past_its_place_of_rest_is_timed() {
+    assert_wholly_solved(&Subject::demo(), 11028, Recipe::foreign);
+}
+
+#[test]
+fn a_moment_with_its_panels_gone_is_not_taken_for_a_bare_screen() {
+    assert_wholly_solved(&Subject::demo(), 11100, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
