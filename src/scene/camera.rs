@@ -1,6 +1,7 @@
 //! The maps between mesh space, the 800×600 interface frame and a picture's pixels.
 
 use super::lens::{self, FIELDS_OF_VIEW, Lens, Undivided};
+use super::sampling::Sampling;
 use crate::disk::is_default;
 use crate::formats::picture::Rgba;
 use crate::rig::{Bounds, facing_area};
@@ -237,6 +238,7 @@ pub struct Projection {
     /// Left, top, right, bottom. Outside it the picture stays black.
     pub clip: [u32; 4],
     pub background: Rgba,
+    pub sampling: Sampling,
 }
 
 impl Projection {
@@ -249,7 +251,8 @@ impl Projection {
         let picture_from_world = Affine3A::from_translation(centre.0.extend(0.0))
             * Affine3A::from_scale(Vec3::new(px_per_unit.x, -px_per_unit.y, 1.0));
         let clip = [0, 0, size[0], size[1]];
-        Self { size, picture_from_world, lens: None, clip, background: [0, 0, 0, 255] }
+        let (background, sampling) = ([0, 0, 0, 255], Sampling::default());
+        Self { size, picture_from_world, lens: None, clip, background, sampling }
     }
 
     /// Clipped to 4:3, since pillar ends and parked parts lie just outside.

@@ -5,7 +5,6 @@ use super::camera::{Letterbox, Projection};
 use super::draw::Draw;
 use super::fragment::{Fate, blend, narrow, widen};
 use super::frame::Frame;
-use super::sampling::Sampling;
 pub use super::triangle::{Sample, Triangle};
 use super::{Material, aids};
 use crate::formats::picture::{Picture, Rgba};
@@ -38,9 +37,9 @@ pub struct Span {
 }
 
 impl Prepared {
-    pub fn new(draw: &Draw, projection: &Projection, sampling: Sampling) -> Self {
+    pub fn new(draw: &Draw, projection: &Projection) -> Self {
         let material = Arc::new(draw.material.clone());
-        let set_up = |face| Triangle::set_up(0, draw, face, projection, material.clone(), sampling);
+        let set_up = |face| Triangle::set_up(0, draw, face, projection, material.clone());
         let triangles = (0..draw.face_count()).filter_map(set_up);
         Self(triangles.filter(|triangle| !triangle.is_culled()).collect())
     }

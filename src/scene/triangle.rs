@@ -101,7 +101,7 @@ fn mip(texture: &Texture, steps: [Vec2; 2], sampling: Sampling) -> f32 {
 impl<'a> Triangle<&'a Material> {
     /// None if it has no area.
     pub fn new(index: usize, draw: &'a Draw, face: usize, projection: &Projection) -> Option<Self> {
-        Self::set_up(index, draw, face, projection, &draw.material, Sampling::Blended)
+        Self::set_up(index, draw, face, projection, &draw.material)
     }
 }
 
@@ -113,8 +113,8 @@ impl<M: Deref<Target = Material>> Triangle<M> {
         face: usize,
         projection: &Projection,
         material: M,
-        sampling: Sampling,
     ) -> Option<Self> {
+        let sampling = projection.sampling;
         let vertices = draw.face(face);
         let points =
             vertices.map(|vertex| projection.picture_from_world.transform_point3(vertex.position));

@@ -76,7 +76,6 @@ pub struct Sprites {
     pub grid: Grid,
     /// Whether fragments carry their normals and no light, so that lighting can be fitted.
     are_unlit: bool,
-    sampling: Sampling,
     kept: Mutex<Kept>,
     /// The fragments of all sprites so far.
     painted: Arc<AtomicUsize>,
@@ -184,15 +183,16 @@ pub fn tiles_of(area: &Area) -> Range<usize> {
 
 impl Sprites {
     pub fn new(grid: Grid, are_unlit: bool) -> Self {
-        let sampling = Sampling::default();
-        Self { grid, are_unlit, sampling, kept: Mutex::default(), painted: Arc::default() }
+        Self { grid, are_unlit, kept: Mutex::default(), painted: Arc::default() }
     }
 
     /// With nothing painted yet, and the same tags and groups.
     pub fn with_sampling(&self, sampling: Sampling) -> Self {
         let kept = self.kept();
         let kept = Kept { keys: kept.keys.clone(), parts: kept.parts.clone(), ..Kept::default() };
-        Self { sampling, kept: kept.into(), ..Self::new(self.grid.clone(), self.are_unlit) }
+        let mut grid = self.grid.clone();
+        grid.projection.sampling = sampling;
+        Self { kept: kept.into(), ..Self::new(grid, self.are_unlit) }
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -219,7 +219,7 @@ impl Sprites {
     fn sprite(&self, draw: &Draw, id: u64, tag: Tag, group: Group) -> Sprite {
         let has_normals = self.are_unlit && draw.posed().is_some();
         let painted = if has_normals { &with_normals(draw) } else { draw };
-        let triangles = Prepared::new(painted, &self.grid.projection, self.sampling);
+        let triangles = Prepared::new(painted, &self.grid.projection);
         let area = triangles.reach().map_or_else(Area::default, |[left, top, right, bottom]| {
             let corner = |x, y| PicturePx(UVec2::new(x, y).as_vec2());
             self.grid.area_between(corner(left, top), corner(right, bottom))

@@ -47,10 +47,12 @@ pub struct Easel<'a> {
 }
 
 fn paint(draws: &[Draw], projection: &Projection, greys: &mut [f32]) {
+    let projection =
+        &Projection { sampling: Sampling::Nearest { zoom: 1.0 }, ..projection.clone() };
     let width = projection.size[0];
     let mut nearest = vec![f32::MIN; greys.len()];
     for draw in draws {
-        let triangles = Prepared::new(draw, projection, Sampling::Nearest { zoom: 1.0 });
+        let triangles = Prepared::new(draw, projection);
         let Some([_, top, _, bottom]) = triangles.reach() else { continue };
         for y in top..bottom {
             triangles.each_fragment(y, |x, sample| {
