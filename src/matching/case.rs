@@ -266,14 +266,15 @@ impl Case {
         let mended_pixels: usize =
             self.judged.findings.iter().map(|finding| finding.wrong_before).sum();
         let has_a_place = self.judged.changes().any(|change| change.kind() == Kind::Place);
-        if mended_pixels < MISLEADING && !has_a_place && self.fit.likeness >= LEAST_LIKENESS {
+        let is_in_question = has_a_place || self.judged.is_adrift;
+        if mended_pixels < MISLEADING && !is_in_question && self.fit.likeness >= LEAST_LIKENESS {
             return Ok(());
         }
         let mut mended = self.judged.guessed_view.clone();
         mended.options = RenderOptions { depth: mended.options.depth, ..self.view.options.clone() };
         let mut shot = self.shot.clone();
-        let fit =
-            shot.fit_with(builder, &builder.frame(&mended)?, frame_height, Lead::Near(&self.fit))?;
+        let lead = Lead::Sampled(&self.fit, self.judged.sampling);
+        let fit = shot.fit_with(builder, &builder.frame(&mended)?, frame_height, lead)?;
         match fit {
             Some(fit) if fit.is_the_same_as(&self.fit) => self.fit.likeness = fit.likeness,
             Some(fit) => {

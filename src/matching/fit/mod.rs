@@ -15,6 +15,7 @@ pub(super) use plane::{Integral, Plane};
 use crate::formats::picture::Picture;
 use crate::machine::ScalePreset;
 use crate::scene::camera::Letterbox;
+use crate::scene::sampling::Sampling;
 use crate::scene::{Frame, raster};
 use crate::units::{PicturePx, UI_SIZE, UiRect};
 use align::Aligner;
@@ -63,6 +64,9 @@ pub enum Lead<'a> {
     AnyScreen,
     /// It shows the frame about where an earlier fit put it.
     Near(&'a Fit),
+    /// Likewise, and the game sampled its textures so. A texture's stored mips can lie half a pixel
+    /// apart, and pull a fit with them.
+    Sampled(&'a Fit, Sampling),
 }
 
 impl Fit {
@@ -113,8 +117,10 @@ pub fn fit(
     lead: Lead,
 ) -> Option<Fit> {
     let by = (screenshot.width.max(screenshot.height)).div_ceil(4096);
+    let sampling =
+        if let Lead::Sampled(_, sampling) = lead { sampling } else { Sampling::default() };
     let (mut model, theirs) = rayon::join(
-        || Model::of(frame),
+        || Model::of(frame, sampling),
         || {
             if by > 1 {
                 Integral::of(&raster::shrink(screenshot, by))
@@ -128,7 +134,7 @@ pub fn fit(
         let aligner = Aligner { model, screenshot: &theirs, ignore };
         match lead {
             Lead::None | Lead::AnyScreen => aligner.anywhere(),
-            Lead::Near(fit) => aligner.near(Letterbox {
+            Lead::Near(fit) | Lead::Sampled(fit, _) => aligner.near(Letterbox {
                 factor: fit.screenshot_px_per_unit / frame.scale.0 / by as f32,
                 stretch: fit.stretch,
                 centre: PicturePx((middle + fit.offset) / by as f32),
@@ -138,7 +144,7 @@ pub fn fit(
     let mut found = align(&model);
     let likeness = found.map_or(0.0, |found| found.1);
     if likeness < POOR && !matches!(lead, Lead::AnyScreen) {
-        let other = Model::with_the_other_depth_test(frame);
+        let other = Model::with_the_other_depth_test(frame, sampling);
         if let Some(better) = align(&other).filter(|found| found.1 > likeness) {
             model = other;
             found = Some(better);

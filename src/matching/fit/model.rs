@@ -6,6 +6,7 @@ use super::plane::Integral;
 use crate::formats::picture::Picture;
 use crate::scene::camera::Projection;
 use crate::scene::fragment::blend;
+use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, Frame, raster};
 use crate::units::PicturePx;
 
@@ -19,9 +20,9 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn of(frame: &Frame) -> Self {
+    pub fn of(frame: &Frame, sampling: Sampling) -> Self {
         let middle = PicturePx(UVec2::from(SIZE).as_vec2() / 2.0);
-        let projection = Projection::flat(SIZE, middle, frame.scale.0);
+        let projection = Projection { sampling, ..Projection::flat(SIZE, middle, frame.scale.0) };
         let part_of = |draw: &Draw| {
             let place = frame.posed.iter().position(|(part, _)| *part == draw.key.part);
             place.and_then(|place| u8::try_from(place + 1).ok()).unwrap_or(0)
@@ -46,12 +47,12 @@ impl Model {
         Self { greys: Integral::of(&picture), parts: parts.concat() }
     }
 
-    pub fn with_the_other_depth_test(frame: &Frame) -> Self {
+    pub fn with_the_other_depth_test(frame: &Frame, sampling: Sampling) -> Self {
         let mut frame = frame.clone();
         for draw in frame.draws.iter_mut().filter(|draw| !draw.key.part.is_widget()) {
             draw.material.depth = !frame.options.depth;
         }
-        Self::of(&frame)
+        Self::of(&frame, sampling)
     }
 
     /// At a point of the frame, counted from its middle.

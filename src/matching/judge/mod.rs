@@ -101,6 +101,10 @@ pub struct Judgement {
     /// What differs as the view was, in those circumstances; and the score with the findings too.
     pub before: Residue,
     pub score_after: f32,
+    /// How the game seems to have sampled its textures.
+    pub sampling: Sampling,
+    /// Most parts lie a little off, so the fit is likely to be.
+    pub is_adrift: bool,
 }
 
 impl Judgement {
@@ -242,6 +246,8 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     let mut unexplained = Unexplained::of(&search.context, &search.evaluation);
     let left_by_guesses =
         unexplained.differing.iter().chain(&unexplained.regions).map(|region| region.pixels).sum();
+    let is_adrift = leniency == Leniency::Screenshot
+        && placing::are_adrift(&placing::standings(&search.context, &search.evaluation));
     let steps = search.steps.len();
     let guesses = if leniency == Leniency::Screenshot {
         take_back_guesses(&mut search, &unexplained)
@@ -288,6 +294,8 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
         regions: unexplained.regions,
         cursor: unexplained.cursor,
         unjudged_pixels: unexplained.unjudged_pixels,
+        sampling: context.sprites.grid.projection.sampling,
+        is_adrift,
     })
 }
 

@@ -148,6 +148,11 @@ pub fn standings<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec
         .collect()
 }
 
+/// Whether most of them are too far off to vouch for the fit.
+pub fn are_adrift(standings: &[Standing]) -> bool {
+    2 * standings.iter().filter(|standing| !standing.is_still(0.0)).count() > standings.len()
+}
+
 pub fn drifted<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a PartKey> {
     let drifted =
         standings(context, evaluation).into_iter().filter(|standing| standing.has_drifted(0.0));

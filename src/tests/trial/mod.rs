@@ -145,6 +145,12 @@ fn a_moment_with_its_panels_gone_is_not_taken_for_a_bare_screen() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_fit_that_off_centre_mips_pull_aside_is_made_again() {
+    assert_wholly_solved(&real::subject(), 11008, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
