@@ -31,6 +31,8 @@ const WIDE: f32 = 8000.0;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
+/// While the panels fly, that bar is so many times higher.
+const TIMES_LEAST_IN_FLIGHT: f32 = 3.0;
 
 /// Moments of a clip that are too far from its ends to be taken for them.
 const ON_THE_WAY: [f32; 3] = [0.2, 0.5, 0.8];
@@ -197,6 +199,16 @@ fn paints_a_pattern(change: &Change) -> bool {
     )
 }
 
+/// Or a small one. What flies is seen edge on or a little late, so there only a wide one counts.
+fn mends_a_faint_fault(search: &Search, weighed: &Weighed) -> bool {
+    let least = search.context.grid().least();
+    if search.context.is_in_flight(&search.evaluation.view) {
+        weighed.mends_a_faint_fault(TIMES_LEAST_IN_FLIGHT * least)
+    } else {
+        weighed.mends_a_faint_fault(least) || weighed.mends_a_small_fault(least)
+    }
+}
+
 /// `left` is what stays unexplained with every step made.
 pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
     let Step { change, evidence: weighed, .. } = &search.steps[index];
@@ -220,7 +232,7 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
         usual_cost: sound_costs.map(|(&cost, _)| context.target.plain_cost(cost)).sum::<f32>()
             / left.is_wrong.len() as f32,
         solid_pixels: grid.pixels(solid_before - in_its_box(&left.is_wrong)),
-        mends_a_faint_fault: weighed.mends_a_faint_fault(grid.least()),
+        mends_a_faint_fault: mends_a_faint_fault(search, weighed),
         paints_a_pattern: paints_a_pattern(change),
         is_only_alike: is_only_alike(change, weighed, left),
         is_ambiguous: is_moving(search, change)

@@ -59,6 +59,12 @@ impl SearchContext<'_> {
         frame.shown().filter(is_real).collect()
     }
 
+    /// Whether the menu is between two screens.
+    pub fn is_in_flight(&self, view: &View) -> bool {
+        let moment = || self.builder.moment(&self.builder.plan(view).ok()?, view);
+        view.time.is_some() && moment().is_some_and(|moment| moment.input_locked)
+    }
+
     pub fn layers_of(&self, frame: &Frame) -> Vec<Layer> {
         self.sprites.layers(&self.real_draws(frame))
     }

@@ -22,8 +22,10 @@ const MOST_WRONG_TO_REPORT: f32 = 0.3;
 /// share of it may be left.
 pub const FAINT_TIMES_LEAST: f32 = 5.5;
 const MOST_LEFT_OF_THE_FAINT: f32 = 0.33;
-/// Filtering is never mended beyond doubt, so a change that does that needs only this many.
-const EXACT_TIMES_LEAST: f32 = 4.0;
+/// Filtering is never put wholly right. So a change that leaves at most this share of what is plainly
+/// wrong need mend only so many times `least`, by the whole tolerances and by the sharpened ones.
+const MOST_LEFT_OF_THE_SMALL: f32 = 0.125;
+const SMALL_TIMES_LEAST: [f32; 2] = [2.0, 3.0];
 /// And it lies in so many rows and columns at least. A thinner one is an edge that was painted a little apart.
 const LEAST_FAINT_SIDE: usize = 3;
 /// Learnt light can hide most of a shadow. One is evaluated anyway if so much of it is wrong: this
@@ -99,12 +101,19 @@ impl Weighed {
     /// Whether it puts right a difference that is faint but wide, as a shadow's is.
     pub fn mends_a_faint_fault(&self, least: f32) -> bool {
         let Self { plain, sharp } = self;
-        let times_least =
-            if self.is_beyond_doubt() { EXACT_TIMES_LEAST } else { FAINT_TIMES_LEAST };
-        sharp.gain() >= times_least * least
+        sharp.gain() >= FAINT_TIMES_LEAST * least
             && sharp.area.rows.len().min(sharp.area.columns.len()) >= LEAST_FAINT_SIDE
             && sharp.after <= MOST_LEFT_OF_THE_FAINT * sharp.before
             && plain.after <= MOST_LEFT_TO_TRUST * sharp.before
+    }
+
+    /// Whether it puts right nearly all of a difference that is plain but small, as a thin blade's is.
+    pub fn mends_a_small_fault(&self, least: f32) -> bool {
+        let Self { plain, sharp } = self;
+        plain.gain() >= SMALL_TIMES_LEAST[0] * least
+            && sharp.gain() >= SMALL_TIMES_LEAST[1] * least
+            && plain.area.rows.len().min(plain.area.columns.len()) >= LEAST_FAINT_SIDE
+            && plain.after <= MOST_LEFT_OF_THE_SMALL * plain.before
     }
 
     pub fn is_convincing(&self, least: f32) -> bool {
@@ -220,9 +229,18 @@ mod tests {
             let plain = evidence(50.0, 5.0, plainly_left);
             Weighed { plain, sharp: evidence(500.0, before, after) }.is_convincing(LEAST)
         };
-        let each = [[100.0, 32.0, 7.0], [100.0, 34.0, 7.0], [100.0, 32.0, 9.0], [47.0, 4.0, 0.0]];
+        let each = [[100.0, 32.0, 7.0], [100.0, 34.0, 7.0], [100.0, 32.0, 9.0], [43.0, 0.0, 0.0]];
         assert_eq!(each.map(is_mended), [true, false, false, false]);
-        assert_eq!([[35.0, 2.0, 0.0], [31.0, 0.0, 0.0]].map(is_mended), [true, false]);
+    }
+
+    #[test]
+    fn a_small_fault_must_be_all_but_wholly_mended() {
+        let is_mended = |[before, after, sharply]: [f32; 3]| {
+            let sharp = evidence(60.0, sharply, 0.0);
+            Weighed { plain: evidence(40.0, before, after), sharp }.mends_a_small_fault(LEAST)
+        };
+        let each = [[19.0, 2.0, 25.0], [19.0, 2.5, 25.0], [15.0, 0.0, 25.0], [19.0, 2.0, 23.0]];
+        assert_eq!(each.map(is_mended), [true, false, false, false]);
     }
 
     #[test]

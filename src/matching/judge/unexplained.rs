@@ -25,6 +25,9 @@ const SAME_SLOPE: u8 = 24;
 const LEAST_COMPANY: usize = 4;
 /// A cluster is a line that was rasterised a pixel apart if this share of its cells is explained so.
 const DISPLACED_SHARE: f32 = 0.75;
+/// While the panels fly, what is no thicker than so many interface pixels is a face that is seen edge
+/// on, in a light of its own, or an edge that is a little late.
+const EDGE_ON: f32 = 8.0;
 /// Blur carries what the game draws this many interface pixels past its widget.
 const WIDGET_MARGIN: f32 = 3.0;
 /// Wrong cells this near each other are one region.
@@ -266,6 +269,9 @@ impl Unexplained {
         let mut found = clusters(grid, wrong);
         found
             .retain(|cluster| !(is_forgiving && is_a_displaced_line(context, evaluation, cluster)));
+        if is_forgiving && context.is_in_flight(&evaluation.view) {
+            found.retain(|cluster| rect_around(grid, cluster).size().min_element() > EDGE_ON);
+        }
         found.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
         if is_forgiving && let Some(cursor) = cursor::take(context, evaluation, &mut found) {
             left.cursor = Some(rect_around(grid, &cursor));

@@ -151,6 +151,22 @@ fn a_fit_that_off_centre_mips_pull_aside_is_made_again() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_small_subset_of_a_real_mesh_is_shown() {
+    assert_wholly_solved(&real::subject(), 11134, Recipe::foreign);
+}
+
+#[test]
+fn a_face_that_flies_edge_on_is_no_fault() {
+    assert_wholly_solved(&Subject::demo(), 11796, Recipe::foreign);
+}
+
+#[test]
+fn a_sliver_that_flies_is_not_hidden() {
+    assert_wholly_solved(&Subject::demo(), 11428, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
