@@ -4,6 +4,7 @@
 //! At the end each change must earn its place again, with all the others made.
 
 mod adjusting;
+mod pattern;
 mod retexturing;
 mod revising;
 mod shortlist;
