@@ -24,7 +24,8 @@ pub const FAINT_TIMES_LEAST: f32 = 5.5;
 const MOST_LEFT_OF_THE_FAINT: f32 = 0.33;
 /// Filtering is never put wholly right. So a change that leaves at most this share of what is plainly
 /// wrong need mend only so many times `least`, by the whole tolerances and by the sharpened ones.
-const MOST_LEFT_OF_THE_SMALL: f32 = 0.125;
+/// The second share is for one that mends as much as a faint change must.
+const MOST_LEFT_OF_THE_SMALL: [f32; 2] = [0.125, 0.25];
 const SMALL_TIMES_LEAST: [f32; 2] = [2.0, 3.0];
 /// And it lies in so many rows and columns at least. A thinner one is an edge that was painted a little apart.
 const LEAST_FAINT_SIDE: usize = 3;
@@ -110,10 +111,11 @@ impl Weighed {
     /// Whether it puts right nearly all of a difference that is plain but small, as a thin blade's is.
     pub fn mends_a_small_fault(&self, least: f32) -> bool {
         let Self { plain, sharp } = self;
+        let is_wide = plain.gain() >= FAINT_TIMES_LEAST * least;
         plain.gain() >= SMALL_TIMES_LEAST[0] * least
             && sharp.gain() >= SMALL_TIMES_LEAST[1] * least
             && plain.area.rows.len().min(plain.area.columns.len()) >= LEAST_FAINT_SIDE
-            && plain.after <= MOST_LEFT_OF_THE_SMALL * plain.before
+            && plain.after <= MOST_LEFT_OF_THE_SMALL[usize::from(is_wide)] * plain.before
     }
 
     pub fn is_convincing(&self, least: f32) -> bool {
@@ -241,6 +243,7 @@ mod tests {
         };
         let each = [[19.0, 2.0, 25.0], [19.0, 2.5, 25.0], [15.0, 0.0, 25.0], [19.0, 2.0, 23.0]];
         assert_eq!(each.map(is_mended), [true, false, false, false]);
+        assert_eq!([[60.0, 14.0, 60.0], [56.0, 13.0, 60.0]].map(is_mended), [true, false]);
     }
 
     #[test]

@@ -167,6 +167,12 @@ fn a_sliver_that_flies_is_not_hidden() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_small_real_mesh_is_retextured_though_its_light_hides_the_fault() {
+    assert_wholly_solved(&real::subject(), 11141, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

@@ -6,7 +6,7 @@
 use super::Search;
 use crate::matching::judge::canvas;
 use crate::matching::judge::grid::{Area, luma};
-use crate::matching::judge::sprite::{Layer, Tag};
+use crate::matching::judge::sprite::Layer;
 use crate::scene::Draw;
 
 /// A pattern that correlates less well with the screenshot's is another one.
@@ -26,21 +26,18 @@ fn correlation(pairs: impl Iterator<Item = [f32; 2]>) -> f32 {
 }
 
 impl Search<'_> {
-    /// How alike the steps in brightness from cell to cell are, within these draws. Smooth light hardly alters them.
-    pub(super) fn likeness(&self, draws: &[&Draw], layers: &[Layer]) -> Option<f32> {
+    /// How alike the steps in brightness from cell to cell are, within the draw. Smooth light hardly alters them.
+    pub(super) fn likeness(&self, draw: &Draw, layers: &[Layer]) -> Option<f32> {
         let context = &self.context;
         let grid = context.grid();
-        let reaches = draws.iter().map(|draw| context.sprites.reach_of(draw));
-        let reach = reaches.fold(Area::default(), Area::joined).shared_with(&grid.whole());
-        let is_theirs = |&tag: &Tag| {
-            context.sprites.key(tag).is_some_and(|key| draws.iter().any(|draw| draw.key == key))
-        };
-        let tags: Vec<_> = layers.iter().map(|layer| layer.sprite.tag).filter(is_theirs).collect();
+        let reach = context.sprites.reach_of(draw).shared_with(&grid.whole());
+        let mut tags = layers.iter().map(|layer| layer.sprite.tag);
+        let tag = tags.find(|&tag| context.sprites.key(tag).as_ref() == Some(&draw.key))?;
         let steps_in = |row: usize| {
             let area = Area { columns: reach.columns.clone(), rows: row..row + 1 };
             let levels = |(place, cell): (_, canvas::Cell)| {
                 let index = grid.index(place);
-                (tags.contains(&cell.top) && context.target.counts[index]).then(|| {
+                (cell.top == tag && context.target.counts[index]).then(|| {
                     [cell.unlit(), context.target.colours[index]]
                         .map(|colour| (luma(colour) + DARK).ln())
                 })

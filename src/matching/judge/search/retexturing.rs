@@ -22,7 +22,7 @@ impl Search<'_> {
         let draw = evaluation.frame.draw(key)?;
         let score = |change: Change| {
             let frame = context.builder.frame(&self.with(&change, &evaluation.view)).ok()?;
-            Some((self.likeness(&[draw], &context.layers_of(&frame))?, change))
+            Some((self.likeness(draw, &context.layers_of(&frame))?, change))
         };
         let all = candidates::textures(context, evaluation, &[draw], std::slice::from_ref(key));
         let scored = all.into_par_iter().filter_map(score);
@@ -30,7 +30,7 @@ impl Search<'_> {
         (likeness >= LEAST_LIKENESS.max(worn + LEAST_LEAD)).then_some(change)
     }
 
-    /// Of the draws that are still wrong or only roughly retextured, those that are least like the
+    /// Of the draws that are still wrong, roughly retextured or of another pattern, those that are least like the
     /// screenshot, each with its likeness. The light that a wrong one teaches spoils its neighbours too.
     fn least_alike(&self) -> Vec<(DrawKey, f32)> {
         let left = Unexplained::of(&self.context, &self.evaluation);
@@ -41,13 +41,20 @@ impl Search<'_> {
             _ => None,
         });
         let wrong = tags.into_iter().filter_map(|tag| self.context.sprites.key(tag));
-        let keys: BTreeSet<_> = wrong.chain(rough).filter(|key| !key.part.is_widget()).collect();
+        let suspects: BTreeSet<_> =
+            wrong.chain(rough).filter(|key| !key.part.is_widget()).collect();
+        // A small part's own light can take up all of its texture but the pattern.
+        let shown: Vec<_> = self.evaluation.frame.shown().collect();
+        let mut keys = suspects.clone();
+        keys.extend(candidates::worst_on_top(&self.context, &self.evaluation, &shown));
         let score = |key: DrawKey| {
             let draw = self.evaluation.frame.draw(&key)?;
-            Some((key, self.likeness(&[draw], &self.evaluation.layers)?))
+            Some((key, self.likeness(draw, &self.evaluation.layers)?))
         };
         let mut scored: Vec<_> = keys.into_par_iter().filter_map(score).collect();
-        scored.retain(|(_, likeness)| likeness + LEAST_LEAD < 1.0);
+        scored.retain(|(key, likeness)| {
+            *likeness < if suspects.contains(key) { 1.0 - LEAST_LEAD } else { LEAST_LIKENESS }
+        });
         scored.sort_by(|a, b| a.1.total_cmp(&b.1));
         scored.truncate(MOST_DRAWS);
         scored
