@@ -3,6 +3,7 @@
 //! Each round estimates every candidate, evaluates the best few in full, and takes the best of those.
 //! At the end each change must earn its place again, with all the others made.
 
+mod adding;
 mod adjusting;
 mod pattern;
 mod retexturing;
@@ -271,7 +272,7 @@ impl<'a> Search<'a> {
         }
         self.prune();
         if is_exhaustive {
-            let mut has_adjusted = false;
+            let mut has_adjusted = self.add_a_part(&poses);
             for part in self.worst_parts() {
                 let is_still_wrong =
                     || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
