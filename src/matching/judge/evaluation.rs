@@ -13,6 +13,7 @@ use super::screening::{Pick, Screening};
 use super::sprite::{Layer, Sprites};
 use super::target::{Leniency, Target, WRONG};
 use crate::project::{FrameBuilder, View};
+use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, Frame};
 
 /// How much darker and brighter a part may be made, in a quick look at a change.
@@ -86,11 +87,23 @@ impl SearchContext<'_> {
         Evaluation { view, frame, layers, cells, lighting, predicted, costs }
     }
 
-    /// Learns the screenshot's tone and noise from the view, too.
-    pub fn first_evaluation(&mut self, view: View) -> Result<Evaluation> {
-        let frame = self.builder.frame(&view)?;
+    fn painted(&self, view: &View) -> Result<(Frame, Vec<Layer>, Vec<Cell>)> {
+        let frame = self.builder.frame(view)?;
         let layers = self.layers_of(&frame);
         let cells = canvas::composite(self.grid(), &layers, &self.grid().whole());
+        Ok((frame, layers, cells))
+    }
+
+    /// Paints with this sampling from now on. Tone and noise stay, so that costs can be compared.
+    pub fn resampled(&mut self, sampling: Sampling, view: View) -> Result<Evaluation> {
+        self.sprites = self.sprites.with_sampling(sampling);
+        let (frame, layers, cells) = self.painted(&view)?;
+        Ok(self.judged(view, frame, layers, cells))
+    }
+
+    /// Learns the screenshot's tone and noise from the view, too.
+    pub fn first_evaluation(&mut self, view: View) -> Result<Evaluation> {
+        let (frame, layers, cells) = self.painted(&view)?;
         if self.target.leniency == Leniency::Literal {
             return Ok(self.judged(view, frame, layers, cells));
         }

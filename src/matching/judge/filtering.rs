@@ -9,7 +9,7 @@ use super::grid::Area;
 use crate::scene::sampling::Sampling;
 
 /// The nearest mip at 640×480, 800×600 and 1024×768. At larger sizes it is as good as none.
-const OTHERS: [Sampling; 4] = [
+pub const OTHERS: [Sampling; 4] = [
     Sampling::Nearest { zoom: 0.8 },
     Sampling::Nearest { zoom: 1.0 },
     Sampling::Nearest { zoom: 1.28 },

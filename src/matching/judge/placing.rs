@@ -60,6 +60,11 @@ fn cells_of(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) ->
     place.map(|place| cells_by_part(context, evaluation).swap_remove(place)).unwrap_or_default()
 }
 
+pub fn fills_the_picture(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) -> bool {
+    let all: usize = cells_by_part(context, evaluation).iter().map(Vec::len).sum();
+    2 * cells_of(context, evaluation, part).len() > all
+}
+
 /// The best shift in whole cells of what is already painted, and the share of the cost that it leaves.
 fn slide(context: &SearchContext, base: &Evaluation, cells: &[Place]) -> (Vec2, f32) {
     let grid = context.grid();

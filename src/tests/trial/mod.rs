@@ -179,6 +179,12 @@ fn a_rounded_real_mesh_that_the_screen_lacks_is_found_by_its_outline() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_backdrop_with_off_centre_mips_is_placed() {
+    assert_wholly_solved(&real::subject(), 11160, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

@@ -1,12 +1,14 @@
 //! Tries the parts that are still wrong in motion, and in other places.
 
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Candidate, Search, Step};
 use crate::machine::Part;
 use crate::matching::judge::change::{Change, Kind};
 use crate::matching::judge::unexplained::Unexplained;
-use crate::matching::judge::{motion, placing};
+use crate::matching::judge::{filtering, motion, placing};
+use crate::scene::sampling::Sampling;
 
 /// So many parts are tried in motion and in another place.
 const MOST_ADJUSTED: usize = 4;
@@ -58,6 +60,33 @@ impl<'a> Search<'a> {
                 .iter()
                 .any(|step| is_its_look(&step.change) && !step.evidence.is_beyond_doubt())
                 && self.adjust_keeping(part, |change| !is_of_it(change) || is_its_look(change)))
+    }
+
+    /// The sampling was learnt mostly from a part that fills the picture. If that lay elsewhere, mips
+    /// that are off centre have taken up some of its move, so it is placed under each sampling.
+    pub(super) fn place_under_each_sampling(&mut self, part: &Part) -> Result<()> {
+        let key = part.key();
+        let is_its_place =
+            |step: &Step| step.change.kind() == Kind::Place && step.change.part() == Some(&key);
+        if !self.steps.iter().any(is_its_place)
+            || !placing::fills_the_picture(&self.context, &self.evaluation, &key)
+        {
+            return Ok(());
+        }
+        let learnt = self.context.sprites.grid.projection.sampling;
+        let mut best = (self.evaluation.total_cost(), learnt, self.steps.clone());
+        let others = [Sampling::default()].into_iter().chain(filtering::OTHERS);
+        for sampling in others.filter(|&other| other != learnt) {
+            self.steps.retain(|step| !is_its_place(step));
+            self.evaluation = self.context.resampled(sampling, self.view_with(|_, _| true))?;
+            self.adjust_keeping(part, |_| true);
+            if self.evaluation.total_cost() < best.0 {
+                best = (self.evaluation.total_cost(), sampling, self.steps.clone());
+            }
+        }
+        self.steps = best.2;
+        self.evaluation = self.context.resampled(best.1, self.view_with(|_, _| true))?;
+        Ok(())
     }
 
     fn adjust_keeping(&mut self, part: &Part, keeps: impl Fn(&Change) -> bool) -> bool {

@@ -276,8 +276,12 @@ impl<'a> Search<'a> {
             for part in self.worst_parts() {
                 let is_still_wrong =
                     || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
-                if !self.progress.is_cancelled() && (!has_adjusted || is_still_wrong()) {
-                    has_adjusted |= self.adjust(part);
+                if !self.progress.is_cancelled()
+                    && (!has_adjusted || is_still_wrong())
+                    && self.adjust(part)
+                {
+                    has_adjusted = true;
+                    self.place_under_each_sampling(part)?;
                 }
             }
             has_adjusted |= self.retexture();
