@@ -112,7 +112,7 @@ impl Case {
                 case.try_moves_nearby(builder, progress)?;
             }
             case.try_every_move(builder, progress)?;
-        } else if case.view != found {
+        } else if case.view != found && faults(&case.judged) > 0 {
             case.try_instead(builder, &found, progress)?;
         }
         Ok(case)
@@ -231,7 +231,7 @@ impl Case {
         Ok(())
     }
 
-    /// The user may have named the wrong screen, if only `found` gave a fit.
+    /// The user may have named the wrong screen, if `found` gave the better fit.
     fn try_instead(
         &mut self,
         builder: &FrameBuilder,

@@ -77,8 +77,8 @@ impl Doubt {
     }
 }
 
-/// Which view the screenshot shows, and where. It is placed accordingly. A named view that cannot be
-/// found gives way to the one that can.
+/// Which view the screenshot shows, and where. It is placed accordingly. A named view that is hard
+/// to find gives way to one that is found better.
 pub(super) fn locate(
     builder: &FrameBuilder,
     question: &Question,
@@ -89,10 +89,9 @@ pub(super) fn locate(
         shot.fit_with(builder, &builder.frame(view)?, question.frame_height, lead)
     };
     let asked = &question.view;
-    if question.screen == Screen::AsViewed
-        && let Some(fit) = fit_to(shot, asked, Lead::None)?
-    {
-        return Ok((asked.clone(), fit));
+    let mut best: Option<(View, Fit, Screenshot)> = None;
+    if question.screen == Screen::AsViewed {
+        best = fit_to(shot, asked, Lead::None)?.map(|fit| (asked.clone(), fit, shot.clone()));
     }
     let from = |shot: &mut Screenshot, rough: &Fit| -> Result<_> {
         let found = screen_of(builder, asked, question.screen, shot, progress);
@@ -102,17 +101,16 @@ pub(super) fn locate(
     let others =
         builder.machine.file.screens.iter().map(|row| asked.elsewhere(Route::of_row(row), None));
     let others = others.filter(|other| other.route() != asked.route()).step_by(SCREEN_STRIDE);
-    let mut best: Option<(View, Fit, Screenshot)> = None;
     for model in [asked.clone()].into_iter().chain(others).take_while(|_| !progress.is_cancelled())
     {
+        if best.as_ref().is_some_and(|(_, fit, _)| fit.likeness >= GOOD_ENOUGH) {
+            break;
+        }
         if let Some(rough) = fit_to(shot, &model, Lead::AnyScreen)?
             && let Some((view, fit)) = from(shot, &rough)?
             && best.as_ref().is_none_or(|(_, known, _)| fit.likeness > known.likeness)
         {
             best = Some((view, fit, shot.clone()));
-        }
-        if best.as_ref().is_some_and(|(_, fit, _)| fit.likeness >= GOOD_ENOUGH) {
-            break;
         }
     }
     let (view, fit, placed) = best.context(NO_FIT)?;

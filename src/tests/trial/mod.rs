@@ -185,6 +185,11 @@ fn a_backdrop_with_off_centre_mips_is_placed() {
 }
 
 #[test]
+fn a_fit_does_not_follow_a_large_part_that_is_on_its_way() {
+    assert_wholly_solved(&Subject::demo(), 11409, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
