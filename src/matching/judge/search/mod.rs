@@ -9,6 +9,7 @@ mod pattern;
 mod retexturing;
 mod revising;
 mod shortlist;
+mod simplifying;
 
 use anyhow::Result;
 use rayon::prelude::*;
