@@ -190,6 +190,16 @@ fn a_fit_does_not_follow_a_large_part_that_is_on_its_way() {
 }
 
 #[test]
+fn a_move_that_stops_short_is_not_patched_by_another() {
+    assert_wholly_solved(&Subject::demo(), 11429, Recipe::foreign);
+}
+
+#[test]
+fn a_swapped_plate_is_not_put_down_to_a_mouse_that_would_light_its_label_too() {
+    assert_wholly_solved(&Subject::demo(), 11408, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

@@ -268,7 +268,6 @@ impl<'a> Search<'a> {
             if self.reconsider(&poses) {
                 self.round(&poses);
             }
-            self.merge_moves(&poses);
             self.blame_the_mouse();
         }
         self.prune();
@@ -291,7 +290,7 @@ impl<'a> Search<'a> {
                 self.round(&poses);
                 self.prune();
             }
-            if self.show_in_place() {
+            if self.simplify(&poses) {
                 self.prune();
             }
         }

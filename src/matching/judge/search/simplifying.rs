@@ -7,8 +7,82 @@ use crate::matching::judge::candidates::Poses;
 use crate::matching::judge::change::Change;
 
 impl Search<'_> {
+    /// Says whether it replaced anything.
+    pub(super) fn simplify(&mut self, poses: &[Poses]) -> bool {
+        let count = self.steps.len();
+        self.move_farther();
+        self.merge_moves(poses);
+        self.doubt_the_mouse(poses);
+        self.show_in_place();
+        self.steps.len() < count
+    }
+
+    /// What a simpler answer may cost.
+    fn enough(&self) -> f32 {
+        self.evaluation.total_cost() + self.context.grid().least()
+    }
+
+    /// Puts a change in place of two steps, if that does as well.
+    fn join(&mut self, [kept, dropped]: [usize; 2], change: Change) -> bool {
+        let others = self.view_with(|index, _| index != kept && index != dropped);
+        let evaluation = self.context.evaluate(&self.evaluation, self.with(&change, &others));
+        let Some(evaluation) = evaluation.filter(|one| one.total_cost() < self.enough()) else {
+            return false;
+        };
+        let step = Step { change, ties: Vec::new(), ..self.steps[kept].clone() };
+        self.steps.remove(kept.max(dropped));
+        self.steps.remove(kept.min(dropped));
+        self.steps.push(step);
+        self.evaluation = evaluation;
+        true
+    }
+
+    /// Each step with each other one, by their places.
+    fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let count = self.steps.len();
+        let all = (0..count).flat_map(move |first| (0..count).map(move |second| [first, second]));
+        all.filter(|[first, second]| first != second)
+    }
+
+    /// A draw that is moved past one that was moved before may mean that that one stopped at the wrong place.
+    fn move_farther(&mut self) {
+        self.pairs().any(|pair| match pair.map(|index| self.steps[index].change.clone()) {
+            [
+                Change::Move { key, unmasks, .. },
+                Change::Move { key: other, beside, is_later, unmasks: false },
+            ] if beside == key => {
+                self.join(pair, Change::Move { key, beside: other, is_later: !is_later, unmasks })
+            }
+            _ => false,
+        });
+    }
+
+    /// A texture that only undoes what the mouse swaps in means that it was not the mouse.
+    fn doubt_the_mouse(&mut self, poses: &[Poses]) {
+        let undoing = |pair: [usize; 2]| {
+            let [Change::Mouse(_), Change::Texture { key, name }] =
+                pair.map(|index| &self.steps[index].change)
+            else {
+                return None;
+            };
+            let without = self.view_with(|index, _| !pair.contains(&index));
+            let without = self.context.evaluate(&self.evaluation, without)?;
+            without
+                .frame
+                .draw(key)
+                .filter(|draw| draw.binding.name().eq_ignore_ascii_case(name))?;
+            Some((pair, key.part.clone(), without))
+        };
+        if let Some(([mouse, texture], part, without)) = self.pairs().find_map(undoing) {
+            let both = [mouse.min(texture), mouse.max(texture)];
+            if !self.replace(&both, without, (&part, poses), self.enough()) {
+                self.retain(|index| index != texture);
+            }
+        }
+    }
+
     /// Several draws of a part that are moved may be one other draw, which is moved past them all.
-    pub(super) fn merge_moves(&mut self, poses: &[Poses]) {
+    fn merge_moves(&mut self, poses: &[Poses]) {
         let parts_of = |step: &Step| match &step.change {
             Change::Move { key, beside, unmasks: false, .. } => {
                 Some((key.part.clone(), beside.part.clone()))
@@ -24,42 +98,21 @@ impl Search<'_> {
             if moves.len() > 1
                 && let Some(without) = self.context.evaluate(&self.evaluation, view)
             {
-                let enough = self.evaluation.total_cost() + self.context.grid().least();
-                self.replace(&moves, without, (&passed, poses), enough);
+                self.replace(&moves, without, (&passed, poses), self.enough());
             }
         }
     }
 
     /// A shadow that is shown too early leaves its part too bright, and a darker texture makes up for
     /// that. So where a draw is shown and moved, merely showing it is tried in place of that and
-    /// another change to its part. Says whether that did as well.
-    pub(super) fn show_in_place(&mut self) -> bool {
-        let enough = self.evaluation.total_cost() + self.context.grid().least();
-        for index in 0..self.steps.len() {
-            let Change::Move { key, unmasks: true, .. } = self.steps[index].change.clone() else {
-                continue;
-            };
-            let shown =
-                Change::Mask { part: key.part.clone(), subsets: vec![key.subset], shows: true };
-            let is_of_its_part = |&other: &usize| {
-                other != index && self.steps[other].change.part() == Some(&key.part)
-            };
-            let instead_of = |other: usize| {
-                let view =
-                    self.with(&shown, &self.view_with(|step, _| step != index && step != other));
-                let evaluation = self.context.evaluate(&self.evaluation, view)?;
-                (evaluation.total_cost() < enough).then_some((other, evaluation))
-            };
-            if let Some((other, evaluation)) =
-                (0..self.steps.len()).filter(is_of_its_part).find_map(instead_of)
-            {
-                self.steps[index].change = shown;
-                self.steps[index].ties.clear();
-                self.steps.remove(other);
-                self.evaluation = evaluation;
-                return true;
+    /// another change to its part.
+    fn show_in_place(&mut self) {
+        self.pairs().any(|pair| match pair.map(|index| self.steps[index].change.clone()) {
+            [Change::Move { key, unmasks: true, .. }, other] if other.part() == Some(&key.part) => {
+                let subsets = vec![key.subset];
+                self.join(pair, Change::Mask { part: key.part, subsets, shows: true })
             }
-        }
-        false
+            _ => false,
+        });
     }
 }
