@@ -209,6 +209,27 @@ fn mends_a_faint_fault(search: &Search, weighed: &Weighed) -> bool {
     }
 }
 
+/// The places of the earned changes that do no good without the guesses, which the user will not have.
+pub fn patches(search: &Search, claims: &[Claim]) -> Vec<usize> {
+    let context = &search.context;
+    let is_earned = |index: usize| claims[index] == Claim::Earned;
+    let earned = claims.iter().any(|&claim| claim != Claim::Earned).then(|| {
+        context.evaluate(&search.evaluation, search.view_with(|index, _| is_earned(index)))
+    });
+    let Some(earned) = earned.flatten() else { return Vec::new() };
+    let is_a_patch = |&index: &usize| {
+        let without = search.view_with(|other, _| other != index && is_earned(other));
+        let without = context.evaluate(&earned, without);
+        without.is_some_and(|without| {
+            !context.weigh(&without, &earned).is_promising(context.grid().least())
+        })
+    };
+    let is_an_edit = |&index: &usize| {
+        is_earned(index) && search.steps[index].change.kind() != Kind::Circumstance
+    };
+    (0..claims.len()).filter(is_an_edit).filter(is_a_patch).collect()
+}
+
 /// `left` is what stays unexplained with every step made.
 pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
     let Step { change, evidence: weighed, .. } = &search.steps[index];

@@ -136,7 +136,10 @@ fn take_back_guesses(search: &mut Search, left: &Unexplained) -> Vec<Step> {
         Kind::Circumstance => Claim::Earned,
         _ => claims::claim(search, index, left),
     };
-    let claims: Vec<_> = (0..search.steps.len()).map(claim).collect();
+    let mut claims: Vec<_> = (0..search.steps.len()).map(claim).collect();
+    for index in claims::patches(search, &claims) {
+        claims[index] = Claim::Guess;
+    }
     let refused = search.retain(|index| claims[index] == Claim::Earned);
     let why = claims.iter().filter(|&&claim| claim != Claim::Earned);
     refused
