@@ -5,6 +5,7 @@ use super::camera::{Letterbox, Projection};
 use super::draw::Draw;
 use super::fragment::{Fate, blend, narrow, widen};
 use super::frame::Frame;
+use super::triangle::may_paint;
 pub use super::triangle::{Sample, Triangle};
 use super::{Material, aids};
 use crate::formats::picture::{Picture, Rgba};
@@ -40,7 +41,8 @@ impl Prepared {
     pub fn new(draw: &Draw, projection: &Projection) -> Self {
         let material = Arc::new(draw.material.clone());
         let set_up = |face| Triangle::set_up(0, draw, face, projection, material.clone());
-        let triangles = (0..draw.face_count()).filter_map(set_up);
+        let faces = (0..draw.face_count()).filter(|&face| may_paint(draw, face, projection));
+        let triangles = faces.filter_map(set_up);
         Self(triangles.filter(|triangle| !triangle.is_culled()).collect())
     }
 

@@ -7,7 +7,7 @@ use super::lens::{self, Lens};
 use super::sampling::Sampling;
 use crate::formats::texture::Texture;
 use crate::units::Uv;
-use glam::{I64Vec2, Mat3, Vec2, Vec3, Vec4};
+use glam::{I64Vec2, Mat3, UVec2, Vec2, Vec3, Vec4};
 use std::ops::{Deref, Range};
 
 /// Rasterisers snap corners to this part of a pixel.
@@ -96,6 +96,24 @@ fn mip(texture: &Texture, steps: [Vec2; 2], sampling: Sampling) -> f32 {
     let size = Vec2::new(texture.levels[0].width as f32, texture.levels[0].height as f32);
     let [across, down] = steps.map(|step| (step * size).length());
     sampling.mip(across.max(down), texture.levels.len() - 1)
+}
+
+/// False only if the face paints no pixel. That is far quicker to see than to set it up, and in a small
+/// picture most faces are turned away, or fall between the pixels.
+pub(super) fn may_paint(draw: &Draw, face: usize, projection: &Projection) -> bool {
+    /// More than snapping moves a corner.
+    const SNAP: f32 = 1.0 / SUBPIXELS as f32;
+    if projection.lens.is_some() {
+        return true;
+    }
+    let in_picture = |position| projection.picture_from_world.transform_point3(position).truncate();
+    let [a, b, c] = draw.face(face).map(|vertex| in_picture(vertex.position));
+    let size = UVec2::from(projection.size).as_vec2();
+    let centres_before = |point: Vec2| (point + 0.5).clamp(Vec2::ZERO, size).as_ivec2();
+    let has_a_centre =
+        centres_before(a.min(b).min(c) - SNAP).cmplt(centres_before(a.max(b).max(c) + SNAP)).all();
+    let slack = 2.0 * SNAP * (((b - a).abs() + (c - a).abs()).element_sum() + 1.0);
+    has_a_centre && !(draw.material.cull && (b - a).perp_dot(c - a) > slack)
 }
 
 impl<'a> Triangle<&'a Material> {
