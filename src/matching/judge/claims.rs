@@ -4,6 +4,7 @@
 use super::change::{Change, Kind};
 use super::evidence::Weighed;
 use super::placing::{self, Standing};
+use super::screening::Pick;
 use super::search::{Search, Step};
 use super::unexplained::Unexplained;
 use crate::scene::PartKey;
@@ -36,6 +37,9 @@ const TIMES_LEAST_IN_FLIGHT: f32 = 3.0;
 
 /// Moments of a clip that are too far from its ends to be taken for them.
 const ON_THE_WAY: [f32; 3] = [0.2, 0.5, 0.8];
+
+/// The other depth test is first tried on one row in so many.
+const DEPTH_ROW_STRIDE: usize = 4;
 
 /// A place is told from the parts that stand still, which takes at least so many others.
 const LEAST_ANCHORS: usize = 2;
@@ -165,7 +169,15 @@ fn could_be_the_depth_test(search: &Search, index: usize) -> bool {
     }
     let mut flipped = search.view_with(|other, _| other != index);
     flipped.options.depth ^= true;
-    let enough = search.evaluation.total_cost() + evidence.plain.gain() / 4.0;
+    let slack = evidence.plain.gain() / 4.0;
+    // Most often a few rows show that it is far worse, and the depth test repaints the whole picture.
+    let rows = (0..search.context.grid().height).step_by(DEPTH_ROW_STRIDE);
+    let rows: Vec<_> = rows.map(|row| Pick { row, weight: 1.0 }).collect();
+    let glance = search.context.estimate_on(&search.evaluation, &flipped, &rows);
+    if glance.after_at_best - glance.evidence.before > slack {
+        return false;
+    }
+    let enough = search.evaluation.total_cost() + slack;
     search
         .context
         .evaluate(&search.evaluation, flipped)
