@@ -1,11 +1,10 @@
 //! Makes each step earn its place again, with all the others made.
 
-use super::{SHORTLIST, Search, Step};
+use super::{Estimated, SHORTLIST, Search, Step};
 use crate::matching::judge::candidates::{self, Poses};
 use crate::matching::judge::change::{Change, Kind};
 use crate::matching::judge::evaluation::Evaluation;
 use crate::matching::judge::evidence::FAINT_TIMES_LEAST;
-use crate::scene::PartKey;
 
 const MOST_TIES: usize = 3;
 
@@ -24,18 +23,19 @@ impl Search<'_> {
                 continue;
             }
             let to_beat = self.evaluation.total_cost() - self.context.grid().least();
-            has_changed |= self.replace(&[index], without, (&part, poses), to_beat);
+            let estimate = |search: &Self| search.estimate_everything(poses, Some(&part));
+            has_changed |= self.replace(&[index], without, estimate, to_beat);
         }
         has_changed
     }
 
-    /// Puts the best change to one part in place of some steps, if that costs less than `to_beat`.
+    /// Puts the best of the estimated changes in place of some steps, if that costs less than `to_beat`.
     /// `without` is the evaluation with those steps left out.
     pub(super) fn replace(
         &mut self,
         replaced: &[usize],
         without: Evaluation,
-        (part, poses): (&PartKey, &[Poses]),
+        estimate: impl Fn(&Self) -> Vec<Estimated>,
         to_beat: f32,
     ) -> bool {
         let steps = self.steps.clone();
@@ -43,7 +43,7 @@ impl Search<'_> {
         for &index in replaced.iter().rev() {
             self.steps.remove(index);
         }
-        let mut worthy = self.worth_evaluating(self.estimate_everything(poses, Some(part)));
+        let mut worthy = self.worth_evaluating(estimate(self));
         worthy.truncate(SHORTLIST);
         let is_better = self.take_best(&worthy) && self.evaluation.total_cost() <= to_beat;
         if !is_better {

@@ -49,7 +49,11 @@ impl Search<'_> {
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
     /// If hiding it does, it is tried with every texture too, unless it is among `retextured`.
-    fn estimate_stacking(&self, suspects: &[&Draw], retextured: &[DrawKey]) -> Vec<Estimated> {
+    pub(super) fn estimate_stacking(
+        &self,
+        suspects: &[&Draw],
+        retextured: &[DrawKey],
+    ) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
         let mut estimated =

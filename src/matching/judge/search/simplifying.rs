@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::{Search, Step};
-use crate::matching::judge::candidates::Poses;
+use crate::matching::judge::candidates::{self, Poses};
 use crate::matching::judge::change::Change;
+
+/// One move is evaluated in place of several if its estimate promises this share of what they mend.
+const LEAST_FORESEEN: f32 = 0.6;
 
 impl Search<'_> {
     /// Says whether it replaced anything.
     pub(super) fn simplify(&mut self, poses: &[Poses]) -> bool {
         let count = self.steps.len();
         self.move_farther();
-        self.merge_moves(poses);
+        self.merge_moves();
         self.doubt_the_mouse(poses);
         self.show_in_place();
         self.steps.len() < count
@@ -75,14 +78,15 @@ impl Search<'_> {
         };
         if let Some(([mouse, texture], part, without)) = self.pairs().find_map(undoing) {
             let both = [mouse.min(texture), mouse.max(texture)];
-            if !self.replace(&both, without, (&part, poses), self.enough()) {
+            let estimate = |search: &Self| search.estimate_everything(poses, Some(&part));
+            if !self.replace(&both, without, estimate, self.enough()) {
                 self.retain(|index| index != texture);
             }
         }
     }
 
     /// Several draws of a part that are moved may be one other draw, which is moved past them all.
-    fn merge_moves(&mut self, poses: &[Poses]) {
+    fn merge_moves(&mut self) {
         let parts_of = |step: &Step| match &step.change {
             Change::Move { key, beside, unmasks: false, .. } => {
                 Some((key.part.clone(), beside.part.clone()))
@@ -98,7 +102,16 @@ impl Search<'_> {
             if moves.len() > 1
                 && let Some(without) = self.context.evaluate(&self.evaluation, view)
             {
-                self.replace(&moves, without, (&passed, poses), self.enough());
+                let needed = LEAST_FORESEEN * (without.total_cost() - self.enough());
+                let estimate = |search: &Self| {
+                    let mut draws = candidates::suspects(&search.context, &search.evaluation);
+                    draws.retain(|draw| draw.key.part == passed);
+                    let keys: Vec<_> = draws.iter().map(|draw| draw.key.clone()).collect();
+                    let mut estimated = search.estimate_stacking(&draws, &keys);
+                    estimated.retain(|one| one.estimate.promise() >= needed);
+                    estimated
+                };
+                self.replace(&moves, without, estimate, self.enough());
             }
         }
     }
