@@ -158,6 +158,15 @@ pub fn are_adrift(standings: &[Standing]) -> bool {
     2 * standings.iter().filter(|standing| !standing.is_still(0.0)).count() > standings.len()
 }
 
+/// The parts that sliding mends.
+pub fn slid<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a PartKey> {
+    let parts = evaluation.frame.posed.par_iter().zip(cells_by_part(context, evaluation));
+    let has_slid = |cells: &[Place]| {
+        cells.len() >= LEAST_CELLS && slide(context, evaluation, cells).1 < MOST_LEFT_BY_SLIDING
+    };
+    parts.filter(|(_, cells)| has_slid(cells)).map(|((part, _), _)| part).collect()
+}
+
 pub fn drifted<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> Vec<&'a PartKey> {
     let drifted =
         standings(context, evaluation).into_iter().filter(|standing| standing.has_drifted(0.0));

@@ -46,25 +46,37 @@ impl<'a> Search<'a> {
         parts.into_iter().take(MOST_ADJUSTED).map(|(part, _)| part).collect()
     }
 
+    /// Those that plainly lie a few pixels off.
+    pub(super) fn slid_parts(&self) -> Vec<&'a Part> {
+        let slid = placing::slid(&self.context, &self.evaluation).into_iter();
+        slid.filter_map(|key| self.context.builder.machine.part_of(key))
+            .take(MOST_ADJUSTED)
+            .collect()
+    }
+
     /// Tries the part in motion and in another place: instead of whatever was taken for it so far, or
     /// failing that, as well as its textures and masks.
-    pub(super) fn adjust(&mut self, part: &Part) -> bool {
+    pub(super) fn adjust(&mut self, part: &Part) -> Result<bool> {
         let key = part.key();
         let is_of_it = |change: &Change| change.part() == Some(&key);
         let is_its_look = |change: &Change| {
             is_of_it(change) && matches!(change.kind(), Kind::Texture | Kind::Mask | Kind::Order)
         };
-        self.adjust_keeping(part, |change| !is_of_it(change))
+        let has_adjusted = self.adjust_keeping(part, |change| !is_of_it(change))
             || (self
                 .steps
                 .iter()
                 .any(|step| is_its_look(&step.change) && !step.evidence.is_beyond_doubt())
-                && self.adjust_keeping(part, |change| !is_of_it(change) || is_its_look(change)))
+                && self.adjust_keeping(part, |change| !is_of_it(change) || is_its_look(change)));
+        if has_adjusted {
+            self.place_under_each_sampling(part)?;
+        }
+        Ok(has_adjusted)
     }
 
     /// The sampling was learnt mostly from a part that fills the picture. If that lay elsewhere, mips
     /// that are off centre have taken up some of its move, so it is placed under each sampling.
-    pub(super) fn place_under_each_sampling(&mut self, part: &Part) -> Result<()> {
+    fn place_under_each_sampling(&mut self, part: &Part) -> Result<()> {
         let key = part.key();
         let is_its_place =
             |step: &Step| step.change.kind() == Kind::Place && step.change.part() == Some(&key);

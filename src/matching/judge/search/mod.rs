@@ -249,7 +249,9 @@ impl<'a> Search<'a> {
             Effort::Quick => MOST_QUICK_ROUNDS,
             Effort::Thorough => MOST_ROUNDS,
         };
-        for _ in 0..rounds {
+        let is_exhaustive =
+            self.is_thorough() && self.context.target.leniency == Leniency::Screenshot;
+        for round in 0..rounds {
             let before = self.wrong_cells();
             if !self.round(&poses) {
                 break;
@@ -258,12 +260,16 @@ impl<'a> Search<'a> {
             if self.gives_up(|search| search.worst_parts().len()) {
                 return Ok(());
             }
+            // Each later round would try every texture and order on it.
+            if is_exhaustive && round == 0 {
+                for part in self.slid_parts() {
+                    self.adjust(part)?;
+                }
+            }
             if before - self.wrong_cells() > RELEARNT_AFTER * self.evaluation.cells.len() as f32 {
                 self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
             }
         }
-        let is_exhaustive =
-            self.is_thorough() && self.context.target.leniency == Leniency::Screenshot;
         if is_exhaustive {
             if self.reconsider(&poses) {
                 self.round(&poses);
@@ -276,12 +282,8 @@ impl<'a> Search<'a> {
             for part in self.worst_parts() {
                 let is_still_wrong =
                     || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
-                if !self.progress.is_cancelled()
-                    && (!has_adjusted || is_still_wrong())
-                    && self.adjust(part)
-                {
-                    has_adjusted = true;
-                    self.place_under_each_sampling(part)?;
+                if !self.progress.is_cancelled() && (!has_adjusted || is_still_wrong()) {
+                    has_adjusted |= self.adjust(part)?;
                 }
             }
             has_adjusted |= self.retexture();
