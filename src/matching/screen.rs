@@ -191,8 +191,6 @@ pub(super) fn move_nearby(
     shot: &Screenshot,
 ) -> Result<Option<View>> {
     let gauge = Gauge::new(builder, mended, shot)?;
-    let floor = gauge.misfit(mended);
-    let enough = floor + MOST_LEFT_BY_A_MOVE * (gauge.misfit(view) - floor);
     let screen = view.route().end();
     let near_the_screen = |row: &Row| {
         let route = Route::of_row(row);
@@ -203,6 +201,12 @@ pub(super) fn move_nearby(
     };
     let moments: Vec<_> =
         builder.machine.file.touching(screen).filter_map(near_the_screen).collect();
+    let moments = gauge.likely_moments(view, &moments, MOST_LEFT_BY_A_MOVE);
+    if moments.is_empty() {
+        return Ok(None);
+    }
+    let floor = gauge.misfit(mended);
+    let enough = floor + MOST_LEFT_BY_A_MOVE * (gauge.misfit(view) - floor);
     Ok(best_moment(&gauge, &moments, enough))
 }
 

@@ -24,6 +24,9 @@ const FINE_HALVINGS: i32 = 4;
 /// How far from its own time a view may be put.
 pub const REACH: Secs = Secs(STEP.0 * STEPS as f32);
 
+/// A few rows may show so many times the share that is left of a fault.
+const SLACK_OF_ROWS: f32 = 2.5;
+
 /// A part is plainly wrong in so many times the fewest cells that are evidence of anything.
 const TIMES_LEAST: f32 = 6.0;
 
@@ -88,6 +91,25 @@ impl<'a> Gauge<'a> {
     /// The view at the time near its own at which it is most like the screenshot.
     pub fn at_its_best_time(&self, view: &View) -> View {
         View { time: self.best_time(view).or(view.time), ..view.clone() }
+    }
+
+    /// Those of the moments, each at its best time, that may leave at most `share` of what the gauge's
+    /// own view mends in `unmended`. They are timed on a few of the rows that it mends.
+    pub fn likely_moments(&self, unmended: &View, moments: &[View], share: f32) -> Vec<View> {
+        let Self { context, base } = self;
+        let Some(unmended) = context.evaluate(base, self.as_the_game_ran(unmended)) else {
+            return Vec::new();
+        };
+        let rows = Screening::of(context.grid(), &unmended.costs).picks(&context.grid().whole());
+        let gain = |view: &View| context.estimate_on(&unmended, view, &rows).evidence.gain();
+        let least = (1.0 - SLACK_OF_ROWS * share) * gain(&base.view);
+        let timed = |moment: &View| {
+            let view = self.as_the_game_ran(moment);
+            let (time, gain) =
+                sweep(moment.time?, (STEP, STEPS, HALVINGS), |time| gain(&at(&view, time)));
+            (gain >= least).then(|| at(moment, time))
+        };
+        moments.par_iter().filter_map(timed).collect()
     }
 
     /// A better time for the gauge's own view, within a few milliseconds.
