@@ -2,7 +2,9 @@
 
 use super::compare;
 use super::fit::{Fit, Lead};
-use super::judge::{self, Change, Effort, Gauge, Judgement, Kind, SearchOptions, Supports};
+use super::judge::{
+    self, Change, Effort, Gauge, Judgement, Kind, Rivalry, SearchOptions, Supports,
+};
 use super::question::{Question, Screen};
 use super::screen::{self, Doubt};
 use super::screenshot::{NOTHING_COMPARED, Screenshot};
@@ -68,6 +70,20 @@ fn lead(faults: usize, explained: usize) -> usize {
 
 fn lead_needed(judged: &Judgement) -> usize {
     lead(faults(judged), judged.findings.len())
+}
+
+/// Faults in parts that two screens draw alike are the other's too, and so call for no longer lead.
+fn may_rival(judged: &Judgement, rivalry: &Rivalry) -> bool {
+    let is_shared = |change: &Change| match change {
+        Change::Move { key, beside, .. } => {
+            [key, beside].iter().all(|draw| rivalry.alike.contains(&draw.part))
+        }
+        _ => change.part().is_some_and(|part| rivalry.alike.contains(part)),
+    };
+    let shared = judged.findings.iter().filter(|finding| is_shared(&finding.change)).count();
+    let own = faults(judged) - shared;
+    rivalry.parts_wrong < faults(judged)
+        || rivalry.own_parts_wrong < own + lead(own, judged.findings.len() - shared)
 }
 
 /// Whether a whole part comes or goes, and something else is wrong too.
@@ -157,8 +173,10 @@ impl Case {
         }
         let first = self.view.clone();
         let to_beat = faults(&self.judged) + lead_needed(&self.judged);
-        let rivals =
-            screen::rivals(builder, &self.view, &self.judged.guessed_view, &self.shot, to_beat)?;
+        let Self { view, shot, judged, .. } = &*self;
+        let is_worth_solving =
+            |rivalry: &Rivalry| rivalry.parts_wrong < to_beat && may_rival(judged, rivalry);
+        let rivals = screen::rivals(builder, view, &judged.guessed_view, shot, is_worth_solving)?;
         let mut others = Vec::new();
         for mut view in rivals.into_iter().take(MOST_RIVALS) {
             let Some(mut judged) =

@@ -2,7 +2,7 @@
 
 use super::fit::{Fit, Lead};
 use super::identify::{self, Guess};
-use super::judge::{Gauge, REACH};
+use super::judge::{Gauge, REACH, Rivalry};
 use super::question::{Question, Screen};
 use super::screenshot::Screenshot;
 use crate::machine::RowId;
@@ -154,20 +154,20 @@ fn screen_of(
     Ok(all.min_by(|a, b| a.0.total_cmp(&b.0)).map_or_else(|| first.clone(), |(_, view)| view))
 }
 
-/// Other settled screens that might need fewer than so many changes, the likeliest first. `mended` is
+/// The other settled screens that are worth solving, the likeliest first. `mended` is
 /// `view` with its own changes made.
 pub(super) fn rivals(
     builder: &FrameBuilder,
     view: &View,
     mended: &View,
     shot: &Screenshot,
-    changes: usize,
+    is_worth_solving: impl Fn(&Rivalry) -> bool + Sync,
 ) -> Result<Vec<View>> {
     let gauge = Gauge::new(builder, mended, shot)?;
     let others = builder.machine.file.screens.par_iter().filter_map(|row| {
         let other = view.elsewhere(Route::of_row(row), None);
-        let least = (other.route() != view.route()).then(|| gauge.parts_wrong_in(&other))??;
-        (least < changes).then_some((other, least))
+        let rivalry = (other.route() != view.route()).then(|| gauge.rivalry(view, &other))??;
+        is_worth_solving(&rivalry).then_some((other, rivalry.parts_wrong))
     });
     let mut others: Vec<_> = others.collect();
     others.sort_by_key(|(_, least)| *least);

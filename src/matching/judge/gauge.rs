@@ -5,12 +5,14 @@ use anyhow::Result;
 use super::context_for;
 use super::evaluation::{Evaluation, SearchContext};
 use super::screening::Screening;
-use super::sprite::Group;
+use super::sprite::{Group, Layer};
 use super::target::WRONG;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, View};
+use crate::scene::PartKey;
 use crate::units::Secs;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 /// A time is tried so many steps each way, and then the step is halved so often. That ends below a
 /// millisecond, in which a fast panel moves a pixel.
@@ -29,6 +31,16 @@ const SLACK_OF_ROWS: f32 = 2.5;
 
 /// A part is plainly wrong in so many times the fewest cells that are evidence of anything.
 const TIMES_LEAST: f32 = 6.0;
+
+/// What can be said of another screen without solving it.
+pub struct Rivalry {
+    /// Its parts that are wrong where the solved screen is right. Each takes a change at least.
+    pub parts_wrong: usize,
+    /// Those of them that the two screens draw differently.
+    pub own_parts_wrong: usize,
+    /// The parts that they draw alike.
+    pub alike: BTreeSet<PartKey>,
+}
 
 pub struct Gauge<'a> {
     context: SearchContext<'a>,
@@ -58,14 +70,17 @@ impl<'a> Gauge<'a> {
         evaluation.map_or(f32::MAX, |evaluation| evaluation.total_cost())
     }
 
-    /// How many parts are wrong in a view and right in the gauge's own. Each takes a change at least.
-    pub fn parts_wrong_in(&self, view: &View) -> Option<usize> {
+    /// How another screen stands against `unmended`, which is the gauge's own view without its changes.
+    pub fn rivalry(&self, unmended: &View, rival: &View) -> Option<Rivalry> {
         let Self { context, base } = self;
-        let other = context.evaluate(base, self.as_the_game_ran(view))?;
-        let sprites_of = |evaluation: &Evaluation, group| {
-            let layers = evaluation.layers.iter().filter(|layer| layer.sprite.group == group);
+        let other = context.evaluate(base, self.as_the_game_ran(rival))?;
+        let unmended =
+            context.layers_of(&context.builder.frame(&self.as_the_game_ran(unmended)).ok()?);
+        let sprites_of = |layers: &[Layer], group| {
+            let layers = layers.iter().filter(|layer| layer.sprite.group == group);
             layers.map(|layer| layer.sprite.id).collect::<Vec<_>>()
         };
+        let is_alike = |group| sprites_of(&unmended, group) == sprites_of(&other.layers, group);
         // By group: the spoilt cells in which it is seen in both views, and in either.
         let mut in_both = [0.0; 256];
         let mut in_either = [0.0; 256];
@@ -80,12 +95,20 @@ impl<'a> Gauge<'a> {
             }
         }
         let is_wrong = |&group: &Group| {
-            let [ours, theirs] = [base, &other].map(|one| sprites_of(one, group));
+            let [ours, theirs] = [base, &other].map(|one| sprites_of(&one.layers, group));
             // One that is only uncovered may be the same under another clip's name.
             let spoilt = if ours.is_empty() || theirs.is_empty() { in_either } else { in_both };
             ours != theirs && spoilt[usize::from(group)] >= TIMES_LEAST * context.grid().least()
         };
-        Some((1..=Group::MAX).filter(is_wrong).count())
+        let wrong: Vec<_> = (1..=Group::MAX).filter(is_wrong).collect();
+        let alike = unmended.iter().filter(|layer| is_alike(layer.sprite.group));
+        Some(Rivalry {
+            parts_wrong: wrong.len(),
+            own_parts_wrong: wrong.into_iter().filter(|&group| !is_alike(group)).count(),
+            alike: alike
+                .filter_map(|layer| Some(context.sprites.key(layer.sprite.tag)?.part))
+                .collect(),
+        })
     }
 
     /// The view at the time near its own at which it is most like the screenshot.

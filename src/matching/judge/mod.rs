@@ -28,7 +28,7 @@ mod tone;
 mod unexplained;
 
 pub use change::{Change, Kind};
-pub use gauge::{Gauge, REACH};
+pub use gauge::{Gauge, REACH, Rivalry};
 pub use residue::Residue;
 pub use search::{Effort, SearchOptions};
 pub use support::{Strength, Support, Supports};
