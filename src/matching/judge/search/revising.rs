@@ -14,7 +14,10 @@ impl Search<'_> {
     pub(super) fn reconsider(&mut self, poses: &[Poses]) -> bool {
         let mut has_changed = false;
         for index in (0..self.steps.len()).rev() {
-            let Some(part) = self.steps[index].change.part().cloned() else { continue };
+            let change = &self.steps[index].change;
+            // These were measured, and not picked from a list.
+            let is_measured = matches!(change, Change::Place { .. } | Change::Motion { .. });
+            let Some(part) = change.part().filter(|_| !is_measured).cloned() else { continue };
             let view = self.view_with(|other, _| other != index);
             let Some(without) = self.context.evaluate(&self.evaluation, view) else { continue };
             if self.context.weigh(&without, &self.evaluation).is_beyond_doubt()
