@@ -27,6 +27,8 @@ const MOST_LEFT_OF_THE_FAINT: f32 = 0.33;
 /// The second share is for one that mends as much as a faint change must.
 const MOST_LEFT_OF_THE_SMALL: [f32; 2] = [0.125, 0.25];
 const SMALL_TIMES_LEAST: [f32; 2] = [2.0, 3.0];
+/// And this share of what it changes was wrong. A wide change mends that many cells by chance.
+const LEAST_WRONG_OF_THE_SMALL: f32 = 0.2;
 /// And it lies in so many rows and columns at least. A thinner one is an edge that was painted a little apart.
 const LEAST_FAINT_SIDE: usize = 3;
 /// Learnt light can hide most of a shadow. One is evaluated anyway if so much of it is wrong: this
@@ -115,6 +117,7 @@ impl Weighed {
         plain.gain() >= SMALL_TIMES_LEAST[0] * least
             && sharp.gain() >= SMALL_TIMES_LEAST[1] * least
             && plain.area.rows.len().min(plain.area.columns.len()) >= LEAST_FAINT_SIDE
+            && plain.before >= LEAST_WRONG_OF_THE_SMALL * plain.cells
             && plain.after <= MOST_LEFT_OF_THE_SMALL[usize::from(is_wide)] * plain.before
     }
 
@@ -244,6 +247,8 @@ mod tests {
         let each = [[19.0, 2.0, 25.0], [19.0, 2.5, 25.0], [15.0, 0.0, 25.0], [19.0, 2.0, 23.0]];
         assert_eq!(each.map(is_mended), [true, false, false, false]);
         assert_eq!([[60.0, 14.0, 60.0], [56.0, 13.0, 60.0]].map(is_mended), [true, false]);
+        let scattered = evidence(200.0, 39.0, 0.0);
+        assert!(!Weighed { plain: scattered.clone(), sharp: scattered }.mends_a_small_fault(LEAST));
     }
 
     #[test]
