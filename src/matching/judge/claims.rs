@@ -29,6 +29,8 @@ const MOST_LEFT_BY_THE_RIGHT_ONE: f32 = 0.42;
 /// Less, if it changes so many cells that few of them are edges.
 const MOST_LEFT_IF_WIDE: f32 = 0.25;
 const WIDE: f32 = 8000.0;
+/// Or, by the whole tolerances, the right offset leaves at most this share.
+const MOST_LEFT_BY_A_SHIFT: f32 = 0.06;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
@@ -196,7 +198,11 @@ fn is_only_alike(change: &Change, weighed: &Weighed, left: &Unexplained) -> bool
         Change::Place { place, .. } if place.scale != 1.0 => {
             is_rough || weighed.plain.after > MOST_LEFT_OF_THE_FAULT * weighed.plain.before
         }
-        Change::Pose { .. } | Change::Add { .. } | Change::Place { .. } => is_rough,
+        // A rounded part's light leaves much faintly wrong, but a near miss leaves edges plainly so.
+        Change::Place { .. } => {
+            is_rough && weighed.plain.after > MOST_LEFT_BY_A_SHIFT * weighed.plain.before
+        }
+        Change::Pose { .. } | Change::Add { .. } => is_rough,
         _ => false,
     }
 }

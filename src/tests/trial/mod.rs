@@ -200,6 +200,12 @@ fn a_swapped_plate_is_not_put_down_to_a_mouse_that_would_light_its_label_too() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_rounded_real_mesh_is_shifted_though_its_light_stays_a_little_out() {
+    assert_wholly_solved(&real::subject(), 11352, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
