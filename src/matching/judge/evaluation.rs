@@ -150,8 +150,7 @@ impl SearchContext<'_> {
             for x in 0..grid.width {
                 let index = grid.index((x, y));
                 let [top, other] = &cells[index].shares;
-                let is_patched = area.rows.contains(&y) && area.columns.contains(&x);
-                if is_patched
+                if area.contains((x, y))
                     || is_relit[usize::from(top.group)]
                     || is_relit[usize::from(other.group)]
                 {
@@ -301,12 +300,17 @@ impl SearchContext<'_> {
 
     /// What going from one evaluation to another does. Cells that only the new light changes do not count.
     pub fn weigh(&self, old: &Evaluation, new: &Evaluation) -> Weighed {
+        self.weigh_outside(old, new, &[])
+    }
+
+    pub fn weigh_outside(&self, old: &Evaluation, new: &Evaluation, areas: &[Area]) -> Weighed {
         let grid = self.grid();
         let target = &self.target;
         let mut weighed = Weighed::default();
         for place in canvas::where_they_differ(&old.layers, &new.layers).cells() {
             let index = grid.index(place);
-            if old.cells[index] == new.cells[index] {
+            if old.cells[index] == new.cells[index] || areas.iter().any(|area| area.contains(place))
+            {
                 continue;
             }
             let unchanged = new.lighting.predict(grid, index, &old.cells[index]);

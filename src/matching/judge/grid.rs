@@ -63,6 +63,10 @@ impl Area {
         Self { columns: share(&self.columns, &other.columns), rows: share(&self.rows, &other.rows) }
     }
 
+    pub fn contains(&self, (x, y): (usize, usize)) -> bool {
+        self.columns.contains(&x) && self.rows.contains(&y)
+    }
+
     /// Each cell's column and row, top row first.
     pub fn cells(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         let columns = self.columns.clone();

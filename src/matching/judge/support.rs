@@ -3,10 +3,10 @@
 use super::evidence::LEAST_PARTS_FOR_A_SWITCH;
 use serde::Serialize;
 
-use super::change::Change;
+use super::change::{Change, Kind};
 use super::grid::luma;
 use super::lighting::Lighting;
-use super::search::Search;
+use super::search::{Search, Step};
 use super::target::distance;
 use super::unexplained::Unexplained;
 
@@ -104,7 +104,12 @@ impl Support {
 /// `flip` makes the change from how the evaluation has the switch now.
 fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change, least_parts: usize) -> Support {
     let Some(flipped) = search.evaluate(&flip(!is_on)) else { return Support::default() };
-    let evidence = search.context.weigh(&search.evaluation, &flipped).plain;
+    // An order was found under the depth test as it is. Under the other, a mask may do its work.
+    let presumes =
+        |step: &&Step| flip(!is_on) == Change::Depth(true) && step.change.kind() == Kind::Order;
+    let presumed: Vec<_> =
+        search.steps.iter().filter(presumes).map(|step| step.evidence.sharp.area.clone()).collect();
+    let evidence = search.context.weigh_outside(&search.evaluation, &flipped, &presumed).plain;
     let [now, then] =
         [evidence.before, evidence.after].map(|cells| search.context.grid().pixels(cells));
     let support = if is_on { Support::of_switch(now, then) } else { Support::of_switch(then, now) };

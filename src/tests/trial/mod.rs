@@ -206,6 +206,12 @@ fn a_rounded_real_mesh_is_shifted_though_its_light_stays_a_little_out() {
 }
 
 #[test]
+fn a_reorder_that_stands_for_a_mask_does_not_speak_against_the_depth_test() {
+    let rates = rates(&run(&Subject::demo(), 11579..11580, Recipe::foreign));
+    assert!(rates.switches_not_told_wrongly.is_at_least(1.0), "{rates:?}");
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
