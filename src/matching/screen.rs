@@ -45,7 +45,7 @@ pub enum Doubt {
     /// Even with the changes it is so unlike ours that the fit may be wrong.
     PoorFit,
     Rival(RowId),
-    /// The screen was named, but only this one could be found in the picture.
+    /// The screen was named, but this one fits the picture better, and needs no more changes.
     Misnamed(RowId),
     /// Whole parts are what tells screens apart.
     OtherParts,
@@ -154,8 +154,8 @@ fn screen_of(
     Ok(all.min_by(|a, b| a.0.total_cmp(&b.0)).map_or_else(|| first.clone(), |(_, view)| view))
 }
 
-/// The other settled screens that are worth solving, the likeliest first. `mended` is
-/// `view` with its own changes made.
+/// The other settled screens that are worth solving, the likeliest first. `mended` is `view` with
+/// its own changes made.
 pub(super) fn rivals(
     builder: &FrameBuilder,
     view: &View,

@@ -69,6 +69,14 @@ fn of_two_screens_that_look_alike_neither_is_changed_until_it_is_named() {
 }
 
 #[test]
+fn a_screen_that_is_plainly_misnamed_is_not_rebuilt_into_the_other() {
+    let found = matched(&paint(&frame("lg", None)), "logo", Screen::AsViewed);
+    let doubts = found.screenshots[0].doubts();
+    assert!(found.proposals().is_empty(), "{:?}", sentences_of(&found));
+    assert!(doubts[0].starts_with("It looks more like lg than logo"), "{doubts:?}");
+}
+
+#[test]
 fn a_moment_of_a_transition_is_named_and_changes_no_screen() {
     let picture = paint(&frame("mm sp", Some(0.7)));
     let found = matched(&picture, "mm", Screen::Unknown);
