@@ -36,6 +36,8 @@ const MOST_LEFT_BY_A_SHIFT: f32 = 0.06;
 const LEAST_SOLID_PIXELS: usize = 64;
 /// While the panels fly, that bar is so many times higher.
 const TIMES_LEAST_IN_FLIGHT: f32 = 3.0;
+/// And so many for a place: a few cells of a limb that moves look the same as a part that is shifted.
+const TIMES_LEAST_FOR_A_PLACE: f32 = 2.0;
 
 /// Moments of a clip that are too far from its ends to be taken for them.
 const ON_THE_WAY: [f32; 3] = [0.2, 0.5, 0.8];
@@ -218,10 +220,12 @@ fn paints_a_pattern(change: &Change) -> bool {
 }
 
 /// Or a small one. What flies is seen edge on or a little late, so there only a wide one counts.
-fn mends_a_faint_fault(search: &Search, weighed: &Weighed) -> bool {
+fn mends_a_faint_fault(search: &Search, change: &Change, weighed: &Weighed) -> bool {
     let least = search.context.grid().least();
     if search.context.is_in_flight(&search.evaluation.view) {
         weighed.mends_a_faint_fault(TIMES_LEAST_IN_FLIGHT * least)
+    } else if change.kind() == Kind::Place {
+        weighed.mends_a_faint_fault(TIMES_LEAST_FOR_A_PLACE * least)
     } else {
         weighed.mends_a_faint_fault(least) || weighed.mends_a_small_fault(least)
     }
@@ -271,7 +275,7 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
         usual_cost: sound_costs.map(|(&cost, _)| context.target.plain_cost(cost)).sum::<f32>()
             / left.is_wrong.len() as f32,
         solid_pixels: grid.pixels(solid_before - in_its_box(&left.is_wrong)),
-        mends_a_faint_fault: mends_a_faint_fault(search, weighed),
+        mends_a_faint_fault: mends_a_faint_fault(search, change, weighed),
         paints_a_pattern: paints_a_pattern(change),
         is_only_alike: is_only_alike(change, weighed, left),
         is_ambiguous: is_moving(search, change)

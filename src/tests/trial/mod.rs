@@ -212,6 +212,12 @@ fn a_reorder_that_stands_for_a_mask_does_not_speak_against_the_depth_test() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_limb_that_moves_is_not_taken_for_a_part_out_of_place() {
+    assert_wholly_solved(&real::subject(), 12001, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));
