@@ -279,6 +279,7 @@ pub fn claim(search: &Search, index: usize, left: &Unexplained) -> Claim {
         paints_a_pattern: paints_a_pattern(change),
         is_only_alike: is_only_alike(change, weighed, left),
         is_ambiguous: is_moving(search, change)
+            || search.could_be_the_mouse(index)
             || could_be_a_tail(search, index)
             || is_unanchored(search, change)
             || could_be_the_depth_test(search, index),

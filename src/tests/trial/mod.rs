@@ -218,6 +218,11 @@ fn a_limb_that_moves_is_not_taken_for_a_part_out_of_place() {
 }
 
 #[test]
+fn a_plate_that_is_lit_while_the_cursor_is_elsewhere_is_no_hover() {
+    assert_wholly_solved(&Subject::demo(), 12021, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

@@ -5,6 +5,7 @@
 
 mod adding;
 mod adjusting;
+mod mouse;
 mod pattern;
 mod retexturing;
 mod revising;
@@ -22,6 +23,7 @@ use super::filtering;
 use super::target::Leniency;
 use crate::project::{Scope, View};
 use crate::sources::Progress;
+use crate::units::UiRect;
 
 const MOST_ROUNDS: usize = 4;
 /// Of a search that is not thorough.
@@ -76,6 +78,8 @@ pub struct Search<'a> {
     search_options: SearchOptions,
     progress: &'a Progress,
     has_given_up: bool,
+    /// Where it is seen, once that matters.
+    cursor: Option<UiRect>,
 }
 
 struct Estimated {
@@ -116,6 +120,7 @@ impl<'a> Search<'a> {
             search_options,
             progress,
             has_given_up: false,
+            cursor: None,
         })
     }
 
@@ -275,6 +280,7 @@ impl<'a> Search<'a> {
                 self.round(&poses);
             }
             self.blame_the_mouse();
+            self.follow_the_cursor(&poses);
         }
         self.prune();
         if is_exhaustive {

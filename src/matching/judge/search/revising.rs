@@ -1,7 +1,7 @@
 //! Makes each step earn its place again, with all the others made.
 
 use super::{Estimated, SHORTLIST, Search, Step};
-use crate::matching::judge::candidates::{self, Poses};
+use crate::matching::judge::candidates::Poses;
 use crate::matching::judge::change::{Change, Kind};
 use crate::matching::judge::evaluation::Evaluation;
 use crate::matching::judge::evidence::FAINT_TIMES_LEAST;
@@ -54,29 +54,6 @@ impl Search<'_> {
             self.evaluation = with;
         }
         is_better
-    }
-
-    /// A texture that the mouse would swap in is put down to the mouse, if that does as well.
-    pub(super) fn blame_the_mouse(&mut self) {
-        for index in 0..self.steps.len() {
-            let Change::Texture { key, name } = &self.steps[index].change else { continue };
-            let without = self.view_with(|other, _| other != index);
-            let least = self.context.grid().least();
-            let with_mouse = |mouse: Change| {
-                let view = mouse.applied_to(&without, &self.scope);
-                let frame = self.context.builder.frame(&view).ok()?;
-                frame.draw(key).filter(|draw| draw.binding.name().eq_ignore_ascii_case(name))?;
-                let evaluation = self.context.evaluate(&self.evaluation, view)?;
-                (evaluation.total_cost() < self.evaluation.total_cost() + least)
-                    .then_some((mouse, evaluation))
-            };
-            let mice = candidates::mice(&self.context, &without, |_| true);
-            if let Some((mouse, evaluation)) = mice.into_iter().find_map(with_mouse) {
-                self.steps[index].change = mouse;
-                self.steps[index].ties.clear();
-                self.evaluation = evaluation;
-            }
-        }
     }
 
     /// Drops each step that the others make needless, or that does not make its cells match.

@@ -112,7 +112,8 @@ impl Search<'_> {
                 (!self.search_options.keeps_depth)
                     .then_some(Change::Depth(!evaluation.view.options.depth)),
             );
-            changes.extend(candidates::circumstances(context, evaluation));
+            let circumstances = candidates::circumstances(context, evaluation).into_iter();
+            changes.extend(circumstances.filter(|change| self.suits_the_cursor(change)));
         }
         if self.is_thorough() {
             changes.extend(candidates::variants(machine, evaluation));

@@ -21,7 +21,7 @@ impl Search<'_> {
     }
 
     /// What a simpler answer may cost.
-    fn enough(&self) -> f32 {
+    pub(super) fn enough(&self) -> f32 {
         self.evaluation.total_cost() + self.context.grid().least()
     }
 
@@ -41,7 +41,7 @@ impl Search<'_> {
     }
 
     /// Each step with each other one, by their places.
-    fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         let count = self.steps.len();
         let all = (0..count).flat_map(move |first| (0..count).map(move |second| [first, second]));
         all.filter(|[first, second]| first != second)
@@ -58,31 +58,6 @@ impl Search<'_> {
             }
             _ => false,
         });
-    }
-
-    /// A texture that only undoes what the mouse swaps in means that it was not the mouse.
-    fn doubt_the_mouse(&mut self, poses: &[Poses]) {
-        let undoing = |pair: [usize; 2]| {
-            let [Change::Mouse(_), Change::Texture { key, name }] =
-                pair.map(|index| &self.steps[index].change)
-            else {
-                return None;
-            };
-            let without = self.view_with(|index, _| !pair.contains(&index));
-            let without = self.context.evaluate(&self.evaluation, without)?;
-            without
-                .frame
-                .draw(key)
-                .filter(|draw| draw.binding.name().eq_ignore_ascii_case(name))?;
-            Some((pair, key.part.clone(), without))
-        };
-        if let Some(([mouse, texture], part, without)) = self.pairs().find_map(undoing) {
-            let both = [mouse.min(texture), mouse.max(texture)];
-            let estimate = |search: &Self| search.estimate_everything(poses, Some(&part));
-            if !self.replace(&both, without, estimate, self.enough()) {
-                self.retain(|index| index != texture);
-            }
-        }
     }
 
     /// Several draws of a part that are moved may be one other draw, which is moved past them all.
