@@ -223,6 +223,11 @@ fn a_plate_that_is_lit_while_the_cursor_is_elsewhere_is_no_hover() {
 }
 
 #[test]
+fn a_piece_of_a_moving_door_is_not_taken_for_the_cursor_of_a_hover() {
+    assert_wholly_solved(&Subject::demo(), 5001, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

@@ -280,7 +280,6 @@ impl<'a> Search<'a> {
                 self.round(&poses);
             }
             self.blame_the_mouse();
-            self.follow_the_cursor(&poses);
         }
         self.prune();
         if is_exhaustive {
@@ -298,7 +297,8 @@ impl<'a> Search<'a> {
                 self.round(&poses);
                 self.prune();
             }
-            if self.simplify(&poses) {
+            let has_simplified = self.simplify(&poses);
+            if self.follow_the_cursor(&poses) || has_simplified {
                 self.prune();
             }
         }

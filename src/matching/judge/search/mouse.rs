@@ -64,21 +64,27 @@ impl Search<'_> {
         }
     }
 
-    /// If the cursor is seen elsewhere, what was put down to the mouse is explained anew.
-    pub(super) fn follow_the_cursor(&mut self, poses: &[Poses]) {
-        let Some(mouse) = self.steps.iter().rposition(is_the_mouse) else { return };
-        self.cursor = Unexplained::of(&self.context, &self.evaluation).cursor;
+    /// If the cursor is seen elsewhere, what was put down to the mouse is explained anew. Says whether
+    /// that did as well, in no more steps.
+    pub(super) fn follow_the_cursor(&mut self, poses: &[Poses]) -> bool {
+        let Some(mouse) = self.steps.iter().rposition(is_the_mouse) else { return false };
+        let left = Unexplained::of(&self.context, &self.evaluation);
+        // Where anything else is wrong, a piece of that may have been taken for the cursor.
+        self.cursor = left.cursor.filter(|_| !left.is_reported.contains(&true));
         if self.suits_the_cursor(&self.steps[mouse].change) {
-            return;
+            return false;
         }
-        let (steps, evaluation, enough) =
-            (self.steps.clone(), self.evaluation.clone(), self.enough());
+        let (steps, evaluation) = (self.steps.clone(), self.evaluation.clone());
+        let enough = self.enough();
         self.retain(|index| !is_the_mouse(&steps[index]));
         self.round(poses);
         self.blame_the_mouse();
-        if self.evaluation.total_cost() > enough {
+        let does_as_well =
+            self.evaluation.total_cost() <= enough && self.steps.len() <= steps.len();
+        if !does_as_well {
             (self.steps, self.evaluation, self.cursor) = (steps, evaluation, None);
         }
+        does_as_well
     }
 
     /// A texture that only undoes what the mouse swaps in means that it was not the mouse.
