@@ -34,7 +34,7 @@ const MOST_LEFT_BY_A_SHIFT: f32 = 0.06;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
-/// While the panels fly, that bar is so many times higher.
+/// While the panels fly, or its part may be in motion, that bar is so many times higher.
 const TIMES_LEAST_IN_FLIGHT: f32 = 3.0;
 /// And so many for a place: a few cells of a limb that moves look the same as a part that is shifted.
 const TIMES_LEAST_FOR_A_PLACE: f32 = 2.0;
@@ -222,7 +222,8 @@ fn paints_a_pattern(change: &Change) -> bool {
 /// Or a small one. What flies is seen edge on or a little late, so there only a wide one counts.
 fn mends_a_faint_fault(search: &Search, change: &Change, weighed: &Weighed) -> bool {
     let least = search.context.grid().least();
-    if search.context.is_in_flight(&search.evaluation.view) {
+    let is_restless = change.part().is_some_and(|part| search.restless.contains(part));
+    if is_restless || search.context.is_in_flight(&search.evaluation.view) {
         weighed.mends_a_faint_fault(TIMES_LEAST_IN_FLIGHT * least)
     } else if change.kind() == Kind::Place {
         weighed.mends_a_faint_fault(TIMES_LEAST_FOR_A_PLACE * least)

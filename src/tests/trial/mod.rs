@@ -228,6 +228,12 @@ fn a_piece_of_a_moving_door_is_not_taken_for_the_cursor_of_a_hover() {
 }
 
 #[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn a_limb_that_has_moved_on_is_not_buried() {
+    assert_wholly_solved(&real::subject(), 6001, Recipe::foreign);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn in_the_long_trial_a_few_more_screenshots_of_the_demo_are_solved() {
     assert_sound(&rates(&run(&Subject::demo(), 3..9, Recipe::plain)));

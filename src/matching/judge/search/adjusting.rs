@@ -134,6 +134,9 @@ impl<'a> Search<'a> {
         else {
             return false;
         };
+        if best.change.kind() == Kind::Circumstance {
+            self.restless.push(key);
+        }
         self.steps.retain(|step| keeps(&step.change));
         self.steps.push(Step { change: best.change, ties: Vec::new(), evidence: best.evidence });
         self.evaluation = best.evaluation;

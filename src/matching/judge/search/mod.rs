@@ -22,6 +22,7 @@ use super::evidence::{Estimate, LEAST_PARTS_FOR_A_SWITCH, Weighed};
 use super::filtering;
 use super::target::Leniency;
 use crate::project::{Scope, View};
+use crate::scene::PartKey;
 use crate::sources::Progress;
 use crate::units::UiRect;
 
@@ -73,6 +74,8 @@ pub struct Search<'a> {
     pub context: SearchContext<'a>,
     pub evaluation: Evaluation,
     pub steps: Vec<Step>,
+    /// The parts that a motion has suited, even if not well enough to be kept.
+    pub restless: Vec<PartKey>,
     start: View,
     scope: Scope,
     search_options: SearchOptions,
@@ -115,6 +118,7 @@ impl<'a> Search<'a> {
             context,
             evaluation,
             steps: Vec::new(),
+            restless: Vec::new(),
             start: view.clone(),
             scope,
             search_options,
