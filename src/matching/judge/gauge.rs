@@ -116,8 +116,8 @@ impl<'a> Gauge<'a> {
         View { time: self.best_time(view).or(view.time), ..view.clone() }
     }
 
-    /// Those of the moments, each at its best time, that may leave at most `share` of what the gauge's
-    /// own view mends in `unmended`. They are timed on a few of the rows that it mends.
+    /// Those of the moments that, at some time near theirs, may leave at most `share` of what the
+    /// gauge's own view mends in `unmended`. It looks at a few rows there, too few to time them by.
     pub fn likely_moments(&self, unmended: &View, moments: &[View], share: f32) -> Vec<View> {
         let Self { context, base } = self;
         let Some(unmended) = context.evaluate(base, self.as_the_game_ran(unmended)) else {
@@ -126,13 +126,12 @@ impl<'a> Gauge<'a> {
         let rows = Screening::of(context.grid(), &unmended.costs).picks(&context.grid().whole());
         let gain = |view: &View| context.estimate_on(&unmended, view, &rows).evidence.gain();
         let least = (1.0 - SLACK_OF_ROWS * share) * gain(&base.view);
-        let timed = |moment: &View| {
+        let is_likely = |moment: &&View| {
             let view = self.as_the_game_ran(moment);
-            let (time, gain) =
-                sweep(moment.time?, (STEP, STEPS, HALVINGS), |time| gain(&at(&view, time)));
-            (gain >= least).then(|| at(moment, time))
+            let gain_at = |time| gain(&at(&view, time));
+            moment.time.is_some_and(|time| sweep(time, (STEP, STEPS, HALVINGS), gain_at).1 >= least)
         };
-        moments.par_iter().filter_map(timed).collect()
+        moments.par_iter().filter(is_likely).cloned().collect()
     }
 
     /// A better time for the gauge's own view, within a few milliseconds.
