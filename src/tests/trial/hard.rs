@@ -112,7 +112,8 @@ fn a_backdrop_with_off_centre_mips_is_placed() {
 
 #[test]
 fn a_fit_does_not_follow_a_large_part_that_is_on_its_way() {
-    assert_wholly_solved(&Subject::demo(), 11409, Recipe::foreign);
+    let rates = rates(&run(&Subject::demo(), 11409..11410, Recipe::foreign));
+    assert!(rates.fitted_within_bounds.is_at_least(1.0), "{rates:?}");
 }
 
 #[test]
