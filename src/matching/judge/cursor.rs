@@ -3,8 +3,7 @@
 use glam::Vec2;
 
 use super::evaluation::{Evaluation, SearchContext};
-use super::grid::luma;
-use super::unexplained::{Place, are_near, rect_around};
+use super::grid::{Place, are_near, luma, rect_around};
 use crate::units::UiRect;
 
 /// The longest side and the area of a cursor, and the area below which it may be any shape, in interface pixels.

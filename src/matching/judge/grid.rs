@@ -74,6 +74,18 @@ impl Area {
     }
 }
 
+/// A cell's column and row.
+pub type Place = (usize, usize);
+
+pub fn rect_around(grid: &Grid, places: &[Place]) -> UiRect {
+    let cells = places.iter().map(|&(x, y)| Area::of_cell(x, y));
+    grid.rect_of(&cells.fold(Area::default(), Area::joined))
+}
+
+pub fn are_near(a: UiRect, b: UiRect, gap: f32) -> bool {
+    (a.min.0.max(b.min.0) - a.max.0.min(b.max.0)).max_element() <= gap
+}
+
 impl Grid {
     pub fn new(projection: Projection, letterbox: Letterbox) -> Self {
         let [width, height] = projection.size.map(|side| side as usize / 2);

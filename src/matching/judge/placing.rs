@@ -2,7 +2,7 @@
 
 use super::change::Change;
 use super::evaluation::{Evaluation, SearchContext};
-use super::grid::{Area, luma};
+use super::grid::{Area, Place, luma};
 use super::target::WRONG;
 use crate::project::Scope;
 use crate::scene::PartKey;
@@ -37,8 +37,6 @@ const MOST_DRIFT: f32 = 0.5;
 const STILL: f32 = 0.25;
 /// Beside a move of more pixels than this, those two grow in proportion.
 const SHORT_MOVE: f32 = 2.0;
-
-type Place = (usize, usize);
 
 /// By posed mesh: the cells in which it is seen, but for the rim of the grid.
 fn cells_by_part(context: &SearchContext, evaluation: &Evaluation) -> Vec<Vec<Place>> {

@@ -2,7 +2,7 @@
 
 use super::cursor;
 use super::evidence::Evidence;
-use super::grid::{Area, Grid, luma};
+use super::grid::{Grid, Place, are_near, luma, rect_around};
 use crate::units::{UiPx, UiRect};
 use glam::Vec3A;
 use std::collections::BTreeMap;
@@ -62,8 +62,6 @@ pub struct Unexplained {
     pub is_reported: Vec<bool>,
     pub is_forgiven: Vec<bool>,
 }
-
-pub type Place = (usize, usize);
 
 /// Where the game draws what no file describes, or what we lack the art for.
 fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect> {
@@ -184,11 +182,6 @@ fn tally(
     by_top
 }
 
-pub fn rect_around(grid: &Grid, places: &[Place]) -> UiRect {
-    let cells = places.iter().map(|&(x, y)| Area::of_cell(x, y));
-    grid.rect_of(&cells.fold(Area::default(), Area::joined))
-}
-
 fn region(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) -> Region {
     let top = tally(context, evaluation, places.iter().copied())
         .into_iter()
@@ -198,10 +191,6 @@ fn region(context: &SearchContext, evaluation: &Evaluation, places: &[Place]) ->
         pixels: context.grid().pixels(places.len() as f32),
         over: top.and_then(|(tag, _)| context.sprites.key(tag)),
     }
-}
-
-pub fn are_near(a: UiRect, b: UiRect, gap: f32) -> bool {
-    (a.min.0.max(b.min.0) - a.max.0.min(b.max.0)).max_element() <= gap
 }
 
 /// Joins the fragments of one fault. `regions` are largest first, and each keeps the draw of its largest.

@@ -3,7 +3,8 @@
 use super::{Search, Step};
 use crate::matching::judge::candidates::{self, Poses};
 use crate::matching::judge::change::Change;
-use crate::matching::judge::unexplained::{Unexplained, are_near};
+use crate::matching::judge::grid::are_near;
+use crate::matching::judge::unexplained::Unexplained;
 use crate::project::View;
 use crate::units::UiRect;
 
