@@ -59,8 +59,10 @@ fn cells_of(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) ->
 }
 
 pub fn fills_the_picture(context: &SearchContext, evaluation: &Evaluation, part: &PartKey) -> bool {
-    let all: usize = cells_by_part(context, evaluation).iter().map(Vec::len).sum();
-    2 * cells_of(context, evaluation, part).len() > all
+    let cells = cells_by_part(context, evaluation);
+    let all: usize = cells.iter().map(Vec::len).sum();
+    let mut parts = evaluation.frame.posed.iter().zip(&cells);
+    parts.find(|((key, _), _)| key == part).is_some_and(|(_, own)| 2 * own.len() > all)
 }
 
 /// The best shift in whole cells of what is already painted, and the share of the cost that it leaves.
