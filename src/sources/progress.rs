@@ -1,5 +1,6 @@
 //! How far long work has come, shared between the worker and whoever is waiting.
 
+use crate::disk::film::Stopper;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 #[derive(Debug, Default)]
@@ -9,6 +10,8 @@ pub struct Progress {
     /// Which of several equal tasks is under way, from 0, and how many there are.
     task: [AtomicU64; 2],
     cancelled: AtomicBool,
+    /// For the programs that the work runs.
+    pub stopper: Stopper,
 }
 
 impl Progress {
@@ -38,6 +41,7 @@ impl Progress {
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
+        self.stopper.stop();
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -1,11 +1,13 @@
 //! One run of the `ffmpeg` program on one film.
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Arc, Weak};
 
 /// A playlist that is named like a film could otherwise have it read other files.
 const CONTAINERS: &str = "mov,matroska,avi,gif,asf,flv,mpegts,mpeg";
@@ -17,9 +19,38 @@ const HOW_TO_GET_IT: &str = if cfg!(windows) {
     "install your system's package, as with `sudo apt install ffmpeg`"
 };
 
+/// Ends runs from another thread. Their readers may be waiting for a frame that is minutes away.
+#[derive(Clone, Debug, Default)]
+pub struct Stopper(Arc<Mutex<Watched>>);
+
+#[derive(Debug, Default)]
+struct Watched {
+    is_stopped: bool,
+    runs: Vec<Weak<Mutex<Child>>>,
+}
+
+impl Stopper {
+    /// Later runs are ended too.
+    pub fn stop(&self) {
+        let mut watched = self.0.lock();
+        watched.is_stopped = true;
+        for child in watched.runs.drain(..).filter_map(|run| run.upgrade()) {
+            _ = child.lock().kill();
+        }
+    }
+
+    fn watch(&self, child: &Arc<Mutex<Child>>) {
+        let mut watched = self.0.lock();
+        watched.runs.push(Arc::downgrade(child));
+        if watched.is_stopped {
+            _ = child.lock().kill();
+        }
+    }
+}
+
 /// Dropping it stops the program.
 pub struct Run {
-    child: Child,
+    child: Arc<Mutex<Child>>,
     output: BufReader<ChildStdout>,
     /// A file, since a pipe that nobody reads would stall it.
     log: File,
@@ -27,7 +58,7 @@ pub struct Run {
 
 impl Run {
     /// `seek` goes before the input's name, and `options` after it. They write to its standard output.
-    pub fn start(film: &Path, seek: &[&str], options: &[&str]) -> Result<Self> {
+    pub fn start(film: &Path, stopper: &Stopper, seek: &[&str], options: &[&str]) -> Result<Self> {
         let program = std::env::var_os("SIEGESCOPE_FFMPEG").unwrap_or("ffmpeg".into());
         let log = tempfile::tempfile().context("cannot make a temporary file")?;
         let input = OsString::from_iter(["file:".as_ref(), film.as_os_str()]);
@@ -58,6 +89,8 @@ impl Run {
             Err(error) => bail!("cannot run {}: {error}", program.display()),
         };
         let output = BufReader::new(child.stdout.take().context("ffmpeg has no output")?);
+        let child = Arc::new(Mutex::new(child));
+        stopper.watch(&child);
         Ok(Self { child, output, log })
     }
 
@@ -68,7 +101,7 @@ impl Run {
     /// Call once its output has ended. Gives its first complaint, if it had one.
     pub fn finish(mut self) -> Option<String> {
         const MOST_READ: u64 = 1 << 16;
-        let has_failed = !self.child.wait().is_ok_and(|status| status.success());
+        let has_failed = !self.child.lock().wait().is_ok_and(|status| status.success());
         let mut log = Vec::new();
         _ = self.log.rewind().and_then(|()| (&self.log).take(MOST_READ).read_to_end(&mut log));
         let complaint = String::from_utf8_lossy(&log).lines().find_map(complaint_in);
@@ -86,8 +119,9 @@ fn complaint_in(line: &str) -> Option<String> {
 
 impl Drop for Run {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        let mut child = self.child.lock();
+        _ = child.kill();
+        _ = child.wait();
     }
 }
 

@@ -9,6 +9,7 @@ use crate::formats::picture::{self, Picture};
 use crate::units::Secs;
 use anyhow::{Context, Result, bail};
 use ffmpeg::Run;
+pub use ffmpeg::Stopper;
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
 use std::io::{BufRead, BufReader, Read};
@@ -37,10 +38,11 @@ pub fn is_film(path: &Path) -> bool {
     EXTENSIONS.contains(&extension.as_str()) || (extension == "gif" && moves().is_some())
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Film {
     pub path: PathBuf,
     pub size: [u32; 2],
+    stopper: Stopper,
 }
 
 /// A part of a film's picture, and how it is laid into a grey one. Rects are left, top, width, height.
@@ -133,7 +135,7 @@ impl Film {
     pub fn open(path: &Path) -> Result<Self> {
         super::open(path)?;
         let first_frame = ["-map", "0:V:0", "-frames:v", "1", "-c:v", "ppm", "-f", "image2pipe"];
-        let mut run = Run::start(path, &[], &first_frame)?;
+        let mut run = Run::start(path, &Stopper::default(), &[], &first_frame)?;
         let Some([width, height]) = ppm_size(run.output()) else {
             let why = run.finish().unwrap_or("it has no frame".into());
             let hint = if why.contains("moov") {
@@ -144,12 +146,16 @@ impl Film {
             bail!("not a film that ffmpeg can read: {why}{hint}");
         };
         picture::check_size(width, height)?;
-        Ok(Self { path: path.into(), size: [width, height] })
+        Ok(Self { path: path.into(), size: [width, height], stopper: Stopper::default() })
+    }
+
+    pub fn stopped_by(self, stopper: &Stopper) -> Self {
+        Self { stopper: stopper.clone(), ..self }
     }
 
     fn video(&self, seek: &[&str], filters: &str, format: &[&str]) -> Result<Run> {
         let options = [&["-map", "0:V:0", "-vf", filters], format].concat();
-        Run::start(&self.path, &[&ONE_FILTER, seek].concat(), &options)
+        Run::start(&self.path, &self.stopper, &[&ONE_FILTER, seek].concat(), &options)
     }
 
     fn at_its_size(&self) -> String {
@@ -217,6 +223,6 @@ impl Film {
         // Gaps are filled and a late start is padded, so that a sample's place is its time.
         let filter = format!("aresample={rate}:async=1:min_hard_comp=0.02:first_pts=0");
         let options = ["-map", "0:a:0", "-af", &filter, "-ac", "1", "-f", "s16le"];
-        Run::start(&self.path, &[], &options).map(Samples).context("its sound")
+        Run::start(&self.path, &self.stopper, &[], &options).map(Samples).context("its sound")
     }
 }
