@@ -66,6 +66,7 @@ fn items(
     content: &Content,
     wearer: &Template,
     equip: &Equip,
+    undefined: &mut Vec<(Slot, String)>,
     problems: &mut Problems,
 ) -> Result<BTreeMap<Slot, Item>> {
     let mut items = BTreeMap::new();
@@ -78,7 +79,11 @@ fn items(
         items.insert(Slot::of_item(&item.template).unwrap_or(slot), item);
     }
     for slot in Slot::ALL.into_iter().filter(|slot| !equip.contains_key(slot)) {
-        let Some(item) = own_item(content, wearer, slot, problems) else { continue };
+        let Some(item) = own_item(content, wearer, slot, problems) else {
+            let asked = offers(wearer, slot).into_iter().next();
+            undefined.extend(asked.map(|value| (slot, format!("no item of the sources is {}", value.text))));
+            continue;
+        };
         let slot = Slot::of_item(&item.template).unwrap_or(slot);
         if !equip.contains_key(&slot) {
             items.entry(slot).or_insert(item);
@@ -95,10 +100,11 @@ impl Outfit {
         equip: &Equip,
         problems: &mut Problems,
     ) -> Result<Self> {
-        let mut items = items(content, wearer, equip, problems)?;
+        let mut unshown = Vec::new();
+        let mut items = items(content, wearer, equip, &mut unshown, problems)?;
         let hands = [Slot::WeaponHand, Slot::ShieldHand].map(|slot| items.remove(&slot));
         let (stance, held) = held::hold(wearer, hands);
-        let mut outfit = Self { stance, held, ..Self::default() };
+        let mut outfit = Self { stance, held, unshown, ..Self::default() };
         for (slot, item) in items {
             let name = item.name().to_owned();
             let body = outfit.body_mesh(wearer).unwrap_or_default();
