@@ -11,6 +11,7 @@ pub mod recording;
 mod report;
 mod screen;
 pub mod screenshot;
+mod taking_back;
 mod verdict;
 
 pub use proposal::Proposal;
@@ -130,6 +131,7 @@ pub fn solve(
     for (index, reference) in question.references.iter().enumerate() {
         let outcome = if film::is_film(&reference.path) {
             Film::open(&reference.path).map(|film| {
+                let film = film.stopped_by(&progress.stopper);
                 let (followed, stills) =
                     recording::follow(builder, &question, reference, &film, progress)?;
                 recordings.push(followed);

@@ -5,7 +5,7 @@ use super::screenshot::Screenshot;
 use crate::formats::picture::Picture;
 use crate::project::{FrameBuilder, Overrides, Scope, View};
 use crate::scene::camera::Letterbox;
-use crate::scene::edits::Witness;
+use crate::scene::edits::{Edits, Witness};
 use crate::scene::{fragment, raster};
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
 use anyhow::Result;
@@ -39,6 +39,9 @@ pub struct Proposal {
     pub scope: Scope,
     #[serde(skip)]
     pub witness: Witness,
+    /// The user's own edits, which it drops in place of making its change.
+    #[serde(skip)]
+    pub takes_back: Option<Edits>,
 }
 
 /// The 4:3 rect of the frame that shows a change.
@@ -111,6 +114,7 @@ impl Proposal {
             crops: [crop(&finding.without)?, crop(&judged.view)?, crop_of_screenshot(shot, shown)],
             change: finding.change.clone(),
             scope: scope.clone(),
+takes_back: None,
             witness: if shot.reference.film_at.is_some() {
                 Witness::Recording
             } else {
@@ -124,12 +128,27 @@ impl Proposal {
         self.change == other.change && (self.scope == other.scope || self.kind == Kind::Variant)
     }
 
+    pub(super) fn take_back(&mut self, edits: Edits) {
+        let words: Vec<_> = edits.singly().into_iter().map(|(words, _)| words).collect();
+        self.sentence = format!("Take back your edit: {}", words.join("; "));
+        self.ties.clear();
+        self.takes_back = Some(edits);
+    }
+
     pub fn accept(&self, overrides: &mut Overrides) {
-        self.change.accept(&self.scope, self.witness, overrides);
+        match &self.takes_back {
+            Some(own) => overrides.edit(&self.scope, |edits| edits.remove(own)),
+            None => self.change.accept(&self.scope, self.witness, overrides),
+        }
     }
 
     pub fn is_in(&self, overrides: &Overrides) -> bool {
-        self.change.is_in(&self.scope, self.witness, overrides)
+        if self.takes_back.is_none() {
+            return self.change.is_in(&self.scope, self.witness, overrides);
+        }
+        let mut accepted = overrides.clone();
+        self.accept(&mut accepted);
+        accepted == *overrides
     }
 
     /// The three crops side by side.

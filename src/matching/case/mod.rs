@@ -256,6 +256,9 @@ impl Case {
             self.judged.findings.iter().partition(|_| is_in_doubt);
         let guesses =
             doubted.into_iter().map(|finding| &finding.change).chain(&self.judged.guesses);
+        let mut changes = earned.into_iter().map(proposal).collect::<Result<_>>()?;
+        let asked = (&self.view, &self.judged.view.options);
+        super::taking_back::prefer(&mut changes, builder, asked, &scope, &self.shot);
         Ok(Solved {
             is_screen_in_doubt: is_in_doubt,
             doubt,
@@ -265,7 +268,7 @@ impl Case {
             row,
             t: self.view.time,
             supports: self.supports(),
-            changes: earned.into_iter().map(proposal).collect::<Result<_>>()?,
+            changes,
             regions: [&self.judged.differing[..], &self.judged.regions].concat(),
             allowances: compare::allowances(builder, &self.judged),
             conflicts: Vec::new(),
