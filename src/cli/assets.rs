@@ -262,9 +262,10 @@ pub fn compare_clips(
                 bone.name.clone(),
                 format!("{:.4}", bone.position),
                 format!("{:.2}", bone.rotation_degrees),
+                format!("{} to {}", bone.from, bone.to),
             ]
         });
-        out.table(["bone", ">units", ">degrees"], rows);
+        out.table(["bone", ">units", ">degrees", "fractions"], rows);
         for (clip, bones) in [(&a, &found.only_in_a), (&b, &found.only_in_b)]
             .into_iter()
             .filter(|(_, bones)| !bones.is_empty())

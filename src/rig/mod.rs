@@ -3,6 +3,7 @@
 pub mod facing;
 pub mod gltf;
 pub mod motion;
+pub mod movement;
 pub mod ownership;
 mod pose;
 mod posed;

@@ -5,13 +5,15 @@ use crate::formats::Transform;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::{Clip, Track};
 use crate::units::Fraction;
-use glam::{EulerRot, Quat, Vec3};
+use glam::{EulerRot, Quat, Vec3, Vec4};
 use serde::Serialize;
 
 /// A clip fits a mesh when it shares at least this much of its skeleton.
 pub const FITS: f32 = 0.5;
-const STILL_UNITS: f32 = 1e-4;
-const STILL_DEGREES: f32 = 0.02;
+/// Clips that differ by less, in units or in radians, are the same.
+pub const SAME: f32 = 0.001;
+pub(super) const STILL_UNITS: f32 = 1e-4;
+pub(super) const STILL_DEGREES: f32 = 0.02;
 
 /// Exact for small angles, where the arc cosine of a dot product is not.
 pub fn degrees_between(a: Quat, b: Quat) -> f32 {
@@ -108,6 +110,10 @@ pub struct BoneDifference {
     pub name: String,
     pub position: f32,
     pub rotation_degrees: f32,
+    /// The stretch of the clips in which they differ, and where they differ most.
+    pub from: Fraction,
+    pub to: Fraction,
+    pub most_at: Fraction,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -133,19 +139,28 @@ pub fn compare(a: &Clip, b: &Clip, at: Option<Fraction>, limit: f32) -> ClipDiff
     let mut result =
         ClipDifference { only_in_a: lonely(a, b), only_in_b: lonely(b, a), ..Default::default() };
     for (ours, theirs) in partners(a, b).filter_map(|(ours, theirs)| Some((ours, theirs?))) {
-        let mut worst =
-            BoneDifference { name: ours.bone.clone(), position: 0.0, rotation_degrees: 0.0 };
-        for at in at.map_or_else(|| key_times([ours, theirs]), |at| vec![at]) {
+        let times = at.map_or_else(|| key_times([ours, theirs]), |at| vec![at]);
+        let gap = |&at: &Fraction| {
             let [x, y] = [ours, theirs].map(|track| sample(track, at, Transform::default()));
-            worst.position = worst.position.max(x.position.distance(y.position));
-            worst.rotation_degrees =
-                worst.rotation_degrees.max(degrees_between(x.rotation, y.rotation));
-        }
-        if worst.position > limit || worst.rotation_degrees.to_radians() > limit {
-            result.bones.push(worst);
-        } else {
+            [x.position.distance(y.position), degrees_between(x.rotation, y.rotation)]
+        };
+        let gaps: Vec<_> = times.iter().map(gap).collect();
+        let size = |&index: &usize| gaps[index][0].max(gaps[index][1].to_radians());
+        let differing: Vec<_> = (0..times.len()).filter(|index| size(index) > limit).collect();
+        let Some(&most) = differing.iter().min_by(|a, b| size(b).total_cmp(&size(a))) else {
             result.same += 1;
-        }
+            continue;
+        };
+        let greatest = |half: usize| gaps.iter().map(|gap| gap[half]).fold(0.0, f32::max);
+        // They part just after the last key that they agree on.
+        result.bones.push(BoneDifference {
+            name: ours.bone.clone(),
+            position: greatest(0),
+            rotation_degrees: greatest(1),
+            from: times[differing[0].saturating_sub(1)],
+            to: times[(differing[differing.len() - 1] + 1).min(times.len() - 1)],
+            most_at: times[most],
+        });
     }
     result
 }
@@ -175,43 +190,56 @@ fn continuous_euler(rotation: Quat, previous: Option<Vec3>) -> Vec3 {
     if a.distance(previous) <= b.distance(previous) { a } else { b }
 }
 
-/// One bone over a clip, sampled evenly and at each of its keys. With no mesh, `bone` is a track.
-pub fn curve(
-    mesh: Option<&Mesh>,
-    clip: &Clip,
-    bone: usize,
-    channel: Channel,
-    world: bool,
-) -> Vec<CurvePoint> {
-    let track = mesh.map_or(clip.tracks.get(bone), |mesh| tracks_of(mesh, clip)[bone]);
-    let mut times: Vec<_> = match (track, channel) {
-        (None, _) => Vec::new(),
-        (Some(track), Channel::Position) => {
-            track.positions.iter().map(|key| (key.0, true)).collect()
+/// One channel of one bone over a clip.
+#[derive(Clone, Copy)]
+pub struct Curve<'a> {
+    /// With none, `bone` is a track.
+    pub mesh: Option<&'a Mesh>,
+    pub clip: &'a Clip,
+    pub bone: usize,
+    pub channel: Channel,
+    /// Otherwise it is relative to the bone's parent.
+    pub world: bool,
+}
+
+impl Curve<'_> {
+    pub fn track(&self) -> Option<&Track> {
+        self.mesh
+            .map_or(self.clip.tracks.get(self.bone), |mesh| tracks_of(mesh, self.clip)[self.bone])
+    }
+
+    /// Of the ways to write a rotation, the one nearest to `near`.
+    pub fn value(&self, at: Fraction, near: Option<[f32; 4]>) -> [f32; 4] {
+        let rest = self.mesh.map_or_else(Transform::default, |mesh| mesh.bones[self.bone].rest);
+        let Transform { position, rotation } = match self.mesh {
+            Some(mesh) if self.world => Pose::new(mesh, Some(self.clip), at).world[self.bone],
+            _ => self.track().map_or(rest, |track| sample(track, at, rest)),
+        };
+        let near = near.map(Vec4::from);
+        match self.channel {
+            Channel::Position => position.extend(0.0),
+            Channel::Quaternion => {
+                Vec4::from(rotation) * Vec4::from(rotation).dot(near.unwrap_or(Vec4::W)).signum()
+            }
+            Channel::Euler => continuous_euler(rotation, near.map(Vec4::truncate)).extend(0.0),
         }
-        (Some(track), _) => track.rotations.iter().map(|key| (key.0, true)).collect(),
-    };
-    times.extend(Fraction::sweep(120).map(|at| (at, false)));
-    times.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
-    let rest = mesh.map_or_else(Transform::default, |mesh| mesh.bones[bone].rest);
-    let mut euler = None;
-    let mut last = Quat::IDENTITY;
-    let point = |(at, is_key)| {
-        let transform = match mesh {
-            Some(mesh) if world => Pose::new(mesh, Some(clip), at).world[bone],
-            _ => track.map_or(rest, |track| sample(track, at, rest)),
+        .to_array()
+    }
+
+    /// Sampled evenly, and at each of its keys.
+    pub fn points(&self) -> Vec<CurvePoint> {
+        let mut times: Vec<_> = match (self.track(), self.channel) {
+            (None, _) => Vec::new(),
+            (Some(track), Channel::Position) => {
+                track.positions.iter().map(|key| (key.0, true)).collect()
+            }
+            (Some(track), _) => track.rotations.iter().map(|key| (key.0, true)).collect(),
         };
-        last = if transform.rotation.dot(last) < 0.0 {
-            -transform.rotation
-        } else {
-            transform.rotation
-        };
-        let values = match channel {
-            Channel::Position => transform.position.extend(0.0).to_array(),
-            Channel::Quaternion => last.to_array(),
-            Channel::Euler => euler.insert(continuous_euler(last, euler)).extend(0.0).to_array(),
-        };
-        CurvePoint { at, values, is_key }
-    };
-    times.into_iter().map(point).collect()
+        times.extend(Fraction::sweep(120).map(|at| (at, false)));
+        times.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
+        let mut last = None;
+        let point =
+            |(at, is_key)| CurvePoint { at, values: *last.insert(self.value(at, last)), is_key };
+        times.into_iter().map(point).collect()
+    }
 }

@@ -6,7 +6,7 @@ use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
 use crate::sources::Loaded;
 use crate::units::Fraction;
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 pub struct Posed {
     pub mesh: Loaded<Mesh>,
@@ -18,6 +18,8 @@ pub struct Posed {
     pub positions: Vec<Vec3>,
     /// Times the mesh's own size.
     pub scale: f32,
+    /// All the placing and turning that it has had.
+    pub scene_from_mesh: Affine3A,
 }
 
 impl Posed {
@@ -30,12 +32,16 @@ impl Posed {
             fraction,
             pose,
             scale: 1.0,
+            scene_from_mesh: Affine3A::IDENTITY,
         }
     }
 
     /// Scales its corners and bones about the origin, then shifts them.
     pub fn place(&mut self, scale: f32, shift: Vec3) {
         self.scale *= scale;
+        let placing =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::IDENTITY, shift);
+        self.scene_from_mesh = placing * self.scene_from_mesh;
         let bones = self.pose.world.iter_mut().map(|bone| &mut bone.position);
         for point in self.positions.iter_mut().chain(bones) {
             *point = *point * scale + shift;
@@ -47,12 +53,19 @@ impl Posed {
         if by == Quat::IDENTITY {
             return;
         }
+        self.scene_from_mesh = Affine3A::from_quat(by) * self.scene_from_mesh;
         for bone in &mut self.pose.world {
             *bone = Transform::new(by, Vec3::ZERO).after(*bone);
         }
         for point in &mut self.positions {
             *point = by * *point;
         }
+    }
+
+    /// Where a bone goes in a clip, at even steps, with the mesh placed as it is now.
+    pub fn path_of(&self, bone: usize, clip: &Clip, steps: usize) -> Vec<Vec3> {
+        let place = |at| Pose::new(&self.mesh, Some(clip), at).world[bone].position;
+        Fraction::sweep(steps).map(|at| self.scene_from_mesh.transform_point3(place(at))).collect()
     }
 
     pub fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {

@@ -1,4 +1,4 @@
-//! Draws that the game would not make: the wireframe, the ground grid, the heat map, and a terrain
+//! Draws that the game would not make: the wireframe, the ground grid, the heat map, a ghost, and a terrain
 //! node's doors, floor and water.
 //! They are plain triangles, so both painters get them by the ordinary rules.
 
@@ -8,10 +8,12 @@ use super::draw::{Basis, Draw, Geometry, Material, Vertex, WHITE, Wrap};
 use super::frame::Frame;
 use super::key::PartKey;
 use crate::formats::picture::Rgba;
+use crate::formats::prs::Clip;
 use crate::formats::terrain::{Door, Terrain};
 use crate::formats::texture::{Level, Texture};
-use crate::rig::Bounds;
+use crate::rig::{Bounds, Pose, motion};
 use crate::scene::key::Aid;
+use crate::sources::Loaded;
 use crate::units::Uv;
 use glam::{Vec2, Vec3, Vec4};
 use std::borrow::Cow;
@@ -19,6 +21,7 @@ use std::sync::{Arc, LazyLock};
 
 const WIRE: Vec4 = Vec4::new(0.45, 1.0, 0.6, 1.0);
 const GRID: Vec4 = Vec4::new(0.75, 0.8, 0.9, 0.22);
+pub const GHOST: Vec4 = Vec4::new(1.0, 0.45, 0.9, 0.6);
 pub const DOOR: Vec4 = Vec4::new(1.0, 0.6, 0.1, 0.9);
 pub const FLOOR: Vec4 = Vec4::new(0.2, 0.9, 0.3, 0.45);
 pub const WATER: Vec4 = Vec4::new(0.15, 0.45, 1.0, 0.55);
@@ -178,4 +181,42 @@ pub fn with_heat_map(frame: &Frame, part: &PartKey, bones: &[usize]) -> Frame {
         }
     }
     Frame { draws, ..frame.clone() }
+}
+
+/// A draw as it would be in another clip, without the faces that would be where they are.
+fn ghost(draw: &Draw, other: &Clip) -> Option<Draw> {
+    const SAME_PLACE: f32 = 1e-3;
+    let posed = draw.posed().filter(|posed| motion::fit(&posed.mesh, other) > 0.0)?;
+    let positions = Pose::new(&posed.mesh, Some(other), posed.fraction).positions(&posed.mesh);
+    let moved = |(index, triangle): (usize, &[u32; 3])| {
+        let mut face = draw.face(index);
+        let mut is_elsewhere = false;
+        for (vertex, &corner) in face.iter_mut().zip(triangle) {
+            let position = posed.scene_from_mesh.transform_point3(positions[corner as usize]);
+            is_elsewhere |= position.distance(vertex.position) > SAME_PLACE * posed.scale;
+
+            *vertex = Vertex { position, shade: Vec3::ONE, ..*vertex };
+        }
+        is_elsewhere.then_some(face)
+    };
+    let triangles = posed.mesh.subset_triangles(draw.key.subset).iter().enumerate();
+    let material = Material { tint: GHOST, depth: false, ..draw.material.clone() };
+    Some(Draw::new(
+        draw.key.clone(),
+        Geometry::Plain(triangles.filter_map(moved).collect()),
+        material,
+        draw.basis,
+    ))
+}
+
+/// The frame with `other`'s pose painted faintly over whatever plays `clip`.
+pub fn with_ghost(frame: &Frame, clip: &Loaded<Clip>, other: &Clip) -> Frame {
+    let plays_it =
+        |draw: &&Draw| draw.posed().is_some_and(|posed| posed.clip.as_ref() == Some(clip));
+    let ghosts = frame
+        .shown()
+        .filter(|draw| !draw.is_shadow)
+        .filter(plays_it)
+        .filter_map(|draw| ghost(draw, other));
+    Frame { draws: frame.draws.iter().cloned().chain(ghosts).collect(), ..frame.clone() }
 }

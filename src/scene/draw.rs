@@ -120,7 +120,7 @@ impl Basis {
     pub fn label(self) -> &'static str {
         match self {
             Self::Measured => "measured",
-            Self::Published => "SiegeFX's choice",
+            Self::Published => "from SiegeFX, unchecked",
             Self::Guess => "our guess",
             Self::User => "your edit",
             Self::Screenshot => "screenshot",

@@ -82,7 +82,7 @@ pub enum PrsCommand {
         a: String,
         b: String,
         /// Smaller differences are ignored, in units and in radians
-        #[arg(default_value_t = 0.001, value_parser = finite)]
+        #[arg(default_value_t = crate::rig::motion::SAME, value_parser = finite)]
         limit: f32,
         /// Compare only at this fraction, such as 1 for the end poses
         #[arg(long, value_name = "FRACTION", value_parser = parse_fraction)]
