@@ -3,6 +3,7 @@
 use super::args::ViewArgs;
 use super::{Context, Outcome};
 use crate::formats::picture::Rgba;
+use crate::inspect::absent::{self, Absent};
 use crate::inspect::{advice, pixel, ruler, verdict};
 use crate::matching::compare;
 use crate::matching::screenshot::Screenshot;
@@ -47,7 +48,16 @@ pub fn why(
     let frame = context.frame(&builder, &file.view)?;
     if let Some(at) = at {
         let history = pixel::history(&frame, at)?;
-        return context.out.json_or_text(&history, |out| {
+        let absent = absent::at(&frame, &builder.machine, &history);
+        let mut table = serde_json::json!(history);
+        table["absent"] = serde_json::json!(absent);
+        return context.out.json_or_text(&table, |out| {
+            for Absent { draw, bone, sentence, .. } in &absent {
+                out.line(format!(
+                    "not seen here: {draw} {}: {sentence}",
+                    bone.as_deref().unwrap_or_default()
+                ));
+            }
             out.line(format!(
                 "pixel {},{} is {} (RGBA); bottom layer first",
                 at[0],

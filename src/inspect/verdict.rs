@@ -53,6 +53,9 @@ pub struct Finding {
     pub verdict: Verdict,
     pub sentence: String,
     pub visible_pixels: usize,
+    /// Those that would show if nothing covered it.
+    #[serde(skip)]
+    pub inked_pixels: usize,
     pub covered_by: Vec<DrawKey>,
 }
 
@@ -92,6 +95,7 @@ fn finding(verdict: Verdict, detail: &str) -> Finding {
         verdict,
         sentence: format!("{}{joint}{detail}", verdict.words()),
         visible_pixels: 0,
+        inked_pixels: 0,
         covered_by: Vec::new(),
     }
 }
@@ -216,7 +220,7 @@ fn judge_pixels(frame: &Frame, index: usize, bone: Option<usize>, bounds: Bounds
             &format!("{} of its {} pixels; the rest are under {names}", tally.visible, tally.inked),
         )
     };
-    Finding { visible_pixels: tally.visible, covered_by, ..found }
+    Finding { visible_pixels: tally.visible, inked_pixels: tally.inked, covered_by, ..found }
 }
 
 /// For a bone that only shares in triangles which others own, and so has no plate.
