@@ -1,6 +1,7 @@
 //! The sources as the game sees them: files by bare name, through the naming key, and templates.
 
 mod binding;
+pub mod effects;
 pub mod equipment;
 mod lookup;
 pub mod mentions;

@@ -24,6 +24,14 @@ pub struct Value {
     pub place: Place,
     /// Its place in its template, where a block's own blocks count before its values.
     rank: usize,
+    /// The rank of the first value in its block. Blocks of one name are joined, and this tells them apart.
+    block: usize,
+}
+
+impl Value {
+    pub fn is_in_the_block_of(&self, other: &Self) -> bool {
+        (&self.from, self.block) == (&other.from, other.block)
+    }
 }
 
 /// A block whose colon paths are expanded, and whose blocks of one name are joined.
@@ -103,6 +111,7 @@ impl Node {
         for child in &block.blocks {
             self.descend(child.name.splitn(LONGEST_PATH, ':')).absorb(child, from, file, rank);
         }
+        let first = *rank;
         for attribute in &block.attributes {
             let (path, key) = attribute.key.rsplit_once(':').unwrap_or(("", &attribute.key));
             let steps = path.splitn(LONGEST_PATH, ':').filter(|step| !step.is_empty());
@@ -112,6 +121,7 @@ impl Node {
                 from: from.clone(),
                 place: Place { file, line: Some(attribute.line) },
                 rank: *rank,
+                block: first,
             });
             *rank += 1;
         }

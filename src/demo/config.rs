@@ -212,8 +212,48 @@ fn template(part: &Part) -> String {
         .fold(clips, |inner, header| section(header, [inner]));
     section(
         &format!("t:template,n:ui_{}", part.name),
-        [aspect].into_iter().chain((!part.roster.is_empty()).then_some(body)),
+        [aspect].into_iter().chain((!part.roster.is_empty()).then_some(body)).chain(triggers(part)),
     )
+}
+
+/// A clip, its effect note or 0 for its start, and the script that starts then.
+const EFFECTS: [(&str, usize, &str); 7] = [
+    ("leftside_flyin", 0, "demo_dust"),
+    ("rightside_flyin", 0, "demo_dust"),
+    ("rightside_open", 0, "demo_steam"),
+    ("menubars_mm2sp", 0, "demo_sparks"),
+    ("backbutton_b2pn", 1, "demo_dust"),
+    ("backbutton_b2pn", 2, "demo_sparks"),
+    ("logo-enter", 1, "demo_sparks"),
+];
+
+fn triggers(part: &Part) -> Option<String> {
+    let trigger = |(clip, note, script): (&str, usize, &str)| {
+        let number = 10 * (part.roster.iter().position(|name| name == clip)? + 1) + note;
+        Some(section(
+            "*",
+            [
+                format!("action* = call_sfx_script(\"{script}\");"),
+                format!("condition* = receive_world_message(\"we_anim_sfx\",{number});"),
+            ],
+        ))
+    };
+    let triggers: Vec<_> = EFFECTS.into_iter().filter_map(trigger).collect();
+    (!triggers.is_empty()).then(|| section("common", [section("template_triggers", triggers)]))
+}
+
+fn effect_scripts() -> String {
+    let names = std::collections::BTreeSet::from(EFFECTS.map(|(.., script)| script));
+    let script = |name| {
+        section(
+            "effect_script*",
+            [
+                format!("name = {name};"),
+                "script = [[ sfx create sparkles #SOURCE; sfx start #POP; ]];".into(),
+            ],
+        )
+    };
+    names.into_iter().map(script).collect()
 }
 
 fn lights() -> String {
@@ -290,5 +330,9 @@ pub fn all(parts: &[Part]) -> Vec<File> {
         "/world/contentdb/templates/regular/ui/ui.gas".into(),
         parts.iter().map(template).collect(),
     );
-    settings.chain(screens).chain([templates]).map(|(path, text)| gas::file(path, &text)).collect()
+    settings
+        .chain(screens)
+        .chain([templates, ("/world/global/effects/ui.gas".into(), effect_scripts())])
+        .map(|(path, text)| gas::file(path, &text))
+        .collect()
 }

@@ -14,6 +14,7 @@ pub use looks::Looks;
 pub use texture_source::TextureSource;
 
 use crate::content::Content;
+use crate::content::effects::{self, Effect};
 use crate::content::equipment::{Equip, Outfit, Slot, hand_bones};
 use crate::content::template::{ChoreClip, Template};
 use crate::content::templates::Wave;
@@ -27,7 +28,7 @@ use crate::sources::{Loaded, Problems};
 use crate::units::{Fraction, Secs};
 use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// At the usual rates, scrolling comes round to its start in this time.
@@ -73,6 +74,14 @@ pub struct Object {
     /// A texture of it scrolls, turns or has frames.
     pub has_moving_textures: bool,
     pub problems: Problems,
+}
+
+fn effects_remark(template: &Template) -> Option<String> {
+    let scripts =
+        BTreeSet::from_iter(effects::of(template).into_iter().map(|effect| effect.script));
+    let noun = if scripts.len() == 1 { "effect" } else { "effects" };
+    (!scripts.is_empty())
+        .then(|| format!("Not drawn: its {noun} {}.", Vec::from_iter(scripts).join(", ")))
 }
 
 impl Object {
@@ -127,7 +136,8 @@ impl Object {
         outfit: Outfit,
         mut problems: Problems,
     ) -> Self {
-        let dressed = dressing::dress(content, &template, &outfit, &mut problems);
+        let mut dressed = dressing::dress(content, &template, &outfit, &mut problems);
+        dressed.remarks.extend(effects_remark(&template));
         let (name, scale) = (template.name().clone(), template.scale());
         let object = Self::at_rest(
             ObjectKind::Template,
@@ -306,6 +316,12 @@ impl Object {
             Some((slot, Bounds::around(Posed::new(&item.mesh, self.clip.clone(), at).positions)?))
         };
         self.attachments.iter().filter_map(of_item).collect()
+    }
+
+    /// The effects that its clip's notes start, earliest first.
+    pub fn effects_in_clip(&self) -> Vec<(Fraction, Effect)> {
+        let both = self.template.as_ref().zip(self.clip.as_ref());
+        both.map(|(template, clip)| effects::during(template, clip, 0)).unwrap_or_default()
     }
 
     pub fn length(&self) -> Secs {

@@ -81,7 +81,9 @@ fn items(
     for slot in Slot::ALL.into_iter().filter(|slot| !equip.contains_key(slot)) {
         let Some(item) = own_item(content, wearer, slot, problems) else {
             let asked = offers(wearer, slot).into_iter().next();
-            undefined.extend(asked.map(|value| (slot, format!("no item of the sources is {}", value.text))));
+            undefined.extend(
+                asked.map(|value| (slot, format!("no item of the sources is {}", value.text))),
+            );
             continue;
         };
         let slot = Slot::of_item(&item.template).unwrap_or(slot);

@@ -138,6 +138,7 @@ fn export_with(
         "stills": stills,
     });
     staging.add("README.txt", format!("{notice}\n").as_bytes())?;
+    staging.add("bundle.md", include_bytes!("../../../docs/bundle.md"))?;
     staging.add(INDEX, tables::to_json(&index)?.as_bytes())?;
     staging.finish(INDEX, is_ours(&folder.join(INDEX)))?;
     Ok(Bundled {

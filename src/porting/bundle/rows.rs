@@ -232,6 +232,15 @@ impl Rows<'_, '_> {
             .iter()
             .map(|cue| json!({ "name": self.assets.sound(&cue.name), "at": cue.at }))
             .collect();
+        let mut effects = Vec::new();
+        for (index, part) in builder.machine.parts.iter().enumerate() {
+            for run in schedule.runs(index).iter().filter(|run| run.start >= leg.start) {
+                let started = part.effects_in(&run.clip).into_iter();
+                effects.extend(started.map(|(at, effect)| {
+                    json!({ "script": effect.script, "part": part.spec.name, "at": run.time_at(at) })
+                }));
+            }
+        }
         Ok(json!({
             "id": row.id(),
             "from": row.from(),
@@ -244,6 +253,7 @@ impl Rows<'_, '_> {
             "unlock": leg.unlock,
             "rest": leg.rest(),
             "sounds": sounds,
+            "effects": effects,
             "lights": row.on.first().into_iter().chain(&row.lights).collect::<Vec<_>>(),
             "poses": self.poses(&plan, &view, &frame, &leg.moving),
             "draws": self.draws(&frame),
