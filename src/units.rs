@@ -13,6 +13,11 @@ pub fn rounded(value: impl Into<f64>, places: i32) -> f64 {
     (value.into() * factor).round() / factor + 0.0
 }
 
+/// "1 move", "2 moves".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A time or a length in seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(transparent)]

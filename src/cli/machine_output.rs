@@ -1,6 +1,7 @@
 //! The machine file that `match -o` adds its changes to.
 
 use crate::disk::{self, inputs, outputs};
+use crate::machine::Machine;
 use crate::machine::file::MachineFile;
 use crate::project::{View, machine_edits};
 use crate::sources::Problems;
@@ -17,18 +18,18 @@ pub fn existing(path: &Path) -> Result<Option<MachineFile>> {
         .context("-o adds to the machine file that is there; mend it, or choose another name")
 }
 
-/// `matched_with` is the file that the changes were found on, and `named` its path. Where that
+/// `matched_with` is what the changes were found on, and `named` its file's path. Where that
 /// is another than `path`, the changes mean nothing without it, and so they go into a copy of it.
 pub fn write(
     path: &Path,
     view: &View,
-    matched_with: &MachineFile,
+    matched_with: &Machine,
     named: Option<&Path>,
     problems: &mut Problems,
 ) -> Result<()> {
     let existing = existing(path)?;
     let is_a_copy = named.is_some_and(|named| !disk::is_same_file(named, path));
-    let base = existing.as_ref().filter(|_| !is_a_copy).unwrap_or(matched_with);
+    let base = existing.as_ref().filter(|_| !is_a_copy).unwrap_or(&matched_with.file);
     let mut view = view.clone();
     for (id, edits) in &mut view.overrides.rows {
         match base.row(id) {
@@ -39,7 +40,7 @@ pub fn write(
                 .warn(format!("{} has no {id}, so its changes are not written", path.display())),
         }
     }
-    let text = machine_edits::with_work(base, &view, &matched_with.projection)?;
+    let text = machine_edits::with_work(base, &view, matched_with)?;
     if existing.as_ref().is_some_and(|old| old.text != text) {
         outputs::back_up(path)?;
     }

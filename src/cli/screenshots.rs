@@ -245,7 +245,7 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
         machine_output::write(
             path,
             &matched.accepted_in(&file.view),
-            &builder.machine.file,
+            &builder.machine,
             file.machine.as_deref(),
             &mut context.problems,
         )?;

@@ -188,16 +188,19 @@ fn first_unfinite(text: &str) -> Option<usize> {
     search.0
 }
 
+/// Its error quotes the line.
+pub fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text)
+        .map_err(|error| error_at(text, error.span().map_or(0, |span| span.start), error.message()))
+}
+
 /// Parses one of our TOML formats, after checking that its `version` is one we know.
 pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Head {
         version: Option<u32>,
     }
-    let located = |error: toml::de::Error| {
-        error_at(text, error.span().map_or(0, |s| s.start), error.message())
-    };
-    match toml::from_str::<Head>(text).map_err(located)?.version {
+    match parse_toml::<Head>(text)?.version {
         None | Some(0) => bail!("it needs a line \"version = {newest}\" at the top"),
         Some(version) if version > newest => {
             bail!(
@@ -206,7 +209,7 @@ pub fn parse_versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T
         }
         Some(_) => match first_unfinite(text) {
             Some(offset) => Err(error_at(text, offset, "a number must be finite")),
-            None => toml::from_str(text).map_err(located),
+            None => parse_toml(text),
         },
     }
 }

@@ -1,6 +1,7 @@
 //! The menu as a machine: a machine file and the game's GAS say what to draw, and a route and a
 //! time say when. The answer is a [`Frame`]. Nothing here knows any screen by name.
 
+pub mod art;
 mod compose;
 pub mod condition;
 pub mod config;
@@ -22,7 +23,8 @@ pub use compose::Setting;
 pub use row_id::RowId;
 
 use crate::content::Content;
-use crate::content::template::Template;
+use crate::content::effects::{self, Effect};
+use crate::content::template::{ChoreClip, Template};
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
@@ -32,7 +34,7 @@ use crate::rig::{Bounds, Posed, motion, ownership};
 use crate::scene::camera::SCALES;
 use crate::scene::{PartKey, RenderOptions};
 use crate::sources::{Cause, FileId, Loaded, Problem, Problems, Progress, Tier, did_you_mean};
-use crate::units::Secs;
+use crate::units::{Fraction, Secs};
 use anyhow::{Result, anyhow};
 use config::Config;
 use file::{MachineFile, PartSpec, Pass};
@@ -46,6 +48,7 @@ pub struct Machine {
 
     /// In the order of the machine file.
     pub parts: Vec<Part>,
+    pub scale_presets: Vec<ScalePreset>,
     /// What was wrong with the configuration, the templates and the meshes.
     pub problems: Problems,
 }
@@ -57,6 +60,7 @@ pub struct Part {
     pub mesh: Option<Loaded<Mesh>>,
     /// The template's clips, in slot order.
     pub roster: Vec<String>,
+    slots: Vec<ChoreClip>,
     template: Option<Template>,
     /// By subset.
     junk: Vec<bool>,
@@ -95,11 +99,26 @@ impl Part {
             spec: spec.clone(),
             mesh_name,
             mesh,
-            roster: roster.into_iter().map(|clip| clip.name).collect(),
+            roster: roster.iter().map(|clip| clip.name.clone()).collect(),
+            slots: roster,
             template,
             junk,
             clip_prefix,
         }
+    }
+
+    /// The effects that its template starts during a clip, earliest first.
+    pub fn effects_in(&self, clip: &Loaded<Clip>) -> Vec<(Fraction, Effect)> {
+        let Some(template) = &self.template else { return Vec::new() };
+        let plays_it = |slot: &ChoreClip| slot.name.eq_ignore_ascii_case(&clip.name);
+        let slot = self
+            .slots
+            .iter()
+            .filter(|slot| plays_it(slot))
+            .find_map(|slot| slot.entry.key.parse::<u16>().ok());
+        // The menu's own script numbers each slot's messages from ten times its place.
+        slot.map(|slot| effects::during(template, clip, 10 * (u32::from(slot) + 1)))
+            .unwrap_or_default()
     }
 
     pub fn key(&self) -> PartKey {
@@ -159,7 +178,23 @@ impl Machine {
         let parts =
             file.parts.iter().map(|spec| Part::new(spec, &file, &content, &mut problems)).collect();
 
-        let machine = Self { content, file, config, parts, problems: Problems::default() };
+        let mut machine = Self {
+            content,
+            file,
+            config,
+            parts,
+            scale_presets: Vec::new(),
+            problems: Problems::default(),
+        };
+        machine.scale_presets = machine.find_scale_presets();
+        match machine.file.withdrawn_for(|| machine.art()) {
+            Ok(None) => {}
+            Ok(Some(file)) => {
+                problems.warn("the machine file was measured on other art, so here its measurements are only edits".to_owned());
+                machine.file = file.into();
+            }
+            Err(error) => problems.warn(format!("the machine file: {error:#}")),
+        }
         machine.note_idle_edits(&mut problems);
         Self { problems, ..machine }
     }
@@ -287,7 +322,17 @@ impl Machine {
         self.file.prefixes.strip(name)
     }
 
-    pub fn scale_presets(&self) -> Vec<ScalePreset> {
+    /// One sentence. None if there is no such preset.
+    pub fn origin_of_the_configured_scale(&self) -> Option<String> {
+        let scale = self.config.px_per_unit.or(self.file.projection.configured)?;
+        let metres = crate::units::rounded(1.0 / scale, 6);
+        Some(format!(
+            "The configured scale, {scale:.2}, is 1 / {metres}: the ortho_meter_per_pixel in the game's own {}.",
+            crate::sources::file_name(&self.file.config.settings)
+        ))
+    }
+
+    fn find_scale_presets(&self) -> Vec<ScalePreset> {
         let projection = &self.file.projection;
         let fitted = self.part(&projection.fit_part).and_then(|part| {
             let size =

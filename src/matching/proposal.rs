@@ -114,7 +114,7 @@ impl Proposal {
             crops: [crop(&finding.without)?, crop(&judged.view)?, crop_of_screenshot(shot, shown)],
             change: finding.change.clone(),
             scope: scope.clone(),
-takes_back: None,
+            takes_back: None,
             witness: if shot.reference.film_at.is_some() {
                 Witness::Recording
             } else {

@@ -83,9 +83,9 @@ impl Screenshot {
         frame_height: Option<f32>,
         lead: Lead,
     ) -> Result<Option<Fit>> {
-        let presets = builder.machine.scale_presets();
+        let presets = &builder.machine.scale_presets;
         let ignore = &self.reference.ignore;
-        let Some(fit) = fit::fit(frame, &self.picture, ignore, &presets, frame_height, lead) else {
+        let Some(fit) = fit::fit(frame, &self.picture, ignore, presets, frame_height, lead) else {
             ensure!(self.overlaps(frame), NOTHING_COMPARED);
             return Ok(None);
         };

@@ -62,10 +62,11 @@ impl Verdict {
             scale_is_sure: any_edge
                 && range.is_some_and(|(least, most)| most / least - 1.0 < 2.0 * SAME_SCALE),
             preset: machine
-                .scale_presets()
-                .into_iter()
+                .scale_presets
+                .iter()
                 .filter(|preset| gap(preset) < SAME_SCALE)
-                .min_by(|a, b| gap(a).total_cmp(&gap(b))),
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+                .cloned(),
             supports: Supports {
                 lit: together(supports.clone().map(|supports| supports.lit)),
                 depth: together(supports.clone().map(|supports| supports.depth)),

@@ -1,5 +1,6 @@
 //! The user's work and its files, and the builder that turns a view into a Frame.
 
+pub mod cancelling;
 pub mod changes;
 mod frame_builder;
 pub mod ineffective_edits;

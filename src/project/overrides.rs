@@ -125,6 +125,13 @@ impl Overrides {
         }
     }
 
+    /// Whether a screenshot or a recording showed any of them.
+    pub fn has_evidence(&self) -> bool {
+        !self.recorded.is_empty()
+            || self.sounds.values().any(|pick| pick.basis.is_some())
+            || self.scoped().any(|(_, edits)| edits.witnesses().iter().any(Option::is_some))
+    }
+
     /// Those of this very scope.
     pub fn edits_of(&self, scope: &Scope) -> Option<&Edits> {
         match scope {

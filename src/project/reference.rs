@@ -40,6 +40,16 @@ pub enum Overlay {
     Difference,
 }
 
+impl Overlay {
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Opacity, "Opacity"),
+        (Self::Wipe, "Wipe"),
+        (Self::Blink, "Blink"),
+        (Self::Difference, "Difference"),
+        (Self::Hidden, "Off"),
+    ];
+}
+
 impl Default for Reference {
     fn default() -> Self {
         Self::of(PathBuf::new())

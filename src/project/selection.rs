@@ -3,6 +3,7 @@
 use crate::formats::asp::Mesh;
 use crate::scene::draw::Face;
 use crate::scene::{Draw, DrawKey, PartKey};
+use crate::units::Uv;
 use serde::{Deserialize, Deserializer, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,9 @@ pub struct Selection {
     /// Of the part's mesh.
     #[serde(skip)]
     pub corner: Option<usize>,
+    /// The point of the subset's texture that was picked, in the picture or on the texture itself.
+    #[serde(skip)]
+    pub uv: Option<Uv>,
 }
 
 /// Version 1 wrote an empty name for no part.

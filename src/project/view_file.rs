@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,6 +18,8 @@ pub struct ViewFile {
     pub version: u32,
     /// The built-in machine, if none.
     pub machine: Option<PathBuf>,
+    /// Only in work in progress: the game that it was done on.
+    pub game: Option<String>,
     pub sources: Opening,
     pub view: View,
     pub reference: Option<Reference>,
@@ -42,6 +44,7 @@ impl Default for ViewFile {
         Self {
             version: VERSION,
             machine: None,
+            game: None,
             sources: Opening::default(),
             view: View::default(),
             reference: None,

@@ -44,6 +44,14 @@ impl Plan {
         let named = found.map(|source| &source.path).chain(&opening.paths).map(PathBuf::as_path);
         let paths: BTreeSet<_> =
             named.chain(machine_file).map(resolved).filter(|path| !games.contains(path)).collect();
+        Self::of(paths, games)
+    }
+
+    pub fn of_files<'a>(files: impl Iterator<Item = &'a Path>) -> Self {
+        Self::of(files.map(resolved).collect(), BTreeSet::new())
+    }
+
+    fn of(paths: BTreeSet<PathBuf>, games: BTreeSet<PathBuf>) -> Self {
         let trees: Vec<_> = paths.iter().chain(&games).filter(|path| path.is_dir()).collect();
         let mut folders = BTreeMap::new();
         for path in paths.iter().chain(&games) {

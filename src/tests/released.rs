@@ -115,7 +115,7 @@ fn an_interface_keeps_its_edits_apart_from_a_template_of_its_name_in_every_versi
     let text = |name| std::fs::read_to_string(released(name)).unwrap();
     let old =
         MachineFile::parse(&format!("{}\n[objects]\n{shared}", text("machine-3.toml"))).unwrap();
-    let saved = machine_edits::with_work(&old, &View::default(), &old.projection).unwrap();
+    let saved = machine_edits::with_work(&old, &View::default(), &DEMO.machine).unwrap();
     assert!(saved.ends_with(text("machine-4.toml").split_once("[objects]").unwrap().1), "{saved}");
     let new = MachineFile::parse(&text("machine-4.toml")).unwrap();
     assert_eq!((&old.objects, &old.interface_edits), (&new.objects, &new.interface_edits));
@@ -192,4 +192,27 @@ fn version_5_keeps_equipment_perspective_and_the_created_hero() {
     );
     let creator = DEMO.frame(&view.elsewhere("sng".parse().unwrap(), None)).unwrap();
     assert!(meshes(&creator).contains(&"hero m_c_demo_cw_hlmt_bell".into()));
+}
+
+#[test]
+fn version_6_counts_evidence_only_for_the_art_that_it_was_measured_on() {
+    let text = std::fs::read_to_string(released("machine-6.toml")).unwrap();
+    let copy = crate::demo::installed().unwrap();
+    let [on_the_demo, on_a_game] =
+        [open(&[], true, Some(&text)), open(&[&copy], false, Some(&text))];
+    let bases = |builder: &FrameBuilder| {
+        [super::view("a", None), super::view("a b", Some(1.0))]
+            .map(|view| moment_of(builder, &view).basis)
+    };
+    assert_eq!((bases(&on_the_demo), bases(&on_a_game)), ([Basis::Recording; 2], [Basis::User; 2]));
+    assert!(on_a_game.problems().iter().any(|problem| problem.to_string().contains("other art")));
+
+    let mut seen = View::default();
+    seen.overrides.recorded.entry("b".into()).or_default().is_confirmed = true;
+    let saved =
+        machine_edits::with_work(&on_the_demo.machine.file, &seen, &on_a_game.machine).unwrap();
+    let again = open(&[&copy], false, Some(&saved));
+    assert_eq!(bases(&again), [Basis::User; 2], "the demo's evidence is not relabelled");
+    assert_eq!(moment_of(&again, &super::view("b", None)).basis, Basis::Recording);
+    assert_eq!(view_file("view-6.toml").game.as_deref(), Some("demo"));
 }

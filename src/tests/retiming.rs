@@ -15,7 +15,7 @@ fn with_play(route: &str, time: f32, part: &str, (clip, delay, speed): (&str, f3
 
 fn saved(view: &View) -> FrameBuilder {
     let file = &DEMO.machine.file;
-    open(&[], true, Some(&machine_edits::with_work(file, view, &file.projection).unwrap()))
+    open(&[], true, Some(&machine_edits::with_work(file, view, &DEMO.machine).unwrap()))
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn the_demo_navigates_swaps_and_is_lit() {
     assert_eq!(
         fresh
             .machine
-            .scale_presets()
+            .scale_presets
             .iter()
             .map(|preset| format!("{:.1}", preset.px_per_unit))
             .collect::<Vec<_>>(),
@@ -337,8 +337,7 @@ fn edits_saved_to_a_machine_file_paint_the_same_and_keep_its_comments() {
         .overrides
         .sounds
         .insert("mm>sp".into(), SoundPick::new("s_e_frontend_menu_roll".into(), Secs(0.25)));
-    let text = machine_edits::with_work(&DEMO.machine.file, &edited, &DEMO.machine.file.projection)
-        .unwrap();
+    let text = machine_edits::with_work(&DEMO.machine.file, &edited, &DEMO.machine).unwrap();
     assert!(text.contains("# Do not reorder the pillars"));
     let saved = open(&[], true, Some(&text));
     assert_eq!(

@@ -2,6 +2,7 @@
 
 mod check;
 mod creator;
+mod evidence;
 
 pub use creator::{CreatorSettings, Spinner, Spun};
 
@@ -22,7 +23,7 @@ use std::path::Path;
 use toml::Spanned;
 
 pub const BUILT_IN: &str = include_str!("../../../layouts/machine.toml");
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +31,8 @@ pub struct MachineFile {
     #[serde(rename = "version")]
     _version: u32,
     pub start: Spanned<String>,
+    /// The art that its screenshots and recordings showed. With none, they count for any.
+    pub measured_on: Option<String>,
     #[serde(default)]
     pub base: Vec<Spanned<Pass>>,
     #[serde(default)]

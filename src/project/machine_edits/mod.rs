@@ -5,8 +5,8 @@ mod recorded;
 use super::overrides::{Overrides, Scope};
 use super::view::View;
 use crate::disk::is_default;
-use crate::machine::RowId;
-use crate::machine::file::{self, MachineFile, ProjectionSettings};
+use crate::machine::file::{self, MachineFile};
+use crate::machine::{Machine, RowId};
 use crate::scene::edits::Edits;
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -153,11 +153,19 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// The file's text with all of a view's unsaved work. `begun_on` is the projection that the work
-/// was done on, which is not this file's if somebody else has saved since.
-pub fn with_work(file: &MachineFile, view: &View, begun_on: &ProjectionSettings) -> Result<String> {
+/// The file's text with all of a view's unsaved work. `done_on` is the machine that the work
+/// was done on, whose file is not this one if somebody else has saved since.
+pub fn with_work(file: &MachineFile, view: &View, done_on: &Machine) -> Result<String> {
+    let begun_on = &done_on.file.projection;
+    let art = view.overrides.has_evidence().then(|| done_on.art());
+    // A file has one `measured_on`, so new evidence ends that of other art.
+    let withdrawn = art.clone().map(|art| file.withdrawn_for(|| art)).transpose()?.flatten();
+    let file = withdrawn.as_ref().unwrap_or(file);
     let with_new_rows = recorded::with_new_transitions(file, &view.overrides)?;
     let mut editor = Editor::new(with_new_rows.as_ref().unwrap_or(file))?;
+    if let Some(art) = art {
+        editor.document["measured_on"] = value(art);
+    }
     editor.add_recorded(&view.overrides)?;
     editor.add_edits(&view.overrides)?;
     editor.add_choices(&view.overrides)?;

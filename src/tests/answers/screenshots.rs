@@ -86,7 +86,7 @@ fn a_softened_screenshot_blames_nobody() {
 }
 
 fn fitted_to_the_main_menu(shot: &Picture) -> fit::Fit {
-    let presets = DEMO.machine.scale_presets();
+    let presets = DEMO.machine.scale_presets.clone();
     fit::fit(&frame("mm", None), shot, &[], &presets, None, fit::Lead::None).unwrap()
 }
 

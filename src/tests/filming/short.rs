@@ -78,7 +78,7 @@ fn a_short_film_gives_its_route_its_secrets_and_a_machine_file_that_has_them() {
 
     let file = &DEMO.machine.file;
     let text =
-        machine_edits::with_work(file, &matched.accepted_in(&View::default()), &file.projection)
+        machine_edits::with_work(file, &matched.accepted_in(&View::default()), &DEMO.machine)
             .unwrap();
     let saved = open(&[], true, Some(&text));
     let [there, back] = ["mm>sp", "sp>mm"].map(|id| saved.machine.file.row(&id.into()).unwrap());
@@ -109,7 +109,7 @@ fn a_film_that_is_cut_off_gives_what_it_has_and_a_move_that_the_machine_lacks_is
 
     let file = &lacking.machine.file;
     let text =
-        machine_edits::with_work(file, &matched.accepted_in(&View::default()), &file.projection)
+        machine_edits::with_work(file, &matched.accepted_in(&View::default()), &DEMO.machine)
             .unwrap();
     let saved = open(&[], true, Some(&text));
     let plays = script::own_plays(&saved.machine, saved.machine.file.row(&"mm>sp".into()).unwrap());
