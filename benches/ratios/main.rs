@@ -278,7 +278,18 @@ fn window() {
         selection = { part = \"mainmenu\", subset = 1, bones = [\"PanelBASE3\"] }";
     std::fs::write("view.toml", view).unwrap();
     let rate = |layout: &str| frame_rate(&format!("--view view.toml --layout {layout}"));
-    let presets = ["bones", "draw-order", "overlay", "sounds", "run", "survey", "objects", "mod"];
+    let presets = [
+        "bones",
+        "clips",
+        "atlas",
+        "draw-order",
+        "overlay",
+        "sounds",
+        "run",
+        "survey",
+        "objects",
+        "mod",
+    ];
     let round = |_| {
         (presets.map(|preset| rate(&format!("{preset} --profile-hovering"))), rate("alone.json"))
     };
@@ -293,6 +304,48 @@ fn window() {
         "the window's slowest layout (`{preset}`) while hovering, against the viewport alone"
     );
     report(&work, [slowest, alone], "fps", -0.85);
+}
+
+/// One display serves all runs, so that its own start is not timed.
+fn workbench() {
+    if std::env::var_os("UNDER_XVFB").is_none() {
+        let mut again = command("xvfb-run -a --server-args=-screen\t0\t1280x720x24");
+        again.arg(std::env::current_exe().unwrap()).args(["--bench", "workbench"]);
+        assert!(again.env("UNDER_XVFB", "1").status().unwrap().success());
+        return;
+    }
+    inputs::write_installs();
+    mods::write_templates("templates.dsres", 7000);
+    let sources = "--open full --open templates.dsres";
+    let start = || {
+        remove("home/config");
+        seconds(&format!("siegescope {sources} --profile-frames 0"))
+    };
+    let shot = || seconds(&format!("siegescope shot mm {sources} -o a.png"));
+    report(
+        "the window from its start to its first picture, against `shot`",
+        medians(7, start, shot),
+        "s",
+        3.0,
+    );
+    let view = "version = 6\nview.route = { start = \"sp\", steps = [{ to = \"sng\" }] }";
+    std::fs::write("tour.toml", view).unwrap();
+    let tour = |_| {
+        remove("home/config");
+        let printed = output(&format!(
+            "siegescope {sources} --view tour.toml --profile-frames 100 --profile-panes"
+        ));
+        let numbers: Vec<f64> = printed.lines().flat_map(str::parse).collect();
+        [1000.0 * numbers[1], 1000.0 / numbers[0]]
+    };
+    let tours = [0; 3].map(tour);
+    let times = [0, 1].map(|side| median(tours.iter().map(|pair| pair[side])));
+    report(
+        "its slowest frame in a tour of every pane, against a frame that plays",
+        times,
+        "ms",
+        3.0,
+    );
 }
 
 fn scaling() {
@@ -330,8 +383,10 @@ fn main() {
     std::fs::create_dir_all(&folder).and_then(|()| std::env::set_current_dir(&folder)).unwrap();
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
-    let groups: [(&str, fn()); 9] = [
+    if std::env::var_os("UNDER_XVFB").is_none() {
+        println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
+    }
+    let groups: [(&str, fn()); 10] = [
         ("archives", archives),
         ("pictures", pictures),
         ("screenshots", screenshots),
@@ -339,6 +394,7 @@ fn main() {
         ("objects", objects),
         ("modding", modding),
         ("window", window),
+        ("workbench", workbench),
         ("scaling", scaling),
         ("sound", sound::sound),
     ];

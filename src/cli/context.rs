@@ -234,7 +234,8 @@ impl Context {
             no_intro,
             window,
             profile_frames,
-            profile_hovering,
+            profile_hovering: hovers,
+            profile_panes: tours,
             trace_clock,
         } = args;
         let boot = (boot || no_intro).then_some(workbench::Boot { skip_intro: no_intro });
@@ -245,8 +246,7 @@ impl Context {
             layout,
             boot,
             window,
-            profile_frames,
-            profile_hovering,
+            profiling: profile_frames.map(|frames| workbench::Profiling { frames, hovers, tours }),
             trace_clock,
         })
     }

@@ -1,12 +1,21 @@
 //! Every action with its label and key. The menus, the palette and the list of keys all come from here.
 
-use super::command::{Command, Dialog, FileAction, ProblemSource, Tool, Way, WindowRequest};
+use super::command::{
+    Aid, Command, Dialog, FileAction, FileToRead, PaneButton, ProblemSource, Tool, Way,
+    WindowRequest,
+};
+use super::draw_edits::{self, SHADOWS, Shift};
 use super::layout::Layout;
 use super::pane::Pane;
+use super::preset::Preset;
 use super::state::State;
+use super::stepping;
 use crate::machine::route::Route;
 use crate::opening;
-use crate::scene::RenderOptions;
+use crate::porting::export::Clips;
+use crate::project::{Overlay, Reference};
+use crate::scene::camera::Orbit;
+use crate::scene::{Draw, RenderOptions};
 use crate::units::Secs;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
@@ -17,13 +26,19 @@ const FINE_STEP: Secs = Secs(1.0 / 120.0);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
     File,
+    /// Within the File menu.
+    Export,
     Edit,
     Play,
     Panes,
+    Preset,
+    /// The rest of the Layout menu.
     Layout,
     Help,
-    /// In the palette and the list of keys, but in no menu.
+    // These are in the palette and the list of keys, but in no menu.
     View,
+    Draws,
+    Reference,
 }
 
 pub struct Action<'a> {
@@ -64,7 +79,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
-    list.add("Open…", || Command::Ask(FileAction::Open)).key(CTRL, Key::O);
+    list.add("Open…", || Command::AskToRead(FileToRead::Anything)).key(CTRL, Key::O);
     list.add("Close all but the game or the demo", || {
         Command::Many(vec![Command::BackToMenu, Command::SetSources(opening::default_sources().0)])
     });
@@ -72,22 +87,134 @@ fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Save", || Command::Save).key(CTRL, Key::S);
     list.add("Save as…", || Command::Ask(FileAction::Machine)).key(CTRL_SHIFT, Key::S);
     list.add("Save the view…", || Command::Ask(FileAction::View)).key(CTRL, Key::E);
+    list.1 = Group::Export;
     list.add("Save the picture…", || Command::Ask(FileAction::Picture)).key(CTRL, Key::P);
-    list.add("Export the bundle…", || Command::Ask(FileAction::Bundle));
     list.add("Export an animated PNG…", || Command::Ask(FileAction::Animation)).enabled =
         state.length() > Secs::ZERO;
+    let gltf = || {
+        let has_chores = state.derived.iter().any(|derived| !derived.timeline.chores.is_empty());
+        let clips =
+            if has_chores { Clips::Chores(Default::default()) } else { Clips::Files(Vec::new()) };
+        Command::Ask(FileAction::Gltf(state.project.view.clone().into(), clips))
+    };
+    list.add("Export the object as glTF…", gltf).enabled = state.object().is_some();
+    list.add("Save the texture's UV lines…", press(PaneButton::SaveUvLines)).enabled =
+        has_a_texture(state);
+    list.add("Export the menu as a bundle…", || Command::Ask(FileAction::Bundle));
+    list.add("Test an engine against a bundle…", || WindowRequest::Reveal(Pane::Port).into());
+}
+
+fn press(button: PaneButton) -> impl Fn() -> Command {
+    move || WindowRequest::Press(button).into()
+}
+
+fn has_a_texture(state: &State) -> bool {
+    let is_opened = state.loading.open().is_some_and(|open| open.preview.texture.is_some());
+    is_opened || state.focus.selection.part.is_some()
+}
+
+fn add_draw_actions<'a>(list: &mut List<'a>, state: &'a State) {
+    let Some(derived) = &state.derived else { return };
+    let frame = &*derived.frame;
+    let selected = state.focus.selection.key().and_then(|key| frame.draw(&key));
+    let mut for_the_draw =
+        |label: &str,
+         keys: Option<(Modifiers, Key)>,
+         command: Box<dyn Fn(&Draw) -> Command + 'a>| {
+            let action = list
+                .add(label, move || Command::Many(selected.map(&command).into_iter().collect()));
+            action.enabled = selected.is_some();
+            action.keys = keys.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key));
+        };
+    for_the_draw(
+        "Hide or show the draw",
+        Some((NONE, Key::X)),
+        Box::new(|draw| draw_edits::toggle(state, draw)),
+    );
+    for_the_draw(
+        "Hide or show its mesh",
+        Some((Modifiers::SHIFT, Key::X)),
+        Box::new(|draw| draw_edits::toggle_mesh(state, frame, &draw.key.part)),
+    );
+    for_the_draw(
+        "Solo the draw",
+        Some((NONE, Key::S)),
+        Box::new(|draw| draw_edits::toggle_solo(state, &draw.key)),
+    );
+    for (shift, label) in Shift::ALL {
+        let key = match shift {
+            Shift::Earlier => Some((Modifiers::ALT, Key::ArrowUp)),
+            Shift::Later => Some((Modifiers::ALT, Key::ArrowDown)),
+            Shift::FirstOfMesh | Shift::LastOfMesh => None,
+        };
+        for_the_draw(
+            label,
+            key,
+            Box::new(move |draw| draw_edits::reorder(state, shift.reorder(frame, &draw.key))),
+        );
+    }
+    for (label, by, key) in [
+        ("Paint one draw fewer", -1, Key::OpenBracket),
+        ("Paint one draw more", 1, Key::CloseBracket),
+    ] {
+        let step = move || {
+            let count = draw_edits::painted_count(frame);
+            draw_edits::of_overrides(state, |overrides| {
+                let up_to = overrides.paint_up_to.unwrap_or(count).saturating_add_signed(by);
+                overrides.paint_up_to = (up_to < count).then_some(up_to);
+            })
+        };
+        list.add(label, step).key(NONE, key);
+    }
+    for (mode, name, _) in SHADOWS {
+        let set = move || draw_edits::of_edits(state, |edits| edits.shadows = mode);
+        list.add(format!("Shadows: {}", name.to_lowercase()), set).enabled =
+            derived.moment.is_some();
+    }
+    list.add("Paint in authored order", || draw_edits::authored_order(state));
+    list.add("Reset the draws to the machine file's", || draw_edits::reset(state));
+}
+
+fn add_reference_actions<'a>(list: &mut List<'a>, state: &'a State) {
+    let entry = state.reference_entry();
+    let is_on_the_menu = state.project.view.shown.is_menu();
+    list.add("Open a screenshot or a film…", || Command::AskToRead(FileToRead::Anything));
+    list.add("Paste a screenshot", || Command::ReadClipboard);
+    list.add("Use the demo's picture as a screenshot", || Command::DemoReference).enabled =
+        is_on_the_menu && state.builder().is_some_and(|builder| builder.machine.shows_demo());
+    list.add("Match the screenshot", || Command::Match(Vec::new())).key(CTRL, Key::M).enabled =
+        is_on_the_menu;
+    list.add("Match a folder of screenshots…", || Command::AskToRead(FileToRead::Screenshots));
+    list.add("Accept all that Match proposes", press(PaneButton::AcceptAll)).enabled =
+        state.matched().is_some();
+    for (label, button) in [
+        ("Fit the screenshot's scale and offset", PaneButton::Fit),
+        ("Which screen is the screenshot?", PaneButton::WhichScreen),
+    ] {
+        list.add(label, press(button)).enabled = entry.is_some() && is_on_the_menu;
+    }
+    let blend_with = move |blend: Overlay| {
+        let edit = entry.map(|entry| {
+            Command::EditReference(entry.id, Reference { blend, ..entry.listed.reference.clone() })
+        });
+        Command::Many(edit.into_iter().collect())
+    };
+    for (blend, name) in Overlay::ALL {
+        list.add(format!("Overlay: {}", name.to_lowercase()), move || blend_with(blend)).enabled =
+            entry.is_some();
+    }
+    let now = Overlay::ALL
+        .iter()
+        .position(|(blend, _)| state.reference().is_some_and(|shown| shown.blend == *blend));
+    let next = Overlay::ALL[now.map_or(0, |now| (now + 1) % Overlay::ALL.len())].0;
+    list.add("Next kind of overlay", move || blend_with(next)).key(NONE, Key::O).enabled =
+        entry.is_some();
 }
 
 fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
-    let step = move |by: f32, size: Secs| {
-        move || {
-            Command::Many(vec![
-                Command::SetPlaying(false),
-                Command::Seek(state.time() + Secs(by * size.0)),
-            ])
-        }
-    };
-    list.add("Play or pause", || Command::SetPlaying(!state.playback.playing))
+    let step =
+        move |by: f32, size: Secs| move || Command::PauseAt(state.time() + Secs(by * size.0));
+    list.add("Play or pause", || Command::SetPlaying(!state.playback.is_playing()))
         .key(NONE, Key::Space);
     list.add("To the start", || Command::Seek(Secs::ZERO)).key(NONE, Key::Home);
     list.add("To the end", || Command::Seek(state.length())).key(NONE, Key::End);
@@ -96,10 +223,14 @@ fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Back a tenth of a frame", step(-1.0, FINE_STEP))
         .key(Modifiers::SHIFT, Key::ArrowLeft);
     list.add("On a tenth of a frame", step(1.0, FINE_STEP)).key(Modifiers::SHIFT, Key::ArrowRight);
-    list.add("Loop on or off", || Command::SetLooping(!state.playback.looping)).key(NONE, Key::L);
-    list.add("Hear the film or ours", || Command::HearFilm(!state.playback.hears_film))
+    list.add("Loop on or off", || Command::SetLooping(!state.playback.is_looping()))
+        .key(NONE, Key::L);
+    list.add("Hear the film or ours", || Command::HearFilm(!state.playback.hears_film()))
         .key(NONE, Key::H)
         .enabled = state.film.sound().is_some();
+    list.add("Stop auditioning", || Command::Audition(None)).enabled =
+        state.playback.audition().is_some();
+    list.add("Music on or off", || Command::SetMusic(!state.project.settings.music));
     list.add("Boot the menu", || Command::Boot { skip_intro: false }).key(NONE, Key::B);
     list.add("Boot without the intro", || Command::Boot { skip_intro: true })
         .key(Modifiers::SHIFT, Key::B);
@@ -132,6 +263,35 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
         };
         list.add(format!("{name} on or off"), toggled).key(NONE, key);
     }
+    for aid in Aid::ALL {
+        let toggled = move || {
+            let set = Command::SetAid(aid, !state.focus.aids.has(aid));
+            let reveal = (aid == Aid::VFlip).then(|| WindowRequest::Reveal(Pane::Atlas).into());
+            Command::Many([set].into_iter().chain(reveal).collect())
+        };
+        list.add(format!("{} on or off", aid.label()), toggled).keys =
+            (aid == Aid::VFlip).then_some(KeyboardShortcut::new(NONE, Key::F));
+    }
+    let options = &state.project.view.options;
+    list.add("Orbit camera on or off", move || {
+        let orbit = Orbit::in_perspective();
+        let orbit = options
+            .orbit
+            .is_none()
+            .then(|| state.object().map_or(orbit, |object| object.framed(orbit)));
+        Command::SetRenderOptions(RenderOptions { orbit, ..options.clone() })
+    });
+    for preset in state.builder().iter().flat_map(|builder| &builder.machine.scale_presets) {
+        let options = move || RenderOptions { scale: Some(preset.px_per_unit), ..options.clone() };
+        let label = format!("Camera scale: {:.2}, {}", preset.px_per_unit, preset.name);
+        list.add(label, move || Command::SetRenderOptions(options()));
+    }
+    list.add("Paint on the texture…", press(PaneButton::PaintOnTexture)).enabled =
+        has_a_texture(state);
+    list.add("Stop comparing clips", || Command::CompareWith(None)).enabled =
+        state.loading.open().is_some_and(|open| open.preview.other_clip.is_some());
+    list.add("Back to the menu", || Command::BackToMenu).enabled =
+        !state.project.view.shown.is_menu();
     for (label, source) in [
         ("Lint or pack the mod", ProblemSource::Mod),
         ("Check every file", ProblemSource::Files),
@@ -156,20 +316,20 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
     }
 }
 
-pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
+pub fn all<'a>(state: &'a State, tables: &[(Pane, &'static str)]) -> Vec<Action<'a>> {
     let mut list = List(Vec::new(), Group::File);
     add_file_actions(&mut list, state);
     list.1 = Group::Edit;
-    list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled = !state.project.undo.is_empty();
-    list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled =
-        !state.project.redo.is_empty();
+    list.add("Undo", || Command::Undo).key(CTRL, Key::Z).enabled =
+        state.work.before_the_last_edit().is_some();
+    list.add("Redo", || Command::Redo).key(CTRL_SHIFT, Key::Z).enabled = state.work.can_redo();
     list.add("List my changes", || WindowRequest::Reveal(Pane::Changes).into());
     list.add("Drop all my edits", || Command::Edit(Default::default())).enabled =
         state.project.view.overrides != Default::default();
     for (label, way, key) in
-        [("Back", Way::Back, Key::ArrowLeft), ("Forward", Way::Forward, Key::ArrowRight)]
+        [("Previous", Way::Back, Key::ArrowLeft), ("Next", Way::Forward, Key::ArrowRight)]
     {
-        list.add(format!("{label} along the links"), move || Command::Retrace(way))
+        list.add(format!("{label} object or file viewed"), move || Command::Retrace(way))
             .key(Modifiers::ALT, key)
             .enabled = state.trail.leads(way);
     }
@@ -182,19 +342,15 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     for pane in Pane::all() {
         list.add(pane.title(), move || WindowRequest::Reveal(pane).into());
     }
-    list.1 = Group::Layout;
-    for (preset, key) in presets.iter().zip([
-        Key::Num1,
-        Key::Num2,
-        Key::Num3,
-        Key::Num4,
-        Key::Num5,
-        Key::Num6,
-        Key::Num7,
-        Key::Num8,
-    ]) {
-        list.add(&preset.name, || WindowRequest::UseLayout(preset.clone()).into()).key(CTRL, key);
+    list.1 = Group::Preset;
+    for (index, preset) in Preset::ALL.into_iter().enumerate() {
+        let key = Key::from_name(&(index + 1).to_string()).filter(|_| preset.is_on_the_bar());
+        list.add(preset.name(), move || {
+            WindowRequest::UseLayout(Layout::of_preset(preset)).into()
+        })
+        .keys = key.map(|key| KeyboardShortcut::new(CTRL, key));
     }
+    list.1 = Group::Layout;
     list.add("Save this layout…", || Command::Dialog(Some(Dialog::LayoutName)));
     let light = state.project.settings.light;
     list.add(if light { "Dark theme" } else { "Light theme" }, move || Command::SetLight(!light));
@@ -212,6 +368,13 @@ pub fn all<'a>(state: &'a State, presets: &'a [Layout]) -> Vec<Action<'a>> {
     list.add("Keys and mouse…", || Command::Dialog(Some(Dialog::Keys))).key(NONE, Key::F1);
     list.1 = Group::View;
     add_view_actions(&mut list, state);
+    for &(pane, name) in tables {
+        list.add(format!("Export {name}…"), press(PaneButton::Table(pane, name)));
+    }
+    list.1 = Group::Draws;
+    add_draw_actions(&mut list, state);
+    list.1 = Group::Reference;
+    add_reference_actions(&mut list, state);
     list.0
 }
 
@@ -224,7 +387,7 @@ pub fn take_shortcuts(
     if state.dialog.is_some() || egui::Popup::is_any_open(ctx) {
         return;
     }
-    // A focused widget keeps the plain keys, and a text field its own undo.
+    // A focused widget keeps the keys that work it, and a text field its letters and its own undo.
     let has_focus = ctx.memory(|memory| memory.focused().is_some());
     let is_typing = ctx.text_edit_focused();
     let has_an_edit_box = state.edit_box().is_some();
@@ -237,9 +400,14 @@ pub fn take_shortcuts(
         Key::F1 | Key::F5 => true,
         _ if has_an_edit_box && !keys.modifiers.command && writes(keys.logical_key) => false,
         Key::Z => !is_typing,
-        Key::ArrowLeft | Key::ArrowRight if keys.modifiers.alt => !is_typing,
-        Key::ArrowLeft | Key::ArrowRight => !has_focus,
-        _ => keys.modifiers.command || !has_focus || super::stepping::has_the_focus(ctx),
+        _ if keys.modifiers.alt => !is_typing,
+        Key::ArrowLeft | Key::ArrowRight => {
+            !has_focus || stepping::with_the_focus(ctx) == Some(false)
+        }
+        Key::Space | Key::Escape | Key::Home | Key::End => {
+            !has_focus || stepping::with_the_focus(ctx).is_some()
+        }
+        _ => keys.modifiers.command || !is_typing,
     };
     let mut bound: Vec<_> =
         actions.iter().filter_map(|action| Some((action.keys.filter(is_ours)?, action))).collect();

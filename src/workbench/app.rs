@@ -1,7 +1,6 @@
 //! One frame of the window: input, bars, docked panes, dialogs, then the commands they sent.
 
-use super::auto_collapse::AutoCollapse;
-use super::command::{Command, WindowRequest};
+use super::command::{Aid, Command, WindowRequest};
 use super::dialogs::Dialogs;
 use super::dock::Dock;
 use super::drop_paste::DropPaste;
@@ -9,9 +8,10 @@ use super::env::{Env, Shared};
 use super::layout::{self, Layout};
 use super::pane::Pane;
 use super::panes::{DraggedSound, Panes};
+use super::preset::Preset;
 use super::screen::Screen;
 use super::state::State;
-use super::{Start, actions, bars, cut_text, theme, tips, transport, widgets};
+use super::{Start, actions, bars, cut_text, focus_ring, stepping, theme, transport, widgets};
 use crate::porting::export;
 use anyhow::{Context, Result};
 use egui::Ui;
@@ -26,7 +26,8 @@ pub struct Workbench {
     pub panes: Panes,
     pub screen: Screen,
     shared: Shared,
-    presets: Vec<Layout>,
+    /// The user has asked for the Timeline, so Overlay shows it under a still too.
+    wants_the_timeline: bool,
     /// By a layout's name, the tabs that were in front when it was left.
     fronts: HashMap<String, Vec<Pane>>,
     /// The layout was asked for at the start, so a mod that was opened with it does not change it.
@@ -34,7 +35,7 @@ pub struct Workbench {
     /// The pane that fills the window for now.
     pub maximised: Option<Pane>,
     hovered: Option<Pane>,
-    auto_collapse: AutoCollapse,
+
     pub dialogs: Dialogs,
     drop_paste: DropPaste,
     /// As the window was last told.
@@ -45,30 +46,30 @@ impl Workbench {
     pub fn new(ctx: &egui::Context, home: PathBuf, start: Start, layout: Option<Layout>) -> Self {
         theme::install(ctx);
         let mut state = State::new(ctx, home);
-        let presets = Layout::presets();
+
         let keeps_layout = layout.is_some() && !start.paths.is_empty();
         ctx.set_zoom_factor(state.project.settings.zoom);
         state.apply(Command::SetLight(state.project.settings.light));
-        if layout.is_none() && state.project.settings.layout.is_none() {
-            state.welcome();
-        }
-        let layout =
-            layout.or(state.project.settings.layout.clone()).unwrap_or_else(|| presets[0].clone());
+        let layout = layout.or(state.project.settings.layout.clone());
+        let layout = layout.unwrap_or_else(|| Layout::of_preset(Preset::Bones));
+        let tree = layout.tree();
+        state
+            .apply(Command::SetAid(Aid::Overlay, tree.tiles.find_pane(&Pane::Reference).is_some()));
         state.start(start);
 
         Self {
             state,
-            tree: layout.tree(),
+            tree,
             layout_name: layout.name,
             fronts: HashMap::new(),
             panes: Panes::default(),
             screen: Screen::default(),
             shared: Shared::default(),
-            presets,
+            wants_the_timeline: false,
             keeps_layout,
             maximised: None,
             hovered: None,
-            auto_collapse: AutoCollapse::default(),
+
             dialogs: Dialogs::default(),
             drop_paste: DropPaste::default(),
             title: String::new(),
@@ -81,7 +82,7 @@ impl Workbench {
         self.state.guard_closing(&ctx);
         let mut out = Vec::new();
         self.drop_paste.take(&ctx, &mut out);
-        let actions = actions::all(&self.state, &self.presets);
+        let actions = actions::all(&self.state, &self.shared.tables);
         actions::take_shortcuts(&ctx, &self.state, &actions, &mut out);
         let bar = egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 3));
         egui::Panel::top("menus")
@@ -90,26 +91,28 @@ impl Workbench {
         egui::Panel::bottom("status")
             .frame(bar)
             .show(ui, |ui| bars::status_ui(ui, &self.state, &mut out));
-        let left = &self.state.project.settings.tips;
-        if !left.is_empty() && tips::belong_in(&self.layout_name) {
-            egui::Panel::bottom("tips")
-                .frame(bar)
-                .show(ui, |ui| tips::tips_ui(ui, left, &self.presets, &mut out));
+        if Preset::named(&self.layout_name) == Some(Preset::Overlay) {
+            let entry = self.state.reference_entry().or(self.state.references.last_used());
+            let has_a_film = entry.is_some_and(|entry| entry.listed.is_a_film());
+            layout::set_visible(
+                &mut self.tree,
+                Pane::Timeline,
+                has_a_film || self.wants_the_timeline,
+            );
         }
         if let Some(mut env) = Env::new(&self.state, &mut self.shared, &mut self.screen, &mut out) {
             egui::Panel::top("transport")
                 .frame(bar)
                 .show(ui, |ui| transport::transport_ui(ui, &mut env));
             egui::CentralPanel::no_frame().show(ui, |ui| {
-                let panes = &mut self.panes;
-                let auto_collapse = &mut self.auto_collapse;
                 let mut dock =
-                    Dock { panes, env: &mut env, auto_collapse, hovered: &mut self.hovered };
+                    Dock { panes: &mut self.panes, env: &mut env, hovered: &mut self.hovered };
                 match self.maximised {
                     Some(pane) => dock.alone_ui(ui, pane),
                     None => dock.tree_ui(ui, &mut self.tree),
                 }
             });
+            env.end_frame();
         } else {
             let words = if self.state.jobs.is_idle() {
                 "Nothing is open. Press Ctrl+O."
@@ -137,6 +140,8 @@ impl Workbench {
         cut_text::show(&ctx);
         self.dialogs.show(&ctx, &self.state, &actions, &mut out);
         drop(actions);
+        stepping::end_frame(&ctx);
+        focus_ring::show(&ctx);
 
         if !out.is_empty() || !self.state.for_window.is_empty() {
             ctx.request_repaint();
@@ -165,16 +170,28 @@ impl Workbench {
     fn use_layout(&mut self, layout: Layout) {
         self.fronts.insert(self.layout_name.clone(), layout::in_front(&self.tree));
         self.tree = layout.tree();
+        let has_references = self.tree.tiles.find_pane(&Pane::Reference).is_some();
+        self.state.apply(Command::SetAid(Aid::Overlay, has_references));
         self.layout_name = layout.name;
         self.maximised = None;
-        self.auto_collapse = AutoCollapse::default();
+        self.wants_the_timeline = false;
     }
 
     fn carry_out(&mut self, request: WindowRequest) -> Result<()> {
         match request {
+            WindowRequest::Press(button) => {
+                self.shared.pressed = Some(button);
+                self.carry_out(WindowRequest::Reveal(button.pane()))?;
+            }
             WindowRequest::Reveal(pane) => {
+                self.wants_the_timeline |= pane == Pane::Timeline;
                 self.maximised.take_if(|alone| *alone != pane);
                 layout::reveal(&mut self.tree, pane);
+            }
+            WindowRequest::RevealUnless(pane, others) => {
+                if !layout::in_front(&self.tree).iter().any(|pane| others.contains(pane)) {
+                    self.carry_out(WindowRequest::Reveal(pane))?;
+                }
             }
             WindowRequest::RevealLarge(pane) => {
                 self.maximised.take_if(|alone| *alone != pane);
@@ -191,17 +208,26 @@ impl Workbench {
             }
             WindowRequest::ShowOpenedMod => {
                 // A layout of the user's own is not taken from them.
-                let is_a_preset = self.presets.iter().any(|preset| preset.name == self.layout_name);
+                let is_a_preset = Preset::named(&self.layout_name).is_some();
                 if !std::mem::take(&mut self.keeps_layout) && is_a_preset {
-                    self.use_layout(Layout::for_mods());
+                    self.use_layout(Layout::of_preset(Preset::Mod));
                 }
             }
             WindowRequest::UseLayout(layout) => {
                 // Choosing the preset that is in use puts it back as it came.
-                let returns = layout.name != self.layout_name && self.presets.contains(&layout);
+                let preset = Preset::named(&layout.name)
+                    .filter(|&preset| Layout::of_preset(preset) == layout);
+                let returns = layout.name != self.layout_name && preset.is_some();
                 let front = self.fronts.remove(&layout.name).filter(|_| returns);
-                if layout.is_for_objects() && self.state.object().is_none() {
-                    self.state.show_some_object();
+                self.state.begin_a_job();
+                match preset {
+                    Some(Preset::Objects) if self.state.object().is_none() => {
+                        self.state.show_some_object()
+                    }
+                    Some(Preset::Run) if !self.state.project.view.shown.is_menu() => {
+                        self.state.apply(Command::BackToMenu)
+                    }
+                    _ => {}
                 }
                 self.use_layout(layout);
                 layout::bring_to_front(&mut self.tree, &front.unwrap_or_default());
@@ -221,7 +247,7 @@ impl Workbench {
     }
 
     pub fn close(&mut self) {
-        if let Err(error) = self.state.keep_on_quitting() {
+        if let Err(error) = self.state.keep_now() {
             eprintln!("warning: {error:#}");
         }
         self.state.jobs.stop_all();

@@ -2,7 +2,8 @@
 
 use super::command::Command;
 use super::env::Env;
-use super::widgets::{self, BRASS, DIM};
+use super::theme::ink_on;
+use super::widgets::{self, DIM};
 use crate::audio::Timed;
 use crate::audio::analysis::Outline;
 use crate::formats::sound::Sound;
@@ -11,7 +12,82 @@ use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2
 use std::ops::Deref;
 
 const GUTTER: f32 = 112.0;
-const RULER: f32 = 18.0;
+/// A row of times, and one for the labels of marks.
+const RULER: f32 = 2.0 * LABEL_HEIGHT;
+pub const LABEL_HEIGHT: f32 = 14.0;
+const LABEL_GAP: f32 = 6.0;
+
+/// Where labels go in one row, each as near to its own left edge as the others let it. Given are
+/// those edges, in rising order, and the widths. One for which there is no room is left out.
+fn spread(wanted: &[(f32, f32)], room: Rangef) -> Vec<Option<f32>> {
+    let mut spare = room.span();
+    let mut free_from = room.min;
+    let mut place = |&(left, width): &(f32, f32)| {
+        (width <= spare).then(|| {
+            spare -= width;
+            free_from = left.max(free_from) + width;
+            free_from - width
+        })
+    };
+    let mut places: Vec<_> = wanted.iter().map(&mut place).collect();
+    let mut free_to = room.max;
+    for (place, (_, width)) in places.iter_mut().zip(wanted).rev() {
+        if let Some(left) = place {
+            *left = left.min(free_to - width);
+            free_to = *left;
+        }
+    }
+    places
+}
+
+/// Writes labels in a row from `top`, clear of each other, and gives the rects of those in sight. They
+/// come from left to right. One that has no room keeps only its tick, and a narrow rect around that.
+pub fn write_labels(
+    ui: &Ui,
+    painter: &Painter,
+    room: Rangef,
+    top: f32,
+    labels: &[(f32, String, Color32)],
+) -> Vec<Option<Rect>> {
+    let is_in_sight = |x: f32| room.expand(1.0).contains(x);
+    let in_sight = labels.iter().filter(|label| is_in_sight(label.0));
+    let wanted: Vec<_> = in_sight
+        .map(|(x, words, _)| (*x, widgets::small_width_of(ui, words) + LABEL_GAP))
+        .collect();
+    let mut places = spread(&wanted, room).into_iter().zip(&wanted);
+    let rows = Rangef::new(top, top + LABEL_HEIGHT);
+    let write = |(x, words, colour): &(f32, String, Color32)| {
+        let (left, &(x, width)) = is_in_sight(*x).then(|| places.next())??;
+        let colour = widgets::ink(ui, *colour);
+        let Some(left) = left else {
+            painter.vline(x, rows, (1.0, colour));
+            return Some(Rect::from_x_y_ranges(x - 2.0..=x + 2.0, rows));
+        };
+        let rect = Rect::from_x_y_ranges(left..=left + width, rows);
+        painter.rect_filled(rect, 0.0, ui.visuals().panel_fill);
+        // From the moment to its label, which others may have pushed aside.
+        painter.line(
+            vec![pos2(x, top - 3.0), pos2(left + 1.0, top + 1.0), pos2(left + 1.0, rows.max - 2.0)],
+            (1.0, colour),
+        );
+        painter.text(
+            pos2(left + 4.0, top),
+            Align2::LEFT_TOP,
+            widgets::legible(ui, words),
+            widgets::SMALL,
+            colour,
+        );
+        Some(rect)
+    };
+    labels.iter().map(write).collect()
+}
+
+/// Words about one moment.
+pub struct Label {
+    pub at: Secs,
+    pub words: String,
+    pub colour: Color32,
+}
 
 /// The part of the time that is in sight.
 pub struct Zoom {
@@ -27,6 +103,7 @@ impl Default for Zoom {
 
 pub struct Axis {
     pub painter: Painter,
+    theme: egui::Theme,
     /// Without the names at its left.
     area: Rect,
     start: f32,
@@ -55,11 +132,17 @@ impl Axis {
         }
         let span = whole / zoom.factor;
         let now = env.state.time().0;
-        if env.state.playback.playing && !(zoom.start..zoom.start + span).contains(&now) {
+        if env.state.playback.is_playing() && !(zoom.start..zoom.start + span).contains(&now) {
             zoom.start = now;
         }
         zoom.start = zoom.start.min(whole - span).max(0.0);
-        let axis = Self { painter: ui.painter_at(area), area, start: zoom.start, span };
+        let axis = Self {
+            painter: ui.painter_at(area),
+            theme: ui.ctx().theme(),
+            area,
+            start: zoom.start,
+            span,
+        };
         if let Some(pointer) = response.interact_pointer_pos() {
             env.send(Command::Seek(axis.time(pointer.x)));
         }
@@ -69,7 +152,7 @@ impl Axis {
             .map(|index| index as f32 * step)
         {
             let x = axis.x(Secs(tick));
-            axis.painter.vline(x, area.y_range(), Stroke::new(1.0, Color32::from_gray(48)));
+            axis.painter.vline(x, area.y_range(), ui.visuals().widgets.noninteractive.bg_stroke);
             if x < area.right() - 36.0 && x >= area.left() {
                 let text = format!("{} s", (tick * 100.0).round() / 100.0);
                 axis.painter.text(
@@ -77,7 +160,7 @@ impl Axis {
                     Align2::LEFT_TOP,
                     text,
                     widgets::SMALL,
-                    DIM,
+                    widgets::ink(ui, DIM),
                 );
             }
         }
@@ -127,6 +210,7 @@ impl Axis {
         colour: Color32,
     ) -> Rect {
         let bar = self.bar(lane, cue.at, cue.end());
+        let colour = ink_on(self.theme, colour).gamma_multiply(0.8);
         painter.rect_filled(bar, 2.0, colour.gamma_multiply(0.14));
         let mut mesh = egui::Mesh::default();
         for x in (bar.left().max(self.area.left()) as i32
@@ -149,16 +233,48 @@ impl Axis {
         bar
     }
 
-    /// A labelled line down all the lanes.
-    pub fn mark(&self, ui: &Ui, time: Secs, text: &str, colour: Color32) {
-        let x = self.x(time);
-        if self.area.x_range().contains(x) {
-            self.painter.vline(x, self.area.y_range(), Stroke::new(1.0, colour));
-            widgets::tag(ui, &self.painter, pos2(x + 3.0, self.area.top()), text, colour);
+    /// As [`write_labels`], by time.
+    pub fn labels(
+        &self,
+        ui: &Ui,
+        painter: &Painter,
+        top: f32,
+        labels: &[Label],
+    ) -> Vec<Option<Rect>> {
+        let placed =
+            labels.iter().map(|label| (self.x(label.at), label.words.clone(), label.colour));
+        write_labels(ui, painter, self.area.x_range(), top, &Vec::from_iter(placed))
+    }
+
+    /// Labelled lines down all the lanes, earliest first.
+    pub fn marks(&self, ui: &Ui, marks: &[Label]) {
+        let below = self.area.top() + RULER..=self.area.bottom();
+        for mark in marks {
+            self.painter.vline(
+                self.x(mark.at),
+                below.clone(),
+                (1.0, widgets::ink(ui, mark.colour)),
+            );
         }
+        self.labels(ui, &self.painter, self.area.top() + LABEL_HEIGHT, marks);
     }
 
     pub fn playhead(&self, time: Secs) {
-        self.painter.vline(self.x(time), self.area.y_range(), Stroke::new(2.0, BRASS));
+        let stroke = Stroke::new(2.0, ink_on(self.theme, Color32::WHITE));
+        self.painter.vline(self.x(time), self.area.y_range(), stroke);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_step_aside_for_each_other_and_for_the_edge_and_the_last_is_left_out() {
+        let wanted = [(10.0, 30.0), (10.0, 30.0), (95.0, 30.0), (99.0, 30.0)];
+        assert_eq!(
+            spread(&wanted, Rangef::new(0.0, 100.0)),
+            [Some(10.0), Some(40.0), Some(70.0), None]
+        );
     }
 }

@@ -1,12 +1,13 @@
 //! The menu bar and the status bar.
 
 use super::actions::{Action, Group};
-use super::command::{Command, FileAction, ProblemSource, WindowRequest};
+use super::command::{Command, FileToRead, ProblemSource, WindowRequest};
 use super::icons;
 use super::layout::Layout;
 use super::pane::Pane;
+use super::preset::Preset;
 use super::state::State;
-use super::widgets::{self, BAD, BRASS, WARN};
+use super::widgets::{self, ACCENT, BAD, WARN};
 use crate::disk;
 use crate::sources::Opening;
 use crate::sources::game::Edition;
@@ -26,7 +27,7 @@ fn files_ui(ui: &mut Ui, files: &[PathBuf], out: &mut Vec<Command>) {
 }
 
 fn other_work_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    let paths = state.other_work();
+    let paths = state.work.of_others();
     ui.weak(if paths.is_empty() {
         "No other window has left any."
     } else {
@@ -51,10 +52,7 @@ fn panes_ui(ui: &mut Ui, out: &mut Vec<Command>) {
     });
 }
 
-fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
-    if group == Group::Panes {
-        return panes_ui(ui, out);
-    }
+fn items_ui(ui: &mut Ui, group: Group, actions: &[Action], out: &mut Vec<Command>) {
     for action in actions.iter().filter(|action| action.group == group) {
         let keys = action.keys.map(|keys| widgets::keys_text(ui.ctx(), keys)).unwrap_or_default();
         if ui.add_enabled(action.enabled, Button::new(&action.label).shortcut_text(keys)).clicked()
@@ -62,9 +60,22 @@ fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &m
             out.push((action.command)());
         }
     }
+}
+
+fn menu_ui(ui: &mut Ui, group: Group, state: &State, actions: &[Action], out: &mut Vec<Command>) {
+    match group {
+        Group::Panes => return panes_ui(ui, out),
+        Group::Layout => {
+            items_ui(ui, Group::Preset, actions, out);
+            ui.separator();
+        }
+        _ => {}
+    }
+    items_ui(ui, group, actions, out);
     match group {
         Group::Layout => files_ui(ui, &Layout::saved(&state.project.home), out),
         Group::File => {
+            ui.menu_button("Export", |ui| items_ui(ui, Group::Export, actions, out));
             ui.add_enabled_ui(!state.project.settings.recent.is_empty(), |ui| {
                 ui.menu_button("Recent", |ui| files_ui(ui, &state.project.settings.recent, out))
             });
@@ -88,7 +99,7 @@ fn edition_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         if button.on_hover_text("This install holds two games, and their menus differ").clicked() {
             out.push(Command::SetSources(Opening {
                 game: Some(edition),
-                ..state.sources.opening.clone()
+                ..state.loading.asked().opening.clone()
             }));
         }
     }
@@ -108,15 +119,15 @@ pub fn menus_ui(
             ui.menu_button(format!("{group:?}"), |ui| menu_ui(ui, group, state, actions, out));
         }
         ui.separator();
-        for preset in
-            actions.iter().filter(|action| action.group == Group::Layout && action.keys.is_some())
-        {
-            let words = format!("{} {}", icons::of_layout(&preset.label), preset.label);
-            let button = ui
-                .selectable_label(preset.label == layout, words)
-                .accessible_name(format!("{} layout", preset.label));
-            if button.on_hover_text("Arrange the panes for this job").clicked() {
-                out.push((preset.command)());
+        for preset in Preset::ALL.into_iter().filter(|preset| preset.is_on_the_bar()) {
+            let words = format!("{} {}", icons::of_preset(preset), preset.name());
+            let button = ui.selectable_label(preset.name() == layout, words);
+            if button
+                .accessible_name(format!("{} layout", preset.name()))
+                .on_hover_text(preset.job())
+                .clicked()
+            {
+                out.push(WindowRequest::UseLayout(Layout::of_preset(preset)).into());
             }
         }
         edition_ui(ui, state, out);
@@ -127,18 +138,14 @@ pub fn menus_ui(
                         Button::new(
                             RichText::new("Open the real game…").color(egui::Color32::BLACK),
                         )
-                        .fill(BRASS),
+                        .fill(ACCENT),
                     )
                     .clicked()
                 {
-                    out.push(Command::Ask(FileAction::Open));
+                    out.push(Command::AskToRead(FileToRead::Anything));
                 }
                 ui.add(
-                    egui::Label::new(
-                        RichText::new("Demo machine: our own art, not the game's")
-                            .color(widgets::ink(ui, BRASS)),
-                    )
-                    .truncate(),
+                    egui::Label::new(RichText::new("Demo art, not the game's").weak()).truncate(),
                 );
             });
         }
@@ -146,7 +153,7 @@ pub fn menus_ui(
 }
 
 pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    if let Some(error) = &state.sources.machine_error {
+    if let Some(error) = state.loading.open().and_then(|open| open.machine_error.as_ref()) {
         widgets::coloured(
             ui,
             BAD,
@@ -166,7 +173,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                 out.push(Command::ListProblems(ProblemSource::InView));
                 out.push(WindowRequest::Reveal(Pane::Problems).into());
             }
-            if let Some(why) = state.playback.audio.trouble() {
+            if let Some(why) = state.playback.trouble() {
                 widgets::coloured(ui, WARN, "No audio device")
                     .on_hover_text(format!("{why}. Everything else works, silently."));
             }
@@ -190,7 +197,7 @@ pub fn status_ui(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                     }
                     Some(notice) => RichText::new(widgets::legible(ui, &notice.text)),
                     None => RichText::new(
-                        "Ctrl+K finds any command, screen, bone or file. F1 lists the keys.",
+                        "Ctrl+K finds any command, screen, draw, bone or file. F1 lists the keys.",
                     )
                     .weak(),
                 };

@@ -2,8 +2,9 @@
 
 use super::job_result::JobKind;
 use super::layout::Layout;
+use super::listed::{Naming, Subject};
 use super::pane::Pane;
-use super::settings::Subject;
+use super::state::EntryId;
 use crate::content::equipment::Slot;
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
@@ -46,7 +47,9 @@ pub enum Command {
     Retrace(Way),
     /// Chooses what the gallery lists, and the mod that is linted.
     Browse(BrowseFilter),
-    /// Asks for a path, then does it.
+    AskToRead(FileToRead),
+    Read(FileToRead, PathBuf),
+    /// Asks for a path, then writes.
     Ask(FileAction),
     /// Asks first, if it would replace a file that is not the open one.
     Write(FileAction, PathBuf),
@@ -71,6 +74,8 @@ pub enum Command {
     Equip(Slot, Option<String>),
     /// Puts a part's clip on the clock at a time, or none. While an object is shown, it is the object's.
     Scrub(Option<Scrub>, Option<Secs>),
+    /// Ghosts this clip over the one on the clock.
+    CompareWith(Option<FileId>),
     BackToMenu,
     SetRenderOptions(RenderOptions),
     SetPictureSize([u32; 2]),
@@ -81,8 +86,7 @@ pub enum Command {
     Redo,
     Select(Selection),
     SetTool(Tool),
-    ShowSkeleton(bool),
-    ShowWeights(bool),
+    SetAid(Aid, bool),
     SetRuler(Option<[UiPx; 2]>),
 
     // The menu's own input.
@@ -95,6 +99,8 @@ pub enum Command {
     // The clock and sound.
     SetPlaying(bool),
     Seek(Secs),
+    /// Puts the playhead at a time, and stops it there.
+    PauseAt(Secs),
     SetLooping(bool),
     SetSpeed(f32),
     SetVolume(f32),
@@ -106,17 +112,21 @@ pub enum Command {
     HearFilm(bool),
 
     // The reference and receipts.
-    SetReference(Subject, Option<Reference>),
+    EditReference(EntryId, Reference),
+    /// Goes to what it shows.
+    ChooseReference(EntryId),
+    /// Says what it shows, and goes there.
+    PlaceReference(EntryId, Subject, Naming),
+    RemoveReference(EntryId),
     ReadClipboard,
     PasteReference(Picture),
     DemoReference,
     /// Solves the screen that is shown from its reference; or, given pictures, whichever screens they show.
     Match(Vec<PathBuf>),
-    /// A step of a film of the last match, both by their places.
-    ShowStep {
-        film: usize,
-        step: usize,
-    },
+    /// One of a film's moves.
+    ShowMove(EntryId, usize),
+    /// One of the screenshots of the match that is shown.
+    ShowSolved(usize),
     Pin(String, Measure),
     Unpin(usize),
 
@@ -125,7 +135,7 @@ pub enum Command {
     /// Of the whole interface.
     SetZoom(f32),
     SetLight(bool),
-    DismissTip(&'static str),
+
     Dialog(Option<Dialog>),
     CancelJob(JobKind),
     /// Closes the window, whatever that costs.
@@ -137,11 +147,15 @@ pub enum Command {
 /// What only the window can do, since it holds the panes and the painter.
 pub enum WindowRequest {
     Reveal(Pane),
+    /// As `Reveal`, unless one of these is in front.
+    RevealUnless(Pane, &'static [Pane]),
     /// As `Reveal`, where there is the most room.
     RevealLarge(Pane),
     /// Lets a pane fill the window (if none, the one under the pointer), or brings the others back.
     Maximise(Option<Pane>),
     Close(Pane),
+    /// Brings a button's pane to the front, and presses it.
+    Press(PaneButton),
     /// A mod has been opened.
     ShowOpenedMod,
     UseLayout(Layout),
@@ -152,6 +166,66 @@ pub enum WindowRequest {
 impl From<WindowRequest> for Command {
     fn from(request: WindowRequest) -> Self {
         Self::Window(request)
+    }
+}
+
+/// A button whose effect only its pane knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PaneButton {
+    Fit,
+    WhichScreen,
+    AcceptAll,
+    SaveUvLines,
+    PaintOnTexture,
+    /// The export of one of its tables, by its file's name.
+    Table(Pane, &'static str),
+}
+
+impl PaneButton {
+    pub fn pane(self) -> Pane {
+        match self {
+            Self::Fit | Self::WhichScreen | Self::AcceptAll => Pane::Reference,
+            Self::SaveUvLines | Self::PaintOnTexture => Pane::Atlas,
+            Self::Table(pane, _) => pane,
+        }
+    }
+}
+
+/// A way of looking that no view stores.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aid {
+    Skeleton,
+    Weights,
+    BonePath,
+    Boxes,
+    WidgetRects,
+    /// The reference is drawn. It is on while the Reference pane is in the layout.
+    Overlay,
+    /// The atlas has its bottom row first, as a RAW file does.
+    VFlip,
+}
+
+impl Aid {
+    pub const ALL: [Self; 7] = [
+        Self::Overlay,
+        Self::Skeleton,
+        Self::Weights,
+        Self::BonePath,
+        Self::Boxes,
+        Self::WidgetRects,
+        Self::VFlip,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Skeleton => "Skeleton",
+            Self::Weights => "Weights of the selected bones",
+            Self::BonePath => "Bone's path",
+            Self::Boxes => "Subset boxes",
+            Self::WidgetRects => "Widget rects",
+            Self::Overlay => "Overlay",
+            Self::VFlip => "V-flip",
+        }
     }
 }
 
@@ -181,11 +255,30 @@ pub enum Tool {
     Ruler,
 }
 
-#[derive(Clone)]
-pub enum FileAction {
-    Open,
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileToRead {
+    Anything,
     /// A folder of them, to match.
     Screenshots,
+    /// To hold an engine's pictures against.
+    Bundle,
+    EnginePictures,
+}
+
+impl FileToRead {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Anything => "Open",
+            Self::Screenshots => "Match a folder of screenshots",
+            Self::Bundle => "Choose the bundle's folder",
+            Self::EnginePictures => "Choose your engine's folder",
+        }
+    }
+}
+
+/// Something to write.
+#[derive(Clone)]
+pub enum FileAction {
     Picture,
     View,
     Machine,
@@ -203,14 +296,14 @@ pub enum FileAction {
     /// A tank for this folder.
     Pack(PathBuf),
     Bundle,
-    /// To hold an engine's pictures against.
-    ChooseBundle,
-    ChooseEnginePictures,
+    /// A picture of UV lines, and its texture's name.
+    UvLines(Arc<Picture>, String),
     Conformance(Arc<Conformance>),
 }
 
 #[derive(Clone)]
 pub enum Dialog {
+    Read(FileToRead),
     Path(FileAction),
     Replace(FileAction, PathBuf),
     WriteIntoMod(RawPlan),
@@ -222,32 +315,13 @@ pub enum Dialog {
 }
 
 impl FileAction {
-    /// Whether its path is one to read, and so must exist.
-    pub fn reads(&self) -> bool {
-        matches!(
-            self,
-            Self::Open | Self::Screenshots | Self::ChooseBundle | Self::ChooseEnginePictures
-        )
-    }
-
     pub fn wants_a_folder(&self) -> bool {
-        matches!(
-            self,
-            Self::Extract(_)
-                | Self::Screenshots
-                | Self::Paint(_)
-                | Self::Raw(_)
-                | Self::Bundle
-                | Self::ChooseBundle
-                | Self::ChooseEnginePictures
-        )
+        matches!(self, Self::Extract(_) | Self::Paint(_) | Self::Raw(_) | Self::Bundle)
     }
 
     /// The dialog's title, and a name to suggest.
     pub fn words(&self) -> (&'static str, &'static str) {
         match self {
-            Self::Open => ("Open", ""),
-            Self::Screenshots => ("Match a folder of screenshots", ""),
             Self::Picture => ("Save the picture", "picture.png"),
             Self::View => ("Save the view", "view.toml"),
             Self::Machine => ("Save edits to a machine file", "my-machine.toml"),
@@ -261,8 +335,7 @@ impl FileAction {
             Self::Raw(_) => ("Write the RAW into a mod's folder", "my-mod"),
             Self::Pack(_) => ("Pack the mod into a tank", "my-mod.dsres"),
             Self::Bundle => ("Export the bundle into a folder", "bundle"),
-            Self::ChooseBundle => ("Choose the bundle's folder", ""),
-            Self::ChooseEnginePictures => ("Choose your engine's folder", ""),
+            Self::UvLines(..) => ("Save the UV lines", "uv-lines.png"),
             Self::Conformance(_) => ("Write a report", "conformance.md"),
         }
     }

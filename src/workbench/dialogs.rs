@@ -1,7 +1,7 @@
 //! The modal dialogs: asking for a path or a name, the command palette, and the list of keys.
 
 use super::actions::Action;
-use super::command::{Command, Dialog, FileAction, WindowRequest};
+use super::command::{Command, Dialog, FileAction, FileToRead, WindowRequest};
 use super::jobs::Query;
 use super::palette::{self, Palette};
 use super::state::State;
@@ -27,6 +27,15 @@ pub struct Dialogs {
     browses: u32,
 }
 
+/// What the system's dialog is asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Anything,
+    Folder,
+    /// A file to write, of this one's kind.
+    FileLike(&'static str),
+}
+
 impl Dialogs {
     /// True when Enter is pressed in it.
     fn field_ui(&mut self, ui: &mut Ui, name: &str, hint: &str) -> bool {
@@ -45,16 +54,10 @@ impl Dialogs {
     }
 
     /// The system's dialog runs on a thread of its own, so that the window keeps painting.
-    fn browse_ui(
-        &mut self,
-        ui: &mut Ui,
-        state: &State,
-        file_action: &FileAction,
-    ) -> Option<PathBuf> {
-        let opens = matches!(file_action, FileAction::Open);
-        let wants_a_folder = file_action.wants_a_folder();
+    fn browse_ui(&mut self, ui: &mut Ui, state: &State, wanted: Wanted) -> Option<PathBuf> {
         for (label, folder) in [("Browse for a file…", false), ("Browse for a folder…", true)] {
-            if (opens || folder == wants_a_folder) && ui.button(label).clicked() {
+            let is_offered = wanted == Wanted::Anything || folder == (wanted == Wanted::Folder);
+            if is_offered && ui.button(label).clicked() {
                 self.browses += 1;
                 self.browsing = Some((self.browses, folder));
             }
@@ -62,7 +65,10 @@ impl Dialogs {
         let key = self.browsing?;
         let typed = typed_path(&self.typed);
         let dialog = self.system.clone();
-        let extension = Path::new(file_action.words().1).extension();
+        let extension = match wanted {
+            Wanted::FileLike(name) => Path::new(name).extension(),
+            Wanted::Anything | Wanted::Folder => None,
+        };
         let ask = move |_: &_| match extension.and_then(|extension| extension.to_str()) {
             _ if key.1 => dialog.pick_folder(),
             None => dialog.pick_file(),
@@ -109,32 +115,51 @@ impl Dialogs {
         picked
     }
 
-    fn path_ui(&mut self, ui: &mut Ui, state: &State, file_action: &FileAction) -> Option<Command> {
-        let opens = matches!(file_action, FileAction::Open);
-        ui.heading(file_action.words().0);
-        if opens {
-            let things = "The game's folder, a mod's folder or tank, any single asset, a screenshot, a recording, a view or a machine file.";
-            ui.label(format!("{things}{}", super::desktop::or_drop()));
-        }
+    fn path_ui(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        wanted: Wanted,
+        must_exist: bool,
+    ) -> Option<PathBuf> {
         let entered = self.field_ui(ui, "Path", "Type or paste a path");
         let path = typed_path(&self.typed);
         let is_blank = self.typed.trim().is_empty();
-        let is_ready = !is_blank && (!file_action.reads() || path.exists());
-        if !is_blank && !is_ready {
-            widgets::coloured(ui, WARN, "There is nothing at that path.");
+        let is_ready = !is_blank && (!must_exist || path.exists());
+        let buttons = |ui: &mut Ui| {
+            let verb = if must_exist { "Open it" } else { "Save" };
+            let clicked = ui.add_enabled(is_ready, egui::Button::new(verb)).clicked();
+            let browsed = self.browse_ui(ui, state, wanted);
+            if !is_blank && !is_ready {
+                widgets::coloured(ui, WARN, "There is nothing at that path.");
+            }
+            browsed.or((clicked || (entered && is_ready)).then_some(path))
+        };
+        ui.horizontal(buttons).inner
+    }
+
+    fn read_ui(&mut self, ui: &mut Ui, state: &State, what: FileToRead) -> Option<Command> {
+        ui.heading(what.title());
+        if what != FileToRead::Anything {
+            return Some(Command::Read(what, self.path_ui(ui, state, Wanted::Folder, true)?));
         }
-        let mut picked = ui
-            .horizontal(|ui| {
-                let verb = if file_action.reads() { "Open it" } else { "Save" };
-                let clicked = ui.add_enabled(is_ready, egui::Button::new(verb)).clicked();
-                self.browse_ui(ui, state, file_action)
-                    .or((clicked || (entered && is_ready)).then_some(path))
-            })
-            .inner;
-        if opens {
-            picked = self.places_ui(ui, state).or(picked);
-        }
-        Some(Command::Write(file_action.clone(), picked?))
+        let things = "The game's folder, a mod's folder or tank, any single asset, a screenshot, a recording, a view or a machine file.";
+        ui.label(format!("{things}{}", super::desktop::or_drop()));
+        let typed = self.path_ui(ui, state, Wanted::Anything, true);
+        Some(Command::Read(what, self.places_ui(ui, state).or(typed)?))
+    }
+
+    fn write_ui(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        file_action: &FileAction,
+    ) -> Option<Command> {
+        let (title, usual) = file_action.words();
+        ui.heading(title);
+        let wanted =
+            if file_action.wants_a_folder() { Wanted::Folder } else { Wanted::FileLike(usual) };
+        Some(Command::Write(file_action.clone(), self.path_ui(ui, state, wanted, false)?))
     }
 
     fn palette_ui(&mut self, ui: &mut Ui, state: &State, actions: &[Action]) -> Option<Command> {
@@ -143,7 +168,7 @@ impl Dialogs {
         self.field_ui(
             ui,
             "Command",
-            "Type a command, a pane, a screen, an object, a bone or a file",
+            "Type a command, a screen, a draw, a bone, an object or a file",
         );
         if before != self.typed || !self.was_open {
             self.palette.go_to_the_top();
@@ -164,10 +189,9 @@ impl Dialogs {
         };
         if !self.was_open {
             let suggestion = match dialog {
-                Dialog::Path(FileAction::Machine) if state.sources.machine_path.is_some() => {
-                    state.sources.machine_path.clone()
+                Dialog::Path(FileAction::Machine) if state.loading.asked().machine.is_some() => {
+                    state.loading.asked().machine.clone()
                 }
-                Dialog::Path(file_action) if file_action.reads() => None,
                 Dialog::Path(file_action) => Some(suggested_path(state, file_action)),
                 _ => None,
             };
@@ -175,14 +199,18 @@ impl Dialogs {
             self.browsing = None;
         }
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
-            ui.set_width(if matches!(dialog, Dialog::Keys) { 640.0 } else { 520.0 });
+            ui.set_width(if matches!(dialog, Dialog::Keys) { 840.0 } else { 520.0 });
             let command = match dialog {
-                Dialog::Path(file_action) => self.path_ui(ui, state, file_action),
+                Dialog::Read(what) => self.read_ui(ui, state, *what),
+                Dialog::Path(file_action) => self.write_ui(ui, state, file_action),
                 Dialog::Replace(file_action, path) => replace_ui(ui, file_action, path),
                 Dialog::WriteIntoMod(plan) => write_into_mod_ui(ui, plan),
                 Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
-                Dialog::Keys => keys_ui(ui, actions),
+                Dialog::Keys => {
+                    super::keys_list::show(ui, actions);
+                    None
+                }
                 Dialog::LayoutName => {
                     ui.heading("Save this layout");
                     let entered = self.field_ui(ui, "Layout name", "A name");
@@ -273,6 +301,7 @@ fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
                 other => other.to_string(),
             })
         }
+        (FileAction::UvLines(_, texture), ..) => Some(format!("{texture}-uv")),
         (FileAction::Gltf(view, _), _, Some(builder)) => {
             builder.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
         }
@@ -284,39 +313,4 @@ fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
         disk::absolute(&Path::new(stem).with_extension(usual.extension().unwrap_or_default()))
     };
     disk::unused_name(&named(&stem), |number| named(&format!("{stem}-{number}")))
-}
-
-fn keys_ui(ui: &mut Ui, actions: &[Action]) -> Option<Command> {
-    ui.heading("Keys and mouse");
-    let mut rows: Vec<_> = actions
-        .iter()
-        .filter_map(|a| Some((widgets::keys_text(ui.ctx(), a.keys?), a.label.as_str())))
-        .collect();
-    let others = [
-        ("Ctrl+V", "Paste a screenshot or a path"),
-        ("Click", "Pick the part under the pointer"),
-        ("Ctrl+click", "Add a bone to the selection"),
-        ("Wheel", "Zoom a picture"),
-        ("Drag", "Pan, orbit or measure"),
-        ("Right drag", "Pan"),
-        ("Shift+drag", "Nudge the reference"),
-        ("Right click", "Pin a number as a receipt"),
-        ("Ctrl+wheel", "Zoom a time axis"),
-    ];
-    rows.extend(others.map(|(keys, what)| (keys.into(), what)));
-    let (left, right) = rows.split_at(rows.len().div_ceil(2));
-    let height = ui.ctx().content_rect().height() - 120.0;
-    let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-    area.auto_shrink([false, true]).show(ui, |ui| {
-        egui::Grid::new("keys").striped(true).spacing([18.0, 2.0]).show(ui, |ui| {
-            for (index, first) in left.iter().enumerate() {
-                for (keys, what) in [first].into_iter().chain(right.get(index)) {
-                    widgets::coloured(ui, widgets::BRASS, keys);
-                    ui.label(*what);
-                }
-                ui.end_row();
-            }
-        });
-    });
-    None
 }

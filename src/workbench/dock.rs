@@ -1,12 +1,11 @@
 //! The docked panes: their tabs, and the frame around each.
 
-use super::auto_collapse::AutoCollapse;
 use super::command::WindowRequest;
 use super::env::Env;
 use super::icons;
 use super::pane::Pane;
 use super::panes::Panes;
-use super::theme;
+
 use super::widgets;
 use egui::{Rect, Response, Ui};
 use egui_tiles::{SimplificationOptions, Tabs, TileId, Tiles, Tree};
@@ -16,7 +15,7 @@ const MARGIN: f32 = 6.0;
 pub struct Dock<'a, 'b> {
     pub panes: &'a mut Panes,
     pub env: &'a mut Env<'b>,
-    pub auto_collapse: &'a mut AutoCollapse,
+
     /// The pane that the pointer was last over.
     pub hovered: &'a mut Option<Pane>,
 }
@@ -29,11 +28,7 @@ impl Dock<'_, '_> {
                 "Every pane is closed. Choose a layout above, or a pane from the Panes menu.",
             );
         }
-        let loans = self.auto_collapse.lend(tree);
         tree.ui(self, ui);
-        if self.auto_collapse.take_back(tree, loans) {
-            ui.ctx().request_repaint();
-        }
     }
 
     pub fn alone_ui(&mut self, ui: &mut Ui, pane: Pane) {
@@ -48,25 +43,21 @@ impl Dock<'_, '_> {
         self.inside_ui(ui, ui.available_rect_before_wrap(), pane);
     }
 
-    /// Returns whether the pane had nothing to show.
-    fn inside_ui(&mut self, ui: &mut Ui, area: Rect, pane: Pane) -> bool {
+    fn inside_ui(&mut self, ui: &mut Ui, area: Rect, pane: Pane) {
         if ui.rect_contains_pointer(area) {
             *self.hovered = Some(pane);
         }
         let inside = egui::UiBuilder::new().max_rect(area.shrink(MARGIN)).id_salt(pane);
         let mut ui = ui.new_child(inside);
-        if matches!(pane, Pane::Timeline | Pane::Sounds | Pane::Curves | Pane::Graph) {
-            theme::keep_dark(&mut ui, area);
-        }
+        self.env.pane = pane;
         self.panes.show(pane, &mut ui, self.env);
-        std::mem::take(&mut self.env.is_standing_by)
+        self.env.pane_menu(&ui, area);
     }
 }
 
 impl egui_tiles::Behavior<Pane> for Dock<'_, '_> {
-    fn pane_ui(&mut self, ui: &mut Ui, id: TileId, pane: &mut Pane) -> egui_tiles::UiResponse {
-        let is_empty = self.inside_ui(ui, ui.max_rect(), *pane);
-        self.auto_collapse.note(id, is_empty);
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> egui_tiles::UiResponse {
+        self.inside_ui(ui, ui.max_rect(), *pane);
         egui_tiles::UiResponse::None
     }
 

@@ -1,7 +1,9 @@
 //! What a pane is given to draw with: the state to read, and a way to send commands.
 
-use super::command::{Command, FileAction, Tool};
+use super::command::{Aid, Command, FileAction, PaneButton, Tool, WindowRequest};
+use super::draw_edits;
 use super::jobs::{Answer, Query, QueryContext, Same};
+use super::pane::Pane;
 use super::screen::{Screen, Textures};
 use super::state::{Derived, Preview, State};
 use crate::audio::analysis::Outline;
@@ -54,6 +56,10 @@ type Owners = Vec<Vec<Owner>>;
 #[derive(Default)]
 pub struct Shared {
     pub textures: Textures,
+    /// The tables that the panes in sight can export.
+    pub tables: Vec<(Pane, &'static str)>,
+    /// What has been asked of a pane from outside it, until the end of the next frame.
+    pub pressed: Option<PaneButton>,
     answers: Answers,
 }
 
@@ -71,8 +77,9 @@ pub struct Env<'a> {
     pub query_context: QueryContext<'a>,
     pub shared: &'a mut Shared,
     pub screen: &'a mut Screen,
-    /// The pane being drawn has nothing to show.
-    pub is_standing_by: bool,
+    /// The one that is being drawn.
+    pub pane: Pane,
+    tables: Vec<(Pane, &'static str)>,
     out: &'a mut Vec<Command>,
 }
 
@@ -84,7 +91,7 @@ impl<'a> Env<'a> {
         screen: &'a mut Screen,
         out: &'a mut Vec<Command>,
     ) -> Option<Self> {
-        let (derived, open) = state.derived.as_ref().zip(state.sources.open.as_ref())?;
+        let (derived, open) = state.derived.as_ref().zip(state.loading.open())?;
         let builder = &open.builder;
         let query_context = state.query_context();
         if shared.answers.builder != query_context.builder {
@@ -104,7 +111,8 @@ impl<'a> Env<'a> {
             query_context,
             shared,
             screen,
-            is_standing_by: false,
+            pane: Pane::Viewport,
+            tables: Vec::new(),
             out,
         })
     }
@@ -113,15 +121,31 @@ impl<'a> Env<'a> {
         self.out.push(command.into());
     }
 
-    /// For a pane with nothing to show: says what would fill it, and offers its room to others.
-    pub fn stand_by(&mut self, ui: &mut Ui, hint: &str) {
-        super::widgets::hint(ui, hint);
-        self.is_standing_by = true;
+    pub fn end_frame(self) {
+        self.shared.tables = self.tables;
+        self.shared.pressed = None;
+    }
+
+    /// Whether the palette or a menu has asked for it.
+    pub fn is_pressed(&self, button: PaneButton) -> bool {
+        self.shared.pressed == Some(button)
+    }
+
+    pub fn has_aid(&self, aid: Aid) -> bool {
+        self.state.focus.aids.has(aid)
+    }
+
+    pub fn aid_ui(&mut self, ui: &mut Ui, aid: Aid) -> Response {
+        let checkbox = ui.checkbox(&mut self.has_aid(aid), aid.label());
+        if checkbox.clicked() {
+            self.send(Command::SetAid(aid, !self.has_aid(aid)));
+        }
+        checkbox
     }
 
     /// If not, says that they are being read.
     pub fn has_all_templates(&self, ui: &mut Ui) -> bool {
-        let is_indexed = self.state.sources.open.as_ref().is_some_and(|open| open.is_indexed);
+        let is_indexed = self.state.loading.open().is_some_and(|open| open.is_indexed);
         if !is_indexed {
             super::widgets::hint(ui, "Reading templates…");
         }
@@ -163,24 +187,20 @@ impl<'a> Env<'a> {
 
     /// Sends an undoable change.
     pub fn edit(&mut self, change: impl FnOnce(&mut Overrides)) {
-        let mut overrides = self.state.project.view.overrides.clone();
-        change(&mut overrides);
-        self.send(Command::Edit(overrides.into()));
+        self.send(draw_edits::of_overrides(self.state, change));
     }
 
     /// Sends an undoable change to the draws of the screen, transition or object that is shown.
     pub fn edit_draws(&mut self, change: impl FnOnce(&mut Edits)) {
-        let scope = &self.derived.scope;
-        self.edit(|overrides| overrides.edit(scope, change));
+        self.send(draw_edits::of_edits(self.state, change));
     }
 
     pub fn edit_reference(&mut self, change: impl FnOnce(&mut Reference)) {
-        let mut reference = self.state.reference().cloned();
-        if let Some(reference) = &mut reference {
-            change(reference);
-        }
-        if reference.as_ref() != self.state.reference() {
-            self.send(Command::SetReference(self.derived.subject(), reference));
+        let Some(entry) = self.state.reference_entry() else { return };
+        let mut reference = entry.listed.reference.clone();
+        change(&mut reference);
+        if reference != entry.listed.reference {
+            self.send(Command::EditReference(entry.id, reference));
         }
     }
 
@@ -281,7 +301,7 @@ impl<'a> Env<'a> {
     /// From the screenshot. It is not worked out again while the clock runs.
     pub fn difference(&mut self, shot: &Screenshot) -> Answer<Result<Comparison, String>> {
         let query = &mut self.shared.answers.difference;
-        if self.state.playback.playing {
+        if self.state.playback.is_playing() {
             return query.latest(&self.query_context);
         }
         // How the screenshot is blended in changes nothing that is measured.
@@ -297,27 +317,54 @@ impl<'a> Env<'a> {
 
     /// Offers numbers to pin on a right click.
     pub fn pins(&mut self, response: &Response, offers: impl FnOnce() -> Vec<(String, Measure)>) {
-        response.context_menu(|ui| {
+        self.context_menu(response, |ui, env| {
             for (name, measure) in offers() {
                 if ui.button(super::widgets::legible(ui, &format!("Pin {name}"))).clicked() {
-                    self.send(Command::Pin(name, measure));
+                    env.send(Command::Pin(name, measure));
                 }
             }
         });
     }
 
-    pub fn json_button(
+    /// Its last items export the pane's tables.
+    pub fn context_menu(&mut self, response: &Response, items: impl FnOnce(&mut Ui, &mut Self)) {
+        response.context_menu(|ui| {
+            items(ui, self);
+            self.tables_ui(ui);
+        });
+    }
+
+    fn tables_ui(&mut self, ui: &mut Ui) {
+        for (pane, name) in self.shared.tables.clone() {
+            if pane == self.pane && ui.button(format!("Export {name}…")).clicked() {
+                self.send(WindowRequest::Press(PaneButton::Table(pane, name)));
+            }
+        }
+    }
+
+    /// For a right click on whatever has no menu of its own. Call once the pane is drawn.
+    pub fn pane_menu(&mut self, ui: &Ui, area: egui::Rect) {
+        let opens = ui.input(|input| input.pointer.secondary_clicked())
+            && ui.rect_contains_pointer(area)
+            && !egui::Popup::is_any_open(ui.ctx());
+        if self.tables.iter().any(|(pane, _)| *pane == self.pane) {
+            let anchor = egui::PopupAnchor::PointerFixed;
+            egui::Popup::new(ui.scope_id().with("menu"), ui.ctx().clone(), anchor, ui.layer_id())
+                .kind(egui::PopupKind::Menu)
+                .style(egui::containers::menu::menu_style)
+                .open_memory(opens.then_some(egui::SetOpenCommand::Bool(true)))
+                .show(|ui| self.tables_ui(ui));
+        }
+    }
+
+    /// Offers it on a right click in the pane, and in the palette.
+    pub fn offer_table(
         &mut self,
-        ui: &mut Ui,
         file_name: &'static str,
         table: impl FnOnce() -> serde_json::Value,
     ) {
-        if ui
-            .button("JSON…")
-            .accessible_name(format!("Export {file_name}"))
-            .on_hover_text("Export this table")
-            .clicked()
-        {
+        self.tables.push((self.pane, file_name));
+        if self.is_pressed(PaneButton::Table(self.pane, file_name)) {
             self.send(Command::Ask(FileAction::Table(file_name, table())));
         }
     }

@@ -1,5 +1,6 @@
 //! The icons, by what they mean. They are letters of Material Symbols, and may stand in any text.
 
+use super::preset::Preset;
 use crate::scene::Basis;
 use egui::{FontDefinitions, FontFamily};
 use egui_material_icons::icons as material;
@@ -27,6 +28,8 @@ const UNFOLDED: &str = material::ICON_KEYBOARD_ARROW_DOWN.codepoint;
 const FOLDED: &str = material::ICON_CHEVRON_RIGHT.codepoint;
 pub const WARNING: &str = material::ICON_WARNING.codepoint;
 pub const EDITED: &str = material::ICON_EDIT.codepoint;
+pub const EFFECT: &str = material::ICON_FLARE.codepoint;
+pub const SCREENSHOT: &str = material::ICON_PHOTO_CAMERA.codepoint;
 pub const COVERS: &str = material::ICON_FILTER_NONE.codepoint;
 
 /// Of a row in a tree.
@@ -46,17 +49,18 @@ pub fn of_basis(basis: Basis) -> &'static str {
     icon.codepoint
 }
 
-pub fn of_layout(name: &str) -> &'static str {
-    let icon = match name {
-        "Bones" => material::ICON_SKELETON,
-        "Draw order" => material::ICON_LAYERS,
-        "Overlay" => material::ICON_COMPARE,
-        "Sounds" => material::ICON_VOLUME_UP,
-        "Run" => material::ICON_PLAY_CIRCLE,
-        "Survey" => material::ICON_FACT_CHECK,
-        "Objects" => material::ICON_DEPLOYED_CODE,
-        "Mod" => material::ICON_EXTENSION,
-        _ => material::ICON_DASHBOARD,
+pub fn of_preset(preset: Preset) -> &'static str {
+    let icon = match preset {
+        Preset::Bones => material::ICON_SKELETON,
+        Preset::Clips => material::ICON_SHOW_CHART,
+        Preset::Atlas => material::ICON_TEXTURE,
+        Preset::DrawOrder => material::ICON_LAYERS,
+        Preset::Overlay => material::ICON_COMPARE,
+        Preset::Sounds => material::ICON_VOLUME_UP,
+        Preset::Run => material::ICON_PLAY_CIRCLE,
+        Preset::Survey => material::ICON_FACT_CHECK,
+        Preset::Objects => material::ICON_DEPLOYED_CODE,
+        Preset::Mod => material::ICON_EXTENSION,
     };
     icon.codepoint
 }

@@ -1,10 +1,11 @@
 //! The kinds of job, and what each hands back to the state.
 
-use super::settings::Subject;
+use super::listed::Subject;
 use crate::formats::asp::Mesh;
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
+use crate::machine::art::OpenGame;
 use crate::matching::Matched;
 use crate::modding::changes::Changes;
 use crate::project::FrameBuilder;
@@ -89,7 +90,8 @@ pub enum JobResult {
     Pasted(Picture),
     FileToOpen(PathBuf),
     Pinned(Box<Receipt>),
-    Matched(Arc<Matched>),
+    /// With the files that it was asked about.
+    Matched(Arc<Matched>, Vec<PathBuf>),
     /// With the sentence that says so.
     Saved(String),
     Exported {
@@ -121,6 +123,8 @@ pub enum Opened {
     Mesh(FileId),
     /// With the mesh that it fits, if any does.
     Clip(Loaded<Clip>, Option<Loaded<Mesh>>),
+    /// To compare with the one on the clock.
+    OtherClip(Loaded<Clip>),
     Texture(Loaded<Texture>),
     Sound(FileId),
     Text(Text),
@@ -129,6 +133,8 @@ pub enum Opened {
 
 pub struct Load {
     pub opening: Opening,
+    pub machine: Option<PathBuf>,
+    pub game: Option<OpenGame>,
     pub builder: Arc<FrameBuilder>,
     /// False if only the menu's own templates have been read.
     pub is_indexed: bool,

@@ -151,6 +151,10 @@ impl<T: Send + 'static> Jobs<T> {
         self.list.iter().map(|(kind, task)| (*kind, task.progress.share()))
     }
 
+    pub fn is_running(&self, kind: JobKind) -> bool {
+        self.list.iter().any(|job| job.0 == kind)
+    }
+
     /// For questions that are not about the sources, and so are not asked again after a reload.
     pub fn query_context(&self) -> QueryContext<'_> {
         QueryContext { spawner: &self.spawner, builder: Same::default() }

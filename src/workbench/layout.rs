@@ -1,6 +1,7 @@
 //! Pane layouts. The stored form is our own, so that it outlives any version of the docking crate.
 
 use super::pane::Pane;
+use super::preset::Preset;
 use crate::disk;
 use anyhow::{Context, Result, ensure};
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
@@ -8,16 +9,6 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const PRESETS: [&str; 8] = [
-    include_str!("../../layouts/bones.json"),
-    include_str!("../../layouts/draw-order.json"),
-    include_str!("../../layouts/overlay.json"),
-    include_str!("../../layouts/sounds.json"),
-    include_str!("../../layouts/run.json"),
-    include_str!("../../layouts/survey.json"),
-    include_str!("../../layouts/objects.json"),
-    include_str!("../../layouts/mod.json"),
-];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
@@ -123,19 +114,8 @@ impl Node {
 }
 
 impl Layout {
-    pub fn presets() -> Vec<Self> {
-        PRESETS
-            .iter()
-            .map(|text| serde_json::from_str(text).expect("a test parses every preset"))
-            .collect()
-    }
-
-    pub fn for_mods() -> Self {
-        Self::presets().swap_remove(PRESETS.len() - 1)
-    }
-
-    pub fn is_for_objects(&self) -> bool {
-        Self::presets()[PRESETS.len() - 2] == *self
+    pub fn of_preset(preset: Preset) -> Self {
+        serde_json::from_str(preset.json()).expect("a test parses every preset")
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -172,14 +152,12 @@ impl Layout {
         {
             return Self::load(path);
         }
-        let names: Vec<_> = Self::presets()
-            .iter()
-            .map(|preset| preset.name.to_lowercase().replace(' ', "-"))
-            .collect();
-        let index = names.iter().position(|known| *known == name.to_lowercase().replace(' ', "-"));
-        Ok(Self::presets().swap_remove(index.with_context(|| {
+        let typed = |name: &str| name.to_lowercase().replace(' ', "-");
+        let preset = Preset::ALL.into_iter().find(|preset| typed(preset.name()) == typed(name));
+        preset.map(Self::of_preset).with_context(|| {
+            let names = Preset::ALL.map(|preset| typed(preset.name()));
             format!("there is no layout {name}; the presets are {}", names.join(", "))
-        })?))
+        })
     }
 
     pub fn save(&self, home: &Path) -> Result<()> {
@@ -212,6 +190,15 @@ pub fn bring_to_front(tree: &mut Tree<Pane>, panes: &[Pane]) {
     }
 }
 
+/// Shows or hides a pane's group of tabs, if it has that to itself.
+pub fn set_visible(tree: &mut Tree<Pane>, pane: Pane, is_visible: bool) {
+    let group = tree.tiles.find_pane(&pane).and_then(|id| tree.tiles.parent_of(id));
+    if let Some(group) = group {
+        let is_shared = tree.tiles.get_container(group).is_some_and(|tabs| tabs.num_children() > 1);
+        tree.tiles.set_visible(group, is_visible || is_shared);
+    }
+}
+
 /// Brings a pane to the front, adding it if need be where it will not hide the viewport.
 pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
     if tree.tiles.find_pane(&pane).is_none() {
@@ -224,7 +211,7 @@ pub fn reveal(tree: &mut Tree<Pane>, pane: Pane) {
             .filter(|(_, tile)| matches!(tile, Tile::Container(Container::Tabs(_))));
         let host = groups
             .map(|(id, _)| *id)
-            .filter(|&id| Some(id) != viewport)
+            .filter(|&id| Some(id) != viewport && tree.tiles.is_visible(id))
             .max_by_key(|id| (area(id), id.0));
         let id = tree.tiles.insert_pane(pane);
         match host.filter(|_| pane != Pane::Viewport).and_then(|host| tree.tiles.get_mut(host)) {

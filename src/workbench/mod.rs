@@ -2,7 +2,7 @@
 
 mod actions;
 mod app;
-mod auto_collapse;
+
 mod axis;
 mod bars;
 mod command;
@@ -10,16 +10,21 @@ mod cut_text;
 mod desktop;
 mod dialogs;
 mod dock;
+mod draw_edits;
 mod drop_paste;
 mod env;
+mod focus_ring;
 mod fonts;
 mod icons;
 mod job_result;
 mod jobs;
+mod keys_list;
 mod layout;
+mod listed;
 mod palette;
 mod pane;
 mod panes;
+mod preset;
 mod profile;
 mod screen;
 mod settings;
@@ -28,16 +33,18 @@ mod stepping;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod tips;
+
 mod transport;
+mod watching;
 mod widgets;
-mod work;
+mod work_files;
 
 use crate::render::Painter;
 use crate::sources::Opening;
 use anyhow::{Result, anyhow};
 use app::Workbench;
 use profile::Profile;
+pub use profile::Profiling;
 use screen::Screen;
 use std::path::PathBuf;
 
@@ -58,8 +65,7 @@ pub struct Start {
     pub layout: Option<String>,
     pub boot: Option<Boot>,
     pub window: Option<[u32; 2]>,
-    pub profile_frames: Option<u32>,
-    pub profile_hovering: bool,
+    pub profiling: Option<Profiling>,
     pub trace_clock: bool,
 }
 
@@ -95,7 +101,7 @@ impl eframe::App for Window {
         }
         let began = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
         self.workbench.show(ui);
-        if self.traces_clock && self.workbench.state.playback.playing {
+        if self.traces_clock && self.workbench.state.playback.is_playing() {
             println!("{} {}", began.as_secs_f64(), self.workbench.state.time().0);
         }
         if let Some(profile) = &mut self.profile {
@@ -146,8 +152,7 @@ pub fn run(start: Start) -> Result<()> {
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     desktop::choose(&mut options);
     let create = Box::new(move |context: &eframe::CreationContext| {
-        let profile =
-            start.profile_frames.map(|frames| Profile::new(frames, start.profile_hovering));
+        let profile = start.profiling.map(Profile::new);
         let traces_clock = start.trace_clock;
         let mut workbench = Workbench::new(&context.egui_ctx, home, start, layout);
         let mut painter = Painter::sharing(context.gl.clone());

@@ -1,23 +1,80 @@
-//! For the benchmark: plays the route round and round, and times a number of frames.
+//! For the benchmark: times the window's start, a route that plays round and round, or a tour of the panes.
 
 use super::app::Workbench;
+use super::command::{Command, WindowRequest};
+use super::layout::Layout;
 use super::pane::Pane;
+use super::preset::Preset;
+use crate::project::Selection;
 use crate::units::Secs;
 use std::time::Instant;
 
 const WARM_UP: u32 = 20;
+/// Each stop of the tour is drawn this often once nothing is left to work out.
+const SETTLED_FRAMES: u32 = 3;
+
+#[derive(Clone, Copy, Default)]
+pub struct Profiling {
+    /// So many frames are played, and their rate printed. With 0 it ends at the first picture.
+    pub frames: u32,
+    /// Keeps the pointer moving over the picture.
+    pub hovers: bool,
+    /// Then it visits every layout and pane, and prints the seconds of its slowest frame too.
+    pub tours: bool,
+}
 
 pub struct Profile {
-    frames: u32,
-    /// Keeps the pointer moving over the picture.
-    hovers: bool,
+    asked: Profiling,
     drawn: u32,
     began: Instant,
+    /// Last first.
+    stops: Vec<Command>,
+    settled: u32,
+    slowest: f64,
 }
 
 impl Profile {
-    pub fn new(frames: u32, hovers: bool) -> Self {
-        Self { frames, hovers, drawn: 0, began: Instant::now() }
+    pub fn new(asked: Profiling) -> Self {
+        Self { asked, drawn: 0, began: Instant::now(), stops: Vec::new(), settled: 0, slowest: 0.0 }
+    }
+
+    fn plan_the_tour(&mut self, workbench: &Workbench) {
+        let picks = workbench
+            .state
+            .derived
+            .iter()
+            .flat_map(|derived| derived.frame.shown().step_by(8))
+            .map(|draw| {
+                let bone = draw
+                    .posed()
+                    .zip(draw.owner(0))
+                    .map(|(posed, (bone, _))| &posed.mesh.bones[bone].name[..]);
+                Command::Select(Selection::of(&draw.key, bone))
+            });
+        let layouts =
+            Preset::ALL.map(|preset| WindowRequest::UseLayout(Layout::of_preset(preset)).into());
+        let panes = Pane::all().map(|pane| WindowRequest::Reveal(pane).into());
+        self.stops = [Command::SetPlaying(false)]
+            .into_iter()
+            .chain(picks)
+            .chain(panes)
+            .chain(layouts)
+            .collect();
+        self.stops.reverse();
+    }
+
+    /// Returns whether it has ended.
+    fn tour(&mut self, workbench: &mut Workbench) -> bool {
+        self.slowest = self
+            .slowest
+            .max(std::mem::replace(&mut self.began, Instant::now()).elapsed().as_secs_f64());
+        self.settled += u32::from(workbench.state.is_idle());
+        if self.settled >= SETTLED_FRAMES {
+            self.settled = 0;
+            let Some(stop) = self.stops.pop() else { return true };
+            workbench.state.apply(stop);
+        }
+        false
     }
 
     /// Where the pointer is in the next frame.
@@ -25,12 +82,26 @@ impl Profile {
         let tiles = &workbench.tree.tiles;
         let pane = tiles.rect(tiles.find_pane(&Pane::Viewport)?)?;
         let way = egui::Vec2::angled(self.drawn as f32 / 10.0);
-        self.hovers.then(|| pane.center() + way * pane.size().min_elem() / 4.0)
+        self.asked.hovers.then(|| pane.center() + way * pane.size().min_elem() / 4.0)
     }
 
     pub fn step(&mut self, workbench: &mut Workbench, ctx: &egui::Context) {
         ctx.request_repaint();
+        let close = || ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        if self.asked.frames == 0 {
+            return workbench.state.derived.iter().for_each(|_| close());
+        }
         if self.drawn == 0 && !workbench.state.is_idle() {
+            return;
+        }
+        if self.drawn == WARM_UP + self.asked.frames {
+            if self.asked.tours && self.tour(workbench) {
+                println!("{:.4}", self.slowest);
+                self.asked.tours = false;
+            }
+            if !self.asked.tours {
+                close();
+            }
             return;
         }
         // Set by frame rather than by the wall, so that every layout draws the same pictures.
@@ -38,9 +109,10 @@ impl Profile {
         self.drawn += 1;
         if self.drawn == WARM_UP {
             self.began = Instant::now();
-        } else if self.drawn == WARM_UP + self.frames {
-            println!("{:.1}", f64::from(self.frames) / self.began.elapsed().as_secs_f64());
-            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        } else if self.drawn == WARM_UP + self.asked.frames {
+            println!("{:.1}", f64::from(self.asked.frames) / self.began.elapsed().as_secs_f64());
+            self.plan_the_tour(workbench);
+            self.began = Instant::now();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What the workbench remembers between runs.
 
 use super::layout::Layout;
+use super::listed::{Listed, Subject};
 use crate::disk;
 use crate::project::Reference;
 use anyhow::{Context, Result, ensure};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 pub const ZOOMS: [f32; 2] = [0.5, 3.0];
 const MOST_RECENT: usize = 10;
 
@@ -18,32 +19,47 @@ pub struct Settings {
     version: u32,
     pub recent: Vec<PathBuf>,
     pub layout: Option<Layout>,
-    /// By screen.
-    pub references: BTreeMap<String, Reference>,
-    /// By template or mesh.
-    pub object_references: BTreeMap<String, Reference>,
+    /// The last that was used comes last.
+    #[serde(rename = "listed")]
+    pub references: Vec<Listed>,
+    /// By game: the machine file that was open when that game was left.
+    pub machines: BTreeMap<String, PathBuf>,
     pub volume: f32,
     pub music: bool,
     /// Of the whole interface.
     pub zoom: f32,
     /// The light theme.
     pub light: bool,
-    /// The layouts whose pointer from the first start has not been dismissed.
-    pub tips: Vec<String>,
 }
 
-/// What a screenshot is of.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Subject {
-    Screen(String),
-    Object(String),
+/// Before version 5 each screen and each object had one reference.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Slots {
+    references: BTreeMap<String, Reference>,
+    object_references: BTreeMap<String, Reference>,
 }
 
-impl Subject {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Screen(name) | Self::Object(name) => name,
+impl Slots {
+    fn listed(self) -> Vec<Listed> {
+        // Such a film was kept without its route, so it has to be followed again.
+        let of_screens =
+            self.references.into_iter().map(|(code, reference)| match reference.film_at {
+                Some(_) => (Subject::Nothing, reference),
+                None => (Subject::Screen(code), reference),
+            });
+        let of_objects = self
+            .object_references
+            .into_iter()
+            .map(|(name, reference)| (Subject::Object(name), reference));
+        let mut list: Vec<Listed> = Vec::new();
+        for (over, reference) in of_screens.chain(of_objects) {
+            let listed = Listed { reference, over, ..Listed::default() };
+            if !list.iter().any(|other| other.is(&listed)) {
+                list.push(listed);
+            }
         }
+        list
     }
 }
 
@@ -53,13 +69,12 @@ impl Default for Settings {
             version: VERSION,
             recent: Vec::new(),
             layout: None,
-            references: BTreeMap::new(),
-            object_references: BTreeMap::new(),
+            references: Vec::new(),
+            machines: BTreeMap::new(),
             volume: 0.8,
             music: true,
             zoom: 1.0,
             light: false,
-            tips: Vec::new(),
         }
     }
 }
@@ -91,12 +106,16 @@ fn carry<T: Clone + PartialEq>(before: &T, now: &T, stored: &mut T) {
     }
 }
 
-type References = BTreeMap<String, Reference>;
-
-fn carry_each(before: &References, now: &References, stored: &mut References) {
-    stored.retain(|name, theirs| now.contains_key(name) || before.get(name) != Some(theirs));
-    let changed = now.iter().filter(|&(name, ours)| before.get(name) != Some(ours));
-    stored.extend(changed.map(|(name, ours)| (name.clone(), ours.clone())));
+fn carry_references(before: &[Listed], now: &[Listed], stored: &mut Vec<Listed>) {
+    if before == now {
+        return;
+    }
+    // Another window's are those that it has added or changed, and this one has not.
+    let is_ours =
+        |theirs: &Listed| now.iter().any(|ours| ours.is(theirs) && !before.contains(ours));
+    stored.retain(|theirs| !before.contains(theirs) && !is_ours(theirs));
+    let theirs = stored.clone();
+    stored.extend(now.iter().filter(|ours| !theirs.iter().any(|other| other.is(ours))).cloned());
 }
 
 impl Settings {
@@ -105,9 +124,11 @@ impl Settings {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let settings: Self =
-            serde_json::from_str(&disk::read_text(path)?).context("the settings are damaged")?;
+        const DAMAGED: &str = "the settings are damaged";
+        let text = disk::read_text(path)?;
+        let mut settings: Self = serde_json::from_str(&text).context(DAMAGED)?;
         ensure!(settings.version <= VERSION, "the settings are from a newer Siegescope");
+        settings.references.extend(serde_json::from_str::<Slots>(&text).context(DAMAGED)?.listed());
         Ok(Self {
             version: VERSION,
             volume: settings.volume.clamp(0.0, 1.0),
@@ -129,14 +150,9 @@ impl Settings {
         carry(&before.volume, &self.volume, &mut stored.volume);
         carry(&before.light, &self.light, &mut stored.light);
         carry(&before.zoom, &self.zoom, &mut stored.zoom);
-        carry(&before.tips, &self.tips, &mut stored.tips);
+        carry(&before.machines, &self.machines, &mut stored.machines);
         carry(&before.music, &self.music, &mut stored.music);
-        carry_each(&before.references, &self.references, &mut stored.references);
-        carry_each(
-            &before.object_references,
-            &self.object_references,
-            &mut stored.object_references,
-        );
+        carry_references(&before.references, &self.references, &mut stored.references);
         if before.recent != self.recent {
             for path in self.recent.iter().rev() {
                 stored.remember(path);
@@ -145,21 +161,11 @@ impl Settings {
         disk::save(&path, serde_json::to_string_pretty(&stored)?.as_bytes()).and(damage)
     }
 
-    pub fn reference(&self, subject: &Subject) -> Option<&Reference> {
-        match subject {
-            Subject::Screen(code) => self.references.get(code),
-            Subject::Object(name) => self.object_references.get(name),
-        }
-    }
-
-    pub fn set_reference(&mut self, subject: Subject, reference: Option<Reference>) {
-        let (list, name) = match subject {
-            Subject::Screen(code) => (&mut self.references, code),
-            Subject::Object(name) => (&mut self.object_references, name),
-        };
-        match reference {
-            Some(reference) => list.insert(name, reference),
-            None => list.remove(&name),
+    pub fn note_machine_of(&mut self, game: String, machine: Option<PathBuf>) {
+        // JSON cannot hold a path that is not Unicode.
+        match machine.filter(|path| path.to_str().is_some()) {
+            Some(path) => self.machines.insert(game, path),
+            None => self.machines.remove(&game),
         };
     }
 

@@ -4,13 +4,13 @@ use egui::ecolor::HsvaGamma;
 use egui::epaint::FontColorTransferFunction;
 use egui::{Color32, FontId, TextStyle, Theme, Ui, vec2};
 
-/// What leads somewhere: a link, or the main button.
-pub const BRASS: Color32 = Color32::from_rgb(226, 180, 92);
+/// What leads somewhere, such as a link or the main button, and what the user has made.
+pub const ACCENT: Color32 = Color32::from_rgb(184, 166, 255);
 /// What is selected.
 pub const PICKED: Color32 = Color32::from_rgb(90, 220, 255);
 /// Passed, or measured.
 pub const GOOD: Color32 = Color32::from_rgb(128, 206, 140);
-/// Doubtful, or a guess.
+/// Doubtful, or a guess. Nothing else is amber.
 pub const WARN: Color32 = Color32::from_rgb(244, 168, 72);
 /// Failed, or missing.
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
@@ -46,7 +46,7 @@ pub fn install(ctx: &egui::Context) {
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
         visuals.weak_text_color = Some(DIM);
-        visuals.hyperlink_color = BRASS;
+        visuals.hyperlink_color = ACCENT;
         visuals.selection.bg_fill = Color32::from_rgb(30, 84, 108);
         visuals.selection.stroke.color = Color32::from_rgb(215, 244, 255);
     });
@@ -58,7 +58,7 @@ pub fn install(ctx: &egui::Context) {
         visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(0.7);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);
         visuals.weak_text_color = Some(on_light(DIM));
-        visuals.hyperlink_color = on_light(BRASS);
+        visuals.hyperlink_color = on_light(ACCENT);
     });
 }
 
@@ -67,20 +67,15 @@ fn on_light(colour: Color32) -> Color32 {
     match hsva.s {
         // A grey that is already dark is the light theme's own.
         ..0.1 => HsvaGamma { v: hsva.v.min(0.95 - hsva.v).max(0.0), ..hsva }.into(),
-        _ => HsvaGamma { s: 1.0, v: hsva.v.min(0.46), ..hsva }.into(),
+        _ => HsvaGamma { s: 1.0, v: hsva.v.min(0.56), ..hsva }.into(),
     }
 }
 
-/// A colour of the dark theme, as text on this pane needs it.
+pub fn ink_on(theme: Theme, colour: Color32) -> Color32 {
+    if theme == Theme::Dark { colour } else { on_light(colour) }
+}
+
+/// A colour of the dark theme, as text or a fine line needs it in the theme that is in use.
 pub fn ink(ui: &Ui, colour: Color32) -> Color32 {
-    if ui.visuals().dark_mode { colour } else { on_light(colour) }
-}
-
-/// For a pane of fine coloured lines, which need a dark ground in either theme.
-pub fn keep_dark(ui: &mut Ui, area: egui::Rect) {
-    if ui.visuals().dark_mode {
-        return;
-    }
-    ui.set_style(ui.ctx().style_of(Theme::Dark));
-    ui.painter().rect_filled(area, 0.0, ui.visuals().panel_fill);
+    ink_on(ui.ctx().theme(), colour)
 }

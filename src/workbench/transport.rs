@@ -4,7 +4,7 @@ use super::actions::STEP;
 use super::command::Command;
 use super::env::Env;
 use super::icons;
-use super::widgets::{self, basis_colour};
+use super::widgets::{self, Filtered, basis_colour};
 use crate::content::template::{chore_word, stance_words};
 use crate::machine::route::Route;
 use crate::object::{AnimationChoice, ChoreChoice};
@@ -90,17 +90,11 @@ fn chores_ui(ui: &mut Ui, env: &mut Env) {
 }
 
 /// The other clips of the chore and stance that the object is in.
-fn alternatives_ui(ui: &mut Ui, env: &mut Env) {
+fn alternatives_ui(ui: &mut Ui, env: &mut Env, list: &mut Filtered) {
     let Some(now) = env.object().and_then(|object| object.chore.as_ref()) else { return };
     ui.weak(widgets::legible(ui, &now.words()));
     for clip in env.derived.timeline.chores.iter().filter(|clip| clip.words() == now.words()) {
-        if ui
-            .selectable_label(
-                clip == now,
-                widgets::legible(ui, &format!("{}: {}", clip.entry.key, clip.name)),
-            )
-            .clicked()
-        {
+        if list.item(ui, clip == now, &format!("{}: {}", clip.entry.key, clip.name)) {
             env.send(Command::Animate(AnimationChoice::Chore(ChoreChoice::of(clip))));
         }
     }
@@ -120,22 +114,19 @@ fn clips_ui(ui: &mut Ui, env: &mut Env) {
     };
     meshes.sort_by_key(|mesh| !env.state.focus.selection.is_in(&builder.key_of(mesh)));
     let words = current.map_or("Scrub a clip…", |clip| builder.machine.short(&clip.name));
-    widgets::choice(ui, "Clip", 190.0, words, |ui| {
-        if ui.selectable_label(current.is_none(), no_clip).clicked() {
+    widgets::filtered_choice(ui, "Clip", 190.0, words, |ui, list| {
+        if list.item(ui, current.is_none(), no_clip) {
             env.send(Command::Scrub(None, None));
         }
-        alternatives_ui(ui, env);
+        alternatives_ui(ui, env, list);
         for mesh in meshes {
             let Some(clips) = env.clips_for(mesh).or_hold_list(ui, "Finding the clips that fit")
             else {
                 return;
             };
-            for fitting in clips.iter().take(500) {
-                let label = widgets::legible(ui, &widgets::clip_label(&builder.machine, fitting));
-                if ui
-                    .selectable_label(current.is_some_and(|clip| clip.id == fitting.file), label)
-                    .clicked()
-                {
+            for fitting in clips.iter() {
+                let label = widgets::clip_label(&builder.machine, fitting);
+                if list.item(ui, current.is_some_and(|clip| clip.id == fitting.file), &label) {
                     let scrub = Scrub {
                         part: builder.key_of(mesh).to_string(),
                         clip: builder.content.sources().address(fitting.file),
@@ -171,13 +162,8 @@ fn hold_ui(ui: &mut Ui, env: &mut Env, at: Fraction) {
 /// Play, step, loop and speed.
 fn buttons_ui(ui: &mut Ui, env: &mut Env) {
     let state = env.state;
-    let step = |by: f32| {
-        Command::Many(vec![
-            Command::SetPlaying(false),
-            Command::Seek(state.time() + Secs(by * STEP.0)),
-        ])
-    };
-    let playing = state.playback.playing;
+    let step = |by: f32| Command::PauseAt(state.time() + Secs(by * STEP.0));
+    let playing = state.playback.is_playing();
     for (icon, name, command) in [
         (icons::TO_START, "To the start", Command::Seek(Secs::ZERO)),
         (icons::STEP_BACK, "Back one frame", step(-1.0)),
@@ -202,13 +188,17 @@ fn buttons_ui(ui: &mut Ui, env: &mut Env) {
             env.send(command);
         }
     }
-    if ui.selectable_label(state.playback.looping, "Loop").accessible_name("Loop (clock)").clicked()
+    if ui
+        .selectable_label(state.playback.is_looping(), "Loop")
+        .accessible_name("Loop (clock)")
+        .clicked()
     {
-        env.send(Command::SetLooping(!state.playback.looping));
+        env.send(Command::SetLooping(!state.playback.is_looping()));
     }
-    widgets::choice(ui, "Speed (clock)", 54.0, format!("{}×", state.playback.speed), |ui| {
+    widgets::choice(ui, "Speed (clock)", 54.0, format!("{}×", state.playback.speed()), |ui| {
         for speed in [0.1, 0.25, 0.5, 1.0, 2.0] {
-            if ui.selectable_label(state.playback.speed == speed, format!("{speed}×")).clicked() {
+            if ui.selectable_label(state.playback.speed() == speed, format!("{speed}×")).clicked()
+            {
                 env.send(Command::SetSpeed(speed));
             }
         }
@@ -223,7 +213,7 @@ pub fn transport_ui(ui: &mut Ui, env: &mut Env) {
         buttons_ui(ui, env);
         let mut time = env.state.time();
         let length = env.state.length();
-        let words_after = if env.object().is_some() { 230.0 } else { 340.0 };
+        let words_after = if env.object().is_some() { 230.0 } else { 350.0 };
         ui.spacing_mut().slider_width = (ui.available_width() - words_after).max(40.0);
         let slider = egui::Slider::new(&mut time.0, 0.0..=length.0.max(1e-3))
             .show_value(false)

@@ -100,6 +100,9 @@ pub struct WindowArgs {
     /// For the benchmark: keep the pointer moving over the picture meanwhile
     #[arg(long, hide = true)]
     pub profile_hovering: bool,
+    /// For the benchmark: then visit every pane, and print the seconds of the slowest frame
+    #[arg(long, hide = true)]
+    pub profile_panes: bool,
     /// For the benchmark: print the time of day and the playhead at each frame that plays
     #[arg(long, hide = true)]
     pub trace_clock: bool,

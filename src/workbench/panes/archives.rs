@@ -5,7 +5,7 @@ use crate::formats::Kind;
 use crate::modding::gallery::BrowseFilter;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Tier, file_name, folder_of};
-use crate::workbench::command::{Command, FileAction};
+use crate::workbench::command::{Command, FileAction, FileToRead};
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::stepping::Stepping;
@@ -39,7 +39,7 @@ fn size_text(bytes: u64) -> String {
 
 fn sources_ui(ui: &mut Ui, env: &mut Env) {
     let sources = env.content.sources();
-    let mut opening = env.state.sources.opening.clone();
+    let mut opening = env.state.loading.asked().opening.clone();
     ui.weak("Strongest first. Untick one to leave it out.");
     let on = sources.list.iter().filter(|source| source.tier != Tier::Demo).map(|source| {
         let priority = source
@@ -60,7 +60,7 @@ fn sources_ui(ui: &mut Ui, env: &mut Env) {
         !ui.button(widgets::legible(ui, &format!("Close {}", crate::disk::file_name(path))))
             .clicked()
     });
-    if opening != env.state.sources.opening {
+    if opening != env.state.loading.asked().opening {
         env.send(Command::SetSources(opening));
     }
 }
@@ -143,9 +143,9 @@ impl ArchivesPane {
             }
             Row::File { depth, id } => {
                 let covers = env.content.same_name_files(*id).len() > 1;
-                let style = picked(env.preview.last_file == Some(*id))
-                    .indent(*depth)
-                    .colour((covers || sources.is_invalid(*id)).then_some(WARN));
+                let style = picked(env.preview.last_file == Some(*id)).indent(*depth).colour(
+                    sources.is_invalid(*id).then_some(WARN).or(covers.then_some(widgets::ACCENT)),
+                );
                 // The menu's long prefix would leave no room for the part that differs.
                 let name = file_name(sources.path(*id));
                 let short = env.machine.short(file_name(sources.path(*id)));
@@ -196,7 +196,7 @@ impl ArchivesPane {
         let listed = tree.clone().ready();
         ui.horizontal_wrapped(|ui| {
             if ui.button("Open…").clicked() {
-                env.send(Command::Ask(FileAction::Open));
+                env.send(Command::AskToRead(FileToRead::Anything));
             }
             ui.menu_button(format!("Sources: {count}"), |ui| sources_ui(ui, env));
             if let Some(tree) = listed.filter(|_| {
@@ -242,10 +242,16 @@ impl ArchivesPane {
         if let Some((_, id)) = moved {
             env.send(Command::ShowFile(id));
         }
-        widgets::rows(ui, "files", rows.len(), moved.map(|(index, _)| index), |ui, index| {
-            if self.row_ui(ui, env, &tree, &rows[index]) {
-                keys.take_the_keys(ui);
-            }
-        });
+        widgets::rows_without_keys(
+            ui,
+            "files",
+            rows.len(),
+            moved.map(|(index, _)| index),
+            |ui, index| {
+                if self.row_ui(ui, env, &tree, &rows[index]) {
+                    keys.take_the_keys(ui);
+                }
+            },
+        );
     }
 }

@@ -8,22 +8,29 @@ use crate::scene::PartKey;
 use crate::scene::key::Subsets;
 use crate::survey::receipts::{Axis, Measure, PoseOf};
 use crate::units::rounded;
-use crate::workbench::command::Command;
+use crate::workbench::command::Aid;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
 use crate::workbench::widgets::{self, Changed, Columns, DIM, picked};
 use egui::Ui;
 
-const COLUMNS: Columns<5> = Columns([
+const COLUMNS: Columns<6> = Columns([
     ("Bone", Fill),
-    ("In subset", Left(62.0)),
-    ("Keys", Right(46.0)),
-    ("Units x, y", Right(92.0)),
-    ("Pixels", Right(70.0)),
+    ("Subsets", Left(54.0)),
+    ("Rot. keys", Right(60.0)),
+    ("Pos. keys", Right(60.0)),
+    ("Units x, y", Right(90.0)),
+    ("Pixels", Right(66.0)),
 ]);
 
 /// A model is seen through the orbit camera, where the menu's pixels mean nothing.
-const MODEL_COLUMNS: Columns<5> =
-    Columns([COLUMNS.0[0], COLUMNS.0[1], COLUMNS.0[2], COLUMNS.0[3], ("z", Right(48.0))]);
+const MODEL_COLUMNS: Columns<6> = Columns([
+    COLUMNS.0[0],
+    COLUMNS.0[1],
+    COLUMNS.0[2],
+    COLUMNS.0[3],
+    COLUMNS.0[4],
+    ("z", Right(48.0)),
+]);
 
 #[derive(Default)]
 pub struct BonesPane {
@@ -94,7 +101,7 @@ pub fn clicked(ui: &Ui, old: &Selection, part: &PartKey, bone: &str) -> Selectio
 impl BonesPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some((part, posed)) = env.selected_mesh() else {
-            return env.stand_by(
+            return widgets::hint(
                 ui,
                 "Click a part of the picture, or a mesh in the Subsets pane, to list its bones.",
             );
@@ -103,11 +110,12 @@ impl BonesPane {
         let scale = env.frame.scale;
         let selection = &env.state.focus.selection;
         ui.horizontal(|ui| {
-            let mut skeleton = env.state.focus.shows_skeleton;
-            if ui.checkbox(&mut skeleton, "Draw skeleton").changed() {
-                env.send(Command::ShowSkeleton(skeleton));
-            }
-            env.json_button(ui, "pose.json", || tables::pose(&posed, scale));
+            let name = egui::RichText::new(widgets::legible(ui, &part.to_string())).strong();
+            ui.allocate_ui(egui::vec2(170.0, widgets::ROW), |ui| {
+                ui.add(egui::Label::new(name).truncate())
+            });
+            env.aid_ui(ui, Aid::Skeleton);
+            env.offer_table("pose.json", || tables::pose(&posed, scale));
             if env.object().is_some() {
                 ui.toggle_value(&mut self.checks_weights, "Bad weights").on_hover_text(
                     "List the vertices with no weight, odd weights, or a far-stretched edge",
@@ -143,15 +151,18 @@ impl BonesPane {
                     .filter(|&subset| owners[subset].iter().any(|owner| owner.bone == bone))
                     .collect(),
             );
-            let keys = tracks
-                .as_ref()
-                .and_then(|tracks| tracks[bone])
-                .map_or(String::new(), |t| format!("{}+{}", t.rotations.len(), t.positions.len()));
+            let track = tracks.as_ref().and_then(|tracks| tracks[bone]);
+            let [rotations, positions] = track
+                .map(|track| {
+                    [track.rotations.len(), track.positions.len()].map(|count| count.to_string())
+                })
+                .unwrap_or_default();
             let pixel = scale.ui_from_world(at).0;
             let cells = [
                 name,
                 &owns.to_string(),
-                &keys,
+                &rotations,
+                &positions,
                 &format!("{x}, {y}"),
                 &if is_model { z.clone() } else { format!("{:.0}, {:.0}", pixel.x, pixel.y) },
             ];
@@ -163,11 +174,8 @@ impl BonesPane {
                 .indent(depth)
                 .colour(owns_picked.or(owns.0.is_empty().then_some(DIM)));
             let response = columns.row(ui, style, cells.map(String::as_str));
-            let response = response.on_hover_ui(|ui| {
-                _ = ui.label(format!(
-                    "Z {z}. Keys are rotation + position. Right-click to pin a number."
-                ))
-            });
+            let response = response
+                .on_hover_ui(|ui| _ = ui.label(format!("Z {z}.  Right-click to pin a number.")));
             if response.clicked() {
                 env.select(clicked(ui, selection, &part, name));
             }

@@ -4,7 +4,7 @@ use super::Env;
 use crate::project::changes::{self, Change, Standing};
 use crate::workbench::command::Command;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
-use crate::workbench::widgets::{self, BRASS, Columns, DIM, ROW, picked};
+use crate::workbench::widgets::{self, ACCENT, Columns, DIM, ROW, picked};
 use egui::{Button, Ui};
 
 const COLUMNS: Columns<3> = Columns([("Where", Left(84.0)), ("What", Fill), ("", Right(56.0))]);
@@ -14,7 +14,7 @@ pub struct ChangesPane {}
 
 fn row_ui(ui: &mut Ui, env: &mut Env, change: &Change) {
     let (standing, colour, about) = match change.standing {
-        Standing::Unsaved => ("unsaved", Some(BRASS), "Drop this change"),
+        Standing::Unsaved => ("unsaved", Some(ACCENT), "Drop this change"),
         Standing::Saved => ("saved", None, "Take it out of the machine file now"),
         Standing::OfTheView => ("", Some(DIM), "Drop this change"),
     };
@@ -39,7 +39,9 @@ impl ChangesPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let list = changes::all(&env.machine.file, &env.state.project.view);
         if list.is_empty() {
-            return env.stand_by(ui, "You have changed nothing. Masks, order, sounds, names and scale are listed here as you edit them.",
+            return widgets::hint(
+                ui,
+                "You have changed nothing. Masks, order, sounds, names and scale are listed here as you edit them.",
             );
         }
         ui.horizontal_wrapped(|ui| {

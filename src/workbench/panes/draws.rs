@@ -9,13 +9,16 @@ use crate::matching::compare;
 use crate::project::{Overrides, Reference, Selection, View};
 use crate::scene::edits::Shadows;
 use crate::scene::notation::Reorder;
-use crate::scene::{Basis, Draw, DrawKey, Frame, Hidden};
-use crate::workbench::command::Command;
+use crate::scene::{Basis, Draw, DrawKey, Frame, PartKey};
+use crate::workbench::command::{Command, WindowRequest};
+use crate::workbench::draw_edits::{self, SHADOWS, Shift, is_on};
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
+use crate::workbench::pane::Pane;
 use crate::workbench::widgets::Width::{Fill, Right};
-use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, ROW, WARN, picked};
-use egui::{Button, Sense, Ui};
+use crate::workbench::widgets::{self, ACCENT, Changed, Columns, DIM, ROW, WARN, picked};
+use egui::{Button, Ui};
+use std::collections::BTreeSet;
 
 const COLUMNS: Columns<2> = Columns([("", Fill), ("", Right(84.0))]);
 const ADVICE_HEIGHT: f32 = 84.0;
@@ -26,31 +29,37 @@ type Question = (Same<Frame>, Overrides, Option<Reference>);
 #[derive(Default)]
 pub struct DrawsPane {
     scope: ScopeLine,
-    omits_masked: bool,
+    omits_hidden: bool,
+    filter: String,
+    folded: BTreeSet<PartKey>,
     advice: Query<Question, Option<Advice>>,
     seen: Changed<Option<DrawKey>>,
+}
+
+enum Line<'a> {
+    /// Heads a run of draws of one mesh, with how many of them show and how many there are.
+    Mesh(&'a PartKey, [usize; 2]),
+    /// With whether it is out of its mesh's authored order.
+    Draw(&'a Draw, bool),
 }
 
 fn shadows_ui(ui: &mut Ui, env: &mut Env) {
     let edits = env.state.project.view.overrides.edits_for(&env.derived.scope).into_iter();
     let chosen = edits.map(|edits| edits.shadows).rfind(|&mode| mode != Shadows::AsScreen);
     ui.label("Shadows");
-    let modes = [
-        (Shadows::AsScreen, "As screen"),
-        (Shadows::Under, "Under"),
-        (Shadows::Authored, "In place"),
-        (Shadows::Off, "Off"),
-    ];
-    for (mode, name) in modes {
-        if ui.selectable_label(chosen.unwrap_or_default() == mode, name).clicked() {
+    for (mode, name, about) in SHADOWS {
+        if ui
+            .selectable_label(chosen.unwrap_or_default() == mode, name)
+            .on_hover_text(about)
+            .clicked()
+        {
             env.edit_draws(|edits| edits.shadows = mode);
         }
     }
 }
 
 fn paint_up_to_ui(ui: &mut Ui, env: &mut Env) {
-    let is_painted = |draw: &&Draw| matches!(draw.hidden, None | Some(Hidden::NotYetPainted));
-    let count = env.frame.draws.iter().filter(is_painted).count();
+    let count = draw_edits::painted_count(env.frame);
     let mut up_to = env.state.project.view.overrides.paint_up_to.unwrap_or(count).min(count);
     ui.label("Paint up to").on_hover_text("The list is in painting order, first at the top");
     ui.spacing_mut().slider_width = (ui.available_width() - 56.0).max(40.0);
@@ -61,30 +70,31 @@ fn paint_up_to_ui(ui: &mut Ui, env: &mut Env) {
 
 fn buttons_ui(ui: &mut Ui, env: &mut Env) {
     let state = env.state;
-    for (name, stack, command) in
-        [("Undo", &state.project.undo, Command::Undo), ("Redo", &state.project.redo, Command::Redo)]
+    let can_undo = state.work.before_the_last_edit().is_some();
+    for (name, is_possible, command) in
+        [("Undo", can_undo, Command::Undo), ("Redo", state.work.can_redo(), Command::Redo)]
     {
-        if ui.add_enabled(!stack.is_empty(), Button::new(name)).clicked() {
+        if ui.add_enabled(is_possible, Button::new(name)).clicked() {
             env.send(command);
         }
     }
     if ui.button("Reset").on_hover_text("Back to the machine file's masks and order").clicked() {
-        let scope = &env.derived.scope;
-        env.edit(|o| o.reset(scope));
+        env.send(draw_edits::reset(state));
     }
     let authored = ui.button("Authored order");
     if authored.on_hover_text("Paint each mesh's subsets in the order of its file").clicked() {
-        env.edit_draws(|edits| (edits.authored_order, edits.order) = (true, Vec::new()));
+        env.send(draw_edits::authored_order(state));
     }
     super::place::button_ui(ui, env);
-    env.json_button(ui, "frame.json", || {
+    env.offer_table("frame.json", || {
         tables::frame(env.builder, env.plan, &state.project.view, env.frame)
     });
 }
 
 /// The overrides before the last change, if that was a change to what is shown now.
 fn before_the_last_change<'a>(env: &Env<'a>) -> Option<&'a Overrides> {
-    let (earlier, now) = (env.state.project.undo.last()?, &env.state.project.view.overrides);
+    let (earlier, now) =
+        (env.state.work.before_the_last_edit()?, &env.state.project.view.overrides);
     let scope = &env.derived.scope;
     let is_here = earlier.edits_for(scope) != now.edits_for(scope)
         || earlier.solo.symmetric_difference(&now.solo).any(|key| env.frame.draw(key).is_some());
@@ -96,52 +106,108 @@ fn basis_ui(ui: &mut Ui, basis: Basis) {
         .on_hover_text(format!("Basis: {}", basis.label()));
 }
 
-fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
-    let key = &draw.key;
-    let overrides = &env.state.project.view.overrides;
-    ui.spacing_mut().item_spacing.x = 3.0;
-    let shown = matches!(draw.hidden, None | Some(Hidden::NotYetPainted | Hidden::NotSolo));
-    let (eye, tip) = if shown { (icons::SHOWN, "Hide it") } else { (icons::HIDDEN, "Show it") };
-    if widgets::icon_button(ui, eye, &format!("Show {key}"), tip).clicked() {
-        env.edit_draws(|edits| edits.set_visible(key.clone(), !shown));
-    }
-    let is_solo = overrides.solo.contains(key);
+fn role_of<'a>(env: &Env<'a>, draw: &'a Draw) -> &'a str {
+    env.machine.role_of(&draw.key).unwrap_or(env.machine.short(draw.binding.name()))
+}
+
+fn eye(is_on: bool) -> (&'static str, &'static str) {
+    if is_on { (icons::SHOWN, "Hide") } else { (icons::HIDDEN, "Show") }
+}
+
+fn mesh_item_ui(ui: &mut Ui, env: &mut Env, part: &PartKey) {
+    let verb = eye(draw_edits::is_mesh_on(env.frame, part)).1;
     if ui
-        .add(Button::selectable(is_solo, icons::SOLO).small())
-        .accessible_name(format!("Solo {key}"))
-        .on_hover_text("Solo: paint only this")
+        .add(
+            Button::new(widgets::legible(ui, &format!("{verb} all of {part}")))
+                .shortcut_text("Shift+X"),
+        )
         .clicked()
     {
-        env.edit(|o| _ = if is_solo { o.solo.remove(key) } else { o.solo.insert(key.clone()) });
+        env.send(draw_edits::toggle_mesh(env.state, env.frame, part));
+    }
+}
+
+fn menu_ui(ui: &mut Ui, env: &mut Env, draw: &Draw) {
+    let (state, key) = (env.state, &draw.key);
+    if ui.add(Button::new(format!("{} it", eye(is_on(draw)).1)).shortcut_text("X")).clicked() {
+        env.send(draw_edits::toggle(state, draw));
+    }
+    let solo =
+        if state.project.view.overrides.solo.contains(key) { "End its solo" } else { "Solo it" };
+    if ui.add(Button::new(solo).shortcut_text("S")).clicked() {
+        env.send(draw_edits::toggle_solo(state, key));
+    }
+    mesh_item_ui(ui, env, &key.part);
+    ui.separator();
+    for (shift, label) in Shift::ALL {
+        let reorder = shift.reorder(env.frame, key);
+        if ui.add_enabled(reorder.is_some(), Button::new(label)).clicked() {
+            env.send(draw_edits::reorder(state, reorder));
+        }
+    }
+    ui.separator();
+    for (label, request) in [
+        ("Ask why it shows or not", WindowRequest::Reveal(Pane::Why)),
+        ("See its texture", WindowRequest::Reveal(Pane::Atlas)),
+    ] {
+        if ui.button(label).clicked() {
+            env.select(Selection::of(key, None));
+            env.send(request);
+        }
+    }
+}
+
+fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
+    let key = &draw.key;
+    ui.add_space(10.0);
+    let (icon, verb) = eye(is_on(draw));
+    if widgets::row_button(ui, icon, false, &format!("Show {key}"), &format!("{verb} it (X)"))
+        .clicked()
+    {
+        env.send(draw_edits::toggle(env.state, draw));
+    }
+    let is_solo = env.state.project.view.overrides.solo.contains(key);
+    if widgets::row_button(
+        ui,
+        icons::SOLO,
+        is_solo,
+        &format!("Solo {key}"),
+        "Solo: paint only this (S)",
+    )
+    .clicked()
+    {
+        env.send(draw_edits::toggle_solo(env.state, key));
     }
     miniature::paint(ui, env, draw);
     basis_ui(ui, draw.basis);
-    let role = env.machine.role_of(key).unwrap_or(env.machine.short(draw.binding.name()));
+    let role = role_of(env, draw);
     let (badge, colour) = match draw.hidden {
-        Some(hidden) => (if hidden == Hidden::Masked { "masked" } else { "hidden" }, Some(DIM)),
-        None if draw.moved => ("moved", Some(WARN)),
+        Some(_) => ("hidden", Some(DIM)),
+        None if draw.moved => ("moved", Some(ACCENT)),
         None if departs && !draw.is_shadow => ("out of order", None),
         None => ("", None),
     };
     let style = picked(env.state.focus.selection.touches(draw)).colour(colour);
     let response = COLUMNS
-        .row(ui, style, [&format!("{key}  {role}"), badge])
-        .interact(Sense::DRAG)
+        .row(ui, style.draggable(), [&format!("{key}  {role}"), badge])
         .accessible_name(format!("Draw {key}"));
     let response = response.on_hover_ui(|ui| {
         let why = draw
             .hidden
-            .map(Hidden::reason)
+            .map(|hidden| hidden.reason())
             .or(departs.then_some("painted out of its mesh's authored order"));
         ui.label(format!(
             "Basis: {}. {}",
             draw.basis.label(),
-            why.map_or("Drag to reorder.".into(), |why| format!("Note: {why}."))
+            why.map_or("Drag to reorder; right-click for more.".into(), |why| format!(
+                "Note: {why}."
+            ))
         ));
     });
     if response.clicked() {
         env.select(Selection::of(key, None));
     }
+    env.context_menu(&response, |ui, env| menu_ui(ui, env, draw));
     response.dnd_set_drag_payload(key.clone());
     if let Some(pointer) =
         response.dnd_hover_payload::<DrawKey>().and_then(|_| ui.ctx().pointer_interact_pos())
@@ -150,7 +216,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
         ui.painter().hline(
             response.rect.x_range(),
             if is_above { response.rect.top() } else { response.rect.bottom() },
-            (2.0, BRASS),
+            (2.0, ACCENT),
         );
         if let Some(moved) =
             response.dnd_release_payload::<DrawKey>().filter(|moved| **moved != *key)
@@ -167,7 +233,7 @@ fn row_ui(ui: &mut Ui, env: &mut Env, draw: &Draw, departs: bool) {
 
 impl DrawsPane {
     fn advice_ui(&mut self, ui: &mut Ui, env: &mut Env, earlier: &Overrides) {
-        if env.state.playback.playing {
+        if env.state.playback.is_playing() {
             return widgets::hint(ui, "Pause to see what your last change buries or uncovers.");
         }
         let builder = env.builder.clone();
@@ -185,7 +251,7 @@ impl DrawsPane {
         let Some(advice) = advice.as_deref().and_then(Option::as_ref) else { return };
         ui.strong(format!("Your last change alters {} pixels", advice.changed_pixels));
         if let Some(line) = advice.verdict_on_reference() {
-            _ = widgets::coloured(ui, BRASS, &format!("It is {line}"));
+            _ = widgets::coloured(ui, ACCENT, &format!("It is {line}"));
         }
         let changes = advice.worth_telling();
         widgets::rows(ui, "advice", changes.len(), None, |ui, index| {
@@ -203,17 +269,72 @@ impl DrawsPane {
         });
     }
 
+    fn mesh_ui(&mut self, ui: &mut Ui, env: &mut Env, part: &PartKey, [shown, all]: [usize; 2]) {
+        let (icon, verb) = eye(draw_edits::is_mesh_on(env.frame, part));
+        let tip = format!("{verb} the whole mesh (Shift+X)");
+        if widgets::row_button(ui, icon, false, &format!("Show all of {part}"), &tip).clicked() {
+            env.send(draw_edits::toggle_mesh(env.state, env.frame, part));
+        }
+        let title = format!("{} {part}", icons::fold(!self.folded.contains(part)));
+        let style = picked(false).colour(ui.visuals().strong_text_color());
+        let row = COLUMNS
+            .row(ui, style, [&title, &format!("{shown} of {all} show")])
+            .accessible_name(format!("Fold {part}"));
+        if row.clicked() && !self.folded.remove(part) {
+            self.folded.insert(part.clone());
+        }
+        env.context_menu(&row, |ui, env| mesh_item_ui(ui, env, part));
+    }
+
+    fn lines<'a>(&self, env: &Env<'a>) -> Vec<Line<'a>> {
+        let mut draws: Vec<_> = env.frame.draws.iter().zip(env.frame.departures()).collect();
+        // What the user has just hidden stays, or the next row would slide under the pointer.
+        draws.retain(|(draw, _)| !self.omits_hidden || is_on(draw) || draw.basis == Basis::User);
+        draws.retain(|(draw, _)| {
+            self.filter.is_empty()
+                || widgets::has_words(
+                    &format!("{} {} {}", draw.key, role_of(env, draw), draw.binding.name()),
+                    &self.filter,
+                )
+        });
+        let mut lines = Vec::new();
+        for run in draws.chunk_by(|a, b| a.0.key.part == b.0.key.part) {
+            let part = &run[0].0.key.part;
+            lines.push(Line::Mesh(
+                part,
+                [run.iter().filter(|(draw, _)| draw.shows()).count(), run.len()],
+            ));
+            if !self.folded.contains(part) || !self.filter.is_empty() {
+                lines.extend(run.iter().map(|&(draw, departs)| Line::Draw(draw, departs)));
+            }
+        }
+        lines
+    }
+
+    fn filter_ui(&mut self, ui: &mut Ui, env: &Env) {
+        let folds = self.folded.is_empty();
+        let button =
+            Button::new(if folds { "Fold all" } else { "Unfold" }).min_size(egui::vec2(56.0, 0.0));
+        if ui.add(button).clicked() {
+            self.folded = env
+                .frame
+                .draws
+                .iter()
+                .filter(|_| folds)
+                .map(|draw| draw.key.part.clone())
+                .collect();
+        }
+        ui.checkbox(&mut self.omits_hidden, "Only shown");
+        widgets::filter_field(ui, &mut self.filter, "Filter draws");
+    }
+
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         ui.horizontal_wrapped(|ui| buttons_ui(ui, env));
         if env.moment.is_some() {
             ui.horizontal_wrapped(|ui| shadows_ui(ui, env));
         }
-        ui.horizontal(|ui| {
-            if env.moment.is_some() {
-                ui.checkbox(&mut self.omits_masked, "Leave out masked");
-            }
-            paint_up_to_ui(ui, env);
-        });
+        ui.horizontal(|ui| paint_up_to_ui(ui, env));
+        ui.horizontal(|ui| self.filter_ui(ui, env));
         // Both lie below the list, so that neither moves the rows under the pointer.
         let margin = egui::Frame::new().inner_margin(2);
         if let Some(earlier) = before_the_last_change(env) {
@@ -229,25 +350,30 @@ impl DrawsPane {
         if frame.draws.is_empty() {
             return widgets::hint(ui, "Nothing is drawn.");
         }
-        let mut rows: Vec<_> = frame.draws.iter().zip(frame.departures()).collect();
-        rows.retain(|(draw, _)| !self.omits_masked || draw.hidden != Some(Hidden::Masked));
-        let selected = || rows.iter().position(|(draw, _)| Some(&draw.key) == key.as_ref());
-        let reveal = self.seen.to(&key).then(selected).flatten();
-        widgets::rows(ui, "draws", rows.len(), reveal, |ui, index| {
-            let (draw, departs) = rows[index];
+        let is_newly_picked = self.seen.to(&key);
+        if let Some(key) = key.as_ref().filter(|_| is_newly_picked) {
+            self.folded.remove(&key.part);
+        }
+        let lines = self.lines(env);
+        if lines.is_empty() {
+            return widgets::hint(ui, "No draw matches.");
+        }
+        let is_selected =
+            |line: &Line| matches!(line, Line::Draw(draw, _) if Some(&draw.key) == key.as_ref());
+        let reveal = lines.iter().position(is_selected).filter(|_| is_newly_picked);
+        widgets::rows(ui, "draws", lines.len(), reveal, |ui, index| {
             let size = egui::vec2(ui.available_width(), ROW);
-            let layout = egui::Layout::left_to_right(egui::Align::Center);
-            let row = ui
-                .allocate_ui_with_layout(size, layout, |ui| row_ui(ui, env, draw, departs))
-                .response
-                .rect;
-            if index > 0 && rows[index - 1].0.key.part != draw.key.part {
-                ui.painter().hline(
-                    row.x_range(),
-                    row.top(),
-                    ui.visuals().widgets.noninteractive.bg_stroke,
-                );
-            }
+            ui.allocate_ui_with_layout(
+                size,
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| {
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    match lines[index] {
+                        Line::Mesh(part, counts) => self.mesh_ui(ui, env, part, counts),
+                        Line::Draw(draw, departs) => row_ui(ui, env, draw, departs),
+                    }
+                },
+            );
         });
     }
 }

@@ -2,18 +2,18 @@
 
 use super::Env;
 use crate::units::Secs;
-use crate::workbench::axis::Axis;
+use crate::workbench::axis::{Axis, LABEL_HEIGHT, Label};
 use crate::workbench::widgets::{self, GOOD};
-use egui::{Color32, Rect, Sense, Ui, pos2};
+use egui::{Rangef, Sense, Ui};
 
-const HEIGHT: f32 = 34.0;
+const HEIGHT: f32 = 24.0;
 /// Starts that are nearer each other than this share a label.
 const TOGETHER: Secs = Secs(0.02);
 
 /// On the clock, earliest first, each with what starts then.
 fn measured_starts(env: &Env) -> Vec<(Secs, String)> {
     let Some(reference) = env.state.reference() else { return Vec::new() };
-    let films = env.state.matched.iter().flat_map(|matched| &matched.recordings);
+    let films = env.state.matched().into_iter().flat_map(|matched| &matched.recordings);
     let mut starts = Vec::new();
     for step in
         films.filter(|film| film.reference.path == reference.path).flat_map(|film| &film.steps)
@@ -44,12 +44,13 @@ pub fn show(ui: &mut Ui, env: &mut Env, axis: &Axis) {
     let sound = state.film.sound();
     let name = match sound {
         None => "film (no sound)",
-        Some(_) if state.playback.hears_film => "film (heard)",
+        Some(_) if state.playback.hears_film() => "film (heard)",
         Some(_) => "film (H to hear)",
     };
-    let (lane, painter) = axis.lane(ui, name, HEIGHT);
+    let (whole, painter) = axis.lane(ui, name, HEIGHT + LABEL_HEIGHT + 2.0);
+    let lane = Rangef::new(whole.min, whole.min + HEIGHT);
     if let Some((cue, outline)) = sound {
-        axis.waveform(&painter, lane, &cue, outline, GOOD.gamma_multiply(0.6));
+        axis.waveform(&painter, lane, &cue, outline, GOOD);
     }
     let grip = widgets::named(
         ui.interact(painter.clip_rect(), ui.scope_id().with("film"), Sense::DRAG),
@@ -62,16 +63,12 @@ pub fn show(ui: &mut Ui, env: &mut Env, axis: &Axis) {
     }
     let mut starts = measured_starts(env);
     starts.retain(|(at, _)| painter.clip_rect().expand(1.0).x_range().contains(axis.x(*at)));
-    // The labels take turns at the top and at the bottom, so that each has more room.
-    for (index, (at, words)) in starts.iter().enumerate() {
-        painter.vline(axis.x(*at), lane, (1.5, Color32::WHITE));
-        let top = if index % 2 == 0 { lane.min } else { lane.center() };
-        let right =
-            starts.get(index + 2).map_or(painter.clip_rect().right(), |next| axis.x(next.0));
-        let room =
-            Rect::from_min_max(pos2(axis.x(*at) + 3.0, top), pos2(right, top + HEIGHT / 2.0));
-        widgets::text_in(ui, &painter, room, words, Color32::WHITE, false);
+    for (at, _) in &starts {
+        painter.vline(axis.x(*at), lane, (1.5, ui.visuals().strong_text_color()));
     }
+    let label =
+        |(at, words): &(Secs, String)| Label { at: *at, words: words.clone(), colour: GOOD };
+    axis.labels(ui, &painter, lane.max + 2.0, &Vec::from_iter(starts.iter().map(label)));
     let listed = starts.iter().map(|(at, words)| format!("\n{:.2} s: {words}", at.0));
     let tip = String::from_iter(["Drag to shift the film".to_owned()].into_iter().chain(listed));
     grip.on_hover_text(widgets::legible(ui, &tip));

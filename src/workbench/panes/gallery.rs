@@ -45,7 +45,7 @@ pub fn root_ui(ui: &mut Ui, env: &mut Env, name: &str, nothing: &str) {
     let current = root.as_deref().map_or(nothing.into(), disk::file_name);
     widgets::choice(ui, name, 130.0, current, |ui| {
         ui.selectable_value(&mut root, None, nothing);
-        for path in &env.state.sources.opening.paths {
+        for path in &env.state.loading.asked().opening.paths {
             let name = widgets::legible(ui, &disk::file_name(path));
             ui.selectable_value(&mut root, Some(path.clone()), name);
         }

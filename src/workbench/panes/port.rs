@@ -9,7 +9,7 @@ use super::Env;
 use crate::disk::typed_path;
 use crate::formats::picture::Picture;
 use crate::porting::conform::{self, Conformance, Status, Tolerance};
-use crate::workbench::command::{Command, FileAction};
+use crate::workbench::command::{Command, FileAction, FileToRead};
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Left};
 use crate::workbench::widgets::{self, BAD, Changed, Columns, GOOD, PanZoom, WARN, WHOLE, picked};
@@ -88,17 +88,17 @@ impl PortPane {
         });
         ui.separator();
         for (text, label, action) in [
-            (&mut self.bundle, "The bundle's folder", FileAction::ChooseBundle),
+            (&mut self.bundle, "The bundle's folder", FileToRead::Bundle),
             (
                 &mut self.pictures,
                 "Your engine's folder, with its own stills/",
-                FileAction::ChooseEnginePictures,
+                FileToRead::EnginePictures,
             ),
         ] {
             ui.label(label);
             ui.horizontal(|ui| {
-                if ui.button("Browse…").accessible_name(action.words().0).clicked() {
-                    env.send(Command::Ask(action));
+                if ui.button("Browse…").accessible_name(action.title()).clicked() {
+                    env.send(Command::AskToRead(action));
                 }
                 ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
                     .accessible_name(label);

@@ -45,7 +45,7 @@ fn reading_ui(ui: &mut Ui, env: &mut Env, ends: [UiPx; 2]) {
                 env.send(Command::Say(format!("Copied {text}")));
             }
         }
-        env.json_button(ui, "ruler.json", || serde_json::json!(reading));
+        env.offer_table("ruler.json", || serde_json::json!(reading));
     });
 }
 
@@ -81,7 +81,7 @@ fn widgets_ui(ui: &mut Ui, env: &mut Env) {
     let gaps = ruler::widget_gaps(env.machine, env.frame, env.moment);
     ui.horizontal(|ui| {
         ui.strong("Rects against their art");
-        env.json_button(ui, "widgets.json", || serde_json::json!({ "widgets": gaps }));
+        env.offer_table("widgets.json", || serde_json::json!({ "widgets": gaps }));
     });
     if gaps.is_empty() {
         return widgets::hint(ui, "No widget here swaps art that shows.");

@@ -1,4 +1,4 @@
-//! The line above the draws that says where an edit belongs, and carries it further.
+//! The line below the draws that says where an edit belongs, and carries it further.
 
 use super::Env;
 use crate::inspect::jumps::{self, Jump};
@@ -51,16 +51,16 @@ impl ScopeLine {
         let file = &env.machine.file;
         let scope = &env.derived.scope;
         ui.horizontal_wrapped(|ui| {
-            ui.label(widgets::legible(ui, &format!("Edits apply to {scope}")));
+            ui.label(widgets::legible(ui, &format!("Edits made here are for {scope} only.")));
             let Scope::Row(id) = scope else { return };
             if let RowId::Screen(code) = id
                 && file.touching(code).next().is_some()
             {
                 let transitions: Vec<_> =
                     file.touching(code).map(|row| Scope::Row(row.id())).collect();
-                spread_ui(ui, env, "and its transitions", &transitions);
+                spread_ui(ui, env, "Copy to its transitions", &transitions);
             }
-            spread_ui(ui, env, "everywhere", &[Scope::Everywhere]);
+            spread_ui(ui, env, "Copy to all screens", &[Scope::Everywhere]);
         });
         self.jumps_ui(ui, env);
     }

@@ -52,12 +52,12 @@ impl SearchPane {
                 hits.len(),
                 found.files_searched
             ));
-            env.json_button(ui, "search.json", || serde_json::json!(found));
+            env.offer_table("search.json", || serde_json::json!(found));
         });
         let keys = Stepping::begin(ui, "Lines found");
         let moved = keys.moved(self.chosen, 1, hits.len());
         let mut wanted = moved;
-        widgets::rows(ui, "hits", hits.len(), moved, |ui, index| {
+        widgets::rows_without_keys(ui, "hits", hits.len(), moved, |ui, index| {
             let at = &hits[index].at;
             let place = format!("{}:{}", file_name(&at.file), at.line.unwrap_or(1));
             if COLUMNS

@@ -13,7 +13,7 @@ use crate::survey::receipts::Measure;
 use crate::workbench::command::{Command, FileAction};
 use crate::workbench::icons;
 use crate::workbench::widgets::Width::{Fill, Left, Right};
-use crate::workbench::widgets::{self, BRASS, Changed, Columns, DIM, PICKED, ROW, picked};
+use crate::workbench::widgets::{self, Changed, Columns, DIM, PICKED, ROW, picked};
 use egui::{Color32, Rect, Sense, Ui, vec2};
 
 const COLUMNS: Columns<4> = Columns([
@@ -95,7 +95,8 @@ fn line_ui(
     let Some(subset) = subset else {
         let is_open = selection.is_in(name);
         let title = format!("{} {name}", icons::fold(is_open));
-        let colour = if env.frame.posed(name).is_some() { BRASS } else { DIM };
+        let colour =
+            if env.frame.posed(name).is_some() { ui.visuals().strong_text_color() } else { DIM };
         let about = format!("{}, bones: {}", mesh.format(), mesh.bones.len());
         if COLUMNS
             .row(
@@ -180,7 +181,13 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
         )
     };
     let number = |ui: &Ui, rect: Rect, text: String, colour| {
-        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, widgets::SMALL, colour);
+        ui.painter().text(
+            rect.center(),
+            egui::Align2::CENTER_CENTER,
+            text,
+            widgets::SMALL,
+            widgets::ink(ui, colour),
+        );
     };
     egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         let size = vec2(NAMES_WIDTH + width * owners.len() as f32, ROW);
@@ -225,7 +232,8 @@ fn matrix_ui(ui: &mut Ui, env: &mut Env, name: &PartKey, mesh: &Loaded<Mesh>) {
                 ui.painter().rect_filled(
                     rect,
                     1.0,
-                    if lit { PICKED } else { BRASS }.gamma_multiply(0.4 + 0.6 * owner.share),
+                    if lit { PICKED } else { Color32::from_gray(190) }
+                        .gamma_multiply(0.4 + 0.6 * owner.share),
                 );
                 if width >= 19.0 {
                     number(ui, rect, format!("{:.0}", owner.share * 100.0), Color32::BLACK);
@@ -253,12 +261,14 @@ impl SubsetsPane {
             .iter()
             .position(|(name, _)| selection.is_in(name))
             .or(env.object().is_some().then_some(0));
-        ui.horizontal_wrapped(|ui| {
+        ui.horizontal(|ui| {
             ui.selectable_value(&mut self.matrix, false, "Tree");
             ui.selectable_value(&mut self.matrix, true, "Matrix");
             let Some((_, mesh)) = chosen.and_then(|index| meshes.get(index)) else { return };
-            env.json_button(ui, "subsets.json", || tables::subsets(mesh));
+            let name = chosen.map(|index| meshes[index].0.to_string()).unwrap_or_default();
+            env.offer_table("subsets.json", || tables::subsets(mesh));
             ui.menu_button("glTF…", |ui| export_ui(ui, env, mesh));
+            widgets::line(ui, ui.visuals().strong_text_color(), &name);
         });
         if meshes.is_empty() {
             return widgets::hint(ui, "No mesh is shown. Click one in the Archives pane.");

@@ -12,7 +12,7 @@ use crate::workbench::command::Command;
 use crate::workbench::icons;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left};
-use crate::workbench::widgets::{self, BRASS, Columns, DIM, WARN, picked};
+use crate::workbench::widgets::{self, ACCENT, Columns, DIM, WARN, picked};
 use egui::Ui;
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl SwapsPane {
         let tried = chain.named_by(NamedBy::User);
         for (step, value) in steps {
             let colour =
-                (step == "File").then_some(if chain.file.is_some() { BRASS } else { WARN });
+                (step == "File").then_some(if chain.file.is_some() { ACCENT } else { WARN });
             let response = Columns([("", Left(88.0)), ("", Fill)]).row(
                 ui,
                 picked(false).colour(colour),

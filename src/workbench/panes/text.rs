@@ -13,7 +13,7 @@ use crate::modding::changes::{Changes, Fate};
 use crate::modding::uses;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Same;
-use crate::workbench::widgets::{self, BAD, BRASS, Changed, DIM, GOOD, PICKED, ROW, WARN};
+use crate::workbench::widgets::{self, ACCENT, BAD, Changed, DIM, GOOD, PICKED, ROW, WARN};
 
 const MOST_WARNINGS: usize = 4;
 /// Shorter words are too often a template's name by chance.
@@ -149,8 +149,8 @@ impl TextPane {
             let is_link = target.is_some();
             let format = TextFormat {
                 font_id: TextStyle::Monospace.resolve(ui.style()),
-                color: widgets::ink(ui, if is_link { BRASS } else { colour_of(ui, token) }),
-                underline: if is_link { Stroke::new(1.0, BRASS) } else { Stroke::NONE },
+                color: widgets::ink(ui, if is_link { ACCENT } else { colour_of(ui, token) }),
+                underline: if is_link { Stroke::new(1.0, ACCENT) } else { Stroke::NONE },
                 background,
                 ..TextFormat::default()
             };

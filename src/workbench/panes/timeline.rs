@@ -1,6 +1,8 @@
 //! The whole route on one clock: a lane for each mesh, for the lights and for the sound.
 
 use super::{Env, film_lane};
+use crate::content::effects::Effect;
+use crate::formats::prs::Note;
 use crate::machine::RowId;
 use crate::machine::file::SoundPick;
 use crate::machine::route::Route;
@@ -9,15 +11,13 @@ use crate::project::Selection;
 use crate::rig::motion;
 use crate::scene::PartKey;
 use crate::units::Secs;
-use crate::workbench::axis::{Axis, Zoom};
+use crate::workbench::axis::{Axis, Label, Zoom};
 use crate::workbench::command::Command;
-use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
-use egui::{Color32, Key, Rect, Sense, Ui, pos2};
+use crate::workbench::icons;
+use crate::workbench::widgets::{self, ACCENT, GOOD, PICKED};
+use egui::{Color32, Key, Rect, Response, Sense, Ui, pos2};
 
 const LANE: f32 = 17.0;
-/// What the label of a line down the lanes needs.
-const MARK_WIDTH: f32 = 80.0;
-const NOTE_WIDTH: f32 = 42.0;
 
 /// A sound's name, on its way from a list to a transition or a note.
 pub struct DraggedSound(pub String);
@@ -53,52 +53,105 @@ fn tie_sound(env: &mut Env, run: &Run, name: String, shift: Secs) {
     ]));
 }
 
-/// Names each note under its run, and takes a sound that is dropped on it.
-fn notes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, painter: &egui::Painter, run: &Run, top: f32) {
-    let is_offered = egui::DragAndDrop::has_payload_of_type::<DraggedSound>(ui.ctx());
-    let mut free_from = f32::MIN;
-    for (index, note) in run.clip.notes.iter().enumerate() {
-        let shift = run.time_at(note.at) - run.start;
-        let name = note.name();
-        let x = axis.x(run.start + shift);
-        if !painter.clip_rect().x_range().contains(x) {
-            continue;
+/// What happens at one moment of a clip.
+enum Happening<'a> {
+    Note(&'a Run, &'a Note),
+    Effect(Effect),
+}
+
+/// Earliest first. A clip that is cut short never reaches its later ones.
+fn happenings<'a>(env: &Env, part: &PartKey, runs: &'a [Run]) -> Vec<(Secs, Happening<'a>)> {
+    let mut all = Vec::new();
+    for run in runs {
+        let effects = match env.object() {
+            Some(object) => object.effects_in_clip(),
+            None => {
+                env.machine.part_of(part).map(|part| part.effects_in(&run.clip)).unwrap_or_default()
+            }
+        };
+        let notes = run.clip.notes.iter().map(|note| (note.at, Happening::Note(run, note)));
+        let effects = effects.into_iter().map(|(at, effect)| (at, Happening::Effect(effect)));
+        let timed = notes.chain(effects).map(|(at, happening)| (run.time_at(at), happening));
+        all.extend(timed.filter(|(time, _)| *time <= run.stop));
+    }
+    all.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+    all
+}
+
+/// It takes a sound that is dropped on it.
+fn note_ui(ui: &Ui, env: &mut Env, response: Response, run: &Run, note: &Note) {
+    let shift = run.time_at(note.at) - run.start;
+    let response = widgets::named(response, &format!("Note {}", note.name()));
+    if egui::DragAndDrop::has_payload_of_type::<DraggedSound>(ui.ctx()) {
+        let colour = if response.contains_pointer() { PICKED } else { widgets::DIM };
+        widgets::outline(ui.painter(), response.rect, widgets::ink(ui, colour));
+    }
+    let about = format!(
+        "{} at {shift}, fraction {}. Drop a sound here to start it then.",
+        note.name(),
+        note.at
+    );
+    if let Some(sound) = response.dnd_release_payload::<DraggedSound>() {
+        tie_sound(env, run, sound.0.clone(), shift);
+    } else if response.on_hover_text(about).clicked() {
+        env.send(Command::PauseAt(run.start + shift));
+    }
+}
+
+fn effect_ui(ui: &Ui, env: &mut Env, response: Response, at: Secs, effect: &Effect) {
+    let script = &effect.script;
+    let about = format!(
+        "The game starts the effect {script} at {at}. It is not drawn here. Click to read its script."
+    );
+    let response = widgets::named(response, &format!("Effect {script}"))
+        .on_hover_cursor(egui::CursorIcon::PointingHand);
+    if response.on_hover_text(widgets::legible(ui, &about)).clicked() {
+        let place = env.content.effects().get(script).copied();
+        env.send(Command::ShowPlace(place.unwrap_or(effect.place)));
+        if place.is_none() {
+            env.send(Command::Say(format!(
+                "The script {script} is in no source. This is its trigger."
+            )));
         }
-        // Notes at one time stand side by side.
-        let left = x.max(free_from).min(painter.clip_rect().right() - NOTE_WIDTH);
-        let rect = Rect::from_min_size(pos2(left, top + 1.0), egui::vec2(NOTE_WIDTH, LANE - 2.0));
-        free_from = rect.right() + 1.0;
-        let id = ui.scope_id().with((run.clip.id, index, run.start.0.to_bits()));
-        let response = widgets::named(ui.interact(rect, id, Sense::CLICK), &format!("Note {name}"));
-        let colour =
-            if response.dnd_hover_payload::<DraggedSound>().is_some() { PICKED } else { WARN };
-        painter.vline(x, top - LANE..=rect.bottom(), (1.5, colour));
-        widgets::tag(ui, painter, rect.min + egui::vec2(4.0, 0.0), &name, colour);
-        if is_offered {
-            widgets::outline(painter, rect, colour);
+    }
+}
+
+/// Names the notes and effects under their runs.
+fn happenings_ui(
+    ui: &Ui,
+    env: &mut Env,
+    axis: &Axis,
+    painter: &egui::Painter,
+    top: f32,
+    all: &[(Secs, Happening)],
+) {
+    let label = |(at, happening): &(Secs, Happening)| match happening {
+        Happening::Note(_, note) => {
+            Label { at: *at, words: note.name(), colour: Color32::from_gray(215) }
         }
-        if let Some(sound) = response.dnd_release_payload::<DraggedSound>() {
-            tie_sound(env, run, sound.0.clone(), shift);
-        } else if response
-            .on_hover_text(format!(
-                "At {shift}, fraction {}. Drop a sound here to start it then.",
-                note.at
-            ))
-            .clicked()
-        {
-            env.send(Command::Many(vec![
-                Command::SetPlaying(false),
-                Command::Seek(run.start + shift),
-            ]));
+        Happening::Effect(effect) => {
+            Label { at: *at, words: format!("{}{}", icons::EFFECT, effect.script), colour: ACCENT }
+        }
+    };
+
+    let rects = axis.labels(ui, painter, top, &Vec::from_iter(all.iter().map(label)));
+    for (index, ((at, happening), rect)) in all.iter().zip(rects).enumerate() {
+        let Some(rect) = rect else { continue };
+        let response = ui.interact(rect, ui.next_auto_id().with(index), Sense::click());
+        match happening {
+            Happening::Note(run, note) => note_ui(ui, env, response, run, note),
+            Happening::Effect(effect) => effect_ui(ui, env, response, *at, effect),
         }
     }
 }
 
 fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run], colour: Color32) {
     let name = &part.to_string();
-    let has_notes = runs.iter().any(|run| !run.clip.notes.is_empty());
-    let (whole, painter) = axis.lane(ui, name, if has_notes { 2.0 * LANE } else { LANE });
+    let happenings = happenings(env, part, runs);
+    let (whole, painter) =
+        axis.lane(ui, name, if happenings.is_empty() { LANE } else { 2.0 * LANE });
     let lane = egui::Rangef::new(whole.min, whole.min + LANE);
+    happenings_ui(ui, env, axis, &painter, lane.max + 2.0, &happenings);
     for run in runs {
         let bar = axis.bar(lane, run.start, run.stop);
         painter.rect_filled(
@@ -122,7 +175,7 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
             if x - last >= 3.0 {
                 ticks.add_colored_rect(
                     Rect::from_min_max(pos2(x, lane.max - 2.0), pos2(x + 1.0, lane.max)),
-                    colour,
+                    widgets::ink(ui, colour),
                 );
                 last = x;
             }
@@ -135,7 +188,6 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
         let speed =
             if run.speed == 1.0 { String::new() } else { format!(" at {:.2}×", run.speed) };
         axis.caption(ui, &painter, bar, &format!("{clip}, {}{speed}{tail}", run.clip.length));
-        notes_ui(ui, env, axis, &painter, run, lane.max);
     }
     let label = Rect::from_x_y_ranges(ui.max_rect().left()..=painter.clip_rect().left(), lane);
     if widgets::named(
@@ -167,7 +219,7 @@ pub fn clip_lanes_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
             unlock: clip.length,
             stop: clip.length,
         };
-        runs_ui(ui, env, axis, &part, &[run], BRASS);
+        runs_ui(ui, env, axis, &part, &[run], ACCENT);
     }
 }
 
@@ -188,10 +240,13 @@ fn light_lanes_ui(ui: &mut Ui, env: &Env, axis: &Axis, schedule: &Schedule) {
             let height = |colour: glam::Vec3| {
                 egui::lerp(lane.max..=lane.min, colour.max_element().clamp(0.0, 1.0))
             };
-            painter.rect_filled(bar, 2.0, Color32::from_white_alpha(8));
+            painter.rect_filled(bar, 2.0, ui.visuals().faint_bg_color);
             painter.line_segment(
                 [pos2(bar.left(), height(ramp.from)), pos2(bar.right(), height(ramp.to))],
-                (1.5, if what == "light" { BRASS } else { Color32::GRAY }),
+                (
+                    1.5,
+                    widgets::ink(ui, if what == "light" { Color32::WHITE } else { Color32::GRAY }),
+                ),
             );
         }
     }
@@ -210,15 +265,18 @@ fn pick_sound(env: &mut Env, id: RowId, name: String, shift: Secs) {
 }
 
 fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
-    let (lane, painter) = axis.lane(ui, "sound", 30.0);
+    let (whole, painter) = axis.lane(ui, "sound", 24.0 + LANE);
+    let lane = egui::Rangef::new(whole.min, whole.max - LANE);
+    let name = |cue: &crate::audio::Timed| Label {
+        at: cue.at,
+        words: env.machine.short(&cue.sound.name).into(),
+        colour: PICKED,
+    };
+    let mut names: Vec<_> = env.derived.timeline.cues.iter().map(name).collect();
+    names.sort_by(|a, b| a.at.0.total_cmp(&b.at.0));
+    axis.labels(ui, &painter, lane.max + 2.0, &names);
     for cue in &env.derived.timeline.cues {
-        let bar = axis.waveform(
-            &painter,
-            lane,
-            cue,
-            &env.outline(&cue.sound),
-            PICKED.gamma_multiply(0.75),
-        );
+        let bar = axis.waveform(&painter, lane, cue, &env.outline(&cue.sound), PICKED);
         let Some(schedule) = env.plan.route() else { continue };
         let planned = schedule.cues.iter().find(|planned| {
             planned.at == cue.at && planned.name.eq_ignore_ascii_case(&cue.sound.name)
@@ -228,7 +286,7 @@ fn sound_lane_ui(ui: &mut Ui, env: &mut Env, axis: &Axis) {
         else {
             continue;
         };
-        widgets::tag(ui, &painter, bar.min, env.machine.short(&cue.sound.name), PICKED);
+
         let grip = widgets::named(
             ui.interact(bar.intersect(painter.clip_rect()), ui.scope_id().with(leg), Sense::DRAG),
             &format!("Sound of leg {leg}"),
@@ -288,7 +346,7 @@ fn sound_controls_ui(ui: &mut Ui, env: &mut Env, schedule: &Schedule) {
         .filter(|_| !env.state.project.view.overrides.sounds.is_empty())
         .collect::<Vec<_>>()
     {
-        if ui.selectable_label(env.state.playback.hears_original == original, label).clicked() {
+        if ui.selectable_label(env.state.playback.hears_original() == original, label).clicked() {
             env.send(Command::Many(vec![
                 Command::HearOriginal(original),
                 Command::Seek(schedule.legs[leg].start),
@@ -308,7 +366,7 @@ impl TimelinePane {
         let mut text = self.typed.take().unwrap_or_else(|| codes.join(" > "));
         ui.label("Route");
         let field = ui
-            .add(egui::TextEdit::singleline(&mut text).desired_width(260.0))
+            .add(egui::TextEdit::singleline(&mut text).desired_width(150.0))
             .accessible_name("Route");
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             env.send(
@@ -337,7 +395,7 @@ impl TimelinePane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let state = env.state;
         let route = env.plan.route();
-        ui.horizontal_wrapped(|ui| {
+        widgets::toolbar(ui, |ui| {
             if let Some(schedule) = env.schedule() {
                 self.route_ui(ui, env, schedule);
             }
@@ -355,7 +413,9 @@ impl TimelinePane {
             }
         });
         if state.length() == Secs::ZERO {
-            return env.stand_by(ui, "A settled screen stands still. Add a step to the route, click an edge of the state graph, or use the menu with the Play tool.",
+            return widgets::hint(
+                ui,
+                "A settled screen stands still. Add a step to the route, click an edge of the state graph, or use the menu with the Play tool.",
             );
         }
         let area = ui.available_rect_before_wrap();
@@ -370,18 +430,11 @@ impl TimelinePane {
             }
         });
         let legs = route.map_or(&[][..], |schedule| &schedule.legs[1..]);
-        for (index, leg) in legs.iter().enumerate() {
-            let code = env.machine.file.screens[leg.screen].code();
-            let is_crowded = legs
-                .get(index + 1)
-                .is_some_and(|next| axis.x(next.unlock) - axis.x(leg.unlock) < MARK_WIDTH);
-            axis.mark(
-                ui,
-                leg.unlock,
-                &if is_crowded { code.into() } else { format!("{code} unlocks") },
-                GOOD,
-            );
-        }
+        let unlock = |leg: &crate::machine::schedule::Leg| {
+            let words = format!("{} unlocks", env.machine.file.screens[leg.screen].code());
+            Label { at: leg.unlock, words, colour: GOOD }
+        };
+        axis.marks(ui, &Vec::from_iter(legs.iter().map(unlock)));
         axis.playhead(state.time());
         let pointer = ui.ctx().pointer_interact_pos().filter(|pointer| area.contains(*pointer));
         if let Some((sound, pointer)) =
@@ -393,7 +446,7 @@ impl TimelinePane {
                 ui.painter(),
                 pointer + egui::vec2(12.0, 0.0),
                 &format!("Drop on {id}"),
-                BRASS,
+                ACCENT,
             );
             if ui.input(|input| input.pointer.any_released()) {
                 pick_sound(env, id, sound.0.clone(), Secs::ZERO);

@@ -9,7 +9,7 @@ use crate::modding::uses::{self, Link, Use, Used};
 use crate::sources::{Place, file_name};
 use crate::workbench::jobs::Query;
 use crate::workbench::pane::Pane;
-use crate::workbench::widgets::{self, BAD, BRASS, DIM, ROW};
+use crate::workbench::widgets::{self, ACCENT, BAD, DIM, ROW};
 
 #[derive(Default)]
 pub struct UsesPane {
@@ -83,7 +83,7 @@ fn line_ui(ui: &mut Ui, env: &mut Env, line: &Line) {
                 .inherited_from
                 .as_ref()
                 .map_or(user.role.clone(), |giver| format!("{}, from {giver}", user.role));
-            if row_ui(ui, env, (&user.by, BRASS), &role, (&user.file, user.line), user.place)
+            if row_ui(ui, env, (&user.by, ACCENT), &role, (&user.file, user.line), user.place)
                 && let Some(command) = command_for(env, user)
             {
                 env.send(command);
@@ -93,7 +93,7 @@ fn line_ui(ui: &mut Ui, env: &mut Env, line: &Line) {
             let (colour, role) = if used.missing {
                 (BAD, format!("missing: {}", used.role))
             } else {
-                (BRASS, used.role.clone())
+                (ACCENT, used.role.clone())
             };
             if row_ui(
                 ui,
@@ -131,7 +131,7 @@ impl UsesPane {
             }
         });
         let Some(name) = env.state.trail.current().map(String::from) else {
-            return env.stand_by(
+            return widgets::hint(
                 ui,
                 "Click an object, a mesh, a texture, a clip or a sound to see what uses it.",
             );

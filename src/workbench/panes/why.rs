@@ -2,7 +2,8 @@
 
 use super::Env;
 use crate::formats::picture::Rgba;
-use crate::inspect::pixel::{self, Layer};
+use crate::inspect::absent::{self, Absent};
+use crate::inspect::pixel::{self, History, Layer};
 use crate::inspect::verdict::{self, Finding, Showing, Verdict};
 use crate::project::{Scrub, Selection};
 use crate::rig::ownership;
@@ -12,7 +13,7 @@ use crate::survey::receipts::Measure;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};
-use crate::workbench::widgets::{self, Columns, DIM, GOOD, WARN, picked};
+use crate::workbench::widgets::{self, Columns, DIM, GOOD, picked};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 
 type Plate = (DrawKey, Option<usize>);
@@ -21,10 +22,27 @@ type Plate = (DrawKey, Option<usize>);
 pub struct WhyPane {
     finding: Query<(Same<Frame>, Plate), Result<Finding, String>>,
     showings: Query<Plate, Vec<Showing>>,
+    absent: Query<(Same<Frame>, [u32; 2]), Vec<Absent>>,
 }
 
-fn colour_of(verdict: Verdict) -> Color32 {
-    if verdict == Verdict::Shown { GOOD } else { WARN }
+/// Beyond these, what is not at a pixel is folded away.
+const MOST_ABSENT: usize = 4;
+
+fn absent_ui(ui: &mut Ui, env: &mut Env, absent: &Absent) {
+    let selection = &env.state.focus.selection;
+    let Absent { draw, bone, sentence, .. } = absent;
+    let words =
+        bone.as_ref().and_then(|bone| env.machine.part_of(&draw.part)?.spec.plates.get(bone));
+    let plate = words.or(bone.as_ref()).map(|plate| format!(", {plate}")).unwrap_or_default();
+    let text = [env.machine.title_of(draw) + &plate, sentence.clone()]
+        .map(|line| widgets::legible(ui, &line))
+        .join("\n");
+    let is_picked = selection.key().as_ref() == Some(draw)
+        && bone.as_ref().is_none_or(|bone| selection.has_bone(&draw.part, bone));
+    let button = egui::Button::selectable(is_picked, text).frame_when_inactive(true).wrap();
+    if ui.add(button.min_size(vec2(ui.available_width(), 0.0))).clicked() {
+        env.select(Selection { pixel: selection.pixel, ..Selection::of(draw, bone.as_deref()) });
+    }
 }
 
 fn swatch(ui: &mut Ui, name: &str, [red, green, blue, alpha]: Rgba) {
@@ -67,7 +85,7 @@ fn layer_ui(ui: &mut Ui, env: &mut Env, layer: &Layer) {
                 widgets::hint(ui, &format!("nearest vertex: {}", vertex.words()));
             }
             let place = format!(
-                "{} at UV {:.3}, {:.3}",
+                "{} at U {:.3}, V {:.3} bottom-up",
                 env.machine.short(&layer.texture),
                 layer.uv.0.x,
                 layer.uv.0.y
@@ -125,7 +143,7 @@ fn go_to(env: &mut Env, key: &DrawKey, showing: &Showing) {
     if env.frame.draw(key).is_some_and(|draw| !draw.shows()) {
         env.edit_draws(|edits| edits.set_visible(key.clone(), true));
         env.send(Command::Say(format!(
-            "{key} was masked here and is now shown. Undo masks it again."
+            "{key} was hidden here and is now shown. Undo hides it again."
         )));
     }
 }
@@ -171,7 +189,7 @@ impl WhyPane {
         let (key, index) = plate.clone();
         let judge =
             move |_: &_| verdict::judge(&frame, &key, index).map_err(|error| error.to_string());
-        if env.state.playback.playing {
+        if env.state.playback.is_playing() {
             return widgets::hint(ui, "Pause for a verdict.");
         }
         let finding =
@@ -181,7 +199,11 @@ impl WhyPane {
             Some(Err(cause)) => widgets::hint(ui, cause),
             Some(Ok(finding)) => {
                 let text = RichText::new(widgets::legible(ui, &finding.sentence))
-                    .color(colour_of(finding.verdict))
+                    .color(if finding.verdict == Verdict::Shown {
+                        widgets::ink(ui, GOOD)
+                    } else {
+                        ui.visuals().strong_text_color()
+                    })
                     .heading();
                 let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
                 let view = env.state.project.view.clone().into();
@@ -193,6 +215,34 @@ impl WhyPane {
                 });
             }
         }
+    }
+
+    fn absent_list_ui(&mut self, ui: &mut Ui, env: &mut Env, history: &History) {
+        if env.state.playback.is_playing() {
+            return;
+        }
+        let (frame, builder, asked) = (env.frame.clone(), env.builder.clone(), history.clone());
+        let found = self.absent.exact(
+            &env.query_context,
+            (Same::of(env.frame), history.pixel),
+            move |_| absent::at(&frame, &builder.machine, &asked),
+        );
+        let Some(found) = found.or_say(ui, "Looking for what is not there") else { return };
+        ui.strong(if found.is_empty() {
+            "Nothing is buried, hidden or turned away here"
+        } else {
+            "Not seen here"
+        });
+        let (first, rest) = found.split_at(found.len().min(MOST_ABSENT));
+        first.iter().for_each(|absent| absent_ui(ui, env, absent));
+        if !rest.is_empty() {
+            egui::CollapsingHeader::new(format!("{} more", rest.len()))
+                .id_salt("more")
+                .show_unindented(ui, |ui| {
+                    rest.iter().for_each(|absent| absent_ui(ui, env, absent));
+                });
+        }
+        ui.separator();
     }
 
     fn showings_ui(&mut self, ui: &mut Ui, env: &mut Env, plate: &Plate) {
@@ -233,10 +283,15 @@ impl WhyPane {
         let history =
             env.state.focus.selection.pixel.and_then(|at| pixel::history(env.frame, at).ok());
         if plate.is_none() && history.is_none() {
-            return env.stand_by(ui, "Click a pixel of the picture to see every triangle over it, or pick a subset to hear why it does or does not show.",
+            return widgets::hint(
+                ui,
+                "Click where something is missing, such as a blank plate or an empty socket, to see what is buried, hidden or turned away there.",
             );
         }
         widgets::scrolling(ui, |ui| {
+            if let Some(history) = &history {
+                self.absent_list_ui(ui, env, history);
+            }
             if let Some((plate, bone)) = &plate {
                 self.verdict_ui(ui, env, plate, bone.clone());
             }
@@ -249,12 +304,19 @@ impl WhyPane {
                         &format!("Pixel {}, {}, bottom first", history.pixel[0], history.pixel[1]),
                         history.colour,
                     );
-                    env.json_button(ui, "pixel.json", || serde_json::json!(history));
+                    env.offer_table("pixel.json", || serde_json::json!(history));
                 });
                 if history.layers.is_empty() {
                     widgets::hint(ui, "Nothing paints this pixel.");
                 }
-                for (index, layer) in history.layers.iter().enumerate() {
+                // Triangles of one plate that fare alike are one row.
+                let alike = |a: &Layer, b: &Layer| {
+                    (&a.draw, &a.bone, a.verdict) == (&b.draw, &b.bone, b.verdict)
+                };
+                let is_last = |&(index, layer): &(usize, &Layer)| {
+                    !history.layers[index + 1..].iter().any(|later| alike(layer, later))
+                };
+                for (index, layer) in history.layers.iter().enumerate().filter(is_last) {
                     _ = ui.push_id(index, |ui| layer_ui(ui, env, layer));
                 }
             }

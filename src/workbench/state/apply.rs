@@ -1,10 +1,11 @@
 //! Carries out commands.
 
 use super::State;
-use crate::project::{MouseState, Selection, Shown};
+use crate::matching;
+use crate::project::{MouseState, Overrides, Selection, Shown, cancelling};
 use crate::sources::Problems;
 use crate::units::Secs;
-use crate::workbench::command::{Command, Dialog, WindowRequest};
+use crate::workbench::command::{Aid, Command, Dialog, FileToRead, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
 use crate::workbench::settings::ZOOMS;
@@ -21,16 +22,25 @@ impl State {
     fn try_apply(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Open(path) => self.open(&path)?,
-            Command::SetSources(opening) => self.load(opening, false),
+            Command::SetSources(opening) => {
+                self.loading.ask_for_sources(opening);
+                self.load(false);
+            }
             Command::UseMachineFile(path) => {
-                self.sources.machine_path = path;
-                self.load(self.sources.opening.clone(), false);
+                self.loading.ask_for_machine(path);
+                self.load(false);
             }
             Command::Reload => {
-                self.project.pictures.clear();
-                self.film = Default::default();
-                self.load(self.sources.opening.clone(), false);
+                self.load(false);
+                self.reread_changed_references();
             }
+            Command::AskToRead(what) => self.dialog = Some(Dialog::Read(what)),
+            Command::Read(FileToRead::Anything, path) => self.open(&path)?,
+            Command::Read(FileToRead::Screenshots, path) => {
+                self.solve(matching::pictures_at(path)?)?
+            }
+            Command::Read(FileToRead::Bundle, path) => self.bundle = Some(path),
+            Command::Read(FileToRead::EnginePictures, path) => self.engine_pictures = Some(path),
             Command::ShowFile(id) => {
                 self.note_file_visit(id);
                 self.show_file(id.into());
@@ -69,16 +79,16 @@ impl State {
             Command::BackToMenu => self.go(self.project.view.route().clone(), None),
             Command::SetRenderOptions(options) => self.project.view.options = options,
             Command::SetPictureSize(size) => self.project.view.options.size = size,
-            Command::Edit(overrides) => self.project.edit(*overrides),
-            Command::Undo => self.project.undo(),
-            Command::Redo => self.project.redo(),
+            Command::CompareWith(clip) => self.compare_with(clip),
+            Command::Edit(overrides) => self.edit(*overrides),
+            Command::Undo => self.work.undo(&mut self.project.view.overrides),
+            Command::Redo => self.work.redo(&mut self.project.view.overrides),
             Command::Select(selection) => self.select(selection),
             Command::SetTool(tool) => {
                 self.focus.tool = tool;
                 self.project.view.lift_mouse();
             }
-            Command::ShowSkeleton(shown) => self.focus.shows_skeleton = shown,
-            Command::ShowWeights(shown) => self.focus.shows_weights = shown,
+            Command::SetAid(aid, is_on) => self.focus.aids.set(aid, is_on),
             Command::SetRuler(ends) => self.focus.ruler = ends,
 
             Command::Mouse(mouse) => self.point(mouse),
@@ -93,16 +103,25 @@ impl State {
 
             Command::SetPlaying(playing) => self.set_playing(playing),
             Command::Seek(time) => self.jump(Some(time.max(Secs::ZERO).min(self.length()))),
-            Command::SetLooping(looping) => self.playback.looping = looping,
-            Command::SetSpeed(speed) => self.playback.speed = speed,
+            Command::PauseAt(time) => {
+                self.set_playing(false);
+                self.apply(Command::Seek(time));
+            }
+            Command::SetLooping(looping) => self.playback.set_looping(looping),
+            Command::SetSpeed(speed) => self.playback.set_speed(speed),
             Command::SetVolume(volume) => self.project.settings.volume = volume,
             Command::SetMusic(music) => self.project.settings.music = music,
-            Command::Audition(name) => self.audition(name),
-            Command::HearOriginal(original) => self.playback.hears_original = original,
-            Command::HearFilm(film) => self.playback.hears_film = film,
-            Command::SetReference(subject, reference) => {
-                self.project.settings.set_reference(subject, reference)
+            Command::Audition(Some(name)) => self.audition(name),
+            Command::Audition(None) => self.end_audition(),
+            Command::HearOriginal(original) => self.playback.hear_original(original),
+            Command::HearFilm(film) => self.playback.hear_film(film),
+            Command::EditReference(id, reference) => {
+                self.focus.aids.set(Aid::Overlay, true);
+                self.references.change(id, |listed| listed.reference = reference);
             }
+            Command::ChooseReference(id) => self.choose_reference(id),
+            Command::PlaceReference(id, over, naming) => self.place_reference(id, over, naming),
+            Command::RemoveReference(id) => self.references.remove(id),
             Command::ReadClipboard => self.read_clipboard(),
             Command::PasteReference(picture) => self.paste_reference(picture),
             Command::DemoReference => self.jobs.start(JobKind::MakeDemoReference, |_| {
@@ -114,7 +133,8 @@ impl State {
 
             Command::Match(pictures) => self.solve(pictures)?,
 
-            Command::ShowStep { film, step } => self.show_step(film, step),
+            Command::ShowMove(id, index) => self.show_move(id, index),
+            Command::ShowSolved(index) => self.show_solved(index),
             Command::Pin(name, measure) => self.pin(name, measure),
             Command::Unpin(index) => {
                 let unwanted = self.project.receipts.list.get(index).cloned();
@@ -134,7 +154,7 @@ impl State {
                     egui::Theme::Dark
                 });
             }
-            Command::DismissTip(tip) => self.project.settings.tips.retain(|left| left != tip),
+
             Command::Dialog(dialog) => self.dialog = dialog,
             Command::CancelJob(label) => self.cancel(label),
             Command::QuitAnyway => self.quit_anyway(),
@@ -146,14 +166,23 @@ impl State {
         Ok(())
     }
 
+    /// One step of undo.
+    pub(super) fn edit(&mut self, mut overrides: Overrides) {
+        if let Some((builder, derived)) = self.builder().zip(self.derived.as_ref()) {
+            let (plan, view) = (&derived.timeline.plan, &self.project.view);
+            cancelling::drop_idle_moves(builder, plan, view, &mut overrides);
+        }
+        self.work.edit(&mut self.project.view.overrides, overrides);
+    }
+
     pub(super) fn note(&mut self, problems: &Problems) {
-        if let Some(open) = &mut self.sources.open {
+        if let Some(open) = self.loading.open_mut() {
             open.problems.include(problems);
         }
     }
 
     fn select(&mut self, selection: Selection) {
-        if let Some((derived, open)) = self.derived.as_ref().zip(self.sources.open.as_mut()) {
+        if let Some((derived, open)) = self.derived.as_ref().zip(self.loading.open_mut()) {
             // An opened texture stays while its regions are being picked.
             let picked =
                 selection.key().and_then(|key| derived.frame.draw(&key)?.binding.file.as_ref());

@@ -16,7 +16,7 @@ impl State {
 
     fn create(&mut self, created: Creation) {
         let hero = Some(Hero::Created { created });
-        self.project.edit(Overrides { hero, ..self.project.view.overrides.clone() });
+        self.edit(Overrides { hero, ..self.project.view.overrides.clone() });
     }
 
     /// False unless the widget is a spinner's arrow.

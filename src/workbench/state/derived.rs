@@ -1,7 +1,9 @@
 //! The view, worked out. It is a function of its inputs, and is made again when they differ.
 
+use super::references::Scene;
 use crate::audio::Timed;
 use crate::content::template::ChoreClip;
+use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::interface::Widget;
 use crate::machine::moment::Moment;
@@ -11,7 +13,6 @@ use crate::scene::{Frame, PartKey, RenderOptions, aids};
 use crate::sources::{Loaded, Problem, Problems};
 use crate::units::Secs;
 use crate::workbench::jobs::Same;
-use crate::workbench::settings::Subject;
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ pub struct Inputs {
     pub hears_original: bool,
     /// The bones whose weights are painted over their mesh.
     pub heat: Option<(PartKey, Vec<String>)>,
+    /// Its pose is painted faintly over that of the clip on the clock.
+    pub ghost: Option<Loaded<Clip>>,
 }
 
 /// What is on the clock, from start to end.
@@ -47,7 +50,7 @@ pub struct Derived {
     pub inputs: Inputs,
     pub timeline: Arc<Timeline>,
     pub frame: Arc<Frame>,
-    /// The frame with the heat map, if there is one: what the viewport shows.
+    /// The frame with the heat map and the ghost, if there are any: what the viewport shows.
     pub painted: Arc<Frame>,
     /// None unless the menu is shown.
     pub moment: Option<Moment>,
@@ -63,7 +66,7 @@ impl Inputs {
         let options = RenderOptions { lit: self.view.options.lit, ..RenderOptions::default() };
         let mut view = View { time: None, options, ..self.view.unedited() };
         view.lift_mouse();
-        Self { view, heat: None, ..self.clone() }
+        Self { view, heat: None, ghost: None, ..self.clone() }
     }
 }
 
@@ -136,9 +139,18 @@ impl Derived {
             let bones: Vec<_> = bones.iter().filter_map(|name| mesh.bone_named(name)).collect();
             Some(Arc::new(aids::with_heat_map(&frame, part, &bones)))
         };
-        let painted = match old.filter(|old| old.inputs.heat == inputs.heat) {
+        let has_the_same_aids =
+            |old: &&Self| (&old.inputs.heat, &old.inputs.ghost) == (&inputs.heat, &inputs.ghost);
+        let painted = match old.filter(has_the_same_aids) {
             Some(old) => old.painted.clone(),
-            None => inputs.heat.as_ref().and_then(heated).unwrap_or_else(|| frame.clone()),
+            None => {
+                let painted =
+                    inputs.heat.as_ref().and_then(heated).unwrap_or_else(|| frame.clone());
+                match timeline.plan.clip().zip(inputs.ghost.as_ref()) {
+                    Some((clip, other)) => aids::with_ghost(&painted, clip, other).into(),
+                    None => painted,
+                }
+            }
         };
         let moment = builder.moment(&timeline.plan, view);
         let scope = builder.scope(&timeline.plan, view);
@@ -150,13 +162,13 @@ impl Derived {
         self.frame.problems.iter().chain(self.timeline.problems.iter())
     }
 
-    /// What a screenshot that is laid over it would be of.
-    pub fn subject(&self) -> Subject {
-        match &self.timeline.plan {
-            Plan::Object(_) | Plan::Interface(_) => Subject::Object(self.scope.to_string()),
-            Plan::Menu(_) => {
-                Subject::Screen(self.moment.iter().map(|moment| moment.screen.as_str()).collect())
-            }
+    pub fn scene(&self) -> Scene {
+        match &self.moment {
+            Some(moment) => Scene::Menu {
+                screen: moment.screen.clone(),
+                route: self.inputs.view.route().clone(),
+            },
+            None => Scene::Object(self.scope.to_string()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Showing one file of the sources.
 
 use super::State;
-use super::sources::{Open, Preview};
+use super::loading::{Open, Preview};
 use crate::content::Content;
 use crate::content::references::{AssetKind, Reference};
 use crate::formats::asp::Mesh;
@@ -89,7 +89,7 @@ fn read(
 }
 
 /// File ids mean nothing to other sources, so what was open is found again by its path.
-pub(super) fn find_again(old: Open, builder: &FrameBuilder) -> Preview {
+pub(super) fn find_again(old: &Open, builder: &FrameBuilder) -> Preview {
     let content = &builder.content;
     let again = |id: FileId| content.sources().by_path(old.builder.content.sources().path(id));
     // A picture that has come to stand in for a texture is what the user wants to see.
@@ -98,7 +98,7 @@ pub(super) fn find_again(old: Open, builder: &FrameBuilder) -> Preview {
             .file(Kind::Texture, name)
             .filter(|&id| content.sources().stands_in_for_a_texture(id))
     };
-    let Preview { texture, text, last_file, .. } = &old.preview;
+    let Preview { texture, text, last_file, other_clip, .. } = &old.preview;
     Preview {
         texture: texture.as_ref().and_then(|texture| {
             content.library.load(painted(&texture.name).or(again(texture.id))?).ok()
@@ -109,13 +109,14 @@ pub(super) fn find_again(old: Open, builder: &FrameBuilder) -> Preview {
             .map(Arc::new),
         last_file: last_file.and_then(again),
         lone_clip: None,
+        other_clip: other_clip.as_ref().and_then(|clip| content.library.load(again(clip.id)?).ok()),
     }
 }
 
 impl State {
     pub(super) fn show_file(&mut self, place: Place) {
         let shown = self.object().and_then(|object| object.skeleton.clone());
-        let Some(open) = &mut self.sources.open else { return };
+        let Some(open) = self.loading.open_mut() else { return };
         open.preview.last_file = Some(place.file);
         let builder = open.builder.clone();
         // A link to a line is followed from a picture that must stay.
@@ -149,6 +150,17 @@ impl State {
         });
     }
 
+    pub(super) fn compare_with(&mut self, clip: Option<FileId>) {
+        let Some(open) = self.loading.open_mut() else { return };
+        open.preview.other_clip = None;
+        let (Some(clip), builder) = (clip, open.builder.clone()) else { return };
+        self.jobs.replace(JobKind::ReadFile, move |_| {
+            let mut problems = Problems::default();
+            let opened = load(&builder.content, clip, &mut problems).map(Opened::OtherClip);
+            Ok(JobResult::FileRead { library: builder.content.library.clone(), problems, opened })
+        });
+    }
+
     fn play_clip(&mut self, builder: &FrameBuilder, clip: &Loaded<Clip>, mesh: &Loaded<Mesh>) {
         let address = |id| builder.content.sources().address(id);
         let object = self.object();
@@ -170,7 +182,7 @@ impl State {
     }
 
     pub(super) fn take_file(&mut self, opened: Opened) {
-        let Some(open) = &mut self.sources.open else { return };
+        let Some(open) = self.loading.open_mut() else { return };
         let builder = open.builder.clone();
         let preview = &mut open.preview;
         let address = |id| builder.content.sources().address(id);
@@ -179,11 +191,12 @@ impl State {
             Opened::Mesh(id) => self.show(Shown::mesh(&address(id))),
             Opened::Clip(clip, Some(mesh)) => self.play_clip(&builder, &clip, &mesh),
             Opened::Clip(clip, None) => (preview.lone_clip, pane) = (Some(clip), Pane::Curves),
+            Opened::OtherClip(clip) => return preview.other_clip = Some(clip),
             Opened::Texture(texture) => (preview.texture, pane) = (Some(texture), Pane::Atlas),
             Opened::Text(text) => (preview.text, pane) = (Some(text.into()), Pane::Text),
             Opened::Picture(picture) => return self.paste_reference(picture),
             Opened::Sound(id) => {
-                self.audition(Some(address(id)));
+                self.audition(address(id));
                 pane = Pane::Sounds;
             }
         }

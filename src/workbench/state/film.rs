@@ -7,6 +7,7 @@ use crate::formats::picture::Picture;
 use crate::formats::sound::Sound;
 use crate::matching::screenshot::Screenshot;
 use crate::project::Reference;
+use crate::sources::Progress;
 use crate::units::Secs;
 use crate::workbench::jobs::{Query, QueryContext};
 use anyhow::Result;
@@ -34,9 +35,9 @@ pub struct Soundtrack {
 
 impl Soundtrack {
     /// None if the film has no sound there.
-    fn read(path: &Path, block: u32) -> Option<Self> {
+    fn read(path: &Path, block: u32, progress: &Progress) -> Option<Self> {
         let count = (SOUND_BLOCK * SOUND_RATE) as usize;
-        let all = Film::open(path).ok()?.samples(SOUND_RATE).ok()?;
+        let all = Film::open(path).ok()?.stopped_by(&progress.stopper).samples(SOUND_RATE).ok()?;
         let samples: Vec<_> = all.skip(block as usize * count).take(2 * count).collect();
         let sound = Sound {
             format: "film".into(),
@@ -54,9 +55,13 @@ impl Soundtrack {
     }
 }
 
-fn read_reel(path: &Path, reel: u32) -> Result<Vec<Arc<[u8]>>> {
+fn read_reel(path: &Path, reel: u32, progress: &Progress) -> Result<Vec<Arc<[u8]>>> {
     let from = Secs((reel * REEL) as f32 / FRAMES_A_SECOND as f32);
-    let jpegs = Film::open(path)?.jpegs(from, REEL as usize, FRAMES_A_SECOND)?;
+    let jpegs = Film::open(path)?.stopped_by(&progress.stopper).jpegs(
+        from,
+        REEL as usize,
+        FRAMES_A_SECOND,
+    )?;
     Ok(jpegs.into_iter().map(Into::into).collect())
 }
 
@@ -104,8 +109,10 @@ impl Deck {
         self.read_ahead(context, number_at(Secs::ZERO) / REEL, number_at(length) / REEL);
         self.decode(context);
         let (path, block) = (path.clone(), film_at.0 as u32 / SOUND_BLOCK);
-        self.soundtrack =
-            self.listening.exact(context, block, move |_| Soundtrack::read(&path, block)).ready();
+        self.soundtrack = self
+            .listening
+            .exact(context, block, move |progress| Soundtrack::read(&path, block, progress))
+            .ready();
     }
 
     /// The playhead's reel first, then those after it, then those before.
@@ -119,8 +126,8 @@ impl Deck {
         self.reels.retain(|reel, _| wanted.contains(reel) || reel.abs_diff(now) <= 1);
         if let Some(&reel) = wanted.iter().find(|reel| !self.reels.contains_key(reel)) {
             let path = self.path.clone();
-            self.reading.get(context, reel, move |_| {
-                (reel, read_reel(&path, reel).map_err(|error| format!("{error:#}")))
+            self.reading.get(context, reel, move |progress| {
+                (reel, read_reel(&path, reel, progress).map_err(|error| format!("{error:#}")))
             });
         }
     }

@@ -2,13 +2,13 @@
 //! was shown when they were made, and go when it does.
 
 use super::State;
+use super::references::Scene;
 use crate::units::UiPx;
-use crate::workbench::settings::Subject;
 
 /// As they stood at the end of the last frame.
 #[derive(Default)]
 pub struct Marks {
-    subject: Option<Subject>,
+    subject: Option<String>,
     ruler: Option<[UiPx; 2]>,
     pixel: Option<[u32; 2]>,
     notice: Option<String>,
@@ -17,7 +17,9 @@ pub struct Marks {
 impl State {
     /// What was made along with the change of subject, as by opening a view, is about the new one.
     pub(super) fn drop_marks_of_the_last_subject(&mut self) {
-        let subject = self.derived.as_ref().map(|derived| derived.subject());
+        let subject = self.derived.as_ref().map(|derived| match derived.scene() {
+            Scene::Menu { screen: name, .. } | Scene::Object(name) => name,
+        });
         let old = &self.marks;
         if old.subject.is_some() && old.subject != subject {
             self.focus.ruler.take_if(|ruler| Some(*ruler) == old.ruler);

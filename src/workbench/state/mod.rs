@@ -1,12 +1,13 @@
 //! All that the panes read, and the only place where it changes.
 
+mod afresh;
 mod apply;
 mod autosave;
 mod creator;
 mod derived;
 mod files;
 mod film;
-mod machine_switch;
+mod loading;
 mod marks;
 mod modding;
 mod navigation;
@@ -15,21 +16,23 @@ mod playback;
 mod project;
 mod quitting;
 mod reference;
+mod references;
 mod results;
 mod saving;
-mod sources;
+mod solving;
 mod trail;
+mod work;
 mod writing;
 
 pub use derived::Derived;
-
-pub use sources::Preview;
+pub use loading::Preview;
+pub use references::{Entry, EntryId};
 pub use trail::Trail;
 
-use super::command::{Command, Dialog, ProblemSource, Tool};
+use super::command::{Aid, Command, Dialog, ProblemSource, Tool};
 use super::jobs::{Jobs, QueryContext, Same};
 use crate::machine::route::Route;
-use crate::matching::Matched;
+
 use crate::modding::gallery::BrowseFilter;
 use crate::object::Object;
 use crate::project::{FrameBuilder, Selection};
@@ -39,20 +42,35 @@ use crate::workbench::command::WindowRequest;
 use crate::workbench::job_result::JobResult;
 use autosave::Autosave;
 use derived::Inputs;
+use loading::{Absent, Loading};
 use playback::Playback;
 use project::Project;
-use sources::Sources;
+use references::References;
 use std::path::PathBuf;
 use std::sync::Arc;
+use work::Work;
+
+/// Those that are on.
+#[derive(Default)]
+pub struct Aids(Vec<Aid>);
+
+impl Aids {
+    pub fn has(&self, aid: Aid) -> bool {
+        self.0.contains(&aid)
+    }
+
+    fn set(&mut self, aid: Aid, is_on: bool) {
+        self.0.retain(|other| *other != aid);
+        self.0.extend(is_on.then_some(aid));
+    }
+}
 
 /// What the user is pointing at, and with what.
 #[derive(Default)]
 pub struct Focus {
     pub selection: Selection,
     pub tool: Tool,
-    pub shows_skeleton: bool,
-    /// Paints the selected bones' weights over their mesh.
-    pub shows_weights: bool,
+    pub aids: Aids,
     pub ruler: Option<[UiPx; 2]>,
     pub browse_filter: BrowseFilter,
     pub problem_source: ProblemSource,
@@ -74,7 +92,9 @@ impl Notice {
 }
 
 pub struct State {
-    pub sources: Sources,
+    pub loading: Loading,
+    pub work: Work,
+    pub references: References,
     pub project: Project,
     pub playback: Playback,
     pub film: film::Deck,
@@ -84,8 +104,8 @@ pub struct State {
     pub jobs: Jobs<JobResult>,
     /// What the parts above come to. None only until the first load ends.
     pub derived: Option<Derived>,
-    /// What the last match found.
-    pub matched: Option<Arc<Matched>>,
+    /// What this window last saved as the machine file.
+    saved_text: Option<String>,
     /// The folder of the last bundle that was exported or chosen.
     pub bundle: Option<PathBuf>,
     pub engine_pictures: Option<PathBuf>,
@@ -101,10 +121,12 @@ impl State {
     pub fn new(ctx: &egui::Context, home: PathBuf) -> Self {
         let (project, trouble) = Project::open(home);
         Self {
-            autosave: Autosave::new(&project.home, &project.settings),
+            autosave: Autosave::new(&project.settings),
+            work: Work::new(&project.home),
+            references: References::new(&project.settings.references),
             quitting: Default::default(),
             marks: Default::default(),
-            sources: Sources::default(),
+            loading: Loading::default(),
             project,
             playback: Playback::new(ctx.clone()),
             film: Default::default(),
@@ -113,7 +135,7 @@ impl State {
             modding: Default::default(),
             jobs: Jobs::new(ctx),
             derived: None,
-            matched: None,
+            saved_text: None,
             bundle: None,
             engine_pictures: None,
             notice: trouble.map(|error| Notice::of_error(&error)),
@@ -139,7 +161,7 @@ impl State {
     }
 
     pub fn builder(&self) -> Option<&Arc<FrameBuilder>> {
-        self.sources.open.as_ref().map(|open| &open.builder)
+        self.loading.open().map(|open| &open.builder)
     }
 
     /// None unless an object is shown.
@@ -160,36 +182,35 @@ impl State {
     }
 
     pub fn time(&self) -> Secs {
-        self.project.view.time.unwrap_or(self.length())
+        self.project.view.time.map_or(self.length(), |time| time.min(self.length()))
     }
 
     /// Those of what is shown now that the sources do not have anyway.
     fn derived_problems(&self) -> impl Iterator<Item = &Problem> {
-        let both = self.derived.iter().zip(&self.sources.open);
+        let both = self.derived.iter().zip(self.loading.open());
         both.flat_map(|(derived, open)| {
             derived.problems().filter(|problem| !open.problems.contains(problem))
         })
-        .chain(self.playback.problems.iter())
+        .chain(self.playback.problems().iter())
     }
 
     /// Those of what is shown now, then those of the sources.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.derived_problems()
-            .chain(self.sources.open.iter().flat_map(|open| open.problems.iter()))
+            .chain(self.loading.open().into_iter().flat_map(|open| open.problems.iter()))
     }
 
     pub fn problem_count(&self) -> usize {
-        self.derived_problems().count()
-            + self.sources.open.as_ref().map_or(0, |open| open.problems.len())
+        self.derived_problems().count() + self.loading.open().map_or(0, |open| open.problems.len())
     }
 
     /// Before the panes are drawn: finished jobs, changed files and the clock.
     pub fn begin_frame(&mut self, now: f64) {
         self.take_finished_jobs();
-        if self.sources.have_changed() {
+        if self.loading.have_files_changed() {
             self.apply(Command::Reload);
         }
-        if let Some(derived) = self.derived.as_ref().filter(|_| self.playback.playing) {
+        if let Some(derived) = self.derived.as_ref().filter(|_| self.playback.is_playing()) {
             self.project.view.time = Some(self.playback.tick(now, self.time(), &derived.timeline));
             self.jobs.spawner.ctx.request_repaint();
         }
@@ -199,10 +220,12 @@ impl State {
 
     /// After the panes' commands have been applied.
     pub fn end_frame(&mut self, is_dragging: bool) {
-        self.project.is_mid_edit &= is_dragging;
+        if !is_dragging {
+            self.work.end_edit();
+        }
         self.drop_marks_of_the_last_subject();
         self.fetch_reference();
-        let Some((derived, open)) = self.derived.as_ref().zip(self.sources.open.as_ref()) else {
+        let Some((derived, open)) = self.derived.as_ref().zip(self.loading.open()) else {
             return;
         };
         let wants_music = self.focus.tool == Tool::Play
@@ -220,15 +243,19 @@ impl State {
     }
 
     fn inputs(&self, builder: &Arc<FrameBuilder>) -> Inputs {
-        let Focus { selection, shows_weights, .. } = &self.focus;
-        let heated =
-            selection.part.clone().filter(|_| *shows_weights && !selection.bones.is_empty());
+        let Focus { selection, aids, .. } = &self.focus;
+        let ghost = self.loading.open().and_then(|open| open.preview.other_clip.clone());
+        let heated = selection
+            .part
+            .clone()
+            .filter(|_| aids.has(Aid::Weights) && ghost.is_none() && !selection.bones.is_empty());
         Inputs {
             builder: Same::of(builder),
             view: self.project.view.clone(),
-            audition: self.playback.audition.clone(),
-            hears_original: self.playback.hears_original,
+            audition: self.playback.audition().cloned(),
+            hears_original: self.playback.hears_original(),
             heat: heated.map(|part| (part, selection.bones.clone())),
+            ghost,
         }
     }
 
@@ -245,9 +272,15 @@ impl State {
             let last = self.derived.as_ref().filter(|old| old.inputs.builder == Same::of(&builder));
             match last.map(|old| old.inputs.view.clone()) {
                 Some(view) => self.project.view = view,
-                None => self.project.go(Route::default()),
+                None => {
+                    let view = self.project.view.clone();
+                    if !view.shown.is_menu() {
+                        self.loading.set_absent(Some(Absent { view, cause: format!("{error:#}") }));
+                    }
+                    self.project.go(Route::default());
+                }
             }
-            self.playback.audition = None;
+            self.playback.end_audition();
             Derived::new(&builder, self.inputs(&builder), None)
         });
         self.derived = made.ok();

@@ -11,7 +11,7 @@ use crate::project::{FrameBuilder, Scrub, Selection, Shown, UiState};
 use crate::scene::camera::Orbit;
 use crate::sources::Problems;
 use crate::units::Secs;
-use crate::workbench::command::Tool;
+use crate::workbench::command::{Aid, Tool};
 
 impl State {
     pub(super) fn jump(&mut self, time: Option<Secs>) {
@@ -33,14 +33,22 @@ impl State {
         self.playback.set_playing(playing && self.length() > Secs::ZERO);
     }
 
+    /// Ends what only made sense for the screen or the object that is about to go.
+    fn leave_the_subject(&mut self) {
+        self.playback.end_audition();
+        self.loading.set_absent(None);
+        self.compare_with(None);
+    }
+
     pub(super) fn go(&mut self, route: Route, time: Option<Secs>) {
         if !self.project.view.shown.is_menu() {
             self.focus.selection = Selection::default();
-            self.focus.shows_weights = false;
-            self.playback.looping = false;
+            self.focus.aids.set(Aid::Weights, false);
+            self.playback.set_looping(false);
         }
+        self.leave_the_subject();
         self.project.go(route);
-        self.playback.playing = false;
+        self.playback.set_playing(false);
         self.jump(time);
         self.refresh();
         // A hero is never at rest.
@@ -56,7 +64,6 @@ impl State {
     }
 
     pub(super) fn run(&mut self, route: Route) {
-        self.playback.audition = None;
         self.go(route, Some(Secs::ZERO));
         self.set_playing(true);
     }
@@ -88,7 +95,7 @@ impl State {
         {
             self.fill_the_picture(orbit);
         }
-        self.playback.looping = self.object().is_some_and(Object::loops);
+        self.playback.set_looping(self.object().is_some_and(Object::loops));
         let chore = self.object().and_then(|object| object.chore.as_ref());
         match chore
             .filter(|_| self.length() < LEAST_MOTION)
@@ -107,7 +114,7 @@ impl State {
     pub(super) fn show(&mut self, shown: Shown) {
         let before = self.object().and_then(|object| object.skeleton.clone());
         self.project.show(shown);
-        self.playback.audition = None;
+        self.leave_the_subject();
         self.start_animation();
         // Another skin on the same mesh is best seen from where one stood.
         if let Some(object) = self.object()
@@ -116,10 +123,10 @@ impl State {
             self.focus.selection =
                 object.body().map(|body| Selection::of_part(&body.key)).unwrap_or_default();
             self.focus.tool = Tool::Inspect;
-            self.focus.shows_weights = true;
+            self.focus.aids.set(Aid::Weights, true);
             self.fill_the_picture(Orbit::in_perspective());
         }
-        if let Some(open) = &mut self.sources.open {
+        if let Some(open) = self.loading.open_mut() {
             open.preview.texture = None;
             open.preview.lone_clip = None;
         }
@@ -145,7 +152,7 @@ impl State {
         if let AnimationChoice::Chore(choice) = animation {
             (choice.stance, choice.clip) = (None, None);
         }
-        let paused_at = (!self.playback.playing).then(|| self.time());
+        let paused_at = (!self.playback.is_playing()).then(|| self.time());
         self.start_animation();
         if let Some(time) = paused_at.filter(|&time| time < self.length()) {
             self.set_playing(false);
@@ -162,20 +169,29 @@ impl State {
                     scrub.map_or(AnimationChoice::Rest, |scrub| AnimationChoice::Clip(scrub.clip))
             }
         }
-        if let Some(open) = &mut self.sources.open {
+        if let Some(open) = self.loading.open_mut() {
             open.preview.lone_clip = None;
         }
         self.jump(time);
     }
 
-    pub(super) fn audition(&mut self, sound: Option<String>) {
-        self.playback.audition = sound;
-        if self.playback.audition.is_some() {
+    pub(super) fn audition(&mut self, sound: String) {
+        self.playback.start_audition(sound);
+        self.refresh();
+        self.jump(
+            self.derived.as_ref().and_then(|derived| Some(derived.timeline.cues.first()?.at)),
+        );
+        self.set_playing(true);
+    }
+
+    /// The clock had been made long enough for the sound, and may stand past its own end.
+    pub(super) fn end_audition(&mut self) {
+        if self.playback.end_audition() {
             self.refresh();
-            self.jump(
-                self.derived.as_ref().and_then(|derived| Some(derived.timeline.cues.first()?.at)),
-            );
-            self.set_playing(true);
+            if self.time() >= self.length() {
+                self.playback.set_playing(false);
+                self.jump(None);
+            }
         }
     }
 
@@ -183,10 +199,7 @@ impl State {
     fn branch(&mut self, route: Route, time: Secs) {
         self.project.view.shown = Shown::route(route);
         self.project.view.time = Some(time);
-        let playback = &mut self.playback;
-        playback.audition = None;
-        playback.playing = true;
-        playback.looping = false;
+        self.playback.carry_on();
     }
 
     /// The route's schedule, and where it stands. A scrubbed clip has the clock to itself, over the
@@ -231,7 +244,7 @@ impl State {
         let mut problems = Problems::default();
         for name in builder.machine.click_sounds(widget) {
             if let Some(sound) = builder.content.need(&name, None, &mut problems) {
-                self.playback.audio.play_once(&sound);
+                self.playback.play_once(&sound);
             }
         }
         self.note(&problems);

@@ -1,70 +1,117 @@
 //! Opening things: sources, views and machine files.
 
-use super::sources::{Open, Waiting};
-use super::{State, files};
+use super::loading::{Open, Request, Waiting};
+use super::{State, files, work};
 use crate::formats::Kind;
 use crate::machine::file::{MachineFile, ProjectionSettings};
 use crate::modding::gallery;
-use crate::project::{FrameBuilder, Selection, ViewFile, ineffective_edits};
-use crate::scene::{Draw, RenderOptions};
-use crate::sources::Opening;
+use crate::project::{FrameBuilder, ViewFile, changes, ineffective_edits};
+use crate::scene::RenderOptions;
+use crate::sources::{Opening, Progress};
 use crate::survey::receipts::Receipts;
-use crate::workbench::command::{Command, WindowRequest};
+use crate::units::counted;
+use crate::workbench::command::{Aid, Command, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult, Load};
 use crate::workbench::layout::Layout;
 use crate::workbench::pane::Pane;
-use crate::workbench::{Start, tips, work};
+use crate::workbench::work_files::Owner;
+use crate::workbench::{Start, work_files};
 use crate::{disk, opening};
 use anyhow::{Context, Result};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-impl State {
-    /// For the very first start.
-    pub fn welcome(&mut self) {
-        self.project.settings.tips = tips::all();
-        self.sources.picks_a_part = true;
-    }
+/// All that the job of opening sources needs.
+struct Loader {
+    request: Request,
+    /// The demo is dropped if the other sources hold the whole menu.
+    real_game_replaces_demo: bool,
+    last_good: Option<Arc<MachineFile>>,
+    is_indexed: bool,
+    /// The game that was open, and the machine file that each other game was left with.
+    last_game: Option<String>,
+    machines: BTreeMap<String, PathBuf>,
+}
 
-    /// So that every pane shows what it is for: the last draw of a part that locks input.
-    fn pick_a_part(&mut self) {
-        let Some((builder, derived)) = self.builder().zip(self.derived.as_ref()) else { return };
-        let is_a_panel = |draw: &&Draw| {
-            builder.machine.part_of(&draw.key.part).is_some_and(|part| part.spec.panel)
-        };
-        if let Some(draw) =
-            derived.frame.shown().filter(|draw| !draw.is_shadow).filter(is_a_panel).last()
-        {
-            self.focus.selection = Selection::of(&draw.key, None);
+impl Loader {
+    /// With the reason, if it is only the last good one.
+    fn machine_file(&self) -> Result<(Arc<MachineFile>, Option<String>)> {
+        match MachineFile::load(self.request.machine.as_deref()) {
+            Ok(file) => Ok((file.into(), None)),
+            Err(error) => {
+                let built_in = || MachineFile::load(None).map(Arc::new);
+                Ok((self.last_good.clone().map_or_else(built_in, Ok)?, Some(format!("{error:#}"))))
+            }
         }
     }
 
-    pub fn start(&mut self, start: Start) {
-        self.sources.opening = start.opening;
-        for path in &mut self.sources.opening.paths {
+    fn load(mut self, progress: &Progress) -> Result<Load> {
+        let open = if self.is_indexed { opening::open } else { opening::open_for_menu };
+        let (file, mut file_error) = self.machine_file()?;
+        let mut builder = open(&self.request.opening, file.clone(), progress)?;
+        if self.real_game_replaces_demo
+            && self.request.opening.demo
+            && !builder.machine.shows_demo()
+        {
+            self.request.opening.demo = false;
+            builder = open(&self.request.opening, file, progress)?;
+        }
+        let game = builder.machine.game();
+        let is_another = |id: &&String| self.last_game.as_ref().is_some_and(|last| last != *id);
+        if let Some(id) = game.as_ref().map(|game| &game.id).filter(is_another)
+            && !self.request.names_its_machine
+            && self.machines.get(id) != self.request.machine.as_ref()
+        {
+            self.request.machine = self.machines.get(id).cloned();
+            self.last_good = None;
+            let file;
+            (file, file_error) = self.machine_file()?;
+            builder = open(&self.request.opening, file, progress)?;
+        }
+        let mut problems = builder.machine.read_everything(progress);
+        problems.include(&builder.problems());
+        let Request { opening, machine, .. } = self.request;
+        let is_indexed = self.is_indexed;
+        Ok(Load {
+            opening,
+            machine,
+            game,
+            builder: builder.into(),
+            is_indexed,
+            problems,
+            file_error,
+        })
+    }
+}
+
+impl State {
+    pub fn start(&mut self, mut start: Start) {
+        for path in &mut start.opening.paths {
             *path = disk::absolute(path);
         }
-        let wanted_demo = self.sources.opening.demo;
+        let wanted_demo = start.opening.demo;
+        self.loading.ask_for_sources(start.opening);
         for path in start.paths {
             self.apply(Command::Open(path));
         }
-        let names_a_view = self.sources.awaits_a_view();
+        let names_a_view = self.loading.awaits_a_view();
         self.resume(names_a_view).unwrap_or_else(|error| self.fail(&error));
-        self.sources
-            .waiting
-            .extend(start.boot.map(|boot| Waiting::Boot { skip_intro: boot.skip_intro }));
+        if let Some(boot) = start.boot {
+            self.loading.wait(Waiting::Boot { skip_intro: boot.skip_intro });
+        }
         self.use_default_sources_if_none();
-        self.sources.opening.demo |= wanted_demo;
-        self.load(self.sources.opening.clone(), false);
+        let asked = self.loading.asked().opening.clone();
+        self.loading.ask_for_sources(Opening { demo: asked.demo || wanted_demo, ..asked });
+        self.load(false);
     }
 
     pub(super) fn use_default_sources_if_none(&mut self) {
-        let asked = &mut self.sources.opening;
+        let asked = self.loading.asked().opening.clone();
         if !asked.demo && asked.paths.is_empty() {
-            let (opening, line) = opening::default_sources();
+            let (Opening { demo, paths, .. }, line) = opening::default_sources();
             eprintln!("{line}");
-            asked.demo = opening.demo;
-            asked.paths = opening.paths;
+            self.loading.ask_for_sources(Opening { demo, paths, ..asked });
         }
     }
 
@@ -79,15 +126,12 @@ impl State {
             self.when_loaded(Waiting::Reference(path.clone()));
         } else if is_file && extension == "json" {
             self.for_window.push(WindowRequest::UseLayout(Layout::load(&path)?));
-        } else if is_file && kind == Kind::Other && (extension == "toml" || starts_like_ours(&path))
-        {
+        } else if is_file && kind == Kind::Other && (extension == "toml" || is_one_of_ours(&path)) {
             self.open_own_file(&path)?;
         } else {
-            if is_file && kind != Kind::Tank {
-                self.sources.waiting.push(Waiting::ShowFile(path.clone()));
-            } else {
-                self.sources.waiting.push(Waiting::Mod(path.clone()));
-            }
+            let is_an_asset = is_file && kind != Kind::Tank;
+            self.loading
+                .wait(if is_an_asset { Waiting::ShowFile } else { Waiting::Mod }(path.clone()));
             self.add_source(&path);
         }
         self.project.settings.remember(&path);
@@ -95,44 +139,42 @@ impl State {
     }
 
     pub(super) fn add_source(&mut self, path: &Path) {
-        let mut opening = self.sources.opening.clone();
+        let mut opening = self.loading.asked().opening.clone();
         opening.paths.retain(|known| known != path);
         opening.paths.push(path.into());
-        self.load(opening, true);
+        self.loading.ask_for_sources(opening);
+        self.load(true);
     }
 
     /// A machine file, receipts or a view, told apart by their tables.
     fn open_own_file(&mut self, path: &Path) -> Result<()> {
         let text = disk::read_text(path)?;
-        let has = |starts: &[&str]| {
-            text.lines().any(|line| starts.iter().any(|start| line.trim_start().starts_with(start)))
-        };
-        if has(&["[[part]]", "[[screen]]"]) {
-            self.sources.machine_path = Some(path.into());
-            self.load(self.sources.opening.clone(), false);
-        } else if has(&["[[receipt]]", "receipt ="]) {
+        let keys =
+            disk::parse_toml::<toml::Table>(&text).with_context(|| path.display().to_string())?;
+        if keys.contains_key("part") || keys.contains_key("screen") {
+            self.loading.ask_for_machine(Some(path.into()));
+            self.load(false);
+        } else if keys.contains_key("receipt") {
             self.project.opened_receipts =
                 Some((disk::file_name(path), Receipts::load(Some(path))?));
             self.for_window.push(WindowRequest::Reveal(Pane::Receipts));
         } else {
             let file = ViewFile::load(path)?;
             self.stash_work()?;
-            work::note_opened(&self.project.home, path, &file)?;
+            work_files::note_opened(&self.project.home, path, &file)?;
             self.project.note_open_view(path);
-            self.sources.machine_path.clone_from(&file.machine);
-            let names_sources = file.sources != Opening::default();
-            self.load(
-                if names_sources { file.sources.clone() } else { self.sources.opening.clone() },
-                false,
-            );
-            self.sources.waiting.push(Waiting::View(file.into()));
+            self.loading.ask_for_machine(file.machine.clone());
+            if file.sources != Opening::default() {
+                self.loading.ask_for_sources(file.sources.clone());
+            }
+            self.load(false);
+            self.loading.wait(Waiting::View(file.into()));
         }
         Ok(())
     }
 
-    /// With `real_game_replaces_demo`, the demo is dropped if the other sources hold the whole menu.
-    pub(super) fn load(&mut self, mut opening: Opening, real_game_replaces_demo: bool) {
-        self.sources.opening = opening.clone();
+    /// Opens what has been asked for.
+    pub(super) fn load(&mut self, real_game_replaces_demo: bool) {
         let last_good = self.builder().map(|builder| builder.machine.file.clone());
         // What was said of the old sources no longer holds.
         self.notice.take_if(|notice| {
@@ -141,37 +183,60 @@ impl State {
         // The first picture of the menu does not wait for thousands of other templates.
         let needs_templates = |waiting: &Waiting| match waiting {
             Waiting::ShowFile(_) => true,
-            Waiting::Mod(_) => false,
-            Waiting::View(file) => !file.view.shown.is_menu() || file.view.overrides.hero.is_some(),
-            Waiting::Reference(_) | Waiting::Boot { .. } => false,
-        };
-        let is_indexed = last_good.is_some() || self.sources.waiting.iter().any(needs_templates);
-        let path = self.sources.machine_path.clone();
-        self.jobs.cancel(JobKind::IndexTemplates);
-        self.jobs.replace(JobKind::Open, move |progress| {
-            let (file, file_error) = match (MachineFile::load(path.as_deref()), last_good) {
-                (Ok(file), _) => (Arc::new(file), None),
-                (Err(error), Some(last_good)) => (last_good, Some(format!("{error:#}"))),
-                (Err(error), None) => {
-                    (Arc::new(MachineFile::load(None)?), Some(format!("{error:#}")))
-                }
-            };
-            let open = if is_indexed { opening::open } else { opening::open_for_menu };
-            let mut builder = open(&opening, file.clone(), progress)?;
-            if real_game_replaces_demo && opening.demo && !builder.machine.shows_demo() {
-                opening.demo = false;
-                builder = open(&opening, file, progress)?;
+            Waiting::View(file) | Waiting::Resumed(file) => {
+                !file.view.shown.is_menu() || file.view.overrides.hero.is_some()
             }
-            let mut problems = builder.machine.read_everything(progress);
-            problems.include(&builder.problems());
-            Ok(JobResult::Loaded(
-                Load { opening, builder: builder.into(), is_indexed, problems, file_error }.into(),
-            ))
+            Waiting::Mod(_) | Waiting::Reference(_) | Waiting::Boot { .. } => false,
+        };
+        let loader = Loader {
+            request: self.loading.begin(),
+            real_game_replaces_demo,
+            is_indexed: last_good.is_some() || self.loading.waiting().iter().any(needs_templates),
+            last_good,
+            last_game: self.work.owner().game.clone(),
+            machines: self.project.settings.machines.clone(),
+        };
+        self.jobs.cancel(JobKind::IndexTemplates);
+        self.jobs.replace(JobKind::Open, |progress| {
+            Ok(JobResult::Loaded(loader.load(progress)?.into()))
         });
     }
 
+    /// Call while the old sources are still open. Gives the last window's view, if that waits.
+    fn give_work_its_owner(&mut self, owner: Owner, new: &FrameBuilder) -> Option<Box<ViewFile>> {
+        let mut resumed = self.loading.take_resumed();
+        let outcome = match &mut resumed {
+            Some(file) => {
+                let has_edits = work_files::is_worth_keeping(file);
+                self.hand_over(file, has_edits, owner.clone(), new)
+            }
+            None => {
+                let view = &self.project.view;
+                let has_edits = self
+                    .builder()
+                    .is_some_and(|old| !changes::unsaved(&old.machine.file, view).is_empty());
+                let is_the_same = self.work.owner().is(&owner);
+                let mut file = self.work_file();
+                let outcome = self.hand_over(&mut file, has_edits, owner.clone(), new);
+                if is_the_same {
+                    self.follow_projection(&new.machine.file.projection);
+                } else {
+                    work::take_edits(&mut self.project.view, &file.view);
+                }
+                outcome
+            }
+        };
+        if let Err(error) = outcome {
+            // The edits stay in the view, where they are at least not lost.
+            self.work.adopt(owner);
+            self.fail(&error);
+        }
+        self.references.enter_game(self.work.owner().game.clone());
+        resumed
+    }
+
     pub(super) fn take_load(&mut self, load: Load) {
-        let Load { opening, builder, is_indexed, mut problems, file_error } = load;
+        let Load { opening, machine, game, builder, is_indexed, mut problems, file_error } = load;
         if self.focus.browse_filter.root.as_ref().is_some_and(|root| !opening.paths.contains(root))
         {
             self.choose_mod(None);
@@ -181,11 +246,6 @@ impl State {
                 opening.paths.iter().rfind(|path| gallery::is_a_mod(&builder, path)).cloned(),
             );
         }
-        self.sources.opening = opening;
-        self.sources.machine_error = file_error;
-        if let Err(error) = self.sources.watch_files(&builder, &self.jobs.spawner.ctx) {
-            self.fail(&error.context("changed files will not reload by themselves; press F5"));
-        }
         let sources = builder.content.sources();
         if self.builder().is_some() && self.notice.is_none() {
             let menu = if builder.machine.shows_demo() {
@@ -193,13 +253,13 @@ impl State {
             } else {
                 ""
             };
-            self.say(format!(
-                "{} files are open, from {} source(s).{menu}",
-                sources.files().count(),
-                sources.list.len()
-            ));
+            let (files, count) = (sources.files().count(), sources.list.len());
+            self.say(format!("{files} files are open, from {}.{menu}", counted(count, "source")));
         }
         self.drop_outdated_match(&builder);
+        let owner =
+            Owner { game: game.as_ref().map(|game| game.id.clone()), machine: machine.clone() };
+        let resumed = self.give_work_its_owner(owner, &builder);
         if let Some(failure) = sources.failures.first() {
             self.fail(&failure.problem().into());
         }
@@ -215,36 +275,35 @@ impl State {
                 Ok(JobResult::Indexed(whole.into()))
             });
         }
-        let left = self.leave_machine_file();
-        let projection = &builder.machine.file.projection;
-        self.follow_projection(projection);
-        left.and_then(|left| if left { self.enter_machine_file(projection) } else { Ok(()) })
-            .unwrap_or_else(|error| self.fail(&error));
-        let preview = self
-            .sources
-            .open
-            .take()
-            .map(|old| files::find_again(old, &builder))
-            .unwrap_or_default();
-        let music = builder.machine.music(&mut problems);
-        let opening = self.sources.opening.clone();
-        let machine_path = self.sources.machine_path.clone();
-        self.sources.open =
-            Some(Open { builder, opening, machine_path, is_indexed, music, problems, preview });
-        self.playback.audition = None;
+        let preview = self.loading.open().map(|old| files::find_again(old, &builder));
+        let mut waiting = self.loading.arrive(Open {
+            music: builder.machine.music(&mut problems),
+            title: game
+                .map(|game| game.title)
+                .or(opening.paths.last().map(|path| disk::file_name(path))),
+            request: Request { opening, machine, names_its_machine: false },
+            machine_error: file_error,
+            preview: preview.unwrap_or_default(),
+            builder,
+            is_indexed,
+            problems,
+        });
+        if let Err(error) = self.loading.watch_files(&self.jobs.spawner.ctx) {
+            self.fail(&error.context("changed files will not reload by themselves; press F5"));
+        }
+        self.end_audition();
+        if let Some(absent) = self.loading.set_absent(None) {
+            self.project.view = absent.view_with_edits_of(&self.project.view);
+        }
         self.refresh();
 
-        let mut waiting = std::mem::take(&mut self.sources.waiting);
-        if std::mem::take(&mut self.sources.picks_a_part) && waiting.is_empty() {
-            self.pick_a_part();
-        }
         // A mod is where the window lands only if nothing else was asked for with it.
         if waiting.iter().any(|waiting| !matches!(waiting, Waiting::Mod(_))) {
             waiting.retain(|waiting| !matches!(waiting, Waiting::Mod(_)));
         }
         // A view says which screen a reference belongs to, so it goes first.
         waiting.sort_by_key(|waiting| !matches!(waiting, Waiting::View(_)));
-        for waiting in waiting {
+        for waiting in resumed.map(Waiting::Resumed).into_iter().chain(waiting) {
             self.carry_out(waiting);
         }
     }
@@ -269,30 +328,17 @@ impl State {
         self.derived.is_some() && job != JobKind::IndexTemplates
     }
 
-    /// Goes back to what is open, and drops whatever waited for the load.
-    fn abandon_load(&mut self) {
-        if let Some(open) = &self.sources.open {
-            self.sources.opening = open.opening.clone();
-            self.sources.machine_path = open.machine_path.clone();
-            self.sources.waiting.clear();
-        }
-    }
-
     pub(super) fn cancel(&mut self, job: JobKind) {
         self.jobs.cancel(job);
         self.say(format!("{} was stopped.", job.label()));
         if job == JobKind::Open {
-            self.abandon_load();
+            self.loading.abandon();
         }
     }
 
-    pub(super) fn is_loading(&self) -> bool {
-        self.builder().is_none() || self.jobs.running().any(|job| job.0 == JobKind::Open)
-    }
-
     fn when_loaded(&mut self, waiting: Waiting) {
-        if self.is_loading() {
-            self.sources.waiting.push(waiting);
+        if self.loading.is_under_way() {
+            self.loading.wait(waiting);
         } else {
             self.carry_out(waiting);
         }
@@ -311,42 +357,45 @@ impl State {
                     self.show_file(id.into());
                 }
             }
-            Waiting::View(mut file) => {
-                if let Some(builder) = self.builder() {
-                    file.follow(&builder.machine.file.projection);
-                    self.note(&ineffective_edits::warnings(builder, &file.view, "the view"));
-                }
-                let old = std::mem::replace(&mut self.project.view, file.view).overrides;
-                self.project.view.menu_options_mut().interface |= file.predates_the_2d_layer;
-                if old != self.project.view.overrides {
-                    self.project.push_undo(old);
-                }
-                // Another machine file was asked for along with the view.
-                if let Some(builder) =
-                    self.builder().cloned().filter(|_| file.machine != self.sources.machine_path)
-                {
+            Waiting::Resumed(file) => self.take_view(*file),
+            Waiting::View(file) => {
+                let is_for_another_machine = file.machine != self.loading.asked().machine;
+                self.take_view(*file);
+                if let Some(builder) = self.builder().cloned().filter(|_| is_for_another_machine) {
                     let options = self.project.view.menu_options_mut();
-                    *options = RenderOptions {
-                        scale: options.scale,
-                        ..builder.machine.file.projection.applied_to(options)
-                    };
-                }
-                self.focus.selection = file.selection;
-                self.playback.playing = false;
-                self.focus.shows_weights = self.project.view.shown.is_object();
-                self.refresh();
-                if let Some((derived, reference)) = self.derived.as_ref().zip(file.reference) {
-                    self.project.settings.set_reference(derived.subject(), Some(reference));
+                    let saved = builder.machine.file.projection.applied_to(options);
+                    *options = RenderOptions { scale: options.scale, ..saved };
                 }
             }
         }
     }
+
+    fn take_view(&mut self, mut file: ViewFile) {
+        if let Some(builder) = self.builder() {
+            file.follow(&builder.machine.file.projection);
+            self.note(&ineffective_edits::warnings(builder, &file.view, "the view"));
+        }
+        let old = std::mem::replace(&mut self.project.view, file.view).overrides;
+        self.project.view.menu_options_mut().interface |= file.predates_the_2d_layer;
+        if old != self.project.view.overrides {
+            self.work.push_undo(old);
+        }
+        self.loading.set_absent(None);
+        self.focus.selection = file.selection;
+        self.playback.set_playing(false);
+        self.focus.aids.set(Aid::Weights, self.project.view.shown.is_object());
+        self.refresh();
+        if let Some(reference) = file.reference {
+            self.lay_over_this(reference);
+        }
+    }
 }
 
-/// Our text files have a version line near the top, whatever they are called.
-fn starts_like_ours(path: &Path) -> bool {
+/// Our text files are TOML with a version, whatever they are called.
+fn is_one_of_ours(path: &Path) -> bool {
     let is_small = path.metadata().is_ok_and(|metadata| metadata.len() < 1 << 20);
     is_small
         && disk::read_text(path)
-            .is_ok_and(|text| text.lines().take(50).any(|line| line.starts_with("version =")))
+            .and_then(|text| disk::parse_toml::<toml::Table>(&text))
+            .is_ok_and(|keys| keys.contains_key("version"))
 }

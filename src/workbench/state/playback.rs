@@ -7,18 +7,18 @@ use crate::sources::{Loaded, Problems};
 use crate::units::Secs;
 
 pub struct Playback {
-    pub playing: bool,
-    pub looping: bool,
-    pub speed: f32,
-    pub audio: Audio,
+    is_playing: bool,
+    is_looping: bool,
+    speed: f32,
+    audio: Audio,
     /// That there is no device, while there is none.
-    pub problems: Problems,
+    problems: Problems,
     /// A sound that plays in place of the others: a bare name, or a path in the sources.
-    pub audition: Option<String>,
+    audition: Option<String>,
     /// The "A" of A/B: play the files' sounds instead of the user's picks.
-    pub hears_original: bool,
+    hears_original: bool,
     /// Play the sound of the film that is the reference, instead of ours.
-    pub hears_film: bool,
+    hears_film: bool,
     /// Counts the jumps in time.
     run: u64,
     /// The window's time at the last tick of this run.
@@ -28,8 +28,8 @@ pub struct Playback {
 impl Playback {
     pub fn new(ctx: egui::Context) -> Self {
         Self {
-            playing: false,
-            looping: false,
+            is_playing: false,
+            is_looping: false,
             speed: 1.0,
             audio: Audio::new(move || ctx.request_repaint()),
             problems: Problems::default(),
@@ -41,19 +41,91 @@ impl Playback {
         }
     }
 
+    #[cfg(test)]
+    pub fn plug_in(&mut self, audio: Audio) {
+        self.audio = audio;
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.is_looping
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    pub fn audition(&self) -> Option<&String> {
+        self.audition.as_ref()
+    }
+
+    pub fn hears_original(&self) -> bool {
+        self.hears_original
+    }
+
+    pub fn hears_film(&self) -> bool {
+        self.hears_film
+    }
+
+    pub fn problems(&self) -> &Problems {
+        &self.problems
+    }
+
+    /// Why nothing is heard, if there is no device.
+    pub fn trouble(&self) -> Option<impl std::fmt::Display + '_> {
+        self.audio.trouble()
+    }
+
+    pub(super) fn set_looping(&mut self, is_looping: bool) {
+        self.is_looping = is_looping;
+    }
+
+    pub(super) fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+    }
+
+    pub(super) fn hear_original(&mut self, original: bool) {
+        self.hears_original = original;
+    }
+
+    pub(super) fn hear_film(&mut self, film: bool) {
+        self.hears_film = film;
+    }
+
+    pub(super) fn start_audition(&mut self, sound: String) {
+        self.audition = Some(sound);
+    }
+
+    /// Returns whether there was one.
+    pub(super) fn end_audition(&mut self) -> bool {
+        self.audition.take().is_some()
+    }
+
+    pub(super) fn play_once(&mut self, sound: &Loaded<Sound>) {
+        self.audio.play_once(sound);
+    }
+
+    /// Runs on without a jump in time, so that running sounds are not cut.
+    pub(super) fn carry_on(&mut self) {
+        (self.audition, self.is_playing, self.is_looping) = (None, true, false);
+    }
+
     /// Call when the time is set rather than run, so that sounds start afresh.
-    pub fn jump(&mut self) {
+    pub(super) fn jump(&mut self) {
         self.run += 1;
         self.last_tick = None;
     }
 
-    pub fn set_playing(&mut self, playing: bool) {
-        self.playing = playing;
+    pub(super) fn set_playing(&mut self, playing: bool) {
+        self.is_playing = playing;
         self.last_tick = None;
     }
 
     /// The time that follows `time`, when the window's own clock says `now`.
-    pub fn tick(&mut self, now: f64, time: Secs, timeline: &Timeline) -> Secs {
+    pub(super) fn tick(&mut self, now: f64, time: Secs, timeline: &Timeline) -> Secs {
         let passed = self.last_tick.replace(now).map(|last| (now - last) as f32);
         let passed =
             passed.map_or(0.0, |wall| self.audio.newly_heard().map_or(wall, |heard| heard.0));
@@ -64,7 +136,7 @@ impl Playback {
         }
         let past_the_end = |period: Secs| Secs((time - length).0 % period.0);
         match timeline.idle {
-            _ if self.looping && length > Secs::ZERO => past_the_end(length),
+            _ if self.is_looping && length > Secs::ZERO => past_the_end(length),
             Some(idle) => length - idle + past_the_end(idle),
             None => {
                 self.set_playing(false);
@@ -74,7 +146,7 @@ impl Playback {
     }
 
     /// Call every frame.
-    pub fn sound(
+    pub(super) fn sound(
         &mut self,
         time: Secs,
         timeline: &Timeline,
@@ -82,8 +154,9 @@ impl Playback {
         music: Option<&Loaded<Sound>>,
         volume: f32,
     ) {
-        let lap = self.looping.then_some(timeline.length);
-        let head = self.playing.then_some(Playhead { time, speed: self.speed, lap, run: self.run });
+        let lap = self.is_looping.then_some(timeline.length);
+        let head =
+            self.is_playing.then_some(Playhead { time, speed: self.speed, lap, run: self.run });
         self.audio.set_volume(volume);
         match film.filter(|_| self.hears_film) {
             Some(film) => self.audio.follow(&[film], head),

@@ -1,16 +1,15 @@
-//! The user's work in this window: the view with its undo, the settings and the receipts.
+//! What this window shows and remembers: the view, the settings and the receipts.
 
 use crate::disk;
-use crate::formats::picture::Picture;
+
 use crate::machine::route::Route;
-use crate::project::{Overrides, Shown, View};
+use crate::project::{Shown, View};
 use crate::scene::RenderOptions;
 use crate::survey::receipts::{Receipt, Receipts};
 use crate::workbench::settings::{Settings, read_or_set_aside};
 use anyhow::Result;
-use std::collections::HashMap;
+
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Pinned receipts are saved here at once.
 const RECEIPTS: &str = "receipts.toml";
@@ -21,18 +20,12 @@ pub struct Project {
     pub home: PathBuf,
     pub settings: Settings,
     pub view: View,
-    pub undo: Vec<Overrides>,
-    pub redo: Vec<Overrides>,
-    /// A drag is one edit, however many frames it lasts.
-    pub(super) is_mid_edit: bool,
 
     pub receipts: Receipts,
     /// A receipts file that was opened, and its name.
     pub opened_receipts: Option<(String, Receipts)>,
     /// The view that was last opened or saved, and what its file held then.
     open_view: Option<(PathBuf, String)>,
-    /// Screenshots by path; none while one is being read.
-    pub(super) pictures: HashMap<PathBuf, Option<Result<Arc<Picture>, String>>>,
 }
 
 impl Project {
@@ -49,37 +42,10 @@ impl Project {
     }
 
     /// Unlike the command line, the window shows the 2D layer unless it is told not to.
-    pub fn first_view() -> View {
+    fn first_view() -> View {
         View {
             options: RenderOptions { interface: true, ..RenderOptions::default() },
             ..View::default()
-        }
-    }
-
-    pub fn edit(&mut self, overrides: Overrides) {
-        if overrides != self.view.overrides {
-            let old = std::mem::replace(&mut self.view.overrides, overrides);
-            if !std::mem::replace(&mut self.is_mid_edit, true) {
-                self.undo.push(old);
-            }
-            self.redo.clear();
-        }
-    }
-
-    pub fn push_undo(&mut self, old: Overrides) {
-        self.undo.push(old);
-        self.redo.clear();
-    }
-
-    pub fn undo(&mut self) {
-        if let Some(old) = self.undo.pop() {
-            self.redo.push(std::mem::replace(&mut self.view.overrides, old));
-        }
-    }
-
-    pub fn redo(&mut self) {
-        if let Some(new) = self.redo.pop() {
-            self.undo.push(std::mem::replace(&mut self.view.overrides, new));
         }
     }
 

@@ -1,26 +1,30 @@
-//! The screenshot or film that each screen and each object remembers.
+//! Opening screenshots and films, and laying them over what they show.
 
 use super::State;
-use super::derived::Derived;
+use super::references::{Entry, EntryId};
 use crate::disk::film::{self, Film};
 use crate::disk::{self, typed_path};
 use crate::formats::picture::{self, Picture};
 use crate::machine::route::Route;
 use crate::matching::screenshot::Screenshot;
-use crate::matching::{self, Matched, Question, Screen, Solved};
-use crate::project::{FrameBuilder, Reference};
+use crate::project::Reference;
 use crate::units::Secs;
-use crate::workbench::command::{Command, Tool, WindowRequest};
+use crate::workbench::command::{Aid, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
+use crate::workbench::listed::{Naming, Subject};
 use crate::workbench::pane::Pane;
-use crate::workbench::settings::Subject;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 impl State {
+    /// The one that lies over the picture.
+    pub fn reference_entry(&self) -> Option<&Entry> {
+        self.references.over(&self.derived.as_ref()?.scene())
+    }
+
     pub fn reference(&self) -> Option<&Reference> {
-        self.project.settings.reference(&self.derived.as_ref()?.subject())
+        self.reference_entry().map(|entry| &entry.listed.reference)
     }
 
     /// The reference, once its picture has been read.
@@ -29,30 +33,37 @@ impl State {
         if reference.film_at.is_some() {
             return self.film.screenshot(reference);
         }
-        Some(Screenshot {
-            picture: self.project.pictures.get(&reference.path)?.clone()?.ok()?,
-            reference: reference.clone(),
-        })
+        let picture = self.references.picture(&reference.path)?.clone()?.ok()?;
+        Some(Screenshot { picture, reference: reference.clone() })
     }
 
     pub fn reference_error(&self) -> Option<&str> {
-        self.project
-            .pictures
-            .get(&self.reference()?.path)?
-            .as_ref()?
-            .as_ref()
-            .err()
-            .map(String::as_str)
+        let read = self.references.picture(&self.reference()?.path)?.as_ref()?;
+        read.as_ref().err().map(String::as_str)
     }
 
-    /// Reads it first, so that a bad picture does not displace a reference that was placed with care.
+    /// What a file that is opened now is taken to show.
+    pub(super) fn assumed_subject(&self) -> Option<Subject> {
+        let derived = self.derived.as_ref()?;
+        let Some(moment) = &derived.moment else {
+            return Some(Subject::Object(derived.scope.to_string()));
+        };
+        // Whoever has stopped in the middle of a route means that moment.
+        let route = self.project.view.route();
+        let is_midway = derived.timeline.plan.route().is_some()
+            && !route.steps.is_empty()
+            && self.time() < self.length();
+        Some(if is_midway {
+            Subject::Moment { route: route.clone(), time: Some(self.time()) }
+        } else {
+            Subject::Screen(moment.screen.clone())
+        })
+    }
+
+    /// Reads it first, so that a bad picture is never listed.
     pub(super) fn use_reference(&mut self, path: PathBuf) {
-        self.refresh();
-        let Some(subject) = self.derived.as_ref().map(Derived::subject) else { return };
-        // The Play tool shows the menu with nothing over it.
-        if self.focus.tool == Tool::Play {
-            self.apply(Command::SetTool(Tool::Inspect));
-        }
+        self.face_the_reference();
+        let Some(subject) = self.assumed_subject() else { return };
         self.jobs.start(JobKind::ReadScreenshot, move |_| {
             if film::is_film(&path) {
                 Film::open(&path).with_context(|| path.display().to_string())?;
@@ -69,47 +80,98 @@ impl State {
         path: PathBuf,
         picture: Arc<Picture>,
     ) {
-        self.say(format!("{} is the reference for {}", disk::file_name(&path), subject.name()));
-        self.project.settings.set_reference(subject, Some(Reference::of(path.clone())));
-        self.take_picture(path, Ok(picture));
+        self.reread_changed_references();
+        let id = self.references.open(Reference::of(path.clone()), subject.clone());
+        self.references.change(id, |listed| {
+            if listed.naming == Naming::Assumed {
+                listed.over = subject;
+            }
+        });
+        self.references.set_picture(path.clone(), Some(Ok(picture)));
+        self.choose_reference(id);
+        if let Some(entry) = self.references.get(id) {
+            self.say(format!("{} lies over {}.", disk::file_name(&path), entry.listed.over.name()));
+        }
         self.for_window.push(WindowRequest::Reveal(Pane::Reference));
     }
 
     /// Over the menu, it is followed at once. Over an object, it is lined up by hand.
     pub(super) fn take_film(&mut self, subject: Subject, path: PathBuf) -> Result<()> {
+        self.reread_changed_references();
         self.for_window.push(WindowRequest::Reveal(Pane::Reference));
-        if matches!(subject, Subject::Screen(_)) {
+        let reference = Reference { film_at: Some(Secs::ZERO), ..Reference::of(path.clone()) };
+        if !subject.is_an_object() {
+            self.references.open(reference, Subject::Nothing);
             return self.solve(vec![path]);
         }
-        self.say(format!("{} is the reference for {}", disk::file_name(&path), subject.name()));
-        let reference = Reference { film_at: Some(Secs::ZERO), ..Reference::of(path) };
-        self.project.settings.set_reference(subject, Some(reference));
+        self.say(format!("{} lies over {}.", disk::file_name(&path), subject.name()));
+        let id = self.references.open(reference, subject);
+        self.choose_reference(id);
         Ok(())
     }
 
-    /// Puts a step of the last match on the clock, with its film over it. Both are given by their places.
-    pub(super) fn show_step(&mut self, film: usize, step: usize) {
-        let Some((matched, builder)) = self.matched.clone().zip(self.builder().cloned()) else {
+    /// Lays it over what it shows, and goes there.
+    pub(super) fn choose_reference(&mut self, id: EntryId) {
+        self.references.change(id, |_| {});
+        self.focus.aids.set(Aid::Overlay, true);
+        self.face_the_reference();
+        let is_there = self.reference_entry().is_some_and(|entry| entry.id == id);
+        match self.references.get(id).map(|entry| entry.listed.over.clone()) {
+            Some(Subject::Screen(code)) if !is_there || self.time() < self.length() => {
+                self.go(Route::settled(&code), None)
+            }
+            Some(Subject::Moment { route, time }) => self.go(route, time),
+            Some(Subject::Object(name)) if !is_there => self.follow(&name),
+            _ => {}
+        }
+    }
+
+    pub(super) fn place_reference(&mut self, id: EntryId, over: Subject, naming: Naming) {
+        self.references.change(id, |listed| (listed.over, listed.naming) = (over, naming));
+        self.choose_reference(id);
+    }
+
+    /// Puts one of a film's moves on the clock, with the film over it.
+    pub(super) fn show_move(&mut self, id: EntryId, index: usize) {
+        let Some(seen) = self.references.get(id).and_then(|entry| entry.listed.moves.get(index))
+        else {
             return;
         };
-        let Some(followed) = matched.recordings.get(film) else { return };
-        let Some(step) = followed.steps.get(step) else { return };
-        let Some(row) = builder.machine.file.row(&step.id()) else {
+        let Some(row) = self.builder().and_then(|builder| builder.machine.file.row(&seen.row))
+        else {
             return self.say(format!(
                 "The machine lacks {}. Accept it and save, to see it play.",
-                step.id()
+                seen.row
             ));
         };
-        // It starts at once, even from a screen that would wait.
         let mut route = Route::of_row(row);
-        route.steps[0].at = Some(Secs::ZERO);
-        let mut reference = followed.reference_for(step);
-        if let Some(shown) = self.reference().filter(|shown| shown.path == reference.path) {
-            (reference.blend, reference.amount) = (shown.blend, shown.amount);
+        // It starts at once, even from a screen that would wait.
+        route.steps.iter_mut().for_each(|step| step.at = Some(Secs::ZERO));
+        let film_at = Some(seen.film_at);
+        self.references.change(id, |listed| listed.reference.film_at = film_at);
+        self.place_reference(id, Subject::Moment { route, time: Some(Secs::ZERO) }, Naming::Found);
+    }
+
+    /// For one that a view names.
+    pub(super) fn lay_over_this(&mut self, reference: Reference) {
+        let Some(mut over) = self.assumed_subject() else { return };
+        if reference.film_at.is_some() && !over.is_an_object() {
+            over = Subject::Moment {
+                route: self.project.view.route().clone(),
+                time: self.project.view.time,
+            };
         }
-        self.project.settings.set_reference(Subject::Screen(step.to.clone()), Some(reference));
-        self.playback.audition = None;
-        self.go(route, Some(Secs::ZERO));
+        let id = self.references.open(reference.clone(), over.clone());
+        self.references.change(id, |listed| (listed.reference, listed.over) = (reference, over));
+        self.focus.aids.set(Aid::Overlay, true);
+    }
+
+    pub(super) fn reread_changed_references(&mut self) {
+        let changed = self.references.notice_changes();
+        if let Some(path) = changed.first() {
+            self.film = Default::default();
+            self.say(format!("{} has changed, and is read again.", disk::file_name(path)));
+        }
     }
 
     /// egui's own paste waits on the window's thread, and says nothing when it finds nothing.
@@ -140,115 +202,21 @@ impl State {
         });
     }
 
-    pub(super) fn solve(&mut self, pictures: Vec<PathBuf>) -> Result<()> {
-        let builder = self.builder().context("nothing is open")?.clone();
-        let view = &self.project.view;
-        let names_the_screen = pictures.is_empty();
-        let (view, references) = if names_the_screen {
-            (
-                view.clone(),
-                vec![
-                    self.reference()
-                        .context("open or paste a screenshot of this screen first")?
-                        .clone(),
-                ],
-            )
-        } else {
-            let on_the_menu = view.elsewhere(view.route().clone(), None);
-            (on_the_menu, pictures.into_iter().map(Reference::of).collect())
-        };
-        let screen = match names_the_screen {
-            // Whoever has stopped in the middle of a route means that moment.
-            true if view.route().steps.is_empty() || self.time() >= self.length() => {
-                Screen::Probably
-            }
-            true => Screen::AsViewed,
-            false => Screen::Unknown,
-        };
-        let question = Question { view, screen, references, frame_height: None };
-        // If this one is stopped, the last must not pass for its answer.
-        self.matched = None;
-        self.notice = None;
-        self.jobs.replace(JobKind::Match, move |progress| {
-            Ok(JobResult::Matched(matching::solve(&builder, question, progress)?.into()))
-        });
-        self.for_window.push(WindowRequest::Reveal(Pane::Reference));
-        Ok(())
-    }
-
-    /// Each screenshot becomes its screen's reference, unless that has another.
-    pub(super) fn take_match(&mut self, matched: Arc<Matched>) {
-        let has_steps = matched.recordings.first().is_some_and(|film| !film.steps.is_empty());
-        for solved in matched.screenshots.iter().filter(|solved| solved.reference.film_at.is_none())
-        {
-            let subject = Subject::Screen(solved.row.screen().into());
-            let settings = &mut self.project.settings;
-            if settings
-                .reference(&subject)
-                .is_none_or(|current| current.path == solved.reference.path)
-            {
-                settings.set_reference(subject, Some(solved.reference.clone()));
-            }
-        }
-        if let ([solved], []) = (&matched.screenshots[..], &matched.recordings[..]) {
-            self.follow_the_screenshot(solved);
-        }
-        self.matched = Some(matched);
-        if has_steps {
-            self.show_step(0, 0);
-        }
-    }
-
-    /// Call before `new` takes the place of the open builder. A match speaks of the files that it was
-    /// made on; only saving one's own edits leaves it true.
-    pub(super) fn drop_outdated_match(&mut self, new: &FrameBuilder) {
-        let Some(old) = self.builder().cloned() else { return };
-        let text = &new.machine.file.text;
-        let is_our_save = self.sources.saved_text.take_if(|saved| saved == text).is_some();
-        let is_same_machine = is_our_save || *text == old.machine.file.text;
-        if is_same_machine && old.content.sources().is_same_as(new.content.sources()) {
-            return;
-        }
-        let is_running = self.jobs.running().any(|(job, _)| job == JobKind::Match);
-        self.jobs.cancel(JobKind::Match);
-        if self.matched.take().is_some() || is_running {
-            self.say("The sources or the machine file changed, so the match no longer holds. Match again.".into());
-        }
-    }
-
-    /// If it was laid over another screen than the one that it shows.
-    fn follow_the_screenshot(&mut self, solved: &Solved) {
-        let is_over_this =
-            self.reference().is_some_and(|current| current.path == solved.reference.path);
-        let subject = self.derived.as_ref().map(|derived| derived.subject());
-        if let Some(Subject::Screen(code)) =
-            subject.filter(|shown| is_over_this && shown.name() != solved.row.screen())
-        {
-            self.say(format!("{} shows {}, not {code}.", solved.file, solved.row));
-            self.project.settings.set_reference(Subject::Screen(code), None);
-            self.go(solved.view.route().clone(), solved.view.time);
-        }
-    }
-
-    pub(super) fn take_picture(&mut self, path: PathBuf, picture: Result<Arc<Picture>, String>) {
-        self.project.pictures.insert(path, Some(picture));
-        let settings = &self.project.settings;
-        let in_use = || settings.references.values().chain(settings.object_references.values());
-        self.project.pictures.retain(|path, _| in_use().any(|reference| reference.path == *path));
-    }
-
     pub(super) fn fetch_reference(&mut self) {
+        if self.references.watch(&self.jobs.spawner.ctx) {
+            self.reread_changed_references();
+        }
         let reference = self.reference().cloned();
         let (time, length) = (self.time(), self.length());
         self.film.follow(&self.jobs.query_context(), reference.as_ref(), time, length);
         let Some(path) = reference
             .filter(|reference| reference.film_at.is_none())
             .map(|reference| reference.path.clone())
-            .filter(|path| !self.project.pictures.contains_key(path))
+            .filter(|path| self.references.picture(path).is_none())
         else {
             return;
         };
-        self.project.pictures.insert(path.clone(), None);
+        self.references.set_picture(path.clone(), None);
         self.jobs.start(JobKind::ReadScreenshot, move |_| {
             let picture =
                 disk::read_picture(&path).map(Arc::new).map_err(|error| format!("{error:#}"));

@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::sources::Library;
-use crate::workbench::job_result::JobResult;
+use crate::workbench::job_result::{JobKind, JobResult};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -13,6 +13,10 @@ impl State {
                 self.fail(&error);
             }
             self.refresh();
+        }
+        // A load that failed has left no result.
+        if !self.jobs.is_running(JobKind::Open) {
+            self.loading.abandon();
         }
     }
 
@@ -25,7 +29,7 @@ impl State {
             JobResult::Loaded(load) => self.take_load(*load),
             JobResult::Indexed(builder) => {
                 if self.is_open(&builder.content.library)
-                    && let Some(open) = &mut self.sources.open
+                    && let Some(open) = self.loading.open_mut()
                 {
                     open.problems.include(&builder.problems());
                     open.builder = builder;
@@ -42,14 +46,16 @@ impl State {
                 self.take_reference(subject, path, picture)
             }
             JobResult::FilmOpened(subject, path) => self.take_film(subject, path)?,
-            JobResult::PictureRead(path, picture) => self.take_picture(path, picture),
+            JobResult::PictureRead(path, picture) => {
+                self.references.set_picture(path, Some(picture))
+            }
             JobResult::Pasted(picture) => self.paste_reference(picture),
             JobResult::FileToOpen(path) => self.open(&path)?,
             JobResult::Pinned(receipt) => {
                 self.say(format!("Pinned \"{}\". It is in the Receipts pane.", receipt.name));
                 self.project.change_receipts(|list| list.push(*receipt))?;
             }
-            JobResult::Matched(matched) => self.take_match(matched),
+            JobResult::Matched(matched, asked) => self.take_match(matched, &asked),
             JobResult::Saved(sentence) => self.say(sentence),
             JobResult::Exported { library, problems, sentence, bundle } => {
                 if self.is_open(&library) {

@@ -17,26 +17,28 @@ impl State {
 
     pub fn has_unsaved_work(&self) -> bool {
         // Between saving and reloading, the options are ahead of the file that is in use.
-        let builder = self.builder().filter(|_| !self.is_loading());
+        let builder = self.builder().filter(|_| !self.loading.is_under_way());
         builder.is_some_and(|builder| {
             !changes::unsaved(&builder.machine.file, &self.project.view).is_empty()
         })
     }
 
     pub fn title(&self) -> String {
-        let file = self.sources.machine_path.as_deref().map(disk::file_name);
+        let game = self.loading.open().and_then(|open| open.title.clone());
+        let file = self.loading.asked().machine.as_deref().map(disk::file_name);
         let unsaved = self.has_unsaved_work().then(|| "unsaved changes".into());
-        let parts: Vec<_> = file.into_iter().chain(unsaved).chain(["Siegescope".into()]).collect();
+        let parts: Vec<_> =
+            game.into_iter().chain(file).chain(unsaved).chain(["Siegescope".into()]).collect();
         crate::formats::text::printable(&parts.join(" - "))
     }
 
     pub(super) fn is_machine_file(&self, path: &Path) -> bool {
-        self.sources.edited_machine().is_some_and(|open| disk::is_same_file(&open, path))
+        self.work.owner().machine.clone().is_some_and(|open| disk::is_same_file(&open, path))
     }
 
     /// To the open machine file; with none, it asks for a name.
     pub(super) fn save(&mut self) -> Result<()> {
-        match self.sources.edited_machine() {
+        match self.work.owner().machine.clone() {
             Some(path) => self.save_machine(&path),
             None => {
                 self.apply(Command::Ask(FileAction::Machine));
@@ -61,26 +63,22 @@ impl State {
         };
         let text = change(&file)?;
         disk::save_text(path, &text)?;
-        self.sources.saved_text = Some(text);
-        // The edits have gone into that file, so this is no switch that would shelve them.
-        if let Some(open) = &mut self.sources.open {
-            open.machine_path = Some(disk::absolute(path));
-        }
+        self.saved_text = Some(text);
+        self.work.saved_into(disk::absolute(path));
         self.apply(Command::UseMachineFile(Some(disk::absolute(path))));
         Ok(())
     }
 
     pub(super) fn save_machine(&mut self, path: &Path) -> Result<()> {
-        let in_use = self.machine_file()?;
+        let builder = self.builder().context("nothing is open")?.clone();
         let view = self.project.view.clone();
         let saved =
-            self.rewrite(path, |file| machine_edits::with_work(file, &view, &in_use.projection));
+            self.rewrite(path, |file| machine_edits::with_work(file, &view, &builder.machine));
         self.quitting.save_error = saved.as_ref().err().map(|error| format!("{error:#}"));
         saved?;
         // The rest is in the file now, where undoing could not reach it.
-        self.project.view.overrides = view.overrides.unsavable(&in_use);
-        self.project.undo.clear();
-        self.project.redo.clear();
+        self.project.view.overrides = view.overrides.unsavable(&builder.machine.file);
+        self.work.forget_history();
         self.project.settings.remember(&disk::absolute(path));
         self.say(format!("Saved {}", path.display()));
         Ok(())
@@ -89,15 +87,15 @@ impl State {
     pub(super) fn revert(&mut self, change: Change) -> Result<()> {
         let mut view = self.project.view.clone();
         if let (Standing::Saved, What::Override(one)) = (change.standing, &change.what) {
-            let path = self.sources.edited_machine().context("no machine file is open")?;
+            let path = self.work.owner().machine.clone().context("no machine file is open")?;
             self.rewrite(&path, |file| machine_edits::without(file, one))?;
             // Undoing brings it back, as an unsaved change.
             view.overrides.restore(one);
-            self.project.push_undo(view.overrides);
+            self.work.push_undo(view.overrides);
         } else {
             changes::revert(&change.what, &*self.machine_file()?, &mut view);
             *self.project.view.menu_options_mut() = view.menu_options().clone();
-            self.project.edit(view.overrides);
+            self.edit(view.overrides);
         }
         Ok(())
     }

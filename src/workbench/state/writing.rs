@@ -3,7 +3,7 @@
 use super::State;
 use crate::disk;
 use crate::inspect::tables;
-use crate::matching;
+
 use crate::porting::{bundle, export};
 use crate::project::ViewFile;
 use crate::render::Painter;
@@ -16,8 +16,9 @@ use std::path::PathBuf;
 
 impl State {
     pub fn view_file(&self) -> ViewFile {
-        let machine = self.sources.edited_machine();
-        let sources = self.sources.opening.clone();
+        let machine = self.work.owner().machine.clone();
+        let sources =
+            self.loading.open().map_or(self.loading.asked(), |open| &open.request).opening.clone();
         let view = self.project.view.clone();
         ViewFile {
             machine,
@@ -39,8 +40,6 @@ impl State {
     /// Asks first if that would replace a file other than the one that is open.
     pub(super) fn ask_to_write(&mut self, file_action: FileAction, path: PathBuf) -> Result<()> {
         let is_open = match file_action {
-            FileAction::Open => return self.open(&path),
-            FileAction::Screenshots => return self.solve(matching::pictures_at(path)?),
             FileAction::Machine => self.is_machine_file(&path),
             FileAction::View => self.project.is_open_view(&path),
             FileAction::Pack(_) => installs::refuse_to_write(&path).map(|()| false)?,
@@ -65,10 +64,6 @@ impl State {
         let view = self.project.view.clone();
         let saved = format!("Saved {}", path.display());
         match file_action {
-            FileAction::Open => self.open(&path)?,
-            FileAction::Screenshots => self.solve(matching::pictures_at(path)?)?,
-            FileAction::ChooseBundle => self.bundle = Some(path),
-            FileAction::ChooseEnginePictures => self.engine_pictures = Some(path),
             FileAction::Picture => self.for_window.push(WindowRequest::SavePicture(path)),
             FileAction::View => {
                 self.view_file().save(&path)?;
@@ -99,6 +94,9 @@ impl State {
             }),
             FileAction::Table(_, value) => {
                 disk::save(&path, tables::to_json(&value)?.as_bytes()).map(|()| self.say(saved))?
+            }
+            FileAction::UvLines(lines, _) => {
+                disk::save(&path, &lines.png()?).map(|()| self.say(saved))?
             }
             FileAction::Receipts(receipts) => receipts.save(&path).map(|()| self.say(saved))?,
             FileAction::Report(receipts) => self.jobs.start(JobKind::WriteReport, move |_| {

@@ -7,11 +7,6 @@ use crate::tests::filming::short_film;
 use crate::units::Secs;
 use crate::workbench::command::FileAction;
 
-fn beside_the_timeline() -> Desk {
-    let overlay = Layout::presets().into_iter().find(|layout| layout.name == "Overlay");
-    Desk::at(tempfile::tempdir().unwrap(), overlay, 1.0)
-}
-
 /// The film's time of the frame that shows.
 fn frame_shown(desk: &Desk) -> f32 {
     desk.state().screenshot().unwrap().reference.film_at.unwrap().0
@@ -19,8 +14,9 @@ fn frame_shown(desk: &Desk) -> f32 {
 
 #[test]
 fn a_dropped_film_is_followed_scrubbed_and_saved_as_a_machine_file() {
-    let mut desk = beside_the_timeline();
+    let mut desk = Desk::in_preset(Preset::Overlay);
     desk.send(Command::Open(short_film().into()));
+    desk.click("What was measured in this move");
     assert!(
         desk.moment().row == "mm>sp"
             && desk.shows("heard: menu_open")
@@ -30,7 +26,7 @@ fn a_dropped_film_is_followed_scrubbed_and_saved_as_a_machine_file() {
     desk.send(Command::Seek(Secs(1.0)));
     assert!(desk.moment().row == "sp>mm" && (frame_shown(&desk) - 4.8).abs() < 0.05);
 
-    desk.click("Accept all 3");
+    desk.click("Accept all");
     assert_eq!(desk.moment().sounds[0].name, "s_e_frontend_menu_roll");
     desk.node("Mark them as recorded").scroll_to_me();
     desk.harness.run_steps(10);
@@ -50,11 +46,11 @@ fn a_dropped_film_is_followed_scrubbed_and_saved_as_a_machine_file() {
 
 #[test]
 fn over_an_object_a_film_is_shifted_by_hand_and_one_key_switches_to_its_sound() {
-    let mut desk = beside_the_timeline();
+    let mut desk = Desk::in_preset(Preset::Overlay);
     desk.send(Command::Show(Shown::template("clockwork_sentry")));
     desk.send(Command::Many(vec![Command::SetPlaying(false), Command::Seek(Secs::ZERO)]));
     desk.send(Command::Open(short_film().into()));
-    assert!(desk.state().matched.is_none() && frame_shown(&desk) == 0.0);
+    assert!(desk.state().matched().is_none() && frame_shown(&desk) == 0.0);
     let lane = desk.node("Sound of the film").rect();
     desk.drag(lane.right_center() - egui::vec2(20.0, 0.0), lane.left_center());
     assert!(frame_shown(&desk) > 0.8 * desk.state().length().0);

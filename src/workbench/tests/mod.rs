@@ -1,10 +1,14 @@
 //! The workbench, driven by clicks and keys with no display.
 
+mod any_order;
+mod clips;
 mod creator;
 mod films;
+mod keyboard;
 mod modding;
 mod objects;
 mod panes;
+mod references;
 mod screenshots;
 mod snapshots;
 mod window;
@@ -12,9 +16,10 @@ mod work;
 
 use super::Start;
 use super::app::Workbench;
-use super::command::{Command, WindowRequest};
+use super::command::{Aid, Command, WindowRequest};
 use super::layout::Layout;
 use super::pane::Pane;
+use super::preset::Preset;
 use super::state::State;
 use crate::audio::Audio;
 use crate::machine::moment::Moment;
@@ -42,6 +47,10 @@ impl Desk {
     /// The demo, with the viewport beside one other pane.
     fn with(pane: Pane) -> Self {
         Self::with_home(tempfile::tempdir().unwrap(), pane)
+    }
+
+    fn in_preset(preset: Preset) -> Self {
+        Self::at(tempfile::tempdir().unwrap(), Some(Layout::of_preset(preset)), 1.0)
     }
 
     fn with_home(home: tempfile::TempDir, pane: Pane) -> Self {
@@ -91,7 +100,7 @@ impl Desk {
             let mut make = || {
                 let start = start.take().unwrap();
                 let mut bench = Workbench::new(ui.ctx(), path.clone(), start, layout.take());
-                bench.state.playback.audio = audio.take().unwrap();
+                bench.state.playback.plug_in(audio.take().unwrap());
                 bench
             };
             // As in the window, the fonts are in place before anything is shown.
@@ -149,13 +158,19 @@ impl Desk {
         &self.state().derived.as_ref().unwrap().frame
     }
 
-    /// Steps until `done`, however slow the machine is.
+    /// Steps until `done`. It waits for jobs however slow the machine is, but not for an idle window.
     fn until(&mut self, done: impl Fn(&Self) -> bool) {
-        // Ten minutes and more, since other tests may have both cores.
+        // A changed file is noticed a quarter of a second after its last write.
+        const IDLE_STEPS: u32 = 1000;
+        let mut idle_steps = 0;
         for _ in 0..60_000 {
             self.harness.step();
             if done(self) {
                 return;
+            }
+            idle_steps = if self.state().is_idle() { idle_steps + 1 } else { 0 };
+            if idle_steps == IDLE_STEPS {
+                break;
             }
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
@@ -193,6 +208,41 @@ impl Desk {
 
     fn shows(&self, label: &str) -> bool {
         self.harness.query_all_by_label_contains(label).next().is_some()
+    }
+
+    /// All the words that are painted, whether or not they are a widget's.
+    fn painted_words(&self) -> Vec<(String, egui::Rect)> {
+        let words = |clipped: &egui::epaint::ClippedShape| match &clipped.shape {
+            egui::Shape::Text(text) => {
+                Some((text.galley.text().to_owned(), text.visual_bounding_rect()))
+            }
+            _ => None,
+        };
+        self.harness.output().shapes.iter().filter_map(words).collect()
+    }
+
+    fn paints(&self, part: &str) -> bool {
+        self.painted_words().iter().any(|(words, _)| words.contains(part))
+    }
+
+    /// Through Ctrl+K.
+    fn find(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.type_into("Command", words);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// A picture of the demo, as a file.
+    fn screenshot_of(&self, screen: &str) -> std::path::PathBuf {
+        let path = self.home.path().join(format!("shot-of-{screen}.png"));
+        if !path.exists() {
+            std::fs::write(
+                &path,
+                crate::tests::paint(&crate::tests::frame(screen, None)).png().unwrap(),
+            )
+            .unwrap();
+        }
+        path
     }
 
     fn click(&mut self, label: &str) {

@@ -1,5 +1,6 @@
 //! A modder's job and an engine author's, in the window.
 
+use crate::workbench::preset::Preset;
 use crate::workbench::tests::WindowRequest;
 use egui::{Key, Modifiers};
 
@@ -265,8 +266,12 @@ fn search_takes_the_keys_when_it_comes_up() {
 fn a_mod_that_is_among_the_first_sources_is_the_one_to_lint() {
     let files = folder(&[("world/contentdb/templates/pots.gas", POTS.as_bytes())]);
     let opening = Opening { demo: true, paths: vec![files.path().into()], ..Opening::default() };
-    let desk =
-        Desk::starting(tempfile::tempdir().unwrap().into(), opening, Some(Layout::for_mods()), 1.0);
+    let desk = Desk::starting(
+        tempfile::tempdir().unwrap().into(),
+        opening,
+        Some(Layout::of_preset(Preset::Mod)),
+        1.0,
+    );
     assert!(desk.shows("1 files and 2 templates"));
 }
 
@@ -280,7 +285,7 @@ fn match_with_no_menu_does_not_blame_the_screenshot() {
         desk.shows("There is no menu to compare it with") && !desk.shows("Match the screenshot")
     );
     desk.send(Command::Match(Vec::new()));
-    assert!(desk.shows("no mesh of the menu") && desk.state().matched.is_none());
+    assert!(desk.shows("no mesh of the menu") && desk.state().matched().is_none());
 }
 
 #[test]
@@ -289,7 +294,16 @@ fn a_mod_is_closed_from_the_file_menu_along_with_its_object() {
     desk.send(Command::Show(Shown::template("pot")));
     desk.click("File");
     desk.click("Close all but the game or the demo");
-    assert!(!desk.state().sources.opening.paths.iter().any(|path| path.starts_with(files.path())));
+    assert!(
+        !desk
+            .state()
+            .loading
+            .asked()
+            .opening
+            .paths
+            .iter()
+            .any(|path| path.starts_with(files.path()))
+    );
     assert!(desk.moment().screen == "mm" && !desk.shows("no template named"));
 }
 

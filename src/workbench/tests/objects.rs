@@ -39,8 +39,8 @@ fn objects_are_found_by_screen_name_and_fill_the_viewport() {
         "{options:?}"
     );
     assert!(
-        desk.state().playback.playing
-            && desk.state().playback.looping
+        desk.state().playback.is_playing()
+            && desk.state().playback.is_looping()
             && playing(&desk).ends_with("fs0_dff")
     );
     desk.click("Back to the menu");
@@ -60,7 +60,7 @@ fn chores_and_stances_are_chosen_in_words_and_bring_their_voice() {
     desk.click("Chore");
     desk.click("die (once)");
     assert!(desk.listen(30).iter().any(|sample| sample.abs() > 0.05));
-    assert!(!desk.state().playback.playing && playing(&desk).ends_with("fs0_di"));
+    assert!(!desk.state().playback.is_playing() && playing(&desk).ends_with("fs0_di"));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn the_inspector_says_who_gave_a_value_and_goes_to_its_line() {
             && desk.shows("base_clockwork · clockwork.gas, line 2")
     );
     desk.click("mesh · m_c_demo_cw_pos_1 · base_clockwork");
-    let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
+    let text = desk.state().loading.open().unwrap().preview.text.clone().unwrap();
     assert_eq!(
         text.lines[desk.bench().panes.text.marked.unwrap() - 1].trim(),
         "model = m_c_demo_cw_pos_1;"
@@ -104,7 +104,7 @@ fn the_hero_window_keeps_a_template_idling() {
     desk.listen(45);
     assert!(
         desk.moment().row == "sng"
-            && desk.state().playback.playing
+            && desk.state().playback.is_playing()
             && desk.state().time() < Secs(3.0)
     );
     assert!(
@@ -136,7 +136,7 @@ fn a_picked_bone_shows_its_weights_and_its_uv_range_can_be_copied() {
     desk.drag(hand, hand);
     assert_eq!(desk.selected(), "m_c_demo_cw_pos_1:0 LeftHand");
     assert!(desk.state().derived.as_ref().unwrap().painted.draws.len() > desk.frame().draws.len());
-    desk.click("V top-down · U 0.0");
+    desk.click("UV top-down: 0.0");
     let copied = &desk.state().notice.as_ref().unwrap().text;
     let numbers: Vec<f32> = copied.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
     assert!(
@@ -172,10 +172,7 @@ fn a_screenshot_lies_over_the_object_that_it_was_given_to() {
     desk.press(Modifiers::NONE, Key::P);
     assert!(desk.shows("Show the reference"));
     desk.click("Wipe");
-    assert_eq!(
-        desk.state().project.settings.object_references["clockwork_sentry"].blend,
-        Overlay::Wipe
-    );
+    assert_eq!(desk.state().reference().unwrap().blend, Overlay::Wipe);
     desk.click("Back to the menu");
     assert!(desk.state().reference().is_none());
 }
@@ -273,7 +270,7 @@ fn an_object_opens_in_perspective_filling_its_picture_and_can_be_seen_without() 
 fn a_layered_texture_runs_on_the_clock_and_the_atlas_shows_each_layer() {
     let mut desk = Desk::with(Pane::Atlas);
     desk.send(Command::Show(Shown::template("sd_clockwork_hand")));
-    assert!(desk.state().playback.playing && desk.state().playback.looping);
+    assert!(desk.state().playback.is_playing() && desk.state().playback.is_looping());
     desk.send(Command::SetPlaying(false));
     let shape = |desk: &Desk| desk.bench().panes.atlas.rect.unwrap().aspect_ratio();
     assert!((shape(&desk) - 1.0).abs() < 0.01);

@@ -22,7 +22,7 @@ fn viewport_switches_change_the_look() {
     desk.click("Show");
     desk.click("Cull back faces");
     desk.click("Skeleton");
-    assert!(!desk.frame().options.cull && desk.state().focus.shows_skeleton);
+    assert!(!desk.frame().options.cull && desk.state().focus.aids.has(Aid::Skeleton));
     desk.press(Modifiers::NONE, Key::Escape);
     desk.click("No culling ×");
     assert!(desk.frame().options.cull && !desk.shows("No culling"));
@@ -89,7 +89,7 @@ fn bones_filter_select_and_pin() {
     desk.click_picture(20.0, 296.0);
     desk.type_into("Filter bones", "top");
     assert!(!desk.shows("DoorBase"));
-    desk.click("TOPGear · 3 · 1+1 · -1.540, 0.530 · 34, 174");
+    desk.click("TOPGear · 3 · 1 · 1 · -1.540, 0.530 · 34, 174");
     assert_eq!(desk.selected(), "leftside TOPGear");
     desk.node("TOPGear · 3").click_secondary();
     desk.settle();
@@ -126,9 +126,9 @@ fn atlas_regions_select_either_way_up() {
     let near_top = desk.bench().panes.atlas.rect.unwrap().lerp_inside(egui::vec2(0.4, 0.1));
     desk.drag(near_top, near_top);
     assert_eq!(desk.selected(), "mainmenu:1 PanelBASE5");
-    desk.click("V-flip off: upright");
+    desk.click("V-flip");
     desk.drag(near_top, near_top);
-    assert!(desk.selected() == "mainmenu:1 PanelBASE1" && desk.shows("V-flip on: as stored"));
+    assert!(desk.selected() == "mainmenu:1 PanelBASE1" && desk.state().focus.aids.has(Aid::VFlip));
 }
 
 #[test]
@@ -136,12 +136,12 @@ fn problems_lead_to_the_text_and_its_line() {
     let mut desk = Desk::with(Pane::Problems);
     let files = folder(&[("ui/config/art_mapping/art_mapping.gas", b"[a]\n{\n}\n}")]);
     desk.send(Command::Open(files.path().into()));
-    desk.click("In view");
+    desk.click("What is shown");
     desk.click("art_mapping.gas: line 4: a } closes nothing");
     desk.click("line 4: a } closes nothing");
     assert_eq!(
         (
-            desk.state().sources.open.as_ref().unwrap().preview.text.as_ref().unwrap().lines.len(),
+            desk.state().loading.open().unwrap().preview.text.as_ref().unwrap().lines.len(),
             desk.bench().panes.text.marked
         ),
         (4, Some(4))
@@ -185,11 +185,13 @@ fn draws_reorder_advise_and_undo() {
 fn why_explains_a_culled_layer_and_shows_it() {
     let mut desk = Desk::with(Pane::Why);
     desk.click_picture(350.0, 10.0);
+    desk.node("mainmenu:1  PanelBASE3 · faces away").scroll_to_me();
+    desk.harness.run_steps(10);
     desk.click("mainmenu:1  PanelBASE3 · faces away");
     assert!(desk.shows("faces away: its tip is 0.21 above its base"));
     desk.click("mainmenu_sp2sng");
     assert!(desk.shows("shown: ") && desk.moment().screen == "sng");
-    assert!(desk.state().project.undo.is_empty(), "looking is no edit");
+    assert!(desk.state().work.before_the_last_edit().is_none(), "looking is no edit");
 }
 
 #[test]
@@ -227,7 +229,7 @@ fn sounds_play_against_a_clip_and_pause() {
     let time = desk.state().time();
     let fraction = desk.frame().posed(&"logo".parse().unwrap()).unwrap().fraction;
     assert!(
-        desk.state().playback.playing
+        desk.state().playback.is_playing()
             && fraction == time.fraction_of(Secs(26.0 / 12.0))
             && (desk.state().length().0 - 4.89).abs() < 0.01
     );
@@ -241,7 +243,7 @@ fn matcher_auditions_and_keeps() {
     let mut desk = Desk::with(Pane::Sounds);
     desk.click("Best fit");
     desk.click("menu_roll");
-    assert!(desk.state().playback.playing && desk.moment().screen == "sp");
+    assert!(desk.state().playback.is_playing() && desk.moment().screen == "sp");
     desk.click("Keep this sound for");
     assert_eq!(desk.moment().sounds[0].name, "s_e_frontend_menu_roll");
 }
@@ -274,7 +276,7 @@ fn graph_goes_and_runs() {
     desk.click("Screen lg");
     assert_eq!(desk.moment().row, "lg");
     desk.click("Run sng to cd");
-    assert!(desk.moment().row == "sng>cd" && desk.state().playback.playing);
+    assert!(desk.moment().row == "sng>cd" && desk.state().playback.is_playing());
 }
 
 #[test]
@@ -330,7 +332,7 @@ fn decoder_poses_a_state() {
 #[test]
 fn audit_leads_to_the_verdict() {
     let mut desk = Desk::with(Pane::Problems);
-    desk.click("Audit");
+    desk.click("The menu");
     desk.click("menubars:7");
     assert!(desk.shows("hidden: this screen masks it") && desk.selected() == "menubars:7");
 }
@@ -347,7 +349,7 @@ fn check_lists_a_bad_file() {
     let mut desk = Desk::with(Pane::Problems);
     let files = folder(&[("m_bad.asp", b"nonsense")]);
     desk.send(Command::Open(files.path().into()));
-    desk.click("Check");
+    desk.click("Damaged files");
     desk.click("Check everything");
     assert!(desk.shows("1 error") && desk.shows("error · not an ASP mesh"));
 }
@@ -375,7 +377,7 @@ fn buttons_open_dialogs_whose_widgets_lead_to_their_line() {
     desk.click("Inspect tool");
     desk.click_picture(360.0, 371.0);
     desk.click("about_dialog.gas, line");
-    let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
+    let text = desk.state().loading.open().unwrap().preview.text.clone().unwrap();
     assert!(text.lines[text.line.unwrap() - 1].contains("button_close"));
 }
 
@@ -385,7 +387,7 @@ fn a_widget_that_paints_nothing_is_picked_by_its_rect_and_a_list_says_why_it_is_
     desk.go("lg");
     desk.click_picture(287.0, 584.0);
     desk.click(".gas, line");
-    let text = desk.state().sources.open.as_ref().unwrap().preview.text.clone().unwrap();
+    let text = desk.state().loading.open().unwrap().preview.text.clone().unwrap();
     assert!(text.lines[text.line.unwrap() - 1].contains("button_previous"));
 
     desk.send(Command::Many(vec![

@@ -1,7 +1,7 @@
 //! The Reference pane, with screenshots.
 
 use super::*;
-use crate::project::Overlay;
+
 use crate::workbench::command::Tool;
 use crate::workbench::job_result::JobKind;
 
@@ -12,9 +12,9 @@ fn reference_is_fitted_and_remembered_by_its_screen() {
     for blend in ["Wipe", "Blink", "Difference"] {
         desk.click(blend);
     }
-    for blend in [Overlay::Hidden, Overlay::Difference] {
+    for is_drawn in [false, true] {
         desk.click("Show the reference");
-        assert_eq!(desk.state().reference().unwrap().blend, blend);
+        assert_eq!(desk.paints("difference: black is equal"), is_drawn);
     }
     desk.click("Fit scale and offset");
     assert!(desk.shows("supports the configured (242.42) scale"));
@@ -50,9 +50,12 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
         std::fs::write(shots.path().join(format!("shot-of-{screen}.png")), png).unwrap();
     }
     std::fs::write(shots.path().join("torn.png"), b"no picture").unwrap();
-    desk.click("Proposals");
+
     desk.click("Match a folder…");
     desk.give_path(shots.path());
+    desk.harness.set_size(egui::vec2(1280.0, 1400.0));
+    desk.settle();
+    desk.click("Statistics");
     assert!(desk.shows("depth test: on, strongly") && desk.shows("torn.png is left out"));
     desk.click("Reject: Hide leftside:3 (machinery)");
     desk.click("Accept: Hide menubars:12 (label 4)");
@@ -77,13 +80,10 @@ fn match_goes_to_the_screen_that_the_screenshot_shows() {
     desk.send(Command::PasteReference(crate::tests::paint(&crate::tests::frame("sp", None))));
     desk.click("Match the screenshot");
     assert_eq!(
-        (
-            &desk.moment().row.to_string()[..],
-            desk.state().matched.as_ref().unwrap().proposals().len()
-        ),
+        (&desk.moment().row.to_string()[..], desk.state().matched().unwrap().proposals().len()),
         ("sp", 0)
     );
-    assert!(desk.state().project.settings.references.keys().eq(["sp"]));
+    assert!(desk.state().references.list().iter().map(|entry| entry.listed.over.name()).eq(["sp"]));
 }
 
 #[test]
@@ -106,9 +106,10 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_proposals() {
         &crate::tests::DEMO.frame(&secret).unwrap(),
     )));
     desk.send(Command::Match(Vec::new()));
+    desk.click("Statistics");
     assert!(desk.shows("lighting: off, strongly (it would explain nothing more)"));
     desk.click("Accept: Paint leftside:3 (machinery) before");
-    desk.click("and its transitions");
+    desk.click("Copy to its transitions");
     assert!(
         desk.state().project.view.overrides.rows.contains_key(&"mm>sp".into())
             && desk.shows("Save my edits")
@@ -129,10 +130,10 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_proposals() {
         paths: vec![art.path().into()],
         ..Opening::default()
     }));
-    assert!(desk.state().matched.is_none() && desk.shows("the match no longer holds"));
+    assert!(desk.state().matched().is_none() && desk.shows("the match no longer holds"));
 
     desk.send(Command::Many(vec![Command::Match(Vec::new()), Command::CancelJob(JobKind::Match)]));
-    assert!(desk.state().matched.is_none() && desk.shows("Matching was stopped"));
+    assert!(desk.state().matched().is_none() && desk.shows("Matching was stopped"));
     desk.send(Command::Match(Vec::new()));
     assert!(!desk.shows("Matching was stopped"));
 }

@@ -8,6 +8,7 @@ use crate::sources::Opening;
 use crate::workbench::Start;
 use crate::workbench::command::Command;
 use crate::workbench::layout::Layout;
+use crate::workbench::preset::Preset;
 use crate::workbench::screen::Screen;
 use eframe::egui_glow;
 use egui_kittest::{Harness, SnapshotOptions, TestRenderer};
@@ -102,7 +103,7 @@ fn compare(mut desk: Desk, name: &str) -> egui_kittest::SnapshotResult {
 #[cfg_attr(not(target_os = "linux"), ignore = "the pictures are Mesa's")]
 fn each_preset_looks_as_it_did() {
     let mut results = egui_kittest::SnapshotResults::new();
-    for preset in Layout::presets() {
+    for preset in Preset::ALL.map(Layout::of_preset) {
         let name = preset.name.to_lowercase().replace(' ', "-");
         let mut desk = desk(Some(&name));
         if name == "overlay" {

@@ -23,7 +23,7 @@ fn sound(name: &str) -> Vec<f32> {
 fn picking_agrees_with_the_picture_at_any_zoom_and_display_scale() {
     for scale in [1.0, 1.5, 2.0] {
         let mut desk =
-            Desk::at(tempfile::tempdir().unwrap(), Some(Layout::presets().remove(2)), scale);
+            Desk::at(tempfile::tempdir().unwrap(), Some(Layout::of_preset(Preset::Overlay)), scale);
         for zoom in [1.0, 9.0] {
             desk.harness.event(Event::PointerMoved(desk.point(400.0, 24.0)));
             desk.harness.event(Event::Zoom(zoom));
@@ -65,7 +65,7 @@ fn a_click_hovers_presses_and_sounds_exactly_once() {
         heard.iter().enumerate().all(|(index, sample)| (sample - expected(index)).abs() < 1e-4)
     );
     assert_eq!(
-        (desk.moment().row.to_string().as_str(), desk.state().playback.playing),
+        (desk.moment().row.to_string().as_str(), desk.state().playback.is_playing()),
         ("sp", false)
     );
     desk.press(Modifiers::NONE, Key::Escape);
@@ -98,8 +98,8 @@ fn seeking_and_speed_keep_the_sound_in_step() {
 #[test]
 fn a_settled_window_asks_for_no_repaint() {
     let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
-    for preset in Layout::presets() {
-        desk.click(&format!("{} layout", preset.name));
+    for preset in Preset::ALL.map(Layout::of_preset) {
+        desk.send(WindowRequest::UseLayout(preset.clone()));
         desk.send(Command::SetPlaying(false));
         desk.harness.remove_cursor();
         desk.harness.run_steps(12);
@@ -114,7 +114,7 @@ fn opening_a_source_or_quitting_while_a_sound_plays_stops_it() {
     desk.click("menu_enter · 5.71 s");
     desk.send(Command::Open(files.path().into()));
     assert!(
-        desk.state().playback.audition.is_none()
+        desk.state().playback.audition().is_none()
             && desk.listen(2)[2000..].iter().all(|&sample| sample == 0.0)
     );
     desk.click("menu_enter · 5.71 s");
@@ -122,7 +122,7 @@ fn opening_a_source_or_quitting_while_a_sound_plays_stops_it() {
     harness.state_mut().take().unwrap().close();
     assert!(
         speaker.skip(2000).take(4000).all(|sample| sample == 0.0)
-            && home.path().join("last-view.toml").is_file()
+            && home.path().join("work/window-1.toml").is_file()
     );
 }
 
@@ -176,7 +176,9 @@ fn changed_files_reload_and_a_broken_edit_keeps_the_last_good_machine() {
     assert!(!pillar_shows(&desk));
     std::fs::write(&path, BUILT_IN).unwrap();
     desk.until(pillar_shows);
-    assert!(desk.state().sources.machine_error.is_none() && desk.moment().row == "sp");
+    assert!(
+        desk.state().loading.open().unwrap().machine_error.is_none() && desk.moment().row == "sp"
+    );
 
     desk.send(Command::Open(art.path().into()));
     std::fs::write(art.path().join("m_gui_fe_m_mn_3d_menubars.asp"), b"broken").unwrap();
@@ -195,27 +197,6 @@ fn a_pane_is_maximised_and_closed_by_its_buttons() {
     desk.click("Panes");
     desk.click("Search");
     assert!(desk.shows("Close the Search pane"));
-}
-
-#[test]
-fn an_empty_pane_lends_its_room_until_it_first_has_something_to_show() {
-    let mut desk = Desk::with(Pane::Bones);
-    let picture_width = |desk: &Desk| desk.node("The picture").rect().width();
-    let stored = desk.state().project.settings.layout.clone();
-    assert!(picture_width(&desk) > 1000.0);
-    desk.click_picture(400.0, 60.0);
-    assert!(picture_width(&desk) < 640.0);
-    desk.send(Command::Select(Default::default()));
-    assert!(picture_width(&desk) < 640.0 && desk.shows("to list its bones"));
-    assert_eq!(desk.state().project.settings.layout, stored);
-}
-
-#[test]
-fn an_empty_pane_keeps_the_size_that_it_is_dragged_to() {
-    let mut desk = Desk::with(Pane::Bones);
-    let edge = desk.node("The picture").rect().right() + 7.0;
-    desk.drag(egui::pos2(edge, 300.0), egui::pos2(800.0, 300.0));
-    assert!((780.0..810.0).contains(&desk.node("The picture").rect().right()));
 }
 
 #[test]
@@ -253,9 +234,9 @@ fn damaged_settings_are_set_aside() {
 #[test]
 fn no_two_actions_share_a_key_and_all_are_listed() {
     let mut desk = Desk::with(Pane::Problems);
-    let presets = Layout::presets();
+
     desk.press(Modifiers::NONE, Key::F1);
-    let all = actions::all(desk.state(), &presets);
+    let all = actions::all(desk.state(), &[]);
     for (index, action) in all.iter().enumerate().filter(|(_, action)| action.keys.is_some()) {
         assert!(
             all[..index].iter().all(|other| other.keys != action.keys) && desk.shows(&action.label),
@@ -291,13 +272,13 @@ fn a_dropped_mesh_is_shown_and_a_dropped_game_replaces_the_demo() {
     assert!(
         desk.plan().object().is_some()
             && desk.frame().posed[0].1.mesh.subsets.len() == 2
-            && desk.state().sources.opening.demo
+            && desk.state().loading.asked().opening.demo
     );
     crate::demo::write(&files.path().join("Game")).unwrap();
     drop_on(&mut desk, files.path().join("Game"));
     desk.go("mm");
     assert!(
-        !desk.state().sources.opening.demo
+        !desk.state().loading.asked().opening.demo
             && desk.frame().posed(&"mainmenu".parse().unwrap()).is_some()
     );
 }
@@ -309,13 +290,21 @@ fn released_settings_still_open() {
         ("settings-2.json", 1),
         ("settings-3.json", 1),
         ("settings-4.json", 1),
+        ("settings-5.json", 1),
     ] {
         let settings = Settings::load(&crate::tests::released::released(name)).unwrap();
         assert_eq!(
             (
-                settings.references["sp"].placement.zoom,
+                settings
+                    .references
+                    .iter()
+                    .find(|listed| listed.over.name() == "sp")
+                    .unwrap()
+                    .reference
+                    .placement
+                    .zoom,
                 settings.volume,
-                settings.object_references.len()
+                settings.references.iter().filter(|listed| listed.over.is_an_object()).count()
             ),
             (0.98, 0.5, objects)
         );
@@ -402,17 +391,13 @@ fn the_palette_finds_files_objects_and_bones() {
 }
 
 #[test]
-fn a_first_start_picks_a_part_and_points_to_the_jobs_until_told_not_to() {
+fn the_theme_and_the_size_of_the_interface_outlive_a_restart() {
     let mut desk = Desk::at(tempfile::tempdir().unwrap(), None, 1.0);
-    assert!(desk.state().focus.selection.key().is_some());
-    desk.click("Overlay:");
-    assert_eq!(desk.bench().layout_name, "Overlay");
-    desk.click("Dismiss the Overlay tip");
     desk.click("Layout");
     desk.click("Light theme");
     desk.send(Command::SetZoom(1.2));
     let desk = desk.restart();
-    assert!(desk.shows("Dismiss the Bones tip") && !desk.shows("Dismiss the Overlay tip"));
+
     assert_eq!(
         (desk.harness.ctx.zoom_factor(), desk.harness.ctx.theme()),
         (1.2, egui::Theme::Light)
@@ -442,5 +427,7 @@ fn a_job_that_ends_after_its_sources_have_gone_is_dropped() {
     });
     release.send(()).unwrap();
     desk.settle();
-    assert!(desk.state().trail.current().is_none() && desk.shows("Pick a subset"));
+    assert!(
+        desk.state().trail.current().is_none() && desk.shows("to see its texture and its texels")
+    );
 }

@@ -2,12 +2,11 @@
 
 use super::*;
 use crate::machine::file::BUILT_IN;
-use crate::project::{Reference, Shown};
+use crate::project::Shown;
 use crate::scene::RenderOptions;
 use crate::survey::receipts::Measure;
 use crate::tests::folder;
 use crate::workbench::job_result::JobKind;
-use crate::workbench::settings::Subject;
 
 const PILLAR: &str = "leftside:2";
 const OTHER_PILLAR: &str = "rightside:2";
@@ -100,13 +99,13 @@ fn unsaved_work_outlives_quitting_twice_and_a_kill_with_its_sources() {
     let art = folder(&[("note.txt", b"")]);
     desk.send(Command::Open(art.path().into()));
     desk.hide("sp", PILLAR);
-    let opening = desk.state().sources.opening.clone();
+    let opening = desk.state().loading.asked().opening.clone();
     desk.send(Command::Many(vec![
         Command::Run("mm sp".parse().unwrap()),
         Command::SetRenderOptions(RenderOptions { lit: true, ..RenderOptions::default() }),
     ]));
     let mut desk = Desk::starting(desk.kill(), Opening::default(), None, 1.0);
-    assert!(desk.state().sources.opening == opening && desk.frame().options.lit);
+    assert!(desk.state().loading.asked().opening == opening && desk.frame().options.lit);
     desk.go("lg");
     let mut desk = desk.restart().restart();
     assert!(desk.shows("from last time are back"));
@@ -147,8 +146,8 @@ fn two_windows_merge_what_they_share_and_keep_their_work_apart() {
     two.send(Command::Open(one.home.path().join("m.toml")));
     for (desk, screen) in [(&mut one, "sp"), (&mut two, "lg")] {
         desk.send(Command::Pin(screen.into(), Measure::Bones { mesh: "logo".into() }));
-        let reference = Reference::of(format!("{screen}.png").into());
-        desk.send(Command::SetReference(Subject::Screen(screen.into()), Some(reference)));
+        desk.go(screen);
+        desk.send(Command::Open(desk.screenshot_of(screen)));
         desk.hide(screen, PILLAR);
     }
     // Neither has had a frame in which to notice the other's saving.
@@ -162,14 +161,17 @@ fn two_windows_merge_what_they_share_and_keep_their_work_apart() {
     let mut next = Desk::at(two.kill(), None, 1.0);
     let project = &next.state().project;
     assert_eq!(project.receipts.list.len(), 2);
-    assert_eq!(Vec::from_iter(project.settings.references.keys()), ["lg", "sp"]);
+    assert_eq!(
+        Vec::from_iter(next.state().references.list().iter().map(|entry| entry.listed.over.name())),
+        ["lg", "sp"]
+    );
     assert!(next.hides("sp", PILLAR) && next.hides("lg", PILLAR));
     assert!(next.hides("mm", OTHER_PILLAR) && !next.hides("mm", PILLAR));
     for label in ["File", "Other work in progress", "window-1.toml"] {
         next.click(label);
     }
     assert!(next.hides("mm", PILLAR) && !next.hides("mm", OTHER_PILLAR));
-    next.send(Command::Open(next.state().other_work().remove(0)));
+    next.send(Command::Open(next.state().work.of_others().remove(0)));
     assert!(next.hides("mm", OTHER_PILLAR), "what the view replaced was put by");
 }
 
@@ -238,7 +240,7 @@ fn a_view_opened_during_a_reload_does_not_take_unsaved_work_with_it() {
     desk.hide("sp", PILLAR);
     desk.send(Command::Many(vec![Command::Reload, Command::Open(other)]));
     assert!(!desk.hides("sp", PILLAR));
-    desk.send(Command::Open(desk.state().other_work().remove(0)));
+    desk.send(Command::Open(desk.state().work.of_others().remove(0)));
     assert!(desk.hides("sp", PILLAR));
 }
 
@@ -377,7 +379,7 @@ fn neither_undo_nor_a_shelf_that_was_opened_by_hand_brings_old_edits_back() {
     assert!(!desk.hides("sp", PILLAR));
 
     let is_shelf = |path: &std::path::PathBuf| crate::disk::file_name(path).starts_with("for-a-");
-    desk.send(Command::Open(desk.state().other_work().into_iter().find(is_shelf).unwrap()));
+    desk.send(Command::Open(desk.state().work.of_others().into_iter().find(is_shelf).unwrap()));
     assert!(desk.hides("sp", PILLAR));
     for command in [Command::Edit(Default::default()), Command::Open(b), Command::Open(a)] {
         desk.send(command);

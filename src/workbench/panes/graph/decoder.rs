@@ -7,7 +7,7 @@ use crate::units::{Fraction, Secs};
 use crate::workbench::command::Command;
 use crate::workbench::env::Env;
 use crate::workbench::jobs::Query;
-use crate::workbench::widgets::{self, BRASS, GOOD, WARN, WHOLE};
+use crate::workbench::widgets::{self, ACCENT, GOOD, WARN, WHOLE};
 use egui::{Color32, RichText, Sense, Ui, vec2};
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ fn state_ui(ui: &mut Ui, env: &mut Env, decoded: &Arc<Decoded>, chosen: usize, i
     let state = &families[chosen].states[index];
     ui.add_sized(
         [48.0, 50.0],
-        egui::Label::new(RichText::new(&state.code).heading().color(widgets::ink(ui, BRASS))),
+        egui::Label::new(RichText::new(&state.code).heading().color(widgets::ink(ui, ACCENT))),
     );
     let size = state
         .crop
@@ -112,7 +112,7 @@ impl DecoderTab {
                     widgets::legible(ui, env.machine.short(&family.name)),
                 );
             }
-            env.json_button(ui, "states.json", || serde_json::json!({ "families": *families }));
+            env.offer_table("states.json", || serde_json::json!({ "families": *families }));
         });
         widgets::hint(
             ui,

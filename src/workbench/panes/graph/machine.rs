@@ -22,8 +22,9 @@ pub struct MachineTab {
 fn file_ui(ui: &mut Ui, env: &mut Env) {
     let name = env
         .state
-        .sources
-        .machine_path
+        .loading
+        .asked()
+        .machine
         .as_deref()
         .map_or("The built-in machine file".into(), |path| {
             format!("{}, reloaded when it changes", crate::disk::file_name(path))
@@ -35,7 +36,7 @@ fn file_ui(ui: &mut Ui, env: &mut Env) {
         if ui.button("Save edits").on_hover_text(about).clicked() {
             env.send(Command::Save);
         }
-        if env.state.sources.machine_path.is_some() && ui.button("Use the built-in").clicked() {
+        if env.state.loading.asked().machine.is_some() && ui.button("Use the built-in").clicked() {
             env.send(Command::UseMachineFile(None));
         }
     });

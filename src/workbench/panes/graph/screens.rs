@@ -11,7 +11,7 @@ use crate::workbench::command::Command;
 use crate::workbench::env::Env;
 use crate::workbench::icons;
 use crate::workbench::jobs::Query;
-use crate::workbench::widgets::{self, BRASS, Changed, PICKED, SMALL, WARN, WHOLE};
+use crate::workbench::widgets::{self, Changed, PICKED, SMALL, WARN, WHOLE};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, Galley, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use std::iter::zip;
@@ -64,13 +64,13 @@ fn arrow_ui(ui: &mut Ui, env: &mut Env, row: &Row, edge: &Edge, colour: Color32)
         ui.scope_id().with(row.id()),
         Sense::CLICK,
     );
-    let colour = if response.hovered() { Color32::WHITE } else { colour };
+    let colour = if response.hovered() { ui.visuals().strong_text_color() } else { colour };
     let corners = vec![
         at + way * 7.0,
         at - way * 5.0 + way.rot90() * 6.0,
         at - way * 5.0 - way.rot90() * 6.0,
     ];
-    ui.painter().add(egui::Shape::convex_polygon(corners, colour, (1.0, Color32::BLACK)));
+    ui.painter().add(egui::Shape::convex_polygon(corners, colour, (1.0, ui.visuals().panel_fill)));
     let response = widgets::named(response, &format!("Run {}", row.title())).on_hover_ui(|ui| {
         ui.strong(format!("Run {} ({})", row.title(), row.basis.label()));
         let choices = env.machine.file.choices(&env.state.project.view.overrides.variants);
@@ -118,12 +118,13 @@ fn place_screens(file: &MachineFile, area: Rect) -> Vec<Rect> {
     centres.map(|centre| Rect::from_center_size(centre, vec2(width, width * 0.75))).collect()
 }
 
-fn colour_of(env: &Env, row: &Row) -> Color32 {
-    match row.basis {
+fn colour_of(ui: &Ui, env: &Env, row: &Row) -> Color32 {
+    let colour = match row.basis {
         _ if env.is_on_row(row) => PICKED,
         Basis::Guess => WARN,
         _ => Color32::from_gray(190),
-    }
+    };
+    widgets::ink(ui, colour)
 }
 
 fn line_ui(ui: &Ui, row: &Row, points: &[Pos2], stroke: Stroke) {
@@ -148,13 +149,14 @@ fn caption(ui: &Ui, name: &str, rect: Rect) -> Option<(Rect, Arc<Galley>)> {
 }
 
 fn screen_ui(ui: &mut Ui, env: &mut Env, screen: &Row, rect: Rect) {
-    let stroke = Stroke::new(if env.is_on_row(screen) { 2.5 } else { 1.0 }, colour_of(env, screen));
+    let stroke =
+        Stroke::new(if env.is_on_row(screen) { 2.5 } else { 1.0 }, colour_of(ui, env, screen));
     let around = rect.expand(1.0);
     let corners = [around.min, around.right_top(), around.max, around.left_bottom(), around.min];
     line_ui(ui, screen, &corners, stroke);
     let mark = if env.has_own_edits(&Scope::Row(screen.id())) { icons::EDITED } else { "" };
     let label = format!("{}{mark}", screen.code());
-    widgets::tag(ui, ui.painter(), rect.left_bottom() + vec2(2.0, -13.0), &label, BRASS);
+    widgets::tag(ui, ui.painter(), rect.left_bottom() + vec2(2.0, -13.0), &label, Color32::WHITE);
     let response = ui.interact(rect, ui.scope_id().with(screen.id()), Sense::CLICK);
     let about = format!("{}: {}", env.title(screen), screen.basis.label());
     let response = widgets::named(response, &format!("Screen {}", screen.code()));
@@ -215,7 +217,7 @@ impl ScreensTab {
         let strength =
             |row: &Row| if focus == Some(row.code()) || focus == row.from() { 1.0 } else { FAINT };
         for (row, edge) in edges() {
-            let colour = colour_of(env, row).gamma_multiply(strength(row));
+            let colour = colour_of(ui, env, row).gamma_multiply(strength(row));
             line_ui(ui, row, &edge.line, Stroke::new(1.0 + 0.5 * strength(row), colour));
         }
         for (index, (screen, &rect)) in file.screens.iter().zip(&boxes).enumerate() {
@@ -231,7 +233,13 @@ impl ScreensTab {
             ui.painter().galley(rect.min, galley, Color32::PLACEHOLDER);
         }
         for (row, edge) in edges() {
-            arrow_ui(ui, env, row, edge, colour_of(env, row).gamma_multiply(strength(row).sqrt()));
+            arrow_ui(
+                ui,
+                env,
+                row,
+                edge,
+                colour_of(ui, env, row).gamma_multiply(strength(row).sqrt()),
+            );
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::sources::file_name;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Left};
-use crate::workbench::widgets::{self, BAD, BRASS, Columns, picked};
+use crate::workbench::widgets::{self, ACCENT, BAD, Columns, picked};
 use egui::Ui;
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ fn buttons_ui(ui: &mut Ui, env: &mut Env, object: &Object, found: &Definition) {
         if env.machine.has_menu() && ui.button("Stand it in the hero window").clicked() {
             env.show_as_hero(Hero::Template { template: found.name.clone() });
         }
-        env.json_button(ui, "template.json", || serde_json::json!(found));
+        env.offer_table("template.json", || serde_json::json!(found));
     });
 }
 
@@ -42,7 +42,7 @@ fn lineage_ui(ui: &mut Ui, env: &mut Env, found: &Definition) {
     LINEAGE.header(ui);
     for (name, at) in found.lineage.iter().zip(&found.defined) {
         let place = format!("{}, line {}", file_name(&at.file), at.line.unwrap_or(1));
-        if LINEAGE.row(ui, picked(false).colour(BRASS), [name, &place]).clicked() {
+        if LINEAGE.row(ui, picked(false).colour(ACCENT), [name, &place]).clicked() {
             env.send(Command::ShowPlace(at.place));
         }
     }
@@ -85,7 +85,7 @@ fn value_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
 impl InspectorPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(object) = env.object() else {
-            return env.stand_by(
+            return widgets::hint(
                 ui,
                 "Click a template in the Objects pane to see where each of its values comes from.",
             );

@@ -16,10 +16,10 @@ use rows::Row;
 use std::path::PathBuf;
 
 const SOURCES: [(ProblemSource, &str, &str); 4] = [
-    (ProblemSource::InView, "In view", "What went wrong in the files read so far"),
-    (ProblemSource::Mod, "Lint", "What is missing or wrong in a mod"),
-    (ProblemSource::Files, "Check", "Read every open file, to find damaged ones"),
-    (ProblemSource::Menu, "Audit", "What in the menu is missing, unused or never seen"),
+    (ProblemSource::InView, "What is shown", "What went wrong in the files read so far"),
+    (ProblemSource::Mod, "A mod", "Lint: what is missing or wrong in a mod"),
+    (ProblemSource::Files, "Damaged files", "Read every open file, to find damaged ones"),
+    (ProblemSource::Menu, "The menu", "What in the menu is missing, unused or never seen"),
 ];
 
 /// What one of the checks found.
@@ -46,7 +46,7 @@ impl ProblemsPane {
     fn report_ui(&mut self, ui: &mut Ui, env: &mut Env, report: &Report, json_name: &'static str) {
         ui.horizontal_wrapped(|ui| {
             self.list.filters_ui(ui, &report.rows);
-            env.json_button(ui, json_name, &report.table);
+            env.offer_table(json_name, &report.table);
             ui.strong(&report.summary);
         });
         self.list.rows_ui(ui, env, &report.rows, &report.notes);
@@ -57,7 +57,7 @@ impl ProblemsPane {
         if rows.is_empty() {
             return widgets::hint(
                 ui,
-                "Nothing is wrong with what is shown. Check reads everything.",
+                "Nothing is wrong with what is shown. \"Damaged files\" reads everything.",
             );
         }
         ui.horizontal_wrapped(|ui| self.list.filters_ui(ui, &rows));
@@ -152,6 +152,7 @@ impl ProblemsPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let chosen = env.state.focus.problem_source;
         ui.horizontal_wrapped(|ui| {
+            ui.weak("Check");
             for (source, label, tip) in SOURCES {
                 if ui.selectable_label(source == chosen, label).on_hover_text(tip).clicked() {
                     env.send(Command::ListProblems(source));

@@ -3,6 +3,7 @@
 use crate::matching::recording::MoveChange;
 use crate::matching::{Matched, Proposal};
 use crate::project::{FrameBuilder, Overrides};
+use crate::units::counted;
 use crate::workbench::env::Env;
 use crate::workbench::jobs::Same;
 use crate::workbench::widgets::{self, GOOD};
@@ -53,6 +54,23 @@ impl<'a> Offer<'a> {
             Self::Picture(_, proposal) => &proposal.sentence,
             Self::Move(_, change) => &change.sentence,
         }
+    }
+
+    /// Folded away, but for saying that there are ties.
+    pub fn evidence_ui(self, ui: &mut Ui, evidence: &str, ties: &[String]) {
+        let title = match ties.len() {
+            0 => "Evidence".into(),
+            count => {
+                format!("Evidence, and {} that would look the same", counted(count, "other change"))
+            }
+        };
+        egui::CollapsingHeader::new(egui::RichText::new(title).weak()).id_salt(self.key()).show(
+            ui,
+            |ui| {
+                widgets::hint(ui, &format!("Evidence: {evidence}."));
+                ties.iter().for_each(|tie| widgets::hint(ui, &format!("Or: {tie}.")));
+            },
+        );
     }
 
     fn is_in(self, overrides: &Overrides) -> bool {
@@ -106,7 +124,7 @@ impl Decisions {
                 _ = widgets::coloured(ui, GOOD, "Accepted. It is among your edits.")
             }
             Some(Decision::Rejected) => {
-                ui.weak("Rejected.");
+                ui.weak("Rejected. It is left as it was.");
                 if ui.button("Think again").clicked() {
                     self.made.remove(&offer.key());
                 }

@@ -1,6 +1,7 @@
 //! A screenshot or a film over the picture, and the changes that it calls for.
 
 mod decisions;
+mod list;
 mod overlay;
 mod placing;
 mod proposals;
@@ -8,11 +9,12 @@ mod recording;
 
 use super::Env;
 use crate::matching::Matched;
+use crate::workbench::command::{Command, PaneButton};
 use crate::workbench::job_result::JobKind;
 use crate::workbench::jobs::Same;
-use crate::workbench::widgets::Changed;
+use crate::workbench::state::EntryId;
+use crate::workbench::widgets::{self, Changed};
 use egui::Ui;
-use std::path::PathBuf;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -26,38 +28,60 @@ pub struct ReferencePane {
     tab: Tab,
     overlay: overlay::OverlayTab,
     proposals: proposals::ProposalsTab,
-    /// A new match comes to the front, and so does a file that was opened after it.
-    seen_match: Changed<(bool, Same<Matched>)>,
-    seen_file: Changed<Option<PathBuf>>,
+    list: list::ReferenceList,
+    /// Whether a match runs, its results, and the reference that is shown.
+    seen: Changed<(bool, Same<Matched>, Option<EntryId>)>,
 }
 
 impl ReferencePane {
+    /// Results come to the front, and give way to a reference that has none.
     fn follow_the_news(&mut self, env: &Env) {
         let state = env.state;
-        let last_opened = state.project.settings.recent.first();
-        let shown = state.reference().map(|reference| &reference.path);
-        if shown.is_some() && shown == last_opened && self.seen_file.to(&shown.cloned()) {
+        let is_matching = state.jobs.is_running(JobKind::Match);
+        let entry = state.reference_entry();
+        let news = (
+            is_matching,
+            state.matched().map(Same::of).unwrap_or_default(),
+            entry.map(|entry| entry.id),
+        );
+        if self.seen.to(&news) {
+            let has_moves = entry.is_some_and(|entry| !entry.listed.moves.is_empty());
+            let has_results = is_matching || state.matched().is_some() || has_moves;
+            self.tab = if has_results { Tab::Proposals } else { Tab::Overlay };
+        }
+        if env.is_pressed(PaneButton::Fit) || env.is_pressed(PaneButton::WhichScreen) {
             self.tab = Tab::Overlay;
-        }
-        let is_matching = state.jobs.running().any(|(job, _)| job == JobKind::Match);
-        let matched = state.matched.as_ref().map(Same::of).unwrap_or_default();
-        if self.seen_match.to(&(is_matching, matched)) && (is_matching || state.matched.is_some()) {
+        } else if env.is_pressed(PaneButton::AcceptAll) {
             self.tab = Tab::Proposals;
-            self.seen_file.to(&last_opened.cloned());
         }
+    }
+
+    fn tabs_ui(&mut self, ui: &mut Ui, env: &mut Env) {
+        ui.selectable_value(&mut self.tab, Tab::Overlay, "Lay over");
+        ui.selectable_value(&mut self.tab, Tab::Proposals, "Results");
+        ui.separator();
+        let button = egui::Button::new(egui::RichText::new("Match").color(egui::Color32::BLACK))
+            .fill(widgets::ACCENT);
+        let button = ui
+            .add_enabled(env.state.reference().is_some(), button)
+            .accessible_name("Match the screenshot");
+        let button =
+            button.on_hover_text("Find the changes that make this screen look like it (Ctrl+M)");
+        if button.on_disabled_hover_text("Open or paste a screenshot first").clicked() {
+            env.send(Command::Match(Vec::new()));
+        }
+        list::naming_ui(ui, env);
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         self.follow_the_news(env);
+        self.list.show(ui, env);
+        ui.separator();
         // Only the menu is matched.
-        if env.object().is_some() {
+        if env.moment.is_none() {
             return self.overlay.show(ui, env);
         }
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.tab, Tab::Overlay, "Lay over");
-            ui.selectable_value(&mut self.tab, Tab::Proposals, "Proposals");
-        });
-        ui.separator();
+        widgets::toolbar(ui, |ui| self.tabs_ui(ui, env));
         match self.tab {
             Tab::Overlay => self.overlay.show(ui, env),
             Tab::Proposals => self.proposals.show(ui, env),

@@ -1,18 +1,21 @@
-//! A screenshot over the picture: opening it, fitting it, and seeing what differs.
+//! A screenshot over the picture: fitting it, and seeing what differs.
 
 use super::placing;
+use crate::matching::compare::Comparison;
 use crate::matching::fit::{self, Fit};
 use crate::matching::identify::{self, Guess};
 use crate::matching::screenshot::{NOTHING_COMPARED, Screenshot};
 use crate::project::{Reference, Selection};
 use crate::scene::RenderOptions;
-use crate::sources::game::Game;
+
+use crate::formats::picture::Picture;
+use crate::project::FrameBuilder;
 use crate::survey::receipts::Measure;
 use crate::units::Secs;
-use crate::workbench::command::{Command, FileAction, Tool};
+use crate::workbench::command::{Command, PaneButton, Tool};
 use crate::workbench::env::Env;
-use crate::workbench::jobs::Query;
-use crate::workbench::settings::Subject;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::listed::{Naming, Subject};
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BAD, Columns, GOOD, WARN, picked};
 use egui::{Sense, Ui};
@@ -29,56 +32,7 @@ pub struct OverlayTab {
     fit_applied: u32,
     guesses_asked: (u32, PathBuf),
     guesses: Query<u32, Vec<Guess>>,
-    screen_shots: ScreenShots,
-}
-
-/// Keyed by the second, so that a picture taken a moment ago is in the list.
-type ScreenShots = Query<u64, Vec<PathBuf>>;
-
-fn screen_shots_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
-    const MOST_OFFERED: usize = 12;
-    let games = &env.content.sources().games;
-    if games.is_empty() {
-        return;
-    }
-    ui.menu_button("From Screen Shots", |ui| {
-        // A menu keeps the width that it opened with, before the names were known.
-        ui.set_min_width(260.0);
-        let games = games.clone();
-        let second = ui.input(|input| input.time) as u64;
-        let list = move |_: &_| games.iter().flat_map(Game::screen_shots).collect();
-        let Some(paths) = shots.get(&env.query_context, second, list).or_say(ui, "Looking") else {
-            return;
-        };
-        ui.weak(if paths.is_empty() { "The game has taken none yet." } else { "Newest first" });
-        for path in paths.iter().take(MOST_OFFERED) {
-            if ui.button(widgets::legible(ui, &crate::disk::file_name(path))).clicked() {
-                env.send(Command::Open(path.clone()));
-            }
-        }
-    });
-}
-
-fn source_ui(ui: &mut Ui, env: &mut Env, shots: &mut ScreenShots) {
-    ui.horizontal_wrapped(|ui| {
-        if ui.button("Open a screenshot or film…").clicked() {
-            env.send(Command::Ask(FileAction::Open));
-        }
-        screen_shots_ui(ui, env, shots);
-        if ui.button("Paste").clicked() {
-            env.send(Command::ReadClipboard);
-        }
-        if env.state.reference().is_some() {
-            if ui.button("Remove").clicked() {
-                env.send(Command::SetReference(env.derived.subject(), None));
-            }
-        } else if env.machine.shows_demo()
-            && env.moment.is_some()
-            && ui.button("Use the demo's picture").clicked()
-        {
-            env.send(Command::DemoReference);
-        }
-    });
+    seen: widgets::Changed<(Same<FrameBuilder>, Same<Picture>)>,
 }
 
 fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
@@ -91,38 +45,38 @@ fn blame_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot) {
     if found.compared_pixels == 0 {
         return widgets::hint(ui, NOTHING_COMPARED);
     }
-    ui.horizontal_wrapped(|ui| {
-        let response = ui.add(
-            egui::Label::new(
-                egui::RichText::new(format!("Score {:.4} (0 is equal)", found.score)).strong(),
-            )
-            .sense(Sense::CLICK),
-        );
-        let view = env.state.project.view.clone().into();
-        let reference = shot.reference.clone();
-        let screen = env.derived.subject().name().to_owned();
-        env.pins(&response, || {
-            vec![(
-                format!("{screen}: difference from the screenshot"),
-                Measure::Score { view, reference },
-            )]
-        });
-        env.json_button(ui, "comparison.json", || serde_json::json!(*found));
+    env.offer_table("comparison.json", || serde_json::json!(*found));
+    findings_ui(ui, env, found);
+    let adopted =
+        found.supports.map(|supports| supports.adopted_in(&env.state.project.view.options));
+    if let Some(adopted) = adopted.filter(|adopted| *adopted != env.state.project.view.options)
+        && ui.button("Draw it as the screenshot has it").clicked()
+    {
+        env.send(Command::SetRenderOptions(adopted));
+    }
+    egui::CollapsingHeader::new("Statistics").show(ui, |ui| statistics_ui(ui, env, shot, found));
+}
+
+fn statistics_ui(ui: &mut Ui, env: &mut Env, shot: &Screenshot, found: &Comparison) {
+    let score = egui::Label::new(format!("Score {:.4} (0 is equal)", found.score));
+    let response = ui.add(score.sense(Sense::CLICK));
+    let view = env.state.project.view.clone().into();
+    let (reference, screen) = (shot.reference.clone(), env.derived.scope.to_string());
+    env.pins(&response, || {
+        vec![(
+            format!("{screen}: difference from the screenshot"),
+            Measure::Score { view, reference },
+        )]
     });
-    if let Some(supports) = &found.supports {
-        for (name, support) in supports.named() {
-            widgets::hint(ui, &format!("{name}: {}", support.words()));
-        }
-        let adopted = supports.adopted_in(&env.state.project.view.options);
-        if adopted != env.state.project.view.options
-            && ui.button("Draw it as the screenshot has it").clicked()
-        {
-            env.send(Command::SetRenderOptions(adopted));
-        }
+    for (name, support) in found.supports.iter().flat_map(|supports| supports.named()) {
+        widgets::hint(ui, &format!("{name}: {}", support.words()));
     }
     for line in &found.allowances {
         widgets::hint(ui, &format!("{line}."));
     }
+}
+
+fn findings_ui(ui: &mut Ui, env: &mut Env, found: &Comparison) {
     if !found.finds_fault() {
         widgets::coloured(ui, GOOD, "No subset stands out, and nothing is unexplained.");
         return;
@@ -203,6 +157,9 @@ impl OverlayTab {
         env.pins(&response, || {
             vec![("fitted pixels per unit".into(), Measure::FittedScale { view, reference })]
         });
+        if let Some(origin) = env.machine.origin_of_the_configured_scale() {
+            widgets::hint(ui, &origin);
+        }
         if (env.frame.scale.0 - found.px_per_unit).abs() > 0.005
             && ui.button(format!("Draw at {:.2} px per unit", found.px_per_unit)).clicked()
         {
@@ -235,40 +192,32 @@ impl OverlayTab {
             let title = format!("{name}: {}", guess.title());
             if columns.row(ui, picked(false), [&title, &format!("{:.3}", guess.distance)]).clicked()
             {
-                env.send(Command::SetReference(
-                    Subject::Screen(guess.state.clone()),
-                    Some(shot.reference.later_by(Secs::ZERO - guess.t.unwrap_or_default())),
-                ));
-                env.send(Command::Go(guess.route(), guess.t));
+                let Some(entry) = env.state.reference_entry() else { continue };
+                let over = if guess.t.is_some() || entry.listed.is_a_film() {
+                    Subject::Moment { route: guess.route(), time: guess.t }
+                } else {
+                    Subject::Screen(guess.state.clone())
+                };
+                let reference = shot.reference.later_by(Secs::ZERO - guess.t.unwrap_or_default());
+                env.send(Command::EditReference(entry.id, reference));
+                env.send(Command::PlaceReference(entry.id, over, Naming::Insisted));
             }
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         widgets::scrolling(ui, |ui| {
-            source_ui(ui, env, &mut self.screen_shots);
             let Some(shot) = env.state.screenshot() else {
                 return match env.state.reference_error().or(env.state.film.excuse()) {
                     Some(error) => _ = widgets::coloured(ui, BAD, error),
+                    None if env.state.references.last_used().is_none() => {}
                     None => widgets::hint(
                         ui,
-                        &format!(
-                            "Paste or open a screenshot of any size, or a screen recording, to lay it over the picture.{} Each screen and each object remembers its own.",
-                            crate::workbench::desktop::or_drop()
-                        ),
+                        "None of them lies over this. Click one to go to what it shows.",
                     ),
                 };
             };
             let path = &shot.reference.path;
-            let [width, height] = shot.picture.size();
-            widgets::hint(
-                ui,
-                &format!(
-                    "{}, {width}×{height}, over {}",
-                    crate::disk::file_name(path),
-                    env.derived.subject().name()
-                ),
-            );
             if env.moment.is_some() && !env.machine.has_menu() {
                 return widgets::hint(
                     ui,
@@ -280,6 +229,12 @@ impl OverlayTab {
             }
             placing::show(ui, env);
             ui.separator();
+            if env.frame.options.orbit.is_some() && env.moment.is_some() {
+                return widgets::hint(
+                    ui,
+                    "A screenshot of the menu is head-on. Choose the game's camera, or click the file above.",
+                );
+            }
             if env.frame.options.orbit.is_some() {
                 return widgets::hint(
                     ui,
@@ -287,27 +242,25 @@ impl OverlayTab {
                 );
             }
             ui.horizontal_wrapped(|ui| {
-                let button =
-                    egui::Button::new(egui::RichText::new("Match").color(egui::Color32::BLACK))
-                        .fill(widgets::BRASS);
-                if env.moment.is_some()
-                    && ui
-                        .add(button)
-                        .accessible_name("Match the screenshot")
-                        .on_hover_text("Find the changes that make this screen look like it")
-                        .clicked()
-                {
-                    env.send(Command::Match(Vec::new()));
-                }
-                for (label, asked) in [
-                    ("Fit scale and offset", &mut self.fits_asked),
-                    ("Which screen is it?", &mut self.guesses_asked),
+                for (label, button, asked) in [
+                    ("Fit scale and offset", PaneButton::Fit, &mut self.fits_asked),
+                    ("Which screen is it?", PaneButton::WhichScreen, &mut self.guesses_asked),
                 ] {
-                    if ui.button(label).clicked() {
+                    if ui.button(label).clicked() || env.is_pressed(button) {
                         *asked = (asked.0 + 1, path.clone());
                     }
                 }
             });
+            // An answer holds for the file and the sources that it was asked of.
+            if self.seen.to(&(env.query_context.builder.clone(), Same::of(&shot.picture)))
+                && shot.reference.film_at.is_none()
+            {
+                let is_fresh =
+                    env.is_pressed(PaneButton::Fit) || env.is_pressed(PaneButton::WhichScreen);
+                if !is_fresh {
+                    (self.fits_asked.1, self.guesses_asked.1) = Default::default();
+                }
+            }
             let is_placed = self.fits_asked.1 != *path || self.fit_ui(ui, env, &shot);
             if self.guesses_asked.1 == *path {
                 self.guesses_ui(ui, env, &shot);

@@ -10,14 +10,7 @@ use egui::{DragValue, Ui};
 
 pub fn blend_ui(ui: &mut Ui, new: &mut Reference) {
     ui.horizontal_wrapped(|ui| {
-        let blends = [
-            (Overlay::Opacity, "Opacity"),
-            (Overlay::Wipe, "Wipe"),
-            (Overlay::Blink, "Blink"),
-            (Overlay::Difference, "Difference"),
-            (Overlay::Hidden, "Hidden"),
-        ];
-        for (blend, name) in blends {
+        for (blend, name) in Overlay::ALL {
             _ = ui.selectable_value(&mut new.blend, blend, name);
         }
     });
@@ -33,7 +26,7 @@ pub fn hearing_ui(ui: &mut Ui, env: &mut Env) {
     }
     ui.label("Hear (H)");
     for (label, film) in [("the film", true), ("ours", false)] {
-        let choice = ui.selectable_label(env.state.playback.hears_film == film, label);
+        let choice = ui.selectable_label(env.state.playback.hears_film() == film, label);
         if choice.accessible_name(format!("Hear {label}")).clicked() {
             env.send(Command::HearFilm(film));
         }

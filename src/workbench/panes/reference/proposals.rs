@@ -1,95 +1,93 @@
 //! The changes that screenshots and films call for, to accept or reject.
 
-use super::decisions::{Decision, Decisions, Offer};
+use super::decisions::{Decisions, Offer};
 use super::recording;
-use crate::units::Secs;
-use crate::workbench::panes::scope::ScopeLine;
-use std::sync::Arc;
-
-use egui::{RichText, Ui, vec2};
-
 use crate::matching::{Matched, Proposal, Solved};
-use crate::sources::game::Game;
-use crate::workbench::command::{Command, FileAction};
+use crate::units::counted;
+use crate::workbench::command::{Command, PaneButton};
 use crate::workbench::env::Env;
 use crate::workbench::job_result::JobKind;
 use crate::workbench::jobs::Same;
-use crate::workbench::settings::Subject;
-use crate::workbench::widgets::{self, BAD, Changed, GOOD, WARN};
+use crate::workbench::panes::scope::ScopeLine;
+use crate::workbench::widgets::{self, BAD, GOOD, WARN};
+use egui::{Button, RichText, Ui, vec2};
+use std::sync::Arc;
 
-/// The game numbers its screenshots without end, and old ones show other things.
-const NEWEST_SCREEN_SHOTS: usize = 12;
+/// Those of older matches are forgotten.
+const MOST_REMEMBERED: usize = 64;
 
 #[derive(Default)]
 pub struct ProposalsTab {
-    seen: Changed<Same<Matched>>,
-    decisions: Decisions,
+    /// The match that is shown comes last.
+    decisions: Vec<(Same<Matched>, Decisions)>,
     scope: ScopeLine,
 }
 
-fn start_ui(ui: &mut Ui, env: &mut Env) {
-    ui.horizontal_wrapped(|ui| {
-        let has_one = env.moment.is_some() && env.state.reference().is_some();
-        let button = ui.add_enabled(has_one, egui::Button::new("Match this screen"));
-        if button
-            .on_disabled_hover_text("Open or paste a screenshot of this screen first")
-            .clicked()
-        {
-            env.send(Command::Match(Vec::new()));
-        }
-        if ui
-            .button("Match a folder…")
-            .on_hover_text("Finds which screen each screenshot shows, and solves them all")
-            .clicked()
-        {
-            env.send(Command::Ask(FileAction::Screenshots));
-        }
-        if ui.button("Follow a recording…").clicked() {
-            env.send(Command::Ask(FileAction::Open));
-        }
-        let games = &env.content.sources().games;
-        if !games.is_empty() && ui.button("Match the newest Screen Shots").clicked() {
-            let pictures: Vec<_> =
-                games.iter().flat_map(Game::screen_shots).take(NEWEST_SCREEN_SHOTS).collect();
-            env.send(if pictures.is_empty() {
-                Command::Say("The game has taken no screenshots yet.".into())
-            } else {
-                Command::Match(pictures)
-            });
-        }
-    });
+fn finding_ui(ui: &mut Ui, matched: &Matched) {
+    let count = Offer::all(matched).count();
+    let (words, colour) = match count {
+        _ if !matched.has_a_fit() => ("Nothing could be matched.".into(), BAD),
+        0 if matched.is_all_explained() => ("It matches. No change is needed.".into(), GOOD),
+        0 => ("Something differs, but no change surely explains it.".into(), WARN),
+        _ => (
+            format!(
+                "{} would make it match{}.",
+                counted(count, "change"),
+                if matched.is_all_explained() { "" } else { " better" }
+            ),
+            egui::Color32::WHITE,
+        ),
+    };
+    ui.label(RichText::new(words).heading().color(widgets::ink(ui, colour)));
 }
 
-fn verdict_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
-    for line in matched.verdict.lines() {
-        ui.label(line);
+fn statistics_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
+    let allowances = matched.screenshots.iter().flat_map(|solved| {
+        solved.allowances.iter().map(|line| format!("{}: {line}.", solved.file))
+    });
+    for line in matched
+        .verdict
+        .lines()
+        .into_iter()
+        .chain(env.machine.origin_of_the_configured_scale())
+        .chain(allowances)
+    {
+        widgets::hint(ui, &line);
     }
-    ui.horizontal_wrapped(|ui| {
-        let options = &env.state.project.view.options;
-        let adopted = matched.verdict.supports.adopted_in(&matched.verdict.adopted_in(options));
-        if env.moment.is_some()
-            && adopted != *options
-            && ui.button("Adopt these settings").clicked()
-        {
-            env.send(Command::SetRenderOptions(adopted));
-        }
-        if ui
-            .button("Copy the report")
-            .on_hover_text("Plain text for a bug tracker, with no game art")
-            .clicked()
-        {
-            ui.ctx().copy_text(matched.report(env.machine));
-            env.send(Command::Say("Copied the report.".into()));
-        }
-    });
+    if ui
+        .button("Copy the report")
+        .on_hover_text("Plain text for a bug tracker, with no game art")
+        .clicked()
+    {
+        ui.ctx().copy_text(matched.report(env.machine));
+        env.send(Command::Say("Copied the report.".into()));
+    }
 }
 
-fn go_to(env: &mut Env, solved: &Solved) {
-    env.send(Command::SetReference(
-        Subject::Screen(solved.row.screen().into()),
-        Some(solved.reference.later_by(Secs::ZERO - solved.t.unwrap_or_default())),
-    ));
-    env.send(Command::Go(solved.view.route().clone(), solved.t));
+/// What the pictures say of the scale, the lights and the depth test, where ours are otherwise.
+fn settings_ui(ui: &mut Ui, env: &mut Env, matched: &Matched) {
+    let options = &env.state.project.view.options;
+    let adopted = matched.verdict.supports.adopted_in(&matched.verdict.adopted_in(options));
+    let on = |is_on| if is_on { "on" } else { "off" };
+    let differences = [
+        adopted
+            .scale
+            .filter(|scale| (scale - env.frame.scale.0).abs() > 0.005)
+            .map(|scale| format!("at {scale:.2} px per unit")),
+        (adopted.lit != options.lit).then(|| format!("with the lights {}", on(adopted.lit))),
+        (adopted.depth != options.depth)
+            .then(|| format!("with the depth test {}", on(adopted.depth))),
+    ];
+    let differences = Vec::from_iter(differences.into_iter().flatten()).join(", ");
+    if !differences.is_empty() {
+        ui.separator();
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!("It is drawn there {differences}."));
+            if ui.button("Adopt these settings").clicked() {
+                env.send(Command::SetRenderOptions(adopted));
+            }
+        });
+    }
 }
 
 fn crops_ui(
@@ -111,104 +109,87 @@ fn crops_ui(
     });
 }
 
-impl ProposalsTab {
-    fn proposal_ui(
-        &mut self,
-        ui: &mut Ui,
-        env: &mut Env,
-        matched: &Arc<Matched>,
-        number: usize,
-        proposal: &Proposal,
-    ) {
-        ui.add_space(4.0);
-        ui.label(RichText::new(widgets::legible(ui, &proposal.sentence)).strong());
-        let offer = Offer::Picture(number, proposal);
-        if self.decisions.of(env, offer) != Some(Decision::Rejected) {
-            crops_ui(ui, env, matched, number, proposal);
-            widgets::hint(ui, &format!("Evidence: {}.", proposal.evidence));
-            if !proposal.ties.is_empty() {
-                widgets::coloured(
-                    ui,
-                    WARN,
-                    &format!("The screenshot cannot tell it from: {}.", proposal.ties.join("; ")),
-                );
-            }
-        }
-        self.decisions.buttons_ui(ui, env, offer);
-    }
+fn proposal_ui(
+    ui: &mut Ui,
+    env: &mut Env,
+    matched: &Arc<Matched>,
+    decisions: &mut Decisions,
+    (number, proposal): (usize, &Proposal),
+) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(widgets::legible(ui, &proposal.sentence)).strong());
+    let offer = Offer::Picture(number, proposal);
+    decisions.buttons_ui(ui, env, offer);
+    crops_ui(ui, env, matched, number, proposal);
+    offer.evidence_ui(ui, &proposal.evidence, &proposal.ties);
+}
 
-    /// An accepted change holds for one settled screen, until it is carried further and saved.
-    fn keeping_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Matched) {
-        let mut open: Vec<_> = Offer::all(matched).collect();
-        let count = open.len();
-        open.retain(|&offer| self.decisions.of(env, offer).is_none());
-        let has_decided = open.len() < count || !matched.recordings.is_empty();
-        ui.horizontal_wrapped(|ui| {
-            if open.len() > 1 && ui.button(format!("Accept all {}", open.len())).clicked() {
-                self.decisions.accept(env, &open);
-            }
-            if has_decided
-                && env.state.has_unsaved_work()
-                && ui.button("Save my edits").on_hover_text("To a machine file (Ctrl+S)").clicked()
-            {
-                env.send(Command::Save);
-            }
-        });
-        if self.decisions.has_accepted_a_picture() {
-            self.scope.show(ui, env);
+/// Both buttons are always there, so that a second click never lands on the other.
+fn keeping_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Decisions) {
+    let open: Vec<_> =
+        Offer::all(matched).filter(|&offer| decisions.of(env, offer).is_none()).collect();
+    ui.horizontal(|ui| {
+        let accept = ui.add_enabled(!open.is_empty(), Button::new("Accept all"));
+        if accept.clicked() || env.is_pressed(PaneButton::AcceptAll) {
+            decisions.accept(env, &open);
         }
-    }
+        let save = ui.add_enabled(env.state.has_unsaved_work(), Button::new("Save my edits"));
+        if save.on_hover_text("To a machine file (Ctrl+S)").clicked() {
+            env.send(Command::Save);
+        }
+    });
+}
 
-    fn solved_ui(&mut self, ui: &mut Ui, env: &mut Env, matched: &Arc<Matched>, solved: &Solved) {
-        ui.separator();
-        let row = env.machine.file.row(&solved.row);
-        let title = row.map_or_else(|| solved.row.to_string(), |row| env.title(row));
+fn solved_ui(
+    ui: &mut Ui,
+    env: &mut Env,
+    matched: &Arc<Matched>,
+    decisions: &mut Decisions,
+    index: usize,
+) {
+    let solved: &Solved = &matched.screenshots[index];
+    ui.separator();
+    let row = env.machine.file.row(&solved.row);
+    let title = row.map_or_else(|| solved.row.to_string(), |row| env.title(row));
+    let link = ui.link(widgets::legible(ui, &format!("{} shows {title}", solved.file)));
+    if link.on_hover_text("Go to that screen").clicked() {
+        env.send(Command::ShowSolved(index));
+    }
+    if solved.changes.is_empty() && solved.is_explained() && matched.screenshots.len() > 1 {
+        widgets::coloured(ui, GOOD, "Matches.");
+    }
+    let is_own =
+        |proposal: &Proposal| solved.changes.iter().any(|change| std::ptr::eq(change, proposal));
+    for (number, proposal) in
+        matched.proposals().into_iter().enumerate().filter(|(_, proposal)| is_own(proposal))
+    {
+        proposal_ui(ui, env, matched, decisions, (number, proposal));
+    }
+    if !solved.changes.is_empty() && !matched.proposals().into_iter().any(is_own) {
+        widgets::hint(ui, "It needs the same as a screenshot above.");
+    }
+    for doubt in solved.doubts() {
+        widgets::coloured(ui, WARN, &format!("{doubt}."));
+    }
+    for region in &solved.regions {
         if ui
-            .link(widgets::legible(ui, &format!("{} shows {title}", solved.file)))
-            .on_hover_text("Go to that screen")
+            .link(
+                RichText::new(format!(
+                    "No change explains {} px at {}",
+                    region.pixels, region.rect
+                ))
+                .color(widgets::ink(ui, WARN)),
+            )
             .clicked()
         {
-            go_to(env, solved);
-        }
-        if solved.changes.is_empty() && solved.is_explained() {
-            widgets::coloured(ui, GOOD, "It is drawn rightly as it is.");
-        }
-        let is_own = |proposal: &Proposal| {
-            solved.changes.iter().any(|change| std::ptr::eq(change, proposal))
-        };
-        for (number, proposal) in
-            matched.proposals().into_iter().enumerate().filter(|(_, proposal)| is_own(proposal))
-        {
-            self.proposal_ui(ui, env, matched, number, proposal);
-        }
-        if !solved.changes.is_empty() && !matched.proposals().into_iter().any(is_own) {
-            widgets::hint(ui, "It needs the same as a screenshot above.");
-        }
-        for doubt in solved.doubts() {
-            widgets::coloured(ui, WARN, &format!("{doubt}."));
-        }
-        for region in &solved.regions {
-            if ui
-                .link(
-                    RichText::new(format!(
-                        "No change explains {} px at {}",
-                        region.pixels, region.rect
-                    ))
-                    .color(widgets::ink(ui, WARN)),
-                )
-                .clicked()
-            {
-                go_to(env, solved);
-                env.send(Command::SetRuler(Some([region.rect.min, region.rect.max])));
-            }
-        }
-        for line in &solved.allowances {
-            widgets::hint(ui, &format!("{line}."));
+            env.send(Command::ShowSolved(index));
+            env.send(Command::SetRuler(Some([region.rect.min, region.rect.max])));
         }
     }
+}
 
+impl ProposalsTab {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
-        start_ui(ui, env);
         if let Some((_, share)) = env.state.jobs.running().find(|job| job.0 == JobKind::Match) {
             ui.add(
                 egui::ProgressBar::new(share)
@@ -220,21 +201,36 @@ impl ProposalsTab {
             }
             return;
         }
-        let Some(matched) = &env.state.matched else {
+        let Some(matched) = env.state.matched() else {
+            let film = env.state.reference_entry().or(env.state.references.last_used());
+            if let Some(film) = film.filter(|entry| !entry.listed.moves.is_empty()) {
+                return widgets::scrolling(ui, |ui| {
+                    recording::moves_ui(ui, env, film);
+                    widgets::hint(ui, "Press Match to find again what it proposes.");
+                });
+            }
             return widgets::hint(
                 ui,
                 "From a screenshot of the game, this finds the fewest changes that make the menu look like it, and whether the game uses lighting and a depth test. From a recording, it finds the route, each clip's timing and the sounds too.",
             );
         };
-        if self.seen.to(&Same::of(matched)) {
-            self.decisions = Decisions::default();
+        let known = self.decisions.extract_if(.., |(of, _)| *of == Same::of(matched)).next();
+        self.decisions.drain(..self.decisions.len().saturating_sub(MOST_REMEMBERED));
+        let (_, decisions) =
+            self.decisions.push_mut(known.unwrap_or((Same::of(matched), Decisions::default())));
+        finding_ui(ui, matched);
+        keeping_ui(ui, env, matched, decisions);
+        // An accepted change holds for one screen until it is carried further. This lies below the
+        // rest, so that its coming moves nothing.
+        if decisions.has_accepted_a_picture() {
+            let panel = egui::Panel::bottom("scope of what was accepted")
+                .frame(egui::Frame::new().inner_margin(2));
+            panel.resizable(false).show(ui, |ui| self.scope.show(ui, env));
         }
         widgets::scrolling(ui, |ui| {
-            verdict_ui(ui, env, matched);
-            self.keeping_ui(ui, env, matched);
-            recording::show(ui, env, matched, &mut self.decisions);
-            for solved in &matched.screenshots {
-                self.solved_ui(ui, env, matched, solved);
+            recording::show(ui, env, matched, decisions);
+            for index in 0..matched.screenshots.len() {
+                solved_ui(ui, env, matched, decisions, index);
             }
             for left_out in &matched.left_out {
                 widgets::coloured(
@@ -243,6 +239,9 @@ impl ProposalsTab {
                     &format!("{} is left out: {}.", left_out.file, left_out.why),
                 );
             }
+            settings_ui(ui, env, matched);
+            egui::CollapsingHeader::new("Statistics")
+                .show(ui, |ui| statistics_ui(ui, env, matched));
         });
     }
 }

@@ -3,44 +3,45 @@
 use super::decisions::{Decision, Decisions, Offer};
 use super::placing;
 use crate::matching::Matched;
-use crate::matching::recording::{self, Coverage, Followed};
+use crate::matching::recording::{self, Coverage};
 use crate::scene::Basis;
+use crate::units::counted;
 use crate::workbench::command::Command;
 use crate::workbench::env::Env;
+use crate::workbench::listed::{Listed, Move};
+use crate::workbench::state::Entry;
 use crate::workbench::widgets::{self, WARN};
 use egui::{RichText, Ui};
 
-/// `film` is its place among the match's.
-fn steps_ui(ui: &mut Ui, env: &mut Env, film: usize, followed: &Followed) {
-    let title = format!(
-        "{} shows {} move(s). Choose one, and scrub or play.",
-        followed.file,
-        followed.steps.len()
-    );
+/// They are kept with the film, and so outlive the match that found them.
+pub fn moves_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
+    let Listed { reference, moves, .. } = &entry.listed;
+    let name = crate::disk::file_name(&reference.path);
+    let title =
+        format!("{name} shows {}. Choose one, and scrub or play.", counted(moves.len(), "move"));
     ui.label(widgets::legible(ui, &title));
-    for remark in followed.remarks() {
-        widgets::coloured(ui, WARN, &format!("{remark}."));
-    }
-    let shown =
-        env.state.reference().filter(|shown| shown.path == followed.reference.path).cloned();
-    let shown_at = shown.as_ref().and_then(|shown| shown.film_at);
-    let is_shown = |step: &&_| followed.reference_for(step).film_at == shown_at;
+    let is_over = env.state.reference_entry().is_some_and(|shown| shown.id == entry.id);
+    let is_shown = |seen: &&Move| is_over && Some(seen.film_at) == reference.film_at;
     ui.horizontal_wrapped(|ui| {
-        for (index, step) in followed.steps.iter().enumerate() {
-            if ui.selectable_label(is_shown(&step), widgets::legible(ui, &step.title())).clicked() {
-                env.send(Command::ShowStep { film, step: index });
+        for (index, seen) in moves.iter().enumerate() {
+            let button =
+                egui::Button::selectable(is_shown(&seen), widgets::legible(ui, &seen.title));
+            if ui.add(button.frame_when_inactive(true)).clicked() {
+                env.send(Command::ShowMove(entry.id, index));
             }
         }
     });
-    let Some(mut reference) = shown else { return };
-    for line in followed
-        .steps
-        .iter()
-        .filter(is_shown)
-        .flat_map(|step| followed.details_of(step, env.machine))
-    {
-        widgets::hint(ui, &line);
+    if !is_over {
+        return;
     }
+    egui::CollapsingHeader::new("What was measured in this move").show(ui, |ui| {
+        moves
+            .iter()
+            .filter(is_shown)
+            .flat_map(|seen| &seen.details)
+            .for_each(|line| widgets::hint(ui, line));
+    });
+    let mut reference = reference.clone();
     placing::blend_ui(ui, &mut reference);
     ui.horizontal(|ui| placing::hearing_ui(ui, env));
     env.edit_reference(|old| *old = reference);
@@ -50,15 +51,9 @@ fn changes_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Dec
     for (index, change) in matched.advice.changes.iter().enumerate() {
         ui.add_space(4.0);
         ui.label(RichText::new(widgets::legible(ui, &change.sentence)).strong());
-        widgets::hint(ui, &format!("Evidence: {}.", change.evidence));
-        if !change.ties.is_empty() {
-            widgets::coloured(
-                ui,
-                WARN,
-                &format!("The film cannot tell it from: {}.", change.ties.join("; ")),
-            );
-        }
-        decisions.buttons_ui(ui, env, Offer::Move(index, change));
+        let offer = Offer::Move(index, change);
+        decisions.buttons_ui(ui, env, offer);
+        offer.evidence_ui(ui, &change.evidence, &change.ties);
     }
     for guess in &matched.advice.guesses {
         widgets::coloured(ui, WARN, &format!("{guess}."));
@@ -98,12 +93,19 @@ fn coverage_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &Decisi
 }
 
 pub fn show(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Decisions) {
-    for (film, followed) in matched.recordings.iter().enumerate() {
+    for followed in &matched.recordings {
         ui.separator();
-        steps_ui(ui, env, film, followed);
+        let entries = env.state.references.list().into_iter();
+        for entry in entries.filter(|entry| {
+            entry.listed.reference.path == followed.reference.path && !entry.listed.moves.is_empty()
+        }) {
+            moves_ui(ui, env, entry);
+        }
+        for remark in followed.remarks() {
+            widgets::coloured(ui, WARN, &format!("{remark}."));
+        }
     }
     if !matched.recordings.is_empty() {
-        ui.separator();
         changes_ui(ui, env, matched, decisions);
         ui.separator();
         coverage_ui(ui, env, matched, decisions);

@@ -7,7 +7,7 @@ use crate::units::Secs;
 use crate::workbench::command::Command;
 use crate::workbench::env::Env;
 use crate::workbench::widgets::Width::{Fill, Left};
-use crate::workbench::widgets::{self, BRASS, Columns, DIM, picked};
+use crate::workbench::widgets::{self, ACCENT, Columns, DIM, picked};
 use egui::Ui;
 
 const COLUMNS: Columns<3> = Columns([("Click to play", Fill), ("", Left(56.0)), ("Used by", Fill)]);
@@ -15,6 +15,7 @@ const COLUMNS: Columns<3> = Columns([("Click to play", Fill), ("", Left(56.0)), 
 #[derive(Default)]
 pub struct ClipsTab {
     only_unused: bool,
+    filter: String,
 }
 
 impl ClipsTab {
@@ -25,7 +26,8 @@ impl ClipsTab {
         }
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.only_unused, "Unused only");
-            env.json_button(ui, "clips.json", || serde_json::json!({ "clips": *entries }));
+            widgets::filter_field(ui, &mut self.filter, "Filter clips");
+            env.offer_table("clips.json", || serde_json::json!({ "clips": *entries }));
         });
         // Each group's heading is its first entry, with the group's size.
         let mut lines = Vec::new();
@@ -33,6 +35,7 @@ impl ClipsTab {
             let listed: Vec<_> = group
                 .iter()
                 .filter(|entry| !self.only_unused || entry.used_by.is_empty())
+                .filter(|entry| widgets::has_words(env.machine.short(&entry.name), &self.filter))
                 .collect();
             lines.extend(listed.first().map(|first| (*first, Some(listed.len()))));
             lines.extend(listed.into_iter().map(|entry| (entry, None)));
@@ -43,7 +46,7 @@ impl ClipsTab {
             if let Some(count) = heading {
                 COLUMNS.row(
                     ui,
-                    picked(false).colour(BRASS),
+                    picked(false).colour(ACCENT),
                     [&format!("{:.4} s × {count}", entry.seconds.0), "", ""],
                 );
                 return;
@@ -69,11 +72,7 @@ impl ClipsTab {
                     Some(Scrub { part: entry.part.clone(), clip: entry.name.clone() }),
                     Some(Secs::ZERO),
                 );
-                env.send(Command::Many(vec![
-                    Command::BackToMenu,
-                    scrub,
-                    Command::SetPlaying(true),
-                ]));
+                env.send(Command::Many(vec![scrub, Command::SetPlaying(true)]));
             }
             env.pins(&response, || {
                 vec![(

@@ -13,11 +13,11 @@ use crate::sources::FileId;
 use crate::survey::audition::{self, ClipChoice, Playing, SoundChoice};
 use crate::survey::receipts::Measure;
 use crate::units::Secs;
-use crate::workbench::axis::{Axis, Zoom};
+use crate::workbench::axis::{Axis, Label, Zoom};
 use crate::workbench::command::Command;
 use crate::workbench::jobs::Query;
 use crate::workbench::widgets::Width::{Fill, Right};
-use crate::workbench::widgets::{self, BRASS, Columns, DIM, PICKED, WARN, WHOLE, picked};
+use crate::workbench::widgets::{self, Columns, DIM, Filtered, PICKED, WARN, WHOLE, picked};
 use egui::{Color32, Rect, RichText, Sense, Ui};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -33,6 +33,7 @@ type Subject = Option<(String, Option<Arc<str>>)>;
 /// A pane that is less high than this has its lists beside the lanes, and not below them.
 const ROOMY: f32 = 440.0;
 const WAVEFORM_HEIGHT: f32 = 36.0;
+const CLIP_LANES_HEIGHT: f32 = 76.0;
 const SPECTROGRAM_HEIGHT: f32 = 54.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -76,7 +77,7 @@ fn sound_ui(ui: &mut Ui, env: &mut Env, choice: &SoundChoice, length: Option<&Se
     let is_heard = env.derived.timeline.cues.iter().any(|cue| cue.sound.id == choice.file);
     let length = length.map(|length| format!("{:.2} s", length.0)).unwrap_or_default();
     let style = picked(is_heard).colour((!choice.is_own).then_some(DIM));
-    let response = COLUMNS.row(ui, style, [&label, &length]).interact(Sense::DRAG);
+    let response = COLUMNS.row(ui, style.draggable(), [&label, &length]);
     if response.clicked() {
         env.send(Command::ShowFile(choice.file));
     }
@@ -101,13 +102,13 @@ fn bar_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs, group: &[ClipCho
     let length = group[0].length;
     let (lane, painter) = axis.lane(ui, &format!("{length} × {}", group.len()), 15.0);
     let bar = axis.bar(lane, start, start + length);
-    painter.rect_filled(bar, 2.0, Color32::from_rgb(62, 68, 82));
+    painter.rect_filled(bar, 2.0, ui.visuals().widgets.inactive.bg_fill);
     let names: Vec<_> = group.iter().take(12).map(|choice| choice.label.as_str()).collect();
     axis.caption(ui, &painter, bar, &names.join("; "));
     let response = ui.interact(
         bar.intersect(painter.clip_rect()),
         ui.scope_id().with(length.0.to_bits()),
-        Sense::CLICK,
+        Sense::click(),
     );
     let response = widgets::named(response, &format!("Clips of {length}"))
         .on_hover_cursor(egui::CursorIcon::PointingHand);
@@ -117,11 +118,11 @@ fn bar_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs, group: &[ClipCho
         }
         return;
     }
-    egui::Popup::menu(&response).show(|ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+    let stays_open = egui::PopupCloseBehavior::CloseOnClickOutside;
+    egui::Popup::menu(&response).close_behavior(stays_open).show(|ui| {
+        Filtered::show(ui, "Filter clips", |ui, list| {
             for choice in group {
-                if ui.button(widgets::legible(ui, &format!("Play {}", choice.label))).clicked() {
+                if list.item(ui, false, &format!("Play {}", choice.label)) {
                     play(env, choice);
                 }
             }
@@ -131,7 +132,7 @@ fn bar_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, start: Secs, group: &[ClipCho
 
 fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
     let state = env.state;
-    ui.horizontal_wrapped(|ui| {
+    widgets::toolbar(ui, |ui| {
         let mut volume = state.project.settings.volume;
         if ui
             .add(egui::Slider::new(&mut volume, 0.0..=1.0).show_value(false).text("Volume"))
@@ -139,7 +140,8 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
         {
             env.send(Command::SetVolume(volume));
         }
-        if state.playback.audition.is_some() && ui.button("Stop auditioning").clicked() {
+        let stop = egui::Button::new("Stop auditioning");
+        if ui.add_enabled(state.playback.audition().is_some(), stop).clicked() {
             env.send(Command::Audition(None));
         }
         let clip = env.plan.clip().map(|clip| clip.name.to_ascii_lowercase());
@@ -153,25 +155,24 @@ fn controls_ui(ui: &mut Ui, env: &mut Env, cue: Option<&Timed>) {
             ui.weak(format!("{}, {}", cue.sound.length(), cue.sound.describe()));
         }
     });
-    if state.playback.audio.trouble().is_some() {
-        widgets::coloured(
-            ui,
-            WARN,
-            "There is no audio device, so nothing is heard. The clock and the picture still run.",
-        );
-    }
     let missing = env.object().map(|object| audition::missing_voice(env.builder, object));
     if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
         let words = format!("Missing from its voice: {}", Vec::from_iter(missing).join(", "));
         let words = RichText::new(widgets::legible(ui, &words)).color(widgets::ink(ui, WARN));
         ui.add(egui::Label::new(words).truncate());
     }
-    if cue.is_none() {
-        widgets::hint(
+    match state.playback.trouble() {
+        Some(_) => widgets::line(
             ui,
-            "Click a sound in the list to hear it, and a bar to see a clip move with it. Drag a sound onto a clip's note to start it there.",
-        );
-    }
+            WARN,
+            "There is no audio device, so nothing is heard. The clock and the picture still run.",
+        ),
+        None => widgets::line(
+            ui,
+            DIM,
+            "Click a sound to hear it, then a bar to see a clip move with it. Drag a sound onto a note to start it there.",
+        ),
+    };
 }
 
 impl SoundsPane {
@@ -229,7 +230,7 @@ impl SoundsPane {
         let strikes = spectrum.iter().flat_map(|spectrum| &spectrum.strikes);
         let name = spectrum
             .as_ref()
-            .map_or("spectrogram".into(), |_| format!("strikes: {}", strikes.clone().count()));
+            .map_or("spectrogram".into(), |_| format!("onsets: {}", strikes.clone().count()));
         let (lane, painter) = axis.lane(ui, &name, SPECTROGRAM_HEIGHT);
         let bar = axis.bar(lane, cue.at, cue.end());
         if let Some(spectrum) = &spectrum {
@@ -252,7 +253,7 @@ impl SoundsPane {
                 Color32::WHITE,
                 (1.0, Color32::BLACK),
             ));
-            let words = format!("Strike at {:.2} s, strength {:.2}", strike.at.0, strike.strength);
+            let words = format!("Onset at {:.2} s, strength {:.2}", strike.at.0, strike.strength);
             let target =
                 Rect::from_center_size(tip, egui::vec2(10.0, 20.0)).intersect(painter.clip_rect());
             widgets::named(
@@ -305,7 +306,6 @@ impl SoundsPane {
         let axis = Axis::new(ui, env, "Sound axis", span, &mut self.zoom);
         widgets::scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            timeline::clip_lanes_ui(ui, env, &axis);
             film_lane::show(ui, env, &axis);
             if let Some(cue) = cue {
                 let (lane, painter) =
@@ -319,6 +319,19 @@ impl SoundsPane {
                 axis.lane(ui, "no sound yet", WAVEFORM_HEIGHT);
                 axis.lane(ui, "", SPECTROGRAM_HEIGHT);
             }
+            // It keeps its height when a clip comes, so that the bars stay under the pointer.
+            let lanes = egui::ScrollArea::vertical().id_salt("clips").auto_shrink(false);
+            lanes.max_height(CLIP_LANES_HEIGHT).min_scrolled_height(CLIP_LANES_HEIGHT).show(
+                ui,
+                |ui| {
+                    timeline::clip_lanes_ui(ui, env, &axis);
+                    if env.plan.clip().is_none()
+                        && env.plan.route().is_none_or(|route| route.legs.len() < 2)
+                    {
+                        axis.lane(ui, "no clip yet", 17.0);
+                    }
+                },
+            );
             let start = cue.filter(|_| env.plan.route().is_some()).map_or(Secs::ZERO, |cue| cue.at);
             for group in groups.iter() {
                 bar_ui(ui, env, &axis, start, group);
@@ -326,7 +339,10 @@ impl SoundsPane {
         });
         if let Some(cue) = cue {
             let audible = Secs(env.outline(&cue.sound).audible_length().0 / cue.rate);
-            axis.mark(ui, cue.at + audible, "fades out", BRASS.gamma_multiply(0.7));
+            axis.marks(
+                ui,
+                &[Label { at: cue.at + audible, words: "fades out".into(), colour: DIM }],
+            );
         }
         axis.playhead(state.time());
     }
@@ -355,7 +371,7 @@ impl SoundsPane {
         let none = egui::Margin::ZERO;
         let (lists, margins) = if size.y >= ROOMY {
             let panel =
-                egui::Panel::bottom("lists below").resizable(true).default_size(size.y * 0.42);
+                egui::Panel::bottom("lists below").resizable(true).default_size(size.y * 0.38);
             (panel, [egui::Margin { top: 6, ..none }, egui::Margin { bottom: 4, ..none }])
         } else {
             let is_wide = env.object().is_none() && self.tab != Tab::Sounds;

@@ -29,13 +29,10 @@ pub struct RankingTab {
 
 /// What a recording heard comes before any ranking.
 fn heard_ui(ui: &mut Ui, env: &Env, ranking: &Ranking) {
-    for film in env
-        .state
-        .matched
-        .iter()
-        .flat_map(|matched| &matched.recordings)
-        .filter(|film| film.has_sound)
-    {
+    let films = env.state.references.all_matched().flat_map(|(listed, matched)| {
+        matched.recordings.iter().filter(|film| film.reference.path == listed.reference.path)
+    });
+    for film in films.filter(|film| film.has_sound) {
         let Some(step) = film.steps.iter().find(|step| step.id() == ranking.id()) else { continue };
         let heard: Vec<_> = step.sounds.iter().map(|heard| heard.words(env.machine)).collect();
         let words = if heard.is_empty() { "no sound of the menu".into() } else { heard.join("; ") };
@@ -111,7 +108,7 @@ impl RankingTab {
                 });
                 env.send(Command::Audition(None));
             }
-            env.json_button(ui, "sounds.json", || serde_json::json!({ "transitions": *rankings }));
+            env.offer_table("sounds.json", || serde_json::json!({ "transitions": *rankings }));
         });
         heard_ui(ui, env, ranking);
         let times = |times: &[Secs]| {

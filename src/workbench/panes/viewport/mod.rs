@@ -12,7 +12,7 @@ use crate::project::Overlay;
 use crate::scene::camera::Letterbox;
 use crate::sources::Opening;
 use crate::units::{PicturePx, UiPx, UiRect};
-use crate::workbench::command::{Command, FileAction, Tool};
+use crate::workbench::command::{Aid, Command, FileToRead, Tool};
 use crate::workbench::widgets::{self, BAD, PanZoom, WHOLE};
 use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
 
@@ -21,10 +21,7 @@ const BLINKS_PER_SECOND: f64 = 2.0;
 #[derive(Default)]
 pub struct ViewportPane {
     pan_zoom: PanZoom,
-    pub boxes: bool,
-    pub rects: bool,
-    /// What the Overlay switch brings back.
-    last_blend: Overlay,
+
     /// Where the picture was last drawn.
     #[cfg(test)]
     pub map: Option<Map>,
@@ -83,6 +80,16 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
         widgets::tag(ui, painter, map.rect.left_top(), excuse, widgets::WARN);
     }
     let Some(shot) = env.state.screenshot() else { return };
+    // A screenshot of the menu was taken head-on.
+    if env.moment.is_some() && env.frame.options.orbit.is_some() {
+        return widgets::tag(
+            ui,
+            painter,
+            map.rect.left_bottom(),
+            "the reference returns with the game's camera",
+            Color32::WHITE,
+        );
+    }
     let placed = shot.letterbox_over(env.frame);
     let corner = |at: glam::Vec2| map.screen_from_ui(placed.ui_from_picture(PicturePx(at)));
     let rect = Rect::from_min_max(
@@ -132,7 +139,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
             }
             name(
                 map.rect.left_bottom(),
-                if env.state.playback.playing {
+                if env.state.playback.is_playing() {
                     "difference: pause to update"
                 } else {
                     "difference: black is equal"
@@ -142,7 +149,7 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
     }
     // Unfitted, a screenshot differs everywhere, and outlines would only hide it.
     // Those of a film's last frame would be stale while it plays.
-    let is_running = shot.reference.film_at.is_some() && env.state.playback.playing;
+    let is_running = shot.reference.film_at.is_some() && env.state.playback.is_playing();
     let found = shot
         .reference
         .fitted_scale
@@ -178,10 +185,13 @@ fn no_menu_ui(ui: &mut Ui, env: &mut Env) {
         "These sources hold none of the menu's meshes, which are in Objects.dsres. Click any mesh in the Archives pane to see it here.",
     );
     if ui.button("Open the game…").clicked() {
-        env.send(Command::Ask(FileAction::Open));
+        env.send(Command::AskToRead(FileToRead::Anything));
     }
     if ui.button("Put the demo machine beneath them").clicked() {
-        env.send(Command::SetSources(Opening { demo: true, ..env.state.sources.opening.clone() }));
+        env.send(Command::SetSources(Opening {
+            demo: true,
+            ..env.state.loading.asked().opening.clone()
+        }));
     }
 }
 
@@ -189,6 +199,14 @@ impl ViewportPane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let frame = env.frame;
         let tool = env.state.focus.tool;
+        if let Some(absent) = env.state.loading.absent() {
+            widgets::coloured(ui, BAD, &format!("It cannot be shown just now: {}.", absent.cause));
+            widgets::hint(ui, "It comes back as it was, once its file is mended or opened again.");
+            if ui.button("Show the menu instead").clicked() {
+                env.send(Command::BackToMenu);
+            }
+            return;
+        }
         if env.moment.is_some() && !env.machine.has_menu() {
             return no_menu_ui(ui, env);
         }
@@ -203,7 +221,9 @@ impl ViewportPane {
         object::fill_the_pane(ui, env, area);
         let size = frame.options.size;
         let is_flat = frame.options.orbit.is_none();
-        let nudges = ui.input(|input| input.modifiers.shift) && env.state.reference().is_some();
+        let nudges = ui.input(|input| input.modifiers.shift)
+            && env.state.reference().is_some()
+            && env.has_aid(Aid::Overlay);
         let pans = is_flat
             && (!response.dragged_by(PointerButton::Primary) || (tool == Tool::Inspect && !nudges));
         if !is_flat {
@@ -226,13 +246,14 @@ impl ViewportPane {
         let painter = ui.painter_at(area);
         let crisp = map.zoom() * ui.pixels_per_point() >= 2.0;
         picture_ui(ui, &painter, env, map, crisp);
-        // A still picture over a menu in use, or over a clip that is being heard, looks like a fault.
-        if !env.is_in_play() && env.state.playback.audition.is_none() {
+        // A still picture over a menu in use looks like a fault.
+        if env.has_aid(Aid::Overlay) && !env.is_in_play() {
             reference_ui(ui, &painter, env, map, crisp);
         }
         self.overlays_ui(ui, &painter.with_clip_rect(map.rect), env, map);
         node::labels_ui(ui, &painter, env, map);
         object::captions_ui(ui, &painter, env);
+        toolbar::chips_ui(ui, env, area);
         match tool {
             _ if nudges && (tool == Tool::Inspect || !is_flat) => tools::nudge(env, &response, map),
             _ if !is_flat => tools::orbit(ui, env, &response, map),

@@ -7,7 +7,7 @@ use crate::project::Shown;
 use crate::scene::aids;
 use crate::scene::camera::SIDES;
 use crate::units::rounded;
-use crate::workbench::command::Command;
+use crate::workbench::command::{Aid, Command};
 use crate::workbench::widgets::{self, DIM, WARN};
 use egui::{Color32, Painter, Pos2, Rect, Ui, vec2};
 
@@ -114,7 +114,7 @@ pub fn vertex_ui(
     history: &History,
 ) {
     let vertex = history.picked().and_then(|layer| layer.vertex.as_ref());
-    let Some(vertex) = vertex.filter(|_| env.state.focus.shows_weights) else { return };
+    let Some(vertex) = vertex.filter(|_| env.state.focus.aids.has(Aid::Weights)) else { return };
     painter.circle(
         map.screen(env.frame.projection().project(vertex.position)),
         3.0,

@@ -1,13 +1,14 @@
 //! What is drawn over the picture: the selection, boxes, the skeleton, widget rects and the ruler.
 
 use super::{Env, Map, ViewportPane};
+use crate::inspect::texels;
 use crate::rig::Bounds;
 use crate::scene::draw::{bounds_of, positions};
 use crate::sources::FileId;
 use crate::units::PicturePx;
-use crate::workbench::command::Tool;
+use crate::workbench::command::{Aid, Tool};
 use crate::workbench::icons;
-use crate::workbench::widgets::{self, BRASS, GOOD, PICKED, WARN};
+use crate::workbench::widgets::{self, ACCENT, GOOD, PICKED, WARN};
 use egui::{Color32, Painter, Pos2, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -51,7 +52,7 @@ fn selection(painter: &Painter, env: &Env, project: Project) {
             // An edge far longer than the pane gets longer dashes, not thousands of them.
             let reach = painter.clip_rect().size().length();
             let dash = (ends[0].distance(ends[1]) / reach).max(1.0) * 4.0;
-            painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.5, WARN), dash, dash));
+            painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.5, PICKED), dash, dash));
         }
     }
 }
@@ -112,6 +113,51 @@ fn skeleton(ui: &Ui, painter: &Painter, env: &Env, project: Project, whole: bool
     }
 }
 
+/// Where the selected bones go in their clip, with dots at even steps of time.
+fn bone_paths(painter: &Painter, env: &Env, project: Project) {
+    const STEPS: usize = 60;
+    let Some((_, posed)) = env.selected_mesh() else { return };
+    let ghost =
+        env.derived.inputs.ghost.iter().map(|clip| (clip, Color32::from_rgb(255, 115, 230)));
+    for (clip, colour) in ghost.chain(posed.clip.iter().map(|clip| (clip, PICKED))) {
+        for bone in env.state.focus.selection.bones_in(&posed.mesh) {
+            let points: Vec<_> =
+                posed.path_of(bone, clip, STEPS).into_iter().map(project).collect();
+            painter.line(points.clone(), (3.5, Color32::from_black_alpha(160)));
+            painter.line(points.clone(), (1.5, colour));
+            points
+                .into_iter()
+                .step_by(3)
+                .for_each(|point| _ = painter.circle_filled(point, 2.0, colour));
+        }
+    }
+}
+
+/// Rings each place that shows the texel which was clicked in the atlas.
+fn samplers(painter: &Painter, env: &Env, project: Project) {
+    let selection = &env.state.focus.selection;
+    let texture = selection.key().and_then(|key| env.frame.draw(&key)?.binding.file.as_ref());
+    let Some((texture, uv)) = texture.zip(selection.uv.filter(|_| selection.pixel.is_none()))
+    else {
+        return;
+    };
+    let projection = env.frame.projection();
+    for draw in env.frame.shown().filter(|draw| draw.textures().contains(&texture)) {
+        for sampler in texels::samplers(draw, uv) {
+            let corners = positions(&draw.face(sampler.face));
+            if !draw.material.cull || projection.sees_front_of(corners) {
+                painter.add(egui::Shape::convex_polygon(
+                    corners.map(project).into(),
+                    PICKED.gamma_multiply(0.3),
+                    Stroke::NONE,
+                ));
+                painter.circle_stroke(project(sampler.position), 6.0, (4.0, Color32::BLACK));
+                painter.circle_stroke(project(sampler.position), 6.0, (2.0, Color32::WHITE));
+            }
+        }
+    }
+}
+
 fn widget_rects(ui: &Ui, painter: &Painter, env: &Env, map: Map) {
     for widget in env.widgets() {
         let rect = map.screen_rect(widget.rect);
@@ -151,14 +197,26 @@ impl ViewportPane {
             map.screen(projection.project(point)).clamp(Pos2::new(-1e5, -1e5), Pos2::new(1e5, 1e5))
         };
         // A heat map says more than an outline would, and the tint would falsify its colours.
-        if state.focus.tool != Tool::Play && env.derived.inputs.heat.is_none() {
+        if state.focus.tool != Tool::Play
+            && env.derived.inputs.heat.is_none()
+            && env.derived.inputs.ghost.is_none()
+        {
             selection(painter, env, project);
         }
-        if self.boxes {
+        samplers(painter, env, project);
+        if env.has_aid(Aid::BonePath) {
+            bone_paths(painter, env, project);
+        }
+        if let Some(ghost) = env.derived.inputs.ghost.as_ref().filter(|_| env.plan.clip().is_some())
+        {
+            let words = format!("pink ghost: {}", env.machine.short(&ghost.name));
+            widgets::tag(ui, painter, painter.clip_rect().left_bottom(), &words, Color32::WHITE);
+        }
+        if env.has_aid(Aid::Boxes) {
             boxes(ui, painter, env, project);
         }
-        if state.focus.shows_skeleton || state.focus.tool != Tool::Play {
-            skeleton(ui, painter, env, project, state.focus.shows_skeleton);
+        if state.focus.aids.has(Aid::Skeleton) || state.focus.tool != Tool::Play {
+            skeleton(ui, painter, env, project, state.focus.aids.has(Aid::Skeleton));
         }
         // An object turns and moves under the pixel, which then marks nothing.
         let marks_a_pixel = state.focus.tool == Tool::Inspect && env.frame.options.orbit.is_none();
@@ -180,22 +238,22 @@ impl ViewportPane {
         if env.frame.options.orbit.is_some() {
             return;
         }
-        if self.rects {
+        if env.has_aid(Aid::WidgetRects) {
             widget_rects(ui, painter, env, map);
         }
         if let Some(ends @ [from, to]) =
             state.focus.ruler.filter(|_| state.focus.tool != Tool::Play)
         {
             let points = ends.map(|end| map.screen_from_ui(end));
-            widgets::outline(painter, Rect::from_two_pos(points[0], points[1]), BRASS);
-            painter.line_segment(points, (1.0, BRASS));
+            widgets::outline(painter, Rect::from_two_pos(points[0], points[1]), ACCENT);
+            painter.line_segment(points, (1.0, ACCENT));
             let size = (to.0 - from.0).abs();
             widgets::tag(
                 ui,
                 painter,
                 points[1] + vec2(6.0, 4.0),
                 &format!("{:.1} × {:.1} px", size.x, size.y),
-                BRASS,
+                ACCENT,
             );
         }
     }

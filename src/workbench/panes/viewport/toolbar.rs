@@ -5,10 +5,10 @@ use crate::project::Overlay;
 use crate::scene::RenderOptions;
 use crate::scene::camera::{Orbit, SCALES};
 use crate::scene::lens::FIELDS_OF_VIEW;
-use crate::workbench::command::{Command, FileAction, Tool, WindowRequest};
+use crate::workbench::command::{Aid, Command, Tool, WindowRequest};
 use crate::workbench::icons;
 use crate::workbench::pane::Pane;
-use crate::workbench::widgets::PanZoom;
+use crate::workbench::widgets::{self, PanZoom};
 use egui::Ui;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use std::ops::RangeInclusive;
@@ -45,7 +45,14 @@ fn orbit_ui(ui: &mut Ui, orbit: &mut Orbit) {
 }
 
 fn camera_ui(ui: &mut Ui, env: &Env, options: &mut RenderOptions) {
-    if ui.radio(options.orbit.is_none(), "Retail: orthographic, head-on").clicked() {
+    if ui.selectable_label(options.orbit.is_none(), "The game's: orthographic, head-on").clicked() {
+        options.orbit = None;
+    }
+    if ui
+        .selectable_label(options.orbit.is_some(), "Orbit")
+        .on_hover_text("Click again to reset it")
+        .clicked()
+    {
         options.orbit = None;
     }
     if ui.radio(options.orbit.is_some(), "Orbit").on_hover_text("Click again to reset it").clicked()
@@ -62,12 +69,20 @@ fn camera_ui(ui: &mut Ui, env: &Env, options: &mut RenderOptions) {
     ui.separator();
     ui.weak("Pixels per unit at 800×600");
     let mut scale = env.frame.scale.0;
-    for preset in env.machine.scale_presets() {
-        ui.radio_value(
-            &mut scale,
-            preset.px_per_unit,
-            format!("{:.2}, {}", preset.px_per_unit, preset.name),
-        );
+    let presets = &env.machine.scale_presets;
+    // Once a fitted scale is saved, the default may be one of the others.
+    let ticked = presets.iter().position(|preset| (preset.px_per_unit - scale).abs() < 0.005);
+    for (index, preset) in presets.iter().enumerate() {
+        if ui
+            .radio(ticked == Some(index), format!("{:.2}, {}", preset.px_per_unit, preset.name))
+            .clicked()
+        {
+            scale = preset.px_per_unit;
+        }
+    }
+    if let Some(origin) = env.machine.origin_of_the_configured_scale() {
+        ui.set_max_width(270.0);
+        widgets::hint(ui, &origin);
     }
     ui.add(egui::DragValue::new(&mut scale).range(SCALES).speed(0.05).prefix("Any value: "))
         .accessible_name("Pixels per unit");
@@ -100,28 +115,51 @@ fn unusual_switches_ui(ui: &mut Ui, options: &mut RenderOptions) {
     }
 }
 
-impl ViewportPane {
-    /// A reference follows its screen into layouts that have no Reference pane.
-    fn overlay_switch_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let Some(blend) = env.state.reference().map(|reference| reference.blend) else { return };
-        if env.is_in_play() {
-            return;
-        }
-        let is_shown = blend != Overlay::Hidden;
-        if is_shown {
-            self.last_blend = blend;
-        }
-        let switch = ui.selectable_label(is_shown, "Overlay").accessible_name("Show the reference");
-        if switch.on_hover_text("Show or hide the screenshot").clicked() {
-            env.edit_reference(|reference| {
-                reference.blend = if is_shown { Overlay::Hidden } else { self.last_blend }
-            });
+/// Brings the screen's reference into layouts that have no Reference pane.
+fn overlay_switch_ui(ui: &mut Ui, env: &mut Env) {
+    let Some(reference) = env.state.reference().filter(|_| !env.is_in_play()) else { return };
+    let is_shown = env.has_aid(Aid::Overlay) && reference.blend != Overlay::Hidden;
+    let switch = ui.add(egui::Button::selectable(is_shown, "Overlay").frame_when_inactive(true));
+    if switch
+        .accessible_name("Show the reference")
+        .on_hover_text("Show or hide the screenshot")
+        .clicked()
+    {
+        env.send(Command::SetAid(Aid::Overlay, !is_shown));
+        if reference.blend == Overlay::Hidden {
+            env.edit_reference(|reference| reference.blend = Overlay::default());
         }
     }
+}
 
+/// They lie on the picture, so that their coming and going moves nothing.
+pub fn chips_ui(ui: &mut Ui, env: &mut Env, area: egui::Rect) {
+    let layout = egui::Layout::right_to_left(egui::Align::Min);
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(3.0)).layout(layout));
+    overlay_switch_ui(ui, env);
+    let view = &env.state.project.view;
+    let mut options = view.options.clone();
+    if env.moment.is_some() {
+        unusual_switches_ui(ui, &mut options);
+    }
+    if options != view.options {
+        env.send(Command::SetRenderOptions(options));
+    }
+    let is_soloed = env.frame.draws.iter().any(|draw| view.overrides.solo.contains(&draw.key));
+    if (is_soloed || view.overrides.paint_up_to.is_some())
+        && ui
+            .selectable_label(true, "Only some draws ×")
+            .on_hover_text("Paint them all again")
+            .clicked()
+    {
+        env.edit(|overrides| (overrides.solo, overrides.paint_up_to) = Default::default());
+    }
+}
+
+impl ViewportPane {
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let mut options = env.state.project.view.options.clone();
-        ui.horizontal_wrapped(|ui| {
+        widgets::toolbar(ui, |ui| {
             let tools = [
                 (Tool::Inspect, icons::INSPECT, "Inspect", "Click to pick a part (I)"),
                 (Tool::Play, icons::OPERATE, "Play", "Use the menu's own buttons (P)"),
@@ -164,26 +202,13 @@ impl ViewportPane {
                     ui.checkbox(&mut options.interface, "2D layer");
                 }
                 ui.separator();
-                if ui
-                    .checkbox(
-                        &mut { env.state.focus.shows_weights },
-                        "Weights of the selected bones",
-                    )
-                    .clicked()
-                {
-                    env.send(Command::ShowWeights(!env.state.focus.shows_weights));
-                }
-                ui.checkbox(&mut self.boxes, "Subset boxes");
-                if ui.checkbox(&mut { env.state.focus.shows_skeleton }, "Skeleton").clicked() {
-                    env.send(Command::ShowSkeleton(!env.state.focus.shows_skeleton));
+                for aid in [Aid::Weights, Aid::Boxes, Aid::Skeleton, Aid::BonePath] {
+                    env.aid_ui(ui, aid);
                 }
                 if env.object().is_none() {
-                    ui.checkbox(&mut self.rects, "Widget rects");
+                    env.aid_ui(ui, Aid::WidgetRects);
                 }
             });
-            if env.moment.is_some() {
-                unusual_switches_ui(ui, &mut options);
-            }
             if options.orbit.is_none() {
                 if ui
                     .selectable_label(self.pan_zoom.zoom.is_none(), "Fit")
@@ -200,10 +225,6 @@ impl ViewportPane {
                 {
                     self.pan_zoom = PanZoom::at(exact);
                 }
-            }
-            self.overlay_switch_ui(ui, env);
-            if ui.button("Save PNG…").clicked() {
-                env.send(Command::Ask(FileAction::Picture));
             }
         });
         if options != env.state.project.view.options {

@@ -1,7 +1,7 @@
 //! Turns the mouse on the picture into commands.
 
 use super::{Env, Map};
-use crate::inspect::{pixel, ruler};
+use crate::inspect::{pixel, ruler, texels};
 use crate::interface::{Entered, Widget, smallest_at, widget_at};
 use crate::project::{MouseState, Selection};
 use crate::scene::RenderOptions;
@@ -50,7 +50,10 @@ pub fn pick(ui: &Ui, env: &mut Env, response: &Response, map: Map) {
                 .map(|rect| [rect.min, rect.max]),
         ));
     }
-    env.select(Selection { pixel: at, ..selection });
+    let uv = layer.and_then(|layer| {
+        Some(texels::within(layer.uv, env.frame.draw(&layer.draw)?.material.wrap))
+    });
+    env.select(Selection { pixel: at, uv, ..selection });
 }
 
 pub fn orbit(ui: &Ui, env: &mut Env, response: &Response, map: Map) {

@@ -1,6 +1,13 @@
 //! The small pieces that panes are built from.
 
-pub use super::theme::{BAD, BRASS, DIM, GOOD, PICKED, SMALL, WARN, ink};
+mod filtered;
+mod lists;
+mod pan_zoom;
+
+pub use super::theme::{ACCENT, BAD, DIM, GOOD, PICKED, SMALL, WARN, ink};
+pub use filtered::{Filtered, filtered_choice, has_words};
+pub use lists::{Columns, Width, picked, rows, rows_without_keys};
+pub use pan_zoom::{PanZoom, wheel_factor};
 
 use super::jobs::Answer;
 use crate::machine::Machine;
@@ -8,8 +15,7 @@ use crate::object::fitting::Fitting;
 use crate::scene::Basis;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Color32, Painter, Pos2, Rect, Response, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo, pos2,
-    vec2,
+    Color32, Painter, Pos2, Rect, Response, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2,
 };
 use std::sync::Arc;
 
@@ -18,16 +24,18 @@ const LIST_HEIGHT: f32 = 460.0;
 
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
-/// A colour for each number, far from its neighbours'.
+/// A colour for each number, far from its neighbours'. None is amber, which marks a doubt.
 pub fn hue(index: usize) -> Color32 {
-    egui::ecolor::Hsva::new((index as f32 * 0.618 + 0.08).fract(), 0.72, 0.95, 1.0).into()
+    let hue = 0.22 + 0.8 * (index as f32 * 0.618 + 0.1).fract();
+    egui::ecolor::Hsva::new(hue.fract(), 0.72, 0.95, 1.0).into()
 }
 
 pub fn basis_colour(basis: Basis) -> Color32 {
     match basis {
         Basis::Measured | Basis::Screenshot | Basis::Recording => GOOD,
         Basis::Published => DIM,
-        Basis::Guess | Basis::User => WARN,
+        Basis::Guess => WARN,
+        Basis::User => ACCENT,
     }
 }
 
@@ -50,7 +58,8 @@ pub fn legible(ui: &Ui, text: &str) -> String {
 }
 
 pub fn keys_text(ctx: &egui::Context, keys: egui::KeyboardShortcut) -> String {
-    keys.format(&egui::ModifierNames::NAMES, ctx.os().is_mac())
+    let text = keys.format(&egui::ModifierNames::NAMES, ctx.os().is_mac());
+    text.replace("OpenBracket", "[").replace("CloseBracket", "]")
 }
 
 pub fn hint(ui: &mut Ui, text: &str) {
@@ -95,6 +104,27 @@ impl<V> Answer<V> {
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, tip: &str) -> Response {
     let button = egui::Button::new(icon).small().frame_when_inactive(false);
     ui.add(button).accessible_name(name).on_hover_text(tip)
+}
+
+/// A button for the mouse alone, in a list that has keys of its own.
+pub fn row_button(ui: &mut Ui, icon: &str, is_on: bool, name: &str, tip: &str) -> Response {
+    let button = egui::Button::selectable(is_on, icon).small().sense(Sense::CLICK);
+    ui.add(button).accessible_name(name).on_hover_text(tip)
+}
+
+/// One line that keeps its height, whatever it says. The pointer shows what is cut.
+pub fn line(ui: &mut Ui, colour: Color32, text: &str) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW - 3.0), Sense::hover());
+    let is_cut = text_in(ui, ui.painter(), rect, text, colour, false);
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Label, true, text));
+    if is_cut { response.on_hover_text(legible(ui, text)) } else { response }
+}
+
+/// A row of controls that is cut off rather than wrapped, so that nothing below it ever moves.
+pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::ScrollArea::horizontal().id_salt(ui.next_auto_id());
+    area.show(ui, |ui| ui.horizontal(contents));
 }
 
 pub fn filter_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
@@ -184,7 +214,7 @@ pub fn text_in(
     elided
 }
 
-fn width_of(ui: &Ui, text: &str) -> f32 {
+pub fn width_of(ui: &Ui, text: &str) -> f32 {
     let font = TextStyle::Body.resolve(ui.style());
     ui.fonts_mut(|fonts| text.chars().map(|letter| fonts.glyph_width(&font, letter)).sum())
 }
@@ -198,6 +228,10 @@ pub fn link(ui: &mut Ui, width: f32, text: &str, colour: Color32) -> Response {
     let elided = text_in(ui, ui.painter(), rect, text, colour, false);
     let response = named(response, text).on_hover_cursor(egui::CursorIcon::PointingHand);
     if elided { response.on_hover_text(legible(ui, text)) } else { response }
+}
+
+pub fn small_width_of(ui: &Ui, text: &str) -> f32 {
+    ui.painter().layout_no_wrap(legible(ui, text), SMALL, DIM).size().x
 }
 
 /// A label on a dark chip, legible over any picture.
@@ -223,164 +257,6 @@ pub fn named(response: Response, name: &str) -> Response {
     response
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Width {
-    /// Shares what the others leave.
-    Fill,
-    /// So many points, with the text at their left.
-    Left(f32),
-    Right(f32),
-}
-
-impl Width {
-    fn fixed(self) -> Option<f32> {
-        match self {
-            Self::Fill => None,
-            Self::Left(points) | Self::Right(points) => Some(points),
-        }
-    }
-}
-
-/// The headings and widths of a table.
-pub struct Columns<const N: usize>(pub [(&'static str, Width); N]);
-
-#[derive(Clone, Copy, Default)]
-pub struct RowStyle {
-    pub selected: bool,
-    pub indent: usize,
-    pub colour: Option<Color32>,
-}
-
-pub fn picked(selected: bool) -> RowStyle {
-    RowStyle { selected, ..RowStyle::default() }
-}
-
-impl RowStyle {
-    pub fn indent(self, indent: usize) -> Self {
-        Self { indent, ..self }
-    }
-
-    pub fn colour(self, colour: impl Into<Option<Color32>>) -> Self {
-        Self { colour: colour.into(), ..self }
-    }
-}
-
-impl<const N: usize> Columns<N> {
-    /// Returns whether anything was cut.
-    fn paint(
-        &self,
-        ui: &Ui,
-        rect: Rect,
-        indent: f32,
-        cells: [&str; N],
-        colours: [Color32; 2],
-    ) -> bool {
-        let fixed: f32 = self.0.iter().filter_map(|column| column.1.fixed()).sum();
-        let flexible = self.0.iter().filter(|column| column.1 == Width::Fill).count().max(1) as f32;
-        let span_of =
-            |width: Width| width.fixed().unwrap_or(((rect.width() - fixed) / flexible).max(50.0));
-        let mut left = rect.left() + 3.0;
-        let mut elided = false;
-        for (index, (&(_, width), cell)) in self.0.iter().zip(cells).enumerate() {
-            let span = span_of(width);
-            // A cell runs on into what the next one leaves free.
-            let borrowed = match (width, self.0.get(index + 1).zip(cells.get(index + 1))) {
-                (Width::Right(_), _) | (_, None) => 0.0,
-                (_, Some((&(_, next), &""))) => span_of(next),
-                (_, Some((&(_, Width::Right(points)), next))) => {
-                    (points - 7.0 - width_of(ui, next)).max(0.0)
-                }
-                _ => 0.0,
-            };
-            let area = Rect::from_x_y_ranges(
-                left + if index == 0 { indent.min(span / 3.0) } else { 0.0 }
-                    ..=(left + span + borrowed - 7.0).min(rect.right()),
-                rect.y_range(),
-            );
-            elided |= text_in(
-                ui,
-                ui.painter(),
-                area,
-                cell,
-                colours[index.min(1)],
-                matches!(width, Width::Right(_)),
-            );
-            left += span;
-        }
-        elided
-    }
-
-    pub fn header(&self, ui: &mut Ui) {
-        let (rect, _) =
-            ui.allocate_exact_size(vec2(ui.available_width(), ROW - 3.0), Sense::hover());
-        self.paint(ui, rect, 0.0, self.0.map(|column| column.0), [DIM; 2]);
-        ui.painter().hline(
-            rect.x_range(),
-            rect.bottom() + 1.0,
-            ui.visuals().widgets.noninteractive.bg_stroke,
-        );
-    }
-
-    pub fn row(&self, ui: &mut Ui, style: RowStyle, cells: [&str; N]) -> Response {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-        if !ui.is_rect_visible(rect) {
-            return response;
-        }
-        let visuals = ui.visuals();
-        if style.selected || response.hovered() {
-            ui.painter().rect_filled(
-                rect,
-                2.0,
-                if style.selected {
-                    visuals.selection.bg_fill
-                } else {
-                    visuals.widgets.hovered.weak_bg_fill
-                },
-            );
-        }
-        // Grey cannot be read on the selection's blue.
-        let colour = style.colour.filter(|&colour| !style.selected || colour != DIM);
-        let colours =
-            [colour.unwrap_or(visuals.text_color()), colour.unwrap_or(Color32::from_gray(175))];
-        let elided = self.paint(ui, rect, style.indent as f32 * 11.0, cells, colours);
-        let whole = || {
-            cells.iter().copied().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" · ")
-        };
-        // egui is locked while it asks for this, so it must not touch `ui`.
-        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, whole()));
-        if elided && response.hovered() {
-            super::cut_text::offer(&response, legible(ui, &whole()));
-        }
-        response
-    }
-}
-
-/// A scrolling list that draws only the rows in sight, after bringing `reveal` into it.
-pub fn rows(
-    ui: &mut Ui,
-    id: &str,
-    count: usize,
-    reveal: Option<usize>,
-    mut row: impl FnMut(&mut Ui, usize),
-) {
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let area = egui::ScrollArea::vertical().id_salt(id).min_scrolled_height(ROW);
-        area.auto_shrink(false).show_rows(ui, ROW, count, |ui, range| {
-            if let Some(index) = reveal {
-                let top = ui.max_rect().top() + (index as f32 - range.start as f32) * ROW;
-                let target =
-                    Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW..=top + 3.0 * ROW);
-                ui.scroll_to_rect_animation(target, None, egui::style::ScrollAnimation::none());
-            }
-            for index in range {
-                _ = ui.push_id(index, |ui| row(ui, index));
-            }
-        });
-    });
-}
-
 pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
 }
@@ -397,56 +273,6 @@ impl<T: PartialEq + Clone> Changed<T> {
         }
         differs
     }
-}
-
-/// Where a picture lies in its pane.
-#[derive(Clone, Copy, Default)]
-pub struct PanZoom {
-    /// Screen points for each of the picture's pixels. It fits the pane, if none.
-    pub zoom: Option<f32>,
-    pan: Vec2,
-}
-
-impl PanZoom {
-    pub fn at(zoom: f32) -> Self {
-        Self { zoom: Some(zoom), pan: Vec2::ZERO }
-    }
-
-    /// Zooms about the pointer with the wheel, pans if `pans`, and gives the picture's rect.
-    pub fn place(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        size: Vec2,
-        wheel: bool,
-        pans: bool,
-    ) -> Rect {
-        let fitting = (response.rect.size() / size).min_elem().max(1e-3);
-        let mut zoom = self.zoom.unwrap_or(fitting);
-        if let Some(pointer) = response.hover_pos().filter(|_| wheel) {
-            let wanted = (zoom * wheel_factor(ui)).clamp(fitting.min(1.0) / 2.0, fitting.max(64.0));
-            if wanted != zoom {
-                let anchor = pointer - response.rect.center();
-                self.pan = anchor + (self.pan - anchor) * wanted / zoom;
-                zoom = wanted;
-                self.zoom = Some(wanted);
-            }
-        }
-        if pans && response.drag_delta() != Vec2::ZERO {
-            self.pan += response.drag_delta();
-            self.zoom = Some(zoom);
-        }
-        // Whole screen pixels, so that at 100% no filtering blurs it.
-        let corner = egui::emath::GuiRounding::round_to_pixels(
-            response.rect.center() + self.pan - size * zoom / 2.0,
-            ui.pixels_per_point(),
-        );
-        Rect::from_min_size(corner, size * zoom)
-    }
-}
-
-pub fn wheel_factor(ui: &Ui) -> f32 {
-    ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * 0.005).exp())
 }
 
 #[cfg(test)]

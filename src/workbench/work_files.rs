@@ -2,14 +2,44 @@
 
 use super::settings::read_or_set_aside;
 use crate::disk;
+use crate::machine::art;
 use crate::project::{Overrides, Switches, ViewFile};
 use crate::sources::stem;
 use anyhow::Result;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-/// The view that the last window quit on, for scripts to read. Version 1 kept nothing else.
-pub const LAST_VIEW: &str = "last-view.toml";
+/// All that version 1 kept of a window.
+const LAST_VIEW: &str = "last-view.toml";
+
+/// Whose edits they are. They never follow to another game or another machine file.
+#[derive(Clone, Debug, Default)]
+pub struct Owner {
+    /// None until a menu has been open.
+    pub game: Option<String>,
+    /// None for the built-in one.
+    pub machine: Option<PathBuf>,
+}
+
+impl Owner {
+    pub fn of(file: &ViewFile) -> Self {
+        // Before version 6, only the demo can be told from the sources.
+        let is_the_demo = file.sources.demo && file.sources.paths.is_empty();
+        let game = file.game.clone().or(is_the_demo.then(|| art::DEMO.into()));
+        Self { game, machine: file.machine.clone() }
+    }
+
+    pub fn has_another_game_than(&self, other: &Self) -> bool {
+        self.game.as_ref().zip(other.game.as_ref()).is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        let both = self.machine.as_deref().zip(other.machine.as_deref());
+        !self.has_another_game_than(other)
+            && (self.machine == other.machine
+                || both.is_some_and(|(a, b)| disk::is_same_file(a, b)))
+    }
+}
 
 /// One window's file. No other window takes it until this one has gone, however it went.
 pub struct Slot {
@@ -51,36 +81,41 @@ pub fn stash(home: &Path, file: ViewFile) -> Result<()> {
     )
 }
 
-/// Where the unsaved edits of a machine file wait while another is open.
-fn shelf_of(home: &Path, machine: Option<&Path>) -> PathBuf {
-    let path = machine.map(|path| path.canonicalize().unwrap_or_else(|_| disk::absolute(path)));
+/// Where an owner's unsaved edits wait while another is open.
+fn shelf_of(home: &Path, owner: &Owner) -> PathBuf {
+    let path = owner
+        .machine
+        .as_deref()
+        .map(|path| path.canonicalize().unwrap_or_else(|_| disk::absolute(path)));
     let name = path
         .as_deref()
         .map_or("built-in".into(), |path| disk::plain_name(stem(&disk::file_name(path))));
-    let hash = crc32fast::hash(path.unwrap_or_default().as_os_str().as_encoded_bytes());
+    let mut key = path.unwrap_or_default().into_os_string();
+    key.push(owner.game.as_deref().unwrap_or_default());
+    let hash = crc32fast::hash(key.as_encoded_bytes());
     folder(home).join(format!("for-{name:.40}-{hash:08x}.toml"))
 }
 
 /// For a shelved file that the user has opened by hand, which must not come back a second time.
 pub fn note_opened(home: &Path, path: &Path, file: &ViewFile) -> Result<()> {
-    let machine = file.machine.as_deref();
-    if disk::is_same_file(path, &shelf_of(home, machine)) {
-        unshelve(home, machine)?;
+    let owner = Owner { game: file.game.clone(), machine: file.machine.clone() };
+    if disk::is_same_file(path, &shelf_of(home, &owner)) {
+        unshelve(home, &owner)?;
     }
     Ok(())
 }
 
-/// Keeps unsaved edits until their machine file is opened again.
-pub fn shelve(home: &Path, file: ViewFile) -> Result<()> {
+/// Keeps unsaved edits until their game and machine file are opened again.
+pub fn shelve(home: &Path, owner: &Owner, file: ViewFile) -> Result<()> {
     // Another window's may be waiting there.
-    unshelve(home, file.machine.as_deref())?;
-    let path = shelf_of(home, file.machine.as_deref());
-    file.save(&path)
+    unshelve(home, owner)?;
+    ViewFile { game: owner.game.clone(), ..file }.save(&shelf_of(home, owner))
 }
 
-/// What waited for this machine file. A copy stays among the earlier work.
-pub fn unshelve(home: &Path, machine: Option<&Path>) -> Result<Option<ViewFile>> {
-    let path = shelf_of(home, machine);
+/// What waited for this owner. A copy stays among the earlier work.
+pub fn unshelve(home: &Path, owner: &Owner) -> Result<Option<ViewFile>> {
+    let of_no_game = || shelf_of(home, &Owner { game: None, ..owner.clone() });
+    let path = Some(shelf_of(home, owner)).filter(|path| path.exists()).unwrap_or_else(of_no_game);
     let file = read_or_set_aside(&path, |path| ViewFile::load(path).map(Some))?;
     if let Some(file) = &file {
         stash(home, file.clone())?;
