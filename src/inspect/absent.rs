@@ -50,6 +50,7 @@ fn from_elsewhere<'a>(
         .into_iter()
         .map(|clip| Posed::new(&now.mesh, Some(clip), Fraction::END))
         .collect();
+    let start = Posed::new(&now.mesh, now.clip.clone(), Fraction::START);
     let lies_over = |end: &Posed, triangle: &[u32; 3]| {
         let corners =
             end.corners(triangle).map(|corner| now.scene_from_mesh.transform_point3(corner));
@@ -58,7 +59,7 @@ fn from_elsewhere<'a>(
             && [[a, b], [b, c], [c, a]].iter().all(|[from, to]| from.perp_dot(*to) <= 0.0)
     };
     let mut found = Vec::new();
-    for draw in frame.shown().filter(|draw| draw.key.part == part.key() && !draw.is_shadow) {
+    for draw in frame.draws.iter().filter(|draw| draw.key.part == part.key() && !draw.is_shadow) {
         if history
             .layers
             .iter()
@@ -68,8 +69,10 @@ fn from_elsewhere<'a>(
         }
         for owner in ownership::owners(&now.mesh, draw.key.subset) {
             let plate = ownership::plate(&now.mesh, draw.key.subset, Some(owner.bone));
-            if ends.iter().any(|end| plate.clone().any(|triangle| lies_over(end, triangle))) {
-                found.push(Suspect { draw, bone: Some(owner.bone), cover: None });
+            let is_there = |posed: &Posed| plate.clone().any(|triangle| lies_over(posed, triangle));
+            let has_just_left = is_there(&start);
+            if has_just_left || (draw.shows() && ends.iter().any(is_there)) {
+                found.push((has_just_left, Suspect { draw, bone: Some(owner.bone), cover: None }));
             }
         }
     }
@@ -78,9 +81,8 @@ fn from_elsewhere<'a>(
             .map_or(Vec2::MAX, |bounds| projection.project(bounds.centre()).0);
         centre.distance(pixel) as u32
     };
-    found.sort_by_cached_key(distance);
-    found.truncate(MOST_FROM_ELSEWHERE);
-    Some(found)
+    found.sort_by_cached_key(|(has_just_left, suspect)| (!has_just_left, distance(suspect)));
+    Some(found.into_iter().take(MOST_FROM_ELSEWHERE).map(|(_, suspect)| suspect).collect())
 }
 
 fn judged(frame: &Frame, &Suspect { draw, bone, cover }: &Suspect) -> Option<(u8, Absent)> {
@@ -101,11 +103,12 @@ fn judged(frame: &Frame, &Suspect { draw, bone, cover }: &Suspect) -> Option<(u8
     };
     // The fewer steps that it would take to show, the likelier it is what was meant.
     let rank = match (verdict, draw.hidden) {
+        _ if draw.is_shadow && draw.hidden != Some(Hidden::ByUser) => UNLIKELY,
         (_, Some(Hidden::ByUser | Hidden::NotSolo | Hidden::NotYetPainted))
         | (Verdict::NoTexture, _) => 0,
         (Verdict::Covered, _) => 1,
-        (Verdict::Hidden, _) if !draw.is_shadow => 2,
-        (Verdict::FacesAway, None) => 3,
+        (Verdict::Hidden, _) => 2,
+        (Verdict::FacesAway, _) => 3,
         _ => UNLIKELY,
     };
     let bone = draw.posed().zip(bone).map(|(posed, bone)| posed.mesh.bones[bone].name.clone());
@@ -135,13 +138,9 @@ pub fn at(frame: &Frame, machine: &Machine, history: &History) -> Vec<Absent> {
             cover: (layer.verdict == Verdict::Covered).then_some(&layer.reason),
         });
     }
-    for other in from_elsewhere(frame, machine, history).unwrap_or_default() {
-        if !suspects
-            .iter()
-            .any(|known| (&known.draw.key, known.bone) == (&other.draw.key, other.bone))
-        {
-            suspects.push(other);
-        }
+    for other in from_elsewhere(frame, machine, history).unwrap_or_default().into_iter().rev() {
+        suspects.retain(|known| (&known.draw.key, known.bone) != (&other.draw.key, other.bone));
+        suspects.insert(0, other);
     }
     let mut found: Vec<_> =
         suspects.par_iter().filter_map(|suspect| judged(frame, suspect)).collect();

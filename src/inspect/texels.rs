@@ -3,12 +3,12 @@
 use crate::formats::picture::{Picture, Rgba};
 use crate::rig::ownership::UvBox;
 use crate::scene::Draw;
-use crate::scene::draw::{Face, Wrap};
+use crate::scene::draw::{Face, Vertex, Wrap};
 use crate::units::{Uv, rounded};
 use embedded_graphics::prelude::{Point, PointsIter};
 use embedded_graphics::primitives::Line;
 use glam::{Vec2, Vec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A triangle is tried against at most this many repeats of a texture, each way.
 const MOST_REPEATS: f32 = 8.0;
@@ -53,6 +53,24 @@ pub fn samplers(draw: &Draw, uv: Uv) -> Vec<Sampler> {
         Some(Sampler { face: index, position })
     };
     draw.faces().enumerate().filter_map(on_face).collect()
+}
+
+/// The faces that are joined in the texture to the one that holds `uv`. A limb may wear patches
+/// that lie far apart.
+pub fn patch_at(faces: &[Face], uv: Uv) -> Option<Vec<Face>> {
+    let snapped = |vertex: &Vertex| (vertex.uv.0 * 4096.0).round().as_ivec2().to_array();
+    let mut by_corner = BTreeMap::<_, Vec<_>>::new();
+    for (index, face) in faces.iter().enumerate() {
+        face.iter().for_each(|vertex| by_corner.entry(snapped(vertex)).or_default().push(index));
+    }
+    let holds = |face: &Face| weights(uv.0, face.map(|vertex| vertex.uv.0)).is_some();
+    let mut waiting = vec![faces.iter().position(holds)?];
+    let mut joined = BTreeSet::new();
+    while let Some(index) = waiting.pop() {
+        joined.insert(index);
+        waiting.extend(faces[index].iter().filter_map(|v| by_corner.remove(&snapped(v))).flatten());
+    }
+    Some(joined.into_iter().map(|index| faces[index]).collect())
 }
 
 /// Where a point that a draw samples lies within its texture.
@@ -134,7 +152,7 @@ impl Region {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::draw::{Geometry, Vertex, WHITE};
+    use crate::scene::draw::{Geometry, WHITE};
     use crate::scene::{Basis, Material, PartKey};
 
     /// A unit square whose UVs are the upper left quarter of the texture's second repeat.
@@ -172,6 +190,14 @@ mod tests {
             [(0, 0), (4, 4), (2, 2), (0, 7)].map(|(x, y)| lines.at(x, y)[3]),
             [255, 255, 0, 0]
         );
+    }
+
+    #[test]
+    fn a_patch_leaves_out_faces_that_lie_apart() {
+        let moved = |face: Face| face.map(|vertex| Vertex { uv: Uv(vertex.uv.0 - 1.0), ..vertex });
+        let faces = Vec::from_iter(plate().faces().chain(plate().faces().map(moved)));
+        let patch = patch_at(&faces, Uv(Vec2::new(1.1, 0.9))).unwrap();
+        assert!(patch.len() == 2 && patch.iter().flatten().all(|vertex| vertex.uv.0.x >= 1.0));
     }
 
     #[test]

@@ -130,7 +130,7 @@ impl Proposal {
 
     pub(super) fn take_back(&mut self, edits: Edits) {
         let words: Vec<_> = edits.singly().into_iter().map(|(words, _)| words).collect();
-        self.sentence = format!("Take back your edit: {}", words.join("; "));
+        self.sentence = format!("Take back your edit \"{}\"", words.join("; "));
         self.ties.clear();
         self.takes_back = Some(edits);
     }

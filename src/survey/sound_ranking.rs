@@ -58,7 +58,7 @@ impl Candidate {
     /// Such as "3 of 8".
     pub fn onsets_in_words(&self) -> String {
         if self.onsets.is_empty() {
-            "no strikes".into()
+            "no onsets".into()
         } else {
             format!("{} of {}", self.onsets_met, self.onsets.len())
         }

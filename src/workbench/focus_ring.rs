@@ -19,8 +19,9 @@ pub fn show(ctx: &Context) {
     });
     let is_by_keys = keyed || (is_by_keys(ctx) && !pressed);
     ctx.data_mut(|data| data.insert_temp(memory(), is_by_keys));
-    let focused = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
-    if let Some(widget) = focused.filter(|_| is_by_keys) {
+    // Reading a response during a click would take the focus from a list that has just got it.
+    let focused = ctx.memory(|memory| memory.focused()).filter(|_| is_by_keys);
+    if let Some(widget) = focused.and_then(|id| ctx.read_response(id)) {
         if widget.gained_focus() {
             widget.scroll_to_me(None);
         }

@@ -181,7 +181,7 @@ fn runs_ui(ui: &mut Ui, env: &mut Env, axis: &Axis, part: &PartKey, runs: &[Run]
             }
         }
         painter.add(ticks);
-        let tail = if run.stop > run.unlock { ", tail shaded" } else { "" };
+        let tail = if run.stop > run.unlock { ", shaded once input is back" } else { "" };
         let clip = env.machine.short(&run.clip.name);
         // The lane already names the mesh.
         let clip = clip.strip_prefix(&format!("{name}_")).unwrap_or(clip);
@@ -395,7 +395,7 @@ impl TimelinePane {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let state = env.state;
         let route = env.plan.route();
-        widgets::toolbar(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
             if let Some(schedule) = env.schedule() {
                 self.route_ui(ui, env, schedule);
             }

@@ -204,7 +204,7 @@ impl WhyPane {
                     } else {
                         ui.visuals().strong_text_color()
                     })
-                    .heading();
+                    .size(if finding.verdict == Verdict::Shown { 13.0 } else { 17.0 });
                 let response = ui.add(egui::Label::new(text).wrap().sense(Sense::CLICK));
                 let view = env.state.project.view.clone().into();
                 env.pins(&response, || {
@@ -260,7 +260,7 @@ impl WhyPane {
         };
         ui.separator();
         if showings.is_empty() {
-            return widgets::hint(ui, "No clip turns it toward the viewer inside the frame.");
+            return widgets::hint(ui, "No clip moves it to face the viewer.");
         }
         let columns = Columns([("Faces the viewer in", Fill), ("Fractions", Right(92.0))]);
         columns.header(ui);
@@ -269,7 +269,8 @@ impl WhyPane {
                 env.machine.short(&showing.clip),
                 &format!("{:.2} to {:.2}", showing.from.get(), showing.to.get()),
             ];
-            if columns.row(ui, picked(false), cells).clicked() {
+            let row = columns.row(ui, picked(false), cells);
+            if widgets::named(row, &format!("Faces the viewer in {}", cells[0])).clicked() {
                 go_to(env, &plate.0, showing);
             }
         }
@@ -309,12 +310,16 @@ impl WhyPane {
                 if history.layers.is_empty() {
                     widgets::hint(ui, "Nothing paints this pixel.");
                 }
-                // Triangles of one plate that fare alike are one row.
-                let alike = |a: &Layer, b: &Layer| {
-                    (&a.draw, &a.bone, a.verdict) == (&b.draw, &b.bone, b.verdict)
+
+                // One row for each plate. Its back is left out where its front is there too.
+                let alike = |a: &Layer, b: &Layer| (&a.draw, &a.bone) == (&b.draw, &b.bone);
+                let order = |index: usize| {
+                    let verdict = history.layers[index].verdict;
+                    (verdict == Verdict::Shown, verdict != Verdict::FacesAway, index)
                 };
                 let is_last = |&(index, layer): &(usize, &Layer)| {
-                    !history.layers[index + 1..].iter().any(|later| alike(layer, later))
+                    let mut others = history.layers.iter().enumerate();
+                    !others.any(|(place, other)| alike(layer, other) && order(place) > order(index))
                 };
                 for (index, layer) in history.layers.iter().enumerate().filter(is_last) {
                     _ = ui.push_id(index, |ui| layer_ui(ui, env, layer));

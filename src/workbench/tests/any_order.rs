@@ -7,7 +7,7 @@ use crate::units::Secs;
 /// the next job to trip over.
 type Job = fn(&mut Desk, &mut dyn FnMut(&Desk, &str));
 
-const GEAR: [f32; 2] = [34.0, 160.0];
+const GEAR: [f32; 2] = [34.0, 165.0];
 
 const JOBS: [(Preset, Job); 8] = [
     (Preset::Bones, |desk, answer| {
@@ -62,6 +62,7 @@ const JOBS: [(Preset, Job); 8] = [
 #[derive(Debug, PartialEq)]
 struct Outcome {
     picture: u32,
+    options: crate::scene::RenderOptions,
     has_an_overlay: bool,
     length: Secs,
     is_looping: bool,
@@ -86,6 +87,7 @@ fn run(desk: &mut Desk, job: usize) -> Outcome {
             .find(|words| words.contains(key));
         outcome = Some(Outcome {
             picture: crc32fast::hash(crate::tests::paint(painted).pixels.as_flattened()),
+            options: desk.state().project.view.options.clone(),
             has_an_overlay: desk.paints("with the reference over it"),
             length: desk.state().length(),
             is_looping: desk.state().playback.is_looping(),
@@ -162,7 +164,7 @@ fn a_draw_that_is_moved_back_leaves_no_edit_whoever_moves_it() {
     desk.find("paint the draw last in its mesh");
     desk.send(Command::Open(desk.screenshot_of("mm")));
     desk.click("Match the screenshot");
-    assert!(has_edits(&desk) && desk.shows("Take back your edit: paint leftside:1"));
+    assert!(has_edits(&desk) && desk.shows("Take back your edit \"paint leftside:1"));
     desk.click("Accept all");
     assert!(!has_edits(&desk));
 }

@@ -108,7 +108,7 @@ fn a_click_on_an_empty_socket_leads_with_the_gear_that_is_buried_there() {
     let row = desk.node("\ncovered by leftside").rect();
     assert!(row.top() - desk.node("Not seen here").rect().bottom() < 10.0);
     desk.click("\ncovered by leftside");
-    assert!(desk.selected().starts_with("leftside:4"));
+    assert!(desk.selected().starts_with("leftside:4"), "{}", desk.all_words());
 }
 
 #[test]

@@ -115,6 +115,11 @@ impl Desk {
         desk
     }
 
+    /// For finding out why a test fails.
+    fn all_words(&self) -> String {
+        Vec::from_iter(self.painted_words().into_iter().map(|(words, _)| words)).join(" | ")
+    }
+
     /// Quits, and starts again.
     fn restart(mut self) -> Self {
         self.harness.state_mut().take().unwrap().close();
@@ -203,7 +208,7 @@ impl Desk {
             .query_all_by_label(label)
             .last()
             .or_else(|| self.harness.query_all_by_label_contains(label).next());
-        found.unwrap_or_else(|| panic!("nothing is labelled {label}"))
+        found.unwrap_or_else(|| panic!("nothing is labelled {label}, in: {}", self.all_words()))
     }
 
     fn shows(&self, label: &str) -> bool {

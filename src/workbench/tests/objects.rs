@@ -137,6 +137,7 @@ fn a_picked_bone_shows_its_weights_and_its_uv_range_can_be_copied() {
     assert_eq!(desk.selected(), "m_c_demo_cw_pos_1:0 LeftHand");
     assert!(desk.state().derived.as_ref().unwrap().painted.draws.len() > desk.frame().draws.len());
     desk.click("UV top-down: 0.0");
+    assert!(desk.state().notice.is_some(), "{}", desk.all_words());
     let copied = &desk.state().notice.as_ref().unwrap().text;
     let numbers: Vec<f32> = copied.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
     assert!(
@@ -186,7 +187,7 @@ fn its_own_sounds_come_first_and_one_can_be_dropped_on_a_note() {
     desk.click("Play walk, one-handed weapon");
     assert_eq!(playing(&desk), "a_c_demo_cw_fs1_wl");
     desk.click("Clips of 1.250 s");
-    desk.until(|desk| desk.shows("Strike at 0.7") || desk.shows("Strike at 0.69"));
+    desk.until(|desk| desk.shows("Onset at 0.7") || desk.shows("Onset at 0.69"));
     desk.drag(desk.node("big_button").rect().center(), desk.node("Note FIRE").rect().center());
     let cue = &desk.state().derived.as_ref().unwrap().timeline.cues[0];
     assert_eq!((&*cue.sound.name, cue.at), ("s_e_frontend_big_button", Secs(0.55 * 1.25)));

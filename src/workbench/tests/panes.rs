@@ -105,7 +105,7 @@ fn curves_playhead_scrubs_the_clip() {
     desk.click("Curve of PanelBASE1");
     assert_eq!(desk.bench().panes.curves.channel, Channel::Euler, "a plate only turns");
     desk.click("Curve of InnerPanel");
-    assert_eq!(desk.bench().panes.curves.channel, Channel::Position);
+    assert_eq!(desk.bench().panes.curves.channel, Channel::Position, "{}", desk.all_words());
     desk.click("Channel");
     desk.click("Rotation, Euler");
     assert_eq!(
@@ -189,7 +189,9 @@ fn why_explains_a_culled_layer_and_shows_it() {
     desk.harness.run_steps(10);
     desk.click("mainmenu:1  PanelBASE3 · faces away");
     assert!(desk.shows("faces away: its tip is 0.21 above its base"));
-    desk.click("mainmenu_sp2sng");
+    desk.node("Faces the viewer in mainmenu_sp2sng").scroll_to_me();
+    desk.harness.run_steps(10);
+    desk.click("Faces the viewer in mainmenu_sp2sng");
     assert!(desk.shows("shown: ") && desk.moment().screen == "sng");
     assert!(desk.state().work.before_the_last_edit().is_none(), "looking is no edit");
 }

@@ -89,7 +89,10 @@ fn a_second_save_after_a_restart_adds_to_the_first_and_does_not_nag() {
     desk.hide("lg", OTHER_PILLAR);
     desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     desk.press(Modifiers::NONE, Key::Enter);
-    assert!(desk.state().dialog.is_none() && desk.state().title() == "m.toml - Siegescope");
+    assert!(
+        desk.state().dialog.is_none()
+            && desk.state().title() == "Demo machine - m.toml - Siegescope"
+    );
     assert!(desk.hides("sp", PILLAR) && desk.hides("lg", OTHER_PILLAR));
 }
 
@@ -191,12 +194,12 @@ fn replacing_another_file_asks_first_and_keeps_a_copy() {
 fn an_edit_warns_of_its_jump_until_it_is_carried_to_the_transitions() {
     let mut desk = Desk::with(Pane::Draws);
     desk.hide_by_click("sp", PILLAR);
-    assert!(desk.shows("Edits apply to sp") && desk.shows("The picture jumps at"));
-    desk.click("and its transitions");
+    assert!(desk.shows("Edits made here are for sp only") && desk.shows("The picture jumps at"));
+    desk.click("Copy to its transitions");
     assert!(!desk.shows("The picture jumps at"));
     assert!(desk.hides("mm sp", PILLAR) && !desk.hides("mm", PILLAR));
     desk.go("sp");
-    desk.click("everywhere");
+    desk.click("Copy to all screens");
     desk.save_as("m.toml");
     assert!(desk.hides("mm", PILLAR) && desk.hides("sp", PILLAR));
 }

@@ -113,7 +113,7 @@ impl<const N: usize> Columns<N> {
         let mut sense = if in_list.is_some() { Sense::CLICK } else { Sense::click() };
         sense.set(Sense::DRAG, style.is_draggable);
         let (rect, mut response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), sense);
-        if in_list.is_some_and(|row| row.is_entered) {
+        if in_list.is_some_and(|row| row.is_entered || (row.is_stepped_to && style.is_draggable)) {
             response.flags |= Flags::FAKE_PRIMARY_CLICKED;
         }
         if !ui.is_rect_visible(rect) {
@@ -152,6 +152,7 @@ impl<const N: usize> Columns<N> {
 #[derive(Clone, Copy, Default)]
 struct InList {
     is_entered: bool,
+    is_stepped_to: bool,
 }
 
 /// A scrolling list that draws only the rows in sight, after bringing `reveal` into it.
@@ -168,13 +169,21 @@ pub fn rows(
     let mut cursor =
         moved.or(before).or(keys.has_focus.then_some(0)).filter(|&index| index < count);
     let is_entered = keys.has_focus && ui.input(|input| input.key_pressed(Key::Enter));
+    // Keys hide and move the selected draw, so in a list of draws a step selects.
+    let is_stepped_to = moved.is_some();
     let click =
         ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
     rows_without_keys(ui, id, count, moved.or(reveal), |ui, index| {
         let rect = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ROW));
         let is_at_cursor = cursor == Some(index);
         ui.data_mut(|data| {
-            data.insert_temp(Id::NULL, InList { is_entered: is_entered && is_at_cursor })
+            data.insert_temp(
+                Id::NULL,
+                InList {
+                    is_entered: is_entered && is_at_cursor,
+                    is_stepped_to: is_stepped_to && is_at_cursor,
+                },
+            )
         });
         row(ui, index);
         if click.is_some() && ui.rect_contains_pointer(rect) {

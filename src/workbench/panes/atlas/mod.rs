@@ -287,7 +287,7 @@ impl AtlasPane {
         let mut draws: Vec<_> = frame.draws.iter().filter(wears_it).collect();
         // A click means the last: what shows, and the selected mesh before its twin.
         draws.sort_by_key(|draw| (draw.shows(), selection.is_in(&draw.key.part)));
-        widgets::toolbar(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
             self.toolbar_ui(ui, env, &texture, &draws);
             for (index, layer) in layers.iter().enumerate().filter(|_| layers.len() > 1) {
                 ui.selectable_value(&mut self.layer, index, format!("Layer {}", index + 1))

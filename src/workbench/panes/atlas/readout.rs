@@ -2,7 +2,7 @@
 
 use super::plate_at;
 use crate::formats::texture::Texture;
-use crate::inspect::texels::Region;
+use crate::inspect::texels::{self, Region};
 use crate::rig::ownership::UvBox;
 use crate::scene::Draw;
 use crate::sources::Loaded;
@@ -48,7 +48,9 @@ fn copying_ui(ui: &mut Ui, env: &mut Env, [what, way]: [&str; 2], shown: &str, e
 impl Readout<'_> {
     fn selection_ui(&self, ui: &mut Ui, env: &mut Env) {
         let selection = &env.state.focus.selection;
-        let vertices = self.draws.iter().flat_map(|draw| selection.faces(draw)).flatten();
+        let faces: Vec<_> = self.draws.iter().flat_map(|draw| selection.faces(draw)).collect();
+        let patch = self.picked.and_then(|uv| texels::patch_at(&faces, uv));
+        let vertices = patch.as_ref().unwrap_or(&faces).iter().flatten();
         let Some((uvs, part)) =
             UvBox::around(vertices.map(|vertex| vertex.uv)).zip(selection.part.as_ref())
         else {
@@ -64,6 +66,9 @@ impl Readout<'_> {
         match &selection.bones[..] {
             [] => plain_ui(ui, "All its bones"),
             bones => plain_ui(ui, &format!("Bone: {}", bones.join(", "))),
+        }
+        if patch.is_some_and(|patch| patch.len() < faces.len()) {
+            plain_ui(ui, "Only its ringed patch:");
         }
         let size = [self.texture.levels[0].width, self.texture.levels[0].height];
         let [left, top, right, bottom] = Region::of(uvs, size, true).texels;

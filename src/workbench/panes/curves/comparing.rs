@@ -3,6 +3,7 @@
 use super::Plotted;
 use crate::formats::prs::Clip;
 use crate::rig::motion::{self, BoneDifference, Channel, ClipDifference};
+use crate::rig::movement::Movement;
 use crate::sources::Loaded;
 use crate::units::{Fraction, counted, rounded};
 use crate::workbench::command::Command;
@@ -11,6 +12,7 @@ use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, Changed, Columns, DIM, picked};
 use egui::Ui;
+use glam::{Quat, Vec3};
 use std::sync::Arc;
 
 const COLUMNS: Columns<2> = Columns([("Bone", Fill), ("By up to", Right(84.0))]);
@@ -65,28 +67,50 @@ impl Comparing {
         let Some(found) = &self.found else { return "Comparing…".into() };
         let [ours, theirs] = [&plotted.clip, other].map(|clip| env.machine.short(&clip.name));
         let length = plotted.clip.length;
-        let mut sentence = match (
-            found.bones.len(),
-            self.of_the_selected(plotted).or(found.bones.first()),
-        ) {
-            (count, Some(bone)) => {
-                let [from, to, most] = [bone.from, bone.to, bone.most_at].map(|at| at.of(length).0);
-                let verb = if count == 1 { "differs" } else { "differ" };
-                format!(
-                    "{} {verb} between {ours} and {theirs}. {}: by up to {}, from {from:.2} to {to:.2} s, most at {most:.2} s.",
-                    counted(count, "bone"),
-                    bone.name,
-                    amount(bone)
-                )
-            }
-            _ => format!("No bone differs between {ours} and {theirs}."),
-        };
+        let mut sentence =
+            match (found.bones.len(), self.of_the_selected(plotted).or(found.bones.first())) {
+                (count, Some(bone)) => {
+                    let [from, to, most] =
+                        [bone.from, bone.to, bone.most_at].map(|at| at.of(length).0);
+                    let verb = if count == 1 { "differs" } else { "differ" };
+                    let [first, second] = [&plotted.clip, other].map(|clip| {
+                        let track =
+                            clip.tracks.iter().find(|t| t.bone.eq_ignore_ascii_case(&bone.name));
+                        track.map_or(Vec3::ZERO, |t| {
+                            Movement::of_track(t, Quat::IDENTITY).turn.farthest
+                        })
+                    });
+                    // Two poses are never more than half a turn apart, however the bone came there.
+                    let how = if first.dot(second) < 0.0 && (first - second).length() > 180.0 {
+                        format!(
+                            "turns opposite ways, {:.0}° and {:.0}°",
+                            first.length(),
+                            second.length()
+                        )
+                    } else {
+                        format!(
+                            "by up to {}, from {from:.2} to {to:.2} s, most at {most:.2} s",
+                            amount(bone)
+                        )
+                    };
+                    format!(
+                        "{} {verb} between {ours} and {theirs}. {}: {how}.",
+                        counted(count, "bone"),
+                        bone.name
+                    )
+                }
+                _ => format!("No bone differs between {ours} and {theirs}."),
+            };
         if other.length != length {
             sentence +=
                 &format!(" They last {length} and {}, and are compared by fraction.", other.length);
         }
         if other.notes != plotted.clip.notes {
-            sentence += " Their notes differ.";
+            sentence += &format!(
+                " They have {} and {}, which differ.",
+                plotted.clip.notes.len(),
+                counted(other.notes.len(), "note")
+            );
         }
         sentence
     }

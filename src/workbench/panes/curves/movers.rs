@@ -46,7 +46,11 @@ pub struct Movers {
 /// In the stance that the object is in, if that has it.
 pub fn chore_of<'a>(env: &Env<'a>, clip: FileId) -> Option<&'a ChoreClip> {
     let name = env.content.sources().stem(clip);
-    env.derived.timeline.chores.iter().find(|chore| chore.name.eq_ignore_ascii_case(name))
+    let playing = env.object().and_then(|object| object.chore.as_ref());
+    playing
+        .into_iter()
+        .chain(&env.derived.timeline.chores)
+        .find(|chore| chore.name.eq_ignore_ascii_case(name))
 }
 
 fn rank(builder: &FrameBuilder, (mesh, bone, own): &Asked, fittings: &[Fitting]) -> Ranked {
@@ -119,8 +123,11 @@ impl Movers {
         widgets::filter_field(ui, &mut self.filter, "Filter these clips");
         let label = |mover: &Mover| {
             let name = env.machine.short(env.content.sources().stem(mover.file));
-            chore_of(env, mover.file)
-                .map_or(name.into(), |chore| format!("{}: {}", chore.words(), chore.entry.text))
+            match chore_of(env, mover.file) {
+                Some(chore) => format!("{}: {}", chore.entry.text, chore.words()),
+                None if env.derived.timeline.chores.is_empty() => name.into(),
+                None => format!("not its own: {name}"),
+            }
         };
         let mut listed: Vec<_> = ranked.list.iter().collect();
         if !self.filter.is_empty() {

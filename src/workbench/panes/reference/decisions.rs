@@ -120,9 +120,7 @@ impl Decisions {
     pub fn buttons_ui(&mut self, ui: &mut Ui, env: &mut Env, offer: Offer) {
         let name = |verb: &str| format!("{verb}: {}", offer.sentence());
         ui.horizontal(|ui| match self.of(env, offer) {
-            Some(Decision::Accepted) => {
-                _ = widgets::coloured(ui, GOOD, "Accepted. It is among your edits.")
-            }
+            Some(Decision::Accepted) => _ = widgets::coloured(ui, GOOD, "Accepted."),
             Some(Decision::Rejected) => {
                 ui.weak("Rejected. It is left as it was.");
                 if ui.button("Think again").clicked() {

@@ -45,6 +45,7 @@ impl ReferencePane {
             entry.map(|entry| entry.id),
         );
         if self.seen.to(&news) {
+            let entry = entry.or(state.references.last_used());
             let has_moves = entry.is_some_and(|entry| !entry.listed.moves.is_empty());
             let has_results = is_matching || state.matched().is_some() || has_moves;
             self.tab = if has_results { Tab::Proposals } else { Tab::Overlay };
@@ -67,7 +68,7 @@ impl ReferencePane {
             .accessible_name("Match the screenshot");
         let button =
             button.on_hover_text("Find the changes that make this screen look like it (Ctrl+M)");
-        if button.on_disabled_hover_text("Open or paste a screenshot first").clicked() {
+        if button.on_disabled_hover_text("Open a screenshot, or click one in the list").clicked() {
             env.send(Command::Match(Vec::new()));
         }
         list::naming_ui(ui, env);
@@ -78,7 +79,7 @@ impl ReferencePane {
         self.list.show(ui, env);
         ui.separator();
         // Only the menu is matched.
-        if env.moment.is_none() {
+        if env.moment.is_none() || !env.machine.has_menu() {
             return self.overlay.show(ui, env);
         }
         widgets::toolbar(ui, |ui| self.tabs_ui(ui, env));
