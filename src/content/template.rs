@@ -154,13 +154,13 @@ impl Node {
         path.split(':').try_fold(self, |node, step| node.blocks.get(step))
     }
 
-    /// Of a repeated key, the first.
+    /// Of a repeated key, the last.
     fn value(&self, path: &str) -> Option<&Value> {
         let (node, key) = match path.rsplit_once(':') {
             Some((blocks, key)) => (self.block(blocks)?, key),
             None => (self, path),
         };
-        node.values.iter().find(|value| value.key == key)
+        node.values.iter().rfind(|value| value.key == key)
     }
 
     fn list<'a>(&'a self, path: &str, into: &mut Vec<(String, &'a Value)>) {
@@ -261,12 +261,9 @@ impl Template {
     /// By entry of the mesh's texture names, which is not a subset number.
     pub fn textures(&self) -> BTreeMap<usize, &Value> {
         let values = self.root.block("aspect:textures").into_iter().flat_map(|node| &node.values);
-        let mut slots = BTreeMap::new();
-        for value in values.filter(|value| !value.text.is_empty()) {
-            if let Ok(slot) = value.key.parse() {
-                slots.entry(slot).or_insert(value);
-            }
-        }
+        let mut slots: BTreeMap<_, _> =
+            values.filter_map(|value| Some((value.key.parse().ok()?, value))).collect();
+        slots.retain(|_, value| !value.text.is_empty());
         slots
     }
 

@@ -90,7 +90,7 @@ impl Keys<'_> {
 
     fn line(&self, key: &str) -> usize {
         let key = format!("layer{}{key}", self.number);
-        let found = self.block.attributes.iter().find(|each| each.key.eq_ignore_ascii_case(&key));
+        let found = self.block.attributes.iter().rfind(|each| each.key.eq_ignore_ascii_case(&key));
         found.map_or(self.block.line, |attribute| attribute.line)
     }
 

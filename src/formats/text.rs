@@ -1,6 +1,7 @@
 //! Text as people really save it, and text that is safe to print.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16LE, WINDOWS_1252};
 
 pub fn windows_1252(bytes: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
@@ -16,18 +17,17 @@ pub fn utf_16le(bytes: &[u8]) -> String {
     UTF_16LE.decode_without_bom_handling(bytes).0.into_owned()
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark and ends every line with LF.
+/// A byte order mark overrules it.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // The domain only says which to expect: the game's own is Western.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
+}
+
+/// With no byte order mark, and every line ended with LF.
 pub fn decode(bytes: &[u8]) -> String {
-    let marked = Encoding::for_bom(bytes).or(match bytes {
-        // Our files and the game's start with ASCII, so NULs give unmarked UTF-16 away.
-        [1..=255, 0, 1..=255, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=255, 0, 1..=255, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    });
-    let text = match marked {
-        Some((encoding, skip)) => encoding.decode_without_bom_handling(&bytes[skip..]).0.into(),
-        None => std::str::from_utf8(bytes).map_or_else(|_| windows_1252(bytes), str::to_owned),
-    };
+    let (text, ..) = encoding_of(bytes).decode(bytes);
     // DOS editors end a file with Ctrl+Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
     text.replace("\r\n", "\n").replace('\r', "\n")
@@ -61,7 +61,6 @@ mod tests {
             "a = ©;\rb\u{1a}".into(),
             utf16(u16::to_le_bytes, "\u{feff}a = ©;\r\nb"),
             utf16(u16::to_be_bytes, "\u{feff}a = ©;\r\nb"),
-            utf16(u16::to_le_bytes, "a = ©;\nb"),
         ] {
             assert_eq!(decode(&saved), "a = ©;\nb", "{saved:?}");
         }

@@ -60,13 +60,8 @@ impl Swap {
 
 /// `slot = name;` lines. Of repeats, the first counts.
 fn numbered(entries: Vec<(&str, &str)>, prefix: &str) -> Vec<(usize, String)> {
-    let mut list: Vec<_> = entries
-        .iter()
-        .filter_map(|(key, name)| Some((key.parse().ok()?, format!("{prefix}{name}"))))
-        .collect();
-    list.sort_by_key(|entry| entry.0);
-    list.dedup_by_key(|entry| entry.0);
-    list
+    let slot = |&(key, name): &(&str, &str)| Some((key.parse().ok()?, format!("{prefix}{name}")));
+    std::collections::BTreeMap::from_iter(entries.iter().filter_map(slot)).into_iter().collect()
 }
 
 impl Config {

@@ -61,6 +61,9 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     if odd.count() > 16 + text.len() / 25 {
         return fail("it is binary data, not GAS text");
     }
+    if text.bytes().filter(|&byte| byte == 0).count() * 5 > text.len() * 2 {
+        return fail("nearly half of it or more is NULs; if it is UTF-16, save it as UTF-8");
+    }
     parse::parse(&text)
 }
 
@@ -109,7 +112,7 @@ impl Block {
         found
     }
 
-    /// The first value at a path such as `aspect:model`.
+    /// The last value at a path such as `aspect:model`.
     pub fn get(&self, path: &str) -> Option<&str> {
         let steps: Vec<_> = path.split(':').collect();
         let (key, blocks) = steps.split_last()?;
@@ -119,7 +122,7 @@ impl Block {
             .filter(|(name, _)| name.eq_ignore_ascii_case(key));
         named
             .map(|(_, attribute)| attribute)
-            .min_by_key(|attribute| attribute.line)
+            .max_by_key(|attribute| attribute.line)
             .map(Attribute::text)
     }
 

@@ -71,7 +71,7 @@ impl Packed {
                 Some(_) => self.find_in(member, rest.strip_prefix(':')?),
             }
         };
-        self.members(index).filter_map(in_member).min_by_key(|&found| self.items[found].line)
+        self.members(index).filter_map(in_member).max_by_key(|&found| self.items[found].line)
     }
 
     pub fn name(&self) -> &str {
