@@ -2,6 +2,7 @@
 
 pub mod asp;
 mod bytes;
+mod colour;
 pub mod gas;
 mod kind;
 pub mod lfs;

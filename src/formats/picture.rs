@@ -33,7 +33,7 @@ pub(super) fn flip_rows(pixels: &[Rgba], width: u32) -> Vec<Rgba> {
     pixels.rchunks(width.max(1) as usize).flatten().copied().collect()
 }
 
-fn cause(error: impl std::fmt::Display) -> FormatError {
+pub(super) fn cause(error: impl std::fmt::Display) -> FormatError {
     FormatError(error.to_string())
 }
 
@@ -93,28 +93,7 @@ impl Picture {
 
     /// Reads a screenshot upright, whatever its file is called.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let format = format_of(bytes)?;
-        // The decoder would fill the rest with grey, which a comparison then blames on the menu.
-        if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
-            return fail("cut short: the JPEG ends before its picture does");
-        }
-        let reader = image::ImageReader::with_format(Cursor::new(bytes), format);
-        let mut decoder = reader.into_decoder().map_err(cause)?;
-        let (width, height) = decoder.dimensions();
-        // One bit a pixel, deflated as far as deflate goes, is the least that any but WebP needs.
-        let least_bytes = check_size(width, height)? as u64 / 8 / limits::EXPANSION;
-        if format != ImageFormat::WebP && least_bytes > bytes.len() as u64 {
-            return fail(format!("cut short: {} bytes cannot hold {width}×{height}", bytes.len()));
-        }
-        let orientation = decoder.orientation().map_err(cause)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(cause)?;
-        image.apply_orientation(orientation);
-        let image = image.into_rgba8();
-        Ok(Self {
-            width: image.width(),
-            height: image.height(),
-            pixels: image.as_chunks().0.to_vec(),
-        })
+        Ok(decode(bytes)?.0.into())
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
@@ -126,24 +105,33 @@ impl Picture {
     }
 }
 
-/// The game takes a texture's values as sRGB, whatever the picture that it was made from declared.
-pub fn colour_warning(bytes: &[u8]) -> Option<String> {
-    const SRGB_GAMMA: f32 = 0.454_55;
-    let reader = image::ImageReader::with_format(Cursor::new(bytes), format_of(bytes).ok()?);
-    let what = if let Some(profile) = reader.into_decoder().ok()?.icc_profile().ok()? {
-        // A profile names itself in ASCII or in UTF-16.
-        let letters = Vec::from_iter(profile.into_iter().filter(|&byte| byte != 0));
-        let is_srgb = letters.windows(4).any(|word| word.eq_ignore_ascii_case(b"sRGB"));
-        (!is_srgb).then_some("a colour profile other than sRGB".to_owned())
-    } else {
-        let gamma =
-            png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value();
-        ((gamma - SRGB_GAMMA).abs() > 0.01).then(|| format!("a gamma of {:.1}", 1.0 / gamma))
-    };
-    Some(format!(
-        "the picture has {}, which the game ignores, so its colours will differ; export it as sRGB",
-        what?
-    ))
+impl From<DynamicImage> for Picture {
+    fn from(image: DynamicImage) -> Self {
+        let image = image.into_rgba8();
+        Self { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() }
+    }
+}
+
+/// Upright, with its colour profile.
+pub(super) fn decode(bytes: &[u8]) -> Result<(DynamicImage, ImageFormat, Option<Vec<u8>>)> {
+    let format = format_of(bytes)?;
+    // The decoder would fill the rest with grey, which a comparison then blames on the menu.
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return fail("cut short: the JPEG ends before its picture does");
+    }
+    let reader = image::ImageReader::with_format(Cursor::new(bytes), format);
+    let mut decoder = reader.into_decoder().map_err(cause)?;
+    let (width, height) = decoder.dimensions();
+    // One bit a pixel, deflated as far as deflate goes, is the least that any but WebP needs.
+    let least_bytes = check_size(width, height)? as u64 / 8 / limits::EXPANSION;
+    if format != ImageFormat::WebP && least_bytes > bytes.len() as u64 {
+        return fail(format!("cut short: {} bytes cannot hold {width}×{height}", bytes.len()));
+    }
+    let orientation = decoder.orientation().map_err(cause)?;
+    let profile = decoder.icc_profile().map_err(cause)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(cause)?;
+    image.apply_orientation(orientation);
+    Ok((image, format, profile))
 }
 
 fn encoder(bytes: &mut Vec<u8>, [width, height]: [u32; 2]) -> png::Encoder<'_, &mut Vec<u8>> {

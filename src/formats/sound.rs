@@ -40,12 +40,24 @@ impl Sound {
     }
 }
 
+fn is_a_chunk(bytes: &[u8]) -> bool {
+    let Some(([tag, length], _)) = bytes.as_chunks::<4>().0.split_first_chunk() else {
+        return false;
+    };
+    tag.iter().all(|letter| letter.is_ascii_alphanumeric() || *letter == b' ')
+        && u32::from_le_bytes(*length) as usize <= bytes.len()
+}
+
 /// The declared length and the available bytes of a RIFF chunk.
 fn riff_chunk<'a>(bytes: &'a [u8], tag: &[u8; 4]) -> Option<(usize, &'a [u8])> {
     let mut rest = bytes.get(12..)?;
     loop {
         let length = u32::from_le_bytes(rest.get(4..8)?.try_into().ok()?) as usize;
-        if rest.starts_with(tag) {
+        // A recorder that was stopped, or wrote to a pipe, never came back to fill in the sizes.
+        let is_open_ended = matches!(length as u32, 0 | u32::MAX) && !is_a_chunk(&rest[8..]);
+        if rest.starts_with(tag) && is_open_ended {
+            return Some((rest.len() - 8, &rest[8..]));
+        } else if rest.starts_with(tag) {
             return Some((length, &rest[8..rest.len().min(length.saturating_add(8))]));
         }
         rest = rest.get(length.checked_add(8 + length % 2)?..)?;
@@ -102,11 +114,14 @@ pub fn read_start(bytes: &[u8]) -> Result<Sound> {
 
 fn read_up_to(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
     // The decoder is not ours, and is known to panic on some headers.
-    std::panic::catch_unwind(|| decode(bytes, enough_samples))
+    std::panic::catch_unwind(|| decode(bytes, enough_samples, true))
         .unwrap_or_else(|_| fail("the sound decoder gave up on it"))
 }
 
-fn decode(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
+/// `is_trimmed` cuts an MP3 to the length that its first frame states.
+fn decode(bytes: &[u8], enough_samples: usize, is_trimmed: bool) -> Result<Sound> {
+    /// An encoder pads with fewer whole frames. More are another file, joined on.
+    const MOST_PADDING: usize = 2;
     let mut warnings = Vec::new();
     // The decoder looks for a WAV header past whatever comes first, so the checks must too.
     let wav = bytes.windows(12).position(|at| at.starts_with(b"RIFF") && at.ends_with(b"WAVE"));
@@ -116,7 +131,7 @@ fn decode(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
     };
     let unreadable = |error| FormatError(format!("not a readable WAV or MP3 sound: {error}"));
     let stream = MediaSourceStream::new(Box::new(Cursor::new(data)), Default::default());
-    let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
+    let options = FormatOptions { enable_gapless: is_trimmed, ..FormatOptions::default() };
     let probed =
         symphonia::default::get_probe().format(&Hint::new(), stream, &options, &Default::default());
     let mut reader = probed.map_err(unreadable)?.format;
@@ -130,10 +145,15 @@ fn decode(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
     };
     let channels = channels.count() as u16;
     let mut samples = Vec::new();
-    let mut damaged = 0;
+    let [mut frames, mut damaged, mut padding] = [0; 3];
     while samples.len() < enough_samples
         && let Ok(packet) = reader.next_packet()
     {
+        frames += 1;
+        padding += usize::from(packet.dur == 0 && packet.trim_end > 0);
+        if is_trimmed && padding > MOST_PADDING {
+            return decode(bytes, enough_samples, false);
+        }
         // A damaged MP3 frame is passed over, as players do.
         let Ok(decoded) = decoder.decode(&packet) else {
             damaged += 1;
@@ -152,10 +172,12 @@ fn decode(bytes: &[u8], enough_samples: usize) -> Result<Sound> {
         }
     }
     if damaged > 0 {
-        if samples.is_empty() {
-            return fail(format!("all {damaged} of its frames are damaged"));
+        if samples.is_empty() || (damaged > 2 && damaged * 20 > frames) {
+            return fail(format!(
+                "{damaged} of its {frames} frames are damaged, or of another rate"
+            ));
         }
-        warnings.push(format!("{damaged} damaged frame(s) are left out"));
+        warnings.push(format!("{damaged} of its {frames} frames are damaged, and left out"));
     }
     samples.truncate(samples.len() - samples.len() % usize::from(channels));
     samples.shrink_to_fit();

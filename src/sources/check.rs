@@ -4,7 +4,6 @@ use super::Cause;
 use super::{Asset, Failure, FileId, Progress, Sources, Tier};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
-use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Unpacker;
@@ -93,7 +92,7 @@ fn parse_gas(_: Kind, bytes: &[u8]) -> Parsed {
 fn parser(sources: &Sources, id: FileId, sounds: Sounds) -> Option<Parser> {
     Some(match (sources.kind(id), sounds) {
         (Kind::Texture, _) if sources.stands_in_for_a_texture(id) => {
-            |_, bytes| with_warnings(texture::from_picture(&Picture::read(bytes)?)?)
+            |_, bytes| with_warnings(texture::import(bytes)?)
         }
         (Kind::Texture, _) => parse::<Texture>,
         (Kind::Mesh | Kind::Node, _) => parse::<Mesh>,

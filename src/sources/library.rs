@@ -6,7 +6,6 @@ use super::problems::Problems;
 use super::{FileId, Sources};
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
-use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
 use crate::formats::tank::Checksum;
@@ -160,7 +159,7 @@ impl Library {
         let (bytes, checksum) = self.sources.read_with_bare_error(id)?;
         // A picture is shown just as it would be once it is imported.
         let bytes = if self.sources.stands_in_for_a_texture(id) {
-            texture::write(&texture::from_picture(&Picture::read(&bytes)?)?)
+            texture::write(&texture::import(&bytes)?)
         } else {
             bytes
         };

@@ -25,6 +25,10 @@ fn halved(level: &Level) -> Level {
 /// With every smaller surface, down to a side of 1.
 pub fn from_picture(picture: &Picture) -> Result<Texture> {
     let [width, height] = picture.size();
+    // The mips add a third.
+    if picture.pixels.len() as u64 * 16 / 3 >= crate::formats::limits::ASSET_BYTES {
+        return fail(format!("it is {width}×{height}, and its RAW would pass the limit of 256 MB"));
+    }
     if !width.is_power_of_two() || !height.is_power_of_two() {
         let [wide, high] = [width, height].map(|side| 1 << (side as f32).log2().round() as u32);
         return fail(format!(
@@ -36,6 +40,11 @@ pub fn from_picture(picture: &Picture) -> Result<Texture> {
         "RAW",
         std::iter::successors(Some(Level::from_upright(picture)), smaller).collect(),
     ))
+}
+
+/// From a picture's file.
+pub fn import(bytes: &[u8]) -> Result<Texture> {
+    from_picture(&crate::formats::colour::read_as_srgb(bytes)?)
 }
 
 #[cfg(test)]

@@ -26,9 +26,12 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
         )));
     }
     let area = check_size(width, height)?;
-    for _ in 0..3 {
-        let section = long(r)?;
-        r.take(section as usize)?;
+    let mut section = || long(r).and_then(|length| r.take(length as usize));
+    let [_palette, resources, _layers] = [section()?, section()?, section()?];
+    if has_a_flattened_picture(resources) == Some(false) {
+        return Err(r.error(
+            "it was saved without its flattened picture; save it with Maximize Compatibility on",
+        ));
     }
     r.enter("PSD pixels");
     let used = channels.min(colours + 1);
@@ -57,6 +60,19 @@ pub fn read(bytes: &[u8]) -> Result<Texture> {
         ]
     });
     Ok(Texture::new("PSD", vec![Level::from_upright(&picture)]))
+}
+
+/// As resource 1057 says, if it is there.
+fn has_a_flattened_picture(mut resources: &[u8]) -> Option<bool> {
+    loop {
+        let [.., high, low, name] = *resources.first_chunk::<7>()?;
+        let rest = resources.get((7 + usize::from(name)).next_multiple_of(2)..)?;
+        let (length, body) = rest.split_first_chunk()?;
+        if u16::from_be_bytes([high, low]) == 1057 {
+            return Some(*body.get(4)? != 0);
+        }
+        resources = body.get((u32::from_be_bytes(*length) as usize).next_multiple_of(2)..)?;
+    }
 }
 
 /// Appends one PackBits row until `out` is `end` long.
