@@ -2,13 +2,14 @@
 
 use crate::content::template::chore_word;
 use crate::disk;
+use crate::formats::asp::Corner;
 use crate::formats::picture;
 use crate::formats::prs::Clip;
 use crate::object::{Attachment, ChoreChoice, Object};
 use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
 use crate::rig::{gltf, motion};
-use crate::scene::draw::Blend;
+use crate::scene::draw::{Blend, Wrap};
 use crate::scene::{Frame, RenderOptions};
 use crate::sources::{Loaded, Problems, Progress};
 use crate::units::Secs;
@@ -31,6 +32,8 @@ pub struct Exported {
     pub file: PathBuf,
     pub bones: usize,
     pub clips: usize,
+    /// What glTF has no way to hold, as sentences.
+    pub lost: Vec<String>,
     #[serde(skip)]
     pub problems: Problems,
 }
@@ -65,11 +68,33 @@ fn piece<'a>(attachment: &'a Attachment, frame: &Frame) -> gltf::Piece<'a> {
             subset,
             texture: draw.and_then(|draw| draw.binding.file.clone()),
             is_opaque: draw.is_some_and(|draw| draw.material.blend == Blend::Solid),
+            repeats: draw.map_or([true; 2], |draw| {
+                let plain = [draw.material.wrap == Wrap::Repeat; 2];
+                draw.material.layers.first().map_or(plain, |layer| layer.repeats)
+            }),
         }
     };
     let mesh = &attachment.mesh;
     let subsets = (0..mesh.subsets.len()).filter(|&subset| !attachment.is_replaced(subset));
     gltf::Piece { name: &mesh.name, mesh, skins: subsets.map(skin).collect() }
+}
+
+fn lost_in_gltf(object: &Object, frame: &Frame) -> Vec<String> {
+    let mut lost = Vec::new();
+    for Attachment { mesh, key, .. } in &object.attachments {
+        let is_negative = |corner: &&Corner| corner.weights.iter().any(|weight| weight.share < 0.0);
+        let count = mesh.corners.iter().filter(is_negative).count();
+        lost.extend(
+            (count > 0)
+                .then(|| format!("the negative weights of {count} corners of {}", mesh.name)),
+        );
+        for draw in (0..mesh.subsets.len()).filter_map(|subset| frame.draw(&key.draw(subset))) {
+            let layers = &draw.material.layers;
+            let is_plain = layers.len() <= 1 && layers.iter().all(|layer| !layer.moves);
+            lost.extend((!is_plain).then(|| format!("the texture layers of {}", draw.key)));
+        }
+    }
+    lost
 }
 
 /// The object that the view shows, equipped, textured and scaled as it is there.
@@ -104,7 +129,10 @@ pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Re
         problems.warn_at(builder.content.sources(), clip.id, &what);
     }
     disk::outputs::write_as(to, "glb", &gltf::export(mesh, &pieces, &clips, object.scale)?)?;
-    Ok(Exported { file: to.into(), bones: mesh.bones.len(), clips: clips.len(), problems })
+    let lost = lost_in_gltf(object, &frame);
+    lost.iter()
+        .for_each(|what| problems.warn(format!("lost, since glTF cannot hold them: {what}")));
+    Ok(Exported { file: to.into(), bones: mesh.bones.len(), clips: clips.len(), lost, problems })
 }
 
 /// Writes the view's whole route, or its one clip, as an animated PNG. Returns the frame count.

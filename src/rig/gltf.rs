@@ -16,6 +16,9 @@ const U32: u32 = 5125;
 const F32: u32 = 5126;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
+const REPEAT: u32 = 10497;
+const CLAMP: u32 = 33071;
+const JUMP_SECS: f32 = 1e-6;
 
 #[derive(Default)]
 struct Buffer {
@@ -27,6 +30,11 @@ struct Buffer {
 fn push(list: &mut Vec<Value>, item: Value) -> usize {
     list.push(item);
     list.len() - 1
+}
+
+/// It is added if it is new.
+fn index_of(list: &mut Vec<Value>, item: Value) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| push(list, item))
 }
 
 impl Buffer {
@@ -70,10 +78,13 @@ impl Buffer {
         self.accessors[accessor]["max"] = max.into();
     }
 
-    /// glTF wants times that rise strictly.
+    /// glTF wants times that rise strictly, so a jump takes the least time that there is.
     fn sampler<const N: usize>(&mut self, keys: impl Iterator<Item = (f32, [f32; N])>) -> Value {
         let mut keys: Vec<_> = keys.collect();
-        keys.dedup_by(|later, earlier| later.0 <= earlier.0);
+        keys.dedup_by(|later, earlier| later.0 <= earlier.0 && later.1 == earlier.1);
+        for index in 1..keys.len() {
+            keys[index].0 = keys[index].0.max((keys[index - 1].0 + JUMP_SECS).next_up());
+        }
         let input = self.floats(keys.iter().map(|key| [key.0]), None);
         self.bound(input, &[keys[0].0], &[keys[keys.len() - 1].0]);
         json!({ "input": input, "output": self.floats(keys.iter().map(|key| key.1), None) })
@@ -192,6 +203,8 @@ pub struct Skin {
     pub texture: Option<Loaded<Texture>>,
     /// The texture's alpha is to be ignored.
     pub is_opaque: bool,
+    /// In U and in V.
+    pub repeats: [bool; 2],
 }
 
 /// What the pieces are painted with.
@@ -199,6 +212,8 @@ pub struct Skin {
 struct Paints {
     materials: Vec<Value>,
     images: Vec<Value>,
+    textures: Vec<Value>,
+    samplers: Vec<Value>,
     /// By image: its texture's name, and whether it is opaque.
     known: Vec<(Arc<str>, bool)>,
 }
@@ -237,9 +252,15 @@ impl Paints {
         }
         let attributes = attributes(buffer, mesh, rest);
         let mut primitives = Vec::new();
-        for Skin { subset, texture, is_opaque } in skins {
+        for Skin { subset, texture, is_opaque, repeats } in skins {
             let image = match texture {
-                Some(texture) => Some((self.image(buffer, texture, *is_opaque)?, &**texture)),
+                Some(texture) => {
+                    let source = self.image(buffer, texture, *is_opaque)?;
+                    let [s, t] = repeats.map(|repeats| if repeats { REPEAT } else { CLAMP });
+                    let sampler = index_of(&mut self.samplers, json!({ "wrapS": s, "wrapT": t }));
+                    let sampled = json!({ "source": source, "sampler": sampler });
+                    Some((index_of(&mut self.textures, sampled), &**texture))
+                }
                 None => None,
             };
             let material =
@@ -291,10 +312,10 @@ pub fn export(
         let name = format!("door {}", door.id);
         scene.push(push(&mut nodes, json!({ "name": name, "rotation": door.place.rotation, "translation": door.place.position })));
     }
-    let Paints { materials, images, .. } = paints;
+    let Paints { materials, images, textures, samplers, .. } = paints;
     let animations =
         clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, name, clip)).collect();
-    let textures = (0..images.len()).map(|source| json!({ "source": source })).collect();
+
     let buffers = (!buffer.bytes.is_empty())
         .then(|| json!({ "byteLength": buffer.bytes.len() }))
         .into_iter()
@@ -308,6 +329,7 @@ pub fn export(
         "skins",
         "materials",
         "textures",
+        "samplers",
         "images",
         "animations",
         "accessors",
@@ -320,6 +342,7 @@ pub fn export(
         skins,
         materials,
         textures,
+        samplers,
         images,
         animations,
         buffer.accessors,

@@ -285,7 +285,12 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
                 &[Piece {
                     name: "mesh",
                     mesh,
-                    skins: vec![Skin { subset: 0, texture: None, is_opaque: false }],
+                    skins: vec![Skin {
+                        repeats: [true; 2],
+                        subset: 0,
+                        texture: None,
+                        is_opaque: false,
+                    }],
                 }],
                 &Vec::from_iter(
                     draw.posed().unwrap().clip.clone().map(|clip| ("clip".into(), clip)),

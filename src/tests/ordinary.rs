@@ -135,3 +135,51 @@ fn git_lfs_pointers_of_any_kind_are_named_in_one_line() {
     let refusal = crate::disk::read_picture(&files.path().join("shot.png")).unwrap_err();
     assert!(format!("{refusal:#}").ends_with("shot.png: a Git LFS pointer; run `git lfs pull`"));
 }
+
+#[test]
+fn a_wav_whose_sizes_were_never_filled_in_has_all_its_samples() {
+    let mut wav = crate::formats::sound::write(8000, 1, &[0.5; 800]);
+    [4, 40].into_iter().for_each(|at| wav[at..at + 4].fill(0));
+    assert_eq!(crate::formats::sound::read(&wav).unwrap().frames(), 800);
+}
+
+#[test]
+fn a_psd_with_no_flattened_picture_is_refused() {
+    let psd = |has_one: u8| {
+        let head =
+            b"8BPS\0\x01\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\x01\0\x08\0\x01\0\0\0\0\0\0\0\x12";
+        [&head[..], b"8BIM\x04\x21\0\0\0\0\0\x06\0\0\0\x01", &[has_one], &[0; 7], &[9]].concat()
+    };
+    assert_eq!(crate::formats::texture::read(&psd(1)).unwrap().levels[0].texels, [[9, 9, 9, 255]]);
+    assert!(crate::formats::texture::read(&psd(0)).unwrap_err().to_string().contains("flattened"));
+}
+
+#[test]
+fn a_jump_stays_a_jump_in_gltf_and_a_clamped_texture_stays_clamped() {
+    use crate::formats::{Version, asp, prs, texture};
+    let mut clip = super::flip(Version(4, 0));
+    clip.tracks[0].positions[2].0 = clip.tracks[0].positions[1].0;
+    clip.tracks[0].positions[2].1.x = 3.0;
+    let files = super::folder(&[
+        ("m_plates.asp", &asp::write(&super::two_plates(Version(4, 1)))),
+        ("a_jump.prs", &prs::write(&clip)),
+        ("b_card.raw", &texture::write(&texture::Texture::plain([9; 4]))),
+        ("b_card.gas", b"[t:tsd,n:b_card] { layer1texture1 = b_card; layer1uwrap = clamp; layer1vwrap = wrap; }"),
+    ]);
+    let builder = super::open(&[files.path()], false, None);
+    let view = crate::project::View {
+        shown: crate::project::Shown::mesh("m_plates"),
+        ..Default::default()
+    };
+    let (to, clips) =
+        (files.path().join("a.glb"), crate::porting::export::Clips::Files(vec!["a_jump".into()]));
+    crate::porting::export::gltf(&builder, &view, &clips, &to).unwrap();
+    let glb = gltf::Gltf::open(to).unwrap();
+    assert_eq!(
+        glb.textures().next().unwrap().sampler().wrap_s(),
+        gltf::texture::WrappingMode::ClampToEdge
+    );
+    let slide = glb.animations().next().unwrap().channels().last().unwrap();
+    let times: Vec<_> = slide.reader(|_| glb.blob.as_deref()).read_inputs().unwrap().collect();
+    assert!(times[1] < times[2] && times[2] < 1.001, "{times:?}");
+}

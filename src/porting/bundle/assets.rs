@@ -104,6 +104,7 @@ impl<'a> Assets<'a> {
         let clips = Vec::from_iter(clips);
         let worn: Vec<_> = (0..mesh.subsets.len())
             .map(|subset| gltf::Skin {
+                repeats: [true; 2],
                 subset,
                 texture: self.worn.get(&part.key().draw(subset)).cloned(),
                 is_opaque: false,
