@@ -31,6 +31,11 @@ fn main() -> std::io::Result<()> {
     if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
         add_windows_resources();
     }
+    // The tests of films show as ignored where they cannot run.
+    println!("cargo::rustc-check-cfg=cfg(has_ffmpeg)");
+    if std::process::Command::new("ffmpeg").arg("-version").output().is_ok() {
+        println!("cargo::rustc-cfg=has_ffmpeg");
+    }
     let mut hasher = DefaultHasher::new();
     for folder in ["src/demo", "src/formats"] {
         println!("cargo::rerun-if-changed={folder}");

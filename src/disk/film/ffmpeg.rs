@@ -10,7 +10,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Weak};
 
 /// A playlist that is named like a film could otherwise have it read other files.
-const CONTAINERS: &str = "mov,matroska,avi,gif,asf,flv,mpegts,mpeg";
+const CONTAINERS: &str = "mov,matroska,avi,gif,asf,flv,mpegts,mpeg,ogg";
 const HOW_TO_GET_IT: &str = if cfg!(windows) {
     "run `winget install ffmpeg`, and start Siegescope again"
 } else if cfg!(target_os = "macos") {

@@ -15,8 +15,16 @@ use image::codecs::gif::GifDecoder;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-pub const EXTENSIONS: [&str; 10] =
-    ["mp4", "m4v", "mkv", "webm", "mov", "avi", "wmv", "flv", "ts", "mpg"];
+pub const EXTENSIONS: [&str; 15] = [
+    "mp4", "m4v", "mkv", "webm", "mov", "avi", "wmv", "flv", "ts", "mts", "m2ts", "mpg", "mpeg",
+    "vob", "ogv",
+];
+/// Those of the extensions whose streams have no index and no common start.
+const STREAMS: &[&str] = EXTENSIONS.split_at(8).1;
+/// As a first output, this gives every run the same zero, whichever tracks it reads.
+const ALL_TRACKS: [&str; 9] = ["-map", "0:V:0", "-map", "0:a?", "-c", "copy", "-f", "null", "-"];
+/// A seek in a stream ends at the next key frame, which may be so much later.
+const KEY_FRAME_GAP: f32 = 10.0;
 /// Ticks in a second, for timing to a few milliseconds.
 pub const FINE_RATE: u32 = 200;
 /// No more is read, since one wrong timestamp can make a film days long.
@@ -153,8 +161,17 @@ impl Film {
         Self { stopper: stopper.clone(), ..self }
     }
 
+    fn is_a_stream(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        STREAMS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    fn common_start(&self) -> &[&str] {
+        if self.is_a_stream() { &ALL_TRACKS } else { &[] }
+    }
+
     fn video(&self, seek: &[&str], filters: &str, format: &[&str]) -> Result<Run> {
-        let options = [&["-map", "0:V:0", "-vf", filters], format].concat();
+        let options = [self.common_start(), &["-map", "0:V:0", "-vf", filters], format].concat();
         Run::start(&self.path, &self.stopper, &[&ONE_FILTER, seek].concat(), &options)
     }
 
@@ -197,7 +214,9 @@ impl Film {
                 wanted.join("+"),
                 self.at_its_size()
             );
-            let mut run = self.video(&[], &filters, &["-pix_fmt", "rgb24", "-f", "rawvideo"]).ok();
+            // In ffmpeg 7 `setpts` forgets the rate.
+            let format = ["-r", &FINE_RATE.to_string(), "-pix_fmt", "rgb24", "-f", "rawvideo"];
+            let mut run = self.video(&[], &filters, &format).ok();
             (0..times.len()).map_while(move |_| {
                 let mut bytes = vec![0; (width * height * 3) as usize];
                 run.as_mut()?.output().read_exact(&mut bytes).ok()?;
@@ -211,18 +230,38 @@ impl Film {
     /// A stretch of it as JPEG files, `rate` of them a second. It ends where the film does.
     pub fn jpegs(&self, from: Secs, count: usize, rate: u32) -> Result<Vec<Vec<u8>>> {
         // The frame that shows at `from` may be an earlier one, so what the seek finds is not dropped.
-        let seek = ["-noaccurate_seek", "-ss", &format!("{:.3}", from.0)];
-        let filters =
-            format!("fps={rate}:start_time=0,{}:out_color_matrix=bt601", self.at_its_size());
+        let lead = if self.is_a_stream() { KEY_FRAME_GAP.min(from.0) } else { 0.0 };
+        let seek = ["-noaccurate_seek", "-ss", &format!("{:.3}", from.0 - lead)];
+        let seek = if from.0 > lead { &seek[..] } else { &[] };
+        let filters = format!(
+            "fps={rate}:start_time={lead:.3},setpts=PTS-STARTPTS,{}:out_color_matrix=bt601",
+            self.at_its_size()
+        );
         let format = ["-pix_fmt", "yuvj444p", "-c:v", "mjpeg", "-q:v", "2", "-f", "image2pipe"];
-        let mut run = self.video(&seek, &filters, &format)?;
+        let mut run =
+            self.video(seek, &filters, &[&["-r", &rate.to_string()], &format[..]].concat())?;
         Ok(std::iter::from_fn(|| next_jpeg(run.output())).take(count).collect())
     }
 
+    fn sound_tracks(&self) -> Result<usize> {
+        let options = ["-map", "0:a", "-c", "copy", "-t", "0.1", "-f", "framecrc"];
+        let mut run = Run::start(&self.path, &self.stopper, &[], &options)?;
+        let head =
+            run.output().lines().map_while(Result::ok).take_while(|line| line.starts_with('#'));
+        Ok(head.filter(|line| line.starts_with("#media_type")).count())
+    }
+
+    /// Of all its tracks together, since a recorder may keep the game apart from the microphone.
     pub fn samples(&self, rate: u32) -> Result<Samples> {
         // Gaps are filled and a late start is padded, so that a sample's place is its time.
-        let filter = format!("aresample={rate}:async=1:min_hard_comp=0.02:first_pts=0");
-        let options = ["-map", "0:a:0", "-af", &filter, "-ac", "1", "-f", "s16le"];
+        let timed = format!("aresample={rate}:async=1:min_hard_comp=0.02:first_pts=0");
+        let count = self.sound_tracks()?.max(1);
+        let each: String =
+            (0..count).map(|track| format!("[0:a:{track}]{timed}[t{track}];")).collect();
+        let names: String = (0..count).map(|track| format!("[t{track}]")).collect();
+        let mixed = format!("{each}{names}amix=inputs={count}[all]");
+        let options = ["-filter_complex", &mixed, "-map", "[all]", "-ac", "1", "-f", "s16le"];
+        let options = [self.common_start(), &options].concat();
         Run::start(&self.path, &self.stopper, &[], &options).map(Samples).context("its sound")
     }
 }

@@ -5,6 +5,7 @@
 
 mod game;
 mod marking;
+mod reading;
 mod recorder;
 mod script;
 mod short;

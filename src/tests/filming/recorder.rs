@@ -98,6 +98,10 @@ fn add_talk(track: &mut [f32], dice: &mut Dice) {
     }
 }
 
+pub fn ffmpeg() -> std::ffi::OsString {
+    std::env::var_os("SIEGESCOPE_FFMPEG").unwrap_or("ffmpeg".into())
+}
+
 impl Recorder {
     pub fn roll(format: usize, dice: &mut Dice) -> Self {
         let is_a_gif = FORMATS[format].0 == "gif";
@@ -168,7 +172,7 @@ impl Recorder {
         let decimate = if self.varies_its_rate { "mpdecimate=hi=1:lo=1," } else { "" };
         let palette =
             if extension == "gif" { ",split[a][b];[a]palettegen[p];[b][p]paletteuse" } else { "" };
-        let mut command = Command::new("ffmpeg");
+        let mut command = Command::new(ffmpeg());
         command.args("-v error -y -f rawvideo -pix_fmt rgba".split(' '));
         command.args([
             "-s",
@@ -182,7 +186,14 @@ impl Recorder {
             command.arg("-i").arg(wav);
         }
         command.args(["-vf", &format!("{decimate}{}{palette}", self.framing)]);
-        command.args(["-vsync", if self.varies_its_rate { "vfr" } else { "cfr" }]);
+        // The option was renamed in 5.1, and its old name has gone since.
+        let help =
+            Command::new(ffmpeg()).args(["-h", "long"]).output().expect("ffmpeg is installed");
+        let has_new_name = String::from_utf8_lossy(&help.stdout).contains("-fps_mode");
+        command.args([
+            if has_new_name { "-fps_mode" } else { "-vsync" },
+            if self.varies_its_rate { "vfr" } else { "cfr" },
+        ]);
         command.args(encoders.split(' ')).arg(film).stdin(Stdio::piped());
         command
     }

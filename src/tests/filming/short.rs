@@ -64,6 +64,7 @@ fn sentences(matched: &Matched) -> Vec<&str> {
 }
 
 #[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
 fn a_short_film_gives_its_route_its_secrets_and_a_machine_file_that_has_them() {
     let matched = followed(&DEMO, short_film());
     let report = matched.report(&DEMO.machine);
@@ -96,6 +97,7 @@ fn a_short_film_gives_its_route_its_secrets_and_a_machine_file_that_has_them() {
 }
 
 #[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
 fn a_film_that_is_cut_off_gives_what_it_has_and_a_move_that_the_machine_lacks_is_offered() {
     let bytes = std::fs::read(short_film()).unwrap();
     let files = folder(&[("cut.mkv", &bytes[..bytes.len() * 8 / 10])]);
@@ -118,13 +120,14 @@ fn a_film_that_is_cut_off_gives_what_it_has_and_a_move_that_the_machine_lacks_is
 }
 
 #[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
 fn a_film_of_something_else_has_no_fit_and_what_is_no_film_is_unreadable() {
     let playlist = b"ffconcat version 1.0\nfile other.mp4\n";
     let files = folder(&[("empty.mp4", b""), ("list.mp4", playlist)]);
     let other = files.path().join("other.mp4");
     let pattern = "-v error -f lavfi -i testsrc2=s=320x240:d=1 -pix_fmt yuv420p";
     assert!(
-        std::process::Command::new("ffmpeg")
+        std::process::Command::new(super::recorder::ffmpeg())
             .args(pattern.split(' '))
             .arg(&other)
             .status()

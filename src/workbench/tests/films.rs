@@ -13,6 +13,7 @@ fn frame_shown(desk: &Desk) -> f32 {
 }
 
 #[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
 fn a_dropped_film_is_followed_scrubbed_and_saved_as_a_machine_file() {
     let mut desk = Desk::in_preset(Preset::Overlay);
     desk.send(Command::Open(short_film().into()));
@@ -45,6 +46,7 @@ fn a_dropped_film_is_followed_scrubbed_and_saved_as_a_machine_file() {
 }
 
 #[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
 fn over_an_object_a_film_is_shifted_by_hand_and_one_key_switches_to_its_sound() {
     let mut desk = Desk::in_preset(Preset::Overlay);
     desk.send(Command::Show(Shown::template("clockwork_sentry")));

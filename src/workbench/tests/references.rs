@@ -53,6 +53,7 @@ fn a_flat_screenshot_is_not_laid_over_an_orbited_menu_and_one_scale_is_ticked() 
 }
 
 #[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
 fn a_film_keeps_its_moves_over_a_restart_stays_with_its_game_and_is_reread_when_replaced() {
     let mut desk = Desk::in_preset(Preset::Overlay);
     let film = desk.home.path().join("walk.mkv");
