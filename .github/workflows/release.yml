@@ -10,31 +10,31 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-24.04, name: linux-x86_64 }
+          # A program needs the glibc that it was built with, or a later one.
+          - { os: ubuntu-latest, container: "ubuntu:22.04", name: linux-x86_64 }
           - { os: windows-latest, name: windows-x86_64, suffix: .exe, flags: -C target-feature=+crt-static }
           - { os: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libasound2-dev
-      - run: rustup toolchain install stable && cargo +stable build --profile dist --locked --bins --examples
+      - uses: actions/checkout@v6
+      - run: . scripts/setup && cargo build --release --locked --bins --examples
         env:
           RUSTFLAGS: ${{ matrix.flags }}
       - name: Pack
         run: |
           folder=siegescope-${{ matrix.name }}
           mkdir -p "$folder/completions"
-          cp -r "target/dist/siegescope${{ matrix.suffix }}" README.md LICENSE-* docs screenshots "$folder"
-          [ $RUNNER_OS != Windows ] || cp target/dist/examples/siegescope-window.exe "$folder"
+          cp -r "target/release/siegescope${{ matrix.suffix }}" README.md CHANGELOG.md LICENSE-* docs screenshots "$folder"
+          [ $RUNNER_OS != Windows ] || cp target/release/examples/siegescope-window.exe "$folder"
           for shell in bash zsh fish powershell; do
             "$folder/siegescope" completions $shell > "$folder/completions/siegescope.$shell"
           done
           tar czf "$folder.tar.gz" "$folder"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: siegescope-*.tar.gz
@@ -42,7 +42,7 @@ jobs:
     needs: build
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" siegescope-*.tar.gz --repo "$GITHUB_REPOSITORY" --draft

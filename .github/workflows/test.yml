@@ -14,5 +14,9 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - if: runner.os == 'Windows'
+        run: choco install ffmpeg --no-progress
+      - if: runner.os == 'macOS'
+        run: brew install ffmpeg
       - run: scripts/test

@@ -418,6 +418,9 @@ pub fn take_shortcuts(
             out.push((action.command)());
         }
     }
+    if ctx.input_mut(|input| input.consume_key(CTRL, Key::Q)) {
+        ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+    }
     if !is_typing && ctx.input_mut(|input| input.consume_key(CTRL, Key::Y)) {
         out.push(Command::Redo);
     }

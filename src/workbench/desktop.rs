@@ -34,10 +34,13 @@ pub fn or_drop() -> &'static str {
 }
 
 pub fn choose(options: &mut eframe::NativeOptions) {
-    options.event_loop_builder = has_x11().then(|| {
+    options.event_loop_builder = (has_x11() || cfg!(target_os = "macos")).then(|| {
         Box::new(|_builder: &mut _| {
             #[cfg(target_os = "linux")]
             winit::platform::x11::EventLoopBuilderExtX11::with_x11(_builder);
+            // The system's Quit raises no close request, so it would skip our question.
+            #[cfg(target_os = "macos")]
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_builder, false);
         }) as eframe::EventLoopBuilderHook
     });
 }
