@@ -220,15 +220,15 @@ fn a_raw_goes_into_an_open_mod_with_its_backup_outside_and_never_into_an_install
 }
 
 #[test]
-fn a_picture_that_is_not_srgb_is_imported_with_a_warning() {
+fn a_picture_that_is_not_srgb_is_converted() {
     let folder = tempfile::tempdir().unwrap();
-    for (gamma, warns) in [(1.0, true), (0.45455, false)] {
+    for (gamma, level) in [(1.0, 188), (0.45455, 128)] {
         let mut encoder =
             png::Encoder::new(std::fs::File::create(folder.path().join("a.png")).unwrap(), 1, 1);
         encoder.set_source_gamma(png::ScaledFloat::new(gamma));
         encoder.write_header().unwrap().write_image_data(&[128]).unwrap();
-        let answer = json(folder.path(), 0, &["raw", "import", "a.png", "-o", "a.raw"]);
-        assert_eq!(answer["warning"].is_string(), warns);
+        run(folder.path(), 0, &["raw", "import", "a.png", "-o", "a.raw"]);
+        assert_eq!(std::fs::read(folder.path().join("a.raw")).unwrap()[16], level);
     }
 }
 

@@ -6,7 +6,7 @@
 
 mod common;
 
-use common::{assert_holds, command, run};
+use common::{assert_is, command, run};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -128,7 +128,7 @@ fn every_command_answers_as_it_did() {
             .unwrap_or_else(|_| panic!("{line}: {}", String::from_utf8_lossy(&output.stderr)));
         let now = serde_json::json!({ "exit": output.status.code(), "answer": answer });
         let before = pinned(&format!("{name}.json"), format!("{now}\n").as_bytes());
-        assert_holds(&now, &serde_json::from_slice(&before).unwrap(), line);
+        assert_is(&now, &serde_json::from_slice(&before).unwrap(), line);
     }
 }
 

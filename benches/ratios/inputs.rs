@@ -53,9 +53,8 @@ pub fn write_installs() {
     output("siegescope demo demo");
     for name in ["Objects", "Logic", "Sound"] {
         output(&format!("siegescope tank extract demo/Resources/{name}.dsres -o loose/{name}"));
-        output(&format!(
-            "siegescope tank pack loose/{name} -o menu/Resources/{name}.dsres --priority 0"
-        ));
+        output(&format!("siegescope tank pack loose/{name} -o {name}.dsres --priority 0 --force"));
+        std::fs::rename(format!("{name}.dsres"), format!("menu/Resources/{name}.dsres")).unwrap();
     }
     TANKS.into_par_iter().for_each(|(name, count, kilobytes)| {
         for index in 0..count {
@@ -71,12 +70,25 @@ pub fn write_installs() {
             .unwrap();
         }
         output(&format!(
-            "siegescope tank pack loose/{name} -o full/Resources/{name}.dsres --priority 0"
+            "siegescope tank pack loose/{name} -o {name}.dsres --priority 0 --all --force"
         ));
+        std::fs::rename(format!("{name}.dsres"), format!("full/Resources/{name}.dsres")).unwrap();
         output(&format!("env -C loose/{name} zip -q -r -D -3 -FS ../../{name}.zip ."));
     });
     remove("loose");
     std::fs::write("ready", "").unwrap();
+}
+
+/// Of `count` files, mostly small and a few large, whose mean size is `bytes`.
+pub fn write_loose_mod(name: &str, count: usize, bytes: usize) {
+    let write = |index: usize| {
+        let folder = format!("{name}/art/bitmaps/set_{}", index / 50);
+        std::fs::create_dir_all(&folder).unwrap();
+        let length = bytes * [100, 200, 300, 400, 600, 900, 1500, 4000][index % 8] / 1000;
+        std::fs::write(format!("{folder}/b_item_{index}.raw"), content(index as u64, length))
+            .unwrap();
+    };
+    (0..count).into_par_iter().for_each(write);
 }
 
 pub fn write_scaled(scale: usize) {
@@ -88,7 +100,7 @@ pub fn write_scaled(scale: usize) {
         tank.add(&format!("/set_{}/item_{index}.gas", index / 50), b"[a] { k = 1; }", Storage::RAW)
             .unwrap();
     }
-    tank.finish(&Label { title: "", priority: 0, built: None }).unwrap();
+    tank.finish(&Label { title: "", priority: 0, ..Label::default() }).unwrap();
 
     std::fs::write(format!("triangles-{scale}.asp"), mesh(50_000 * scale)).unwrap();
     std::fs::write(format!("keys-{scale}.prs"), clip(2000 * scale)).unwrap();

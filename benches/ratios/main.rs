@@ -120,6 +120,23 @@ fn archives() {
     );
 }
 
+fn packing() {
+    for (work, count, bytes) in [("30,000 small files", 30_000, 3000), ("1 GB", 2000, 500_000)] {
+        inputs::write_loose_mod("big", count, bytes);
+        let pack = "siegescope tank pack big -o big.dsres --force";
+        let afresh = |line| {
+            ["big.dsres", "big.zip"].iter().for_each(|name| _ = std::fs::remove_file(name));
+            seconds("sync");
+            seconds(line)
+        };
+        let rounds = if count > 2000 { 5 } else { 1 };
+        let times = medians(rounds, || afresh(pack), || afresh("zip -q -r big.zip big"));
+        report(&format!("`tank pack` of {work}, against `zip -r`"), times, "s", 0.3);
+        report("its peak memory, against the limit", [megabytes(pack), 100.0], "MB", 1.0);
+        remove("big");
+    }
+}
+
 fn pictures() {
     inputs::write_installs();
     let menu_only = "siegescope shot mm --open menu -o a.png";
@@ -386,7 +403,8 @@ fn main() {
     if std::env::var_os("UNDER_XVFB").is_none() {
         println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
     }
-    let groups: [(&str, fn()); 10] = [
+    let groups: [(&str, fn()); 11] = [
+        ("packing", packing),
         ("archives", archives),
         ("pictures", pictures),
         ("screenshots", screenshots),

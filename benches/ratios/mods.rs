@@ -45,7 +45,7 @@ pub fn write_templates(tank_name: &str, count: usize) {
         components.map(|(name, body)| format!("[t:component,n:{name}] {{ {body} }}\n")).collect();
     tank.add("/world/contentdb/components/components.gas", schema.as_bytes(), Storage::ZLIB)
         .unwrap();
-    tank.finish(&Label { title: "templates", priority: 0, built: None }).unwrap();
+    tank.finish(&Label { title: "templates", priority: 0, ..Label::default() }).unwrap();
 }
 
 /// Regions of half a megabyte of placed objects each.

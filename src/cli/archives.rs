@@ -1,9 +1,11 @@
 //! Commands on whole tanks and folders.
 
+use super::args::PackArgs;
 use super::output::{say, with_progress};
 use super::{Context, Outcome};
 use crate::demo;
-use crate::modding::packing::{self, LeftOut};
+use crate::modding::packing::{self, LeftOut, Plan};
+use crate::modding::{Mod, Release};
 use crate::opening;
 use crate::sources::check::{self, Status};
 use crate::sources::{Sources, extract, file_name};
@@ -121,22 +123,44 @@ pub fn extract(
     Outcome::found_if(!report.damaged.is_empty() || !report.kept.is_empty())
 }
 
-pub fn pack(
-    context: &mut Context,
-    folder: &Path,
-    to: &Path,
-    priority: u32,
-    force: bool,
-) -> Result<Outcome> {
-    ensure!(folder.is_dir(), "{}: not a folder", folder.display());
-    ensure!(force || !to.exists(), "{} exists; --force replaces it", to.display());
-    let report = with_progress("packing", |progress| packing::pack(folder, to, priority, progress))
-        .with_context(|| format!("cannot write {}", to.display()))?;
-    for LeftOut { path, cause } in &report.left_out {
+pub fn pack(context: &mut Context, args: &PackArgs) -> Result<Outcome> {
+    let PackArgs { folder, output: to, .. } = args;
+    let choose = |release: &mut Release| {
+        let Release { title, author, copyright, .. } = release;
+        for (text, new) in
+            [(title, &args.title), (author, &args.author), (copyright, &args.copyright)]
+        {
+            new.iter().for_each(|new| text.clone_from(new));
+        }
+        for pattern in &args.exclude {
+            if !release.exclude.contains(pattern) {
+                release.exclude.push(pattern.clone());
+            }
+        }
+        release.split = (release.split || args.split) && !args.no_split;
+    };
+    let takes_all = args.all || packing::is_a_saved_game(folder, to);
+    let plan = Plan::new(Mod::alone(folder, choose, &Default::default())?, takes_all)?;
+    for (tank, _) in plan.tanks(to) {
+        ensure!(args.force || !tank.exists(), "{} exists; --force replaces it", tank.display());
+    }
+    let packed = with_progress("packing", |progress| plan.pack(to, args.priority, progress))?;
+    if let Err(error) = plan.remember() {
+        context.problems.warn(format!("your choices are not remembered: {error:#}"));
+    }
+    for LeftOut { path, cause, .. } in plan.left_out.iter().filter(|file| file.is_a_surprise) {
         context.problems.warn(format!("left out {path}: {cause}"));
     }
-    context.out.json_or_text(&report, |out| {
-        out.line(format!("packed {} files into {}", report.written, to.display()))
+    context.out.json_or_text(&packed, |out| {
+        out.line(packed.sentence());
+        if args.list {
+            out.table(
+                ["left out", "why"],
+                plan.left_out.iter().map(|file| [file.path.clone(), file.cause.clone()]),
+            );
+        } else if !plan.left_out.is_empty() {
+            out.line("--list names what is left out.");
+        }
     })
 }
 

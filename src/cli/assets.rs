@@ -396,24 +396,21 @@ pub fn export_gltf(context: &mut Context, args: GltfArgs) -> Result<Outcome> {
 
 pub fn import_texture(context: &mut Context, picture: &Path, to: &Path) -> Result<Outcome> {
     let plan = if painting::is_a_folder(to) || context.names_sources() {
-        painting::RawPlan::new(&context.content(&[])?, picture, to)?
+        painting::RawPlan::new(&context.content(&[])?.into(), picture, to)?
     } else {
         painting::RawPlan::alone(picture, to)
     };
     let done = plan.carry_out()?;
-    if let Some(warning) = &done.warning {
-        context.problems.warn(format!("{}: {warning}", picture.display()));
-    }
     if let Some(copy) = done.backup.as_ref().filter(|_| plan.top.is_some()) {
         super::output::say(&format!("the old texture is kept as {}", copy.display()));
     }
     context.out.json_or_text(&done, |out| {
         out.line(format!(
-            "wrote {}: {}×{}, {} surface(s)",
+            "wrote {}: {}×{}, with {}",
             done.file.display(),
             done.width,
             done.height,
-            done.surfaces
+            crate::units::counted(done.surfaces - 1, "mip")
         ))
     })
 }

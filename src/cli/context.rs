@@ -113,7 +113,7 @@ impl Context {
     }
 
     /// Opens a mod over the sources that were asked for, or else over the game.
-    pub fn open_over(&mut self, path: &Path) -> Result<FrameBuilder> {
+    pub fn open_over(&mut self, path: &Path) -> Result<Content> {
         path.metadata().with_context(|| path.display().to_string())?;
         if !self.names_sources() {
             let (game, line) = opening::default_sources();
@@ -124,7 +124,7 @@ impl Context {
         }
         self.opening.paths.retain(|known| known != path);
         self.opening.paths.push(path.into());
-        Ok(FrameBuilder::new(self.indexed_content(&[])?, MachineFile::load(None)?.into()))
+        self.indexed_content(&[])
     }
 
     /// A frame, whose problems are printed at the end.

@@ -39,14 +39,15 @@ fn print_changes(out: &mut Output, Changes { file, against, hunks }: &Changes) {
 }
 
 pub fn lint(context: &mut Context, path: &Path, options: &LintArgs) -> Result<Outcome> {
-    let builder = context.open_over(path)?;
-    let run = || with_progress("linting", |progress| lint::lint(&builder, path, progress));
+    let the_mod = crate::modding::Mod::at(&context.open_over(path)?.into(), path)?;
+    let prefixes = crate::machine::file::MachineFile::load(None)?.prefixes;
+    let run = || with_progress("linting", |progress| lint::lint(&the_mod, &prefixes, progress));
     let mut found = run()?;
     if !options.accept.is_empty() {
         accept(&found, path, options)?;
         found = run()?;
     }
-    let changes = if options.diff { found.changes(&builder)? } else { Vec::new() };
+    let changes = if options.diff { found.changes(&the_mod)? } else { Vec::new() };
     let summary = found.summary();
     found.findings.retain(|finding| is_asked_for(finding, &options.kind));
     let is_listed =

@@ -46,9 +46,7 @@ fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
         Command::Tank(TankCommand::Extract { tank, output, globs, force }) => {
             archives::extract(context, &tank, &output, &globs, force)
         }
-        Command::Tank(TankCommand::Pack { folder, output, priority, force }) => {
-            archives::pack(context, &folder, &output, priority, force)
-        }
+        Command::Tank(TankCommand::Pack(args)) => archives::pack(context, &args),
         Command::Check { path } => archives::check(context, &path),
         Command::Asp(AspCommand::Subsets { mesh }) => assets::subsets(context, &mesh),
         Command::Asp(AspCommand::Weights { mesh, clips }) => {

@@ -196,9 +196,8 @@ fn apply_camera(builder: &FrameBuilder, args: &ViewArgs, view: &mut View) -> Res
         orbit.fov = args.fov.or(orbit.fov);
     }
     view.options.check()?;
-    // Without --fov the framing is as earlier releases had it, and a saved view has its own.
-    if args.fov.is_some()
-        && args.view.is_none()
+    // A saved view has its own framing.
+    if args.view.is_none()
         && let Some(object) = builder.plan(view)?.object()
     {
         view.options.orbit = view.options.orbit.map(|orbit| object.framed(orbit));

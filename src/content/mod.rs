@@ -73,6 +73,12 @@ impl Content {
         self.with_templates(&Templates::files(self.sources()))
     }
 
+    /// As if these files were not there. An id means the same in both.
+    pub fn without(&self, files: Vec<FileId>) -> Self {
+        let content = Self::new(self.sources().without(files));
+        if self.templates.is_read() { content.with_all_templates() } else { content }
+    }
+
     pub fn sources(&self) -> &Sources {
         &self.library.sources
     }

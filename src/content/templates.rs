@@ -148,6 +148,10 @@ impl Templates {
         self.templates.get(&name.trim().to_ascii_lowercase())
     }
 
+    pub fn is_read(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.definition(name).is_some()
     }

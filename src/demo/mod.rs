@@ -48,7 +48,7 @@ fn pack(files: Vec<File>, out: &mut std::fs::File) -> Result<()> {
         let is_bulky = path.ends_with(".raw") || path.ends_with(".wav");
         tank.add(&path, &bytes, if is_bulky { Storage::RAW } else { Storage::ZLIB })?;
     }
-    Ok(tank.finish(&Label { title: TITLE, priority: 0, built: None })?.flush()?)
+    Ok(tank.finish(&Label { title: TITLE, priority: 0, ..Label::default() })?.flush()?)
 }
 
 /// By tank.

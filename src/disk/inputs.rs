@@ -33,9 +33,13 @@ pub fn forget(path: &Path) {
 }
 
 /// Files are compared and not their names, so links and other spellings are caught too.
-pub(super) fn refuse_to_replace(output: &Path) -> Result<()> {
+pub fn refuse_to_replace(output: &Path) -> Result<()> {
     let Some(inputs) = inputs().filter(|_| output.is_file()) else { return Ok(()) };
-    match inputs.iter().find(|input| super::is_same_file(input, output)) {
+    refuse_among(inputs.iter().map(PathBuf::as_path), output)
+}
+
+pub fn refuse_among<'a>(mut inputs: impl Iterator<Item = &'a Path>, output: &Path) -> Result<()> {
+    match inputs.find(|input| super::is_same_file(input, output)) {
         Some(input) => bail!(
             "it would replace {}, which this command reads; choose another name",
             input.display()

@@ -8,6 +8,7 @@ pub mod staging;
 use crate::formats::picture::Picture;
 use crate::formats::{lfs, limits, text};
 use anyhow::{Context, Result, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
@@ -111,28 +112,23 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text::decode(&bytes.with_context(|| path.display().to_string())?))
 }
 
-/// Fills a temporary file and renames it over `path`, so a failure leaves the old file whole.
+/// A file that takes its name on `commit`, once it is on the disk. Until then the old one stays
+/// whole, and on Linux not even a kill leaves anything behind.
+pub fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
+    AtomicWriteFile::options().read(true).open(path)
+}
+
 pub fn replace_with(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.prefix(".siegescope-").tempfile_in(folder_of(path))?;
-    if let Ok(old) = path.metadata()
-        && !old.permissions().readonly()
-    {
-        // Some file systems have no modes to keep.
-        _ = file.as_file().set_permissions(old.permissions());
-    }
+    let mut file = replacement(path)?;
     fill(file.as_file_mut())?;
     // Asked last, since filling may read more.
     inputs::refuse_to_replace(path)?;
-    file.persist(path).map_err(|failed| failed.error)?;
-    Ok(())
+    Ok(file.commit()?)
 }
 
 /// Saves a file that the user named, making its folder and following a link to it.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let fill = |file: &mut File| Ok(file.write_all(bytes).and_then(|()| file.sync_all())?);
+    let fill = |file: &mut File| Ok(file.write_all(bytes)?);
     let write = || {
         std::fs::create_dir_all(folder_of(path))?;
         match path.metadata() {

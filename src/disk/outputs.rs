@@ -41,8 +41,10 @@ pub fn back_up(path: &Path) -> Result<PathBuf> {
         .find(|name| !is_taken(name) || (content.is_some() && hash(name) == content))
         .unwrap_or_default();
     if !is_taken(&backup) {
-        fs::copy(path, &backup)
-            .with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+        super::replace_with(&backup, |copy| {
+            Ok(std::io::copy(&mut File::open(path)?, copy).map(drop)?)
+        })
+        .with_context(|| format!("cannot keep a copy of {}", path.display()))?;
         BACKUPS.lock().push(backup.clone());
     }
     Ok(backup)

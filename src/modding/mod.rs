@@ -7,7 +7,12 @@ pub mod lint;
 mod outfit;
 pub mod packing;
 pub mod painting;
+mod release;
 pub mod search;
+mod the_mod;
 mod unsearched;
 pub mod uses;
 pub mod wardrobe;
+
+pub use release::{MOD_PRIORITY, Release};
+pub use the_mod::{Mod, Standing, name_of};

@@ -73,20 +73,24 @@ fn write(
     overwrite: bool,
     unpacker: &mut Unpacker,
 ) -> Result<Option<Checksum>> {
-    if to.symlink_metadata().is_ok() {
-        let mut checksum = None;
-        if overwrite {
-            disk::replace_with(to, |file| {
-                sources.copy(id, unpacker, file).map(|found| checksum = Some(found))
-            })?;
-        }
-        return Ok(checksum);
+    let is_there = to.symlink_metadata().is_ok();
+    if is_there && !overwrite {
+        return Ok(None);
     }
     let part = tempfile::TempPath::try_from_path(unfinished(to))?;
     let mut file = File::create_new(&part)
         .or_else(|_| fs::remove_file(&part).and_then(|()| File::create_new(&part)))?;
     let checksum = sources.copy(id, unpacker, &mut file)?;
+    if let Some(time) = sources.modified(id) {
+        // Not every disk can hold every date.
+        _ = file.set_modified(time);
+    }
     drop(file);
+    if is_there {
+        disk::inputs::refuse_to_replace(to)?;
+        part.persist(to)?;
+        return Ok(Some(checksum));
+    }
     match part.persist_noclobber(to) {
         Ok(()) => Ok(Some(checksum)),
         Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(None),

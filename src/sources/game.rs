@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub const FOLDERS: [&str; 10] =
     ["resources", "maps", "dsloa", "mods", "bits", "art", "config", "sound", "ui", "world"];
 /// Those that count as loose files when they lie in the install's top folder.
-pub(super) const LOOSE_FOLDERS: &[&str] = FOLDERS.split_at(5).1;
+pub const LOOSE_FOLDERS: &[&str] = FOLDERS.split_at(5).1;
 
 /// Where a mod's tree starts. The game's editor keeps it in a `Bits` folder, beside whatever else.
 pub fn top_of_mod(folder: &Path) -> PathBuf {

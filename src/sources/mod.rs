@@ -16,7 +16,7 @@ pub mod watch;
 
 pub use library::{Asset, Files, Library, Loaded};
 pub use lookup::did_you_mean;
-pub use places::as_spelt_on_disk;
+pub use places::{as_spelt_on_disk, matching};
 pub use problems::{Cause, Place, Problem, Problems, Severity};
 pub use progress::Progress;
 pub use source::{Source, Tier};
@@ -26,7 +26,7 @@ use crate::formats::tank::{Checksum, Unpacker};
 use anyhow::Result;
 use game::{Edition, Game};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 /// What to open. Views and settings store this.
@@ -87,10 +87,12 @@ pub struct Sources {
     pub left_out: Vec<String>,
     /// The game folders among what was opened, but for the demo.
     pub games: Vec<Game>,
-    /// The paths that were asked for, made absolute.
-    opened: Vec<PathBuf>,
+    /// What was asked for, with absolute paths.
+    pub opening: Opening,
     /// The rest still works.
     pub failures: Vec<Failure>,
+    /// These are as good as not there. The others keep their ids.
+    ignored: HashSet<FileId>,
     /// By lower-case name without folder or extension, strongest first.
     by_stem: HashMap<String, Vec<FileId>>,
 }
@@ -112,8 +114,8 @@ pub fn stem(path: &str) -> &str {
 impl Sources {
     /// `demo` is a game folder like any other, but beneath the rest. Only indexes are read.
     pub fn open(opening: &Opening, demo: Option<PathBuf>, progress: &Progress) -> Self {
-        let opened = opening.paths.iter().map(|path| crate::disk::absolute(path)).collect();
-        let mut sources = Self { opened, ..Self::default() };
+        let paths = opening.paths.iter().map(|path| crate::disk::absolute(path)).collect();
+        let mut sources = Self { opening: Opening { paths, ..opening.clone() }, ..Self::default() };
         let mut found = Vec::new();
         progress.begin(opening.paths.len() as u64);
         for path in &opening.paths {
@@ -149,12 +151,42 @@ impl Sources {
             }
         }
         sources.list.sort_by_cached_key(|source| std::cmp::Reverse(source.rank()));
+        sources.indexed()
+    }
+
+    fn indexed(self) -> Self {
         let mut by_stem =
-            HashMap::<_, Vec<_>>::with_capacity(sources.list.iter().map(Source::len).sum());
-        for id in sources.files().filter(|&id| !sources.is_invalid(id)) {
-            by_stem.entry(stem(sources.path(id)).to_ascii_lowercase()).or_default().push(id);
+            HashMap::<_, Vec<_>>::with_capacity(self.list.iter().map(Source::len).sum());
+        for id in self.files().filter(|&id| !self.is_invalid(id)) {
+            by_stem.entry(stem(self.path(id)).to_ascii_lowercase()).or_default().push(id);
         }
-        Self { by_stem, ..sources }
+        Self { by_stem, ..self }
+    }
+
+    /// The same sources, less some files. An id means the same in both.
+    pub fn without(&self, files: impl IntoIterator<Item = FileId>) -> Self {
+        let sources = Self {
+            list: self.list.clone(),
+            left_out: self.left_out.clone(),
+            games: self.games.clone(),
+            opening: self.opening.clone(),
+            failures: self.failures.clone(),
+            ignored: self.ignored.iter().copied().chain(files).collect(),
+            by_stem: HashMap::new(),
+        };
+        sources.indexed()
+    }
+
+    /// A folder's own files and tanks, even if it looks like a game's.
+    pub fn of_folder(path: &std::path::Path, progress: &Progress) -> Self {
+        let mut sources = Self::default();
+        for found in scan::sources_at(path, progress) {
+            match found {
+                Ok(source) => sources.list.push(source),
+                Err(failure) => sources.failures.push(failure),
+            }
+        }
+        sources.indexed()
     }
 
     /// One tank for listing or extracting. Lookup by name is left unbuilt, and finds nothing.
@@ -191,7 +223,7 @@ impl Sources {
     pub fn came_with(&self, root: &std::path::Path, source: &std::path::Path) -> bool {
         let is_nearer =
             |other: &PathBuf| other != root && other.starts_with(root) && source.starts_with(other);
-        source.starts_with(root) && !self.opened.iter().any(is_nearer)
+        source.starts_with(root) && !self.opening.paths.iter().any(is_nearer)
     }
 
     /// Which of its two games is shown, if an install with the expansion is open.
@@ -204,7 +236,7 @@ impl Sources {
         let ids = |(source, s): (usize, &Source)| {
             (0..s.len() as u32).map(move |index| FileId { source: source as u32, index })
         };
-        self.list.iter().enumerate().flat_map(ids)
+        self.list.iter().enumerate().flat_map(ids).filter(|id| !self.ignored.contains(id))
     }
 
     pub fn source(&self, id: FileId) -> &Source {
@@ -231,6 +263,10 @@ impl Sources {
 
     pub fn size(&self, id: FileId) -> u64 {
         self.source(id).size_of(id.index as usize)
+    }
+
+    pub fn modified(&self, id: FileId) -> Option<std::time::SystemTime> {
+        self.source(id).modified(id.index as usize)
     }
 
     pub fn entry(&self, id: FileId) -> Option<&crate::formats::tank::Entry> {

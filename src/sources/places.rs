@@ -22,7 +22,7 @@ pub fn matching(root: &Path, pattern: &str) -> Vec<PathBuf> {
 
 /// A child of a folder. One that is there in another case is taken, since the game would not tell them apart.
 pub fn as_spelt_on_disk(folder: PathBuf, name: String) -> PathBuf {
-    matching(&folder, &name).pop().unwrap_or_else(|| folder.join(name))
+    matching(&folder, &name).into_iter().next().unwrap_or_else(|| folder.join(name))
 }
 
 pub fn matching_any(root: &Path, patterns: &[&str]) -> Vec<PathBuf> {

@@ -9,7 +9,7 @@ use crate::formats::{Kind, tank};
 use anyhow::anyhow;
 use rayon::prelude::*;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 type Found = Result<Source, Failure>;
@@ -23,15 +23,34 @@ fn starts_like_a_tank(path: &Path) -> bool {
         && tank::is_tank(&first)
 }
 
-/// The files under `root`, down to `depth`. What cannot be read goes into `errors`.
 fn walk(root: &Path, depth: usize, errors: &mut Vec<Found>, progress: &Progress) -> Vec<LooseFile> {
-    let walker =
-        WalkDir::new(root).max_depth(depth).follow_links(true).sort_by_file_name().into_iter();
-    let visible = walker
-        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."));
+    walk_noting(root, depth, errors, &mut Vec::new(), progress)
+}
+
+/// The files under `root`, down to `depth`. What cannot be read goes into `errors`.
+fn walk_noting(
+    root: &Path,
+    depth: usize,
+    errors: &mut Vec<Found>,
+    passed_over: &mut Vec<PathBuf>,
+    progress: &Progress,
+) -> Vec<LooseFile> {
+    let walker = WalkDir::new(root).max_depth(depth).follow_links(true).into_iter();
+    let is_read = |entry: &walkdir::DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_ordinary = entry.file_type().is_file() || entry.file_type().is_dir();
+        let is_read = entry.depth() == 0 || (is_ordinary && !is_hidden);
+        passed_over.extend((!is_read).then(|| entry.path().into()));
+        is_read
+    };
+    let visible = walker.filter_entry(is_read).take_while(|_| !progress.is_cancelled());
+    let entries: Vec<_> = visible.take(2 * MAX_LOOSE_FILES).collect();
+    let with_metadata = |entry: walkdir::Result<walkdir::DirEntry>| {
+        entry.and_then(|entry| Ok((entry.metadata()?, entry)))
+    };
     let mut files = Vec::new();
-    for entry in visible.take_while(|_| !progress.is_cancelled()) {
-        match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
+    for entry in entries.into_par_iter().map(with_metadata).collect::<Vec<_>>() {
+        match entry {
             Err(error) => {
                 let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
                 errors.push(Err(Failure::new(error.path().unwrap_or(root), anyhow!(cause))));
@@ -55,6 +74,7 @@ fn walk(root: &Path, depth: usize, errors: &mut Vec<Found>, progress: &Progress)
             Ok(_) => {}
         }
     }
+    files.par_sort_unstable_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     files
 }
 
@@ -91,10 +111,13 @@ fn open_tanks(files: &[LooseFile], tier: Tier) -> Vec<Found> {
 
 fn loose_folder(root: &Path, tank_tier: Tier, progress: &Progress) -> Vec<Found> {
     let mut found = Vec::new();
-    let (tanks, files): (Vec<_>, _) =
-        walk(root, 64, &mut found, progress).into_iter().partition(is_tank);
+    let mut passed_over = Vec::new();
+    let files = walk_noting(root, 64, &mut found, &mut passed_over, progress);
+    let (tanks, files): (Vec<_>, _) = files.into_iter().partition(is_tank);
     if !files.is_empty() || tanks.is_empty() {
-        found.push(Ok(Source::loose(root, Tier::Loose, files)));
+        let mut source = Source::loose(root, Tier::Loose, files);
+        source.passed_over = passed_over;
+        found.push(Ok(source));
     }
     found.extend(open_tanks(&tanks, tank_tier));
     found

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 /// Weakest first. A tank's priority counts only within its tier.
@@ -22,11 +23,14 @@ pub enum Tier {
     Lone,
 }
 
+#[derive(Clone)]
 pub struct Source {
     pub name: String,
     pub path: PathBuf,
     pub tier: Tier,
-    backing: Backing,
+    /// What lies in its folder and is not read: hidden, or no ordinary file.
+    pub passed_over: Vec<PathBuf>,
+    backing: Arc<Backing>,
 }
 
 enum Backing {
@@ -89,19 +93,21 @@ impl Source {
             let tank = Box::new(Tank::open(&file, length)?);
             Ok(Backing::Tank { stamp: stamp(&file), tank })
         };
-        let backing = open().map_err(|cause| Failure::new(path, cause))?;
+        let backing = open().map_err(|cause| Failure::new(path, cause))?.into();
         let suffix = if tier == Tier::Demo { " (demo)" } else { "" };
-        Ok(Self { name: disk::file_name(path) + suffix, path: disk::absolute(path), tier, backing })
+        let name = disk::file_name(path) + suffix;
+        Ok(Self { name, path: disk::absolute(path), tier, passed_over: Vec::new(), backing })
     }
 
     pub(super) fn loose(path: &Path, tier: Tier, files: Vec<LooseFile>) -> Self {
         let path = disk::absolute(path);
         let suffix = if tier == Tier::Beside { " (beside the file)" } else { "" };
-        Self { name: disk::file_name(&path) + suffix, path, tier, backing: Backing::Loose(files) }
+        let backing = Backing::Loose(files).into();
+        Self { name: disk::file_name(&path) + suffix, path, tier, passed_over: Vec::new(), backing }
     }
 
     pub fn tank(&self) -> Option<&Tank> {
-        match &self.backing {
+        match &*self.backing {
             Backing::Tank { tank, .. } => Some(tank),
             Backing::Loose(_) => None,
         }
@@ -121,7 +127,7 @@ impl Source {
 
     /// Whether no file has come, gone or been written between the opening of the two.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        let has_same_files = match (&self.backing, &other.backing) {
+        let has_same_files = match (&*self.backing, &*other.backing) {
             (Backing::Tank { stamp: a, .. }, Backing::Tank { stamp: b, .. }) => a == b,
             // Only what the game reads counts, so that a saved view or a note beside it changes nothing.
             (Backing::Loose(a), Backing::Loose(b)) => {
@@ -136,28 +142,35 @@ impl Source {
     }
 
     pub fn len(&self) -> usize {
-        match &self.backing {
+        match &*self.backing {
             Backing::Tank { tank, .. } => tank.entries.len(),
             Backing::Loose(files) => files.len(),
         }
     }
 
     pub(super) fn path_of(&self, index: usize) -> &str {
-        match &self.backing {
+        match &*self.backing {
             Backing::Tank { tank, .. } => &tank.entries[index].path,
             Backing::Loose(files) => &files[index].path,
         }
     }
 
     pub(super) fn size_of(&self, index: usize) -> u64 {
-        match &self.backing {
+        match &*self.backing {
             Backing::Tank { tank, .. } => tank.entries[index].size.into(),
             Backing::Loose(files) => files[index].size,
         }
     }
 
+    pub(super) fn modified(&self, index: usize) -> Option<SystemTime> {
+        match &*self.backing {
+            Backing::Tank { tank, .. } => tank.entries[index].modified(),
+            Backing::Loose(files) => files[index].modified,
+        }
+    }
+
     pub(super) fn disk_path(&self, index: usize) -> Option<&Path> {
-        match &self.backing {
+        match &*self.backing {
             Backing::Tank { .. } => None,
             Backing::Loose(files) => Some(&files[index].on_disk),
         }
@@ -169,7 +182,7 @@ impl Source {
         unpacker: &mut Unpacker,
         sink: &mut impl Write,
     ) -> Result<Checksum> {
-        match &self.backing {
+        match &*self.backing {
             Backing::Loose(files) => {
                 io::copy(&mut disk::open(&files[index].on_disk)?, sink)?;
                 Ok(Checksum::Good)

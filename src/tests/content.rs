@@ -131,7 +131,7 @@ fn lint_and_check_agree_that_a_wrong_byte_in_a_tank_is_damage() {
     let folder = folder(&[("mod.dsres", &bytes)]);
     let path = folder.path().join("mod.dsres");
     let builder = open(&[&path], false, None);
-    let found = crate::modding::lint::lint(&builder, &path, &Default::default()).unwrap();
+    let found = super::lint_of(&builder, &path);
     assert_eq!(found.summary(), "1 files and 0 templates: 1 damaged");
     let rows =
         crate::sources::check::check(builder.content.sources(), &Default::default()).unwrap();

@@ -68,7 +68,7 @@ fn game(with_art: bool) -> TempDir {
 }
 
 fn lint_over(game: &Path, the_mod: &Path) -> Lint {
-    lint::lint(&open(&[game, the_mod], false, None), the_mod, &Default::default()).unwrap()
+    super::lint_of(&open(&[game, the_mod], false, None), the_mod)
 }
 
 fn told(findings: &[Finding], is_wanted: impl Fn(Severity) -> bool) -> Vec<String> {

@@ -49,6 +49,12 @@ pub fn open(paths: &[&Path], demo: bool, machine_file: Option<&str>) -> FrameBui
     crate::opening::open(&opening, Arc::new(file), &Default::default()).unwrap()
 }
 
+pub fn lint_of(builder: &FrameBuilder, path: &Path) -> crate::modding::lint::Lint {
+    let the_mod = crate::modding::Mod::at(&builder.content, path).unwrap();
+    crate::modding::lint::lint(&the_mod, &builder.machine.file.prefixes, &Default::default())
+        .unwrap()
+}
+
 pub fn corpus(inside: &str) -> PathBuf {
     Path::new(&std::env::var_os("SIEGESCOPE_CORPUS").expect("SIEGESCOPE_CORPUS names the corpus"))
         .join("files")
@@ -140,7 +146,7 @@ pub fn tank(priority: u32, files: &[(&str, &[u8], Storage)]) -> Vec<u8> {
     for (path, bytes, storage) in files.iter() {
         tank.add(path, bytes, *storage).unwrap();
     }
-    tank.finish(&Label { title: "test", priority, built: None }).unwrap().into_inner()
+    tank.finish(&Label { title: "test", priority, ..Label::default() }).unwrap().into_inner()
 }
 
 pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {

@@ -4,7 +4,7 @@ use super::*;
 use crate::content::references::AssetKind;
 use crate::formats::texture::Texture;
 use crate::formats::{Kind, sno, texture};
-use crate::modding::{gallery, lint, uses};
+use crate::modding::{gallery, uses};
 use crate::object::{AnimationChoice, TextureSource};
 use crate::porting::export::{self, Clips};
 
@@ -123,7 +123,7 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
         ["b_t_grs01_bank", "b_t_des01_bank", "b_t_pool"]
     );
     assert_eq!(
-        lint::lint(&builder, files.path(), &Default::default()).unwrap().summary(),
+        super::lint_of(&builder, files.path()).summary(),
         "5 files and 0 templates: 1 damaged"
     );
 

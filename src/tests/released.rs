@@ -216,3 +216,10 @@ fn version_6_counts_evidence_only_for_the_art_that_it_was_measured_on() {
     assert_eq!(moment_of(&again, &super::view("b", None)).basis, Basis::Recording);
     assert_eq!(view_file("view-6.toml").game.as_deref(), Some("demo"));
 }
+
+#[test]
+fn version_1_of_a_mods_choices_for_packing_opens() {
+    let release =
+        crate::modding::Release::parse(include_str!("../../tests/released/pack-1.toml")).unwrap();
+    assert!(release.title == "Isle of Pots" && release.split && release.exclude.len() == 2);
+}

@@ -42,6 +42,8 @@ pub enum Command {
     Accept(PathBuf, Vec<accepted::Entry>),
     /// Writes a picture as a RAW, and from now on does so in this mod without asking.
     WriteIntoMod(RawPlan),
+    /// Lets a picture stand in for its texture, after writing this texture into it.
+    PaintOn(PathBuf, Option<Loaded<Texture>>),
     /// Shows the template or the file of this name, and lists its uses.
     Follow(String),
     Retrace(Way),
@@ -293,8 +295,7 @@ pub enum FileAction {
     Paint(Loaded<Texture>),
     /// A mod's folder, in which this picture becomes a RAW file.
     Raw(PathBuf),
-    /// A tank for this folder.
-    Pack(PathBuf),
+    Pack(Box<crate::modding::packing::PackOrder>),
     Bundle,
     /// A picture of UV lines, and its texture's name.
     UvLines(Arc<Picture>, String),
@@ -307,6 +308,9 @@ pub enum Dialog {
     Path(FileAction),
     Replace(FileAction, PathBuf),
     WriteIntoMod(RawPlan),
+    /// Another picture is where this texture's was to go.
+    OldPainting(Loaded<Texture>, PathBuf),
+    Pack(PathBuf),
     /// What quitting now would cost, as sentences.
     Quit(Vec<String>),
     LayoutName,

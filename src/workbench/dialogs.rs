@@ -7,9 +7,10 @@ use super::palette::{self, Palette};
 use super::state::State;
 use super::widgets::{self, WARN};
 use crate::disk::{self, typed_path};
+use crate::formats::texture::Texture;
 use crate::modding::painting::{self, RawPlan};
 use crate::project::Scope;
-use crate::sources::installs;
+use crate::sources::{Loaded, installs};
 use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ pub struct Dialogs {
     was_open: bool,
     typed: String,
     palette: Palette,
+    pack: super::pack_dialog::PackDialog,
     installs: Query<(), Vec<PathBuf>>,
     /// Counts the system dialogs asked for, and says whether this one picks a folder.
     browsing: Option<(u32, bool)>,
@@ -197,6 +199,7 @@ impl Dialogs {
             };
             self.typed = suggestion.unwrap_or_default().display().to_string();
             self.browsing = None;
+            self.pack = Default::default();
         }
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
             ui.set_width(if matches!(dialog, Dialog::Keys) { 840.0 } else { 520.0 });
@@ -205,6 +208,8 @@ impl Dialogs {
                 Dialog::Path(file_action) => self.write_ui(ui, state, file_action),
                 Dialog::Replace(file_action, path) => replace_ui(ui, file_action, path),
                 Dialog::WriteIntoMod(plan) => write_into_mod_ui(ui, plan),
+                Dialog::OldPainting(texture, path) => old_painting_ui(ui, texture, path),
+                Dialog::Pack(folder) => self.pack.show(ui, state, folder),
                 Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
                 Dialog::Keys => {
@@ -224,7 +229,7 @@ impl Dialogs {
             ui.separator();
             let leave = match dialog {
                 Dialog::Quit(_) => "Keep working",
-                Dialog::WriteIntoMod(_) => "Cancel",
+                Dialog::WriteIntoMod(_) | Dialog::OldPainting(..) | Dialog::Pack(_) => "Cancel",
                 _ => "Close",
             };
             (command, ui.button(leave).clicked())
@@ -269,6 +274,16 @@ fn write_into_mod_ui(ui: &mut Ui, plan: &RawPlan) -> Option<Command> {
     ui.button("Write it").clicked().then(|| Command::WriteIntoMod(plan.clone()))
 }
 
+fn old_painting_ui(ui: &mut Ui, texture: &Loaded<Texture>, path: &Path) -> Option<Command> {
+    ui.heading("Another picture has this texture's name");
+    ui.label(widgets::legible(ui, &path.display().to_string()));
+    ui.weak("If you start afresh, a copy of it is kept, with .bak added to its name.");
+    let choices = [("Go on painting on that one", None), ("Start afresh", Some(texture))];
+    let clicked = ui.horizontal(|ui| choices.map(|(label, _)| ui.button(label).clicked())).inner;
+    let (_, texture) = choices[clicked.iter().position(|&is_clicked| is_clicked)?];
+    Some(Command::PaintOn(path.into(), texture.cloned()))
+}
+
 fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
     ui.heading("Quit now?");
     for cost in costs {
@@ -290,7 +305,13 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
 fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
     match (file_action, state.loose_mod()) {
         (FileAction::Raw(_), Some(folder)) => return folder.into(),
-        (FileAction::Pack(folder), _) => return folder.with_added_extension("dsres"),
+        (FileAction::Pack(order), _) => {
+            let name = format!("{}.dsres", crate::modding::name_of(&order.folder));
+            return state
+                .modding
+                .last_tank(&order.folder)
+                .unwrap_or(order.folder.with_file_name(name));
+        }
         _ => {}
     }
     let usual = Path::new(file_action.words().1);

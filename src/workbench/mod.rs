@@ -21,6 +21,7 @@ mod jobs;
 mod keys_list;
 mod layout;
 mod listed;
+mod pack_dialog;
 mod palette;
 mod pane;
 mod panes;

@@ -93,8 +93,8 @@ fn packing_names_each_file_that_it_leaves_out_on_linux() {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, name).unwrap();
     }
-    let said = stderr(dir.path(), 0, "tank pack mod -o m.dsres");
-    let names = ["a.gas: its name differs", "inner.dsres: the game", ".git: it is hidden"];
+    let said = json(dir.path(), 0, &words("tank pack mod -o m.dsres"))["left_out"].to_string();
+    let names = ["a.gas", "only in case", "inner.dsres", ".git", "it is hidden"];
     assert!(names.iter().all(|name| said.contains(name)), "{said}");
     assert_eq!(json(dir.path(), 0, &words("tank pack mod -o m.dsres --force"))["written"], 1);
 }
@@ -137,7 +137,7 @@ fn a_killed_extraction_leaves_no_short_file_under_its_name() {
     let size = 96 << 20;
     fs::create_dir(dir.join("mod")).unwrap();
     fs::File::create(dir.join("mod/big.bin")).unwrap().set_len(size).unwrap();
-    run(dir, 0, &words("tank pack mod -o t.dsres"));
+    run(dir, 0, &words("tank pack mod -o t.dsres --all"));
     let written = || dir.join("out").read_dir().map_or(0, Iterator::count);
     let mut child = command(dir, &words("tank extract t.dsres -o out")).spawn().unwrap();
     while written() == 0 && child.try_wait().unwrap().is_none() {}

@@ -110,7 +110,7 @@ fn tanks_pack_list_and_extract_with_names_escaped() {
     fs::create_dir_all(dir.join("in/Art")).unwrap();
     fs::write(dir.join("in/Art/A.GAS"), "[a] { k = \"\u{1b}[2J\"; }").unwrap();
     fs::write(dir.join("in/bxb.txt"), "b").unwrap();
-    run(dir, 0, &words("tank pack in -o t.dsres"));
+    run(dir, 0, &words("tank pack in -o t.dsres --all"));
     run(dir, 0, &words("tank extract t.dsres -o out *.GAS"));
     assert!(dir.join("out/art/a.gas").is_file() && !dir.join("out/bxb.txt").exists());
     assert!(stderr(dir, 1, "tank extract t.dsres -o out").contains("--force"));

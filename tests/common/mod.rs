@@ -39,22 +39,39 @@ pub fn json(folder: &Path, code: i32, args: &[&str]) -> Value {
     serde_json::from_slice(&run(folder, code, &[args, &["--json"]].concat()).stdout).unwrap()
 }
 
-/// Ours may hold more keys, but no more items.
+/// For another reader's answers, which are rounded. Ours may hold more keys, but no more items.
 pub fn assert_holds(ours: &Value, wanted: &Value, place: &str) {
+    assert_alike(ours, wanted, place, false);
+}
+
+/// For our own answers: every key counts, and a small number has as little room as it is small.
+pub fn assert_is(ours: &Value, wanted: &Value, place: &str) {
+    assert_alike(ours, wanted, place, true);
+}
+
+fn assert_alike(ours: &Value, wanted: &Value, place: &str, is_exact: bool) {
     match wanted {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(key, value)| assert_holds(&ours[key], value, &format!("{place}.{key}"))),
+        Value::Object(fields) => {
+            let mut keys = ours.as_object().into_iter().flat_map(|ours| ours.keys());
+            let new = keys.find(|key| is_exact && !fields.contains_key(*key));
+            assert_eq!(new, None, "{place} has a key that is not pinned");
+            for (key, value) in fields {
+                assert!(!is_exact || ours.get(key).is_some(), "{place} has lost {key}");
+                assert_alike(&ours[key], value, &format!("{place}.{key}"), is_exact);
+            }
+        }
         Value::Array(items) => {
             assert_eq!(ours.as_array().map(Vec::len), Some(items.len()), "{place}");
-            items.iter().enumerate().for_each(|(index, item)| {
-                assert_holds(&ours[index], item, &format!("{place}[{index}]"))
-            });
+            for (index, item) in items.iter().enumerate() {
+                assert_alike(&ours[index], item, &format!("{place}[{index}]"), is_exact);
+            }
         }
-        Value::Number(number) => assert!(
-            (ours.as_f64().unwrap_or(f64::NAN) - number.as_f64().unwrap()).abs() <= 0.001,
-            "{place}: {ours} is not {number}"
-        ),
+        Value::Number(number) => {
+            let number = number.as_f64().unwrap();
+            let room = if is_exact { (number.abs() / 20.0).clamp(2e-6, 0.001) } else { 0.001 };
+            let gap = (ours.as_f64().unwrap_or(f64::NAN) - number).abs();
+            assert!(gap <= room, "{place}: {ours} is not {number}");
+        }
         _ => assert_eq!(ours, wanted, "{place}"),
     }
 }

@@ -5,8 +5,8 @@ mod values;
 mod view;
 
 pub use subcommands::{
-    AspCommand, ExportCommand, GasCommand, GltfArgs, LintArgs, PrsCommand, RawCommand, SnoCommand,
-    SoundCommand, TankCommand, TemplateCommand,
+    AspCommand, ExportCommand, GasCommand, GltfArgs, LintArgs, PackArgs, PrsCommand, RawCommand,
+    SnoCommand, SoundCommand, TankCommand, TemplateCommand,
 };
 pub use view::{EquipArg, ShadowMode, ViewArgs};
 

@@ -25,19 +25,44 @@ pub enum TankCommand {
         #[arg(long, visible_alias = "overwrite")]
         force: bool,
     },
-    /// Build a tank from a folder
-    Pack {
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-        #[arg(short, long, value_name = "TANK")]
-        output: PathBuf,
-        /// The higher wins; mods use 16384
-        #[arg(long, default_value_t = crate::modding::packing::MOD_PRIORITY)]
-        priority: u32,
-        /// Replace the tank if it exists
-        #[arg(long)]
-        force: bool,
-    },
+    /// Build a tank of what the game reads in a mod's folder
+    Pack(PackArgs),
+}
+
+#[derive(clap::Args)]
+pub struct PackArgs {
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    #[arg(short, long, value_name = "TANK")]
+    pub output: PathBuf,
+    /// The higher wins; mods use 16384
+    #[arg(long, default_value_t = crate::modding::MOD_PRIORITY)]
+    pub priority: u32,
+    /// Replace the tank if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// This and the next four are remembered, in the mod's siegescope-pack.toml
+    #[arg(long)]
+    pub title: Option<String>,
+    #[arg(long)]
+    pub author: Option<String>,
+    #[arg(long)]
+    pub copyright: Option<String>,
+    /// Leave out the files or folders of this name or path; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Put the maps into a .dsmap, and the rest into a .dsres
+    #[arg(long)]
+    pub split: bool,
+    /// Go back to one tank
+    #[arg(long, conflicts_with = "split")]
+    pub no_split: bool,
+    /// Name each file that is left out
+    #[arg(long)]
+    pub list: bool,
+    /// Pack the files that the game does not read too
+    #[arg(long)]
+    pub all: bool,
 }
 
 #[derive(Subcommand)]

@@ -185,7 +185,7 @@ fn read_file(r: &mut Reader) -> Result<(usize, Entry)> {
     let size = r.u32()?;
     let offset = r.u32()?;
     let crc = r.u32()?;
-    r.take(8)?;
+    let file_time = u64::from_le_bytes(r.array()?);
     let storage = Storage(r.u16()?);
     let invalid = r.u16()? & INVALID_FLAG != 0;
     let path = read_name(r)?;
@@ -202,6 +202,7 @@ fn read_file(r: &mut Reader) -> Result<(usize, Entry)> {
             stored_size,
             invalid,
             odd_name: false,
+            file_time,
             offset,
             chunk_size,
             chunk_table,

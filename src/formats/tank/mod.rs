@@ -5,10 +5,11 @@ mod unpack;
 mod write;
 
 pub use unpack::{Checksum, Unpacker};
-pub use write::{Label, TankWriter};
+pub use write::{Label, PIECE_BYTES, Piece, TankWriter};
 
 use serde::Serialize;
 use std::io;
+use std::time::{Duration, SystemTime};
 
 const HEADER_BYTES: usize = 784;
 const INVALID_FLAG: u16 = 0x8000;
@@ -70,9 +71,17 @@ pub struct Entry {
     pub invalid: bool,
     /// A name on its path holds a separator, so the path is not what the tank's tree says.
     pub odd_name: bool,
+    file_time: u64,
     offset: u32,
     chunk_size: u32,
     chunk_table: usize,
+}
+
+impl Entry {
+    pub fn modified(&self) -> Option<SystemTime> {
+        let steps = self.file_time.checked_sub(write::UNIX_EPOCH)?;
+        SystemTime::UNIX_EPOCH.checked_add(Duration::from_nanos(steps.checked_mul(100)?))
+    }
 }
 
 /// A number rather than an enum, so that an unknown method fails one file and not the tank.

@@ -2,14 +2,18 @@
 
 use super::{HEADER_BYTES, Storage};
 use crate::formats::bytes::Writer;
-use rayon::prelude::*;
+use flate2::{Compress, Compression, Decompress, FlushCompress, FlushDecompress, Status};
 use sha2::{Digest, Sha256};
-use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::time::SystemTime;
 
 const CHUNK_BYTES: usize = 16 << 10;
+/// Each [`Piece`] of a file but the last has this many.
+pub const PIECE_BYTES: usize = 16 * CHUNK_BYTES;
+/// Windows's FILETIME counts steps of 100 ns since 1601.
+pub(super) const UNIX_EPOCH: u64 = 116_444_736_000_000_000;
 /// The game unpacks in place, and needs at least so much of each full chunk's end left plain.
 const EXTRA_BYTES: usize = 16;
 /// An inflater may have read so far beyond what it has used.
@@ -18,17 +22,49 @@ const READ_AHEAD: usize = 8;
 const BUILD: [u16; 6] = [0, 5, 2002, 3, 8, 1];
 const DATA_OFFSET: usize = HEADER_BYTES + 20;
 
+#[derive(Default)]
 pub struct Label<'a> {
     pub title: &'a str,
+    pub author: &'a str,
+    pub copyright: &'a str,
     pub priority: u32,
     /// Of two tanks with one priority, the later wins. With none it has no time and no GUID.
     pub built: Option<SystemTime>,
 }
 
+impl Label<'_> {
+    /// In the header's order, each with its room in UTF-16 units.
+    fn texts(&self) -> [(&'static str, &str, usize); 4] {
+        [
+            ("copyright", self.copyright, 100),
+            ("build note", "", 100),
+            ("title", self.title, 100),
+            ("author", self.author, 40),
+        ]
+    }
+
+    pub fn check(&self) -> io::Result<()> {
+        match self.texts().iter().find(|(_, text, room)| text.encode_utf16().count() >= *room) {
+            Some((what, _, room)) => {
+                Err(io::Error::other(format!("a tank's {what} has room for {} letters", room - 1)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// A stretch of a file, ready to be written. Any thread can make one.
+pub struct Piece {
+    stored: Vec<u8>,
+    size: usize,
+    crc: crc32fast::Hasher,
+    chunks: Vec<[usize; 3]>,
+}
+
 struct Packed {
     size: usize,
     offset: usize,
-    crc: u32,
+    crc: crc32fast::Hasher,
     modified: Option<SystemTime>,
     storage: Storage,
     /// Size, packed length and extra bytes.
@@ -39,53 +75,89 @@ pub struct TankWriter<W> {
     out: W,
     written: usize,
     data_crc: crc32fast::Hasher,
+    /// The file that pieces are being added to, and its path.
+    open: Option<(String, Packed)>,
     /// By folder, then by name. Every ancestor of a folder is present.
     folders: BTreeMap<String, BTreeMap<String, Packed>>,
 }
 
-/// Whether a stream that lies at the end of a chunk's buffer can be inflated to its start, without
-/// writing over what is still to be read.
-fn inflates_in_place(stream: &[u8]) -> bool {
+thread_local! {
+    /// Each takes far longer to make than a small file takes to pack.
+    static ZLIB: RefCell<(Compress, Decompress)> =
+        RefCell::new((Compress::new(Compression::new(2), true), Decompress::new(true)));
+}
+
+/// Whether a stream of `size` bytes that lies at the end of a chunk's buffer can be inflated to its
+/// start, without writing over what is still to be read.
+fn inflates_in_place(inflater: &mut Decompress, stream: &[u8], size: usize) -> bool {
     let start = CHUNK_BYTES.saturating_sub(stream.len() + READ_AHEAD);
-    let mut inflater = flate2::Decompress::new(true);
+    if size <= start {
+        return true;
+    }
+    inflater.reset(true);
     let mut buffer = [0; CHUNK_BYTES];
     loop {
         let (read, written) = (inflater.total_in() as usize, inflater.total_out() as usize);
         let free = &mut buffer[written..start + read];
-        match inflater.decompress(&stream[read..], free, flate2::FlushDecompress::None) {
-            Ok(flate2::Status::StreamEnd) => return true,
+        match inflater.decompress(&stream[read..], free, FlushDecompress::None) {
+            Ok(Status::StreamEnd) => return true,
             Ok(_) if inflater.total_in() + inflater.total_out() > (read + written) as u64 => {}
             _ => return false,
         }
     }
 }
 
-fn pack_chunk(chunk: &[u8], storage: Storage) -> io::Result<(Cow<'_, [u8]>, [usize; 3])> {
+/// Appends the chunk as it is stored.
+fn pack_chunk(chunk: &[u8], storage: Storage, out: &mut Vec<u8>) -> io::Result<[usize; 3]> {
     let mut extra = if chunk.len() == CHUNK_BYTES { EXTRA_BYTES } else { 0 };
+    let start = out.len();
     while extra < chunk.len() {
         let (body, tail) = chunk.split_at(chunk.len() - extra);
-        let stream = if storage == Storage::LZO {
-            lzokay::compress::compress(body).map_err(io::Error::other)?
+        if storage == Storage::LZO {
+            out.extend(lzokay::compress::compress(body).map_err(io::Error::other)?);
         } else {
-            let mut encoder =
-                flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(3));
-            encoder.write_all(body)?;
-            encoder.finish()?
-        };
-        if stream.len() + extra >= chunk.len() {
+            out.reserve(body.len() + 1024);
+            ZLIB.with_borrow_mut(|(deflater, _)| {
+                deflater.reset();
+                deflater.compress_vec(body, out, FlushCompress::Finish)
+            })?;
+        }
+        let stream = &out[start..];
+        let packed = stream.len();
+        if packed + extra >= chunk.len() {
             break;
         }
-        if storage == Storage::LZO || inflates_in_place(&stream) {
-            return Ok(([&stream, tail].concat().into(), [chunk.len(), stream.len(), extra]));
+        if storage == Storage::LZO
+            || ZLIB.with_borrow_mut(|(_, inflater)| inflates_in_place(inflater, stream, body.len()))
+        {
+            out.extend(tail);
+            return Ok([chunk.len(), packed, extra]);
         }
+        out.truncate(start);
         extra = EXTRA_BYTES.max(2 * extra);
     }
-    Ok((chunk.into(), [chunk.len(), chunk.len(), 0]))
+    out.truncate(start);
+    out.extend(chunk);
+    Ok([chunk.len(), chunk.len(), 0])
 }
 
-/// Windows's FILETIME: steps of 100 ns since 1601.
+impl Piece {
+    pub fn new(bytes: &[u8], storage: Storage) -> io::Result<Self> {
+        let mut crc = crc32fast::Hasher::new();
+        crc.update(bytes);
+        let mut piece = Self { stored: Vec::new(), size: bytes.len(), crc, chunks: Vec::new() };
+        if storage == Storage::RAW {
+            piece.stored = bytes.into();
+        } else {
+            for chunk in bytes.chunks(CHUNK_BYTES) {
+                piece.chunks.push(pack_chunk(chunk, storage, &mut piece.stored)?);
+            }
+        }
+        Ok(piece)
+    }
+}
+
 fn file_time(time: Option<SystemTime>) -> [u8; 8] {
-    const UNIX_EPOCH: u64 = 116_444_736_000_000_000;
     let since = time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
     since
         .map_or(0, |since| UNIX_EPOCH.saturating_add((since.as_nanos() / 100) as u64))
@@ -128,48 +200,59 @@ impl<W: Write + Seek> TankWriter<W> {
     pub fn new(mut out: W) -> io::Result<Self> {
         out.write_all(&[0; DATA_OFFSET])?;
         let folders = BTreeMap::from([(String::new(), BTreeMap::new())]);
-        Ok(Self { out, written: 0, data_crc: crc32fast::Hasher::new(), folders })
+        Ok(Self { out, written: 0, data_crc: crc32fast::Hasher::new(), open: None, folders })
     }
 
     /// `path` starts with `/`.
     pub fn add(&mut self, path: &str, bytes: &[u8], storage: Storage) -> io::Result<()> {
-        self.add_dated(path, bytes, storage, None)
+        self.begin(path, storage, None)?;
+        self.append(Piece::new(bytes, storage)?)
     }
 
-    pub fn add_dated(
+    /// Starts a file, whose pieces then follow.
+    pub fn begin(
         &mut self,
         path: &str,
-        bytes: &[u8],
         storage: Storage,
         modified: Option<SystemTime>,
     ) -> io::Result<()> {
         if encoding_rs::WINDOWS_1252.encode(path).2 {
             return Err(io::Error::other("a tank's names must be in the Windows-1252 alphabet"));
         }
-        let (pieces, chunks): (Vec<Cow<[u8]>>, _) = if storage == Storage::RAW {
-            (vec![bytes.into()], Vec::new())
+        self.end_file()?;
+        let (offset, crc, chunks) = (self.written, Default::default(), Vec::new());
+        self.open = Some((path.into(), Packed { size: 0, offset, crc, modified, storage, chunks }));
+        Ok(())
+    }
+
+    pub fn append(&mut self, piece: Piece) -> io::Result<()> {
+        let (_, file) = self.open.as_mut().ok_or(io::Error::other("no file has been begun"))?;
+        self.out.write_all(&piece.stored)?;
+        self.written += piece.stored.len();
+        self.data_crc.combine(&piece.crc);
+        if file.size == 0 {
+            file.crc = piece.crc;
         } else {
-            let packed = bytes.par_chunks(CHUNK_BYTES).map(|chunk| pack_chunk(chunk, storage));
-            packed.collect::<io::Result<Vec<_>>>()?.into_iter().unzip()
-        };
-        let length: usize = pieces.iter().map(|piece| piece.len()).sum();
-        pieces.iter().try_for_each(|piece| self.out.write_all(piece))?;
-        self.out.write_all(&[0; 8][..length.next_multiple_of(8) - length])?;
-        self.data_crc.update(bytes);
-        let packed = Packed {
-            size: bytes.len(),
-            offset: self.written,
-            crc: crc32fast::hash(bytes),
-            modified,
-            storage,
-            chunks,
-        };
-        self.written += length.next_multiple_of(8);
-        if self.written.max(bytes.len()) > i32::MAX as usize {
+            file.crc.combine(&piece.crc);
+        }
+        file.size += piece.size;
+        file.chunks.extend(piece.chunks);
+        if self.written.max(file.size) > i32::MAX as usize {
             return Err(io::Error::other("a tank cannot hold more than 2 GB"));
         }
-        let (mut folder, name) = split(path);
-        self.folders.entry(folder.into()).or_default().insert(name.into(), packed);
+        Ok(())
+    }
+
+    fn end_file(&mut self) -> io::Result<()> {
+        let Some((path, packed)) = self.open.take() else { return Ok(()) };
+        self.out.write_all(&[0; 8][..self.written.next_multiple_of(8) - self.written])?;
+        self.written = self.written.next_multiple_of(8);
+        let (mut folder, name) = split(&path);
+        if let Some(files) = self.folders.get_mut(folder) {
+            files.insert(name.into(), packed);
+            return Ok(());
+        }
+        self.folders.insert(folder.into(), [(name.into(), packed)].into());
         while !folder.is_empty() {
             folder = split(folder).0;
             self.folders.entry(folder.into()).or_default();
@@ -224,6 +307,8 @@ impl<W: Write + Seek> TankWriter<W> {
     }
 
     pub fn finish(mut self, label: &Label) -> io::Result<W> {
+        label.check()?;
+        self.end_file()?;
         let (folder_set, file_set) = self.index(label.built);
         let index = [&folder_set.0[..], &file_set.0].concat();
         let folders_at = DATA_OFFSET + self.written;
@@ -235,8 +320,10 @@ impl<W: Write + Seek> TankWriter<W> {
         w.bytes(&label.built.map_or([0; 16], |_| guid(&index)));
         w.u32(crc32fast::hash(&index)).u32(self.data_crc.finalize());
         w.0.extend(label.built.map_or([0; 8], calendar_time).map(u16::to_le_bytes).as_flattened());
-        w.bytes(&[0; 400]);
-        w.0.extend(label.title.encode_utf16().take(99).flat_map(u16::to_le_bytes));
+        for (_, text, room) in label.texts() {
+            let padded = text.encode_utf16().chain(std::iter::repeat(0));
+            w.0.extend(padded.take(room).flat_map(u16::to_le_bytes));
+        }
         self.out.write_all(&index)?;
         self.out.seek(SeekFrom::Start(0))?;
         self.out.write_all(&w.0)?;
@@ -247,7 +334,9 @@ impl<W: Write + Seek> TankWriter<W> {
 
 impl Packed {
     fn write_record(&self, w: &mut Writer, folder: usize, name: &str) {
-        w.indices([folder, self.size, self.offset]).u32(self.crc).bytes(&file_time(self.modified));
+        w.indices([folder, self.size, self.offset])
+            .u32(self.crc.clone().finalize())
+            .bytes(&file_time(self.modified));
         w.u16(self.storage.0).u16(0).bytes(&name_bytes(name));
         if self.storage == Storage::RAW {
             return;
@@ -281,9 +370,13 @@ mod tests {
         let noise = (0..250_u32).flat_map(|seed| Sha256::digest(seed.to_le_bytes()));
         let steps = (0..CHUNK_BYTES - 8000).map(|place| Sha256::digest(place.to_le_bytes())[0] % 4);
         let chunk: Vec<u8> = steps.chain(noise).collect();
-        let (bytes, [_, packed, extra]) = pack_chunk(&chunk, Storage::ZLIB).unwrap();
+        let mut bytes = Vec::new();
+        let [_, packed, extra] = pack_chunk(&chunk, Storage::ZLIB, &mut bytes).unwrap();
         assert!(extra > EXTRA_BYTES && lead(&bytes[..packed]) <= CHUNK_BYTES - packed, "{extra}");
-        assert_eq!(pack_chunk(&[7; CHUNK_BYTES], Storage::ZLIB).unwrap().1[2], EXTRA_BYTES);
+        assert_eq!(
+            pack_chunk(&[7; CHUNK_BYTES], Storage::ZLIB, &mut bytes).unwrap()[2],
+            EXTRA_BYTES
+        );
     }
 
     #[test]
@@ -291,7 +384,10 @@ mod tests {
         let tank = |seconds| {
             let built = Some(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(seconds));
             let writer = TankWriter::new(io::Cursor::new(Vec::new())).unwrap();
-            writer.finish(&Label { title: "", priority: 0, built }).unwrap().into_inner()
+            writer
+                .finish(&Label { title: "", priority: 0, built, ..Label::default() })
+                .unwrap()
+                .into_inner()
         };
         let [first, second] = [1_000_000_000, 1_000_000_001].map(tank);
         let header = super::super::Tank::open(&first[..], first.len() as u64).unwrap().header;

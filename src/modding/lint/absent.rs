@@ -2,7 +2,7 @@
 
 use super::known::{EXPANSION_MARK, Known, LEAST_OF_A_FAMILY, Name, is_art, parts};
 use super::near::{Likeness, Names};
-use super::scope::Mod;
+use super::scope::Scope;
 use super::texts::Wish;
 use super::{Finding, FindingKind, some_of};
 use crate::content::references::{AssetKind, Reference};
@@ -27,7 +27,7 @@ pub struct Judged {
 
 /// The textures that armour comes to; and those that a mesh names, where a template with no children
 /// leaves them on it.
-pub fn of_art(the_mod: &Mod) -> Vec<Wish> {
+pub fn of_art(the_mod: &Scope) -> Vec<Wish> {
     let content = the_mod.content;
     let parents = the_mod.templates.iter().filter_map(|(_, block, _)| block.get("specializes"));
     let parents: HashSet<_> = parents.map(str::to_ascii_lowercase).collect();
@@ -69,7 +69,7 @@ fn cause_of((asset_kind, name): &Name) -> &str {
 }
 
 /// `idle` are the mod's files that nothing names.
-pub fn judge(the_mod: &Mod, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) -> Judged {
+pub fn judge(the_mod: &Scope, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) -> Judged {
     let is_open = |asset_kind| the_mod.open_kinds.contains(&asset_kind);
     let mut by_name = BTreeMap::<Name, Vec<Reference>>::new();
     for Wish { reference, names } in wishes {
@@ -104,7 +104,7 @@ pub fn judge(the_mod: &Mod, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>) 
 
     let is_marked = |name: &str| parts(name).any(|part| part == EXPANSION_MARK);
     let has_the_expansion = the_mod
-        .templates_where(|file| the_mod.is_stock(file))
+        .templates_where(|file| the_mod.is_beneath(file))
         .iter()
         .filter(|(name, ..)| is_marked(name))
         .count()

@@ -1,6 +1,6 @@
 //! The findings that a mod accepts for good, in a small file of its own.
 
-use super::scope::Mod;
+use super::scope::Scope;
 use super::{Finding, FindingKind};
 use crate::disk;
 use crate::formats::text;
@@ -53,7 +53,7 @@ impl Accepted {
     }
 
     /// A folder's is read afresh, since it may be newer than the list of the folder's files.
-    pub(super) fn of(the_mod: &Mod) -> Result<Self> {
+    pub(super) fn of(the_mod: &Scope) -> Result<Self> {
         let (sources, on_disk) = (the_mod.sources, path_in(&the_mod.root));
         let is_packed = |&&id: &&_| {
             sources.entry(id).is_some() && sources.path(id)[1..].eq_ignore_ascii_case(FILE_NAME)

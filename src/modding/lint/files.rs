@@ -1,6 +1,6 @@
 //! What is wrong with the mod's files themselves: damaged, refused, misplaced, or covering the game's.
 
-use super::scope::Mod;
+use super::scope::Scope;
 use super::texts::{self, Read};
 use super::{Finding, FindingKind, Lead};
 use crate::content::mentions;
@@ -34,7 +34,7 @@ fn refusals(name: &str, texture: &Texture) -> Vec<String> {
     causes
 }
 
-fn weightless(the_mod: &Mod, file: FileId, mesh: &Mesh) -> Option<Finding> {
+fn weightless(the_mod: &Scope, file: FileId, mesh: &Mesh) -> Option<Finding> {
     mesh.odd_sums.first_key_value()?;
     let mut faults = weights::faults(mesh, &[]);
     faults.retain(|fault| fault.kind == weights::Kind::Weightless);
@@ -47,7 +47,7 @@ fn weightless(the_mod: &Mod, file: FileId, mesh: &Mesh) -> Option<Finding> {
     })
 }
 
-fn read_file(the_mod: &Mod, file: FileId) -> Read {
+fn read_file(the_mod: &Scope, file: FileId) -> Read {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let (name, kind) = (sources.stem(file), sources.kind(file));
     let finding = |kind, message| the_mod.finding(kind, name, file, message).apart();
@@ -103,7 +103,7 @@ fn read_file(the_mod: &Mod, file: FileId) -> Read {
 }
 
 /// Reads each file once, and keeps none.
-pub fn read_all(the_mod: &Mod, progress: &Progress) -> Read {
+pub fn read_all(the_mod: &Scope, progress: &Progress) -> Read {
     let sources = the_mod.sources;
     progress.begin(the_mod.files.iter().map(|&id| sources.size(id) + 1).sum());
     let files = the_mod.files.par_iter().with_max_len(4).filter(|_| !progress.is_cancelled());
@@ -129,7 +129,7 @@ pub fn read_all(the_mod: &Mod, progress: &Progress) -> Read {
 }
 
 /// As a map names a decal. Such a file needs no naming key.
-fn is_named_by_its_path(the_mod: &Mod, file: FileId) -> bool {
+fn is_named_by_its_path(the_mod: &Scope, file: FileId) -> bool {
     let sources = the_mod.sources;
     let name = sources.stem(file).to_ascii_lowercase();
     let folder = folder_of(sources.path(file)).to_ascii_lowercase();
@@ -139,7 +139,7 @@ fn is_named_by_its_path(the_mod: &Mod, file: FileId) -> bool {
 }
 
 /// `needs_more` says that a naming key may be among what is not open.
-pub fn misplaced(the_mod: &Mod, needs_more: bool) -> Vec<Finding> {
+pub fn misplaced(the_mod: &Scope, needs_more: bool) -> Vec<Finding> {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let finding = |&file: &FileId| {
         let folder = content.misplaced(file)?;
@@ -151,7 +151,8 @@ pub fn misplaced(the_mod: &Mod, needs_more: bool) -> Vec<Finding> {
         // The files of one folder have one cure.
         let cause = format!("{} {folder}", folder_of(sources.path(file)));
         let is_found = |&other: &FileId| {
-            content.misplaced(other).is_none() && (the_mod.holds(other) || the_mod.is_stock(other))
+            content.misplaced(other).is_none()
+                && (the_mod.holds(other) || the_mod.is_beneath(other))
         };
         if let Some(twin) = content.same_name_files(file).into_iter().find(is_found) {
             let taken = with(

@@ -1,6 +1,6 @@
 //! Files that exist, and do not go together.
 
-use super::scope::Mod;
+use super::scope::Scope;
 use super::texts::bare_lines;
 use super::{Finding, FindingKind, Lead};
 use crate::formats::Kind;
@@ -27,7 +27,7 @@ enum Put {
 type Pairs = BTreeMap<FileId, BTreeMap<Put, Pairing>>;
 
 /// The lines of the mod's covering files that the covered ones have too, and so are not its doing.
-fn lines_of_the_game(the_mod: &Mod) -> HashSet<(FileId, usize)> {
+fn lines_of_the_game(the_mod: &Scope) -> HashSet<(FileId, usize)> {
     let files: HashSet<_> = the_mod.templates.iter().map(|(.., file)| *file).collect();
     let shared = |file: FileId| {
         let original: HashSet<_> =
@@ -42,7 +42,7 @@ fn lines_of_the_game(the_mod: &Mod) -> HashSet<(FileId, usize)> {
     files.into_par_iter().filter_map(shared).flatten_iter().collect()
 }
 
-fn pairs(the_mod: &Mod) -> Pairs {
+fn pairs(the_mod: &Scope) -> Pairs {
     let content = the_mod.content;
     let with_a_mesh = |&(name, ..): &(&str, _, _)| {
         Some((
@@ -100,7 +100,7 @@ fn pairs(the_mod: &Mod) -> Pairs {
     templates.into_par_iter().fold(Pairs::new, add).reduce(Pairs::new, joined)
 }
 
-fn of_mesh(the_mod: &Mod, file: FileId, puts: BTreeMap<Put, Pairing>) -> Option<Vec<Finding>> {
+fn of_mesh(the_mod: &Scope, file: FileId, puts: BTreeMap<Put, Pairing>) -> Option<Vec<Finding>> {
     let (library, sources) = (&the_mod.content.library, the_mod.sources);
     let mesh = library.peek::<Mesh>(file).ok()?;
     let mesh_name = sources.stem(file);
@@ -123,7 +123,7 @@ fn of_mesh(the_mod: &Mod, file: FileId, puts: BTreeMap<Put, Pairing>) -> Option<
     Some(puts.into_par_iter().filter_map(finding).collect())
 }
 
-pub fn find(the_mod: &Mod) -> Vec<Finding> {
+pub fn find(the_mod: &Scope) -> Vec<Finding> {
     let by_mesh = pairs(the_mod).into_par_iter();
     by_mesh.filter_map(|(mesh, puts)| of_mesh(the_mod, mesh, puts)).flatten_iter().collect()
 }

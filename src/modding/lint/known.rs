@@ -1,7 +1,7 @@
 //! The names that are known to exist, and which of their starts are the mod's own.
 
 use super::near::{Likeness, Names, Vocabulary};
-use super::scope::Mod;
+use super::scope::Scope;
 use crate::content::references::AssetKind;
 use crate::sources::FileId;
 use rayon::prelude::*;
@@ -43,7 +43,7 @@ pub struct Known<'a> {
 }
 
 impl<'a> Known<'a> {
-    pub fn new(the_mod: &'a Mod<'a>) -> Self {
+    pub fn new(the_mod: &'a Scope<'a>) -> Self {
         let (content, sources) = (the_mod.content, the_mod.sources);
         let mut lists = HashMap::<_, Vec<&str>>::new();
         let mut games_starts = HashSet::new();
@@ -55,7 +55,7 @@ impl<'a> Known<'a> {
                 if the_mod.holds(id) {
                     starts(name)
                         .for_each(|start| *own_starts.entry((asset_kind, start)).or_default() += 1);
-                } else if the_mod.is_stock(id) {
+                } else if the_mod.is_beneath(id) {
                     games_starts.extend(starts(name));
                 }
             }
@@ -63,7 +63,7 @@ impl<'a> Known<'a> {
         // Where its art is closed, the game is taken to have what its own text names.
         for (word, files) in the_mod.index.words() {
             if let Some(asset_kind) = AssetKind::of_art_name(word)
-                && files.iter().any(|&file| the_mod.is_stock(file))
+                && files.iter().any(|&file| the_mod.is_beneath(file))
             {
                 games_starts.extend(starts(word));
                 let name = word.trim_end_matches("_sed");
@@ -91,8 +91,10 @@ impl<'a> Known<'a> {
         // A creature's name is a first part too, and the expansion may have that creature.
         let is_a_mark = |mark: &str| mark.len() <= 4 && mark != EXPANSION_MARK;
         marks.retain(|mark, count| *count >= LEAST_OF_A_FAMILY && is_a_mark(mark));
-        for (word, _) in
-            the_mod.index.words().filter(|(_, files)| files.iter().any(|&id| the_mod.is_stock(id)))
+        for (word, _) in the_mod
+            .index
+            .words()
+            .filter(|(_, files)| files.iter().any(|&id| the_mod.is_beneath(id)))
         {
             parts(word).for_each(|part| _ = marks.remove(part));
         }

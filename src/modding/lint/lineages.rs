@@ -1,13 +1,13 @@
 //! Templates that loop, are defined twice, or pass a limit.
 
-use super::scope::Mod;
+use super::scope::Scope;
 use super::{Finding, FindingKind};
 use crate::content::template::Template;
 use crate::content::templates::Break;
 use crate::sources::Place;
 use rayon::prelude::*;
 
-fn broken(the_mod: &Mod, name: &str) -> Option<Finding> {
+fn broken(the_mod: &Scope, name: &str) -> Option<Finding> {
     let templates = &the_mod.content.templates;
     let (cause, place, sentence) = templates.break_in(name)?;
     let own_place = templates.place_of(name)?;
@@ -33,9 +33,9 @@ fn broken(the_mod: &Mod, name: &str) -> Option<Finding> {
     }
 }
 
-fn twice_defined(the_mod: &Mod, name: &str, [taken, other]: [Place; 2]) -> Option<Finding> {
+fn twice_defined(the_mod: &Scope, name: &str, [taken, other]: [Place; 2]) -> Option<Finding> {
     let (own, other) = if the_mod.holds(other.file) { (other, taken) } else { (taken, other) };
-    if !the_mod.holds(own.file) || !(the_mod.holds(other.file) || the_mod.is_stock(other.file)) {
+    if !the_mod.holds(own.file) || !(the_mod.holds(other.file) || the_mod.is_beneath(other.file)) {
         return None;
     }
     let at = format!("{}:{}", the_mod.sources.path(other.file), other.line.unwrap_or(1));
@@ -51,7 +51,7 @@ fn twice_defined(the_mod: &Mod, name: &str, [taken, other]: [Place; 2]) -> Optio
     })
 }
 
-pub fn find(the_mod: &Mod) -> Vec<Finding> {
+pub fn find(the_mod: &Scope) -> Vec<Finding> {
     let templates = the_mod.templates.par_iter();
     let mut found: Vec<_> =
         templates.clone().filter_map(|(name, ..)| broken(the_mod, name)).collect();

@@ -18,14 +18,14 @@ mod unused;
 
 pub use finding::{Finding, FindingKind, Lead, Severity};
 
+use crate::machine::file::Prefixes;
+use crate::modding::Mod;
 use crate::modding::changes::{self, Changes};
-use crate::project::FrameBuilder;
 use crate::sources::Progress;
 use anyhow::{Result, ensure};
-use scope::Mod;
+use scope::Scope;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 /// A sentence lists no more names than this.
 const MOST_NAMED: usize = 6;
@@ -88,11 +88,11 @@ impl Lint {
     }
 
     /// What each text that covers another changes.
-    pub fn changes(&self, builder: &FrameBuilder) -> Result<Vec<Changes>> {
-        let content = &*builder.content;
+    pub fn changes(&self, the_mod: &Mod) -> Result<Vec<Changes>> {
+        let content = &*the_mod.content;
         let of_finding = |finding: &Finding| {
             let Lead::Changes(file) = finding.lead else { return None };
-            Some(changes::between(content, changes::covered_by(content, file)?, file))
+            Some(changes::between(content, the_mod.covered_by(file)?, file))
         };
         self.findings.iter().filter_map(of_finding).collect()
     }
@@ -115,9 +115,9 @@ pub fn sentence(group: &[&Finding]) -> String {
     }
 }
 
-/// `path` is a folder, a tank or a file that is among the sources.
-pub fn lint(builder: &FrameBuilder, path: &Path, progress: &Progress) -> Result<Lint> {
-    let the_mod = Mod::at(builder, path)?;
+/// Art whose name has one of the `menu_prefixes` is named by the game's program.
+pub fn lint(the_mod: &Mod, menu_prefixes: &Prefixes, progress: &Progress) -> Result<Lint> {
+    let the_mod = Scope::of(the_mod, menu_prefixes)?;
     let accepted = accepted::Accepted::of(&the_mod)?;
     let mut read = files::read_all(&the_mod, progress);
     ensure!(!progress.is_cancelled(), "the lint was stopped");

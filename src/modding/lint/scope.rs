@@ -1,4 +1,4 @@
-//! Which files and templates are the mod's, and how much of the game is open under it.
+//! What lint needs to know of a mod: its templates, and how much of the game is open under it.
 
 use super::{Finding, FindingKind, some_of};
 use crate::content::Content;
@@ -6,73 +6,60 @@ use crate::content::references::{AssetKind, Index};
 use crate::content::schema::Schema;
 use crate::content::template::Template;
 use crate::content::templates::TEMPLATES_FOLDER;
-use crate::disk;
+
 use crate::formats::gas::Packed;
 use crate::machine::file::Prefixes;
-use crate::project::FrameBuilder;
-use crate::sources::{FileId, Place, Source, Sources, Tier};
+use crate::modding::{Mod, Standing};
+use crate::sources::{FileId, Place, Sources, Tier};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 
 /// So many of the game's templates are asked whether its art is open.
 const SAMPLED: usize = 300;
 /// The roots of every lineage. A mod that has it is the game's own content.
 const CORE: &str = "/world/contentdb/templates/regular/_core/templates.gas";
 
-pub struct Mod<'a> {
+pub struct Scope<'a> {
+    the_mod: &'a Mod,
     pub content: &'a Content,
     pub sources: &'a Sources,
     pub index: &'a Index,
     pub schema: Option<Schema>,
     /// The game's program, and no text, names the art that bears these.
     pub menu_prefixes: &'a Prefixes,
-    pub root: PathBuf,
-    pub files: Vec<FileId>,
+
     /// By name.
     pub templates: Vec<(&'a str, &'a Packed, FileId)>,
     /// The kinds of which the game's own are open, so that one that is not found does not exist.
     pub open_kinds: HashSet<AssetKind>,
-    /// By rank, whether a source is the mod's.
-    own_sources: Vec<bool>,
 }
 
-impl<'a> Mod<'a> {
-    pub fn at(builder: &'a FrameBuilder, path: &Path) -> Result<Self> {
-        let content = &*builder.content;
-        let root = disk::absolute(path);
-        let sources = content.sources();
-        let is_own =
-            |source: &Source| sources.came_with(&root, &source.path) && source.tier > Tier::Demo;
-        let mut the_mod = Self {
-            content,
-            sources,
-            index: content.index(),
-            schema: Schema::read(content),
-            menu_prefixes: &builder.machine.file.prefixes,
-            own_sources: sources.list.iter().map(is_own).collect(),
-            root,
-            files: Vec::new(),
-            templates: Vec::new(),
-            open_kinds: HashSet::new(),
-        };
-        the_mod.files =
-            sources.files().filter(|&id| the_mod.holds(id) && !sources.is_invalid(id)).collect();
+impl std::ops::Deref for Scope<'_> {
+    type Target = Mod;
+
+    fn deref(&self) -> &Mod {
+        self.the_mod
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(the_mod: &'a Mod, menu_prefixes: &'a Prefixes) -> Result<Self> {
+        let (content, sources) = (&*the_mod.content, the_mod.sources());
         let has_a_broken_tank =
             sources.failures.iter().any(|failure| failure.path.starts_with(&the_mod.root));
         ensure!(
             !the_mod.files.is_empty() || has_a_broken_tank,
             "{} holds no files",
-            path.display()
+            the_mod.root.display()
         );
-        the_mod.templates = the_mod.templates_where(|file| the_mod.holds(file));
-        the_mod.open_kinds = the_mod.kinds_that_are_open();
-        Ok(the_mod)
-    }
-
-    pub fn holds(&self, file: FileId) -> bool {
-        self.own_sources[file.rank() as usize]
+        let (index, schema) = rayon::join(|| content.index(), || Schema::read(content));
+        let (templates, open_kinds) = Default::default();
+        let mut scope =
+            Self { the_mod, content, sources, index, schema, menu_prefixes, templates, open_kinds };
+        scope.templates = scope.templates_where(|file| the_mod.holds(file));
+        scope.open_kinds = scope.kinds_that_are_open();
+        Ok(scope)
     }
 
     /// Or the demo in its place. Without either, any name and any file could be the game's.
@@ -81,23 +68,9 @@ impl<'a> Mod<'a> {
         has_the_demo || self.open_kinds.contains(&AssetKind::Template)
     }
 
-    /// The demo is no part of the game, and nor is a picture that is being painted.
-    pub fn is_stock(&self, file: FileId) -> bool {
-        !self.holds(file)
-            && self.sources.source(file).tier > Tier::Demo
-            && !self.sources.stands_in_for_a_texture(file)
-    }
-
-    /// The game's file that one of the mod's takes the place of.
-    pub fn covered_by(&self, file: FileId) -> Option<FileId> {
-        let mut weaker =
-            self.content.same_name_files(file).into_iter().skip_while(|&other| other != file);
-        weaker.find(|&other| self.is_stock(other))
-    }
-
     /// Whether the game's own text has a name, in a file that the mod covers too.
     pub fn game_names(&self, name: &str) -> bool {
-        self.index.texts_naming(name).iter().any(|&file| self.is_stock(file))
+        self.index.texts_naming(name).iter().any(|&file| self.is_beneath(file))
     }
 
     /// By name.
@@ -124,7 +97,7 @@ impl<'a> Mod<'a> {
     /// A kind is open if most of what the game's own templates ask for is there.
     fn kinds_that_are_open(&self) -> HashSet<AssetKind> {
         let (content, sources) = (self.content, self.sources);
-        let mut game = self.templates_where(|file| self.is_stock(file));
+        let mut game = self.templates_where(|file| self.is_beneath(file));
         if sources.by_path(CORE).is_some() && game.is_empty() {
             game.clone_from(&self.templates);
         }
@@ -141,10 +114,10 @@ impl<'a> Mod<'a> {
             match (of_kind.clone().count(), asset_kind) {
                 (_, AssetKind::Template) => !game.is_empty(),
                 (0, AssetKind::Effect) => {
-                    content.effects().values().any(|place| self.is_stock(place.file))
+                    content.effects().values().any(|place| self.is_beneath(place.file))
                 }
                 (0, AssetKind::File(kind)) => {
-                    sources.files().any(|id| self.is_stock(id) && sources.kind(id) == kind)
+                    sources.files().any(|id| self.is_beneath(id) && sources.kind(id) == kind)
                 }
                 (count, _) => {
                     enough * of_kind.filter(|reference| content.satisfies(reference)).count()
@@ -164,6 +137,12 @@ impl<'a> Mod<'a> {
             && findings.iter().any(|finding| finding.kind == FindingKind::Unchecked)
         {
             notes.push(format!("The game's own {closed} are not open. A name that could be one of them is left unchecked."));
+        }
+        for build in self.sources_that_are(Standing::EarlierBuild) {
+            notes.push(format!(
+                "{} is taken for an earlier build of this mod, and is left out.",
+                build.name
+            ));
         }
         if self.schema.is_none() && !self.templates.is_empty() {
             notes.push(

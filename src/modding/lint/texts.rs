@@ -1,6 +1,6 @@
 //! What one GAS file or script asks for and gets wrong, less what the file that it covers did too.
 
-use super::scope::Mod;
+use super::scope::Scope;
 use super::{Finding, FindingKind};
 use crate::content::references::{AssetKind, Reference, is_in_a_map, placements};
 use crate::content::schema::Undeclared;
@@ -52,7 +52,7 @@ impl Read {
 
 /// Gathers the references that nothing satisfies.
 struct Wishes<'a> {
-    the_mod: &'a Mod<'a>,
+    the_mod: &'a Scope<'a>,
     /// A map may place one thing a hundred thousand times, so only its first place is kept.
     seen_in_a_map: Option<HashSet<String>>,
     /// The stances of one entry are one wish, which any of them satisfies.
@@ -92,7 +92,7 @@ impl Wishes<'_> {
 }
 
 /// With the names of the templates that it defines.
-fn examine(the_mod: &Mod, file: FileId, mut document: Document) -> (Read, Vec<String>) {
+fn examine(the_mod: &Scope, file: FileId, mut document: Document) -> (Read, Vec<String>) {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let mut read = Read::default();
     let mut definitions = templates::take_definitions(&mut document.root);
@@ -141,13 +141,13 @@ fn examine(the_mod: &Mod, file: FileId, mut document: Document) -> (Read, Vec<St
 }
 
 /// By line from 0, without white space or case.
-pub fn bare_lines(the_mod: &Mod, file: FileId) -> Vec<String> {
+pub fn bare_lines(the_mod: &Scope, file: FileId) -> Vec<String> {
     let text = text::decode(&the_mod.sources.read(file).unwrap_or_default()).to_ascii_lowercase();
     text.lines().map(|line| line.split_whitespace().collect()).collect()
 }
 
 /// The templates that a covered file defined, that nothing defines now, and that something still uses.
-fn dropped(the_mod: &Mod, file: FileId, were_defined: &[String]) -> Vec<Finding> {
+fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Finding> {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let finding = |name: &String| {
         let mut texts = the_mod.index.texts_naming(name).to_vec();
@@ -181,7 +181,7 @@ fn dropped(the_mod: &Mod, file: FileId, were_defined: &[String]) -> Vec<Finding>
     were_defined.iter().filter(|name| !content.templates.has(name)).map(finding).collect()
 }
 
-pub fn of_gas(the_mod: &Mod, file: FileId, document: Document) -> Read {
+pub fn of_gas(the_mod: &Scope, file: FileId, document: Document) -> Read {
     let (mut read, _) = examine(the_mod, file, document);
     let covered = the_mod.covered_by(file);
     let original = covered.and_then(|id| gas::read(&the_mod.sources.read(id).ok()?).ok());
@@ -210,7 +210,7 @@ pub fn of_gas(the_mod: &Mod, file: FileId, document: Document) -> Read {
     read
 }
 
-pub fn of_script(the_mod: &Mod, file: FileId) -> Read {
+pub fn of_script(the_mod: &Scope, file: FileId) -> Read {
     let unsatisfied =
         |file| the_mod.content.references_in(file, |other| !the_mod.content.satisfies(other));
     let before = the_mod.covered_by(file).map(unsatisfied).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Judges the components and fields that nothing declares.
 
 use super::near::{Likeness, Names, Vocabulary};
-use super::scope::Mod;
+use super::scope::Scope;
 use super::texts::SLOTS;
 use super::{Finding, FindingKind};
 use crate::content::references::AssetKind;
@@ -9,7 +9,7 @@ use crate::content::schema::{TEMPLATE_KEYS, Undeclared};
 use crate::sources::{FileId, Place};
 
 /// A slot that the game's templates never use may be real, so only a slip of one that they do is told.
-fn misspelt_slots(the_mod: &Mod, slots: Vec<(FileId, Undeclared)>) -> Vec<Finding> {
+fn misspelt_slots(the_mod: &Scope, slots: Vec<(FileId, Undeclared)>) -> Vec<Finding> {
     let words = the_mod.index.words().map(|(word, _)| word).filter(|_| !slots.is_empty());
     let known = Names::new(words.filter(|word| {
         (word.starts_with("es_") || word.starts_with("il_")) && the_mod.game_names(word)
@@ -27,7 +27,7 @@ fn misspelt_slots(the_mod: &Mod, slots: Vec<(FileId, Undeclared)>) -> Vec<Findin
 
 /// `needs_more` says that a source that is not open may declare them.
 pub fn judge(
-    the_mod: &Mod,
+    the_mod: &Scope,
     undeclared: Vec<(FileId, Undeclared)>,
     needs_more: bool,
 ) -> Vec<Finding> {

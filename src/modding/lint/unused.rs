@@ -2,7 +2,7 @@
 //! the game could still reach a file keeps it off the list.
 
 use super::absent::Judged;
-use super::scope::Mod;
+use super::scope::Scope;
 use super::{Finding, FindingKind};
 use crate::content::references::{AssetKind, is_in_a_map};
 use crate::formats::Kind;
@@ -22,7 +22,7 @@ const SHORTEST_START: usize = 6;
 /// With fewer idle files than this, a mod is not taken for a pack of replacements.
 const LEAST_OF_A_PACK: usize = 3;
 
-fn is_in_use(the_mod: &Mod, name: &str) -> bool {
+fn is_in_use(the_mod: &Scope, name: &str) -> bool {
     let sources = the_mod.sources;
     // A texture's side file does not count for the texture itself.
     let is_named = |name: &str| {
@@ -45,7 +45,7 @@ fn is_in_use(the_mod: &Mod, name: &str) -> bool {
 }
 
 /// By lower-case name.
-pub fn idle_files(the_mod: &Mod) -> BTreeMap<String, FileId> {
+pub fn idle_files(the_mod: &Scope) -> BTreeMap<String, FileId> {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let idle = |&id: &FileId| {
         let (kind, name) = (sources.kind(id), sources.stem(id).to_ascii_lowercase());
@@ -70,7 +70,7 @@ pub fn idle_files(the_mod: &Mod) -> BTreeMap<String, FileId> {
     idle
 }
 
-pub fn judge(the_mod: &Mod, idle: &BTreeMap<String, FileId>, judged: &Judged) -> Vec<Finding> {
+pub fn judge(the_mod: &Scope, idle: &BTreeMap<String, FileId>, judged: &Judged) -> Vec<Finding> {
     let sources = the_mod.sources;
     // A file that a misspelt name was meant for is not a second fault.
     let meant: HashSet<_> = judged

@@ -52,6 +52,7 @@ impl State {
             Command::ShowChanges(file) => self.show_changes(file),
             Command::ListProblems(source) => self.focus.problem_source = source,
             Command::Accept(folder, entries) => self.accept(&folder, &entries)?,
+            Command::PaintOn(picture, texture) => self.paint_on(&picture, texture.as_deref())?,
             Command::WriteIntoMod(plan) => self.write_into_mod(&plan)?,
 
             Command::Ask(file_action) => self.dialog = Some(Dialog::Path(file_action)),

@@ -6,8 +6,9 @@ use crate::formats::Kind;
 use crate::formats::texture::Texture;
 use crate::modding::gallery::{self, BrowseFilter};
 use crate::modding::lint::accepted;
-use crate::modding::packing;
+use crate::modding::packing::{PackOrder, Plan};
 use crate::modding::painting::{self, RawPlan};
+use crate::modding::{MOD_PRIORITY, Mod, Standing};
 use crate::sources::{Loaded, Tier, stem};
 use crate::workbench::command::{Dialog, ProblemSource, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
@@ -20,6 +21,14 @@ pub struct Modding {
     pub acceptances: u32,
     /// The mods that the user has agreed to have written into.
     writable: Vec<PathBuf>,
+    /// Each folder that was packed, and its tank.
+    packed: Vec<[PathBuf; 2]>,
+}
+
+impl Modding {
+    pub fn last_tank(&self, folder: &Path) -> Option<PathBuf> {
+        self.packed.iter().rfind(|[packed, _]| packed == folder).map(|[_, tank]| tank.clone())
+    }
 }
 
 impl State {
@@ -52,21 +61,32 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn pack(&mut self, folder: PathBuf, to: PathBuf) {
+    pub(super) fn is_built_from(&self, folder: &Path, tank: &Path) -> bool {
+        let the_mod = self.builder().and_then(|builder| Mod::at(&builder.content, folder).ok());
+        let is_it = |build: &crate::sources::Source| disk::is_same_file(&build.path, tank);
+        self.modding.last_tank(folder).as_deref() == Some(tank)
+            || the_mod.is_some_and(|it| it.sources_that_are(Standing::EarlierBuild).any(is_it))
+    }
+
+    pub(super) fn pack(&mut self, order: PackOrder, to: PathBuf) -> Result<()> {
+        let content = self.builder().context("nothing is open")?.content.clone();
+        let PackOrder { folder, release, paintings } = order;
+        self.modding.packed.push([folder.clone(), to.clone()]);
         self.jobs.start(JobKind::Pack, move |progress| {
-            let done = packing::pack(&folder, &to, packing::MOD_PRIORITY, progress)
-                .with_context(|| format!("cannot write {}", to.display()))?;
-            let left_out = done.left_out.first().map(|first| {
-                format!(
-                    " {} left out, such as {}: {}.",
-                    done.left_out.len(),
-                    first.path,
-                    first.cause
-                )
-            });
-            let packed = format!("Packed {} files into {}.", done.written, to.display());
-            Ok(JobResult::Saved(packed + &left_out.unwrap_or_default()))
+            for picture in paintings {
+                RawPlan::new(&content, &picture, &folder)?.carry_out()?;
+            }
+            let plan = Plan::new(Mod::alone(&folder, |old| *old = release, progress)?, false)?;
+            // Only the tank that was named has been asked about.
+            for (tank, _) in plan.tanks(&to).iter().filter(|(tank, _)| *tank != to && tank.exists())
+            {
+                disk::outputs::back_up(tank)?;
+            }
+            let packed = plan.pack(&to, MOD_PRIORITY, progress)?;
+            plan.remember()?;
+            Ok(JobResult::Saved(packed.sentence()))
         });
+        Ok(())
     }
 
     pub(super) fn is_named_as_a_texture(&self, picture: &Path) -> bool {
@@ -83,8 +103,19 @@ impl State {
         ));
     }
 
-    pub(super) fn paint_on(&mut self, texture: &Loaded<Texture>, folder: &Path) -> Result<()> {
-        painting::picture_to_paint(texture, folder).map(|picture| self.stand_in(&picture))
+    pub(super) fn ask_to_paint(&mut self, texture: Loaded<Texture>, folder: &Path) -> Result<()> {
+        let picture = painting::picture_path(&texture, folder);
+        if painting::is_another_picture(&texture, &picture) {
+            self.dialog = Some(Dialog::OldPainting(texture, picture));
+            return Ok(());
+        }
+        self.paint_on(&picture, Some(&texture))
+    }
+
+    pub(super) fn paint_on(&mut self, picture: &Path, texture: Option<&Texture>) -> Result<()> {
+        texture.map(|texture| painting::write_picture(texture, picture)).transpose()?;
+        self.stand_in(picture);
+        Ok(())
     }
 
     /// `to` is a mod's folder, or the file itself. The first write into an open mod is confirmed.
@@ -103,13 +134,8 @@ impl State {
     pub(super) fn write_into_mod(&mut self, plan: &RawPlan) -> Result<()> {
         let made = plan.carry_out()?;
         let kept = made.backup.map(|copy| format!(" The old one is kept as {}.", copy.display()));
-        let warning = made.warning.map(|warning| format!(" But {warning}."));
-        let sentence = format!(
-            "Wrote {}.{}{}",
-            disk::file_name(&made.file),
-            warning.unwrap_or_default(),
-            kept.unwrap_or_default()
-        );
+        let sentence =
+            format!("Wrote {}.{}", disk::file_name(&made.file), kept.unwrap_or_default());
         self.modding.writable.extend(plan.top.clone().filter(|_| plan.is_open));
         self.say_through_a_reload(sentence);
         Ok(())

@@ -42,7 +42,14 @@ impl State {
         let is_open = match file_action {
             FileAction::Machine => self.is_machine_file(&path),
             FileAction::View => self.project.is_open_view(&path),
-            FileAction::Pack(_) => installs::refuse_to_write(&path).map(|()| false)?,
+            // A tank of the mod's own is only a product, and is often open where it is installed.
+            FileAction::Pack(ref order) => {
+                installs::refuse_to_write(&path)?;
+                if self.is_built_from(&order.folder, &path) {
+                    return self.write(file_action, path);
+                }
+                false
+            }
             _ => false,
         };
         let sources =
@@ -72,9 +79,9 @@ impl State {
                 self.say(saved);
             }
             FileAction::Machine => self.save_machine(&path)?,
-            FileAction::Paint(texture) => self.paint_on(&texture, &path)?,
+            FileAction::Paint(texture) => self.ask_to_paint(texture, &path)?,
             FileAction::Raw(picture) => self.write_raw(&picture, &path)?,
-            FileAction::Pack(folder) => self.pack(folder, path),
+            FileAction::Pack(order) => self.pack(*order, path)?,
             FileAction::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
                 let done = bundle::export(&builder, &view, &path, progress)?;
                 let sentence = if done.is_all_ours {

@@ -183,11 +183,49 @@ fn a_raw_goes_into_the_open_mod_after_one_question_and_the_mod_is_packed() {
     }
     assert!(files().all(|path| !path.to_string_lossy().contains(".bak")));
 
+    // A painting that was never written, an exclusion and a title.
+    std::fs::write(&picture, Picture::from_fn(8, 8, |_, _| [7; 4]).png().unwrap()).unwrap();
+    std::fs::write(own.path().join("notes.txt"), "private").unwrap();
+    desk.send(Command::Reload);
     let tank = painting.path().join("mine.dsres");
-    desk.click("Pack with its faults…");
-    desk.give_path(&tank);
-    let packed = crate::sources::Sources::of_tank(&tank).unwrap();
-    assert_eq!(packed.files().count(), files().filter(|path| path.is_file()).count());
+    for is_first in [true, false] {
+        desk.click("Pack with its faults…");
+        assert_eq!(
+            desk.shows("First write what you painted into the mod: b_glaze_a.png"),
+            is_first
+        );
+        if is_first {
+            desk.type_into("Title field", "Pots");
+            desk.type_into("Leave out field", "b_glaze_b.raw");
+        }
+        desk.click("Left out: ");
+        assert!(
+            desk.shows("notes.txt · the game reads no") && desk.shows("b_glaze_b.raw · it is ex")
+        );
+        desk.click("Choose the tank…");
+        desk.give_path(&tank);
+        desk.send(Command::Reload);
+        let packed = crate::tests::open(&[&tank], false, None);
+        let sources = packed.content.sources();
+        let raw = sources.read(sources.with_stem("b_glaze_a").next().unwrap()).unwrap();
+        assert_eq!(texture::read(&raw).unwrap().levels[0].texels[0], [7; 4]);
+        assert_eq!(sources.list[0].tank().unwrap().header.title, "Pots");
+        assert!(sources.with_stem("notes").chain(sources.with_stem("b_glaze_b")).next().is_none());
+    }
+}
+
+#[test]
+fn an_old_picture_of_a_textures_name_is_asked_about() {
+    let (mut desk, _own) = desk_with_a_mod();
+    let old = Picture::from_fn(8, 8, |_, _| [7; 4]).png().unwrap();
+    let painting = folder(&[("b_glaze_a.png", &old)]);
+    desk.send(Command::Follow("b_glaze_a".into()));
+    desk.click("Paint on it…");
+    desk.give_path(painting.path());
+    desk.click("Start afresh");
+    let read = |name| std::fs::read(painting.path().join(name)).unwrap();
+    assert!(read("b_glaze_a.png.bak") == old && read("b_glaze_a.png") != old);
+    assert!(desk.shows("Write RAW…"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::modding::lint;
 use crate::project::FrameBuilder;
 use crate::sources::check;
 use crate::survey::audit;
-use crate::workbench::command::{Command, FileAction, ProblemSource};
+use crate::workbench::command::{Command, Dialog, ProblemSource};
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::{self, BAD};
 use egui::Ui;
@@ -77,8 +77,10 @@ impl ProblemsPane {
         let builder = env.builder.clone();
         let key = (root.clone(), env.state.modding.acceptances);
         let report = self.lint.exact(&env.query_context, key, move |progress| {
-            let found =
-                lint::lint(&builder, &root, progress).map_err(|error| format!("{error:#}"))?;
+            let prefixes = &builder.machine.file.prefixes;
+            let found = crate::modding::Mod::at(&builder.content, &root)
+                .and_then(|the_mod| lint::lint(&the_mod, prefixes, progress))
+                .map_err(|error| format!("{error:#}"))?;
             Ok(Report {
                 summary: found.summary(),
                 rows: Row::of_lint(&found),
@@ -102,7 +104,7 @@ impl ProblemsPane {
         let label = if has_faults == Some(true) { "Pack with its faults…" } else { "Pack…" };
         let button = ui.add_enabled(has_faults.is_some(), egui::Button::new(label));
         if button.on_hover_text("Makes a tank of this folder, for the game").clicked() {
-            env.send(Command::Ask(FileAction::Pack(folder.into())));
+            env.send(Command::Dialog(Some(Dialog::Pack(folder.into()))));
         }
     }
 
