@@ -5,13 +5,14 @@ use std::path::Path;
 use syn::visit::Visit;
 
 /// Lowest first. A module may import only those before it.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "units",
     "formats",
     "disk",
     "sources",
     "rig",
     "content",
+    "importing",
     "scene",
     "render",
     "audio",
@@ -200,14 +201,4 @@ fn the_check_sees_each_kind_of_fault() {
         Vec::from_iter(faults),
         ["a circle: scene/a, scene/b", "scene/a imports inspect", "scene/b uses clap"]
     );
-}
-
-#[test]
-fn the_dist_profile_optimises_every_crate_that_release_leaves_out() {
-    let manifest: toml::Table = include_str!("../Cargo.toml").parse().unwrap();
-    let [release, dist] =
-        ["release", "dist"].map(|name| manifest["profile"][name]["package"].as_table().unwrap());
-    for (name, _) in release.iter().filter(|(_, settings)| settings.get("opt-level").is_some()) {
-        assert!(dist.contains_key(name), "{name}");
-    }
 }

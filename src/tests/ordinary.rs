@@ -164,7 +164,7 @@ fn a_jump_stays_a_jump_in_gltf_and_a_clamped_texture_stays_clamped() {
         ("m_plates.asp", &asp::write(&super::two_plates(Version(4, 1)))),
         ("a_jump.prs", &prs::write(&clip)),
         ("b_card.raw", &texture::write(&texture::Texture::plain([9; 4]))),
-        ("b_card.gas", b"[t:tsd,n:b_card] { layer1texture1 = b_card; layer1uwrap = clamp; layer1vwrap = wrap; }"),
+        ("b_card.gas", b"[t:tsd,n:b_card] { layer1texture1 = b_card; layer1uwrap = false; }"),
     ]);
     let builder = super::open(&[files.path()], false, None);
     let view = crate::project::View {
