@@ -292,7 +292,7 @@ impl Object {
             let positions = Posed::new(mesh, self.clip.clone(), at).positions;
             points.extend(positions.into_iter().map(|point| self.upright() * point * self.scale));
         }
-        orbit.filled_by(&points, self.travel)
+        Orbit { zoom: 1.0, pan: Default::default(), ..orbit }.filled_by(&points, self.travel)
     }
 
     /// Those in which an item could show on it.

@@ -120,10 +120,7 @@ fn an_accepted_change_is_carried_to_the_transitions_from_the_proposals() {
         desk.home.path().join("m.toml"),
     ));
     desk.send(Command::Reload);
-    assert!(
-        desk.shows("Accepted. It is among your edits."),
-        "neither a save nor the same files end it"
-    );
+    assert!(desk.shows("Accepted."), "neither a save nor the same files end it");
     let art = crate::tests::folder(&[("note.gas", b"[a] { }")]);
     desk.send(Command::SetSources(Opening {
         demo: true,

@@ -20,7 +20,7 @@ use lines::{LineStyle, Lines};
 const CHANNELS: [&str; 6] = ["RGBA", "RGB", "Red", "Green", "Blue", "Alpha"];
 /// In a pane that is wider than its height by this, the numbers stand beside the texture.
 const NUMBERS_WIDTH: f32 = 232.0;
-const NUMBERS_HEIGHT: f32 = 110.0;
+const NUMBERS_HEIGHT: f32 = 220.0;
 
 #[derive(Default)]
 pub struct AtlasPane {
@@ -295,11 +295,12 @@ impl AtlasPane {
             }
         });
         let area = ui.available_rect_before_wrap();
-        let (picture, numbers) = if area.width() - area.height() > NUMBERS_WIDTH - NUMBERS_HEIGHT {
-            area.split_left_right_at_x(area.right() - NUMBERS_WIDTH)
-        } else {
-            area.split_top_bottom_at_y(area.bottom() - NUMBERS_HEIGHT)
-        };
+        let (picture, numbers) =
+            if area.width() > 2.3 * NUMBERS_WIDTH || area.width() > area.height() {
+                area.split_left_right_at_x(area.right() - NUMBERS_WIDTH)
+            } else {
+                area.split_top_bottom_at_y(area.bottom() - NUMBERS_HEIGHT)
+            };
         let under = self.texture_ui(ui, env, picture, &texture, &draws);
         let readout = readout::Readout {
             texture: &texture,
