@@ -30,7 +30,12 @@ pub fn decode(bytes: &[u8]) -> String {
     let (text, ..) = encoding_of(bytes).decode(bytes);
     // DOS editors end a file with Ctrl+Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    let mut plain = String::with_capacity(text.len());
+    for (index, stretch) in text.split('\r').enumerate() {
+        plain.extend((index > 0 && !stretch.starts_with('\n')).then_some('\n'));
+        plain.push_str(stretch);
+    }
+    plain
 }
 
 /// Escapes control and direction characters, so that a name cannot drive a terminal.

@@ -20,6 +20,19 @@ pub struct Document {
 pub struct Warning {
     pub line: usize,
     pub what: String,
+    pub harm: Harm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Harm {
+    /// Nothing that was meant is lost.
+    None,
+    /// What follows may lie in another block than was meant.
+    Brace,
+    /// A value or a block is lost.
+    Loss,
+    /// A loss, which a `;` at the end of this line mends.
+    Semicolon,
 }
 
 impl std::fmt::Display for Warning {
@@ -151,6 +164,23 @@ impl Block {
     /// The red, green and blue of a [`colour`].
     pub fn colour(&self, path: &str) -> Option<glam::Vec3> {
         Some(colour(self.get(path)?)?.truncate())
+    }
+
+    /// Each value at any depth, with its lower-case path after `path`, and its line.
+    pub fn each_value(&self, path: &mut String, visit: &mut impl FnMut(&str, &str, usize)) {
+        let start = path.len();
+        for attribute in &self.attributes {
+            path.push_str(&attribute.key);
+            path[start..].make_ascii_lowercase();
+            visit(path, attribute.text().trim(), attribute.line);
+            path.truncate(start);
+        }
+        for child in &self.blocks {
+            path.extend([&child.name, ":"]);
+            path[start..].make_ascii_lowercase();
+            child.each_value(path, visit);
+            path.truncate(start);
+        }
     }
 
     /// Every block below this one, parents first.

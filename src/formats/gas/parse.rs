@@ -1,6 +1,6 @@
 //! The forgiving GAS parser. Every delimiter is ASCII, so it scans bytes.
 
-use super::{Attribute, Block, Document, Warning};
+use super::{Attribute, Block, Document, Harm, Warning};
 use crate::formats::{Result, fail, limits};
 
 struct Parser<'a> {
@@ -35,15 +35,22 @@ pub fn parse(text: &str) -> Result<Document> {
         if matches!(next, None | Some(b'[' | b'}'))
             && let Some(empty) = header.take()
         {
-            p.warn(&format!("[{}] has no body", empty.name));
+            p.warn(Harm::None, &format!("[{}] has no body", empty.name));
             current.blocks.push(empty);
         }
         match next {
             Some(b';') => p.at += 1,
+            Some(b'<' | b'=' | b'>' | b'|')
+                if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| p.sees(mark)) =>
+            {
+                let harm = if p.sees("=") { Harm::None } else { Harm::Loss };
+                p.warn(harm, "a merge has left its marker here");
+                p.until(|_, byte| byte == b'\n');
+            }
             Some(b'[') => header = Some(p.header()),
             Some(b'{') => {
                 let opened = header.take().unwrap_or_else(|| {
-                    p.warn("a { has no header");
+                    p.warn(Harm::Brace, "a { has no header");
                     p.items += 1;
                     Block { line: p.line(), ..Block::default() }
                 });
@@ -60,14 +67,18 @@ pub fn parse(text: &str) -> Result<Document> {
             None | Some(b'}') => {
                 match (outer.pop(), next) {
                     (None, None) => return Ok(Document { root: current, warnings: p.warnings }),
-                    (None, _) => p.warn("a } closes nothing"),
+                    (None, _) => p.warn(Harm::Brace, "a } closes nothing"),
                     (Some(parent), _) => {
                         let closed = std::mem::replace(&mut current, parent);
                         if next.is_none() {
-                            p.warn(&format!(
-                                "[{}] from line {} is never closed",
-                                closed.name, closed.line
-                            ));
+                            p.warn_of(
+                                closed.line,
+                                Harm::Brace,
+                                &format!(
+                                    "[{}] from line {} is never closed",
+                                    closed.name, closed.line
+                                ),
+                            );
                         }
                         current.blocks.push(closed);
                     }
@@ -75,7 +86,9 @@ pub fn parse(text: &str) -> Result<Document> {
                 p.at += usize::from(next.is_some());
             }
             Some(_) => match (p.attribute(), &header) {
-                (Some(_), Some(_)) => p.warn("an attribute between a header and its { is dropped"),
+                (Some(_), Some(_)) => {
+                    p.warn(Harm::Loss, "an attribute between a header and its { is dropped")
+                }
                 (attribute, _) => current.attributes.extend(attribute),
             },
         }
@@ -98,14 +111,14 @@ impl<'a> Parser<'a> {
         self.counted.1
     }
 
-    fn warn(&mut self, what: &str) {
+    fn warn(&mut self, harm: Harm, what: &str) {
         let line = self.line();
-        self.warn_of(line, what);
+        self.warn_of(line, harm, what);
     }
 
-    fn warn_of(&mut self, line: usize, what: &str) {
+    fn warn_of(&mut self, line: usize, harm: Harm, what: &str) {
         if self.warnings.len() < limits::WARNINGS {
-            self.warnings.push(Warning { line, what: what.into() });
+            self.warnings.push(Warning { line, what: what.into(), harm });
         }
     }
 
@@ -138,7 +151,11 @@ impl<'a> Parser<'a> {
             } else if self.sees("/*") {
                 let end = self.enclosed("/*", "*/");
                 if end.is_none() {
-                    self.warn("a /* is never closed, and hides the rest of the file");
+                    let hides = self.text[self.at..].contains(['=', '[']);
+                    self.warn(
+                        if hides { Harm::Loss } else { Harm::None },
+                        "a /* is never closed, and hides the rest of the file",
+                    );
                 }
                 self.at = end.unwrap_or(self.text.len());
             } else if self.sees("\u{a0}") {
@@ -157,7 +174,7 @@ impl<'a> Parser<'a> {
         if self.sees("]") {
             self.at += 1;
         } else {
-            self.warn("a header has no ]");
+            self.warn(Harm::Loss, "a header has no ]");
         }
         let mut name = None;
         let parts = inside.split([',', ';']).map(str::trim).filter(|part| !part.is_empty());
@@ -183,10 +200,12 @@ impl<'a> Parser<'a> {
         self.skip_trivia();
         if !self.sees("=") {
             self.at = key_end;
-            self.warn(&format!(
-                "stray text \"{}\" is dropped",
-                key.chars().take(40).collect::<String>()
-            ));
+            // Such as `scale_base 2;`, or a header that has lost its `[`.
+            let was_meant = key.ends_with(']') || (self.sees(";") && key.contains([' ', '\t']));
+            self.warn(
+                if was_meant { Harm::Loss } else { Harm::None },
+                &format!("stray text \"{}\" is dropped", key.chars().take(40).collect::<String>()),
+            );
             return None;
         }
         self.at += 1;
@@ -197,7 +216,10 @@ impl<'a> Parser<'a> {
             }
             _ => (None, key),
         };
-        let key = key.split(':').map(str::trim).collect::<Vec<_>>().join(":");
+        let key = match key.contains(':') {
+            true => key.split(':').map(str::trim).collect::<Vec<_>>().join(":"),
+            false => key.trim().into(),
+        };
         Some(Attribute { key, kind, value: self.value(), line })
     }
 
@@ -207,26 +229,28 @@ impl<'a> Parser<'a> {
         let first_line = self.line();
         let Some(end) = self.enclosed("\"", "\"").or_else(|| self.enclosed("[[", "]]")) else {
             if self.sees("\"") || self.sees("[[") {
-                self.warn("a quote or [[ is never closed");
+                self.warn(Harm::Loss, "a quote or [[ is never closed");
             }
             return self.bare_value();
         };
         self.at = end;
         self.skip_trivia();
+        let ends_a_block = matches!(self.peek(), None | Some(b'}'));
         if self.sees(";") {
             self.at += 1;
-        } else if matches!(self.peek(), None | Some(b'}')) || self.text[end..self.at].contains('\n')
-        {
+        } else if ends_a_block || self.text[end..self.at].contains('\n') {
             self.at = end;
-            self.warn("a ; is missing after a quoted value");
+            let harm = if ends_a_block { Harm::None } else { Harm::Semicolon };
+            let line = first_line + self.text[start..end].matches('\n').count();
+            self.warn_of(line, harm, "a ; is missing after a quoted value");
         } else {
             let last_line = self.line();
             if last_line > first_line && self.text[start..].starts_with('"') {
                 let what =
                     format!("a quote is not closed, and takes in all up to line {last_line}");
-                self.warn_of(first_line, &what);
+                self.warn_of(first_line, Harm::Loss, &what);
             } else {
-                self.warn("more text follows a quoted value");
+                self.warn(Harm::None, "more text follows a quoted value");
             }
             self.until(|_, byte| matches!(byte, b';' | b'\n'));
             return self.text[start..self.at].trim().to_owned();
@@ -235,6 +259,13 @@ impl<'a> Parser<'a> {
     }
 
     fn bare_value(&mut self) -> String {
+        let start = self.at;
+        let simple = self.until(|_, byte| matches!(byte, b';' | b'"' | b'[' | b'/' | b'\n' | b'}'));
+        if self.peek() == Some(b';') {
+            self.at += 1;
+            return simple.trim().into();
+        }
+        self.at = start;
         let mut value = String::new();
         let line = self.line();
         // What stands outside quotes and comments.
@@ -246,7 +277,7 @@ impl<'a> Parser<'a> {
             let start = self.at;
             match self.peek() {
                 None => {
-                    self.warn("the file ends inside a value");
+                    self.warn(Harm::Loss, "the file ends inside a value");
                     break;
                 }
                 Some(b';') => {
@@ -274,8 +305,17 @@ impl<'a> Parser<'a> {
             }
             value.push_str(&self.text[start..self.at]);
         }
-        if plain.contains('\n') && holds_an_attribute(&plain) {
-            self.warn_of(line, "a ; seems to be missing, so this value takes in the next one");
+        if plain.contains(['{', '}']) || (plain.contains('\n') && holds_an_attribute(&plain)) {
+            let is_one_line = plain.lines().next().is_some_and(|first| !first.contains(['{', '}']))
+                && plain
+                    .lines()
+                    .nth(1)
+                    .is_some_and(|next| !next.trim_start().starts_with(['?', '&']));
+            self.warn_of(
+                line,
+                if is_one_line { Harm::Semicolon } else { Harm::Loss },
+                "a ; seems to be missing, so this value takes in the next one",
+            );
         }
         value.trim().to_owned()
     }
@@ -354,9 +394,9 @@ mod tests {
     }
 
     #[test]
-    fn the_first_value_in_the_file_wins_however_it_is_spelt() {
+    fn the_last_value_in_the_file_wins_however_it_is_spelt() {
         let document = parse("[a] { k = first; }\n a:k = second; white = -1;").unwrap();
-        assert_eq!(document.root.get("a:k"), Some("first"));
+        assert_eq!(document.root.get("a:k"), Some("second"));
         assert_eq!(document.root.colour("white"), Some(glam::Vec3::ONE));
     }
 
