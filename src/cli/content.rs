@@ -130,7 +130,7 @@ pub fn locate(context: &mut Context, name: &str) -> Result<Outcome> {
 pub fn uses(context: &mut Context, name: &str, machine: &MachineArg) -> Result<Outcome> {
     let found = uses::uses(&context.open_with(machine.machine.as_deref(), &[])?, name)?;
     context.out.json_or_text(&found, |out| {
-        let nouns: Vec<_> = found.asset_kinds.iter().map(|asset_kind| asset_kind.noun()).collect();
+        let nouns = &found.sorts;
         let what = if nouns.is_empty() { "in no source".into() } else { nouns.join(", ") };
         out.line(format!("{} ({what}): {} use(s)", found.name, found.uses.len()));
         if let Some(caveat) = found.caveat() {

@@ -4,6 +4,7 @@ mod binding;
 pub mod effects;
 pub mod equipment;
 mod lookup;
+pub mod maps;
 pub mod mentions;
 mod naming;
 pub mod references;

@@ -16,7 +16,38 @@ pub const TEMPLATE_KEYS: [&str; 6] =
 #[derive(Default)]
 pub struct Schema {
     /// Each one's fields. None if it takes any.
-    pub components: BTreeMap<String, Option<BTreeSet<String>>>,
+    pub components: BTreeMap<String, Option<Fields>>,
+}
+
+pub type Fields = BTreeMap<String, FieldType>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FieldType {
+    Bool,
+    Number,
+    /// So many numbers.
+    Numbers(usize),
+    /// One of the program's words, or several.
+    Enum,
+    /// The id of an object of the map.
+    Object,
+    Node,
+    Any,
+}
+
+impl FieldType {
+    fn named(name: &str) -> Self {
+        match &name.trim().to_ascii_lowercase()[..] {
+            "bool" => Self::Bool,
+            "int" | "float" => Self::Number,
+            "vector" => Self::Numbers(3),
+            "quat" | "siegepos" => Self::Numbers(4),
+            "scid" => Self::Object,
+            "siegeid" => Self::Node,
+            other if other.starts_with('e') => Self::Enum,
+            _ => Self::Any,
+        }
+    }
 }
 
 /// A component, or one of its fields, that nothing declares.
@@ -29,27 +60,35 @@ pub struct Undeclared {
     pub line: usize,
 }
 
-fn fields_of_block(component: &Block) -> Option<BTreeSet<String>> {
-    let declared = component.blocks.iter().map(|field| field.name.as_str());
+fn fields_of_block(component: &Block) -> Option<Fields> {
+    let declared = component
+        .blocks
+        .iter()
+        .map(|field| (&field.name[..], field.get("type").unwrap_or_default()));
     let internal =
         component.attributes.iter().filter(|key| key.key.eq_ignore_ascii_case("internal*"));
-    let all = declared.chain(internal.map(|key| key.text().trim()));
-    (!component.flag("internal_component")).then(|| all.map(str::to_ascii_lowercase).collect())
+    let all = internal.map(|key| (key.text().trim(), "")).chain(declared);
+    let typed = |(name, kind): (&str, &str)| (name.to_ascii_lowercase(), FieldType::named(kind));
+    (!component.flag("internal_component")).then(|| all.map(typed).collect())
 }
 
 /// Such as `count` in `property int count$ = 1 doc = "…";`.
-fn properties(script: &str) -> Vec<String> {
+fn properties(script: &str) -> Vec<(String, FieldType)> {
     let outside_quotes: String = script.to_ascii_lowercase().split('"').step_by(2).collect();
-    let declarations =
-        outside_quotes.split(';').filter_map(|statement| statement.split_once("property"));
-    let names = declarations
-        .flat_map(|(_, rest)| rest.split_inclusive('$').filter_map(|head| head.strip_suffix('$')));
-    names.filter_map(|head| mentions::words(head).last()).map(Into::into).collect()
+    let mut found = Vec::new();
+    for (_, rest) in
+        outside_quotes.split(';').filter_map(|statement| statement.split_once("property"))
+    {
+        let kind = FieldType::named(mentions::words(rest).next().unwrap_or_default());
+        let heads = rest.split_inclusive('$').filter_map(|head| head.strip_suffix('$'));
+        found.extend(heads.filter_map(|head| Some((mentions::words(head).last()?.into(), kind))));
+    }
+    found
 }
 
 /// With those of the scripts that it includes. None if one of them cannot be read.
-fn fields_of_script(content: &Content, script: FileId) -> Option<BTreeSet<String>> {
-    let mut fields = BTreeSet::new();
+pub fn fields_of_script(content: &Content, script: FileId) -> Option<Fields> {
+    let mut fields = Fields::new();
     let mut seen = BTreeSet::from([script]);
     let mut waiting = vec![script];
     while let Some(file) = waiting.pop() {
@@ -87,6 +126,12 @@ impl Schema {
         has_the_games.then_some(schema)
     }
 
+    /// `path` is a component and a field, in lower case.
+    pub fn type_at(&self, path: &str) -> Option<FieldType> {
+        let (component, field) = path.split_once(':')?;
+        self.components.get(component)?.as_ref()?.get(field).copied()
+    }
+
     /// In a template, or in an object that a map places.
     pub fn undeclared(&self, content: &Content, object: &Block) -> Vec<Undeclared> {
         let mut found = Vec::new();
@@ -99,7 +144,7 @@ impl Schema {
                     return;
                 }
                 (None, _) => None,
-                (Some(Some(fields)), Some(field)) if !fields.contains(&field) => Some(field),
+                (Some(Some(fields)), Some(field)) if !fields.contains_key(&field) => Some(field),
                 (Some(_), _) => return,
             };
             found.push(Undeclared { component: Some(component), field, line });
@@ -133,6 +178,8 @@ mod tests {
     fn a_scripts_properties_are_its_fields() {
         let script =
             "property int Count$ = 1 doc = \"a; property b$\";\nint own$;\nproperty string x$, y$;";
-        assert_eq!(super::properties(script), ["count", "x", "y"]);
+        use super::FieldType::{Any, Number};
+        let expected = [("count", Number), ("x", Any), ("y", Any)];
+        assert_eq!(super::properties(script), expected.map(|(name, kind)| (name.to_owned(), kind)));
     }
 }

@@ -199,6 +199,12 @@ impl Templates {
         lineage.iter().find_map(|definition| definition.block.get(path)).map(str::trim)
     }
 
+    /// Whether it or an ancestor has a block or a key with this word in its name.
+    pub fn has_in_lineage(&self, name: &str, word: &str) -> bool {
+        let lineage = self.definition(name).map(|first| self.lineage(first).0).unwrap_or_default();
+        lineage.iter().any(|definition| definition.block.has_name_with(word))
+    }
+
     /// None if there is no such template. A broken lineage ends early, with a warning.
     pub fn resolve(
         &self,

@@ -51,7 +51,8 @@ fn art(text: &str, role: &str) -> Option<Named> {
 pub fn script(text: &str, role: &str) -> Option<Named> {
     let path = text.split(['?', '&', '\n']).next()?.trim().to_ascii_lowercase().replace('\\', "/");
     let script = named(AssetKind::SCRIPT, stem(&path), role)?;
-    let is_from_the_top = path.trim_start_matches('/').starts_with("world/");
+    let is_from_the_top = path.trim_start_matches('/').starts_with("world/")
+        || (path.matches('/').count() > 1 && !path.starts_with('.'));
     let written = format!("{}.skrit", path.trim_end_matches(".skrit"));
     Some(if is_from_the_top { Named { written, ..script } } else { script })
 }

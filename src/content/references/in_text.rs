@@ -1,6 +1,7 @@
 //! The references of one GAS file or script.
 
 use super::{AssetKind, Reference, fields};
+use crate::content::maps::{Whereabouts, is_in_a_map};
 use crate::content::template::Template;
 use crate::content::{Content, mentions, templates};
 use crate::formats::gas::{self, Block};
@@ -8,39 +9,11 @@ use crate::formats::{Kind, text};
 use crate::sources::{FileId, Place, Sources};
 use std::sync::Arc;
 
-const MAPS_FOLDER: &str = "/world/maps/";
-
-fn map_of(sources: &Sources, file: FileId) -> Option<&str> {
-    let (head, rest) = sources.path(file).split_at_checked(MAPS_FOLDER.len())?;
-    rest.split('/').next().filter(|_| head.eq_ignore_ascii_case(MAPS_FOLDER))
-}
-
-pub fn is_in_a_map(sources: &Sources, file: FileId) -> bool {
-    map_of(sources, file).is_some()
-}
-
 /// The objects that a map's file places. The type of each is its template.
 pub fn placements<'a>(sources: &Sources, file: FileId, root: &'a Block) -> &'a [Block] {
     let places_objects =
         is_in_a_map(sources, file) && sources.path(file).to_ascii_lowercase().contains("/objects/");
     if places_objects { &root.blocks } else { &[] }
-}
-
-/// Each value at any depth, with its lower-case path after `path`, and its line.
-fn each_value(block: &Block, path: &mut String, visit: &mut impl FnMut(&str, &str, usize)) {
-    let start = path.len();
-    for attribute in &block.attributes {
-        path.push_str(&attribute.key);
-        path[start..].make_ascii_lowercase();
-        visit(path, attribute.text().trim(), attribute.line);
-        path.truncate(start);
-    }
-    for child in &block.blocks {
-        path.extend([&child.name, ":"]);
-        path[start..].make_ascii_lowercase();
-        each_value(child, path, visit);
-        path.truncate(start);
-    }
 }
 
 impl Content {
@@ -54,14 +27,17 @@ impl Content {
     ) {
         type Rule = fn(&str, &str) -> Vec<fields::Named>;
         let place = |line| Place { file, line: Some(line) };
-        let read =
-            |block, path: &str, by: &Arc<str>, rule: Rule, visit: &mut dyn FnMut(Reference)| {
-                each_value(block, &mut path.to_ascii_lowercase(), &mut |path, text, line| {
-                    for named in rule(path, text) {
-                        visit(self.reference(named, by, place(line)));
-                    }
-                })
-            };
+        let read = |block: &Block,
+                    path: &str,
+                    by: &Arc<str>,
+                    rule: Rule,
+                    visit: &mut dyn FnMut(Reference)| {
+            block.each_value(&mut path.to_ascii_lowercase(), &mut |path, text, line| {
+                for named in rule(path, text) {
+                    visit(self.reference(named, by, place(line)));
+                }
+            })
+        };
         let name_of = |block: &Block| Arc::from(block.name.to_ascii_lowercase());
         for block in definitions {
             if !block.is_a("template") {
@@ -70,24 +46,31 @@ impl Content {
             }
             read(block, "", &name_of(block), fields::in_template, visit);
             let mut has_clips = false;
-            each_value(block, &mut String::new(), &mut |path, _, _| {
+            block.each_value(&mut String::new(), &mut |path, _, _| {
                 has_clips |= path.contains("anim_files");
             });
             if has_clips {
                 Self::clips_of(&Template::alone(block, file)).for_each(&mut *visit);
             }
         }
-        let map = map_of(self.sources(), file).map(|map| Arc::from(map.to_ascii_lowercase()));
+        let at = Whereabouts::of(self.sources(), file);
+        let map = at.as_ref().map(|at| Arc::from(&at.map[..]));
+        let region = at.and_then(|at| at.region).unwrap_or("a map".into());
         let placed = placements(self.sources(), file, root);
         for block in &root.blocks {
             let by = map.clone().unwrap_or_else(|| name_of(block));
             match block.kind.as_ref().filter(|_| !placed.is_empty()) {
                 Some(template) => {
-                    let role = "placed in a map".into();
+                    let role = format!("placed in {region}");
                     let placement =
                         Reference::new(AssetKind::Template, template, role, place(block.line));
                     visit(Reference { by: by.clone(), ..placement });
                     read(block, "", &by, fields::in_template, visit);
+                }
+                // A region has thousands of nodes, and they name nothing.
+                None if block.is_a("terrain_nodes") => {
+                    let head = Block { attributes: block.attributes.clone(), ..Block::default() };
+                    read(&head, "", &by, fields::elsewhere, visit);
                 }
                 None => read(block, &format!("{}:", block.name), &by, fields::elsewhere, visit),
             }

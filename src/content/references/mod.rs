@@ -6,7 +6,8 @@ mod in_text;
 mod index;
 
 pub use armour::Armour;
-pub use in_text::{is_in_a_map, placements};
+pub use fields::script as script_in;
+pub use in_text::placements;
 pub use index::Index;
 
 use super::Content;

@@ -3,6 +3,7 @@
 mod menu;
 
 use super::unsearched;
+use crate::content::maps::{self, Key, Mark, Whereabouts};
 use crate::content::references::{AssetKind, Reference};
 use crate::content::{Content, mentions};
 use crate::formats::Kind;
@@ -57,8 +58,7 @@ pub struct Used {
 pub struct Uses {
     pub name: String,
     /// What bears the name; none if it is referred to and is missing.
-    #[serde(rename = "sorts")]
-    pub asset_kinds: Vec<AssetKind>,
+    pub sorts: Vec<&'static str>,
     pub uses: Vec<Use>,
     pub refers_to: Vec<Used>,
     /// What could name it too, and is not open.
@@ -170,6 +170,25 @@ impl Finder<'_> {
         lines.iter().map(used).collect()
     }
 
+    /// A map's thing: where it is defined, and then what names it. And what kind of thing it is.
+    fn in_maps(&self) -> (Vec<Use>, Option<&'static str>) {
+        let sources = self.content.sources();
+        let [defined, named] = maps::marks_of(self.content, &Key::typed(self.name));
+        let row = |file, mark: &Mark, role: &str| {
+            let at = Whereabouts::of(sources, file);
+            let by = at.map_or(sources.stem(file).into(), |at| at.region.unwrap_or(at.map));
+            self.at(&by, role, Place { file, line: Some(mark.line as usize) }, Link::Text)
+        };
+        let definition = |(file, mark): &(FileId, Mark)| {
+            row(*file, mark, format!("defines the {} {}", mark.thing.noun(), mark.role).trim_end())
+        };
+        let uses = defined
+            .iter()
+            .map(definition)
+            .chain(named.iter().map(|(file, mark)| row(*file, mark, &mark.role)));
+        (uses.collect(), defined.first().map(|(_, mark)| mark.thing.noun()))
+    }
+
     fn in_sources(&self, could_be_a_texture: bool) -> Vec<Use> {
         let content = self.content;
         let texts = self.texts();
@@ -230,8 +249,17 @@ pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
     );
     let asset_kinds = asset_kinds_of(content, &name);
     let finder = Finder { content, name: &name };
-    let could_be_a_texture = asset_kinds.is_empty() || asset_kinds.contains(&AssetKind::TEXTURE);
-    let mut uses = finder.in_sources(could_be_a_texture);
+    let (mut uses, in_a_map) =
+        if asset_kinds.is_empty() { finder.in_maps() } else { Default::default() };
+    let could_be_a_texture =
+        (asset_kinds.is_empty() && uses.is_empty()) || asset_kinds.contains(&AssetKind::TEXTURE);
+    let told: BTreeSet<_> = uses.iter().map(|usage| usage.place).collect();
+    uses.extend(
+        finder
+            .in_sources(could_be_a_texture)
+            .into_iter()
+            .filter(|usage| !told.contains(&usage.place)),
+    );
     if machine.has_menu() || machine.config.missing.is_empty() {
         uses.extend(
             finder.in_swap_table(machine).into_iter().chain(finder.in_machine_file(machine)),
@@ -267,5 +295,6 @@ pub fn uses(builder: &FrameBuilder, typed: &str) -> Result<Uses> {
         );
     }
     let not_searched = unsearched::of(content, |_| false, could_be_a_texture);
-    Ok(Uses { name, asset_kinds, uses, refers_to, not_searched })
+    let sorts = asset_kinds.iter().map(|kind| kind.noun()).chain(in_a_map).collect();
+    Ok(Uses { name, sorts, uses, refers_to, not_searched })
 }

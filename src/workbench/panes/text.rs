@@ -118,7 +118,7 @@ impl TextPane {
         };
         let previous = ui.button("Previous").clicked();
         let next = ui.button("Next").clicked() || entered;
-        ui.weak(format!("{} line(s)", self.found.len()));
+        ui.weak(crate::units::counted(self.found.len(), "line"));
         if previous {
             return self.found.iter().rfind(|&&hit| hit < here).or(self.found.last()).copied();
         }
@@ -139,7 +139,7 @@ impl TextPane {
         let mut links = Vec::<(Range<usize>, String)>::new();
         for (span, token) in syntax::spans(&line, &mut { text.in_comment[index] }) {
             let word = &line[span.clone()];
-            let key = (index + 1, word.to_ascii_lowercase());
+            let key = (index + 1, crate::content::maps::Key::typed(word).to_string());
             // A key is a template's name in a shop's stock, and `gold` is one by chance.
             let is_a_name = word.len() >= SHORTEST_LINK
                 && (token != Token::Key || word.contains('_'))
@@ -194,11 +194,16 @@ impl TextPane {
         let found = ui.horizontal(|ui| {
             let found = self.find_ui(ui, text);
             if let Some(changes) = &text.changes {
-                let label = format!("{} change(s)", changes.hunks.len());
+                let label = crate::units::counted(changes.hunks.len(), "change");
                 ui.toggle_value(&mut self.shows_changes, label).on_hover_text(widgets::legible(
                     ui,
                     &format!("Against the file that it covers, in {}", changes.against),
                 ));
+            }
+            if let Some(path) = env.content.sources().disk_path(text.file)
+                && ui.button("Edit").on_hover_text("Open it in your own editor").clicked()
+            {
+                env.send(Command::EditFile(path.into(), self.marked));
             }
             let path = widgets::legible(ui, &env.content.sources().describe(text.file));
             ui.add(Label::new(RichText::new(path).weak()).truncate());

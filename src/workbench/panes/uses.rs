@@ -152,8 +152,7 @@ impl UsesPane {
             None => {}
             Some(Err(error)) => widgets::hint(ui, error),
             Some(Ok(found)) => {
-                let asset_kind =
-                    found.asset_kinds.first().map_or("missing", |asset_kind| asset_kind.noun());
+                let asset_kind = found.sorts.first().copied().unwrap_or("missing");
                 ui.add(
                     egui::Label::new(widgets::legible(
                         ui,

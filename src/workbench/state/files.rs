@@ -3,9 +3,11 @@
 use super::State;
 use super::loading::{Open, Preview};
 use crate::content::Content;
+use crate::content::maps::{self, Facts, Key, Mark, Whereabouts};
 use crate::content::references::{AssetKind, Reference};
+use crate::content::schema::Schema;
 use crate::formats::asp::Mesh;
-use crate::formats::gas::{Document, Warning};
+use crate::formats::gas::{Document, Harm, Warning};
 use crate::formats::picture::Picture;
 use crate::formats::prs::Clip;
 use crate::formats::sound::Sound;
@@ -38,7 +40,7 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
         |line: &str| text::printable(&line.replace('\t', "    ")).chars().take(2000).collect();
     if text.lines().nth(limits::TEXT_LINES).is_some() {
         let what = "the file goes on, but no more of it is shown".into();
-        warnings.push(Warning { line: limits::TEXT_LINES, what });
+        warnings.push(Warning { line: limits::TEXT_LINES, what, harm: Harm::None });
     }
     let lines: Vec<String> = text.lines().take(limits::TEXT_LINES).map(shown).collect();
     let is_a_clip = |reference: &Reference| {
@@ -46,6 +48,13 @@ fn read_text(content: &Content, Place { file, line }: Place) -> Result<Text> {
     };
     let clips = content.references_in(file, is_a_clip).into_iter().rev();
     let clips = clips.filter_map(|clip| Some(((clip.place.line?, clip.written), clip.name)));
+    let of_map = Whereabouts::of(sources, file).and_then(|at| {
+        let document = content.library.load::<Document>(file).ok()?;
+        let facts = Facts::of(content, Schema::read(content).as_ref(), &at, &document.root);
+        Some([facts.defined, facts.named].concat())
+    });
+    let link = |mark: Mark| ((mark.line as usize, mark.key.to_string()), mark.key.to_string());
+    let clips = clips.chain(of_map.into_iter().flatten().map(link));
     let covered = changes::covered_by(content, file);
     Ok(Text {
         file,
@@ -135,6 +144,27 @@ impl State {
                 problems.add(error.downcast_ref().cloned().unwrap_or(unplaced));
             }
             Ok(JobResult::FileRead { library: builder.content.library.clone(), problems, opened })
+        });
+    }
+
+    /// Goes to where a map's thing is defined. From there, to the first line that names it.
+    pub(super) fn show_in_a_map(&mut self, key: Key) {
+        let Some(open) = self.loading.open() else { return };
+        let builder = open.builder.clone();
+        let shown =
+            open.preview.text.as_ref().map(|text| Place { file: text.file, line: text.line });
+        self.jobs.replace(JobKind::ReadFile, move |_| {
+            let content = &builder.content;
+            let marks = maps::marks_of(content, &key).concat();
+            let mut places = marks
+                .iter()
+                .map(|(file, mark)| Place { file: *file, line: Some(mark.line as usize) });
+            let place = places.clone().find(|place| Some(*place) != shown).or(places.next());
+            let text = place
+                .ok_or_else(|| anyhow::anyhow!("{key} is in no source"))
+                .and_then(|place| read_text(content, place));
+            let (library, problems) = (content.library.clone(), Problems::default());
+            Ok(JobResult::FileRead { library, problems, opened: text.map(Opened::Text) })
         });
     }
 

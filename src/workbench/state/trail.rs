@@ -50,6 +50,8 @@ impl State {
             self.show_file(id.into());
         } else if let Some(&place) = content.effects().get(&name.to_ascii_lowercase()) {
             self.show_file(place);
+        } else if AssetKind::of_art_name(name).is_none() {
+            self.show_in_a_map(crate::content::maps::Key::typed(name));
         }
     }
 
