@@ -254,7 +254,7 @@ impl Context {
     /// Those that the final error already says are left out.
     pub fn print_warnings(&self, error: Option<&anyhow::Error>) {
         let is_said = |problem: &Problem| error.is_some_and(|error| problem.is_told_by(error));
-        for problem in self.problems.iter().filter(|problem| !is_said(problem)) {
+        for problem in self.problems.folded().iter().filter(|problem| !is_said(problem)) {
             say(&format!("warning: {problem}"));
         }
     }

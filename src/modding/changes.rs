@@ -4,14 +4,11 @@ use crate::content::Content;
 use crate::formats::text;
 use crate::sources::FileId;
 use anyhow::Result;
+use imara_diff::{Algorithm, Diff, InternedInput};
 use serde::Serialize;
-use similar::{Algorithm, DiffTag};
-use std::time::{Duration, Instant};
 
 /// So many unchanged lines stand on each side of a change.
 const CONTEXT: usize = 3;
-/// After this the comparison settles for more changes than there need be.
-const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,33 +45,30 @@ impl Fate {
 }
 
 /// Editors change indentation by themselves, so white space counts for nothing.
-fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
+pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
     let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines()));
-    let bare = |lines: &[&str]| {
-        Vec::from_iter(lines.iter().map(|line| String::from_iter(line.split_whitespace())))
-    };
-    let deadline = Some(Instant::now() + PATIENCE);
-    let steps = similar::capture_diff_slices_deadline(
-        Algorithm::Patience,
-        &bare(&old),
-        &bare(&new),
-        deadline,
-    );
-    let hunk = |steps: Vec<similar::DiffOp>| {
+    let bare = |line: &&str| String::from_iter(line.split_whitespace());
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().map(bare));
+    input.update_after(new.iter().map(bare));
+    let steps: Vec<_> = Diff::compute(Algorithm::Histogram, &input).hunks().collect();
+    let hunk = |steps: &[imara_diff::Hunk]| {
         let mut lines = Vec::new();
-        for (tag, before, after) in steps.iter().map(similar::DiffOp::as_tag_tuple) {
-            let mut add = |fate, index: usize, text: &str| {
-                lines.push(Line { fate, line: index + 1, text: text.replace('\t', "    ") })
-            };
-            if tag != DiffTag::Equal {
-                old[before].iter().for_each(|text| add(Fate::Removed, after.start, text));
-            }
-            let fate = if tag == DiffTag::Equal { Fate::Kept } else { Fate::Added };
-            after.for_each(|index| add(fate, index, new[index]));
+        let mut add = |fate, index: usize, text: &str| {
+            lines.push(Line { fate, line: index + 1, text: text.replace('\t', "    ") })
+        };
+        let mut told = (steps[0].after.start as usize).saturating_sub(CONTEXT);
+        for step in steps {
+            let [start, end] = [step.after.start, step.after.end].map(|index| index as usize);
+            (told..start).for_each(|index| add(Fate::Kept, index, new[index]));
+            step.before.clone().for_each(|index| add(Fate::Removed, start, old[index as usize]));
+            (start..end).for_each(|index| add(Fate::Added, index, new[index]));
+            told = end;
         }
+        (told..new.len().min(told + CONTEXT)).for_each(|index| add(Fate::Kept, index, new[index]));
         lines
     };
-    similar::group_diff_ops(steps, CONTEXT).into_iter().map(hunk).collect()
+    steps.chunk_by(|a, b| (b.after.start - a.after.end) as usize <= 2 * CONTEXT).map(hunk).collect()
 }
 
 /// The next weaker file of its path or name.

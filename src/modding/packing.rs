@@ -3,7 +3,7 @@
 use super::Mod;
 use super::lint::accepted;
 use super::release::{self, Release};
-use crate::content::references::is_in_a_map;
+use crate::content::maps::is_in_a_map;
 use crate::disk;
 use crate::formats::tank::{
     Checksum, Label, PIECE_BYTES, Piece, ReadAt, Storage, Tank, TankWriter, Unpacker,

@@ -1,13 +1,13 @@
 //! What could name a file, and was not searched because it is not open.
 
 use crate::content::Content;
-use crate::content::references::is_in_a_map;
+use crate::content::maps::is_in_a_map;
 use crate::formats::Kind;
 use crate::sources::{FileId, Tier};
 
 /// The game has more than this of each of these kinds, and few mods have.
 const MANY: usize = 100;
-const CAMPAIGN: &str = "/world/maps/map_world/";
+pub const CAMPAIGN: &str = "/world/maps/map_world/";
 
 /// Such as "the game's maps". `is_own` picks the files that are known not to be the game's.
 pub fn of(content: &Content, is_own: impl Fn(FileId) -> bool, is_a_texture: bool) -> Vec<String> {

@@ -137,11 +137,36 @@ impl Problems {
         self.about_pointers.iter().chain(&self.list)
     }
 
+    /// For people: where much art is missing, as when the game's is not open, that is said once.
+    pub fn folded(&self) -> Vec<Problem> {
+        const MOST_NAMED: usize = 3;
+        let name = |problem: &Problem| match &problem.cause {
+            Cause::Missing { kind, name } => Some(format!("the {} {name}", kind.noun())),
+            _ => None,
+        };
+        let mut missing: Vec<_> = self.iter().filter(|problem| name(problem).is_some()).collect();
+        if missing.len() <= MOST_NAMED {
+            return self.iter().cloned().collect();
+        }
+        missing.sort_by_key(|problem| match problem.cause {
+            Cause::Missing { kind, .. } => kind == Kind::Clip || kind == Kind::Sound,
+            _ => true,
+        });
+        let named =
+            Vec::from_iter(missing[..MOST_NAMED].iter().filter_map(|problem| name(problem)))
+                .join(", ");
+        let cause =
+            Cause::Other(format!("{} files are in no source, such as {named}", missing.len()));
+        let others = self.iter().filter(|problem| name(problem).is_none()).cloned();
+        others.chain([Problem { cause, ..missing[0].clone() }]).collect()
+    }
+
     pub fn contains(&self, problem: &Problem) -> bool {
         self.list.contains(problem)
             || (!self.pointers.is_empty() && problem.cause == Cause::LfsPointer)
     }
 
+    #[cfg(test)]
     pub fn len(&self) -> usize {
         self.list.len() + usize::from(self.about_pointers.is_some())
     }

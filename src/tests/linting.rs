@@ -20,9 +20,11 @@ const STOCK_TEXT: &str = "[t:template,n:farmhand] { [body] { armor_version = fh;
     [t:template,n:barrel] { [physics] { break_sound = s_e_break_barrel; } }\n\
     [t:template,n:potion_health] { [gui] { equip_slot = es_head; } }\n\
     [t:template,n:grocer] { [inventory] { [other] { il_main = potion_health; il_main = never_made; } } }";
-const COMPONENTS: &str = "[t:component,n:aspect] { [model] {} [scale_base] {} internal* = textures; }\n\
+const COMPONENTS: &str = "[t:component,n:aspect] { [model] {} [scale_base] { type = float; } [is_visible] { type = bool; } internal* = textures; }\n\
+    [t:component,n:placement] { internal_component = true; } [t:component,n:common] { internal_component = true; }\n\
+    [t:component,n:conversation] { internal_component = true; } [t:component,n:lever] { [next] { type = scid; } }\n\
     [t:component,n:body] { internal_component = true; } [t:component,n:mind] { [jat_die] {} }\n\
-    [t:component,n:physics] { [break_sound] {} } [t:component,n:gui] { [equip_slot] {} }\n\
+    [t:component,n:physics] { [break_sound] {} } [t:component,n:gui] { [equip_slot] { type = eEquipSlot; } [lore_key] {} }\n\
     [t:component,n:inventory] { internal_component = true; } [t:component,n:defend] { internal_component = true; }";
 
 fn raw() -> Vec<u8> {
@@ -52,13 +54,13 @@ fn mesh(share: f32) -> Vec<u8> {
 }
 
 /// Its templates, scripts and schema, and its art if that is asked for.
-fn game(with_art: bool) -> TempDir {
+pub(super) fn game(with_art: bool) -> TempDir {
     let (raw, mesh, wave) = (raw(), mesh(1.0), sound::write(8000, 1, &[0.0; 80]));
     let files: [(&str, &[u8]); 8] = [
         (STOCK, STOCK_TEXT.as_bytes()),
         ("world/contentdb/components/components.gas", COMPONENTS.as_bytes()),
         ("world/contentdb/components/spawner.skrit", b"property string child_template_name$;"),
-        ("world/ai/job_perish.skrit", b""),
+        ("world/ai/job_perish.skrit", b"property bool loud$;"),
         ("art/namingkey.nnk", b"TREE = B, Bitmaps, \"\""),
         ("art/bitmaps/b_c_fh_skin.raw", &raw),
         ("art/m_c_fh_pos_1.asp", &mesh),
@@ -67,11 +69,11 @@ fn game(with_art: bool) -> TempDir {
     folder(&files[..if with_art { 8 } else { 5 }])
 }
 
-fn lint_over(game: &Path, the_mod: &Path) -> Lint {
+pub(super) fn lint_over(game: &Path, the_mod: &Path) -> Lint {
     super::lint_of(&open(&[game, the_mod], false, None), the_mod)
 }
 
-fn told(findings: &[Finding], is_wanted: impl Fn(Severity) -> bool) -> Vec<String> {
+pub(super) fn told(findings: &[Finding], is_wanted: impl Fn(Severity) -> bool) -> Vec<String> {
     let words = |finding: &Finding| {
         let near = finding.near.as_ref().map_or(String::new(), |near| format!(" ({near})"));
         format!("{} {}{near}", finding.kind.word(), finding.name)
@@ -105,6 +107,13 @@ fn each_misspelt_name_is_found_with_the_near_one_whether_or_not_the_art_is_open(
         ("inventory:other:il_mian = barrel;", "unknown il_mian (il_main)"),
         ("specialises = barrel;", "unknown specialises (specializes)"),
         ("specializes = no_such_thing;", "missing no_such_thing"),
+        ("aspect:scale_base = 1,5;", "value 1,5 (1.5)"),
+        ("aspect:scale_base = lots;", "value lots"),
+        ("aspect:is_visible = ture;", "value ture (true)"),
+        ("gui:equip_slot = es_haed;", "value es_haed (es_head)"),
+        ("mind:jat_die = world\\ai\\job_perish.skrit?luod=true;", "unknown luod (loud)"),
+        ("mind:jat_die = wrold\\ai\\job_perish.skrit;", "missing job_perish"),
+        ("[aspect] { scale_base = 1; scale_base = 2; }", "duplicate scale_base"),
     ] {
         let text = format!("[t:template,n:own] {{ {body} }}");
         for with_art in [false, true] {
@@ -227,7 +236,7 @@ fn what_the_game_reaches_without_a_template_naming_it_is_not_unused() {
         let found = uses::uses(&builder, name).unwrap().uses;
         Vec::from_iter(found.iter().map(|usage| format!("{}: {}", usage.by, usage.role)))
     };
-    assert_eq!(users("pot"), ["isle: placed in a map"; 2]);
+    assert_eq!(users("pot"), ["isle: placed in bay"; 2]);
     assert_eq!(users("m_c_fh_hlmt_type9"), ["pot: armour, by its type and style"]);
     assert_eq!(users("job_perish"), ["farmhand: mind:jat_die"]);
     assert_eq!(users("b_scroll"), ["isle: quest_image"]);
@@ -249,4 +258,87 @@ fn the_released_file_of_accepted_findings_still_accepts_them() {
     );
     assert_eq!(found(true, &[pots]), ["missing vessel", "syntax pots"]);
     assert_eq!(found(true, &[pots, (lint::accepted::FILE_NAME, accepted)]), [""; 0]);
+}
+
+fn faults(files: &[(&str, &[u8])]) -> Vec<String> {
+    told(&lint_over(game(true).path(), folder(files).path()).findings, |it| it == Severity::Fault)
+}
+
+#[test]
+fn whatever_loses_a_template_or_a_value_is_one_fault() {
+    for text in [
+        "[t:template,n:a] { [aspect] { scale_base = 1; }\n[t:template,n:b] {}",
+        "[t:template,n:a] { [aspect] { scale_base = 1;\n[gui] { } }",
+        "[t:template,n:a] {} /* old\n[t:template,n:b] {}",
+        "<<<<<<< HEAD\n[t:template,n:a] {}",
+        "[t:template,n:a] { doc = barrel [aspect] { scale_base = 1; } }",
+    ] {
+        assert_eq!(faults(&[(OWN, text.as_bytes())]), ["syntax own"], "{text}");
+    }
+    assert_eq!(faults(&[(OWN, b"[t:template,n:a] {} }")]), [""; 0]);
+    let effect =
+        b"[effect_script*] { name = a; script =\n[[\nsfx create fire\nsfx start #POP;\n]]; }";
+    let found =
+        lint_over(game(true).path(), folder(&[("world/global/effects/a.gas", effect)]).path());
+    assert!(found.has_faults() && found.findings[0].line == Some(3));
+    assert_eq!(faults(&[(&format!("my mod/{OWN}"), b"[t:template,n:a] {}")]), ["misplaced my mod"]);
+}
+
+#[test]
+fn only_the_slip_that_was_accepted_is_left_out() {
+    let accepted =
+        (lint::accepted::FILE_NAME, &include_bytes!("../../tests/released/lint-2.toml")[..]);
+    let text = "[t:template,n:jug] {\ndoc = one\nextra_doc = two; }";
+    let with =
+        |text: &str| faults(&[("world/contentdb/templates/pots.gas", text.as_bytes()), accepted]);
+    assert_eq!(with(text), [""; 0]);
+    assert_eq!(with(&format!("\n\n{text} /* [t:template,n:cup] {{}}")), ["syntax pots"]);
+    assert_eq!(faults(&[(OWN, b""), (accepted.0, b"")]), [""; 0]);
+}
+
+#[test]
+fn a_mods_own_texture_is_missed_even_when_it_needs_another_mod() {
+    let heirs = (0..9)
+        .map(|number| format!("[t:template,n:t{number}] {{ specializes = theirs_{number}; }}\n"));
+    let text = String::from_iter(heirs)
+        + "[t:template,n:a] { aspect:textures:0 = b_lamp; aspect:textures:1 = b_theirs; }";
+    let files = folder(&[
+        (OWN, text.as_bytes()),
+        ("art/bitmaps/b_lamp.gas", b"[b_lamp] { hasalpha = true; }"),
+    ]);
+    let found = lint_over(game(true).path(), files.path());
+    assert_eq!(
+        told(&found.findings, |it| it != Severity::Note),
+        ["missing b_lamp", "needs another mod"]
+    );
+    assert_eq!(found.findings[1].details.len(), 9);
+}
+
+#[test]
+fn art_is_judged_by_its_side_file_its_bones_and_its_mesh() {
+    let (raw, mesh) = (raw(), mesh(1.0));
+    let text = b"[t:template,n:a] { aspect:model = m_own; aspect:textures:0 = b_new; body:bone_translator:kill_bone = spine; }";
+    let side = b"[t:tsd,n:b_new] { layer1texture1 = b_c_fh_skin; }";
+    let files = [
+        (OWN, &text[..]),
+        ("art/m_own.asp", &mesh),
+        ("art/bitmaps/b_new.raw", &raw),
+        ("art/bitmaps/b_new.gas", side),
+    ];
+    assert_eq!(found(true, &files), ["missing spine", "value b_c_fh_skin"]);
+    let files = [files[0], ("art/m_own.asp", b"torn"), files[2], ("art/bitmaps/b_its.raw", &raw)];
+    assert_eq!(found(true, &files), ["damaged m_own"]);
+}
+
+#[test]
+fn a_child_that_gives_one_chore_is_told_what_it_loses() {
+    let chores = String::from_iter(
+        ["walk", "die", "attack"].map(|it| format!("[chore_{it}] {{ [anim_files] {{ 0 = x; }} }}")),
+    );
+    let text = format!(
+        "[t:template,n:a] {{ [body] {{ [chore_dictionary] {{ {chores} }} }} }}\n\
+        [t:template,n:b] {{ specializes = a; body:chore_dictionary:chore_walk:anim_files:0 = x; }}"
+    );
+    let found = lint_over(game(false).path(), folder(&[(OWN, text.as_bytes())]).path());
+    assert!(found.findings.iter().any(|it| it.message.contains("loses chore_attack, chore_die")));
 }

@@ -9,6 +9,7 @@ pub mod filming;
 mod games;
 mod interfaces;
 mod linting;
+pub mod maps;
 pub mod nodes;
 mod objects;
 mod ordinary;

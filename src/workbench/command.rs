@@ -42,6 +42,9 @@ pub enum Command {
     Accept(PathBuf, Vec<accepted::Entry>),
     /// Writes a picture as a RAW, and from now on does so in this mod without asking.
     WriteIntoMod(RawPlan),
+    /// In the user's own editor, at a line.
+    EditFile(PathBuf, Option<usize>),
+    Mend(crate::modding::lint::Mending),
     /// Lets a picture stand in for its texture, after writing this texture into it.
     PaintOn(PathBuf, Option<Loaded<Texture>>),
     /// Shows the template or the file of this name, and lists its uses.
@@ -311,6 +314,7 @@ pub enum Dialog {
     /// Another picture is where this texture's was to go.
     OldPainting(Loaded<Texture>, PathBuf),
     Pack(PathBuf),
+    Mend(crate::modding::lint::Mending),
     /// What quitting now would cost, as sentences.
     Quit(Vec<String>),
     LayoutName,

@@ -45,8 +45,47 @@ pub fn choose(options: &mut eframe::NativeOptions) {
     });
 }
 
+/// The words of a command such as `code -g {file}:{line}`. The file comes last if it is not named.
+fn editor_words(pattern: &str, path: &std::path::Path, line: usize) -> Vec<String> {
+    let last = (!pattern.contains("{file}")).then_some("{file}");
+    let filled = |word: &str| {
+        word.replace("{line}", &line.to_string()).replace("{file}", &path.to_string_lossy())
+    };
+    pattern.split_whitespace().chain(last).map(filled).collect()
+}
+
+/// With `SIEGESCOPE_EDITOR`, or else with the system's program for such files.
+pub fn edit(path: &std::path::Path, line: Option<usize>) -> anyhow::Result<()> {
+    let path = &crate::disk::absolute(path);
+    let started = match std::env::var("SIEGESCOPE_EDITOR").ok().filter(|it| !it.trim().is_empty()) {
+        Some(pattern) => {
+            let words = editor_words(&pattern, path, line.unwrap_or(1));
+            let child = std::process::Command::new(&words[0]).args(&words[1..]).spawn();
+            child.map(|mut child| _ = std::thread::spawn(move || child.wait()))
+        }
+        // The system would run a program or a batch file, and not edit it.
+        None if !crate::formats::Kind::of(&crate::disk::file_name(path)).is_text() => {
+            Err(std::io::Error::other("it is no text"))
+        }
+        None => open::that_detached(path),
+    };
+    started.map_err(|error| {
+        anyhow::anyhow!(
+            "cannot edit {}: {error}; set SIEGESCOPE_EDITOR to your editor's command",
+            path.display()
+        )
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_files_name_stays_one_word_of_the_editors_command() {
+        let words = |pattern| super::editor_words(pattern, "a {line}; b.gas".as_ref(), 7);
+        assert_eq!(words("code -g {file}:{line}"), ["code", "-g", "a {line}; b.gas:7"]);
+        assert_eq!(words("kate"), ["kate", "a {line}; b.gas"]);
+    }
+
     #[test]
     fn a_display_answers_only_if_its_socket_is_there() {
         let sockets = crate::tests::folder(&[("X1", b"")]);

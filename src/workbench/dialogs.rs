@@ -209,6 +209,7 @@ impl Dialogs {
                 Dialog::Replace(file_action, path) => replace_ui(ui, file_action, path),
                 Dialog::WriteIntoMod(plan) => write_into_mod_ui(ui, plan),
                 Dialog::OldPainting(texture, path) => old_painting_ui(ui, texture, path),
+                Dialog::Mend(mending) => mend_ui(ui, mending),
                 Dialog::Pack(folder) => self.pack.show(ui, state, folder),
                 Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
@@ -229,7 +230,10 @@ impl Dialogs {
             ui.separator();
             let leave = match dialog {
                 Dialog::Quit(_) => "Keep working",
-                Dialog::WriteIntoMod(_) | Dialog::OldPainting(..) | Dialog::Pack(_) => "Cancel",
+                Dialog::WriteIntoMod(_)
+                | Dialog::OldPainting(..)
+                | Dialog::Pack(_)
+                | Dialog::Mend(_) => "Cancel",
                 _ => "Close",
             };
             (command, ui.button(leave).clicked())
@@ -282,6 +286,21 @@ fn old_painting_ui(ui: &mut Ui, texture: &Loaded<Texture>, path: &Path) -> Optio
     let clicked = ui.horizontal(|ui| choices.map(|(label, _)| ui.button(label).clicked())).inner;
     let (_, texture) = choices[clicked.iter().position(|&is_clicked| is_clicked)?];
     Some(Command::PaintOn(path.into(), texture.cloned()))
+}
+
+fn mend_ui(ui: &mut Ui, mending: &crate::modding::lint::Mending) -> Option<Command> {
+    ui.heading(widgets::legible(
+        ui,
+        &format!("Mend line {} of {}?", mending.line, disk::file_name(&mending.path)),
+    ));
+    for (sign, line, colour) in
+        [('-', &mending.before, widgets::BAD), ('+', &mending.after, widgets::GOOD)]
+    {
+        let text = egui::RichText::new(widgets::legible(ui, &format!("{sign} {line}")));
+        ui.label(text.monospace().color(widgets::ink(ui, colour)));
+    }
+    ui.weak("Nothing else in the file changes, and a copy of it is kept.");
+    ui.button("Mend it").clicked().then(|| Command::Mend(mending.clone()))
 }
 
 fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {

@@ -236,6 +236,12 @@ pub struct LintArgs {
     /// Show what each text file changes against the game's file that it covers
     #[arg(long)]
     pub diff: bool,
+    /// List every place of each cause
+    #[arg(long)]
+    pub unfold: bool,
+    /// Make each sure mend, such as a near name or a lost `;`, and keep a copy of each file
+    #[arg(long)]
+    pub mend: bool,
 }
 
 fn finding_kind() -> impl TypedValueParser<Value = FindingKind> {

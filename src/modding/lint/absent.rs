@@ -1,6 +1,9 @@
 //! Judges the names that no source has: the mod's fault, or something that is not open?
+//!
+//! A mod needs more if it names the expansion's things, or many templates that are nowhere. A name
+//! is missing if it is plainly a slip or the mod's own, or if all that could hold it is open.
 
-use super::known::{EXPANSION_MARK, Known, LEAST_OF_A_FAMILY, Name, is_art, parts};
+use super::known::{EXPANSION_MARK, Known, Name, is_art, parts};
 use super::near::{Likeness, Names};
 use super::scope::Scope;
 use super::texts::Wish;
@@ -10,7 +13,7 @@ use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::sources::{FileId, Problems};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Nobody misspells so many templates beyond recognition: something is not open.
 const TOO_MANY_TO_BE_SLIPS: usize = 8;
@@ -98,98 +101,118 @@ pub fn judge(the_mod: &Scope, wishes: Vec<Wish>, idle: &BTreeMap<String, FileId>
     let meant = |(name, places): (_, &Vec<_>)| {
         Some((name, known.meant_by(name, idle).or_else(|| commoner(name, places.len()))?))
     };
-    let near: HashMap<_, _> = by_name.par_iter().filter_map(meant).collect();
-    let is_a_slip =
-        |name: &Name| near.get(name).is_some_and(|(_, likeness)| *likeness == Likeness::Sure);
+    let mut near: HashMap<_, _> = by_name.par_iter().filter_map(meant).collect();
+    let is_sure =
+        |near: Option<&(String, Likeness)>| near.is_some_and(|(_, it)| *it == Likeness::Sure);
 
     let is_marked = |name: &str| parts(name).any(|part| part == EXPANSION_MARK);
-    let has_the_expansion = the_mod
-        .templates_where(|file| the_mod.is_beneath(file))
-        .iter()
-        .filter(|(name, ..)| is_marked(name))
-        .count()
-        > TOO_MANY_TO_BE_SLIPS;
-    let plain =
-        by_name.keys().filter(|name| !is_a_slip(name) && !is_art(name.0) && is_open(name.0));
-    let (own, foreign): (BTreeSet<_>, BTreeSet<_>) =
-        plain.partition(|(_, name)| known.has_own_mark(name));
-    let needs_the_expansion =
-        !has_the_expansion && by_name.keys().any(|name| is_marked(&name.1) && !is_a_slip(name));
+    let beneath = the_mod.templates_where(|file| the_mod.is_beneath(file));
+    let has_the_expansion =
+        beneath.iter().filter(|(name, ..)| is_marked(name)).count() > TOO_MANY_TO_BE_SLIPS;
+    let unexplained = || by_name.keys().filter(|name| !is_sure(near.get(name)));
+    let needs_the_expansion = !has_the_expansion && unexplained().any(|name| is_marked(&name.1));
     let too_many = match the_mod.templates.len() {
         0 => TOO_MANY_FOR_A_MAP,
         count => TOO_MANY_TO_BE_SLIPS.max(count / TEMPLATES_FOR_EACH_SLIP),
     };
-    let needs_more = needs_the_expansion || foreign.len() >= too_many;
-    let lacks_a_part = own.len() >= too_many;
-
-    let mut findings = Vec::new();
-    let mut say_once = |what: &str, names: Vec<&Name>, sentence: &str| {
-        let places = names.iter().flat_map(|name| &by_name[*name]).map(|reference| reference.place);
-        let message =
-            format!("{sentence}: it uses {}", some_of(names.iter().map(|(_, name)| name.as_str())));
-        findings.extend(
-            places.min().map(|place| the_mod.finding(FindingKind::Needs, what, place, message)),
-        );
+    let needs_more = needs_the_expansion
+        || unexplained().filter(|name| !is_art(name.0) && is_open(name.0)).count() >= too_many;
+    // What is not open has sisters of the game's names, but none with two letters swapped.
+    let letters = |name: &str| {
+        BTreeMap::from_iter(name.chars().map(|letter| (letter, name.matches(letter).count())))
     };
-    if needs_the_expansion {
-        let marked = by_name.keys().filter(|name| is_marked(&name.1) && !is_a_slip(name));
-        say_once(
-            "expansion",
-            marked.collect(),
-            "this mod needs the expansion, Legends of Aranna, which is not open",
-        );
-    } else if needs_more {
-        say_once(
-            "another mod",
-            foreign.iter().copied().collect(),
-            "this mod needs templates or scripts that are not open, such as another mod's",
-        );
-    }
-    if lacks_a_part {
-        say_once(
-            "the rest of the mod",
-            own.iter().copied().collect(),
-            "a part of this mod is not open, or is lost",
-        );
-    }
+    let is_own = |(asset_kind, name): (AssetKind, &str)| {
+        match asset_kind.file_kind() {
+            Some(kind) => the_mod.content.file(kind, name).map(Into::into),
+            None => the_mod.content.templates.place_of(name),
+        }
+        .is_some_and(|place: crate::sources::Place| the_mod.holds(place.file))
+    };
+    near.retain(|name, (meant, likeness)| {
+        !needs_more
+            || (*likeness == Likeness::Sure
+                && (is_own((name.0, meant))
+                    || name.1.contains("__")
+                    || letters(&name.1) == letters(meant)))
+    });
 
     let mut lost_by_family = HashMap::<_, usize>::new();
     for name in by_name.keys() {
         *lost_by_family.entry(known.own_family(name)).or_default() += 1;
     }
-    let is_the_mods = |name: &Name| match known.own_family(name) {
-        // The expansion may have the family, unless the mod has nearly all of it.
-        Some(family @ (_, files)) if needs_more || !the_mod.lies_over_a_game() => {
-            files >= LEAST_OF_A_FAMILY.max(2 * lost_by_family[&Some(family)])
-        }
-        Some(_) => true,
-        None => !lacks_a_part && own.contains(name),
+    let has_its_side_file = |(asset_kind, name): &Name| {
+        *asset_kind == AssetKind::TEXTURE && is_own((AssetKind::File(Kind::Gas), name))
     };
+    // The expansion may have the family too, unless the mod has nearly all of it.
+    let is_of_its_family = |name: &Name| {
+        known.own_family(name).is_some_and(|family @ (_, files)| {
+            (!needs_more && the_mod.lies_over_a_game()) || files > 2 * lost_by_family[&Some(family)]
+        })
+    };
+    let (mut findings, mut needed) = (Vec::new(), Vec::new());
     for (name, references) in &by_name {
-        let is_said_once = lacks_a_part && own.contains(name);
-        let is_missing = is_a_slip(name)
-            || is_the_mods(name)
-            || (is_open(name.0) && !needs_more && !is_said_once);
-        let near = near.get(name).map(|(near, _)| near.clone());
-        for Reference { asset_kind, written, role, place, .. } in references {
+        let is_missing = is_sure(near.get(name))
+            || has_its_side_file(name)
+            || is_of_its_family(name)
+            || (is_open(name.0) && !needs_more);
+        for (index, Reference { asset_kind, written, role, place, .. }) in
+            references.iter().enumerate()
+        {
+            let ending = if written.ends_with("_sed") { "_sed" } else { "" };
             let what = match *asset_kind {
-                AssetKind::SOUND if written.ends_with("_sed") => {
-                    format!("the sound descriptor {written}")
-                }
+                AssetKind::SOUND if !ending.is_empty() => format!("the sound descriptor {written}"),
                 AssetKind::SCRIPT => format!("the script {written}"),
                 _ => format!("the {} {}", asset_kind.noun(), name.1),
             };
-            let (kind, fate) = if is_missing {
-                (FindingKind::Missing, "is in no source")
-            } else {
-                (FindingKind::Unchecked, "may be in something that is not open")
+            let finding = |kind, fate| {
+                the_mod.finding(kind, &name.1, *place, format!("{what} ({role}) {fate}"))
             };
-            let finding = the_mod.finding(kind, &name.1, *place, format!("{what} ({role}) {fate}"));
-            let ending = if written.ends_with("_sed") { "_sed" } else { "" };
-            let near = near.as_ref().map(|near| format!("{near}{ending}"));
-            let cause = if near.is_some() { &name.1 } else { cause_of(name) }.into();
-            findings.push(Finding { cause, ..finding.suggesting(near) });
+            let cause = if near.contains_key(name) { &name.1 } else { cause_of(name) };
+            if !is_missing {
+                let is_telling = if needs_the_expansion {
+                    is_marked(&name.1)
+                } else {
+                    needs_more && !is_art(name.0)
+                };
+                needed.extend(
+                    (is_telling && index == 0)
+                        .then(|| finding(FindingKind::Needs, "is in no source")),
+                );
+                findings.push(
+                    finding(FindingKind::Unchecked, "may be in something that is not open")
+                        .caused_by(cause),
+                );
+                continue;
+            }
+            let near =
+                near.get(name).map(|(near, likeness)| (format!("{near}{ending}"), *likeness));
+            let mut found =
+                finding(FindingKind::Missing, "is in no source").caused_by(cause).suggesting(near);
+            if let Some(super::Mend::Replace { word, .. }) = &mut found.mend {
+                word.push_str(ending);
+            }
+            findings.push(found);
         }
+    }
+    needed.sort();
+    if let Some(first) = needed.first().cloned() {
+        let (name, what) = match needs_the_expansion {
+            true => ("expansion", "the expansion, Legends of Aranna, which is not open"),
+            false => (
+                "another mod",
+                "something that is not open, such as another mod or the rest of this one",
+            ),
+        };
+        let others = some_of(needed[1..].iter().map(|other| &other.name[..]));
+        let more = if others.is_empty() { others } else { format!("; nor are {others}") };
+        let message = format!("this mod needs {what}: {}{more}", first.message);
+        findings.push(Finding {
+            name: name.into(),
+            cause: name.into(),
+            message,
+            details: needed,
+            ..first
+        });
     }
     Judged { findings, needs_more }
 }

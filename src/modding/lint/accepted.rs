@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 pub const FILE_NAME: &str = "siegescope-lint.toml";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +30,9 @@ pub struct Entry {
     /// Only in this file of the game's tree.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     file: Option<String>,
+    /// Only the slip that reads so. Version 1 had none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    about: Option<String>,
     /// For people.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     why: Option<String>,
@@ -39,7 +42,13 @@ impl Entry {
     pub fn of(finding: &Finding) -> Self {
         // Such a finding bears its file's name, which other folders may have too.
         let file = (finding.kind == FindingKind::Syntax).then(|| finding.file.clone());
-        Self { kind: finding.kind, name: finding.name.clone(), file, why: None }
+        Self {
+            kind: finding.kind,
+            name: finding.name.clone(),
+            file,
+            about: finding.gist.clone(),
+            why: None,
+        }
     }
 }
 
@@ -49,7 +58,9 @@ fn path_in(folder: &Path) -> PathBuf {
 
 impl Accepted {
     pub fn parse(text: &str) -> Result<Self> {
-        disk::parse_versioned(text, VERSION)
+        let says_nothing =
+            text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#'));
+        if says_nothing { Ok(Self::default()) } else { disk::parse_versioned(text, VERSION) }
     }
 
     /// A folder's is read afresh, since it may be newer than the list of the folder's files.
@@ -66,12 +77,22 @@ impl Accepted {
         Self::parse(&text::decode(&sources.read(id)?)).with_context(|| sources.describe(id))
     }
 
-    pub fn covers(&self, finding: &Finding) -> bool {
-        self.accept.iter().any(|Entry { kind, name, file, .. }| {
-            *kind == finding.kind
-                && name.eq_ignore_ascii_case(&finding.name)
-                && file.as_ref().is_none_or(|file| file.eq_ignore_ascii_case(&finding.file))
-        })
+    pub fn leave_out(&self, findings: &mut Vec<Finding>) {
+        for Entry { kind, name, file, about, .. } in &self.accept {
+            let is_meant = |finding: &Finding| {
+                *kind == finding.kind
+                    && name.eq_ignore_ascii_case(&finding.name)
+                    && file.as_ref().is_none_or(|file| file.eq_ignore_ascii_case(&finding.file))
+                    && (about.is_none() || *about == finding.gist)
+            };
+            // An entry that names only a file cannot say which of several losses was meant.
+            let is_a_loss = |finding: &Finding| {
+                finding.gist.is_some() && finding.severity == super::Severity::Fault
+            };
+            let losses = findings.iter().filter(|finding| is_meant(finding) && is_a_loss(finding));
+            let is_unclear = about.is_none() && losses.count() > 1;
+            findings.retain(|finding| !is_meant(finding) || (is_unclear && is_a_loss(finding)));
+        }
     }
 }
 
@@ -84,10 +105,25 @@ pub fn add(folder: &Path, entries: &[Entry]) -> Result<PathBuf> {
     );
     let path = path_in(folder);
     crate::sources::installs::refuse_to_write(&path)?;
-    let head = || {
-        Ok(format!("# Findings of `siegescope lint` that this mod accepts.\nversion = {VERSION}\n"))
-    };
-    let mut text = if path.exists() { disk::read_text(&path) } else { head() }?;
+    let _turn = disk::lock(&disk::config_folder());
+    let mut text = if path.exists() { disk::read_text(&path)? } else { String::new() };
+    let mut document: toml_edit::DocumentMut =
+        text.parse().with_context(|| path.display().to_string())?;
+    match document.get_mut("version").and_then(|version| version.as_value_mut()) {
+        Some(version) if version.as_integer() == Some(1) => {
+            let decor = version.decor().clone();
+            *version = i64::from(VERSION).into();
+            *version.decor_mut() = decor;
+            text = document.to_string();
+        }
+        Some(_) => {}
+        None => text.insert_str(
+            0,
+            &format!(
+                "# Findings of `siegescope lint` that this mod accepts.\nversion = {VERSION}\n"
+            ),
+        ),
+    }
     let mut known = Accepted::parse(&text).with_context(|| path.display().to_string())?.accept;
     for entry in entries {
         if !known.contains(entry) {

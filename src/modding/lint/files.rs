@@ -3,8 +3,9 @@
 use super::scope::Scope;
 use super::texts::{self, Read};
 use super::{Finding, FindingKind, Lead};
+use crate::content::maps::is_in_a_map;
 use crate::content::mentions;
-use crate::content::references::{AssetKind, is_in_a_map};
+use crate::content::references::AssetKind;
 use crate::formats::Kind;
 use crate::formats::asp::Mesh;
 use crate::formats::gas::Document;
@@ -14,8 +15,17 @@ use crate::sources::check::{self, Faults, Sounds};
 use crate::sources::{Cause, FileId, Progress, folder_of};
 use rayon::prelude::*;
 
-/// The textures of creatures, weapons, items and armour, for which the game wants mips.
-const WITH_MIPS: [&str; 4] = ["b_c_", "b_w_", "b_i_", "b_a_"];
+/// The textures of creatures, weapons, items, armour and terrain, for which the game wants mips.
+const WITH_MIPS: [&str; 5] = ["b_c_", "b_w_", "b_i_", "b_a_", "b_t_"];
+/// No mod has these anywhere but at its top.
+const TOPS: [&str; 6] = [
+    "/world/contentdb/",
+    "/world/maps/",
+    "/world/global/",
+    "/art/bitmaps/",
+    "/art/meshes/",
+    "/art/animations/",
+];
 
 /// Why the game's RAW reader would refuse it.
 fn refusals(name: &str, texture: &Texture) -> Vec<String> {
@@ -50,7 +60,7 @@ fn weightless(the_mod: &Scope, file: FileId, mesh: &Mesh) -> Option<Finding> {
 fn read_file(the_mod: &Scope, file: FileId) -> Read {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let (name, kind) = (sources.stem(file), sources.kind(file));
-    let finding = |kind, message| the_mod.finding(kind, name, file, message).apart();
+    let finding = |kind, message| the_mod.finding(kind, name, file, message).by_message();
     let mut found = Vec::new();
     let Faults { checksum, error, asset, .. } = check::validate(sources, file, Sounds::Start);
     // The game does not read a picture or a stray file, so one that was never fetched does no harm.
@@ -65,7 +75,15 @@ fn read_file(the_mod: &Scope, file: FileId) -> Read {
     if sources.by_path(sources.path(file)) != Some(file) {
         return Read { findings: found, ..Read::default() };
     }
+    let unread =
+        (asset.is_none() && kind == Kind::Gas).then(|| super::maps::Page::of(the_mod, file, None));
     let asset = asset.unwrap_or_else(|| Box::new(()));
+    if asset.downcast_ref::<Texture>().is_some_and(|texture| texture.format == "DDS")
+        && content.locate(kind, name) == Some(file)
+    {
+        let message = "it is a DDS, which only Dungeon Siege 2 is known to read; `siegescope raw export` and `raw import` make a RAW of it";
+        found.push(finding(FindingKind::Refused, message.into()));
+    }
     if let Some(texture) = asset.downcast_ref::<Texture>().filter(|texture| texture.format == "RAW")
     {
         let refused = |cause| {
@@ -92,14 +110,18 @@ fn read_file(the_mod: &Scope, file: FileId) -> Read {
             sources.source(covered).name
         );
         let lead = if kind.is_text() { Lead::Changes(file) } else { Lead::Place(file.into()) };
-        found.push(Finding { lead, ..finding(FindingKind::Covers, message) });
+        found.push(Finding {
+            lead,
+            ..finding(FindingKind::Covers, message).caused_by(sources.path(file))
+        });
     }
     let of_text = match asset.downcast::<Document>() {
         Ok(document) => texts::of_gas(the_mod, file, *document),
         Err(_) if kind == Kind::Script => texts::of_script(the_mod, file),
         Err(_) => Read::default(),
     };
-    Read { findings: found, ..Read::default() }.joined(of_text)
+    Read { findings: found, pages: Vec::from_iter(unread.flatten()), ..Read::default() }
+        .joined(of_text)
 }
 
 /// Reads each file once, and keeps none.
@@ -128,6 +150,20 @@ pub fn read_all(the_mod: &Scope, progress: &Progress) -> Read {
     read
 }
 
+pub fn too_deep(the_mod: &Scope) -> Option<Finding> {
+    let depth = |&file: &FileId| {
+        let path = the_mod.sources.path(file).to_ascii_lowercase();
+        Some((TOPS.iter().filter_map(|top| path.find(top)).min()?, file))
+    };
+    let (start, file) =
+        the_mod.files.iter().filter_map(depth).min().filter(|(start, _)| *start > 0)?;
+    let folder = &the_mod.sources.path(file)[1..start];
+    let message = format!(
+        "the mod's files lie inside {folder}, where the game does not look; move what it holds up to the top"
+    );
+    Some(the_mod.finding(FindingKind::Misplaced, folder, file, message))
+}
+
 /// As a map names a decal. Such a file needs no naming key.
 fn is_named_by_its_path(the_mod: &Scope, file: FileId) -> bool {
     let sources = the_mod.sources;
@@ -147,7 +183,7 @@ pub fn misplaced(the_mod: &Scope, needs_more: bool) -> Vec<Finding> {
             return None;
         }
         let (name, noun) = (sources.stem(file), sources.kind(file).noun());
-        let with = |kind, message| the_mod.finding(kind, name, file, message).apart();
+        let with = |kind, message| the_mod.finding(kind, name, file, message);
         // The files of one folder have one cure.
         let cause = format!("{} {folder}", folder_of(sources.path(file)));
         let is_found = |&other: &FileId| {

@@ -1,5 +1,6 @@
 //! One thing that lint has to say, and how much it matters.
 
+use super::near::Likeness;
 use crate::sources::{FileId, Place, Sources};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -13,6 +14,20 @@ pub enum Severity {
     Doubt,
     /// Counted, and listed only when asked for.
     Note,
+}
+
+impl Severity {
+    /// As compilers have it, for editors and CI.
+    pub fn level(self) -> &'static str {
+        ["error", "warning", "note"][self as usize]
+    }
+}
+
+/// One change to a finding's line that mends it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mend {
+    Replace { word: String, with: String },
+    Semicolon,
 }
 
 macro_rules! kinds {
@@ -40,6 +55,8 @@ kinds! {
     Damaged: "damaged", Fault;
     /// A component or a field that nothing declares.
     Unknown: "unknown", Fault;
+    /// One that its field cannot take.
+    Value: "value", Fault;
     Loop: "loop", Fault;
     Duplicate: "duplicate", Fault;
     Limit: "limit", Fault;
@@ -49,6 +66,10 @@ kinds! {
     /// A clip for another skeleton.
     Unfit: "unfit", Fault;
     Misplaced: "misplaced", Fault;
+    /// A door or a stitch that its partner does not name back.
+    Joint: "joint", Fault;
+    /// Another open mod changes the same thing, and one of the two is lost.
+    Conflict: "conflict", Fault;
     /// The expansion, or another mod.
     Needs: "needs", Doubt;
     /// GAS that the parser had to mend.
@@ -100,6 +121,14 @@ pub struct Finding {
     /// Findings with the same cause have the same one, and are told as one.
     #[serde(skip)]
     pub cause: String,
+    /// What tells it from others of its kind and name in its file, however its line moves.
+    #[serde(skip)]
+    pub gist: Option<String>,
+    #[serde(skip)]
+    pub mend: Option<Mend>,
+    /// What it stands for, if that is many things.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Finding>,
     #[serde(skip)]
     pub lead: Lead,
 }
@@ -152,6 +181,9 @@ impl Finding {
             near: None,
             path: String::new(),
             lead: Lead::Nowhere,
+            gist: None,
+            mend: None,
+            details: Vec::new(),
         }
     }
 
@@ -159,13 +191,29 @@ impl Finding {
         Self { severity: Severity::Doubt, ..self }
     }
 
-    /// So that it is not told as one with others of its name.
-    pub(super) fn apart(self) -> Self {
-        Self { cause: format!("{}:{:?}: {}", self.file, self.line, self.message), ..self }
+    pub(super) fn a_fault_if(self, is_a_fault: bool) -> Self {
+        Self { severity: if is_a_fault { Severity::Fault } else { Severity::Doubt }, ..self }
     }
 
-    pub(super) fn suggesting(self, near: Option<String>) -> Self {
-        let hint = near.as_ref().map_or(String::new(), |near| format!("; did you mean {near}?"));
-        Self { message: self.message + &hint, near, ..self }
+    pub(super) fn caused_by(self, cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), ..self }
+    }
+
+    /// So that it is told as one with those that say the same, and not with those of its name.
+    pub(super) fn by_message(self) -> Self {
+        let cause =
+            self.message.to_lowercase().replace(&self.name, "").replace(char::is_numeric, "");
+        Self { cause, ..self }
+    }
+
+    pub(super) fn suggesting(self, near: Option<(String, Likeness)>) -> Self {
+        let Some((near, likeness)) = near else { return self };
+        let mend = Mend::Replace { word: self.name.clone(), with: near.clone() };
+        Self {
+            message: format!("{}; did you mean {near}?", self.message),
+            near: Some(near),
+            mend: (likeness == Likeness::Sure).then_some(mend),
+            ..self
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Files that exist, and do not go together.
 
+use super::near::Names;
 use super::scope::Scope;
 use super::texts::bare_lines;
 use super::{Finding, FindingKind, Lead};
@@ -19,8 +20,13 @@ struct Pairing {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Put {
-    Texture { slot: usize, name: String },
+    Texture {
+        slot: usize,
+        name: String,
+    },
     Clip(FileId),
+    /// By `bone_translator`.
+    Bone(String),
 }
 
 /// By mesh, the first line that makes each pair.
@@ -69,7 +75,10 @@ fn pairs(the_mod: &Scope) -> Pairs {
         let clips = clips.filter_map(|clip| {
             Some((Put::Clip(content.file(Kind::Clip, &clip.name)?), clip.entry.place))
         });
-        for (put, place) in textures.chain(clips) {
+        let bones = template.values_within("body:bone_translator").into_iter();
+        let bones = bones.filter(|bone| is_own(&bone.place) && !bone.text.is_empty());
+        let bones = bones.map(|bone| (Put::Bone(bone.text.to_ascii_lowercase()), bone.place));
+        for (put, place) in textures.chain(clips).chain(bones) {
             // Where the game gives one half, the mod's line is the one that gives the other.
             let halves = [Some(place), template.model().map(|model| model.place)];
             let own_file = || {
@@ -110,6 +119,14 @@ fn of_mesh(the_mod: &Scope, file: FileId, puts: BTreeMap<Put, Pairing>) -> Optio
             let slots = mesh.textures.len();
             let message = format!("{mesh_name} has {slots} texture slot(s), counted from 0, so {name} in slot {slot} is never used");
             the_mod.finding(FindingKind::Slot, &name, place, message)
+        }),
+        Put::Bone(bone) => mesh.bone_named(&bone).is_none().then(|| {
+            let bones = Vec::from_iter(mesh.bones.iter().map(|bone| bone.name.to_ascii_lowercase()));
+            let near = Names::new(bones.iter().map(String::as_str)).meant_by(&bone, &Default::default(), |_| false);
+            let near = near.map(|(near, likeness)| (near.to_owned(), likeness));
+            let message = format!("{mesh_name} has no bone {bone}, which bone_translator names");
+            let finding = the_mod.finding(FindingKind::Missing, &bone, place, message);
+            finding.caused_by(mesh_name).a_fault_if(near.is_some()).suggesting(near)
         }),
         Put::Clip(clip) => {
             let why = motion::misfit(&mesh, &*library.peek::<Clip>(clip).ok()?)?;

@@ -9,8 +9,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A part of most names of Legends of Aranna, and of none of the game's.
 pub const EXPANSION_MARK: &str = "dsx";
-/// So many of a mod's names must start alike, for that start to be its own.
-pub const LEAST_OF_A_FAMILY: usize = 3;
 
 pub type Name = (AssetKind, String);
 
@@ -38,8 +36,6 @@ pub struct Known<'a> {
     games_starts: HashSet<&'a str>,
     /// Those of the mod's art, each with how many files have it.
     own_starts: HashMap<(AssetKind, &'a str), usize>,
-    /// The first parts that only the mod's templates have, such as `gr` in `gr_witch`.
-    own_marks: HashSet<&'a str>,
 }
 
 impl<'a> Known<'a> {
@@ -84,23 +80,9 @@ impl<'a> Known<'a> {
         let mut vocabulary = Vocabulary::default();
         lists.values().flatten().for_each(|name| vocabulary.add(name));
 
-        let mut marks = HashMap::<_, usize>::new();
-        for mark in the_mod.templates.iter().filter_map(|(name, ..)| parts(name).next()) {
-            *marks.entry(mark).or_default() += 1;
-        }
-        // A creature's name is a first part too, and the expansion may have that creature.
-        let is_a_mark = |mark: &str| mark.len() <= 4 && mark != EXPANSION_MARK;
-        marks.retain(|mark, count| *count >= LEAST_OF_A_FAMILY && is_a_mark(mark));
-        for (word, _) in the_mod
-            .index
-            .words()
-            .filter(|(_, files)| files.iter().any(|&id| the_mod.is_beneath(id)))
-        {
-            parts(word).for_each(|part| _ = marks.remove(part));
-        }
         let names =
             lists.into_iter().map(|(asset_kind, list)| (asset_kind, Names::new(list))).collect();
-        Self { names, vocabulary, games_starts, own_starts, own_marks: marks.into_keys().collect() }
+        Self { names, vocabulary, games_starts, own_starts }
     }
 
     /// The longest start that it shares with the mod's files and with nothing of the game's.
@@ -110,10 +92,6 @@ impl<'a> Known<'a> {
             .find_map(|start| Some((start, *self.own_starts.get(&(*asset_kind, start))?)));
         // With no game open, `_c` would pass for the mod's own.
         family.filter(|(start, _)| start.matches('_').count() >= 3 && is_art(*asset_kind))
-    }
-
-    pub fn has_own_mark(&self, name: &str) -> bool {
-        parts(name).any(|part| self.own_marks.contains(part))
     }
 
     pub fn meant_by(

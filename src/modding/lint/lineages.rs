@@ -4,8 +4,10 @@ use super::scope::Scope;
 use super::{Finding, FindingKind};
 use crate::content::template::Template;
 use crate::content::templates::Break;
-use crate::sources::Place;
+use crate::formats::gas::Packed;
+use crate::sources::{FileId, Place};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 fn broken(the_mod: &Scope, name: &str) -> Option<Finding> {
     let templates = &the_mod.content.templates;
@@ -45,16 +47,50 @@ fn twice_defined(the_mod: &Scope, name: &str, [taken, other]: [Place; 2]) -> Opt
     } else {
         let source = &the_mod.sources.source(other.file).name;
         finding(format!(
-            "{source} defines the template {name} too, at {at}; to replace it, give your file that path"
+            "{source} defines the template {name} too, at {at}, and which the game takes is not known; give yours another name, or copy the whole of that file into your mod and change it there"
         ))
+        .caused_by(the_mod.sources.path(other.file))
         .into_a_doubt()
     })
+}
+
+/// A dictionary comes whole from one template, so whoever adds one chore loses the others.
+fn lost_chores(the_mod: &Scope, name: &str, block: &Packed, file: FileId) -> Option<Finding> {
+    let chores = |template: &Template| {
+        BTreeSet::from_iter(template.clips().into_iter().map(|clip| clip.chore))
+    };
+    let own = Template::alone(&block.unpack(), file);
+    let first = *own.values_within("body:chore_dictionary").first()?;
+    let templates = &the_mod.content.templates;
+    let parent =
+        templates.resolve(block.get("specializes")?, the_mod.sources, &mut Default::default())?;
+    let (kept, had) = (chores(&own), chores(&parent));
+    let is_the_same_creature =
+        own.model().is_none_or(|model| Some(&model.text) == parent.model().map(|it| &it.text));
+    if !is_the_same_creature
+        || 2 * kept.len() >= had.len()
+        || had.len() < 3
+        || the_mod.covered_by(file).is_some()
+    {
+        return None;
+    }
+    let lost = super::some_of(had.difference(&kept).map(String::as_str));
+    let message = format!(
+        "{name} has a chore_dictionary of its own, and so loses {lost}; copy them from {}",
+        parent.name()
+    );
+    Some(the_mod.finding(FindingKind::Missing, name, first.place, message).into_a_doubt())
 }
 
 pub fn find(the_mod: &Scope) -> Vec<Finding> {
     let templates = the_mod.templates.par_iter();
     let mut found: Vec<_> =
         templates.clone().filter_map(|(name, ..)| broken(the_mod, name)).collect();
+    let with_chores =
+        templates.clone().filter(|(_, block, _)| block.has_name_with("chore_dictionary"));
+    found.par_extend(
+        with_chores.filter_map(|&(name, block, file)| lost_chores(the_mod, name, block, file)),
+    );
     let with_stances = templates.filter(|(_, block, _)| block.has_name_with("chore_stances"));
     found.par_extend(with_stances.flat_map_iter(|&(name, block, file)| {
         let passed = Template::alone(&block.unpack(), file).too_many_stances().into_iter();

@@ -10,13 +10,17 @@ mod finding;
 mod fits;
 mod known;
 mod lineages;
+mod maps;
+mod mending;
 mod near;
 mod scope;
 mod texts;
 mod undeclared;
 mod unused;
+mod values;
 
-pub use finding::{Finding, FindingKind, Lead, Severity};
+pub use finding::{Finding, FindingKind, Lead, Mend, Severity};
+pub use mending::Mending;
 
 use crate::machine::file::Prefixes;
 use crate::modding::Mod;
@@ -94,7 +98,9 @@ impl Lint {
             let Lead::Changes(file) = finding.lead else { return None };
             Some(changes::between(content, the_mod.covered_by(file)?, file))
         };
-        self.findings.iter().filter_map(of_finding).collect()
+        let mut all: Vec<_> = self.findings.iter().filter_map(of_finding).collect::<Result<_>>()?;
+        all.retain(|changes| !changes.hunks.is_empty());
+        Ok(all)
     }
 }
 
@@ -122,21 +128,24 @@ pub fn lint(the_mod: &Mod, menu_prefixes: &Prefixes, progress: &Progress) -> Res
     let mut read = files::read_all(&the_mod, progress);
     ensure!(!progress.is_cancelled(), "the lint was stopped");
     read.wishes.extend(absent::of_art(&the_mod));
-    let idle = unused::idle_files(&the_mod);
+    let idle = unused::idle_files(&the_mod, &read.findings);
     let judged = absent::judge(&the_mod, read.wishes, &idle);
     let mut findings = read.findings;
     findings.extend(undeclared::judge(&the_mod, read.undeclared, judged.needs_more));
     findings.extend(unused::judge(&the_mod, &idle, &judged));
     findings.extend(files::misplaced(&the_mod, judged.needs_more));
+    findings.extend(maps::judge(&the_mod, read.pages, &read.scripts, judged.needs_more));
+    findings.extend(files::too_deep(&the_mod));
     findings.extend(lineages::find(&the_mod));
     findings.extend(fits::find(&the_mod));
     findings.extend(judged.findings);
     findings.sort();
     findings.dedup_by(|a, b| {
-        (a.kind, &a.path, a.line, &a.name, &a.cause) == (b.kind, &b.path, b.line, &b.name, &b.cause)
+        (a.kind, &a.path, a.line, &a.name, &a.message)
+            == (b.kind, &b.path, b.line, &b.name, &b.message)
     });
     let before = findings.len();
-    findings.retain(|finding| !accepted.covers(finding));
+    accepted.leave_out(&mut findings);
     Ok(Lint {
         accepted: before - findings.len(),
         notes: the_mod.notes(&findings, read.stray_templates),

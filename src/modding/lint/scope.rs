@@ -2,8 +2,8 @@
 
 use super::{Finding, FindingKind, some_of};
 use crate::content::Content;
-use crate::content::references::{AssetKind, Index};
-use crate::content::schema::Schema;
+use crate::content::references::{AssetKind, Index, Reference};
+use crate::content::schema::{self, Fields, Schema};
 use crate::content::template::Template;
 use crate::content::templates::TEMPLATES_FOLDER;
 
@@ -13,10 +13,12 @@ use crate::modding::{Mod, Standing};
 use crate::sources::{FileId, Place, Sources, Tier};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 /// So many of the game's templates are asked whether its art is open.
 const SAMPLED: usize = 300;
+const EXPANSION_PRIORITY: u32 = 0x2000;
 /// The roots of every lineage. A mod that has it is the game's own content.
 const CORE: &str = "/world/contentdb/templates/regular/_core/templates.gas";
 
@@ -33,6 +35,7 @@ pub struct Scope<'a> {
     pub templates: Vec<(&'a str, &'a Packed, FileId)>,
     /// The kinds of which the game's own are open, so that one that is not found does not exist.
     pub open_kinds: HashSet<AssetKind>,
+    scripts: parking_lot::Mutex<HashMap<FileId, Option<Arc<Fields>>>>,
 }
 
 impl std::ops::Deref for Scope<'_> {
@@ -54,9 +57,18 @@ impl<'a> Scope<'a> {
             the_mod.root.display()
         );
         let (index, schema) = rayon::join(|| content.index(), || Schema::read(content));
-        let (templates, open_kinds) = Default::default();
-        let mut scope =
-            Self { the_mod, content, sources, index, schema, menu_prefixes, templates, open_kinds };
+        let (templates, open_kinds, scripts) = Default::default();
+        let mut scope = Self {
+            the_mod,
+            content,
+            sources,
+            index,
+            schema,
+            menu_prefixes,
+            templates,
+            open_kinds,
+            scripts,
+        };
         scope.templates = scope.templates_where(|file| the_mod.holds(file));
         scope.open_kinds = scope.kinds_that_are_open();
         Ok(scope)
@@ -66,6 +78,17 @@ impl<'a> Scope<'a> {
     pub fn lies_over_a_game(&self) -> bool {
         let has_the_demo = self.sources.list.iter().any(|source| source.tier == Tier::Demo);
         has_the_demo || self.open_kinds.contains(&AssetKind::Template)
+    }
+
+    pub fn fields_of_script(&self, file: FileId) -> Option<Arc<Fields>> {
+        let read = || schema::fields_of_script(self.content, file).map(Arc::new);
+        self.scripts.lock().entry(file).or_insert_with(read).clone()
+    }
+
+    /// The expansion's art, or another mod's, says nothing of whether the game's is open.
+    fn is_of_the_first_game(&self, file: FileId) -> bool {
+        let priority = self.sources.source(file).tank().map(|tank| tank.header.priority);
+        self.standing(file) == Standing::Game && priority != Some(EXPANSION_PRIORITY)
     }
 
     /// Whether the game's own text has a name, in a file that the mod covers too.
@@ -97,7 +120,7 @@ impl<'a> Scope<'a> {
     /// A kind is open if most of what the game's own templates ask for is there.
     fn kinds_that_are_open(&self) -> HashSet<AssetKind> {
         let (content, sources) = (self.content, self.sources);
-        let mut game = self.templates_where(|file| self.is_beneath(file));
+        let mut game = self.templates_where(|file| self.is_of_the_first_game(file));
         if sources.by_path(CORE).is_some() && game.is_empty() {
             game.clone_from(&self.templates);
         }
@@ -116,12 +139,21 @@ impl<'a> Scope<'a> {
                 (0, AssetKind::Effect) => {
                     content.effects().values().any(|place| self.is_beneath(place.file))
                 }
-                (0, AssetKind::File(kind)) => {
-                    sources.files().any(|id| self.is_beneath(id) && sources.kind(id) == kind)
-                }
+                (0, AssetKind::File(kind)) => sources
+                    .files()
+                    .any(|id| self.is_of_the_first_game(id) && sources.kind(id) == kind),
                 (count, _) => {
-                    enough * of_kind.filter(|reference| content.satisfies(reference)).count()
-                        > count
+                    let is_there = |reference: &&Reference| match asset_kind
+                        .file_kind()
+                        .filter(|kind| kind.is_found_by_name())
+                    {
+                        Some(kind) => content
+                            .candidates(kind, &reference.name)
+                            .iter()
+                            .any(|&id| self.is_of_the_first_game(id)),
+                        None => content.satisfies(reference),
+                    };
+                    enough * of_kind.filter(is_there).count() > count
                 }
             }
         };

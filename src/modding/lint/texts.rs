@@ -1,11 +1,13 @@
 //! What one GAS file or script asks for and gets wrong, less what the file that it covers did too.
 
+use super::maps::{self, Page};
 use super::scope::Scope;
-use super::{Finding, FindingKind};
-use crate::content::references::{AssetKind, Reference, is_in_a_map, placements};
+use super::{Finding, FindingKind, Mend, values};
+use crate::content::maps::{Facts, is_in_a_map};
+use crate::content::references::{AssetKind, Reference, placements};
 use crate::content::schema::Undeclared;
 use crate::content::templates::{self, TEMPLATES_FOLDER};
-use crate::formats::gas::{self, Document, Warning};
+use crate::formats::gas::{self, Document, Harm, Warning};
 use crate::formats::text;
 use crate::sources::{FileId, Place, Tier};
 use std::collections::{BTreeMap, HashSet};
@@ -28,6 +30,9 @@ pub struct Read {
     pub undeclared: Vec<(FileId, Undeclared)>,
     /// The files that define templates where the game does not look for them.
     pub stray_templates: Vec<FileId>,
+    pub pages: Vec<Page>,
+    /// The new scripts that name quests.
+    pub scripts: Vec<(FileId, Facts)>,
 }
 
 impl Wish {
@@ -46,6 +51,8 @@ impl Read {
         self.wishes.extend(other.wishes);
         self.undeclared.extend(other.undeclared);
         self.stray_templates.extend(other.stray_templates);
+        self.pages.extend(other.pages);
+        self.scripts.extend(other.scripts);
         self
     }
 }
@@ -91,10 +98,85 @@ impl Wishes<'_> {
     }
 }
 
+/// Whether a wrong brace has put a definition inside another, or a component where none belongs.
+fn has_moved_a_block(the_mod: &Scope, root: &gas::Block) -> bool {
+    let is_a_component = |block: &gas::Block| {
+        the_mod
+            .schema
+            .as_ref()
+            .is_some_and(|schema| schema.components.contains_key(&block.name.to_ascii_lowercase()))
+    };
+    let holds_one = |component: &gas::Block| component.blocks.iter().any(is_a_component);
+    let is_wrong = |block: &gas::Block| {
+        let holds_its_like = block.descendants().iter().any(|inner| {
+            inner.kind.is_some()
+                && (inner.kind == block.kind
+                    || !block.is_a("template")
+                        && inner.name.starts_with("0x")
+                        && block.name.starts_with("0x"))
+        });
+        holds_its_like || (block.is_a("template") && block.blocks.iter().any(holds_one))
+    };
+    let is_cut_off = root.blocks.len() == 1 && root.blocks[0].is_a("terrain_nodes");
+    is_cut_off
+        || !root.attributes.is_empty()
+        || root
+            .blocks
+            .iter()
+            .any(|block| is_wrong(block) || (block.kind.is_none() && is_a_component(block)))
+}
+
+/// A file's warnings are one cause, since the first often brings on the rest.
+fn syntax(the_mod: &Scope, file: FileId, document: &Document) -> Vec<Finding> {
+    if document.warnings.is_empty() {
+        return Vec::new();
+    }
+    let lines = bare_lines(the_mod, file);
+    let has_moved = has_moved_a_block(the_mod, &document.root);
+    let mut warnings = document.warnings.clone();
+    // A file that is cut off leaves every block open.
+    let is_open = |warning: &Warning| {
+        warning.what.ends_with("is never closed") && warning.harm == Harm::Brace
+    };
+    let is_cut_off = warnings.iter().filter(|warning| is_open(warning)).count() > 1;
+    let has_a_loss =
+        warnings.iter().any(|warning| matches!(warning.harm, Harm::Loss | Harm::Semicolon));
+    let mut is_told = has_a_loss;
+    warnings.retain(|warning| !is_open(warning) || !std::mem::replace(&mut is_told, true));
+    warnings.retain(|warning| !has_a_loss || warning.harm != Harm::Brace);
+    let finding = |Warning { line, what, harm }| {
+        let text = lines.get(line - 1).map_or("", String::as_str);
+        let gist = format!(
+            "{}: {}",
+            what.replace(char::is_numeric, ""),
+            String::from_iter(text.chars().take(60))
+        );
+        let finding = the_mod.finding(
+            FindingKind::Syntax,
+            the_mod.sources.stem(file),
+            Place { file, line: Some(line) },
+            what,
+        );
+        let is_a_fault = harm != Harm::None && (harm != Harm::Brace || has_moved || is_cut_off);
+        let mend = (harm == Harm::Semicolon).then_some(Mend::Semicolon);
+        Finding {
+            gist: Some(gist),
+            mend,
+            ..finding.caused_by(the_mod.sources.path(file)).a_fault_if(is_a_fault)
+        }
+    };
+    warnings.into_iter().map(finding).collect()
+}
+
 /// With the names of the templates that it defines.
 fn examine(the_mod: &Scope, file: FileId, mut document: Document) -> (Read, Vec<String>) {
     let (content, sources) = (the_mod.content, the_mod.sources);
-    let mut read = Read::default();
+    let mut read = Read { findings: syntax(the_mod, file, &document), ..Read::default() };
+    read.findings.extend(maps::odd_keys(the_mod, file, &document));
+    read.findings.extend(values::of_side_file(the_mod, file, &document.root));
+    if sources.path(file).to_ascii_lowercase().starts_with("/world/global/effects/") {
+        read.findings.extend(values::of_effects(the_mod, file, &document.root));
+    }
     let mut definitions = templates::take_definitions(&mut document.root);
     let is_where_the_game_looks = sources.source(file).tier == Tier::Lone
         || sources.path(file).to_ascii_lowercase().starts_with(TEMPLATES_FOLDER);
@@ -102,7 +184,7 @@ fn examine(the_mod: &Scope, file: FileId, mut document: Document) -> (Read, Vec<
         && definitions.extract_if(.., |block| block.is_a("template")).count() > 0
     {
         read.stray_templates.push(file);
-        document.warnings.clear();
+        read.findings.clear();
     }
     let mut wishes = Wishes {
         the_mod,
@@ -123,8 +205,17 @@ fn examine(the_mod: &Scope, file: FileId, mut document: Document) -> (Read, Vec<
             !document.warnings.iter().any(|warning| (template.line..end).contains(&warning.line))
         };
         let whole = templates.clone().zip(ends).filter(is_whole);
+        for (template, _) in whole.clone() {
+            values::of_object(the_mod, file, template, &mut read.findings);
+            read.findings.extend(values::repeated_keys(the_mod, file, template));
+        }
+        let is_sound = document.warnings.iter().all(|warning| warning.harm == Harm::None);
+        let placed = if is_sound { placements(sources, file, &document.root) } else { &[] };
+        placed
+            .iter()
+            .for_each(|object| values::of_object(the_mod, file, object, &mut read.findings));
         let defined = whole.flat_map(|(template, _)| schema.undeclared(content, template));
-        let placed = placements(sources, file, &document.root).iter();
+        let placed = placed.iter();
         let mut seen = HashSet::new();
         let placed = placed.flat_map(|object| schema.undeclared(content, object)).filter(|found| {
             found.component.is_some() && seen.insert((found.component.clone(), found.field.clone()))
@@ -132,11 +223,7 @@ fn examine(the_mod: &Scope, file: FileId, mut document: Document) -> (Read, Vec<
         read.undeclared = defined.chain(placed).map(|found| (file, found)).collect();
     }
     read.undeclared.extend(wishes.slots.into_iter().map(|slot| (file, slot)));
-    let syntax = |Warning { line, what }| {
-        let place = Place { file, line: Some(line) };
-        the_mod.finding(FindingKind::Syntax, sources.stem(file), place, what).apart()
-    };
-    read.findings = document.warnings.into_iter().map(syntax).collect();
+
     (read, templates.map(|block| block.name.to_ascii_lowercase()).collect())
 }
 
@@ -161,10 +248,19 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
         let users: Vec<_> = texts.iter().flat_map(|&id| content.references_in(id, is_it)).collect();
         let head = format!("this file drops the game's template {name}");
         let Some(first) = users.first() else {
-            let message = format!(
-                "{head}; nothing that is open needs it but for test objects, though a map may"
-            );
-            return the_mod.finding(FindingKind::Unchecked, name, file, message);
+            let finding = |kind, why| {
+                the_mod
+                    .finding(kind, name, file, format!("{head}, {why}"))
+                    .caused_by(sources.path(file))
+            };
+            return match sources.winners_under(crate::modding::unsearched::CAMPAIGN).next() {
+                Some(_) => finding(FindingKind::Unchecked, "which nothing that is open needs"),
+                None => finding(
+                    FindingKind::Missing,
+                    "which the game's maps may place; they are not open",
+                )
+                .into_a_doubt(),
+            };
         };
         let message = format!(
             "{head}, which is still used by {}, as in {}:{}",
@@ -182,7 +278,9 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
 }
 
 pub fn of_gas(the_mod: &Scope, file: FileId, document: Document) -> Read {
+    let page = Page::of(the_mod, file, Some(&document));
     let (mut read, _) = examine(the_mod, file, document);
+    read.pages.extend(page);
     let covered = the_mod.covered_by(file);
     let original = covered.and_then(|id| gas::read(&the_mod.sources.read(id).ok()?).ok());
     let Some((covered, original)) = covered.zip(original) else { return read };
@@ -216,5 +314,10 @@ pub fn of_script(the_mod: &Scope, file: FileId) -> Read {
     let before = the_mod.covered_by(file).map(unsatisfied).unwrap_or_default();
     let new =
         unsatisfied(file).into_iter().filter(|new| before.iter().all(|old| old.name != new.name));
-    Read { wishes: new.map(Wish::of).collect(), ..Read::default() }
+    let text = text::decode(&the_mod.sources.read(file).unwrap_or_default());
+    let facts = Facts::of_script(&crate::content::mentions::without_comments(&text));
+    let scripts = Vec::from_iter(
+        (!facts.named.is_empty() && the_mod.covered_by(file).is_none()).then_some((file, facts)),
+    );
+    Read { wishes: new.map(Wish::of).collect(), scripts, ..Read::default() }
 }

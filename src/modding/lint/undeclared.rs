@@ -16,11 +16,11 @@ fn misspelt_slots(the_mod: &Scope, slots: Vec<(FileId, Undeclared)>) -> Vec<Find
     }));
     let finding = |(file, Undeclared { field, line, .. })| {
         let slot = field?;
-        let (near, _) = known.meant_by(&slot, &Vocabulary::default(), |_| false)?;
+        let (near, likeness) = known.meant_by(&slot, &Vocabulary::default(), |_| false)?;
         let message = format!("the game has no slot {slot}");
         let found =
             the_mod.finding(FindingKind::Unknown, &slot, Place { file, line: Some(line) }, message);
-        Some(found.suggesting(Some(near.into())))
+        Some(found.suggesting(Some((near.into(), likeness))))
     };
     slots.into_iter().filter_map(finding).collect()
 }
@@ -36,8 +36,9 @@ pub fn judge(
     let mut findings = misspelt_slots(the_mod, slots);
     let Some(schema) = &the_mod.schema else { return findings };
     let components = Names::new(schema.components.keys().map(String::as_str));
-    let fields_of =
-        |component: &str| schema.components.get(component).into_iter().flatten().flatten();
+    let fields_of = |component: &str| {
+        schema.components.get(component).into_iter().flatten().flat_map(|fields| fields.keys())
+    };
     let mut vocabulary = Vocabulary::default();
     for component in schema.components.keys() {
         fields_of(component).chain([component]).for_each(|name| vocabulary.add(name));
@@ -50,10 +51,9 @@ pub fn judge(
         };
         // A field in the wrong place is no field of the expansion's.
         let homes = |field: &String| {
-            let homes = schema
-                .components
-                .iter()
-                .filter(|(_, fields)| fields.as_ref().is_some_and(|fields| fields.contains(field)));
+            let homes = schema.components.iter().filter(|(_, fields)| {
+                fields.as_ref().is_some_and(|fields| fields.contains_key(field))
+            });
             let homes = Vec::from_iter(homes.map(|(home, _)| format!("[{home}]")));
             (1..=2)
                 .contains(&homes.len())
@@ -90,10 +90,7 @@ pub fn judge(
             FindingKind::Unknown
         };
         let found = the_mod.finding(kind, name, Place { file, line: Some(line) }, message);
-        let found = Finding {
-            cause: format!("{component:?} {field:?}"),
-            ..found.suggesting(near.map(|(near, _)| near))
-        };
+        let found = Finding { cause: format!("{component:?} {field:?}"), ..found.suggesting(near) };
         Some(if kind == FindingKind::Unknown && !is_a_slip { found.into_a_doubt() } else { found })
     };
     findings.extend(undeclared.into_iter().filter_map(finding));

@@ -4,7 +4,8 @@
 use super::absent::Judged;
 use super::scope::Scope;
 use super::{Finding, FindingKind};
-use crate::content::references::{AssetKind, is_in_a_map};
+use crate::content::maps::is_in_a_map;
+use crate::content::references::AssetKind;
 use crate::formats::Kind;
 use crate::modding::unsearched;
 use crate::sources::FileId;
@@ -45,7 +46,7 @@ fn is_in_use(the_mod: &Scope, name: &str) -> bool {
 }
 
 /// By lower-case name.
-pub fn idle_files(the_mod: &Scope) -> BTreeMap<String, FileId> {
+pub fn idle_files(the_mod: &Scope, so_far: &[Finding]) -> BTreeMap<String, FileId> {
     let (content, sources) = (the_mod.content, the_mod.sources);
     let idle = |&id: &FileId| {
         let (kind, name) = (sources.kind(id), sources.stem(id).to_ascii_lowercase());
@@ -60,7 +61,14 @@ pub fn idle_files(the_mod: &Scope) -> BTreeMap<String, FileId> {
         is_idle.then_some((name, id))
     };
     let mut idle: BTreeMap<_, _> = the_mod.files.par_iter().filter_map(idle).collect();
-    idle.retain(|name, id| sources.kind(*id) != Kind::Texture || !content.is_named_by_a_mesh(name));
+    // What a damaged mesh names is not known.
+    let has_a_damaged_mesh = so_far
+        .iter()
+        .any(|finding| finding.kind == FindingKind::Damaged && Kind::of(&finding.file).is_model());
+    idle.retain(|name, id| {
+        sources.kind(*id) != Kind::Texture
+            || !(has_a_damaged_mesh || content.is_named_by_a_mesh(name))
+    });
     if !idle.is_empty() {
         let nodes = the_mod.files.par_iter().filter(|&&id| sources.kind(id) == Kind::Node);
         let on_nodes: HashSet<_> =
@@ -120,7 +128,11 @@ pub fn judge(the_mod: &Scope, idle: &BTreeMap<String, FileId>, judged: &Judged) 
                 message += &format!(" (not searched: {})", unsearched.join(", "));
             }
             let kind = if is_unknown { FindingKind::Unchecked } else { FindingKind::Unused };
-            findings.push(the_mod.finding(kind, name, id, message));
+            findings.push(
+                the_mod
+                    .finding(kind, name, id, message)
+                    .caused_by(crate::sources::folder_of(sources.path(id))),
+            );
         }
     }
     findings

@@ -53,6 +53,14 @@ impl State {
             Command::ListProblems(source) => self.focus.problem_source = source,
             Command::Accept(folder, entries) => self.accept(&folder, &entries)?,
             Command::PaintOn(picture, texture) => self.paint_on(&picture, texture.as_deref())?,
+            Command::EditFile(path, line) => crate::workbench::desktop::edit(&path, line)?,
+            Command::Mend(mending) => {
+                let backup = mending.carry_out()?;
+                self.say_through_a_reload(format!(
+                    "Mended. The old file is kept as {}.",
+                    backup.display()
+                ));
+            }
             Command::WriteIntoMod(plan) => self.write_into_mod(&plan)?,
 
             Command::Ask(file_action) => self.dialog = Some(Dialog::Path(file_action)),

@@ -195,13 +195,14 @@ impl State {
     }
 
     /// Those of what is shown now, then those of the sources.
-    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.derived_problems()
-            .chain(self.loading.open().into_iter().flat_map(|open| open.problems.iter()))
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut all = self.loading.open().map(|open| open.problems.clone()).unwrap_or_default();
+        self.derived_problems().for_each(|problem| all.add(problem.clone()));
+        all.folded()
     }
 
     pub fn problem_count(&self) -> usize {
-        self.derived_problems().count() + self.loading.open().map_or(0, |open| open.problems.len())
+        self.problems().len()
     }
 
     /// Before the panes are drawn: finished jobs, changed files and the clock.

@@ -359,3 +359,27 @@ fn templates_that_look_the_same_share_a_picture_until_one_is_searched_for() {
     desk.click("template zz_twin");
     assert_eq!(desk.followed(), "zz_twin");
 }
+
+#[test]
+fn a_near_name_is_mended_after_its_line_is_shown() {
+    let (mut desk, own) = desk_with_a_mod();
+    desk.click("Mend pots.gas:6");
+    assert!(desk.shows("b_glaze_bb; ") && desk.shows("+ "));
+    desk.click("Mend it");
+    let text = std::fs::read_to_string(own.path().join("world/contentdb/templates/pots.gas"));
+    assert_eq!(text.unwrap(), POTS.replace("b_glaze_bb", "b_glaze_b"));
+}
+
+#[test]
+fn a_triggers_target_is_a_link_in_its_text() {
+    let map = crate::tests::maps::map("nowhere", "", "");
+    let mut desk = Desk::with(Pane::Text);
+    desk.send(Command::Open(map.path().into()));
+    let sources = desk.state().builder().unwrap().content.sources();
+    let file = sources.by_path("/world/maps/isle/regions/bay/objects/actor.gas").unwrap();
+    desk.send(Command::ShowFile(file));
+    desk.node("Follow 0x00200001").scroll_to_me();
+    desk.harness.run_steps(10);
+    desk.click("Follow 0x00200001");
+    assert!(desk.shows("greeting_cove") && desk.bench().panes.text.marked == Some(1));
+}

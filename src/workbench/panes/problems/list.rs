@@ -1,7 +1,7 @@
 //! A list of problems that wrap, filtered by kind and by text.
 
 use super::rows::Row;
-use crate::workbench::command::Command;
+use crate::workbench::command::{Command, Dialog};
 use crate::workbench::env::Env;
 use crate::workbench::icons;
 use crate::workbench::widgets::{self, DIM};
@@ -73,6 +73,11 @@ impl List {
                 if button.on_hover_text(tip).clicked() {
                     env.send(Command::Accept(root, row.acceptance.clone()));
                 }
+            }
+            if let Some(mending) = &row.mending
+                && ui.small_button("Mend…").accessible_name(format!("Mend {}", row.at)).clicked()
+            {
+                env.send(Command::Dialog(Some(Dialog::Mend(mending.clone()))));
             }
             text_ui(ui, row, fold)
         });

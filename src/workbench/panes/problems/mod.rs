@@ -53,7 +53,7 @@ impl ProblemsPane {
     }
 
     fn in_view_ui(&mut self, ui: &mut Ui, env: &mut Env) {
-        let rows: Vec<_> = env.state.problems().map(Row::of_problem).collect();
+        let rows: Vec<_> = env.state.problems().iter().map(Row::of_problem).collect();
         if rows.is_empty() {
             return widgets::hint(
                 ui,
@@ -78,12 +78,12 @@ impl ProblemsPane {
         let key = (root.clone(), env.state.modding.acceptances);
         let report = self.lint.exact(&env.query_context, key, move |progress| {
             let prefixes = &builder.machine.file.prefixes;
-            let found = crate::modding::Mod::at(&builder.content, &root)
-                .and_then(|the_mod| lint::lint(&the_mod, prefixes, progress))
-                .map_err(|error| format!("{error:#}"))?;
+            let words = |error| format!("{error:#}");
+            let the_mod = crate::modding::Mod::at(&builder.content, &root).map_err(words)?;
+            let found = lint::lint(&the_mod, prefixes, progress).map_err(words)?;
             Ok(Report {
                 summary: found.summary(),
-                rows: Row::of_lint(&found),
+                rows: Row::of_lint(&the_mod, &found),
                 notes: found.notes.clone(),
                 has_faults: found.has_faults(),
                 table: Box::new(move || serde_json::json!(found)),

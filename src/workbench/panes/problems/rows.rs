@@ -1,6 +1,7 @@
 //! The rows of the Problems pane, alike whichever check made them.
 
 use crate::machine::route::Route;
+use crate::modding::Mod;
 use crate::modding::lint::accepted::Entry;
 use crate::modding::lint::{self, Finding, Lint};
 use crate::object::AnimationChoice;
@@ -34,12 +35,13 @@ pub struct Row {
     pub places: Vec<Row>,
     /// What would accept it for good.
     pub acceptance: Vec<Entry>,
+    pub mending: Option<lint::Mending>,
 }
 
 impl Row {
     fn new(kind: &'static str, colour: Color32, text: String, lead: Lead) -> Self {
-        let (at, places, acceptance) = Default::default();
-        Self { kind, colour, is_quiet: false, text, at, lead, places, acceptance }
+        let (at, places, acceptance, mending) = Default::default();
+        Self { kind, colour, is_quiet: false, text, at, lead, places, acceptance, mending }
     }
 
     pub fn of_problem(problem: &Problem) -> Self {
@@ -74,7 +76,7 @@ impl Row {
         Self::new(item.topic.title(), colour, text, Lead::Audit(item.lead.clone()))
     }
 
-    fn of_finding(finding: &Finding) -> Self {
+    fn of_finding(the_mod: &Mod, finding: &Finding) -> Self {
         let colour = match finding.severity {
             lint::Severity::Fault => BAD,
             lint::Severity::Doubt => WARN,
@@ -84,6 +86,7 @@ impl Row {
         Self {
             at: finding.line.map_or(file.into(), |line| format!("{file}:{line}")),
             is_quiet: finding.severity == lint::Severity::Note,
+            mending: lint::Mending::of(the_mod, finding),
             ..Self::new(
                 finding.kind.word(),
                 colour,
@@ -94,16 +97,17 @@ impl Row {
     }
 
     /// One for each cause.
-    pub fn of_lint(found: &Lint) -> Vec<Self> {
+    pub fn of_lint(the_mod: &Mod, found: &Lint) -> Vec<Self> {
         let of_cause = |group: Vec<&Finding>| {
-            let several = if group.len() > 1 { &group[..] } else { &[] };
+            let several =
+                if group.len() > 1 { group.clone() } else { group[0].details.iter().collect() };
             let acceptable =
                 group.iter().filter(|finding| finding.severity != lint::Severity::Note);
             Self {
                 text: lint::sentence(&group),
-                places: several.iter().copied().map(Self::of_finding).collect(),
+                places: several.iter().map(|finding| Self::of_finding(the_mod, finding)).collect(),
                 acceptance: acceptable.copied().map(Entry::of).collect(),
-                ..Self::of_finding(group[0])
+                ..Self::of_finding(the_mod, group[0])
             }
         };
         found.by_cause().into_iter().map(of_cause).collect()

@@ -1,0 +1,132 @@
+//! Lint and uses on a small map, with one fault planted at a time.
+
+use super::linting::{game, lint_over, told};
+use super::{corpus, folder, lint_of, open};
+use crate::modding::lint::Severity;
+use crate::modding::uses;
+
+fn region(name: &str, other: &str, number: u32) -> Vec<(String, String)> {
+    let [a, b] = [0xa0 + number, 0xb0 + number];
+    let node = |id, far| {
+        format!(
+            "[t:snode,n:{id:#x}] {{ guid = {id:#X}; mesh_guid = 0x5; [door*] {{ id = 1; farguid = {far:#x}; fardoor = 1; }} }}\n"
+        )
+    };
+    let objects = format!(
+        "[t:barrel,n:0x{number}00001] {{ [placement] {{ position = 0,0,0,{a:#x}; }} [lever] {{ next = 0x100002; }}\n\
+        [gui] {{ lore_key = lore_gulls; }} [conversation] {{ [conversations] {{ * = greeting_{name}; }} }} }}\n\
+        [t:barrel,n:0x00{number}00002] {{ [common] {{ [instance_triggers] {{ [*] {{\n\
+        action* = change_quest_state(\"find_anchor\",\"active\",0); action* = mood_change(\"morning\");\n\
+        action* = send_world_message(\"we_req_activate\",0x00200001,0f); }} }} }} }}"
+    );
+    [
+        ("main.gas", format!("[t:region,n:region] {{ guid = 0x{number}; scid_range = 0x{number}; mesh_range = 0x{number}; }}")),
+        ("terrain_nodes/nodes.gas", format!("[t:terrain_nodes,n:list] {{ targetnode = {a:#x};\n{}{}}}", node(a, b), node(b, a))),
+        ("index/node_mesh_index.gas", "[node_mesh_index] { 0x00000005 = flat; }".into()),
+        ("editor/stitch_helper.gas", format!("[stitch_helper_data] {{ [x] {{ dest_region = {other}; [node_ids] {{ 0x7 = {b:#x},2; }} }} }}")),
+        ("conversations/conversations.gas", format!("[greeting_{name}] {{ [text*] {{ quest_dialog = true; activate_quest* = find_anchor,0; }} }}")),
+        ("objects/actor.gas", objects),
+    ]
+    .map(|(path, text)| (format!("regions/{name}/{path}"), text))
+    .into()
+}
+
+/// In the files whose path has `part`, `old` becomes `new`; with no `old`, they go.
+pub fn map(part: &str, old: &str, new: &str) -> tempfile::TempDir {
+    let top = [
+        ("main.gas", "[t:map,n:map] {}"),
+        ("info/lore.gas", "[lore] { [lore_gulls] {} }"),
+        ("info/start_positions.gas", "[start_positions] { [a] { position = 0,0,0,0xA1; } }"),
+        ("quests/quests.gas", "[quests] { [find_anchor] {} }"),
+    ];
+    let files = top
+        .map(|(path, text)| (path.into(), text.into()))
+        .into_iter()
+        .chain(region("bay", "cove", 1))
+        .chain(region("cove", "bay", 2));
+    let files = files.filter(|(path, _)| !(path.contains(part) && old.is_empty()));
+    let changed = |(path, text): (String, String)| {
+        assert!(!path.contains(part) || text.contains(old), "{path} has no {old}");
+        (
+            format!("world/maps/isle/{path}"),
+            if path.contains(part) { text.replacen(old, new, 1) } else { text },
+        )
+    };
+    let files: Vec<_> = files.map(changed).collect();
+    folder(&Vec::from_iter(files.iter().map(|(path, text)| (&path[..], text.as_bytes()))))
+}
+
+#[test]
+fn each_planted_fault_is_found_alone() {
+    let game = game(true);
+    crate::disk::save(
+        &game.path().join("world/global/moods/all.gas"),
+        b"[mood_setting*] { mood_name = morning; }",
+    )
+    .unwrap();
+    for (part, old, new, expected) in [
+        ("nowhere", "", "", ""),
+        ("bay/objects", "morning", "mornign", "missing mornign (morning)"),
+        ("bay/objects", "find_anchor", "find_ancohr", "missing find_ancohr (find_anchor)"),
+        ("bay/conv", "find_anchor", "other", "missing other"),
+        ("bay/conv", "quest_dialog", "quest_dialogue", "unknown quest_dialogue (quest_dialog)"),
+        ("bay/objects", "greeting_bay", "greeting_cove", "missing greeting_cove"),
+        ("bay/objects", "lore_gulls", "lore_crabs", "missing lore_crabs"),
+        ("bay/objects", "0x100002", "0x100009", "missing 0x00100009"),
+        ("bay/objects", "0x00200001", "0x00200009", "missing 0x00200009"),
+        ("bay/objects", "0,0,0,0xa1", "0,0,0,0xa2", "missing 0x000000a2"),
+        ("start_pos", "0xA1", "0xA9", "missing 0x000000a9"),
+        ("cove/objects", "0x00200002", "0x100001", "duplicate 0x00100001"),
+        ("cove/main", "guid = 0x2", "guid = 0x01", "duplicate 0x00000001"),
+        ("cove/main", "scid_range = 0x2", "scid_range = 0x1", "duplicate 0x00000001"),
+        ("cove/editor", "0x7 = 0xb2,2;", "", "joint 0x00000007"),
+        ("cove/terrain", "[door*]", "[nothing] {} // \n", "syntax nodes"),
+        ("cove/terrain", "id = 1; farguid = 0xb2; fardoor = 1;", "", "joint 0x000000b2"),
+        ("cove/terrain", "mesh_guid = 0x5", "mesh_guid = 0x6", "missing 0x00000006"),
+        ("cove/terrain", "", "", "damaged cove"),
+        ("cove/objects", "[t:barrel", "/* [t:barrel", "syntax actor"),
+    ] {
+        let found = lint_over(game.path(), map(part, old, new).path());
+        assert_eq!(
+            told(&found.findings, |it| it != Severity::Note).join(", "),
+            expected,
+            "{part}: {new}"
+        );
+    }
+}
+
+#[test]
+fn an_id_or_a_name_leads_to_its_definition_and_to_what_names_it() {
+    let (game, map) = (game(true), map("nowhere", "", ""));
+    let builder = open(&[game.path(), map.path()], false, None);
+    let rows = |name| {
+        let found = uses::uses(&builder, name).unwrap().uses;
+        Vec::from_iter(found.iter().map(|usage| format!("{}: {}", usage.by, usage.role))).join("; ")
+    };
+    assert_eq!(
+        rows("0x00100002"),
+        "bay: defines the object barrel; bay: lever:next; cove: lever:next"
+    );
+    assert_eq!(rows("lore_gulls"), "isle: defines the lore; bay: gui:lore_key; cove: gui:lore_key");
+}
+
+#[test]
+#[ignore = "needs SIEGESCOPE_CORPUS"]
+fn the_faults_that_authors_mended_are_found_and_are_gone_with_their_fixes() {
+    let game = ["tanks/logic-text.dsres", "tanks/logic-scripts.dsres", "../expansion-text.dsres"]
+        .map(corpus);
+    for (name, fault) in
+        [("ehland", "quest_dialogue"), ("sadowson", "lore_ria"), ("ghanawa", "0x00000037")]
+    {
+        let [map, fix] = [".dsres", "-fix"].map(|end| corpus(&format!("../maps/{name}{end}")));
+        for (paths, has_it) in [(vec![&map], true), (vec![&map, &fix], false)] {
+            let paths = Vec::from_iter(game.iter().chain(paths).map(|path| path.as_path()));
+            let found = lint_of(&open(&paths, false, None), &map);
+            assert_eq!(
+                found.findings.iter().any(|finding| finding.name == fault),
+                has_it,
+                "{name}"
+            );
+        }
+    }
+}
