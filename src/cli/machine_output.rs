@@ -18,18 +18,16 @@ pub fn existing(path: &Path) -> Result<Option<MachineFile>> {
         .context("-o adds to the machine file that is there; mend it, or choose another name")
 }
 
-/// `matched_with` is what the changes were found on, and `named` its file's path. Where that
-/// is another than `path`, the changes mean nothing without it, and so they go into a copy of it.
+/// `matched_with` is what the changes were found on: the file that is there, if one is.
 pub fn write(
     path: &Path,
     view: &View,
     matched_with: &Machine,
-    named: Option<&Path>,
+
     problems: &mut Problems,
 ) -> Result<()> {
     let existing = existing(path)?;
-    let is_a_copy = named.is_some_and(|named| !disk::is_same_file(named, path));
-    let base = existing.as_ref().filter(|_| !is_a_copy).unwrap_or(&matched_with.file);
+    let base = existing.as_ref().unwrap_or(&matched_with.file);
     let mut view = view.clone();
     for (id, edits) in &mut view.overrides.rows {
         match base.row(id) {

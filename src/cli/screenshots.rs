@@ -180,6 +180,7 @@ fn match_json(matched: &Matched, view: &View) -> serde_json::Value {
         value["recordings"] = json!(matched.recordings);
         value["guesses"] = json!(advice.guesses);
         value["confirmed"] = json!(advice.confirmed);
+        value["unconfirmed"] = json!(advice.unconfirmed);
         value["coverage"] = json!(advice.coverage);
     }
     value
@@ -196,6 +197,23 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
     let first = args.view.state.take_if(is_picture).map(PathBuf::from);
     let names_the_screen =
         args.view.state.is_some() || args.view.route.is_some() || args.view.view.is_some();
+    // What is written about a file must have been found on that file.
+    if let Some(path) = &args.output
+        && let Some(there) = machine_output::existing(path)?
+    {
+        let of_view = args.view.view.as_deref().map(crate::project::ViewFile::load).transpose()?;
+        let named = args.view.machine.machine.clone().or(of_view.and_then(|file| file.machine));
+        if let Some(named) = named.filter(|named| !disk::is_same_file(named, path)) {
+            let is_a_copy = disk::read_text(&named)? == there.text;
+            ensure!(
+                is_a_copy,
+                "{} holds another machine than {}, whose edits would be lost; name one of them for both, or a new file for -o",
+                path.display(),
+                named.display()
+            );
+        }
+        args.view.machine.machine = Some(path.clone());
+    }
     let (builder, file) = context.view(&args.view)?;
     let paths = first
         .into_iter()
@@ -223,10 +241,6 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
         [only] => _ = Screenshot::load(only)?,
         _ => {}
     }
-    // Before the long search, and not only after it.
-    if let Some(path) = &args.output {
-        machine_output::existing(path)?;
-    }
     context.frame(&builder, &file.view)?;
     let question = Question {
         view: file.view.clone(),
@@ -246,7 +260,6 @@ pub fn solve(context: &mut Context, mut args: MatchArgs) -> Result<Outcome> {
             path,
             &matched.accepted_in(&file.view),
             &builder.machine,
-            file.machine.as_deref(),
             &mut context.problems,
         )?;
     }

@@ -54,6 +54,8 @@ pub struct Solved {
     pub is_screen_in_doubt: bool,
     #[serde(skip)]
     doubt: Option<screen::Doubt>,
+    /// Where something that we do not know may lie over the menu. Nothing is proposed there.
+    pub covered: Option<crate::units::UiRect>,
     /// What no change explains.
     pub regions: Vec<Region>,
     /// What was forgiven, as sentences.
@@ -183,7 +185,13 @@ impl Solved {
         let why =
             if self.is_screen_in_doubt { "" } else { ", since it does not explain all there" };
         let guesses = self.guesses.iter().map(|guess| format!("Only a guess{why}: {guess}"));
-        screen.into_iter().chain(guesses).chain(self.conflicts.iter().cloned()).collect()
+        let cover = self.covered.map(|rect| format!("Something that we do not know may lie over the menu at {rect}, so nothing is proposed there"));
+        screen
+            .into_iter()
+            .chain(cover)
+            .chain(guesses)
+            .chain(self.conflicts.iter().cloned())
+            .collect()
     }
 }
 

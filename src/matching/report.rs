@@ -3,6 +3,7 @@
 use super::{Matched, Solved};
 use crate::formats::text::printable;
 use crate::machine::Machine;
+use crate::units::counted;
 
 fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
     let moment = solved
@@ -10,8 +11,13 @@ fn add_solved(lines: &mut Vec<String>, solved: &Solved, machine: &Machine) {
         .filter(|_| solved.reference.film_at.is_none())
         .map_or(String::new(), |t| format!(" at {t}"));
     let [width, height] = solved.size;
+    let verb = if solved.is_screen_in_doubt {
+        "cannot be told for sure; it is nearest to"
+    } else {
+        "shows"
+    };
     lines.push(format!(
-        "{} ({width}×{height}) shows {}{moment}; score {:.5}, then {:.5}",
+        "{} ({width}×{height}) {verb} {}{moment}; score {:.5}, then {:.5}",
         solved.file, solved.row, solved.score_before, solved.score_after
     ));
     if solved.changes.is_empty() && solved.is_explained() {
@@ -44,9 +50,11 @@ impl Matched {
         let pictures =
             self.screenshots.iter().filter(|solved| solved.reference.film_at.is_none()).count();
         let what = match self.recordings.len() {
-            0 => format!("{pictures} screenshot(s)"),
-            films if pictures == 0 => format!("{films} recording(s)"),
-            films => format!("{films} recording(s) and {pictures} screenshot(s)"),
+            0 => counted(pictures, "screenshot"),
+            films if pictures == 0 => counted(films, "recording"),
+            films => {
+                format!("{} and {}", counted(films, "recording"), counted(pictures, "screenshot"))
+            }
         };
         let mut lines =
             vec![format!("Siegescope {}: {what} matched against {art}", env!("CARGO_PKG_VERSION"))];

@@ -1,6 +1,7 @@
 //! Solving one screenshot.
 
 mod alternatives;
+mod cover;
 
 use super::compare;
 use super::fit::{Fit, Lead};
@@ -13,6 +14,7 @@ use crate::machine::{Machine, RowId};
 use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
+use crate::units::UiRect;
 use anyhow::{Context, Result, ensure};
 
 /// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
@@ -35,6 +37,8 @@ pub(super) struct Case {
     is_screen_guessed: bool,
     /// What else explains it about as well.
     rival: Option<Doubt>,
+    /// One or two edits explain it as well as the depth test does.
+    is_depth_in_doubt: bool,
 }
 
 /// What moves in a frame of a film.
@@ -71,6 +75,75 @@ impl Case {
         builder: &FrameBuilder,
         question: &Question,
         index: usize,
+        shot: Screenshot,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut case = Self::as_it_is(builder, question, index, shot, progress)?;
+        // What lies over the menu can pass for another screen's parts, so the rest is asked.
+        if let Some(cover) = case.cover().filter(|_| case.is_screen_guessed) {
+            let mut rest = case.shot.clone();
+            rest.reference.ignore.push(cover);
+            if let Ok((view, _)) = screen::locate(builder, question, &mut rest, progress)
+                && view != case.view
+                && faults(&judge::judge(builder, &view, &rest, THOROUGH, progress)?) == 0
+            {
+                case.judged = judge::judge(builder, &view, &case.shot, THOROUGH, progress)?;
+                case.view = view;
+            }
+        }
+        case.forbid_the_depth_test(builder, progress)?;
+        Ok(case)
+    }
+
+    /// A switch for the whole menu is the dearest thing to assume, so the search is run without it.
+    fn forbid_the_depth_test(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
+        /// A score may be so many times worse, and as good.
+        const AS_GOOD: f32 = 1.03;
+        if self.judged.view.options.depth == self.view.options.depth {
+            return Ok(());
+        }
+        let options = SearchOptions { keeps_depth: true, ..THOROUGH };
+        let without = judge::judge(builder, &self.view, &self.shot, options, progress)?;
+        let is_as_clean = without.left_by_guesses <= self.judged.left_by_guesses
+            && without.score_after <= AS_GOOD * self.judged.score_after + 1e-5;
+        match faults(&without).saturating_sub(faults(&self.judged)) {
+            0 | 1 if is_as_clean => self.judged = without,
+            2 if is_as_clean => {}
+            _ => return Ok(()),
+        }
+        self.is_depth_in_doubt = true;
+        Ok(())
+    }
+
+    /// Where something that we do not know lies over the menu.
+    pub fn cover(&self) -> Option<UiRect> {
+        cover::of(&self.judged)
+    }
+
+    fn earned(&self) -> impl Iterator<Item = &judge::Finding> {
+        let cover = self.cover();
+        let findings = self.judged.findings.iter();
+        findings.filter(move |finding| cover.is_none_or(|cover| !cover::touch(cover, finding.rect)))
+    }
+
+    /// Why it does not confirm its row, as the end of a sentence.
+    pub fn obstacle(&self) -> String {
+        let Judgement { differing, regions, guesses, .. } = &self.judged;
+        let largest = differing.iter().chain(regions).max_by_key(|region| region.pixels);
+        match (self.cover(), largest) {
+            (Some(cover), _) => format!("something that we do not draw lies over it, at {cover}"),
+            (None, Some(region)) => {
+                format!("{} px at {} are not explained", region.pixels, region.rect)
+            }
+            (None, None) if guesses.is_empty() => "it is not seen at rest".into(),
+            (None, None) => "a change is only a guess".into(),
+        }
+    }
+
+    fn as_it_is(
+        builder: &FrameBuilder,
+        question: &Question,
+        index: usize,
         mut shot: Screenshot,
         progress: &Progress,
     ) -> Result<Self> {
@@ -86,7 +159,15 @@ impl Case {
         progress.enter(2 * index + 1, steps);
         let judged = judge::judge(builder, &view, &shot, THOROUGH, progress)?;
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
-        let mut case = Self { shot, view, fit, judged, is_screen_guessed, rival: None };
+        let mut case = Self {
+            shot,
+            view,
+            fit,
+            judged,
+            is_screen_guessed,
+            rival: None,
+            is_depth_in_doubt: false,
+        };
         let is_as_expected = question.screen == Screen::Probably && case.view == question.view;
         case.refit(builder, question.frame_height, progress)?;
         ensure!(case.fit.likeness > 0.0, screen::NO_FIT);
@@ -118,12 +199,20 @@ impl Case {
         let judged = judge::judge(builder, &view, &shot, SearchOptions::of(effort), progress)?;
         let rival = (stillness == Stillness::Unsure && !judged.findings.is_empty())
             .then_some(Doubt::InMotion);
-        Ok(Self { shot, view, fit, judged, is_screen_guessed: false, rival })
+        Ok(Self {
+            shot,
+            view,
+            fit,
+            judged,
+            is_screen_guessed: false,
+            rival,
+            is_depth_in_doubt: false,
+        })
     }
 
     /// The changes that it has earned.
     pub fn sentences(&self, machine: &Machine) -> Vec<String> {
-        self.judged.findings.iter().map(|finding| finding.change.sentence(machine)).collect()
+        self.earned().map(|finding| finding.change.sentence(machine)).collect()
     }
 
     /// Whether those changes leave nothing in doubt.
@@ -168,7 +257,10 @@ impl Case {
     }
 
     pub fn supports(&self) -> Supports {
-        let supports = self.judged.supports.unwrap_or_default();
+        let mut supports = self.judged.supports.unwrap_or_default();
+        if self.is_depth_in_doubt {
+            supports.depth = supports.depth.doubted();
+        }
         if self.doubt().is_some_and(|doubt| matches!(doubt, Doubt::MuchDiffers | Doubt::PoorFit)) {
             Supports {
                 lit: supports.lit.doubted(),
@@ -252,8 +344,10 @@ impl Case {
         let proposal = |finding| Proposal::new(builder, &scope, &self.judged, finding, &self.shot);
         let doubt = self.doubt();
         let is_in_doubt = doubt.is_some();
-        let (doubted, earned): (Vec<_>, Vec<_>) =
-            self.judged.findings.iter().partition(|_| is_in_doubt);
+        let is_earned = |finding: &&judge::Finding| {
+            !is_in_doubt && self.earned().any(|it| std::ptr::eq(it, *finding))
+        };
+        let (earned, doubted): (Vec<_>, Vec<_>) = self.judged.findings.iter().partition(is_earned);
         let guesses =
             doubted.into_iter().map(|finding| &finding.change).chain(&self.judged.guesses);
         let mut changes = earned.into_iter().map(proposal).collect::<Result<_>>()?;
@@ -261,6 +355,7 @@ impl Case {
         super::taking_back::prefer(&mut changes, builder, asked, &scope, &self.shot);
         Ok(Solved {
             is_screen_in_doubt: is_in_doubt,
+            covered: self.cover(),
             doubt,
             guesses: guesses.map(|change| change.sentence(&builder.machine)).collect(),
             file: self.shot.reference.title(),

@@ -66,6 +66,8 @@ pub struct Advice {
     pub guesses: Vec<String>,
     /// Rows that are as the films show them, once their changes are accepted.
     pub confirmed: Vec<RowId>,
+    /// The other rows that were seen: what was confirmed of each, and what stood in the way.
+    pub unconfirmed: Vec<String>,
     /// With those marked.
     pub coverage: Coverage,
 }
@@ -234,7 +236,15 @@ impl Sights<'_> {
         let Some(&(_, step, best)) =
             heard.iter().max_by(|a, b| a.2.sharpness.total_cmp(&b.2.sharpness))
         else {
-            if let Some(own) = own.filter(|_| !audible.is_empty()) {
+            let own = own.filter(|_| !audible.is_empty());
+            if let Some(own) = own.as_ref().filter(|own| {
+                machine.content.file(crate::formats::Kind::Sound, &own.name).is_none()
+            }) {
+                self.guess(format!(
+                    "{} is in no source, so it could not be listened for",
+                    machine.short(&own.name)
+                ));
+            } else if let Some(own) = own {
                 self.guess(format!(
                     "none of the menu's sounds is heard, where the machine plays {}",
                     machine.short(&own.name)
@@ -321,6 +331,13 @@ impl Advice {
         let mut clean: BTreeSet<_> =
             films.iter().flat_map(|film| film.clean.iter().cloned()).collect();
         let mut advice = Self::default();
+        let obstacle =
+            |id: &RowId| films.iter().find_map(|film| film.obstacles.get(id)).map(String::as_str);
+        for id in machine.file.screens.iter().map(|row| row.id()).filter(|id| !clean.contains(id)) {
+            advice
+                .unconfirmed
+                .extend(obstacle(&id).map(|why| format!("{id} is not confirmed: {why}")));
+        }
         for (index, (_, step)) in all.iter().enumerate() {
             let id = step.id();
             if all[..index].iter().any(|(_, earlier)| earlier.id() == id) {
@@ -341,6 +358,11 @@ impl Advice {
             }
             if !sights.guesses.is_empty() {
                 clean.remove(&id);
+            } else if !clean.contains(&id) && !step.is_new {
+                let why = obstacle(&id).unwrap_or("too few of its frames were filmed");
+                advice.unconfirmed.push(format!(
+                    "In {id} every clip and its timing are confirmed, but not what is drawn: {why}"
+                ));
             }
             advice.changes.extend(sights.changes);
             advice.guesses.extend(sights.guesses);

@@ -61,6 +61,8 @@ pub struct Followed {
     /// What frames of a move hint at, as sentences.
     #[serde(skip)]
     hints: BTreeMap<RowId, Vec<String>>,
+    #[serde(skip)]
+    obstacles: BTreeMap<RowId, String>,
     /// Fitted.
     #[serde(skip)]
     pub reference: Reference,
@@ -119,6 +121,7 @@ pub(super) fn follow(
         warnings,
         clean: stills.clean,
         hints: stills.hints,
+        obstacles: stills.obstacles,
         reference: located.reference,
     };
     Ok((followed, stills.cases))

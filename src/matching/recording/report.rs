@@ -61,10 +61,10 @@ impl Followed {
     pub fn lines(&self, machine: &Machine) -> Vec<String> {
         let [width, height] = self.size;
         let mut lines = vec![format!(
-            "{} ({width}×{height}, {:.1} s) shows {} move(s)",
+            "{} ({width}×{height}, {:.1} s) shows {}",
             self.file,
             self.seconds.0,
-            self.steps.len()
+            crate::units::counted(self.steps.len(), "move")
         )];
         lines.extend(self.remarks().iter().map(|remark| format!("  ({remark}.)")));
         for step in &self.steps {
@@ -92,6 +92,7 @@ impl Advice {
             let rows: Vec<_> = self.confirmed.iter().map(ToString::to_string).collect();
             lines.push(format!("Confirmed, with any changes made: {}.", rows.join(", ")));
         }
+        lines.extend(self.unconfirmed.iter().map(|line| format!("{line}.")));
         lines.push(format!("With those marked, {}.", self.coverage.sentence()));
         lines.extend(
             self.coverage.to_film.iter().map(|walk| format!("Still to film: {}", walk.join(" > "))),

@@ -13,6 +13,8 @@ use serde::Serialize;
 const BEYOND_ERROR: f32 = 3.0;
 pub const SAME_TIME: Secs = Secs(0.04);
 pub const SAME_SPEED: f32 = 0.04;
+/// A recorder shows every frame late by about this, which no scatter reveals.
+const HALF_A_FRAME: Secs = Secs(0.017);
 /// A figure is proposed only if its error is at most this, about half of what would be a wrong answer.
 const SURE_TIME: Secs = Secs(0.025);
 const SURE_SPEED: f32 = 0.027;
@@ -153,9 +155,9 @@ impl Step {
             "{} frames put its start at {:.2} s of the film (±{:.0} ms), and its speed at {:.2} (±{:.1}%)",
             timing.frames,
             timing.line.start.0,
-            1000.0 * timing.start_error.0,
+            1000.0 * (BEYOND_ERROR * timing.start_error.0 + HALF_A_FRAME.0),
             timing.line.speed,
-            100.0 * timing.speed_error
+            100.0 * BEYOND_ERROR * timing.speed_error
         );
         if !timed.is_plain {
             evidence += "; most frames do not show it plainly";

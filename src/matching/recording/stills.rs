@@ -19,6 +19,8 @@ const AFTER_REST: Secs = Secs(0.3);
 const BEFORE_A_MOVE: Secs = Secs(0.1);
 /// The frames of a move are taken from these shares of it.
 const HALVES: [[f32; 2]; 2] = [[0.15, 0.47], [0.53, 0.85]];
+/// The shares of a visit from which other settled frames are taken.
+const SPARES: [f32; 4] = [1.0, 0.0, 0.75, 0.25];
 /// So many of the moves before a frame are played to reach it.
 const MOST_STEPS: usize = 24;
 /// How far a part moves is measured over this long.
@@ -30,12 +32,16 @@ pub struct Stills {
     pub cases: Vec<Case>,
     pub clean: BTreeSet<RowId>,
     pub hints: BTreeMap<RowId, Vec<String>>,
+    /// Why each of the other rows that were seen is not clean.
+    pub obstacles: BTreeMap<RowId, String>,
 }
 
 struct Wanted {
     at: Secs,
     view: View,
     stillness: Stillness,
+    /// Other frames that would do, for when a dialog or a spark lies over this one.
+    spares: Vec<Wanted>,
 }
 
 /// The menu as the film has it at a time, after some steps that follow each other.
@@ -69,12 +75,13 @@ fn of_visit(
     visits: &[Visit],
     moves: &[Option<Step>],
     index: usize,
+    share: f32,
 ) -> Result<Option<Wanted>> {
     let visit = &visits[index];
     let next = moves.get(index + 1).and_then(Option::as_ref);
     let end = next.map_or(visit.to, |next| next.at.min(visit.to)) - BEFORE_A_MOVE;
     let rest = moves[..=index].iter().flatten().map(|step| step.rest).fold(Secs::ZERO, Secs::max);
-    let at = (rest + AFTER_REST).max((visit.from + end) / 2.0).min(end);
+    let at = (rest + AFTER_REST).max(visit.from + Secs((end - visit.from).0 * share)).min(end);
     let screen = &builder.machine.file.screens[visit.screen];
     let steps = steps_into(moves, index);
     let mut forgotten = moves[..=index - steps.len().min(index)].iter().flatten();
@@ -88,7 +95,12 @@ fn of_visit(
         .moment(&builder.plan(&view)?, &view)
         .is_some_and(|moment| moment.row == screen.id());
     let stillness = if at >= rest && !has_strayed { Stillness::AtRest } else { Stillness::Unsure };
-    Ok((is_settled && at >= visit.from).then_some(Wanted { at, view, stillness }))
+    Ok((is_settled && at >= visit.from).then_some(Wanted {
+        at,
+        view,
+        stillness,
+        spares: Vec::new(),
+    }))
 }
 
 /// How far the fastest corner goes in an instant, in units.
@@ -114,11 +126,17 @@ fn of_move(builder: &FrameBuilder, base: &View, steps: &[&Step]) -> Result<Vec<W
             step.frames.iter().filter(|&&at| (first..last).contains(&((at - step.at).0 / lasts.0)))
         {
             let view = view_after(builder, base, steps, at)?;
-            frames
-                .push((haste(builder, &view)?, Wanted { at, view, stillness: Stillness::Moving }));
+            let frame = Wanted { at, view, stillness: Stillness::Moving, spares: Vec::new() };
+            frames.push((haste(builder, &frame.view)?, frame));
         }
-        wanted
-            .extend(frames.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, frame)| frame));
+        let calmest =
+            frames.iter().map(|(haste, _)| *haste).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        let Some((_, mut calmest)) = calmest.map(|(index, _)| frames.remove(index)) else {
+            continue;
+        };
+        let mut others = frames.into_iter().map(|(_, frame)| frame);
+        calmest.spares = others.next().into_iter().chain(others.next_back()).collect();
+        wanted.push(calmest);
     }
     Ok(wanted)
 }
@@ -133,8 +151,17 @@ fn frames_to_solve(
     for (index, visit) in visits.iter().enumerate() {
         let known = by_row.entry(builder.machine.file.screens[visit.screen].id()).or_default();
         if known.iter().all(|still| still.stillness != Stillness::AtRest)
-            && let Some(still) = of_visit(builder, base, visits, moves, index)?
+            && let Some(mut still) = of_visit(builder, base, visits, moves, index, 0.5)?
         {
+            for share in SPARES {
+                let spare = of_visit(builder, base, visits, moves, index, share)?;
+                let is_new = |it: &Wanted| {
+                    still.spares.iter().chain([&still]).all(|other| other.at != it.at)
+                };
+                let spare =
+                    spare.filter(|spare| spare.stillness == still.stillness && is_new(spare));
+                still.spares.extend(spare);
+            }
             *known = vec![still];
         }
         let steps = steps_into(moves, index);
@@ -167,6 +194,9 @@ impl Stills {
             self.clean.insert(row);
             self.cases.extend((!asked[0].is_empty()).then_some(first));
         } else {
+            let worse = if first.is_roughly_explained() { &second } else { &first };
+            let why = if is_explained { "its frames disagree".into() } else { worse.obstacle() };
+            self.obstacles.insert(row.clone(), why);
             let sentences = BTreeSet::from_iter(asked.concat()).into_iter();
             let hints =
                 sentences.map(|sentence| format!("one of its frames calls for this: {sentence}"));
@@ -190,19 +220,40 @@ pub fn solve(
     for (index, ((row, still), picture)) in wanted.into_iter().zip(film.stills(&times)).enumerate()
     {
         progress.enter((super::STAGES - 1) * times.len() + index, super::STAGES * times.len());
-        let reference = Reference { film_at: Some(still.at), ..located.reference.clone() };
-        let shot = Screenshot { picture: picture.into(), reference };
-        let case = Case::of_frame(
-            builder,
-            still.view,
-            shot,
-            located.fit.clone(),
-            still.stillness,
-            progress,
-        )?;
+        let judged = |still: &Wanted, picture: crate::formats::picture::Picture| {
+            let reference = Reference { film_at: Some(still.at), ..located.reference.clone() };
+            let shot = Screenshot { picture: picture.into(), reference };
+            Case::of_frame(
+                builder,
+                still.view.clone(),
+                shot,
+                located.fit.clone(),
+                still.stillness,
+                progress,
+            )
+        };
+        let is_clear = |case: &Case| match still.stillness {
+            Stillness::Moving => case.is_roughly_explained(),
+            _ => case.is_explained(),
+        };
+        let mut case = judged(&still, picture)?;
+        for spare in &still.spares {
+            if is_clear(&case) || progress.is_cancelled() {
+                break;
+            }
+            let other = film
+                .stills(&[spare.at])
+                .next()
+                .map(|picture| judged(spare, picture))
+                .transpose()?;
+            case = other.filter(is_clear).unwrap_or(case);
+        }
         ensure!(!progress.is_cancelled(), "cancelled");
         if still.stillness != Stillness::Moving {
-            stills.clean.extend(case.is_explained().then_some(row));
+            match case.is_explained() {
+                true => _ = stills.clean.insert(row),
+                false => _ = stills.obstacles.insert(row, case.obstacle()),
+            }
             stills.cases.push(case);
         } else if let Some(first) = first_frames.remove(&row) {
             let mut steps = moves.iter().flatten().filter(|step| step.id() == row);

@@ -55,7 +55,8 @@ fn ids(frame: &Frame) -> Picture {
     let bands = raster::in_bands(frame, &frame.projection(), Draw::shows, |band| {
         let mut pixels = vec![[0, 0, 0, 255]; band.len()];
         band.scan(1, |f| {
-            if f.lands && f.sample.alpha() >= 0.5 {
+            // A shadow lies over half the picture, and would be blamed for all that is under it.
+            if f.lands && f.sample.alpha() >= 0.5 && !frame.draws[f.triangle.draw].is_shadow {
                 pixels[f.pixel][..2].copy_from_slice(&numbers[f.triangle.draw]);
             }
         });

@@ -55,7 +55,7 @@ fn changes_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Dec
         decisions.buttons_ui(ui, env, offer);
         offer.evidence_ui(ui, &change.evidence, &change.ties);
     }
-    for guess in &matched.advice.guesses {
+    for guess in matched.advice.guesses.iter().chain(&matched.advice.unconfirmed) {
         widgets::coloured(ui, WARN, &format!("{guess}."));
     }
 }
