@@ -1,7 +1,7 @@
 //! The one checked reader that every binary format goes through, and its writing twin.
 
 use super::{FormatError, Result, Transform, Version, limits, text};
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3};
 
 #[derive(Clone)]
 pub struct Reader<'a> {
@@ -110,18 +110,9 @@ impl<'a> Reader<'a> {
         Ok(Vec3::new(self.f32()?, self.f32()?, self.f32()?))
     }
 
-    /// Normalised; one of no length is the identity.
-    pub fn quat(&mut self) -> Result<Quat> {
-        let stored = Vec4::new(self.f32()?, self.f32()?, self.f32()?, self.f32()?);
-        Ok(if stored.length() > 1e-6 {
-            Quat::from_vec4(stored.normalize())
-        } else {
-            Quat::IDENTITY
-        })
-    }
-
-    pub fn transform(&mut self) -> Result<Transform> {
-        Ok(Transform::new(self.quat()?, self.vec3()?))
+    /// Not normalised.
+    pub fn stored_quat(&mut self) -> Result<Quat> {
+        Ok(Quat::from_xyzw(self.f32()?, self.f32()?, self.f32()?, self.f32()?))
     }
 
     pub fn version(&mut self) -> Result<Version> {
@@ -244,10 +235,14 @@ impl Writer {
     }
 
     /// Adds a name to a name table and returns its offset.
-    pub fn name(&mut self, name: &str) -> usize {
-        let offset = self.0.len();
-        self.bytes(name.as_bytes()).bytes(&[0]).pad_to(4);
-        offset
+    pub fn checked_name(&mut self, name: &str) -> Result<u32> {
+        let offset = self.0.len() as u32;
+        let (bytes, _, is_unmappable) = encoding_rs::WINDOWS_1252.encode(name);
+        if is_unmappable || bytes.contains(&0) || bytes.len() > limits::NAME_BYTES {
+            return super::fail(format!("the name {name} cannot be stored; use Western letters"));
+        }
+        self.bytes(&bytes).bytes(&[0]).pad_to(4);
+        Ok(offset)
     }
 
     pub fn info(&mut self, strings: &[String]) {

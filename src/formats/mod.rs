@@ -1,4 +1,4 @@
-//! Bytes to plain data, and back for the demo. Nothing here touches a file or a window.
+//! Bytes to plain data, and back. Nothing here touches a file or a window.
 
 pub mod asp;
 mod bytes;
@@ -33,6 +33,15 @@ pub type Result<T> = std::result::Result<T, FormatError>;
 
 fn fail<T>(message: impl Into<String>) -> Result<T> {
     Err(FormatError(message.into()))
+}
+
+/// One of no length is the identity.
+fn normalised(stored: Quat) -> Quat {
+    if stored.length() > 1e-6 {
+        Quat::from_vec4(glam::Vec4::from(stored).normalize())
+    } else {
+        Quat::IDENTITY
+    }
 }
 
 /// The version of a mesh or clip: major, minor.

@@ -1,9 +1,11 @@
 //! ASP meshes: texture names, a skeleton, triangles and skin weights.
 
+pub mod file;
+mod join;
 mod read;
 mod write;
 
-pub use read::read;
+pub use read::{read, read_both};
 pub use write::write;
 
 use super::terrain::Terrain;

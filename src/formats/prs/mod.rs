@@ -1,9 +1,10 @@
 //! PRS clips: a length and, for each named bone, rotation and position keys.
 
+pub mod file;
 mod read;
 mod write;
 
-pub use read::read;
+pub use read::{read, read_both};
 pub use write::write;
 
 use super::Version;
@@ -37,6 +38,18 @@ pub struct Note {
 }
 
 impl Note {
+    /// The other way from [`Self::name`].
+    pub fn token_of(name: &str) -> Option<[u8; 4]> {
+        match name.strip_prefix("0x").filter(|digits| digits.len() == 8) {
+            Some(digits) => u32::from_str_radix(digits, 16).ok().map(u32::to_le_bytes),
+            None => name
+                .to_ascii_uppercase()
+                .as_bytes()
+                .try_into()
+                .ok()
+                .filter(|it: &[u8; 4]| it.iter().all(u8::is_ascii_graphic)),
+        }
+    }
     pub fn name(&self) -> String {
         if self.token.iter().all(u8::is_ascii_graphic) {
             self.token.iter().copied().map(char::from).collect()

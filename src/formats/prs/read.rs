@@ -1,107 +1,107 @@
-//! Reads every PRS version, turning all key times into fractions.
+//! Reads every PRS version.
 
-use super::{Clip, Note, Track};
+use super::Clip;
+use super::file::{ClipFile, Keys, StoredTrack};
 use crate::formats::bytes::Reader;
 use crate::formats::{Result, Version, fail, limits};
-use crate::units::{Fraction, Secs};
 
 const CHUNKS: [&str; 5] = ["NOTE", "TRCR", "RKEY", "KLST", "AEND"];
 const TRAIL_SAMPLE_BYTES: usize = 48;
 
 pub fn read(bytes: &[u8]) -> Result<Clip> {
+    read_both(bytes).map(|(_, clip)| clip)
+}
+
+/// The file as it is stored, and the clip that it holds.
+pub fn read_both(bytes: &[u8]) -> Result<(ClipFile, Clip)> {
     if !bytes.starts_with(b"ANIM") {
         return fail("not a PRS clip: it does not start with ANIM");
     }
     let r = &mut Reader::new(bytes, "ANIM");
     r.take(4)?;
-    let mut clip = read_header(r)?;
-    let mut keyed = vec![false; clip.tracks.len()];
-    loop {
-        // A mod's stub clips end without AEND.
-        if r.rest().is_empty() && keyed.iter().all(|&has_keys| has_keys) {
-            break;
-        }
+    let mut file = read_header(r)?;
+    let mut info = Vec::new();
+    let mut warnings = Vec::from_iter(
+        (file.length <= 0.0)
+            .then(|| format!("its length is {}; the first keys are shown", file.length)),
+    );
+    // A mod's stub clips end without AEND.
+    while !r.rest().is_empty() || file.tracks.iter().any(|track| track.keys.is_none()) {
+        let rest = r.rest();
         let tag: [u8; 4] = r.array()?;
         let Some(tag) = CHUNKS.into_iter().find(|known| known.as_bytes() == tag) else {
             return Err(r.error(format!("unknown chunk \"{}\" follows", tag.escape_ascii())));
         };
         r.enter(tag);
         if tag == "AEND" {
-            clip.info = r.info();
+            (file.trailer, info) = (rest.into(), r.info());
             break;
         }
         r.version()?;
         match tag {
-            "NOTE" => {
-                clip.notes = r.list(8, "notes", |r| {
-                    Ok(Note { at: Fraction::new(r.f32()?), token: r.array()? })
-                })?;
-                clip.notes.sort_by(|a, b| a.at.get().total_cmp(&b.at.get()));
+            "NOTE" => file.notes = Some(r.list(8, "notes", |r| Ok((r.f32()?, r.array()?)))?),
+            "TRCR" => {
+                let start = r.offset();
+                skip_trails(r, file.version)?;
+                file.trails = Some(bytes[start..r.offset()].into());
             }
-            "TRCR" => skip_trails(r, clip.version)?,
-            "RKEY" => _ = read_keys(r, &clip)?,
+            "RKEY" => file.root = Some(read_keys(r, file.version)?),
             _ => {
-                let bone = r.index()?;
-                let _name_offset = r.u32()?;
-                clip.warnings.extend(r.take_repairs());
-                let keys = read_keys(r, &clip)?;
-                let Some(track) = clip.tracks.get_mut(bone) else {
-                    return Err(r.error(format!("keys for bone {bone} of {}", keyed.len())));
+                let (bone, name_offset, count) = (r.index()?, r.u32()?, file.tracks.len());
+                warnings.extend(r.take_repairs());
+                let keys = Some(read_keys(r, file.version)?);
+                let Some(track) = file.tracks.get_mut(bone) else {
+                    return Err(r.error(format!("keys for bone {bone} of {count}")));
                 };
-                track.rotations = keys.rotations;
-                track.positions = keys.positions;
-                keyed[bone] = true;
-                clip.warnings
-                    .extend(r.take_repairs().map(|what| format!("{}: {what}", track.bone)));
-                clip.warnings.truncate(limits::WARNINGS);
+                (track.name_offset, track.keys) = (name_offset, keys);
+                warnings.extend(r.take_repairs().map(|what| format!("{}: {what}", track.bone)));
+                warnings.truncate(limits::WARNINGS);
             }
         }
     }
-    clip.warnings.extend(r.take_repairs());
-    Ok(clip)
+    warnings.extend(r.take_repairs());
+    let clip = Clip { info, warnings, ..file.clip() };
+    Ok((file, clip))
 }
 
-fn read_header(r: &mut Reader) -> Result<Clip> {
-    let mut clip = Clip { version: r.version()?, ..Clip::default() };
-    let table_bytes = r.index()?;
-    let bones = r.index()?;
-    let length = r.f32()?;
+fn read_header(r: &mut Reader) -> Result<ClipFile> {
+    let mut file = ClipFile { version: r.version()?, ..ClipFile::default() };
+    let (table_bytes, bones) = (r.index()?, r.index()?);
+    file.length = r.f32()?;
     r.at_most(bones, limits::BONES, "bones")?;
-    if length > limits::CLIP_SECS {
-        return Err(r.error(format!("{length} seconds long; the limit is {}", limits::CLIP_SECS)));
+    if file.length > limits::CLIP_SECS {
+        return Err(r.error(format!(
+            "{} seconds long; the limit is {}",
+            file.length,
+            limits::CLIP_SECS
+        )));
     }
-    if length <= 0.0 {
-        clip.warnings.push(format!("its length is {length}; the first keys are shown"));
+    file.travel = r.vec3()?;
+    for word in &mut file.unknown {
+        *word = r.u32()?;
     }
-    clip.length = Secs(length.max(0.0));
-    clip.travel = r.vec3()?;
-    r.take(36)?;
-    let names = Reader::new(r.take(table_bytes)?, "ANIM name table").names(bones)?;
-    clip.tracks = names.into_iter().map(|bone| Track { bone, ..Track::default() }).collect();
-    Ok(clip)
+    file.name_table = r.take(table_bytes)?.into();
+    let names = Reader::new(&file.name_table, "ANIM name table").names(bones)?;
+    file.tracks =
+        names.into_iter().map(|bone| StoredTrack { bone, ..StoredTrack::default() }).collect();
+    Ok(file)
 }
 
-fn read_keys(r: &mut Reader, clip: &Clip) -> Result<Track> {
-    let mut track = Track::default();
-    if clip.version.has_combined_keys() {
+fn read_keys(r: &mut Reader, version: Version) -> Result<Keys> {
+    if version.has_combined_keys() {
         let keys = r.list(32, "keys", |r| {
-            let at = Secs(r.f32()?).fraction_of(clip.length);
-            Ok(((at, r.quat()?), (at, r.vec3()?)))
+            let time = r.f32()?;
+            Ok(((time, r.stored_quat()?), (time, r.vec3()?)))
         })?;
-        (track.rotations, track.positions) = keys.into_iter().unzip();
-    } else {
-        let rotations = r.index()?;
-        let positions = r.index()?;
-        track.rotations = r.records(rotations, 20, "rotation keys", |r| {
-            Ok((Fraction::new(r.f32()?), r.quat()?))
-        })?;
-        track.positions = r.records(positions, 16, "position keys", |r| {
-            Ok((Fraction::new(r.f32()?), r.vec3()?))
-        })?;
+        let (rotations, positions) = keys.into_iter().unzip();
+        return Ok(Keys { rotations, positions });
     }
-    track.rotations.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
-    track.positions.sort_by(|a, b| a.0.get().total_cmp(&b.0.get()));
-    Ok(track)
+    let (rotations, positions) = (r.index()?, r.index()?);
+    Ok(Keys {
+        rotations: r
+            .records(rotations, 20, "rotation keys", |r| Ok((r.f32()?, r.stored_quat()?)))?,
+        positions: r.records(positions, 16, "position keys", |r| Ok((r.f32()?, r.vec3()?)))?,
+    })
 }
 
 /// Weapon trails play no part in posing. Their layout is known for some versions only, so where

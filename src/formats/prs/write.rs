@@ -1,54 +1,55 @@
-//! Writes a clip in its own version's layout.
+//! Writes a clip's file in its own version's layout.
 
-use super::{Clip, Track};
+use super::Clip;
+use super::file::{ClipFile, Keys};
 use crate::formats::Version;
 use crate::formats::bytes::Writer;
-use glam::Quat;
 
-/// Before 3.0 each track's rotation and position keys must share their times.
+/// For our own art, which is known to fit. Before 3.0 a track's two halves must share their times.
 pub fn write(clip: &Clip) -> Vec<u8> {
-    let mut table = Writer::default();
-    let name_offsets: Vec<_> = clip.tracks.iter().map(|track| table.name(&track.bone)).collect();
-    let mut w = Writer::default();
-    w.chunk(b"ANIM", clip.version).indices([table.0.len(), clip.tracks.len()]);
-    w.floats([clip.length.0]).floats(clip.travel.to_array());
-    w.floats(Quat::IDENTITY.to_array())
-        .floats(Quat::IDENTITY.to_array())
-        .floats([0.0])
-        .bytes(&table.0);
-    w.chunk(b"NOTE", clip.version).indices([clip.notes.len()]);
-    for note in &clip.notes {
-        w.floats([note.at.get()]).bytes(&note.token);
-    }
-    if clip.version < Version(4, 0) {
-        write_keys(w.chunk(b"RKEY", clip.version), clip, &Track::default());
-    }
-    for (index, track) in clip.tracks.iter().enumerate() {
-        write_keys(
-            w.chunk(b"KLST", clip.version).indices([index, name_offsets[index]]),
-            clip,
-            track,
-        );
-    }
-    w.bytes(b"AEND").info(&clip.info);
-    w.0
+    ClipFile::of(clip).expect("the format holds it").write()
 }
 
-fn write_keys(w: &mut Writer, clip: &Clip, track: &Track) {
-    if clip.version.has_combined_keys() {
-        w.indices([track.rotations.len().min(track.positions.len())]);
-        for ((at, rotation), (_, position)) in track.rotations.iter().zip(&track.positions) {
-            w.floats([at.of(clip.length).0])
-                .floats(rotation.to_array())
-                .floats(position.to_array());
+fn write_keys(w: &mut Writer, version: Version, Keys { rotations, positions }: &Keys) {
+    if version.has_combined_keys() {
+        w.indices([rotations.len().min(positions.len())]);
+        for ((time, rotation), (_, position)) in rotations.iter().zip(positions) {
+            w.floats([*time]).floats(rotation.to_array()).floats(position.to_array());
         }
         return;
     }
-    w.indices([track.rotations.len(), track.positions.len()]);
-    for (at, rotation) in &track.rotations {
-        w.floats([at.get()]).floats(rotation.to_array());
-    }
-    for (at, position) in &track.positions {
-        w.floats([at.get()]).floats(position.to_array());
+    w.indices([rotations.len(), positions.len()]);
+    rotations.iter().for_each(|(time, rotation)| _ = w.floats([*time]).floats(rotation.to_array()));
+    positions.iter().for_each(|(time, position)| _ = w.floats([*time]).floats(position.to_array()));
+}
+
+impl ClipFile {
+    pub fn write(&self) -> Vec<u8> {
+        let version = self.version;
+        let mut w = Writer::default();
+        w.chunk(b"ANIM", version).indices([self.name_table.len(), self.tracks.len()]);
+        w.floats([self.length]).floats(self.travel.to_array());
+        w.bytes(self.unknown.map(u32::to_le_bytes).as_flattened()).bytes(&self.name_table);
+        if let Some(notes) = &self.notes {
+            w.chunk(b"NOTE", version).indices([notes.len()]);
+            notes.iter().for_each(|(at, token)| _ = w.floats([*at]).bytes(token));
+        }
+        if let Some(trails) = &self.trails {
+            w.chunk(b"TRCR", version).bytes(trails);
+        }
+        if let Some(root) = &self.root {
+            write_keys(w.chunk(b"RKEY", version), version, root);
+        }
+        for (index, track) in self.tracks.iter().enumerate() {
+            if let Some(keys) = &track.keys {
+                write_keys(
+                    w.chunk(b"KLST", version).indices([index]).u32(track.name_offset),
+                    version,
+                    keys,
+                );
+            }
+        }
+        w.bytes(&self.trailer);
+        w.0
     }
 }

@@ -6,9 +6,7 @@ mod masked;
 mod psd;
 mod raw;
 
-#[cfg_attr(not(test), allow(unused_imports))]
-pub use import::from_picture;
-pub use import::import;
+pub use import::{from_picture, import};
 pub use raw::write;
 
 use super::picture::{Picture, Rgba, flip_rows};
