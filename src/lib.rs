@@ -8,6 +8,7 @@ mod content;
 mod demo;
 mod disk;
 mod formats;
+mod importing;
 mod inspect;
 mod interface;
 mod machine;

@@ -5,8 +5,8 @@ use crate::machine::file::MachineFile;
 use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
 use crate::scene::RenderOptions;
-use crate::sources::{Opening, Progress, Sources, installs};
-use crate::{demo, disk};
+use crate::sources::{Cause, Failure, Opening, Progress, Sources, installs};
+use crate::{demo, disk, importing};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,7 +34,32 @@ pub fn default_sources() -> (Opening, String) {
 /// The sources, with no templates read yet.
 pub fn open_content(opening: &Opening, progress: &Progress) -> Result<Content> {
     let demo = opening.demo.then(demo::installed).transpose()?;
-    Ok(Content::new(Sources::open(opening, demo, progress)))
+    let (glbs, paths) = opening.paths.iter().cloned().partition(|path| importing::is_a_glb(path));
+    let (glbs, mut plain): (Vec<_>, _) = (glbs, Opening { paths, ..opening.clone() });
+    let content = Content::new(Sources::open(&plain, demo.clone(), progress));
+    if glbs.is_empty() {
+        return Ok(content);
+    }
+    // What a GLB changes stands in for its originals.
+    let content = content.with_all_templates();
+    let mut failures = Vec::new();
+    for path in glbs {
+        match importing::read(&content, &path, &Default::default())
+            .and_then(|import| import.stand_ins())
+        {
+            Ok(files) => plain.paths.extend(files),
+            Err(error) => {
+                let cause = Cause::Other(
+                    Vec::from_iter(error.chain().skip(1).map(ToString::to_string)).join(": "),
+                );
+                failures.push(Failure { path, cause });
+            }
+        }
+    }
+    let mut sources = Sources::open(&plain, demo, progress);
+    sources.failures.extend(failures);
+    sources.opening.paths.retain(|path| !path.starts_with(importing::edits_folder()));
+    Ok(Content::new(sources))
 }
 
 pub fn open(

@@ -112,16 +112,23 @@ impl Context {
         self.open_with(None, assets)
     }
 
+    /// The sources that were asked for; or else the game, if that is wanted and there is one.
+    pub fn beneath(&self, wants_the_game: bool) -> Opening {
+        let mut opening = self.opening.clone();
+        if let Some((game, line)) = (wants_the_game && !self.names_sources())
+            .then(opening::default_sources)
+            .filter(|(game, _)| !game.demo)
+        {
+            say(&line);
+            opening.paths = game.paths;
+        }
+        opening
+    }
+
     /// Opens a mod over the sources that were asked for, or else over the game.
     pub fn open_over(&mut self, path: &Path) -> Result<Content> {
         path.metadata().with_context(|| path.display().to_string())?;
-        if !self.names_sources() {
-            let (game, line) = opening::default_sources();
-            if !game.demo {
-                say(&line);
-                self.opening.paths = game.paths;
-            }
-        }
+        self.opening = self.beneath(true);
         self.opening.paths.retain(|known| known != path);
         self.opening.paths.push(path.into());
         self.indexed_content(&[])

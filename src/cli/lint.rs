@@ -39,7 +39,10 @@ fn accept(found: &Lint, path: &Path, options: &LintArgs) -> Result<()> {
 fn print_changes(out: &mut Output, Changes { file, against, hunks }: &Changes) {
     out.line(format!("{file}: {} against {against}", crate::units::counted(hunks.len(), "change")));
     for hunk in hunks {
-        out.line(format!("@@ line {}", hunk[0].line));
+        hunk.first()
+            .filter(|it| it.line > 0)
+            .into_iter()
+            .for_each(|it| out.line(format!("@@ line {}", it.line)));
         hunk.iter().for_each(|line| out.line(format!("{}{}", line.fate.sign(), line.text)));
     }
 }

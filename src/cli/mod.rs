@@ -7,6 +7,7 @@ mod content;
 mod context;
 mod lint;
 mod machine_output;
+mod mods;
 mod output;
 mod pictures;
 mod porting;
@@ -87,6 +88,10 @@ fn dispatch(command: Command, context: &mut Context) -> Result<Outcome> {
         }
         Command::Uses { name, machine } => content::uses(context, &name, &machine),
         Command::Lint { path, options } => lint::lint(context, &path, &options),
+        Command::Diff(args) => mods::diff(context, &args),
+        Command::Import(args::ImportCommand::Gltf(args)) => mods::import(context, &args),
+        Command::Prs(PrsCommand::Edit(args)) => mods::edit_clip(context, &args),
+        Command::Template(TemplateCommand::New(args)) => mods::new_template(context, &args),
         Command::Search { text } => content::search(context, &text),
         Command::Locate { name } => content::locate(context, &name),
         Command::Shot { view, output, weights } => {

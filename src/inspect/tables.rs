@@ -79,7 +79,7 @@ pub fn clip(clip: &Loaded<Clip>) -> Value {
         "length": clip.length,
         "still": motion::is_still(clip),
         "travel": clip.travel,
-        "notes": clip.notes.iter().map(|note| json!({ "token": note.name(), "fraction": note.at })).collect::<Vec<_>>(),
+        "notes": notes(&clip.notes),
         "bones": clip.tracks.iter().map(bone).collect::<Vec<_>>(),
         "info": clip.info,
     })
@@ -205,4 +205,8 @@ pub fn to_json(value: &impl Serialize) -> anyhow::Result<String> {
         }
     }
     Ok(text + "\n")
+}
+
+pub fn notes(notes: &[crate::formats::prs::Note]) -> Value {
+    notes.iter().map(|note| json!({ "token": note.name(), "fraction": note.at })).collect()
 }

@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod definition;
+pub mod diff;
 pub mod gallery;
 pub mod lint;
 mod outfit;
@@ -13,6 +14,7 @@ mod the_mod;
 mod unsearched;
 pub mod uses;
 pub mod wardrobe;
+pub mod writing;
 
 pub use release::{MOD_PRIORITY, Release};
 pub use the_mod::{Mod, Standing, name_of};

@@ -91,12 +91,13 @@ fn standings(sources: &Sources, root: &Path, title: &str) -> Vec<Standing> {
     let came_with =
         |source: &Source| source.tier > Tier::Demo && sources.came_with(root, &source.path);
     // A folder of loose files is the mod, and a tank in it a product. A folder of tanks is the tanks.
-    let is_loose = sources.files().any(|id| {
-        sources.entry(id).is_none()
-            && came_with(sources.source(id))
-            && sources.kind(id).is_content()
-            && sources.path(id)[1..].contains('/')
-    });
+    let is_loose = !crate::sources::installs::is_install(root)
+        && sources.files().any(|id| {
+            sources.entry(id).is_none()
+                && came_with(sources.source(id))
+                && sources.kind(id).is_content()
+                && sources.path(id)[1..].contains('/')
+        });
     let is_own = |source: &Source| came_with(source) && (source.tank().is_none() || !is_loose);
     let own: Vec<_> = sources.list.iter().map(is_own).collect();
     let is_the_makers = |source: &Source| {
@@ -108,7 +109,9 @@ fn standings(sources: &Sources, root: &Path, title: &str) -> Vec<Standing> {
     let unpacked_game = weakest.filter(|_| !sources.list.iter().any(is_the_makers));
     let name = name_of(root);
     let standing = |(rank, source): (usize, &Source)| {
-        let is_painted = source.tier == Tier::Lone && Kind::of(&source.name) == Kind::Picture;
+        let is_painted = source.tier == Tier::Lone
+            && (Kind::of(&source.name) == Kind::Picture
+                || source.path.starts_with(crate::importing::edits_folder()));
         if own[rank] {
             Standing::Own
         } else if source.tier <= Tier::Demo || is_painted {
@@ -147,7 +150,12 @@ impl Mod {
         }
         let mut opening = sources.opening.clone();
         opening.paths.push(root);
-        Self::at(&crate::opening::open_content(&opening, &Progress::default())?.into(), path)
+        let with_it = crate::opening::open_content(&opening, &Progress::default())?;
+        Self::at(
+            &if content.templates.is_read() { with_it.with_all_templates() } else { with_it }
+                .into(),
+            path,
+        )
     }
 
     /// As it is on the disk now, with nothing beneath it. `change` alters what it remembers.

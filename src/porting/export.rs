@@ -1,10 +1,10 @@
 //! Pictures, animations and glTF.
 
-use crate::content::template::chore_word;
 use crate::disk;
 use crate::formats::asp::Corner;
 use crate::formats::picture;
 use crate::formats::prs::Clip;
+use crate::importing;
 use crate::object::{Attachment, ChoreChoice, Object};
 use crate::project::{FrameBuilder, View};
 use crate::render::Painter;
@@ -48,17 +48,14 @@ fn chores(
     choice: &ChoreChoice,
     problems: &mut Problems,
 ) -> Vec<(String, Loaded<Clip>)> {
-    let mut named: Vec<(String, Loaded<Clip>)> = Vec::new();
-    for chore in object.playable(&builder.content).iter().filter(|clip| choice.leaves(clip)) {
-        let stance = chore.stance.map_or(String::new(), |stance| format!("_fs{stance}"));
-        let name = format!("{}{stance}_{}", chore_word(&chore.chore), chore.entry.key);
-        // A chore may use one key twice.
-        let repeats =
-            named.iter().filter(|(other, _)| other.split('.').next() == Some(&name)).count();
-        let name = if repeats == 0 { name } else { format!("{name}.{}", repeats + 1) };
-        named.extend(builder.content.get(&chore.name, problems).map(|clip| (name, clip)));
-    }
-    named
+    let all = object
+        .template
+        .iter()
+        .flat_map(|template| importing::action_names(&builder.content, template));
+    let chosen = all.filter(|(_, chore)| choice.leaves(chore));
+    chosen
+        .filter_map(|(name, chore)| Some((name, builder.content.get(&chore.name, problems)?)))
+        .collect()
 }
 
 fn piece<'a>(attachment: &'a Attachment, frame: &Frame) -> gltf::Piece<'a> {
@@ -128,7 +125,13 @@ pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Re
         );
         problems.warn_at(builder.content.sources(), clip.id, &what);
     }
-    disk::outputs::write_as(to, "glb", &gltf::export(mesh, &pieces, &clips, object.scale)?)?;
+    let template = object.template.as_ref().map_or(String::new(), |it| format!(" {}", it.name()));
+    let armature = format!("{}{template}", importing::ARMATURE);
+    disk::outputs::write_as(
+        to,
+        "glb",
+        &gltf::export_as(&armature, mesh, &pieces, &clips, object.scale)?,
+    )?;
     let lost = lost_in_gltf(object, &frame);
     lost.iter()
         .for_each(|what| problems.warn(format!("lost, since glTF cannot hold them: {what}")));

@@ -283,9 +283,21 @@ pub fn export(
     clips: &[(String, Loaded<Clip>)],
     scale: f32,
 ) -> Result<Vec<u8>> {
+    export_as("skeleton", mesh, pieces, clips, scale)
+}
+
+/// `armature` names what holds the bones.
+pub fn export_as(
+    armature: &str,
+    mesh: &Mesh,
+    pieces: &[Piece],
+    clips: &[(String, Loaded<Clip>)],
+    scale: f32,
+) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
     let mut nodes = skeleton(mesh);
     let root = mesh.bones.len();
+    nodes[root]["name"] = armature.into();
     if scale != 1.0 {
         nodes[root]["scale"] = json!([scale, scale, scale]);
     }

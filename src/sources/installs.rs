@@ -39,7 +39,7 @@ const PREFIXES: [&str; 13] = [
     "Library/Application Support/CrossOver/Bottles/*",
 ];
 
-pub(super) fn is_install(folder: &Path) -> bool {
+pub fn is_install(folder: &Path) -> bool {
     !matching(folder, "Resources/Objects.dsres").is_empty()
 }
 

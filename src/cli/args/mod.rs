@@ -1,9 +1,11 @@
 //! The commands and their flags. The doc comments here are the `--help` text.
 
+mod mods;
 mod subcommands;
 mod values;
 mod view;
 
+pub use mods::{DiffArgs, ImportArgs, ImportCommand, NewTemplateArgs, PrsEditArgs};
 pub use subcommands::{
     AspCommand, ExportCommand, GasCommand, GltfArgs, LintArgs, PackArgs, PrsCommand, RawCommand,
     SnoCommand, SoundCommand, TankCommand, TemplateCommand,
@@ -247,6 +249,11 @@ pub enum Command {
         #[command(flatten)]
         options: LintArgs,
     },
+    /// Say what differs between two tanks, folders, installs or files, by meaning
+    Diff(DiffArgs),
+    /// Bring edited art back into a mod
+    #[command(subcommand)]
+    Import(ImportCommand),
     /// Find text in every GAS file and script, in any case
     Search { text: String },
     /// Render the workbench's picture, with no window

@@ -100,6 +100,8 @@ pub enum SnoCommand {
 
 #[derive(Subcommand)]
 pub enum PrsCommand {
+    /// Write a clip with other notes or another length
+    Edit(super::mods::PrsEditArgs),
     /// Length, keys, notes, and which bones move
     Info { clip: String },
     /// Bones that differ, in position or rotation
@@ -149,6 +151,8 @@ pub enum SoundCommand {
 
 #[derive(Subcommand)]
 pub enum TemplateCommand {
+    /// Write a variant of a template into a mod
+    New(super::mods::NewTemplateArgs),
     /// Templates, with where each is defined
     List {
         /// Only those whose name or screen name holds these words

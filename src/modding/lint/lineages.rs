@@ -44,6 +44,26 @@ fn twice_defined(the_mod: &Scope, name: &str, [taken, other]: [Place; 2]) -> Opt
     let finding = |message| the_mod.finding(FindingKind::Duplicate, name, own, message);
     Some(if the_mod.holds(other.file) {
         finding(format!("the template {name} is defined twice; the other is at {at}"))
+    } else if the_mod.standing(other.file) == crate::modding::Standing::OtherMod {
+        let tree = |place: Place| {
+            let mut document =
+                crate::formats::gas::read(&the_mod.sources.read(place.file).ok()?).ok()?;
+            let blocks = crate::content::templates::take_definitions(&mut document.root);
+            let template = Template::alone(
+                blocks.iter().find(|it| it.name.eq_ignore_ascii_case(name))?,
+                place.file,
+            );
+            Some(BTreeSet::from_iter(
+                template.values().into_iter().map(|(path, it)| format!("{path} = {}", it.text)),
+            ))
+        };
+        let loser = if taken == own { other } else { own };
+        let (kept, all) = (tree(taken)?, tree(loser)?);
+        let lost = Some(Vec::from_iter(all.difference(&kept).cloned())).filter(|_| kept != all)?;
+        let [rival, winner] =
+            [other, taken].map(|it| crate::modding::name_of(&the_mod.sources.source(it.file).path));
+        let lost = crate::modding::diff::summary(&lost);
+        the_mod.finding(FindingKind::Conflict, name, own, format!("{rival} defines the template {name} too, at {at}; we take it that {winner} wins, and this is lost: {lost}"))
     } else {
         let source = &the_mod.sources.source(other.file).name;
         finding(format!(

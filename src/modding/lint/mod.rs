@@ -5,6 +5,7 @@
 
 mod absent;
 pub mod accepted;
+mod conflicts;
 mod files;
 mod finding;
 mod fits;
@@ -47,7 +48,7 @@ pub struct Lint {
 }
 
 /// Such as "a, b and 3 more".
-fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub(super) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names: Vec<_> = BTreeSet::from_iter(names).into_iter().collect();
     // The copies for the harder modes, such as `2w_newt`, say nothing new.
     names.sort_by_key(|name| name.starts_with(char::is_numeric));
@@ -99,7 +100,28 @@ impl Lint {
             Some(changes::between(content, the_mod.covered_by(file)?, file))
         };
         let mut all: Vec<_> = self.findings.iter().filter_map(of_finding).collect::<Result<_>>()?;
-        all.retain(|changes| !changes.hunks.is_empty());
+        let means_more = |changes: &Changes| {
+            let file = the_mod.sources().by_path(&changes.file)?;
+            let sides = [the_mod.covered_by(file)?, file].map(|id| (the_mod.sources(), id));
+            Some(!matches!(super::diff::details(sides), Ok(None)))
+        };
+        all.retain(|changes| !changes.hunks.is_empty() && means_more(changes) != Some(false));
+        let of_art = |finding: &Finding| {
+            let Lead::Place(place) = finding.lead else { return None };
+            let covered =
+                the_mod.covered_by(place.file).filter(|_| finding.kind == FindingKind::Covers)?;
+            let details =
+                super::diff::details([covered, place.file].map(|id| (the_mod.sources(), id)))
+                    .ok()??;
+            let line = |text| changes::Line { fate: changes::Fate::Added, line: 0, text };
+            let against = the_mod.sources().source(covered).name.clone();
+            Some(Changes {
+                file: finding.file.clone(),
+                against,
+                hunks: vec![details.into_iter().map(line).collect()],
+            })
+        };
+        all.extend(self.findings.iter().filter_map(of_art));
         Ok(all)
     }
 }
@@ -138,6 +160,7 @@ pub fn lint(the_mod: &Mod, menu_prefixes: &Prefixes, progress: &Progress) -> Res
     findings.extend(files::too_deep(&the_mod));
     findings.extend(lineages::find(&the_mod));
     findings.extend(fits::find(&the_mod));
+    findings.extend(conflicts::find(&the_mod));
     findings.extend(judged.findings);
     findings.sort();
     findings.dedup_by(|a, b| {
