@@ -35,12 +35,18 @@ fn unknown_word(scope: &Scope, field: &str, text: &str, place: Place) -> Option<
     let word = text
         .split(['|', ','])
         .map(str::trim)
-        .find(|word| !word.is_empty() && !is_a_number(word) && !scope.game_names(word))?;
+        .filter(|word| !word.is_empty() && !is_a_number(word) && !word.ends_with("_none"))
+        .find(|word| !scope.game_names(word))?;
     let start = word.split_inclusive('_').next().filter(|start| *start != word).unwrap_or_default();
     let sisters = scope.index.words().map(|(word, _)| word);
     let near = near_among(
         word,
-        sisters.filter(|other| other.starts_with(start) && scope.game_names(other)),
+        sisters.filter(|other| {
+            // The list is not whole, and two letters can turn a word into its opposite, as `un` does.
+            other.starts_with(start)
+                && strsim::osa_distance(word, other) == 1
+                && scope.game_names(other)
+        }),
     );
     let is_a_slip = near.as_ref().is_some_and(|(_, likeness)| *likeness == Likeness::Sure);
     let message = format!("{field} is given {word}, which the game's text never has");
@@ -48,6 +54,7 @@ fn unknown_word(scope: &Scope, field: &str, text: &str, place: Place) -> Option<
         scope
             .finding(FindingKind::Value, word, place, message)
             .suggesting(near)
+            .caused_by(format!("{field} {word}"))
             .a_fault_if(is_a_slip),
     )
 }
