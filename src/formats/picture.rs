@@ -148,16 +148,36 @@ pub fn animated_png<E: From<FormatError>>(
     frames_per_second: u16,
     mut frame: impl FnMut(u32) -> std::result::Result<Picture, E>,
 ) -> std::result::Result<Vec<u8>, E> {
+    // The frames are made on this thread, which may hold OpenGL, while another compresses them.
+    std::thread::scope(|scope| {
+        let (sender, frames) = std::sync::mpsc::sync_channel(2);
+        let encoding =
+            scope.spawn(move || encode_animation(size, count, frames_per_second, frames));
+        for index in 0..count {
+            if sender.send(frame(index)?).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        Ok(encoding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
+    })
+}
+
+fn encode_animation(
+    size: [u32; 2],
+    count: u32,
+    frames_per_second: u16,
+    frames: impl IntoIterator<Item = Picture>,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = encoder(&mut bytes, size);
-    encoder.set_compression(png::Compression::Balanced);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_animated(count, 0).map_err(cause)?;
     encoder.set_frame_delay(1, frames_per_second).map_err(cause)?;
     encoder.set_blend_op(png::BlendOp::Over).map_err(cause)?;
     let mut writer = encoder.write_header().map_err(cause)?;
     let mut shown: Vec<Rgba> = Vec::new();
-    for index in 0..count {
-        let next = frame(index)?.pixels;
+    for Picture { pixels: next, .. } in frames {
         // Most of the machine stands still, and clear pixels cost almost nothing.
         let changed =
             next.iter().enumerate().map(|(i, p)| if shown.get(i) == Some(p) { [0; 4] } else { *p });

@@ -143,10 +143,16 @@ impl Band<'_> {
     }
 
     pub fn paint(&self) -> Vec<Rgba> {
+        self.paint_and(|_| {})
+    }
+
+    /// Each fragment that lands is visited too.
+    pub fn paint_and(&self, mut visit: impl FnMut(&Fragment)) -> Vec<Rgba> {
         let mut pixels = vec![self.projection.background; self.len()];
         self.scan(1, |f| {
             if f.lands {
                 pixels[f.pixel] = blend(pixels[f.pixel], f.sample.colour);
+                visit(&f);
             }
         });
         pixels

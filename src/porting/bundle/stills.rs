@@ -43,7 +43,8 @@ impl Still {
     }
 }
 
-fn ids(frame: &Frame) -> Picture {
+/// The picture, and its ids.
+fn paint(frame: &Frame) -> [Picture; 2] {
     let numbers: Vec<_> = frame
         .draws
         .iter()
@@ -54,15 +55,17 @@ fn ids(frame: &Frame) -> Picture {
         .collect();
     let bands = raster::in_bands(frame, &frame.projection(), Draw::shows, |band| {
         let mut pixels = vec![[0, 0, 0, 255]; band.len()];
-        band.scan(1, |f| {
+        let colours = band.paint_and(|f| {
             // A shadow lies over half the picture, and would be blamed for all that is under it.
-            if f.lands && f.sample.alpha() >= 0.5 && !frame.draws[f.triangle.draw].is_shadow {
+            if f.sample.alpha() >= 0.5 && !frame.draws[f.triangle.draw].is_shadow {
                 pixels[f.pixel][..2].copy_from_slice(&numbers[f.triangle.draw]);
             }
         });
-        pixels
+        (colours, pixels)
     });
-    Picture { width: frame.options.size[0], height: frame.options.size[1], pixels: bands.concat() }
+    let ([width, height], (colours, ids)): (_, (Vec<_>, Vec<_>)) =
+        (frame.options.size, bands.into_iter().unzip());
+    [colours, ids].map(|bands| Picture { width, height, pixels: bands.concat() })
 }
 
 /// While it moves, and once more in its tail if it has one.
@@ -95,8 +98,9 @@ pub(super) fn write(
         let name = format!("{}{moment}.png", plain_name(&row.id().file_stem()));
         let file = format!("stills/{name}");
         let ids_file = format!("ids/{name}");
-        staging.add(&file, &raster::paint(&frame, &frame.projection()).png()?)?;
-        staging.add(&ids_file, &ids(&frame).png()?)?;
+        let [picture, ids] = paint(&frame);
+        staging.add(&file, &picture.png()?)?;
+        staging.add(&ids_file, &ids.png()?)?;
         progress.advance(1);
         let draws = frame.shown().map(|draw| builder.machine.title_of(&draw.key)).collect();
         Ok(Still { file, row: row.id().to_string(), t, ids: Some(ids_file), draws })
