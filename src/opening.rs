@@ -58,7 +58,6 @@ pub fn open_content(opening: &Opening, progress: &Progress) -> Result<Content> {
     }
     let mut sources = Sources::open(&plain, demo, progress);
     sources.failures.extend(failures);
-    sources.opening.paths.retain(|path| !path.starts_with(importing::edits_folder()));
     Ok(Content::new(sources))
 }
 

@@ -243,6 +243,7 @@ impl Context {
             profile_frames,
             profile_hovering: hovers,
             profile_panes: tours,
+            profile_compare: compares,
             trace_clock,
         } = args;
         let boot = (boot || no_intro).then_some(workbench::Boot { skip_intro: no_intro });
@@ -253,7 +254,12 @@ impl Context {
             layout,
             boot,
             window,
-            profiling: profile_frames.map(|frames| workbench::Profiling { frames, hovers, tours }),
+            profiling: profile_frames.map(|frames| workbench::Profiling {
+                frames,
+                hovers,
+                tours,
+                compares,
+            }),
             trace_clock,
         })
     }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 
 /// Blender samples an action at this rate, and ends it on a whole frame.
-const FRAME: f32 = 1.0 / 24.0;
+const FRAME: f32 = 1.0 / crate::rig::gltf::BLENDERS_RATE;
 
 trait Key: Copy {
     /// A curve that strays by no more than this from the original has not been edited.

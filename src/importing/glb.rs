@@ -431,6 +431,15 @@ pub fn open(bytes: &[u8]) -> Result<gltf::Gltf> {
         .ok()
         .context("it is a damaged GLB")?;
     let document = parsed.context("it is a damaged GLB")?;
+    // The library does not check these, and then trusts them.
+    let json = document.as_json();
+    let mut targets =
+        json.animations.iter().flat_map(|it| &it.channels).map(|channel| &channel.target);
+    ensure!(
+        targets.all(|it| it.node.value() < json.nodes.len()
+            && it.path != gltf::json::validation::Checked::Invalid),
+        "it is a damaged GLB: an action moves something that it does not have"
+    );
     let is_inside = |buffer: gltf::Buffer| matches!(buffer.source(), gltf::buffer::Source::Bin);
     let has_a_view =
         |image: &gltf::json::Image| image.buffer_view.is_some() && image.mime_type.is_some();

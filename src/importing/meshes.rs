@@ -54,7 +54,7 @@ fn has_weights(old: &Corner, new: &Corner) -> bool {
         .all(|(bone, _)| (share(old, bone) - share(new, bone)).abs() <= SAME_WEIGHT)
 }
 
-pub fn is_at_rest(old: &Bone, new: &Bone) -> bool {
+fn is_at_rest(old: &Bone, new: &Bone) -> bool {
     old.rest.position.distance(new.rest.position) <= SAME_REST[0]
         && degrees_between(old.rest.rotation, new.rest.rotation) <= SAME_REST[1]
 }

@@ -5,6 +5,7 @@
 mod clips;
 mod glb;
 mod meshes;
+mod skeletons;
 
 pub use clips::retime;
 
@@ -276,24 +277,6 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// The piece whose own skeleton the GLB has.
-    fn body(&self) -> Option<usize> {
-        let likeness = |piece: &Piece| {
-            let mesh = self
-                .content
-                .library
-                .peek::<Mesh>(self.content.locate(Kind::Mesh, &self.renamed(&piece.name))?)
-                .ok()?;
-            let twins = meshes::twins(&mesh.bones, &self.scene.bones);
-            let at_rest = mesh.bones.iter().zip(&twins).filter(|(bone, twin)| {
-                twin.is_some_and(|it| meshes::is_at_rest(bone, &self.scene.bones[it]))
-            });
-            Some((twins.iter().flatten().count(), at_rest.count(), mesh.corners.len()))
-        };
-        let skinned = self.scene.pieces.iter().enumerate().filter(|(_, piece)| piece.is_skinned);
-        skinned.rev().max_by_key(|(_, piece)| likeness(piece)).map(|(index, _)| index)
-    }
-
     /// The one that the armature names, or else all that use the mesh.
     fn templates(&self, mesh: &str) -> Vec<Template> {
         let templates = &self.content.templates;
@@ -405,9 +388,9 @@ impl Importer<'_> {
         Ok(())
     }
 
-    fn run(mut self) -> Result<Import> {
+    fn run(mut self, body: Option<usize>) -> Result<Import> {
         ensure!(!self.scene.pieces.is_empty(), "it holds no mesh");
-        let body = self.body();
+
         let skinned = self.scene.pieces.iter().filter(|piece| piece.is_skinned).count();
         for (index, piece) in self.scene.pieces.iter().enumerate() {
             let name = self.renamed(&piece.name);
@@ -445,8 +428,19 @@ pub fn read(content: &Content, path: &Path, names: &Names) -> Result<Import> {
     let bytes = disk::read(path)?;
     let read = || {
         let document = glb::open(&bytes)?;
-        Importer { content, names, scene: &glb::scene_of(&document)?, import: Import::default() }
-            .run()
+        let mut scene = glb::scene_of(&document)?;
+        let original = |piece: &Piece| {
+            let name = piece.name.to_ascii_lowercase();
+            content
+                .library
+                .peek::<Mesh>(content.locate(Kind::Mesh, names.get(&name).unwrap_or(&name))?)
+                .ok()
+        };
+        let body = skeletons::body(&scene, |piece| Some((*original(piece)?).clone()));
+        if let Some(mesh) = body.and_then(|body| original(&scene.pieces[body])) {
+            skeletons::take_axes(&mut scene, &mesh.bones);
+        }
+        Importer { content, names, scene: &scene, import: Import::default() }.run(body)
     };
     read().with_context(|| path.display().to_string())
 }
@@ -456,17 +450,28 @@ pub fn edits_folder() -> std::path::PathBuf {
     disk::absolute(&disk::cache_folder().join("edits"))
 }
 
+pub fn is_an_edit(path: &Path) -> bool {
+    path.starts_with(edits_folder())
+}
+
+/// Writes an edited file into the cache, and gives the path.
+pub fn stand_in(kind: Kind, name: &str, bytes: &[u8]) -> Result<std::path::PathBuf> {
+    let folder = edits_folder().join(format!("{:08x}-{}", crc32fast::hash(bytes), bytes.len()));
+    let path = folder.join(format!("{}.{}", disk::plain_name(name), kind.extensions()[0]));
+    if path.exists() { Ok(path) } else { disk::save(&path, bytes).map(|()| path) }
+}
+
+/// The edited files that stand in for their originals.
+pub fn edits(content: &Content) -> Vec<FileId> {
+    let (sources, folder) = (content.sources(), edits_folder());
+    let ranks = sources.list.iter().filter(|source| source.path.starts_with(&folder));
+    let files = ranks.filter_map(|source| sources.opened_alone(&source.path));
+    files.filter(|&id| content.file(sources.kind(id), sources.stem(id)) == Some(id)).collect()
+}
+
 impl Import {
-    /// Writes what has changed into the cache, and gives the paths.
     pub fn stand_ins(&self) -> Result<Vec<std::path::PathBuf>> {
-        let changed =
-            self.outputs.iter().filter_map(|output| Some((output, output.bytes.as_ref()?)));
-        let write = |(Output { name, kind, .. }, bytes): (&Output, &Vec<u8>)| {
-            let folder =
-                edits_folder().join(format!("{:08x}-{}", crc32fast::hash(bytes), bytes.len()));
-            let path = folder.join(format!("{}.{}", disk::plain_name(name), kind.extensions()[0]));
-            if path.exists() { Ok(path) } else { disk::save(&path, bytes).map(|()| path) }
-        };
-        changed.map(write).collect()
+        let write = |it: &Output| Some(stand_in(it.kind, &it.name, it.bytes.as_ref()?));
+        self.outputs.iter().filter_map(write).collect()
     }
 }

@@ -99,6 +99,7 @@ impl BrowseFilter {
         content: &Content,
         asset_kind: Option<AssetKind>,
         words: &str,
+        is_wanted: impl Fn(&Item) -> bool,
     ) -> Vec<Item> {
         let sources = content.sources();
         let has_a_mesh = |model: &String| content.file(Kind::Mesh, model).is_some();
@@ -125,6 +126,7 @@ impl BrowseFilter {
             .filter(|item| {
                 asset_kind.is_none_or(|asset_kind| item.asset_kind == asset_kind)
                     && self.holds(sources, item.file)
+                    && is_wanted(item)
             })
             .collect();
         items.sort_by(|a, b| (a.asset_kind, &a.name).cmp(&(b.asset_kind, &b.name)));

@@ -85,7 +85,7 @@ pub fn place_in(the_mod: &Mod, kind: Kind, name: &str) -> Result<PathBuf> {
         .folder(name)
         .or_else(|| Some(folder_of(sources.path(namesake?)).to_ascii_lowercase()));
     let noun = kind.noun();
-    let folder = folder.with_context(|| format!("the naming key gives no folder for {name}, and no {noun} has that name; open the game, or name the file itself"))?;
+    let folder = folder.with_context(|| format!("the naming key gives no folder for {name}, and no {noun} has that name; open the game too, or choose a name that its key knows"))?;
     let file = format!("{}.{}", disk::plain_name(name), kind.extensions()[0]);
     // Of twins that differ only in case, this is the one that is read.
     let own = sources.by_path(&format!("{folder}/{file}")).filter(|&id| the_mod.holds(id));

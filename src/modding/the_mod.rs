@@ -105,13 +105,14 @@ fn standings(sources: &Sources, root: &Path, title: &str) -> Vec<Standing> {
             && source.tank().is_some_and(|tank| tank.header.priority < MOD_PRIORITY)
     };
     // With no tank of the game's open, the weakest source must do for it.
-    let weakest = sources.list.iter().rposition(|source| source.tier > Tier::Demo);
+    let weakest =
+        sources.list.iter().rposition(|source| source.tier > Tier::Demo && !came_with(source));
     let unpacked_game = weakest.filter(|_| !sources.list.iter().any(is_the_makers));
     let name = name_of(root);
     let standing = |(rank, source): (usize, &Source)| {
         let is_painted = source.tier == Tier::Lone
             && (Kind::of(&source.name) == Kind::Picture
-                || source.path.starts_with(crate::importing::edits_folder()));
+                || crate::importing::is_an_edit(&source.path));
         if own[rank] {
             Standing::Own
         } else if source.tier <= Tier::Demo || is_painted {

@@ -2,6 +2,7 @@
 
 use super::Mod;
 use super::painting::{back_up_outside, place_in};
+use crate::content::Content;
 use crate::content::equipment::{self, Equip};
 use crate::content::template::Value;
 use crate::content::templates::TEMPLATES_FOLDER;
@@ -17,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +41,7 @@ pub struct Planned {
 #[derive(Clone, Serialize)]
 pub struct Writing {
     #[serde(skip)]
-    top: Option<PathBuf>,
+    pub top: Option<PathBuf>,
     pub files: Vec<Planned>,
     pub remarks: Vec<String>,
     /// What would break clips that are not written.
@@ -52,6 +53,33 @@ pub struct Writing {
 pub struct ClipEdit {
     pub notes: Vec<Note>,
     pub length: Secs,
+}
+
+impl ClipEdit {
+    pub fn of(clip: &prs::Clip) -> Self {
+        Self { notes: clip.notes.clone(), length: clip.length }
+    }
+
+    /// The new file, and what it has lost.
+    pub fn applied_to(&self, bytes: &[u8]) -> Result<(Vec<u8>, Option<String>)> {
+        let mut file = prs::read_both(bytes)?.0.modernised()?;
+        let lost = if self.length.0 == file.length {
+            None
+        } else {
+            importing::retime(&mut file, self.length)?
+        };
+        // Those that stay keep their order and their very numbers.
+        let mut new = self.notes.clone();
+        let notes = file.notes.get_or_insert_default();
+        let is_it = |(at, token): (f32, [u8; 4]), note: &Note| {
+            note.token == token && note.at.get() == at.clamp(0.0, 1.0)
+        };
+        notes.retain(|&old| {
+            new.iter().position(|note| is_it(old, note)).map(|place| new.remove(place)).is_some()
+        });
+        notes.extend(new.iter().map(|note| (note.at.get(), note.token)));
+        Ok((file.write(), lost.map(|what| what.to_string())))
+    }
 }
 
 impl Writing {
@@ -86,6 +114,29 @@ impl Writing {
         outputs.into_iter().try_for_each(|output| writing.add(the_mod, output)).map(|()| writing)
     }
 
+    /// The edited files that stand in for their originals in `content`, some of them from these GLBs.
+    pub fn of_edits(content: &Content, glbs: &[PathBuf], folder: &Path) -> Result<Self> {
+        let sources = content.sources();
+        let mut opening = sources.opening.clone();
+        opening.paths.retain(|path| !importing::is_an_edit(path));
+        let plain = crate::opening::open_content(&opening, &Default::default())?;
+        let the_mod = Mod::over(&plain.with_all_templates().into(), folder)?;
+        let mut all = Import::default();
+        for glb in glbs {
+            let import = importing::read(&the_mod.content, glb, &Default::default())?;
+            all.remarks.extend(import.remarks);
+            all.breaks.extend(import.breaks);
+        }
+        for id in importing::edits(content) {
+            let (kind, name, bytes) = (sources.kind(id), sources.stem(id), sources.read(id)?);
+            let original = the_mod.content.file(kind, name);
+            let old = original.and_then(|id| the_mod.sources().read(id).ok());
+            let bytes = Some(bytes).filter(|bytes| Some(bytes) != old.as_ref());
+            all.outputs.push(Output { kind, name: name.into(), bytes, original });
+        }
+        Self::of_import(&the_mod, all)
+    }
+
     /// `to` is the mod, or else the file itself.
     pub fn of_clip(
         bytes: &[u8],
@@ -93,22 +144,7 @@ impl Writing {
         edit: &ClipEdit,
         to: Result<&Mod, PathBuf>,
     ) -> Result<Self> {
-        let mut file = prs::read_both(bytes)?.0.modernised()?;
-        let lost = if edit.length.0 == file.length {
-            None
-        } else {
-            importing::retime(&mut file, edit.length)?
-        };
-        // Those that stay keep their order and their very numbers.
-        let mut new = edit.notes.clone();
-        let notes = file.notes.get_or_insert_default();
-        let is_it = |(at, token): (f32, [u8; 4]), note: &Note| {
-            note.token == token && note.at.get() == at.clamp(0.0, 1.0)
-        };
-        notes.retain(|&old| {
-            new.iter().position(|note| is_it(old, note)).map(|place| new.remove(place)).is_some()
-        });
-        notes.extend(new.iter().map(|note| (note.at.get(), note.token)));
+        let (bytes, lost) = edit.applied_to(bytes)?;
         let (top, path) = match to {
             Ok(the_mod) => (Some(the_mod.top.clone()), place_in(the_mod, Kind::Clip, name)?),
             Err(path) => (None, path),
@@ -118,12 +154,8 @@ impl Writing {
             "cannot write {}: a clip's name ends in .prs",
             path.display()
         );
-        let files = vec![Planned {
-            file: path,
-            kind: Kind::Clip.noun(),
-            change: Fate::Changed,
-            bytes: file.write(),
-        }];
+        let files =
+            vec![Planned { file: path, kind: Kind::Clip.noun(), change: Fate::Changed, bytes }];
         Ok(Self {
             top,
             files,

@@ -130,7 +130,7 @@ pub fn gltf(builder: &FrameBuilder, view: &View, clips: &Clips, to: &Path) -> Re
     disk::outputs::write_as(
         to,
         "glb",
-        &gltf::export_as(&armature, mesh, &pieces, &clips, object.scale)?,
+        &gltf::export_as(Some(&armature), mesh, &pieces, &clips, object.scale)?,
     )?;
     let lost = lost_in_gltf(object, &frame);
     lost.iter()

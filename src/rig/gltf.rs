@@ -1,5 +1,6 @@
 //! Writes meshes, their one skeleton, their textures and some clips as binary glTF.
 
+use super::axes::Axes;
 use super::{Bounds, Pose, motion};
 use crate::formats::asp::{Corner, Mesh};
 use crate::formats::prs::{Clip, Note};
@@ -130,7 +131,32 @@ fn attributes(buffer: &mut Buffer, mesh: &Mesh, rest: &Pose) -> Value {
 }
 
 /// Every bone is keyed, so that playing one clip after another leaves nothing behind.
-fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Loaded<Clip>) -> Value {
+/// Frames a second.
+pub const BLENDERS_RATE: f32 = 24.0;
+
+/// Blender goes straight from key to key, and in a wide turn that is degrees off the arc.
+fn in_small_turns(keys: &[(Fraction, glam::Quat)]) -> Vec<(Fraction, glam::Quat)> {
+    const WIDEST_DEGREES: f32 = 24.0;
+    const JUMP: f32 = 1e-3;
+    let steps = |&[(from, a), (to, b)]: &[(Fraction, glam::Quat); 2]| {
+        let span = to.get() - from.get();
+        let count =
+            if span < JUMP { 1.0 } else { (motion::degrees_between(a, b) / WIDEST_DEGREES).ceil() };
+        let between = (1..count as u32).map(move |step| step as f32 / count);
+        [(from, a)].into_iter().chain(between.map(move |share| {
+            (Fraction::new(from.get() + share * span), a.slerp(b, share).normalize())
+        }))
+    };
+    keys.array_windows().flat_map(steps).chain(keys.last().copied()).collect()
+}
+
+fn animation(
+    buffer: &mut Buffer,
+    mesh: &Mesh,
+    axes: &Axes,
+    name: &str,
+    clip: &Loaded<Clip>,
+) -> Value {
     fn held_to_the_end<T: Copy>(keys: Option<&Vec<(Fraction, T)>>, rest: T) -> Vec<(Fraction, T)> {
         let mut keys = keys
             .filter(|keys| !keys.is_empty())
@@ -148,11 +174,16 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Loaded<Clip>) 
                 rotations[index].1 = -rotations[index].1;
             }
         }
+        let mut rotations = in_small_turns(&rotations);
+        rotations.iter_mut().for_each(|key| key.1 = axes.rotation(node, key.1));
         let positions = held_to_the_end(track.map(|t| &t.positions), bone.rest.position);
         let rotation =
             buffer.sampler(rotations.iter().map(|(at, q)| (at.of(clip.length).0, q.to_array())));
-        let translation =
-            buffer.sampler(positions.iter().map(|(at, p)| (at.of(clip.length).0, p.to_array())));
+        let translation = buffer.sampler(
+            positions
+                .iter()
+                .map(|(at, p)| (at.of(clip.length).0, axes.position(node, *p).to_array())),
+        );
         for (path, sampler) in [("rotation", rotation), ("translation", translation)] {
             channels.push(json!({ "sampler": push(&mut samplers, sampler), "target": { "node": node, "path": path } }));
         }
@@ -163,10 +194,14 @@ fn animation(buffer: &mut Buffer, mesh: &Mesh, name: &str, clip: &Loaded<Clip>) 
 }
 
 /// The bones are nodes 0 onward; the next node holds the roots together.
-fn skeleton(mesh: &Mesh) -> Vec<Value> {
-    let node = |bone: &crate::formats::asp::Bone| json!({ "name": bone.name, "rotation": bone.rest.rotation, "translation": bone.rest.position });
+fn skeleton(mesh: &Mesh, axes: &Axes) -> Vec<Value> {
+    let node = |(index, bone): (usize, &crate::formats::asp::Bone)| {
+        let (rotation, position) =
+            (axes.rotation(index, bone.rest.rotation), axes.position(index, bone.rest.position));
+        json!({ "name": bone.name, "rotation": rotation, "translation": position })
+    };
     let mut nodes: Vec<_> =
-        mesh.bones.iter().map(node).chain([json!({ "name": "skeleton" })]).collect();
+        mesh.bones.iter().enumerate().map(node).chain([json!({ "name": "skeleton" })]).collect();
     for (index, bone) in mesh.bones.iter().enumerate() {
         match &mut nodes[bone.parent.unwrap_or(mesh.bones.len())]["children"] {
             Value::Array(children) => children.push(index.into()),
@@ -205,6 +240,19 @@ pub struct Skin {
     pub is_opaque: bool,
     /// In U and in V.
     pub repeats: [bool; 2],
+}
+
+/// By corner, the first that is just like it.
+fn welded(mesh: &Mesh) -> Vec<u32> {
+    let mut firsts = std::collections::HashMap::new();
+    let first = |(corner, index): (&crate::formats::asp::Corner, u32)| {
+        let numbers = [corner.position, corner.normal, corner.uv.0.extend(0.0)]
+            .map(|it| it.to_array().map(f32::to_bits));
+        *firsts
+            .entry((numbers, corner.rigid, corner.weights.map(|it| (it.bone, it.share.to_bits()))))
+            .or_insert(index)
+    };
+    mesh.corners.iter().zip(0..).map(first).collect()
 }
 
 /// What the pieces are painted with.
@@ -251,6 +299,7 @@ impl Paints {
             return Ok(None);
         }
         let attributes = attributes(buffer, mesh, rest);
+        let welded = welded(mesh);
         let mut primitives = Vec::new();
         for Skin { subset, texture, is_opaque, repeats } in skins {
             let image = match texture {
@@ -265,8 +314,11 @@ impl Paints {
             };
             let material =
                 push(&mut self.materials, material(&format!("{name}:{subset}"), image, *is_opaque));
-            let indices =
-                mesh.subset_triangles(*subset).iter().flatten().flat_map(|i| i.to_le_bytes());
+            let indices = mesh
+                .subset_triangles(*subset)
+                .iter()
+                .flatten()
+                .flat_map(|&i| welded[i as usize].to_le_bytes());
             let indices = buffer.accessor(indices.collect(), U32, 1, Some(INDICES));
             primitives.push(
                 json!({ "attributes": attributes, "indices": indices, "material": material }),
@@ -283,21 +335,33 @@ pub fn export(
     clips: &[(String, Loaded<Clip>)],
     scale: f32,
 ) -> Result<Vec<u8>> {
-    export_as("skeleton", mesh, pieces, clips, scale)
+    export_as(None, mesh, pieces, clips, scale)
 }
 
-/// `armature` names what holds the bones.
+/// With a name for what holds the bones, it is for an animator: they lie along their limbs, and it lists the notes.
 pub fn export_as(
-    armature: &str,
+    armature: Option<&str>,
     mesh: &Mesh,
     pieces: &[Piece],
     clips: &[(String, Loaded<Clip>)],
     scale: f32,
 ) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
-    let mut nodes = skeleton(mesh);
+    let axes =
+        armature.map_or_else(|| Axes::unchanged(&mesh.bones), |_| Axes::along_limbs(&mesh.bones));
+    let mut nodes = skeleton(mesh, &axes);
     let root = mesh.bones.len();
-    nodes[root]["name"] = armature.into();
+    if let Some(name) = armature {
+        nodes[root]["name"] = name.into();
+        // Blender shows a node's extras as custom properties, and drops an animation's.
+        for (name, clip) in clips.iter().filter(|(_, clip)| !clip.notes.is_empty()) {
+            let words = |note: &Note| {
+                format!("{} at frame {:.1}", note.name(), note.at.of(clip.length).0 * BLENDERS_RATE)
+            };
+            nodes[root]["extras"][name] =
+                Vec::from_iter(clip.notes.iter().map(words)).join(", ").into();
+        }
+    }
     if scale != 1.0 {
         nodes[root]["scale"] = json!([scale, scale, scale]);
     }
@@ -315,8 +379,9 @@ pub fn export_as(
         }
     }
     if !meshes.is_empty() {
-        let inverse_binds =
-            rest.world.iter().map(|world| Mat4::from(world.inverse().affine()).to_cols_array());
+        let inverse_binds = rest.world.iter().enumerate().map(|(bone, &world)| {
+            Mat4::from(axes.world(bone, world).inverse().affine()).to_cols_array()
+        });
         let joints: Vec<_> = (0..root).collect();
         skins.push(json!({ "joints": joints, "skeleton": root, "inverseBindMatrices": buffer.floats(inverse_binds, None) }));
     }
@@ -326,7 +391,7 @@ pub fn export_as(
     }
     let Paints { materials, images, textures, samplers, .. } = paints;
     let animations =
-        clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, name, clip)).collect();
+        clips.iter().map(|(name, clip)| animation(&mut buffer, mesh, &axes, name, clip)).collect();
 
     let buffers = (!buffer.bytes.is_empty())
         .then(|| json!({ "byteLength": buffer.bytes.len() }))

@@ -1,5 +1,6 @@
 //! One mesh and one clip: where the bones are, what they carry and how they move.
 
+pub mod axes;
 pub mod facing;
 pub mod gltf;
 pub mod motion;

@@ -306,25 +306,29 @@ fn mutated_rigs_can_be_posed_drawn_probed_and_exported() {
 
 #[test]
 fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
-    let refusal = |change: fn(&mut Mesh)| {
-        let mut mesh = two_plates(Version(4, 1));
-        change(&mut mesh);
-        asp::read(&asp::write(&mesh)).unwrap_err().to_string()
+    use asp::file::{MeshFile, StoredBone};
+    let changed = |change: fn(&mut MeshFile)| {
+        let mut file = asp::read_both(&asp::write(&two_plates(Version(4, 1)))).unwrap().0;
+        change(&mut file);
+        file.write()
     };
-    assert!(refusal(|mesh| mesh.bones[0].parent = Some(1)).contains("loop"));
-    assert!(refusal(|mesh| mesh.bones[1].parent = Some(9)).contains("parent 9"));
-    assert!(refusal(|mesh| mesh.triangles[3][2] = 99).contains("corner 99 of 8"));
-    assert!(refusal(|mesh| mesh.bones.resize(5000, Bone::default())).contains("limit is 4096"));
+    let refusal = |change| asp::read(&changed(change)).unwrap_err().to_string();
+    assert!(refusal(|file| file.bones[0].parent = 1).contains("loop"));
+    assert!(refusal(|file| file.bones[1].parent = 9).contains("parent 9"));
+    assert!(refusal(|file| file.sub_meshes[0].triangles[3][2] = 95).contains("corner 99 of 8"));
+    assert!(
+        refusal(|file| file.bones.resize(5000, StoredBone::default())).contains("limit is 4096")
+    );
 
     let mut clip = flip(Version(3, 0));
     clip.length = Secs::ZERO;
     clip.tracks[0].positions[0].1.x = f32::NAN;
-    let mut mesh = two_plates(Version(4, 1));
-    mesh.bones.resize(1000, Bone { name: "extra".into(), parent: Some(0), ..Bone::default() });
-    for corner in &mut mesh.corners[..4] {
-        corner.weights = Weight::whole(999);
-    }
-    let (builder, _folder) = plates_machine(&asp::write(&mesh), &prs::write(&clip));
+    let mesh = changed(|file| {
+        file.bones.resize(1000, StoredBone { parent: 0, ..file.bones[0].clone() });
+        file.sub_meshes[0].weights.resize(1000, Some(Vec::new()));
+        file.sub_meshes[0].weights.swap(0, 999);
+    });
+    let (builder, _folder) = plates_machine(&mesh, &prs::write(&clip));
     assert_eq!(paint(&builder.frame(&view("a b", None)).unwrap()).at(519, 230), [255, 0, 0, 255]);
     let said = complaints(&builder);
     assert!(said.contains("NaN") && said.contains("its length is 0"), "{said}");

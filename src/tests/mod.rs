@@ -20,6 +20,8 @@ mod sources;
 mod targets;
 mod texture_layers;
 mod trial;
+mod versions;
+mod way_back;
 
 use crate::formats::asp::{Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::picture::Picture;

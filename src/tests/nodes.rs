@@ -131,6 +131,7 @@ fn uses_lint_the_gallery_and_gltf_know_nodes() {
         &builder.content,
         Some(AssetKind::File(Kind::Node)),
         "",
+        |_| true,
     );
     assert!(items[0].thumbnail(&builder, 32).unwrap_err().to_string().contains("t_cut.sno"));
     assert!(items[1].thumbnail(&builder, 32).unwrap().pixels.contains(&[255, 0, 0, 255]));

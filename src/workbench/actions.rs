@@ -83,6 +83,8 @@ fn add_file_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("Close all but the game or the demo", || {
         Command::Many(vec![Command::BackToMenu, Command::SetSources(opening::default_sources().0)])
     });
+    list.add("Compare with…", || Command::AskToRead(FileToRead::OtherVersion));
+    list.add("Edit in Blender…", || state.ask_for_blender()).enabled = state.can_edit_in_blender();
     list.add("Reload the sources", || Command::Reload).key(NONE, Key::F5);
     list.add("Save", || Command::Save).key(CTRL, Key::S);
     list.add("Save as…", || Command::Ask(FileAction::Machine)).key(CTRL_SHIFT, Key::S);
@@ -203,12 +205,19 @@ fn add_reference_actions<'a>(list: &mut List<'a>, state: &'a State) {
         list.add(format!("Overlay: {}", name.to_lowercase()), move || blend_with(blend)).enabled =
             entry.is_some();
     }
-    let now = Overlay::ALL
-        .iter()
-        .position(|(blend, _)| state.reference().is_some_and(|shown| shown.blend == *blend));
-    let next = Overlay::ALL[now.map_or(0, |now| (now + 1) % Overlay::ALL.len())].0;
-    list.add("Next kind of overlay", move || blend_with(next)).key(NONE, Key::O).enabled =
-        entry.is_some();
+    let after = |now: Option<Overlay>| {
+        let now = Overlay::ALL.iter().position(|(blend, _)| Some(*blend) == now);
+        Overlay::ALL[now.map_or(0, |now| (now + 1) % Overlay::ALL.len())].0
+    };
+    let turn = move || match state.other() {
+        Some(_) => {
+            let blend = state.comparison.blend;
+            Command::BlendOther(super::command::Blend { kind: after(Some(blend.kind)), ..blend })
+        }
+        None => blend_with(after(state.reference().map(|shown| shown.blend))),
+    };
+    list.add("Next kind of overlay", turn).key(NONE, Key::O).enabled =
+        entry.is_some() || state.other().is_some();
 }
 
 fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
@@ -225,9 +234,11 @@ fn add_play_actions<'a>(list: &mut List<'a>, state: &'a State) {
     list.add("On a tenth of a frame", step(1.0, FINE_STEP)).key(Modifiers::SHIFT, Key::ArrowRight);
     list.add("Loop on or off", || Command::SetLooping(!state.playback.is_looping()))
         .key(NONE, Key::L);
-    list.add("Hear the film or ours", || Command::HearFilm(!state.playback.hears_film()))
-        .key(NONE, Key::H)
-        .enabled = state.film.sound().is_some();
+    list.add("Hear the film or the other version, or ours", || {
+        Command::HearReference(!state.playback.hears_reference())
+    })
+    .key(NONE, Key::H)
+    .enabled = state.film.sound().is_some() || state.other().is_some();
     list.add("Stop auditioning", || Command::Audition(None)).enabled =
         state.playback.audition().is_some();
     list.add("Music on or off", || Command::SetMusic(!state.project.settings.music));
@@ -290,6 +301,8 @@ fn add_view_actions<'a>(list: &mut List<'a>, state: &'a State) {
         has_a_texture(state);
     list.add("Stop comparing clips", || Command::CompareWith(None)).enabled =
         state.loading.open().is_some_and(|open| open.preview.other_clip.is_some());
+    list.add("Stop comparing versions", || Command::CompareAgainst(None)).enabled =
+        state.other().is_some();
     list.add("Back to the menu", || Command::BackToMenu).enabled =
         !state.project.view.shown.is_menu();
     for (label, source) in [

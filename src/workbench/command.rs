@@ -5,8 +5,9 @@ use super::layout::Layout;
 use super::listed::{Naming, Subject};
 use super::pane::Pane;
 use super::state::EntryId;
-use crate::content::equipment::Slot;
+use crate::content::equipment::{Equip, Slot};
 use crate::formats::picture::Picture;
+use crate::formats::prs::Clip;
 use crate::formats::texture::Texture;
 use crate::interface::Entered;
 use crate::interface::{Pages, Widget};
@@ -14,9 +15,11 @@ use crate::machine::route::Route;
 use crate::modding::gallery::BrowseFilter;
 use crate::modding::lint::accepted;
 use crate::modding::painting::RawPlan;
+use crate::modding::writing::{ClipEdit, Writing};
 use crate::object::AnimationChoice;
 use crate::porting::conform::Conformance;
 use crate::porting::export::Clips;
+use crate::project::Overlay;
 use crate::project::changes::Change;
 use crate::project::{MouseState, Overrides, Reference, Scrub, Selection, Shown, View};
 use crate::scene::RenderOptions;
@@ -47,6 +50,12 @@ pub enum Command {
     Mend(crate::modding::lint::Mending),
     /// Lets a picture stand in for its texture, after writing this texture into it.
     PaintOn(PathBuf, Option<Loaded<Texture>>),
+    /// Lets a clip with these notes and this length stand in for it.
+    EditClip(Loaded<Clip>, ClipEdit),
+    WritePlanned(Writing),
+    CompareAgainst(Option<Against>),
+    BlendOther(Blend),
+    ListOnlyChanges(bool),
     /// Shows the template or the file of this name, and lists its uses.
     Follow(String),
     Retrace(Way),
@@ -113,8 +122,8 @@ pub enum Command {
     /// Plays this sound in place of the route's own, or stops doing so.
     Audition(Option<String>),
     HearOriginal(bool),
-    /// Plays the sound of the film that is the reference, instead of ours.
-    HearFilm(bool),
+    /// Plays the sound of the film or of the other version, instead of ours.
+    HearReference(bool),
 
     // The reference and receipts.
     EditReference(EntryId, Reference),
@@ -147,6 +156,24 @@ pub enum Command {
     QuitAnyway,
     Say(String),
     Many(Vec<Command>),
+}
+
+/// Which other version what is open is compared with.
+#[derive(Clone)]
+pub enum Against {
+    Path(PathBuf),
+    /// The same, without this mod.
+    Without(PathBuf),
+    /// The same, without the edits that stand in for files.
+    Unedited,
+}
+
+/// How one picture is laid over another.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Blend {
+    pub kind: Overlay,
+    /// The opacity, or where the wipe is.
+    pub amount: f32,
 }
 
 /// What only the window can do, since it holds the panes and the painter.
@@ -268,6 +295,7 @@ pub enum FileToRead {
     /// To hold an engine's pictures against.
     Bundle,
     EnginePictures,
+    OtherVersion,
 }
 
 impl FileToRead {
@@ -276,6 +304,7 @@ impl FileToRead {
             Self::Anything => "Open",
             Self::Screenshots => "Match a folder of screenshots",
             Self::Bundle => "Choose the bundle's folder",
+            Self::OtherVersion => "Compare with another tank, folder or install",
             Self::EnginePictures => "Choose your engine's folder",
         }
     }
@@ -289,6 +318,12 @@ pub enum FileAction {
     Machine,
     Animation,
     Gltf(Box<View>, Clips),
+    /// As `Gltf`, and from then on the file stands in for what it holds.
+    Blender(Box<View>, Clips),
+    /// A mod's folder, for the edited files.
+    Edits,
+    /// A mod's folder, for a template of the first name that specializes the second.
+    Variant([String; 2], Equip),
     /// A file name to suggest, and the table.
     Table(&'static str, serde_json::Value),
     Extract(Files),
@@ -315,6 +350,10 @@ pub enum Dialog {
     OldPainting(Loaded<Texture>, PathBuf),
     Pack(PathBuf),
     Mend(crate::modding::lint::Mending),
+    Writing(Writing),
+    EditClip(Loaded<Clip>),
+    /// With its parent and its outfit.
+    VariantName(String, Equip),
     /// What quitting now would cost, as sentences.
     Quit(Vec<String>),
     LayoutName,
@@ -324,7 +363,15 @@ pub enum Dialog {
 
 impl FileAction {
     pub fn wants_a_folder(&self) -> bool {
-        matches!(self, Self::Extract(_) | Self::Paint(_) | Self::Raw(_) | Self::Bundle)
+        matches!(
+            self,
+            Self::Extract(_)
+                | Self::Paint(_)
+                | Self::Raw(_)
+                | Self::Bundle
+                | Self::Edits
+                | Self::Variant(..)
+        )
     }
 
     /// The dialog's title, and a name to suggest.
@@ -335,6 +382,9 @@ impl FileAction {
             Self::Machine => ("Save edits to a machine file", "my-machine.toml"),
             Self::Animation => ("Export an animated PNG", "transition.png"),
             Self::Gltf(..) => ("Export glTF", "mesh.glb"),
+            Self::Blender(..) => ("Write a GLB to edit in Blender", "mesh.glb"),
+            Self::Edits => ("Write the edits into a mod's folder", "my-mod"),
+            Self::Variant(..) => ("Write the variant into a mod's folder", "my-mod"),
             Self::Table(name, _) => ("Export as JSON", name),
             Self::Extract(_) => ("Extract into a folder", "extracted"),
             Self::Receipts(_) => ("Save receipts", "receipts.toml"),

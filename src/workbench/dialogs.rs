@@ -2,6 +2,7 @@
 
 use super::actions::Action;
 use super::command::{Command, Dialog, FileAction, FileToRead, WindowRequest};
+use super::edit_dialogs::{self, ClipDialog};
 use super::jobs::Query;
 use super::palette::{self, Palette};
 use super::state::State;
@@ -22,6 +23,7 @@ pub struct Dialogs {
     typed: String,
     palette: Palette,
     pack: super::pack_dialog::PackDialog,
+    clip: Option<ClipDialog>,
     installs: Query<(), Vec<PathBuf>>,
     /// Counts the system dialogs asked for, and says whether this one picks a folder.
     browsing: Option<(u32, bool)>,
@@ -53,6 +55,13 @@ impl Dialogs {
             memory.store(ui.ctx(), field.id);
         }
         entered && !self.typed.trim().is_empty()
+    }
+
+    fn name_ui(&mut self, ui: &mut Ui, name: &str, verb: &str) -> Option<String> {
+        let entered = self.field_ui(ui, name, "A name");
+        let clicked =
+            ui.add_enabled(!self.typed.trim().is_empty(), egui::Button::new(verb)).clicked();
+        (entered || clicked).then(|| self.typed.trim().into())
     }
 
     /// The system's dialog runs on a thread of its own, so that the window keeps painting.
@@ -142,11 +151,14 @@ impl Dialogs {
 
     fn read_ui(&mut self, ui: &mut Ui, state: &State, what: FileToRead) -> Option<Command> {
         ui.heading(what.title());
-        if what != FileToRead::Anything {
+        if !matches!(what, FileToRead::Anything | FileToRead::OtherVersion) {
             return Some(Command::Read(what, self.path_ui(ui, state, Wanted::Folder, true)?));
         }
         let things = "The game's folder, a mod's folder or tank, any single asset, a screenshot, a recording, a view or a machine file.";
-        ui.label(format!("{things}{}", super::desktop::or_drop()));
+        ui.label(match what {
+            FileToRead::Anything => format!("{things}{}", super::desktop::or_drop()),
+            _ => "It takes the place of the open install, or of the chosen mod. All else is the same on both sides.".into(),
+        });
         let typed = self.path_ui(ui, state, Wanted::Anything, true);
         Some(Command::Read(what, self.places_ui(ui, state).or(typed)?))
     }
@@ -199,7 +211,7 @@ impl Dialogs {
             };
             self.typed = suggestion.unwrap_or_default().display().to_string();
             self.browsing = None;
-            self.pack = Default::default();
+            (self.pack, self.clip) = Default::default();
         }
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(ctx, |ui| {
             ui.set_width(if matches!(dialog, Dialog::Keys) { 840.0 } else { 520.0 });
@@ -210,6 +222,17 @@ impl Dialogs {
                 Dialog::WriteIntoMod(plan) => write_into_mod_ui(ui, plan),
                 Dialog::OldPainting(texture, path) => old_painting_ui(ui, texture, path),
                 Dialog::Mend(mending) => mend_ui(ui, mending),
+                Dialog::Writing(writing) => edit_dialogs::writing_ui(ui, writing),
+                Dialog::EditClip(clip) => {
+                    let playhead = crate::units::Fraction::new(state.time().0 / clip.length.0.max(f32::EPSILON));
+                    self.clip.get_or_insert_with(|| ClipDialog::of(clip)).show(ui, clip, playhead)
+                }
+                Dialog::VariantName(parent, equip) => {
+                    ui.heading(widgets::legible(ui, &format!("Save a variant of {parent}")));
+                    ui.label("It gets this outfit, and its own copy of a texture or mesh that you have changed.");
+                    let name = self.name_ui(ui, "Template name", "Choose the mod…");
+                    name.map(|name| Command::Ask(FileAction::Variant([name, parent.clone()], equip.clone())))
+                }
                 Dialog::Pack(folder) => self.pack.show(ui, state, folder),
                 Dialog::Quit(costs) => quit_ui(ui, state, costs),
                 Dialog::Palette => self.palette_ui(ui, state, actions),
@@ -219,12 +242,7 @@ impl Dialogs {
                 }
                 Dialog::LayoutName => {
                     ui.heading("Save this layout");
-                    let entered = self.field_ui(ui, "Layout name", "A name");
-                    let clicked = ui
-                        .add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Save"))
-                        .clicked();
-                    (entered || clicked)
-                        .then(|| WindowRequest::SaveLayout(self.typed.trim().into()).into())
+                    self.name_ui(ui, "Layout name", "Save").map(|name| WindowRequest::SaveLayout(name).into())
                 }
             };
             ui.separator();
@@ -233,6 +251,7 @@ impl Dialogs {
                 Dialog::WriteIntoMod(_)
                 | Dialog::OldPainting(..)
                 | Dialog::Pack(_)
+                | Dialog::Writing(_) | Dialog::EditClip(_) | Dialog::VariantName(..)
                 | Dialog::Mend(_) => "Cancel",
                 _ => "Close",
             };
@@ -323,7 +342,9 @@ fn quit_ui(ui: &mut Ui, state: &State, costs: &[String]) -> Option<Command> {
 /// A picture or a model is named after what it shows, with a name that replaces nothing.
 fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
     match (file_action, state.loose_mod()) {
-        (FileAction::Raw(_), Some(folder)) => return folder.into(),
+        (FileAction::Raw(_) | FileAction::Edits | FileAction::Variant(..), Some(folder)) => {
+            return folder.into();
+        }
         (FileAction::Pack(order), _) => {
             let name = format!("{}.dsres", crate::modding::name_of(&order.folder));
             return state
@@ -342,7 +363,7 @@ fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
             })
         }
         (FileAction::UvLines(_, texture), ..) => Some(format!("{texture}-uv")),
-        (FileAction::Gltf(view, _), _, Some(builder)) => {
+        (FileAction::Gltf(view, _) | FileAction::Blender(view, _), _, Some(builder)) => {
             builder.plan(view).ok().and_then(|plan| Some(plan.object()?.name.clone()))
         }
         _ => None,

@@ -75,3 +75,8 @@ pub fn install(ctx: &egui::Context) {
     fonts.families.entry(FontFamily::Proportional).or_default().insert(1, icons.name);
     ctx.set_fonts(fonts);
 }
+
+/// A name, with a mark if it differs from the other version's.
+pub fn marked(name: &str, differs: bool) -> String {
+    if differs { format!("{EDITED} {name}") } else { name.into() }
+}

@@ -25,6 +25,8 @@ pub enum JobKind {
     KeepScreenshot,
     MakeDemoReference,
     Match,
+    Compare,
+    Plan,
     Pin,
     Export,
     ExportBundle,
@@ -48,6 +50,8 @@ impl JobKind {
             | Self::KeepScreenshot
             | Self::MakeDemoReference
             | Self::Match
+            | Self::Compare
+            | Self::Plan
             | Self::Pin => false,
         }
     }
@@ -62,6 +66,8 @@ impl JobKind {
             Self::KeepScreenshot => "Keeping the screenshot",
             Self::MakeDemoReference => "Making the demo's reference",
             Self::Match => "Matching",
+            Self::Compare => "Comparing",
+            Self::Plan => "Listing what to write",
             Self::Pin => "Pinning",
             Self::Export => "Exporting",
             Self::ExportBundle => "Exporting the bundle",
@@ -92,6 +98,10 @@ pub enum JobResult {
     Pinned(Box<Receipt>),
     /// With the files that it was asked about.
     Matched(Arc<Matched>, Vec<PathBuf>),
+    Compared(Arc<super::state::OtherVersion>),
+    /// A GLB that has been written, and is to be watched.
+    ForBlender(PathBuf),
+    Planned(crate::modding::writing::Writing),
     /// With the sentence that says so.
     Saved(String),
     Exported {

@@ -12,6 +12,7 @@ mod dialogs;
 mod dock;
 mod draw_edits;
 mod drop_paste;
+mod edit_dialogs;
 mod env;
 mod focus_ring;
 mod fonts;

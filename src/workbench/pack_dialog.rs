@@ -85,9 +85,10 @@ impl PackDialog {
         });
         let (root, content) = (folder.to_owned(), state.builder()?.content.clone());
         let paintings = self.paintings.exact(&context, (), move |_| {
-            Mod::at(&content, &root)
-                .map(|the_mod| painting::unwritten(&the_mod))
-                .unwrap_or_default()
+            let edits = crate::importing::edits(&content)
+                .into_iter()
+                .map(|id| content.sources().source(id).path.clone());
+            Mod::at(&content, &root).iter().flat_map(painting::unwritten).chain(edits).collect()
         });
         let (plan, paintings) = (plan.or_say(ui, "Listing its files")?, paintings.ready()?);
         let plan =
@@ -100,7 +101,10 @@ impl PackDialog {
         if !paintings.is_empty() {
             let names = Vec::from_iter(paintings.iter().map(|path| disk::file_name(path)));
             let mut writes = !self.skips_paintings;
-            let words = format!("First write what you painted into the mod: {}", names.join(", "));
+            let words = format!(
+                "First write what you painted or edited into the mod: {}",
+                names.join(", ")
+            );
             ui.checkbox(&mut writes, widgets::legible(ui, &words));
             self.skips_paintings = !writes;
         }

@@ -1,7 +1,7 @@
 //! For the benchmark: times the window's start, a route that plays round and round, or a tour of the panes.
 
 use super::app::Workbench;
-use super::command::{Command, WindowRequest};
+use super::command::{Against, Command, WindowRequest};
 use super::layout::Layout;
 use super::pane::Pane;
 use super::preset::Preset;
@@ -21,6 +21,8 @@ pub struct Profiling {
     pub hovers: bool,
     /// Then it visits every layout and pane, and prints the seconds of its slowest frame too.
     pub tours: bool,
+    /// Lays the same, without the last source, over the picture.
+    pub compares: bool,
 }
 
 pub struct Profile {
@@ -93,6 +95,10 @@ impl Profile {
         }
         if self.drawn == 0 && !workbench.state.is_idle() {
             return;
+        }
+        if std::mem::take(&mut self.asked.compares) {
+            let last = workbench.state.loading.asked().opening.paths.last().cloned();
+            return workbench.state.apply(Command::CompareAgainst(last.map(Against::Without)));
         }
         if self.drawn == WARM_UP + self.asked.frames {
             if self.asked.tours && self.tour(workbench) {

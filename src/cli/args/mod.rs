@@ -105,6 +105,8 @@ pub struct WindowArgs {
     /// For the benchmark: then visit every pane, and print the seconds of the slowest frame
     #[arg(long, hide = true)]
     pub profile_panes: bool,
+    #[arg(long, hide = true)]
+    pub profile_compare: bool,
     /// For the benchmark: print the time of day and the playhead at each frame that plays
     #[arg(long, hide = true)]
     pub trace_clock: bool,

@@ -81,6 +81,17 @@ impl Version {
         Self { content, own }
     }
 
+    /// The files in use that come from sources which `other` has not opened.
+    pub fn beside(content: &Arc<Content>, other: &Content) -> Self {
+        let sources = content.sources();
+        let shared: HashSet<_> = other.sources().list.iter().map(|source| &source.path).collect();
+        let is_own = |&id: &FileId| {
+            !shared.contains(&sources.source(id).path)
+                && sources.by_path(sources.path(id)) == Some(id)
+        };
+        Self::new(content.clone(), sources.files().filter(is_own))
+    }
+
     /// A folder counts as it would be packed.
     pub fn of(the_mod: &Mod) -> Self {
         let is_packed = |&id: &FileId| {
@@ -94,7 +105,13 @@ impl Version {
     }
 
     fn file(&self, path: &str) -> Option<FileId> {
-        self.own.get(path).copied().or_else(|| self.sources().by_path(path))
+        // A file that was opened alone has no folder, and takes the place of its namesake.
+        let namesake = || {
+            self.content
+                .file(Kind::of(path), crate::sources::stem(path))
+                .filter(|_| !path[1..].contains('/'))
+        };
+        self.own.get(path).copied().or_else(|| self.sources().by_path(path)).or_else(namesake)
     }
 
     fn lone_file(&self) -> Option<(&String, FileId)> {

@@ -5,7 +5,7 @@ use crate::formats::Kind;
 use crate::modding::gallery::BrowseFilter;
 use crate::sources::tree::{Row, Tree};
 use crate::sources::{FileId, Tier, file_name, folder_of};
-use crate::workbench::command::{Command, FileAction, FileToRead};
+use crate::workbench::command::{Against, Command, FileAction, FileToRead};
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::stepping::Stepping;
@@ -45,7 +45,7 @@ fn sources_ui(ui: &mut Ui, env: &mut Env) {
         let priority = source
             .tank()
             .map_or("loose".into(), |tank| format!("priority {:#06x}", tank.header.priority));
-        (&source.name, true, format!("{priority}, {} files", source.len()))
+        (&source.name, true, format!("{priority}, {}", crate::units::counted(source.len(), "file")))
     });
     for (name, mut ticked, about) in
         on.chain(sources.left_out.iter().map(|name| (name, false, "left out".into())))
@@ -57,9 +57,23 @@ fn sources_ui(ui: &mut Ui, env: &mut Env) {
     }
     ui.checkbox(&mut opening.demo, "The demo machine, beneath the rest");
     opening.paths.retain(|path| {
-        !ui.button(widgets::legible(ui, &format!("Close {}", crate::disk::file_name(path))))
-            .clicked()
+        let name = widgets::legible(ui, &crate::disk::file_name(path));
+        let row = |ui: &mut Ui| {
+            let is_closed = ui.button(format!("Close {name}")).clicked();
+            if ui
+                .button("Compare without it")
+                .accessible_name(format!("Compare without {name}"))
+                .clicked()
+            {
+                env.send(Command::CompareAgainst(Some(Against::Without(path.clone()))));
+            }
+            !is_closed
+        };
+        ui.horizontal(row).inner
     });
+    if ui.button("Compare with…").clicked() {
+        env.send(Command::AskToRead(FileToRead::OtherVersion));
+    }
     if opening != env.state.loading.asked().opening {
         env.send(Command::SetSources(opening));
     }
@@ -159,6 +173,10 @@ impl ArchivesPane {
                     true => format!("{} {name}", icons::COVERS),
                     false => name,
                 };
+                let name = icons::marked(
+                    &name,
+                    env.state.other().is_some_and(|it| it.change_of(*id).is_some()),
+                );
                 let response = if self.is_searching() {
                     let folder = folder_of(sources.path(*id));
                     // Where there is little room, the last step tells most.
@@ -208,6 +226,13 @@ impl ArchivesPane {
             }
         });
         ui.horizontal(|ui| self.filter_ui(ui));
+        super::overlaying::filter_ui(ui, env);
+        if let Some(other) = env.state.only_changes() {
+            return super::differences::show(ui, env, other, |path| {
+                self.kind.is_none_or(|kind| Kind::of(path) == kind)
+                    && widgets::has_words(path, &self.filter)
+            });
+        }
         let Some(tree) = tree.or_say(ui, "Listing") else { return };
         if let Some(id) = env.preview.last_file {
             egui::Panel::bottom("file")

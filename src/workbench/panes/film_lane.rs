@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, env: &mut Env, axis: &Axis) {
     let sound = state.film.sound();
     let name = match sound {
         None => "film (no sound)",
-        Some(_) if state.playback.hears_film() => "film (heard)",
+        Some(_) if state.playback.hears_reference() => "film (heard)",
         Some(_) => "film (H to hear)",
     };
     let (whole, painter) = axis.lane(ui, name, HEIGHT + LABEL_HEIGHT + 2.0);

@@ -10,7 +10,8 @@ use crate::content::references::AssetKind;
 use crate::disk;
 use crate::modding::gallery::{BrowseFilter, Item, has_a_picture};
 use crate::workbench::command::Command;
-use crate::workbench::jobs::Query;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::state::OtherVersion;
 use crate::workbench::stepping::Stepping;
 use crate::workbench::widgets::{self, BAD, DIM, WHOLE};
 
@@ -18,10 +19,13 @@ const LEAST_SIDE: f32 = 100.0;
 /// Two lines, since names are long and differ at their ends.
 const CAPTION: f32 = 32.0;
 
+/// With the words that are sought, and the version that things must differ from.
+type Asked = (BrowseFilter, Option<AssetKind>, String, Option<Same<OtherVersion>>);
+
 #[derive(Default)]
 pub struct Gallery {
     asset_kind: Option<AssetKind>,
-    items: Query<(BrowseFilter, Option<AssetKind>, String), Vec<Item>>,
+    items: Query<Asked, Vec<Item>>,
     summary: Query<BrowseFilter, String>,
     thumbnails: Thumbnails,
     /// By name, which outlives a reload.
@@ -116,7 +120,13 @@ impl Gallery {
             );
         }
         let mut name = LayoutJob::simple(
-            widgets::legible(ui, &item.name),
+            widgets::legible(
+                ui,
+                &icons::marked(
+                    &item.name,
+                    env.state.other().is_some_and(|it| it.changes(env.content, item)),
+                ),
+            ),
             small,
             visuals.text_color(),
             caption.width(),
@@ -210,9 +220,12 @@ impl Gallery {
             );
         }
         let builder = env.builder.clone();
-        let key = (browse_filter, self.asset_kind, words.to_owned());
+        let other = env.state.only_changes().cloned();
+        let key = (browse_filter, self.asset_kind, words.to_owned(), other.as_ref().map(Same::of));
         let items = self.items.get(&env.query_context, key.clone(), move |_| {
-            key.0.items(&builder.content, key.1, &key.2)
+            let is_wanted =
+                |item: &Item| other.as_ref().is_none_or(|it| it.changes(&builder.content, item));
+            key.0.items(&builder.content, key.1, &key.2, is_wanted)
         });
         match items.or_say(ui, "Listing") {
             Some(items) if items.is_empty() => widgets::hint(

@@ -5,7 +5,9 @@ use super::gallery::Gallery;
 use crate::modding::definition::{self, Listing};
 use crate::project::Shown;
 use crate::workbench::command::Command;
-use crate::workbench::jobs::Query;
+use crate::workbench::icons;
+use crate::workbench::jobs::{Query, Same};
+use crate::workbench::state::OtherVersion;
 use crate::workbench::widgets::Width::Fill;
 use crate::workbench::widgets::{self, Columns, DIM, picked};
 use egui::Ui;
@@ -19,7 +21,7 @@ pub struct ObjectsPane {
     shows_pictures: Option<bool>,
     gallery: Gallery,
     lists_meshless: bool,
-    found: Query<String, Found>,
+    found: Query<(String, Option<Same<OtherVersion>>), Found>,
 }
 
 struct Found {
@@ -39,6 +41,7 @@ impl ObjectsPane {
                 }
             }
         });
+        super::overlaying::filter_ui(ui, env);
         widgets::filter_field(ui, &mut self.filter, "Search by name or screen name");
         if shows_pictures {
             self.gallery.show(ui, env, &self.filter);
@@ -53,11 +56,21 @@ impl ObjectsPane {
         }
         let builder = env.builder.clone();
         let words = self.filter.clone();
-        let found = self.found.get(&env.query_context, self.filter.clone(), move |_| {
-            let mut templates = definition::list(&builder.content, &words);
-            templates.sort_by_key(|listed| !listed.has_mesh);
-            Found { with_mesh: templates.partition_point(|listed| listed.has_mesh), templates }
-        });
+        let other = env.state.only_changes().cloned();
+        let found = self.found.get(
+            &env.query_context,
+            (words.clone(), other.as_ref().map(Same::of)),
+            move |_| {
+                let mut templates = definition::list(&builder.content, &words);
+                templates.retain(|it| {
+                    other
+                        .as_ref()
+                        .is_none_or(|other| other.changes_template(&builder.content, &it.name))
+                });
+                templates.sort_by_key(|listed| !listed.has_mesh);
+                Found { with_mesh: templates.partition_point(|listed| listed.has_mesh), templates }
+            },
+        );
         let Some(found) = found.or_say(ui, "Searching") else { return };
         let meshless = found.templates.len() - found.with_mesh;
         if meshless > 0 {
@@ -69,6 +82,7 @@ impl ObjectsPane {
             return widgets::hint(
                 ui,
                 match (meshless, self.filter.trim()) {
+                    (0, "") if env.state.only_changes().is_some() => "No template differs.",
                     (0, "") => "The sources hold no templates. The game's are in Logic.dsres.",
                     (0, _) => "No template matches.",
                     _ => {
@@ -82,8 +96,17 @@ impl ObjectsPane {
             let listed = &found.templates[index];
             let is_shown = env.object().is_some_and(|object| object.name == listed.name);
             let style = picked(is_shown).colour((!listed.has_mesh).then_some(DIM));
+            let differs =
+                env.state.other().is_some_and(|it| it.changes_template(env.content, &listed.name));
             if COLUMNS
-                .row(ui, style, [&listed.name, listed.screen_name.as_deref().unwrap_or_default()])
+                .row(
+                    ui,
+                    style,
+                    [
+                        &icons::marked(&listed.name, differs),
+                        listed.screen_name.as_deref().unwrap_or_default(),
+                    ],
+                )
                 .clicked()
             {
                 env.send(Command::Show(Shown::template(&listed.name)));

@@ -197,7 +197,7 @@ impl TextPane {
                 let label = crate::units::counted(changes.hunks.len(), "change");
                 ui.toggle_value(&mut self.shows_changes, label).on_hover_text(widgets::legible(
                     ui,
-                    &format!("Against the file that it covers, in {}", changes.against),
+                    &format!("Against its other version: {}", changes.against),
                 ));
             }
             if let Some(path) = env.content.sources().disk_path(text.file)

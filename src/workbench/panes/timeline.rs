@@ -78,8 +78,54 @@ fn happenings<'a>(env: &Env, part: &PartKey, runs: &'a [Run]) -> Vec<(Secs, Happ
     all
 }
 
+/// The note keeps its distance from the pointer, since its label may have stepped aside.
+fn drag_note(ui: &Ui, env: &mut Env, axis: &Axis, response: &Response, run: &Run, note: &Note) {
+    let grabbed = response.id.with("grabbed");
+    if let Some(origin) =
+        ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started())
+    {
+        ui.data_mut(|data| data.insert_temp(grabbed, origin.x));
+    }
+    let pointer =
+        response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped());
+    let Some((pointer, from)) = pointer.zip(ui.data(|data| data.get_temp::<f32>(grabbed))) else {
+        return;
+    };
+    let time = axis.time(axis.x(run.time_at(note.at)) + pointer.x - from);
+    let at = crate::units::Fraction::new(
+        (time - run.start).0 * run.speed / run.clip.length.0.max(f32::EPSILON),
+    );
+    let x = axis.x(run.time_at(at));
+    ui.painter().vline(x, ui.clip_rect().y_range(), (1.0, PICKED));
+    widgets::tag(
+        ui,
+        ui.painter(),
+        pos2(x + 4.0, pointer.y - 18.0),
+        &format!("{} at {}", note.name(), at.of(run.clip.length)),
+        PICKED,
+    );
+    let mut edit = crate::modding::writing::ClipEdit::of(&run.clip);
+    if let Some(moved) =
+        edit.notes.iter_mut().find(|other| *other == note).filter(|_| response.drag_stopped())
+    {
+        moved.at = at;
+        env.send(Command::EditClip(run.clip.clone(), edit));
+    }
+}
+
+fn edit_clip_ui(
+    ui: &mut Ui,
+    env: &mut Env,
+    clip: &crate::sources::Loaded<crate::formats::prs::Clip>,
+) {
+    if ui.button("Notes and length…").clicked() {
+        env.send(Command::Dialog(Some(crate::workbench::command::Dialog::EditClip(clip.clone()))));
+    }
+}
+
 /// It takes a sound that is dropped on it.
 fn note_ui(ui: &Ui, env: &mut Env, response: Response, run: &Run, note: &Note) {
+    response.context_menu(|ui| edit_clip_ui(ui, env, &run.clip));
     let shift = run.time_at(note.at) - run.start;
     let response = widgets::named(response, &format!("Note {}", note.name()));
     if egui::DragAndDrop::has_payload_of_type::<DraggedSound>(ui.ctx()) {
@@ -87,7 +133,7 @@ fn note_ui(ui: &Ui, env: &mut Env, response: Response, run: &Run, note: &Note) {
         widgets::outline(ui.painter(), response.rect, widgets::ink(ui, colour));
     }
     let about = format!(
-        "{} at {shift}, fraction {}. Drop a sound here to start it then.",
+        "{} at {shift}, fraction {}. Drag it to move it, or drop a sound here to start it then.",
         note.name(),
         note.at
     );
@@ -137,9 +183,12 @@ fn happenings_ui(
     let rects = axis.labels(ui, painter, top, &Vec::from_iter(all.iter().map(label)));
     for (index, ((at, happening), rect)) in all.iter().zip(rects).enumerate() {
         let Some(rect) = rect else { continue };
-        let response = ui.interact(rect, ui.next_auto_id().with(index), Sense::click());
+        let response = ui.interact(rect, ui.next_auto_id().with(index), Sense::click_and_drag());
         match happening {
-            Happening::Note(run, note) => note_ui(ui, env, response, run, note),
+            Happening::Note(run, note) => {
+                drag_note(ui, env, axis, &response, run, note);
+                note_ui(ui, env, response, run, note)
+            }
             Happening::Effect(effect) => effect_ui(ui, env, response, *at, effect),
         }
     }
@@ -410,6 +459,8 @@ impl TimelinePane {
             .accessible_name("Zoom");
             if let Some(schedule) = route {
                 sound_controls_ui(ui, env, schedule);
+            } else if let Some(clip) = env.plan.clip() {
+                edit_clip_ui(ui, env, clip);
             }
         });
         if state.length() == Secs::ZERO {

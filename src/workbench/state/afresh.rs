@@ -41,7 +41,7 @@ impl State {
         self.focus.selection.uv = None;
         self.focus.aids.set(Aid::BonePath, false);
         self.playback.hear_original(false);
-        self.playback.hear_film(false);
+        self.playback.hear_reference(false);
         self.playback.set_looping(self.object().is_some_and(|object| object.loops()));
         if let Some(open) = self.loading.open_mut() {
             (open.preview.texture, open.preview.lone_clip) = (None, None);

@@ -5,7 +5,7 @@ use crate::matching;
 use crate::project::{MouseState, Overrides, Selection, Shown, cancelling};
 use crate::sources::Problems;
 use crate::units::Secs;
-use crate::workbench::command::{Aid, Command, Dialog, FileToRead, WindowRequest};
+use crate::workbench::command::{Against, Aid, Command, Dialog, FileToRead, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::pane::Pane;
 use crate::workbench::settings::ZOOMS;
@@ -62,6 +62,15 @@ impl State {
                 ));
             }
             Command::WriteIntoMod(plan) => self.write_into_mod(&plan)?,
+
+            Command::Read(FileToRead::OtherVersion, path) => {
+                self.compare_against(Some(Against::Path(crate::disk::absolute(&path))))?
+            }
+            Command::CompareAgainst(against) => self.compare_against(against)?,
+            Command::BlendOther(blend) => self.comparison.blend = blend,
+            Command::ListOnlyChanges(only) => self.comparison.lists_only_changes = only,
+            Command::EditClip(clip, edit) => self.edit_clip(&clip, &edit)?,
+            Command::WritePlanned(writing) => self.write_planned(&writing)?,
 
             Command::Ask(file_action) => self.dialog = Some(Dialog::Path(file_action)),
             Command::Write(file_action, path) => self.ask_to_write(file_action, path)?,
@@ -123,7 +132,7 @@ impl State {
             Command::Audition(Some(name)) => self.audition(name),
             Command::Audition(None) => self.end_audition(),
             Command::HearOriginal(original) => self.playback.hear_original(original),
-            Command::HearFilm(film) => self.playback.hear_film(film),
+            Command::HearReference(film) => self.playback.hear_reference(film),
             Command::EditReference(id, reference) => {
                 self.focus.aids.set(Aid::Overlay, true);
                 self.references.change(id, |listed| listed.reference = reference);

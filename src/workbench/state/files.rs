@@ -125,6 +125,7 @@ pub(super) fn find_again(old: &Open, builder: &FrameBuilder) -> Preview {
 impl State {
     pub(super) fn show_file(&mut self, place: Place) {
         let shown = self.object().and_then(|object| object.skeleton.clone());
+        let other = self.other().cloned();
         let Some(open) = self.loading.open_mut() else { return };
         open.preview.last_file = Some(place.file);
         let builder = open.builder.clone();
@@ -134,7 +135,13 @@ impl State {
         }
         self.jobs.replace(JobKind::ReadFile, move |_| {
             let mut problems = Problems::default();
-            let opened = read(&builder, place, shown, &mut problems);
+            let mut opened = read(&builder, place, shown, &mut problems);
+            if let Ok(Opened::Text(text)) = &mut opened
+                && let Some(changes) =
+                    other.and_then(|it| it.text_changes(&builder.content, place.file))
+            {
+                (text.changes, text.starts_on_changes) = (Some(changes), place.line.is_none());
+            }
             // That a file of no known kind cannot be shown is no fault of the sources.
             if let Err(error) = &opened
                 && builder.content.sources().kind(place.file) != Kind::Other

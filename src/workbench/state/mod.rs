@@ -5,6 +5,7 @@ mod apply;
 mod autosave;
 mod creator;
 mod derived;
+mod editing;
 mod files;
 mod film;
 mod loading;
@@ -12,6 +13,7 @@ mod marks;
 mod modding;
 mod navigation;
 mod opening;
+mod other;
 mod playback;
 mod project;
 mod quitting;
@@ -26,6 +28,7 @@ mod writing;
 
 pub use derived::Derived;
 pub use loading::Preview;
+pub use other::{OtherVersion, is_an_edit};
 pub use references::{Entry, EntryId};
 pub use trail::Trail;
 
@@ -101,6 +104,7 @@ pub struct State {
     pub focus: Focus,
     pub trail: Trail,
     pub modding: modding::Modding,
+    pub comparison: other::Comparison,
     pub jobs: Jobs<JobResult>,
     /// What the parts above come to. None only until the first load ends.
     pub derived: Option<Derived>,
@@ -133,6 +137,7 @@ impl State {
             focus: Focus::default(),
             trail: Trail::default(),
             modding: Default::default(),
+            comparison: Default::default(),
             jobs: Jobs::new(ctx),
             derived: None,
             saved_text: None,
@@ -234,13 +239,9 @@ impl State {
             && derived.moment.is_some();
         let music = open.music.as_ref().filter(|_| wants_music);
         let film = self.film.sound().map(|(sound, _)| sound);
-        self.playback.sound(
-            self.time(),
-            &derived.timeline,
-            film,
-            music,
-            self.project.settings.volume,
-        );
+        let other = self.other_derived().filter(|_| self.playback.hears_reference());
+        let timeline = other.unwrap_or(derived).timeline.clone();
+        self.playback.sound(self.time(), &timeline, film, music, self.project.settings.volume);
     }
 
     fn inputs(&self, builder: &Arc<FrameBuilder>) -> Inputs {
@@ -262,6 +263,11 @@ impl State {
 
     /// Works out the derived state again, if anything that it depends on has changed.
     pub fn refresh(&mut self) {
+        self.refresh_ours();
+        self.refresh_the_other_version();
+    }
+
+    fn refresh_ours(&mut self) {
         let Some(builder) = self.builder().cloned() else { return };
         let inputs = self.inputs(&builder);
         if self.derived.as_ref().is_some_and(|derived| derived.inputs == inputs) {

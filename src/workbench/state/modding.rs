@@ -72,7 +72,18 @@ impl State {
         let content = self.builder().context("nothing is open")?.content.clone();
         let PackOrder { folder, release, paintings } = order;
         self.modding.packed.push([folder.clone(), to.clone()]);
+        let glbs = self.glbs();
         self.jobs.start(JobKind::Pack, move |progress| {
+            let (edits, paintings): (Vec<_>, _) =
+                paintings.into_iter().partition(|path| crate::importing::is_an_edit(path));
+            if !edits.is_empty() {
+                let writing = crate::modding::writing::Writing::of_edits(&content, &glbs, &folder)?;
+                anyhow::ensure!(
+                    writing.breaks.is_empty(),
+                    "an edit would break other clips; use Write into the mod first"
+                );
+                writing.carry_out()?;
+            }
             for picture in paintings {
                 RawPlan::new(&content, &picture, &folder)?.carry_out()?;
             }

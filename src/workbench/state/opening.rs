@@ -292,6 +292,7 @@ impl State {
             self.fail(&error.context("changed files will not reload by themselves; press F5"));
         }
         self.end_audition();
+        self.open_the_other_version();
         if let Some(absent) = self.loading.set_absent(None) {
             self.project.view = absent.view_with_edits_of(&self.project.view);
         }
@@ -351,9 +352,12 @@ impl State {
             Waiting::Reference(path) => self.use_reference(path),
             Waiting::Mod(path) => self.land_on(path),
             Waiting::ShowFile(path) => {
-                if let Some(id) =
-                    self.builder().and_then(|builder| builder.content.sources().opened_alone(&path))
-                {
+                let file = |builder: &Arc<FrameBuilder>| {
+                    let edits = crate::importing::edits(&builder.content);
+                    let first = edits.last().copied().filter(|_| self.object().is_none());
+                    builder.content.sources().opened_alone(&path).or(first)
+                };
+                if let Some(id) = self.builder().and_then(file) {
                     self.show_file(id.into());
                 }
             }

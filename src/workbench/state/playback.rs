@@ -17,8 +17,8 @@ pub struct Playback {
     audition: Option<String>,
     /// The "A" of A/B: play the files' sounds instead of the user's picks.
     hears_original: bool,
-    /// Play the sound of the film that is the reference, instead of ours.
-    hears_film: bool,
+    /// Play the sound of the film or of the other version, instead of ours.
+    hears_reference: bool,
     /// Counts the jumps in time.
     run: u64,
     /// The window's time at the last tick of this run.
@@ -35,7 +35,7 @@ impl Playback {
             problems: Problems::default(),
             audition: None,
             hears_original: false,
-            hears_film: false,
+            hears_reference: false,
             run: 0,
             last_tick: None,
         }
@@ -66,8 +66,8 @@ impl Playback {
         self.hears_original
     }
 
-    pub fn hears_film(&self) -> bool {
-        self.hears_film
+    pub fn hears_reference(&self) -> bool {
+        self.hears_reference
     }
 
     pub fn problems(&self) -> &Problems {
@@ -91,8 +91,8 @@ impl Playback {
         self.hears_original = original;
     }
 
-    pub(super) fn hear_film(&mut self, film: bool) {
-        self.hears_film = film;
+    pub(super) fn hear_reference(&mut self, film: bool) {
+        self.hears_reference = film;
     }
 
     pub(super) fn start_audition(&mut self, sound: String) {
@@ -158,7 +158,7 @@ impl Playback {
         let head =
             self.is_playing.then_some(Playhead { time, speed: self.speed, lap, run: self.run });
         self.audio.set_volume(volume);
-        match film.filter(|_| self.hears_film) {
+        match film.filter(|_| self.hears_reference) {
             Some(film) => self.audio.follow(&[film], head),
             None => {
                 self.audio.follow(&Vec::from_iter(timeline.cues.iter().map(Timed::shared)), head)

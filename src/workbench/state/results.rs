@@ -56,6 +56,13 @@ impl State {
                 self.project.change_receipts(|list| list.push(*receipt))?;
             }
             JobResult::Matched(matched, asked) => self.take_match(matched, &asked),
+            JobResult::Compared(other) => {
+                self.comparison.version = Some(other);
+            }
+            JobResult::ForBlender(path) => self.watch_glb(path),
+            JobResult::Planned(writing) => {
+                self.dialog = Some(crate::workbench::command::Dialog::Writing(writing))
+            }
             JobResult::Saved(sentence) => self.say(sentence),
             JobResult::Exported { library, problems, sentence, bundle } => {
                 if self.is_open(&library) {

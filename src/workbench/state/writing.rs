@@ -81,6 +81,9 @@ impl State {
             FileAction::Machine => self.save_machine(&path)?,
             FileAction::Paint(texture) => self.ask_to_paint(texture, &path)?,
             FileAction::Raw(picture) => self.write_raw(&picture, &path)?,
+            FileAction::Blender(view, clips) => self.edit_in_blender(view, clips, path)?,
+            FileAction::Edits => self.plan_edits(path)?,
+            FileAction::Variant(names, equip) => self.plan_variant(names, equip, path)?,
             FileAction::Pack(order) => self.pack(*order, path)?,
             FileAction::Bundle => self.jobs.start(JobKind::ExportBundle, move |progress| {
                 let done = bundle::export(&builder, &view, &path, progress)?;

@@ -11,6 +11,7 @@ mod panes;
 mod references;
 mod screenshots;
 mod snapshots;
+mod versions;
 mod window;
 mod work;
 

@@ -4,6 +4,7 @@ mod lines;
 mod readout;
 
 use super::Env;
+use super::overlaying::{self, Layer};
 use crate::formats::picture::Picture;
 use crate::formats::texture::Texture;
 use crate::inspect::texels;
@@ -215,6 +216,37 @@ impl AtlasPane {
             WHOLE
         };
         painter.image(id, sheet.rect, uvs, Color32::WHITE);
+        if let Some(other) = env.state.other().and_then(|it| it.counterpart::<Texture>(texture.id))
+        {
+            let blend = env.state.comparison.blend;
+            let is_difference = blend.kind == crate::project::Overlay::Difference;
+            let id = env.shared.textures.get(
+                ui.ctx(),
+                &other.data,
+                variant * 2 + usize::from(is_difference),
+                true,
+                |other| {
+                    let level = |it: &Texture| {
+                        one_channel(
+                            it.levels[self.mip.min(it.levels.len() - 1)].upright(),
+                            self.channel,
+                        )
+                    };
+                    if is_difference {
+                        overlaying::difference(&level(texture), &level(other))
+                    } else {
+                        level(other)
+                    }
+                },
+            );
+            overlaying::paint(
+                ui,
+                &painter,
+                sheet.rect,
+                &Layer { id, rect: sheet.rect, uvs, name: "other version" },
+                blend,
+            );
+        }
         self.lines.show(&painter, env, sheet, draws);
         let mut edges = [
             "top of the art: V = 0 top-down, 1 bottom-up",
@@ -294,6 +326,10 @@ impl AtlasPane {
                     .on_hover_text(widgets::legible(ui, &layer.name));
             }
         });
+        if let Some(change) = env.state.other().and_then(|other| other.change_of(texture.id)) {
+            overlaying::controls_ui(ui, env);
+            widgets::hint(ui, &format!("It is {}: {}.", change.change.word(), change.summary));
+        }
         let area = ui.available_rect_before_wrap();
         let (picture, numbers) =
             if area.width() > 2.3 * NUMBERS_WIDTH || area.width() > area.height() {

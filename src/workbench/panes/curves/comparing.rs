@@ -66,6 +66,7 @@ impl Comparing {
         self.found = compared.ready();
         let Some(found) = &self.found else { return "Comparing…".into() };
         let [ours, theirs] = [&plotted.clip, other].map(|clip| env.machine.short(&clip.name));
+
         let length = plotted.clip.length;
         let mut sentence =
             match (found.bones.len(), self.of_the_selected(plotted).or(found.bones.first())) {
@@ -137,7 +138,11 @@ impl Comparing {
         plotted: &Plotted,
     ) -> Option<(usize, Fraction)> {
         if ui.button("Stop comparing").clicked() {
-            env.send(Command::CompareWith(None));
+            env.send(if env.preview.other_clip.is_some() {
+                Command::CompareWith(None)
+            } else {
+                Command::CompareAgainst(None)
+            });
         }
         let found = self.found.as_ref()?;
         widgets::line(

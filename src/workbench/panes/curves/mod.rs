@@ -304,7 +304,9 @@ impl CurvesPane {
             (self.follows_the_bone, self.is_channel_chosen) = (true, false);
         }
         let is_on_the_clock = posed.clip.is_some() && env.plan.clip() == posed.clip.as_ref();
-        let other = env.preview.other_clip.clone().filter(|_| is_on_the_clock);
+        let of_other_version = || env.state.other()?.counterpart(posed.clip.as_ref()?.id);
+        let other =
+            env.preview.other_clip.clone().filter(|_| is_on_the_clock).or_else(of_other_version);
         let best = self.movers.best(env, &posed.mesh, bones.first().copied());
         let moves_them = |clip: &Loaded<Clip>| {
             let tracks = motion::tracks_of(&posed.mesh, clip);

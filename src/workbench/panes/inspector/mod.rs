@@ -26,6 +26,13 @@ pub struct InspectorPane {
     equipment: equipment::Equipment,
 }
 
+fn outfit(env: &Env) -> Equip {
+    match &env.state.project.view.shown {
+        Shown::Object { equip, .. } => equip.clone(),
+        _ => Equip::new(),
+    }
+}
+
 fn buttons_ui(ui: &mut Ui, env: &mut Env, object: &Object, found: &Definition) {
     ui.horizontal_wrapped(|ui| {
         if object.kind == ObjectKind::Mesh && ui.button("Open this template").clicked() {
@@ -33,6 +40,15 @@ fn buttons_ui(ui: &mut Ui, env: &mut Env, object: &Object, found: &Definition) {
         }
         if env.machine.has_menu() && ui.button("Stand it in the hero window").clicked() {
             env.show_as_hero(Hero::Template { template: found.name.clone() });
+        }
+        if ui.button("Edit in Blender…").clicked() {
+            env.send(env.state.ask_for_blender());
+        }
+        if ui.button("Save as a variant…").clicked() {
+            env.send(Command::Dialog(Some(crate::workbench::command::Dialog::VariantName(
+                found.name.to_string(),
+                outfit(env),
+            ))));
         }
         env.offer_table("template.json", || serde_json::json!(found));
     });
@@ -93,11 +109,7 @@ impl InspectorPane {
         let Some(template) = &object.template else {
             return widgets::hint(ui, &object.texture_sentence());
         };
-        let equip = match &env.state.project.view.shown {
-            Shown::Object { equip, .. } => equip.clone(),
-            _ => Equip::new(),
-        };
-        let key = (template.name().clone(), equip);
+        let key = (template.name().clone(), outfit(env));
         let (builder, (name, equip)) = (env.builder.clone(), key.clone());
         let define = move |_: &_| {
             definition::define(&builder.content, &name, &equip).map_err(|error| error.to_string())

@@ -26,9 +26,9 @@ pub fn hearing_ui(ui: &mut Ui, env: &mut Env) {
     }
     ui.label("Hear (H)");
     for (label, film) in [("the film", true), ("ours", false)] {
-        let choice = ui.selectable_label(env.state.playback.hears_film() == film, label);
+        let choice = ui.selectable_label(env.state.playback.hears_reference() == film, label);
         if choice.accessible_name(format!("Hear {label}")).clicked() {
-            env.send(Command::HearFilm(film));
+            env.send(Command::HearReference(film));
         }
     }
 }

@@ -5,18 +5,18 @@ mod object;
 mod overlays;
 mod toolbar;
 mod tools;
+mod versions;
 
 use super::Env;
+use super::overlaying::{self, Layer};
 use crate::inspect::pixel;
 use crate::project::Overlay;
 use crate::scene::camera::Letterbox;
 use crate::sources::Opening;
 use crate::units::{PicturePx, UiPx, UiRect};
-use crate::workbench::command::{Aid, Command, FileToRead, Tool};
+use crate::workbench::command::{Aid, Blend, Command, FileToRead, Tool};
 use crate::workbench::widgets::{self, BAD, PanZoom, WHOLE};
-use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
-
-const BLINKS_PER_SECOND: f64 = 2.0;
+use egui::{Color32, Painter, PointerButton, Pos2, Rect, Sense, Ui, vec2};
 
 #[derive(Default)]
 pub struct ViewportPane {
@@ -96,35 +96,21 @@ fn reference_ui(ui: &Ui, painter: &Painter, env: &mut Env, map: Map, crisp: bool
         corner(glam::Vec2::ZERO),
         corner(glam::UVec2::from(shot.picture.size()).as_vec2()),
     );
-    let amount = shot.reference.amount.clamp(0.0, 1.0);
+
     let id = env.shared.textures.get(ui.ctx(), &shot.picture, 0, crisp, Clone::clone);
     let painter = painter.with_clip_rect(map.rect);
     let name = |at, text| widgets::tag(ui, &painter, at, text, Color32::WHITE);
     match shot.reference.blend {
         Overlay::Hidden => return,
-        Overlay::Opacity => {
-            painter.image(id, rect, WHOLE, Color32::WHITE.gamma_multiply(amount));
-            name(map.rect.left_bottom(), "with the reference over it");
-        }
-        Overlay::Wipe => {
-            let x = egui::lerp(map.rect.x_range(), amount);
-            painter.with_clip_rect(Rect::everything_right_of(x)).image(
-                id,
-                rect,
-                WHOLE,
-                Color32::WHITE,
+        kind @ (Overlay::Opacity | Overlay::Wipe | Overlay::Blink) => {
+            let layer = Layer { id, rect, uvs: WHOLE, name: "reference" };
+            overlaying::paint(
+                ui,
+                &painter,
+                map.rect,
+                &layer,
+                Blend { kind, amount: shot.reference.amount },
             );
-            painter.vline(x, map.rect.y_range(), (1.0, Color32::WHITE));
-            name(pos2(x + 5.0, map.rect.bottom()), "reference");
-        }
-        Overlay::Blink => {
-            let phase = ui.input(|input| input.time) * BLINKS_PER_SECOND;
-            let is_up = phase as u64 % 2 == 1;
-            if is_up {
-                painter.image(id, rect, WHOLE, Color32::WHITE);
-            }
-            name(map.rect.left_bottom(), if is_up { "reference" } else { "ours" });
-            ui.ctx().request_repaint_after_secs(((1.0 - phase.fract()) / BLINKS_PER_SECOND) as f32);
         }
         Overlay::Difference => {
             if let Some(comparison) = env.difference(&shot).ready().filter(|found| found.is_ok()) {
@@ -215,6 +201,8 @@ impl ViewportPane {
             Some((object, terrain)) => node::controls_ui(ui, env, object, terrain),
             None => object::texture_source_ui(ui, env),
         }
+        versions::edits_ui(ui, env);
+        overlaying::controls_ui(ui, env);
         let space = (ui.available_size() - vec2(0.0, widgets::ROW)).max(vec2(16.0, 16.0));
         let (area, response) = ui.allocate_exact_size(space, Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "The picture");
@@ -245,7 +233,9 @@ impl ViewportPane {
 
         let painter = ui.painter_at(area);
         let crisp = map.zoom() * ui.pixels_per_point() >= 2.0;
+        let other = versions::texture(ui, env, crisp);
         picture_ui(ui, &painter, env, map, crisp);
+        versions::paint(ui, &painter, env, map, other);
         // A still picture over a menu in use looks like a fault.
         if env.has_aid(Aid::Overlay) && !env.is_in_play() {
             reference_ui(ui, &painter, env, map, crisp);

@@ -1,0 +1,234 @@
+//! Another version of what is open, which is shown with the same view on the same clock.
+
+use super::State;
+use super::derived::{Derived, Inputs};
+use crate::content::Content;
+use crate::content::references::AssetKind;
+use crate::disk;
+use crate::formats::text;
+use crate::modding::changes::{self, Changes};
+use crate::modding::diff::{Diff, FileChange, Version};
+use crate::modding::gallery::Item;
+use crate::modding::name_of;
+use crate::opening;
+use crate::project::{FrameBuilder, Overlay};
+use crate::scene::Frame;
+use crate::sources::{Asset, FileId, Loaded, Opening, Progress, installs};
+use crate::workbench::command::{Against, Blend, WindowRequest};
+use crate::workbench::job_result::{JobKind, JobResult};
+use crate::workbench::jobs::Same;
+use crate::workbench::pane::Pane;
+use anyhow::{Context, Result, ensure};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub struct OtherVersion {
+    /// Such as "without my-mod".
+    pub name: String,
+    builder: Arc<FrameBuilder>,
+    /// From it to ours.
+    pub diff: Diff,
+    /// Indexes the diff's files by our own.
+    changed: HashMap<FileId, usize>,
+    templates: HashSet<String>,
+}
+
+/// With its frame as our camera sees it.
+type Pictured = (Derived, Arc<Frame>);
+
+pub struct Comparison {
+    against: Option<Against>,
+    pub version: Option<Arc<OtherVersion>>,
+    /// What it comes to for these inputs of ours.
+    pub shown: Option<(Inputs, Result<Pictured, String>)>,
+    pub blend: Blend,
+    pub lists_only_changes: bool,
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        let blend = Blend { kind: Overlay::Wipe, amount: 0.5 };
+        Self { against: None, version: None, shown: None, blend, lists_only_changes: true }
+    }
+}
+
+impl Against {
+    /// Another version takes the place of its like: an install, a namesake, or else the chosen mod.
+    fn opening(&self, mut opening: Opening, chosen_mod: Option<&Path>) -> (Opening, String) {
+        let name = match self {
+            Self::Without(path) => {
+                opening.paths.retain(|open| open != path);
+                format!("without {}", name_of(path))
+            }
+            Self::Unedited => {
+                opening.paths.retain(|path| !is_an_edit(path));
+                "the original".into()
+            }
+            Self::Path(path) => {
+                let is_its_like = |open: &PathBuf| match installs::is_install(path) {
+                    true => installs::is_install(open),
+                    false => name_of(open).eq_ignore_ascii_case(&name_of(path)),
+                };
+                let like = opening.paths.iter().rposition(is_its_like);
+                let the_mod = opening.paths.iter().position(|open| Some(&**open) == chosen_mod);
+                match like.or(the_mod.filter(|_| !installs::is_install(path))) {
+                    Some(place) => opening.paths[place].clone_from(path),
+                    None => opening.paths.push(path.clone()),
+                }
+                disk::file_name(path)
+            }
+        };
+        (opening, name)
+    }
+}
+
+pub fn is_an_edit(path: &Path) -> bool {
+    crate::importing::is_a_glb(path) || crate::importing::is_an_edit(path)
+}
+
+impl OtherVersion {
+    fn open(
+        ours: &FrameBuilder,
+        opening: &Opening,
+        name: String,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let file = &ours.machine.file;
+        let builder = Arc::new(opening::open(opening, file.clone(), progress)?);
+        let known = &ours.content.sources().failures;
+        let mut failures = builder.content.sources().failures.iter();
+        if let Some(failure) = failures.find(|new| known.iter().all(|old| old.path != new.path)) {
+            return Err(failure.problem().into());
+        }
+        let [old, new] = [&builder.content, &ours.content];
+        let diff =
+            Diff::between([&Version::beside(old, new), &Version::beside(new, old)], file, progress);
+        let changed =
+            diff.files.iter().enumerate().filter_map(|(index, it)| Some((it.files[1]?, index)));
+        let templates = diff.templates.iter().map(|it| it.name.to_ascii_lowercase()).collect();
+        Ok(Self { name, builder, changed: changed.collect(), templates, diff })
+    }
+
+    pub fn change_of(&self, ours: FileId) -> Option<&FileChange> {
+        Some(&self.diff.files[*self.changed.get(&ours)?])
+    }
+
+    /// What it has in place of a file of ours, if that differs.
+    pub fn counterpart<T: Asset>(&self, ours: FileId) -> Option<Loaded<T>> {
+        let mut loaded =
+            self.builder.content.library.load::<T>(self.change_of(ours)?.files[0]?).ok()?;
+        loaded.name = "the other version".into();
+        Some(loaded)
+    }
+
+    /// Whether its values differ, or its mesh or a texture that it names.
+    pub fn changes_template(&self, ours: &Content, name: &str) -> bool {
+        let is_changed = |kind, name: &str| {
+            ours.file(kind, name).is_some_and(|id| self.changed.contains_key(&id))
+        };
+        self.templates.contains(&name.to_ascii_lowercase())
+            || [
+                (crate::formats::Kind::Mesh, "aspect:model"),
+                (crate::formats::Kind::Texture, "aspect:textures:0"),
+            ]
+            .into_iter()
+            .any(|(kind, path)| {
+                ours.templates.inherited(name, path).is_some_and(|it| is_changed(kind, it))
+            })
+    }
+
+    pub fn changes(&self, ours: &Content, item: &Item) -> bool {
+        match item.asset_kind {
+            AssetKind::Template => self.changes_template(ours, &item.name),
+            _ => self.changed.contains_key(&item.file),
+        }
+    }
+
+    pub fn text_changes(&self, ours: &Content, file: FileId) -> Option<Changes> {
+        let old = self.builder.content.sources().read(self.change_of(file)?.files[0]?).ok()?;
+        let [old, new] =
+            [old, ours.sources().read(file).ok()?].map(|bytes| text::decode(&bytes).to_string());
+        let file = ours.sources().path(file).into();
+        Some(Changes { file, against: self.name.clone(), hunks: changes::hunks(&old, &new) })
+    }
+}
+
+impl State {
+    pub fn other(&self) -> Option<&Arc<OtherVersion>> {
+        self.comparison.version.as_ref()
+    }
+
+    /// The other version, while lists are to hold only what differs from it.
+    pub fn only_changes(&self) -> Option<&Arc<OtherVersion>> {
+        self.other().filter(|_| self.comparison.lists_only_changes)
+    }
+
+    pub(super) fn other_derived(&self) -> Option<&Derived> {
+        Some(&self.comparison.shown.as_ref()?.1.as_ref().ok()?.0)
+    }
+
+    pub(super) fn compare_against(&mut self, against: Option<Against>) -> Result<()> {
+        if let Some(Against::Path(path)) = &against {
+            path.metadata().with_context(|| path.display().to_string())?;
+            ensure!(
+                !self.loading.asked().opening.paths.contains(path),
+                "{} is open already",
+                path.display()
+            );
+        }
+        if matches!(against, Some(Against::Path(_) | Against::Without(_))) {
+            self.for_window.push(WindowRequest::Reveal(Pane::Archives));
+        }
+        self.comparison =
+            Comparison { against, blend: self.comparison.blend, ..Comparison::default() };
+        self.open_the_other_version();
+        Ok(())
+    }
+
+    /// Call whenever our sources have been opened anew, since it knows our files by their ids.
+    pub(super) fn open_the_other_version(&mut self) {
+        (self.comparison.version, self.comparison.shown) = (None, None);
+        self.jobs.cancel(JobKind::Compare);
+        let Some((open, against)) = self.loading.open().zip(self.comparison.against.as_ref())
+        else {
+            return;
+        };
+        let ours = open.request.opening.clone();
+        let (opening, name) =
+            against.opening(ours.clone(), self.focus.browse_filter.root.as_deref());
+        if opening == ours {
+            return self.comparison.against = None;
+        }
+        let builder = open.builder.clone();
+        self.jobs.start(JobKind::Compare, move |progress| {
+            Ok(JobResult::Compared(OtherVersion::open(&builder, &opening, name, progress)?.into()))
+        });
+    }
+
+    pub(super) fn refresh_the_other_version(&mut self) {
+        let Some((other, ours)) = self.comparison.version.as_ref().zip(self.derived.as_ref())
+        else {
+            return;
+        };
+        if self.comparison.shown.as_ref().is_some_and(|(inputs, _)| *inputs == ours.inputs) {
+            return;
+        }
+        let inputs = Inputs {
+            builder: Same::of(&other.builder),
+            heat: None,
+            ghost: None,
+            ..ours.inputs.clone()
+        };
+        let made = Derived::new(&other.builder, inputs, self.other_derived()).map(|derived| {
+            let frame = Frame {
+                subject: ours.frame.subject,
+                scale: ours.frame.scale,
+                ..(*derived.frame).clone()
+            };
+            (derived, frame.into())
+        });
+        self.comparison.shown =
+            Some((ours.inputs.clone(), made.map_err(|error| format!("{error:#}"))));
+    }
+}
