@@ -84,10 +84,18 @@ const COMMANDS: &[(&str, &str)] = &[
     ("frame-reordered", "frame mm --hide backdrop:0 --order backdrop:2,1"),
     ("frame-pressed", "frame mm --press exit --shadows off"),
     ("why-pixel-covered", "why mm --pixel 322,499"),
+    ("import-gltf", "import gltf blender.glb -o mod --open figure.dsres"),
+    (
+        "prs-edit",
+        "prs edit a_c_demo_cw_fs0_at --note FIRE=0.25 --length 2 -o slow.prs --open figure.dsres",
+    ),
+    ("template-new", "template new tin_sentry --from clockwork_sentry -o mod --open figure.dsres"),
+    ("diff", "diff figure.dsres mod"),
 ];
 
 /// Commands that are slow, or refuse to run twice. The others are run again for their tables.
-const ONLY_AS_JSON: [&str; 6] = ["tank", "machine", "demo", "compare", "match", "export"];
+const ONLY_AS_JSON: [&str; 8] =
+    ["tank", "machine", "demo", "compare", "match", "export", "import", "template new"];
 
 fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
@@ -95,8 +103,9 @@ fn tests_folder() -> PathBuf {
 
 fn workplace() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let pinned = ["menu.dsres", "figure.dsres", "two-screens.toml", "t_xxx_bank.sno"]
-        .map(|name| ("pinned", name));
+    let pinned =
+        ["menu.dsres", "figure.dsres", "two-screens.toml", "t_xxx_bank.sno", "blender.glb"]
+            .map(|name| ("pinned", name));
     for (from, name) in pinned.into_iter().chain([("released", "receipts-1.toml")]) {
         fs::copy(tests_folder().join(from).join(name), folder.path().join(name)).unwrap();
     }
@@ -118,7 +127,7 @@ fn every_command_answers_as_it_did() {
     for (name, line) in COMMANDS {
         let mut args: Vec<_> = line.split(' ').collect();
         args.extend(["--open", "menu.dsres"]);
-        if !ONLY_AS_JSON.contains(&args[0]) {
+        if !ONLY_AS_JSON.iter().any(|start| line.starts_with(start)) {
             assert!(!command(folder.path(), &args).output().unwrap().stdout.is_empty(), "{line}");
         }
         let output = command(folder.path(), &args).arg("--json").output().unwrap();
