@@ -212,7 +212,6 @@ fn recordings() {
 fn modding() {
     mods::write_templates("templates.dsres", 7000);
     mods::write_mod("mod");
-    let menu = "siegescope shot mm --demo -o a.png";
     for (command, target) in
         [("lint mod", 8.0), ("uses b_c_mod_7_plain", 2.0), ("search b_c_mod_7", 2.0)]
     {
@@ -220,7 +219,7 @@ fn modding() {
         let line = format!("siegescope {command} --demo --open templates.dsres --open mod");
         report(
             &format!("`{name}` on a mod of 70 MB, against `shot mm`"),
-            timed(&line, menu),
+            timed(&line, MENU),
             "s",
             target,
         );
@@ -240,14 +239,92 @@ fn modding() {
     }
 }
 
+const MENU: &str = "siegescope shot mm --demo -o a.png";
+
+fn exports() {
+    for (work, line, target) in [
+        ("`export bundle`", "export bundle -o bundle", 20.0),
+        ("`export anim` of one transition", "export anim sp --from mm -o anim.png", 10.0),
+    ] {
+        let line = format!("siegescope {line} --demo");
+        report(
+            &format!("{work}, against `shot mm`"),
+            medians(3, || seconds(&line), || seconds(MENU)),
+            "s",
+            target,
+        );
+    }
+}
+
+fn maps() {
+    mods::write_templates("templates.dsres", 7000);
+    for (name, megabytes) in [("map", 68), ("map-10", 680)] {
+        mods::write_map(name, megabytes);
+    }
+    let [small, large] = ["map", "map-10"]
+        .map(|name| format!("siegescope lint {name} --demo --open templates.dsres"));
+    let times = medians(3, || seconds(&small), || seconds(MENU));
+    report("`lint` of a map of 68 MB, against `shot mm`", times, "s", 10.0);
+    report("ten times that map: time", [seconds(&large), times[0]], "s", 12.0);
+    report("ten times that map: memory, against the limit", [megabytes(&large), 600.0], "MB", 1.0);
+    remove("map-10");
+}
+
+fn versions() {
+    mods::write_mod("mod");
+    output("siegescope tank pack mod -o mod.dsres --force");
+    let times = medians(5, || seconds("siegescope diff mod.dsres mod"), || seconds(MENU));
+    report("`diff` of a loose mod of 70 MB and its tank, against `shot mm`", times, "s", 8.0);
+
+    let [few, many] = [100, 1000].map(|clips| {
+        let (folder, names) = (
+            format!("creature-{clips}"),
+            mods::write_creature(&format!("creature-{clips}"), clips),
+        );
+        output(&format!("siegescope export gltf {names} --open {folder} -o {folder}.glb"));
+        format!("siegescope import gltf {folder}.glb --open {folder} -o imported")
+    });
+    report(
+        "`import gltf` of 100 clips, against `shot mm`",
+        medians(5, || seconds(&few), || seconds(MENU)),
+        "s",
+        3.0,
+    );
+    report("ten times the clips", medians(3, || seconds(&many), || seconds(&few)), "s", 12.0);
+}
+
+fn installs() {
+    inputs::write_installs();
+    remove("patched");
+    output("cp -al full patched");
+    mods::write_creature("patch", 19);
+    output("siegescope tank pack patch -o patch.dsres --force");
+    std::fs::rename("patch.dsres", "patched/Resources/Patch.dsres").unwrap();
+    let times = medians(5, || seconds("siegescope diff full patched"), || seconds(MENU));
+    report("`diff` of two installs that differ in 20 files, against `shot mm`", times, "s", 5.0);
+}
+
+fn wiping() {
+    mods::write_creature("patch", 19);
+    std::fs::write("object.toml", "version = 2\nview.template = \"clockwork_sentry\"\nview.look = { orbit = {}, depth = true, lit = true }").unwrap();
+    let rate = |flag: &str| {
+        frame_rate(&format!("--demo --open patch --view object.toml --layout objects{flag}"))
+    };
+    report(
+        "playing with the other version wiped over it, against without",
+        medians(3, || rate(" --profile-compare"), || rate("")),
+        "fps",
+        -0.45,
+    );
+}
+
 fn objects() {
     mods::write_templates("templates.dsres", 7000);
-    let menu = "siegescope shot mm --demo -o a.png";
-    output(menu);
+    output(MENU);
     let equipped = "siegescope shot --template thing_6999 --demo --open templates.dsres --equip es_weapon_hand=#sword/3-6 \
         --equip es_shield_hand=sh_clockwork_lid --equip es_head=he_clockwork_bell -o a.png";
     let work = "`shot --template`, fully equipped, among 7,000 templates, against `shot mm`";
-    report(work, timed(equipped, menu), "s", 2.0);
+    report(work, timed(equipped, MENU), "s", 2.0);
 
     let playing = |equip: &str| {
         let view = format!(
@@ -403,7 +480,12 @@ fn main() {
     if std::env::var_os("UNDER_XVFB").is_none() {
         println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
     }
-    let groups: [(&str, fn()); 11] = [
+    let groups: [(&str, fn()); 16] = [
+        ("exports", exports),
+        ("maps", maps),
+        ("versions", versions),
+        ("installs", installs),
+        ("wiping", wiping),
         ("packing", packing),
         ("archives", archives),
         ("pictures", pictures),

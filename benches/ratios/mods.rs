@@ -105,3 +105,14 @@ pub fn write_mod(root: &str) {
     }
     write_map(root, 10);
 }
+
+/// A mesh and its clips. Gives their names.
+pub fn write_creature(root: &str, clips: usize) -> String {
+    write(&format!("{root}/art/m_c_beast.asp"), inputs::mesh(800));
+    let clip = inputs::clip(24);
+    let name = |number| {
+        write(&format!("{root}/art/a_c_beast_fs0_{number}.prs"), &clip);
+        format!(" a_c_beast_fs0_{number}")
+    };
+    format!("m_c_beast{}", String::from_iter((0..clips).map(name)))
+}
