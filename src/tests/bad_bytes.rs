@@ -325,6 +325,7 @@ fn impossible_rigs_are_refused_by_name_and_odd_ones_repaired() {
     clip.tracks[0].positions[0].1.x = f32::NAN;
     let mesh = changed(|file| {
         file.bones.resize(1000, StoredBone { parent: 0, ..file.bones[0].clone() });
+        file.name_table.extend(b"any\0".repeat(998));
         file.sub_meshes[0].weights.resize(1000, Some(Vec::new()));
         file.sub_meshes[0].weights.swap(0, 999);
     });

@@ -105,13 +105,21 @@ impl Version {
     }
 
     fn file(&self, path: &str) -> Option<FileId> {
-        // A file that was opened alone has no folder, and takes the place of its namesake.
-        let namesake = || {
-            self.content
-                .file(Kind::of(path), crate::sources::stem(path))
-                .filter(|_| !path[1..].contains('/'))
-        };
-        self.own.get(path).copied().or_else(|| self.sources().by_path(path)).or_else(namesake)
+        self.own.get(path).copied().or_else(|| self.sources().by_path(path))
+    }
+
+    /// The shared file whose place a file of the other version takes by its name, from another folder.
+    fn namesake(&self, other: &Self, path: &str) -> Option<FileId> {
+        let (kind, name) = (
+            Some(Kind::of(path)).filter(|kind| kind.is_found_by_name())?,
+            crate::sources::stem(path),
+        );
+        let is_shared =
+            |id: &FileId| !self.own.contains_key(&self.sources().path(*id).to_ascii_lowercase());
+        self.content
+            .file(kind, name)
+            .filter(is_shared)
+            .filter(|_| other.content.file(kind, name) == other.file(path))
     }
 
     fn lone_file(&self) -> Option<(&String, FileId)> {
@@ -222,7 +230,13 @@ impl Diff {
             Some(((_, a), (path, b))) => vec![(path, [Some(a), Some(b)])],
             None => BTreeSet::from_iter(old.own.keys().chain(new.own.keys()))
                 .into_iter()
-                .map(|path| (path, versions.map(|it| it.file(path))))
+                .map(|path| {
+                    (
+                        path,
+                        [(old, new), (new, old)]
+                            .map(|(it, other)| it.file(path).or_else(|| it.namesake(other, path))),
+                    )
+                })
                 .collect(),
         };
         progress.begin(pairs.len() as u64);

@@ -191,7 +191,7 @@ fn a_raw_goes_into_the_open_mod_after_one_question_and_the_mod_is_packed() {
     for is_first in [true, false] {
         desk.click("Pack with its faults…");
         assert_eq!(
-            desk.shows("First write what you painted into the mod: b_glaze_a.png"),
+            desk.shows("First write what you painted or edited into the mod: b_glaze_a.png"),
             is_first
         );
         if is_first {

@@ -104,9 +104,9 @@ fn curves_playhead_scrubs_the_clip() {
     desk.click_picture(350.0, 50.0);
     desk.click("Curve of PanelBASE1");
     assert_eq!(desk.bench().panes.curves.channel, Channel::Euler, "a plate only turns");
-    desk.node("Curve of InnerPanel").scroll_to_me();
-    desk.harness.run_steps(10);
-    desk.click("Curve of InnerPanel");
+    // Its row is scrolled out of sight.
+    desk.node("Curve of InnerPanel").click_accesskit();
+    desk.settle();
     assert_eq!(desk.bench().panes.curves.channel, Channel::Position, "{}", desk.all_words());
     desk.click("Channel");
     desk.click("Rotation, Euler");
