@@ -193,3 +193,14 @@ impl TopDownUv {
         Uv(Vec2::new(self.0.x, 1.0 - self.0.y))
     }
 }
+/// Such as "a, b and 3 more".
+pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_NAMED: usize = 6;
+    let mut names: Vec<_> = std::collections::BTreeSet::from_iter(names).into_iter().collect();
+    // The copies for the harder modes, such as `2w_newt`, say nothing new.
+    names.sort_by_key(|name| name.starts_with(char::is_numeric));
+    match names.split_at_checked(MOST_NAMED) {
+        Some((told, rest @ [_, ..])) => format!("{} and {} more", told.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}

@@ -179,10 +179,13 @@ fn no_import_runs_upward_or_in_a_circle() {
     let entries = walkdir::WalkDir::new(&source)
         .into_iter()
         .filter_entry(|entry| entry.path().file_stem() != Some("tests".as_ref()));
-    let files = entries.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| {
-        let name = entry.path().strip_prefix(&source).unwrap().display().to_string();
-        (name, std::fs::read_to_string(entry.path()).unwrap())
-    });
+    let files = entries
+        .flatten()
+        .filter(|entry| entry.path().extension() == Some("rs".as_ref()))
+        .map(|entry| {
+            let name = entry.path().strip_prefix(&source).unwrap().display().to_string();
+            (name, std::fs::read_to_string(entry.path()).unwrap())
+        });
     let all = Crate::parse(files);
     assert!(all.0.len() > 100);
     assert_eq!(all.faults(), BTreeSet::new());

@@ -106,8 +106,8 @@ fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
         copies.iter().find(|path| path.file_name().unwrap().eq_ignore_ascii_case(file)).unwrap()
     };
     let game = files.join("tanks/logic-text.dsres");
-    let lint = || findings(&json(dir, 1, &["lint", "mod", "--open", game.to_str().unwrap()]));
-    let before = lint();
+    let lint = |code| json(dir, code, &["lint", "mod", "--open", game.to_str().unwrap()]);
+    let before = findings(&lint(0));
 
     let gas = &dir.join("mod/world/contentdb/templates/regular/actors/evil/a/c24_slice_2_r3.gas");
     let text = String::from_utf8_lossy(&std::fs::read(gas).unwrap()).into_owned();
@@ -123,7 +123,15 @@ fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
     let jugs = named("b_i_glb_jugs-01.raw");
     std::fs::copy(jugs, jugs.with_file_name("b_i_glb_spare.raw")).unwrap();
 
-    let after = lint();
+    let answer = lint(1);
+    // Much of this mod is not in the corpus, and that part may have the one and use the other.
+    for name in ["no_such_parent", "b_i_glb_spare"] {
+        assert!(
+            answer["unchecked"].as_array().unwrap().iter().any(|it| it["name"] == name),
+            "{name}"
+        );
+    }
+    let after = findings(&answer);
     assert!(after.is_superset(&before));
     assert_eq!(
         Vec::from_iter(after.difference(&before)),
@@ -131,11 +139,9 @@ fn faults_planted_in_a_real_mod_are_found_and_nothing_else_changes() {
             "misplaced b_c_edm_62",
             "missing a_c_edm_062_fs0_rl",
             "missing b_c_eam_022-snoww b_c_eam_022-snow",
-            "missing no_such_parent",
             "missing s_e_ds2_gen_kurgn_sgt",
             "slot b_i_glb_jugs-01",
             "unfit a_c_edm_014_fs0_rl",
-            "unused b_i_glb_spare",
         ]
     );
 }
@@ -244,18 +250,32 @@ fn whole_mods_are_blamed_only_for_what_they_break() {
     let needs = "needs expansion";
     for (name, expected) in [
         ("backpacks-in-vanilla", &[needs][..]),
-        ("elementals", &[needs]),
+        ("elementals", &["duplicate membership", needs]),
         (
             "eos-misc",
-            &["missing base_fury", "missing s_e_hit_kikclaw__baby s_e_hit_kikclaw_baby_sed", needs],
+            &[
+                "missing base_fury",
+                "missing fury",
+                "missing fury_lesser_01",
+                "missing fury_lesser_02",
+                "missing s_e_hit_kikclaw__baby s_e_hit_kikclaw_baby_sed",
+                needs,
+            ],
         ),
         ("evil-pupod", &[]),
         ("fix-bonepickers-death-chest", &[]),
-        ("gr-trolls", &[needs]),
+        ("gr-trolls", &["duplicate life_recovery_period", "duplicate scale_base", needs]),
         ("no-obj-cam-fade", &[needs]),
         (
             "no-resurrect",
-            &["missing scroll_resurrect", "missing spell_resurrect", "missing spell_revive"],
+            &[
+                "missing respawn_statue",
+                "missing scroll_resurrect",
+                "missing spell_full_resurrect",
+                "missing spell_resurrect",
+                "missing spell_revive",
+                "missing spell_shargs_revive",
+            ],
         ),
         ("upza-goblins", &[]),
     ] {

@@ -5,6 +5,7 @@ pub mod definition;
 pub mod diff;
 pub mod gallery;
 pub mod lint;
+pub mod other_version;
 mod outfit;
 pub mod packing;
 pub mod painting;

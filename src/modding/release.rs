@@ -7,6 +7,9 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
+/// It is packed with the mod, though the game does not read it.
+pub const ACCEPTED_FILE: &str = "siegescope-lint.toml";
+
 pub const FILE_NAME: &str = "siegescope-pack.toml";
 const VERSION: u32 = 1;
 /// What the game's own tool gives a mod. The makers' tanks all have less.

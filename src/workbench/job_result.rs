@@ -98,7 +98,7 @@ pub enum JobResult {
     Pinned(Box<Receipt>),
     /// With the files that it was asked about.
     Matched(Arc<Matched>, Vec<PathBuf>),
-    Compared(Arc<super::state::OtherVersion>),
+    Compared(Arc<crate::modding::other_version::OtherVersion>),
     /// A GLB that has been written, and is to be watched.
     ForBlender(PathBuf),
     Planned(crate::modding::writing::Writing),

@@ -8,7 +8,6 @@ mod templates;
 pub use files::between as details;
 
 use super::Mod;
-use super::lint::accepted;
 use crate::content::Content;
 use crate::content::templates::TEMPLATES_FOLDER;
 use crate::formats::Kind;
@@ -74,7 +73,7 @@ impl Version {
         let mut own = BTreeMap::new();
         for id in files
             .into_iter()
-            .filter(|&id| file_name(content.sources().path(id)) != accepted::FILE_NAME)
+            .filter(|&id| file_name(content.sources().path(id)) != super::release::ACCEPTED_FILE)
         {
             own.entry(content.sources().path(id).to_ascii_lowercase()).or_insert(id);
         }
@@ -306,7 +305,7 @@ impl Diff {
                 format!(
                     "it reaches {}: {}",
                     counted(heirs.len(), "heir"),
-                    super::lint::some_of(heirs.iter().copied())
+                    crate::units::some_of(heirs.iter().copied())
                 )
             });
             fields

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
-pub const FILE_NAME: &str = "siegescope-lint.toml";
+pub const FILE_NAME: &str = crate::modding::release::ACCEPTED_FILE;
 const VERSION: u32 = 2;
 
 #[derive(Default, Deserialize)]

@@ -27,13 +27,11 @@ use crate::machine::file::Prefixes;
 use crate::modding::Mod;
 use crate::modding::changes::{self, Changes};
 use crate::sources::Progress;
+use crate::units::some_of;
 use anyhow::{Result, ensure};
 use scope::Scope;
 use serde::Serialize;
-use std::collections::{BTreeSet, HashMap};
-
-/// A sentence lists no more names than this.
-const MOST_NAMED: usize = 6;
+use std::collections::HashMap;
 
 #[derive(Serialize)]
 pub struct Lint {
@@ -45,17 +43,6 @@ pub struct Lint {
     pub templates: usize,
     /// So many findings are left out, since the mod's own file accepts them.
     pub accepted: usize,
-}
-
-/// Such as "a, b and 3 more".
-pub(super) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut names: Vec<_> = BTreeSet::from_iter(names).into_iter().collect();
-    // The copies for the harder modes, such as `2w_newt`, say nothing new.
-    names.sort_by_key(|name| name.starts_with(char::is_numeric));
-    match names.split_at_checked(MOST_NAMED) {
-        Some((told, rest @ [_, ..])) => format!("{} and {} more", told.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }
 
 impl Lint {

@@ -2,9 +2,9 @@
 
 use super::Env;
 use crate::modding::diff::Change;
+use crate::modding::other_version::OtherVersion;
 use crate::sources::file_name;
 use crate::workbench::command::Command;
-use crate::workbench::state::OtherVersion;
 use crate::workbench::widgets::Width::{Fill, Right};
 use crate::workbench::widgets::{self, BAD, Columns, GOOD, picked};
 use egui::Ui;

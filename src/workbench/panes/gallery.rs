@@ -9,9 +9,9 @@ use super::thumbnails::Thumbnails;
 use crate::content::references::AssetKind;
 use crate::disk;
 use crate::modding::gallery::{BrowseFilter, Item, has_a_picture};
+use crate::modding::other_version::OtherVersion;
 use crate::workbench::command::Command;
 use crate::workbench::jobs::{Query, Same};
-use crate::workbench::state::OtherVersion;
 use crate::workbench::stepping::Stepping;
 use crate::workbench::widgets::{self, BAD, DIM, WHOLE};
 

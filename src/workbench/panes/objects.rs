@@ -3,11 +3,11 @@
 use super::Env;
 use super::gallery::Gallery;
 use crate::modding::definition::{self, Listing};
+use crate::modding::other_version::OtherVersion;
 use crate::project::Shown;
 use crate::workbench::command::Command;
 use crate::workbench::icons;
 use crate::workbench::jobs::{Query, Same};
-use crate::workbench::state::OtherVersion;
 use crate::workbench::widgets::Width::Fill;
 use crate::workbench::widgets::{self, Columns, DIM, picked};
 use egui::Ui;

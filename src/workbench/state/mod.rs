@@ -28,7 +28,7 @@ mod writing;
 
 pub use derived::Derived;
 pub use loading::Preview;
-pub use other::{OtherVersion, is_an_edit};
+pub use other::is_an_edit;
 pub use references::{Entry, EntryId};
 pub use trail::Trail;
 

@@ -2,37 +2,19 @@
 
 use super::State;
 use super::derived::{Derived, Inputs};
-use crate::content::Content;
-use crate::content::references::AssetKind;
 use crate::disk;
-use crate::formats::text;
-use crate::modding::changes::{self, Changes};
-use crate::modding::diff::{Diff, FileChange, Version};
-use crate::modding::gallery::Item;
 use crate::modding::name_of;
-use crate::opening;
-use crate::project::{FrameBuilder, Overlay};
+use crate::modding::other_version::OtherVersion;
+use crate::project::Overlay;
 use crate::scene::Frame;
-use crate::sources::{Asset, FileId, Loaded, Opening, Progress, installs};
+use crate::sources::{Opening, installs};
 use crate::workbench::command::{Against, Blend, WindowRequest};
 use crate::workbench::job_result::{JobKind, JobResult};
 use crate::workbench::jobs::Same;
 use crate::workbench::pane::Pane;
 use anyhow::{Context, Result, ensure};
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-pub struct OtherVersion {
-    /// Such as "without my-mod".
-    pub name: String,
-    builder: Arc<FrameBuilder>,
-    /// From it to ours.
-    pub diff: Diff,
-    /// Indexes the diff's files by our own.
-    changed: HashMap<FileId, usize>,
-    templates: HashSet<String>,
-}
 
 /// With its frame as our camera sees it.
 type Pictured = (Derived, Arc<Frame>);
@@ -85,73 +67,6 @@ impl Against {
 
 pub fn is_an_edit(path: &Path) -> bool {
     crate::importing::is_a_glb(path) || crate::importing::is_an_edit(path)
-}
-
-impl OtherVersion {
-    fn open(
-        ours: &FrameBuilder,
-        opening: &Opening,
-        name: String,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let file = &ours.machine.file;
-        let builder = Arc::new(opening::open(opening, file.clone(), progress)?);
-        let known = &ours.content.sources().failures;
-        let mut failures = builder.content.sources().failures.iter();
-        if let Some(failure) = failures.find(|new| known.iter().all(|old| old.path != new.path)) {
-            return Err(failure.problem().into());
-        }
-        let [old, new] = [&builder.content, &ours.content];
-        let diff =
-            Diff::between([&Version::beside(old, new), &Version::beside(new, old)], file, progress);
-        let changed =
-            diff.files.iter().enumerate().filter_map(|(index, it)| Some((it.files[1]?, index)));
-        let templates = diff.templates.iter().map(|it| it.name.to_ascii_lowercase()).collect();
-        Ok(Self { name, builder, changed: changed.collect(), templates, diff })
-    }
-
-    pub fn change_of(&self, ours: FileId) -> Option<&FileChange> {
-        Some(&self.diff.files[*self.changed.get(&ours)?])
-    }
-
-    /// What it has in place of a file of ours, if that differs.
-    pub fn counterpart<T: Asset>(&self, ours: FileId) -> Option<Loaded<T>> {
-        let mut loaded =
-            self.builder.content.library.load::<T>(self.change_of(ours)?.files[0]?).ok()?;
-        loaded.name = "the other version".into();
-        Some(loaded)
-    }
-
-    /// Whether its values differ, or its mesh or a texture that it names.
-    pub fn changes_template(&self, ours: &Content, name: &str) -> bool {
-        let is_changed = |kind, name: &str| {
-            ours.file(kind, name).is_some_and(|id| self.changed.contains_key(&id))
-        };
-        self.templates.contains(&name.to_ascii_lowercase())
-            || [
-                (crate::formats::Kind::Mesh, "aspect:model"),
-                (crate::formats::Kind::Texture, "aspect:textures:0"),
-            ]
-            .into_iter()
-            .any(|(kind, path)| {
-                ours.templates.inherited(name, path).is_some_and(|it| is_changed(kind, it))
-            })
-    }
-
-    pub fn changes(&self, ours: &Content, item: &Item) -> bool {
-        match item.asset_kind {
-            AssetKind::Template => self.changes_template(ours, &item.name),
-            _ => self.changed.contains_key(&item.file),
-        }
-    }
-
-    pub fn text_changes(&self, ours: &Content, file: FileId) -> Option<Changes> {
-        let old = self.builder.content.sources().read(self.change_of(file)?.files[0]?).ok()?;
-        let [old, new] =
-            [old, ours.sources().read(file).ok()?].map(|bytes| text::decode(&bytes).to_string());
-        let file = ours.sources().path(file).into();
-        Some(Changes { file, against: self.name.clone(), hunks: changes::hunks(&old, &new) })
-    }
 }
 
 impl State {
