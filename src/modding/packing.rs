@@ -188,8 +188,8 @@ impl Plan {
         let mut finished = Vec::new();
         let mut written = 0;
         for (path, files) in self.tanks(to) {
+            installs::refuse_to_write(&path)?;
             let write = || {
-                installs::refuse_to_write(&path)?;
                 let size = path.metadata().ok().map(|old| old.len());
                 let alike = the_mod.files.iter().filter(|&&id| Some(sources.size(id)) == size);
                 disk::inputs::refuse_among(alike.filter_map(|&id| sources.disk_path(id)), &path)?;

@@ -132,7 +132,7 @@ fn lint_and_check_agree_that_a_wrong_byte_in_a_tank_is_damage() {
     let path = folder.path().join("mod.dsres");
     let builder = open(&[&path], false, None);
     let found = super::lint_of(&builder, &path);
-    assert_eq!(found.summary(), "1 files and 0 templates: 1 damaged");
+    assert_eq!(found.summary(), "1 file and 0 templates: 1 damaged");
     let rows =
         crate::sources::check::check(builder.content.sources(), &Default::default()).unwrap();
     assert_eq!(rows[0].messages, [found.findings[0].message.clone()]);

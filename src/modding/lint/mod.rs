@@ -27,7 +27,7 @@ use crate::machine::file::Prefixes;
 use crate::modding::Mod;
 use crate::modding::changes::{self, Changes};
 use crate::sources::Progress;
-use crate::units::some_of;
+use crate::units::{counted, some_of};
 use anyhow::{Result, ensure};
 use scope::Scope;
 use serde::Serialize;
@@ -76,7 +76,11 @@ impl Lint {
         let found =
             Vec::from_iter(is_clean.then(|| "nothing found".to_owned()).into_iter().chain(counts))
                 .join(", ");
-        format!("{} files and {} templates: {found}", self.files, self.templates)
+        format!(
+            "{} and {}: {found}",
+            counted(self.files, "file"),
+            counted(self.templates, "template")
+        )
     }
 
     /// What each text that covers another changes.

@@ -310,7 +310,7 @@ fn a_mod_that_is_among_the_first_sources_is_the_one_to_lint() {
         Some(Layout::of_preset(Preset::Mod)),
         1.0,
     );
-    assert!(desk.shows("1 files and 2 templates"));
+    assert!(desk.shows("1 file and 2 templates"));
 }
 
 #[test]
