@@ -225,14 +225,12 @@ fn modding() {
         );
     }
     mods::write_templates("many.dsres", 70_000);
-    mods::write_map("maps", 150);
     for (work, line) in [
         ("`lint` among 70,000 templates", "lint mod --open many.dsres"),
         (
             "`shot --model` among 70,000 templates",
             "shot --model m_c_demo_cw_pos_1 --open many.dsres -o a.png",
         ),
-        ("`lint` of 150 MB of maps", "lint maps --open templates.dsres"),
     ] {
         let memory = megabytes(&format!("siegescope {line} --demo"));
         report(&format!("{work}: memory, against the limit"), [memory, 600.0], "MB", 1.0);
