@@ -1,6 +1,7 @@
 //! A GLB's triangles as a mesh. Whatever is as the original has it takes the original's own numbers.
 
 use super::glb::Piece;
+use crate::formats::Transform;
 use crate::formats::asp::file::{Extras, MeshFile, NEWEST_OF_THE_GAME, Seam, WHITE};
 use crate::formats::asp::{Bone, Corner, Mesh, Subset, Weight};
 use crate::rig::Pose;
@@ -52,6 +53,11 @@ fn has_weights(old: &Corner, new: &Corner) -> bool {
     old.influences()
         .chain(new.influences())
         .all(|(bone, _)| (share(old, bone) - share(new, bone)).abs() <= SAME_WEIGHT)
+}
+
+/// Each bone in model space.
+pub fn at_rest(bones: &[Bone]) -> Vec<Transform> {
+    Pose::new(&Mesh { bones: bones.into(), ..Mesh::default() }, None, Fraction::START).world
 }
 
 fn is_at_rest(old: &Bone, new: &Bone) -> bool {
@@ -138,9 +144,7 @@ impl Skeleton {
             roots(&bones) <= roots(old).max(1),
             "it has more than one root bone; give each new bone a parent"
         );
-        let world =
-            Pose::new(&Mesh { bones: bones.clone(), ..Mesh::default() }, None, Fraction::START)
-                .world;
+        let world = at_rest(&bones);
         bones.iter_mut().zip(world).for_each(|(bone, world)| bone.inverse_bind = world.inverse());
         Ok(Self {
             is_changed: !breaks.is_empty() || bones.len() != old.len(),

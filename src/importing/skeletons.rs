@@ -1,19 +1,13 @@
 //! Finds whose skeleton a GLB has, and gives its bones that one's axes again.
 
 use super::glb::{Piece, Scene};
-use super::meshes::twins;
+use super::meshes::{at_rest, twins};
 use crate::formats::Transform;
 use crate::formats::asp::{Bone, Mesh};
-use crate::rig::Pose;
-use crate::rig::axes::Axes;
-use crate::units::Fraction;
+use crate::rig::axes::{Axes, is_a_grip};
 use glam::Quat;
 
 const SAME_PLACE: f32 = 1e-3;
-
-fn at_rest(bones: &[Bone]) -> Vec<Transform> {
-    Pose::new(&Mesh { bones: bones.into(), ..Mesh::default() }, None, Fraction::START).world
-}
 
 /// The piece whose own skeleton the GLB has.
 pub fn body(scene: &Scene, original: impl Fn(&Piece) -> Option<Mesh>) -> Option<usize> {
@@ -36,7 +30,7 @@ pub fn body(scene: &Scene, original: impl Fn(&Piece) -> Option<Mesh>) -> Option<
 pub fn take_axes(scene: &mut Scene, old_bones: &[Bone]) {
     let [old, new] = [old_bones, &scene.bones].map(at_rest);
     let turn = |(bone, twin): (usize, Option<usize>)| {
-        let twin = twin.filter(|_| !scene.bones[bone].name.to_ascii_lowercase().ends_with("grip"));
+        let twin = twin.filter(|_| !is_a_grip(&scene.bones[bone]));
         twin.map_or(Quat::IDENTITY, |twin| {
             (new[bone].rotation.inverse() * old[twin].rotation).normalize()
         })

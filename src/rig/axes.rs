@@ -10,6 +10,11 @@ const ALONG: f32 = 0.9;
 /// By bone: the turn of its own axes, and that of its parent's.
 pub struct Axes(Vec<[Quat; 2]>);
 
+/// An item is laid on a grip's own axes, so those are never turned.
+pub fn is_a_grip(bone: &Bone) -> bool {
+    bone.name.to_ascii_lowercase().ends_with("grip")
+}
+
 impl Axes {
     pub fn new(bones: &[Bone], turns: &[Quat]) -> Self {
         let both = |(bone, &turn): (&Bone, &Quat)| {
@@ -25,7 +30,6 @@ impl Axes {
     /// Blender draws a bone along its Y, and the game's creatures have their limbs along X.
     pub fn along_limbs(bones: &[Bone]) -> Self {
         let mut limbs = vec![Vec3::ZERO; bones.len()];
-        let is_a_grip = |bone: &Bone| bone.name.to_ascii_lowercase().ends_with("grip");
         for bone in bones.iter().filter(|bone| !is_a_grip(bone)) {
             bone.parent.into_iter().for_each(|parent| limbs[parent] += bone.rest.position);
         }
@@ -36,7 +40,6 @@ impl Axes {
         let turn = |bone: usize| {
             let mut lineage =
                 std::iter::successors(Some(bone), |&bone| bones[bone].parent).take(bones.len());
-            // An item is laid on a grip's own axes.
             let axis = lineage.find_map(axis).filter(|_| !is_a_grip(&bones[bone]));
             axis.map_or(Quat::IDENTITY, |axis| Quat::from_rotation_arc(Vec3::Y, axis))
         };
