@@ -109,16 +109,17 @@ fn a_killed_pack_leaves_nothing_behind() {
     write(dir, "mod/art/b_big.raw", "");
     fs::File::create(dir.join("mod/art/b_big.raw")).unwrap().set_len(1 << 30).unwrap();
     let mut child = command(dir, &words("tank pack mod -o out/my.dsres")).spawn().unwrap();
+    // The whole path, since the child also inherits files, such as a log, from folders of any name.
+    let out = dir.canonicalize().unwrap().join("out");
     let has_written = |id: u32| {
         let open = fs::read_dir(format!("/proc/{id}/fd")).into_iter().flatten().flatten();
-        open.flat_map(|file| fs::read_link(file.path()))
-            .any(|to| to.parent().is_some_and(|p| p.ends_with("out")))
+        open.flat_map(|file| fs::read_link(file.path())).any(|to| to.parent() == Some(&out))
     };
     while !has_written(child.id()) {
         assert!(child.try_wait().unwrap().is_none());
     }
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert_eq!(dir.join("out").read_dir().unwrap().count(), 0);
+    assert_eq!(out.read_dir().unwrap().count(), 0);
 }
 
 #[test]
