@@ -48,8 +48,11 @@ pub struct Solved {
     pub fit: Fit,
     pub supports: Supports,
     pub changes: Vec<Proposal>,
-    /// Changes that help without explaining their area, as sentences. They are never accepted or written.
+    /// Changes that help and have not passed the check, as sentences. They are never written.
     pub guesses: Vec<String>,
+    /// The same, for the user to try one by one.
+    #[serde(skip)]
+    pub guessed: Vec<Proposal>,
     /// It may show another screen or moment, and so nothing is proposed.
     pub is_screen_in_doubt: bool,
     #[serde(skip)]

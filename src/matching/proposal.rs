@@ -111,7 +111,7 @@ impl Proposal {
             pixels,
             wrong_before,
             wrong_after,
-            crops: [crop(&finding.without)?, crop(&judged.view)?, crop_of_screenshot(shot, shown)],
+            crops: [crop(&finding.without)?, crop(&finding.with)?, crop_of_screenshot(shot, shown)],
             change: finding.change.clone(),
             scope: scope.clone(),
             takes_back: None,

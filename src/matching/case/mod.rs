@@ -348,8 +348,8 @@ impl Case {
             !is_in_doubt && self.earned().any(|it| std::ptr::eq(it, *finding))
         };
         let (earned, doubted): (Vec<_>, Vec<_>) = self.judged.findings.iter().partition(is_earned);
-        let guesses =
-            doubted.into_iter().map(|finding| &finding.change).chain(&self.judged.guesses);
+        let guessed = doubted.into_iter().chain(&self.judged.guesses).map(proposal);
+        let guessed: Vec<_> = guessed.collect::<Result<_>>()?;
         let mut changes = earned.into_iter().map(proposal).collect::<Result<_>>()?;
         let asked = (&self.view, &self.judged.view.options);
         super::taking_back::prefer(&mut changes, builder, asked, &scope, &self.shot);
@@ -357,7 +357,8 @@ impl Case {
             is_screen_in_doubt: is_in_doubt,
             covered: self.cover(),
             doubt,
-            guesses: guesses.map(|change| change.sentence(&builder.machine)).collect(),
+            guesses: guessed.iter().map(|guess| guess.sentence.clone()).collect(),
+            guessed,
             file: self.shot.reference.title(),
             size: self.shot.picture.size(),
             row,

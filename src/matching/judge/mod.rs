@@ -74,6 +74,7 @@ pub struct Finding {
     pub main_draw: Option<DrawKey>,
     /// The view with every other change made.
     pub without: View,
+    pub with: View,
 }
 
 pub struct Judgement {
@@ -82,7 +83,7 @@ pub struct Judgement {
     /// What is wrong with the machine, in the order in which the changes apply.
     pub findings: Vec<Finding>,
     /// Changes that help, and leave something unexplained. They are not in `view`.
-    pub guesses: Vec<Change>,
+    pub guesses: Vec<Finding>,
     /// With the guesses made too.
     pub guessed_view: View,
     /// The interface pixels that stay unexplained even so.
@@ -110,7 +111,7 @@ pub struct Judgement {
 impl Judgement {
     /// The findings' and the guesses.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.findings.iter().map(|finding| &finding.change).chain(&self.guesses)
+        self.findings.iter().chain(&self.guesses).map(|finding| &finding.change)
     }
 }
 
@@ -131,7 +132,7 @@ fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<D
 }
 
 /// Takes back each change that has not earned its place, and returns those worth a mention.
-fn take_back_guesses(search: &mut Search, left: &Unexplained) -> Vec<Step> {
+fn take_back_guesses(search: &mut Search, left: &Unexplained) -> Vec<(Step, Finding)> {
     let claim = |index: usize| match search.steps[index].change.kind() {
         Kind::Circumstance => Claim::Earned,
         _ => claims::claim(search, index, left),
@@ -140,14 +141,11 @@ fn take_back_guesses(search: &mut Search, left: &Unexplained) -> Vec<Step> {
     for index in claims::patches(search, &claims) {
         claims[index] = Claim::Guess;
     }
-    let refused = search.retain(|index| claims[index] == Claim::Earned);
-    let why = claims.iter().filter(|&&claim| claim != Claim::Earned);
-    refused
-        .into_iter()
-        .zip(why)
-        .filter(|(_, claim)| **claim == Claim::Guess)
-        .map(|(step, _)| step)
-        .collect()
+    let guessed = (0..claims.len()).filter(|&index| claims[index] == Claim::Guess);
+    let guesses =
+        guessed.map(|index| (search.steps[index].clone(), finding(search, index))).collect();
+    search.retain(|index| claims[index] == Claim::Earned);
+    guesses
 }
 
 fn finding(search: &Search, index: usize) -> Finding {
@@ -182,6 +180,7 @@ fn finding(search: &Search, index: usize) -> Finding {
         wrong_after,
         uncovers,
         without,
+        with: search.evaluation.view.clone(),
     }
 }
 
@@ -263,7 +262,7 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     if search.steps.len() < steps {
         unexplained = Unexplained::of(context, evaluation);
     }
-    for guess in &guesses {
+    for (guess, _) in &guesses {
         unexplained.include(context, evaluation, guess.evidence.telling(context.grid().least()));
     }
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
@@ -281,7 +280,7 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     Ok(Judgement {
         view: evaluation.view.clone(),
         findings,
-        guesses: guesses.into_iter().map(|guess| guess.change).collect(),
+        guesses: guesses.into_iter().map(|(_, guess)| guess).collect(),
         guessed_view,
         left_by_guesses,
         circumstances: search

@@ -37,6 +37,16 @@ impl Watched<'_> {
     }
 }
 
+/// A part's start in the film and its speed, before they are rounded. Each has a bar on either
+/// side, which holds the truth 19 times in 20; the speed's is a share of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Measured {
+    pub start: Secs,
+    pub start_bar: Secs,
+    pub speed: f32,
+    pub speed_bar: f32,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Played {
     pub part: String,
@@ -56,6 +66,8 @@ pub struct Played {
     pub is_sure: bool,
     #[serde(skip)]
     pub evidence: String,
+    #[serde(skip)]
+    pub measured: Option<Measured>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -129,6 +141,19 @@ fn first_start(readings: &[&Reading]) -> Option<(Secs, usize)> {
     Some((first + Secs(later / with_it.iter().map(|one| weight(one)).sum::<f32>()), with_it.len()))
 }
 
+impl std::fmt::Display for Measured {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            f,
+            "its start at {:.2} s of the film (±{:.0} ms), and its speed at {:.2} (±{:.1}%)",
+            self.start.0,
+            1000.0 * self.start_bar.0,
+            self.speed,
+            100.0 * self.speed_bar
+        )
+    }
+}
+
 impl Played {
     /// Than the machine's.
     pub fn has_another_clip(&self) -> bool {
@@ -151,14 +176,13 @@ impl Step {
             delay == own_delay || (self.is_start_sure && timing.start_error <= SURE_TIME);
         let is_speed_sure = reading.speed == own.as_ref().map_or(1.0, |own| own.speed)
             || timing.speed_error <= SURE_SPEED;
-        let mut evidence = format!(
-            "{} frames put its start at {:.2} s of the film (±{:.0} ms), and its speed at {:.2} (±{:.1}%)",
-            timing.frames,
-            timing.line.start.0,
-            1000.0 * (BEYOND_ERROR * timing.start_error.0 + HALF_A_FRAME.0),
-            timing.line.speed,
-            100.0 * BEYOND_ERROR * timing.speed_error
-        );
+        let measured = Measured {
+            start: timing.line.start,
+            start_bar: Secs(BEYOND_ERROR * timing.start_error.0) + HALF_A_FRAME,
+            speed: timing.line.speed,
+            speed_bar: BEYOND_ERROR * timing.speed_error,
+        };
+        let mut evidence = format!("{} frames put {measured}", timing.frames);
         if !timed.is_plain {
             evidence += "; most frames do not show it plainly";
         }
@@ -178,6 +202,7 @@ impl Step {
             own: own.clone(),
             is_sure: timed.is_plain && !reading.is_doubtful && is_delay_sure && is_speed_sure,
             evidence,
+            measured: Some(measured),
         }
     }
 
@@ -235,6 +260,7 @@ impl Step {
                     own: one.own.clone(),
                     is_sure: false,
                     evidence: String::new(),
+                    measured: None,
                 },
                 _ => continue,
             };

@@ -1,22 +1,23 @@
 //! The example engine, running a script from a bundle as `docs/bundle.md` says to.
 
-use super::script::Script;
+use super::script::{Ramp, Script};
 use crate::porting::bundle;
 use crate::project::{FrameBuilder, View};
 use crate::tests::trial::foreign::engine::Engine;
 use crate::tests::trial::foreign::engine::bundle::{Draw, Part, Scene};
-use crate::tests::trial::foreign::engine::card::Card;
+use crate::tests::trial::foreign::engine::card::{Card, Lamp, Lights};
 use crate::units::Secs;
 
-pub struct Game {
+pub struct Game<'a> {
+    ramps: &'a [Ramp],
     engine: Engine,
     card: Card,
     /// Each with the time from which it shows. Their clips' starts are on that same clock.
     scenes: Vec<(f32, Scene)>,
 }
 
-impl Game {
-    pub fn new(builder: &FrameBuilder, script: &Script, view: &View, card: Card) -> Self {
+impl<'a> Game<'a> {
+    pub fn new(builder: &FrameBuilder, script: &'a Script, view: &View, card: Card) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let view = View { overrides: script.secrets.clone(), ..view.clone() };
         bundle::export_without_stills(builder, &view, folder.path()).unwrap();
@@ -38,7 +39,21 @@ impl Game {
                 scenes.push((zero + time, scene));
             }
         }
-        Self { engine, card, scenes }
+        Self { ramps: &script.ramps, engine, card, scenes }
+    }
+
+    fn gain(&self, part: &str, time: Secs) -> f32 {
+        self.ramps.iter().map(|ramp| ramp.gain(part, time)).product()
+    }
+
+    fn card_at(&self, time: Secs) -> Card {
+        let dimmed = |(part, lights): (&String, &Lights)| {
+            let gain = self.gain(part, time);
+            let lamps =
+                lights.lamps.iter().map(|lamp| Lamp { colour: lamp.colour * gain, ..*lamp });
+            (part.clone(), Lights { ambience: lights.ambience * gain, lamps: lamps.collect() })
+        };
+        Card { lights: self.card.lights.iter().map(dimmed).collect(), ..self.card }
     }
 
     fn scene_at(&self, time: Secs) -> usize {
@@ -46,11 +61,12 @@ impl Game {
     }
 
     /// Equal for times at which the picture is the same.
-    pub fn state_at(&self, time: Secs) -> (usize, Vec<Option<f32>>) {
+    pub fn state_at(&self, time: Secs) -> (usize, Vec<(Option<f32>, f32)>) {
         let scene = self.scene_at(time);
         let poses = &self.scenes[scene].1.poses;
         let fraction = |part: &Part| Some(poses.get(&part.name)?.place_in(part, time.0)?.1);
-        (scene, self.engine.bundle.parts.iter().map(fraction).collect())
+        let state = |part: &Part| (fraction(part), self.gain(&part.name, time));
+        (scene, self.engine.bundle.parts.iter().map(state).collect())
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -63,6 +79,11 @@ impl Game {
         let parts = &self.engine.bundle.parts;
         let (scene, fractions) = self.state_at(first);
         let states: Vec<_> = times.iter().map(|&time| self.state_at(time)).collect();
+        let gains = |state: &[(Option<f32>, f32)]| Vec::from_iter(state.iter().map(|it| it.1));
+        if states.iter().any(|state| gains(&state.1) != gains(&fractions)) {
+            return times.iter().flat_map(|&time| self.pictures_at(&[time])).collect();
+        }
+        let card = self.card_at(first);
         let stands = |draw: &&Draw| {
             let part = parts.iter().position(|part| Some(&part.name) == draw.part.as_ref());
             part.is_some_and(|part| {
@@ -71,7 +92,7 @@ impl Game {
         };
         let scene = &self.scenes[scene].1;
         let standing = scene.draws.iter().take_while(stands).count();
-        let mut under = self.engine.canvas(&self.card);
+        let mut under = self.engine.canvas(&card);
         self.engine.paint(&mut under, scene, first.0, &scene.draws[..standing]).unwrap();
         let picture = |&time: &Secs| {
             let (scene, mut canvas) = (&self.scenes[self.scene_at(time)].1, under.clone());

@@ -25,8 +25,12 @@ pub struct Rates {
     pub sounds: Rate,
     pub changes_right: Rate,
     pub secrets_proposed: Rate,
-    /// Of the transitions that were taken and that the machine has.
+    /// A row that is confirmed has no secret left.
+    pub confirmations_right: Rate,
+    /// Of the transitions of a game that has no secrets.
     pub confirmed: Rate,
+    /// A start or a speed lies within what is quoted for it.
+    pub error_bars: Rate,
 }
 
 pub struct Marker<'a> {
@@ -34,6 +38,7 @@ pub struct Marker<'a> {
     pub machine: &'a Machine,
     pub script: &'a Script,
     pub recorder: &'a Recorder,
+    pub is_right: bool,
     pub rates: &'a mut Rates,
 }
 
@@ -53,7 +58,8 @@ fn is_right(play: &Play, truth: &Play) -> bool {
 }
 
 impl Marker<'_> {
-    fn mark_parts(&mut self, id: &RowId, step: &Step) {
+    /// `at` is when the move truly starts in the film.
+    fn mark_parts(&mut self, id: &RowId, step: &Step, at: Secs) {
         for (part, truth) in &self.script.secrets.recorded[id].plays {
             let found = step.parts.iter().find(|played| played.part == *part);
             let what = |figure| {
@@ -75,6 +81,12 @@ impl Marker<'_> {
             let is_its_speed =
                 found.is_some_and(|found| (found.speed / truth.speed - 1.0).abs() <= SPEED);
             mark(&mut self.rates.speeds, is_its_speed, what("speed"));
+            if let Some(read) = found.and_then(|found| found.measured).filter(|_| is_its_clip) {
+                let holds_the_start = (read.start - at - truth.delay).0.abs() <= read.start_bar.0;
+                mark(&mut self.rates.error_bars, holds_the_start, what("the start's bar"));
+                let holds_the_speed = (read.speed / truth.speed - 1.0).abs() <= read.speed_bar;
+                mark(&mut self.rates.error_bars, holds_the_speed, what("the speed's bar"));
+            }
         }
     }
 
@@ -118,11 +130,13 @@ impl Marker<'_> {
             let own = script::own_plays(self.machine, row);
             let of_row = || changes.iter().filter(|change| change.row == *id);
             let is_lacking = self.script.lacking.as_ref() == Some(id);
+            let mut is_mended = true;
             for (part, play) in
                 recorded.plays.iter().filter(|(part, play)| is_lacking || own[*part] != **play)
             {
                 assert!(!motion::is_still(&script::clip_of(self.machine, part, play)));
                 let is_proposed = of_row().any(|change| change.plays.contains_key(part));
+                is_mended &= is_proposed;
                 mark(&mut self.rates.secrets_proposed, is_proposed, || {
                     format!("{id}: {part} {play} is not proposed")
                 });
@@ -133,12 +147,18 @@ impl Marker<'_> {
                 Some(&pick.name) != own_name.as_ref() || pick.shift != row.sound_shift
             }) {
                 let is_proposed = of_row().any(|change| change.sound.is_some());
+                is_mended &= is_proposed;
                 mark(&mut self.rates.secrets_proposed, is_proposed, || {
                     format!("{id}: {pick:?} is not proposed")
                 });
             }
-            if !is_lacking {
-                self.rates.confirmed.add(matched.advice.confirmed.contains(id));
+            let is_confirmed = matched.advice.confirmed.contains(id);
+            if is_confirmed {
+                let what = || format!("WRONG confirmation of {id}");
+                mark(&mut self.rates.confirmations_right, is_mended, what);
+            }
+            if self.is_right {
+                mark(&mut self.rates.confirmed, is_confirmed, || format!("{id} is not confirmed"));
             }
         }
     }
@@ -156,7 +176,7 @@ impl Marker<'_> {
             mark(&mut self.rates.starts, is_near(step.at, truth), || {
                 format!("{id} starts at {truth}, not {}", step.at)
             });
-            self.mark_parts(id, step);
+            self.mark_parts(id, step, truth);
             if self.recorder.has_sound {
                 self.mark_sound(id, step);
             }
@@ -172,6 +192,17 @@ impl Marker<'_> {
             mark(&mut self.rates.changes_right, false, || {
                 format!("WRONG {}: {}: {}", proposal.row, proposal.sentence, proposal.evidence)
             });
+        }
+        let is_filmed = |id: &RowId| match id {
+            RowId::Transition { .. } => self.script.secrets.recorded.contains_key(id),
+            _ => {
+                self.script.route.start == id.screen()
+                    || moves.iter().any(|(other, _)| other.screen() == id.screen())
+            }
+        };
+        for id in matched.advice.confirmed.iter().filter(|id| !is_filmed(id)) {
+            let what = || format!("WRONG confirmation of {id}, which was not filmed");
+            mark(&mut self.rates.confirmations_right, false, what);
         }
         self.mark_secrets(matched);
     }

@@ -49,7 +49,11 @@ fn try_seed(seed: u64, sources: &[&Path], films: &Path, rates: &mut Rates) {
     let dice = &mut Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let builder = open(sources, true, None);
     let machine = &builder.machine;
-    let script = Script::roll(machine, dice);
+    let is_right = seed.is_multiple_of(3);
+    let mut script = Script::roll(machine, is_right, dice);
+    if seed % 4 < 2 {
+        script.clutter(machine, dice);
+    }
     let recorder = Recorder::roll(seed as usize % FORMATS.len(), dice);
     let mut view = View::default();
     view.options.scale = Some(*dice.pick(&[237.7, 242.42]));
@@ -58,14 +62,16 @@ fn try_seed(seed: u64, sources: &[&Path], films: &Path, rates: &mut Rates) {
     let mut card = foreign::card(&builder, &builder.frame(&view).unwrap(), dice.chance(85), dice);
     // It would take four times as long, and the encoder smooths edges anyway.
     card.multisamples = false;
-    println!("{seed} {}\n    {recorder:?} depth={}", script.story(machine), view.options.depth);
+    let clutter = Vec::from_iter(script.clutter.iter().map(|it| (it.kind, it.during)));
+    let (story, depth) = (script.story(machine), view.options.depth);
+    println!("{seed} {story}\n    {recorder:?} depth={depth} {clutter:.1?}");
     let film = films.join(format!("{seed}.{}", FORMATS[recorder.format].0));
     if !film.exists() {
         recorder.record(machine, &script, &Game::new(&builder, &script, &view, card), &film, dice);
     }
     let asked = open(sources, true, script.lacking.as_ref().map(without).as_deref());
     let matched = followed(&asked, &film);
-    for guess in &matched.advice.guesses {
+    for guess in matched.advice.guesses.iter().chain(&matched.advice.unconfirmed) {
         println!("    ? {guess}");
     }
     for solved in matched.screenshots.iter().filter(|solved| !solved.is_explained()) {
@@ -76,7 +82,7 @@ fn try_seed(seed: u64, sources: &[&Path], films: &Path, rates: &mut Rates) {
             Vec::from_iter(solved.regions.iter().map(|region| region.pixels))
         );
     }
-    Marker { machine, script: &script, recorder: &recorder, rates }.mark(&matched);
+    Marker { machine, script: &script, recorder: &recorder, is_right, rates }.mark(&matched);
 }
 
 #[test]
@@ -101,12 +107,17 @@ fn in_the_long_trial_films_with_the_betas_real_sounds_are_followed() {
         sounds,
         changes_right,
         secrets_proposed,
+        confirmations_right,
         confirmed,
+        error_bars,
     } = &rates;
+    assert!(confirmations_right.is_at_least(1.0), "{rates:?}");
     assert!(routes.is_at_least(1.0) && changes_right.is_at_least(1.0), "{rates:?}");
     assert!(
-        [starts, clips, delays, speeds, sounds].iter().all(|rate| rate.is_at_least(0.95)),
+        [starts, clips, delays, speeds, sounds, error_bars]
+            .iter()
+            .all(|rate| rate.is_at_least(0.95)),
         "{rates:?}"
     );
-    assert!(secrets_proposed.is_at_least(0.75) && confirmed.is_at_least(0.5), "{rates:?}");
+    assert!(secrets_proposed.is_at_least(0.75) && confirmed.is_at_least(0.8), "{rates:?}");
 }

@@ -245,6 +245,9 @@ impl Recorder {
                     let tip = Vec2::new(400.0, 300.0)
                         + vec2(250.0 * way.sin(), 200.0 * (1.7 * way).cos());
                     let mut picture = picture.clone();
+                    for clutter in &script.clutter {
+                        clutter.lay_over(&mut picture, time.0);
+                    }
                     spoil::cursor(&mut picture, tip, &mut Dice(cursor));
                     encoder
                         .stdin

@@ -9,6 +9,7 @@ use crate::project::Overrides;
 use crate::rig::{Posed, motion};
 use crate::sources::{Loaded, Problems};
 use crate::tests::Dice;
+use crate::tests::trial::clutter::{Clutter, Kind};
 use crate::units::{Fraction, Secs};
 
 /// The first screen stands for this long before the first move.
@@ -22,6 +23,27 @@ pub struct Script {
     /// A transition that the game has, and the machine file that is matched lacks.
     pub lacking: Option<RowId>,
     pub length: Secs,
+    pub clutter: Vec<Clutter>,
+    pub ramps: Vec<Ramp>,
+}
+
+/// The lights of one part, or of all, go from one share of their strength to another.
+pub struct Ramp {
+    part: Option<String>,
+    during: [f32; 2],
+    gains: [f32; 2],
+}
+
+impl Ramp {
+    pub fn gain(&self, part: &str, time: Secs) -> f32 {
+        let ([start, end], [from, to]) = (self.during, self.gains);
+        let share = ((time.0 - start) / (end - start)).clamp(0.0, 1.0);
+        if self.part.as_ref().is_none_or(|own| own == part) {
+            from + (to - from) * share
+        } else {
+            1.0
+        }
+    }
 }
 
 pub fn own_plays(machine: &Machine, row: &Row) -> Plays {
@@ -48,9 +70,12 @@ fn another_clip(machine: &Machine, part: &Part, own: &Loaded<Clip>, dice: &mut D
     part.short_clip_name(&dice.pick(if alike.is_empty() { &others } else { &alike }).name).unwrap()
 }
 
-fn secret_plays(machine: &Machine, row: &Row, dice: &mut Dice) -> Plays {
+fn secret_plays(machine: &Machine, row: &Row, is_right: bool, dice: &mut Dice) -> Plays {
     let mut plays = own_plays(machine, row);
     plays.retain(|part, play| !motion::is_still(&clip_of(machine, part, play)));
+    if is_right {
+        return plays;
+    }
     let parts: Vec<_> = plays.keys().cloned().collect();
     let hundredths = |value: f32| (value * 100.0).round() / 100.0;
     if parts.len() > 1 && dice.chance(40) {
@@ -70,7 +95,15 @@ fn secret_plays(machine: &Machine, row: &Row, dice: &mut Dice) -> Plays {
     plays
 }
 
-fn secret_sound(machine: &Machine, row: &Row, dice: &mut Dice) -> Option<SoundPick> {
+fn secret_sound(
+    machine: &Machine,
+    row: &Row,
+    is_right: bool,
+    dice: &mut Dice,
+) -> Option<SoundPick> {
+    if is_right {
+        return Some(SoundPick::new(machine.sound_name(row.sound.as_ref()?), row.sound_shift));
+    }
     let mut long = machine.sounds();
     long.retain(|sound| sound.length() > Secs(1.0));
     let other = dice.chance(35).then(|| dice.pick(&long).name.to_string());
@@ -80,7 +113,8 @@ fn secret_sound(machine: &Machine, row: &Row, dice: &mut Dice) -> Option<SoundPi
 }
 
 impl Script {
-    pub fn roll(machine: &Machine, dice: &mut Dice) -> Self {
+    /// With `is_right`, the game has no secrets.
+    pub fn roll(machine: &Machine, is_right: bool, dice: &mut Dice) -> Self {
         let file = &machine.file;
         let mut starts: Vec<_> =
             file.screens.iter().filter(|screen| screen.next().is_none()).map(Row::code).collect();
@@ -92,6 +126,8 @@ impl Script {
             secrets: Overrides::default(),
             lacking: None,
             length: OPENING,
+            clutter: Vec::new(),
+            ramps: Vec::new(),
         };
         let mut unlock = Secs::ZERO;
         for index in 0..4 + dice.below(2) {
@@ -104,11 +140,9 @@ impl Script {
             let row = *dice.pick(&ways);
             if !script.secrets.recorded.contains_key(&row.id()) {
                 script.secrets.recorded.entry(row.id()).or_default().plays =
-                    secret_plays(machine, row, dice);
-                script
-                    .secrets
-                    .sounds
-                    .extend(secret_sound(machine, row, dice).map(|pick| (row.id(), pick)));
+                    secret_plays(machine, row, is_right, dice);
+                let sound = secret_sound(machine, row, is_right, dice);
+                script.secrets.sounds.extend(sound.map(|pick| (row.id(), pick)));
             }
             // Tails last for 1.7 s after the unlock, so most clicks cut one short.
             let at = match origin.next() {
@@ -116,7 +150,7 @@ impl Script {
                 Some(_) => unlock + origin.wait,
                 None => unlock + Secs(dice.between(0.15, 2.4)),
             };
-            if origin.next().is_none() && dice.chance(5) {
+            if origin.next().is_none() && dice.chance(5) && !is_right {
                 script.lacking = Some(row.id());
             }
             script.route.steps.push(route::Step {
@@ -129,6 +163,37 @@ impl Script {
             script.length = unlock + Secs(2.2);
         }
         script
+    }
+
+    /// Adds what a first film of the game holds: lights that come up, particles at each move, a hero
+    /// on one screen, a dialog and a tooltip for a while, and a frame counter.
+    pub fn clutter(&mut self, machine: &Machine, dice: &mut Dice) {
+        let starts = Vec::from_iter(self.moves().into_iter().map(|(_, at)| at.0));
+        let ends = starts[1..].iter().copied().chain([self.length.0]);
+        let legs = Vec::from_iter(starts.iter().copied().zip(ends));
+        let mut add = |kind, during, dice: &mut Dice| {
+            self.clutter.push(Clutter::roll(kind, during, dice));
+        };
+        if dice.chance(50) {
+            add(Kind::Counter, [0.0, self.length.0], dice);
+        }
+        for &(start, _) in &legs {
+            let start = start + dice.between(0.0, 1.0);
+            let kind = *dice.pick(&[Kind::Sparks, Kind::Dust, Kind::Fire]);
+            add(kind, [start, start + dice.between(0.3, 0.9)], dice);
+        }
+        let (start, end) = *dice.pick(&legs);
+        add(Kind::Hero, [start + 0.5, end + 0.3], dice);
+        for kind in [Kind::Dialog, Kind::Tooltip] {
+            let end = dice.pick(&legs).1 - dice.between(0.1, 0.5);
+            add(kind, [end - dice.between(0.4, 1.2), end], dice);
+        }
+        self.ramps.push(Ramp { part: None, during: [0.0, 2.0], gains: [0.4, 1.0] });
+        let start = dice.pick(&legs).0;
+        for part in machine.parts.iter().filter(|part| !part.spec.panel) {
+            let part = Some(part.spec.name.clone());
+            self.ramps.push(Ramp { part, during: [start, start + 1.0], gains: [0.7, 1.0] });
+        }
     }
 
     /// Each transition that is taken, and when.

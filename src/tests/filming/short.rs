@@ -33,7 +33,8 @@ pub fn short_film() -> &'static Path {
         edit("mm>sp", "menubars", 0.3, 1.0);
         edit("sp>mm", "backbutton", 0.0, 1.5);
         let route = format!("mm,sp@{},mm@3.3", OPENING.0).parse().unwrap();
-        let script = Script { route, secrets, lacking: None, length: Secs(6.0) };
+        let (clutter, ramps) = Default::default();
+        let script = Script { route, secrets, lacking: None, length: Secs(6.0), clutter, ramps };
         let recorder = Recorder {
             format: 1,
             framing: "pad=854:480:106:0",

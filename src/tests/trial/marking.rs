@@ -1,12 +1,11 @@
 //! Holds what `match` and `compare --fit` say of a case against the truth.
 
-use std::path::PathBuf;
-
 use glam::{Vec2, vec2};
 
-use super::case::{Case, VISIBLE_LEVELS, VISIBLE_PIXELS, picture, with};
+use super::case::Case;
+use super::scene::{VISIBLE_LEVELS, VISIBLE_PIXELS, picture, with};
 use super::spoil::Spoilt;
-use super::subject::Subject;
+use super::subject::{Art, Subject};
 use crate::formats::picture::Picture;
 use crate::matching::fit::{Fit, FrameBasis};
 use crate::matching::screenshot::Screenshot;
@@ -29,6 +28,8 @@ pub struct Rates {
     pub screens_told: Rate,
     pub clean_and_unblamed: Rate,
     pub faulty_and_not_passed: Rate,
+    pub visible_edits_proposed: Rate,
+    /// Proposed, or the guess for their place.
     pub visible_edits_recovered: Rate,
     pub no_needless_change: Rate,
     pub proposals_right: Rate,
@@ -81,17 +82,21 @@ fn count_differing(a: &Picture, b: &Picture, pixels: &[[u32; 2]], levels: u8) ->
 
 impl Case {
     fn in_the_game(&self, builder: &FrameBuilder, view: &View) -> Picture {
-        picture(builder, view, self.turned.as_ref())
+        picture(builder, view, self.scene.turned.as_ref())
     }
 
     fn seen_between(&self, a: &Picture, b: &Picture, levels: u8) -> Vec<[u32; 2]> {
         let mut changed = differing(a, b, levels);
-        changed.retain(|&pixel| self.shot.shows(pixel));
+        let is_covered = |pixel| self.scene.clutter.iter().any(|clutter| clutter.covers(pixel));
+        changed.retain(|&pixel| self.shot.shows(pixel) && !is_covered(pixel));
         changed
     }
 
     fn without_secret(&self, index: usize) -> View {
-        with(&self.running, self.secrets[..index].iter().chain(&self.secrets[index + 1..]))
+        with(
+            &self.running,
+            self.scene.secrets[..index].iter().chain(&self.scene.secrets[index + 1..]),
+        )
     }
 
     /// The pixels in the screenshot that a secret changes; none if it is not visible.
@@ -117,7 +122,7 @@ impl Case {
         proposal: &Proposal,
         truth: &Picture,
     ) -> bool {
-        (0..self.secrets.len()).any(|index| {
+        (0..self.scene.secrets.len()).any(|index| {
             let trace = self.trace(bright, index, truth);
             let mut view = self.without_secret(index);
             proposal.accept(&mut view.overrides);
@@ -133,13 +138,14 @@ impl Case {
         if all.is_empty() {
             return;
         }
-        let truth = self.in_the_game(bright, &with(&self.running, &self.secrets));
+        let truth = self.in_the_game(bright, &with(&self.running, &self.scene.secrets));
         let mended = picture(bright, &self.accepting(all), None);
         for (index, proposal) in all.iter().enumerate() {
             let others = all[..index].iter().chain(&all[index + 1..]);
             let without = picture(bright, &self.accepting(others), None);
             let effect = |levels| {
-                let changed = self.seen_between(&without, &mended, levels);
+                let mut changed = differing(&without, &mended, levels);
+                changed.retain(|&pixel| self.shot.shows(pixel));
                 let wrong = count_differing(&truth, &mended, &changed, levels);
                 (!changed.is_empty()).then_some((changed.len(), wrong))
             };
@@ -155,17 +161,24 @@ impl Case {
 
     /// An edit is recovered if nine in ten of its pixels come right. Says whether any is visible.
     fn mark_recovery(&self, builder: &FrameBuilder, matched: &Matched, marks: &mut Marks) -> bool {
-        if self.secrets.is_empty() {
+        if self.scene.secrets.is_empty() {
             return false;
         }
-        let truth = self.in_the_game(builder, &with(&self.running, &self.secrets));
-        let mended = self.in_the_game(builder, &self.accepting(matched.proposals()));
+        let truth = self.in_the_game(builder, &with(&self.running, &self.scene.secrets));
+        let guessed = matched.screenshots.iter().flat_map(|solved| &solved.guessed);
+        let with_guesses = matched.proposals().into_iter().chain(guessed).collect();
+        let mended = [matched.proposals(), with_guesses]
+            .map(|changes| self.in_the_game(builder, &self.accepting(changes)));
         let mut is_any_visible = false;
-        for (index, secret) in self.secrets.iter().enumerate() {
+        for (index, secret) in self.scene.secrets.iter().enumerate() {
             let trace = self.trace(builder, index, &truth);
             if !trace.is_empty() {
                 is_any_visible = true;
-                let wrong = count_differing(&truth, &mended, &trace, VISIBLE_LEVELS);
+                let [proposed, guessed] =
+                    mended.each_ref().map(|it| count_differing(&truth, it, &trace, VISIBLE_LEVELS));
+                let is_proposed = proposed * 10 <= trace.len();
+                marks.passes.push((|rates| &mut rates.visible_edits_proposed, is_proposed));
+                let wrong = proposed.min(guessed);
                 marks.note(
                     |rates| &mut rates.visible_edits_recovered,
                     wrong * 10 <= trace.len(),
@@ -189,7 +202,7 @@ impl Case {
 
     fn mark_switches(&self, solved: &Solved, marks: &mut Marks) {
         let options = &self.running.options;
-        let truths = [self.is_lit, options.depth, options.interface];
+        let truths = [self.scene.is_lit, options.depth, options.interface];
         for ((name, support), truth) in solved.supports.named().into_iter().zip(truths) {
             marks.note(
                 |rates| &mut rates.switches_not_told_wrongly,
@@ -202,35 +215,35 @@ impl Case {
         }
     }
 
-    /// The screenshot is saved at `path`.
-    pub fn mark(&self, subject: &Subject, path: PathBuf) -> Marks {
-        let builder = subject.art(self.recipe.is_dark);
+    pub fn mark(&self, subject: &Subject) -> Marks {
+        let builder = subject.art(self.scene.art);
+        let bright = if self.scene.art == Art::Dark { subject.art(Art::Bright) } else { builder };
+        let asked = self.scene.asked(builder);
         let mut marks = Marks::default();
-        crate::disk::save(&path, &self.shot.picture.png().unwrap()).unwrap();
         let solve = |view, screen| {
-            let references = vec![Reference::of(path.clone())];
+            let references = vec![Reference::of(self.path.clone())];
             let question = Question { view, screen, references, frame_height: None };
             matching::solve(builder, question, &Default::default()).unwrap()
         };
-        let unnamed =
-            (!self.recipe.is_screen_named).then(|| solve(View::default(), Screen::Unknown));
+        let unnamed = self.scene.is_unnamed.then(|| solve(View::default(), Screen::Unknown));
         // One who is told that the screen is in doubt names it, if it is a screen.
         let is_told = |matched: &Matched| {
             let is_in_doubt = matched.screenshots.iter().any(|solved| solved.is_screen_in_doubt);
-            self.asked.time.is_some() || !is_in_doubt
+            self.scene.time.is_some() || !is_in_doubt
         };
         if let Some(unnamed) = &unnamed {
             marks.passes.push((|rates| &mut rates.screens_told, is_told(unnamed)));
             for solved in unnamed.screenshots.iter().filter(|_| !is_told(unnamed)) {
                 marks.notes.extend(solved.doubts());
-                self.mark_proposals(&subject.bright, &solved.changes, &mut marks);
+                self.mark_proposals(bright, &solved.changes, &mut marks);
                 self.mark_switches(solved, &mut marks);
             }
         }
         let matched =
-            unnamed.filter(is_told).unwrap_or_else(|| solve(self.asked.clone(), Screen::AsViewed));
-        let is_right = self.secrets.is_empty() && self.turned.is_none();
-        let is_faulty = self.mark_recovery(builder, &matched, &mut marks) || self.turned.is_some();
+            unnamed.filter(is_told).unwrap_or_else(|| solve(asked.clone(), Screen::AsViewed));
+        let is_right = self.scene.secrets.is_empty() && self.scene.turned.is_none();
+        let is_faulty =
+            self.mark_recovery(builder, &matched, &mut marks) || self.scene.turned.is_some();
         let Some(solved) = matched.screenshots.first() else {
             let why = matched.left_out[0].why.clone();
             marks.note(|rates| &mut rates.fitted_within_bounds, false, why);
@@ -248,15 +261,22 @@ impl Case {
             self.is_fitted_by(&solved.fit),
             format!("fit: {:?}", solved.fit),
         );
-        self.mark_proposals(&subject.bright, &solved.changes, &mut marks);
+        self.mark_proposals(bright, &solved.changes, &mut marks);
         self.mark_switches(solved, &mut marks);
 
         let shot = Screenshot {
             picture: self.shot.picture.clone().into(),
             reference: solved.reference.clone(),
         };
-        let compared = compare::compare(builder, &self.asked, &shot, &Default::default()).unwrap();
-        if is_right {
+        let compared = compare::compare(builder, &asked, &shot, &Default::default()).unwrap();
+        if is_right && !self.scene.clutter.is_empty() {
+            let is_advice = |blame: &compare::Blame| blame.remedy != compare::Remedy::Differs;
+            marks.note(
+                |rates| &mut rates.clean_and_unblamed,
+                !compared.blame.iter().any(is_advice) && solved.changes.is_empty(),
+                format!("blamed under clutter: {:?}", compared.blame),
+            );
+        } else if is_right {
             marks.note(
                 |rates| &mut rates.clean_and_unblamed,
                 !compared.finds_fault() && solved.changes.is_empty() && matched.is_all_explained(),
@@ -270,7 +290,7 @@ impl Case {
             );
             marks.note(
                 |rates| &mut rates.no_needless_change,
-                solved.changes.len() <= self.secrets.len(),
+                solved.changes.len() <= self.scene.secrets.len(),
                 "too many changes".into(),
             );
         }

@@ -1,13 +1,16 @@
 //! Screenshots that nobody chose, and how well they are solved.
 //!
-//! `SIEGESCOPE_SEEDS=100..160` or `=104,131` runs other cases, and `SIEGESCOPE_KEEP=DIR` keeps their
-//! pictures. `--nocapture` shows each case, and the rates that `docs/matching.md` quotes.
+//! `SIEGESCOPE_SEEDS=100..160` or `=104,131` runs other cases. `SIEGESCOPE_KEEP=DIR` keeps each case
+//! once it is drawn, so that a second run only judges. `--nocapture` shows each case, and the rates
+//! that `docs/matching.md` quotes.
 
 mod case;
+pub mod clutter;
 pub mod foreign;
 mod hard;
 pub mod marking;
 mod real;
+mod scene;
 mod secrets;
 pub mod spoil;
 mod subject;
@@ -16,8 +19,9 @@ mod twist;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use case::{Case, Recipe};
+use case::Case;
 use marking::{Marks, Rates};
+use scene::{Recipe, Scene};
 use subject::Subject;
 
 /// The published run's. They were fixed before it, and thresholds are tuned on seeds below 1000.
@@ -33,16 +37,23 @@ pub fn seeds(usual: Range<u64>) -> Vec<u64> {
     asked.split(',').flat_map(range).collect()
 }
 
-fn run(subject: &Subject, usual: Range<u64>, recipe: fn(u64) -> Recipe) -> Vec<Marks> {
+/// `name` must tell it from the subject's other cases.
+fn try_scene(subject: &Subject, name: &str, scene: impl Fn() -> Scene) -> Marks {
     let scratch = tempfile::tempdir().unwrap();
     let folder = std::env::var_os("SIEGESCOPE_KEEP").map_or(scratch.path().into(), PathBuf::from);
+    let name = format!("{}-{name}", subject.name);
+    let case = Case::kept(subject, &folder, &name, scene);
+    let marks = case.mark(subject);
+    let (story, notes) = (case.scene.story(), marks.notes.join("\n    "));
+    println!("{name} {story} {:?}\n    {notes}", case.shot.story);
+    marks
+}
+
+fn run(subject: &Subject, usual: Range<u64>, recipe: fn(u64) -> Recipe) -> Vec<Marks> {
     let of_seed = |seed| {
         let recipe = recipe(seed);
-        let case = Case::roll(subject.art(recipe.is_dark), seed, recipe);
-        let name = format!("{}-{seed}.png", case.asked.route().end());
-        let marks = case.mark(subject, folder.join(name));
-        println!("{seed} {}\n    {}", case.story(), marks.notes.join("\n    "));
-        marks
+        let name = format!("{seed}{}", if recipe.is_foreign { "" } else { "-ours" });
+        try_scene(subject, &name, || Scene::roll(subject, seed, recipe))
     };
     seeds(usual).into_iter().map(of_seed).collect()
 }
@@ -98,9 +109,12 @@ fn in_the_long_trial_screenshots_of_real_meshes_are_solved() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
 fn in_the_long_trial_another_engines_screenshots_of_real_meshes_and_the_demo_are_solved() {
-    let machines = [(Subject::demo(), DEMO_SEEDS), (real::subject(), REAL_SEEDS)];
-    let of_machine = |(subject, seeds)| {
-        let cases = run(&subject, seeds, Recipe::foreign);
+    let machines: [(_, _, fn(u64) -> Recipe); 2] = [
+        (Subject::demo(), DEMO_SEEDS, Recipe::of_the_demo),
+        (real::subject(), REAL_SEEDS, Recipe::cluttered),
+    ];
+    let of_machine = |(subject, seeds, recipe)| {
+        let cases = run(&subject, seeds, recipe);
         rates(&cases);
         cases
     };

@@ -123,6 +123,9 @@ pub fn subject() -> Subject {
         &files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect::<Vec<_>>(),
     );
     let subject = Subject::loose(folder, &text);
-    assert_eq!(sentences(&subject.bright.frame(&View::default()).unwrap().problems), "");
+    assert_eq!(
+        sentences(&subject.art(Default::default()).frame(&View::default()).unwrap().problems),
+        ""
+    );
     subject
 }

@@ -8,7 +8,8 @@ use crate::tests::Dice;
 use crate::units::Fraction;
 
 /// A mask, a place in the order, a pose, a texture, a part that the screen lacks, a variant, or an offset.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Secret {
     edits: Edits,
     variant: Option<(String, String)>,
@@ -17,6 +18,11 @@ pub struct Secret {
 pub const PLACE: usize = 6;
 
 impl Secret {
+    pub fn open_door() -> Self {
+        let mut secret = Self::default();
+        secret.edits.poses.insert("rightside".parse().unwrap(), "open@1".parse().unwrap());
+        secret
+    }
     /// None if the dice asked for something that this machine does not have.
     pub fn roll(builder: &FrameBuilder, view: &View, kind: usize, dice: &mut Dice) -> Option<Self> {
         let frame = builder.frame(view).ok()?;

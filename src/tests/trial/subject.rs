@@ -2,21 +2,52 @@
 
 use std::path::Path;
 
+use glam::Vec3;
 use tempfile::TempDir;
 
-use crate::formats::Kind;
+use super::secrets::Secret;
 use crate::formats::texture::{self, Texture};
+use crate::formats::{Kind, asp};
 use crate::project::{FrameBuilder, View};
-use crate::tests::{folder, open, paint};
+use crate::rig::Bounds;
+use crate::tests::{differing, folder, open, paint, view};
 
 const DARKNESS: f32 = 0.25;
 /// The mean, before any light. A retail screenshot is about as dark behind its dialogs.
 const MOST_DARK_LEVEL: f32 = 25.0;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Art {
+    #[default]
+    Bright,
+    Dark,
+    /// The demo's, with a shadow that is painted before a door and lies nearer. So the depth test hides the door.
+    NearShadow,
+}
+
 pub struct Subject {
-    pub bright: FrameBuilder,
-    pub dark: FrameBuilder,
+    pub name: &'static str,
+    /// By [`Art`].
+    arts: Vec<FrameBuilder>,
     _folders: Vec<TempDir>,
+}
+
+fn near_shadow(demo: &FrameBuilder) -> TempDir {
+    let part = demo.machine.part("rightside").unwrap();
+    let loaded = part.mesh.as_ref().unwrap();
+    let mut mesh = (*loaded.data).clone();
+    let door = mesh.bone_named("WindowDoor").unwrap();
+    let of_the_door = mesh.corners.iter().filter(|corner| corner.main_bone() == door);
+    let Bounds { min, max } = Bounds::around(of_the_door.map(|corner| corner.position)).unwrap();
+    let middle = (min + max) / 2.0;
+    for &index in loaded.subset_triangles(part.spec.shadows[0]).as_flattened() {
+        let corner = &mut mesh.corners[index as usize];
+        let was = loaded.corners[index as usize];
+        let side = Vec3::from((was.uv.0.round() - 0.5, 0.0));
+        corner.position = (middle + side * (max - min)).with_z(max.z + 0.002);
+    }
+    folder(&[(&format!("{}.asp", loaded.name), &asp::write(&mesh))])
 }
 
 fn darkened_textures(builder: &FrameBuilder) -> TempDir {
@@ -42,15 +73,17 @@ fn brightness(builder: &FrameBuilder) -> f32 {
 }
 
 impl Subject {
-    fn new(bright: FrameBuilder, dark: FrameBuilder, folders: Vec<TempDir>) -> Self {
-        assert!(brightness(&dark) < MOST_DARK_LEVEL, "{}", brightness(&dark));
-        Self { bright, dark, _folders: folders }
+    fn new(name: &'static str, arts: Vec<FrameBuilder>, folders: Vec<TempDir>) -> Self {
+        let dark = brightness(&arts[Art::Dark as usize]);
+        assert!(dark < MOST_DARK_LEVEL, "{dark}");
+        Self { name, arts, _folders: folders }
     }
 
     pub fn demo() -> Self {
         let bright = open(&[], true, None);
-        let textures = darkened_textures(&bright);
-        Self::new(bright, open(&[textures.path()], true, None), vec![textures])
+        let folders = [darkened_textures(&bright), near_shadow(&bright)];
+        let [dark, near] = folders.each_ref().map(|folder| open(&[folder.path()], true, None));
+        Self::new("demo", vec![bright, dark, near], folders.into())
     }
 
     /// `files` holds what the machine file names.
@@ -59,10 +92,24 @@ impl Subject {
         let bright = with(&[files.path()]);
         let textures = darkened_textures(&bright);
         let dark = with(&[files.path(), textures.path()]);
-        Self::new(bright, dark, vec![files, textures])
+        Self::new("real", vec![bright, dark], vec![files, textures])
     }
 
-    pub fn art(&self, is_dark: bool) -> &FrameBuilder {
-        if is_dark { &self.dark } else { &self.bright }
+    pub fn art(&self, art: Art) -> &FrameBuilder {
+        &self.arts[art as usize]
     }
+}
+
+#[test]
+fn under_a_near_shadow_the_depth_test_looks_like_an_open_door() {
+    let subject = Subject::demo();
+    let picture = |view: &View| paint(&subject.art(Art::NearShadow).frame(view).unwrap());
+    let shut = view("sp", None);
+    let mut tested = shut.clone();
+    tested.options.depth = true;
+    let [shut, open, tested] =
+        [&shut, &Secret::open_door().applied_to(&shut), &tested].map(picture);
+    let [door, left] = [&shut, &tested].map(|other| differing(other, &open, 24));
+    let still_wrong = door.iter().filter(|pixel| left.contains(pixel)).count();
+    assert!(door.len() > 2000 && 4 * still_wrong < door.len(), "{still_wrong} of {}", door.len());
 }

@@ -5,12 +5,13 @@ use crate::machine::file::Row;
 use crate::machine::route::Route;
 use crate::project::{FrameBuilder, View};
 use crate::scene::notation::ClipAt;
-use crate::scene::{DrawKey, Frame};
+use crate::scene::{DrawKey, Frame, PartKey};
 use crate::tests::Dice;
 use crate::units::{Fraction, Secs};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Twist {
+    #[default]
     None,
     /// A part stands elsewhere.
     Place,
@@ -21,6 +22,8 @@ pub enum Twist {
     FiveChanges,
     /// The menu is between two screens, which is no fault.
     Transition,
+    /// A door is open, or else the depth test is on, which looks the same.
+    Door,
 }
 
 impl Twist {
@@ -44,21 +47,20 @@ pub fn moment_of_a_move<'a>(
     Some((row, Some(Secs(leg.start.0 + dice.between(0.1, 0.9) * (leg.unlock - leg.start).0))))
 }
 
-/// Stops one part that is no panel somewhere in the clip that it rests in.
-pub fn catch_in_motion(builder: &FrameBuilder, view: &mut View, dice: &mut Dice) {
+/// One part that is no panel, somewhere in the clip that it rests in.
+pub fn in_motion(
+    builder: &FrameBuilder,
+    view: &View,
+    dice: &mut Dice,
+) -> Option<(PartKey, ClipAt)> {
     let frame = builder.frame(view).unwrap();
     let clip_of = |part: &crate::machine::Part| {
         Some((part.key(), part.short_clip_name(&frame.posed(&part.key())?.clip.as_ref()?.name)?))
     };
     let parts: Vec<_> =
         builder.machine.parts.iter().filter(|part| !part.spec.panel).filter_map(clip_of).collect();
-    if !parts.is_empty() {
-        let (part, clip) = dice.pick(&parts).clone();
-        view.overrides
-            .edits
-            .poses
-            .insert(part, ClipAt { clip: Some(clip), at: Fraction::new(dice.between(0.1, 0.9)) });
-    }
+    let (part, clip) = (!parts.is_empty()).then(|| dice.pick(&parts).clone())?;
+    Some((part, ClipAt { clip: Some(clip), at: Fraction::new(dice.between(0.1, 0.9)) }))
 }
 
 pub fn turn_texture(frame: &mut Frame, key: &DrawKey) {
