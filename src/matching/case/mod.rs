@@ -37,8 +37,6 @@ pub(super) struct Case {
     is_screen_guessed: bool,
     /// What else explains it about as well.
     rival: Option<Doubt>,
-    /// One or two edits explain it as well as the depth test does.
-    is_depth_in_doubt: bool,
 }
 
 /// What moves in a frame of a film.
@@ -91,28 +89,7 @@ impl Case {
                 case.view = view;
             }
         }
-        case.forbid_the_depth_test(builder, progress)?;
         Ok(case)
-    }
-
-    /// A switch for the whole menu is the dearest thing to assume, so the search is run without it.
-    fn forbid_the_depth_test(&mut self, builder: &FrameBuilder, progress: &Progress) -> Result<()> {
-        /// A score may be so many times worse, and as good.
-        const AS_GOOD: f32 = 1.03;
-        if self.judged.view.options.depth == self.view.options.depth {
-            return Ok(());
-        }
-        let options = SearchOptions { keeps_depth: true, ..THOROUGH };
-        let without = judge::judge(builder, &self.view, &self.shot, options, progress)?;
-        let is_as_clean = without.left_by_guesses <= self.judged.left_by_guesses
-            && without.score_after <= AS_GOOD * self.judged.score_after + 1e-5;
-        match faults(&without).saturating_sub(faults(&self.judged)) {
-            0 | 1 if is_as_clean => self.judged = without,
-            2 if is_as_clean => {}
-            _ => return Ok(()),
-        }
-        self.is_depth_in_doubt = true;
-        Ok(())
     }
 
     /// Where something that we do not know lies over the menu.
@@ -159,15 +136,7 @@ impl Case {
         progress.enter(2 * index + 1, steps);
         let judged = judge::judge(builder, &view, &shot, THOROUGH, progress)?;
         ensure!(judged.before.pixels > 0, NOTHING_COMPARED);
-        let mut case = Self {
-            shot,
-            view,
-            fit,
-            judged,
-            is_screen_guessed,
-            rival: None,
-            is_depth_in_doubt: false,
-        };
+        let mut case = Self { shot, view, fit, judged, is_screen_guessed, rival: None };
         let is_as_expected = question.screen == Screen::Probably && case.view == question.view;
         case.refit(builder, question.frame_height, progress)?;
         ensure!(case.fit.likeness > 0.0, screen::NO_FIT);
@@ -199,15 +168,7 @@ impl Case {
         let judged = judge::judge(builder, &view, &shot, SearchOptions::of(effort), progress)?;
         let rival = (stillness == Stillness::Unsure && !judged.findings.is_empty())
             .then_some(Doubt::InMotion);
-        Ok(Self {
-            shot,
-            view,
-            fit,
-            judged,
-            is_screen_guessed: false,
-            rival,
-            is_depth_in_doubt: false,
-        })
+        Ok(Self { shot, view, fit, judged, is_screen_guessed: false, rival })
     }
 
     /// The changes that it has earned.
@@ -218,6 +179,11 @@ impl Case {
     /// Whether those changes leave nothing in doubt.
     pub fn is_explained(&self) -> bool {
         self.doubt().is_none() && faults(&self.judged) == self.judged.findings.len()
+    }
+
+    /// Whether it is plainly of its screen, and not of one like it.
+    pub fn is_recognised(&self) -> bool {
+        self.doubt().is_none() && self.judged.guesses.is_empty() && !has_other_parts(&self.judged)
     }
 
     /// Whether they leave no more than the edges of what moves might.
@@ -257,10 +223,7 @@ impl Case {
     }
 
     pub fn supports(&self) -> Supports {
-        let mut supports = self.judged.supports.unwrap_or_default();
-        if self.is_depth_in_doubt {
-            supports.depth = supports.depth.doubted();
-        }
+        let supports = self.judged.supports.unwrap_or_default();
         if self.doubt().is_some_and(|doubt| matches!(doubt, Doubt::MuchDiffers | Doubt::PoorFit)) {
             Supports {
                 lit: supports.lit.doubted(),
@@ -275,7 +238,9 @@ impl Case {
     fn doubt(&self) -> Option<Doubt> {
         if self.fit.likeness < LEAST_LIKENESS {
             Some(Doubt::PoorFit)
-        } else if self.is_screen_guessed && self.judged.left_by_guesses > MOST_UNEXPLAINED {
+        } else if self.is_screen_guessed
+            && (self.judged.left_by_guesses > MOST_UNEXPLAINED || self.judged.guesses.len() > 1)
+        {
             Some(Doubt::MuchDiffers)
         } else if self.is_screen_guessed
             && self.view.time.is_some()

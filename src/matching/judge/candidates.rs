@@ -18,7 +18,7 @@ use glam::Vec3;
 use std::collections::BTreeSet;
 
 /// So many of the worst draws are tried with every texture of the machine.
-const RETEXTURED: usize = 3;
+pub const RETEXTURED: usize = 3;
 /// A draw is among the worst only by what is wrong in it beyond so many times the picture's share of
 /// wrong cells. A share above the second is faults, not noise.
 const TIMES_USUAL: f32 = 2.0;

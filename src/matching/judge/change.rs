@@ -143,7 +143,23 @@ impl Change {
         }
     }
 
-    /// Whether two changes differ only in degree, as two places for one draw do.
+    /// Those that it is about: a move has two.
+    pub fn parts(&self) -> Vec<PartKey> {
+        let passed = if let Self::Move { beside, .. } = self { Some(&beside.part) } else { None };
+        self.part().into_iter().chain(passed).cloned().collect()
+    }
+
+    /// Whether it is the same answer, a little farther or nearer.
+    pub fn is_only_a_degree_from(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Move { key, .. }, Self::Move { key: other, .. }) => key == other,
+            (Self::Place { part, .. }, Self::Place { part: other, .. })
+            | (Self::Motion { part, .. }, Self::Motion { part: other, .. }) => part == other,
+            _ => self == other,
+        }
+    }
+
+    /// Whether two changes choose for the same thing, as two textures for one draw do.
     pub fn is_akin_to(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Move { key, .. }, Self::Move { key: other, .. })

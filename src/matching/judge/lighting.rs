@@ -186,11 +186,13 @@ impl Light {
                 let table = light.by_shortfall.gains.len();
                 let ratios =
                     light.ratios(samples, slack, table, |sample| by_shortfall(sample.shortfall));
-                // A whole normal keeps its light, so the first node stays.
-                for (gain, (wanted, had)) in light.by_shortfall.gains.iter_mut().zip(ratios).skip(1)
-                {
+                for (gain, (wanted, had)) in light.by_shortfall.gains.iter_mut().zip(ratios) {
                     *gain *= (luma(wanted) + 3.0) / (luma(had) + 3.0);
                 }
+                // A whole normal skips this table, so what its node has learnt goes to the other.
+                let whole = light.by_shortfall.gains[0];
+                light.by_shortfall.gains.iter_mut().for_each(|gain| *gain /= whole);
+                light.by_normal.gains.iter_mut().for_each(|gain| *gain *= whole);
             }
             // The constants stand for a little evidence that nothing should change.
             let ratios =
@@ -326,8 +328,8 @@ mod tests {
         assert_eq!(each.map(|normal| shortfall(&share(normal))), [0.0, 0.0, 0.0, 1.0]);
     }
 
-    #[test]
-    fn light_is_learnt_where_normals_differ_only_in_depth() {
+    /// By sample, in tolerances.
+    fn errors_where_normals_differ_only_in_depth() -> Vec<f32> {
         let sample = |z: i8| {
             let share = share([0, 0, z]);
             Sample {
@@ -341,11 +343,16 @@ mod tests {
         };
         let samples: Vec<_> = (40..=127).map(sample).collect();
         let light = Light::fit(&samples).unwrap();
-        let error = |Sample { ours, theirs, normal, place, shortfall, .. }: &Sample| {
-            distance(ours * light.gain(normal, place, *shortfall), *theirs)
+        let error = |Sample { ours, theirs, normal, place, shortfall, tolerance }: &Sample| {
+            distance(ours * light.gain(normal, place, *shortfall), *theirs) / tolerance
         };
-        // One gain for them all would be out by 15 levels.
-        let mean = samples.iter().map(error).sum::<f32>() / samples.len() as f32;
-        assert!(mean < 4.0, "{mean}");
+        samples.iter().map(error).collect()
+    }
+
+    #[test]
+    fn light_is_learnt_where_normals_differ_only_in_depth() {
+        for (error, z) in errors_where_normals_differ_only_in_depth().into_iter().zip(40..) {
+            assert!(error < 1.5, "{error} tolerances at {z}");
+        }
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! The screenshot is resampled once ([`target`]) and each draw painted once ([`sprite`]). An
 //! [`evaluation`] stacks the sprites, learns the [`lighting`], and costs each cell. The [`search`]
-//! goes from one to the next, by one [`change`] at a time.
+//! goes from one to the next, by one [`change`] at a time, and each step must then pass the [`check`].
 
 mod candidates;
 mod canvas;
 mod change;
-mod claims;
+mod check;
 mod cursor;
 mod evaluation;
 mod evidence;
@@ -44,7 +44,7 @@ use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 use anyhow::{Result, ensure};
-use claims::Claim;
+use check::Claim;
 use evaluation::{Evaluation, SearchContext};
 use grid::{Grid, luma};
 use search::{Search, Step};
@@ -131,45 +131,56 @@ fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<D
     of_its_part.max_by_key(|(_, count)| *count).map(|(key, _)| key)
 }
 
-/// Takes back each change that has not earned its place, and returns those worth a mention.
-fn take_back_guesses(search: &mut Search, left: &Unexplained) -> Vec<(Step, Finding)> {
-    let claim = |index: usize| match search.steps[index].change.kind() {
-        Kind::Circumstance => Claim::Earned,
-        _ => claims::claim(search, index, left),
+/// Each edit that the search has made, with how far it may be claimed.
+fn checked(search: &Search, left: &Unexplained) -> Vec<(usize, Claim, Finding)> {
+    let is_lit = search.context.target.leniency == Leniency::Screenshot;
+    let of_step = |index: usize| {
+        let is_an_edit = search.steps[index].change.kind() != Kind::Circumstance;
+        let without = is_an_edit.then(|| search.without(&[index]))??;
+        let claim =
+            if is_lit { check::claim(search, index, &without, left) } else { Claim::Earned };
+        Some((index, claim, finding(search, index, without)))
     };
-    let mut claims: Vec<_> = (0..search.steps.len()).map(claim).collect();
-    for index in claims::patches(search, &claims) {
-        claims[index] = Claim::Guess;
-    }
-    let guessed = (0..claims.len()).filter(|&index| claims[index] == Claim::Guess);
-    let guesses =
-        guessed.map(|index| (search.steps[index].clone(), finding(search, index))).collect();
-    search.retain(|index| claims[index] == Claim::Earned);
-    guesses
+    (0..search.steps.len()).filter_map(of_step).collect()
 }
 
-fn finding(search: &Search, index: usize) -> Finding {
-    let Step { change, ties, evidence } = search.steps[index].clone();
+/// Takes back each edit that has not earned its place. Gives those that have, and the guesses.
+fn keep_the_earned(search: &mut Search, left: &Unexplained) -> [Vec<Finding>; 2] {
+    let mut checked = checked(search, left);
+    let refused = checked.iter().filter(|(_, claim, _)| *claim != Claim::Earned);
+    let refused: Vec<_> = refused.map(|(index, ..)| *index).collect();
+    if !refused.is_empty() {
+        search.retain(|index| !refused.contains(&index));
+        // The user will not have the guesses, so what does no good without them is one too.
+        let patches = search.drop_the_patches();
+        for (_, claim, _) in checked.iter_mut().filter(|it| patches.contains(&it.2.change)) {
+            *claim = Claim::Guess;
+        }
+    }
+    [Claim::Earned, Claim::Guess].map(|wanted| {
+        checked.extract_if(.., |(_, claim, _)| *claim == wanted).map(|(.., it)| it).collect()
+    })
+}
+
+fn finding(search: &Search, index: usize, old: Evaluation) -> Finding {
+    let Step { change, ties, evidence, .. } = search.steps[index].clone();
     let context = &search.context;
     let evidence = evidence.telling(context.grid().least());
-    let without = search.view_with(|other, _| other != index);
-    let old = context.evaluate(&search.evaluation, without.clone());
+
     let mut uncovers = Vec::new();
-    if let Change::Move { is_later: false, .. } | Change::OwnOrder { .. } = change
-        && let Some(old) = &old
-    {
+    if let Change::Move { is_later: false, .. } | Change::OwnOrder { .. } = change {
         let seen = |evaluation: &Evaluation, tag| {
             evaluation.cells.iter().filter(|cell| cell.top == tag).count() as f32
         };
         let tags = search.evaluation.layers.iter().map(|layer| layer.sprite.tag);
         let appears = |&tag: &_| {
-            seen(old, tag) == 0.0 && seen(&search.evaluation, tag) >= context.grid().least()
+            seen(&old, tag) == 0.0 && seen(&search.evaluation, tag) >= context.grid().least()
         };
         uncovers = tags.filter(appears).filter_map(|tag| context.sprites.key(tag)).collect();
     }
     let [pixels, wrong_before, wrong_after] =
         [evidence.cells, evidence.before, evidence.after].map(|cells| context.grid().pixels(cells));
-    let main_draw = old.and_then(|old| main_draw(search, &old, &change));
+    let main_draw = main_draw(search, &old, &change);
     Finding {
         change,
         main_draw,
@@ -179,7 +190,7 @@ fn finding(search: &Search, index: usize) -> Finding {
         wrong_before,
         wrong_after,
         uncovers,
-        without,
+        without: old.view,
         with: search.evaluation.view.clone(),
     }
 }
@@ -238,7 +249,7 @@ pub fn judge_within(
     let (context, view) = context_for(builder, view, shot)?;
     let mut search = Search::new(context, &view, options, progress)?;
     search.run()?;
-    (!search.has_given_up()).then(|| conclude(search, &view, shot)).transpose()
+    (!search.has_given_up).then(|| conclude(search, &view, shot)).transpose()
 }
 
 fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgement> {
@@ -251,24 +262,29 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     let is_adrift = leniency == Leniency::Screenshot
         && placing::are_adrift(&placing::standings(&search.context, &search.evaluation));
     let steps = search.steps.len();
-    let guesses = if leniency == Leniency::Screenshot {
-        take_back_guesses(&mut search, &unexplained)
-    } else {
-        Vec::new()
-    };
+    let is_depth_in_doubt = search.steps.iter().enumerate().any(|(index, step)| {
+        matches!(step.change, Change::Depth(_))
+            && (step.rivals.len() + step.ties.len() > 0)
+            && search
+                .without(&[index])
+                .is_some_and(|it| !check::beats_its_rivals(&search, index, &it))
+    });
+    let [findings, guesses] = keep_the_earned(&mut search, &unexplained);
 
     let context = &search.context;
     let evaluation = &search.evaluation;
     if search.steps.len() < steps {
         unexplained = Unexplained::of(context, evaluation);
     }
-    for (guess, _) in &guesses {
-        unexplained.include(context, evaluation, guess.evidence.telling(context.grid().least()));
+    for guess in &guesses {
+        unexplained.include(context, evaluation, guess.rect);
     }
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
-    let faults =
-        (0..search.steps.len()).filter(|&index| !is_circumstance(&search.steps[index].change));
-    let findings: Vec<_> = faults.map(|index| finding(&search, index)).collect();
+    let mut supports =
+        (leniency == Leniency::Screenshot).then(|| Supports::of(&search, &unexplained));
+    if let Some(supports) = supports.as_mut().filter(|_| is_depth_in_doubt) {
+        supports.depth = supports.depth.doubted();
+    }
     let before = match leniency {
         Leniency::Literal | Leniency::Tone => Residue::of_pixels(&builder.frame(view)?, shot),
         Leniency::Screenshot => {
@@ -280,7 +296,7 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     Ok(Judgement {
         view: evaluation.view.clone(),
         findings,
-        guesses: guesses.into_iter().map(|(_, guess)| guess).collect(),
+        guesses,
         guessed_view,
         left_by_guesses,
         circumstances: search
@@ -289,7 +305,7 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
             .map(|step| step.change.clone())
             .filter(is_circumstance)
             .collect(),
-        supports: (leniency == Leniency::Screenshot).then(|| Supports::of(&search, &unexplained)),
+        supports,
         before,
         score_after: Residue::of_cells(&context.target, evaluation).score,
         differing: unexplained.differing,

@@ -1,7 +1,7 @@
 //! What is still wrong when no change helps: a cursor, a draw that looks different, or a region.
 
 use super::cursor;
-use super::evidence::Evidence;
+
 use super::grid::{Grid, Place, are_near, luma, rect_around};
 use crate::units::{UiPx, UiRect};
 use glam::Vec3A;
@@ -215,17 +215,16 @@ fn merged(mut regions: Vec<Region>) -> Vec<Region> {
 }
 
 impl Unexplained {
+    /// Those that are plainly wrong, in company, and not forgiven.
+    pub fn solid_cells(&self) -> f32 {
+        let cells = self.is_wrong.iter().zip(&self.is_forgiven);
+        cells.filter(|(is_wrong, is_forgiven)| **is_wrong && !**is_forgiven).count() as f32
+    }
     /// Reports what a guess would mend, unless something is reported there already.
-    pub fn include(
-        &mut self,
-        context: &SearchContext,
-        evaluation: &Evaluation,
-        evidence: &Evidence,
-    ) {
+    pub fn include(&mut self, context: &SearchContext, evaluation: &Evaluation, rect: UiRect) {
         let grid = context.grid();
-        let rect = grid.rect_of(&evidence.area);
-        let wrong: Vec<_> = evidence
-            .area
+        let wrong: Vec<_> = grid
+            .area_of(rect)
             .cells()
             .filter(|&place| evaluation.costs[grid.index(place)] > WRONG)
             .collect();

@@ -134,28 +134,35 @@ impl Case {
     /// A proposal is right if, given the others, at most a quarter of what it changes comes out wrong,
     /// or if it is one of the secrets and another lies in the same place.
     /// That is marked in the bright art, since in the dark even a wrong one differs little.
-    fn mark_proposals(&self, bright: &FrameBuilder, all: &[Proposal], marks: &mut Marks) {
-        if all.is_empty() {
-            return;
-        }
-        let truth = self.in_the_game(bright, &with(&self.running, &self.scene.secrets));
-        let mended = picture(bright, &self.accepting(all), None);
-        for (index, proposal) in all.iter().enumerate() {
+    fn rightness<'a>(
+        &self,
+        bright: &FrameBuilder,
+        all: &[&'a Proposal],
+    ) -> impl Iterator<Item = (&'a Proposal, bool)> + use<'a> {
+        let pictures = std::cell::LazyCell::new(|| {
+            let truth = self.in_the_game(bright, &with(&self.running, &self.scene.secrets));
+            (truth, picture(bright, &self.accepting(all.iter().copied()), None))
+        });
+        let of_proposal = |(index, &proposal): (usize, &&'a Proposal)| {
+            let (truth, mended) = &*pictures;
             let others = all[..index].iter().chain(&all[index + 1..]);
-            let without = picture(bright, &self.accepting(others), None);
+            let without = picture(bright, &self.accepting(others.copied()), None);
             let effect = |levels| {
-                let mut changed = differing(&without, &mended, levels);
+                let mut changed = differing(&without, mended, levels);
                 changed.retain(|&pixel| self.shot.shows(pixel));
-                let wrong = count_differing(&truth, &mended, &changed, levels);
-                (!changed.is_empty()).then_some((changed.len(), wrong))
+                let wrong = count_differing(truth, mended, &changed, levels);
+                (!changed.is_empty()).then_some(wrong * 4 <= changed.len())
             };
-            let effect = effect(VISIBLE_LEVELS).or_else(|| effect(FAINT_LEVELS));
-            marks.note(
-                |rates| &mut rates.proposals_right,
-                effect.is_some_and(|(changed, wrong)| wrong * 4 <= changed)
-                    || self.stands_for_a_secret(bright, proposal, &truth),
-                format!("wrong proposal: {}: changed and wrong px {effect:?}", proposal.sentence),
-            );
+            let mends = effect(VISIBLE_LEVELS).or_else(|| effect(FAINT_LEVELS));
+            (proposal, mends == Some(true) || self.stands_for_a_secret(bright, proposal, truth))
+        };
+        Vec::from_iter(all.iter().enumerate().map(of_proposal)).into_iter()
+    }
+
+    fn mark_proposals(&self, bright: &FrameBuilder, all: &[Proposal], marks: &mut Marks) {
+        for (proposal, is_right) in self.rightness(bright, &Vec::from_iter(all)) {
+            let words = format!("wrong proposal: {}", proposal.sentence);
+            marks.note(|rates| &mut rates.proposals_right, is_right, words);
         }
     }
 
@@ -254,6 +261,10 @@ impl Case {
         marks
             .notes
             .extend(changes.map(|change| format!("{}: {}", change.sentence, change.evidence)));
+        let all: Vec<_> = solved.changes.iter().chain(&solved.guessed).collect();
+        for (guess, is_right) in self.rightness(bright, &all).skip(solved.changes.len()) {
+            marks.notes.push(format!("guess, right={is_right}: {}", guess.sentence));
+        }
         marks.notes.extend(solved.regions.iter().map(|region| format!("{region:?}")));
         marks.notes.extend([solved.doubts(), solved.allowances.clone()].concat());
         marks.note(

@@ -24,9 +24,8 @@ use marking::{Marks, Rates};
 use scene::{Recipe, Scene};
 use subject::Subject;
 
-/// The published run's. They were fixed before it, and thresholds are tuned on seeds below 1000.
-const DEMO_SEEDS: Range<u64> = 5000..5056;
-const REAL_SEEDS: Range<u64> = 6000..6048;
+/// The published run's, for each machine. Nothing was tuned on them; after any tuning, draw others.
+const SEEDS: Range<u64> = 30_000..30_100;
 
 pub fn seeds(usual: Range<u64>) -> Vec<u64> {
     let Ok(asked) = std::env::var("SIEGESCOPE_SEEDS") else { return usual.collect() };
@@ -109,12 +108,10 @@ fn in_the_long_trial_screenshots_of_real_meshes_are_solved() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
 fn in_the_long_trial_another_engines_screenshots_of_real_meshes_and_the_demo_are_solved() {
-    let machines: [(_, _, fn(u64) -> Recipe); 2] = [
-        (Subject::demo(), DEMO_SEEDS, Recipe::of_the_demo),
-        (real::subject(), REAL_SEEDS, Recipe::cluttered),
-    ];
-    let of_machine = |(subject, seeds, recipe)| {
-        let cases = run(&subject, seeds, recipe);
+    let machines: [(_, fn(u64) -> Recipe); 2] =
+        [(Subject::demo(), Recipe::of_the_demo), (real::subject(), Recipe::cluttered)];
+    let of_machine = |(subject, recipe)| {
+        let cases = run(&subject, SEEDS, recipe);
         rates(&cases);
         cases
     };

@@ -1,19 +1,15 @@
 //! Tries the parts that are still wrong in motion, and in other places.
 
-use anyhow::Result;
-use rayon::prelude::*;
-
-use super::{Candidate, Search, Step};
+use super::{Search, Step};
 use crate::machine::Part;
 use crate::matching::judge::change::{Change, Kind};
 use crate::matching::judge::unexplained::Unexplained;
 use crate::matching::judge::{filtering, motion, placing};
 use crate::scene::sampling::Sampling;
+use anyhow::Result;
 
 /// So many parts are tried in motion and in another place.
 const MOST_ADJUSTED: usize = 4;
-/// Of those tries, a simpler one is taken if it gains this share of what the best does.
-const AS_GOOD: f32 = 0.94;
 
 impl<'a> Search<'a> {
     /// The parts that are seen in the most cells that are still wrong, worst first, then those that have drifted.
@@ -54,22 +50,30 @@ impl<'a> Search<'a> {
             .collect()
     }
 
-    /// Tries the part in motion and in another place: instead of whatever was taken for it so far, or
+    /// Tries each part in motion and in another place: instead of whatever was taken for it so far, or
     /// failing that, as well as its textures and masks.
-    pub(super) fn adjust(&mut self, part: &Part) -> Result<bool> {
-        let key = part.key();
-        let is_of_it = |change: &Change| change.part() == Some(&key);
-        let is_its_look = |change: &Change| {
-            is_of_it(change) && matches!(change.kind(), Kind::Texture | Kind::Mask | Kind::Order)
-        };
-        let has_adjusted = self.adjust_keeping(part, |change| !is_of_it(change))
-            || (self
-                .steps
-                .iter()
-                .any(|step| is_its_look(&step.change) && !step.evidence.is_beyond_doubt())
-                && self.adjust_keeping(part, |change| !is_of_it(change) || is_its_look(change)));
-        if has_adjusted {
-            self.place_under_each_sampling(part)?;
+    pub(super) fn adjust_each(&mut self, parts: Vec<&Part>) -> Result<bool> {
+        let mut has_adjusted = false;
+        for part in parts {
+            let key = part.key();
+            let all =
+                (0..self.steps.len()).filter(|&it| self.steps[it].change.part() == Some(&key));
+            let all: Vec<_> = all.collect();
+            let (looks, others): (Vec<usize>, Vec<_>) = all.iter().partition(|&&index| {
+                matches!(self.steps[index].change.kind(), Kind::Texture | Kind::Mask | Kind::Order)
+            });
+            let is_rough = looks.iter().any(|&index| !self.steps[index].evidence.is_beyond_doubt());
+            // One part's move spoils what it uncovers too.
+            let is_still_wrong =
+                !has_adjusted || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
+            if is_still_wrong
+                && !self.progress.is_cancelled()
+                && self.is_untried(&all, Some(key))
+                && (self.adjust(part, &all) || (is_rough && self.adjust(part, &others)))
+            {
+                has_adjusted = true;
+                self.place_under_each_sampling(part)?;
+            }
         }
         Ok(has_adjusted)
     }
@@ -91,7 +95,7 @@ impl<'a> Search<'a> {
         for sampling in others.filter(|&other| other != learnt) {
             self.steps.retain(|step| !is_its_place(step));
             self.evaluation = self.context.resampled(sampling, self.view_with(|_, _| true))?;
-            self.adjust_keeping(part, |_| true);
+            self.adjust(part, &[]);
             if self.evaluation.total_cost() < best.0 {
                 best = (self.evaluation.total_cost(), sampling, self.steps.clone());
             }
@@ -101,45 +105,19 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn adjust_keeping(&mut self, part: &Part, keeps: impl Fn(&Change) -> bool) -> bool {
-        let context = &self.context;
-        let least = context.grid().least();
-        let key = part.key();
-        let Some(base) =
-            context.evaluate(&self.evaluation, self.view_with(|_, change| keeps(change)))
-        else {
-            return false;
-        };
-        let (motions, places) = rayon::join(
-            || motion::candidates(context, &base, &self.scope, part),
-            || placing::candidates(context, &base, &self.scope, &key),
-        );
-        let to_beat = self.evaluation.total_cost();
-        let evaluate = |change: Change| {
-            let evaluation = context.evaluate(&base, change.applied_to(&base.view, &self.scope))?;
-            let evidence = context.weigh(&base, &evaluation);
-            let gain = to_beat - evaluation.total_cost();
-            (evidence.is_promising(least) && gain >= least).then_some(Candidate {
-                change,
-                evaluation,
-                evidence,
-                gain,
-            })
-        };
-        let candidates: Vec<_> =
-            [motions, places].concat().into_par_iter().filter_map(evaluate).collect();
-        let most = candidates.iter().map(|candidate| candidate.gain).fold(0.0, f32::max);
-        // They are listed simplest first, and motion before any edit.
-        let Some(best) = candidates.into_iter().find(|candidate| candidate.gain >= AS_GOOD * most)
-        else {
-            return false;
-        };
-        if best.change.kind() == Kind::Circumstance {
-            self.restless.push(key);
+    fn adjust(&mut self, part: &Part, in_place_of: &[usize]) -> bool {
+        let has_adjusted = self.replace(in_place_of, |search| {
+            let Self { context, evaluation, scope, .. } = &*search;
+            let (motions, places) = rayon::join(
+                || motion::candidates(context, evaluation, scope, part),
+                || placing::candidates(context, evaluation, scope, &part.key()),
+            );
+            search.take_best([motions, places].concat())
+        });
+        let is_in_motion = |step: &Step| matches!(step.change, Change::Motion { .. });
+        if has_adjusted && self.steps.last().is_some_and(is_in_motion) {
+            self.restless.push(part.key());
         }
-        self.steps.retain(|step| keeps(&step.change));
-        self.steps.push(Step { change: best.change, ties: Vec::new(), evidence: best.evidence });
-        self.evaluation = best.evaluation;
-        true
+        has_adjusted
     }
 }

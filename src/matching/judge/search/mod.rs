@@ -1,41 +1,40 @@
-//! Finds the fewest changes that make a view read like the screenshot.
+//! Finds the cheapest explanation of a screenshot: it adds a step, drops one, swaps one, or puts one in
+//! place of several, until nothing helps. [`price`] says what helps.
 //!
-//! Each round estimates every candidate, evaluates the best few in full, and takes the best of those.
-//! At the end each change must earn its place again, with all the others made.
+//! Candidates come from the [`shortlist`], from a part's outline or a draw's [`pattern`], and from
+//! [`adjusting`] a part's place and motion.
 
-mod adding;
 mod adjusting;
-mod mouse;
 mod pattern;
-mod retexturing;
+mod price;
 mod revising;
 mod shortlist;
-mod simplifying;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::candidates::Poses;
+use super::candidates::{self, Poses};
 use super::change::{Change, Kind};
 use super::evaluation::{Evaluation, SearchContext};
-use super::evidence::{Estimate, LEAST_PARTS_FOR_A_SWITCH, Weighed};
+use super::evidence::{LEAST_PARTS_FOR_A_SWITCH, Weighed};
 use super::filtering;
+use super::grid::are_near;
 use super::target::Leniency;
 use crate::project::{Scope, View};
 use crate::scene::PartKey;
 use crate::sources::Progress;
 use crate::units::UiRect;
+use price::Price;
 
+/// Of adding. A quick search has half as many, and so has revising.
 const MOST_ROUNDS: usize = 4;
-/// Of a search that is not thorough.
-const MOST_QUICK_ROUNDS: usize = 2;
 /// Tone and noise are learnt again once a round has mended this share of the picture.
 const RELEARNT_AFTER: f32 = 0.02;
 const MOST_CHANGES: usize = 24;
-/// So many estimates are followed by a full evaluation.
-const SHORTLIST: usize = 6;
 /// About how many a thorough search takes; only for showing progress.
 const USUAL_ESTIMATES: u64 = 700;
+/// A cursor's tip is thin, and may be seen so many interface pixels short of the widget that it is on.
+const TIP: f32 = 12.0;
 
 /// Which changes are tried.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +66,8 @@ pub struct Step {
     pub change: Change,
     /// Other changes that would give the same picture.
     pub ties: Vec<Change>,
+    /// Those that helped in its place too, with another picture.
+    pub rivals: Vec<Change>,
     pub evidence: Weighed,
 }
 
@@ -76,18 +77,16 @@ pub struct Search<'a> {
     pub steps: Vec<Step>,
     /// The parts that a motion has suited, even if not well enough to be kept.
     pub restless: Vec<PartKey>,
+    pub options: SearchOptions,
+    pub has_given_up: bool,
     start: View,
     scope: Scope,
-    search_options: SearchOptions,
+    poses: Vec<Poses<'a>>,
     progress: &'a Progress,
-    has_given_up: bool,
-    /// Where it is seen, once that matters.
+    /// Where it is seen, once nothing else is wrong that could be taken for it.
     cursor: Option<UiRect>,
-}
-
-struct Estimated {
-    change: Change,
-    estimate: Estimate,
+    /// Steps that nothing could replace, with the part that was adjusted if one was.
+    revised: Vec<(Vec<Change>, Option<PartKey>)>,
 }
 
 /// A change that has been evaluated in full.
@@ -95,18 +94,18 @@ struct Candidate {
     change: Change,
     evaluation: Evaluation,
     evidence: Weighed,
-    /// Over the whole picture.
-    gain: f32,
+    worth: f32,
 }
 
 impl<'a> Search<'a> {
     pub fn new(
         mut context: SearchContext<'a>,
         view: &View,
-        search_options: SearchOptions,
+        options: SearchOptions,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let scope = context.builder.scope(&context.builder.plan(view)?, view);
+        let builder = context.builder;
+        let scope = builder.scope(&builder.plan(view)?, view);
         let mut evaluation = context.first_evaluation(view.clone())?;
         if context.target.leniency == Leniency::Screenshot
             && let Some(sampling) = filtering::learn(&context, &evaluation)
@@ -114,42 +113,48 @@ impl<'a> Search<'a> {
             context.sprites = context.sprites.with_sampling(sampling);
             evaluation = context.first_evaluation(view.clone())?;
         }
+        let parts = builder.machine.parts.par_iter();
+        let parts = parts.filter(|_| options.effort == Effort::Thorough && view.shown.is_menu());
         Ok(Self {
             context,
             evaluation,
             steps: Vec::new(),
             restless: Vec::new(),
+            options,
+            has_given_up: false,
             start: view.clone(),
             scope,
-            search_options,
+            poses: parts.filter_map(|part| Poses::of(&builder.machine, part)).collect(),
             progress,
-            has_given_up: false,
             cursor: None,
+            revised: Vec::new(),
         })
     }
 
-    pub fn has_given_up(&self) -> bool {
-        self.has_given_up
+    /// The fewest cells that are evidence of anything.
+    pub fn least(&self) -> f32 {
+        self.context.grid().least()
     }
 
     /// Gives up if the edits so far, and so many more, are too many.
     fn gives_up(&mut self, more: impl Fn(&Self) -> usize) -> bool {
         let edits = self.steps.iter().filter(|step| step.change.kind() != Kind::Circumstance);
         let edits = edits.count();
-        self.has_given_up |=
-            self.search_options.most_edits.is_some_and(|most| edits + more(self) > most);
-        self.has_given_up
+        self.has_given_up |= self.options.most_edits.is_some_and(|most| edits + more(self) > most);
+        self.has_given_up || self.progress.is_cancelled()
     }
 
-    fn is_thorough(&self) -> bool {
-        self.search_options.effort == Effort::Thorough
+    /// Whether poses, places and all the rest are tried, in a screenshot whose light is learnt.
+    fn is_exhaustive(&self) -> bool {
+        self.options.effort == Effort::Thorough
+            && self.context.target.leniency == Leniency::Screenshot
     }
 
     /// The starting view with those of the steps that `keeps` accepts, by their place and change.
     pub fn view_with(&self, keeps: impl Fn(usize, &Change) -> bool) -> View {
         let kept =
             self.steps.iter().enumerate().filter(|(index, step)| keeps(*index, &step.change));
-        kept.fold(self.start.clone(), |view, (_, step)| step.change.applied_to(&view, &self.scope))
+        kept.fold(self.start.clone(), |view, (_, step)| self.with(&step.change, &view))
     }
 
     pub fn with(&self, change: &Change, view: &View) -> View {
@@ -157,40 +162,25 @@ impl<'a> Search<'a> {
     }
 
     pub fn evaluate(&self, change: &Change) -> Option<Evaluation> {
-        self.context
-            .evaluate(&self.evaluation, change.applied_to(&self.evaluation.view, &self.scope))
+        self.context.evaluate(&self.evaluation, self.with(change, &self.evaluation.view))
     }
 
-    /// Takes the best of these, if any is promising.
-    fn take_best(&mut self, changes: &[Estimated]) -> bool {
-        let context = &self.context;
-        let least = context.grid().least();
-        let total = self.evaluation.total_cost();
-        let evaluate = |Estimated { change, .. }: &Estimated| {
-            let evaluation = self.evaluate(change)?;
-            let evidence = context.weigh(&self.evaluation, &evaluation);
-            let gain = total - evaluation.total_cost();
-            let is_promising = evidence.is_promising(least)
-                && gain > 0.0
-                && self.is_broad_enough(change, &self.evaluation, &evaluation);
-            is_promising.then(|| Candidate { change: change.clone(), evaluation, evidence, gain })
-        };
-        let mut candidates: Vec<_> =
-            changes.par_iter().with_max_len(1).filter_map(evaluate).collect();
-        let Some(best) = candidates.iter().max_by(|a, b| a.gain.total_cmp(&b.gain)) else {
-            return false;
-        };
-        // Of those that give the same picture as the best, the likeliest is taken.
-        let best = best.evaluation.clone();
-        candidates.retain(|other| context.weigh(&best, &other.evaluation).sharp.cells < least);
-        candidates.sort_by_key(|candidate| candidate.change.rank_among_ties());
-        let Candidate { change, evaluation, evidence, .. } = candidates.remove(0);
-        let is_another_answer =
-            |tie: &Change| !matches!(tie, Change::Move { .. }) || !tie.is_akin_to(&change);
-        let ties = candidates.into_iter().map(|tie| tie.change).filter(is_another_answer).collect();
-        self.steps.push(Step { change, ties, evidence });
-        self.evaluation = evaluation;
-        true
+    /// With the steps at these places left out.
+    pub fn without(&self, places: &[usize]) -> Option<Evaluation> {
+        self.context.evaluate(&self.evaluation, self.view_with(|index, _| !places.contains(&index)))
+    }
+
+    /// The mouse on each widget that the cursor may be on.
+    pub fn mice(&self, view: &View) -> Vec<Change> {
+        let is_under_it = |rect| self.cursor.is_none_or(|cursor| are_near(cursor, rect, TIP));
+        candidates::mice(&self.context, view, is_under_it)
+    }
+
+    /// Whether it puts the mouse on a widget that the cursor is not on.
+    fn is_far_fetched(&self, change: &Change) -> bool {
+        self.cursor.is_some()
+            && matches!(change, Change::Mouse(mouse) if mouse.hover.is_some())
+            && !self.mice(&self.evaluation.view).contains(change)
     }
 
     fn is_broad_enough(&self, change: &Change, without: &Evaluation, with: &Evaluation) -> bool {
@@ -198,119 +188,115 @@ impl<'a> Search<'a> {
             || self.context.parts_mended(without, with) >= LEAST_PARTS_FOR_A_SWITCH
     }
 
-    /// Takes back the steps that `keeps` refuses, by their place, and returns them.
-    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) -> Vec<Step> {
-        let view = self.view_with(|index, _| keeps(index));
-        let (kept, refused): (Vec<_>, Vec<_>) =
-            self.steps.drain(..).enumerate().partition(|(index, _)| keeps(*index));
-        self.steps = kept.into_iter().map(|(_, step)| step).collect();
+    /// Takes the best of these, if any helps, and gives its worth.
+    fn take_best(&mut self, mut changes: Vec<Change>) -> Option<f32> {
+        changes.retain(|change| !self.is_far_fetched(change));
+        let (context, least) = (&self.context, self.least());
+        let total = self.evaluation.total_cost();
+        let evaluate = |change: Change| {
+            let evaluation = self.evaluate(&change)?;
+            let evidence = context.weigh(&self.evaluation, &evaluation);
+            let worth = Price::of(&change).worth(total - evaluation.total_cost(), least);
+            let helps = worth > 0.0
+                && evidence.is_promising(least)
+                && self.is_broad_enough(&change, &self.evaluation, &evaluation);
+            helps.then_some(Candidate { change, evaluation, evidence, worth })
+        };
+        let candidates: Vec<_> =
+            changes.into_par_iter().with_max_len(1).filter_map(evaluate).collect();
+        let best = candidates.iter().max_by(|a, b| a.worth.total_cmp(&b.worth))?.evaluation.clone();
+        let (mut ties, rivals): (Vec<_>, Vec<_>) = candidates
+            .into_iter()
+            .partition(|other| context.weigh(&best, &other.evaluation).sharp.cells < least);
+        ties.sort_by_key(|tie| tie.change.rank_among_ties());
+        let Candidate { change, evaluation, evidence, worth } = ties.remove(0);
+        let others = |candidates: Vec<Candidate>| {
+            let changes = candidates.into_iter().map(|other| other.change);
+            changes.filter(|other| !other.is_only_a_degree_from(&change)).collect()
+        };
+        self.steps.push(Step { ties: others(ties), rivals: others(rivals), change, evidence });
+        self.evaluation = evaluation;
+        Some(worth)
+    }
+
+    /// Takes back the steps that `keeps` refuses, by their place.
+    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let refused = Vec::from_iter((0..self.steps.len()).filter(|&index| !keeps(index)));
         if !refused.is_empty()
-            && let Some(evaluation) = self.context.evaluate(&self.evaluation, view)
+            && let Some(evaluation) = self.without(&refused)
         {
             self.evaluation = evaluation;
+            refused.into_iter().rev().for_each(|index| _ = self.steps.remove(index));
         }
-        refused.into_iter().map(|(_, step)| step).collect()
     }
 
     fn wrong_cells(&self) -> f32 {
         self.evaluation.wrong_cells(self.context.grid(), &self.context.grid().whole())
     }
 
-    /// Whether it took anything.
-    fn round(&mut self, poses: &[Poses]) -> bool {
+    fn learn_again(&mut self) -> Result<()> {
+        self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
+        Ok(())
+    }
+
+    /// Estimates every listed change, and takes the best for as long as one helps. Says whether any did.
+    fn round(&mut self) -> bool {
         let taken = self.steps.len();
-        let mut worthy = self.worth_evaluating(self.estimate_everything(poses, None));
-        // What a change of order does hangs on the depth test, so that is settled first.
-        if let Some(index) = worthy.iter().position(|one| matches!(one.change, Change::Depth(_)))
-            && self.take_best(&worthy[index..=index])
-        {
-            worthy = self.worth_evaluating(self.estimate_everything(poses, None));
-        }
-        while !worthy.is_empty()
-            && self.steps.len() < MOST_CHANGES
+        let mut worthy = self.shortlist(&[]);
+        while self.steps.len() < MOST_CHANGES
             && !self.gives_up(|_| 0)
-            && !self.progress.is_cancelled()
+            && self.take_from(&mut worthy).is_some()
         {
-            let count = worthy.len().min(SHORTLIST);
-            if self.take_best(&worthy[..count]) {
-                let last = &self.steps[self.steps.len() - 1].change;
-                let others =
-                    worthy.into_iter().map(|one| one.change).filter(|change| change != last);
-                worthy = self.worth_evaluating(self.estimate_each(others.collect()));
-            } else {
-                // Shadows are listed last, and a small clean change after the half measures for a large fault.
-                worthy.drain(..count);
-                worthy.retain(|one| one.change.kind() == Kind::Mask || one.estimate.is_clean());
-                worthy.truncate(SHORTLIST);
-            }
+            // What every other change does hangs on the depth test.
+            let is_a_switch = matches!(self.steps[self.steps.len() - 1].change, Change::Depth(_));
+            worthy = if is_a_switch { self.shortlist(&[]) } else { self.estimated_again(worthy) };
         }
         self.steps.len() > taken
     }
 
-    pub fn run(&mut self) -> Result<()> {
-        self.progress.begin(if self.is_thorough() { USUAL_ESTIMATES } else { USUAL_ESTIMATES / 4 });
-        let machine = &self.context.builder.machine;
-        let parts =
-            machine.parts.par_iter().filter(|_| self.is_thorough() && self.start.shown.is_menu());
-        let poses: Vec<_> = parts.filter_map(|part| Poses::of(machine, part)).collect();
-        let rounds = match self.search_options.effort {
+    fn add(&mut self) -> Result<()> {
+        let rounds = match self.options.effort {
             Effort::None => 0,
-            Effort::Quick => MOST_QUICK_ROUNDS,
+            Effort::Quick => MOST_ROUNDS / 2,
             Effort::Thorough => MOST_ROUNDS,
         };
-        let is_exhaustive =
-            self.is_thorough() && self.context.target.leniency == Leniency::Screenshot;
         for round in 0..rounds {
             let before = self.wrong_cells();
-            if !self.round(&poses) {
+            // What a round leaves wrong takes a change for each part.
+            if !self.round() || self.gives_up(|search| search.worst_parts().len()) {
                 break;
             }
-            // What a round leaves wrong takes a change for each part.
-            if self.gives_up(|search| search.worst_parts().len()) {
-                return Ok(());
-            }
-            // Each later round would try every texture and order on it.
-            if is_exhaustive && round == 0 {
-                for part in self.slid_parts() {
-                    self.adjust(part)?;
-                }
+            // Each later round would try every texture and order on a part that only lies elsewhere.
+            if self.is_exhaustive() && round == 0 {
+                self.adjust_each(self.slid_parts())?;
             }
             if before - self.wrong_cells() > RELEARNT_AFTER * self.evaluation.cells.len() as f32 {
-                self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
+                self.learn_again()?;
             }
         }
-        if is_exhaustive {
-            if self.reconsider(&poses) {
-                self.round(&poses);
-            }
-            self.blame_the_mouse();
-        }
-        self.prune();
-        if is_exhaustive {
-            let mut has_adjusted = self.add_a_part(&poses);
-            for part in self.worst_parts() {
-                let is_still_wrong =
-                    || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
-                if !self.progress.is_cancelled() && (!has_adjusted || is_still_wrong()) {
-                    has_adjusted |= self.adjust(part)?;
-                }
-            }
-            has_adjusted |= self.retexture();
-            if has_adjusted {
-                self.evaluation = self.context.first_evaluation(self.evaluation.view.clone())?;
-                self.round(&poses);
-                self.prune();
-            }
-            let has_simplified = self.simplify(&poses);
-            if self.follow_the_cursor(&poses) || has_simplified {
-                self.prune();
+        Ok(())
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        self.progress.begin(USUAL_ESTIMATES);
+        self.add()?;
+        for _ in 0..MOST_ROUNDS / 2 {
+            if !self.is_exhaustive() || self.gives_up(|_| 0) || !self.revise()? {
+                break;
             }
         }
+        if self.has_given_up {
+            return Ok(());
+        }
+        if self.is_exhaustive() {
+            self.follow_the_cursor();
+        }
+        self.drop_the_needless();
         // What showed a subset again is needless once the mask no longer names it.
         if self.trim() {
-            self.prune();
+            self.drop_the_needless();
         }
-        self.name_ties(&poses);
+        self.name_ties();
         Ok(())
     }
 }

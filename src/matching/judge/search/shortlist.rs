@@ -2,23 +2,51 @@
 
 use rayon::prelude::*;
 
-use super::{Estimated, Search};
-use crate::matching::judge::candidates::{self, Poses};
+use super::Search;
+use crate::matching::judge::candidates::{self, RETEXTURED};
 use crate::matching::judge::change::{Change, Kind};
+use crate::matching::judge::evidence::Estimate;
 use crate::matching::judge::screening::Screening;
 use crate::matching::judge::target::Leniency;
+use crate::matching::judge::unexplained::Unexplained;
 use crate::scene::{Draw, DrawKey, PartKey};
 
 /// Of the glances at a batch of changes, the best so many are made into whole estimates.
 const MOST_FINISHED: usize = 10;
-/// So many draws are tried in every place, and so many more with every texture.
-const MOST_MOVED: usize = 5;
-const MOST_RETEXTURED: usize = 2;
+/// So many estimates are followed by a full evaluation, and so many draws are tried in every place.
+pub const SHORTLIST: usize = 6;
 /// So many of those that are listed may be akin.
 const MOST_AKIN: usize = 2;
 
+pub(super) struct Estimated {
+    pub change: Change,
+    estimate: Estimate,
+}
+
 impl Search<'_> {
-    pub(super) fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
+    /// Takes the best of the first few, if any helps, and gives its worth.
+    pub(super) fn take_from(&mut self, worthy: &mut Vec<Estimated>) -> Option<f32> {
+        while !worthy.is_empty() {
+            let first = worthy.iter().take(SHORTLIST).map(|one| one.change.clone());
+            if let Some(worth) = self.take_best(first.collect()) {
+                return Some(worth);
+            }
+            // Shadows are listed last, and a small clean change after the half measures for a large fault.
+            worthy.drain(..worthy.len().min(SHORTLIST));
+            worthy.retain(|one| one.change.kind() == Kind::Mask || one.estimate.is_clean());
+            worthy.truncate(SHORTLIST);
+        }
+        None
+    }
+
+    /// Once a step has been taken from among them.
+    pub(super) fn estimated_again(&self, worthy: Vec<Estimated>) -> Vec<Estimated> {
+        let last = self.steps.last().map(|step| &step.change);
+        let others = worthy.into_iter().map(|one| one.change).filter(|it| Some(it) != last);
+        self.worth_evaluating(self.estimate_each(others.collect()))
+    }
+
+    fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
         let Self { context, evaluation, .. } = self;
         let screening = Screening::of(context.grid(), &evaluation.costs);
         let view_of = |change: &Change| change.applied_to(&evaluation.view, &self.scope);
@@ -49,10 +77,11 @@ impl Search<'_> {
 
     /// Masks and order. A draw is tried in every place only if hiding it or lifting it mends something.
     /// If hiding it does, it is tried with every texture too, unless it is among `retextured`.
-    pub(super) fn estimate_stacking(
+    fn estimate_stacking(
         &self,
         suspects: &[&Draw],
         retextured: &[DrawKey],
+        is_thorough: bool,
     ) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
@@ -68,17 +97,17 @@ impl Search<'_> {
             .collect();
         leads.sort_by(|a, b| b.estimate.lead().total_cmp(&a.estimate.lead()));
         let is_hopeful = |lead: &&&Estimated| {
-            self.is_thorough() && lead.estimate.is_worth_evaluating(context.grid().least())
+            is_thorough && lead.estimate.is_worth_evaluating(context.grid().least())
         };
         let hidden = leads.iter().filter(is_hopeful).filter_map(|lead| match &lead.change {
             Change::Mask { part, subsets, shows: false } => Some(part.draw(subsets[0])),
             _ => None,
         });
         let hidden: Vec<_> =
-            hidden.filter(|key| !retextured.contains(key)).take(MOST_RETEXTURED).collect();
+            hidden.filter(|key| !retextured.contains(key)).take(RETEXTURED - 1).collect();
         let draws: Vec<_> = hidden.iter().filter_map(|key| evaluation.frame.draw(key)).collect();
         let mut moves = candidates::textures(context, evaluation, &draws, &hidden);
-        for lead in leads.into_iter().take(MOST_MOVED) {
+        for lead in leads.into_iter().take(SHORTLIST) {
             let (key, is_later) = match &lead.change {
                 Change::Mask { part, subsets, .. } => (part.draw(subsets[0]), false),
                 Change::Move { key, .. } => (key.clone(), true),
@@ -92,48 +121,49 @@ impl Search<'_> {
         estimated
     }
 
-    /// With `only`, just what could be wrong with that part.
-    pub(super) fn estimate_everything(
-        &self,
-        poses: &[Poses],
-        only: Option<&PartKey>,
-    ) -> Vec<Estimated> {
+    /// The changes that are worth evaluating, best first. Unless `only` is empty, none is of another part.
+    pub(super) fn shortlist(&self, only: &[PartKey]) -> Vec<Estimated> {
         let context = &self.context;
         let evaluation = &self.evaluation;
         let machine = &self.context.builder.machine;
         if self.wrong_cells() < context.grid().least() {
             return Vec::new();
         }
+        // Another pose or any texture leaves something plainly wrong; a mask or a swap may not.
+        let is_thorough = self.options.effort == super::Effort::Thorough
+            && Unexplained::of(context, evaluation).solid_cells() >= self.least();
+        let is_wanted = |part: &PartKey| only.is_empty() || only.contains(part);
         let mut suspects = candidates::suspects(context, evaluation);
-        suspects.retain(|draw| only.is_none_or(|part| draw.key.part == *part));
+        suspects.retain(|draw| is_wanted(&draw.key.part));
         let mut changes = Vec::new();
         if context.target.leniency == Leniency::Screenshot {
             changes.extend(
-                (!self.search_options.keeps_depth)
+                (!self.options.keeps_depth)
                     .then_some(Change::Depth(!evaluation.view.options.depth)),
             );
-            let circumstances = candidates::circumstances(context, evaluation).into_iter();
-            changes.extend(circumstances.filter(|change| self.suits_the_cursor(change)));
+            changes.extend(candidates::circumstances(context, evaluation));
         }
-        if self.is_thorough() {
+        if self.options.effort == super::Effort::Thorough {
             changes.extend(candidates::variants(machine, evaluation));
-            changes.extend(poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
+        }
+        if is_thorough {
+            changes.extend(self.poses.iter().flat_map(|poses| poses.changes(machine, evaluation)));
         }
         changes.extend(candidates::own_orders(evaluation));
-        let worst = if self.is_thorough() {
+        let worst = if is_thorough {
             candidates::worst_on_top(context, evaluation, &suspects)
         } else {
             Vec::new()
         };
         changes.extend(candidates::textures(context, evaluation, &suspects, &worst));
-        changes.retain(|change| only.is_none() || change.part().is_none() || change.part() == only);
+        changes.retain(|change| change.part().is_none_or(is_wanted));
         let mut estimated = self.estimate_each(changes);
-        estimated.extend(self.estimate_stacking(&suspects, &worst));
-        estimated
+        estimated.extend(self.estimate_stacking(&suspects, &worst, is_thorough));
+        self.worth_evaluating(estimated)
     }
 
     /// Best first. Learnt light can hide most of a shadow, so an estimate cannot rule one out.
-    pub(super) fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Estimated> {
+    fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Estimated> {
         let least = self.context.grid().least();
         let is_lit = self.context.target.leniency != Leniency::Literal;
         let is_shadow = |change: &Change| match change {

@@ -171,6 +171,15 @@ fn solved_ui(
     for doubt in solved.doubts() {
         widgets::coloured(ui, WARN, &format!("{doubt}."));
     }
+    for guess in &solved.guessed {
+        let is_made = guess.is_in(&env.state.project.view.overrides);
+        let button = Button::new(widgets::legible(ui, &format!("Try: {}", guess.sentence))).wrap();
+        let button = ui.add_enabled(!is_made, button);
+        if button.on_hover_text("Make this guess an edit of yours. Ctrl+Z takes it back").clicked()
+        {
+            env.edit(|overrides| guess.accept(overrides));
+        }
+    }
     for region in &solved.regions {
         if ui
             .link(
