@@ -293,6 +293,16 @@ impl Sights<'_> {
         self.changes.push(MoveChange { sound, ..self.change(Kind::Sound, words, evidence) });
     }
 
+    /// If no sight is surely of this move, each change is a guess.
+    fn heed_doubts(&mut self) {
+        let doubts: Option<Vec<_>> =
+            self.steps.iter().map(|(_, step)| step.doubt.as_ref()).collect();
+        if let Some(&doubt) = doubts.iter().flatten().next() {
+            self.guess(format!("nothing is proposed, since {doubt}"));
+            self.guesses.extend(self.changes.drain(..).map(|change| change.sentence));
+        }
+    }
+
     /// A transition that the machine lacks is taken whole, or not at all.
     fn as_a_new_transition(&mut self) {
         let parts = std::mem::take(&mut self.changes);
@@ -356,6 +366,7 @@ impl Advice {
             if step.is_new {
                 sights.as_a_new_transition();
             }
+            sights.heed_doubts();
             if !sights.guesses.is_empty() {
                 clean.remove(&id);
             } else if !clean.contains(&id) && !step.is_new {

@@ -16,6 +16,12 @@ const NEARLY: f32 = 0.85;
 /// One account beats another if so many frames tell for it, and by so many times as much as the others do against it.
 const LEAST_VOTES: usize = 4;
 const MAJORITY: f32 = 3.0;
+/// To be proposed, another clip needs so many frames for each that tells against it.
+const ONE_SIDED: usize = 5;
+/// So many sightings on one line time the machine's own clip, however many more there could be.
+const MANY_SIGHTINGS: usize = 12;
+/// A part's picture at rest has not changed in a frame that scores it within this share of its best.
+const UNCHANGED: f32 = 0.015;
 /// Shares of the frames that could show a clip, and do. Others may cover the part, so the machine's
 /// own clip is believed on fewer; but no change is.
 const PLAINLY_SEEN: f32 = 0.4;
@@ -47,6 +53,8 @@ struct Account {
     shown: Vec<Scored>,
     /// The share of the frames that could show it, and do.
     seen: f32,
+    /// The number of those that do not.
+    missed: usize,
     timing: Option<Timing>,
 }
 
@@ -95,17 +103,22 @@ fn standing(looks: &[Look]) -> Vec<Scored> {
     looks.iter().enumerate().map(shown).collect()
 }
 
+/// The frames that do not show a standing part as well as the best does.
+fn changed(unmoved: &[Scored]) -> usize {
+    let best = unmoved.iter().map(|shown| shown.score).fold(0.0, f32::max);
+    unmoved.iter().filter(|shown| shown.score < (1.0 - UNCHANGED) * best).count()
+}
+
 fn account(table: &Table, starts: &Range<Secs>) -> Account {
     let line = table.line(starts);
     let timing = Timing::of(table.sightings(line)).map(|timing| timing.meeting(line));
-    let seen = timing
-        .as_ref()
-        .map_or(0.0, |timing| timing.frames as f32 / table.chances(line).max(1) as f32);
+    let (frames, chances) = (timing.as_ref().map_or(0, |it| it.frames), table.chances(line).max(1));
     Account {
         clip: table.clip.clone(),
         total: table.total(line),
         shown: table.along(line),
-        seen,
+        seen: frames as f32 / chances as f32,
+        missed: chances.saturating_sub(frames),
         timing,
     }
 }
@@ -139,29 +152,40 @@ pub fn choose(
 ) -> Seen {
     let finely = |clip| account(&Table::new(easel, clip, looks, Grain::FINE), starts);
     let unmoved = standing(looks);
-    let mut others: Vec<_> =
-        rivals(easel, looks, starts, clips, own).into_iter().map(finely).collect();
+    let (own_clip, own) = (own, own.map(finely));
+    // Painting every other clip is most of the work, and none can win where too few frames are left for it.
+    let has_room = match &own {
+        Some(own) => own.missed >= LEAST_VOTES || own.seen < PLAINLY_SEEN,
+        None => changed(&unmoved) >= LEAST_VOTES,
+    };
+    let others = if has_room { rivals(easel, looks, starts, clips, own_clip) } else { Vec::new() };
+    let mut others: Vec<_> = others.into_iter().map(finely).collect();
     others.sort_by(|a, b| b.total.total_cmp(&a.total));
-    let own = own.map(finely);
     let expected = own.as_ref().map_or(&unmoved, |own| &own.shown);
     let is_believed = |other: &&Account| {
         other.seen >= PLAINLY_SEEN
             && [&unmoved, expected].iter().all(|rival| Votes::between(&other.shown, rival).carry())
     };
     match others.iter().find(is_believed).or(own.as_ref()) {
-        Some(Account { clip, total, shown, seen, timing: Some(timing) })
+        Some(Account { clip, total, shown, seen, timing: Some(timing), .. })
             if *seen >= BARELY_SEEN =>
         {
             let (ties, rivals): (Vec<_>, Vec<_>) = others
                 .iter()
                 .filter(|other| other.clip != *clip)
                 .partition(|other| Votes::between(shown, &other.shown).are_a_tie());
+            let votes = Votes::between(shown, expected);
+            let is_well_seen = if Some(clip) == own_clip {
+                *seen >= PLAINLY_SEEN || timing.frames >= MANY_SIGHTINGS
+            } else {
+                votes.frames[0] >= ONE_SIDED * votes.frames[1]
+            };
             Seen::Plays(Timed {
                 clip: clip.clone(),
                 timing: timing.clone(),
                 ties: ties.into_iter().map(|other| other.clip.clone()).collect(),
-                votes: Votes::between(shown, expected).frames,
-                is_plain: *seen >= PLAINLY_SEEN && rivals.iter().all(|other| other.total < *total),
+                votes: votes.frames,
+                is_plain: is_well_seen && rivals.iter().all(|other| other.total < *total),
             })
         }
         Some(own) if Votes::between(&unmoved, &own.shown).carry() => Seen::Stands,

@@ -85,7 +85,11 @@ pub(super) fn follow(
     let mut visits = visits::find(builder, film, &located, progress)?;
     progress.enter(2, STAGES);
     let mut moves = moves::time(builder, film, &located, &visits, progress)?;
-    if visits::drop_glimpses(&mut visits, |index| moves[index].is_some()) {
+    let is_plain =
+        |step: &Option<Step>| step.iter().any(|it| it.parts.iter().any(|part| part.is_sure));
+    while visits::drop_glimpses(&mut visits, |index| moves[index].is_some())
+        || visits::cut_detours(&machine.file, &mut visits, |index| is_plain(&moves[index]))
+    {
         moves = moves::time(builder, film, &located, &visits, progress)?;
     }
     progress.enter(3, STAGES);
@@ -109,7 +113,13 @@ pub(super) fn follow(
         )
     });
     let warnings = damage.into_iter().chain(untimed).collect();
-    let steps: Vec<_> = moves.into_iter().flatten().collect();
+    let mut steps: Vec<_> = moves.into_iter().flatten().collect();
+    for step in steps.iter_mut().filter(|step| step.is_new) {
+        let mut ends = [&step.from, &step.to].into_iter();
+        let unsure = ends.find(|code| !stills.recognised.contains(&code.as_str().into()));
+        let doubt = unsure.map(|code| format!("no frame shows {code} plainly"));
+        step.doubt = step.doubt.take().or(doubt);
+    }
     let followed = Followed {
         file: disk::file_name(&film.path),
         size: film.size,

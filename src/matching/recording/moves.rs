@@ -262,7 +262,13 @@ pub fn time(
             .with_max_len(1)
             .map(|mover| expected.watch(mover, frames, &starts));
         let times = frames.iter().map(|frame| frame.at).collect();
-        steps.push(Step::of(screens, expected.row.is_none(), watched.collect(), times));
+        let mut step = Step::of(screens, expected.row.is_none(), watched.collect(), times);
+        if let Some(step) = &mut step {
+            steps.last_mut().into_iter().flatten().for_each(|last: &mut Step| last.leave_to(step));
+            let passed = visit.passed.map(|screen| machine.file.screens[screen].code());
+            step.doubt = passed.map(|code| format!("it may have gone by way of {code}"));
+        }
+        steps.push(step);
     }
     Ok(steps)
 }

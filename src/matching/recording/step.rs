@@ -15,9 +15,9 @@ pub const SAME_TIME: Secs = Secs(0.04);
 pub const SAME_SPEED: f32 = 0.04;
 /// A recorder shows every frame late by about this, which no scatter reveals.
 const HALF_A_FRAME: Secs = Secs(0.017);
-/// A figure is proposed only if its error is at most this, about half of what would be a wrong answer.
-const SURE_TIME: Secs = Secs(0.025);
-const SURE_SPEED: f32 = 0.027;
+/// A figure is proposed only if its error is at most this, well under half of what would be a wrong answer.
+const SURE_TIME: Secs = Secs(0.022);
+const SURE_SPEED: f32 = 0.02;
 
 /// One part in one move.
 pub struct Watched<'a> {
@@ -39,7 +39,7 @@ impl Watched<'_> {
 
 /// A part's start in the film and its speed, before they are rounded. Each has a bar on either
 /// side, which holds the truth 19 times in 20; the speed's is a share of it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Measured {
     pub start: Secs,
     pub start_bar: Secs,
@@ -66,7 +66,7 @@ pub struct Played {
     pub is_sure: bool,
     #[serde(skip)]
     pub evidence: String,
-    #[serde(skip)]
+    /// Null if it was not seen.
     pub measured: Option<Measured>,
 }
 
@@ -96,6 +96,9 @@ pub struct Step {
     /// False if a part that was not seen, or not plainly, may have started before the others.
     #[serde(skip)]
     pub is_start_sure: bool,
+    /// Why it may be another move than this, as the end of a sentence. Then nothing is proposed for it.
+    #[serde(skip)]
+    pub doubt: Option<String>,
 }
 
 /// A part's start and speed, with the machine's speed kept unless the film speaks against it.
@@ -184,7 +187,7 @@ impl Step {
         };
         let mut evidence = format!("{} frames put {measured}", timing.frames);
         if !timed.is_plain {
-            evidence += "; most frames do not show it plainly";
+            evidence += "; the frames do not show it plainly";
         }
         if own_clip.is_none() {
             let [pro, contra] = timed.votes;
@@ -242,6 +245,7 @@ impl Step {
             unseen,
             lead: lead.unwrap_or_default(),
             rest: at,
+            doubt: None,
             frames,
         };
         for (one, reading) in watched.iter().zip(&readings) {
@@ -267,6 +271,14 @@ impl Step {
             step.parts.push(played);
         }
         Some(step)
+    }
+
+    /// A move that follows at once is seen before the screen between them is. So a part that the
+    /// machine has stand in this one, and that starts no earlier than the next does, belongs to that.
+    pub(super) fn leave_to(&mut self, next: &Self) {
+        let starts_before = |played: &Played| self.at + played.delay + SAME_TIME < next.at;
+        let kept = self.parts.iter().filter(|played| played.own.is_some() || starts_before(played));
+        self.parts = kept.cloned().collect();
     }
 
     /// Whether it is not known which clip some part played, and so where that left it.

@@ -31,6 +31,8 @@ pub struct Stills {
     /// Each screen's, and those of a transition that call for a change.
     pub cases: Vec<Case>,
     pub clean: BTreeSet<RowId>,
+    /// The screens that a frame shows beyond doubt, whatever lies over it.
+    pub recognised: BTreeSet<RowId>,
     pub hints: BTreeMap<RowId, Vec<String>>,
     /// Why each of the other rows that were seen is not clean.
     pub obstacles: BTreeMap<RowId, String>,
@@ -250,6 +252,7 @@ pub fn solve(
         }
         ensure!(!progress.is_cancelled(), "cancelled");
         if still.stillness != Stillness::Moving {
+            stills.recognised.extend(case.is_recognised().then(|| row.clone()));
             match case.is_explained() {
                 true => _ = stills.clean.insert(row),
                 false => _ = stills.obstacles.insert(row, case.obstacle()),

@@ -51,6 +51,8 @@ pub struct Visit {
     pub to: Secs,
     /// It was reached by a move from the visit before.
     pub follows: bool,
+    /// A screen that the move seemed to touch on its way.
+    pub passed: Option<usize>,
 }
 
 /// How far one frame is from each row: the screens, then the transitions.
@@ -175,12 +177,42 @@ fn visits_on(file: &MachineFile, frames: &[Distances], end: Secs) -> Vec<Visit> 
             Some(last) if last.screen == state && !has_left_the_menu => last.to = to,
             last => {
                 let follows = last.is_some_and(|last| is_near(last));
-                visits.push(Visit { screen: state, from, to, follows });
+                visits.push(Visit { screen: state, from, to, follows, passed: None });
             }
         }
         has_left_the_menu = false;
     }
     visits
+}
+
+/// A move whose clips are not the machine's can look like another screen for a while. So where a short
+/// stay needs a move that the machine lacks, no clip is plainly seen on one side of it, and the machine
+/// has the direct move, that one is taken. `is_plain` is asked of the move into a visit.
+pub fn cut_detours(
+    file: &MachineFile,
+    visits: &mut Vec<Visit>,
+    is_plain: impl Fn(usize) -> bool,
+) -> bool {
+    let has_a_move = |from: &Visit, to: &Visit| {
+        let [from, to] = [from, to].map(|visit| file.screens[visit.screen].code());
+        file.leaving(from).any(|row| row.code() == to)
+    };
+    let is_a_detour = |&(index, [before, stay, after]): &(usize, &[Visit; 3])| {
+        stay.follows
+            && after.follows
+            && stay.to - stay.from < LONGEST_MOVE / 2.0
+            && has_a_move(before, after)
+            && !(has_a_move(before, stay) && has_a_move(stay, after))
+            && !(is_plain(index) && is_plain(index + 1))
+    };
+    let detours = (1..).zip(visits.array_windows()).filter(is_a_detour);
+    let mut detours: Vec<_> = detours.map(|(index, _)| index).collect();
+    detours.dedup_by(|later, earlier| *later == *earlier + 1);
+    for &index in detours.iter().rev() {
+        let stay = visits.remove(index);
+        visits[index].passed = Some(stay.screen);
+    }
+    !detours.is_empty()
 }
 
 /// Takes out each short stay that only the end or the start of a move looked like. `is_timed` says
@@ -246,6 +278,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_short_stay_off_the_machines_ways_is_cut_out_and_remembered() {
+        let file = &crate::tests::DEMO.machine.file;
+        let left_by = |is_plain: bool| {
+            let stays = [("mm", 0.0, 2.0), ("dsm", 3.0, 4.5), ("mp", 5.0, 8.0)];
+            let visit = |(code, from, to)| {
+                let (screen, follows) = (file.screen_index(code).unwrap(), from > 0.0);
+                Visit { screen, from: Secs(from), to: Secs(to), follows, passed: None }
+            };
+            let mut visits = stays.map(visit).to_vec();
+            cut_detours(file, &mut visits, |index| is_plain || index == 1);
+            (visits.len(), visits[1].passed.is_some())
+        };
+        assert_eq!([false, true].map(left_by), [(2, true), (3, false)]);
+    }
+
+    #[test]
     fn a_short_stay_is_dropped_only_where_nothing_plays_beside_it() {
         let stays = [(0.0, 2.0), (3.0, 3.4), (3.5, 4.3), (5.0, 8.0)];
         let visit = |(screen, (from, to))| Visit {
@@ -253,6 +301,7 @@ mod tests {
             from: Secs(from),
             to: Secs(to),
             follows: screen > 0,
+            passed: None,
         };
         let mut visits: Vec<_> = stays.into_iter().enumerate().map(visit).collect();
         assert!(!drop_glimpses(&mut visits, |_| true));

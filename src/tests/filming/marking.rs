@@ -25,6 +25,8 @@ pub struct Rates {
     pub sounds: Rate,
     pub changes_right: Rate,
     pub secrets_proposed: Rate,
+    /// Proposed, or given as a guess.
+    pub secrets_found: Rate,
     /// A row that is confirmed has no secret left.
     pub confirmations_right: Rate,
     /// Of the transitions of a game that has no secrets.
@@ -131,11 +133,18 @@ impl Marker<'_> {
             let of_row = || changes.iter().filter(|change| change.row == *id);
             let is_lacking = self.script.lacking.as_ref() == Some(id);
             let mut is_mended = true;
+            let is_guessed = |words: &str| {
+                let is_it =
+                    |guess: &String| guess.contains(&format!(" {id},")) && guess.contains(words);
+                matched.advice.guesses.iter().any(is_it)
+            };
             for (part, play) in
                 recorded.plays.iter().filter(|(part, play)| is_lacking || own[*part] != **play)
             {
                 assert!(!motion::is_still(&script::clip_of(self.machine, part, play)));
                 let is_proposed = of_row().any(|change| change.plays.contains_key(part));
+                let is_guessed = is_guessed(&format!("{part} plays {}", play.clip));
+                self.rates.secrets_found.add(is_proposed || is_guessed);
                 is_mended &= is_proposed;
                 mark(&mut self.rates.secrets_proposed, is_proposed, || {
                     format!("{id}: {part} {play} is not proposed")
@@ -147,6 +156,9 @@ impl Marker<'_> {
                 Some(&pick.name) != own_name.as_ref() || pick.shift != row.sound_shift
             }) {
                 let is_proposed = of_row().any(|change| change.sound.is_some());
+                let is_guessed =
+                    is_guessed(self.machine.short(&pick.name)) || is_guessed("the sound starts at");
+                self.rates.secrets_found.add(is_proposed || is_guessed);
                 is_mended &= is_proposed;
                 mark(&mut self.rates.secrets_proposed, is_proposed, || {
                     format!("{id}: {pick:?} is not proposed")

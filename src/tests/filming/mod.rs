@@ -25,8 +25,8 @@ use script::Script;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// The published run's. They were fixed before it, and thresholds are tuned on seeds below 1000.
-const SEEDS: Range<u64> = 9000..9021;
+/// The published run's. Nothing was tuned on them; after any tuning, draw others.
+const SEEDS: Range<u64> = 31_000..31_021;
 const BETA_SOUNDS: [&str; 2] = ["s_e_frontend_menu_open.wav", "s_e_frontend_menu_roll.wav"];
 
 fn followed(builder: &FrameBuilder, film: &Path) -> Matched {
@@ -107,11 +107,12 @@ fn in_the_long_trial_films_with_the_betas_real_sounds_are_followed() {
         sounds,
         changes_right,
         secrets_proposed,
+        secrets_found,
         confirmations_right,
         confirmed,
         error_bars,
     } = &rates;
-    assert!(confirmations_right.is_at_least(1.0), "{rates:?}");
+    assert!(confirmations_right.is_at_least(1.0) && secrets_found.is_at_least(0.9), "{rates:?}");
     assert!(routes.is_at_least(1.0) && changes_right.is_at_least(1.0), "{rates:?}");
     assert!(
         [starts, clips, delays, speeds, sounds, error_bars]
