@@ -152,8 +152,8 @@ impl Schema {
         for component in &object.blocks {
             check(&component.name, component.line);
             if self.components.contains_key(&component.name.to_ascii_lowercase()) {
-                let keys = component.attributes.iter().map(|field| (&field.key, field.line));
-                let blocks = component.blocks.iter().map(|field| (&field.name, field.line));
+                let keys = component.attributes.iter().map(|field| (&field.key[..], field.line));
+                let blocks = component.blocks.iter().map(|field| (&field.name[..], field.line));
                 for (field, line) in keys.chain(blocks).filter(|(field, _)| !field.is_empty()) {
                     check(&format!("{}:{field}", component.name), line);
                 }
@@ -163,7 +163,7 @@ impl Schema {
             object.attributes.iter().partition(|key| key.key.contains(':'));
         paths.into_iter().for_each(|path| check(&path.key, path.line));
         for key in keys {
-            let field = key.key.to_ascii_lowercase();
+            let field = key.key.as_str().to_ascii_lowercase();
             if !TEMPLATE_KEYS.contains(&field.as_str()) {
                 found.push(Undeclared { component: None, field: Some(field), line: key.line });
             }

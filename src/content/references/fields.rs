@@ -121,6 +121,8 @@ pub fn elsewhere(path: &str, text: &str) -> Vec<Named> {
     match key {
         "sound_effect_file" => named(AssetKind::SOUND, stem(text), ITS_WAVE).into_iter().collect(),
         _ if is_an_entry => art(text, path.split(':').next().unwrap_or(key)).into_iter().collect(),
+        // A map's indexes are all ids.
+        _ if key.starts_with("0x") => Vec::new(),
         _ if ART_KEYS.iter().any(|word| key.contains(word)) => art(text, key).into_iter().collect(),
         _ if key.starts_with("on") => calls(text, key),
         _ => Vec::new(),

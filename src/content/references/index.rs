@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 
 /// By lower-case name.
 #[derive(Default)]
-struct FilesByName(HashMap<Box<str>, Vec<FileId>>);
+struct FilesByName(HashMap<Box<str>, Vec<FileId>, foldhash::fast::RandomState>);
 
 /// It holds covered files too, since what the game's own files name, the game has.
 pub struct Index {
@@ -31,7 +31,7 @@ pub struct Index {
 impl FilesByName {
     fn add(&mut self, name: &str, file: FileId) {
         match self.0.get_mut(name) {
-            Some(files) if files.last() == Some(&file) => {}
+            Some(files) if files.last() == Some(&file) => return,
             Some(files) => files.push(file),
             None => _ = self.0.insert(name.into(), vec![file]),
         }

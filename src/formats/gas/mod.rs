@@ -6,6 +6,7 @@ mod parse;
 pub use packed::Packed;
 
 use super::{Result, fail, limits, text};
+use compact_str::CompactString;
 use serde::Serialize;
 
 /// The game loads malformed files, so parsing gives warnings and fails only past a limit.
@@ -53,14 +54,15 @@ pub struct Block {
     pub blocks: Vec<Block>,
 }
 
+/// A large map has millions, nearly all short enough to need no room on the heap.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Attribute {
     /// May be a path, such as `aspect:textures:0`.
-    pub key: String,
+    pub key: CompactString,
     #[serde(rename = "type")]
     pub kind: Option<char>,
     /// As written, quotes included.
-    pub value: String,
+    pub value: CompactString,
     pub line: usize,
 }
 

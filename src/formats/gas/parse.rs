@@ -2,6 +2,7 @@
 
 use super::{Attribute, Block, Document, Harm, Warning};
 use crate::formats::{Result, fail, limits};
+use compact_str::CompactString;
 
 struct Parser<'a> {
     text: &'a str,
@@ -217,13 +218,13 @@ impl<'a> Parser<'a> {
             _ => (None, key),
         };
         let key = match key.contains(':') {
-            true => key.split(':').map(str::trim).collect::<Vec<_>>().join(":"),
+            true => key.split(':').map(str::trim).collect::<Vec<_>>().join(":").into(),
             false => key.trim().into(),
         };
         Some(Attribute { key, kind, value: self.value(), line })
     }
 
-    fn value(&mut self) -> String {
+    fn value(&mut self) -> CompactString {
         self.skip_trivia();
         let start = self.at;
         let first_line = self.line();
@@ -253,12 +254,12 @@ impl<'a> Parser<'a> {
                 self.warn(Harm::None, "more text follows a quoted value");
             }
             self.until(|_, byte| matches!(byte, b';' | b'\n'));
-            return self.text[start..self.at].trim().to_owned();
+            return self.text[start..self.at].trim().into();
         }
-        self.text[start..end].to_owned()
+        self.text[start..end].into()
     }
 
-    fn bare_value(&mut self) -> String {
+    fn bare_value(&mut self) -> CompactString {
         let start = self.at;
         let simple = self.until(|_, byte| matches!(byte, b';' | b'"' | b'[' | b'/' | b'\n' | b'}'));
         if self.peek() == Some(b';') {
@@ -317,7 +318,7 @@ impl<'a> Parser<'a> {
                 "a ; seems to be missing, so this value takes in the next one",
             );
         }
-        value.trim().to_owned()
+        value.trim().into()
     }
 }
 
