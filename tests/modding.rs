@@ -264,7 +264,8 @@ fn whole_mods_are_blamed_only_for_what_they_break() {
         ),
         ("evil-pupod", &[]),
         ("fix-bonepickers-death-chest", &[]),
-        ("gr-trolls", &["duplicate life_recovery_period", "duplicate scale_base", needs]),
+        // Its other repeated key is copied from the expansion, which is not open.
+        ("gr-trolls", &["duplicate scale_base", needs]),
         ("no-obj-cam-fade", &[needs]),
         (
             "no-resurrect",

@@ -48,20 +48,61 @@ pub fn write_templates(tank_name: &str, count: usize) {
     tank.finish(&Label { title: "templates", priority: 0, ..Label::default() }).unwrap();
 }
 
-/// Regions of half a megabyte of placed objects each.
+/// Shaped like the game's own campaign, in which 81 regions make 68 MB, most of it nodes and doors.
 pub fn write_map(root: &str, megabytes: usize) {
-    for region in 0..2 * megabytes {
-        let placed = |object: usize| {
-            let (template, id) = (object * 7 % 7000, region << 16 | object);
+    const NODES: usize = 800;
+    const OBJECTS: usize = 1000;
+    let map = format!("{root}/world/maps/isle");
+    write(&format!("{map}/main.gas"), "[t:map,n:map] { name = isle; }");
+    for region in 1..=megabytes * 81 / 68 {
+        let node = |index: usize| region << 16 | (index % NODES);
+        let joined = |index: usize| {
+            let door = |(door, (step, far)): (usize, (usize, usize))| {
+                format!(
+                    "\t\t[door*]\r\n\t\t{{\r\n\t\t  i fardoor = {far};\r\n\t\t  x farguid = {:#010X};\r\n\t\t  i id = {door};\r\n\t\t}}\r\n",
+                    node(index + step)
+                )
+            };
+            let doors =
+                (1..).zip([(1, 2), (NODES - 1, 1), (30, 4), (NODES - 30, 3), (NODES / 2, 5)]);
             format!(
-                "[t:thing_{template},n:{id:#010x}]\r\n{{\r\n\t[placement]\r\n\t{{\r\n\t  q orientation = 0,0.{object},0,0.9;\r\n\
-                \t  p position = -0.{id},0,3.{object},{id:#010x};\r\n\t}}\r\n}}\r\n"
+                "\t[t:snode,n:{0:#010x}]\r\n\t{{\r\n\t  b bounds_camera = true;\r\n\t  b camera_fade = false;\r\n\t  x guid = {0:#010X};\r\n\
+                \t  x mesh_guid = 0x00600544;\r\n\t  x nodelevel = 0xFFFFFFFF;\r\n\t  x nodeobject = 0xFFFFFFFF;\r\n\t  x nodesection = 0xFFFFFFFF;\r\n\
+                \t  b occludes_camera = true;\r\n\t  b occludes_light = true;\r\n\t\ttexsetabbr = grs01;\r\n{1}\t}}\r\n",
+                node(index),
+                String::from_iter(doors.map(door))
             )
         };
-        write(
-            &format!("{root}/world/maps/isle/regions/r{region}/objects/actor.gas"),
-            String::from_iter((0..3800).map(placed)),
-        );
+        let placed = |object: usize| {
+            let (template, id, node) = (object * 7 % 7000, region << 20 | object, node(object));
+            format!(
+                "[t:thing_{template},n:{id:#010x}]\r\n{{\r\n\t[aspect]\r\n\t{{\r\n\t  f scale_multiplier = 1.{object};\r\n\t}}\r\n\t[placement]\r\n\t{{\r\n\
+                \t  q orientation = 0,0.{object},0,0.9;\r\n\t  p position = -0.{id},0,3.{object},{node:#010x};\r\n\t}}\r\n}}\r\n"
+            )
+        };
+        let listed =
+            |object| format!("  x {:#010x} = {:#010X};\r\n", node(object), region << 20 | object);
+        let nodes = String::from_iter((0..NODES).map(joined));
+        let list = String::from_iter((0..2 * OBJECTS).map(listed));
+        for (file, text) in [
+            (
+                "main.gas",
+                format!(
+                    "[t:region,n:region] {{ guid = {region}; scid_range = {region}; mesh_range = {region}; }}"
+                ),
+            ),
+            (
+                "terrain_nodes/nodes.gas",
+                format!("[t:terrain_nodes,n:siege_node_list]\r\n{{\r\n{nodes}}}\r\n"),
+            ),
+            ("objects/actor.gas", String::from_iter((0..OBJECTS).map(placed))),
+            (
+                "index/streamer_node_content_index.gas",
+                format!("[streamer_node_content_index]\r\n{{\r\n{list}}}\r\n"),
+            ),
+        ] {
+            write(&format!("{map}/regions/r{region}/{file}"), text);
+        }
     }
 }
 

@@ -342,3 +342,25 @@ fn a_child_that_gives_one_chore_is_told_what_it_loses() {
     let found = lint_over(game(false).path(), folder(&[(OWN, text.as_bytes())]).path());
     assert!(found.findings.iter().any(|it| it.message.contains("loses chore_attack, chore_die")));
 }
+
+#[test]
+fn a_key_that_the_games_own_template_repeats_is_no_news_in_a_copy() {
+    let twice = |name: &str, last: u32| {
+        format!("[t:template,n:{name}] {{ [aspect] {{ scale_base = 1;\nscale_base = {last}; }} }}")
+    };
+    let game = game(true);
+    std::fs::write(game.path().join(STOCK), format!("{STOCK_TEXT}\n{}", twice("troll", 2)))
+        .unwrap();
+    let with = |last| {
+        let found = lint_over(game.path(), folder(&[(OWN, twice("copy", last).as_bytes())]).path());
+        told(&found.findings, |severity| severity != Severity::Note).join(", ")
+    };
+    assert_eq!([with(2), with(3)], ["", "duplicate scale_base"]);
+}
+
+#[test]
+fn templates_that_only_a_map_could_need_are_doubted_unless_they_were_taken_out_on_purpose() {
+    let doubts = |text: &str| found(true, &[(STOCK, text.as_bytes())]);
+    assert_eq!(doubts(&STOCK_TEXT.replace("n:barrel", "n:keg")), [""; 0]);
+    assert!(doubts("[t:template,n:keg] {}").contains(&"missing barrel".into()));
+}

@@ -70,7 +70,12 @@ fn each_planted_fault_is_found_alone() {
         ("bay/objects", "find_anchor", "find_ancohr", "missing find_ancohr (find_anchor)"),
         ("bay/conv", "find_anchor", "other", "missing other"),
         ("bay/conv", "quest_dialog", "quest_dialogue", "unknown quest_dialogue (quest_dialog)"),
-        ("bay/conv", "[greeting_bay]", "[greeting_bay] {}\n[greeting_bay]", "duplicate greeting_bay"),
+        (
+            "bay/conv",
+            "[greeting_bay]",
+            "[greeting_bay] {}\n[greeting_bay]",
+            "duplicate greeting_bay",
+        ),
         ("lore", "[lore_gulls] {}", "[lore_gulls] { a = 1; }\n[lore_gulls] { a = 1; }", ""),
         ("bay/objects", "greeting_bay", "greeting_cove", "missing greeting_cove"),
         ("bay/objects", "lore_gulls", "lore_crabs", "missing lore_crabs"),

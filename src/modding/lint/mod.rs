@@ -144,6 +144,7 @@ pub fn lint(the_mod: &Mod, menu_prefixes: &Prefixes, progress: &Progress) -> Res
     let idle = unused::idle_files(&the_mod, &read.findings);
     let judged = absent::judge(&the_mod, read.wishes, &idle);
     let mut findings = read.findings;
+    values::drop_the_games_repeats(&the_mod, &mut findings);
     findings.extend(undeclared::judge(&the_mod, read.undeclared, judged.needs_more));
     findings.extend(unused::judge(&the_mod, &idle, &judged));
     findings.extend(files::misplaced(&the_mod, judged.needs_more));

@@ -236,6 +236,9 @@ pub fn bare_lines(the_mod: &Scope, file: FileId) -> Vec<String> {
 /// The templates that a covered file defined, that nothing defines now, and that something still uses.
 fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Finding> {
     let (content, sources) = (the_mod.content, the_mod.sources);
+    let lost = Vec::from_iter(were_defined.iter().filter(|name| !content.templates.has(name)));
+    // A file that keeps most of them was made from the game's, so the rest were taken out on purpose.
+    let is_on_purpose = 2 * lost.len() < were_defined.len();
     let finding = |name: &String| {
         let mut texts = the_mod.index.texts_naming(name).to_vec();
         texts.sort();
@@ -253,13 +256,13 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
                     .finding(kind, name, file, format!("{head}, {why}"))
                     .caused_by(sources.path(file))
             };
-            return match sources.winners_under(crate::modding::unsearched::CAMPAIGN).next() {
-                Some(_) => finding(FindingKind::Unchecked, "which nothing that is open needs"),
-                None => finding(
-                    FindingKind::Missing,
-                    "which the game's maps may place; they are not open",
-                )
-                .into_a_doubt(),
+            let has_the_maps =
+                sources.winners_under(crate::modding::unsearched::CAMPAIGN).next().is_some();
+            return if has_the_maps || is_on_purpose {
+                finding(FindingKind::Unchecked, "which nothing that is open needs")
+            } else {
+                finding(FindingKind::Missing, "which the game's maps may place; they are not open")
+                    .into_a_doubt()
             };
         };
         let message = format!(
@@ -274,7 +277,7 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
             ..the_mod.finding(FindingKind::Missing, name, file, message)
         }
     };
-    were_defined.iter().filter(|name| !content.templates.has(name)).map(finding).collect()
+    lost.into_iter().map(finding).collect()
 }
 
 pub fn of_gas(the_mod: &Scope, file: FileId, document: Document) -> Read {

@@ -10,7 +10,11 @@ use crate::content::template::Template;
 use crate::formats::Kind;
 use crate::formats::gas::Block;
 use crate::sources::{FileId, Place};
-use std::collections::HashMap;
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
+
+/// Starts the cause of a repeated key's finding.
+const REPEAT: &str = "repeated";
 
 const TRUTHS: [&str; 8] = ["true", "false", "yes", "no", "on", "off", "1", "0"];
 
@@ -50,6 +54,16 @@ fn unknown_word(scope: &Scope, field: &str, text: &str, place: Place) -> Option<
     );
     let is_a_slip = near.as_ref().is_some_and(|(_, likeness)| *likeness == Likeness::Sure);
     let message = format!("{field} is given {word}, which the game's text never has");
+    // Such as `tt_unconscious_friend`, beside the game's `tt_unconscious_enemy`.
+    let has_a_sister = word.rsplit_once('_').is_some_and(|(head, last)| {
+        let is_a_sister = |(other, _): (&str, _)| {
+            other.rsplit_once('_').is_some_and(|(own, _)| own == head) && scope.game_names(other)
+        };
+        head.contains('_') && scope.game_names(last) && scope.index.words().any(is_a_sister)
+    });
+    if near.is_none() && has_a_sister {
+        return Some(scope.finding(FindingKind::Unchecked, word, place, message));
+    }
     Some(
         scope
             .finding(FindingKind::Value, word, place, message)
@@ -156,12 +170,21 @@ pub fn repeated_keys(scope: &Scope, file: FileId, template: &Block) -> Vec<Findi
             let message =
                 format!("{} has {path} twice, so {new} counts, and {old} does not", alone.name());
             let finding = scope.finding(FindingKind::Duplicate, &value.key, value.place, message);
-            findings.push(
-                finding.into_a_doubt().caused_by(format!("{path} {}", scope.sources.path(file))),
-            );
+            findings.push(finding.into_a_doubt().caused_by(format!("{REPEAT} {path} {old} {new}")));
         }
     }
     findings
+}
+
+/// Mods copy the game's templates, repeated keys and all. Those are not the modder's slips.
+pub fn drop_the_games_repeats(scope: &Scope, findings: &mut Vec<Finding>) {
+    if findings.iter().any(|finding| finding.cause.starts_with(REPEAT)) {
+        let templates = scope.templates_where(|file| scope.is_beneath(file)).into_par_iter();
+        let repeats =
+            templates.flat_map_iter(|(_, block, file)| repeated_keys(scope, file, &block.unpack()));
+        let causes: HashSet<_> = repeats.map(|finding| finding.cause).collect();
+        findings.retain(|finding| !causes.contains(&finding.cause));
+    }
 }
 
 /// A line of an effect's script that has no `;` before the next statement.
