@@ -233,7 +233,9 @@ impl Facts {
                         "",
                     );
                 }
-                ("lights" | "decals", _) | (_, "start_positions") => facts.read_values(None, block),
+                ("lights", "lights") | ("decals", _) | (_, "start_positions") => {
+                    facts.read_values(None, block)
+                }
                 _ => {}
             }
         }

@@ -28,7 +28,7 @@ mod writing;
 
 pub use derived::Derived;
 pub use loading::Preview;
-pub use other::is_an_edit;
+pub use other::stands_in;
 pub use references::{Entry, EntryId};
 pub use trail::Trail;
 

@@ -44,7 +44,7 @@ impl Against {
                 format!("without {}", name_of(path))
             }
             Self::Unedited => {
-                opening.paths.retain(|path| !is_an_edit(path));
+                opening.paths.retain(|path| !stands_in(path));
                 "the original".into()
             }
             Self::Path(path) => {
@@ -65,7 +65,8 @@ impl Against {
     }
 }
 
-pub fn is_an_edit(path: &Path) -> bool {
+/// Whether it is a GLB, or a file that was edited here, which stands in for its original.
+pub fn stands_in(path: &Path) -> bool {
     crate::importing::is_a_glb(path) || crate::importing::is_an_edit(path)
 }
 

@@ -7,17 +7,17 @@ use crate::project::Overlay;
 use crate::sources::Opening;
 use crate::units::counted;
 use crate::workbench::command::{Against, Command, FileAction};
-use crate::workbench::state::is_an_edit;
+use crate::workbench::state::stands_in;
 use crate::workbench::widgets::{self, BAD, WARN, WHOLE};
 use egui::{Painter, TextureId, Ui};
 
 pub fn edits_ui(ui: &mut Ui, env: &mut Env) {
     let opening = &env.state.loading.asked().opening;
-    if !opening.paths.iter().any(|path| is_an_edit(path)) {
+    if !opening.paths.iter().any(|path| stands_in(path)) {
         return;
     }
     let sources = env.content.sources();
-    for failure in sources.failures.iter().filter(|it| is_an_edit(&it.path)) {
+    for failure in sources.failures.iter().filter(|it| stands_in(&it.path)) {
         widgets::coloured(ui, BAD, &format!("{}.", failure.problem()));
     }
     let edits = importing::edits(env.content);
@@ -41,7 +41,7 @@ pub fn edits_ui(ui: &mut Ui, env: &mut Env) {
             ("Drop the edits", "A GLB stays where it is")
         };
         if ui.button(label).on_hover_text(tip).clicked() {
-            let paths = opening.paths.iter().filter(|path| !is_an_edit(path)).cloned().collect();
+            let paths = opening.paths.iter().filter(|path| !stands_in(path)).cloned().collect();
             env.send(Command::SetSources(Opening { paths, ..opening.clone() }));
         }
     });
