@@ -1,5 +1,6 @@
 //! Which screen, or which moment of which transition, a screenshot shows.
 
+use super::arithmetic::{close_in, correlation, peaks};
 use super::fit::{Integral, Plane};
 use super::judge::Sketcher;
 use super::screenshot::Screenshot;
@@ -11,7 +12,7 @@ use crate::scene::sampling::Sampling;
 use crate::scene::{Frame, RenderOptions};
 use crate::sources::Progress;
 use crate::units::{PicturePx, Secs, UI_SIZE, UiPx};
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::cmp::Ordering;
@@ -72,12 +73,8 @@ impl Guess {
 
 /// One less the correlation of two pictures' detail, which lighting leaves alone, over some cells.
 fn distance(ours: &Plane, theirs: &Plane, cells: &[usize]) -> f32 {
-    let products = cells
-        .iter()
-        .map(|&index| (ours.values[index], theirs.values[index]))
-        .map(|(a, b)| Vec3::new(a * b, a * a, b * b));
-    let sums = products.sum::<Vec3>();
-    (1.0 - sums.x / (sums.y * sums.z).sqrt().max(1e-6)).max(0.0)
+    let pairs = cells.iter().map(|&index| [ours.values[index], theirs.values[index]]);
+    (1.0 - correlation(pairs)).max(0.0)
 }
 
 /// A scale that is 2% out already favours the wrong screen, so the fit places it where it can.
@@ -143,13 +140,8 @@ fn nearest(a: &Guess, b: &Guess) -> Ordering {
 
 /// The times whose distance is less than on either side, the least first. Of a level run, its first.
 fn dips(distances: &[(Secs, f32)]) -> Vec<Secs> {
-    let is_a_dip = |&index: &usize| {
-        let own = distances[index].1;
-        (index == 0 || own < distances[index - 1].1)
-            && distances.get(index + 1).is_none_or(|next| own <= next.1)
-    };
-    let mut dips: Vec<_> =
-        (0..distances.len()).filter(is_a_dip).map(|index| distances[index]).collect();
+    let nearness = Vec::from_iter(distances.iter().map(|(_, distance)| -distance));
+    let mut dips: Vec<_> = peaks(&nearness).map(|index| distances[index]).collect();
     dips.sort_by(|a, b| a.1.total_cmp(&b.1));
     dips.into_iter().map(|(t, _)| t).collect()
 }
@@ -219,14 +211,11 @@ impl<'a> Sketches<'a> {
 
     /// `step` is how far out its time may be.
     fn refine(&self, row: &Row, best: &mut Guess, step: f32) {
-        for step in [1.0, 2.0, 4.0, 8.0, 16.0].map(|part| step / part) {
-            let around =
-                best.t.into_iter().flat_map(|t| [t.0 - step, t.0 + step]).filter(|&t| t >= 0.0);
-            let better = around
-                .filter_map(|t| self.measure(&self.fine, row, Some(Secs(t))))
-                .filter(|guess| guess.distance < best.distance)
-                .min_by(nearest);
-            *best = better.unwrap_or_else(|| best.clone());
+        let nearness =
+            |t| self.measure(&self.fine, row, Some(Secs(t))).map_or(f32::MIN, |it| -it.distance);
+        if let Some(t) = best.t {
+            let (t, nearness) = close_in((t.0, -best.distance), step, 5, nearness);
+            (best.t, best.distance) = (Some(Secs(t)), -nearness);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Solving screens from screenshots and films, with one verdict on what they all have in common.
 
+pub mod arithmetic;
 mod case;
 pub mod compare;
 pub mod fit;

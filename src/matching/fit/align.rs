@@ -4,6 +4,7 @@
 use super::consensus::{self, Warp};
 use super::model::Model;
 use super::plane::{Integral, Plane};
+use crate::matching::arithmetic::{correlation_of_sums, dot};
 use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
@@ -42,23 +43,6 @@ fn model_grid(model: &Integral, columns: usize) -> Plane {
             [columns, columns * 3 / 4],
         )
         .detail(RADIUS)
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    // Eight sums at once, as two vectors.
-    let (whole_a, rest_a) = a.as_chunks::<8>();
-    let (whole_b, rest_b) = b.as_chunks::<8>();
-    let [mut low, mut high] = [Vec4::ZERO; 2];
-    for index in 0..whole_a.len().min(whole_b.len()) {
-        let [a, b] = [&whole_a[index], &whole_b[index]];
-        low += Vec4::new(a[0], a[1], a[2], a[3]) * Vec4::new(b[0], b[1], b[2], b[3]);
-        high += Vec4::new(a[4], a[5], a[6], a[7]) * Vec4::new(b[4], b[5], b[6], b[7]);
-    }
-    let mut sum = (low + high).element_sum();
-    for index in 0..rest_a.len().min(rest_b.len()) {
-        sum += rest_a[index] * rest_b[index];
-    }
-    sum
 }
 
 /// The best place for the template at one scale, and how far it stands out from chance.
@@ -194,7 +178,7 @@ impl Aligner<'_> {
             if used * 10 < counts.len() || !update.is_finite() || normal.determinant() <= 0.0 {
                 return None;
             }
-            likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
+            likeness = correlation_of_sums(products);
             placed = warped(placed, update, width);
             if update.abs().max_element() < SETTLED {
                 break;

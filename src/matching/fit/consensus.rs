@@ -1,6 +1,7 @@
 //! Keeps one part that is out of place from pulling the fit along. Each part is lined up alone, and
 //! the fit follows those that agree, however large the odd one is.
 
+use crate::matching::arithmetic::correlation_of_sums;
 use glam::{IVec2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
@@ -82,7 +83,7 @@ fn voter(ours: &Plane, theirs: &Plane, part: u8, cells: &[IVec2]) -> Option<Vote
             pull += change * (a - b) * weight;
             products += Vec3::new(a * b, a * a, b * b);
         }
-        likeness = products.x / (products.y * products.z).sqrt().max(1e-6);
+        likeness = correlation_of_sums(products);
         warp += normal.inverse() * pull;
     }
     (likeness >= LEAST_LIKENESS && warp.is_finite()).then_some(Voter { part, points, warp, weight })

@@ -7,6 +7,7 @@ use super::evaluation::{Evaluation, SearchContext};
 use super::screening::Screening;
 use super::sprite::{Group, Layer};
 use super::target::WRONG;
+use crate::matching::arithmetic::close_in;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, View};
 use crate::scene::PartKey;
@@ -163,18 +164,13 @@ fn sweep(
     (step, steps, halvings): (Secs, i32, i32),
     gain_at: impl Fn(Secs) -> f32 + Sync,
 ) -> (Secs, f32) {
-    let best_of = |best: (Secs, f32), shifts: Vec<f32>| {
-        let times = shifts.into_par_iter().map(|shift| Secs((best.0.0 + shift).max(0.0)));
-        let tried: Vec<_> = times.map(|time| (time, gain_at(time))).collect();
-        tried.into_iter().fold(best, |best, other| if other.1 > best.1 { other } else { best })
-    };
-    let shifts = (-steps..=steps).map(|count| count as f32 * step.0);
-    let mut best = best_of((start, 0.0), shifts.collect());
-    for halving in 1..=halvings {
-        let reach = step.0 / 2f32.powi(halving);
-        best = best_of(best, vec![-reach, reach]);
-    }
-    best
+    let times =
+        (-steps..=steps).into_par_iter().map(|count| (start.0 + count as f32 * step.0).max(0.0));
+    let tried: Vec<_> = times.map(|time| (time, gain_at(Secs(time)))).collect();
+    let best =
+        tried.into_iter().fold((start.0, 0.0), |best, it| if it.1 > best.1 { it } else { best });
+    let (time, gain) = close_in(best, step.0 / 2.0, halvings, |time| gain_at(Secs(time)));
+    (Secs(time), gain)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use super::evaluation::{Evaluation, SearchContext};
 use super::scan::Scan;
 use crate::formats::prs::Clip;
 use crate::machine::Part;
+use crate::matching::arithmetic::{self, close_in};
 use crate::project::Scope;
 use crate::scene::notation::ClipAt;
 use crate::sources::{Loaded, Problems};
@@ -20,7 +21,7 @@ const MOST_SCANS: usize = 400;
 const PAINTED: usize = 6;
 /// The best so many of those are followed up, each by halving the step so often.
 const FOLLOWED: usize = 3;
-const HALVINGS: usize = 5;
+const HALVINGS: i32 = 5;
 
 #[derive(Clone, Copy)]
 struct Moment<'a> {
@@ -45,10 +46,8 @@ fn peaks<'a>(scan: &Scan, name: &'a str, clip: &Loaded<Clip>) -> Vec<Moment<'a>>
         .into_par_iter()
         .map(|index| scan.score(clip, Fraction::new(index as f32 * step)))
         .collect();
-    let is_a_peak =
-        |&index: &usize| scores[index] > scores[index - 1] && scores[index] >= scores[index + 1];
-    (1..count)
-        .filter(is_a_peak)
+    arithmetic::peaks(&scores)
+        .filter(|index| (1..count).contains(index))
         .map(|index| Moment { clip: name, at: index as f32 * step, step, score: scores[index] })
         .collect()
 }
@@ -99,17 +98,10 @@ pub fn candidates(
     let painted =
         scanned.into_par_iter().map(|moment| Moment { score: promise(&moment), ..moment });
     let promising = painted.filter(|moment| moment.score >= context.grid().least()).collect();
-    let follow = |mut moment: Moment| {
-        for halvings in 1..=HALVINGS {
-            let reach = moment.step / (1 << halvings) as f32;
-            for at in [moment.at - reach, moment.at + reach] {
-                let score = promise(&Moment { at, ..moment });
-                if score > moment.score {
-                    moment = Moment { at, score, ..moment };
-                }
-            }
-        }
-        motion(&moment)
+    let follow = |moment: Moment| {
+        let score = |at| promise(&Moment { at, ..moment });
+        let (at, _) = close_in((moment.at, moment.score), moment.step / 2.0, HALVINGS, score);
+        motion(&Moment { at, ..moment })
     };
     best(promising, FOLLOWED).into_par_iter().map(follow).collect()
 }

@@ -4,6 +4,7 @@
 //! correlated. The game's sounds share material, so the best is subtracted before the next is sought.
 
 use crate::formats::sound::Sound;
+use crate::matching::arithmetic::dot;
 use crate::sources::Loaded;
 use crate::units::Secs;
 use rayon::prelude::*;
@@ -89,10 +90,6 @@ struct Whitened {
     samples: Vec<f32>,
     /// Of the samples before each.
     energies: Vec<f32>,
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// One channel, at [`RATE`], and no more than a stretch.

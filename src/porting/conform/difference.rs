@@ -85,22 +85,9 @@ impl Difference {
 
     /// The size of each group of wrong pixels that touch.
     fn patches(&self) -> impl Iterator<Item = usize> {
-        let mut unvisited: Vec<_> =
-            self.pixels.iter().map(|pixel| *pixel == Pixel::Wrong).collect();
-        self.wrong().map(move |seed| {
-            let mut waiting = vec![seed];
-            let mut count = 0;
-            while let Some((x, y)) = waiting.pop() {
-                if std::mem::take(&mut unvisited[(y * self.size[0] + x) as usize]) {
-                    count += 1;
-                    waiting.extend(
-                        around(x, y, 1, self.size)
-                            .filter(|(x, y)| unvisited[(y * self.size[0] + x) as usize]),
-                    );
-                }
-            }
-            count
-        })
+        let wrong = self.pixels.iter().map(|pixel| *pixel == Pixel::Wrong).collect();
+        let patches = crate::matching::arithmetic::groups(wrong, self.size[0] as usize, 1);
+        patches.into_iter().map(|patch| patch.len())
     }
 
     /// None if it passes.

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use super::Search;
 use super::shortlist::SHORTLIST;
+use crate::matching::arithmetic::correlation;
 use crate::matching::judge::candidates::{self, Poses};
 use crate::matching::judge::canvas;
 use crate::matching::judge::change::Change;
@@ -29,13 +30,6 @@ const ROWS: usize = 16;
 const LEAST_STEPS: usize = 30;
 /// Added to each level, so that noise in the dark is no pattern.
 const DARK: f32 = 8.0;
-
-/// The correlation of two lists about zero.
-fn correlation(pairs: impl Iterator<Item = [f32; 2]>) -> f32 {
-    let add = |[ab, aa, bb]: [f32; 3], [a, b]: [f32; 2]| [ab + a * b, aa + a * a, bb + b * b];
-    let [ab, aa, bb] = pairs.fold([0.0; 3], add);
-    ab / (aa * bb).sqrt().max(f32::EPSILON)
-}
 
 impl Search<'_> {
     /// How alike the steps in brightness from cell to cell are, within the draw. Smooth light hardly alters them.
@@ -129,17 +123,5 @@ impl Search<'_> {
         let mut scored: Vec<_> = changes.into_par_iter().filter_map(score).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().take(SHORTLIST).map(|(_, change)| change).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pattern_is_like_itself_in_any_strength_and_nothing_is_like_a_blank() {
-        let like =
-            |other: [f32; 3]| correlation([1.0, -2.0, 1.0].into_iter().zip(other).map(Into::into));
-        assert_eq!([[0.5, -1.0, 0.5], [1.0, 0.0, -1.0], [0.0; 3]].map(like), [1.0, 0.0, 0.0]);
     }
 }
