@@ -96,7 +96,7 @@ fn rivals(search: &Search, index: usize, without: &Evaluation) -> Vec<(View, boo
 }
 
 /// Whether the screenshot speaks for a step over every rival.
-pub fn beats_its_rivals(search: &Search, index: usize, without: &Evaluation) -> bool {
+fn beats_its_rivals(search: &Search, index: usize, without: &Evaluation) -> bool {
     let step = &search.steps[index];
     let Search { context, evaluation, .. } = search;
     let [least, most] = MARGIN_TIMES_LEAST.map(|times| times * search.least());
@@ -114,6 +114,17 @@ pub fn beats_its_rivals(search: &Search, index: usize, without: &Evaluation) -> 
             })
     };
     rivals(search, index, without).into_par_iter().all(is_beaten)
+}
+
+/// Whether the search has switched the depth test, though that spoils a part or an edit does as well.
+pub fn is_depth_in_doubt(search: &Search) -> bool {
+    let switch = search.steps.iter().position(|step| matches!(step.change, Change::Depth(_)));
+    switch.and_then(|index| Some((index, search.without(&[index])?))).is_some_and(
+        |(index, without)| {
+            search.context.parts_mended(&search.evaluation, &without) > 0
+                || !beats_its_rivals(search, index, &without)
+        },
+    )
 }
 
 /// Whether the other parts vouch for the fit, so that it is `part` that has moved and not they.
@@ -192,6 +203,7 @@ pub fn claim(search: &Search, index: usize, without: &Evaluation, left: &Unexpla
         && !is_moving(search, change)
         && (!has_a_mouse || search.mice_for(index).is_empty())
         && !is_unanchored(search, change)
+        && !(change.kind() == Kind::Order && is_depth_in_doubt(search))
         && beats_its_rivals(search, index, without);
     if is_earned { Claim::Earned } else { Claim::Guess }
 }

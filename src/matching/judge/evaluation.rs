@@ -70,6 +70,20 @@ impl SearchContext<'_> {
         self.sprites.layers(&self.real_draws(frame))
     }
 
+    /// The cost of one row of cells in so many, under a light that is given.
+    pub fn cost_of_rows(&self, layers: &[Layer], lighting: &Lighting, stride: usize) -> f32 {
+        let grid = self.grid();
+        let of_row = |row: usize| {
+            let area = Area { columns: 0..grid.width, rows: row..row + 1 };
+            let cost = |(place, cell)| {
+                let index = grid.index(place);
+                self.target.cost(index, lighting.predict(grid, index, &cell))
+            };
+            area.cells().zip(canvas::composite(grid, layers, &area)).map(cost).sum::<f32>()
+        };
+        (0..grid.height).step_by(stride).map(of_row).sum()
+    }
+
     /// Learns its light anew.
     fn judged(&self, view: View, frame: Frame, layers: Vec<Layer>, cells: Vec<Cell>) -> Evaluation {
         let lighting = match self.target.leniency {
@@ -278,22 +292,19 @@ impl SearchContext<'_> {
         evaluation.cells.iter().map(|cell| places.get(&cell.top).copied().flatten()).collect()
     }
 
-    /// How many parts `better` puts right. One draw that is out of order is on top in one of the two
-    /// wherever they differ, so it counts as one, however many others it covers.
+    /// How many parts `better` puts right, less what it spoils of each. One draw that is out of order
+    /// is on top in one of the two wherever they differ, so it counts as one, however many others it covers.
     pub fn parts_mended(&self, worse: &Evaluation, better: &Evaluation) -> usize {
-        let is_mended = |&index: &usize| {
-            worse.costs[index] > WRONG
-                && better.costs[index] <= WRONG
-                && worse.cells[index] != better.cells[index]
-        };
-        let mended: Vec<_> = (0..worse.cells.len()).filter(is_mended).collect();
         let count = |evaluation: &Evaluation| {
-            let on_top = self.parts_on_top(evaluation);
-            let cells_of =
-                |part| mended.iter().filter(|&&index| on_top[index] == Some(part)).count() as f32;
-            (0..evaluation.frame.posed.len())
-                .filter(|&part| cells_of(part) >= self.grid().least())
-                .count()
+            let mut gains = vec![0.0; evaluation.frame.posed.len()];
+            for (index, part) in self.parts_on_top(evaluation).into_iter().enumerate() {
+                if let Some(part) = part.filter(|_| worse.cells[index] != better.cells[index]) {
+                    let [before, after] =
+                        [worse, better].map(|it| f32::from(it.costs[index] > WRONG));
+                    gains[part] += before - after;
+                }
+            }
+            gains.into_iter().filter(|&gain| gain >= self.grid().least()).count()
         };
         count(worse).min(count(better))
     }

@@ -3,9 +3,8 @@
 
 use rayon::prelude::*;
 
-use super::canvas;
 use super::evaluation::{Evaluation, SearchContext};
-use super::grid::Area;
+
 use crate::scene::sampling::Sampling;
 
 /// The nearest mip at 640×480, 800×600 and 1024×768. At larger sizes it is as good as none.
@@ -16,23 +15,13 @@ pub const OTHERS: [Sampling; 4] = [
     Sampling::NoMips,
 ];
 /// Each is tried on one row of cells in so many.
-const ROW_STRIDE: usize = 12;
+pub const ROW_STRIDE: usize = 12;
 /// Ours stays unless another leaves at most this share of its cost, since real faults are in both.
 const MOST_LEFT: f32 = 0.97;
 
 fn cost(context: &SearchContext, base: &Evaluation, sampling: Sampling) -> f32 {
-    let grid = context.grid();
     let layers = context.sprites.with_sampling(sampling).layers(&context.real_draws(&base.frame));
-    let of_row = |row: usize| {
-        let area = Area { columns: 0..grid.width, rows: row..row + 1 };
-        let cells = area.cells().zip(canvas::composite(grid, &layers, &area));
-        let cost = |(place, cell)| {
-            let index = grid.index(place);
-            context.target.cost(index, base.lighting.predict(grid, index, &cell))
-        };
-        cells.map(cost).sum::<f32>()
-    };
-    (0..grid.height).step_by(ROW_STRIDE).map(of_row).sum()
+    context.cost_of_rows(&layers, &base.lighting, ROW_STRIDE)
 }
 
 fn best(ours: f32, others: Vec<(Sampling, f32)>, least: f32) -> Option<Sampling> {

@@ -262,13 +262,8 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     let is_adrift = leniency == Leniency::Screenshot
         && placing::are_adrift(&placing::standings(&search.context, &search.evaluation));
     let steps = search.steps.len();
-    let is_depth_in_doubt = search.steps.iter().enumerate().any(|(index, step)| {
-        matches!(step.change, Change::Depth(_))
-            && (step.rivals.len() + step.ties.len() > 0)
-            && search
-                .without(&[index])
-                .is_some_and(|it| !check::beats_its_rivals(&search, index, &it))
-    });
+    // With the guesses still made, or the switch would be credited with what they explain.
+    let depth = (leniency == Leniency::Screenshot).then(|| support::depth(&search));
     let [findings, guesses] = keep_the_earned(&mut search, &unexplained);
 
     let context = &search.context;
@@ -280,11 +275,6 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
         unexplained.include(context, evaluation, guess.rect);
     }
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
-    let mut supports =
-        (leniency == Leniency::Screenshot).then(|| Supports::of(&search, &unexplained));
-    if let Some(supports) = supports.as_mut().filter(|_| is_depth_in_doubt) {
-        supports.depth = supports.depth.doubted();
-    }
     let before = match leniency {
         Leniency::Literal | Leniency::Tone => Residue::of_pixels(&builder.frame(view)?, shot),
         Leniency::Screenshot => {
@@ -305,7 +295,7 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
             .map(|step| step.change.clone())
             .filter(is_circumstance)
             .collect(),
-        supports,
+        supports: depth.map(|depth| Supports::of(&search, &unexplained, depth)),
         before,
         score_after: Residue::of_cells(&context.target, evaluation).score,
         differing: unexplained.differing,

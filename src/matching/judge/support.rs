@@ -1,7 +1,11 @@
 //! What a screenshot says about lighting, the depth test and the 2D layer, and how strongly.
 
 use super::evidence::LEAST_PARTS_FOR_A_SWITCH;
+use rayon::prelude::*;
 use serde::Serialize;
+
+use super::filtering::ROW_STRIDE;
+use super::{candidates, check};
 
 use super::change::{Change, Kind};
 use super::grid::luma;
@@ -122,6 +126,27 @@ fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change, least_parts: u
     }
 }
 
+pub fn depth(search: &Search) -> Support {
+    let is_on = search.evaluation.view.options.depth;
+    let support = switch(search, is_on, Change::Depth, LEAST_PARTS_FOR_A_SWITCH);
+    if check::is_depth_in_doubt(search) { support.doubted() } else { support }
+}
+
+/// Learnt light can take up a shadow that is hidden, shown or painted late. So lighting is forbidden,
+/// and each of those is tried in its place. True if one does half of its work.
+fn could_be_a_shadow(search: &Search, even: &Lighting) -> bool {
+    let Search { context, evaluation, .. } = search;
+    let [lit, unlit] = [&evaluation.lighting, even]
+        .map(|light| context.cost_of_rows(&evaluation.layers, light, ROW_STRIDE));
+    let shadows = evaluation.frame.draws.iter().filter(|draw| draw.is_shadow);
+    let changes = |draw| [Some(candidates::toggle(draw)), candidates::lift(evaluation, draw)];
+    Vec::from_iter(shadows.flat_map(changes).flatten()).par_iter().any(|change| {
+        context.builder.frame(&search.with(change, &evaluation.view)).is_ok_and(|frame| {
+            context.cost_of_rows(&context.layers_of(&frame), even, ROW_STRIDE) < (lit + unlit) / 2.0
+        })
+    })
+}
+
 /// Light of its own on each part and slope, against one gain for the whole picture.
 fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let evaluation = &search.evaluation;
@@ -156,7 +181,9 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;
     let (on, strength) = match share {
         _ if share < UNLIT && unevenness / brightness < EVEN => (Some(false), Strength::Strong),
-        _ if share < LIT[0] || is_doubtful => (None, Strength::Unknown),
+        _ if share < LIT[0] || is_doubtful || could_be_a_shadow(search, &even) => {
+            (None, Strength::Unknown)
+        }
         _ if share < LIT[1] && wrong_if_off < TIMES_WORSE[1] as f32 * wrong_if_on => {
             (Some(true), Strength::Weak)
         }
@@ -171,11 +198,11 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
 }
 
 impl Supports {
-    pub fn of(search: &Search, unexplained: &Unexplained) -> Self {
+    pub(super) fn of(search: &Search, unexplained: &Unexplained, depth: Support) -> Self {
         let options = &search.evaluation.view.options;
         Self {
             lit: lighting(search, unexplained),
-            depth: switch(search, options.depth, Change::Depth, LEAST_PARTS_FOR_A_SWITCH),
+            depth,
             interface: switch(search, options.interface, Change::Interface, 0),
         }
     }

@@ -3,6 +3,7 @@
 use super::cursor;
 
 use super::grid::{Grid, Place, are_near, luma, rect_around};
+use crate::matching::arithmetic;
 use crate::units::{UiPx, UiRect};
 use glam::Vec3A;
 use std::collections::BTreeMap;
@@ -19,6 +20,8 @@ use crate::scene::draw::bounds_of;
 /// Light may be brighter or darker by so much within this many cells of one surface.
 const LOCAL_GAINS: [f32; 2] = [0.6, 1.7];
 const LOCAL_REACH: usize = 4;
+/// A cell that only such light puts right counts for so much of a wrong one.
+const SHADED_WORTH: f32 = 0.25;
 /// Normals that differ by less than this, of 127, are of one surface.
 const SAME_SLOPE: u8 = 24;
 /// Of the nine cells around a wrong one, so many must be wrong. Fewer are an edge that was painted a little apart.
@@ -146,27 +149,10 @@ fn is_a_displaced_line(context: &SearchContext, evaluation: &Evaluation, places:
     displaced.count() as f32 >= DISPLACED_SHARE * places.len() as f32
 }
 
-/// Takes the cells out of `wrong`, in groups that lie together, leaving out those too small to matter.
-fn clusters(grid: &Grid, mut wrong: Vec<bool>) -> Vec<Vec<Place>> {
-    let mut clusters = Vec::new();
-    for seed in grid.whole().cells() {
-        if !std::mem::take(&mut wrong[grid.index(seed)]) {
-            continue;
-        }
-        let mut cluster = vec![seed];
-        let mut next = 0;
-        while let Some(&from) = cluster.get(next) {
-            cluster.extend(
-                grid.around(from, LINK)
-                    .cells()
-                    .filter(|&near| std::mem::take(&mut wrong[grid.index(near)])),
-            );
-            next += 1;
-        }
-        if cluster.len() as f32 >= 2.0 * grid.least() {
-            clusters.push(cluster);
-        }
-    }
+/// The wrong cells in groups that lie together, leaving out those too small to matter.
+fn clusters(grid: &Grid, wrong: Vec<bool>) -> Vec<Vec<Place>> {
+    let mut clusters = arithmetic::groups(wrong, grid.width, LINK);
+    clusters.retain(|cluster| cluster.len() as f32 >= 2.0 * grid.least());
     clusters
 }
 
@@ -215,11 +201,28 @@ fn merged(mut regions: Vec<Region>) -> Vec<Region> {
 }
 
 impl Unexplained {
-    /// Those that are plainly wrong, in company, and not forgiven.
-    pub fn solid_cells(&self) -> f32 {
-        let cells = self.is_wrong.iter().zip(&self.is_forgiven);
-        cells.filter(|(is_wrong, is_forgiven)| **is_wrong && !**is_forgiven).count() as f32
+    /// Whether enough is wrong, and not forgiven, for another pose or texture to be worth seeking. Light
+    /// that is learnt on the spot can pass one dark surface off as another, so a wide patch counts anyway.
+    pub fn is_worth_a_thorough_look(
+        &self,
+        context: &SearchContext,
+        evaluation: &Evaluation,
+    ) -> bool {
+        let grid = context.grid();
+        let is_plain = |index: usize| {
+            evaluation.costs.get(index).is_some_and(|&cost| context.target.is_plainly_wrong(cost))
+        };
+        let worth = |index: usize| match self.is_wrong[index] {
+            _ if self.is_forgiven[index] => 0.0,
+            true => 1.0,
+            false => {
+                SHADED_WORTH
+                    * f32::from([0, 1, grid.width].iter().all(|step| is_plain(index + step)))
+            }
+        };
+        (0..self.is_wrong.len()).map(worth).sum::<f32>() >= grid.least()
     }
+
     /// Reports what a guess would mend, unless something is reported there already.
     pub fn include(&mut self, context: &SearchContext, evaluation: &Evaluation, rect: UiRect) {
         let grid = context.grid();

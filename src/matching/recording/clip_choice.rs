@@ -18,6 +18,8 @@ const LEAST_VOTES: usize = 4;
 const MAJORITY: f32 = 3.0;
 /// To be proposed, another clip needs so many frames for each that tells against it.
 const ONE_SIDED: usize = 5;
+/// A speed that is this far from a clip's own is no error of measuring.
+const OTHER_SPEED: f32 = 0.1;
 /// So many sightings on one line time the machine's own clip, however many more there could be.
 const MANY_SIGHTINGS: usize = 12;
 /// A part's picture at rest has not changed in a frame that scores it within this share of its best.
@@ -80,6 +82,10 @@ impl Votes {
 
     fn carry(&self) -> bool {
         self.frames[0] >= LEAST_VOTES && self.leads[0] >= MAJORITY * self.leads[1]
+    }
+
+    fn are_one_sided(&self) -> bool {
+        self.frames[0] >= ONE_SIDED * self.frames[1]
     }
 
     fn are_a_tie(&self) -> bool {
@@ -162,8 +168,15 @@ pub fn choose(
     let mut others: Vec<_> = others.into_iter().map(finely).collect();
     others.sort_by(|a, b| b.total.total_cmp(&a.total));
     let expected = own.as_ref().map_or(&unmoved, |own| &own.shown);
+    // Another clip at another speed has room to pass the very same places, and in finer steps.
+    let is_far_fetched = |other: &Account| {
+        own.as_ref().is_some_and(|own| own.seen >= PLAINLY_SEEN)
+            && other.timing.as_ref().is_some_and(|it| (it.line.speed - 1.0).abs() > OTHER_SPEED)
+            && !Votes::between(&other.shown, expected).are_one_sided()
+    };
     let is_believed = |other: &&Account| {
         other.seen >= PLAINLY_SEEN
+            && !is_far_fetched(other)
             && [&unmoved, expected].iter().all(|rival| Votes::between(&other.shown, rival).carry())
     };
     match others.iter().find(is_believed).or(own.as_ref()) {
@@ -178,7 +191,7 @@ pub fn choose(
             let is_well_seen = if Some(clip) == own_clip {
                 *seen >= PLAINLY_SEEN || timing.frames >= MANY_SIGHTINGS
             } else {
-                votes.frames[0] >= ONE_SIDED * votes.frames[1]
+                votes.are_one_sided()
             };
             Seen::Plays(Timed {
                 clip: clip.clone(),

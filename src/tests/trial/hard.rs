@@ -33,6 +33,11 @@ fn a_reorder_that_stands_for_a_mask_is_not_proposed_and_tells_no_switch() {
     assert_without("BAD: wrong", &Subject::demo(), "a_reorder_that_stands_for_a_mask");
 }
 
+#[test]
+fn a_shadow_over_everything_is_not_taken_for_lighting() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_shadow_over_everything");
+}
+
 macro_rules! of_the_demo {
     ($($name:ident)*) => {$(
         #[test]
@@ -64,6 +69,7 @@ of_the_demo! {
     a_moment_with_its_panels_gone_is_not_taken_for_a_bare_screen
     a_face_that_flies_edge_on_is_no_fault
     a_sliver_that_flies_is_not_hidden
+    an_open_door_is_not_taken_for_the_depth_test
     a_move_that_stops_short_is_not_patched_by_another
     a_swapped_plate_is_not_put_down_to_a_mouse_that_would_light_its_label_too
     a_plate_that_is_lit_while_the_cursor_is_elsewhere_is_no_hover

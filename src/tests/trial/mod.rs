@@ -25,7 +25,7 @@ use scene::{Recipe, Scene};
 use subject::Subject;
 
 /// The published run's, for each machine. Nothing was tuned on them; after any tuning, draw others.
-const SEEDS: Range<u64> = 30_000..30_100;
+const SEEDS: Range<u64> = 32_000..32_100;
 
 pub fn seeds(usual: Range<u64>) -> Vec<u64> {
     let Ok(asked) = std::env::var("SIEGESCOPE_SEEDS") else { return usual.collect() };

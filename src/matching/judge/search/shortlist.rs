@@ -131,7 +131,7 @@ impl Search<'_> {
         }
         // Another pose or any texture leaves something plainly wrong; a mask or a swap may not.
         let is_thorough = self.options.effort == super::Effort::Thorough
-            && Unexplained::of(context, evaluation).solid_cells() >= self.least();
+            && Unexplained::of(context, evaluation).is_worth_a_thorough_look(context, evaluation);
         let is_wanted = |part: &PartKey| only.is_empty() || only.contains(part);
         let mut suspects = candidates::suspects(context, evaluation);
         suspects.retain(|draw| is_wanted(&draw.key.part));
