@@ -3,6 +3,8 @@
 use glam::{Vec3, Vec4};
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let count = a.len().min(b.len());
+    let (a, b) = (&a[..count], &b[..count]);
     // Eight sums at once, as two vectors.
     let (whole_a, rest_a) = a.as_chunks::<8>();
     let (whole_b, rest_b) = b.as_chunks::<8>();
@@ -24,7 +26,7 @@ pub fn correlation_of_sums(sums: Vec3) -> f32 {
     sums.x / (sums.y * sums.z).sqrt().max(1e-6)
 }
 
-/// About zero.
+/// Without subtracting the means.
 pub fn correlation(pairs: impl Iterator<Item = [f32; 2]>) -> f32 {
     correlation_of_sums(pairs.map(|[a, b]| Vec3::new(a * b, a * a, b * b)).sum())
 }
@@ -84,6 +86,12 @@ mod tests {
         let like =
             |other: [f32; 3]| correlation([1.0, -2.0, 1.0].into_iter().zip(other).map(Into::into));
         assert_eq!([[0.5, -1.0, 0.5], [1.0, 0.0, -1.0], [0.0; 3]].map(like), [1.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_dot_product_ends_with_the_shorter_list() {
+        let long = Vec::from_iter((1..30u8).map(f32::from));
+        assert_eq!(dot(&long, &[1.0; 10]), 55.0);
     }
 
     #[test]

@@ -187,7 +187,7 @@ impl Solved {
     pub fn doubts(&self) -> Vec<String> {
         let screen = self.doubt.as_ref().map(|doubt| doubt.sentence(&self.row));
         let why =
-            if self.is_screen_in_doubt { "" } else { ", since it does not explain all there" };
+            if self.is_screen_in_doubt { "" } else { ", since something else may explain it" };
         let guesses = self.guesses.iter().map(|guess| format!("Only a guess{why}: {guess}"));
         let cover = self.covered.map(|rect| format!("Something that we do not know may lie over the menu at {rect}, so nothing is proposed there"));
         screen

@@ -37,8 +37,9 @@ pub struct Proposal {
     pub change: Change,
     #[serde(skip)]
     pub scope: Scope,
+    /// None for a guess, which is only the user's own edit if it is tried.
     #[serde(skip)]
-    pub witness: Witness,
+    pub witness: Option<Witness>,
     /// The user's own edits, which it drops in place of making its change.
     #[serde(skip)]
     pub takes_back: Option<Edits>,
@@ -115,11 +116,9 @@ impl Proposal {
             change: finding.change.clone(),
             scope: scope.clone(),
             takes_back: None,
-            witness: if shot.reference.film_at.is_some() {
-                Witness::Recording
-            } else {
-                Witness::Screenshot
-            },
+            witness: Some(
+                shot.reference.film_at.map_or(Witness::Screenshot, |_| Witness::Recording),
+            ),
         })
     }
 

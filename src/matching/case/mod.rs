@@ -314,6 +314,7 @@ impl Case {
         };
         let (earned, doubted): (Vec<_>, Vec<_>) = self.judged.findings.iter().partition(is_earned);
         let guessed = doubted.into_iter().chain(&self.judged.guesses).map(proposal);
+        let guessed = guessed.map(|guess| Ok(Proposal { witness: None, ..guess? }));
         let guessed: Vec<_> = guessed.collect::<Result<_>>()?;
         let mut changes = earned.into_iter().map(proposal).collect::<Result<_>>()?;
         let asked = (&self.view, &self.judged.view.options);

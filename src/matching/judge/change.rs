@@ -219,22 +219,26 @@ impl Change {
         edits
     }
 
-    /// Makes it the user's, as something that a screenshot showed. A circumstance is not an edit.
-    pub fn accept(&self, scope: &Scope, witness: Witness, overrides: &mut Overrides) {
+    fn witnessed(&self, witness: Option<Witness>) -> Edits {
+        witness.map_or_else(|| self.edits(), |witness| self.edits().seen_in(witness))
+    }
+
+    /// Makes it the user's, with what showed it, if anything did. A circumstance is not an edit.
+    pub fn accept(&self, scope: &Scope, witness: Option<Witness>, overrides: &mut Overrides) {
         match self {
             Self::Variant { name, choice } => {
                 _ = overrides.variants.insert(name.clone(), choice.clone())
             }
-            _ => overrides.edit(scope, |edits| edits.merge(&self.edits().seen_in(witness))),
+            _ => overrides.edit(scope, |edits| edits.merge(&self.witnessed(witness))),
         }
     }
 
     /// Whether these overrides hold it.
-    pub fn is_in(&self, scope: &Scope, witness: Witness, overrides: &Overrides) -> bool {
+    pub fn is_in(&self, scope: &Scope, witness: Option<Witness>, overrides: &Overrides) -> bool {
         let made = overrides.edits_of(scope).map(Edits::singly).unwrap_or_default();
         match self {
             Self::Variant { name, choice } => overrides.variants.get(name) == Some(choice),
-            _ => self.edits().seen_in(witness).singly().iter().all(|one| made.contains(one)),
+            _ => self.witnessed(witness).singly().iter().all(|one| made.contains(one)),
         }
     }
 
@@ -245,7 +249,7 @@ impl Change {
             (Self::Mouse(mouse), Some(ui_state)) => ui_state.mouse = mouse.clone(),
             (Self::Depth(on), _) => view.options.depth = *on,
             (Self::Interface(on), _) => view.options.interface = *on,
-            _ => self.accept(scope, Witness::Screenshot, &mut view.overrides),
+            _ => self.accept(scope, Some(Witness::Screenshot), &mut view.overrides),
         }
         view
     }

@@ -64,7 +64,7 @@ fn is_moving(search: &Search, change: &Change) -> bool {
     search.steps.iter().any(|step| matches!(&step.change, Change::Motion { part, .. } if is_a_panel(part) || change.part() == Some(part)))
 }
 
-/// The part of a pose on its way through the clip that it rests in, which may start out of sight.
+/// Rivals of a pose: its part caught on the way through the clip that it rests in.
 fn tails(search: &Search, change: &Change, without: &Evaluation) -> Option<Vec<Change>> {
     let Change::Pose { part: key, .. } = change else { return None };
     let part = search.context.builder.machine.part_of(key).filter(|part| !part.spec.panel)?;
@@ -80,7 +80,7 @@ fn rivals(search: &Search, index: usize, without: &Evaluation) -> Vec<(View, boo
     let mut doings = search.mice_for(index);
     doings.extend(tails(search, &step.change, without).unwrap_or_default());
     let is_a_switch = matches!(step.change, Change::Depth(_));
-    let ties = step.ties.iter().filter(|tie| is_a_switch || tie.kind() == Kind::Circumstance);
+    let ties = step.ties.iter().filter(|_| is_a_switch);
     let of_change = |change: &Change| {
         (search.with(change, &without.view), !is_a_switch && change.kind() != Kind::Circumstance)
     };
@@ -169,7 +169,7 @@ fn is_unanchored(search: &Search, change: &Change) -> bool {
     !is_anchored(part, moved, &standings)
 }
 
-/// Or a small one. What flies is seen edge on or a little late, so there only a wide one counts.
+/// Or a small one. The bar is higher for what moves, which is seen edge on or a little late, and for a place.
 fn mends_a_faint_fault(search: &Search, change: &Change, weighed: &Weighed) -> bool {
     let least = search.context.grid().least();
     let is_restless = change.part().is_some_and(|part| search.restless.contains(part));

@@ -55,6 +55,8 @@ use unexplained::Unexplained;
 
 /// A smaller picture has no room for a fault, and so would always pass.
 const LEAST_SIDE: u32 = 6;
+/// So many are reported.
+const MOST_TIES: usize = 3;
 
 /// A change that makes the view agree with the screenshot.
 #[derive(Clone)]
@@ -156,6 +158,10 @@ fn keep_the_earned(search: &mut Search, left: &Unexplained) -> [Vec<Finding>; 2]
         for (_, claim, _) in checked.iter_mut().filter(|it| patches.contains(&it.2.change)) {
             *claim = Claim::Guess;
         }
+        for (_, _, finding) in checked.iter_mut().filter(|it| it.1 == Claim::Earned) {
+            finding.without = search.view_with(|_, change| *change != finding.change);
+            finding.with = search.evaluation.view.clone();
+        }
     }
     [Claim::Earned, Claim::Guess].map(|wanted| {
         checked.extract_if(.., |(_, claim, _)| *claim == wanted).map(|(.., it)| it).collect()
@@ -163,7 +169,8 @@ fn keep_the_earned(search: &mut Search, left: &Unexplained) -> [Vec<Finding>; 2]
 }
 
 fn finding(search: &Search, index: usize, old: Evaluation) -> Finding {
-    let Step { change, ties, evidence, .. } = search.steps[index].clone();
+    let Step { change, mut ties, evidence, .. } = search.steps[index].clone();
+    ties.truncate(MOST_TIES);
     let context = &search.context;
     let evidence = evidence.telling(context.grid().least());
 

@@ -295,9 +295,7 @@ impl Sights<'_> {
 
     /// If no sight is surely of this move, each change is a guess.
     fn heed_doubts(&mut self) {
-        let doubts: Option<Vec<_>> =
-            self.steps.iter().map(|(_, step)| step.doubt.as_ref()).collect();
-        if let Some(&doubt) = doubts.iter().flatten().next() {
+        if let Some(doubt) = self.steps[0].1.doubt.clone() {
             self.guess(format!("nothing is proposed, since {doubt}"));
             self.guesses.extend(self.changes.drain(..).map(|change| change.sentence));
         }
@@ -353,7 +351,11 @@ impl Advice {
             if all[..index].iter().any(|(_, earlier)| earlier.id() == id) {
                 continue;
             }
-            let steps = all.iter().copied().filter(|(_, step)| step.id() == id).collect();
+            let mut steps: Vec<_> =
+                all.iter().copied().filter(|(_, step)| step.id() == id).collect();
+            if steps.iter().any(|(_, step)| step.doubt.is_none()) {
+                steps.retain(|(_, step)| step.doubt.is_none());
+            }
             let mut sights =
                 Sights { machine, id: id.clone(), steps, changes: Vec::new(), guesses: Vec::new() };
             for part in &machine.parts {

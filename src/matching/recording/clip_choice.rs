@@ -25,7 +25,7 @@ const MANY_SIGHTINGS: usize = 12;
 /// A part's picture at rest has not changed in a frame that scores it within this share of its best.
 const UNCHANGED: f32 = 0.015;
 /// Shares of the frames that could show a clip, and do. Others may cover the part, so the machine's
-/// own clip is believed on fewer; but no change is.
+/// own clip is believed on fewer than another is.
 const PLAINLY_SEEN: f32 = 0.4;
 const BARELY_SEEN: f32 = 0.2;
 

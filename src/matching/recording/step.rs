@@ -273,8 +273,8 @@ impl Step {
         Some(step)
     }
 
-    /// A move that follows at once is seen before the screen between them is. So a part that the
-    /// machine has stand in this one, and that starts no earlier than the next does, belongs to that.
+    /// Drops each part that the machine has stand here, and that starts with the next move or later. A
+    /// move that follows at once begins before the screen between the two is seen.
     pub(super) fn leave_to(&mut self, next: &Self) {
         let starts_before = |played: &Played| self.at + played.delay + SAME_TIME < next.at;
         let kept = self.parts.iter().filter(|played| played.own.is_some() || starts_before(played));
@@ -284,7 +284,10 @@ impl Step {
     /// Whether it is not known which clip some part played, and so where that left it.
     pub fn leaves_a_pose_in_doubt(&self) -> bool {
         let is_a_guess = |played: &Played| played.has_another_clip() && !played.is_sure;
-        self.parts.iter().any(is_a_guess) || !self.unseen.is_empty() || !self.standing.is_empty()
+        self.doubt.is_some()
+            || self.parts.iter().any(is_a_guess)
+            || !self.unseen.is_empty()
+            || !self.standing.is_empty()
     }
 
     pub fn id(&self) -> RowId {

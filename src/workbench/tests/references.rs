@@ -92,3 +92,21 @@ fn a_film_keeps_its_moves_over_a_restart_stays_with_its_game_and_is_reread_when_
     desk.until(|desk| desk.paints("not a film that ffmpeg can read"));
     assert!(desk.state().screenshot().is_none() && desk.shows("no moves found yet"));
 }
+
+#[test]
+fn a_guess_is_tried_with_one_click_and_does_not_pass_for_something_seen() {
+    let mut desk = Desk::in_preset(Preset::Overlay);
+    // With its logo gone and a pillar too, it may as well be another screen.
+    let mut view = crate::tests::view("intro", None);
+    view.overrides.edits.hide.insert("leftside:2".parse().unwrap());
+    let picture = crate::tests::paint(&crate::tests::DEMO.frame(&view).unwrap());
+    let path = desk.home.path().join("odd.png");
+    std::fs::write(&path, picture.png().unwrap()).unwrap();
+    desk.send(Command::Open(path));
+    desk.click("Match the screenshot");
+    assert!(crate::disk::is_default(&desk.state().project.view.overrides));
+    desk.click("Try: Hide leftside:2 (pillar)");
+    let frame = crate::tests::DEMO.frame(&desk.state().project.view).unwrap();
+    let pillar = frame.draw(&"leftside:2".parse().unwrap()).unwrap();
+    assert!(!pillar.shows() && pillar.basis == Basis::User);
+}

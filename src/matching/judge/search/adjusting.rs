@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
                 matches!(self.steps[index].change.kind(), Kind::Texture | Kind::Mask | Kind::Order)
             });
             let is_rough = looks.iter().any(|&index| !self.steps[index].evidence.is_beyond_doubt());
-            // One part's move spoils what it uncovers too.
+            // Moving an earlier part may have mended this one.
             let is_still_wrong =
                 !has_adjusted || self.worst_parts().iter().any(|worst| std::ptr::eq(*worst, part));
             if is_still_wrong
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             );
             search.take_best([motions, places].concat())
         });
-        let is_in_motion = |step: &Step| matches!(step.change, Change::Motion { .. });
+        let is_in_motion = |step: &Step| matches!(&step.change, Change::Motion { part: own, .. } if *own == part.key());
         if has_adjusted && self.steps.last().is_some_and(is_in_motion) {
             self.restless.push(part.key());
         }

@@ -26,7 +26,7 @@ use crate::sources::Progress;
 use crate::units::UiRect;
 use price::Price;
 
-/// Of adding. A quick search has half as many, and so has revising.
+/// Rounds of adding steps. A quick search, and revising, get half as many.
 const MOST_ROUNDS: usize = 4;
 /// Tone and noise are learnt again once a round has mended this share of the picture.
 const RELEARNT_AFTER: f32 = 0.02;
@@ -83,9 +83,9 @@ pub struct Search<'a> {
     scope: Scope,
     poses: Vec<Poses<'a>>,
     progress: &'a Progress,
-    /// Where it is seen, once nothing else is wrong that could be taken for it.
+    /// Set only when nothing else is unexplained, which could be taken for it.
     cursor: Option<UiRect>,
-    /// Steps that nothing could replace, with the part that was adjusted if one was.
+    /// The sets of steps that were tried for replacement, each with the part if it was an adjustment.
     revised: Vec<(Vec<Change>, Option<PartKey>)>,
 }
 
@@ -262,13 +262,15 @@ impl<'a> Search<'a> {
         };
         for round in 0..rounds {
             let before = self.wrong_cells();
-            // What a round leaves wrong takes a change for each part.
+            // Each part that is still wrong will take one more edit.
             if !self.round() || self.gives_up(|search| search.worst_parts().len()) {
                 break;
             }
             // Each later round would try every texture and order on a part that only lies elsewhere.
             if self.is_exhaustive() && round == 0 {
                 self.adjust_each(self.slid_parts())?;
+                // One that failed may succeed once the other faults are mended.
+                self.revised.clear();
             }
             if before - self.wrong_cells() > RELEARNT_AFTER * self.evaluation.cells.len() as f32 {
                 self.learn_again()?;
@@ -292,7 +294,7 @@ impl<'a> Search<'a> {
             self.follow_the_cursor();
         }
         self.drop_the_needless();
-        // What showed a subset again is needless once the mask no longer names it.
+        // Trimming a mask can make needless a later step that showed one of its subsets again.
         if self.trim() {
             self.drop_the_needless();
         }

@@ -12,7 +12,7 @@ pub struct Price {
 
 impl Price {
     const CIRCUMSTANCE: Self = Self { times_least: 1.0, share: 0.0 };
-    /// Or a part in motion, which at the end of its clip is only a pose.
+    /// Also a motion's, so that one at the end of a clip cannot undercut the pose.
     const EDIT: Self = Self { times_least: 2.0, share: 0.06 };
     /// A shift has room to fit almost any small motion.
     const PLACE: Self = Self { times_least: 2.0, share: 0.12 };

@@ -9,8 +9,6 @@ use crate::matching::judge::evidence::Weighed;
 use crate::matching::judge::unexplained::Unexplained;
 use crate::scene::PartKey;
 
-const MOST_TIES: usize = 3;
-
 impl Search<'_> {
     /// Says whether anything gave way, after which it is worth doing again.
     pub(super) fn revise(&mut self) -> Result<bool> {
@@ -42,6 +40,9 @@ impl Search<'_> {
     ) -> bool {
         let (mut steps, with) = (self.steps.clone(), self.evaluation.clone());
         self.retain(|index| !places.contains(&index));
+        if self.steps.len() + places.len() != steps.len() {
+            return false;
+        }
         let price =
             |change| if self.is_far_fetched(change) { Price::DEAREST } else { Price::of(change) };
         let prices = places.iter().map(|&index| price(&steps[index].change));
@@ -60,7 +61,7 @@ impl Search<'_> {
         false
     }
 
-    /// Whether these steps have not been revised so before. From now on they have.
+    /// Records an attempt to replace these steps. True if it is the first.
     pub(super) fn is_untried(&mut self, places: &[usize], part: Option<PartKey>) -> bool {
         let tried = (places.iter().map(|&index| self.steps[index].change.clone()).collect(), part);
         let is_new = !self.revised.contains(&tried);
@@ -76,13 +77,13 @@ impl Search<'_> {
         {
             let parts = places.iter().flat_map(|&index| self.steps[index].change.parts());
             let parts: Vec<_> = parts.collect();
-            let simpler = self.simpler(&places);
+            let (simpler, kept) = (self.simpler(&places), self.steps.len() - places.len());
             if (!simpler.is_empty() && self.replace(&places, |search| search.take_best(simpler)))
                 || self.replace(&places, |search| search.take_from(&mut search.shortlist(&parts)))
             {
                 has_replaced = true;
                 // What took their place was chosen with all the others made.
-                self.is_untried(&Vec::from_iter(self.steps.len().checked_sub(1)), None);
+                self.is_untried(&Vec::from_iter(kept..self.steps.len()), None);
             }
         }
         has_replaced
@@ -95,8 +96,10 @@ impl Search<'_> {
         let Some(mouse) = mouse else { return };
         let left = Unexplained::of(&self.context, &self.evaluation);
         self.cursor = left.cursor.filter(|_| !left.is_reported.contains(&true));
-        if self.is_far_fetched(&self.steps[mouse].change) {
-            self.replace(&[mouse], |search| search.take_from(&mut search.shortlist(&[])));
+        if self.is_far_fetched(&self.steps[mouse].change)
+            && !self.replace(&[mouse], |search| search.take_from(&mut search.shortlist(&[])))
+        {
+            self.cursor = None;
         }
     }
 
@@ -182,21 +185,26 @@ impl Search<'_> {
 
     /// Drops each step that the others make needless, or that does not make its cells match.
     pub(super) fn drop_the_needless(&mut self) {
-        self.drop_unless(Weighed::is_convincing);
+        self.drop_unless(Weighed::is_convincing, |_| true);
     }
 
-    /// Drops each step that no longer helps at all, and returns them.
+    /// Drops each edit that no longer helps at all, and returns them.
     pub fn drop_the_patches(&mut self) -> Vec<Change> {
-        self.drop_unless(Weighed::is_promising)
+        self.drop_unless(Weighed::is_promising, |change| change.kind() != Kind::Circumstance)
     }
 
-    fn drop_unless(&mut self, is_enough: fn(&Weighed, f32) -> bool) -> Vec<Change> {
+    fn drop_unless(
+        &mut self,
+        is_enough: fn(&Weighed, f32) -> bool,
+        may_go: fn(&Change) -> bool,
+    ) -> Vec<Change> {
         let mut dropped = Vec::new();
         // A step may have been there only to undo one that goes.
         let mut count = usize::MAX;
         while std::mem::replace(&mut count, self.steps.len()) > self.steps.len() {
             for index in (0..count).rev() {
-                let Some(without) = self.without(&[index]) else { continue };
+                let without = may_go(&self.steps[index].change).then(|| self.without(&[index]));
+                let Some(without) = without.flatten() else { continue };
                 let evidence = self.context.weigh(&without, &self.evaluation);
                 if is_enough(&evidence, self.least())
                     && self.is_broad_enough(&self.steps[index].change, &without, &self.evaluation)
@@ -258,7 +266,6 @@ impl Search<'_> {
                     others.map(|pose| Change::Pose { part: part.clone(), pose: pose.clone() }),
                 );
             }
-            ties.truncate(MOST_TIES);
         }
     }
 }

@@ -31,7 +31,7 @@ impl Search<'_> {
             if let Some(worth) = self.take_best(first.collect()) {
                 return Some(worth);
             }
-            // Shadows are listed last, and a small clean change after the half measures for a large fault.
+            // One more batch is tried, of masks and small clean changes, which rank low.
             worthy.drain(..worthy.len().min(SHORTLIST));
             worthy.retain(|one| one.change.kind() == Kind::Mask || one.estimate.is_clean());
             worthy.truncate(SHORTLIST);
@@ -49,7 +49,7 @@ impl Search<'_> {
     fn estimate_each(&self, changes: Vec<Change>) -> Vec<Estimated> {
         let Self { context, evaluation, .. } = self;
         let screening = Screening::of(context.grid(), &evaluation.costs);
-        let view_of = |change: &Change| change.applied_to(&evaluation.view, &self.scope);
+        let view_of = |change: &Change| self.with(change, &evaluation.view);
         let glance = |change: Change| {
             self.progress.advance(1);
             let view = Some(view_of(&change))

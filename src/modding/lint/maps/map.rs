@@ -27,7 +27,7 @@ pub struct Map<'a> {
     has_its_top: bool,
     /// What is said of these regions would only follow from their damage.
     broken: BTreeSet<&'a str>,
-    /// Those that lack a file that every region has, with a file that they do have.
+    /// Regions that were copied in part: one of their pages, and what they lack.
     halves: Vec<(&'a Page, &'static str)>,
 }
 
@@ -205,9 +205,9 @@ impl<'a> Map<'a> {
             Thing::Object => earlier.find(|(other, _)| other.shares_a_world_with(page)),
             // Of two that say the same, it does not matter which the game takes.
             Thing::Quest | Thing::Lore | Thing::Tip | Thing::Conversation => {
-                earlier.find(|(other, first)| {
-                    other.region() == page.region()
-                        && other.values_of(scope, first) != page.values_of(scope, mark)
+                let first = earlier.find(|(other, _)| other.region() == page.region());
+                first.filter(|(other, first)| {
+                    other.values_of(scope, first) != page.values_of(scope, mark)
                 })
             }
             Thing::NodeMesh => earlier.find(|(_, first)| first.role != mark.role),

@@ -83,7 +83,7 @@ pub fn judge(
         pages.sort_by_cached_key(|page| sources.path(page.file).to_ascii_lowercase());
         let map = Map::new(&shared, pages);
         let mut found = map.findings();
-        // A patch answers only for what its map did not have without it.
+        // What the map has wrong without the mod too is dropped, or only noted.
         let top_own = own.iter().map(|page| page.file).min();
         let mut paths = HashSet::new();
         let beneath = others.iter().filter(is_its).filter(|page| Some(page.file) > top_own);
