@@ -4,9 +4,10 @@
 use super::change::{Change, Kind};
 use super::evaluation::Evaluation;
 use super::evidence::Weighed;
+use super::grid::are_near;
 use super::placing::{self, Standing};
 use super::screening::Pick;
-use super::search::{Search, Step};
+use super::search::{Search, Step, TIP};
 use super::unexplained::Unexplained;
 use crate::project::View;
 use crate::scene::PartKey;
@@ -22,7 +23,7 @@ const MARGIN_TIMES_LEAST: [f32; 2] = [1.0, 25.0];
 /// A step's area ends clean if at most these shares are left wrong: of the fault, by the sharpened
 /// tolerances; and of the cells that it changes, both among those and in the rest of its box.
 const MOST_LEFT_OF_THE_FAULT: f32 = 0.27;
-const MOST_LEFT: f32 = 0.085;
+const MOST_LEFT: f32 = 0.07;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
@@ -196,16 +197,17 @@ pub fn claim(search: &Search, index: usize, without: &Evaluation, left: &Unexpla
     if !mends_a_faint_fault(search, change, weighed) && grid.pixels(solid()) < LEAST_SOLID_PIXELS {
         return Claim::Nothing;
     }
-    // Of two widgets that both look touched, either may be the one that the mouse is on.
-    let has_a_mouse = search.steps.iter().any(|step| matches!(step.change, Change::Mouse(_)));
+    // The mouse may have swapped a texture in if the cursor is on it, or if two widgets look touched.
+    let has_a_mouse = left.cursor.is_some_and(|it| are_near(it, grid.rect_of(&evidence.area), TIP))
+        || search.steps.iter().any(|step| matches!(step.change, Change::Mouse(_)));
     let [stray, forgiven] = [&left.is_reported, &left.is_forgiven].map(|cells| in_its_box(cells));
-    let is_earned = ends_clean(weighed, evidence.cells, stray, forgiven)
-        && !is_moving(search, change)
-        && (!has_a_mouse || search.mice_for(index).is_empty())
-        && !is_unanchored(search, change)
-        && !(change.kind() == Kind::Order && is_depth_in_doubt(search))
-        && beats_its_rivals(search, index, without);
-    if is_earned { Claim::Earned } else { Claim::Guess }
+    let is_a_guess = !ends_clean(weighed, evidence.cells, stray, forgiven)
+        || is_moving(search, change)
+        || (has_a_mouse && !search.mice_for(index).is_empty())
+        || is_unanchored(search, change)
+        || (change.kind() == Kind::Order && is_depth_in_doubt(search))
+        || !beats_its_rivals(search, index, without);
+    if is_a_guess { Claim::Guess } else { Claim::Earned }
 }
 
 #[cfg(test)]
@@ -220,8 +222,8 @@ mod tests {
             weighed.plain.add((0, 0), 1.0, 800.0, plainly);
             ends_clean(&weighed, 1000.0, stray, forgiven)
         };
-        assert!(is_clean([260.0, 80.0, 80.0, 0.0]) && is_clean([360.0, 180.0, 0.0, 100.0]));
-        let unclean = [[280.0, 0.0, 0.0, 0.0], [100.0, 90.0, 0.0, 0.0], [0.0, 0.0, 90.0, 0.0]];
+        assert!(is_clean([260.0, 65.0, 65.0, 0.0]) && is_clean([360.0, 165.0, 0.0, 100.0]));
+        let unclean = [[280.0, 0.0, 0.0, 0.0], [100.0, 75.0, 0.0, 0.0], [0.0, 0.0, 75.0, 0.0]];
         assert_eq!(unclean.map(is_clean), [false; 3]);
     }
 

@@ -114,7 +114,7 @@ pub(super) fn follow(
     });
     let warnings = damage.into_iter().chain(untimed).collect();
     let mut steps: Vec<_> = moves.into_iter().flatten().collect();
-    for step in steps.iter_mut().filter(|step| step.is_new) {
+    for step in steps.iter_mut().filter(|step| step.could_be_another_move()) {
         let mut ends = [&step.from, &step.to].into_iter();
         let unsure = ends.find(|code| !stills.recognised.contains(&code.as_str().into()));
         let doubt = unsure.map(|code| format!("no frame shows {code} plainly"));

@@ -290,6 +290,11 @@ impl Step {
             || !self.standing.is_empty()
     }
 
+    /// Whether it is so unlike the machine's that only its screens say which move it is.
+    pub(super) fn could_be_another_move(&self) -> bool {
+        self.is_new || self.parts.iter().filter(|played| played.has_another_clip()).count() > 1
+    }
+
     pub fn id(&self) -> RowId {
         RowId::Transition { from: self.from.clone(), to: self.to.clone() }
     }

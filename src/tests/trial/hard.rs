@@ -38,6 +38,11 @@ fn a_shadow_over_everything_is_not_taken_for_lighting() {
     assert_without("BAD: wrong", &Subject::demo(), "a_shadow_over_everything");
 }
 
+#[test]
+fn a_label_that_is_lit_under_the_cursor_is_not_retextured() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_lit_label_on_a_plate_that_is_not");
+}
+
 macro_rules! of_the_demo {
     ($($name:ident)*) => {$(
         #[test]
@@ -69,6 +74,7 @@ of_the_demo! {
     a_moment_with_its_panels_gone_is_not_taken_for_a_bare_screen
     a_face_that_flies_edge_on_is_no_fault
     a_sliver_that_flies_is_not_hidden
+    a_dark_plate_that_looks_different_is_not_hidden
     an_open_door_is_not_taken_for_the_depth_test
     a_move_that_stops_short_is_not_patched_by_another
     a_swapped_plate_is_not_put_down_to_a_mouse_that_would_light_its_label_too

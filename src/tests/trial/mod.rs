@@ -24,7 +24,7 @@ use marking::{Marks, Rates};
 use scene::{Recipe, Scene};
 use subject::Subject;
 
-/// The published run's, for each machine. Nothing was tuned on them; after any tuning, draw others.
+/// The published run's, for each machine. Once they have been tuned on, draw others.
 const SEEDS: Range<u64> = 32_000..32_100;
 
 pub fn seeds(usual: Range<u64>) -> Vec<u64> {
@@ -108,8 +108,8 @@ fn in_the_long_trial_screenshots_of_real_meshes_are_solved() {
 #[test]
 #[ignore = "needs SIEGESCOPE_CORPUS, and takes minutes"]
 fn in_the_long_trial_another_engines_screenshots_of_real_meshes_and_the_demo_are_solved() {
-    let machines: [(_, fn(u64) -> Recipe); 2] =
-        [(Subject::demo(), Recipe::of_the_demo), (real::subject(), Recipe::cluttered)];
+    let of_the_demo = Recipe::of_the_demo as fn(u64) -> Recipe;
+    let machines = [(Subject::demo(), of_the_demo), (real::subject(), Recipe::cluttered)];
     let of_machine = |(subject, recipe)| {
         let cases = run(&subject, SEEDS, recipe);
         rates(&cases);

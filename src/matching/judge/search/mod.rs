@@ -34,7 +34,7 @@ const MOST_CHANGES: usize = 24;
 /// About how many a thorough search takes; only for showing progress.
 const USUAL_ESTIMATES: u64 = 700;
 /// A cursor's tip is thin, and may be seen so many interface pixels short of the widget that it is on.
-const TIP: f32 = 12.0;
+pub const TIP: f32 = 12.0;
 
 /// Which changes are tried.
 #[derive(Clone, Copy, PartialEq)]
