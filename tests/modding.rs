@@ -267,16 +267,10 @@ fn whole_mods_are_blamed_only_for_what_they_break() {
         // Its other repeated key is copied from the expansion, which is not open.
         ("gr-trolls", &["duplicate scale_base", needs]),
         ("no-obj-cam-fade", &[needs]),
+        // The three others that it takes out on purpose are named by nothing that is open.
         (
             "no-resurrect",
-            &[
-                "missing respawn_statue",
-                "missing scroll_resurrect",
-                "missing spell_full_resurrect",
-                "missing spell_resurrect",
-                "missing spell_revive",
-                "missing spell_shargs_revive",
-            ],
+            &["missing scroll_resurrect", "missing spell_resurrect", "missing spell_revive"],
         ),
         ("upza-goblins", &[]),
     ] {
