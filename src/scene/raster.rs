@@ -3,7 +3,7 @@
 
 use super::camera::{Letterbox, Projection};
 use super::draw::Draw;
-use super::fragment::{Fate, blend, narrow, widen};
+use super::fragment::{self, Fate, blend, narrow, widen};
 use super::frame::Frame;
 use super::triangle::may_paint;
 pub use super::triangle::{Sample, Triangle};
@@ -15,6 +15,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const BAND_ROWS: u32 = 32;
+/// Of 255. Filtering rounds an opaque texel by less than this falls short.
+const OPAQUE: f32 = 254.9999;
 
 /// The triangles of the draws that `wanted` accepts, in painting order, back faces included.
 fn triangles<'a>(
@@ -125,37 +127,81 @@ impl Band<'_> {
     /// Visits the unculled fragments of every `stride`th row, in painting order.
     pub fn scan(&self, stride: u32, mut visit: impl FnMut(Fragment)) {
         let mut nearest = vec![f32::MIN; self.len()];
-        for triangle in self.triangles.iter().filter(|triangle| !triangle.is_culled()) {
-            let [left, top, right, bottom] = triangle.clip;
+        for triangle in self.triangles {
             let shows = self.frame.draws[triangle.draw].shows();
-            let rows = triangle.rows.start.max(self.rows.start).max(top)
-                ..triangle.rows.end.min(self.rows.end).min(bottom);
-            for y in rows.filter(|y| y % stride == 0) {
-                for x in triangle.span(y, left..right) {
-                    let pixel = ((y - self.rows.start) * self.projection.size[0] + x) as usize;
-                    let sample = triangle.sample(x, y);
-                    let lands =
-                        triangle.fate([x, y], &sample, &mut nearest[pixel], shows) == Fate::Lands;
-                    visit(Fragment { pixel, triangle, sample, lands });
-                }
+            self.each_pixel(triangle, stride, |pixel, [x, y]| {
+                let sample = triangle.sample(x, y);
+                let lands =
+                    triangle.fate([x, y], &sample, &mut nearest[pixel], shows) == Fate::Lands;
+                visit(Fragment { pixel, triangle, sample, lands });
+            });
+        }
+    }
+
+    #[inline]
+    fn each_pixel(
+        &self,
+        triangle: &Triangle<&Material>,
+        stride: u32,
+        mut visit: impl FnMut(usize, [u32; 2]),
+    ) {
+        let [left, top, right, bottom] = triangle.clip;
+        let rows = triangle.rows.start.max(self.rows.start).max(top)
+            ..triangle.rows.end.min(self.rows.end).min(bottom);
+        for y in rows.filter(|y| y % stride == 0 && !triangle.is_culled()) {
+            for x in triangle.span(y, left..right) {
+                visit(((y - self.rows.start) * self.projection.size[0] + x) as usize, [x, y]);
             }
         }
     }
 
-    pub fn paint(&self) -> Vec<Rgba> {
-        self.paint_and(|_| {})
+    /// Visits the pixel, draw and colour of each fragment that may show, in painting order.
+    fn each_unburied(&self, mut visit: impl FnMut(usize, usize, Vec4)) {
+        if self.frame.draws.iter().any(|draw| draw.material.depth) {
+            return self.scan(1, |f| {
+                if f.lands {
+                    visit(f.pixel, f.triangle.draw, f.sample.colour);
+                }
+            });
+        }
+        // From the top down, so that what is buried is never sampled.
+        let mut is_closed = vec![false; self.len()];
+        let mut landed = Vec::with_capacity(2 * self.len());
+        for triangle in self.triangles.iter().rev() {
+            let draw = &self.frame.draws[triangle.draw];
+            self.each_pixel(triangle, 1, |pixel, [x, y]| {
+                if !is_closed[pixel]
+                    && let Sample { colour, .. } = triangle.sample(x, y)
+                    && fragment::test(&draw.material, colour, 0.0, 0.0) == Fate::Lands
+                {
+                    is_closed[pixel] = colour.w >= OPAQUE && !draw.is_shadow;
+                    landed.push((pixel, triangle.draw, colour));
+                }
+            });
+        }
+        landed.into_iter().rev().for_each(|(pixel, draw, colour)| visit(pixel, draw, colour));
     }
 
-    /// Each fragment that lands is visited too.
-    pub fn paint_and(&self, mut visit: impl FnMut(&Fragment)) -> Vec<Rgba> {
+    pub fn paint(&self) -> Vec<Rgba> {
+        self.paint_and_tell((), |_| ()).0
+    }
+
+    /// Also gives, by pixel, what `tell` makes of the index of the draw that is seen there, or else `none`.
+    /// A shadow lies over half the picture, and so is never that draw.
+    pub fn paint_and_tell<T: Clone>(
+        &self,
+        none: T,
+        tell: impl Fn(usize) -> T,
+    ) -> (Vec<Rgba>, Vec<T>) {
         let mut pixels = vec![self.projection.background; self.len()];
-        self.scan(1, |f| {
-            if f.lands {
-                pixels[f.pixel] = blend(pixels[f.pixel], f.sample.colour);
-                visit(&f);
+        let mut seen = vec![none; self.len()];
+        self.each_unburied(|pixel, draw, colour| {
+            pixels[pixel] = blend(pixels[pixel], colour);
+            if colour.w / 255.0 >= 0.5 && !self.frame.draws[draw].is_shadow {
+                seen[pixel] = tell(draw);
             }
         });
-        pixels
+        (pixels, seen)
     }
 }
 
@@ -200,4 +246,26 @@ pub fn shrink(picture: &Picture, by: u32) -> Picture {
 pub fn thumbnail(frame: &Frame, width: u32) -> Picture {
     let size = [width * 2, width * 3 / 2];
     shrink(&paint(frame, &frame.projection_in(size, Letterbox::centred(size))), 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::{DEMO, view};
+
+    #[test]
+    fn leaving_out_what_is_buried_changes_no_pixel_by_more_than_rounding() {
+        let frame = DEMO.frame(&view("sng", None)).unwrap();
+        in_bands(&frame, &frame.projection(), Draw::shows, |band| {
+            let mut pixels = vec![band.projection.background; band.len()];
+            band.scan(1, |f| {
+                if f.lands {
+                    pixels[f.pixel] = blend(pixels[f.pixel], f.sample.colour);
+                }
+            });
+            for (all, unburied) in pixels.into_iter().zip(band.paint()) {
+                assert!(widen(all).abs_diff_eq(widen(unburied), 1.0));
+            }
+        });
+    }
 }

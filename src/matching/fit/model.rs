@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::plane::Integral;
 use crate::formats::picture::Picture;
 use crate::scene::camera::Projection;
-use crate::scene::fragment::blend;
+
 use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, Frame, raster};
 use crate::units::PicturePx;
@@ -29,18 +29,7 @@ impl Model {
         };
         let parts_by_draw: Vec<_> = frame.draws.iter().map(part_of).collect();
         let bands = raster::in_bands(frame, &projection, Draw::shows, |band| {
-            let mut pixels = vec![projection.background; band.len()];
-            let mut parts = vec![0; band.len()];
-            band.scan(1, |fragment| {
-                let draw = fragment.triangle.draw;
-                if fragment.lands {
-                    pixels[fragment.pixel] = blend(pixels[fragment.pixel], fragment.sample.colour);
-                    if fragment.sample.alpha() >= 0.5 && !frame.draws[draw].is_shadow {
-                        parts[fragment.pixel] = parts_by_draw[draw];
-                    }
-                }
-            });
-            (pixels, parts)
+            band.paint_and_tell(0, |draw| parts_by_draw[draw])
         });
         let (pixels, parts): (Vec<_>, Vec<_>) = bands.into_iter().unzip();
         let picture = Picture { width: SIZE[0], height: SIZE[1], pixels: pixels.concat() };

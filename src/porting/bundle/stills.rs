@@ -54,14 +54,7 @@ fn paint(frame: &Frame) -> [Picture; 2] {
         })
         .collect();
     let bands = raster::in_bands(frame, &frame.projection(), Draw::shows, |band| {
-        let mut pixels = vec![[0, 0, 0, 255]; band.len()];
-        let colours = band.paint_and(|f| {
-            // A shadow lies over half the picture, and would be blamed for all that is under it.
-            if f.sample.alpha() >= 0.5 && !frame.draws[f.triangle.draw].is_shadow {
-                pixels[f.pixel][..2].copy_from_slice(&numbers[f.triangle.draw]);
-            }
-        });
-        (colours, pixels)
+        band.paint_and_tell([0, 0, 0, 255], |draw| [numbers[draw][0], numbers[draw][1], 0, 255])
     });
     let ([width, height], (colours, ids)): (_, (Vec<_>, Vec<_>)) =
         (frame.options.size, bands.into_iter().unzip());
