@@ -1,6 +1,38 @@
 //! The arithmetic that fitting, judging, following a film and `conform` share.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
+
+/// Weighted least squares in up to four unknowns, as each Gauss-Newton step of lining up takes.
+pub struct LeastSquares {
+    normal: Mat4,
+    pull: Vec4,
+}
+
+impl LeastSquares {
+    /// With so much evidence that each unknown is 0. `Vec4::W` leaves three unknowns.
+    pub fn damped(by: Vec4) -> Self {
+        Self { normal: Mat4::from_diagonal(by), pull: Vec4::ZERO }
+    }
+
+    /// `effect` is how much of the error each unknown takes away.
+    #[inline]
+    pub fn add(&mut self, effect: Vec4, error: f32, weight: f32) {
+        let weighted = effect * weight;
+        self.normal += Mat4::from_cols(
+            weighted * effect.x,
+            weighted * effect.y,
+            weighted * effect.z,
+            weighted * effect.w,
+        );
+        self.pull += weighted * error;
+    }
+
+    /// None if the errors do not fix every unknown.
+    pub fn solve(&self) -> Option<Vec4> {
+        Some(self.normal.inverse() * self.pull)
+            .filter(|step| step.is_finite() && self.normal.determinant() > 0.0)
+    }
+}
 
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     let count = a.len().min(b.len());
@@ -86,6 +118,16 @@ mod tests {
         let like =
             |other: [f32; 3]| correlation([1.0, -2.0, 1.0].into_iter().zip(other).map(Into::into));
         assert_eq!([[0.5, -1.0, 0.5], [1.0, 0.0, -1.0], [0.0; 3]].map(like), [1.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn least_squares_finds_three_unknowns_only_once_all_are_fixed() {
+        let (truth, mut squares) = (Vec4::new(1.0, -2.0, 0.5, 0.0), LeastSquares::damped(Vec4::W));
+        for effect in [Vec4::X, Vec4::X + Vec4::Y, Vec4::Y - Vec4::Z] {
+            assert_eq!(squares.solve(), None);
+            squares.add(effect, effect.dot(truth), 2.0);
+        }
+        assert!(squares.solve().unwrap().abs_diff_eq(truth, 1e-5));
     }
 
     #[test]

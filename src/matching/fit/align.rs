@@ -4,10 +4,10 @@
 use super::consensus::{self, Warp};
 use super::model::Model;
 use super::plane::{Integral, Plane};
-use crate::matching::arithmetic::{correlation_of_sums, dot};
+use crate::matching::arithmetic::{LeastSquares, correlation_of_sums, dot};
 use crate::scene::camera::Letterbox;
 use crate::units::{PicturePx, UI_SIZE, UiPx, UiRect};
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 /// The part of the frame that is matched. Its rim is left out, where borders and bars begin.
@@ -150,8 +150,7 @@ impl Aligner<'_> {
         for _ in 0..MOST_STEPS {
             let theirs = self.their_grid(ours, placed);
             let counts = self.counts(ours, placed);
-            let mut normal = Mat4::ZERO;
-            let mut pull = Vec4::ZERO;
+            let mut squares = LeastSquares::damped(Vec4::ZERO);
             let mut products = Vec3::ZERO;
             for y in 1..ours.height() - 1 {
                 for x in 1..width - 1 {
@@ -168,14 +167,13 @@ impl Aligner<'_> {
                     let weight = 1.0 / (1.0 + 2.0 * (a - b) * (a - b));
                     let change =
                         Vec4::from((slope, slope * from_centre(ours, x, y) / width as f32));
-                    normal += consensus::outer(change) * weight;
-                    pull += change * (a - b) * weight;
+                    squares.add(change, a - b, weight);
                     products += Vec3::new(a * b, a * a, b * b);
                 }
             }
-            let update = (normal.inverse() * pull).clamp(Vec4::splat(-1.5), Vec4::splat(1.5));
+            let update = squares.solve()?.clamp(Vec4::splat(-1.5), Vec4::splat(1.5));
             let used = counts.iter().filter(|&&counts| counts).count();
-            if used * 10 < counts.len() || !update.is_finite() || normal.determinant() <= 0.0 {
+            if used * 10 < counts.len() {
                 return None;
             }
             likeness = correlation_of_sums(products);

@@ -1,8 +1,8 @@
 //! Keeps one part that is out of place from pulling the fit along. Each part is lined up alone, and
 //! the fit follows those that agree, however large the odd one is.
 
-use crate::matching::arithmetic::correlation_of_sums;
-use glam::{IVec2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use crate::matching::arithmetic::{LeastSquares, correlation_of_sums};
+use glam::{IVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::plane::Plane;
@@ -44,10 +44,6 @@ fn shift_at(warp: Warp, point: Vec2) -> Vec2 {
     warp.xy() + warp.zw() * point
 }
 
-pub fn outer(vector: Vec4) -> Mat4 {
-    Mat4::from_cols(vector * vector.x, vector * vector.y, vector * vector.z, vector * vector.w)
-}
-
 /// In whole cells.
 fn rough_shift(ours: &Plane, theirs: &Plane, cells: &[IVec2]) -> Vec2 {
     let score = |shift: IVec2| {
@@ -69,8 +65,7 @@ fn voter(ours: &Plane, theirs: &Plane, part: u8, cells: &[IVec2]) -> Option<Vote
     let mut likeness = 0.0;
     for _ in 0..STEPS {
         // A little evidence for standing still, since a small part says nothing of its growth.
-        let mut normal = Mat4::IDENTITY * 0.01;
-        let mut pull = Vec4::ZERO;
+        let mut squares = LeastSquares::damped(Vec4::splat(0.01));
         let mut products = Vec3::ZERO;
         for (&cell, &point) in cells.iter().zip(&points) {
             let a = ours.at(cell);
@@ -79,31 +74,27 @@ fn voter(ours: &Plane, theirs: &Plane, part: u8, cells: &[IVec2]) -> Option<Vote
             let slope = Vec2::new(across(IVec2::X), across(IVec2::Y));
             let change = Vec4::from((slope, slope * point));
             let weight = 1.0 / (1.0 + 2.0 * (a - b) * (a - b));
-            normal += outer(change) * weight;
-            pull += change * (a - b) * weight;
+            squares.add(change, a - b, weight);
             products += Vec3::new(a * b, a * a, b * b);
         }
         likeness = correlation_of_sums(products);
-        warp += normal.inverse() * pull;
+        warp += squares.solve()?;
     }
-    (likeness >= LEAST_LIKENESS && warp.is_finite()).then_some(Voter { part, points, warp, weight })
+    (likeness >= LEAST_LIKENESS).then_some(Voter { part, points, warp, weight })
 }
 
 /// The one warp that is nearest to all of theirs.
 fn common_warp<'a>(voters: impl Iterator<Item = &'a Voter>) -> Warp {
-    let mut normal = Mat4::IDENTITY * 1e-6;
-    let mut pull = Vec4::ZERO;
+    let mut squares = LeastSquares::damped(Vec4::splat(1e-6));
     for voter in voters {
         let weight = voter.weight / voter.points.len() as f32;
         for &point in &voter.points {
             let shift = shift_at(voter.warp, point);
-            let across = Vec4::new(1.0, 0.0, point.x, 0.0);
-            let down = Vec4::new(0.0, 1.0, 0.0, point.y);
-            normal += (outer(across) + outer(down)) * weight;
-            pull += (across * shift.x + down * shift.y) * weight;
+            squares.add(Vec4::new(1.0, 0.0, point.x, 0.0), shift.x, weight);
+            squares.add(Vec4::new(0.0, 1.0, 0.0, point.y), shift.y, weight);
         }
     }
-    normal.inverse() * pull
+    squares.solve().unwrap_or_default()
 }
 
 impl Voter {

@@ -103,9 +103,13 @@ impl Plane {
             let (first, last) = (column[radius], column[radius + width - 1]);
             column[..radius].fill(first);
             column[radius + width..].fill(last);
-            values.extend(
-                column.windows(2 * radius + 1).map(|window| window.iter().sum::<f32>() * weight),
-            );
+            // Whole rows are added at a time, which the processor does several values at once.
+            values.extend_from_slice(&column[..width]);
+            let row = &mut values[y * width..];
+            for step in 1..=2 * radius {
+                row.iter_mut().zip(&column[step..]).for_each(|(sum, value)| *sum += value);
+            }
+            row.iter_mut().for_each(|sum| *sum *= weight);
         }
         Self { width, values }
     }

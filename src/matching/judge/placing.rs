@@ -4,12 +4,13 @@ use super::change::Change;
 use super::evaluation::{Evaluation, SearchContext};
 use super::grid::{Area, Place, luma};
 use super::target::WRONG;
+use crate::matching::arithmetic::LeastSquares;
 use crate::project::Scope;
 use crate::scene::PartKey;
 use crate::scene::edits::place_of;
 use crate::scene::place::PartPlace;
 use crate::units::UI_SIZE;
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 /// Offsets of so many cells each way are tried: ten pixels, where published rows are up to four off.
@@ -94,8 +95,7 @@ fn step(context: &SearchContext, evaluation: &Evaluation, cells: &[Place]) -> Op
     let ours = |x, y| luma(evaluation.predicted[grid.index((x, y))]);
     let both = |x, y| ours(x, y) + luma(context.target.colours[grid.index((x, y))]);
     let middle = Vec2::new(grid.width as f32 - 1.0, grid.height as f32 - 1.0) / 2.0;
-    let mut products = Mat3::ZERO;
-    let mut pull = Vec3::ZERO;
+    let mut squares = LeastSquares::damped(Vec4::W);
     for &(x, y) in cells {
         let index = grid.index((x, y));
         let error = luma(context.target.colours[index]) - ours(x, y);
@@ -103,11 +103,9 @@ fn step(context: &SearchContext, evaluation: &Evaluation, cells: &[Place]) -> Op
         let slope =
             Vec2::new(both(x + 1, y) - both(x - 1, y), both(x, y + 1) - both(x, y - 1)) / 4.0;
         let effect = -slope.extend(slope.dot(Vec2::new(x as f32, y as f32) - middle));
-        products +=
-            Mat3::from_cols(effect * effect.x, effect * effect.y, effect * effect.z) * weight;
-        pull += effect * error * weight;
+        squares.add(effect.extend(0.0), error, weight);
     }
-    Some(products.inverse() * pull).filter(|step| step.is_finite())
+    squares.solve().map(Vec4::truncate)
 }
 
 /// How a part lies against its picture in the screenshot.

@@ -1,8 +1,9 @@
 //! A fault of the whole picture: a flip, swapped channels, a shift, a scale or a gamma.
 
 use crate::formats::picture::Picture;
+use crate::matching::arithmetic::LeastSquares;
 use crate::units::rounded;
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 /// An explanation must leave at most this share of the difference. Resampling blurs a still, so
 /// even the true shift leaves about half.
@@ -102,8 +103,7 @@ fn find_warp(ours: &Greys, theirs: &Greys, halvings: usize) -> Warp {
     }
     for _ in 0..STEPS {
         let moved = ours.warped(warp);
-        let mut products = Mat3::ZERO;
-        let mut pull = Vec3::ZERO;
+        let mut squares = LeastSquares::damped(Vec4::W);
         for y in (1..ours.size[1]).step_by(2) {
             for x in 1..ours.size[0] {
                 let slope = Vec2::new(
@@ -111,15 +111,12 @@ fn find_warp(ours: &Greys, theirs: &Greys, halvings: usize) -> Warp {
                     moved.at(x, y + 1) - moved.at(x, y - 1),
                 ) / 2.0;
                 let effect = -slope.extend(slope.dot(moved.place_of(x, y)));
-                products +=
-                    Mat3::from_cols(effect * effect.x, effect * effect.y, effect * effect.z);
-                pull += effect * (theirs.at(x, y) - moved.at(x, y));
+                squares.add(effect.extend(0.0), theirs.at(x, y) - moved.at(x, y), 1.0);
             }
         }
-        let step = products.inverse() * pull;
-        if step.is_finite() {
+        if let Some(step) = squares.solve() {
             warp = Warp {
-                shift: warp.shift + step.truncate(),
+                shift: warp.shift + Vec2::new(step.x, step.y),
                 growth: (warp.growth + step.z).clamp(-0.5, 1.0),
             };
         }
