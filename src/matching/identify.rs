@@ -35,7 +35,7 @@ const MOST_DIPS: usize = 3;
 const CLOSELY_REFINED: usize = 24;
 /// A picture that is this near to a screen shows it, or the very start or end of a move. Then only the
 /// transitions of screens within so many times that distance are tried.
-const ALL_BUT_SETTLED: f32 = 0.1;
+const ALL_BUT_SETTLED: f32 = 0.16;
 const NEIGHBOURS: f32 = 1.5;
 /// An unrelated picture is at about 1 from any screen.
 const FARTHEST: f32 = 0.6;

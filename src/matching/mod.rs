@@ -26,7 +26,7 @@ use crate::disk::{
 use crate::machine::RowId;
 use crate::project::{FrameBuilder, Reference, View};
 use fit::Fit;
-use judge::{Region, Supports};
+use judge::{Region, SpriteStore, Supports};
 use recording::{Advice, Followed};
 use screenshot::Screenshot;
 
@@ -131,6 +131,7 @@ pub fn solve(
     view.overrides.solo.clear();
     view.overrides.paint_up_to = None;
     view.lift_mouse();
+    let sprites = SpriteStore::default();
     let mut cases = Vec::new();
     let mut recordings = Vec::new();
     let mut left_out = Vec::new();
@@ -139,12 +140,13 @@ pub fn solve(
             Film::open(&reference.path).map(|film| {
                 let film = film.stopped_by(&progress.stopper);
                 let (followed, stills) =
-                    recording::follow(builder, &question, reference, &film, progress)?;
+                    recording::follow(builder, &question, reference, &film, &sprites, progress)?;
                 recordings.push(followed);
                 Ok(stills)
             })
         } else {
             Screenshot::load(reference)
+                .map(|shot| shot.sharing(&sprites))
                 .map(|shot| Ok(vec![Case::open(builder, &question, index, shot, progress)?]))
         };
         let is_unreadable = outcome.is_err();

@@ -30,9 +30,9 @@ pub struct Proposal {
     pub pixels: usize,
     pub wrong_before: usize,
     pub wrong_after: usize,
-    /// Before, after, and the screenshot.
+    /// Before, after, and the screenshot. A guess has none.
     #[serde(skip)]
-    pub crops: [Picture; 3],
+    pub crops: Vec<Picture>,
     #[serde(skip)]
     pub change: Change,
     #[serde(skip)]
@@ -90,9 +90,7 @@ impl Proposal {
         finding: &Finding,
         shot: &Screenshot,
     ) -> Result<Self> {
-        let Finding { rect, pixels, wrong_before, wrong_after, .. } = *finding;
-        let shown = framing(rect);
-        let machine = &builder.machine;
+        let shown = framing(finding.rect);
         let crop = |view: &View| {
             let mut view = view.clone();
             view.options.lit =
@@ -101,6 +99,22 @@ impl Proposal {
         };
 
         Ok(Self {
+            crops: vec![
+                crop(&finding.without)?,
+                crop(&finding.with)?,
+                crop_of_screenshot(shot, shown),
+            ],
+            witness: Some(
+                shot.reference.film_at.map_or(Witness::Screenshot, |_| Witness::Recording),
+            ),
+            ..Self::guess(builder, scope, finding)
+        })
+    }
+
+    pub(super) fn guess(builder: &FrameBuilder, scope: &Scope, finding: &Finding) -> Self {
+        let Finding { rect, pixels, wrong_before, wrong_after, .. } = *finding;
+        let machine = &builder.machine;
+        Self {
             kind: finding.change.kind(),
             sentence: finding.change.sentence(machine),
             row: scope.to_string(),
@@ -112,14 +126,12 @@ impl Proposal {
             pixels,
             wrong_before,
             wrong_after,
-            crops: [crop(&finding.without)?, crop(&finding.with)?, crop_of_screenshot(shot, shown)],
+            crops: Vec::new(),
             change: finding.change.clone(),
             scope: scope.clone(),
             takes_back: None,
-            witness: Some(
-                shot.reference.film_at.map_or(Witness::Screenshot, |_| Witness::Recording),
-            ),
-        })
+            witness: None,
+        }
     }
 
     /// A variant holds for every screen, so it is the same wherever it was seen.

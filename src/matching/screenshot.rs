@@ -1,6 +1,7 @@
 //! A screenshot, and where it lies over the picture.
 
 use super::fit::{self, Fit, Lead};
+use super::judge::SpriteStore;
 use crate::disk::{self, film::Film};
 use crate::formats::picture::Picture;
 use crate::project::{FrameBuilder, Reference};
@@ -18,9 +19,18 @@ pub const NOTHING_COMPARED: &str =
 pub struct Screenshot {
     pub picture: Arc<Picture>,
     pub reference: Reference,
+    /// What has been painted to judge it.
+    pub(super) sprites: SpriteStore,
 }
 
 impl Screenshot {
+    pub fn new(picture: impl Into<Arc<Picture>>, reference: Reference) -> Self {
+        Self { picture: picture.into(), reference, sprites: SpriteStore::default() }
+    }
+
+    pub(super) fn sharing(self, sprites: &SpriteStore) -> Self {
+        Self { sprites: sprites.clone(), ..self }
+    }
     /// Of a film, the frame at the clock's zero.
     pub fn load(reference: &Reference) -> Result<Self> {
         let path = &reference.path;
@@ -33,7 +43,7 @@ impl Screenshot {
             Some(at) => of_film(at).with_context(|| path.display().to_string())?,
             None => disk::read_picture(path)?,
         };
-        Ok(Self { picture: picture.into(), reference: reference.clone() })
+        Ok(Self::new(picture, reference.clone()))
     }
 
     /// Where a frame's picture lies in it.

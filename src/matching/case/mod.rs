@@ -1,7 +1,6 @@
 //! Solving one screenshot.
 
 mod alternatives;
-mod cover;
 
 use super::compare;
 use super::fit::{Fit, Lead};
@@ -14,7 +13,7 @@ use crate::machine::{Machine, RowId};
 use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
-use crate::units::UiRect;
+
 use anyhow::{Context, Result, ensure};
 
 /// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
@@ -37,16 +36,6 @@ pub(super) struct Case {
     is_screen_guessed: bool,
     /// What else explains it about as well.
     rival: Option<Doubt>,
-}
-
-/// What moves in a frame of a film.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stillness {
-    AtRest,
-    /// A tail runs, or a move that the machine lacks may have left a part elsewhere.
-    Unsure,
-    /// It is a moment of a transition.
-    Moving,
 }
 
 fn row_of(builder: &FrameBuilder, view: &View) -> Result<RowId> {
@@ -78,7 +67,7 @@ impl Case {
     ) -> Result<Self> {
         let mut case = Self::as_it_is(builder, question, index, shot, progress)?;
         // What lies over the menu can pass for another screen's parts, so the rest is asked.
-        if let Some(cover) = case.cover().filter(|_| case.is_screen_guessed) {
+        if let Some(cover) = case.judged.cover.filter(|_| case.is_screen_guessed) {
             let mut rest = case.shot.clone();
             rest.reference.ignore.push(cover);
             if let Ok((view, _)) = screen::locate(builder, question, &mut rest, progress)
@@ -92,22 +81,11 @@ impl Case {
         Ok(case)
     }
 
-    /// Where something that we do not know lies over the menu.
-    pub fn cover(&self) -> Option<UiRect> {
-        cover::of(&self.judged)
-    }
-
-    fn earned(&self) -> impl Iterator<Item = &judge::Finding> {
-        let cover = self.cover();
-        let findings = self.judged.findings.iter();
-        findings.filter(move |finding| cover.is_none_or(|cover| !cover::touch(cover, finding.rect)))
-    }
-
     /// Why it does not confirm its row, as the end of a sentence.
     pub fn obstacle(&self) -> String {
         let Judgement { differing, regions, guesses, .. } = &self.judged;
         let largest = differing.iter().chain(regions).max_by_key(|region| region.pixels);
-        match (self.cover(), largest) {
+        match (self.judged.cover, largest) {
             (Some(cover), _) => format!("something that we do not draw lies over it, at {cover}"),
             (None, Some(region)) => {
                 format!("{} px at {} are not explained", region.pixels, region.rect)
@@ -154,26 +132,47 @@ impl Case {
         Ok(case)
     }
 
-    /// A frame of a film that has been fitted and followed, so that its moment is known.
+    /// A frame of a film that has been fitted and followed, so that its moment is known. It gets a quick
+    /// search, since in a move poses and places are the timing's business.
     pub fn of_frame(
         builder: &FrameBuilder,
         view: View,
         shot: Screenshot,
         fit: Fit,
-        stillness: Stillness,
         progress: &Progress,
     ) -> Result<Self> {
-        // In a move, poses and places are the timing's business.
-        let effort = if stillness == Stillness::Moving { Effort::Quick } else { Effort::Thorough };
-        let judged = judge::judge(builder, &view, &shot, SearchOptions::of(effort), progress)?;
-        let rival = (stillness == Stillness::Unsure && !judged.findings.is_empty())
-            .then_some(Doubt::InMotion);
-        Ok(Self { shot, view, fit, judged, is_screen_guessed: false, rival })
+        let judged =
+            judge::judge(builder, &view, &shot, SearchOptions::of(Effort::Quick), progress)?;
+        Ok(Self { shot, view, fit, judged, is_screen_guessed: false, rival: None })
+    }
+
+    /// Searches a frame of a screen thoroughly, if anything is wrong in it. Unless it `is_at_rest`, a
+    /// tail may run, or a move that the machine lacks may have left a part elsewhere.
+    pub fn settle(
+        &mut self,
+        builder: &FrameBuilder,
+        is_at_rest: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        if faults(&self.judged) > 0 {
+            self.judged = judge::judge(builder, &self.view, &self.shot, THOROUGH, progress)?;
+        }
+        self.rival = (!is_at_rest && !self.judged.findings.is_empty()).then_some(Doubt::InMotion);
+        Ok(())
+    }
+
+    /// In interface pixels.
+    pub fn unexplained(&self) -> usize {
+        self.judged.left_by_guesses
+    }
+
+    pub fn film_at(&self) -> Option<crate::units::Secs> {
+        self.shot.reference.film_at
     }
 
     /// The changes that it has earned.
     pub fn sentences(&self, machine: &Machine) -> Vec<String> {
-        self.earned().map(|finding| finding.change.sentence(machine)).collect()
+        self.judged.findings.iter().map(|finding| finding.change.sentence(machine)).collect()
     }
 
     /// Whether those changes leave nothing in doubt.
@@ -309,19 +308,17 @@ impl Case {
         let proposal = |finding| Proposal::new(builder, &scope, &self.judged, finding, &self.shot);
         let doubt = self.doubt();
         let is_in_doubt = doubt.is_some();
-        let is_earned = |finding: &&judge::Finding| {
-            !is_in_doubt && self.earned().any(|it| std::ptr::eq(it, *finding))
-        };
-        let (earned, doubted): (Vec<_>, Vec<_>) = self.judged.findings.iter().partition(is_earned);
-        let guessed = doubted.into_iter().chain(&self.judged.guesses).map(proposal);
-        let guessed = guessed.map(|guess| Ok(Proposal { witness: None, ..guess? }));
-        let guessed: Vec<_> = guessed.collect::<Result<_>>()?;
+        let (earned, doubted): (Vec<_>, Vec<_>) =
+            self.judged.findings.iter().partition(|_| !is_in_doubt);
+        let guessed = doubted.into_iter().chain(&self.judged.guesses);
+        let guessed: Vec<_> =
+            guessed.map(|guess| Proposal::guess(builder, &scope, guess)).collect();
         let mut changes = earned.into_iter().map(proposal).collect::<Result<_>>()?;
         let asked = (&self.view, &self.judged.view.options);
         super::taking_back::prefer(&mut changes, builder, asked, &scope, &self.shot);
         Ok(Solved {
             is_screen_in_doubt: is_in_doubt,
-            covered: self.cover(),
+            covered: self.judged.cover,
             doubt,
             guesses: guessed.iter().map(|guess| guess.sentence.clone()).collect(),
             guessed,

@@ -271,7 +271,7 @@ mod tests {
         let size = [200, 150];
         let letterbox = Letterbox::centred(size);
         let grid = Grid::new(frame.projection_in(size, letterbox), letterbox);
-        let layers = Sprites::new(grid.clone(), false).layers(&Vec::from_iter(frame.shown()));
+        let layers = Sprites::new(grid.clone()).layers(&Vec::from_iter(frame.shown()));
         (frame, grid, layers)
     }
 

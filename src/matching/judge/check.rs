@@ -2,6 +2,7 @@
 //! explanation without it is worse by a margin. The rest are guesses.
 
 use super::change::{Change, Kind};
+use super::cover;
 use super::evaluation::Evaluation;
 use super::evidence::Weighed;
 use super::grid::are_near;
@@ -12,7 +13,7 @@ use super::unexplained::Unexplained;
 use crate::project::View;
 use crate::scene::PartKey;
 use crate::scene::notation::ClipAt;
-use crate::units::Fraction;
+use crate::units::{Fraction, UiRect};
 use rayon::prelude::*;
 
 /// The margin is this share of what the step mends, within so many times the fewest cells that are
@@ -20,10 +21,10 @@ use rayon::prelude::*;
 const MARGIN: f32 = 0.25;
 const MARGIN_TIMES_LEAST: [f32; 2] = [1.0, 25.0];
 
-/// A step's area ends clean if at most these shares are left wrong: of the fault, by the sharpened
-/// tolerances; and of the cells that it changes, both among those and in the rest of its box.
+/// A step's area ends clean if at most these shares of the fault are left: by the sharpened tolerances,
+/// and plainly. The second also holds for what is unexplained in its box, of the cells that it changes.
 const MOST_LEFT_OF_THE_FAULT: f32 = 0.27;
-const MOST_LEFT: f32 = 0.07;
+const MOST_LEFT: f32 = 0.075;
 /// Filtering alone can make small lettering look like other lettering. So a change that mends fewer
 /// solid interface pixels than this must meet the bar for a faint fault.
 const LEAST_SOLID_PIXELS: usize = 64;
@@ -46,16 +47,18 @@ const LEAST_TELLING_CELLS: usize = 400;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Claim {
     Earned,
-    /// It helps, but something there stays unexplained.
+    /// It helps, but its area does not end clean, or something else may explain it.
     Guess,
     /// What it mends is too faint to be called a fault.
     Nothing,
 }
 
 /// `stray` cells are unexplained in its box, and `forgiven` ones are wrong there but taken for a cursor.
-fn ends_clean(Weighed { plain, sharp }: &Weighed, cells: f32, stray: f32, forgiven: f32) -> bool {
+fn ends_clean(weighed: &Weighed, least: f32, stray: f32, forgiven: f32) -> bool {
+    let (Weighed { plain, sharp }, told) = (weighed, weighed.telling(least));
     sharp.after - forgiven <= MOST_LEFT_OF_THE_FAULT * sharp.before
-        && (plain.after - forgiven).max(stray) <= MOST_LEFT * cells
+        && plain.after - forgiven <= MOST_LEFT * told.before
+        && stray <= MOST_LEFT * told.cells
 }
 
 /// A panel in motion means a transition, which draws other things than the screen does.
@@ -118,7 +121,7 @@ fn beats_its_rivals(search: &Search, index: usize, without: &Evaluation) -> bool
 }
 
 /// Whether the search has switched the depth test, though that spoils a part or an edit does as well.
-pub fn is_depth_in_doubt(search: &Search) -> bool {
+fn is_depth_in_doubt(search: &Search) -> bool {
     let switch = search.steps.iter().position(|step| matches!(step.change, Change::Depth(_)));
     switch.and_then(|index| Some((index, search.without(&[index])?))).is_some_and(
         |(index, without)| {
@@ -183,29 +186,64 @@ fn mends_a_faint_fault(search: &Search, change: &Change, weighed: &Weighed) -> b
     }
 }
 
-/// `left` is what stays unexplained with every step made.
-pub fn claim(search: &Search, index: usize, without: &Evaluation, left: &Unexplained) -> Claim {
-    let Step { change, evidence: weighed, .. } = &search.steps[index];
+/// What bears on several steps at once.
+pub struct Doubts {
+    pub depth: bool,
+    /// Where something that we do not know may lie over the menu.
+    pub cover: Option<UiRect>,
+}
+
+impl Doubts {
+    pub fn of(search: &Search) -> Self {
+        let left = Unexplained::of(&search.context, &search.evaluation);
+        let edits = search.steps.iter().filter(|step| step.change.kind() != Kind::Circumstance);
+        let rect_of = |step: &Step| {
+            search.context.grid().rect_of(&step.evidence.telling(search.least()).area)
+        };
+        let patches = (search.covers.iter().map(|cover| (cover.rect, cover.pixels)))
+            .chain(left.patches().map(|region| (region.rect, region.pixels)))
+            .chain(edits.map(|step| (rect_of(step), 0)));
+        Self { depth: is_depth_in_doubt(search), cover: cover::extent(patches.collect()) }
+    }
+}
+
+/// How many of `cells` lie in the box of a step's evidence.
+fn in_its_box(search: &Search, step: &Step, cells: &[bool]) -> f32 {
+    let (grid, area) = (search.context.grid(), &step.evidence.telling(search.least()).area);
+    area.cells().filter(|&cell| cells[grid.index(cell)]).count() as f32
+}
+
+/// Whether a step's area is clean with the steps that are now made.
+pub fn is_clean(search: &Search, step: &Step) -> bool {
+    let left = Unexplained::of(&search.context, &search.evaluation);
+    let [stray, forgiven] =
+        [&left.is_reported, &left.is_forgiven].map(|cells| in_its_box(search, step, cells));
+    ends_clean(&step.evidence, search.least(), stray, forgiven)
+}
+
+pub fn claim(search: &Search, index: usize, without: &Evaluation, doubts: &Doubts) -> Claim {
+    let left = Unexplained::of(&search.context, &search.evaluation);
+    let step @ Step { change, evidence: weighed, .. } = &search.steps[index];
     let context = &search.context;
     let grid = context.grid();
     let evidence = weighed.telling(grid.least());
-    let in_its_box = |cells: &[bool]| {
-        evidence.area.cells().filter(|&cell| cells[grid.index(cell)]).count() as f32
-    };
+    let in_its_box = |cells: &[bool]| in_its_box(search, step, cells);
     let solid =
         || in_its_box(&Unexplained::of(context, without).is_wrong) - in_its_box(&left.is_wrong);
     if !mends_a_faint_fault(search, change, weighed) && grid.pixels(solid()) < LEAST_SOLID_PIXELS {
         return Claim::Nothing;
     }
+    let rect = grid.rect_of(&evidence.area);
+    let mut covers = search.covers.iter().map(|cover| cover.rect).chain(doubts.cover);
     // The mouse may have swapped a texture in if the cursor is on it, or if two widgets look touched.
-    let has_a_mouse = left.cursor.is_some_and(|it| are_near(it, grid.rect_of(&evidence.area), TIP))
+    let has_a_mouse = left.cursor.is_some_and(|it| are_near(it, rect, TIP))
         || search.steps.iter().any(|step| matches!(step.change, Change::Mouse(_)));
-    let [stray, forgiven] = [&left.is_reported, &left.is_forgiven].map(|cells| in_its_box(cells));
-    let is_a_guess = !ends_clean(weighed, evidence.cells, stray, forgiven)
+    let is_a_guess = !is_clean(search, step)
+        || covers.any(|cover| cover::touch(cover, rect))
         || is_moving(search, change)
         || (has_a_mouse && !search.mice_for(index).is_empty())
         || is_unanchored(search, change)
-        || (change.kind() == Kind::Order && is_depth_in_doubt(search))
+        || (change.kind() == Kind::Order && doubts.depth)
         || !beats_its_rivals(search, index, without);
     if is_a_guess { Claim::Guess } else { Claim::Earned }
 }
@@ -219,11 +257,11 @@ mod tests {
         let is_clean = |[sharply, plainly, stray, forgiven]: [f32; 4]| {
             let mut weighed = Weighed::default();
             weighed.sharp.add((0, 0), 1.0, 1000.0, sharply);
-            weighed.plain.add((0, 0), 1.0, 800.0, plainly);
-            ends_clean(&weighed, 1000.0, stray, forgiven)
+            weighed.plain.add((0, 0), 1000.0, 0.8, plainly / 1000.0);
+            ends_clean(&weighed, 8.0, stray, forgiven)
         };
-        assert!(is_clean([260.0, 65.0, 65.0, 0.0]) && is_clean([360.0, 165.0, 0.0, 100.0]));
-        let unclean = [[280.0, 0.0, 0.0, 0.0], [100.0, 75.0, 0.0, 0.0], [0.0, 0.0, 75.0, 0.0]];
+        assert!(is_clean([260.0, 55.0, 70.0, 0.0]) && is_clean([360.0, 155.0, 0.0, 100.0]));
+        let unclean = [[280.0, 0.0, 0.0, 0.0], [100.0, 65.0, 0.0, 0.0], [0.0, 0.0, 80.0, 0.0]];
         assert_eq!(unclean.map(is_clean), [false; 3]);
     }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use glam::Vec3A;
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::canvas::{self, Cell};
 use super::grid::{Area, Grid, luma};
@@ -12,6 +13,7 @@ use super::lighting::Lighting;
 use super::screening::{Pick, Screening};
 use super::sprite::{Layer, Sprites};
 use super::target::{Leniency, Target, WRONG};
+use super::unexplained::Unexplained;
 use crate::project::{FrameBuilder, View};
 use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, Frame};
@@ -32,6 +34,8 @@ pub struct Evaluation {
     pub lighting: Lighting,
     pub predicted: Vec<Vec3A>,
     pub costs: Vec<f32>,
+    /// Kept by [`Unexplained::of`].
+    pub unexplained: OnceLock<Unexplained>,
 }
 
 /// Another view, and where it may differ from an evaluation's.
@@ -98,7 +102,16 @@ impl SearchContext<'_> {
         let mut predicted = Vec::new();
         let mut costs = Vec::new();
         cells.par_iter().enumerate().map(judge).unzip_into_vecs(&mut predicted, &mut costs);
-        Evaluation { view, frame, layers, cells, lighting, predicted, costs }
+        Evaluation {
+            view,
+            frame,
+            layers,
+            cells,
+            lighting,
+            predicted,
+            costs,
+            unexplained: OnceLock::new(),
+        }
     }
 
     fn painted(&self, view: &View) -> Result<(Frame, Vec<Layer>, Vec<Cell>)> {
@@ -124,13 +137,16 @@ impl SearchContext<'_> {
         self.target.learn_tone(&cells);
         let mut evaluation = self.judged(view, frame, layers, cells);
         self.target.learn_tolerances(&evaluation.predicted);
-        evaluation.costs = evaluation
-            .predicted
-            .par_iter()
-            .enumerate()
-            .map(|(index, &colour)| self.target.cost(index, colour))
-            .collect();
+        self.cost_again(&mut evaluation);
         Ok(evaluation)
+    }
+
+    /// Once the target has changed.
+    pub fn cost_again(&self, evaluation: &mut Evaluation) {
+        let colours = evaluation.predicted.par_iter().enumerate();
+        evaluation.costs =
+            colours.map(|(index, &colour)| self.target.cost(index, colour)).collect();
+        evaluation.unexplained.take();
     }
 
     fn patch(&self, base: &Evaluation, view: &View) -> Option<Patch> {
@@ -173,7 +189,16 @@ impl SearchContext<'_> {
                 }
             }
         });
-        Some(Evaluation { view, frame, layers, cells, lighting, predicted, costs })
+        Some(Evaluation {
+            view,
+            frame,
+            layers,
+            cells,
+            lighting,
+            predicted,
+            costs,
+            unexplained: OnceLock::new(),
+        })
     }
 
     pub fn estimate(&self, base: &Evaluation, view: &View) -> Estimate {

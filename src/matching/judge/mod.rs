@@ -8,6 +8,7 @@ mod candidates;
 mod canvas;
 mod change;
 mod check;
+mod cover;
 mod cursor;
 mod evaluation;
 mod evidence;
@@ -31,6 +32,7 @@ pub use change::{Change, Kind};
 pub use gauge::{Gauge, REACH, Rivalry};
 pub use residue::Residue;
 pub use search::{Effort, SearchOptions};
+pub use sprite::SpriteStore;
 pub use support::{Strength, Support, Supports};
 pub use target::resample;
 pub use unexplained::Region;
@@ -44,7 +46,7 @@ use crate::scene::{DrawKey, Frame};
 use crate::sources::Progress;
 use crate::units::UiRect;
 use anyhow::{Result, ensure};
-use check::Claim;
+use check::{Claim, Doubts};
 use evaluation::{Evaluation, SearchContext};
 use grid::{Grid, luma};
 use search::{Search, Step};
@@ -90,6 +92,8 @@ pub struct Judgement {
     pub guessed_view: View,
     /// The interface pixels that stay unexplained even so.
     pub left_by_guesses: usize,
+    /// Where something that we do not know may lie over the menu. What touches it is only a guess.
+    pub cover: Option<UiRect>,
     /// How the game was running, where that is not as the view had it.
     pub circumstances: Vec<Change>,
     /// Draws that show in both pictures and look different, each with where.
@@ -133,38 +137,44 @@ fn main_draw(search: &Search, without: &Evaluation, change: &Change) -> Option<D
     of_its_part.max_by_key(|(_, count)| *count).map(|(key, _)| key)
 }
 
-/// Each edit that the search has made, with how far it may be claimed.
-fn checked(search: &Search, left: &Unexplained) -> Vec<(usize, Claim, Finding)> {
-    let is_lit = search.context.target.leniency == Leniency::Screenshot;
+/// Each edit that the search has made, with how far it may be claimed. Only a fitted picture has doubts.
+fn checked(search: &Search, doubts: Option<&Doubts>) -> Vec<(Claim, Finding)> {
     let of_step = |index: usize| {
         let is_an_edit = search.steps[index].change.kind() != Kind::Circumstance;
         let without = is_an_edit.then(|| search.without(&[index]))??;
         let claim =
-            if is_lit { check::claim(search, index, &without, left) } else { Claim::Earned };
-        Some((index, claim, finding(search, index, without)))
+            doubts.map_or(Claim::Earned, |doubts| check::claim(search, index, &without, doubts));
+        Some((claim, finding(search, index, without)))
     };
     (0..search.steps.len()).filter_map(of_step).collect()
 }
 
 /// Takes back each edit that has not earned its place. Gives those that have, and the guesses.
-fn keep_the_earned(search: &mut Search, left: &Unexplained) -> [Vec<Finding>; 2] {
-    let mut checked = checked(search, left);
-    let refused = checked.iter().filter(|(_, claim, _)| *claim != Claim::Earned);
-    let refused: Vec<_> = refused.map(|(index, ..)| *index).collect();
-    if !refused.is_empty() {
-        search.retain(|index| !refused.contains(&index));
-        // The user will not have the guesses, so what does no good without them is one too.
-        let patches = search.drop_the_patches();
-        for (_, claim, _) in checked.iter_mut().filter(|it| patches.contains(&it.2.change)) {
-            *claim = Claim::Guess;
+fn keep_the_earned(search: &mut Search, doubts: Option<&Doubts>) -> [Vec<Finding>; 2] {
+    let mut checked = checked(search, doubts);
+    loop {
+        let refused = checked.iter().filter(|(claim, _)| *claim != Claim::Earned);
+        let is_refused = |step: &Step| refused.clone().any(|(_, it)| it.change == step.change);
+        let keeps = Vec::from_iter(search.steps.iter().map(|step| !is_refused(step)));
+        search.retain(|index| keeps[index]);
+        if search.steps.len() == keeps.len() {
+            break;
         }
-        for (_, _, finding) in checked.iter_mut().filter(|it| it.1 == Claim::Earned) {
-            finding.without = search.view_with(|_, change| *change != finding.change);
-            finding.with = search.evaluation.view.clone();
+        // The user will not have the guesses, so what is not clean without them is one too.
+        let mut leaning = search.drop_the_patches();
+        let unclean = search.steps.iter().filter(|step| !check::is_clean(search, step));
+        leaning.extend(unclean.map(|step| step.change.clone()));
+        for (claim, finding) in checked.iter_mut().filter(|it| it.0 == Claim::Earned) {
+            if leaning.contains(&finding.change) {
+                *claim = Claim::Guess;
+            } else {
+                finding.without = search.view_with(|_, change| *change != finding.change);
+                finding.with = search.evaluation.view.clone();
+            }
         }
     }
     [Claim::Earned, Claim::Guess].map(|wanted| {
-        checked.extract_if(.., |(_, claim, _)| *claim == wanted).map(|(.., it)| it).collect()
+        checked.extract_if(.., |(claim, _)| *claim == wanted).map(|(_, it)| it).collect()
     })
 }
 
@@ -226,7 +236,10 @@ fn context_for<'a>(
     };
     let frame = builder.frame(&view)?;
     let target = Target::new(&frame, shot, leniency);
-    let sprites = Sprites::new(target.grid.clone(), leniency == Leniency::Screenshot);
+    let sprites = match leniency {
+        Leniency::Screenshot => Sprites::unlit(target.grid.clone(), &shot.sprites),
+        Leniency::Literal | Leniency::Tone => Sprites::new(target.grid.clone()),
+    };
     Ok((SearchContext { builder, target, sprites }, view))
 }
 
@@ -263,24 +276,24 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
     let builder = search.context.builder;
     let leniency = search.context.target.leniency;
     let guessed_view = search.evaluation.view.clone();
-    let mut unexplained = Unexplained::of(&search.context, &search.evaluation);
-    let left_by_guesses =
-        unexplained.differing.iter().chain(&unexplained.regions).map(|region| region.pixels).sum();
+    let left = Unexplained::of(&search.context, &search.evaluation).patches().map(|it| it.pixels);
+    let left_by_guesses = left.chain(search.covers.iter().map(|cover| cover.pixels)).sum();
     let is_adrift = leniency == Leniency::Screenshot
         && placing::are_adrift(&placing::standings(&search.context, &search.evaluation));
-    let steps = search.steps.len();
+    let doubts = (leniency == Leniency::Screenshot).then(|| Doubts::of(&search));
     // With the guesses still made, or the switch would be credited with what they explain.
-    let depth = (leniency == Leniency::Screenshot).then(|| support::depth(&search));
-    let [findings, guesses] = keep_the_earned(&mut search, &unexplained);
+    let depth = doubts.as_ref().map(|doubts| support::depth(&search, doubts.depth));
+    let [findings, guesses] = keep_the_earned(&mut search, doubts.as_ref());
+    let left_in = |Search { context, evaluation, .. }: &Search| {
+        let mut left = Unexplained::of(context, evaluation).clone();
+        guesses.iter().for_each(|guess| left.include(context, evaluation, guess.rect));
+        left
+    };
+    let supports = depth.map(|depth| Supports::of(&search, &left_in(&search), depth));
+    search.lift_covers();
+    let unexplained = left_in(&search);
 
-    let context = &search.context;
-    let evaluation = &search.evaluation;
-    if search.steps.len() < steps {
-        unexplained = Unexplained::of(context, evaluation);
-    }
-    for guess in &guesses {
-        unexplained.include(context, evaluation, guess.rect);
-    }
+    let Search { context, evaluation, .. } = &search;
     let is_circumstance = |change: &Change| change.kind() == Kind::Circumstance;
     let before = match leniency {
         Leniency::Literal | Leniency::Tone => Residue::of_pixels(&builder.frame(view)?, shot),
@@ -296,13 +309,14 @@ fn conclude(mut search: Search, view: &View, shot: &Screenshot) -> Result<Judgem
         guesses,
         guessed_view,
         left_by_guesses,
+        cover: doubts.and_then(|doubts| doubts.cover),
         circumstances: search
             .steps
             .iter()
             .map(|step| step.change.clone())
             .filter(is_circumstance)
             .collect(),
-        supports: depth.map(|depth| Supports::of(&search, &unexplained, depth)),
+        supports,
         before,
         score_after: Residue::of_cells(&context.target, evaluation).score,
         differing: unexplained.differing,
@@ -323,7 +337,7 @@ impl Sketcher {
         let size = [columns * 2, columns * 3 / 2];
         let letterbox = Letterbox::centred(size);
         Self(
-            Sprites::new(Grid::new(frame.projection_in(size, letterbox), letterbox), false)
+            Sprites::new(Grid::new(frame.projection_in(size, letterbox), letterbox))
                 .with_sampling(sampling),
         )
     }

@@ -55,7 +55,7 @@ fn levels(frame: &Frame, target: &mut Target) -> [f32; 256] {
     if target.leniency == Leniency::Literal {
         return unchanged;
     }
-    let layers = Sprites::new(target.grid.clone(), false).layers(&Vec::from_iter(frame.shown()));
+    let layers = Sprites::new(target.grid.clone()).layers(&Vec::from_iter(frame.shown()));
     let cells = canvas::composite(&target.grid, &layers, &target.grid.whole());
     target.learn_tone(&cells);
     let gain = luma(Lighting::even(&cells, target).usual);

@@ -3,6 +3,7 @@
 use super::grid::{Area, Grid};
 use crate::formats::picture::Rgba;
 use crate::rig::Bounds;
+use crate::scene::camera::Projection;
 use crate::scene::fragment::{self, Fate, narrow};
 use crate::scene::raster::{Prepared, Span};
 use crate::scene::sampling::Sampling;
@@ -16,7 +17,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-/// About 130 MB. Past it, sprites are painted for each use.
+/// About 130 MB. Past it, sprites are painted for each use, and the next search starts afresh.
 const MOST_KEPT_FRAGMENTS: usize = 8 << 20;
 /// A row is painted in tiles of so many pixels, so that what stays buried is never painted.
 pub const TILE: usize = 32;
@@ -72,13 +73,27 @@ struct Kept {
     parts: Vec<Option<PartKey>>,
 }
 
+impl Drop for Kept {
+    /// Freeing so many tiles takes a tenth of a second, which no answer need wait for.
+    fn drop(&mut self) {
+        let sprites = std::mem::take(&mut self.sprites);
+        rayon::spawn(move || drop(sprites));
+    }
+}
+
+/// The sprites of one match. Its screenshots, and the screens that each is tried as, share most draws.
+#[derive(Clone, Default)]
+pub struct SpriteStore {
+    kept: Arc<Mutex<Kept>>,
+    /// The fragments of all sprites so far.
+    painted: Arc<AtomicUsize>,
+}
+
 pub struct Sprites {
     pub grid: Grid,
     /// Whether fragments carry their normals and no light, so that lighting can be fitted.
     are_unlit: bool,
-    kept: Mutex<Kept>,
-    /// The fragments of all sprites so far.
-    painted: Arc<AtomicUsize>,
+    store: SpriteStore,
 }
 
 /// Its place in the list, from 1. It is added if it is new.
@@ -89,9 +104,16 @@ fn number<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
     })
 }
 
-/// The projection and the lights are the same for all sprites, so these decide the fragments.
-fn identity(draw: &Draw) -> u64 {
+/// The lights are the same for all sprites of a store, so these decide the fragments.
+fn identity(draw: &Draw, projection: &Projection) -> u64 {
     let mut hasher = DefaultHasher::new();
+    let zoom = match projection.sampling {
+        Sampling::Blended => 0.0,
+        Sampling::Nearest { zoom } => zoom,
+        Sampling::NoMips => f32::INFINITY,
+    };
+    let axes = projection.picture_from_world.to_cols_array().map(f32::to_bits);
+    (projection.size, projection.clip, axes, zoom.to_bits(), draw.is_shadow).hash(&mut hasher);
     (
         &draw.key,
         Arc::as_ptr(&draw.material.texture),
@@ -182,21 +204,28 @@ pub fn tiles_of(area: &Area) -> Range<usize> {
 }
 
 impl Sprites {
-    pub fn new(grid: Grid, are_unlit: bool) -> Self {
-        Self { grid, are_unlit, kept: Mutex::default(), painted: Arc::default() }
+    /// In the frame's own light.
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, are_unlit: false, store: SpriteStore::default() }
     }
 
-    /// With nothing painted yet, and the same tags and groups.
+    pub fn unlit(grid: Grid, store: &SpriteStore) -> Self {
+        if store.painted.load(Ordering::Relaxed) > MOST_KEPT_FRAGMENTS * 3 / 4 {
+            store.kept.lock().sprites.clear();
+            store.painted.store(0, Ordering::Relaxed);
+        }
+        Self { grid, are_unlit: true, store: store.clone() }
+    }
+
+    /// With the same tags and groups.
     pub fn with_sampling(&self, sampling: Sampling) -> Self {
-        let kept = self.kept();
-        let kept = Kept { keys: kept.keys.clone(), parts: kept.parts.clone(), ..Kept::default() };
         let mut grid = self.grid.clone();
         grid.projection.sampling = sampling;
-        Self { kept: kept.into(), ..Self::new(grid, self.are_unlit) }
+        Self { grid, are_unlit: self.are_unlit, store: self.store.clone() }
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock()
+        self.store.kept.lock()
     }
 
     /// None for the background.
@@ -235,14 +264,14 @@ impl Sprites {
             material: draw.material.clone(),
             is_unlit: self.are_unlit,
             has_normals,
-            painted: self.painted.clone(),
+            painted: self.store.painted.clone(),
         }
     }
 
     /// In the order given, without those that paint nothing.
     pub fn layers(&self, draws: &[&Draw]) -> Vec<Layer> {
         let layer = |draw: &&Draw| {
-            let id = identity(draw);
+            let id = identity(draw, &self.grid.projection);
             let mut kept = self.kept();
             let sprite = kept.sprites.get(&id).cloned().unwrap_or_else(move || {
                 let part = Some(draw.key.part.clone()).filter(|part| !part.is_widget());
@@ -250,7 +279,7 @@ impl Sprites {
                 let group = number(&mut kept.parts, part).min(Group::MAX.into()) as Group;
                 drop(kept);
                 let sprite = Arc::new(self.sprite(draw, id, tag, group));
-                if self.painted.load(Ordering::Relaxed) < MOST_KEPT_FRAGMENTS {
+                if self.store.painted.load(Ordering::Relaxed) < MOST_KEPT_FRAGMENTS {
                     self.kept().sprites.insert(id, sprite.clone());
                 }
                 sprite

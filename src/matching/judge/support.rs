@@ -4,8 +4,8 @@ use super::evidence::LEAST_PARTS_FOR_A_SWITCH;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::candidates;
 use super::filtering::ROW_STRIDE;
-use super::{candidates, check};
 
 use super::change::{Change, Kind};
 use super::grid::luma;
@@ -126,10 +126,10 @@ fn switch(search: &Search, is_on: bool, flip: fn(bool) -> Change, least_parts: u
     }
 }
 
-pub fn depth(search: &Search) -> Support {
+pub fn depth(search: &Search, is_in_doubt: bool) -> Support {
     let is_on = search.evaluation.view.options.depth;
     let support = switch(search, is_on, Change::Depth, LEAST_PARTS_FOR_A_SWITCH);
-    if check::is_depth_in_doubt(search) { support.doubted() } else { support }
+    if is_in_doubt { support.doubted() } else { support }
 }
 
 /// Learnt light can take up a shadow that is hidden, shown or painted late. So lighting is forbidden,
@@ -170,12 +170,7 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
         unevenness += distance(evenly, evaluation.predicted[index]);
         brightness += luma(evenly);
     }
-    let faulty = unexplained
-        .regions
-        .iter()
-        .chain(&unexplained.differing)
-        .map(|region| region.pixels)
-        .sum::<usize>()
+    let faulty = unexplained.patches().map(|region| region.pixels).sum::<usize>()
         + unexplained.unjudged_pixels;
     let share = (wrong_if_off - wrong_if_on) / f32::max(cells, 1.0);
     let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;

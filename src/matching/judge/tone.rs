@@ -92,7 +92,10 @@ fn misfit(patches: &[Patch], tone: Tone) -> f32 {
         let gain = undone.iter().sum::<f32>()
             / patch.iter().map(|pair| luma(pair.0)).sum::<f32>().max(1.0);
         for ((ours, theirs), undone) in patch.iter().zip(&undone) {
-            let error = (luma(*ours) * gain - undone) / undoing.slope(luma(*theirs)).max(0.05);
+            // Or a black above all of a dark picture would leave nothing to be wrong.
+            let below_black = (tone.black - luma(*theirs)).max(0.0);
+            let slope = undoing.slope(luma(*theirs)).max(0.05);
+            let error = (luma(*ours) * gain - undone) / slope + below_black;
             total += error * error / (error * error + 25.0);
         }
     }
@@ -135,6 +138,14 @@ impl Tone {
 mod tests {
     use super::*;
     use crate::matching::judge::canvas::Share;
+
+    #[test]
+    fn a_dark_picture_of_something_else_is_not_explained_by_calling_it_all_black() {
+        let grey = |level: usize| Vec3A::splat(level as f32);
+        let patches = [Vec::from_iter((0..40).map(|at| (grey(20 + at % 7 * 9), grey(6 + at % 5))))];
+        let all_black = Tone { gamma: 1.0, black: 30.0 };
+        assert!(misfit(&patches, all_black) > misfit(&patches, Tone::default()));
+    }
 
     #[test]
     fn a_gamma_is_learnt_from_contrast_and_undone() {

@@ -51,7 +51,7 @@ pub struct Region {
     pub over: Option<DrawKey>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Unexplained {
     /// Draws that show in both pictures and look different, each with where.
     pub differing: Vec<Region>,
@@ -231,18 +231,25 @@ impl Unexplained {
             .cells()
             .filter(|&place| evaluation.costs[grid.index(place)] > WRONG)
             .collect();
-        if !wrong.is_empty()
-            && !self
-                .regions
-                .iter()
-                .chain(&self.differing)
-                .any(|region| are_near(region.rect, rect, 0.0))
-        {
+        if !wrong.is_empty() && !self.patches().any(|region| are_near(region.rect, rect, 0.0)) {
             self.regions.push(region(context, evaluation, &wrong));
         }
     }
 
-    pub fn of(context: &SearchContext, evaluation: &Evaluation) -> Self {
+    /// Draws that differ, then regions.
+    pub fn patches(&self) -> impl Iterator<Item = &Region> {
+        self.differing.iter().chain(&self.regions)
+    }
+
+    pub fn of<'a>(context: &SearchContext, evaluation: &'a Evaluation) -> &'a Self {
+        // Found outside the lock, since a thread that waits for its helpers may be given the same work.
+        evaluation.unexplained.get().unwrap_or_else(|| {
+            let found = Self::find(context, evaluation);
+            evaluation.unexplained.get_or_init(|| found)
+        })
+    }
+
+    fn find(context: &SearchContext, evaluation: &Evaluation) -> Self {
         let grid = context.grid();
         let is_forgiving = context.target.leniency == Leniency::Screenshot;
         let mut wrong = wrong_cells(context, evaluation);

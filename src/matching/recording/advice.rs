@@ -182,19 +182,21 @@ impl Sights<'_> {
             return;
         }
         let words = format!("{part} plays {play}, {}", instead_of(best.own.as_ref(), play));
+        let ties = Vec::from_iter(best.ties.iter().map(|clip| format!("{part} plays {clip}")));
         if sights.iter().any(|(played, other)| played.is_sure && !are_alike(other, play)) {
             let each: Vec<_> = sights.iter().map(|(_, play)| play.to_string()).collect();
             self.guess(format!("{part} does not always play alike: {}", each.join("; ")));
         } else if !best.is_sure {
+            let ties = ties.iter().map(|tie| format!("; it would look the same if {tie}"));
+            let (evidence, ties) = (&best.evidence, String::from_iter(ties));
             self.guess(format!(
-                "{words}, but that is not measured closely enough: {}",
-                best.evidence
+                "{words}, but that is not measured closely enough: {evidence}{ties}"
             ));
         } else {
             let keeps_its_clip = best.own.as_ref().is_some_and(|own| own.clip == play.clip);
             let kind = if keeps_its_clip { Kind::Timing } else { Kind::Clip };
             self.changes.push(MoveChange {
-                ties: best.ties.iter().map(|clip| format!("{part} plays {clip}")).collect(),
+                ties,
                 plays: [(part.into(), play.clone())].into(),
                 ..self.change(kind, words, best.evidence.clone())
             });

@@ -3,7 +3,7 @@
 use super::detail;
 use super::easel::Easel;
 use super::line::Timing;
-use super::table::{Grain, Look, Scored, Table};
+use super::table::{Grain, Look, SPEEDS, Scored, Table};
 use crate::formats::prs::Clip;
 use crate::sources::Loaded;
 use crate::units::Secs;
@@ -58,6 +58,12 @@ struct Account {
     /// The number of those that do not.
     missed: usize,
     timing: Option<Timing>,
+}
+
+impl Account {
+    fn has_another_speed(&self) -> bool {
+        self.timing.as_ref().is_some_and(|it| (it.line.speed - 1.0).abs() > OTHER_SPEED)
+    }
 }
 
 /// What speaks for one account over another, and what against.
@@ -118,6 +124,8 @@ fn changed(unmoved: &[Scored]) -> usize {
 fn account(table: &Table, starts: &Range<Secs>) -> Account {
     let line = table.line(starts);
     let timing = Timing::of(table.sightings(line)).map(|timing| timing.meeting(line));
+    // A line at the very limit only crosses the poses that the part rests in.
+    let timing = timing.filter(|timing| SPEEDS.contains(&timing.line.speed));
     let (frames, chances) = (timing.as_ref().map_or(0, |it| it.frames), table.chances(line).max(1));
     Account {
         clip: table.clip.clone(),
@@ -160,8 +168,11 @@ pub fn choose(
     let unmoved = standing(looks);
     let (own_clip, own) = (own, own.map(finely));
     // Painting every other clip is most of the work, and none can win where too few frames are left for it.
+    // But a clip at another speed may be standing in for a shorter or a longer one.
     let has_room = match &own {
-        Some(own) => own.missed >= LEAST_VOTES || own.seen < PLAINLY_SEEN,
+        Some(own) => {
+            own.missed >= LEAST_VOTES || own.seen < PLAINLY_SEEN || own.has_another_speed()
+        }
         None => changed(&unmoved) >= LEAST_VOTES,
     };
     let others = if has_room { rivals(easel, looks, starts, clips, own_clip) } else { Vec::new() };
@@ -171,7 +182,7 @@ pub fn choose(
     // Another clip at another speed has room to pass the very same places, and in finer steps.
     let is_far_fetched = |other: &Account| {
         own.as_ref().is_some_and(|own| own.seen >= PLAINLY_SEEN)
-            && other.timing.as_ref().is_some_and(|it| (it.line.speed - 1.0).abs() > OTHER_SPEED)
+            && other.has_another_speed()
             && !Votes::between(&other.shown, expected).are_one_sided()
     };
     let is_believed = |other: &&Account| {
@@ -180,7 +191,7 @@ pub fn choose(
             && [&unmoved, expected].iter().all(|rival| Votes::between(&other.shown, rival).carry())
     };
     match others.iter().find(is_believed).or(own.as_ref()) {
-        Some(Account { clip, total, shown, seen, timing: Some(timing), .. })
+        Some(best @ Account { clip, total, shown, seen, timing: Some(timing), .. })
             if *seen >= BARELY_SEEN =>
         {
             let (ties, rivals): (Vec<_>, Vec<_>) = others
@@ -193,12 +204,16 @@ pub fn choose(
             } else {
                 votes.are_one_sided()
             };
+            let has_a_simpler_tie = best.has_another_speed()
+                && ties.iter().any(|tie| tie.timing.is_some() && !tie.has_another_speed());
             Seen::Plays(Timed {
                 clip: clip.clone(),
                 timing: timing.clone(),
                 ties: ties.into_iter().map(|other| other.clip.clone()).collect(),
                 votes: votes.frames,
-                is_plain: is_well_seen && rivals.iter().all(|other| other.total < *total),
+                is_plain: is_well_seen
+                    && !has_a_simpler_tie
+                    && rivals.iter().all(|other| other.total < *total),
             })
         }
         Some(own) if Votes::between(&unmoved, &own.shown).carry() => Seen::Stands,

@@ -14,6 +14,9 @@ const LEAST_SHARE: f32 = 0.15;
 /// A frame has about this share of the detail that we paint; noise and blur take the rest.
 const KEPT_IN_A_FILM: f32 = 0.7;
 
+/// Frames this near are the same but for noise. It is a tenth of the least that could be told.
+const SAME_FRAME: f32 = 30.0;
+
 pub struct Detail {
     values: Vec<i16>,
     energy: f32,
@@ -43,6 +46,10 @@ impl Detail {
     /// How well this picture explains a frame. Only differences between pictures mean anything.
     pub fn score_in(&self, frame: &Self) -> f32 {
         dot(&self.values, &frame.values) - KEPT_IN_A_FILM * self.energy / 2.0
+    }
+
+    pub fn is_a_repeat_of(&self, other: &Self) -> bool {
+        self.distance(other) < SAME_FRAME
     }
 
     /// The sum of the squares of their differences.

@@ -19,6 +19,8 @@ use crate::scene::{Draw, Geometry};
 use crate::sources::Loaded;
 use crate::units::{Fraction, PicturePx, UI_SIZE, UiRect};
 use glam::{UVec2, Vec2, Vec4};
+use parking_lot::Mutex;
+use rayon::prelude::*;
 use std::sync::Arc;
 
 /// Of the film's frames, as they are read for timing.
@@ -29,6 +31,9 @@ const MOST_PIXELS: u32 = 24_000;
 const MARGIN: f32 = 8.0;
 /// JPEG's, which is near what a film keeps as brightness.
 const LUMA: Vec4 = Vec4::new(0.3, 0.59, 0.11, 0.0);
+
+/// In units. Poses that differ by less are painted once.
+const SAME_POSE: f32 = 1e-4;
 
 /// A clip and a place in it; with no clip, the rest pose.
 pub type Pose = (Option<Loaded<Clip>>, Fraction);
@@ -44,6 +49,13 @@ pub struct Easel<'a> {
     shrink: u32,
     projection: Projection,
     walls: Vec<f32>,
+    /// Every clip is tried roughly in every move, so those pictures are kept.
+    kept: Mutex<Vec<(Loaded<Clip>, Vec<Arc<Detail>>)>>,
+}
+
+fn is_the_same_pose(a: &Posed, b: &Posed) -> bool {
+    a.is_hidden_by_note() == b.is_hidden_by_note()
+        && a.positions.iter().zip(&b.positions).all(|(a, b)| a.abs_diff_eq(*b, SAME_POSE))
 }
 
 fn paint(draws: &[Draw], projection: &Projection, greys: &mut [f32]) {
@@ -91,7 +103,46 @@ impl<'a> Easel<'a> {
         let mut greys = vec![0.0; size.element_product() as usize];
         paint(walls, &projection, &mut greys);
         let mesh = part.mesh.as_ref()?;
-        Some(Self { part, mesh, draws, place, scale, corner, shrink, projection, walls: greys })
+        Some(Self {
+            part,
+            mesh,
+            draws,
+            place,
+            scale,
+            corner,
+            shrink,
+            projection,
+            walls: greys,
+            kept: Mutex::default(),
+        })
+    }
+
+    /// `other` is of the same part.
+    pub fn paints_like(&self, other: &Self) -> bool {
+        let look = |draw: &Draw| (draw.key.subset, Arc::as_ptr(&draw.material.texture));
+        self.draws.iter().map(look).eq(other.draws.iter().map(look))
+            && (self.place, &self.walls) == (other.place, &other.walls)
+    }
+
+    /// At even steps, both ends included. Poses that are the same share one picture.
+    pub fn sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Vec<Arc<Detail>> {
+        let posed = |at| Arc::new(self.posed(&(Some(clip.clone()), at)));
+        let poses: Vec<_> = Fraction::sweep(steps).map(posed).collect();
+        let stays: Vec<_> = poses.chunk_by(|a, b| is_the_same_pose(a, b)).collect();
+        let of_stay = |stay: &[Arc<Posed>]| {
+            std::iter::repeat_n(Arc::new(self.picture(Some(stay[0].clone()))), stay.len())
+        };
+        stays.into_par_iter().flat_map_iter(of_stay).collect()
+    }
+
+    /// As [`Self::sweep`], for a caller that always takes the same steps through a clip.
+    pub fn kept_sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Vec<Arc<Detail>> {
+        if let Some((_, pictures)) = self.kept.lock().iter().find(|(known, _)| known == clip) {
+            return pictures.clone();
+        }
+        let pictures = self.sweep(clip, steps);
+        self.kept.lock().push((clip.clone(), pictures.clone()));
+        pictures
     }
 
     fn detail(&self, values: Vec<f32>) -> Detail {

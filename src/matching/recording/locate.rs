@@ -123,7 +123,7 @@ pub fn locate(
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         for picture in film.stills(&times) {
             ensure!(!progress.is_cancelled(), "cancelled");
-            let shot = Screenshot { picture: picture.into(), reference: reference.clone() };
+            let shot = Screenshot::new(picture, reference.clone());
             let found = in_still(builder, question, &models, shot, progress)?;
             best = best
                 .into_iter()

@@ -1,7 +1,8 @@
 //! Follows a film of the menu: its route, each part's timing, and its sounds.
 //!
 //! The menu is found once ([`locate`]). Small sketches give the screens that it rests on ([`visits`]).
-//! Between them each part is timed by itself ([`moves`]), and the sounds are sought ([`soundtrack`]).
+//! Between them each part is timed by itself ([`moves`]), which may correct the route ([`rerouting`]),
+//! and the sounds are sought ([`soundtrack`]).
 //! A few frames are then solved as screenshots ([`stills`]), and all of it becomes [`advice`].
 
 mod advice;
@@ -14,6 +15,7 @@ mod line;
 mod locate;
 mod moves;
 mod report;
+mod rerouting;
 mod soundtrack;
 mod step;
 mod stills;
@@ -27,6 +29,7 @@ pub use step::Step;
 
 use super::case::Case;
 use super::fit::Fit;
+use super::judge::SpriteStore;
 use super::question::Question;
 use crate::disk::{self, film::Film};
 use crate::machine::RowId;
@@ -74,6 +77,7 @@ pub(super) fn follow(
     question: &Question,
     reference: &Reference,
     film: &Film,
+    sprites: &SpriteStore,
     progress: &Progress,
 ) -> Result<(Followed, Vec<Case>)> {
     let machine = &builder.machine;
@@ -85,17 +89,13 @@ pub(super) fn follow(
     let mut visits = visits::find(builder, film, &located, progress)?;
     progress.enter(2, STAGES);
     let mut moves = moves::time(builder, film, &located, &visits, progress)?;
-    let is_plain =
-        |step: &Option<Step>| step.iter().any(|it| it.parts.iter().any(|part| part.is_sure));
-    while visits::drop_glimpses(&mut visits, |index| moves[index].is_some())
-        || visits::cut_detours(&machine.file, &mut visits, |index| is_plain(&moves[index]))
-    {
+    while rerouting::revise(&machine.file, &question.view.overrides, &mut visits, &moves) {
         moves = moves::time(builder, film, &located, &visits, progress)?;
     }
     progress.enter(3, STAGES);
     let mut steps: Vec<_> = moves.iter_mut().flatten().collect();
     let has_sound = soundtrack::add_sounds(machine, film, &mut steps, progress)?;
-    let stills = stills::solve(builder, film, &located, &visits, &moves, progress)?;
+    let stills = stills::solve(builder, film, &located, &visits, &moves, sprites, progress)?;
 
     let damage = skimmed.damage.map(|why| {
         format!("Only {:.1} s of it could be read, or parts are damaged: {why}", skimmed.length.0)

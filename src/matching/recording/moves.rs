@@ -1,10 +1,11 @@
 //! Times each move of a film, part by part.
 
 use super::clip_choice::{self, Seen};
+use super::detail::Detail;
 use super::easel::{self, Easel, Pose};
 use super::line::Line;
 use super::locate::{self, Located};
-use super::step::{Step, Watched};
+use super::step::{Played, Step, Watched};
 use super::table::{Look, Scored};
 use super::visits::Visit;
 use crate::disk::film::{FINE_RATE, Film, Grey, Greys};
@@ -67,6 +68,8 @@ struct Mover<'a> {
     reach: UiRect,
     /// What it was last seen to play.
     last: Option<(Loaded<Clip>, Line)>,
+    /// The last move's, with what has been painted on it.
+    easel: Option<Easel<'a>>,
 }
 
 impl<'a> Mover<'a> {
@@ -83,7 +86,7 @@ impl<'a> Mover<'a> {
         let points =
             poses.flat_map(|(clip, at)| Posed::new(mesh, Some(clip.clone()), at).positions);
         let reach = scale.rect(Bounds::around(points)?);
-        Some(Self { part, clips, reach, last: None })
+        Some(Self { part, clips, reach, last: None, easel: None })
     }
 }
 
@@ -189,8 +192,15 @@ impl<'a> Expected<'a> {
             [&self.before, &self.after].map(|frame| picture(pose_in(frame, mover.part)));
         let parked =
             mover.last.as_ref().map(|(clip, _)| picture(Some((Some(clip.clone()), Fraction::END))));
-        let look = |grey: &Grey| {
-            let frame = easel.cut_from(grey);
+        let mut cuts: Vec<_> =
+            frames.par_iter().map(|grey| Arc::new(easel.cut_from(grey))).collect();
+        // Most frames only repeat the last, and are then scored once.
+        for index in 1..cuts.len() {
+            if cuts[index].is_a_repeat_of(&cuts[index - 1]) {
+                cuts[index] = cuts[index - 1].clone();
+            }
+        }
+        let look = |(grey, frame): (&Grey, Arc<Detail>)| {
             let scored = |picture: &Arc<_>| Scored {
                 picture: Arc::clone(picture),
                 score: picture.score_in(&frame),
@@ -204,7 +214,7 @@ impl<'a> Expected<'a> {
             let before = tail.filter(|tail| tail.score > before.score).unwrap_or(before);
             Look { at: grey.at, frame, before, after, is_settled: grey.at >= self.settles }
         };
-        frames.par_iter().map(look).collect()
+        frames.par_iter().zip(cuts).map(look).collect()
     }
 
     fn watch(&self, mover: &mut Mover<'a>, frames: &[Grey], starts: &Range<Secs>) -> Watched<'a> {
@@ -214,8 +224,15 @@ impl<'a> Expected<'a> {
         });
         let clip = clip.filter(|clip| !motion::is_still(clip) && clip.length > Secs::ZERO);
         let seen = self.easel(mover).map_or(Seen::Nothing, |easel| {
+            let easel = mover.easel.take().filter(|last| last.paints_like(&easel)).unwrap_or(easel);
             let looks = self.looks(&easel, mover, frames);
-            clip_choice::choose(&easel, &looks, starts, &mover.clips, clip.as_ref())
+            clip_choice::choose(
+                mover.easel.insert(easel),
+                &looks,
+                starts,
+                &mover.clips,
+                clip.as_ref(),
+            )
         });
         if let Seen::Plays(timed) = &seen {
             mover.last = Some((timed.clip.clone(), timed.timing.line));
@@ -265,8 +282,16 @@ pub fn time(
         let mut step = Step::of(screens, expected.row.is_none(), watched.collect(), times);
         if let Some(step) = &mut step {
             steps.last_mut().into_iter().flatten().for_each(|last: &mut Step| last.leave_to(step));
-            let passed = visit.passed.map(|screen| machine.file.screens[screen].code());
-            step.doubt = passed.map(|code| format!("it may have gone by way of {code}"));
+            let code = |screen: usize| machine.file.screens[screen].code();
+            let passed = visit.passed.map(|it| format!("it may have gone by way of {}", code(it)));
+            let unlike = [before, visit].into_iter().find(|end| end.nearest() != end.screen);
+            let unlike =
+                unlike.filter(|_| step.parts.iter().any(Played::has_another_clip)).map(|end| {
+                    format!("{} looks more like {} there", code(end.screen), code(end.nearest()))
+                });
+            let renamed = [before, visit].into_iter().find(|end| end.is_renamed && step.is_new);
+            let renamed = renamed.map(|end| format!("{} may be another screen", code(end.screen)));
+            step.doubt = passed.or(unlike).or(renamed);
         }
         steps.push(step);
     }

@@ -108,7 +108,8 @@ pub fn add_sounds(
         ensure!(!progress.is_cancelled(), "cancelled");
         let at = steps[index].at;
         let until = steps.get(index + 1).map_or(at + LATEST, |next| {
-            (next.at + EARLIEST).max((at + next.at) / 2.0).min(at + LATEST)
+            // A sound comes late far more often than early, so most of the gap is this step's.
+            (next.at + EARLIEST).max(next.at - (next.at - at) / 4.0).min(at + LATEST)
         });
         let skipped = (sample_at(at + EARLIEST - RUN_UP) - first).max(0) as usize;
         let dropped = stretch.drain(..skipped.min(stretch.len())).count();

@@ -175,8 +175,11 @@ impl Step {
             .find(|&delay| delay >= Secs::ZERO && reading.is_at(self.at + delay));
         let delay = kept.unwrap_or(Secs(rounded((reading.start - self.at).0.max(0.0), 2) as f32));
         let timing = &timed.timing;
-        let is_delay_sure =
-            delay == own_delay || (self.is_start_sure && timing.start_error <= SURE_TIME);
+        // With the speed taken as known, the start is known far better.
+        let is_speed_known = (timing.line.speed / reading.speed - 1.0).abs() <= SAME_SPEED
+            && timing.speed_error <= 1.5 * SURE_SPEED;
+        let start_error = if is_speed_known { reading.error } else { timing.start_error };
+        let is_delay_sure = delay == own_delay || (self.is_start_sure && start_error <= SURE_TIME);
         let is_speed_sure = reading.speed == own.as_ref().map_or(1.0, |own| own.speed)
             || timing.speed_error <= SURE_SPEED;
         let measured = Measured {
@@ -246,6 +249,7 @@ impl Step {
             lead: lead.unwrap_or_default(),
             rest: at,
             doubt: None,
+
             frames,
         };
         for (one, reading) in watched.iter().zip(&readings) {
@@ -275,10 +279,16 @@ impl Step {
 
     /// Drops each part that the machine has stand here, and that starts with the next move or later. A
     /// move that follows at once begins before the screen between the two is seen.
-    pub(super) fn leave_to(&mut self, next: &Self) {
-        let starts_before = |played: &Played| self.at + played.delay + SAME_TIME < next.at;
-        let kept = self.parts.iter().filter(|played| played.own.is_some() || starts_before(played));
-        self.parts = kept.cloned().collect();
+    pub(super) fn leave_to(&mut self, next: &mut Self) {
+        let is_late = |played: &mut Played| {
+            played.own.is_none() && self.at + played.delay + SAME_TIME >= next.at
+        };
+        for Played { part, .. } in self.parts.extract_if(.., is_late) {
+            // The next move took it for this one's tail, and so has not timed it.
+            if next.parts.iter().all(|played| played.part != part) {
+                next.unseen.push(part);
+            }
+        }
     }
 
     /// Whether it is not known which clip some part played, and so where that left it.

@@ -4,9 +4,11 @@ use super::locate::Located;
 use super::step::{Played, Step};
 use super::visits::Visit;
 use crate::disk::film::Film;
+use crate::formats::picture::Picture;
 use crate::machine::RowId;
 use crate::machine::route::{self, Route};
-use crate::matching::case::{Case, Stillness};
+use crate::matching::case::Case;
+use crate::matching::judge::SpriteStore;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, Reference, View};
 use crate::sources::Progress;
@@ -36,6 +38,18 @@ pub struct Stills {
     pub hints: BTreeMap<RowId, Vec<String>>,
     /// Why each of the other rows that were seen is not clean.
     pub obstacles: BTreeMap<RowId, String>,
+    /// Of the moves that still lack their second.
+    first_frames: BTreeMap<RowId, Case>,
+}
+
+/// What moves in a frame.
+#[derive(Clone, Copy, PartialEq)]
+enum Stillness {
+    AtRest,
+    /// A tail runs, or a move that the machine lacks may have left a part elsewhere.
+    Unsure,
+    /// It is a moment of a transition.
+    Moving,
 }
 
 struct Wanted {
@@ -88,7 +102,8 @@ fn of_visit(
     let steps = steps_into(moves, index);
     let mut forgotten = moves[..=index - steps.len().min(index)].iter().flatten();
     let has_strayed = forgotten.any(|step| step.parts.iter().any(Played::has_another_clip))
-        || steps.iter().any(|step| step.leaves_a_pose_in_doubt());
+        || steps.iter().any(|step| step.leaves_a_pose_in_doubt())
+        || visit.is_renamed;
     let view = match &steps[..] {
         [] => base.elsewhere(Route::of_row(screen), None),
         steps => view_after(builder, base, steps, at)?,
@@ -180,7 +195,32 @@ fn frames_to_solve(
     Ok(all)
 }
 
+impl Wanted {
+    fn is_clear_in(&self, case: &Case) -> bool {
+        match self.stillness {
+            Stillness::Moving => case.is_roughly_explained(),
+            Stillness::AtRest | Stillness::Unsure => case.is_explained(),
+        }
+    }
+}
+
 impl Stills {
+    fn add(&mut self, builder: &FrameBuilder, moves: &[Option<Step>], row: RowId, case: Case) {
+        if !matches!(row, RowId::Transition { .. }) {
+            self.recognised.extend(case.is_recognised().then(|| row.clone()));
+            match case.is_explained() {
+                true => _ = self.clean.insert(row),
+                false => _ = self.obstacles.insert(row, case.obstacle()),
+            }
+            self.cases.push(case);
+        } else if let Some(first) = self.first_frames.remove(&row) {
+            let mut steps = moves.iter().flatten().filter(|step| step.id() == row);
+            let are_clips_known = !steps.any(Step::leaves_a_pose_in_doubt);
+            self.add_move(builder, row, [first, case], are_clips_known);
+        } else {
+            self.first_frames.insert(row, case);
+        }
+    }
     /// A change to a transition must be called for by both its frames, and every part's clip must be
     /// known: a wrong clip shows plates that a mask would hide.
     fn add_move(
@@ -213,58 +253,55 @@ pub fn solve(
     located: &Located,
     visits: &[Visit],
     moves: &[Option<Step>],
+    sprites: &SpriteStore,
     progress: &Progress,
 ) -> Result<Stills> {
+    let judged = |still: &Wanted, picture: Picture| {
+        let reference = Reference { film_at: Some(still.at), ..located.reference.clone() };
+        let shot = Screenshot::new(picture, reference).sharing(sprites);
+        let (view, fit) = (still.view.clone(), located.fit.clone());
+        let case = Case::of_frame(builder, view, shot, fit, progress)?;
+        ensure!(!progress.is_cancelled(), "cancelled");
+        Ok(case)
+    };
     let wanted = frames_to_solve(builder, &located.view, visits, moves)?;
     let times: Vec<_> = wanted.iter().map(|(_, still)| still.at).collect();
     let mut stills = Stills::default();
-    let mut first_frames = BTreeMap::new();
-    for (index, ((row, still), picture)) in wanted.into_iter().zip(film.stills(&times)).enumerate()
-    {
-        progress.enter((super::STAGES - 1) * times.len() + index, super::STAGES * times.len());
-        let judged = |still: &Wanted, picture: crate::formats::picture::Picture| {
-            let reference = Reference { film_at: Some(still.at), ..located.reference.clone() };
-            let shot = Screenshot { picture: picture.into(), reference };
-            Case::of_frame(
-                builder,
-                still.view.clone(),
-                shot,
-                located.fit.clone(),
-                still.stillness,
-                progress,
-            )
-        };
-        let is_clear = |case: &Case| match still.stillness {
-            Stillness::Moving => case.is_roughly_explained(),
-            _ => case.is_explained(),
-        };
-        let mut case = judged(&still, picture)?;
-        for spare in &still.spares {
-            if is_clear(&case) || progress.is_cancelled() {
-                break;
-            }
-            let other = film
-                .stills(&[spare.at])
-                .next()
-                .map(|picture| judged(spare, picture))
-                .transpose()?;
-            case = other.filter(is_clear).unwrap_or(case);
-        }
-        ensure!(!progress.is_cancelled(), "cancelled");
+    let mut add = |(row, still): &(RowId, Wanted), mut case: Case| {
         if still.stillness != Stillness::Moving {
-            stills.recognised.extend(case.is_recognised().then(|| row.clone()));
-            match case.is_explained() {
-                true => _ = stills.clean.insert(row),
-                false => _ = stills.obstacles.insert(row, case.obstacle()),
-            }
-            stills.cases.push(case);
-        } else if let Some(first) = first_frames.remove(&row) {
-            let mut steps = moves.iter().flatten().filter(|step| step.id() == row);
-            let are_clips_known = !steps.any(Step::leaves_a_pose_in_doubt);
-            stills.add_move(builder, row, [first, case], are_clips_known);
+            case.settle(builder, still.stillness == Stillness::AtRest, progress)?;
+        }
+        stills.add(builder, moves, row.clone(), case);
+        anyhow::Ok(())
+    };
+    let mut unclear = Vec::new();
+    let mut spares = Vec::new();
+    for (index, (one @ (_, still), picture)) in wanted.iter().zip(film.stills(&times)).enumerate() {
+        progress.enter((super::STAGES - 1) * times.len() + index, super::STAGES * times.len());
+        let case = judged(still, picture)?;
+        if still.is_clear_in(&case) {
+            add(one, case)?;
         } else {
-            first_frames.insert(row, case);
+            spares.extend(still.spares.iter().map(|spare| (unclear.len(), spare)));
+            unclear.push((one, case));
         }
     }
+    // All in one more pass, since each reads the film from its start.
+    spares.sort_by(|a, b| a.1.at.0.total_cmp(&b.1.at.0));
+    spares.dedup_by(|later, earlier| later.1.at - earlier.1.at < INSTANT);
+    let times: Vec<_> = spares.iter().map(|(_, spare)| spare.at).collect();
+    for ((index, spare), picture) in spares.into_iter().zip(film.stills(&times)) {
+        let case = &mut unclear[index].1;
+        if !spare.is_clear_in(case)
+            && let other = judged(spare, picture)?
+            && (spare.is_clear_in(&other) || other.unexplained() < case.unexplained())
+        {
+            *case = other;
+        }
+    }
+    unclear.into_iter().try_for_each(|(one, case)| add(one, case))?;
+    ensure!(!progress.is_cancelled(), "cancelled");
+    let time = |case: &Case| case.film_at().unwrap_or_default().0;
+    stills.cases.sort_by(|a, b| time(a).total_cmp(&time(b)));
     Ok(stills)
 }

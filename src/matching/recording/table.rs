@@ -6,14 +6,15 @@ use super::detail::{self, Detail};
 use super::easel::Easel;
 use super::line::{Line, Sighting};
 use crate::formats::prs::Clip;
-use crate::rig::Posed;
+
 use crate::sources::Loaded;
-use crate::units::{Fraction, Secs};
+use crate::units::Secs;
 use rayon::prelude::*;
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::Arc;
 
-const SPEEDS: Range<f32> = 0.33..3.03;
+pub const SPEEDS: Range<f32> = 0.33..3.03;
 /// A pose is looked for this far from the line, and must beat those that are this much further on.
 const REACH: Secs = Secs(0.06);
 const ASIDE: Secs = Secs(0.08);
@@ -23,8 +24,6 @@ const JITTER: f32 = 0.008;
 const SHARP_ERROR: f32 = 0.004;
 /// A clip that gains in fewer frames than this is not worth timing.
 const LEAST_GAINING: usize = 3;
-/// In units. Poses that differ by less are painted once.
-const SAME_POSE: f32 = 1e-4;
 
 /// A picture of the part, and how well it explains one frame.
 #[derive(Clone)]
@@ -36,7 +35,7 @@ pub struct Scored {
 /// One frame of the move, where the part can be.
 pub struct Look {
     pub at: Secs,
-    pub frame: Detail,
+    pub frame: Arc<Detail>,
     /// The part as it was before the move, and as the next screen has it.
     pub before: Scored,
     pub after: Scored,
@@ -52,7 +51,7 @@ impl Look {
 }
 
 /// How finely a table is made and searched.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Grain {
     /// In a second of the clip, and in all of it.
     poses_a_second: f32,
@@ -81,25 +80,21 @@ pub struct Table<'a> {
     scores: Vec<Arc<[f32]>>,
 }
 
-fn is_the_same_pose(a: &Posed, b: &Posed) -> bool {
-    a.is_hidden_by_note() == b.is_hidden_by_note()
-        && a.positions.iter().zip(&b.positions).all(|(a, b)| a.abs_diff_eq(*b, SAME_POSE))
-}
-
 impl<'a> Table<'a> {
     pub fn new(easel: &Easel, clip: &Loaded<Clip>, looks: &'a [Look], grain: Grain) -> Self {
         let steps =
             ((clip.length.0 * grain.poses_a_second) as usize).clamp(grain.poses[0], grain.poses[1]);
-        let posed = |at| Arc::new(easel.posed(&(Some(clip.clone()), at)));
-        let poses: Vec<_> = Fraction::sweep(steps).map(posed).collect();
-        let stays: Vec<_> = poses.chunk_by(|a, b| is_the_same_pose(a, b)).collect();
-        let of_stay = |stay: &[Arc<Posed>]| {
-            let picture = Arc::new(easel.picture(Some(stay[0].clone())));
-            let scores: Arc<[f32]> =
-                looks.iter().map(|look| picture.score_in(&look.frame)).collect();
-            std::iter::repeat_n((picture, scores), stay.len())
+        let sweep = if grain == Grain::ROUGH { Easel::kept_sweep } else { Easel::sweep };
+        let pictures = sweep(easel, clip, steps);
+        let of_stay = |stay: &[Arc<Detail>]| {
+            let repeats = looks.chunk_by(|a, b| Arc::ptr_eq(&a.frame, &b.frame));
+            let scores: Arc<[f32]> = repeats
+                .flat_map(|same| repeat_n(stay[0].score_in(&same[0].frame), same.len()))
+                .collect();
+            repeat_n(scores, stay.len())
         };
-        let (pictures, scores) = stays.into_par_iter().flat_map_iter(of_stay).unzip();
+        let stays: Vec<_> = pictures.chunk_by(Arc::ptr_eq).collect();
+        let scores = stays.into_par_iter().flat_map_iter(of_stay).collect();
         Self { clip: clip.clone(), looks, grain, pictures, scores }
     }
 

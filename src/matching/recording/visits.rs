@@ -37,10 +37,10 @@ const PRICE_OF_THE_UNKNOWN: f32 = 0.015;
 /// A frame counts for at most so long, or one that stands for minutes would be worth any detour.
 const MOST_WEIGHT: f32 = 1.0;
 /// Screens that are further apart than this, or have something else between them, have no move between them.
-const LONGEST_MOVE: Secs = Secs(8.0);
-/// A move that the machine lacks is half like one that it has, whose other screen it then seems to
-/// touch. So a stay shorter than this is doubted, if no clip is seen to play on one side of it.
-const LONGEST_GLIMPSE: Secs = Secs(1.0);
+pub const LONGEST_MOVE: Secs = Secs(8.0);
+
+/// Something that lies over the menu takes it far from every screen, and so leaves none this much nearer.
+const PLAINLY_NEARER: f32 = 0.85;
 
 /// A stay on one screen.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +53,29 @@ pub struct Visit {
     pub follows: bool,
     /// A screen that the move seemed to touch on its way.
     pub passed: Option<usize>,
+    /// By screen, summed over its frames.
+    pub distances: Vec<f32>,
+    /// The clips on either side have put it on another screen than the path did.
+    pub is_renamed: bool,
+}
+
+impl Visit {
+    /// Its own screen, unless its frames are plainly nearer to another. The path may have preferred
+    /// one that the machine has a way to.
+    pub fn nearest(&self) -> usize {
+        let distance = |screen: usize| {
+            self.distances[screen] * if screen == self.screen { PLAINLY_NEARER } else { 1.0 }
+        };
+        // Its own comes first, and so wins a tie.
+        let screens = [self.screen].into_iter().chain(0..self.distances.len());
+        screens.min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(self.screen)
+    }
+
+    /// Makes it last until `to`, with the distances of those frames.
+    pub fn extend(&mut self, to: Secs, distances: &[f32]) {
+        self.to = to;
+        self.distances.iter_mut().zip(distances).for_each(|(sum, distance)| *sum += distance);
+    }
 }
 
 /// How far one frame is from each row: the screens, then the transitions.
@@ -172,68 +195,27 @@ fn visits_on(file: &MachineFile, frames: &[Distances], end: Secs) -> Vec<Visit> 
             has_left_the_menu |= frames[index].least() >= FARTHEST;
             continue;
         }
+        let distances = &frames[index].rows[..file.screens.len()];
         let is_near = |last: &Visit| !has_left_the_menu && from - last.to < LONGEST_MOVE;
         match visits.last_mut() {
-            Some(last) if last.screen == state && !has_left_the_menu => last.to = to,
+            Some(last) if last.screen == state && !has_left_the_menu => last.extend(to, distances),
             last => {
                 let follows = last.is_some_and(|last| is_near(last));
-                visits.push(Visit { screen: state, from, to, follows, passed: None });
+                visits.push(Visit {
+                    screen: state,
+                    from,
+                    to,
+                    follows,
+                    passed: None,
+                    distances: distances.into(),
+                    is_renamed: false,
+                });
             }
         }
         has_left_the_menu = false;
     }
+
     visits
-}
-
-/// A move whose clips are not the machine's can look like another screen for a while. So where a short
-/// stay needs a move that the machine lacks, no clip is plainly seen on one side of it, and the machine
-/// has the direct move, that one is taken. `is_plain` is asked of the move into a visit.
-pub fn cut_detours(
-    file: &MachineFile,
-    visits: &mut Vec<Visit>,
-    is_plain: impl Fn(usize) -> bool,
-) -> bool {
-    let has_a_move = |from: &Visit, to: &Visit| {
-        let [from, to] = [from, to].map(|visit| file.screens[visit.screen].code());
-        file.leaving(from).any(|row| row.code() == to)
-    };
-    let is_a_detour = |&(index, [before, stay, after]): &(usize, &[Visit; 3])| {
-        stay.follows
-            && after.follows
-            && stay.to - stay.from < LONGEST_MOVE / 2.0
-            && has_a_move(before, after)
-            && !(has_a_move(before, stay) && has_a_move(stay, after))
-            && !(is_plain(index) && is_plain(index + 1))
-    };
-    let detours = (1..).zip(visits.array_windows()).filter(is_a_detour);
-    let mut detours: Vec<_> = detours.map(|(index, _)| index).collect();
-    detours.dedup_by(|later, earlier| *later == *earlier + 1);
-    for &index in detours.iter().rev() {
-        let stay = visits.remove(index);
-        visits[index].passed = Some(stay.screen);
-    }
-    !detours.is_empty()
-}
-
-/// Takes out each short stay that only the end or the start of a move looked like. `is_timed` says
-/// whether a clip was seen to play into a visit. True if there was such a stay.
-pub fn drop_glimpses(visits: &mut Vec<Visit>, is_timed: impl Fn(usize) -> bool) -> bool {
-    let length = |index: usize| visits[index].to - visits[index].from;
-    let is_a_glimpse = |index: usize| {
-        let is_on_the_way =
-            visits[index].follows && visits.get(index + 1).is_some_and(|next| next.follows);
-        is_on_the_way
-            && length(index) < LONGEST_GLIMPSE
-            && visits[index - 1].screen != visits[index + 1].screen
-            && match [is_timed(index), is_timed(index + 1)] {
-                [true, false] => length(index) < length(index + 1),
-                [false, true] => length(index) < length(index - 1),
-                _ => false,
-            }
-    };
-    let kept = (0..visits.len()).filter(|&index| !is_a_glimpse(index));
-    let kept: Vec<_> = kept.map(|index| visits[index].clone()).collect();
-    std::mem::replace(visits, kept).len() > visits.len()
 }
 
 pub fn find(
@@ -270,42 +252,5 @@ pub fn find(
             },
         ));
         last = details.pop();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_short_stay_off_the_machines_ways_is_cut_out_and_remembered() {
-        let file = &crate::tests::DEMO.machine.file;
-        let left_by = |is_plain: bool| {
-            let stays = [("mm", 0.0, 2.0), ("dsm", 3.0, 4.5), ("mp", 5.0, 8.0)];
-            let visit = |(code, from, to)| {
-                let (screen, follows) = (file.screen_index(code).unwrap(), from > 0.0);
-                Visit { screen, from: Secs(from), to: Secs(to), follows, passed: None }
-            };
-            let mut visits = stays.map(visit).to_vec();
-            cut_detours(file, &mut visits, |index| is_plain || index == 1);
-            (visits.len(), visits[1].passed.is_some())
-        };
-        assert_eq!([false, true].map(left_by), [(2, true), (3, false)]);
-    }
-
-    #[test]
-    fn a_short_stay_is_dropped_only_where_nothing_plays_beside_it() {
-        let stays = [(0.0, 2.0), (3.0, 3.4), (3.5, 4.3), (5.0, 8.0)];
-        let visit = |(screen, (from, to))| Visit {
-            screen,
-            from: Secs(from),
-            to: Secs(to),
-            follows: screen > 0,
-            passed: None,
-        };
-        let mut visits: Vec<_> = stays.into_iter().enumerate().map(visit).collect();
-        assert!(!drop_glimpses(&mut visits, |_| true));
-        assert!(drop_glimpses(&mut visits, |index| index != 2));
-        assert_eq!(Vec::from_iter(visits.iter().map(|visit| visit.screen)), [0, 2, 3]);
     }
 }

@@ -8,10 +8,7 @@ use crate::project::Reference;
 use crate::scene::edits::Shadows;
 
 fn blamed(ours: &View, theirs: &Picture, match_tone: bool) -> Vec<String> {
-    let shot = Screenshot {
-        picture: theirs.clone().into(),
-        reference: Reference { match_tone, ..Reference::default() },
-    };
+    let shot = Screenshot::new(theirs.clone(), Reference { match_tone, ..Reference::default() });
     let mut names: Vec<_> = compare::compare(&DEMO, ours, &shot, &Default::default())
         .unwrap()
         .blame
@@ -28,7 +25,7 @@ fn painting_the_doors_last_buries_the_socket_gears() {
         view.overrides.edits.order.push("leftside:2,3,4,0,1".parse().unwrap())
     });
     let (before, after) = (frame("sp", None), DEMO.frame(&reordered).unwrap());
-    let shot = Screenshot { picture: paint(&before).into(), reference: Reference::default() };
+    let shot = Screenshot::new(paint(&before), Reference::default());
     let scores = [&before, &after].map(|frame| compare::score(frame, &shot));
     let advice = advice::advise(&before, &after, Some(scores));
     assert!(
@@ -67,8 +64,7 @@ fn masked_handles_and_shadows_in_place_are_blamed_exactly() {
 
 #[test]
 fn a_picture_that_is_known_to_show_another_screen_gets_no_advice() {
-    let shot =
-        Screenshot { picture: paint(&frame("sp", None)).into(), reference: Reference::default() };
+    let shot = Screenshot::new(paint(&frame("sp", None)), Reference::default());
     let (found, guesses) =
         compare::compare_and_identify(&DEMO, &view("sng", None), &shot, &Default::default())
             .unwrap();
@@ -167,8 +163,7 @@ fn a_picture_of_something_else_gets_no_fit() {
 #[test]
 fn the_screen_and_time_of_a_picture_are_found() {
     let shows = |picture: Picture| {
-        let shot =
-            Screenshot { picture: as_jpeg(&picture, 80).into(), reference: Reference::default() };
+        let shot = Screenshot::new(as_jpeg(&picture, 80), Reference::default());
         identify::identify(&DEMO, &view("mm", None), &shot, &Default::default())
     };
     let larger = edited("cd", |view| view.options.scale = Some(242.42));

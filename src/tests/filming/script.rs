@@ -58,14 +58,18 @@ pub fn clip_of(machine: &Machine, part: &str, play: &Play) -> Loaded<Clip> {
 
 /// One that starts as `own` does, if there is any: that is both the likeliest and the hardest to tell.
 fn another_clip(machine: &Machine, part: &Part, own: &Loaded<Clip>, dice: &mut Dice) -> String {
-    let start = |clip: &Loaded<Clip>| {
-        Posed::new(part.mesh.as_ref().unwrap(), Some(clip.clone()), Fraction::START).positions
+    let are_alike_at = |clip: &Loaded<Clip>, at| {
+        let [its, owns] = [clip, own]
+            .map(|clip| Posed::new(part.mesh.as_ref().unwrap(), Some(clip.clone()), at).positions);
+        its.iter().zip(owns).all(|(a, b)| a.abs_diff_eq(b, 0.01))
+    };
+    // The very same motion under another name would be no secret.
+    let is_a_copy = |clip: &Loaded<Clip>| {
+        clip.length == own.length && Fraction::sweep(24).all(|at| are_alike_at(clip, at))
     };
     let mut others = machine.clips(part);
-    others.retain(|clip| clip != own && !motion::is_still(clip));
-    let starts_alike = |clip: &&Loaded<Clip>| {
-        start(clip).iter().zip(start(own)).all(|(a, b)| a.abs_diff_eq(b, 0.01))
-    };
+    others.retain(|clip| !is_a_copy(clip) && !motion::is_still(clip));
+    let starts_alike = |clip: &&Loaded<Clip>| are_alike_at(clip, Fraction::START);
     let alike: Vec<_> = others.iter().filter(starts_alike).cloned().collect();
     part.short_clip_name(&dice.pick(if alike.is_empty() { &others } else { &alike }).name).unwrap()
 }

@@ -43,6 +43,16 @@ fn a_label_that_is_lit_under_the_cursor_is_not_retextured() {
     assert_without("BAD: wrong", &Subject::demo(), "a_lit_label_on_a_plate_that_is_not");
 }
 
+#[test]
+fn a_reorder_that_only_a_guess_makes_clean_is_not_proposed() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_reorder_that_only_a_guess_makes_clean");
+}
+
+#[test]
+fn a_dark_picture_with_another_panel_is_not_called_unlit() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_dark_picture_with_another_panel");
+}
+
 macro_rules! of_the_demo {
     ($($name:ident)*) => {$(
         #[test]

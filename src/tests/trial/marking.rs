@@ -275,10 +275,7 @@ impl Case {
         self.mark_proposals(bright, &solved.changes, &mut marks);
         self.mark_switches(solved, &mut marks);
 
-        let shot = Screenshot {
-            picture: self.shot.picture.clone().into(),
-            reference: solved.reference.clone(),
-        };
+        let shot = Screenshot::new(self.shot.picture.clone(), solved.reference.clone());
         let compared = compare::compare(builder, &asked, &shot, &Default::default()).unwrap();
         if is_right && !self.scene.clutter.is_empty() {
             let is_advice = |blame: &compare::Blame| blame.remedy != compare::Remedy::Differs;

@@ -151,7 +151,7 @@ impl Deck {
     pub fn screenshot(&self, reference: &Reference) -> Option<Screenshot> {
         let (number, picture) = self.frame.clone().filter(|_| reference.path == self.path)?;
         let film_at = Some(Secs(number as f32 / FRAMES_A_SECOND as f32));
-        Some(Screenshot { picture, reference: Reference { film_at, ..reference.clone() } })
+        Some(Screenshot::new(picture, Reference { film_at, ..reference.clone() }))
     }
 
     /// Why the frame that shows is not the one that the clock calls for, if it is not.

@@ -34,7 +34,7 @@ impl State {
             return self.film.screenshot(reference);
         }
         let picture = self.references.picture(&reference.path)?.clone()?.ok()?;
-        Some(Screenshot { picture, reference: reference.clone() })
+        Some(Screenshot::new(picture, reference.clone()))
     }
 
     pub fn reference_error(&self) -> Option<&str> {

@@ -1,5 +1,6 @@
 //! Finds the cheapest explanation of a screenshot: it adds a step, drops one, swaps one, or puts one in
-//! place of several, until nothing helps. [`price`] says what helps.
+//! place of several, until nothing helps. [`price`] says what helps. A large patch that is still wrong
+//! then is taken for a cover, and the search goes on around it.
 //!
 //! Candidates come from the [`shortlist`], from a part's outline or a draw's [`pattern`], and from
 //! [`adjusting`] a part's place and motion.
@@ -15,11 +16,13 @@ use rayon::prelude::*;
 
 use super::candidates::{self, Poses};
 use super::change::{Change, Kind};
+use super::cover::Cover;
 use super::evaluation::{Evaluation, SearchContext};
 use super::evidence::{LEAST_PARTS_FOR_A_SWITCH, Weighed};
 use super::filtering;
 use super::grid::are_near;
 use super::target::Leniency;
+use super::unexplained::Unexplained;
 use crate::project::{Scope, View};
 use crate::scene::PartKey;
 use crate::sources::Progress;
@@ -31,6 +34,7 @@ const MOST_ROUNDS: usize = 4;
 /// Tone and noise are learnt again once a round has mended this share of the picture.
 const RELEARNT_AFTER: f32 = 0.02;
 const MOST_CHANGES: usize = 24;
+const MOST_COVERS: usize = 3;
 /// About how many a thorough search takes; only for showing progress.
 const USUAL_ESTIMATES: u64 = 700;
 /// A cursor's tip is thin, and may be seen so many interface pixels short of the widget that it is on.
@@ -77,6 +81,7 @@ pub struct Search<'a> {
     pub steps: Vec<Step>,
     /// The parts that a motion has suited, even if not well enough to be kept.
     pub restless: Vec<PartKey>,
+    pub covers: Vec<Cover>,
     pub options: SearchOptions,
     pub has_given_up: bool,
     start: View,
@@ -120,6 +125,7 @@ impl<'a> Search<'a> {
             evaluation,
             steps: Vec::new(),
             restless: Vec::new(),
+            covers: Vec::new(),
             options,
             has_given_up: false,
             start: view.clone(),
@@ -279,12 +285,47 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    pub fn run(&mut self) -> Result<()> {
-        self.progress.begin(USUAL_ESTIMATES);
+    fn add_and_revise(&mut self) -> Result<()> {
         self.add()?;
         for _ in 0..MOST_ROUNDS / 2 {
             if !self.is_exhaustive() || self.gives_up(|_| 0) || !self.revise()? {
                 break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether there are any.
+    fn lay_covers(&mut self) -> Result<bool> {
+        while self.covers.len() < MOST_COVERS
+            && let Some(cover) = Cover::find(&self.context, &self.evaluation)
+        {
+            cover.set_judged(false, &mut self.context.target);
+            self.covers.push(cover);
+            self.learn_again()?;
+        }
+        Ok(!self.covers.is_empty())
+    }
+
+    /// So that what is under them is reported.
+    pub fn lift_covers(&mut self) {
+        for cover in std::mem::take(&mut self.covers) {
+            cover.set_judged(true, &mut self.context.target);
+            self.context.cost_again(&mut self.evaluation);
+        }
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        self.progress.begin(USUAL_ESTIMATES);
+        self.add_and_revise()?;
+        if self.is_exhaustive() && !self.gives_up(|_| 0) && self.lay_covers()? {
+            self.drop_the_needless();
+            self.revised.clear();
+            if Unexplained::of(&self.context, &self.evaluation).is_reported.contains(&true) {
+                self.add_and_revise()?;
+            } else {
+                // A shadow leaves nothing plainly wrong, and the cover's false leads crowded it out.
+                self.round();
             }
         }
         if self.has_given_up {
