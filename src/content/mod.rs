@@ -32,7 +32,7 @@ pub struct Content {
     pub templates: Templates,
     stock: OnceLock<Vec<equipment::Stocked>>,
     effects: OnceLock<HashMap<String, Place>>,
-    index: OnceLock<references::Index>,
+    index: OnceLock<Arc<references::Index>>,
     /// What was wrong with the sources, the key and the index.
     pub problems: Problems,
 }

@@ -51,7 +51,7 @@ impl FieldType {
 }
 
 /// A component, or one of its fields, that nothing declares.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Undeclared {
     /// None for a key outside every component.
     pub component: Option<String>,

@@ -218,6 +218,16 @@ impl Sources {
             && self.list.iter().zip(&other.list).all(|(a, b)| a.is_same_as(b))
     }
 
+    /// None unless each id means the same file as in the `earlier` list.
+    pub fn written_since(&self, earlier: &[Source]) -> Option<Vec<FileId>> {
+        let mut written = Vec::new();
+        for (source, (new, old)) in (0..).zip(self.list.iter().zip(earlier)) {
+            let id = |index| FileId { source, index: index as u32 };
+            written.extend(new.written_since(old)?.into_iter().map(id));
+        }
+        (self.list.len() == earlier.len()).then_some(written)
+    }
+
     /// Whether a source, or one that failed, came with the absolute path `root`. What lies inside it
     /// and was opened for itself, such as a game in a mod's folder, did not.
     pub fn came_with(&self, root: &std::path::Path, source: &std::path::Path) -> bool {

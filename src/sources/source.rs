@@ -141,6 +141,16 @@ impl Source {
         has_same_files && self.path == other.path && self.tier == other.tier
     }
 
+    /// The places of the files that were written since `earlier` was opened. None if any has come or gone.
+    pub(super) fn written_since(&self, earlier: &Self) -> Option<Vec<usize>> {
+        let (Backing::Loose(new), Backing::Loose(old)) = (&*self.backing, &*earlier.backing) else {
+            return self.is_same_as(earlier).then(Vec::new);
+        };
+        let has_same_files = new.iter().map(|it| &it.on_disk).eq(old.iter().map(|it| &it.on_disk));
+        (has_same_files && (&self.path, self.tier) == (&earlier.path, earlier.tier))
+            .then(|| (0..new.len()).filter(|&index| new[index] != old[index]).collect())
+    }
+
     pub fn len(&self) -> usize {
         match &*self.backing {
             Backing::Tank { tank, .. } => tank.entries.len(),

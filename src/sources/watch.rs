@@ -14,6 +14,8 @@ use std::time::Duration;
 
 /// A tank is written in many pieces; wait for the last.
 const QUIET: Duration = Duration::from_millis(250);
+/// An editor saves a text at one go.
+const QUIET_AFTER_TEXT: Duration = Duration::from_millis(80);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
@@ -108,7 +110,7 @@ impl Watch {
                     Ok(event) if !event.need_rescan() => event,
                     // Events were lost, and any of them may have mattered.
                     _ => {
-                        _ = sender.send(());
+                        _ = sender.send(QUIET);
                         return;
                     }
                 };
@@ -117,16 +119,19 @@ impl Watch {
                 {
                     lapse.store(true, Relaxed);
                 }
-                if event.paths.iter().any(|path| ours.matters(path)) {
-                    _ = sender.send(());
+                if let Some(path) = event.paths.iter().rfind(|path| ours.matters(path)) {
+                    let is_text = Kind::of(&disk::file_name(path)).is_text();
+                    _ = sender.send(if is_text { QUIET_AFTER_TEXT } else { QUIET });
                 }
             })?;
         for (folder, &mode) in &plan.folders {
             watcher.watch(folder, mode)?;
         }
         std::thread::spawn(move || {
-            while events.recv().is_ok() {
-                while events.recv_timeout(QUIET).is_ok() {}
+            while let Ok(mut quiet) = events.recv() {
+                while let Ok(next) = events.recv_timeout(quiet) {
+                    quiet = next;
+                }
                 changed();
             }
         });

@@ -2,8 +2,10 @@
 
 use super::linting::{game, lint_over, told};
 use super::{corpus, folder, lint_of, open};
-use crate::modding::lint::Severity;
-use crate::modding::uses;
+use crate::modding::lint::{Severity, lint_again};
+use crate::modding::{Mod, uses};
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 fn region(name: &str, other: &str, number: u32) -> Vec<(String, String)> {
     let [a, b] = [0xa0 + number, 0xb0 + number];
@@ -100,6 +102,52 @@ fn each_planted_fault_is_found_alone() {
             "{part}: {new}"
         );
     }
+}
+
+#[test]
+fn linting_again_after_a_save_finds_what_a_fresh_lint_does_and_reads_only_what_it_must() {
+    let (game, map) = (game(true), map("nowhere", "", ""));
+    let templates = "world/contentdb/templates/own.gas";
+    let [objects, nodes] = ["objects/actor.gas", "terrain_nodes/nodes.gas"]
+        .map(|file| format!("world/maps/isle/regions/bay/{file}"));
+    let stamp = |path: &Path, seconds| {
+        let file = std::fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    };
+    let own = b"[t:template,n:keg] { specializes = barrel; }";
+    crate::disk::save(&map.path().join(templates), own).unwrap();
+    let files = walkdir::WalkDir::new(map.path()).into_iter().flatten();
+    files.filter(|it| it.file_type().is_file()).for_each(|it| stamp(it.path(), 0));
+    let after = |memory: &mut _, file: &str, old: &str, new: &str, seconds| {
+        let path = map.path().join(file);
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(old, new)).unwrap();
+        stamp(&path, seconds);
+        let builder = open(&[game.path(), map.path()], false, None);
+        let the_mod = Mod::at(&builder.content, map.path()).unwrap();
+        let found =
+            lint_again(&the_mod, &builder.machine.file.prefixes, memory, &Default::default());
+        told(&found.unwrap().findings, |it| it != Severity::Note).join(", ")
+    };
+    let memory = &mut None;
+    for (seconds, (file, old, new, name)) in (1..).zip([
+        (&objects[..], "t:barrel", "t:keg", ""),
+        (templates, "n:keg", "n:kegs", "keg"),
+        (templates, "n:kegs", "n:keg", ""),
+        (&nodes, "0xa1", "0xa7", "0x000000a7"),
+        (&nodes, "0xa7", "0xa1", ""),
+        (&objects, "lore_gulls", "lore_crabs", "lore_crabs"),
+        (&objects, "lore_crabs", "lore_gulls", ""),
+    ]) {
+        let again = after(memory, file, old, new, seconds);
+        assert_eq!(again, after(&mut None, file, old, new, seconds));
+        assert!(
+            again.contains(name) && (!name.is_empty() || !again.contains("missing")),
+            "{again}"
+        );
+    }
+    // With its old size and stamp, a file is taken as it was remembered.
+    let before = after(memory, &nodes, "mesh_guid = 0x5", "mesh_guid = 0x6", 5);
+    assert_ne!(before, after(&mut None, &nodes, "", "", 5));
 }
 
 #[test]

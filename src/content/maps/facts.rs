@@ -15,7 +15,7 @@ pub struct Door {
     pub line: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Facts {
     pub defined: Vec<Mark>,
     pub named: Vec<Mark>,
@@ -136,7 +136,7 @@ impl Facts {
                 let is_overridden =
                     RULES.fields.contains_key(&*mark.role) && object.get(&mark.role).is_some();
                 if !is_overridden && self.named[start..].iter().all(|own| own.key != mark.key) {
-                    let role = format!("{}, from its template", mark.role).into();
+                    let role = format!("{}, from the template {template}", mark.role).into();
                     self.named.push(Mark { line: object.line as u32, role, ..mark.clone() });
                 }
             }

@@ -10,7 +10,7 @@ use crate::formats::{Kind, text};
 use crate::sources::FileId;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// By lower-case name.
 #[derive(Default)]
@@ -60,6 +60,14 @@ impl FilesByName {
         files.par_iter().fold(Self::default, with_file).reduce(Self::default, Self::joined)
     }
 
+    fn only_of(&self, is_kept: impl Fn(FileId) -> bool + Sync) -> Self {
+        let of_name = |(name, files): (&Box<str>, &Vec<FileId>)| {
+            let files = Vec::from_iter(files.iter().copied().filter(|&file| is_kept(file)));
+            (!files.is_empty()).then(|| (name.clone(), files))
+        };
+        Self(self.0.par_iter().filter_map(of_name).collect())
+    }
+
     fn get(&self, name: &str) -> &[FileId] {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }
@@ -71,10 +79,13 @@ fn could_be_a_name(word: &str) -> bool {
 }
 
 impl Index {
-    fn of(content: &Content) -> Self {
+    /// `known` has the words of each file that `is_known`.
+    fn of(content: &Content, known: FilesByName, is_known: impl Fn(FileId) -> bool) -> Self {
         let sources = content.sources();
         let is_searched = |&id: &FileId| {
-            matches!(sources.kind(id), Kind::Gas | Kind::Script) && !sources.is_invalid(id)
+            matches!(sources.kind(id), Kind::Gas | Kind::Script)
+                && !sources.is_invalid(id)
+                && !is_known(id)
         };
         let files: Vec<_> = sources.files().filter(is_searched).collect();
         let unread = parking_lot::Mutex::new(Vec::new());
@@ -85,7 +96,8 @@ impl Index {
             for word in mentions::words(&text).filter(|word| could_be_a_name(word)) {
                 names.add(word, file);
             }
-        });
+        })
+        .joined(known);
         let with_clips = content
             .templates
             .own_blocks()
@@ -119,8 +131,16 @@ impl Index {
 
 impl Content {
     /// The first call reads every text. Make it off the window's thread, and outside parallel loops.
-    pub fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::of(self))
+    pub fn index(&self) -> &Arc<Index> {
+        self.index.get_or_init(|| Index::of(self, FilesByName::default(), |_| false).into())
+    }
+
+    /// Makes the index from that of earlier sources with the same ids. No file of templates may be
+    /// `is_as_it_was`, since what a template names hangs on its ancestors.
+    pub fn index_after(&self, earlier: &Index, is_as_it_was: impl Fn(FileId) -> bool + Sync) {
+        let is_known = |file| is_as_it_was(file) && earlier.unread.binary_search(&file).is_err();
+        self.index
+            .get_or_init(|| Index::of(self, earlier.texts.only_of(is_known), is_known).into());
     }
 
     /// What a mesh or a node names, without keeping it in memory.

@@ -1,7 +1,7 @@
 //! What differs between two versions of a mod, a game or a file, by meaning.
 
 mod files;
-mod gas;
+pub(super) mod gas;
 mod menu;
 mod templates;
 

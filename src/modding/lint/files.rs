@@ -1,5 +1,6 @@
 //! What is wrong with the mod's files themselves: damaged, refused, misplaced, or covering the game's.
 
+use super::memory::Reads;
 use super::scope::Scope;
 use super::texts::{self, Read};
 use super::{Finding, FindingKind, Lead};
@@ -120,21 +121,29 @@ fn read_file(the_mod: &Scope, file: FileId) -> Read {
         Err(_) if kind == Kind::Script => texts::of_script(the_mod, file),
         Err(_) => Read::default(),
     };
-    Read { findings: found, pages: Vec::from_iter(unread.flatten()), ..Read::default() }
-        .joined(of_text)
+    Read {
+        findings: found,
+        pages: Vec::from_iter(unread.flatten().map(Into::into)),
+        ..Read::default()
+    }
+    .joined(of_text)
 }
 
-/// Reads each file once, and keeps none.
-pub fn read_all(the_mod: &Scope, progress: &Progress) -> Read {
+/// Reads each file that is not `known` once, and keeps none. What a map's files gave becomes known.
+pub fn read_all(the_mod: &Scope, known: &mut Reads, progress: &Progress) -> Read {
     let sources = the_mod.sources;
     progress.begin(the_mod.files.iter().map(|&id| sources.size(id) + 1).sum());
     let files = the_mod.files.par_iter().with_max_len(4).filter(|_| !progress.is_cancelled());
     let read_one = |&file: &FileId| {
-        let read = read_file(the_mod, file);
+        let read = known.get(&file).cloned().unwrap_or_else(|| read_file(the_mod, file));
         progress.advance(sources.size(file) + 1);
-        read
+        (file, read)
     };
-    let mut read = files.map(read_one).reduce(Read::default, Read::joined);
+    let reads: Vec<_> = files.map(read_one).collect();
+    // One that could not be read may only have been locked by its editor.
+    let is_whole = |read: &Read| read.pages.iter().any(|page| !page.is_damaged);
+    *known = reads.iter().filter(|(_, read)| is_whole(read)).cloned().collect();
+    let mut read = reads.into_iter().map(|(_, read)| read).fold(Read::default(), Read::joined);
     let unopened =
         sources.failures.iter().map(|failure| (&failure.path, failure.cause.to_string()));
     let mended = sources.list.iter().flat_map(|source| {

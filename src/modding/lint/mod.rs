@@ -12,6 +12,7 @@ mod fits;
 mod known;
 mod lineages;
 mod maps;
+mod memory;
 mod mending;
 mod near;
 mod scope;
@@ -21,6 +22,7 @@ mod unused;
 mod values;
 
 pub use finding::{Finding, FindingKind, Lead, Mend, Severity};
+pub use memory::Memory;
 pub use mending::Mending;
 
 use crate::machine::file::Prefixes;
@@ -32,6 +34,7 @@ use anyhow::{Result, ensure};
 use scope::Scope;
 use serde::Serialize;
 use std::collections::HashMap;
+use std::time::SystemTime;
 
 #[derive(Serialize)]
 pub struct Lint {
@@ -136,10 +139,23 @@ pub fn sentence(group: &[&Finding]) -> String {
 
 /// Art whose name has one of the `menu_prefixes` is named by the game's program.
 pub fn lint(the_mod: &Mod, menu_prefixes: &Prefixes, progress: &Progress) -> Result<Lint> {
+    lint_again(the_mod, menu_prefixes, &mut None, progress)
+}
+
+/// As [`lint`], but quicker for the `memory` that the last one left.
+pub fn lint_again(
+    the_mod: &Mod,
+    menu_prefixes: &Prefixes,
+    memory: &mut Option<Memory>,
+    progress: &Progress,
+) -> Result<Lint> {
+    let began = SystemTime::now();
+    let mut known = memory.as_ref().map(|memory| memory.recall(the_mod)).unwrap_or_default();
     let the_mod = Scope::of(the_mod, menu_prefixes)?;
     let accepted = accepted::Accepted::of(&the_mod)?;
-    let mut read = files::read_all(&the_mod, progress);
+    let mut read = files::read_all(&the_mod, &mut known, progress);
     ensure!(!progress.is_cancelled(), "the lint was stopped");
+    *memory = Some(Memory::new(&the_mod, began, known));
     read.wishes.extend(absent::of_art(&the_mod));
     let idle = unused::idle_files(&the_mod, &read.findings);
     let judged = absent::judge(&the_mod, read.wishes, &idle);
@@ -148,7 +164,7 @@ pub fn lint(the_mod: &Mod, menu_prefixes: &Prefixes, progress: &Progress) -> Res
     findings.extend(undeclared::judge(&the_mod, read.undeclared, judged.needs_more));
     findings.extend(unused::judge(&the_mod, &idle, &judged));
     findings.extend(files::misplaced(&the_mod, judged.needs_more));
-    findings.extend(maps::judge(&the_mod, read.pages, &read.scripts, judged.needs_more));
+    findings.extend(maps::judge(&the_mod, &read.pages, &read.scripts, judged.needs_more));
     findings.extend(files::too_deep(&the_mod));
     findings.extend(lineages::find(&the_mod));
     findings.extend(fits::find(&the_mod));

@@ -9,13 +9,16 @@ use crate::content::schema::Undeclared;
 use crate::content::templates::{self, TEMPLATES_FOLDER};
 use crate::formats::gas::{self, Document, Harm, Warning};
 use crate::formats::text;
+use crate::modding::diff::gas::short;
 use crate::sources::{FileId, Place, Tier};
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 /// Stands for the component of an undeclared slot.
 pub const SLOTS: &str = "inventory:slots";
 
 /// One line's wish for something that no source has.
+#[derive(Clone)]
 pub struct Wish {
     pub reference: Reference,
     /// Any of these would do: the clips of its other stances, or a descriptor and its wave.
@@ -23,14 +26,14 @@ pub struct Wish {
 }
 
 /// What was learnt from some of the mod's files.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Read {
     pub findings: Vec<Finding>,
     pub wishes: Vec<Wish>,
     pub undeclared: Vec<(FileId, Undeclared)>,
     /// The files that define templates where the game does not look for them.
     pub stray_templates: Vec<FileId>,
-    pub pages: Vec<Page>,
+    pub pages: Vec<Arc<Page>>,
     /// The new scripts that name quests.
     pub scripts: Vec<(FileId, Facts)>,
 }
@@ -141,6 +144,8 @@ fn syntax(the_mod: &Scope, file: FileId, document: &Document) -> Vec<Finding> {
     let is_cut_off = warnings.iter().filter(|warning| is_open(warning)).count() > 1;
     let has_a_loss =
         warnings.iter().any(|warning| matches!(warning.harm, Harm::Loss | Harm::Semicolon));
+    let written = has_a_loss.then(|| the_mod.sources.read(file).ok()).flatten().unwrap_or_default();
+    let written = text::decode(&written);
     let mut is_told = has_a_loss;
     warnings.retain(|warning| !is_open(warning) || !std::mem::replace(&mut is_told, true));
     warnings.retain(|warning| !has_a_loss || warning.harm != Harm::Brace);
@@ -151,6 +156,9 @@ fn syntax(the_mod: &Scope, file: FileId, document: &Document) -> Vec<Finding> {
             what.replace(char::is_numeric, ""),
             String::from_iter(text.chars().take(60))
         );
+        let lost = written.lines().nth(line - 1).filter(|_| harm == Harm::Loss && !text.is_empty());
+        let lost = lost.map(|lost| short(&Vec::from_iter(lost.split_whitespace()).join(" ")));
+        let what = lost.map_or(what.clone(), |lost| format!("{what}, at `{lost}`"));
         let finding = the_mod.finding(
             FindingKind::Syntax,
             the_mod.sources.stem(file),
@@ -249,7 +257,8 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
         // The makers' test objects are in no map.
         texts.retain(|&id| !sources.path(id).to_ascii_lowercase().contains("/dev/"));
         let users: Vec<_> = texts.iter().flat_map(|&id| content.references_in(id, is_it)).collect();
-        let head = format!("this file drops the game's template {name}");
+        let head =
+            format!("this file takes the place of the game's, and drops its template {name}");
         let Some(first) = users.first() else {
             let finding = |kind, why| {
                 the_mod
@@ -261,7 +270,7 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
             return if has_the_maps || is_on_purpose {
                 finding(FindingKind::Unchecked, "which nothing that is open needs")
             } else {
-                finding(FindingKind::Missing, "which the game's maps may place; they are not open")
+                finding(FindingKind::Missing, "which the game's maps may place (open them to know)")
                     .into_a_doubt()
             };
         };
@@ -283,7 +292,7 @@ fn dropped(the_mod: &Scope, file: FileId, were_defined: &[String]) -> Vec<Findin
 pub fn of_gas(the_mod: &Scope, file: FileId, document: Document) -> Read {
     let page = Page::of(the_mod, file, Some(&document));
     let (mut read, _) = examine(the_mod, file, document);
-    read.pages.extend(page);
+    read.pages.extend(page.map(Arc::new));
     let covered = the_mod.covered_by(file);
     let original = covered.and_then(|id| gas::read(&the_mod.sources.read(id).ok()?).ok());
     let Some((covered, original)) = covered.zip(original) else { return read };

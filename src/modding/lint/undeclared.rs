@@ -69,7 +69,9 @@ pub fn judge(
             (Some(component), None) => (
                 component,
                 near_in(&components, component),
-                format!("neither components.gas nor a script declares the component [{component}]"),
+                format!(
+                    "neither components.gas nor an open script declares the component [{component}]"
+                ),
                 needs_more || !the_mod.open_kinds.contains(&AssetKind::SCRIPT),
             ),
             (None, field) => {

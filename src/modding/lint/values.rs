@@ -9,6 +9,7 @@ use crate::content::schema::{FieldType, Fields};
 use crate::content::template::Template;
 use crate::formats::Kind;
 use crate::formats::gas::Block;
+use crate::modding::diff::gas::short;
 use crate::sources::{FileId, Place};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -164,11 +165,12 @@ pub fn repeated_keys(scope: &Scope, file: FileId, template: &Block) -> Vec<Findi
         let earlier =
             seen.insert(path.clone(), value).filter(|earlier| !is_the_same(&earlier.text));
         if let Some(earlier) = earlier.filter(|_| !is_a_list && !path.ends_with("doc")) {
-            let [old, new] = [earlier, value].map(|value| {
-                String::from_iter(value.text.lines().next().unwrap_or_default().chars().take(40))
-            });
-            let message =
-                format!("{} has {path} twice, so {new} counts, and {old} does not", alone.name());
+            let [old, new] =
+                [earlier, value].map(|value| short(value.text.lines().next().unwrap_or_default()));
+            let (name, line) = (alone.name(), earlier.place.line.unwrap_or(1));
+            let message = format!(
+                "{name} has {path} twice: `{new}` here, and `{old}` at line {line}. The last is taken to count"
+            );
             let finding = scope.finding(FindingKind::Duplicate, &value.key, value.place, message);
             findings.push(finding.into_a_doubt().caused_by(format!("{REPEAT} {path} {old} {new}")));
         }

@@ -18,6 +18,7 @@ use map::{Map, Shared};
 use page::place;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 /// The quests that the mod's own scripts ask about, and that none of its maps has.
 fn quests_of_scripts(scope: &Scope, maps: &[Map], scripts: &[(FileId, Facts)]) -> Vec<Finding> {
@@ -49,7 +50,7 @@ fn quests_of_scripts(scope: &Scope, maps: &[Map], scripts: &[(FileId, Facts)]) -
 /// `own` are the mod's pages that the game would read.
 pub fn judge(
     scope: &Scope,
-    own: Vec<Page>,
+    own: &[Arc<Page>],
     scripts: &[(FileId, Facts)],
     needs_more: bool,
 ) -> Vec<Finding> {
@@ -78,8 +79,12 @@ pub fn judge(
     let mut findings = Vec::new();
     for name in names {
         let is_its = |page: &&Page| page.at.map == name;
-        let mut pages: Vec<_> =
-            own.iter().chain(others.iter().filter(is_taken)).filter(is_its).collect();
+        let mut pages: Vec<_> = own
+            .iter()
+            .map(Arc::as_ref)
+            .chain(others.iter().filter(is_taken))
+            .filter(is_its)
+            .collect();
         pages.sort_by_cached_key(|page| sources.path(page.file).to_ascii_lowercase());
         let map = Map::new(&shared, pages);
         let mut found = map.findings();

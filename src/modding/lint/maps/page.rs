@@ -4,6 +4,7 @@ use super::super::scope::Scope;
 use super::super::{Finding, FindingKind};
 use crate::content::maps::{Door, Facts, Key, Mark, Thing, Whereabouts};
 use crate::formats::gas::{self, Document, Harm};
+use crate::modding::diff::gas::Tree;
 use crate::sources::{FileId, Place};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -115,6 +116,12 @@ impl Page {
         Self::of(scope, file, document(scope, file).as_ref())
     }
 
+    /// Whether nothing that is found in it hangs on what another file says.
+    pub fn stands_alone(&self) -> bool {
+        let folders = ["terrain_nodes/", "index/"];
+        folders.iter().any(|folder| self.at.inside.starts_with(folder))
+    }
+
     pub fn region(&self) -> Option<&str> {
         self.at.region.as_deref()
     }
@@ -123,17 +130,13 @@ impl Page {
         self.at.world.zip(other.at.world).is_none_or(|(own, other)| own == other)
     }
 
-    /// Each path and value of the block that defines a name.
-    pub fn values_of(&self, scope: &Scope, mark: &Mark) -> Option<Vec<(String, String)>> {
+    /// What the block that defines a name means.
+    pub fn values_of(&self, scope: &Scope, mark: &Mark) -> Option<Tree> {
         let document = document(scope, self.file)?;
-        let mut values = Vec::new();
         let mut blocks = document.root.descendants().into_iter();
-        let block =
-            blocks.find(|it| it.line == mark.line as usize && Key::name(&it.name) == mark.key)?;
-        block.each_value(&mut String::new(), &mut |path, text, _| {
-            values.push((path.to_owned(), text.to_owned()));
-        });
-        Some(values)
+        blocks
+            .find(|it| it.line == mark.line as usize && Key::name(&it.name) == mark.key)
+            .map(Tree::of)
     }
 }
 

@@ -12,8 +12,10 @@ use crate::workbench::command::{Command, Dialog, ProblemSource};
 use crate::workbench::jobs::{Query, Same};
 use crate::workbench::widgets::{self, BAD};
 use egui::Ui;
+use parking_lot::Mutex;
 use rows::Row;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 const SOURCES: [(ProblemSource, &str, &str); 4] = [
     (ProblemSource::InView, "What is shown", "What went wrong in the files read so far"),
@@ -36,6 +38,8 @@ pub struct ProblemsPane {
     list: list::List,
     /// By the mod, and by how often its findings have been accepted.
     lint: Query<(PathBuf, u32), Result<Report, String>>,
+    /// Outlives the sources, so that a save does not have the whole map read again.
+    memory: Arc<Mutex<Option<lint::Memory>>>,
     /// The sources that a check was asked for. It reads a gigabyte, so it does not start by itself.
     checked: Option<Same<FrameBuilder>>,
     check: Query<(), Report>,
@@ -76,11 +80,13 @@ impl ProblemsPane {
         }
         let builder = env.builder.clone();
         let key = (root.clone(), env.state.modding.acceptances);
+        let memory = self.memory.clone();
         let report = self.lint.exact(&env.query_context, key, move |progress| {
             let prefixes = &builder.machine.file.prefixes;
             let words = |error| format!("{error:#}");
             let the_mod = crate::modding::Mod::at(&builder.content, &root).map_err(words)?;
-            let found = lint::lint(&the_mod, prefixes, progress).map_err(words)?;
+            let found = lint::lint_again(&the_mod, prefixes, &mut memory.lock(), progress)
+                .map_err(words)?;
             Ok(Report {
                 summary: found.summary(),
                 rows: Row::of_lint(&the_mod, &found),
