@@ -172,7 +172,8 @@ fn screenshots() {
         ("`compare --fit`", "compare sp large.png --fit", 5.0),
         ("`compare --fit --identify`", "compare sp large.png --fit --identify", 8.0),
         ("the same, naming another screen,", "compare sng large.png --fit --identify", 8.0),
-        ("`compare --identify`", "compare sp large.png --identify", 8.0),
+        ("`compare --identify`", "compare sp large.png --identify", 5.0),
+        ("`match` of a named screen", "match sp large.png", 8.0),
         ("`match`", "match large.png", 25.0),
         ("`compare --fit` with three faults", "compare sp worse.png --fit", 5.0),
         ("`match` with three faults", "match worse.png", 25.0),
@@ -199,7 +200,7 @@ fn recordings() {
     let [short, long] = ["walk", "long"].map(|name| format!("siegescope match {name}.mp4 --demo"));
     let shot = "siegescope shot sp --demo --size 1280x720 -o a.png";
     let times = medians(3, || seconds(&short) / length, || seconds(shot));
-    report("`match` of each second of a 720p recording, against `shot`", times, "s", 12.0);
+    report("`match` of each second of a 720p recording, against `shot`", times, "s", 3.0);
     report("a recording ten times as long: time", [seconds(&long), times[0] * length], "s", 12.0);
     report(
         "a recording ten times as long: memory",
@@ -266,6 +267,14 @@ fn maps() {
     report("ten times that map: time", [seconds(&large), times[0]], "s", 12.0);
     report("ten times that map: memory, against the limit", [megabytes(&large), 600.0], "MB", 1.0);
     remove("map-10");
+
+    let [few, many] = [4000, 40_000].map(|lines| {
+        let [old, new] = ["old", "new"].map(|side| format!("{side}-{lines}"));
+        mods::write_versions([&old, &new], lines);
+        format!("siegescope lint {new} --open {old} --diff")
+    });
+    let times = medians(3, || seconds(&many), || seconds(&few));
+    report("`lint --diff` of ten times the changed lines", times, "s", 12.0);
 }
 
 fn versions() {

@@ -147,6 +147,20 @@ pub fn write_mod(root: &str) {
     write_map(root, 10);
 }
 
+/// One file of templates in two versions, which differ in one line of each.
+pub fn write_versions(roots: [&str; 2], templates: usize) {
+    for (version, root) in roots.into_iter().enumerate() {
+        let template = |number: usize| {
+            let life = number % 90 + version;
+            format!(
+                "[t:template,n:thing_{number}]\n{{\n\t[aspect]\n\t{{\n\t\tlife = {life};\n\t}}\n}}\n"
+            )
+        };
+        let text = String::from_iter((0..templates).map(template));
+        write(&format!("{root}/world/contentdb/templates/things.gas"), text);
+    }
+}
+
 /// A mesh and its clips. Gives their names.
 pub fn write_creature(root: &str, clips: usize) -> String {
     write(&format!("{root}/art/m_c_beast.asp"), inputs::mesh(800));
