@@ -14,15 +14,11 @@ const MOST_RIVALS: usize = 3;
 /// One is given up only past so many edits, since a part in motion looks like several at first.
 const PATIENCE: usize = 5;
 
-/// Another screen is ruled out if it has so many more faults. The more a screen needs, the likelier
-/// that they have hidden what tells it from another.
-fn lead(faults: usize, explained: usize) -> usize {
-    let least = if explained == faults { 1 } else { 2 };
-    least.max(faults / 2)
-}
-
-fn lead_needed(judged: &Judgement) -> usize {
-    lead(faults(judged), judged.findings.len())
+/// Another screen is ruled out if it has so many more faults. One is too few, since a single edit can
+/// turn a screen into another. The more a screen needs, the likelier that they have hidden what tells
+/// it from another.
+fn lead(faults: usize) -> usize {
+    (faults / 2).max(2)
 }
 
 /// Faults in parts that two screens draw alike are the other's too, and so call for no longer lead.
@@ -35,8 +31,7 @@ fn may_rival(judged: &Judgement, rivalry: &Rivalry) -> bool {
     };
     let shared = judged.findings.iter().filter(|finding| is_shared(&finding.change)).count();
     let own = faults(judged) - shared;
-    rivalry.parts_wrong < faults(judged)
-        || rivalry.own_parts_wrong < own + lead(own, judged.findings.len() - shared)
+    rivalry.parts_wrong < faults(judged) || rivalry.own_parts_wrong < own + lead(own)
 }
 
 impl Case {
@@ -50,7 +45,7 @@ impl Case {
             return Ok(false);
         }
         let first = self.view.clone();
-        let to_beat = faults(&self.judged) + lead_needed(&self.judged);
+        let to_beat = faults(&self.judged) + lead(faults(&self.judged));
         let Self { view, shot, judged, .. } = &*self;
         let is_worth_solving =
             |rivalry: &Rivalry| rivalry.parts_wrong < to_beat && may_rival(judged, rivalry);
@@ -72,7 +67,7 @@ impl Case {
             }
             others.push((view, judged));
         }
-        let to_beat = faults(&self.judged) + lead_needed(&self.judged);
+        let to_beat = faults(&self.judged) + lead(faults(&self.judged));
         let is_as_good = |(view, judged): &&(View, Judgement)| {
             view.time.is_none()
                 && judged.left_by_guesses <= MOST_UNEXPLAINED
@@ -167,7 +162,6 @@ mod tests {
 
     #[test]
     fn a_screen_needs_a_longer_lead_the_more_is_wrong_with_it() {
-        let each = [(1, 1), (2, 1), (3, 3), (4, 4), (6, 5)];
-        assert_eq!(each.map(|(faults, explained)| lead(faults, explained)), [1, 2, 1, 2, 3]);
+        assert_eq!([1, 2, 5, 6].map(lead), [2, 2, 2, 3]);
     }
 }

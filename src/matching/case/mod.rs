@@ -13,7 +13,7 @@ use crate::machine::{Machine, RowId};
 use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
-
+use crate::units::UiRect;
 use anyhow::{Context, Result, ensure};
 
 /// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
@@ -188,6 +188,14 @@ impl Case {
     /// Whether they leave no more than the edges of what moves might.
     pub fn is_roughly_explained(&self) -> bool {
         self.doubt().is_none() && self.judged.left_by_guesses <= MOST_UNEXPLAINED / 2
+    }
+
+    /// What lies over it, if the rest is roughly explained.
+    pub fn lone_cover(&self) -> Option<UiRect> {
+        let Judgement { cover, differing, regions, .. } = &self.judged;
+        let cover = cover.filter(|_| self.doubt().is_none())?;
+        let beside = differing.iter().chain(regions).filter(|it| !judge::touch(cover, it.rect));
+        (beside.map(|region| region.pixels).sum::<usize>() <= MOST_UNEXPLAINED / 2).then_some(cover)
     }
 
     /// Fits the mended view, if the faults may have misled the first fit, and judges again if they did.

@@ -29,6 +29,7 @@ mod tone;
 mod unexplained;
 
 pub use change::{Change, Kind};
+pub use cover::touch;
 pub use gauge::{Gauge, REACH, Rivalry};
 pub use residue::Residue;
 pub use search::{Effort, SearchOptions};

@@ -53,6 +53,11 @@ fn a_dark_picture_with_another_panel_is_not_called_unlit() {
     assert_without("BAD: wrong", &Subject::demo(), "a_dark_picture_with_another_panel");
 }
 
+#[test]
+fn a_screen_that_one_edit_turns_into_another_gets_no_proposal_unnamed() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_screen_that_one_edit_turns_into_another");
+}
+
 macro_rules! of_the_demo {
     ($($name:ident)*) => {$(
         #[test]

@@ -31,12 +31,22 @@ impl Search<'_> {
             if let Some(worth) = self.take_best(first.collect()) {
                 return Some(worth);
             }
-            // One more batch is tried, of masks and small clean changes, which rank low.
+            // One more batch is tried, of masks and small clean changes, which rank low. Shadows rank
+            // lower still, so none is left out.
             worthy.drain(..worthy.len().min(SHORTLIST));
-            worthy.retain(|one| one.change.kind() == Kind::Mask || one.estimate.is_clean());
-            worthy.truncate(SHORTLIST);
+            let mut room = 0..SHORTLIST;
+            worthy.retain(|Estimated { change, estimate }| {
+                let ranks_low = change.kind() == Kind::Mask || estimate.is_clean();
+                self.masks_a_shadow(change) || (ranks_low && room.next().is_some())
+            });
         }
         None
+    }
+
+    fn masks_a_shadow(&self, change: &Change) -> bool {
+        let Change::Mask { part, subsets, .. } = change else { return false };
+        let draw = self.evaluation.frame.draw(&part.draw(subsets[0]));
+        subsets.len() == 1 && draw.is_some_and(|draw| draw.is_shadow)
     }
 
     /// Once a step has been taken from among them.
@@ -166,20 +176,10 @@ impl Search<'_> {
     fn worth_evaluating(&self, mut estimated: Vec<Estimated>) -> Vec<Estimated> {
         let least = self.context.grid().least();
         let is_lit = self.context.target.leniency != Leniency::Literal;
-        let is_shadow = |change: &Change| match change {
-            Change::Mask { part, subsets, .. } => {
-                subsets.len() == 1
-                    && self
-                        .evaluation
-                        .frame
-                        .draw(&part.draw(subsets[0]))
-                        .is_some_and(|draw| draw.is_shadow)
-            }
-            _ => false,
-        };
         estimated.retain(|Estimated { change, estimate }| {
-            let is_veiled =
-                is_lit && is_shadow(change) && estimate.evidence.could_be_a_veiled_shadow(least);
+            let is_veiled = is_lit
+                && self.masks_a_shadow(change)
+                && estimate.evidence.could_be_a_veiled_shadow(least);
             is_veiled || estimate.is_worth_evaluating(least)
         });
         estimated.sort_by(|a, b| {
