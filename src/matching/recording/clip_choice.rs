@@ -1,12 +1,12 @@
 //! Which clip one part plays in one move, and when.
 
-use super::detail;
+use super::detail::{self, Detail};
 use super::easel::Easel;
 use super::line::Timing;
 use super::table::{Grain, Look, SPEEDS, Scored, Table};
 use crate::formats::prs::Clip;
 use crate::sources::Loaded;
-use crate::units::Secs;
+use crate::units::{Fraction, Secs};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -156,14 +156,36 @@ fn rivals<'a>(
     good.map(|(clip, _)| clip).take(MOST_RIVALS).collect()
 }
 
-/// `clips` are all of the part's that move, and `own` is the one of them that the machine plays.
+/// The part's clips that move it, and how the screen that is left has it.
+pub struct Repertoire<'a> {
+    pub clips: &'a [Loaded<Clip>],
+    pub at_rest: &'a Detail,
+}
+
+impl Repertoire<'_> {
+    /// Whether a clip starts with a jump, though another leads to the same pose without. That is what
+    /// the other looks like if the game masks whatever tells them apart.
+    fn has_a_smoother_way(&self, easel: &Easel, clip: &Loaded<Clip>) -> bool {
+        let at = |clip: &Loaded<Clip>, at| {
+            easel.picture(Some(easel.posed(&(Some(clip.clone()), at)).into()))
+        };
+        let is_like = |a: &Detail, b: &Detail| !detail::could_tell(a.distance(b));
+        let is_smooth = |clip| is_like(&at(clip, Fraction::START), self.at_rest);
+        let end = at(clip, Fraction::END);
+        let ends_alike = |other| is_like(&at(other, Fraction::END), &end);
+        !is_smooth(clip) && self.clips.iter().any(|other| is_smooth(other) && ends_alike(other))
+    }
+}
+
+/// `own` is the clip that the machine plays.
 pub fn choose(
     easel: &Easel,
     looks: &[Look],
     starts: &Range<Secs>,
-    clips: &[Loaded<Clip>],
+    repertoire: &Repertoire,
     own: Option<&Loaded<Clip>>,
 ) -> Seen {
+    let clips = repertoire.clips;
     let finely = |clip| account(&Table::new(easel, clip, looks, Grain::FINE), starts);
     let unmoved = standing(looks);
     let (own_clip, own) = (own, own.map(finely));
@@ -190,7 +212,8 @@ pub fn choose(
             && !is_far_fetched(other)
             && [&unmoved, expected].iter().all(|rival| Votes::between(&other.shown, rival).carry())
     };
-    match others.iter().find(is_believed).or(own.as_ref()) {
+    let jumps = |other: &Account| repertoire.has_a_smoother_way(easel, &other.clip);
+    match others.iter().filter(is_believed).min_by_key(|other| jumps(other)).or(own.as_ref()) {
         Some(best @ Account { clip, total, shown, seen, timing: Some(timing), .. })
             if *seen >= BARELY_SEEN =>
         {
@@ -202,7 +225,7 @@ pub fn choose(
             let is_well_seen = if Some(clip) == own_clip {
                 *seen >= PLAINLY_SEEN || timing.frames >= MANY_SIGHTINGS
             } else {
-                votes.are_one_sided()
+                votes.are_one_sided() && !jumps(best)
             };
             let has_a_simpler_tie = best.has_another_speed()
                 && ties.iter().any(|tie| tie.timing.is_some() && !tie.has_another_speed());

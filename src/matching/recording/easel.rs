@@ -38,6 +38,9 @@ const SAME_POSE: f32 = 1e-4;
 /// A clip and a place in it; with no clip, the rest pose.
 pub type Pose = (Option<Loaded<Clip>>, Fraction);
 
+/// A part's pictures, from the start of a clip to its end.
+type Sweep = Vec<Arc<Detail>>;
+
 pub struct Easel<'a> {
     part: &'a Part,
     mesh: &'a Loaded<Mesh>,
@@ -50,7 +53,7 @@ pub struct Easel<'a> {
     projection: Projection,
     walls: Vec<f32>,
     /// Every clip is tried roughly in every move, so those pictures are kept.
-    kept: Mutex<Vec<(Loaded<Clip>, Vec<Arc<Detail>>)>>,
+    kept: Mutex<Vec<(Loaded<Clip>, Sweep)>>,
 }
 
 fn is_the_same_pose(a: &Posed, b: &Posed) -> bool {
@@ -125,7 +128,7 @@ impl<'a> Easel<'a> {
     }
 
     /// At even steps, both ends included. Poses that are the same share one picture.
-    pub fn sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Vec<Arc<Detail>> {
+    pub fn sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Sweep {
         let posed = |at| Arc::new(self.posed(&(Some(clip.clone()), at)));
         let poses: Vec<_> = Fraction::sweep(steps).map(posed).collect();
         let stays: Vec<_> = poses.chunk_by(|a, b| is_the_same_pose(a, b)).collect();
@@ -136,7 +139,7 @@ impl<'a> Easel<'a> {
     }
 
     /// As [`Self::sweep`], for a caller that always takes the same steps through a clip.
-    pub fn kept_sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Vec<Arc<Detail>> {
+    pub fn kept_sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Sweep {
         if let Some((_, pictures)) = self.kept.lock().iter().find(|(known, _)| known == clip) {
             return pictures.clone();
         }

@@ -1,6 +1,6 @@
 //! Times each move of a film, part by part.
 
-use super::clip_choice::{self, Seen};
+use super::clip_choice::{self, Repertoire, Seen};
 use super::detail::Detail;
 use super::easel::{self, Easel, Pose};
 use super::line::Line;
@@ -226,13 +226,10 @@ impl<'a> Expected<'a> {
         let seen = self.easel(mover).map_or(Seen::Nothing, |easel| {
             let easel = mover.easel.take().filter(|last| last.paints_like(&easel)).unwrap_or(easel);
             let looks = self.looks(&easel, mover, frames);
-            clip_choice::choose(
-                mover.easel.insert(easel),
-                &looks,
-                starts,
-                &mover.clips,
-                clip.as_ref(),
-            )
+            let rest = pose_in(&self.before, mover.part).map(|pose| easel.posed(&pose).into());
+            let repertoire = Repertoire { clips: &mover.clips, at_rest: &easel.picture(rest) };
+            let easel = mover.easel.insert(easel);
+            clip_choice::choose(easel, &looks, starts, &repertoire, clip.as_ref())
         });
         if let Seen::Plays(timed) = &seen {
             mover.last = Some((timed.clip.clone(), timed.timing.line));

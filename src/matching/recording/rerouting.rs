@@ -10,6 +10,8 @@ use crate::units::Secs;
 
 /// A stay that is shorter than this may be only the start or the end of a move.
 const LONGEST_GLIMPSE: Secs = Secs(1.0);
+/// No click follows another so soon.
+const AT_ONCE: Secs = Secs(0.15);
 /// Against the look of its frames, a stay is put on another screen if that makes so many more clips
 /// the machine's own. One may be the machine's mistake.
 const LEAST_LEAD: usize = 2;
@@ -106,6 +108,19 @@ fn drop_false_stays(file: &MachineFile, visits: &mut Vec<Visit>, backings: &[Bac
     !false_stays.is_empty()
 }
 
+/// Two moves cannot start at once. If the machine lacks the second, that is only the first ending in
+/// another pose. `starts` are by visit: when the move into it does, and whether the machine lacks it.
+fn join_double_moves(visits: &mut Vec<Visit>, starts: &[Option<(Secs, bool)>]) -> bool {
+    let is_double = |pair: &[Option<(Secs, bool)>; 2]| match *pair {
+        [Some((first, false)), Some((second, true))] => (second - first).0.abs() < AT_ONCE.0,
+        _ => false,
+    };
+    let Some(index) = starts.array_windows().position(is_double) else { return false };
+    let rest = visits.remove(index + 1);
+    (visits[index].to, visits[index].is_renamed) = (rest.to, true);
+    true
+}
+
 /// Puts a stay on the screen that the clips beside it speak for. `strays` counts the clips of the move
 /// into a visit that are not a transition's, and gives none if the machine lacks that.
 fn rename_stays(
@@ -164,7 +179,9 @@ pub fn revise(
         let parts = moves[index].iter().flat_map(|step| &step.parts);
         Some(parts.filter(|played| played.frames > 0 && !is_its(played)).count())
     };
+    let starts = moves.iter().map(|step| step.as_ref().map(|step| (step.at, step.is_new)));
     drop_false_stays(file, visits, &Vec::from_iter(moves.iter().map(Backing::of)))
+        || join_double_moves(visits, &Vec::from_iter(starts))
         || rename_stays(file, visits, strays)
 }
 
@@ -204,6 +221,18 @@ mod tests {
         assert_eq!(left_of(visits.clone(), &[Nothing, Plain, Plain]), visits);
         let left = left_of(visits.clone(), &[Nothing, Plain, Vague]);
         assert_eq!((left.len(), left[1].passed), (2, Some(visits[1].screen)));
+    }
+
+    #[test]
+    fn a_new_move_that_starts_with_a_known_one_is_its_end() {
+        let stays = [("cd", 0.0, 2.0), ("launch", 2.8, 3.0), ("mm", 3.2, 5.0)];
+        let joined = |second| {
+            let mut visits = route(&stays);
+            join_double_moves(&mut visits, &[None, Some((Secs(2.0), false)), Some(second)]);
+            (visits.len(), visits[1].to.0)
+        };
+        let seconds = [(Secs(2.02), true), (Secs(2.02), false), (Secs(3.0), true)];
+        assert_eq!(seconds.map(joined), [(2, 5.0), (3, 3.0), (3, 3.0)]);
     }
 
     #[test]
