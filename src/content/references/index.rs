@@ -61,11 +61,11 @@ impl FilesByName {
     }
 
     fn only_of(&self, is_kept: impl Fn(FileId) -> bool + Sync) -> Self {
-        let of_name = |(name, files): (&Box<str>, &Vec<FileId>)| {
+        let kept = self.0.par_iter().filter_map(|(name, files)| {
             let files = Vec::from_iter(files.iter().copied().filter(|&file| is_kept(file)));
             (!files.is_empty()).then(|| (name.clone(), files))
-        };
-        Self(self.0.par_iter().filter_map(of_name).collect())
+        });
+        Self(kept.collect())
     }
 
     fn get(&self, name: &str) -> &[FileId] {
