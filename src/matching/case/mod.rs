@@ -13,7 +13,7 @@ use crate::machine::{Machine, RowId};
 use crate::project::{FrameBuilder, Scope, View};
 use crate::scene::{RenderOptions, raster};
 use crate::sources::Progress;
-use crate::units::UiRect;
+
 use anyhow::{Context, Result, ensure};
 
 /// With more interface pixels unexplained than this, 2% of the frame, a screen that was looked for
@@ -190,12 +190,13 @@ impl Case {
         self.doubt().is_none() && self.judged.left_by_guesses <= MOST_UNEXPLAINED / 2
     }
 
-    /// What lies over it, if the rest is roughly explained.
-    pub fn lone_cover(&self) -> Option<UiRect> {
+    /// Whether something lies over it, and the rest is roughly explained.
+    pub fn is_only_covered(&self) -> bool {
         let Judgement { cover, differing, regions, .. } = &self.judged;
-        let cover = cover.filter(|_| self.doubt().is_none())?;
-        let beside = differing.iter().chain(regions).filter(|it| !judge::touch(cover, it.rect));
-        (beside.map(|region| region.pixels).sum::<usize>() <= MOST_UNEXPLAINED / 2).then_some(cover)
+        cover.filter(|_| self.doubt().is_none()).is_some_and(|cover| {
+            let beside = differing.iter().chain(regions).filter(|it| !judge::touch(cover, it.rect));
+            beside.map(|region| region.pixels).sum::<usize>() <= MOST_UNEXPLAINED / 2
+        })
     }
 
     /// Fits the mended view, if the faults may have misled the first fit, and judges again if they did.

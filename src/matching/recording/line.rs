@@ -110,6 +110,15 @@ impl Timing {
         }
     }
 
+    /// Its speed and the error of that, as a share, if its start is also known from elsewhere.
+    pub fn speed_at_start(&self, start: Secs, error: Secs) -> (f32, f32) {
+        let span = (self.pivot.in_film - start).0;
+        let (speed, error) =
+            (self.pivot.in_clip.0 / span, error.0.hypot(self.pivot.error.0) / span);
+        let [own, other] = [self.speed_error, error].map(|error| error.powi(-2));
+        ((own * self.line.speed + other * speed) / (own + other), (own + other).powf(-0.5))
+    }
+
     /// Its start and the error of that, if the speed is known to be this.
     pub fn start_at_speed(&self, speed: f32) -> (Secs, Secs) {
         (self.pivot.in_film - self.pivot.in_clip / speed, self.pivot.error)
@@ -145,6 +154,8 @@ mod tests {
     fn a_short_motion_late_in_its_clip_leaves_the_start_unsure_and_three_frames_tell_nothing() {
         let late = Timing::of(on_a_line((0..5).map(|step| 3.0 + step as f32 / 20.0))).unwrap();
         assert!(late.start_error > Secs(0.1) && late.start_at_speed(2.0).1 < Secs(0.01));
+        let (speed, error) = late.speed_at_start(Secs(100.0), Secs(0.01));
+        assert!((speed - 2.0).abs() < 0.002 && error < 0.01 && late.speed_error > 0.1);
         assert!(Timing::of(on_a_line([0.1, 0.5, 0.9].into_iter())).is_none());
     }
 }

@@ -2,6 +2,7 @@
 
 use super::clip_choice::{Seen, Timed};
 use super::hearing::Heard;
+use super::line::Timing;
 use crate::machine::file::Row;
 use crate::machine::play::{Play, Plays};
 use crate::machine::{Part, RowId};
@@ -106,8 +107,17 @@ struct Reading {
     start: Secs,
     error: Secs,
     speed: f32,
+    /// As a share; none if the speed is the machine's, or the clip's own.
+    speed_error: Option<f32>,
     /// It is of another clip than the machine's, and too vague to be believed.
     is_doubtful: bool,
+}
+
+/// People choose round figures.
+fn roundest(speed: f32, error: f32) -> f32 {
+    let round = (speed * 20.0).round() / 20.0;
+    let is_near = (speed / round - 1.0).abs() <= error.min(0.01) + 0.005;
+    if is_near { round } else { rounded(speed, 2) as f32 }
 }
 
 impl Reading {
@@ -119,14 +129,22 @@ impl Reading {
         let kept = usual
             .into_iter()
             .find(|&speed| is_within(speed, SAME_SPEED.max(BEYOND_ERROR * timing.speed_error)));
-        // People choose round figures.
-        let round = Some((measured * 20.0).round() / 20.0)
-            .filter(|&speed| is_within(speed, timing.speed_error.min(0.01) + 0.005));
-        let speed = kept.or(round).unwrap_or(rounded(measured, 2) as f32);
+        let speed = kept.unwrap_or(roundest(measured, timing.speed_error));
         let (start, error) = timing.start_at_speed(speed);
         let error = if kept.is_some() { error } else { timing.start_error };
         let is_doubtful = !is_own_clip && (!timed.is_plain || error > SURE_TIME);
-        Self { start, error, speed, is_doubtful }
+        let speed_error = kept.is_none().then_some(timing.speed_error);
+        Self { start, error, speed, speed_error, is_doubtful }
+    }
+
+    /// A fast clip is seen in too few frames to give its speed closely. If it starts with parts that are
+    /// timed better, their start is one more point on its line.
+    fn start_with(&mut self, timing: &Timing, Start { at, error, .. }: Start) {
+        let is_with_them = (self.start - at).0.abs() <= SAME_TIME.0.min(2.0 * self.error.0);
+        if is_with_them && self.speed_error.is_some_and(|error| error > SURE_SPEED) {
+            let (speed, error) = timing.speed_at_start(at, error);
+            (self.speed, self.speed_error) = (roundest(speed, error), Some(error));
+        }
     }
 
     fn is_at(&self, time: Secs) -> bool {
@@ -135,13 +153,25 @@ impl Reading {
 }
 
 /// When the first clip starts, and how many start then.
-fn first_start(readings: &[&Reading]) -> Option<(Secs, usize)> {
+#[derive(Clone, Copy)]
+struct Start {
+    at: Secs,
+    error: Secs,
+    together: usize,
+}
+
+fn first_start(readings: &[&Reading]) -> Option<Start> {
     let latest = |reading: &Reading| reading.start.0 + BEYOND_ERROR * reading.error.0;
     let first = readings.iter().min_by(|a, b| latest(a).total_cmp(&latest(b)))?.start;
     let with_it: Vec<_> = readings.iter().filter(|reading| reading.is_at(first)).collect();
     let weight = |reading: &Reading| reading.error.0.powi(-2);
     let later: f32 = with_it.iter().map(|one| weight(one) * (one.start - first).0).sum();
-    Some((first + Secs(later / with_it.iter().map(|one| weight(one)).sum::<f32>()), with_it.len()))
+    let all: f32 = with_it.iter().map(|one| weight(one)).sum();
+    Some(Start {
+        at: first + Secs(later / all),
+        error: Secs(all.powf(-0.5)),
+        together: with_it.len(),
+    })
 }
 
 impl std::fmt::Display for Measured {
@@ -181,7 +211,7 @@ impl Step {
         let start_error = if is_speed_known { reading.error } else { timing.start_error };
         let is_delay_sure = delay == own_delay || (self.is_start_sure && start_error <= SURE_TIME);
         let is_speed_sure = reading.speed == own.as_ref().map_or(1.0, |own| own.speed)
-            || timing.speed_error <= SURE_SPEED;
+            || reading.speed_error.unwrap_or(timing.speed_error) <= SURE_SPEED;
         let measured = Measured {
             start: timing.line.start,
             start_bar: Secs(BEYOND_ERROR * timing.start_error.0) + HALF_A_FRAME,
@@ -189,6 +219,9 @@ impl Step {
             speed_bar: BEYOND_ERROR * timing.speed_error,
         };
         let mut evidence = format!("{} frames put {measured}", timing.frames);
+        if reading.speed_error.is_some_and(|error| error < timing.speed_error) {
+            evidence += "; its speed is taken from the other parts' start too";
+        }
         if !timed.is_plain {
             evidence += "; the frames do not show it plainly";
         }
@@ -223,11 +256,20 @@ impl Step {
             Seen::Plays(timed) => Some(Reading::of(timed, one.own.as_ref(), one.is_own(timed))),
             Seen::Stands | Seen::Nothing => None,
         };
-        let readings: Vec<_> = watched.iter().map(reading).collect();
+        let mut readings: Vec<_> = watched.iter().map(reading).collect();
         let (doubtful, believed): (Vec<_>, Vec<_>) =
             readings.iter().flatten().partition(|reading| reading.is_doubtful);
-        let (at, together) = first_start(&believed).or_else(|| first_start(&doubtful))?;
+        let Start { at, together, .. } =
+            first_start(&believed).or_else(|| first_start(&doubtful))?;
         let may_be_late = doubtful.iter().any(|reading| reading.start < at && !reading.is_at(at));
+        let at_known_speeds = believed.into_iter().filter(|reading| reading.speed_error.is_none());
+        if let Some(start) = first_start(&Vec::from_iter(at_known_speeds)) {
+            for (one, reading) in watched.iter().zip(&mut readings) {
+                if let (Seen::Plays(timed), Some(reading)) = (&one.seen, reading) {
+                    reading.start_with(&timed.timing, start);
+                }
+            }
+        }
         let timed = watched.iter().zip(&readings).filter(|(_, reading)| reading.is_some());
         let lead = timed.filter_map(|(one, _)| Some(one.own.as_ref()?.delay)).reduce(Secs::min);
         let named = |wanted: fn(&Watched) -> bool| {

@@ -8,11 +8,11 @@ use crate::formats::picture::Picture;
 use crate::machine::RowId;
 use crate::machine::route::{self, Route};
 use crate::matching::case::Case;
-use crate::matching::judge::{SpriteStore, touch};
+use crate::matching::judge::SpriteStore;
 use crate::matching::screenshot::Screenshot;
 use crate::project::{FrameBuilder, Reference, View};
 use crate::sources::Progress;
-use crate::units::{Secs, UiRect};
+use crate::units::Secs;
 use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,8 +40,6 @@ pub struct Stills {
     pub obstacles: BTreeMap<RowId, String>,
     /// Of the moves that still lack their second.
     first_frames: BTreeMap<RowId, Case>,
-    /// What lies over a screen, or over one frame of a move that is clean but for that.
-    covers: BTreeMap<RowId, UiRect>,
 }
 
 /// What moves in a frame.
@@ -210,7 +208,7 @@ impl Stills {
     fn add(&mut self, builder: &FrameBuilder, moves: &[Option<Step>], row: RowId, case: Case) {
         if !matches!(row, RowId::Transition { .. }) {
             self.recognised.extend(case.is_recognised().then(|| row.clone()));
-            self.covers.extend(case.lone_cover().map(|cover| (row.clone(), cover)));
+
             match case.is_explained() {
                 true => _ = self.clean.insert(row),
                 false => _ = self.obstacles.insert(row, case.obstacle()),
@@ -234,35 +232,21 @@ impl Stills {
         are_clips_known: bool,
     ) {
         let asked = [&first, &second].map(|case| case.sentences(&builder.machine));
-        let is_explained = first.is_roughly_explained() && second.is_roughly_explained();
+        let [better, worse] =
+            if first.is_roughly_explained() { [&first, &second] } else { [&second, &first] };
+        // A move has the same draws throughout, so one frame vouches for what a hero covers in the other.
+        let is_explained = better.is_roughly_explained()
+            && (worse.is_roughly_explained() || (asked[0].is_empty() && worse.is_only_covered()));
         if asked[0] == asked[1] && is_explained && (are_clips_known || asked[0].is_empty()) {
             self.clean.insert(row);
             self.cases.extend((!asked[0].is_empty()).then_some(first));
         } else {
-            let [better, worse] =
-                if first.is_roughly_explained() { [&first, &second] } else { [&second, &first] };
-            let is_else_clean = better.is_roughly_explained() && asked.iter().all(Vec::is_empty);
-            let cover = worse.lone_cover().filter(|_| is_else_clean);
-            self.covers.extend(cover.map(|cover| (row.clone(), cover)));
             let why = if is_explained { "its frames disagree".into() } else { worse.obstacle() };
             self.obstacles.insert(row.clone(), why);
             let sentences = BTreeSet::from_iter(asked.concat()).into_iter();
             let hints =
                 sentences.map(|sentence| format!("one of its frames calls for this: {sentence}"));
             self.hints.insert(row, hints.collect());
-        }
-    }
-
-    /// What lies over a screen too, as a hero does, is none of the move's draws.
-    fn clear_covered_moves(&mut self) {
-        for (row, cover) in &self.covers {
-            let RowId::Transition { from, to } = row else { continue };
-            let mut ends =
-                [from, to].into_iter().filter_map(|end| self.covers.get(&end.as_str().into()));
-            if ends.any(|other| touch(*other, *cover)) {
-                self.obstacles.remove(row);
-                self.clean.insert(row.clone());
-            }
         }
     }
 }
@@ -320,7 +304,7 @@ pub fn solve(
         }
     }
     unclear.into_iter().try_for_each(|(one, case)| add(one, case))?;
-    stills.clear_covered_moves();
+
     ensure!(!progress.is_cancelled(), "cancelled");
     let time = |case: &Case| case.film_at().unwrap_or_default().0;
     stills.cases.sort_by(|a, b| time(a).total_cmp(&time(b)));
