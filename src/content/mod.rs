@@ -7,6 +7,7 @@ mod lookup;
 pub mod maps;
 pub mod mentions;
 mod naming;
+mod once;
 pub mod references;
 pub mod schema;
 pub mod template;

@@ -33,7 +33,7 @@ pub struct Outfit {
 impl Content {
     /// Every item that shows on a wearer, by name.
     pub fn stock(&self) -> &[Stocked] {
-        self.stock.get_or_init(|| stock::list(&self.templates))
+        super::once::get_or_make(&self.stock, || stock::list(&self.templates)).as_slice()
     }
 }
 

@@ -3,6 +3,7 @@
 
 use super::{Armour, AssetKind, Reference};
 use crate::content::lookup::without_map_suffix;
+use crate::content::once::get_or_make;
 use crate::content::template::Template;
 use crate::content::{Content, mentions, texture_set};
 use crate::formats::asp::Mesh;
@@ -130,17 +131,18 @@ impl Index {
 }
 
 impl Content {
-    /// The first call reads every text. Make it off the window's thread, and outside parallel loops.
+    /// The first call reads every text. Make it off the window's thread.
     pub fn index(&self) -> &Arc<Index> {
-        self.index.get_or_init(|| Index::of(self, FilesByName::default(), |_| false).into())
+        get_or_make(&self.index, || Index::of(self, FilesByName::default(), |_| false).into())
     }
 
     /// Makes the index from that of earlier sources with the same ids. No file of templates may be
     /// `is_as_it_was`, since what a template names hangs on its ancestors.
     pub fn index_after(&self, earlier: &Index, is_as_it_was: impl Fn(FileId) -> bool + Sync) {
         let is_known = |file| is_as_it_was(file) && earlier.unread.binary_search(&file).is_err();
-        self.index
-            .get_or_init(|| Index::of(self, earlier.texts.only_of(is_known), is_known).into());
+        get_or_make(&self.index, || {
+            Index::of(self, earlier.texts.only_of(is_known), is_known).into()
+        });
     }
 
     /// What a mesh or a node names, without keeping it in memory.
@@ -151,7 +153,7 @@ impl Content {
 
     fn models(&self, kind: Kind) -> &FilesByName {
         let index = self.index();
-        if kind == Kind::Node { &index.nodes } else { &index.meshes }.get_or_init(|| {
+        get_or_make(if kind == Kind::Node { &index.nodes } else { &index.meshes }, || {
             FilesByName::of(&self.named(kind, ""), |names, file| {
                 self.textures_of_model(file).iter().for_each(|name| names.add(name, file));
             })
