@@ -43,6 +43,7 @@ impl PackDialog {
         let patterns = self.patterns.split(',').map(str::trim).filter(|text| !text.is_empty());
         release.exclude = patterns.map(Into::into).collect();
         ui.checkbox(&mut release.split, "Put its maps into a .dsmap of their own");
+        widgets::hint(ui, "These choices are kept in the mod's siegescope-pack.toml.");
     }
 
     fn files_ui(&mut self, ui: &mut Ui, plan: &Plan) {

@@ -169,6 +169,7 @@ impl BonesPane {
             let owns_picked = selection
                 .subset
                 .filter(|subset| owners.len() > 1 && owns.0.contains(subset))
+                .filter(|_| !selection.has_bone(&part, name))
                 .map(|_| widgets::PICKED);
             let style = picked(selection.has_bone(&part, name))
                 .indent(depth)

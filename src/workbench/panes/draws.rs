@@ -278,7 +278,7 @@ impl DrawsPane {
         let title = format!("{} {part}", icons::fold(!self.folded.contains(part)));
         let style = picked(false).colour(ui.visuals().strong_text_color());
         let row = COLUMNS
-            .row(ui, style, [&title, &format!("{shown} of {all} show")])
+            .row(ui, style, [&title, &format!("{shown} of {all}")])
             .accessible_name(format!("Fold {part}"));
         if row.clicked() && !self.folded.remove(part) {
             self.folded.insert(part.clone());

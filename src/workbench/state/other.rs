@@ -21,6 +21,8 @@ type Pictured = (Derived, Arc<Frame>);
 
 pub struct Comparison {
     against: Option<Against>,
+    /// The mod that was chosen when it began. Opening another source chooses that instead.
+    of_mod: Option<PathBuf>,
     pub version: Option<Arc<OtherVersion>>,
     /// What it comes to for these inputs of ours.
     pub shown: Option<(Inputs, Result<Pictured, String>)>,
@@ -31,7 +33,14 @@ pub struct Comparison {
 impl Default for Comparison {
     fn default() -> Self {
         let blend = Blend { kind: Overlay::Wipe, amount: 0.5 };
-        Self { against: None, version: None, shown: None, blend, lists_only_changes: true }
+        Self {
+            against: None,
+            of_mod: None,
+            version: None,
+            shown: None,
+            blend,
+            lists_only_changes: true,
+        }
     }
 }
 
@@ -96,8 +105,8 @@ impl State {
         if matches!(against, Some(Against::Path(_) | Against::Without(_))) {
             self.for_window.push(WindowRequest::Reveal(Pane::Archives));
         }
-        self.comparison =
-            Comparison { against, blend: self.comparison.blend, ..Comparison::default() };
+        let (of_mod, blend) = (self.focus.browse_filter.root.clone(), self.comparison.blend);
+        self.comparison = Comparison { against, of_mod, blend, ..Comparison::default() };
         self.open_the_other_version();
         Ok(())
     }
@@ -111,8 +120,7 @@ impl State {
             return;
         };
         let ours = open.request.opening.clone();
-        let (opening, name) =
-            against.opening(ours.clone(), self.focus.browse_filter.root.as_deref());
+        let (opening, name) = against.opening(ours.clone(), self.comparison.of_mod.as_deref());
         if opening == ours {
             return self.comparison.against = None;
         }

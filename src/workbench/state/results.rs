@@ -63,7 +63,8 @@ impl State {
             JobResult::Planned(writing) => {
                 self.dialog = Some(crate::workbench::command::Dialog::Writing(writing))
             }
-            JobResult::Saved(sentence) => self.say(sentence),
+            // What was written may lie in an open folder, which is then opened again.
+            JobResult::Saved(sentence) => self.say_through_a_reload(sentence),
             JobResult::Exported { library, problems, sentence, bundle } => {
                 if self.is_open(&library) {
                     self.note(&problems);

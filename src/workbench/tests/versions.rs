@@ -47,6 +47,20 @@ fn without_a_mod_archives_lists_what_differs_and_both_versions_keep_one_clock() 
 }
 
 #[test]
+fn a_comparison_keeps_to_its_mod_when_another_is_opened() {
+    let [mine, old, other] = ["a", "a", "b"].map(|name| {
+        let text = format!("[t:template,n:{name}] {{ specializes = clockwork_sentry; }}");
+        folder(&[(&format!("world/contentdb/templates/{name}.gas"), text.as_bytes())])
+    });
+    let mut desk = Desk::with(Pane::Archives);
+    desk.send(Command::Open(mine.path().into()));
+    desk.send(Command::CompareAgainst(Some(Against::Path(old.path().into()))));
+    desk.send(Command::Open(other.path().into()));
+    assert_eq!(desk.state().focus.browse_filter.root.as_deref(), Some(other.path()));
+    assert!(desk.state().other().unwrap().diff.files.is_empty());
+}
+
+#[test]
 fn a_dragged_note_shows_at_once_and_is_written_into_a_mod() {
     let mut desk = attacking(Pane::Timeline);
     let original = DEMO.content.open::<prs::Clip>(ATTACK, None, &mut Default::default()).unwrap();
