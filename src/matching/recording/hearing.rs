@@ -31,6 +31,10 @@ const FLOOR: f32 = 1e-4;
 /// and a note of the music that has a sound's pitch less than that.
 const LEAST_SHARPNESS: f32 = 7.0;
 const SURE_SHARPNESS: f32 = 9.0;
+/// Under talk only a rumble's low notes are left, and its own peak is then wide. So a blunter one will
+/// do if it is so many times what remains once the sound's own shape is taken away. Noise reaches 7.
+const LEAST_BLUNT: f32 = 4.5;
+const LEAST_CLEARNESS: f32 = 10.0;
 const AROUND: usize = RATE as usize / 10;
 /// The game plays its sounds about equally loud, so one that is this much fainter than another is
 /// what was left of a subtraction.
@@ -69,6 +73,12 @@ pub struct Found {
     sharpness: f32,
     ties: Vec<usize>,
     is_even: bool,
+}
+
+impl Found {
+    fn is_sure(&self) -> bool {
+        self.is_even && self.sharpness >= SURE_SHARPNESS
+    }
 }
 
 struct Known {
@@ -258,10 +268,19 @@ impl Listener {
             |place: usize| correlation[place].max(0.0).powi(2) / energy_at(place).max(1e-12);
         let (place, energy) =
             (0..count).map(|place| (place, explained(place))).max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let around = &correlation[place.saturating_sub(AROUND)..count.min(place + AROUND)];
-        let sharpness =
-            correlation[place] / (dot(around, around) / around.len() as f32).sqrt().max(1e-12);
-        (sharpness >= LEAST_SHARPNESS).then(|| Found {
+        let around = place.saturating_sub(AROUND)..count.min(place + AROUND);
+        let times_the_rest = |own: &dyn Fn(usize) -> f32| {
+            let rest = |at: usize| correlation[at] - correlation[place] * own(at.abs_diff(place));
+            let power: f32 = around.clone().map(|at| rest(at).powi(2)).sum();
+            correlation[place] / (power / around.len() as f32).sqrt().max(1e-12)
+        };
+        let sharpness = times_the_rest(&|_| 0.0);
+        let is_clear = || {
+            let power = sound.spectrum.iter().map(|bin| bin.norm_sqr().into());
+            let own = self.samples(power.collect(), AROUND + 1);
+            times_the_rest(&|lag| own[lag] / own[0]) >= LEAST_CLEARNESS
+        };
+        (sharpness >= LEAST_SHARPNESS || (sharpness >= LEAST_BLUNT && is_clear())).then(|| Found {
             sound: index,
             start: residue.origin + place as i64,
             gain: correlation[place] / energy_at(place),
@@ -309,6 +328,10 @@ impl Listener {
             residue.subtract(&sounds[best.sound], best.start);
             all.push(Found { ties, is_even, ..best.clone() });
         }
+        // A short sound that is barely heard beside a long, plain one is some of its material.
+        let length = |found: &Found| self.known[found.sound].length;
+        let longest = all.iter().filter(|found| found.is_sure()).map(length).max().unwrap_or(0);
+        all.retain(|found| found.sharpness >= SURE_SHARPNESS || 2 * length(found) > longest);
         all
     }
 
@@ -321,7 +344,7 @@ impl Listener {
             at: Secs(crate::units::rounded(start, 3) as f32),
             sharpness: crate::units::rounded(found.sharpness, 1) as f32,
             ties: found.ties.iter().map(name).collect(),
-            is_sure: found.is_even && found.sharpness >= SURE_SHARPNESS,
+            is_sure: found.is_sure(),
             length: self.known[found.sound].sound.length(),
         }
     }

@@ -113,6 +113,11 @@ struct Reading {
     is_doubtful: bool,
 }
 
+/// Whether a figure that is so far off the machine's would still be another at the end of its error bar.
+fn is_plainly_off(off: f32, error: f32, same: f32) -> bool {
+    off.abs() - BEYOND_ERROR * error > same
+}
+
 /// People choose round figures.
 fn roundest(speed: f32, error: f32) -> f32 {
     let round = (speed * 20.0).round() / 20.0;
@@ -209,9 +214,15 @@ impl Step {
         let is_speed_known = (timing.line.speed / reading.speed - 1.0).abs() <= SAME_SPEED
             && timing.speed_error <= 1.5 * SURE_SPEED;
         let start_error = if is_speed_known { reading.error } else { timing.start_error };
-        let is_delay_sure = delay == own_delay || (self.is_start_sure && start_error <= SURE_TIME);
-        let is_speed_sure = reading.speed == own.as_ref().map_or(1.0, |own| own.speed)
-            || reading.speed_error.unwrap_or(timing.speed_error) <= SURE_SPEED;
+        let is_delay_sure = delay == own_delay
+            || (self.is_start_sure
+                && start_error <= SURE_TIME
+                && is_plainly_off((delay - own_delay).0, start_error.0, SAME_TIME.0));
+        let own_speed = own.as_ref().map_or(1.0, |own| own.speed);
+        let speed_error = reading.speed_error.unwrap_or(timing.speed_error);
+        let is_speed_sure = reading.speed == own_speed
+            || (speed_error <= SURE_SPEED
+                && is_plainly_off(reading.speed / own_speed - 1.0, speed_error, SAME_SPEED));
         let measured = Measured {
             start: timing.line.start,
             start_bar: Secs(BEYOND_ERROR * timing.start_error.0) + HALF_A_FRAME,
@@ -361,5 +372,16 @@ impl Step {
     pub fn plays(&self) -> Plays {
         let seen = self.parts.iter().filter(|played| played.frames > 0);
         seen.map(|played| (played.part.clone(), self.play_of(played))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_is_proposed_only_if_its_whole_error_bar_differs() {
+        let is_off = |(off, error)| is_plainly_off(off, error, SAME_SPEED);
+        assert_eq!([(0.06, 0.018), (-0.12, 0.018), (0.06, 0.005)].map(is_off), [false, true, true]);
     }
 }
