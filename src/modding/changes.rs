@@ -4,11 +4,15 @@ use crate::content::Content;
 use crate::formats::text;
 use crate::sources::FileId;
 use anyhow::Result;
-use imara_diff::{Algorithm, Diff, InternedInput};
 use serde::Serialize;
+use similar::algorithms::{Capture, Replace, diff_slices_deadline};
+use similar::{Algorithm, DiffOp, DiffTag};
+use std::time::{Duration, Instant};
 
 /// So many unchanged lines stand on each side of a change.
 const CONTEXT: usize = 3;
+/// After this long, what is left of two unlike texts counts as one change.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,27 +52,32 @@ impl Fate {
 pub fn hunks(old: &str, new: &str) -> Vec<Vec<Line>> {
     let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines()));
     let bare = |line: &&str| String::from_iter(line.split_whitespace());
-    let mut input = InternedInput::default();
-    input.update_before(old.iter().map(bare));
-    input.update_after(new.iter().map(bare));
-    let steps: Vec<_> = Diff::compute(Algorithm::Histogram, &input).hunks().collect();
-    let hunk = |steps: &[imara_diff::Hunk]| {
+    let [before, after] = [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(bare)));
+    // It goes from one unique line to the next, so its time grows only with the text's length.
+    let (mut found, deadline) = (Replace::new(Capture::new()), Some(Instant::now() + PATIENCE));
+    let Ok(()) = diff_slices_deadline(Algorithm::Patience, &mut found, &before, &after, deadline);
+    let mut steps = found.into_inner().into_ops();
+    steps.retain(|step| step.tag() != DiffTag::Equal);
+    let hunk = |steps: &[DiffOp]| {
         let mut lines = Vec::new();
         let mut add = |fate, index: usize, text: &str| {
             lines.push(Line { fate, line: index + 1, text: text.replace('\t', "    ") })
         };
-        let mut told = (steps[0].after.start as usize).saturating_sub(CONTEXT);
+        let mut told = steps[0].new_range().start.saturating_sub(CONTEXT);
         for step in steps {
-            let [start, end] = [step.after.start, step.after.end].map(|index| index as usize);
+            let std::ops::Range { start, end } = step.new_range();
             (told..start).for_each(|index| add(Fate::Kept, index, new[index]));
-            step.before.clone().for_each(|index| add(Fate::Removed, start, old[index as usize]));
+            step.old_range().for_each(|index| add(Fate::Removed, start, old[index]));
             (start..end).for_each(|index| add(Fate::Added, index, new[index]));
             told = end;
         }
         (told..new.len().min(told + CONTEXT)).for_each(|index| add(Fate::Kept, index, new[index]));
         lines
     };
-    steps.chunk_by(|a, b| (b.after.start - a.after.end) as usize <= 2 * CONTEXT).map(hunk).collect()
+    steps
+        .chunk_by(|a, b| b.new_range().start <= a.new_range().end + 2 * CONTEXT)
+        .map(hunk)
+        .collect()
 }
 
 /// The next weaker file of its path or name.
