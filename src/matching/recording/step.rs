@@ -18,7 +18,9 @@ pub const SAME_SPEED: f32 = 0.04;
 const HALF_A_FRAME: Secs = Secs(0.017);
 /// A figure is proposed only if its error is at most this, well under half of what would be a wrong answer.
 const SURE_TIME: Secs = Secs(0.022);
-const SURE_SPEED: f32 = 0.02;
+const SURE_SPEED: f32 = 0.017;
+/// Every delay and sound counts from the move's start, so that must be known better still.
+const SURE_START: Secs = Secs(0.014);
 
 /// One part in one move.
 pub struct Watched<'a> {
@@ -94,7 +96,7 @@ pub struct Step {
     /// When each of the film's frames around it is first seen.
     #[serde(skip)]
     pub frames: Vec<Secs>,
-    /// False if a part that was not seen, or not plainly, may have started before the others.
+    /// False if it is timed only roughly, or a part that was not seen plainly may have started earlier.
     #[serde(skip)]
     pub is_start_sure: bool,
     /// Why it may be another move than this, as the end of a sentence. Then nothing is proposed for it.
@@ -121,7 +123,7 @@ fn is_plainly_off(off: f32, error: f32, same: f32) -> bool {
 /// People choose round figures.
 fn roundest(speed: f32, error: f32) -> f32 {
     let round = (speed * 20.0).round() / 20.0;
-    let is_near = (speed / round - 1.0).abs() <= error.min(0.01) + 0.005;
+    let is_near = (speed / round - 1.0).abs() <= error.min(0.005) + 0.003;
     if is_near { round } else { rounded(speed, 2) as f32 }
 }
 
@@ -270,7 +272,7 @@ impl Step {
         let mut readings: Vec<_> = watched.iter().map(reading).collect();
         let (doubtful, believed): (Vec<_>, Vec<_>) =
             readings.iter().flatten().partition(|reading| reading.is_doubtful);
-        let Start { at, together, .. } =
+        let Start { at, error, together } =
             first_start(&believed).or_else(|| first_start(&doubtful))?;
         let may_be_late = doubtful.iter().any(|reading| reading.start < at && !reading.is_at(at));
         let at_known_speeds = believed.into_iter().filter(|reading| reading.speed_error.is_none());
@@ -297,7 +299,8 @@ impl Step {
             sounds: Vec::new(),
             is_new,
             standing: named(|one| matches!(one.seen, Seen::Stands)),
-            is_start_sure: (unseen.is_empty() && !may_be_late) || together > 1,
+            is_start_sure: error <= SURE_START
+                && ((unseen.is_empty() && !may_be_late) || together > 1),
             unseen,
             lead: lead.unwrap_or_default(),
             rest: at,
