@@ -9,11 +9,11 @@ use std::sync::OnceLock;
 
 use super::canvas::{self, Cell};
 use super::grid::{Area, Grid, luma};
+use super::leftover::Unexplained;
 use super::lighting::Lighting;
 use super::screening::{Pick, Screening};
 use super::sprite::{Layer, Sprites};
 use super::target::{Leniency, Target, WRONG};
-use super::unexplained::Unexplained;
 use crate::project::{FrameBuilder, View};
 use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, Frame};

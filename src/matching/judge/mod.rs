@@ -15,6 +15,7 @@ mod evidence;
 mod filtering;
 mod gauge;
 mod grid;
+mod leftover;
 mod lighting;
 mod motion;
 mod placing;

@@ -9,12 +9,11 @@ use glam::Vec3A;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::evaluation::{Evaluation, SearchContext};
+pub use super::leftover::{Region, Unexplained};
 use super::sprite::Tag;
 use super::target::{Leniency, WRONG};
-use crate::scene::DrawKey;
 use crate::scene::draw::bounds_of;
 
 /// Light may be brighter or darker by so much within this many cells of one surface.
@@ -41,30 +40,6 @@ const DIFFERS: f32 = 0.3;
 const SAME_FAULT: f32 = 60.0;
 /// In interface pixels, of all regions together. On a real mesh, learnt light can be out by less.
 const LEAST_UNEXPLAINED: usize = 128;
-
-/// A difference that no subset explains.
-#[derive(Clone, Debug, Serialize)]
-pub struct Region {
-    pub rect: UiRect,
-    pub pixels: usize,
-    /// The draw that we show over most of it.
-    pub over: Option<DrawKey>,
-}
-
-#[derive(Clone, Default)]
-pub struct Unexplained {
-    /// Draws that show in both pictures and look different, each with where.
-    pub differing: Vec<Region>,
-    pub regions: Vec<Region>,
-    pub cursor: Option<UiRect>,
-    /// Those that differ where the running game draws its own content.
-    pub unjudged_pixels: usize,
-    /// By cell: whether it is any of the above.
-    pub is_wrong: Vec<bool>,
-    /// By cell: whether it is in a region or a draw that differs; and whether it is the cursor or unjudged.
-    pub is_reported: Vec<bool>,
-    pub is_forgiven: Vec<bool>,
-}
 
 /// Where the game draws what no file describes, or what we lack the art for.
 fn unknown_areas(context: &SearchContext, evaluation: &Evaluation) -> Vec<UiRect> {
