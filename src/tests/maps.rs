@@ -139,7 +139,7 @@ fn linting_again_after_a_save_finds_what_a_fresh_lint_does_and_reads_only_what_i
         (&objects, "lore_crabs", "lore_gulls", ""),
     ]) {
         let again = after(memory, file, old, new, seconds);
-        assert_eq!(again, after(&mut None, file, old, new, seconds));
+        assert_eq!(again, after(&mut None, file, "", "", seconds));
         assert!(
             again.contains(name) && (!name.is_empty() || !again.contains("missing")),
             "{again}"

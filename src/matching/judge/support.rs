@@ -20,6 +20,8 @@ const LIT: [f32; 2] = [0.01, 0.04];
 const UNLIT: f32 = 0.003;
 /// In dark art no light makes a cell wrong, so the learnt light must also be even to within this share.
 const EVEN: f32 = 0.012;
+/// An unlit picture is about as bright as ours. Far below that, the light is even only for being at its limit.
+const DIMMEST: f32 = 0.3;
 
 /// Fewer interface pixels than this say nothing about a switch.
 const LEAST_TELLING: usize = 40;
@@ -175,7 +177,9 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let share = (wrong_if_off - wrong_if_on) / f32::max(cells, 1.0);
     let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;
     let (on, strength) = match share {
-        _ if share < UNLIT && unevenness / brightness < EVEN => (Some(false), Strength::Strong),
+        _ if share < UNLIT && unevenness / brightness < EVEN && luma(even.usual) > DIMMEST => {
+            (Some(false), Strength::Strong)
+        }
         _ if share < LIT[0] || is_doubtful || could_be_a_shadow(search, &even) => {
             (None, Strength::Unknown)
         }

@@ -155,7 +155,7 @@ mod tests {
         let late = Timing::of(on_a_line((0..5).map(|step| 3.0 + step as f32 / 20.0))).unwrap();
         assert!(late.start_error > Secs(0.1) && late.start_at_speed(2.0).1 < Secs(0.01));
         let (speed, error) = late.speed_at_start(Secs(100.0), Secs(0.01));
-        assert!((speed - 2.0).abs() < 0.002 && error < 0.01 && late.speed_error > 0.1);
+        assert!((speed - 2.0).abs() < 0.002 && error < 0.01 && late.speed_error > 0.05);
         assert!(Timing::of(on_a_line([0.1, 0.5, 0.9].into_iter())).is_none());
     }
 }

@@ -247,7 +247,9 @@ mod tests {
     fn a_trip_there_and_back_in_which_little_moves_is_one_stay() {
         let visits = route(&[("sng", 0.0, 2.0), ("cd", 2.5, 3.0), ("sng", 3.5, 5.0)]);
         assert_eq!(left_of(visits.clone(), &[Nothing, Little, Vague]), visits);
-        assert_eq!(left_of(visits, &[Nothing, Little, Little]), route(&[("sng", 0.0, 5.0)]));
+        let left = left_of(visits.clone(), &[Nothing, Little, Little]);
+        let stays = left.iter().map(|stay| (stay.screen, stay.from.0, stay.to.0));
+        assert_eq!(Vec::from_iter(stays), [(visits[0].screen, 0.0, 5.0)]);
     }
 
     #[test]

@@ -347,9 +347,14 @@ impl Step {
         }
     }
 
-    /// Whether it is not known which clip some part played, and so where that left it.
+    /// Whether it is not known which clip some part played, and so where that left it. The machine's
+    /// clip at another speed may be standing in for another.
     pub fn leaves_a_pose_in_doubt(&self) -> bool {
-        let is_a_guess = |played: &Played| played.has_another_clip() && !played.is_sure;
+        let is_a_guess = |played: &Played| {
+            let has_another_speed =
+                played.own.as_ref().is_some_and(|own| own.speed != played.speed);
+            !played.is_sure && (played.has_another_clip() || has_another_speed)
+        };
         self.doubt.is_some()
             || self.parts.iter().any(is_a_guess)
             || !self.unseen.is_empty()

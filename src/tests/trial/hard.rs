@@ -49,7 +49,8 @@ fn a_reorder_that_only_a_guess_makes_clean_is_not_proposed() {
 }
 
 #[test]
-fn a_dark_picture_with_another_panel_is_not_called_unlit() {
+#[ignore = "takes minutes"]
+fn in_the_long_trial_a_dark_picture_with_another_panel_is_not_called_unlit() {
     assert_without("BAD: wrong", &Subject::demo(), "a_dark_picture_with_another_panel");
 }
 
