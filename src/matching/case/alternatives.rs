@@ -68,10 +68,19 @@ impl Case {
             others.push((view, judged));
         }
         let to_beat = faults(&self.judged) + lead(faults(&self.judged));
+        // One more fault is lead enough over a screen that does not need our changes too, if they explain all.
+        let own = &self.judged;
+        let is_ruled_out = |other: &Judgement| {
+            let needs = |change| other.changes().any(|its| its == change);
+            faults(own) == own.findings.len()
+                && faults(other) >= faults(own) + (faults(own) / 2).max(1)
+                && !own.changes().all(needs)
+        };
         let is_as_good = |(view, judged): &&(View, Judgement)| {
             view.time.is_none()
                 && judged.left_by_guesses <= MOST_UNEXPLAINED
                 && faults(judged) < to_beat
+                && !is_ruled_out(judged)
         };
         let rival = others.iter().find(is_as_good).filter(|_| !self.judged.findings.is_empty());
         self.rival = rival.map(|(view, _)| row_of(builder, view).map(Doubt::Rival)).transpose()?;

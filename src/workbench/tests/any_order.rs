@@ -164,7 +164,8 @@ fn a_draw_that_is_moved_back_leaves_no_edit_whoever_moves_it() {
     desk.find("paint the draw last in its mesh");
     desk.send(Command::Open(desk.screenshot_of("mm")));
     desk.click("Match the screenshot");
-    assert!(has_edits(&desk) && desk.shows("Take back your edit \"paint leftside:1"));
+    let offers_it = desk.shows("Take back your edit \"paint leftside:1");
+    assert!(has_edits(&desk) && offers_it, "{:?}", desk.painted_words());
     desk.click("Accept all");
     assert!(!has_edits(&desk));
 }
