@@ -249,6 +249,15 @@ impl Draw {
         }
     }
 
+    /// As [`Self::face`], for the many that are only held against the picture's edges.
+    pub fn corners(&self, index: usize) -> [Vec3; 3] {
+        match &self.geometry {
+            Geometry::Posed { posed, subset, .. } => posed.mesh.subset_triangles(*subset)[index]
+                .map(|corner| posed.positions[corner as usize]),
+            Geometry::Plain(faces) => positions(&faces[index]),
+        }
+    }
+
     pub fn faces(&self) -> impl Iterator<Item = Face> + '_ {
         (0..self.face_count()).map(|index| self.face(index))
     }

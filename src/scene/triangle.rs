@@ -107,7 +107,7 @@ pub(super) fn may_paint(draw: &Draw, face: usize, projection: &Projection) -> bo
         return true;
     }
     let in_picture = |position| projection.picture_from_world.transform_point3(position).truncate();
-    let [a, b, c] = draw.face(face).map(|vertex| in_picture(vertex.position));
+    let [a, b, c] = draw.corners(face).map(in_picture);
     let size = UVec2::from(projection.size).as_vec2();
     let centres_before = |point: Vec2| (point + 0.5).clamp(Vec2::ZERO, size).as_ivec2();
     let has_a_centre =
