@@ -27,6 +27,7 @@ fn region(name: &str, other: &str, number: u32) -> Vec<(String, String)> {
         ("index/node_mesh_index.gas", "[node_mesh_index] { 0x00000005 = flat; }".into()),
         ("editor/stitch_helper.gas", format!("[stitch_helper_data] {{ [x] {{ dest_region = {other}; [node_ids] {{ 0x7 = {b:#x},2; }} }} }}")),
         ("conversations/conversations.gas", format!("[greeting_{name}] {{ [text*] {{ quest_dialog = true; activate_quest* = find_anchor,0; }} }}")),
+        ("lights/lights.gas", format!("[lights] {{ [t:point,n:light_0x{number}] {{ [position] {{ node = {a:#x}; }} }} }}")),
         ("objects/actor.gas", objects),
     ]
     .map(|(path, text)| (format!("regions/{name}/{path}"), text))
@@ -84,7 +85,9 @@ fn each_planted_fault_is_found_alone() {
         ("bay/objects", "0x100002", "0x100009", "missing 0x00100009"),
         ("bay/objects", "0x00200001", "0x00200009", "missing 0x00200009"),
         ("bay/objects", "0,0,0,0xa1", "0,0,0,0xa2", "missing 0x000000a2"),
+        ("bay/lights", "0xa1", "0xa8", "missing 0x000000a8"),
         ("start_pos", "0xA1", "0xA9", "missing 0x000000a9"),
+        ("cove/main", "mesh_range = 0x2", "mesh_range = 0x1", "duplicate 0x00000001"),
         ("cove/objects", "0x00200002", "0x100001", "duplicate 0x00100001"),
         ("cove/main", "guid = 0x2", "guid = 0x01", "duplicate 0x00000001"),
         ("cove/main", "scid_range = 0x2", "scid_range = 0x1", "duplicate 0x00000001"),

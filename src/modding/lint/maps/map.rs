@@ -219,7 +219,7 @@ impl<'a> Map<'a> {
         let (region, other) =
             (page.region().unwrap_or_default(), other.region().unwrap_or_default());
         Some(match mark.thing {
-            Thing::MeshRange => finding(format!("{region} and {other} share the {noun} {key}, so two meshes that are added later can get one id, which has crashed another map. An id that already means two is reported by itself"))
+            Thing::MeshRange => finding(format!("{region} and {other} share the {noun} {key}, so the editor can give one id to two terrain meshes, which has crashed another map. Give each region a range of its own"))
                 .caused_by(format!("{} mesh ranges", page.at.map))
                 .into_a_doubt(),
             Thing::NodeMesh => finding(format!("the id {key} means {} in {region}, and {} in {other}", mark.role, first.role))
