@@ -84,7 +84,7 @@ impl Plane {
         row(first.as_ivec2()) * (1.0 - share.y) + row(first.as_ivec2() + IVec2::Y) * share.y
     }
 
-    fn blurred(&self, radius: usize) -> Self {
+    pub fn blurred(&self, radius: usize) -> Self {
         let (width, height) = (self.width, self.height());
         let mut values = Vec::with_capacity(self.values.len());
         let mut column = vec![0.0; width + 2 * radius];

@@ -1,9 +1,9 @@
 //! Paints one part, in any pose, over the walls of the menu.
 //!
-//! The other panels are left out, since their timing is unknown too. Where they cover the part, a
-//! frame is like none of its pictures, and so favours none.
+//! The other panels are left out, since at first their timing is unknown too.
 
 use super::detail::Detail;
+use super::sweep::{Spacing, Sweep};
 use crate::disk::film::Grey;
 use crate::formats::asp::Mesh;
 use crate::formats::prs::Clip;
@@ -17,7 +17,7 @@ use crate::scene::raster::Prepared;
 use crate::scene::sampling::Sampling;
 use crate::scene::{Draw, Geometry};
 use crate::sources::Loaded;
-use crate::units::{Fraction, PicturePx, UI_SIZE, UiRect};
+use crate::units::{Fraction, PicturePx, Secs, UI_SIZE, UiRect};
 use glam::{UVec2, Vec2, Vec4};
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -32,14 +32,13 @@ const MARGIN: f32 = 8.0;
 /// JPEG's, which is near what a film keeps as brightness.
 const LUMA: Vec4 = Vec4::new(0.3, 0.59, 0.11, 0.0);
 
-/// In units. Poses that differ by less are painted once.
-const SAME_POSE: f32 = 1e-4;
+/// In pixels. Poses that differ by less are painted once.
+const SAME_POSE: f32 = 0.01;
 
 /// A clip and a place in it; with no clip, the rest pose.
 pub type Pose = (Option<Loaded<Clip>>, Fraction);
 
-/// A part's pictures, from the start of a clip to its end.
-type Sweep = Vec<Arc<Detail>>;
+type Kept = (Loaded<Clip>, Spacing, Arc<Sweep>);
 
 pub struct Easel<'a> {
     part: &'a Part,
@@ -52,13 +51,8 @@ pub struct Easel<'a> {
     shrink: u32,
     projection: Projection,
     walls: Vec<f32>,
-    /// Every clip is tried roughly in every move, so those pictures are kept.
-    kept: Mutex<Vec<(Loaded<Clip>, Sweep)>>,
-}
-
-fn is_the_same_pose(a: &Posed, b: &Posed) -> bool {
-    a.is_hidden_by_note() == b.is_hidden_by_note()
-        && a.positions.iter().zip(&b.positions).all(|(a, b)| a.abs_diff_eq(*b, SAME_POSE))
+    /// Every clip is tried in every move.
+    sweeps: Mutex<Vec<Kept>>,
 }
 
 fn paint(draws: &[Draw], projection: &Projection, greys: &mut [f32]) {
@@ -116,7 +110,7 @@ impl<'a> Easel<'a> {
             shrink,
             projection,
             walls: greys,
-            kept: Mutex::default(),
+            sweeps: Mutex::default(),
         })
     }
 
@@ -127,25 +121,64 @@ impl<'a> Easel<'a> {
             && (self.place, &self.walls) == (other.place, &other.walls)
     }
 
-    /// At even steps, both ends included. Poses that are the same share one picture.
-    pub fn sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Sweep {
-        let posed = |at| Arc::new(self.posed(&(Some(clip.clone()), at)));
-        let poses: Vec<_> = Fraction::sweep(steps).map(posed).collect();
-        let stays: Vec<_> = poses.chunk_by(|a, b| is_the_same_pose(a, b)).collect();
-        let of_stay = |stay: &[Arc<Posed>]| {
-            std::iter::repeat_n(Arc::new(self.picture(Some(stay[0].clone()))), stay.len())
+    /// The farthest that a corner which is drawn goes from one pose to another, in pixels of the easel.
+    fn way_between(&self, [a, b]: [&Posed; 2]) -> f32 {
+        if a.is_hidden_by_note() != b.is_hidden_by_note() {
+            return SAME_POSE;
+        }
+        let size = UVec2::from(self.projection.size).as_vec2();
+        let way_of = |&corner: &u32| {
+            [a, b].map(|posed| {
+                let point = posed.positions[corner as usize];
+                self.projection.picture_from_world.transform_point3(point).truncate()
+            })
         };
-        stays.into_par_iter().flat_map_iter(of_stay).collect()
+        let of_triangle = |triangle: &[u32; 3]| {
+            let ways = triangle.each_ref().map(way_of);
+            let ends = ways.as_flattened().iter().copied();
+            let (min, max) =
+                ends.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+            let is_in_sight = max.min_element() > 0.0 && min.cmplt(size).all();
+            ways.iter().filter(|_| is_in_sight).map(|[a, b]| a.distance(*b)).fold(0.0, f32::max)
+        };
+        let subsets = self.draws.iter().map(|draw| &self.mesh.subsets[draw.key.subset]);
+        let triangles = subsets.flat_map(|subset| &self.mesh.triangles[subset.triangles.clone()]);
+        triangles.map(of_triangle).fold(0.0, f32::max)
     }
 
-    /// As [`Self::sweep`], for a caller that always takes the same steps through a clip.
-    pub fn kept_sweep(&self, clip: &Loaded<Clip>, steps: usize) -> Sweep {
-        if let Some((_, pictures)) = self.kept.lock().iter().find(|(known, _)| known == clip) {
-            return pictures.clone();
+    fn paint_sweep(&self, clip: &Loaded<Clip>, spacing: Spacing) -> Sweep {
+        let posed =
+            |time: Secs| Arc::new(self.posed(&(Some(clip.clone()), time.fraction_of(clip.length))));
+        let even =
+            Vec::from_iter(spacing.even(clip.length).into_iter().map(|time| (time, posed(time))));
+        // By moment: whether the part has moved since the last.
+        let mut moments = vec![(Secs::ZERO, true)];
+        for [(from, a), (to, b)] in even.array_windows() {
+            let way = self.way_between([a, b]);
+            moments.extend(spacing.between([*from, *to], way).map(|time| (time, way >= SAME_POSE)));
         }
-        let pictures = self.sweep(clip, steps);
-        self.kept.lock().push((clip.clone(), pictures.clone()));
-        pictures
+        let of_stay = |stay: &[(Secs, bool)]| {
+            let picture = self.picture_of(&self.draws_in(posed(stay[0].0)));
+            std::iter::repeat_n(Arc::new(picture), stay.len())
+        };
+        let stays: Vec<_> = moments.chunk_by(|_, (_, has_moved)| !has_moved).collect();
+        let pictures = stays.into_par_iter().flat_map_iter(of_stay).collect();
+        Sweep { times: moments.iter().map(|(time, _)| *time).collect(), pictures }
+    }
+
+    pub fn sweep(&self, clip: &Loaded<Clip>, spacing: Spacing) -> Arc<Sweep> {
+        let kept = self.sweeps.lock().iter().find(|it| (&it.0, it.1) == (clip, spacing)).cloned();
+        kept.map(|(.., sweep)| sweep).unwrap_or_else(|| {
+            let sweep = Arc::new(self.paint_sweep(clip, spacing));
+            self.sweeps.lock().push((clip.clone(), spacing, sweep.clone()));
+            sweep
+        })
+    }
+
+    /// The close sweeps are large, and the next move seldom needs the same.
+    pub fn keeping_the_wide(mut self) -> Self {
+        self.sweeps.get_mut().retain(|(_, spacing, _)| *spacing == Spacing::WIDE);
+        self
     }
 
     fn detail(&self, values: Vec<f32>) -> Detail {
@@ -161,18 +194,29 @@ impl<'a> Easel<'a> {
         posed
     }
 
-    /// With none, the walls alone.
-    pub fn picture(&self, posed: Option<Arc<Posed>>) -> Detail {
+    pub fn draw_count(&self) -> usize {
+        self.draws.len()
+    }
+
+    pub fn draws_in(&self, posed: Arc<Posed>) -> Vec<Draw> {
+        let in_pose = |draw: &Draw| {
+            let geometry =
+                Geometry::Posed { posed: posed.clone(), subset: draw.key.subset, shade: None };
+            Draw { geometry, ..draw.clone() }
+        };
+        self.draws.iter().filter(|_| !posed.is_hidden_by_note()).map(in_pose).collect()
+    }
+
+    /// Over the walls. They may be another part's.
+    pub fn picture_of(&self, draws: &[Draw]) -> Detail {
         let mut greys = self.walls.clone();
-        if let Some(posed) = posed.filter(|posed| !posed.is_hidden_by_note()) {
-            let in_pose = |draw: &Draw| {
-                let geometry =
-                    Geometry::Posed { posed: posed.clone(), subset: draw.key.subset, shade: None };
-                Draw { geometry, ..draw.clone() }
-            };
-            paint(&Vec::from_iter(self.draws.iter().map(in_pose)), &self.projection, &mut greys);
-        }
+        paint(draws, &self.projection, &mut greys);
         self.detail(greys)
+    }
+
+    /// With none, the walls alone.
+    pub fn picture(&self, pose: Option<&Pose>) -> Detail {
+        self.picture_of(&pose.map_or(Vec::new(), |pose| self.draws_in(self.posed(pose).into())))
     }
 
     /// The same region of one of the film's frames.

@@ -4,9 +4,15 @@ use crate::units::Secs;
 
 /// A sighting is dropped if it lies this far off the line, in times its own error.
 const OUTLIER: f32 = 3.0;
+/// One that lies further off than this does not speak for a line.
+const ON_THE_LINE: f32 = 2.0;
+/// Lines are tried through each two of so many sightings.
+const MOST_PAIRED: usize = 24;
 /// Errors of frames that follow each other are alike, so more sightings than this add no certainty.
 const MOST_INDEPENDENT: f32 = 8.0;
 const LEAST_SIGHTINGS: usize = 4;
+/// A speed that is this far from a clip's own is no error of measuring.
+const OTHER_SPEED: f32 = 0.1;
 
 /// When a clip starts in the film, and times its own speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +45,26 @@ impl Line {
     /// How far into its clip it is at a time of the film. This may lie before the clip, or after it.
     pub fn in_clip(self, time: Secs) -> Secs {
         Secs((time - self.start).0 * self.speed)
+    }
+
+    pub fn has_another_speed(self) -> bool {
+        (self.speed - 1.0).abs() > OTHER_SPEED
+    }
+
+    /// Through two of them. Least squares would bend towards a stray one at the end, and then keep it.
+    fn through_the_most(sightings: &[Sighting]) -> Option<Self> {
+        let some = Vec::from_iter(sightings.iter().step_by(sightings.len() / MOST_PAIRED + 1));
+        let pairs =
+            some.iter().enumerate().flat_map(|(at, a)| some[..at].iter().map(move |b| (a, b)));
+        let lines = pairs.map(|(a, b)| {
+            let speed = (a.in_clip - b.in_clip).0 / (a.in_film - b.in_film).0;
+            Self { start: a.in_film - a.in_clip / speed, speed }
+        });
+        let cost = |line: Self| {
+            sightings.iter().map(|one| line.miss(one).min(ON_THE_LINE).powi(2)).sum::<f32>()
+        };
+        let costed = lines.filter(|line| line.speed > 0.0).map(|line| (line, cost(line)));
+        costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
     }
 
     /// In times its own error.
@@ -80,6 +106,8 @@ impl Timing {
 
     /// None if too few of the sightings lie on one line.
     pub fn of(mut sightings: Vec<Sighting>) -> Option<Self> {
+        let line = Line::through_the_most(&sightings)?;
+        sightings.retain(|one| line.miss(one) <= OUTLIER);
         loop {
             let timing = Self::through(&sightings)?;
             let misses = sightings.iter().map(|one| timing.line.miss(one)).enumerate();
@@ -87,26 +115,6 @@ impl Timing {
                 Some((index, miss)) if miss > OUTLIER => _ = sightings.remove(index),
                 _ => return Some(timing),
             }
-        }
-    }
-
-    /// Half way to a line that was found another way. Where they disagree, its errors grow.
-    pub fn meeting(self, other: Line) -> Self {
-        let Self { line, pivot, .. } = self;
-        let half_way = |from: Secs, to: Secs| (to - from) / 2.0;
-        let to_start = half_way(line.start, other.start);
-        let to_pivot = half_way(pivot.in_film, other.start + pivot.in_clip / other.speed);
-        let to_speed = (other.speed - line.speed) / 2.0;
-        Self {
-            line: Line { start: line.start + to_start, speed: line.speed + to_speed },
-            start_error: Secs(self.start_error.0.hypot(to_start.0)),
-            speed_error: self.speed_error.hypot(to_speed / line.speed),
-            pivot: Sighting {
-                in_film: pivot.in_film + to_pivot,
-                error: Secs(pivot.error.0.hypot(to_pivot.0)),
-                ..pivot
-            },
-            ..self
         }
     }
 
@@ -148,6 +156,14 @@ mod tests {
                 && (line.speed - 2.0).abs() < 0.002
                 && frames == 10
         );
+    }
+
+    #[test]
+    fn two_strays_at_the_end_do_not_either() {
+        let mut sightings = on_a_line((1..10).map(|step| step as f32 / 10.0));
+        sightings[7].in_film.0 += 0.04;
+        sightings[8].in_film.0 += 0.05;
+        assert!((Timing::of(sightings).unwrap().line.speed - 2.0).abs() < 0.002);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Follows a film of the menu: its route, each part's timing, and its sounds.
 //!
 //! The menu is found once ([`locate`]). Small sketches give the screens that it rests on ([`visits`]).
-//! Between them each part is timed by itself ([`moves`]), which may correct the route ([`rerouting`]),
+//! Between them each part is timed by itself ([`moves`], [`watching`]), which may correct the route ([`rerouting`]),
 //! and the sounds are sought ([`soundtrack`]).
 //! A few frames are then solved as screenshots ([`stills`]), and all of it becomes [`advice`].
 
@@ -14,13 +14,17 @@ mod hearing;
 mod line;
 mod locate;
 mod moves;
+mod repertoire;
 mod report;
 mod rerouting;
 mod soundtrack;
 mod step;
 mod stills;
+mod sweep;
 mod table;
 mod visits;
+mod votes;
+mod watching;
 
 pub use advice::{Advice, MoveChange, mark};
 pub use coverage::Coverage;

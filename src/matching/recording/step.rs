@@ -262,7 +262,7 @@ impl Step {
     pub(super) fn of(
         screens: [&Row; 2],
         is_new: bool,
-        watched: Vec<Watched>,
+        watched: &[Watched],
         frames: Vec<Secs>,
     ) -> Option<Self> {
         let reading = |one: &Watched| match &one.seen {
@@ -345,6 +345,12 @@ impl Step {
                 next.unseen.push(part);
             }
         }
+    }
+
+    /// Whether a part plainly plays what the machine has it play, at that time and speed.
+    pub(super) fn bears_out(&self, part: &str) -> bool {
+        let played = self.parts.iter().find(|played| played.part == part);
+        played.is_some_and(|played| played.is_sure && played.own == Some(self.play_of(played)))
     }
 
     /// Whether it is not known which clip some part played, and so where that left it. The machine's

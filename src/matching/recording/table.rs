@@ -2,11 +2,11 @@
 //!
 //! Single frames are ambiguous, but a clip that plays draws a straight line through this table.
 
-use super::detail::{self, Detail};
+use super::detail::{self, Detail, Evidence};
 use super::easel::Easel;
 use super::line::{Line, Sighting};
+use super::sweep::{Spacing, Sweep};
 use crate::formats::prs::Clip;
-
 use crate::sources::Loaded;
 use crate::units::Secs;
 use rayon::prelude::*;
@@ -19,11 +19,9 @@ pub const SPEEDS: Range<f32> = 0.33..3.03;
 const REACH: Secs = Secs(0.06);
 const ASIDE: Secs = Secs(0.08);
 /// How far a frame's time may be from the game's own: it may be a frame of the game old.
-const JITTER: f32 = 0.008;
-/// The error of a pose that is sharply seen. It grows as the part slows down.
-const SHARP_ERROR: f32 = 0.004;
-/// A clip that gains in fewer frames than this is not worth timing.
-const LEAST_GAINING: usize = 3;
+const JITTER: f32 = 0.007;
+/// The error of a pose that is sharply seen, as a share of the time to the next.
+const SHARP_ERROR: f32 = 0.2;
 
 /// A picture of the part, and how well it explains one frame.
 #[derive(Clone)]
@@ -35,7 +33,7 @@ pub struct Scored {
 /// One frame of the move, where the part can be.
 pub struct Look {
     pub at: Secs,
-    pub frame: Arc<Detail>,
+    pub frame: Arc<Evidence>,
     /// The part as it was before the move, and as the next screen has it.
     pub before: Scored,
     pub after: Scored,
@@ -51,217 +49,151 @@ impl Look {
 }
 
 /// How finely a table is made and searched.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Grain {
-    /// In a second of the clip, and in all of it.
-    poses_a_second: f32,
-    poses: [usize; 2],
-    start_step: f32,
+    spacing: Spacing,
+    /// From one start that is tried to the next. A line is given the best pose within as much.
+    tick: Secs,
     /// A ratio.
     speed_step: f32,
 }
 
 impl Grain {
     /// To rank clips.
-    pub const ROUGH: Self =
-        Self { poses_a_second: 12.0, poses: [20, 40], start_step: 0.03, speed_step: 1.05 };
-    /// To time one. A fast panel is still several pixels further on in each pose.
-    pub const FINE: Self =
-        Self { poses_a_second: 50.0, poses: [80, 240], start_step: 0.012, speed_step: 1.02 };
+    pub const ROUGH: Self = Self { spacing: Spacing::WIDE, tick: Secs(0.03), speed_step: 1.05 };
+    /// To time one.
+    pub const FINE: Self = Self { spacing: Spacing::CLOSE, tick: Secs(0.01), speed_step: 1.02 };
 }
 
 pub struct Table<'a> {
     pub clip: Loaded<Clip>,
     looks: &'a [Look],
     grain: Grain,
-    /// Evenly spaced, both ends included.
-    pictures: Vec<Arc<Detail>>,
+    sweep: Arc<Sweep>,
     /// By pose, then by frame.
     scores: Vec<Arc<[f32]>>,
+    /// What a line gains over the part as it was: by frame, then by tick of the clip. The first is for
+    /// any time before the clip, and the last for any after it.
+    gains: Vec<Vec<f32>>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(easel: &Easel, clip: &Loaded<Clip>, looks: &'a [Look], grain: Grain) -> Self {
-        let steps =
-            ((clip.length.0 * grain.poses_a_second) as usize).clamp(grain.poses[0], grain.poses[1]);
-        let sweep = if grain == Grain::ROUGH { Easel::kept_sweep } else { Easel::sweep };
-        let pictures = sweep(easel, clip, steps);
+        let sweep = easel.sweep(clip, grain.spacing);
         let of_stay = |stay: &[Arc<Detail>]| {
             let repeats = looks.chunk_by(|a, b| Arc::ptr_eq(&a.frame, &b.frame));
             let scores: Arc<[f32]> = repeats
-                .flat_map(|same| repeat_n(stay[0].score_in(&same[0].frame), same.len()))
+                .flat_map(|same| repeat_n(same[0].frame.score(&stay[0]), same.len()))
                 .collect();
             repeat_n(scores, stay.len())
         };
-        let stays: Vec<_> = pictures.chunk_by(Arc::ptr_eq).collect();
-        let scores = stays.into_par_iter().flat_map_iter(of_stay).collect();
-        Self { clip: clip.clone(), looks, grain, pictures, scores }
+        let stays: Vec<_> = sweep.pictures.chunk_by(Arc::ptr_eq).collect();
+        let scores: Vec<_> = stays.into_par_iter().flat_map_iter(of_stay).collect();
+        let ticks = 0..(clip.length.0 / grain.tick.0).ceil() as usize;
+        let middles = ticks.map(|tick| Secs((tick as f32 + 0.5) * grain.tick.0));
+        let near: Vec<_> = middles.map(|time| sweep.near(time, grain.tick)).collect();
+        let gains_in = |(frame, look): (usize, &Look)| {
+            let best =
+                |poses: &[Arc<[f32]>]| poses.iter().map(|it| it[frame]).fold(f32::MIN, f32::max);
+            let during = near.iter().map(|poses| look.or_settled(best(&scores[poses.clone()])));
+            let before = look.before.score.max(scores[0][frame]);
+            let after = look.after.score.max(scores[scores.len() - 1][frame]);
+            let all = [before].into_iter().chain(during).chain([after]);
+            all.map(|score| score - look.before.score).collect()
+        };
+        let gains = looks.iter().enumerate().map(gains_in).collect();
+        Self { clip: clip.clone(), looks, grain, sweep, scores, gains }
     }
 
-    fn last(&self) -> usize {
-        self.pictures.len() - 1
-    }
-
-    /// The seconds of the clip from one pose to the next.
-    fn step(&self) -> f32 {
-        self.clip.length.0 / self.last() as f32
-    }
-
-    /// Among the poses. It lies outside them before the clip and after it.
-    fn place(&self, line: Line, frame: usize) -> f32 {
-        line.in_clip(self.looks[frame].at).0 / self.step()
-    }
-
-    /// The sum of the scores along a line.
+    /// The sum of the gains along a line.
     pub fn total(&self, line: Line) -> f32 {
-        let last = self.last();
-        let of_frame = |(frame, look): (usize, &Look)| match self.place(line, frame) {
-            place if place <= 0.0 => look.before.score.max(self.scores[0][frame]),
-            place if place >= last as f32 => look.after.score.max(self.scores[last][frame]),
-            place => {
-                let [early, late] = [0, 1].map(|next| self.scores[place as usize + next][frame]);
-                look.or_settled(early + (late - early) * (place - place as usize as f32))
-            }
+        let ticks_a_second = 1.0 / self.grain.tick.0;
+        let of_frame = |(look, gains): (&Look, &Vec<f32>)| {
+            let tick = line.in_clip(look.at).0 * ticks_a_second + 1.0;
+            gains[(tick as usize).min(gains.len() - 1)]
         };
-        // Against the frame's own first score, so that the sum keeps its digits.
-        self.looks.iter().enumerate().map(|one| of_frame(one) - one.1.before.score).sum()
-    }
-
-    /// The most that any line gains over the part at rest, beyond what chance would. A rough table has
-    /// no pose for most frames of a fast part, so those are not held against it.
-    pub fn best_gain(&self, starts: &Range<Secs>) -> f32 {
-        let Some(last) = self.looks.last() else { return 0.0 };
-        let gains_of = |(picture, scores): (&Arc<Detail>, &Arc<[f32]>)| -> Vec<f32> {
-            let from_rest =
-                picture.distance(&last.before.picture).min(picture.distance(&last.after.picture));
-            let chance = detail::beyond_chance(from_rest);
-            let gain = |(score, look): (&f32, &Look)| {
-                score - look.before.score.max(look.after.score) - chance
-            };
-            scores.iter().zip(self.looks).map(gain).map(|gain| gain.max(0.0)).collect()
-        };
-        let gains: Vec<_> = self.pictures.iter().zip(&self.scores).map(gains_of).collect();
-        let has_any = |&frame: &usize| gains.iter().any(|of_pose| of_pose[frame] > 0.0);
-        let frames: Vec<_> = (0..self.looks.len()).filter(has_any).collect();
-        let gain = |line| {
-            let places = frames.iter().map(|&frame| (self.place(line, frame), frame));
-            let during = places.filter(|(place, _)| (0.0..self.last() as f32).contains(place));
-            let each = during.map(|(place, frame)| {
-                gains[place as usize][frame].max(gains[place as usize + 1][frame])
-            });
-            let (count, sum) = each
-                .filter(|&gain| gain > 0.0)
-                .fold((0, 0.0), |(count, sum), gain| (count + 1, sum + gain));
-            if count < LEAST_GAINING { 0.0 } else { sum }
-        };
-        self.best_line(starts, gain).1
-    }
-
-    /// Of those that start within `starts`, with its worth.
-    fn best_line(&self, starts: &Range<Secs>, worth: impl Fn(Line) -> f32 + Sync) -> (Line, f32) {
-        let Grain { start_step, speed_step, .. } = self.grain;
-        let notches = |speed: f32| speed.log(speed_step).round() as i32;
-        let count = ((starts.end - starts.start).0 / start_step) as usize;
-        let at_speed = |notch| {
-            let start = |index| starts.start + Secs(index as f32 * start_step);
-            let lines = (0..=count)
-                .map(move |index| Line { start: start(index), speed: speed_step.powi(notch) });
-            lines.map(|line| (line, worth(line)))
-        };
-        let lines =
-            (notches(SPEEDS.start)..=notches(SPEEDS.end)).into_par_iter().flat_map_iter(at_speed);
-        let fallback = (Line { start: starts.start, speed: 1.0 }, 0.0);
-        lines.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(fallback)
+        self.looks.iter().zip(&self.gains).map(of_frame).sum()
     }
 
     /// The line with the best total, of those that start within `starts`.
     pub fn line(&self, starts: &Range<Secs>) -> Line {
-        const PARTS: i32 = 4;
-        let (line, _) = self.best_line(starts, |line| self.total(line));
-        let shares = || (-PARTS..=PARTS).map(|part| part as f32 / PARTS as f32);
-        let near = shares().flat_map(|faster| {
-            let speed = line.speed * self.grain.speed_step.powf(faster);
-            shares().map(move |later| Line {
-                start: line.start + Secs(2.0 * later * self.grain.start_step),
-                speed,
-            })
-        });
-        near.map(|line| (line, self.total(line)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or(line, |best| best.0)
+        let Grain { tick, speed_step, .. } = self.grain;
+        let notches = |speed: f32| speed.log(speed_step).round() as i32;
+        let count = ((starts.end - starts.start).0 / tick.0) as usize;
+        let at_speed = |notch| {
+            let speed = speed_step.powi(notch);
+            let start = move |index| starts.start + Secs(index as f32 * tick.0);
+            let lines = (0..=count).map(move |index| Line { start: start(index), speed });
+            lines.map(|line| (line, self.total(line)))
+        };
+        let lines =
+            (notches(SPEEDS.start)..=notches(SPEEDS.end)).into_par_iter().flat_map_iter(at_speed);
+        let best = lines.max_by(|a, b| a.1.total_cmp(&b.1));
+        best.map_or(Line { start: starts.start, speed: 1.0 }, |(line, _)| line)
     }
 
-    fn scored(&self, pose: usize, frame: usize) -> Scored {
-        Scored { picture: self.pictures[pose].clone(), score: self.scores[pose][frame] }
+    /// The best of the poses within so much of the film of where a line has the part.
+    fn best_near(&self, line: Line, reach: Secs, frame: usize) -> usize {
+        let poses = self.sweep.near(line.in_clip(self.looks[frame].at), Secs(reach.0 * line.speed));
+        poses.max_by(|&a, &b| self.scores[a][frame].total_cmp(&self.scores[b][frame])).unwrap_or(0)
     }
 
-    /// The best of the poses within so many of a place.
-    fn best_near(&self, place: f32, reach: usize, frame: usize) -> usize {
-        let nearest = (place.round() as usize).min(self.last());
-        let poses = nearest.saturating_sub(reach)..=(nearest + reach).min(self.last());
-        poses
-            .max_by(|&a, &b| self.scores[a][frame].total_cmp(&self.scores[b][frame]))
-            .unwrap_or(nearest)
-    }
-
-    /// By frame: what a line has the part show. A frame's time is not exact, so it may be a pose off.
+    /// By frame: what a line has the part show. A frame's time is not exact, so it may be a little off.
     pub fn along(&self, line: Line) -> Vec<Scored> {
         let of_frame = |(frame, look): (usize, &Look)| {
-            let place = self.place(line, frame);
-            let own = self.scored(self.best_near(place, 1, frame), frame);
-            match place {
-                place if place <= 0.0 && look.before.score > own.score => look.before.clone(),
-                place
-                    if (look.is_settled || place >= self.last() as f32)
-                        && look.after.score > own.score =>
-                {
-                    look.after.clone()
-                }
-                _ => own,
+            let pose = self.best_near(line, self.grain.tick + Secs(JITTER), frame);
+            let score = self.scores[pose][frame];
+            let time = line.in_clip(look.at);
+            if time <= Secs::ZERO && look.before.score > score {
+                look.before.clone()
+            } else if (look.is_settled || time >= self.clip.length) && look.after.score > score {
+                look.after.clone()
+            } else {
+                Scored { picture: self.sweep.pictures[pose].clone(), score }
             }
         };
         self.looks.iter().enumerate().map(of_frame).collect()
     }
 
-    /// How many poses pass in so much of the film.
-    fn poses_in(&self, time: Secs, line: Line) -> usize {
-        ((time.0 * line.speed / self.step()).round() as usize).max(2)
+    /// The poses well before one, and well after it.
+    fn aside(&self, line: Line, pose: usize) -> [usize; 2] {
+        let at = |side: f32| {
+            self.sweep.nearest(self.sweep.times[pose] + Secs(side * ASIDE.0 * line.speed))
+        };
+        [at(-1.0).min(pose.saturating_sub(2)), at(1.0).max(pose + 2).min(self.scores.len() - 1)]
     }
 
-    fn neighbours(&self, pose: usize, apart: usize) -> [usize; 2] {
-        [pose.saturating_sub(apart), (pose + apart).min(self.last())]
-    }
-
-    fn distance(&self, a: usize, b: usize) -> f32 {
-        self.pictures[a].distance(&self.pictures[b])
+    fn distance(&self, frame: usize, a: usize, b: usize) -> f32 {
+        self.looks[frame].frame.distance(&self.sweep.pictures[a], &self.sweep.pictures[b])
     }
 
     fn sighting(&self, line: Line, frame: usize) -> Option<Sighting> {
-        let pose = self.best_near(self.place(line, frame), self.poses_in(REACH, line), frame);
+        let pose = self.best_near(line, REACH, frame);
         let score = |pose: usize| self.scores[pose][frame];
-        let [early, late] = self.neighbours(pose, 1);
-        let aside = self.neighbours(pose, self.poses_in(ASIDE, line));
-        let stands_out =
-            |other: usize| detail::tells(score(pose) - score(other), self.distance(pose, other));
-        if !aside.into_iter().all(stands_out) || score(early).max(score(late)) > score(pose) {
+        let distance = |other| self.distance(frame, pose, other);
+        let (early, late) = (pose.saturating_sub(1), (pose + 1).min(self.scores.len() - 1));
+        let aside = self.aside(line, pose);
+        let stands_out = |other: usize| detail::tells(score(pose) - score(other), distance(other));
+        if score(early).max(score(late)) > score(pose) || !aside.into_iter().all(stands_out) {
             return None;
         }
         let bend = (2.0 * score(pose) - score(early) - score(late)).max(1e-3);
-        let peak = pose as f32 + (score(late) - score(early)) / bend / 2.0;
+        let step = (self.sweep.times[late] - self.sweep.times[early]).0 / 2.0;
         // 1 if the next pose is already as different as any.
-        let sharpness = (self.distance(pose, early) / self.distance(pose, aside[0]))
-            .min(self.distance(pose, late) / self.distance(pose, aside[1]));
-        let error = (JITTER.powi(2) + SHARP_ERROR.powi(2) / sharpness.max(1e-3)).sqrt();
+        let sharpness =
+            (distance(early) / distance(aside[0])).min(distance(late) / distance(aside[1]));
         Some(Sighting {
             in_film: self.looks[frame].at,
-            in_clip: Secs(peak * self.step()),
-            error: Secs(error),
+            in_clip: self.sweep.times[pose]
+                + Secs(step * (score(late) - score(early)) / bend / 2.0),
+            error: Secs(JITTER.hypot(SHARP_ERROR * step / sharpness.max(1e-3).sqrt())),
         })
     }
 
     fn frames_during(&self, line: Line) -> impl Iterator<Item = usize> {
+        let during = Secs::ZERO..self.clip.length;
         (0..self.looks.len())
-            .filter(move |&frame| (0.0..self.last() as f32).contains(&self.place(line, frame)))
+            .filter(move |&frame| during.contains(&line.in_clip(self.looks[frame].at)))
     }
 
     /// The frames that plainly show a pose near the line, without those that only repeat the last.
@@ -275,14 +207,14 @@ impl<'a> Table<'a> {
         sightings
     }
 
-    /// How many sightings a perfect film would give, with nothing in the way.
+    /// How many sightings a perfect film would give, with nothing else in the way.
     pub fn chances(&self, line: Line) -> usize {
         let is_sharp = |&frame: &usize| {
-            let pose = self.place(line, frame).round() as usize;
-            let aside = self.neighbours(pose, self.poses_in(ASIDE, line));
+            let pose = self.best_near(line, self.grain.tick, frame);
+            let could_tell = |other| detail::could_tell(self.distance(frame, pose, other));
             let score = self.scores[pose][frame];
             self.looks[frame].or_settled(score) == score
-                && aside.into_iter().all(|other| detail::could_tell(self.distance(pose, other)))
+                && self.aside(line, pose).into_iter().all(could_tell)
         };
         self.frames_during(line).filter(is_sharp).count()
     }

@@ -6,6 +6,7 @@ use super::recorder::Recorder;
 use super::script::{self, OPENING, Script};
 use crate::machine::RowId;
 use crate::machine::file::SoundPick;
+use crate::machine::play::Play;
 use crate::matching::Matched;
 use crate::project::{Overrides, View, machine_edits};
 use crate::scene::Basis;
@@ -14,47 +15,57 @@ use crate::units::Secs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+/// A game that plays the machine's clips in these transitions, to these sounds.
+fn playing(moves: &[(&str, &str)]) -> Overrides {
+    let machine = &DEMO.machine;
+    let mut secrets = Overrides::default();
+    for &(id, sound) in moves {
+        let id = RowId::from(id);
+        secrets.recorded.entry(id.clone()).or_default().plays =
+            script::own_plays(machine, machine.file.row(&id).unwrap());
+        secrets.sounds.insert(id, SoundPick::new(machine.sound_name(sound), Secs::ZERO));
+    }
+    secrets
+}
+
+fn play_in<'a>(secrets: &'a mut Overrides, id: &str, part: &str) -> &'a mut Play {
+    secrets.recorded.get_mut(&id.into()).unwrap().plays.get_mut(part).unwrap()
+}
+
+fn record(route: &str, secrets: Overrides, length: Secs, film: &Path) {
+    let (clutter, ramps) = Default::default();
+    let script =
+        Script { route: route.parse().unwrap(), secrets, lacking: None, length, clutter, ramps };
+    let recorder = Recorder {
+        format: 1,
+        framing: "pad=854:480:106:0",
+        rate: 20,
+        dropped: 5,
+        varies_its_rate: true,
+        before: Secs(0.5),
+        after: Secs::ZERO,
+        has_sound: true,
+        has_talk: true,
+        has_clicks: true,
+        lag: Secs(0.12),
+    };
+    let mut view = View::default();
+    view.options.size = [640, 480];
+    let game = Game::new(&DEMO, &script, &view, Default::default());
+    recorder.record(&DEMO.machine, &script, &game, film, &mut Dice(1));
+}
+
 /// From `mm` to `sp` and back, where the second click cuts a tail short. In the first move the rows
 /// start 0.3 s late, and in the second the block runs at 1.5 times its speed, to another sound.
 pub fn short_film() -> &'static Path {
     static FILM: LazyLock<PathBuf> = LazyLock::new(|| {
-        let machine = &DEMO.machine;
-        let mut secrets = Overrides::default();
-        for (id, sound) in [("mm>sp", "menu_open"), ("sp>mm", "menu_roll")] {
-            let id = RowId::from(id);
-            secrets.recorded.entry(id.clone()).or_default().plays =
-                script::own_plays(machine, machine.file.row(&id).unwrap());
-            secrets.sounds.insert(id, SoundPick::new(machine.sound_name(sound), Secs::ZERO));
-        }
-        let mut edit = |id: &str, part: &str, delay, speed| {
-            let play = secrets.recorded.get_mut(&id.into()).unwrap().plays.get_mut(part).unwrap();
-            (play.delay, play.speed) = (Secs(delay), speed);
-        };
-        edit("mm>sp", "menubars", 0.3, 1.0);
-        edit("sp>mm", "backbutton", 0.0, 1.5);
-        let route = format!("mm,sp@{},mm@3.3", OPENING.0).parse().unwrap();
-        let (clutter, ramps) = Default::default();
-        let script = Script { route, secrets, lacking: None, length: Secs(6.0), clutter, ramps };
-        let recorder = Recorder {
-            format: 1,
-            framing: "pad=854:480:106:0",
-            rate: 20,
-            dropped: 5,
-            varies_its_rate: true,
-            before: Secs(0.5),
-            after: Secs::ZERO,
-            has_sound: true,
-            has_talk: true,
-            has_clicks: true,
-            lag: Secs(0.12),
-        };
-        let mut view = View::default();
-        view.options.size = [640, 480];
+        let mut secrets = playing(&[("mm>sp", "menu_open"), ("sp>mm", "menu_roll")]);
+        play_in(&mut secrets, "mm>sp", "menubars").delay = Secs(0.3);
+        play_in(&mut secrets, "sp>mm", "backbutton").speed = 1.5;
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tmp");
         std::fs::create_dir_all(&folder).unwrap();
         let film = folder.join("short film.mkv");
-        let game = Game::new(&DEMO, &script, &view, Default::default());
-        recorder.record(machine, &script, &game, &film, &mut Dice(1));
+        record(&format!("mm,sp@{},mm@3.3", OPENING.0), secrets, Secs(6.0), &film);
         film
     });
     &FILM
@@ -95,6 +106,25 @@ fn a_short_film_gives_its_route_its_secrets_and_a_machine_file_that_has_them() {
     assert_eq!((back.sound.as_deref(), back.sound_shift), (Some("menu_roll"), Secs::ZERO));
     let bases = ["mm,sp", "mm,mp"].map(|route| moment_of(&saved, &view(route, Some(0.5))).basis);
     assert_eq!(bases, [Basis::Recording, Basis::Published], "{report}");
+}
+
+#[test]
+#[cfg_attr(not(has_ffmpeg), ignore = "needs ffmpeg")]
+fn a_clip_is_told_from_one_that_differs_only_in_its_labels_or_in_how_it_falls() {
+    let mut secrets = playing(&[("cd>lm", "menu_roll")]);
+    play_in(&mut secrets, "cd>lm", "backbutton").clip = "b2pn".into();
+    play_in(&mut secrets, "cd>lm", "loadmap").clip = "down2".into();
+    let files = tempfile::tempdir().unwrap();
+    let film = files.path().join("twins.mkv");
+    record(&format!("cd,lm@{}", OPENING.0), secrets, Secs(4.4), &film);
+    let matched = followed(&DEMO, &film);
+    let plays = matched.advice.changes.iter().flat_map(|change| change.plays.values());
+    assert_eq!(
+        Vec::from_iter(plays.map(Play::to_string)),
+        ["b2pn", "down2"],
+        "{}",
+        matched.report(&DEMO.machine)
+    );
 }
 
 #[test]
