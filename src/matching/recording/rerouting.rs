@@ -45,6 +45,17 @@ fn move_between(file: &MachineFile, screens: [usize; 2]) -> RowId {
     RowId::Transition { from, to }
 }
 
+/// Takes out a stay between two others. The move that is left remembers that it `passed` a screen.
+fn cut_out(visits: &mut Vec<Visit>, index: usize, passed: Option<usize>) {
+    visits.remove(index);
+    if visits[index - 1].screen == visits[index].screen {
+        let rest = visits.remove(index);
+        visits[index - 1].extend(rest.to, &rest.distances);
+    } else {
+        visits[index].passed = passed.or(visits[index].passed);
+    }
+}
+
 /// Takes out each short stay that the moves beside it do not bear out. `backings` are by visit, of the move into it.
 fn drop_false_stays(file: &MachineFile, visits: &mut Vec<Visit>, backings: &[Backing]) -> bool {
     let has_a_move = |from: &Visit, to: &Visit| {
@@ -97,28 +108,37 @@ fn drop_false_stays(file: &MachineFile, visits: &mut Vec<Visit>, backings: &[Bac
             .all(|other| other.0.abs_diff(index) != 1 || (rank, index) < (other.1, other.0))
     });
     for &(index, _, passed) in false_stays.iter().rev() {
-        visits.remove(index);
-        if visits[index - 1].screen == visits[index].screen {
-            let rest = visits.remove(index);
-            visits[index - 1].extend(rest.to, &rest.distances);
-        } else {
-            visits[index].passed = passed.or(visits[index].passed);
-        }
+        cut_out(visits, index, passed);
     }
     !false_stays.is_empty()
 }
 
-/// Two moves cannot start at once. If the machine lacks the second, that is only the first ending in
-/// another pose. `starts` are by visit: when the move into it does, and whether the machine lacks it.
-fn join_double_moves(visits: &mut Vec<Visit>, starts: &[Option<(Secs, bool)>]) -> bool {
-    let is_double = |pair: &[Option<(Secs, bool)>; 2]| match *pair {
-        [Some((first, false)), Some((second, true))] => (second - first).0.abs() < AT_ONCE.0,
-        _ => false,
-    };
-    let Some(index) = starts.array_windows().position(is_double) else { return false };
-    let rest = visits.remove(index + 1);
-    (visits[index].to, visits[index].is_renamed) = (rest.to, true);
-    true
+/// Two moves that start sooner after each other than anyone clicks are one, unless the machine has
+/// both. `starts` are by visit: when the move into it does, and whether the machine lacks it.
+fn join_double_moves(
+    file: &MachineFile,
+    visits: &mut Vec<Visit>,
+    starts: &[Option<(Secs, bool)>],
+) -> bool {
+    for (index, pair) in starts.array_windows().enumerate() {
+        let [Some((first, is_first_new)), Some((second, is_second_new))] = *pair else { continue };
+        let (gap, between) = (Secs((second - first).0.abs()), visits[index].screen);
+        if gap < AT_ONCE && is_second_new && !is_first_new {
+            // The first ends in another pose.
+            let rest = visits.remove(index + 1);
+            (visits[index].to, visits[index].is_renamed) = (rest.to, true);
+            return true;
+        }
+        if gap < LONGEST_GLIMPSE
+            && (is_first_new || is_second_new)
+            && file.screens[between].next().is_none()
+        {
+            // A part starts late, and until then the others look like another screen.
+            cut_out(visits, index, Some(between));
+            return true;
+        }
+    }
+    false
 }
 
 /// Puts a stay on the screen that the clips beside it speak for. `strays` counts the clips of the move
@@ -181,7 +201,7 @@ pub fn revise(
     };
     let starts = moves.iter().map(|step| step.as_ref().map(|step| (step.at, step.is_new)));
     drop_false_stays(file, visits, &Vec::from_iter(moves.iter().map(Backing::of)))
-        || join_double_moves(visits, &Vec::from_iter(starts))
+        || join_double_moves(file, visits, &Vec::from_iter(starts))
         || rename_stays(file, visits, strays)
 }
 
@@ -228,11 +248,24 @@ mod tests {
         let stays = [("cd", 0.0, 2.0), ("launch", 2.8, 3.0), ("mm", 3.2, 5.0)];
         let joined = |second| {
             let mut visits = route(&stays);
-            join_double_moves(&mut visits, &[None, Some((Secs(2.0), false)), Some(second)]);
+            let starts = [None, Some((Secs(2.0), false)), Some(second)];
+            join_double_moves(&DEMO.machine.file, &mut visits, &starts);
             (visits.len(), visits[1].to.0)
         };
         let seconds = [(Secs(2.02), true), (Secs(2.02), false), (Secs(3.0), true)];
         assert_eq!(seconds.map(joined), [(2, 5.0), (3, 3.0), (3, 3.0)]);
+    }
+
+    #[test]
+    fn a_new_move_with_a_late_part_is_not_two_unless_the_screen_between_moves_on_by_itself() {
+        let passed = |(between, second)| {
+            let mut visits = route(&[("sp", 0.0, 3.0), (between, 3.6, 3.8), ("mm", 4.5, 6.0)]);
+            let starts = [None, Some((Secs(3.1), true)), Some((Secs(second), false))];
+            join_double_moves(&DEMO.machine.file, &mut visits, &starts);
+            visits[1].passed.map(|screen| DEMO.machine.file.screens[screen].code())
+        };
+        let cases = [("mp", 3.8), ("mp", 4.2), ("intro", 3.8)];
+        assert_eq!(cases.map(passed), [Some("mp"), None, None]);
     }
 
     #[test]

@@ -26,7 +26,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// The published run's. Once they have been tuned on, draw others.
-const SEEDS: Range<u64> = 43_000..43_021;
+const SEEDS: Range<u64> = 46_000..46_021;
 const BETA_SOUNDS: [&str; 2] = ["s_e_frontend_menu_open.wav", "s_e_frontend_menu_roll.wav"];
 
 fn followed(builder: &FrameBuilder, film: &Path) -> Matched {
