@@ -42,7 +42,7 @@ pub enum Doubt {
     InMotion,
     /// This transition explains it with no change.
     OnTheWay(RowId),
-    /// Even with the changes it is so unlike ours that the fit may be wrong.
+    /// Even with the changes it is so unlike ours, or so many parts seem out of place, that the fit may be wrong.
     PoorFit,
     Rival(RowId),
     /// The screen was named, but this one fits the picture better, and needs no more changes.

@@ -244,7 +244,9 @@ impl Case {
     }
 
     fn doubt(&self) -> Option<Doubt> {
-        if self.fit.likeness < LEAST_LIKENESS {
+        // Parts that all seem out of place, with none to vouch for the fit, are what a wrong fit shows.
+        let adrift = self.judged.guesses.iter().filter(|guess| guess.change.kind() == Kind::Place);
+        if self.fit.likeness < LEAST_LIKENESS || adrift.count() > 1 {
             Some(Doubt::PoorFit)
         } else if self.is_screen_guessed
             && (self.judged.left_by_guesses > MOST_UNEXPLAINED || self.judged.guesses.len() > 1)

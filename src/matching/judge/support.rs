@@ -11,6 +11,7 @@ use super::change::{Change, Kind};
 use super::grid::luma;
 use super::lighting::Lighting;
 use super::search::{Search, Step};
+use super::sprite::Group;
 use super::target::distance;
 use super::unexplained::Unexplained;
 
@@ -160,22 +161,30 @@ fn lighting(search: &Search, unexplained: &Unexplained) -> Support {
     let mut wrong_if_off = 0.0;
     let mut unevenness = 0.0;
     let mut brightness = 1.0;
+    let mut mended = [0.0; 1 << Group::BITS];
     // Learnt light also soaks up some of a real difference, which says nothing about the game's lights.
     let is_sound = |&(x, y): &(usize, usize)| {
         !unexplained.is_wrong[grid.index((x, y))] && target.counts[grid.index((x, y))]
     };
     for index in grid.whole().cells().filter(is_sound).map(|place| grid.index(place)) {
         cells += 1.0;
-        wrong_if_on += f32::from(target.is_plainly_wrong(evaluation.costs[index]));
-        let evenly = even.predict(grid, index, &evaluation.cells[index]);
-        wrong_if_off += f32::from(target.is_plainly_wrong(target.cost(index, evenly)));
+        let cell = &evaluation.cells[index];
+        let evenly = even.predict(grid, index, cell);
+        let [if_on, if_off] = [evaluation.costs[index], target.cost(index, evenly)]
+            .map(|cost| f32::from(target.is_plainly_wrong(cost)));
+        wrong_if_on += if_on;
+        wrong_if_off += if_off;
+        mended[usize::from(cell.shares[0].group)] += if_off - if_on;
         unevenness += distance(evenly, evaluation.predicted[index]);
         brightness += luma(evenly);
     }
     let faulty = unexplained.patches().map(|region| region.pixels).sum::<usize>()
         + unexplained.unjudged_pixels;
     let share = (wrong_if_off - wrong_if_on) / f32::max(cells, 1.0);
-    let is_doubtful = grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty;
+    // One part's light can take up a hover, or a texture that is only brighter.
+    let parts = mended.into_iter().filter(|&cells| grid.pixels(cells) >= LEAST_STRONG).count();
+    let is_doubtful =
+        grid.pixels(wrong_if_off - wrong_if_on) < 2 * faulty || parts < LEAST_PARTS_FOR_A_SWITCH;
     let (on, strength) = match share {
         _ if share < UNLIT && unevenness / brightness < EVEN && luma(even.usual) > DIMMEST => {
             (Some(false), Strength::Strong)

@@ -39,6 +39,11 @@ fn a_shadow_over_everything_is_not_taken_for_lighting() {
 }
 
 #[test]
+fn a_hover_on_the_only_plank_in_sight_is_not_taken_for_lighting() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_hover_on_the_only_plank_in_sight");
+}
+
+#[test]
 fn a_label_that_is_lit_under_the_cursor_is_not_retextured() {
     assert_without("BAD: wrong", &Subject::demo(), "a_lit_label_on_a_plate_that_is_not");
 }
@@ -57,6 +62,12 @@ fn in_the_long_trial_a_dark_picture_with_another_panel_is_not_called_unlit() {
 #[test]
 fn a_screen_that_one_edit_turns_into_another_gets_no_proposal_unnamed() {
     assert_without("BAD: wrong", &Subject::demo(), "a_screen_that_one_edit_turns_into_another");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn in_the_long_trial_nothing_is_proposed_on_a_fit_that_leaves_most_parts_out_of_place() {
+    assert_without("BAD: wrong", &Subject::demo(), "a_fit_that_follows_an_enlarged_part");
 }
 
 macro_rules! of_the_demo {
@@ -80,6 +91,7 @@ macro_rules! of_real_meshes {
 
 of_the_demo! {
     a_missing_shadow_is_not_taken_for_a_darker_texture
+    a_shadow_over_its_whole_part_is_not_taken_for_dim_light_and_a_brighter_texture
     a_part_with_another_texture_and_another_place_is_solved
     a_thin_line_that_is_rasterised_a_pixel_apart_is_no_fault
     a_flying_panel_is_timed_exactly_enough_to_go_unblamed

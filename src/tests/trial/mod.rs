@@ -25,7 +25,7 @@ use scene::{Recipe, Scene};
 use subject::Subject;
 
 /// The published run's, for each machine. Once they have been tuned on, draw others.
-const SEEDS: Range<u64> = 38_000..38_100;
+const SEEDS: Range<u64> = 48_000..48_100;
 
 pub fn seeds(usual: Range<u64>) -> Vec<u64> {
     let Ok(asked) = std::env::var("SIEGESCOPE_SEEDS") else { return usual.collect() };

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::price::Price;
 use super::{Search, Step};
+use crate::matching::judge::candidates;
 use crate::matching::judge::change::{Change, Kind};
 use crate::matching::judge::evidence::Weighed;
 use crate::matching::judge::unexplained::Unexplained;
@@ -77,7 +78,8 @@ impl Search<'_> {
         {
             let parts = places.iter().flat_map(|&index| self.steps[index].change.parts());
             let parts: Vec<_> = parts.collect();
-            let (simpler, kept) = (self.simpler(&places), self.steps.len() - places.len());
+            let (mut simpler, kept) = (self.simpler(&places), self.steps.len() - places.len());
+            simpler.extend(self.shadows_in_place_of(&places, &parts));
             if (!simpler.is_empty() && self.replace(&places, |search| search.take_best(simpler)))
                 || self.replace(&places, |search| search.take_from(&mut search.shortlist(&parts)))
             {
@@ -125,6 +127,15 @@ impl Search<'_> {
             }
         }
         simpler
+    }
+
+    /// Learnt light takes up most of a shadow that lies over a whole part, and the rest then passes for
+    /// other edits of that part. No estimate shows that, so each of its shadows is tried for them.
+    fn shadows_in_place_of(&self, places: &[usize], parts: &[PartKey]) -> Vec<Change> {
+        let without = self.view_with(|index, _| !places.contains(&index));
+        let Ok(frame) = self.context.builder.frame(&without) else { return Vec::new() };
+        let shadows = frame.draws.iter().filter(|it| it.is_shadow && parts.contains(&it.key.part));
+        shadows.map(candidates::toggle).collect()
     }
 
     /// The last step that may be only the nearest thing, or dearer than need be.
