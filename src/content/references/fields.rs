@@ -16,6 +16,8 @@ pub struct Named {
 /// A key with one of these in it holds art, if its value starts as art's names do.
 const ART_KEYS: [&str; 10] =
     ["model", "texture", "icon", "image", "head", "sound", "sample", "track", "decal", "_map"];
+/// The role of the template that another specializes.
+pub const PARENT: &str = "parent";
 /// The role of the sound that a descriptor plays.
 pub const ITS_WAVE: &str = "its wave";
 /// What the role of an item starts with, before its slot.
@@ -83,7 +85,7 @@ pub fn in_template(path: &str, text: &str) -> Vec<Named> {
     let unnumbered = key.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_in = |block: &str| blocks.starts_with(block);
     let found = match (blocks, key) {
-        ("", "specializes") => named(AssetKind::Template, text, "parent"),
+        ("", "specializes") => named(AssetKind::Template, text, PARENT),
         ("", _) => None,
         ("aspect", "model") => named(AssetKind::MESH, text, "mesh"),
         ("aspect:textures", _) => named(AssetKind::TEXTURE, text, &format!("texture {key}")),

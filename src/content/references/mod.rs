@@ -108,6 +108,11 @@ impl Reference {
         self.role.strip_prefix(fields::IN_A_SLOT)
     }
 
+    /// Whether an heir of the template that makes it may make it too. Each names its own parent.
+    pub fn can_be_inherited(&self) -> bool {
+        self.role != fields::PARENT
+    }
+
     pub fn new(asset_kind: AssetKind, name: &str, role: String, place: Place) -> Self {
         let name = name.trim().to_ascii_lowercase();
         Self { asset_kind, written: name.clone(), name, role, by: Arc::default(), place }

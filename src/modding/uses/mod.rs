@@ -127,7 +127,8 @@ impl Finder<'_> {
     /// The templates that inherit a line that names it.
     fn inherited(&self, own: &[Reference]) -> Vec<Use> {
         let content = self.content;
-        let givers: HashSet<_> = own.iter().map(|reference| &*reference.by).collect();
+        let passed_on = own.iter().filter(|reference| reference.can_be_inherited());
+        let givers: HashSet<_> = passed_on.map(|reference| &*reference.by).collect();
         let of_template = |name: &&str| {
             let template =
                 content.templates.resolve(name, content.sources(), &mut Problems::default())?;
