@@ -4,8 +4,8 @@ use crate::formats::Version;
 use crate::formats::asp::{self, Bone, Corner, Mesh, Subset, Weight};
 use crate::formats::prs::{self, Clip, Track};
 use crate::formats::tank::{Label, Storage, TankWriter};
+use crate::timing::{output, remove};
 use crate::units::{Fraction, Secs};
-use crate::{output, remove};
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use std::path::Path;
@@ -91,19 +91,15 @@ pub fn write_loose_mod(name: &str, count: usize, bytes: usize) {
     (0..count).into_par_iter().for_each(write);
 }
 
-pub fn write_scaled(scale: usize) {
-    let mut tank = TankWriter::new(std::io::BufWriter::new(
-        std::fs::File::create(format!("entries-{scale}.dsres")).unwrap(),
-    ))
-    .unwrap();
-    for index in 0..20_000 * scale {
+/// A tank of tiny files.
+pub fn write_entries(name: &str, count: usize) {
+    let file = std::io::BufWriter::new(std::fs::File::create(name).unwrap());
+    let mut tank = TankWriter::new(file).unwrap();
+    for index in 0..count {
         tank.add(&format!("/set_{}/item_{index}.gas", index / 50), b"[a] { k = 1; }", Storage::RAW)
             .unwrap();
     }
     tank.finish(&Label { title: "", priority: 0, ..Label::default() }).unwrap();
-
-    std::fs::write(format!("triangles-{scale}.asp"), mesh(50_000 * scale)).unwrap();
-    std::fs::write(format!("keys-{scale}.prs"), clip(2000 * scale)).unwrap();
 }
 
 const BONES: usize = 32;

@@ -3,87 +3,19 @@
 //! Needs Linux with zip, unzip, GNU time, ffmpeg, PulseAudio and xvfb-run, and about 7 GB under `target/`.
 //! `cargo bench -- WORD` runs only the groups whose name holds WORD.
 
+mod commands;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/formats/mod.rs"]
 mod formats;
 mod inputs;
 mod mods;
 mod sound;
+mod timing;
 #[allow(dead_code)]
 #[path = "../../src/units.rs"]
 mod units;
 
-use std::process::{Command, Stdio};
-use std::time::Instant;
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_siegescope");
-
-/// Words separated by spaces; `siegescope` stands for the program just built.
-fn command(line: &str) -> Command {
-    let mut words = line.split(' ').map(|word| if word == "siegescope" { PROGRAM } else { word });
-    let mut command = Command::new(words.next().unwrap());
-    command.args(words).env("SIEGESCOPE_HOME", "home").env_remove("WAYLAND_DISPLAY");
-    command
-}
-
-fn output(line: &str) -> String {
-    let output = command(line).output().unwrap_or_else(|error| panic!("{line}: {error}"));
-    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).into()
-}
-
-fn seconds(line: &str) -> f64 {
-    let start = Instant::now();
-    let status = command(line).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-    // 1 only says that a comparison found a difference.
-    assert!(matches!(status.code(), Some(0 | 1)), "{line}: {status}");
-    start.elapsed().as_secs_f64()
-}
-
-fn megabytes(line: &str) -> f64 {
-    seconds(&format!("time -q -f %M -o memory.txt {line}"));
-    std::fs::read_to_string("memory.txt").unwrap().trim().parse::<f64>().unwrap() / 1024.0
-}
-
-fn remove(path: &str) {
-    _ = std::fs::remove_dir_all(path);
-}
-
-/// The medians of two things measured turn about, so that both meet the same conditions.
-fn medians(
-    rounds: usize,
-    mut ours: impl FnMut() -> f64,
-    mut theirs: impl FnMut() -> f64,
-) -> [f64; 2] {
-    let samples: Vec<_> = (0..rounds).map(|_| [ours(), theirs()]).collect();
-    [0, 1].map(|side| median(samples.iter().map(|pair| pair[side])))
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn timed(ours: &str, theirs: &str) -> [f64; 2] {
-    medians(11, || seconds(ours), || seconds(theirs))
-}
-
-/// A negative target is a least ratio.
-fn report(work: &str, [ours, theirs]: [f64; 2], unit: &str, target: f64) {
-    let ratio = ours / theirs;
-    let sign = if target < 0.0 { "≥" } else { "≤" };
-    let verdict = if ratio * target.signum() <= target { "" } else { ", **missed**" };
-    let figure =
-        |value: f64| format!("{value:.*}", (2 - value.log10().floor() as i32).max(0) as usize);
-    println!(
-        "| {work} | {} {unit} | {} {unit} | {} | {sign} {}{verdict} |",
-        figure(ours),
-        figure(theirs),
-        figure(ratio),
-        target.abs()
-    );
-}
+use timing::{MENU, command, median, medians, megabytes, output, remove, report, seconds, timed};
 
 fn archives() {
     inputs::write_installs();
@@ -237,8 +169,6 @@ fn modding() {
         report(&format!("{work}: memory, against the limit"), [memory, 600.0], "MB", 1.0);
     }
 }
-
-const MENU: &str = "siegescope shot mm --demo -o a.png";
 
 fn exports() {
     for (work, line, target) in [
@@ -449,32 +379,6 @@ fn workbench() {
     );
 }
 
-fn scaling() {
-    inputs::write_scaled(1);
-    inputs::write_scaled(10);
-    let lines = [
-        "siegescope check entries-N.dsres",
-        "siegescope asp subsets triangles-N.asp",
-        "siegescope prs compare keys-N.prs keys-N.prs",
-    ];
-    for (what, unit, measure) in
-        [("time", "s", seconds as fn(&str) -> f64), ("memory", "MB", megabytes)]
-    {
-        let pairs = lines.map(|line| {
-            let [large, small] = ["10", "1"].map(|scale| line.replace('N', scale));
-            medians(5, || measure(&large), || measure(&small))
-        });
-        let worst =
-            pairs.into_iter().max_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1]))).unwrap();
-        report(
-            &format!("ten times the files, triangles or keys: {what}, at worst"),
-            worst,
-            unit,
-            12.0,
-        );
-    }
-}
-
 fn main() {
     // `cargo test --all-targets` runs this too, without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
@@ -502,7 +406,7 @@ fn main() {
         ("modding", modding),
         ("window", window),
         ("workbench", workbench),
-        ("scaling", scaling),
+        ("commands", commands::commands),
         ("sound", sound::sound),
     ];
     groups.into_iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, group)| group());

@@ -1,6 +1,6 @@
 //! Holds the playhead against a recording of what a sound server played.
 
-use super::{command, output, report};
+use crate::timing::{command, output, report};
 use std::io::Read;
 use std::process::{Child, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
