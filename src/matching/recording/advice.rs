@@ -51,6 +51,12 @@ impl MoveChange {
         overrides.sounds.extend(self.sound.clone().map(|sound| (self.row.clone(), sound)));
     }
 
+    /// Whether the user has chosen another sound for its row by hand.
+    pub fn replaces_a_sound(&self, overrides: &Overrides) -> bool {
+        self.sound.is_some()
+            && overrides.sounds.get(&self.row).is_some_and(|own| own.basis.is_none())
+    }
+
     pub fn is_in(&self, overrides: &Overrides) -> bool {
         let mut accepted = overrides.clone();
         self.accept(&mut accepted);

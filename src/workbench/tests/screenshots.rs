@@ -57,8 +57,12 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     desk.settle();
     desk.click("Statistics");
     assert!(desk.shows("depth test: on, strongly") && desk.shows("torn.png is left out"));
+    desk.click("Evidence: Hide leftside:3 (machinery)");
+    assert!(desk.shows("of them are wrong before"));
     desk.click("Reject: Hide leftside:3 (machinery)");
+    assert!(desk.shows("1 of 2 changes left to decide."));
     desk.click("Accept: Hide menubars:12 (label 4)");
+    assert!(desk.shows("You accepted 1 of 2 changes."));
     desk.click("Adopt these settings");
     desk.click("shot-of-sp.png shows Single player (sp)");
     let frame = desk.frame();
@@ -71,6 +75,17 @@ fn match_proposes_changes_to_accept_or_reject_and_names_each_screen() {
     assert_eq!(desk.moment().basis, crate::scene::Basis::Screenshot);
     desk.press(Modifiers::COMMAND, Key::Z);
     assert!(desk.shows("Accept: Hide menubars:12 (label 4)"));
+}
+
+#[test]
+fn accept_all_names_the_edit_of_yours_that_it_would_undo() {
+    let mut desk = Desk::with(Pane::Reference);
+    desk.send(Command::PasteReference(crate::tests::paint(desk.frame())));
+    desk.hide("mm", "leftside:3");
+    desk.send(Command::Match(Vec::new()));
+    assert!(desk.shows("That undoes 1 of your own edits. Take back your edit"));
+    desk.click("Accept all");
+    assert!(!desk.shows("That undoes") && desk.state().project.view.overrides.rows.is_empty());
 }
 
 #[test]

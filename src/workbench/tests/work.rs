@@ -13,7 +13,7 @@ const OTHER_PILLAR: &str = "rightside:2";
 
 impl Desk {
     /// Without the Draw order pane, whose advice paints a dozen pictures for each edit.
-    fn hide(&mut self, screen: &str, draw: &str) {
+    pub(super) fn hide(&mut self, screen: &str, draw: &str) {
         self.go(screen);
         let mut overrides = self.state().project.view.overrides.clone();
         overrides.edit(&crate::project::Scope::Row(screen.into()), |edits| {

@@ -5,10 +5,11 @@ use crate::matching::{Matched, Proposal};
 use crate::project::{FrameBuilder, Overrides};
 use crate::units::counted;
 use crate::workbench::env::Env;
+use crate::workbench::icons;
 use crate::workbench::jobs::Same;
 use crate::workbench::widgets::{self, GOOD};
-use egui::Ui;
-use std::collections::BTreeMap;
+use egui::{Button, RichText, Ui};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Decision {
@@ -49,28 +50,27 @@ impl<'a> Offer<'a> {
         }
     }
 
-    fn sentence(self) -> &'a str {
+    pub fn sentence(self) -> &'a str {
         match self {
             Self::Picture(_, proposal) => &proposal.sentence,
             Self::Move(_, change) => &change.sentence,
         }
     }
 
-    /// Folded away, but for saying that there are ties.
-    pub fn evidence_ui(self, ui: &mut Ui, evidence: &str, ties: &[String]) {
-        let title = match ties.len() {
-            0 => "Evidence".into(),
-            count => {
-                format!("Evidence, and {} that would look the same", counted(count, "other change"))
-            }
-        };
-        egui::CollapsingHeader::new(egui::RichText::new(title).weak()).id_salt(self.key()).show(
-            ui,
-            |ui| {
-                widgets::hint(ui, &format!("Evidence: {evidence}."));
-                ties.iter().for_each(|tie| widgets::hint(ui, &format!("Or: {tie}.")));
-            },
-        );
+    /// With the other changes that would look the same.
+    fn evidence(self) -> (&'a str, &'a [String]) {
+        match self {
+            Self::Picture(_, proposal) => (&proposal.evidence, &proposal.ties),
+            Self::Move(_, change) => (&change.evidence, &change.ties),
+        }
+    }
+
+    /// Whether it undoes or replaces an edit of the user's own.
+    pub fn costs_an_edit(self, overrides: &Overrides) -> bool {
+        match self {
+            Self::Picture(_, proposal) => proposal.takes_back.is_some(),
+            Self::Move(_, change) => change.replaces_a_sound(overrides),
+        }
     }
 
     fn is_in(self, overrides: &Overrides) -> bool {
@@ -92,6 +92,8 @@ impl<'a> Offer<'a> {
 pub struct Decisions {
     made: BTreeMap<(bool, usize), Decision>,
     accepted_on: Same<FrameBuilder>,
+    /// Those whose evidence is unfolded.
+    unfolded: BTreeSet<(bool, usize)>,
 }
 
 impl Decisions {
@@ -117,12 +119,12 @@ impl Decisions {
         self.made.extend(offers.iter().map(|offer| (offer.key(), Decision::Accepted)));
     }
 
-    pub fn buttons_ui(&mut self, ui: &mut Ui, env: &mut Env, offer: Offer) {
+    fn buttons_ui(&mut self, ui: &mut Ui, env: &mut Env, offer: Offer) {
         let name = |verb: &str| format!("{verb}: {}", offer.sentence());
-        ui.horizontal(|ui| match self.of(env, offer) {
+        match self.of(env, offer) {
             Some(Decision::Accepted) => _ = widgets::coloured(ui, GOOD, "Accepted."),
             Some(Decision::Rejected) => {
-                ui.weak("Rejected. It is left as it was.");
+                ui.weak("Rejected.");
                 if ui.button("Think again").clicked() {
                     self.made.remove(&offer.key());
                 }
@@ -135,6 +137,34 @@ impl Decisions {
                     self.made.insert(offer.key(), Decision::Rejected);
                 }
             }
+        }
+    }
+
+    /// The evidence is folded away, but for saying that there are ties.
+    pub fn offer_ui(&mut self, ui: &mut Ui, env: &mut Env, offer: Offer) {
+        ui.label(RichText::new(widgets::legible(ui, offer.sentence())).strong());
+        let (evidence, ties) = offer.evidence();
+        let is_unfolded = self.unfolded.contains(&offer.key());
+        let title = match ties.len() {
+            0 => format!("{} Evidence", icons::fold(is_unfolded)),
+            count => format!(
+                "{} Evidence, and {}",
+                icons::fold(is_unfolded),
+                counted(count, "lookalike")
+            ),
+        };
+        ui.horizontal_wrapped(|ui| {
+            self.buttons_ui(ui, env, offer);
+            let fold = ui.add(Button::new(RichText::new(title).weak()).frame(false));
+            let fold = fold.accessible_name(format!("Evidence: {}", offer.sentence()));
+            if fold.clicked() && !self.unfolded.remove(&offer.key()) {
+                self.unfolded.insert(offer.key());
+            }
         });
+        if is_unfolded {
+            widgets::hint(ui, &format!("Evidence: {evidence}."));
+            ties.iter()
+                .for_each(|tie| widgets::hint(ui, &format!("This would look the same: {tie}.")));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The changes that screenshots and films call for, to accept or reject.
 
-use super::decisions::{Decisions, Offer};
+use super::decisions::{Decision, Decisions, Offer};
 use super::recording;
 use crate::matching::{Matched, Proposal, Solved};
 use crate::units::counted;
@@ -23,12 +23,20 @@ pub struct ProposalsTab {
     scope: ScopeLine,
 }
 
-fn finding_ui(ui: &mut Ui, matched: &Matched) {
+fn finding_ui(ui: &mut Ui, env: &Env, matched: &Matched, decisions: &Decisions) {
     let count = Offer::all(matched).count();
+    let [accepted, open] = [Some(Decision::Accepted), None]
+        .map(|it| Offer::all(matched).filter(|&offer| decisions.of(env, offer) == it).count());
     let (words, colour) = match count {
         _ if !matched.has_a_fit() => ("Nothing could be matched.".into(), BAD),
         0 if matched.is_all_explained() => ("It matches. No change is needed.".into(), GOOD),
         0 => ("Something differs, but no change surely explains it.".into(), WARN),
+        _ if open == 0 => {
+            (format!("You accepted {accepted} of {}.", counted(count, "change")), GOOD)
+        }
+        _ if open < count => {
+            (format!("{open} of {count} changes left to decide."), egui::Color32::WHITE)
+        }
         _ => (
             format!(
                 "{} would make it match{}.",
@@ -109,21 +117,6 @@ fn crops_ui(
     });
 }
 
-fn proposal_ui(
-    ui: &mut Ui,
-    env: &mut Env,
-    matched: &Arc<Matched>,
-    decisions: &mut Decisions,
-    (number, proposal): (usize, &Proposal),
-) {
-    ui.add_space(4.0);
-    ui.label(RichText::new(widgets::legible(ui, &proposal.sentence)).strong());
-    let offer = Offer::Picture(number, proposal);
-    decisions.buttons_ui(ui, env, offer);
-    crops_ui(ui, env, matched, number, proposal);
-    offer.evidence_ui(ui, &proposal.evidence, &proposal.ties);
-}
-
 /// Both buttons are always there, so that a second click never lands on the other.
 fn keeping_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Decisions) {
     let open: Vec<_> =
@@ -138,6 +131,13 @@ fn keeping_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Dec
             env.send(Command::Save);
         }
     });
+    // These may lie far down the list, and the button is here.
+    let overrides = &env.state.project.view.overrides;
+    let costly = Vec::from_iter(open.iter().filter(|offer| offer.costs_an_edit(overrides)));
+    if let Some(first) = costly.first() {
+        let (count, first) = (costly.len(), first.sentence());
+        widgets::coloured(ui, WARN, &format!("That undoes {count} of your own edits. {first}."));
+    }
 }
 
 fn solved_ui(
@@ -163,7 +163,9 @@ fn solved_ui(
     for (number, proposal) in
         matched.proposals().into_iter().enumerate().filter(|(_, proposal)| is_own(proposal))
     {
-        proposal_ui(ui, env, matched, decisions, (number, proposal));
+        ui.add_space(4.0);
+        decisions.offer_ui(ui, env, Offer::Picture(number, proposal));
+        crops_ui(ui, env, matched, number, proposal);
     }
     if !solved.changes.is_empty() && !matched.proposals().into_iter().any(is_own) {
         widgets::hint(ui, "It needs the same as a screenshot above.");
@@ -227,7 +229,7 @@ impl ProposalsTab {
         self.decisions.drain(..self.decisions.len().saturating_sub(MOST_REMEMBERED));
         let (_, decisions) =
             self.decisions.push_mut(known.unwrap_or((Same::of(matched), Decisions::default())));
-        finding_ui(ui, matched);
+        finding_ui(ui, env, matched, decisions);
         keeping_ui(ui, env, matched, decisions);
         // An accepted change holds for one screen until it is carried further. This lies below the
         // rest, so that its coming moves nothing.

@@ -11,7 +11,7 @@ use crate::workbench::env::Env;
 use crate::workbench::listed::{Listed, Move};
 use crate::workbench::state::Entry;
 use crate::workbench::widgets::{self, WARN};
-use egui::{RichText, Ui};
+use egui::Ui;
 
 /// They are kept with the film, and so outlive the match that found them.
 pub fn moves_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
@@ -49,11 +49,7 @@ pub fn moves_ui(ui: &mut Ui, env: &mut Env, entry: &Entry) {
 
 fn changes_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &mut Decisions) {
     for (index, change) in matched.advice.changes.iter().enumerate() {
-        ui.add_space(4.0);
-        ui.label(RichText::new(widgets::legible(ui, &change.sentence)).strong());
-        let offer = Offer::Move(index, change);
-        decisions.buttons_ui(ui, env, offer);
-        offer.evidence_ui(ui, &change.evidence, &change.ties);
+        decisions.offer_ui(ui, env, Offer::Move(index, change));
     }
     for guess in matched.advice.guesses.iter().chain(&matched.advice.unconfirmed) {
         widgets::coloured(ui, WARN, &format!("{guess}."));
