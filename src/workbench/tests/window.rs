@@ -431,3 +431,16 @@ fn a_job_that_ends_after_its_sources_have_gone_is_dropped() {
         desk.state().trail.current().is_none() && desk.shows("to see its texture and its texels")
     );
 }
+
+#[test]
+fn the_picture_says_why_the_menu_is_magenta() {
+    let mut desk = Desk::with(Pane::Viewport);
+    assert!(!desk.paints("Magenta"));
+    let draw = desk.frame().draws.iter().find(|draw| draw.shows()).unwrap();
+    let texture = draw.binding.file.as_ref().unwrap().id;
+    let path = desk.state().builder().unwrap().content.sources().path(texture)[1..].to_owned();
+    let clone = crate::tests::folder(&[(&path, b"version https://git-lfs.github.com/spec/v1\n")]);
+    desk.send(Command::Open(clone.path().into()));
+    desk.go("mm");
+    assert!(desk.paints("Magenta: 1 texture cannot be found or read"));
+}

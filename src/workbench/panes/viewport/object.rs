@@ -6,7 +6,8 @@ use crate::object::{AnimationChoice, TextureSource};
 use crate::project::Shown;
 use crate::scene::aids;
 use crate::scene::camera::SIDES;
-use crate::units::rounded;
+use crate::scene::draw::Draw;
+use crate::units::{counted, rounded};
 use crate::workbench::command::{Aid, Command};
 use crate::workbench::widgets::{self, DIM, WARN};
 use egui::{Color32, Painter, Pos2, Rect, Ui, vec2};
@@ -71,16 +72,31 @@ fn legend_ui(ui: &Ui, painter: &Painter, corner: Pos2) {
     widgets::tag(ui, painter, corner, "weight: 0 to 100%", Color32::WHITE);
 }
 
-/// The reasons for clay and guesses at the top; the grid's size and the heat map's key at the foot.
+/// Why some of the menu is magenta, if it is.
+fn about_magenta(env: &Env) -> Option<String> {
+    let is_bare = |draw: &&Draw| {
+        draw.shows() && draw.binding.file.is_none() && env.machine.part_of(&draw.key.part).is_some()
+    };
+    let names = env.frame.draws.iter().filter(is_bare).map(|draw| draw.binding.wanted());
+    let names = std::collections::BTreeSet::from_iter(names);
+    let textures = counted(names.len(), "texture");
+    (!names.is_empty())
+        .then(|| format!("Magenta: {textures} cannot be found or read. Problems says why."))
+}
+
+/// The reasons for clay, magenta and guesses at the top; the grid's size and the heat map's key at the foot.
 pub fn captions_ui(ui: &Ui, painter: &Painter, env: &Env) {
     let area = painter.clip_rect().shrink(6.0);
     let foot = area.right_bottom() - vec2(0.0, LINE - 2.0);
     if env.derived.inputs.heat.is_some() {
         legend_ui(ui, painter, foot - vec2(96.0, LINE));
     }
-    let Some(object) = env.object() else { return };
+    let remarks = match env.object() {
+        Some(object) => object.remarks(env.frame),
+        None => Vec::from_iter(about_magenta(env)),
+    };
     let mut top = area.top();
-    for remark in object.remarks(env.frame).iter().take(MOST_REMARKS) {
+    for remark in remarks.iter().take(MOST_REMARKS) {
         let font = egui::TextStyle::Body.resolve(ui.style());
         let galley = painter.layout(widgets::legible(ui, remark), font, WARN, area.width());
         let rect = Rect::from_min_size(egui::pos2(area.left(), top), galley.size());
@@ -88,7 +104,9 @@ pub fn captions_ui(ui: &Ui, painter: &Painter, env: &Env) {
         painter.galley(rect.min, galley, WARN);
         top = rect.bottom() + 5.0;
     }
-    if env.frame.options.ground && object.skeleton.is_some() {
+    if let Some(object) =
+        env.object().filter(|it| env.frame.options.ground && it.skeleton.is_some())
+    {
         let scale = if object.scale == 1.0 {
             String::new()
         } else {
