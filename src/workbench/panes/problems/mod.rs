@@ -70,6 +70,7 @@ impl ProblemsPane {
 
     fn lint_ui(&mut self, ui: &mut Ui, env: &mut Env) {
         let Some(root) = env.state.focus.browse_filter.root.clone() else {
+            self.memory = Arc::default();
             return widgets::hint(
                 ui,
                 "Open the game and then your mod's folder or tank, or choose it above.",
