@@ -370,8 +370,11 @@ fn suggested_path(state: &State, file_action: &FileAction) -> PathBuf {
     };
     let stem = subject.unwrap_or_else(|| crate::sources::stem(file_action.words().1).into());
     let stem = stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
+    // Blender's file belongs with the mod that is being worked on, and outside what is packed.
+    let beside = state.loose_mod().filter(|_| matches!(file_action, FileAction::Blender(..)));
     let named = |stem: &str| {
-        disk::absolute(&Path::new(stem).with_extension(usual.extension().unwrap_or_default()))
+        let name = Path::new(stem).with_extension(usual.extension().unwrap_or_default());
+        disk::absolute(&beside.map_or(name.clone(), |folder| folder.with_file_name(name)))
     };
     disk::unused_name(&named(&stem), |number| named(&format!("{stem}-{number}")))
 }

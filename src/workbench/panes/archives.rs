@@ -209,7 +209,10 @@ impl ArchivesPane {
 
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
         let library = env.content.library.clone();
-        let count = library.sources.list.len();
+        // The demo's tanks share one tick.
+        let list = &library.sources.list;
+        let others = list.iter().filter(|source| source.tier != Tier::Demo).count();
+        let count = others + usize::from(others < list.len());
         let tree = self.tree.get(&env.query_context, (), move |_| Tree::new(&library.sources));
         let listed = tree.clone().ready();
         ui.horizontal_wrapped(|ui| {

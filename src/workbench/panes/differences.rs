@@ -48,6 +48,9 @@ pub fn show(ui: &mut Ui, env: &mut Env, other: &OtherVersion, is_wanted: impl Fn
         );
     }
     let files = Vec::from_iter(diff.files.iter().filter(|file| is_wanted(&file.path)));
+    if files.is_empty() && !diff.files.is_empty() {
+        widgets::hint(ui, "None of them fits the filter above.");
+    }
     widgets::rows(ui, "files that differ", files.len(), None, |ui, index| {
         let file = files[index];
         let colour = match file.change {

@@ -228,6 +228,10 @@ impl Gallery {
             key.0.items(&builder.content, key.1, &key.2, is_wanted)
         });
         match items.or_say(ui, "Listing") {
+            Some(items) if items.is_empty() && env.state.only_changes().is_some() => widgets::hint(
+                ui,
+                "Nothing here with a picture differs. Archives lists every file that does.",
+            ),
             Some(items) if items.is_empty() => widgets::hint(
                 ui,
                 "No texture, mesh or object with its mesh fits that. Choose another source or kind above.",

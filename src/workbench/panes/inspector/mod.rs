@@ -138,7 +138,8 @@ impl InspectorPane {
         ui.horizontal_wrapped(|ui| {
             ui.checkbox(&mut self.lists_all, "Every value");
             if missing > 0 && !self.lists_all {
-                ui.checkbox(&mut self.only_missing, format!("Only the {missing} missing"));
+                ui.checkbox(&mut self.only_missing, format!("Only the {missing} in no source"))
+                    .on_hover_text("Lint may count fewer: it leaves out what the game itself lacks, and what may be in a tank that is not open");
             }
             ui.weak("Click a row for its line.");
         });
