@@ -149,7 +149,7 @@ pub fn feed(target: &str, bytes: &[u8]) -> bool {
         "toml" => {
             let text = text::decode(bytes);
             MachineFile::parse(&text).is_ok()
-                | crate::disk::parse_versioned::<ViewFile>(&text, 4).is_ok()
+                | crate::disk::parse_versioned::<ViewFile>(&text, u32::MAX).is_ok()
         }
         other => panic!("no target {other}"),
     }
