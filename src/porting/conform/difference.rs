@@ -20,6 +20,10 @@ pub struct Tolerance {
 
 impl Tolerance {
     pub const USUAL: Self = Self { levels: 8, reach: 1, patch: 12, stray: 0.1, edges: 20.0 };
+
+    pub(super) fn is_same(self, a: [u8; 4], b: [u8; 4]) -> bool {
+        (0..3).all(|channel| a[channel].abs_diff(b[channel]) <= self.levels)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +35,7 @@ enum Pixel {
 }
 
 pub struct Difference {
-    pub size: [u32; 2],
+    size: [u32; 2],
     pub largest_patch: usize,
     pixels: Vec<Pixel>,
 }
@@ -62,7 +66,7 @@ impl Difference {
     pub fn between(ours: &Picture, theirs: &Picture, tolerance: Tolerance) -> Self {
         let pixel = |((a, b), index): ((&[u8; 4], &[u8; 4]), u32)| {
             let (x, y) = (index % ours.width, index / ours.width);
-            if (0..3).all(|channel| a[channel].abs_diff(b[channel]) <= tolerance.levels) {
+            if tolerance.is_same(*a, *b) {
                 Pixel::Same
             } else if is_among(ours, theirs, x, y, tolerance)
                 && is_among(theirs, ours, x, y, tolerance)

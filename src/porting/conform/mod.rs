@@ -1,5 +1,6 @@
 //! Holds another engine's pictures against a bundle's stills. It needs no game files.
 
+mod blame;
 mod difference;
 mod report;
 mod whole;
@@ -8,6 +9,7 @@ pub use difference::Tolerance;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -19,9 +21,8 @@ use crate::disk;
 use crate::formats::picture::Picture;
 use crate::formats::text;
 use crate::sources::Progress;
+use blame::{Blamed, Mapped};
 use difference::Difference;
-
-const MOST_BLAMED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,13 +30,6 @@ pub enum Status {
     Pass,
     Fail,
     Missing,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Blamed {
-    /// The draw that the still shows where the pictures differ.
-    pub draw: String,
-    pub pixels: usize,
 }
 
 #[derive(Clone, Serialize)]
@@ -103,22 +97,6 @@ fn read_stills(index: &Path) -> Result<Vec<Still>> {
     parse().with_context(|| index.display().to_string())
 }
 
-fn blame(still: &Still, bundle: &Path, difference: &Difference) -> Result<Vec<Blamed>> {
-    let Some(file) = &still.ids else { return Ok(Vec::new()) };
-    let ids = disk::read_picture(&bundle.join(file)).context("a damaged bundle")?;
-    ensure!(ids.size() == difference.size, "a damaged bundle: {file} is not the size of its still");
-    let mut counts = BTreeMap::new();
-    for (x, y) in difference.wrong() {
-        *counts.entry(still.draw_at(&ids, x, y).unwrap_or("the background")).or_default() += 1;
-    }
-    let mut blamed: Vec<_> =
-        counts.into_iter().map(|(draw, pixels)| Blamed { draw: draw.into(), pixels }).collect();
-    blamed.sort_by_key(|blame| std::cmp::Reverse(blame.pixels));
-    // A fault's rim touches its neighbours.
-    let most = blamed.first().map_or(0, |worst| worst.pixels);
-    Ok(blamed.into_iter().filter(|blame| blame.pixels * 20 >= most).take(MOST_BLAMED).collect())
-}
-
 impl Conformance {
     /// The still, and the engine's picture or why that cannot be held against it.
     fn pair(&self, file: &str) -> Result<(Picture, Result<Picture>)> {
@@ -139,7 +117,16 @@ impl Conformance {
         Ok((ours, theirs))
     }
 
-    fn judge(&self, still: &Still) -> Result<Outcome> {
+    /// One that is damaged is left out here, and reported when it is judged.
+    fn screens<'a>(&self, stills: &'a [Still]) -> Vec<Mapped<'a>> {
+        let read = |still: &'a Still| {
+            let picture = disk::read_picture(&self.bundle.join(&still.file)).ok()?;
+            Mapped::read(still, picture, &self.bundle).ok()?
+        };
+        stills.iter().filter(|still| still.t.is_none()).filter_map(read).collect()
+    }
+
+    fn judge<'a>(&self, still: &Still, screens: impl Fn() -> &'a [Mapped<'a>]) -> Result<Outcome> {
         let failed = Outcome {
             file: still.file.clone(),
             status: Status::Fail,
@@ -161,6 +148,8 @@ impl Conformance {
         let fault = difference.fault(self.tolerance);
         let whole_picture = fault.as_ref().and_then(|_| whole::diagnose(&ours, &theirs));
         let blames = fault.is_some() && whole_picture.is_none();
+        let mapped = if blames { Mapped::read(still, ours, &self.bundle)? } else { None };
+        let blame = mapped.map(|it| it.blame(&theirs, &difference, screens(), self.tolerance));
         let reason = whole_picture.clone().or(fault);
         Ok(Outcome {
             status: if reason.is_some() { Status::Fail } else { Status::Pass },
@@ -168,7 +157,7 @@ impl Conformance {
             largest_patch: difference.largest_patch,
             whole_picture,
             transparent_pixels: theirs.pixels.iter().filter(|pixel| pixel[3] < u8::MAX).count(),
-            blame: if blames { blame(still, &self.bundle, &difference)? } else { Vec::new() },
+            blame: blame.unwrap_or_default(),
             reason,
             ..failed
         })
@@ -246,10 +235,12 @@ pub fn conform(
         pictures: pictures.into(),
     };
     progress.begin(stills.len() as u64);
+    // They are read only once a still fails.
+    let screens = OnceLock::new();
     let judge = |still: &Still| {
         ensure!(!progress.is_cancelled(), "cancelled");
         progress.advance(1);
-        found.judge(still)
+        found.judge(still, || screens.get_or_init(|| found.screens(&stills)).as_slice())
     };
     found.stills = stills.par_iter().map(judge).collect::<Result<_>>()?;
     Ok(found)
