@@ -1,4 +1,4 @@
-//! What the viewport adds for an object: whose textures it wears, why it looks so, and its weights.
+//! What the viewport adds for an object: whose textures it wears, and its weights. And why it, or the menu, looks so.
 
 use super::{Env, Map};
 use crate::inspect::pixel::History;
