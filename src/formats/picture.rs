@@ -79,6 +79,14 @@ impl Picture {
         self.pixels[(y * self.width + x) as usize]
     }
 
+    /// Copies a rect from a picture of the same size.
+    pub fn take_from(&mut self, other: &Self, [left, top, right, bottom]: [u32; 4]) {
+        for y in top..bottom {
+            let row = (y * self.width + left) as usize..(y * self.width + right) as usize;
+            self.pixels[row.clone()].copy_from_slice(&other.pixels[row]);
+        }
+    }
+
     /// Draws a rect one pixel wide, as far as it lies in the picture.
     pub fn outline(&mut self, [left, top, right, bottom]: [u32; 4], colour: Rgba) {
         let right = right.min(self.width.saturating_sub(1));

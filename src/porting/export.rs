@@ -154,11 +154,18 @@ pub fn animation(
     ensure!(length.0 <= 120.0, "the route lasts {length}; the limit for an animation is 120 s");
     let count = (length.0 * f32::from(frames_per_second) - 0.01).ceil() as u32 + 1;
     progress.begin(count.into());
+    let mut last = None;
     let bytes = picture::animated_png(view.options.size, count, frames_per_second, |index| {
         ensure!(!progress.is_cancelled(), "the export was cancelled");
         progress.advance(1);
         let time = Some(Secs(index as f32 / f32::from(frames_per_second)));
-        painter.picture(&builder.frame_on(&plan, &View { time, ..view.clone() }))
+        let frame = builder.frame_on(&plan, &View { time, ..view.clone() });
+        let picture = match last.take() {
+            Some(before) => painter.picture_after(&frame, before)?,
+            None => painter.picture(&frame)?,
+        };
+        last = Some((frame, picture.clone()));
+        Ok(picture)
     })?;
     disk::outputs::write_as(to, "png", &bytes).map(|()| count)
 }

@@ -275,8 +275,8 @@ impl Renderer {
         Ok(())
     }
 
-    pub fn picture(&mut self, frame: &Frame) -> Result<Picture> {
-        self.draw(frame, &frame.projection())?;
+    pub fn picture(&mut self, frame: &Frame, projection: &Projection) -> Result<Picture> {
+        self.draw(frame, projection)?;
         Ok(self.target.read())
     }
 

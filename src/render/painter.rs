@@ -3,7 +3,8 @@
 use super::Renderer;
 use super::headless::Headless;
 use crate::formats::picture::Picture;
-use crate::scene::{Frame, raster};
+use crate::scene::camera::Projection;
+use crate::scene::{Frame, changed, raster};
 use anyhow::{Context, Result};
 use std::any::Any;
 use std::sync::Arc;
@@ -53,10 +54,30 @@ impl Painter {
         self.renderer.as_mut()
     }
 
-    pub fn picture(&mut self, frame: &Frame) -> Result<Picture> {
+    fn paint(&mut self, frame: &Frame, projection: &Projection) -> Result<Picture> {
         match &mut self.renderer {
-            Some(renderer) => renderer.picture(frame),
-            None => Ok(raster::paint(frame, &frame.projection())),
+            Some(renderer) => renderer.picture(frame, projection),
+            None => Ok(raster::paint(frame, projection)),
         }
+    }
+
+    pub fn picture(&mut self, frame: &Frame) -> Result<Picture> {
+        self.paint(frame, &frame.projection())
+    }
+
+    /// As [`Self::picture`], given another frame and its picture. What they share is not painted again.
+    pub fn picture_after(
+        &mut self,
+        frame: &Frame,
+        (before, mut picture): (Frame, Picture),
+    ) -> Result<Picture> {
+        if !frame.has_the_camera_of(&before) {
+            return self.picture(frame);
+        }
+        if let Some(clip) = changed::area(&before, frame) {
+            picture
+                .take_from(&self.paint(frame, &Projection { clip, ..frame.projection() })?, clip);
+        }
+        Ok(picture)
     }
 }

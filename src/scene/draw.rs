@@ -17,7 +17,7 @@ pub static MAGENTA: LazyLock<Arc<Texture>> =
 /// For draws that are all tint.
 pub static WHITE: LazyLock<Arc<Texture>> = LazyLock::new(|| Arc::new(Texture::plain([255; 4])));
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     pub position: Vec3,
     pub uv: Uv,

@@ -62,6 +62,11 @@ impl Frame {
         self.projection_in(self.options.size, self.letterbox())
     }
 
+    pub fn has_the_camera_of(&self, other: &Self) -> bool {
+        (&self.options, self.scale) == (&other.options, other.scale)
+            && (self.options.orbit.is_none() || self.subject == other.subject)
+    }
+
     /// Whether culling drops so much that its meshes are hard to make out, as of a wall seen from behind.
     pub fn is_seen_from_behind(&self) -> bool {
         const LEAST_FRONT: f32 = 0.25;

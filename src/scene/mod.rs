@@ -2,6 +2,7 @@
 
 pub mod aids;
 pub mod camera;
+pub mod changed;
 pub mod draw;
 pub mod edits;
 pub mod fragment;

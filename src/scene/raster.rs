@@ -30,6 +30,11 @@ fn triangles<'a>(
     each.filter_map(|(index, draw, face)| Triangle::new(index, draw, face, projection)).collect()
 }
 
+/// The least rect that holds two, each as left, top, right and bottom.
+pub(super) fn around(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
+    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+}
+
 /// The unculled triangles of one draw, set up so that any row can be painted when it is wanted.
 pub struct Prepared(Vec<Triangle<Arc<Material>>>);
 
@@ -50,8 +55,7 @@ impl Prepared {
 
     /// The left, top, right and bottom of where it may paint. None if that is nowhere.
     pub fn reach(&self) -> Option<[u32; 4]> {
-        let boxes = self.0.iter().filter_map(Triangle::reach);
-        boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+        self.0.iter().filter_map(Triangle::reach).reduce(around)
     }
 
     /// Those of one row, in painting order.

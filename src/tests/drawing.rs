@@ -10,7 +10,7 @@ use crate::scene::camera::Orbit;
 use crate::scene::draw::Face;
 use crate::scene::draw::{Blend, Vertex, WHITE, Wrap};
 use crate::scene::edits::{Edits, Shadows};
-use crate::scene::{Basis, Draw, Geometry, Material, PartKey, RenderOptions, aids};
+use crate::scene::{Basis, Draw, Geometry, Material, PartKey, RenderOptions, aids, changed};
 use glam::Vec4;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -25,7 +25,7 @@ fn with_opengl(frame: &Frame) -> Picture {
     Painter::headless()
         .renderer()
         .expect("Mesa's EGL, which scripts/test installs")
-        .picture(frame)
+        .picture(frame, &frame.projection())
         .unwrap()
 }
 
@@ -143,6 +143,40 @@ fn in_perspective_both_painters_and_the_probes_agree_even_through_the_near_plane
             );
         }
     }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs EGL")]
+fn painting_only_what_changed_gives_the_whole_picture() {
+    let menu = view("mm sp", None);
+    let mut wired = view("sp sng", None);
+    (wired.options.lit, wired.options.wireframe) = (true, true);
+    let mut creature = View::default().showing(Shown::template("clockwork_champion"));
+    creature.options.orbit = Some(Orbit { fov: Some(60.0), ..Orbit::default() });
+    for mut painter in [Painter::software(), Painter::headless()] {
+        for mut view in [&menu, &wired, &creature].map(View::clone) {
+            view.options.size = [400, 300];
+            let at = |time| DEMO.frame(&View { time: Some(Secs(time)), ..view.clone() }).unwrap();
+            let first = painter.picture(&at(0.0)).unwrap();
+            let (mut last, mut has_moved) = ((at(0.0), first.clone()), false);
+            for time in [0.3, 0.35, 0.9, 9.0] {
+                let picture = painter.picture_after(&at(time), last).unwrap();
+                let strays = differing(&picture, &painter.picture(&at(time)).unwrap(), 0);
+                assert!(strays.is_empty(), "{:?} at {time}: {} pixels", view.shown, strays.len());
+                has_moved |= picture != first;
+                last = (at(time), picture);
+            }
+            assert!(has_moved, "{:?}", view.shown);
+        }
+    }
+}
+
+#[test]
+fn only_the_area_of_what_moves_has_changed() {
+    let at = |time| DEMO.frame(&view("mm sp", Some(time))).unwrap();
+    assert_eq!(changed::area(&at(0.3), &at(0.3)), None);
+    let [left, _, right, _] = changed::area(&at(0.3), &at(0.35)).unwrap();
+    assert!((100..700).contains(&(right - left)), "{left} to {right}");
 }
 
 pub fn assert_painters_agree(frame: &Frame, what: &str) {
