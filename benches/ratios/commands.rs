@@ -1,8 +1,9 @@
-//! Each command that has no group of its own: on a small input, a large one, and ten times that.
+//! Each command that has no group of its own, and each of the window's jobs: on a small input, a large
+//! one, and ten times that.
 
 use crate::formats::picture::Picture;
 use crate::formats::sound;
-use crate::timing::{MENU, medians, megabytes, output, remove, report, seconds};
+use crate::timing::{MENU, median, medians, megabytes, output, remove, report, seconds};
 use crate::{inputs, mods};
 
 /// `#` stands for the input's size.
@@ -88,5 +89,37 @@ pub fn commands() {
         report("ten times a large input: time", times(&huge, &large), "s", 12.0);
         let memory = [huge, large].map(|line| afresh(megabytes, &line));
         report("ten times a large input: memory", memory, "MB", 12.0);
+    }
+}
+
+/// Each action's name and seconds, in one run of the window.
+fn tour_of_jobs(name: &str, hundredths: usize) -> Vec<(String, f64)> {
+    ["jobs", "home/config"].into_iter().for_each(remove);
+    std::fs::create_dir_all("jobs/out").unwrap();
+    mods::write_versions(["jobs/old", "jobs/new"], 40 * hundredths);
+    let shown = "[t:template,n:shown] { specializes = clockwork_sentry; }";
+    std::fs::write("jobs/new/world/contentdb/templates/shown.gas", shown).unwrap();
+    output("siegescope shot sp --demo --hide backbutton:1 -o jobs/shot.png");
+    let printed = output(&format!(
+        "xvfb-run -a --server-args=-screen\t0\t1280x720x24 siegescope --demo --open entries-{name}.dsres \
+        --open templates-{name}.dsres --profile-frames 0 --profile-jobs jobs"
+    ));
+    let row = |line: &str| {
+        let (action, seconds) = line.split_once(": ")?;
+        Some((action.into(), seconds.parse().ok()?))
+    };
+    printed.lines().map(|line| row(line).expect(line)).collect()
+}
+
+pub fn jobs() {
+    let [small, large, huge] = SIZES.map(|(name, hundredths)| {
+        write_inputs(name, hundredths);
+        tour_of_jobs(name, hundredths)
+    });
+    let shot = median((0..5).map(|_| seconds(MENU)));
+    for (index, (action, small)) in small.into_iter().enumerate() {
+        let work = format!("in the window, {action} on a small input, against `shot mm`");
+        report(&work, [small, shot], "s", 20.0);
+        report("ten times a large input: time", [huge[index].1, large[index].1], "s", 12.0);
     }
 }

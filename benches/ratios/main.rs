@@ -391,7 +391,7 @@ fn main() {
     if std::env::var_os("UNDER_XVFB").is_none() {
         println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
     }
-    let groups: [(&str, fn()); 16] = [
+    let groups: [(&str, fn()); 17] = [
         ("exports", exports),
         ("maps", maps),
         ("versions", versions),
@@ -407,6 +407,7 @@ fn main() {
         ("window", window),
         ("workbench", workbench),
         ("commands", commands::commands),
+        ("jobs", commands::jobs),
         ("sound", sound::sound),
     ];
     groups.into_iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, group)| group());

@@ -244,6 +244,7 @@ impl Context {
             profile_hovering: hovers,
             profile_panes: tours,
             profile_compare: compares,
+            profile_jobs: jobs,
             trace_clock,
         } = args;
         let boot = (boot || no_intro).then_some(workbench::Boot { skip_intro: no_intro });
@@ -259,6 +260,7 @@ impl Context {
                 hovers,
                 tours,
                 compares,
+                jobs,
             }),
             trace_clock,
         })

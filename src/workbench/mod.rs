@@ -18,6 +18,7 @@ mod focus_ring;
 mod fonts;
 mod icons;
 mod job_result;
+mod job_tour;
 mod jobs;
 mod keys_list;
 mod layout;
@@ -154,7 +155,7 @@ pub fn run(start: Start) -> Result<()> {
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     desktop::choose(&mut options);
     let create = Box::new(move |context: &eframe::CreationContext| {
-        let profile = start.profiling.map(Profile::new);
+        let profile = start.profiling.clone().map(Profile::new);
         let traces_clock = start.trace_clock;
         let mut workbench = Workbench::new(&context.egui_ctx, home, start, layout);
         let mut painter = Painter::sharing(context.gl.clone());

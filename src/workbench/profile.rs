@@ -1,19 +1,21 @@
-//! For the benchmark: times the window's start, a route that plays round and round, or a tour of the panes.
+//! For the benchmark: times the window's start, a route that plays round and round, or a tour of the panes or jobs.
 
 use super::app::Workbench;
 use super::command::{Against, Command, WindowRequest};
+use super::job_tour::JobTour;
 use super::layout::Layout;
 use super::pane::Pane;
 use super::preset::Preset;
 use crate::project::Selection;
 use crate::units::Secs;
+use std::path::PathBuf;
 use std::time::Instant;
 
 const WARM_UP: u32 = 20;
 /// Each stop of the tour is drawn this often once nothing is left to work out.
 const SETTLED_FRAMES: u32 = 3;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Profiling {
     /// So many frames are played, and their rate printed. With 0 it ends at the first picture.
     pub frames: u32,
@@ -23,6 +25,8 @@ pub struct Profiling {
     pub tours: bool,
     /// Lays the same, without the last source, over the picture.
     pub compares: bool,
+    /// In place of all that, it starts each kind of job on the inputs in this folder.
+    pub jobs: Option<PathBuf>,
 }
 
 pub struct Profile {
@@ -33,11 +37,13 @@ pub struct Profile {
     stops: Vec<Command>,
     settled: u32,
     slowest: f64,
+    jobs: Option<JobTour>,
 }
 
 impl Profile {
     pub fn new(asked: Profiling) -> Self {
-        Self { asked, drawn: 0, began: Instant::now(), stops: Vec::new(), settled: 0, slowest: 0.0 }
+        let (began, jobs) = (Instant::now(), asked.jobs.clone().map(JobTour::new));
+        Self { asked, drawn: 0, began, stops: Vec::new(), settled: 0, slowest: 0.0, jobs }
     }
 
     fn plan_the_tour(&mut self, workbench: &Workbench) {
@@ -88,8 +94,16 @@ impl Profile {
     }
 
     pub fn step(&mut self, workbench: &mut Workbench, ctx: &egui::Context) {
-        ctx.request_repaint();
         let close = || ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        if let Some(jobs) = &mut self.jobs {
+            if jobs.step(&mut workbench.state) {
+                workbench.state.apply(Command::QuitAnyway);
+            }
+            // Frames that a user's window would not draw would slow the job.
+            let wait = if workbench.state.is_idle() { 0.0 } else { 0.25 };
+            return ctx.request_repaint_after_secs(wait);
+        }
+        ctx.request_repaint();
         if self.asked.frames == 0 {
             return workbench.state.derived.iter().for_each(|_| close());
         }

@@ -107,6 +107,9 @@ pub struct WindowArgs {
     pub profile_panes: bool,
     #[arg(long, hide = true)]
     pub profile_compare: bool,
+    /// For the benchmark: start each kind of job on the inputs in this folder, and print its seconds
+    #[arg(long, hide = true, requires = "profile_frames")]
+    pub profile_jobs: Option<PathBuf>,
     /// For the benchmark: print the time of day and the playhead at each frame that plays
     #[arg(long, hide = true)]
     pub trace_clock: bool,
