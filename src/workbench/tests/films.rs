@@ -29,9 +29,11 @@ fn a_dropped_film_is_followed_scrubbed_and_saved_as_a_machine_file() {
 
     desk.click("Accept all");
     assert_eq!(desk.moment().sounds[0].name, "s_e_frontend_menu_roll");
-    desk.node("Mark them as recorded").scroll_to_me();
+    desk.node("Mark as recorded").scroll_to_me();
     desk.harness.run_steps(10);
-    desk.click("Mark them as recorded");
+    let to_film = desk.node("Still to film").value().unwrap();
+    desk.click("Mark as recorded");
+    assert_eq!(desk.node("Still to film").value(), Some(to_film));
     assert!(
         desk.moment().basis == Basis::Recording && desk.shows("2 of 22 transitions are measured")
     );

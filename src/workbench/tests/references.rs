@@ -63,9 +63,9 @@ fn a_film_keeps_its_moves_over_a_restart_stays_with_its_game_and_is_reread_when_
         ["The picture", "Timeline axis"].map(|name| desk.node(name).rect().area());
     assert!(picture > 1280.0 * 720.0 * 0.4 && timeline > 0.0);
     desk.click("Accept all");
-    desk.node("Mark them as recorded").scroll_to_me();
+    desk.node("Mark as recorded").scroll_to_me();
     desk.harness.run_steps(10);
-    desk.click("Mark them as recorded");
+    desk.click("Mark as recorded");
     desk.send(Command::ShowMove(desk.state().reference_entry().unwrap().id, 1));
     desk.send(Command::Write(FileAction::Machine, desk.home.path().join("mine.toml")));
 

@@ -72,10 +72,13 @@ fn coverage_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &Decisi
     });
     if !unmarked.is_empty() {
         let names: Vec<_> = unmarked.iter().map(ToString::to_string).collect();
-        ui.label(widgets::legible(ui, &format!("The film confirms {}.", names.join(", "))));
-        if ui.button("Mark them as recorded").clicked() {
-            env.edit(|overrides| recording::mark(&unmarked, overrides));
-        }
+        // The button leads, or a long list would push it out of sight.
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Mark as recorded").clicked() {
+                env.edit(|overrides| recording::mark(&unmarked, overrides));
+            }
+            ui.label(widgets::legible(ui, &format!("The film confirms {}.", names.join(", "))));
+        });
     }
     let coverage = Coverage::of(file, overrides);
     let [measured, all] =
@@ -83,7 +86,9 @@ fn coverage_ui(ui: &mut Ui, env: &mut Env, matched: &Matched, decisions: &Decisi
     ui.label(format!("{}.", coverage.sentence()));
     ui.add(egui::ProgressBar::new(measured / all.max(1.0)).desired_height(6.0))
         .accessible_name("Measured");
-    for walk in &coverage.to_film {
+    let mut once_marked = overrides.clone();
+    recording::mark(&unmarked, &mut once_marked);
+    for walk in Coverage::of(file, &once_marked).to_film {
         widgets::hint(ui, &format!("Still to film: {}", walk.join(" > ")));
     }
 }
