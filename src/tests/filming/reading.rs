@@ -1,6 +1,6 @@
 //! Films and sounds as recorders really write them. `scripts/trial` runs these with several ffmpegs.
 
-use super::recorder::ffmpeg;
+use super::recorder::FFMPEG;
 use crate::disk::film::{Film, Stopper};
 use crate::units::Secs;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ const COUNTING: &str = "-f lavfi -i color=s=64x64:r=30:d=3,format=gray,geq=lum=2
 const TONE: &str = "-f lavfi -i sine=d=1";
 
 fn made(folder: &Path, name: &str, line: &str) -> PathBuf {
-    let mut command = std::process::Command::new(ffmpeg());
+    let mut command = std::process::Command::new(FFMPEG);
     let path = folder.join(name);
     assert!(
         command.args(["-v", "error"]).args(line.split(' ')).arg(&path).status().unwrap().success()

@@ -98,9 +98,8 @@ fn add_talk(track: &mut [f32], dice: &mut Dice) {
     }
 }
 
-pub fn ffmpeg() -> std::ffi::OsString {
-    std::env::var_os("SIEGESCOPE_FFMPEG").unwrap_or("ffmpeg".into())
-}
+/// Films are made by the one on the path. Another that is to read them may lack an encoder.
+pub const FFMPEG: &str = "ffmpeg";
 
 impl Recorder {
     pub fn roll(format: usize, dice: &mut Dice) -> Self {
@@ -172,7 +171,7 @@ impl Recorder {
         let decimate = if self.varies_its_rate { "mpdecimate=hi=1:lo=1," } else { "" };
         let palette =
             if extension == "gif" { ",split[a][b];[a]palettegen[p];[b][p]paletteuse" } else { "" };
-        let mut command = Command::new(ffmpeg());
+        let mut command = Command::new(FFMPEG);
         command.args("-v error -y -f rawvideo -pix_fmt rgba".split(' '));
         command.args([
             "-s",
@@ -187,8 +186,7 @@ impl Recorder {
         }
         command.args(["-vf", &format!("{decimate}{}{palette}", self.framing)]);
         // The option was renamed in 5.1, and its old name has gone since.
-        let help =
-            Command::new(ffmpeg()).args(["-h", "long"]).output().expect("ffmpeg is installed");
+        let help = Command::new(FFMPEG).args(["-h", "long"]).output().expect("ffmpeg is installed");
         let has_new_name = String::from_utf8_lossy(&help.stdout).contains("-fps_mode");
         command.args([
             if has_new_name { "-fps_mode" } else { "-vsync" },

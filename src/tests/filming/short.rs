@@ -158,7 +158,7 @@ fn a_film_of_something_else_has_no_fit_and_what_is_no_film_is_unreadable() {
     let other = files.path().join("other.mp4");
     let pattern = "-v error -f lavfi -i testsrc2=s=320x240:d=1 -pix_fmt yuv420p";
     assert!(
-        std::process::Command::new(super::recorder::ffmpeg())
+        std::process::Command::new(super::recorder::FFMPEG)
             .args(pattern.split(' '))
             .arg(&other)
             .status()
